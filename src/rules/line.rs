@@ -1,0 +1,146 @@
+//! A line of play in either game: a start, and the moves that stand.
+
+use super::{IllegalMove, Move, Position, Seat, othello, spot};
+
+/// How the rules end a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// Neither side can move. These are Black's discs and White's.
+    NoMoves([u8; 2]),
+    /// The last move repeated a pattern, and loses.
+    Repeat(spot::Repeat),
+    /// The Spot Game ran its full length, and is drawn.
+    MoveLimit,
+}
+
+/// A start and the moves played from it.
+///
+/// Passes are not moves. As in UVa 220, a blocked side keeps the turn, and the next move played
+/// is its opponent's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    board: Board,
+    moves: Vec<(Seat, Move)>,
+    ending: Option<Ending>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Board {
+    Othello { start: othello::Position, now: othello::Position },
+    Spot(spot::History),
+}
+
+impl Line {
+    /// Othello from `start`.
+    pub fn othello(start: othello::Position) -> Line {
+        let board = Board::Othello { start, now: start };
+        Line { board, moves: Vec::new(), ending: othello_ending(&start) }
+    }
+
+    /// The Spot Game on an empty board.
+    pub fn spot(size: spot::Size) -> Line {
+        Line { board: Board::Spot(spot::History::new(size)), moves: Vec::new(), ending: None }
+    }
+
+    /// The moves that stand, each with the side that made it.
+    pub fn moves(&self) -> &[(Seat, Move)] {
+        &self.moves
+    }
+
+    /// How the line has ended, if it has.
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    /// The side whose turn it is, even if it has no move.
+    pub fn turn(&self) -> Seat {
+        match &self.board {
+            Board::Othello { now, .. } => now.turn(),
+            Board::Spot(_) => Seat::after(self.moves.len()),
+        }
+    }
+
+    /// Whether the next move will be made by the other side than [`Line::turn`].
+    pub fn must_pass(&self) -> bool {
+        matches!(&self.board, Board::Othello { now, .. } if now.must_pass())
+    }
+
+    /// The board after the last move.
+    pub fn position(&self) -> Position {
+        match &self.board {
+            Board::Othello { now, .. } => Position::Othello(*now),
+            Board::Spot(history) => Position::Spot(history.pattern().clone()),
+        }
+    }
+
+    /// Plays a move. An illegal one changes nothing.
+    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        let Preview { mover, ending, othello, .. } = self.preview(played)?;
+        match (&mut self.board, othello, played) {
+            (Board::Othello { now, .. }, Some(next), _) => *now = next,
+            (Board::Spot(history), _, Move::Spot(played)) => history.push(played.cell),
+            _ => return Err(IllegalMove::WrongGame),
+        }
+        self.moves.push((mover, played));
+        self.ending = ending;
+        Ok(())
+    }
+
+    /// Takes back every move after the first `moves`.
+    pub fn keep_first(&mut self, moves: usize) {
+        if moves >= self.moves.len() {
+            return;
+        }
+        self.moves.truncate(moves);
+        self.ending = None;
+        match &mut self.board {
+            Board::Spot(history) => history.keep_first(moves),
+            Board::Othello { start, now } => {
+                *now = *start;
+                for &(seat, played) in &self.moves {
+                    let before = if seat == now.turn() { *now } else { now.pass() };
+                    if let Move::Othello(square) = played {
+                        *now = before.play(square).unwrap_or(before);
+                    }
+                }
+            }
+        }
+    }
+
+    /// What `played` would lead to.
+    pub(crate) fn preview(&self, played: Move) -> Result<Preview, IllegalMove> {
+        match (&self.board, played) {
+            _ if self.ending.is_some() => Err(IllegalMove::Ended),
+            (Board::Othello { now, .. }, Move::Othello(square)) => {
+                let next = match now.play(square) {
+                    Err(_) if now.must_pass() => now.pass().play(square),
+                    next => next,
+                }?;
+                let blocked = next.legal().is_empty();
+                let ending = if blocked { othello_ending(&next) } else { None };
+                Ok(Preview { mover: next.turn().other(), blocked, ending, othello: Some(next) })
+            }
+            (Board::Spot(history), Move::Spot(played)) => {
+                let is_last = self.moves.len() + 1 == history.pattern().size().move_limit();
+                let repeat = history.preview(played)?.map(Ending::Repeat);
+                let ending = repeat.or(is_last.then_some(Ending::MoveLimit));
+                Ok(Preview { mover: self.turn(), blocked: false, ending, othello: None })
+            }
+            _ => Err(IllegalMove::WrongGame),
+        }
+    }
+}
+
+/// The outcome of a legal move that is not yet played.
+pub(crate) struct Preview {
+    pub mover: Seat,
+    /// The opponent would have no reply.
+    pub blocked: bool,
+    pub ending: Option<Ending>,
+    othello: Option<othello::Position>,
+}
+
+fn othello_ending(position: &othello::Position) -> Option<Ending> {
+    position.is_over().then(|| Ending::NoMoves(position.discs()))
+}

@@ -1,0 +1,18 @@
+//! What is legal on a board, and when play is over. Nothing here knows of players or logs.
+
+mod line;
+mod moves;
+pub mod othello;
+mod position;
+mod seat;
+pub mod spot;
+mod square;
+
+pub use line::{Ending, Line};
+pub use moves::{IllegalMove, Move, NotAMove};
+pub use position::Position;
+pub use seat::{Kind, Seat};
+pub use square::{Square, Squares};
+
+#[cfg(test)]
+mod tests;
