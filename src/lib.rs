@@ -19,5 +19,7 @@
 
 pub mod rules;
 
+mod game;
+
 #[cfg(test)]
 mod testing;

@@ -1,0 +1,77 @@
+//! What can be asked of a game, and why it may say no.
+
+use super::{Offer, Player, Seq};
+use crate::rules::{IllegalMove, Move, Seat};
+
+/// A request to change a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Join(Player),
+    /// `seen` is the last event that the sender had seen, which makes a retry safe.
+    Act {
+        by: Sides,
+        action: Action,
+        seen: Option<Seq>,
+    },
+    /// Ends a game that nobody has joined.
+    Expire,
+}
+
+/// What a seated player can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Move(Move),
+    /// Keeps the first `to` moves, or else takes back the sender's last.
+    Undo {
+        to: Option<u64>,
+    },
+    Draw,
+    Accept,
+    Decline,
+    Withdraw,
+    Resign,
+}
+
+/// The sides that a key gives command of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sides {
+    Both,
+    One(Seat),
+}
+
+impl Sides {
+    pub fn include(self, seat: Seat) -> bool {
+        self == Sides::Both || self == Sides::One(seat)
+    }
+
+    /// The seat in a two-player game.
+    pub fn seat(self) -> Option<Seat> {
+        match self {
+            Sides::Both => None,
+            Sides::One(seat) => Some(seat),
+        }
+    }
+}
+
+/// Why a command changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    SeqBeyondLog,
+    MovesBeyondLine {
+        moves: usize,
+    },
+    Stale,
+    GameFull,
+    NotStarted,
+    GameOver,
+    NotYourTurn,
+    Illegal(Move, IllegalMove),
+    NothingToUndo,
+    NoOffer,
+    /// Only the opponent can accept or decline.
+    OwnOffer,
+    /// Only the maker can withdraw.
+    OpponentsOffer,
+    OfferOpen(Offer),
+    TooManyEvents,
+}

@@ -1,0 +1,155 @@
+//! From a command to the events that it causes, or to a refusal.
+
+use std::sync::Arc;
+
+use super::{
+    Action, Command, Event, Fact, Game, Millis, Offer, Outcome, Player, Reason, Refusal, Seq,
+    Setup, Sides, Status, Terms, retry,
+};
+use crate::rules::{Move, Seat};
+
+/// What a command that is not refused comes to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Decision {
+    Log(Vec<Event>),
+    /// The command is a retry of the one that made this event.
+    Duplicate(Seq),
+}
+
+type Facts = Result<Vec<Fact>, Refusal>;
+
+/// The first events of a game.
+pub fn create(setup: Setup, now: Millis) -> Vec<Event> {
+    let line = setup.start.line();
+    let ending = line.ending().filter(|_| setup.seat.is_none());
+    let mut facts = vec![Fact::Created(Arc::new(setup))];
+    facts.extend(ending.map(|ending| Fact::Finished(Outcome::by_rules(ending, line.turn()))));
+    stamp(facts, now)
+}
+
+/// Decides a command. Once the log has `max_events`, only what brings the game nearer its end is
+/// still allowed.
+pub fn decide(
+    game: &Game,
+    command: &Command,
+    now: Millis,
+    max_events: Seq,
+) -> Result<Decision, Refusal> {
+    let facts = match *command {
+        Command::Join(ref joiner) => join(game, joiner)?,
+        Command::Expire if game.status() == Status::Waiting => stop(game, Reason::Expired, None),
+        Command::Expire => return Err(Refusal::GameFull),
+        Command::Act { by, action, seen } => {
+            if let Some(seen) = seen
+                && let Some(original) = retry::check(game, by, action, seen)?
+            {
+                return Ok(Decision::Duplicate(original));
+            }
+            let facts = act(game, by, action)?;
+            let prolongs = matches!(action, Action::Undo { .. })
+                || matches!(facts.first(), Some(Fact::Offered(_)));
+            if prolongs && game.seq() >= max_events {
+                return Err(Refusal::TooManyEvents);
+            }
+            facts
+        }
+    };
+    // The wall clock can step back, and a game's times must not.
+    Ok(Decision::Log(stamp(facts, now.max(game.last_at()))))
+}
+
+fn stamp(facts: Vec<Fact>, at: Millis) -> Vec<Event> {
+    facts.into_iter().map(|fact| Event { at, fact }).collect()
+}
+
+fn join(game: &Game, joiner: &Player) -> Facts {
+    if game.status() == Status::Finished {
+        return Err(Refusal::GameOver);
+    }
+    let seat = game.free_seat().ok_or(Refusal::GameFull)?;
+    let mut facts = vec![Fact::Started { seat, joiner: Arc::new(joiner.clone()) }];
+    // A set-up position may be dead, or blocked, before anyone has moved.
+    let turn = game.line.turn();
+    match game.line.ending() {
+        Some(ending) => facts.push(Fact::Finished(Outcome::by_rules(ending, turn))),
+        None if game.line.must_pass() => facts.push(Fact::Passed { seat: turn }),
+        None => {}
+    }
+    Ok(facts)
+}
+
+fn act(game: &Game, by: Sides, action: Action) -> Facts {
+    let seat = by.seat().unwrap_or(game.turn());
+    match (action, game.status()) {
+        (Action::Undo { to }, _) if game.is_solo() => {
+            Ok(vec![Fact::Undone { to: undo_target(game, by, to)? }])
+        }
+        (_, Status::Finished) => Err(Refusal::GameOver),
+        (Action::Resign, Status::Waiting) => Ok(stop(game, Reason::Cancelled, None)),
+        (_, Status::Waiting) => Err(Refusal::NotStarted),
+        (Action::Move(_), _) if seat != game.turn() => Err(Refusal::NotYourTurn),
+        (Action::Move(played), _) => play(game, played),
+        (Action::Resign, _) => Ok(stop(game, Reason::Resigned, Some(seat.other()))),
+        (Action::Draw, _) if game.is_solo() => Ok(stop(game, Reason::Agreed, None)),
+        (Action::Draw, _) => offer(game, seat, Ok(Terms::Draw)),
+        (Action::Undo { to }, _) => {
+            offer(game, seat, undo_target(game, by, to).map(|to| Terms::Undo { to }))
+        }
+        (Action::Accept, _) => Ok(match terms_put_to(game, seat)? {
+            Terms::Undo { to } => vec![Fact::Undone { to }],
+            Terms::Draw => stop(game, Reason::Agreed, None),
+        }),
+        (Action::Decline, _) => Ok(vec![Fact::Declined { seat, terms: terms_put_to(game, seat)? }]),
+        (Action::Withdraw, _) => match game.offer.ok_or(Refusal::NoOffer)? {
+            offer if offer.seat == seat => Ok(vec![Fact::Withdrawn { offer, lapsed: false }]),
+            _ => Err(Refusal::OpponentsOffer),
+        },
+    }
+}
+
+fn play(game: &Game, played: Move) -> Facts {
+    let preview = game.line.preview(played).map_err(|why| Refusal::Illegal(played, why))?;
+    let seat = preview.mover;
+    let mut facts = Vec::with_capacity(2);
+    if let Some(offer) = game.offer.filter(|offer| offer.seat == seat) {
+        facts.push(Fact::Withdrawn { offer, lapsed: true });
+    }
+    if seat != game.turn() {
+        facts.push(Fact::Passed { seat: seat.other() });
+    }
+    facts.push(Fact::Moved { seat, played });
+    if let Some(ending) = preview.ending {
+        facts.push(Fact::Finished(Outcome::by_rules(ending, seat)));
+    } else if preview.blocked && !game.is_solo() {
+        facts.push(Fact::Passed { seat: seat.other() });
+    }
+    Ok(facts)
+}
+
+pub(super) fn undo_target(game: &Game, by: Sides, asked: Option<u64>) -> Result<u8, Refusal> {
+    let moves = game.line.moves().len();
+    match asked {
+        None => game.bare_undo_target(by).ok_or(Refusal::NothingToUndo),
+        Some(to) if to > moves as u64 => Err(Refusal::MovesBeyondLine { moves }),
+        Some(to) if to == moves as u64 && !game.was_stopped_early() => Err(Refusal::NothingToUndo),
+        Some(to) => Ok(to as u8),
+    }
+}
+
+fn offer(game: &Game, seat: Seat, terms: Result<Terms, Refusal>) -> Facts {
+    match game.offer {
+        Some(open) => Err(Refusal::OfferOpen(open)),
+        None => Ok(vec![Fact::Offered(Offer { seat, terms: terms? })]),
+    }
+}
+
+fn terms_put_to(game: &Game, seat: Seat) -> Result<Terms, Refusal> {
+    match game.offer.ok_or(Refusal::NoOffer)? {
+        offer if offer.seat == seat => Err(Refusal::OwnOffer),
+        offer => Ok(offer.terms),
+    }
+}
+
+fn stop(game: &Game, reason: Reason, winner: Option<Seat>) -> Vec<Fact> {
+    vec![Fact::Finished(Outcome::early(&game.line, reason, winner))]
+}

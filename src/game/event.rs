@@ -1,0 +1,140 @@
+//! What a game's log can say.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Outcome, Player};
+use crate::rules::{Kind, Line, Move, Seat, othello, spot};
+
+/// A game's number, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct GameId(pub u64);
+
+impl fmt::Display for GameId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// An event's place in its game, from 1.
+pub type Seq = u64;
+
+/// Unix time in milliseconds.
+pub type Millis = u64;
+
+/// One record of a game's log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub at: Millis,
+    pub fact: Fact,
+}
+
+/// What happened. The seat is always that of whoever acted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    Created(Arc<Setup>),
+    Started {
+        seat: Seat,
+        joiner: Arc<Player>,
+    },
+    Moved {
+        seat: Seat,
+        played: Move,
+    },
+    Passed {
+        seat: Seat,
+    },
+    Offered(Offer),
+    Declined {
+        seat: Seat,
+        terms: Terms,
+    },
+    /// An offer has `lapsed` when its maker's next move ends it.
+    Withdrawn {
+        offer: Offer,
+        lapsed: bool,
+    },
+    Undone {
+        to: u8,
+    },
+    Finished(Outcome),
+}
+
+impl Fact {
+    pub fn changes_position(&self) -> bool {
+        matches!(self, Fact::Moved { .. } | Fact::Undone { .. })
+    }
+}
+
+/// All that is fixed when a game is created.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub start: Start,
+    pub creator: Player,
+    /// The creator's seat. None in a solo game, where the creator has both.
+    pub seat: Option<Seat>,
+    pub source: Source,
+}
+
+/// How a game reached the log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Played,
+    Piped,
+}
+
+impl Source {
+    pub fn name(self) -> &'static str {
+        match self {
+            Source::Played => "played",
+            Source::Piped => "piped",
+        }
+    }
+}
+
+/// The board before the first move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Othello(othello::Position),
+    Spot(spot::Size),
+}
+
+impl Start {
+    pub fn kind(self) -> Kind {
+        match self {
+            Start::Othello(_) => Kind::Othello,
+            Start::Spot(_) => Kind::Spot,
+        }
+    }
+
+    pub fn size(self) -> u8 {
+        match self {
+            Start::Othello(_) => 8,
+            Start::Spot(size) => size.get(),
+        }
+    }
+
+    pub fn line(self) -> Line {
+        match self {
+            Start::Othello(position) => Line::othello(position),
+            Start::Spot(size) => Line::spot(size),
+        }
+    }
+}
+
+/// What one player has put to the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Offer {
+    pub seat: Seat,
+    pub terms: Terms,
+}
+
+/// What an offer asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terms {
+    /// Keep only the first `to` moves.
+    Undo {
+        to: u8,
+    },
+    Draw,
+}

@@ -1,0 +1,160 @@
+//! The one fold from events to a game. It refuses a history that `decide` could not have made.
+
+use std::sync::Arc;
+
+use super::decide::undo_target;
+use super::{Event, Fact, Game, GameId, Offer, Outcome, Reason, Seq, Sides, Status, Terms};
+use crate::rules::{Move, Seat};
+
+/// An event that cannot follow the ones before it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("game {game}, event {seq}: {why}")]
+pub struct BrokenHistory {
+    pub game: GameId,
+    pub seq: Seq,
+    pub why: &'static str,
+}
+
+type Checked = Result<(), &'static str>;
+
+fn require(holds: bool, otherwise: &'static str) -> Checked {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+/// The game that consists of `first` alone.
+pub fn begin(id: GameId, first: Option<Event>) -> Result<Game, BrokenHistory> {
+    let Some(Event { at, fact: Fact::Created(setup) }) = first else {
+        return Err(BrokenHistory { game: id, seq: 1, why: "the game was never created" });
+    };
+    Ok(Game {
+        id,
+        line: setup.start.line(),
+        log: vec![Event { at, fact: Fact::Created(Arc::clone(&setup)) }],
+        setup,
+        joiner: None,
+        has_passed: false,
+        offer: None,
+        outcome: None,
+        bare_undos: Vec::new(),
+    })
+}
+
+/// Folds a whole log.
+pub fn replay(id: GameId, events: impl IntoIterator<Item = Event>) -> Result<Game, BrokenHistory> {
+    let mut events = events.into_iter();
+    let mut game = begin(id, events.next())?;
+    events.try_for_each(|event| evolve(&mut game, event))?;
+    game.check_whole()?;
+    Ok(game)
+}
+
+/// Adds one event. After an error the game is of no further use.
+pub fn evolve(game: &mut Game, event: Event) -> Result<(), BrokenHistory> {
+    require(event.at >= game.last_at(), "its time goes backwards")
+        .and_then(|()| game.apply(&event.fact))
+        .map_err(|why| game.broken(why))?;
+    game.log.push(event);
+    Ok(())
+}
+
+impl Game {
+    /// Checks that the log does not stop among the events of one command.
+    pub fn check_whole(&self) -> Result<(), BrokenHistory> {
+        let is_whole = self.owed().is_none() && !self.awaits_move();
+        require(is_whole, "it is missing").map_err(|why| self.broken(why))
+    }
+
+    fn broken(&self, why: &'static str) -> BrokenHistory {
+        BrokenHistory { game: self.id, seq: self.seq() + 1, why }
+    }
+
+    /// A solo pass and a lapsed offer are logged only with the move that causes them.
+    fn awaits_move(&self) -> bool {
+        match self.log.last().map(|event| &event.fact) {
+            Some(Fact::Passed { .. }) => self.is_solo(),
+            Some(&Fact::Withdrawn { lapsed, .. }) => lapsed,
+            _ => false,
+        }
+    }
+
+    fn apply(&mut self, fact: &Fact) -> Checked {
+        let owed = self.owed();
+        require(owed.as_ref().is_none_or(|owed| owed == fact), "the rules call for another event")?;
+        require(!self.awaits_move() || matches!(fact, Fact::Moved { .. }), "a move is missing")?;
+        match *fact {
+            Fact::Created(_) => return Err("the game is created twice"),
+            Fact::Started { seat, ref joiner } => {
+                require(self.free_seat() == Some(seat), "that seat is not free")?;
+                self.joiner = Some(Arc::clone(joiner));
+            }
+            Fact::Undone { to } => self.undo(to)?,
+            Fact::Finished(outcome) => {
+                require(owed.is_some() || self.may_stop_with(outcome), "the result is not earned")?;
+                (self.outcome, self.offer) = (Some(outcome), None);
+            }
+            _ if self.status() != Status::Playing => return Err("the game is not in play"),
+            Fact::Moved { seat, played } => self.play(seat, played)?,
+            Fact::Passed { seat } => {
+                require(seat == self.turn() && !self.has_passed, "it is not that seat's turn")?;
+                require(self.line.must_pass(), "a side passes that has a move")?;
+                self.has_passed = true;
+            }
+            Fact::Offered(offer) => {
+                require(!self.is_solo() && self.offer.is_none(), "no offer can be made now")?;
+                if let Terms::Undo { to } = offer.terms {
+                    self.note_undo(Sides::One(offer.seat), to)?;
+                }
+                self.offer = Some(offer);
+            }
+            Fact::Declined { seat, terms } => self.close(Offer { seat: seat.other(), terms })?,
+            Fact::Withdrawn { offer, .. } => self.close(offer)?,
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, seat: Seat, played: Move) -> Checked {
+        require(self.offer.is_none_or(|offer| offer.seat != seat), "the mover's offer is open")?;
+        require(seat == self.turn(), "it is not that seat's turn")?;
+        self.line.play(played).map_err(|_| "the move is illegal")?;
+        require(self.line.moves().last() == Some(&(seat, played)), "a pass is missing")?;
+        self.has_passed = false;
+        Ok(())
+    }
+
+    fn undo(&mut self, to: u8) -> Checked {
+        if self.is_solo() {
+            self.note_undo(Sides::Both, to)?;
+        } else {
+            let offered = self.offer.take().map(|offer| offer.terms);
+            require(offered == Some(Terms::Undo { to }), "that undo was not offered")?;
+        }
+        self.line.keep_first(to.into());
+        self.outcome = None;
+        // Between two players a pass is logged with the move before it, and stands with it.
+        self.has_passed = !self.is_solo() && self.line.must_pass();
+        Ok(())
+    }
+
+    fn note_undo(&mut self, by: Sides, to: u8) -> Checked {
+        undo_target(self, by, Some(to.into())).map_err(|_| "there is no such move to undo")?;
+        if self.bare_undo_target(by) == Some(to) {
+            self.bare_undos.push(self.seq() + 1);
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, offer: Offer) -> Checked {
+        require(self.offer.take() == Some(offer), "that offer is not open")
+    }
+
+    fn may_stop_with(&self, outcome: Outcome) -> bool {
+        let is_draw_offered = self.offer.is_some_and(|offer| offer.terms == Terms::Draw);
+        let is_allowed = match (outcome.reason, self.status(), outcome.winner) {
+            (Reason::Cancelled | Reason::Expired, Status::Waiting, None) => true,
+            (Reason::Resigned, Status::Playing, Some(_)) => true,
+            (Reason::Agreed, Status::Playing, None) => self.is_solo() || is_draw_offered,
+            _ => false,
+        };
+        is_allowed && outcome.discs == self.line.position().discs()
+    }
+}

@@ -1,0 +1,70 @@
+//! How a game ended.
+
+use crate::rules::spot::Repeat;
+use crate::rules::{Ending, Line, Seat, othello};
+
+/// A game's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub winner: Option<Seat>,
+    pub reason: Reason,
+    /// Black's discs and White's. None in the Spot Game.
+    pub discs: Option<[u8; 2]>,
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    NoMoves,
+    Repeat(Repeat),
+    MoveLimit,
+    Resigned,
+    Agreed,
+    /// The creator cancelled it before anyone joined.
+    Cancelled,
+    /// Nobody joined in time.
+    Expired,
+}
+
+impl Reason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Reason::NoMoves => "no-moves",
+            Reason::Repeat(_) => "repeat",
+            Reason::MoveLimit => "move-limit",
+            Reason::Resigned => "resigned",
+            Reason::Agreed => "agreed",
+            Reason::Cancelled | Reason::Expired => "aborted",
+        }
+    }
+}
+
+impl Outcome {
+    /// The result that the rules give when `last_mover` has brought about `ending`.
+    pub(super) fn by_rules(ending: Ending, last_mover: Seat) -> Outcome {
+        let (winner, reason, discs) = match ending {
+            Ending::NoMoves(discs) => (othello::leader(discs), Reason::NoMoves, Some(discs)),
+            Ending::Repeat(repeat) => (Some(last_mover.other()), Reason::Repeat(repeat), None),
+            Ending::MoveLimit => (None, Reason::MoveLimit, None),
+        };
+        Outcome { winner, reason, discs }
+    }
+
+    /// The result of stopping `line` where it stands.
+    pub(super) fn early(line: &Line, reason: Reason, winner: Option<Seat>) -> Outcome {
+        Outcome { winner, reason, discs: line.position().discs() }
+    }
+
+    /// Othello's tournament score. Discs on an unfinished board decide nothing, so a win there is
+    /// 64 to 0.
+    pub fn score(&self) -> Option<[u8; 2]> {
+        let discs = self.discs?;
+        Some(match (self.reason, self.winner) {
+            (Reason::NoMoves, _) => othello::score(discs),
+            (Reason::Cancelled | Reason::Expired, _) => [0, 0],
+            (_, Some(Seat::First)) => [64, 0],
+            (_, Some(Seat::Second)) => [0, 64],
+            (_, None) => [32, 32],
+        })
+    }
+}

@@ -1,0 +1,254 @@
+//! Events as stored bytes. `docs/storage.md` has the layout, which every later release must read.
+
+use std::sync::Arc;
+
+use bytes::{Buf, BufMut};
+
+use super::player::KeyHash;
+use super::{Event, Fact, Name, Offer, Outcome, Player, Reason, Setup, Source, Start, Terms};
+use crate::rules::{Move, Seat, Square, othello, spot};
+
+const CREATED: u8 = 1;
+const STARTED: u8 = 2;
+const MOVED_DISC: u8 = 3;
+const MOVED_SPOT: u8 = 4;
+const PASSED: u8 = 5;
+const OFFERED: u8 = 6;
+const DECLINED: u8 = 7;
+const WITHDRAWN: u8 = 8;
+const LAPSED: u8 = 9;
+const UNDONE: u8 = 10;
+const FINISHED: u8 = 11;
+
+const TIME_BYTES: usize = 6;
+const DRAW: u8 = 0xff;
+const PUT_BIT: u8 = 0x80;
+
+/// Why bytes that passed their checksum are still no event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadRecord {
+    #[error("it was made by a newer release of fliplog")]
+    Newer,
+    #[error("its record is malformed")]
+    Malformed,
+}
+
+impl From<bytes::TryGetError> for BadRecord {
+    fn from(_: bytes::TryGetError) -> BadRecord {
+        BadRecord::Malformed
+    }
+}
+
+type Read<T> = Result<T, BadRecord>;
+
+/// Appends an event's bytes to `out`.
+pub fn encode(event: &Event, out: &mut Vec<u8>) {
+    let mut head = |tag: u8, seat: Seat| {
+        out.put_u8(tag << 1 | seat.index() as u8);
+        out.put_uint_le(event.at, TIME_BYTES);
+    };
+    match event.fact {
+        Fact::Created(ref setup) => {
+            head(CREATED, setup.seat.unwrap_or(Seat::First));
+            out.put_u8(setup.seat.is_none().into());
+            put_source(out, setup.source);
+            put_start(out, setup.start);
+            put_player(out, &setup.creator);
+        }
+        Fact::Started { seat, ref joiner } => {
+            head(STARTED, seat);
+            put_player(out, joiner);
+        }
+        Fact::Moved { seat, played: Move::Othello(square) } => {
+            head(MOVED_DISC, seat);
+            out.put_u8(square.index());
+        }
+        Fact::Moved { seat, played: Move::Spot(spot::Move { cell, put }) } => {
+            head(MOVED_SPOT, seat);
+            out.put_slice(&[cell.row, cell.column | if put { PUT_BIT } else { 0 }]);
+        }
+        Fact::Passed { seat } => head(PASSED, seat),
+        Fact::Offered(Offer { seat, terms }) => {
+            head(OFFERED, seat);
+            put_terms(out, terms);
+        }
+        Fact::Declined { seat, terms } => {
+            head(DECLINED, seat);
+            put_terms(out, terms);
+        }
+        Fact::Withdrawn { offer, lapsed } => {
+            head(if lapsed { LAPSED } else { WITHDRAWN }, offer.seat);
+            put_terms(out, offer.terms);
+        }
+        Fact::Undone { to } => {
+            head(UNDONE, Seat::First);
+            out.put_u8(to);
+        }
+        Fact::Finished(outcome) => {
+            head(FINISHED, Seat::First);
+            put_outcome(out, outcome);
+        }
+    }
+}
+
+/// Reads the event that is the whole of `bytes`.
+pub fn decode(mut bytes: &[u8]) -> Read<Event> {
+    let input = &mut bytes;
+    let head = input.try_get_u8()?;
+    let seat = Seat::BOTH[usize::from(head & 1)];
+    let at = input.try_get_uint_le(TIME_BYTES)?;
+    let fact = match head >> 1 {
+        CREATED => {
+            let seat = (!flag(input)?).then_some(seat);
+            let (source, start, creator) = (source(input)?, start(input)?, player(input)?);
+            Fact::Created(Arc::new(Setup { start, creator, seat, source }))
+        }
+        STARTED => Fact::Started { seat, joiner: Arc::new(player(input)?) },
+        MOVED_DISC => {
+            let square = Square::from_index(input.try_get_u8()?).ok_or(BadRecord::Malformed)?;
+            Fact::Moved { seat, played: Move::Othello(square) }
+        }
+        MOVED_SPOT => {
+            let [row, column] = array(input)?;
+            let cell = spot::Cell { row, column: column & !PUT_BIT };
+            Fact::Moved { seat, played: Move::Spot(spot::Move { cell, put: column >= PUT_BIT }) }
+        }
+        PASSED => Fact::Passed { seat },
+        OFFERED => Fact::Offered(Offer { seat, terms: terms(input)? }),
+        DECLINED => Fact::Declined { seat, terms: terms(input)? },
+        tag @ (WITHDRAWN | LAPSED) => {
+            Fact::Withdrawn { offer: Offer { seat, terms: terms(input)? }, lapsed: tag == LAPSED }
+        }
+        UNDONE => Fact::Undone { to: input.try_get_u8()? },
+        FINISHED => Fact::Finished(outcome(input)?),
+        _ => return Err(BadRecord::Newer),
+    };
+    if input.is_empty() { Ok(Event { at, fact }) } else { Err(BadRecord::Newer) }
+}
+
+fn array<const N: usize>(input: &mut &[u8]) -> Read<[u8; N]> {
+    let mut bytes = [0; N];
+    input.try_copy_to_slice(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn flag(input: &mut &[u8]) -> Read<bool> {
+    match input.try_get_u8()? {
+        0 => Ok(false),
+        1 => Ok(true),
+        _ => Err(BadRecord::Newer),
+    }
+}
+
+fn put_source(out: &mut Vec<u8>, source: Source) {
+    out.put_u8(match source {
+        Source::Played => 0,
+        Source::Piped => 1,
+    });
+}
+
+fn source(input: &mut &[u8]) -> Read<Source> {
+    Ok(if flag(input)? { Source::Piped } else { Source::Played })
+}
+
+fn put_start(out: &mut Vec<u8>, start: Start) {
+    match start {
+        Start::Othello(othello::Position::START) => out.put_u8(0),
+        Start::Othello(position) => {
+            out.put_slice(&[1, position.turn().index() as u8]);
+            position.bits().into_iter().for_each(|bits| out.put_u64_le(bits));
+        }
+        Start::Spot(size) => out.put_slice(&[2, size.get()]),
+    }
+}
+
+fn start(input: &mut &[u8]) -> Read<Start> {
+    let start = match input.try_get_u8()? {
+        0 => Some(Start::Othello(othello::Position::START)),
+        1 => {
+            let turn = Seat::BOTH[usize::from(flag(input)?)];
+            let discs = [input.try_get_u64_le()?, input.try_get_u64_le()?];
+            othello::Position::from_bits(discs, turn).map(Start::Othello)
+        }
+        2 => spot::Size::new(input.try_get_u8()?.into()).map(Start::Spot),
+        _ => return Err(BadRecord::Newer),
+    };
+    start.ok_or(BadRecord::Malformed)
+}
+
+/// The first byte says whose name it is: 0 for a guest's.
+pub fn put_name(out: &mut Vec<u8>, name: &Name) {
+    out.put_slice(&[0, name.as_str().len() as u8]);
+    out.put_slice(name.as_str().as_bytes());
+}
+
+pub fn name(input: &mut &[u8]) -> Read<Name> {
+    let [0, length] = array(input)? else { return Err(BadRecord::Newer) };
+    let text = input.split_off(..usize::from(length)).and_then(|text| str::from_utf8(text).ok());
+    text.and_then(|text| Name::new(text).ok()).ok_or(BadRecord::Malformed)
+}
+
+fn put_player(out: &mut Vec<u8>, player: &Player) {
+    put_name(out, &player.name);
+    out.put_u8(player.key.is_some().into());
+    out.extend(player.key.iter().flat_map(|hash| hash.0));
+}
+
+fn player(input: &mut &[u8]) -> Read<Player> {
+    let name = name(input)?;
+    let key = if flag(input)? { Some(KeyHash(array(input)?)) } else { None };
+    Ok(Player { name, key })
+}
+
+fn put_terms(out: &mut Vec<u8>, terms: Terms) {
+    out.put_u8(match terms {
+        Terms::Undo { to } => to,
+        Terms::Draw => DRAW,
+    });
+}
+
+fn terms(input: &mut &[u8]) -> Read<Terms> {
+    Ok(match input.try_get_u8()? {
+        DRAW => Terms::Draw,
+        to => Terms::Undo { to },
+    })
+}
+
+pub fn put_outcome(out: &mut Vec<u8>, outcome: Outcome) {
+    out.put_u8(outcome.winner.map_or(0, |seat| seat.index() as u8 + 1));
+    match outcome.reason {
+        Reason::NoMoves => out.put_u8(0),
+        Reason::Repeat(repeat) => out.put_slice(&[1, repeat.earlier, repeat.rotation.quarters()]),
+        Reason::MoveLimit => out.put_u8(2),
+        Reason::Resigned => out.put_u8(3),
+        Reason::Agreed => out.put_u8(4),
+        Reason::Cancelled => out.put_u8(5),
+        Reason::Expired => out.put_u8(6),
+    }
+    out.put_u8(outcome.discs.is_some().into());
+    out.extend(outcome.discs.into_iter().flatten());
+}
+
+pub fn outcome(input: &mut &[u8]) -> Read<Outcome> {
+    let winners = [None, Some(Seat::First), Some(Seat::Second)];
+    let winner = *winners.get(usize::from(input.try_get_u8()?)).ok_or(BadRecord::Malformed)?;
+    let reason = match input.try_get_u8()? {
+        0 => Reason::NoMoves,
+        1 => {
+            let [earlier, quarters] = array(input)?;
+            let rotation = spot::Rotation::ALL.get(usize::from(quarters));
+            Reason::Repeat(spot::Repeat {
+                earlier,
+                rotation: *rotation.ok_or(BadRecord::Malformed)?,
+            })
+        }
+        2 => Reason::MoveLimit,
+        3 => Reason::Resigned,
+        4 => Reason::Agreed,
+        5 => Reason::Cancelled,
+        6 => Reason::Expired,
+        _ => return Err(BadRecord::Newer),
+    };
+    let discs = if flag(input)? { Some(array(input)?) } else { None };
+    Ok(Outcome { winner, reason, discs })
+}

@@ -1,0 +1,128 @@
+//! A game in memory, and the questions that it answers. Only `evolve` changes it.
+
+use std::sync::Arc;
+
+use super::{Event, Fact, GameId, Key, Millis, Offer, Outcome, Player, Seq, Setup, Sides};
+use crate::rules::{Kind, Line, Seat};
+
+/// The fold of a game's events.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub(super) id: GameId,
+    pub(super) log: Vec<Event>,
+    pub(super) setup: Arc<Setup>,
+    pub(super) joiner: Option<Arc<Player>>,
+    pub(super) line: Line,
+    /// The blocked side's pass is in the log.
+    pub(super) has_passed: bool,
+    pub(super) offer: Option<Offer>,
+    pub(super) outcome: Option<Outcome>,
+    /// The undos and undo offers that a bare `undo` would have made, in order. A retry of that
+    /// command names no target, so this is how it is recognised.
+    pub(super) bare_undos: Vec<Seq>,
+}
+
+/// Where a game is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Waiting,
+    Playing,
+    Finished,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Waiting => "waiting",
+            Status::Playing => "playing",
+            Status::Finished => "finished",
+        }
+    }
+
+    pub(super) fn of(has_started: bool, outcome: Option<Outcome>) -> Status {
+        match (has_started, outcome) {
+            (_, Some(_)) => Status::Finished,
+            (true, None) => Status::Playing,
+            (false, None) => Status::Waiting,
+        }
+    }
+}
+
+impl Game {
+    pub fn id(&self) -> GameId {
+        self.id
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.setup.start.kind()
+    }
+
+    pub fn log(&self) -> &[Event] {
+        &self.log
+    }
+
+    /// The number of the last event.
+    pub fn seq(&self) -> Seq {
+        self.log.len() as Seq
+    }
+
+    /// The events after `seq`.
+    pub fn since(&self, seq: Seq) -> &[Event] {
+        usize::try_from(seq).ok().and_then(|seq| self.log.get(seq..)).unwrap_or_default()
+    }
+
+    pub fn is_solo(&self) -> bool {
+        self.setup.seat.is_none()
+    }
+
+    pub fn status(&self) -> Status {
+        Status::of(self.is_solo() || self.joiner.is_some(), self.outcome)
+    }
+
+    /// The sides that `key` gives command of.
+    pub fn sides_of(&self, key: &Key) -> Option<Sides> {
+        let hash = Some(key.hash(self.id));
+        match self.setup.seat {
+            None => (self.setup.creator.key == hash).then_some(Sides::Both),
+            Some(seat) if self.setup.creator.key == hash => Some(Sides::One(seat)),
+            Some(seat) => (self.joiner.as_ref()?.key == hash).then_some(Sides::One(seat.other())),
+        }
+    }
+
+    /// The seat that `join` would take.
+    pub fn free_seat(&self) -> Option<Seat> {
+        self.setup.seat.filter(|_| self.status() == Status::Waiting).map(Seat::other)
+    }
+
+    pub(super) fn last_at(&self) -> Millis {
+        self.log.last().map_or(0, |event| event.at)
+    }
+
+    pub(super) fn turn(&self) -> Seat {
+        if self.has_passed { self.line.turn().other() } else { self.line.turn() }
+    }
+
+    /// How many moves a bare `undo` keeps.
+    pub(super) fn bare_undo_target(&self, by: Sides) -> Option<u8> {
+        let last_own = self.line.moves().iter().rposition(|&(seat, _)| by.include(seat));
+        last_own.map(|index| index as u8).or(self.was_stopped_early().then_some(0))
+    }
+
+    /// A solo game that was resigned or drawn can be reopened without taking a move back.
+    pub(super) fn was_stopped_early(&self) -> bool {
+        self.outcome.is_some() && self.line.ending().is_none()
+    }
+
+    /// The event that the rules call for next, with no command from anyone.
+    pub(super) fn owed(&self) -> Option<Fact> {
+        if self.status() != Status::Playing {
+            None
+        } else if let Some(ending) = self.line.ending() {
+            Some(Fact::Finished(Outcome::by_rules(ending, self.line.turn().other())))
+        } else if !self.is_solo() && !self.has_passed && self.line.must_pass() {
+            Some(Fact::Passed { seat: self.line.turn() })
+        } else {
+            None
+        }
+    }
+}

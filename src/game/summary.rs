@@ -1,0 +1,53 @@
+//! A game as it stands in a list. This fold skips the moves, so it is cheap to keep for all games.
+
+use super::{Event, Fact, GameId, Millis, Name, Outcome, Source, Status};
+use crate::rules::{Kind, Seat};
+
+/// Who plays what, and how it ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Summary {
+    pub game: GameId,
+    pub created_at: Millis,
+    pub kind: Kind,
+    pub size: u8,
+    pub is_solo: bool,
+    pub source: Source,
+    pub names: [Option<Name>; 2],
+    pub outcome: Option<Outcome>,
+}
+
+impl Summary {
+    /// None unless `first` creates a game.
+    pub fn begin(game: GameId, first: &Event) -> Option<Summary> {
+        let Fact::Created(setup) = &first.fact else { return None };
+        let holds = |seat| setup.seat.is_none_or(|creator| creator == seat);
+        Some(Summary {
+            game,
+            created_at: first.at,
+            kind: setup.start.kind(),
+            size: setup.start.size(),
+            is_solo: setup.seat.is_none(),
+            source: setup.source,
+            names: Seat::BOTH.map(|seat| holds(seat).then(|| setup.creator.name.clone())),
+            outcome: None,
+        })
+    }
+
+    /// Whether `evolve` would do anything with `fact`.
+    pub fn heeds(fact: &Fact) -> bool {
+        matches!(fact, Fact::Started { .. } | Fact::Finished(_) | Fact::Undone { .. })
+    }
+
+    pub fn evolve(&mut self, fact: &Fact) {
+        match fact {
+            Fact::Started { seat, joiner } => self.names[seat.index()] = Some(joiner.name.clone()),
+            Fact::Finished(outcome) => self.outcome = Some(*outcome),
+            Fact::Undone { .. } => self.outcome = None,
+            _ => {}
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        Status::of(self.names.iter().all(Option::is_some), self.outcome)
+    }
+}

@@ -1,0 +1,84 @@
+//! A snapshot of a game: all that is needed to show it, without its history.
+
+use std::sync::Arc;
+
+use super::{Game, GameId, Name, Offer, Outcome, Player, Refusal, Seq, Setup, Status};
+use crate::rules::{Kind, Line, Move, Position, Seat};
+
+/// A position of a game, and the game's standing at one event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    pub game: GameId,
+    pub seq: Seq,
+    pub position: Position,
+    /// How many moves lead to the position.
+    pub moves: usize,
+    pub last: Option<(Seat, Move)>,
+    /// None where nobody can move from this position: before the start, and at the end.
+    pub turn: Option<Seat>,
+    pub status: Status,
+    pub offer: Option<Offer>,
+    pub outcome: Option<Outcome>,
+    setup: Arc<Setup>,
+    joiner: Option<Arc<Player>>,
+}
+
+impl View {
+    pub fn kind(&self) -> Kind {
+        self.position.kind()
+    }
+
+    pub fn is_solo(&self) -> bool {
+        self.setup.seat.is_none()
+    }
+
+    pub fn name(&self, seat: Seat) -> Option<&Name> {
+        match self.setup.seat {
+            Some(creator) if creator != seat => self.joiner.as_ref().map(|joiner| &joiner.name),
+            _ => Some(&self.setup.creator.name),
+        }
+    }
+}
+
+impl Game {
+    /// The game as it stands.
+    pub fn view(&self) -> View {
+        self.view_of(&self.line, self.has_passed, self.status() == Status::Playing)
+    }
+
+    /// The same, but with the position after the first `moves` of those that stand.
+    pub fn view_after(&self, moves: u64) -> Result<View, Refusal> {
+        let standing = self.line.moves().len();
+        if moves > standing as u64 {
+            return Err(Refusal::MovesBeyondLine { moves: standing });
+        }
+        if moves == standing as u64 {
+            return Ok(self.view());
+        }
+        let mut line = self.line.clone();
+        line.keep_first(moves as usize);
+        Ok(self.view_of(&line, !self.is_solo() && line.must_pass(), true))
+    }
+
+    fn view_of(&self, line: &Line, has_passed: bool, has_turn: bool) -> View {
+        let (position, turn) = match line.position() {
+            Position::Othello(blocked) if has_passed => {
+                (Position::Othello(blocked.pass()), line.turn().other())
+            }
+            position => (position, line.turn()),
+        };
+        View {
+            game: self.id,
+            seq: self.seq(),
+            position,
+            moves: line.moves().len(),
+            last: line.moves().last().copied(),
+            turn: has_turn.then_some(turn),
+            status: self.status(),
+            offer: self.offer,
+            outcome: self.outcome,
+            setup: Arc::clone(&self.setup),
+            joiner: self.joiner.clone(),
+        }
+    }
+}
