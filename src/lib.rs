@@ -20,6 +20,7 @@
 pub mod rules;
 
 mod game;
+mod store;
 
 #[cfg(test)]
 mod testing;

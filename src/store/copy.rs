@@ -1,0 +1,46 @@
+//! The one stream copy, from any source of appends into a store.
+
+use std::collections::BTreeMap;
+
+use super::{Append, Changes, Commit, Cursor, Outage, Store, StoreError, Stream};
+
+/// What a copy did.
+#[derive(Debug, Default)]
+pub struct Copied {
+    pub streams: u64,
+    pub records: u64,
+    /// The streams that have a gap, each with the last record that was seen beyond it.
+    pub cut_short: BTreeMap<Stream, u64>,
+}
+
+/// Appends to `target` all that `source` gives from the beginning, each stream up to its first gap.
+pub async fn copy(
+    mut source: impl AsyncFnMut(Cursor) -> Result<Changes, StoreError>,
+    target: &dyn Store,
+) -> Result<Copied, StoreError> {
+    let mut copied = Copied::default();
+    let mut cursor = Cursor::default();
+    loop {
+        let Changes { appends, next, has_more } = source(cursor).await?;
+        let span = |append: &Append| (append.stream, append.after, append.last_seq());
+        let spans: Vec<_> = appends.iter().map(span).collect();
+        let commits = target.append(appends.into_iter().map(|append| vec![append]).collect()).await;
+        for ((stream, after, last), commit) in spans.into_iter().zip(commits) {
+            match commit {
+                Commit::Durable => {
+                    copied.streams += u64::from(after == 0);
+                    copied.records += last - after;
+                }
+                Commit::Conflict => drop(copied.cut_short.insert(stream, last)),
+                Commit::Refused(Outage::Full) => {
+                    return Err(StoreError::Failed("the disk of the copy is full"));
+                }
+                _ => return Err(StoreError::Failed("the copy could not be written")),
+            }
+        }
+        if !has_more {
+            return Ok(copied);
+        }
+        cursor = next;
+    }
+}

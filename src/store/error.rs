@@ -1,0 +1,30 @@
+//! Why a store cannot be opened or read.
+
+use std::io;
+use std::path::PathBuf;
+
+/// Each message names the file or folder, and says what to do where something can be done.
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error(
+        "{file} is damaged at offset {offset}: {what}. Restore a backup, or copy what can be saved \
+         with `fliplog salvage`"
+    )]
+    Damaged { file: PathBuf, offset: u64, what: &'static str },
+    #[error("{path}: {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("{0} is in use by another fliplog process")]
+    InUse(PathBuf),
+    #[error("there is no fliplog data in {0}. Name the folder with --data")]
+    NoData(PathBuf),
+    #[error("{folder} is not a fliplog data folder: it holds {stranger:?} and no log")]
+    NotOurs { folder: PathBuf, stranger: String },
+    #[error("{0} is not empty")]
+    NotEmpty(PathBuf),
+    #[error("{0} is a copy that was never finished. Delete it and copy again")]
+    Unfinished(PathBuf),
+    #[error("{file} has format version {version}, which needs a newer release of fliplog")]
+    Newer { file: PathBuf, version: u32 },
+    #[error("{0}")]
+    Failed(&'static str),
+}

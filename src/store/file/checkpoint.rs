@@ -1,0 +1,102 @@
+//! The small files beside the log. Each names the point of the log that it describes, and any of
+//! them can be deleted.
+
+use bytes::{Buf, BufMut};
+
+use super::disk::Folder;
+use super::frame::{BATCH_HEADER_BYTES, BatchHeader, LogId, Position};
+use super::segments::{self, Segments};
+
+/// Says how much of the log is durable, and whether it is sealed.
+pub const END_MARK: &str = "end-mark";
+/// The cache that holds the streams' heads.
+pub const INDEX: &str = "index";
+
+/// The end of a batch, with enough of that batch to know it again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tip {
+    pub end: Position,
+    /// All zeros before the first batch.
+    pub last: BatchHeader,
+}
+
+impl Tip {
+    pub fn of_empty_log() -> Tip {
+        Tip { end: segments::start(1), last: BatchHeader::default() }
+    }
+
+    pub fn last_start(&self) -> Position {
+        Position(self.end.0.saturating_sub(self.last.batch_bytes() as u64))
+    }
+
+    /// False if the log was replaced by another copy that has gone its own way.
+    pub fn is_in(&self, segments: &Segments) -> bool {
+        let (start, mut bytes) = (self.last_start(), Vec::new());
+        segments.read(start, BATCH_HEADER_BYTES, &mut bytes).is_ok()
+            && BatchHeader::decode(segments.log, start, &bytes) == Some(self.last)
+    }
+}
+
+/// A payload that was true of one log at one tip.
+pub struct Checkpoint {
+    pub log: LogId,
+    pub tip: Tip,
+    pub payload: Vec<u8>,
+}
+
+const FIELD_BYTES: usize = 32;
+
+impl Checkpoint {
+    pub fn end_mark(log: LogId, tip: Tip, is_sealed: bool) -> Checkpoint {
+        Checkpoint { log, tip, payload: vec![is_sealed.into()] }
+    }
+
+    pub fn says_sealed(&self) -> bool {
+        self.payload == [1]
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let mut out = Vec::with_capacity(FIELD_BYTES + self.payload.len());
+        out.put_u32_le(0);
+        out.put_u64_le(self.log.0);
+        out.put_u64_le(self.tip.end.0);
+        let BatchHeader { number, body_bytes, body_checksum } = self.tip.last;
+        [number, body_bytes, body_checksum].into_iter().for_each(|field| out.put_u32_le(field));
+        out.put_slice(&self.payload);
+        let (mut checksum, rest) = out.split_at_mut(4);
+        checksum.put_u32_le(crc32fast::hash(rest));
+        out
+    }
+
+    /// None if the file is missing, unreadable or damaged.
+    pub fn load(folder: &(dyn Folder + 'static), name: &str) -> Option<Checkpoint> {
+        let mut bytes = folder.read_whole(name).ok().filter(|bytes| bytes.len() >= FIELD_BYTES)?;
+        let mut input = bytes.as_slice();
+        if input.get_u32_le() != crc32fast::hash(input) {
+            return None;
+        }
+        let (log, end) = (LogId(input.get_u64_le()), Position(input.get_u64_le()));
+        let [number, body_bytes, body_checksum] = std::array::from_fn(|_| input.get_u32_le());
+        let tip = Tip { end, last: BatchHeader { number, body_bytes, body_checksum } };
+        bytes.drain(..FIELD_BYTES);
+        Some(Checkpoint { log, tip, payload: bytes })
+    }
+
+    /// The cache called `name`, if it describes these segments at or before `end`.
+    pub fn load_cache(segments: &Segments, name: &str, end: Position) -> Option<Checkpoint> {
+        let cache = Checkpoint::load(&*segments.folder, &cache_file(name))?;
+        (cache.log == segments.log && cache.tip.end <= end && cache.tip.is_in(segments))
+            .then_some(cache)
+    }
+
+    pub fn save_cache(&self, folder: &(dyn Folder + 'static), name: &str) {
+        if let Err(cause) = folder.write_whole(&cache_file(name), &self.encode()) {
+            let error = folder.error(&cache_file(name), cause);
+            tracing::warn!("a checkpoint was not saved, so the next start is slower: {error}");
+        }
+    }
+}
+
+pub fn cache_file(name: &str) -> String {
+    format!("{name}.cache")
+}

@@ -1,0 +1,85 @@
+//! The real log on a fake disk, with no threads, so that a seed decides a whole run.
+
+mod disk;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use disk::{FakeDisk, Faults};
+
+use super::frame::LogId;
+use super::snapshot::Log;
+use super::writer::{Sizes, Writer};
+use crate::store::{
+    Changes, Commit, Cursor, Outage, Records, Store, StoreError, Stream, StreamKind, Transaction,
+};
+
+/// So small that a short run crosses every boundary many times.
+pub(super) const TINY: Sizes =
+    Sizes { segment_bytes: 900, batch_bytes: 400, write_ahead_bytes: 256, checkpoint_bytes: 500 };
+
+pub struct FakeStore {
+    log: Arc<Log>,
+    writer: Mutex<Option<Writer>>,
+    random: Mutex<fastrand::Rng>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl FakeStore {
+    pub fn open(disk: &FakeDisk, seed: u64) -> Result<FakeStore, StoreError> {
+        let writer = Writer::open(disk.folder(), LogId(seed), TINY)?;
+        let random = Mutex::new(fastrand::Rng::with_seed(seed));
+        Ok(FakeStore { log: writer.log(), writer: Mutex::new(Some(writer)), random })
+    }
+
+    pub fn close(&self) -> Result<(), StoreError> {
+        lock(&self.writer).take().map_or(Ok(()), Writer::seal)
+    }
+
+    /// Lets other tasks run, as they would during real I/O.
+    async fn take_time(&self) {
+        let turns = lock(&self.random).u8(..4);
+        for _ in 0..turns {
+            tokio::task::yield_now().await;
+        }
+    }
+}
+
+#[async_trait::async_trait]
+impl Store for FakeStore {
+    async fn allot(&self, kind: StreamKind) -> Result<u64, StoreError> {
+        Ok(self.log.allot(kind))
+    }
+
+    async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
+        self.take_time().await;
+        let commits = match &mut *lock(&self.writer) {
+            Some(writer) => {
+                writer.due_checkpoint().inspect(|snapshot| snapshot.save_index());
+                writer.commit(&transactions)
+            }
+            None => vec![Commit::Refused(Outage::Stopped); transactions.len()],
+        };
+        self.take_time().await;
+        commits
+    }
+
+    async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError> {
+        self.take_time().await;
+        self.log.read(stream, after)
+    }
+
+    async fn changes(&self, cursor: Cursor) -> Result<Changes, StoreError> {
+        self.log.changes(cursor)
+    }
+
+    async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>> {
+        self.log.load_cache(name)
+    }
+
+    async fn save_cache(&self, name: &'static str, bytes: Vec<u8>) {
+        self.log.save_cache(name, bytes);
+    }
+}

@@ -1,0 +1,194 @@
+//! The embedded store: a checksummed log of segment files in one folder.
+
+mod checkpoint;
+mod committer;
+pub mod disk;
+#[cfg(any(test, fuzzing))]
+pub mod fake;
+mod frame;
+mod heads;
+mod recovery;
+mod salvage;
+mod scan;
+mod segments;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use checkpoint::{Checkpoint, END_MARK, INDEX, Tip};
+use committer::Committer;
+use disk::{Access, Folder, RealFolder};
+use frame::LogId;
+pub use salvage::{Gap, Salvage};
+use segments::{Segments, UNFINISHED};
+use snapshot::{Log, Snapshot};
+use writer::{Sizes, Writer};
+
+use super::{
+    Changes, Commit, Cursor, Outage, Records, Store, StoreError, Stream, StreamKind, Transaction,
+};
+
+/// A data folder, open for reading and perhaps for writing.
+pub struct FileStore {
+    log: Arc<Log>,
+    committer: Option<Committer>,
+}
+
+/// What a check of every byte found, besides that the log is sound.
+pub struct Checked {
+    pub store: FileStore,
+    /// The size of a torn last batch, which the next server will cut.
+    pub torn_bytes: usize,
+    /// Files that are damaged, but are rebuilt from the log.
+    pub spoiled: Vec<String>,
+}
+
+impl FileStore {
+    /// Takes the writer's lock, and recovers or starts the folder's log.
+    pub fn open(path: &Path) -> Result<FileStore, StoreError> {
+        FileStore::writing(Arc::new(RealFolder::for_writing(path)?))
+    }
+
+    /// Starts a log in an empty folder, which nothing will open until `finish_copy`.
+    pub fn begin_copy(path: &Path) -> Result<FileStore, StoreError> {
+        let folder: Arc<dyn Folder> = Arc::new(RealFolder::for_writing(path)?);
+        let names = folder.list().map_err(|cause| folder.error("", cause))?;
+        if !names.iter().all(|name| segments::is_clutter(name)) {
+            return Err(StoreError::NotEmpty(path.to_owned()));
+        }
+        let store = FileStore::writing(Arc::clone(&folder))?;
+        let marked = folder.write_whole(UNFINISHED, &[]).and_then(|_| folder.sync());
+        marked.map(|()| store).map_err(|cause| folder.error(UNFINISHED, cause))
+    }
+
+    pub async fn finish_copy(&self) -> Result<(), StoreError> {
+        self.close().await?;
+        let folder = Arc::clone(&self.log.latest().segments.folder);
+        let finished = folder.remove(UNFINISHED).and_then(|()| folder.sync());
+        finished.map_err(|cause| folder.error(UNFINISHED, cause))
+    }
+
+    fn writing(folder: Arc<dyn Folder>) -> Result<FileStore, StoreError> {
+        let fresh =
+            getrandom::u64().map_err(|_| StoreError::Failed("the system gives no entropy"))?;
+        let writer = Writer::open(folder, LogId(fresh), Sizes::USUAL)?;
+        Ok(FileStore { log: writer.log(), committer: Some(Committer::start(writer)?) })
+    }
+
+    /// Opens what is durable at this moment, with or without a server at work. Repairs nothing.
+    pub fn read_only(path: &Path) -> Result<FileStore, StoreError> {
+        let (segments, tip, _) = fix_end(path)?;
+        let mut snapshot = Snapshot::checkpointed(segments, tip.end);
+        snapshot.advance_to(tip)?;
+        Ok(FileStore { log: Arc::new(Log::new(snapshot)), committer: None })
+    }
+
+    /// The same, but it checks every batch and append, and trusts no index.
+    pub fn check(path: &Path) -> Result<Checked, StoreError> {
+        let (segments, tip, torn_bytes) = fix_end(path)?;
+        let folder = Arc::clone(&segments.folder);
+        let indexed = Snapshot::checkpointed(segments.clone(), tip.end);
+        let mut snapshot = Snapshot::of_nothing(segments);
+        snapshot.advance_to(indexed.tip)?;
+        if snapshot.heads != indexed.heads {
+            let file = path.join(checkpoint::cache_file(INDEX));
+            let cause = std::io::Error::other("it disagrees with the log. Delete it");
+            return Err(StoreError::Io { path: file, cause });
+        }
+        snapshot.advance_to(tip)?;
+        let mut spoiled = folder.list().map_err(|cause| folder.error("", cause))?;
+        spoiled
+            .retain(|name| name.ends_with(".cache") && Checkpoint::load(&*folder, name).is_none());
+        let store = FileStore { log: Arc::new(Log::new(snapshot)), committer: None };
+        Ok(Checked { store, torn_bytes, spoiled })
+    }
+
+    /// Seals the log. Appends are refused from then on.
+    pub async fn close(&self) -> Result<(), StoreError> {
+        match &self.committer {
+            Some(committer) => committer.seal().await,
+            None => Ok(()),
+        }
+    }
+
+    async fn with_log<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Log) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let log = Arc::clone(&self.log);
+        if self.committer.is_none() {
+            // A subcommand has nobody else to serve meanwhile.
+            return work(&log);
+        }
+        let done = tokio::task::spawn_blocking(move || work(&log)).await;
+        done.unwrap_or(Err(StoreError::Failed("the server is stopping")))
+    }
+}
+
+const MARK_POLL: Duration = Duration::from_millis(10);
+const MARK_POLLS: u32 = 1_000;
+
+/// The segments, the durable tip, and the size of a torn batch beyond it.
+fn fix_end(path: &Path) -> Result<(Segments, Tip, usize), StoreError> {
+    let folder = Arc::new(RealFolder::existing(path)?);
+    let open = || {
+        let segments = Segments::open(Arc::clone(&folder) as Arc<dyn Folder>, Access::Read)?;
+        segments.ok_or_else(|| StoreError::NoData(path.to_owned()))
+    };
+    for _ in 0..MARK_POLLS {
+        if folder.keep_writers_out()? {
+            let segments = open()?;
+            let end = recovery::find_end(&segments)?;
+            if end.is_in_doubt {
+                // The last server may have died between a write and its sync. Where this fails,
+                // the file system is read-only and has nothing waiting.
+                let _ = segments.last().sync();
+            }
+            folder.unlock();
+            return Ok((segments, end.tip, end.torn.len()));
+        }
+        // The mark fails its checksum while it is being written, and a new server has none yet.
+        if let Some(mark) = Checkpoint::load(&*folder, END_MARK) {
+            return Ok((open()?, mark.tip, 0));
+        }
+        std::thread::sleep(MARK_POLL);
+    }
+    Err(StoreError::InUse(path.to_owned()))
+}
+
+#[async_trait::async_trait]
+impl Store for FileStore {
+    async fn allot(&self, kind: StreamKind) -> Result<u64, StoreError> {
+        Ok(self.log.allot(kind))
+    }
+
+    async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
+        match &self.committer {
+            Some(committer) => committer.append(transactions).await,
+            None => vec![Commit::Refused(Outage::Stopped); transactions.len()],
+        }
+    }
+
+    async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError> {
+        self.with_log(move |log| log.read(stream, after)).await
+    }
+
+    async fn changes(&self, cursor: Cursor) -> Result<Changes, StoreError> {
+        self.with_log(move |log| log.changes(cursor)).await
+    }
+
+    async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>> {
+        self.with_log(move |log| Ok(log.load_cache(name))).await.ok()?
+    }
+
+    async fn save_cache(&self, name: &'static str, bytes: Vec<u8>) {
+        if self.committer.is_some() {
+            let _ = self.with_log(move |log| Ok(log.save_cache(name, bytes))).await;
+        }
+    }
+}

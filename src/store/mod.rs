@@ -1,0 +1,101 @@
+//! The contract that every store keeps: numbered streams of opaque records, appended on condition.
+
+mod copy;
+mod error;
+pub mod file;
+mod records;
+pub mod varint;
+
+pub use copy::copy;
+pub use error::StoreError;
+pub use records::Records;
+
+/// What a stream is about. The file format has room for eight kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StreamKind(u8);
+
+impl StreamKind {
+    pub const GAME: StreamKind = StreamKind(0);
+}
+
+/// A stream's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Stream {
+    pub kind: StreamKind,
+    pub id: u64,
+}
+
+/// Records that follow record number `after` of a stream.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Append {
+    pub stream: Stream,
+    pub after: u64,
+    pub records: Records,
+}
+
+impl Append {
+    pub fn last_seq(&self) -> u64 {
+        self.after.saturating_add(self.records.count())
+    }
+}
+
+/// Appends to different streams, of which all are stored or none.
+pub type Transaction = Vec<Append>;
+
+/// What became of a transaction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Commit {
+    Durable,
+    /// A stream's last record is not the one that was named. Nothing was stored.
+    Conflict,
+    /// Nothing was stored.
+    Refused(Outage),
+    /// It may or may not have been stored.
+    Unknown,
+}
+
+/// Why a store takes no writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outage {
+    /// Writes go on by themselves once there is room.
+    Full,
+    /// A fault that may pass.
+    Fault,
+    /// No write is taken until the server is started again.
+    Stopped,
+}
+
+/// A place in the order of all appends. The default is the beginning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cursor(pub u64);
+
+/// A stretch of the appends to all streams. Those of one stream are in its own order.
+#[derive(Debug, Default)]
+pub struct Changes {
+    pub appends: Vec<Append>,
+    pub next: Cursor,
+    pub has_more: bool,
+}
+
+/// Durable streams. No call ever shows a record that could still be lost.
+#[async_trait::async_trait]
+pub trait Store: Send + Sync {
+    /// An id that no other caller gets. One that is never appended to may be given out again after
+    /// a restart.
+    async fn allot(&self, kind: StreamKind) -> Result<u64, StoreError>;
+
+    /// Gives one answer for each transaction, in order. One's failure does not fail the others.
+    async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit>;
+
+    /// A stream's records after number `after`. A stream that does not exist has none.
+    async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError>;
+
+    /// The next appends since `cursor`. This is how every index catches up.
+    async fn changes(&self, cursor: Cursor) -> Result<Changes, StoreError>;
+
+    /// What `save_cache` was last given, if it is intact and belongs to this history.
+    async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>>;
+
+    /// Keeps an index's checkpoint. It may be lost at any time.
+    async fn save_cache(&self, name: &'static str, bytes: Vec<u8>);
+}
