@@ -19,7 +19,9 @@
 
 pub mod rules;
 
+mod formats;
 mod game;
+mod protocol;
 mod store;
 
 #[cfg(test)]

@@ -15,9 +15,9 @@ pub struct Player {
     pub key: Option<KeyHash>,
 }
 
-/// A guest's name.
+/// A guest's name. It is one word wide, since the catalog holds two for every game.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Name(Arc<str>);
+pub struct Name(Arc<Box<str>>);
 
 /// Words of `new`, where a name may stand too. Names last for good, so this includes the words
 /// for opponents, clocks and ratings.
@@ -38,7 +38,7 @@ pub enum BadName {
 impl Name {
     /// The name of someone who has not chosen one.
     pub fn guest() -> Name {
-        Name("guest".into())
+        Name(Arc::new("guest".into()))
     }
 
     pub fn new(text: &str) -> Result<Name, BadName> {
@@ -51,7 +51,7 @@ impl Name {
         } else if RESERVED.iter().any(|word| word.eq_ignore_ascii_case(text)) {
             Err(BadName::Reserved)
         } else {
-            Ok(Name(text.into()))
+            Ok(Name(Arc::new(text.into())))
         }
     }
 

@@ -1,0 +1,8 @@
+//! Files that people bring: how their bytes become lines, and what the lines mean.
+
+pub mod encoding;
+pub mod lines;
+mod quote;
+pub mod uva;
+
+pub use quote::Quoted;

@@ -1,0 +1,107 @@
+//! Plays a file's games through the same `decide` and `evolve` as live ones.
+
+use super::output;
+use super::reader::{self, Cause, FileError, Reader, Step};
+use crate::formats::lines::Line;
+use crate::game::{
+    self, Action, Command, Decision, Game, GameId, Name, Player, Refusal, Seq, Setup, Sides,
+    Source, Start, Status,
+};
+use crate::rules::{IllegalMove, Kind, Move, Position};
+
+/// What a line did, for a caller that logs the games.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Deed {
+    Create(Setup),
+    /// `seen` is the last event of the game before the move.
+    Play {
+        played: Move,
+        seen: Seq,
+    },
+}
+
+/// Turns a file's lines into its output.
+#[derive(Default)]
+pub struct Judge {
+    reader: Reader,
+    game: Option<Game>,
+}
+
+impl Judge {
+    /// Adds the output of the next line to `out`, and tells `record` what it did.
+    pub fn feed(
+        &mut self,
+        line: &Line,
+        out: &mut String,
+        mut record: impl FnMut(Deed),
+    ) -> Result<(), FileError> {
+        let mut steps = Vec::new();
+        self.reader.read(line, &mut steps)?;
+        for step in steps {
+            let deed = self.take(step, out).map_err(|why| {
+                let text = reader::content(line.as_deref().unwrap_or_default()).to_owned();
+                self.reader.error(Cause::Illegal { text, why })
+            })?;
+            deed.into_iter().for_each(&mut record);
+        }
+        Ok(())
+    }
+
+    pub fn lines_read(&self) -> u64 {
+        self.reader.lines_read()
+    }
+
+    /// Whether the file has said that it is over.
+    pub fn is_complete(&self) -> bool {
+        self.reader.is_complete()
+    }
+
+    /// Checks that the file may end here.
+    pub fn finish(&self) -> Result<(), FileError> {
+        self.reader.finish()
+    }
+
+    fn take(&mut self, step: Step, out: &mut String) -> Result<Option<Deed>, IllegalMove> {
+        match (step, &mut self.game) {
+            (Step::Begin(start), _) => return Ok(Some(self.begin(start, out))),
+            (Step::List, Some(game)) => {
+                if let Position::Othello(position) = game.view().position {
+                    *out += &output::legal_moves(&position);
+                }
+            }
+            (Step::Quit, Some(game)) => *out += &output::rows(&game.view().position),
+            // UVa 141 lists all 2N moves, and those after the deciding one are not played.
+            (Step::Play(_), Some(game))
+                if game.kind() == Kind::Spot && game.status() == Status::Finished => {}
+            (Step::Play(played), Some(game)) => {
+                let (played, seen) = (played?, game.seq());
+                play(game, played)?;
+                *out += &output::after_move(&game.view());
+                return Ok(Some(Deed::Play { played, seen }));
+            }
+            (_, None) => {}
+        }
+        Ok(None)
+    }
+
+    fn begin(&mut self, start: Start, out: &mut String) -> Deed {
+        if self.game.is_some() && start.kind() == Kind::Othello {
+            out.push('\n');
+        }
+        let creator = Player { name: Name::guest(), key: None };
+        let setup = Setup { start, creator, seat: None, source: Source::Piped };
+        self.game = game::replay(GameId(0), game::create(setup.clone(), 0)).ok();
+        Deed::Create(setup)
+    }
+}
+
+fn play(game: &mut Game, played: Move) -> Result<(), IllegalMove> {
+    let command = Command::Act { by: Sides::Both, action: Action::Move(played), seen: None };
+    match game::decide(game, &command, 0, Seq::MAX) {
+        Ok(Decision::Log(events)) => {
+            events.into_iter().try_for_each(|it| game::evolve(game, it)).or(Err(IllegalMove::Ended))
+        }
+        Err(Refusal::Illegal(_, why)) => Err(why),
+        _ => Err(IllegalMove::Ended),
+    }
+}

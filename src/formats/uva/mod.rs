@@ -1,0 +1,10 @@
+//! The files of UVa 220 (Othello) and UVa 141 (the Spot Game), and their exact output.
+
+mod judge;
+pub mod output;
+mod reader;
+#[cfg(test)]
+mod tests;
+
+pub use judge::{Deed, Judge};
+pub use reader::{Cause, FileError, is_bare_number};

@@ -1,0 +1,176 @@
+//! From a line to a request.
+
+use super::help::{self, Topic, Verb};
+use super::words::{Words, number};
+use super::{Addressed, Code, Failure, Request, Style};
+use crate::formats::Quoted;
+use crate::game::{Action, GameId, Name, Seq, Start};
+use crate::rules::{Kind, NotAMove, Seat, othello, spot};
+
+/// Parses a line that is not blank.
+pub fn parse(line: &str) -> Result<Addressed, Failure> {
+    let (mut game, line) = split_prefix(line.trim());
+    let (command, seen) = split_seen(line)?;
+    let not_a_move = match command.parse() {
+        Ok(played) => {
+            let request = Request::Act { action: Action::Move(played), seen };
+            return Ok(Addressed { game, request });
+        }
+        Err(why) => why,
+    };
+    let (word, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
+    let topic = help::find(word).filter(|topic| topic.verb != Verb::None);
+    let topic = topic.ok_or_else(|| not_understood(command, word, not_a_move))?;
+    let mut words = Words::new(topic, arguments);
+    let request = request(topic, &mut words, &mut game, seen)?;
+    words.end()?;
+    if seen.is_some() && !matches!(request, Request::Act { .. } | Request::Join { .. }) {
+        return Err(words.wrong("@SEQ goes only with a command that changes a game."));
+    }
+    Ok(Addressed { game, request })
+}
+
+/// Whether the line belongs to an HTTP request. A browser names the host before it sends a body,
+/// even where its first line was too long to be read.
+pub fn is_http(line: &str) -> bool {
+    let is_host = line.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("host:"));
+    let is_request = |(start, version): (&str, &str)| {
+        let mut words = start.split(' ');
+        let is_method =
+            words.next().is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_uppercase()));
+        is_method && words.count() == 1 && version.starts_with("HTTP/")
+    };
+    is_host
+        || line.rsplit_once(' ').filter(|(_, last)| last.starts_with('H')).is_some_and(is_request)
+}
+
+fn split_prefix(line: &str) -> (Option<GameId>, &str) {
+    let (digits, rest) = line.split_at(line.bytes().take_while(u8::is_ascii_digit).count());
+    match (number(digits), rest.trim_start().strip_prefix(':')) {
+        (Some(game), Some(command)) => (Some(GameId(game)), command.trim_start()),
+        _ => (None, line),
+    }
+}
+
+fn split_seen(line: &str) -> Result<(&str, Option<Seq>), Failure> {
+    let Some((command, seq)) = line.rsplit_once('@') else { return Ok((line, None)) };
+    match number(seq.trim()) {
+        Some(seq) => Ok((command.trim_end(), Some(seq))),
+        None => {
+            Err(Failure::new(Code::BadArgument, "After @ comes an event's number, as in f5 @12."))
+        }
+    }
+}
+
+fn not_understood(command: &str, word: &str, why: NotAMove) -> Failure {
+    let is_number = |text: &str| number(text).is_some();
+    let quoted = Quoted(command);
+    let is_uva_move = command
+        .strip_prefix(['m', 'M'])
+        .is_some_and(|rest| rest.chars().all(|mark| mark.is_ascii_digit() || mark.is_whitespace()));
+    if why == NotAMove::OffBoard {
+        Failure::new(Code::BadArgument, format!("{quoted} is off the board."))
+    } else if is_uva_move {
+        Failure::new(Code::BadArgument, "After M come a row and a column, as in M56. Or type f5.")
+    } else if is_number(command) {
+        Failure::new(
+            Code::UnknownCommand,
+            format!("A number alone is no command. To play in that game, type: join {command:.20}"),
+        )
+    } else if is_number(word) {
+        let hint = "A Spot move is a row, a column and + or -, as in 2 3 +. An Othello move is a square, as in f5.";
+        Failure::new(Code::UnknownCommand, format!("{quoted} is not a move. {hint}"))
+    } else {
+        Failure::new(
+            Code::UnknownCommand,
+            format!("{} is not a command. {}", Quoted(word), help::suggest(word)),
+        )
+    }
+}
+
+/// Sets `game` where the command names one.
+fn request(
+    topic: &'static Topic,
+    words: &mut Words<'_>,
+    game: &mut Option<GameId>,
+    seen: Option<Seq>,
+) -> Result<Request, Failure> {
+    let act = |action| Request::Act { action, seen };
+    match topic.verb {
+        Verb::Join | Verb::Resume | Verb::Watch | Verb::Game => *game = Some(words.game()?),
+        Verb::Board | Verb::Log if !words.is_empty() => *game = Some(words.game()?),
+        _ => {}
+    }
+    Ok(match topic.verb {
+        Verb::New => new_game(words)?,
+        Verb::Join => {
+            Request::Join { key: words.has("key").then(|| words.key()).transpose()?, seen }
+        }
+        Verb::Resume => Request::Resume { key: words.key()?, after: words.number_after("after")? },
+        Verb::Watch => Request::Watch { after: words.number_after("after")? },
+        Verb::Game => Request::Choose,
+        Verb::Legal => Request::Legal,
+        Verb::Leave => Request::Leave,
+        Verb::Board => Request::Board { moves: words.last_number("a number of moves")? },
+        Verb::Log => Request::Log,
+        Verb::Undo => act(Action::Undo { to: words.number_after("to")? }),
+        Verb::Act(action) => act(action),
+        Verb::Games if words.is_empty() => Request::Games { page: 1 },
+        Verb::Games => Request::Games {
+            page: words.take("a page's number", |it| number(it).filter(|&page| page > 0))?,
+        },
+        Verb::Name => {
+            let name = Name::new(words.take("a name", Some)?);
+            Request::Name(name.map_err(|why| Failure::new(Code::BadArgument, why.to_string()))?)
+        }
+        Verb::Style => {
+            Request::Style(words.one_of(&[("text", Style::Text), ("json", Style::Json)])?)
+        }
+        Verb::Colour => {
+            Request::Colour(words.is_empty() || words.one_of(&[("on", true), ("off", false)])?)
+        }
+        Verb::Ping => Request::Ping,
+        Verb::Help | Verb::None if words.is_empty() => Request::Help(None),
+        Verb::Help | Verb::None => Request::Help(Some(words.take("a command's name", help::find)?)),
+        Verb::Quit => Request::Quit,
+    })
+}
+
+fn new_game(words: &mut Words<'_>) -> Result<Request, Failure> {
+    let kind = words.one_of(&[Kind::Othello, Kind::Spot].map(|kind| (kind.name(), kind)))?;
+    let mut start = match kind {
+        Kind::Othello => Start::Othello(othello::Position::START),
+        Kind::Spot => {
+            Start::Spot(words.take("a size from 2 to 50", |word| spot::Size::new(number(word)?))?)
+        }
+    };
+    let (mut is_open, mut seat, mut key) = (false, None, None);
+    loop {
+        if kind == Kind::Othello && words.has("from") {
+            start = Start::Othello(set_up(words)?);
+        } else if !is_open && words.has("vs") {
+            is_open = words.one_of(&[("anyone", true)])?;
+        } else if seat.is_none() && words.has("as") {
+            seat = Some(words.one_of(&Seat::BOTH.map(|seat| (seat.name(kind), seat)))?);
+        } else if key.is_none() && words.has("key") {
+            key = Some(words.key()?);
+        } else if seat.is_some() && !is_open {
+            return Err(words.wrong("In a solo game you have both seats. Add \"vs anyone\"."));
+        } else {
+            return Ok(Request::New { start, seat: seat.or(is_open.then_some(Seat::First)), key });
+        }
+    }
+}
+
+/// A board, perhaps with blanks between its rows, and the side to move.
+fn set_up(words: &mut Words<'_>) -> Result<othello::Position, Failure> {
+    let mut cells = String::new();
+    while cells.len() < 64 {
+        let is_cells = |word: &&str| word.chars().all(|cell| "-BWbw".contains(cell));
+        cells +=
+            words.take("a board of 64 of -BW, then B or W", |word| Some(word).filter(is_cells))?;
+    }
+    let turn = words.one_of(&[("B", Seat::First), ("W", Seat::Second)])?;
+    othello::Position::from_cells(&cells, turn)
+        .ok_or_else(|| words.wrong("A board is exactly 64 of -BW."))
+}

@@ -1,0 +1,86 @@
+//! Parsing. The renderings are tested through the server, where `protocol.md` shows them.
+
+use super::*;
+use crate::game::{Action, GameId};
+
+fn failure(line: &str) -> Failure {
+    parse(line).unwrap_err()
+}
+
+#[test]
+fn case_and_blanks_do_not_matter() {
+    for (plain, others) in [
+        ("8: e3 @12", ["8:M35@12", " 8 : m 3 5 @ 12 "]),
+        ("8: 2 2 - @3", ["8:2 2-@3", "8:\t2  2 - @3"]),
+        ("undo to 3", ["UNDO  To 3", "Undo\tto 03"]),
+        (
+            "new spot 5 vs anyone as player2",
+            ["NEW Spot 5 as PLAYER2 vs Anyone", "new  spot 5 VS anyone AS player2"],
+        ),
+    ] {
+        others
+            .iter()
+            .for_each(|other| assert_eq!(parse(other), Ok(parse(plain).unwrap()), "{other}"));
+    }
+}
+
+#[test]
+fn a_prefix_and_a_seq_are_split_from_the_command() {
+    let request = Request::Act { action: Action::Resign, seen: Some(4) };
+    assert_eq!(parse("12: resign @4"), Ok(Addressed { game: Some(GameId(12)), request }));
+}
+
+#[test]
+fn bad_arguments_show_how_the_command_is_typed() {
+    for line in [
+        "new",
+        "new spot 1",
+        "new spot 51",
+        "new othello as white",
+        "new othello from BW B",
+        "join",
+        "join -1",
+        "join 99999999999999999999",
+        "resume 7 short",
+        "undo 3",
+        "ping now",
+        "L @3",
+        "games 0",
+    ] {
+        let failure = failure(line);
+        assert_eq!(failure.code, Code::BadArgument, "{line}");
+        assert!(failure.message.contains("Type: "), "{line}: {}", failure.message);
+    }
+}
+
+#[test]
+fn a_mistyped_command_gets_a_suggestion() {
+    for (line, meant) in [
+        ("jion 7", "join"),
+        ("join7", "join"),
+        ("udno", "undo"),
+        ("othello", "new othello"),
+        ("yes", "accept"),
+    ] {
+        assert!(failure(line).message.ends_with(&format!("Did you mean \"{meant}\"?")), "{line}");
+    }
+}
+
+#[test]
+fn a_name_is_no_keyword_of_new() {
+    for line in ["name a", "name 1st", "name Anyone", "name WHITE", "name zoë", "name a b"] {
+        assert_eq!(failure(line).code, Code::BadArgument, "{line}");
+    }
+}
+
+#[test]
+fn what_a_client_typed_comes_back_with_no_control_characters() {
+    let message = failure("\u{9b}2J\u{7}\u{202e}x").message;
+    assert!(message.chars().all(|mark| mark.is_ascii() && !mark.is_control()), "{message}");
+}
+
+#[test]
+fn http_is_told_from_commands() {
+    assert!(["POST /x HTTP/1.1", "PRI * HTTP/2.0", "Host: localhost"].into_iter().all(is_http));
+    assert!(!["help new", "8: H5", "name HTTP"].into_iter().any(is_http));
+}

@@ -1,0 +1,111 @@
+//! Boards with coordinates, in plain ASCII or with ANSI colours.
+
+use super::sentences;
+use crate::game::View;
+use crate::rules::spot::{Cell, Pattern};
+use crate::rules::{Move, Position, Seat, Square, othello};
+
+const RESET: &str = "\x1b[0m";
+
+/// The position in `view`, with its last move marked.
+pub fn draw(view: &View, colour: bool) -> String {
+    match &view.position {
+        Position::Othello(position) => draw_othello(view, position, colour),
+        Position::Spot(pattern) => draw_spot(view, pattern, colour),
+    }
+}
+
+fn draw_othello(view: &View, position: &othello::Position, colour: bool) -> String {
+    let legal = sentences::playable(view);
+    let [black, white] = position.discs();
+    let notes = [
+        format!("B  Black {black:2}"),
+        format!("W  White {white:2}"),
+        String::new(),
+        if legal.is_empty() { String::new() } else { "*  legal move".to_owned() },
+        if view.last.is_none() { String::new() } else { "[] last move".to_owned() },
+    ];
+    let mut out = String::from("    a  b  c  d  e  f  g  h\n");
+    for row in 1..=8 {
+        let mut line = format!(" {row} ");
+        for square in (1..=8).filter_map(|column| Square::new(row, column)) {
+            let (mark, paint) = match position.disc(square) {
+                Some(Seat::First) => ('B', "\x1b[0;1;97;40m"),
+                Some(Seat::Second) => ('W', "\x1b[0;30;107m"),
+                None if legal.contains(square) => ('*', "\x1b[0;1;93;42m"),
+                None => ('.', "\x1b[0;30;42m"),
+            };
+            let is_last = view.last.is_some_and(|(_, last)| last == Move::Othello(square));
+            line += if colour { paint } else { "" };
+            line.extend(if is_last { ['[', mark, ']'] } else { [' ', mark, ' '] });
+        }
+        line += if colour { RESET } else { "" };
+        let note = notes.get(usize::from(row) - 1).map_or("", String::as_str);
+        out += format!("{line}    {note}").trim_end();
+        out.push('\n');
+    }
+    out
+}
+
+/// Larger boards would not fit in 80 columns and 24 lines.
+const LARGEST_ROOMY_SIDE: u8 = 16;
+
+fn draw_spot(view: &View, pattern: &Pattern, colour: bool) -> String {
+    let side = pattern.size().get();
+    let is_roomy = side <= LARGEST_ROOMY_SIDE;
+    let last = view.last.and_then(|(_, played)| match played {
+        Move::Spot(played) => Some(played),
+        Move::Othello(_) => None,
+    });
+    let line = |label: String, cell: &dyn Fn(u8) -> String| {
+        let gap = |column: u8| {
+            if is_roomy {
+                "  "
+            } else if column % 5 == 1 {
+                " "
+            } else {
+                ""
+            }
+        };
+        let cells: String =
+            (1..=side).map(|column| gap(column).to_owned() + &cell(column)).collect();
+        format!("{label:>2}{cells}").trim_end().to_owned() + "\n"
+    };
+    let mark = |cell: Cell| {
+        let (mark, paint) = match last.filter(|last| last.cell == cell) {
+            Some(last) => (if last.put { '@' } else { 'x' }, "\x1b[1;31m"),
+            None if pattern.has_spot(cell) => ('O', "\x1b[1m"),
+            None => return ".".to_owned(),
+        };
+        if colour { format!("{paint}{mark}{RESET}") } else { mark.to_string() }
+    };
+
+    let mut out = String::new();
+    if is_roomy {
+        out = (1..=side).fold("  ".to_owned(), |line, column| format!("{line}{column:3}")) + "\n";
+    } else {
+        let tens =
+            |column: u8| if column < 10 { " ".to_owned() } else { (column / 10).to_string() };
+        out += &line(String::new(), &tens);
+        out += &line(String::new(), &|column| (column % 10).to_string());
+    }
+    let is_bare = |row: &u8| {
+        let mut marked = pattern.spots().iter().copied().chain(last.map(|last| last.cell));
+        !is_roomy && *row != 1 && *row != side && marked.all(|cell| cell.row != *row)
+    };
+    let mut row = 1;
+    while row <= side {
+        let bare = (row..=side).take_while(is_bare).count() as u8;
+        if bare > 1 {
+            out += &format!("   (rows {row} to {} are empty)\n", row + bare - 1);
+        } else {
+            out += &line(row.to_string(), &|column| mark(Cell { row, column }));
+        }
+        row += bare.max(1);
+    }
+    match last {
+        Some(last) if last.put => out + "O is a spot, and @ the one just put on.\n",
+        Some(_) => out + "O is a spot, and x the one just taken off.\n",
+        None => out,
+    }
+}

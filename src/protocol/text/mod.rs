@@ -1,0 +1,124 @@
+//! `style text`: boards and short sentences, for people.
+
+pub mod board;
+pub mod listing;
+pub mod sentences;
+
+use super::{Notice, Reply, Update, Viewer, help};
+use crate::formats::uva::output as uva;
+use crate::game::{Event, Fact, GameId, Key, Seq, Sides, Status, View};
+use crate::rules::Position;
+
+/// The board, and whose turn it is.
+pub fn position(view: &View, viewer: Viewer, colour: bool) -> String {
+    format!("\n{}\n{}", board::draw(view, colour), sentences::standing(view, viewer))
+}
+
+/// One line for each of the events that follow event `after`.
+pub fn history(view: &View, after: Seq, events: &[Event]) -> String {
+    let line = |(event, seq): (&Event, Seq)| {
+        let sentence = sentences::event(&event.fact, view, Viewer::default()).replace('\n', " ");
+        format!("{seq:4}  {}  {sentence}\n", sentences::time(event.at))
+    };
+    events.iter().zip(after + 1..).map(line).collect()
+}
+
+/// What happened, and what comes next.
+fn account(update: &Update, label: &str, viewer: Viewer, colour: bool) -> String {
+    let view = &update.view;
+    // A result and an open offer are part of the standing.
+    let facts = update.events.iter().map(|event| &event.fact);
+    let told = facts.filter(|fact| !matches!(fact, Fact::Finished(_) | Fact::Offered(_)));
+    let told: String = told.map(|fact| sentences::event(fact, view, viewer) + "\n").collect();
+    let next = match update.sets_position() {
+        true => position(view, viewer, colour),
+        false => sentences::standing(view, viewer),
+    };
+    format!("{label}{told}{next}")
+}
+
+pub(super) fn news(update: &Update, viewer: Viewer, colour: bool) -> String {
+    account(update, &format!("\nGame {}: ", update.view.game), viewer, colour)
+}
+
+pub(super) fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
+    let shown = |view: &View, key: Option<&Key>| {
+        let way_back = key.map(|key| way_back(view.game, key)).unwrap_or_default();
+        let heading = sentences::heading(view, viewer);
+        format!("{heading}\n{way_back}{}", position(view, viewer, colour))
+    };
+    match reply {
+        Reply::Created(done, key) => shown(&done.view, Some(key)),
+        Reply::Seated(done, key) => shown(&done.view, key.as_ref()),
+        Reply::Board(now) => shown(&now.view, None),
+        Reply::Acted(done) => {
+            let is_move = done.events.iter().any(|event| matches!(event.fact, Fact::Moved { .. }));
+            let uva = if is_move { uva::after_move(&done.view) } else { String::new() };
+            account(done, &uva, viewer, colour)
+        }
+        Reply::Duplicate { now, original, is_move } => {
+            let uva = if *is_move { uva::after_move(&now.view) } else { String::new() };
+            let standing = sentences::standing(&now.view, viewer);
+            format!("{uva}That was done already, as event {original}.\n{standing}")
+        }
+        Reply::Legal(now) => legal(&now.view) + &sentences::standing(&now.view, viewer),
+        Reply::Left(now, key) => left(&now.view, key.as_ref(), viewer, colour),
+        Reply::Games(page) => listing::page(page),
+        Reply::Named(name) => format!("You are {name} in the games that you start or join now.\n"),
+        Reply::Styled => "Done.\n".to_owned(),
+        Reply::Pong => "pong\n".to_owned(),
+        Reply::Help(topic) => help::text(*topic),
+        Reply::Bye(seats) => ways_back(seats) + "Goodbye.\n",
+        Reply::Failed(failure) => format!("error: {}\n", failure.message),
+    }
+}
+
+fn legal(view: &View) -> String {
+    match &view.position {
+        _ if view.status == Status::Finished => "No legal move.\n".to_owned(),
+        Position::Othello(position) => uva::legal_moves(position),
+        Position::Spot(pattern) if pattern.spots().is_empty() => {
+            "Any cell can take a spot.\n".to_owned()
+        }
+        Position::Spot(pattern) => {
+            let removals = pattern.legal().filter(|played| !played.put).map(|it| it.to_string());
+            let removals = removals.collect::<Vec<_>>().join(", ");
+            format!("Any empty cell can take a spot. Or take one off: {removals}\n")
+        }
+    }
+}
+
+fn left(view: &View, key: Option<&Key>, viewer: Viewer, colour: bool) -> String {
+    let board = match view.position {
+        Position::Othello(_) => uva::rows(&view.position),
+        Position::Spot(_) => board::draw(view, colour),
+    };
+    let is_final = view.status == Status::Finished && viewer.sides != Some(Sides::Both);
+    let way_back = key.filter(|_| !is_final).map(|key| way_back(view.game, key));
+    format!("{board}You left game {}.\n{}", view.game, way_back.unwrap_or_default())
+}
+
+fn way_back(game: GameId, key: &Key) -> String {
+    format!("To come back later, type: resume {game} {}\n", key.reveal())
+}
+
+fn ways_back(seats: &[(GameId, Key)]) -> String {
+    seats.iter().map(|(game, key)| way_back(*game, key)).collect()
+}
+
+pub(super) fn notice(notice: &Notice, seats: &[(GameId, Key)]) -> String {
+    match notice {
+        Notice::Replaced(game, _) => {
+            format!(
+                "\nGame {game}: Another connection took your seat with your key.\n{}",
+                ways_back(seats)
+            )
+        }
+        Notice::Shutdown => {
+            format!("\nThe server is stopping. Every move is saved.\n{}", ways_back(seats))
+        }
+        Notice::Idle => {
+            "\nYou have been idle with no game in play, so the server says goodbye.\n".to_owned()
+        }
+    }
+}

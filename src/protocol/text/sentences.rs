@@ -1,0 +1,214 @@
+//! Events and states of a game in plain words.
+
+use crate::game::{Fact, Millis, Offer, Outcome, Reason, Sides, Status, Terms, View};
+use crate::protocol::Viewer;
+use crate::rules::{Kind, Position, Seat, Squares};
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// In UTC, to the second.
+pub fn time(at: Millis) -> String {
+    let time = i64::try_from(at).ok().and_then(|at| jiff::Timestamp::from_millisecond(at).ok());
+    time.map_or_else(|| at.to_string(), |time| time.strftime("%Y-%m-%d %H:%M:%S").to_string())
+}
+
+/// The words after `new` that start such a game.
+pub fn kind_as_typed(view: &View) -> String {
+    match view.kind() {
+        Kind::Othello => "othello".to_owned(),
+        Kind::Spot => format!("spot {}", view.position.size()),
+    }
+}
+
+pub fn kind_title(kind: Kind, size: u8) -> String {
+    match kind {
+        Kind::Othello => "Othello".to_owned(),
+        Kind::Spot => format!("Spot {size}x{size}"),
+    }
+}
+
+/// The squares that the next move may be on. If the side to move is blocked, they are the other's.
+pub fn playable(view: &View) -> Squares {
+    match view.position {
+        Position::Othello(position) if view.turn.is_some() => {
+            if position.must_pass() {
+                position.pass().legal()
+            } else {
+                position.legal()
+            }
+        }
+        _ => Squares::default(),
+    }
+}
+
+pub fn squares(view: &View) -> String {
+    playable(view).map(|square| square.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+/// `White (bob)`, or `White` where names tell nothing.
+fn player(view: &View, seat: Seat) -> String {
+    match view.name(seat).filter(|_| !view.is_solo()) {
+        Some(name) => format!("{} ({name})", seat.title(view.kind())),
+        None => seat.title(view.kind()).to_owned(),
+    }
+}
+
+fn subject(view: &View, seat: Seat, viewer: Viewer) -> String {
+    if viewer.sides == Some(Sides::One(seat)) { "You".to_owned() } else { player(view, seat) }
+}
+
+/// Says what the game is and who plays it.
+pub fn heading(view: &View, viewer: Viewer) -> String {
+    let name = |seat| view.name(seat).map_or("nobody yet", |name| name.as_str());
+    let players = match viewer.sides {
+        Some(Sides::Both) => "You play both sides".to_owned(),
+        Some(Sides::One(seat)) if view.name(seat.other()).is_some() => {
+            format!("You are {}, against {}", seat.title(view.kind()), name(seat.other()))
+        }
+        Some(Sides::One(seat)) => format!("You are {}", seat.title(view.kind())),
+        None if view.is_solo() => format!("Both sides: {}", name(Seat::First)),
+        None => {
+            Seat::BOTH.map(|seat| format!("{}: {}", seat.title(view.kind()), name(seat))).join(". ")
+        }
+    };
+    format!("Game {}, {}. {players}.", view.game, kind_title(view.kind(), view.position.size()))
+}
+
+fn going_back(to: u8) -> String {
+    if to == 0 {
+        "back to the start".to_owned()
+    } else {
+        format!("back to the position after move {to}")
+    }
+}
+
+fn terms(terms: Terms) -> String {
+    match terms {
+        Terms::Undo { to } => format!("an undo, {}", going_back(to)),
+        Terms::Draw => "a draw".to_owned(),
+    }
+}
+
+/// One event, in the past tense. `view` supplies the names.
+pub fn event(fact: &Fact, view: &View, viewer: Viewer) -> String {
+    let who = |seat| subject(view, seat, viewer);
+    let noun = |terms| if terms == Terms::Draw { "draw" } else { "undo" };
+    match *fact {
+        Fact::Created(ref setup) => {
+            let kind = kind_title(view.kind(), view.position.size());
+            match setup.seat {
+                Some(seat) => format!("{} opened a game of {kind}.", who(seat)),
+                None => format!("A solo game of {kind} began ({}).", setup.creator.name),
+            }
+        }
+        Fact::Started { seat, .. } => format!("{} joined.", who(seat)),
+        Fact::Moved { seat, played } => {
+            format!("{} played {played}", who(seat))
+                + if view.kind() == Kind::Othello { "." } else { "" }
+        }
+        Fact::Passed { seat } => format!("{} had no move and passed.", who(seat)),
+        Fact::Offered(offer) => format!("{} offered {}.", who(offer.seat), terms(offer.terms)),
+        Fact::Declined { seat, terms } => format!("{} declined the {}.", who(seat), noun(terms)),
+        Fact::Withdrawn { offer, lapsed: true } => {
+            format!("The {} offer lapsed.", noun(offer.terms))
+        }
+        Fact::Withdrawn { offer, .. } => {
+            format!("{} withdrew the {} offer.", who(offer.seat), noun(offer.terms))
+        }
+        Fact::Undone { to } if view.is_solo() => format!("The game went {}.", going_back(to)),
+        Fact::Undone { to } => format!("The undo was accepted. The game went {}.", going_back(to)),
+        Fact::Finished(outcome) => result(&outcome, view, viewer),
+    }
+}
+
+fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
+    let who = |seat| subject(view, seat, viewer);
+    let [black, white] = outcome.discs.unwrap_or_default();
+    match (outcome.reason, outcome.winner) {
+        (Reason::Cancelled, _) => "The game was cancelled.".to_owned(),
+        (Reason::Expired, _) => "Nobody joined in time, so the game was cancelled.".to_owned(),
+        (Reason::Agreed, _) => "Game over: a draw was agreed.".to_owned(),
+        (Reason::MoveLimit, _) => "Game over: a draw, with no pattern repeated.".to_owned(),
+        (_, None) => format!("Game over: a draw, with {black} discs each."),
+        (Reason::NoMoves, Some(winner)) => {
+            format!(
+                "Game over. {} won by {} discs to {}.",
+                who(winner),
+                black.max(white),
+                black.min(white)
+            )
+        }
+        (Reason::Resigned, Some(winner)) => {
+            format!("Game over. {} resigned. {} won.", who(winner.other()), who(winner))
+        }
+        (Reason::Repeat(repeat), Some(winner)) => {
+            let turned = match repeat.rotation.degrees() {
+                0 => "not turned".to_owned(),
+                degrees => format!("turned {degrees} degrees clockwise"),
+            };
+            let (loser, earlier) = (who(winner.other()), repeat.earlier);
+            format!(
+                "Game over. {} won.\n{loser} repeated the pattern of move {earlier}, {turned}.",
+                who(winner)
+            )
+        }
+    }
+}
+
+/// Says whose turn it is, or how the game ended, and what the reader can type.
+pub fn standing(view: &View, viewer: Viewer) -> String {
+    let game = view.game;
+    let mut lines = vec![match (view.turn, view.status, view.outcome) {
+        (Some(turn), ..) => turn_to_move(view, turn, viewer),
+        (None, _, Some(outcome)) => result(&outcome, view, viewer),
+        _ if viewer.sides.is_some() => {
+            format!("Waiting for an opponent. They connect to this server and type: join {game}")
+        }
+        _ => format!("Waiting for an opponent. To play, type: join {game}"),
+    }];
+    lines.extend(view.offer.map(|offer| open_offer(view, offer, viewer)));
+    if viewer.is_elsewhere && viewer.sides.is_some() && view.status == Status::Playing {
+        lines.push(format!("To play in this game, first type: game {game}"));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn turn_to_move(view: &View, turn: Seat, viewer: Viewer) -> String {
+    let title = |seat: Seat| seat.title(view.kind());
+    let is_blocked = matches!(view.position, Position::Othello(position) if position.must_pass());
+    let opening = match viewer.sides {
+        _ if is_blocked => {
+            format!("{} has no move, so {} is to move", title(turn), title(turn.other()))
+        }
+        Some(Sides::One(seat)) if seat == turn => format!("Your move, {}", title(turn)),
+        Some(Sides::One(_)) => format!("Waiting for {} to move", player(view, turn)),
+        _ => format!("{} to move", player(view, turn)),
+    };
+    let may_move = viewer.sides.is_some_and(|sides| sides.include(turn));
+    match &view.position {
+        Position::Spot(pattern) => {
+            let progress = format!("move {} of {}", view.moves + 1, pattern.size().move_limit());
+            let how = if may_move {
+                "\nType ROW COLUMN + to put a spot on, or - to take it off, as in: 1 2 +"
+            } else {
+                ""
+            };
+            format!("{opening} ({progress}).{how}")
+        }
+        Position::Othello(_) if may_move => format!("{opening}. Type one of: {}", squares(view)),
+        Position::Othello(_) => format!("{opening}."),
+    }
+}
+
+fn open_offer(view: &View, offer: Offer, viewer: Viewer) -> String {
+    let (maker, terms) = (player(view, offer.seat), terms(offer.terms));
+    match viewer.sides.and_then(Sides::seat) {
+        Some(seat) if seat == offer.seat => {
+            format!("You offer {terms}.\nWait for the answer, or type \"withdraw\".")
+        }
+        Some(_) => format!("{maker} offers {terms}.\nType \"accept\" or \"decline\"."),
+        None => format!("{maker} offers {terms}."),
+    }
+}

@@ -1,0 +1,85 @@
+//! A command's arguments, taken one at a time, with errors that show how the command is typed.
+
+use std::iter::Peekable;
+use std::str::SplitWhitespace;
+
+use super::help::Topic;
+use super::{Code, Failure};
+use crate::formats::Quoted;
+use crate::game::{GameId, Key};
+
+pub struct Words<'a> {
+    topic: &'static Topic,
+    rest: Peekable<SplitWhitespace<'a>>,
+}
+
+/// Digits alone: no sign, and no more than fit.
+pub fn number(word: &str) -> Option<u64> {
+    word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().ok())?
+}
+
+impl<'a> Words<'a> {
+    pub fn new(topic: &'static Topic, arguments: &'a str) -> Words<'a> {
+        Words { topic, rest: arguments.split_whitespace().peekable() }
+    }
+
+    pub fn wrong(&self, problem: impl std::fmt::Display) -> Failure {
+        Failure::new(Code::BadArgument, format!("{problem} Type: {}", self.topic.usage))
+    }
+
+    pub fn is_empty(&mut self) -> bool {
+        self.rest.peek().is_none()
+    }
+
+    /// Takes the next word if it is `keyword`.
+    pub fn has(&mut self, keyword: &str) -> bool {
+        self.rest.next_if(|word| word.eq_ignore_ascii_case(keyword)).is_some()
+    }
+
+    /// Takes the next word, which `read` must accept as `what`.
+    pub fn take<T>(
+        &mut self,
+        what: &str,
+        read: impl FnOnce(&'a str) -> Option<T>,
+    ) -> Result<T, Failure> {
+        match self.rest.next() {
+            Some(word) => read(word)
+                .ok_or_else(|| self.wrong(format_args!("Expected {what}, not {}.", Quoted(word)))),
+            None => Err(self.wrong(format_args!("Expected {what}."))),
+        }
+    }
+
+    pub fn one_of<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<T, Failure> {
+        let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
+        self.take(&names.join(" or "), |word| {
+            choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, it)| it)
+        })
+    }
+
+    pub fn game(&mut self) -> Result<GameId, Failure> {
+        self.take("a game's number", number).map(GameId)
+    }
+
+    /// The number after `keyword`, if that comes next.
+    pub fn number_after(&mut self, keyword: &str) -> Result<Option<u64>, Failure> {
+        self.has(keyword).then(|| self.take("a number", number)).transpose()
+    }
+
+    /// A number, unless the line has ended.
+    pub fn last_number(&mut self, what: &str) -> Result<Option<u64>, Failure> {
+        (!self.is_empty()).then(|| self.take(what, number)).transpose()
+    }
+
+    /// A mistyped key is nearly the real one, so the error does not repeat it.
+    pub fn key(&mut self) -> Result<Key, Failure> {
+        let key = self.rest.next().and_then(Key::new);
+        key.ok_or_else(|| self.wrong("Expected a key of 16 to 64 letters and digits."))
+    }
+
+    pub fn end(&mut self) -> Result<(), Failure> {
+        match self.rest.next() {
+            Some(word) => Err(self.wrong(format_args!("{} does not belong here.", Quoted(word)))),
+            None => Ok(()),
+        }
+    }
+}
