@@ -3,8 +3,10 @@
 use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
 
 /// What the first bytes of an input say of its encoding.
+#[derive(Default)]
 pub enum Sniffed {
     /// The next byte could still change the answer.
+    #[default]
     Undecided,
     Utf16(Box<Utf16>),
     Other,
@@ -23,6 +25,14 @@ pub fn sniff(start: &[u8]) -> Sniffed {
     }
 }
 
+/// The same where no more bytes will come.
+pub fn sniff_whole(bytes: &[u8]) -> Sniffed {
+    match sniff(bytes) {
+        Sniffed::Undecided => Sniffed::Other,
+        decided => decided,
+    }
+}
+
 /// A stream of UTF-16 that may be split anywhere.
 pub struct Utf16(Decoder);
 
@@ -32,5 +42,14 @@ impl Utf16 {
         let mut text = String::with_capacity(room);
         let _ = self.0.decode_to_string(bytes, &mut text, false);
         text
+    }
+}
+
+/// A whole file as text, without its byte order mark. What is not Unicode is taken as Latin-1.
+pub fn decode_whole(bytes: &[u8]) -> String {
+    match (sniff_whole(bytes), str::from_utf8(bytes)) {
+        (Sniffed::Utf16(mut utf16), _) => utf16.decode(bytes),
+        (_, Ok(text)) => text.trim_start_matches('\u{feff}').to_owned(),
+        (_, Err(_)) => encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned(),
     }
 }

@@ -1,5 +1,7 @@
 //! Cuts bytes into lines of bounded length, whichever way they end.
 
+use super::encoding::{Sniffed, sniff, sniff_whole};
+
 pub const MAX_LINE_BYTES: usize = 4096;
 
 /// A line without its ending, or why there is none.
@@ -65,5 +67,34 @@ impl LineSplitter {
             line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
         }
         Some(line.map_err(|_| BadLine::NotUtf8))
+    }
+}
+
+/// The lines of a file in UTF-8 or UTF-16 that is read piece by piece.
+#[derive(Default)]
+pub struct FileLines {
+    encoding: Sniffed,
+    undecided: Vec<u8>,
+    splitter: LineSplitter,
+}
+
+impl FileLines {
+    /// The lines that `piece` completes. An empty piece is the end of the file.
+    pub fn split(&mut self, piece: &[u8]) -> Vec<Line> {
+        let mut bytes = [&std::mem::take(&mut self.undecided), piece].concat();
+        if matches!(self.encoding, Sniffed::Undecided) {
+            self.encoding = if piece.is_empty() { sniff_whole(&bytes) } else { sniff(&bytes) };
+        }
+        match &mut self.encoding {
+            Sniffed::Undecided => self.undecided = std::mem::take(&mut bytes),
+            Sniffed::Utf16(utf16) => bytes = utf16.decode(&bytes).into_bytes(),
+            Sniffed::Other => {}
+        }
+        let mut lines: Vec<Line> =
+            bytes.into_iter().filter_map(|byte| self.splitter.push(byte)).collect();
+        if piece.is_empty() {
+            lines.extend(self.splitter.finish());
+        }
+        lines
     }
 }

@@ -64,6 +64,13 @@ impl Game {
         require(is_whole, "it is missing").map_err(|why| self.broken(why))
     }
 
+    /// Forgets the events after `seq`, which were decided but never stored.
+    pub fn rewind(&mut self, seq: Seq) {
+        if let Ok(earlier) = replay(self.id, self.log.iter().take(seq as usize).cloned()) {
+            *self = earlier;
+        }
+    }
+
     fn broken(&self, why: &'static str) -> BrokenHistory {
         BrokenHistory { game: self.id, seq: self.seq() + 1, why }
     }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use bytes::{Buf, BufMut};
 
 use super::player::KeyHash;
-use super::{Event, Fact, Name, Offer, Outcome, Player, Reason, Setup, Source, Start, Terms};
-use crate::rules::{Move, Seat, Square, othello, spot};
+use super::{
+    Event, Fact, GameId, Name, Offer, Outcome, Player, Reason, Setup, Source, Start, Summary, Terms,
+};
+use crate::rules::{Kind, Move, Seat, Square, othello, spot};
 
 const CREATED: u8 = 1;
 const STARTED: u8 = 2;
@@ -140,6 +142,17 @@ fn flag(input: &mut &[u8]) -> Read<bool> {
     }
 }
 
+fn put_optional<T>(out: &mut Vec<u8>, value: Option<T>, put: impl FnOnce(&mut Vec<u8>, T)) {
+    out.put_u8(value.is_some().into());
+    if let Some(value) = value {
+        put(out, value);
+    }
+}
+
+fn optional<T>(input: &mut &[u8], read: impl FnOnce(&mut &[u8]) -> Read<T>) -> Read<Option<T>> {
+    flag(input)?.then(|| read(input)).transpose()
+}
+
 fn put_source(out: &mut Vec<u8>, source: Source) {
     out.put_u8(match source {
         Source::Played => 0,
@@ -177,12 +190,12 @@ fn start(input: &mut &[u8]) -> Read<Start> {
 }
 
 /// The first byte says whose name it is: 0 for a guest's.
-pub fn put_name(out: &mut Vec<u8>, name: &Name) {
+fn put_name(out: &mut Vec<u8>, name: &Name) {
     out.put_slice(&[0, name.as_str().len() as u8]);
     out.put_slice(name.as_str().as_bytes());
 }
 
-pub fn name(input: &mut &[u8]) -> Read<Name> {
+fn name(input: &mut &[u8]) -> Read<Name> {
     let [0, length] = array(input)? else { return Err(BadRecord::Newer) };
     let text = input.split_off(..usize::from(length)).and_then(|text| str::from_utf8(text).ok());
     text.and_then(|text| Name::new(text).ok()).ok_or(BadRecord::Malformed)
@@ -190,13 +203,12 @@ pub fn name(input: &mut &[u8]) -> Read<Name> {
 
 fn put_player(out: &mut Vec<u8>, player: &Player) {
     put_name(out, &player.name);
-    out.put_u8(player.key.is_some().into());
-    out.extend(player.key.iter().flat_map(|hash| hash.0));
+    put_optional(out, player.key, |out, hash| out.put_slice(&hash.0));
 }
 
 fn player(input: &mut &[u8]) -> Read<Player> {
     let name = name(input)?;
-    let key = if flag(input)? { Some(KeyHash(array(input)?)) } else { None };
+    let key = optional(input, array)?.map(KeyHash);
     Ok(Player { name, key })
 }
 
@@ -214,7 +226,7 @@ fn terms(input: &mut &[u8]) -> Read<Terms> {
     })
 }
 
-pub fn put_outcome(out: &mut Vec<u8>, outcome: Outcome) {
+fn put_outcome(out: &mut Vec<u8>, outcome: Outcome) {
     out.put_u8(outcome.winner.map_or(0, |seat| seat.index() as u8 + 1));
     match outcome.reason {
         Reason::NoMoves => out.put_u8(0),
@@ -225,11 +237,10 @@ pub fn put_outcome(out: &mut Vec<u8>, outcome: Outcome) {
         Reason::Cancelled => out.put_u8(5),
         Reason::Expired => out.put_u8(6),
     }
-    out.put_u8(outcome.discs.is_some().into());
-    out.extend(outcome.discs.into_iter().flatten());
+    put_optional(out, outcome.discs, |out, discs| out.put_slice(&discs));
 }
 
-pub fn outcome(input: &mut &[u8]) -> Read<Outcome> {
+fn outcome(input: &mut &[u8]) -> Read<Outcome> {
     let winners = [None, Some(Seat::First), Some(Seat::Second)];
     let winner = *winners.get(usize::from(input.try_get_u8()?)).ok_or(BadRecord::Malformed)?;
     let reason = match input.try_get_u8()? {
@@ -249,6 +260,31 @@ pub fn outcome(input: &mut &[u8]) -> Read<Outcome> {
         6 => Reason::Expired,
         _ => return Err(BadRecord::Newer),
     };
-    let discs = if flag(input)? { Some(array(input)?) } else { None };
+    let discs = optional(input, array)?;
     Ok(Outcome { winner, reason, discs })
+}
+
+/// A summary is stored only in checkpoints, so its layout is no promise.
+pub fn put_summary(out: &mut Vec<u8>, summary: &Summary) {
+    out.put_uint_le(summary.game.0, TIME_BYTES);
+    out.put_uint_le(summary.created_at, TIME_BYTES);
+    out.put_slice(&[(summary.kind == Kind::Spot).into(), summary.size, summary.is_solo.into()]);
+    put_source(out, summary.source);
+    for name in &summary.names {
+        put_optional(out, name.as_ref(), put_name);
+    }
+    put_optional(out, summary.outcome, put_outcome);
+}
+
+pub fn summary(input: &mut &[u8]) -> Read<Summary> {
+    Ok(Summary {
+        game: GameId(input.try_get_uint_le(TIME_BYTES)?),
+        created_at: input.try_get_uint_le(TIME_BYTES)?,
+        kind: if flag(input)? { Kind::Spot } else { Kind::Othello },
+        size: input.try_get_u8()?,
+        is_solo: flag(input)?,
+        source: source(input)?,
+        names: [optional(input, name)?, optional(input, name)?],
+        outcome: optional(input, outcome)?,
+    })
 }

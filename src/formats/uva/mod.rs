@@ -7,4 +7,4 @@ mod reader;
 mod tests;
 
 pub use judge::{Deed, Judge};
-pub use reader::{Cause, FileError, is_bare_number};
+pub use reader::{Cause, is_bare_number};

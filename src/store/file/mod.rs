@@ -108,6 +108,11 @@ impl FileStore {
         Ok(Checked { store, torn_bytes, spoiled })
     }
 
+    /// How many records a stream has.
+    pub fn length(&self, stream: Stream) -> u64 {
+        self.log.latest().heads.get(stream).seq
+    }
+
     /// Seals the log. Appends are refused from then on.
     pub async fn close(&self) -> Result<(), StoreError> {
         match &self.committer {
@@ -188,7 +193,8 @@ impl Store for FileStore {
 
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>) {
         if self.committer.is_some() {
-            let _ = self.with_log(move |log| Ok(log.save_cache(name, bytes))).await;
+            let log = Arc::clone(&self.log);
+            let _ = tokio::task::spawn_blocking(move || log.save_cache(name, bytes)).await;
         }
     }
 }

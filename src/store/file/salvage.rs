@@ -146,11 +146,17 @@ impl Salvage {
         &self.gaps
     }
 
-    /// How many records each stream had when the index was last saved. Only this shows the loss of
-    /// a stream's last appends.
-    pub fn indexed_lengths(&self) -> Vec<(Stream, u64)> {
+    /// How many records each stream had when the index was last saved, and whether that was at
+    /// the log's end. Only this shows the loss of a stream's last appends.
+    pub fn indexed_lengths(&self) -> (Vec<(Stream, u64)>, bool) {
         let index = Checkpoint::load(&*self.folder, &checkpoint::cache_file(INDEX));
-        let heads = index.filter(|it| it.log == self.log).and_then(|it| Heads::decode(&it.payload));
-        heads.unwrap_or_default().iter().map(|(stream, head)| (stream, head.seq)).collect()
+        let Some(index) = index.filter(|index| index.log == self.log) else {
+            return (Vec::new(), false);
+        };
+        let heads = Heads::decode(&index.payload).unwrap_or_default();
+        (
+            heads.iter().map(|(stream, head)| (stream, head.seq)).collect(),
+            index.tip.end == self.marked_end,
+        )
     }
 }

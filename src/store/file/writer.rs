@@ -246,7 +246,9 @@ impl Writer {
 
     fn refuse(&mut self, cause: io::Error) -> Outage {
         let outage = match cause.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Outage::Full,
+            io::ErrorKind::StorageFull
+            | io::ErrorKind::QuotaExceeded
+            | io::ErrorKind::FileTooLarge => Outage::Full,
             _ => Outage::Fault,
         };
         if self.outage.replace(outage) != Some(outage) {

@@ -18,6 +18,7 @@ pub(super) const TINY: Sizes =
     Sizes { segment_bytes: 900, batch_bytes: 400, write_ahead_bytes: 256, checkpoint_bytes: 500 };
 
 pub struct FakeStore {
+    disk: FakeDisk,
     log: Arc<Log>,
     writer: Mutex<Option<Writer>>,
     random: Mutex<fastrand::Rng>,
@@ -31,7 +32,7 @@ impl FakeStore {
     pub fn open(disk: &FakeDisk, seed: u64) -> Result<FakeStore, StoreError> {
         let writer = Writer::open(disk.folder(), LogId(seed), TINY)?;
         let random = Mutex::new(fastrand::Rng::with_seed(seed));
-        Ok(FakeStore { log: writer.log(), writer: Mutex::new(Some(writer)), random })
+        Ok(FakeStore { disk: disk.clone(), log: writer.log(), writer: Mutex::new(Some(writer)), random })
     }
 
     pub fn close(&self) -> Result<(), StoreError> {
@@ -62,6 +63,10 @@ impl Store for FakeStore {
             }
             None => vec![Commit::Refused(Outage::Stopped); transactions.len()],
         };
+        if self.disk.is_dead() {
+            // A dead process answers nobody.
+            std::future::pending::<()>().await;
+        }
         self.take_time().await;
         commits
     }

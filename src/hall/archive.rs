@@ -1,0 +1,104 @@
+//! Games as streams of the store: writing their events, and replaying them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::game::record::{self, BadRecord};
+use crate::game::{self, BrokenHistory, Event, Game, GameId, Seq};
+use crate::store::{Append, Changes, Cursor, Records, Store, StoreError, Stream, StreamKind};
+
+/// Why a stored game cannot be had.
+#[derive(Debug, thiserror::Error)]
+pub enum ArchiveError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("game {game}, event {seq}: {why}")]
+    Record { game: GameId, seq: Seq, why: BadRecord },
+    #[error(transparent)]
+    History(#[from] BrokenHistory),
+}
+
+fn stream(game: GameId) -> Stream {
+    Stream { kind: StreamKind::GAME, id: game.0 }
+}
+
+/// The game that a stream holds, unless it is of another kind.
+pub fn game_of(stream: Stream) -> Option<GameId> {
+    (stream.kind == StreamKind::GAME).then_some(GameId(stream.id))
+}
+
+pub fn append(game: GameId, after: Seq, events: &[Event]) -> Append {
+    let mut records = Records::default();
+    events.iter().for_each(|event| records.push(|out| record::encode(event, out)));
+    Append { stream: stream(game), after, records }
+}
+
+/// The events in the records that follow event `after`.
+pub fn decode(
+    game: GameId,
+    after: Seq,
+    records: &Records,
+) -> impl Iterator<Item = Result<Event, ArchiveError>> {
+    records.iter().zip(after + 1..).map(move |(bytes, seq)| {
+        record::decode(bytes).map_err(|why| ArchiveError::Record { game, seq, why })
+    })
+}
+
+/// None if there is no such game.
+pub async fn load(store: &dyn Store, game: GameId) -> Result<Option<Game>, ArchiveError> {
+    let records = store.read(stream(game), 0).await?;
+    (records.count() > 0).then(|| fold(game, None, &records)).transpose()
+}
+
+/// Adds whole commands' records to a game, or begins one with them.
+fn fold(id: GameId, game: Option<Game>, records: &Records) -> Result<Game, ArchiveError> {
+    let mut events = decode(id, game.as_ref().map_or(0, Game::seq), records);
+    let mut game = match game {
+        Some(game) => game,
+        None => game::begin(id, events.next().transpose()?)?,
+    };
+    for event in events {
+        game::evolve(&mut game, event?)?;
+    }
+    game.check_whole()?;
+    Ok(game)
+}
+
+/// How much `replay_all` has replayed.
+#[derive(Debug, Default)]
+pub struct Totals {
+    pub games: u64,
+    pub events: u64,
+}
+
+/// Abandoned games never finish, so this bounds how many are followed at once.
+const MOST_FOLLOWED: usize = 50_000;
+
+/// Replays every game, in one pass over the log.
+pub async fn replay_all(store: &dyn Store) -> Result<Totals, ArchiveError> {
+    let mut totals = Totals::default();
+    let mut followed: FxHashMap<GameId, Game> = FxHashMap::default();
+    let mut replayed_whole = FxHashSet::default();
+    let mut cursor = Cursor::default();
+    loop {
+        let Changes { appends, next, has_more } = store.changes(cursor).await?;
+        for append in appends {
+            let Some(id) = game_of(append.stream) else { continue };
+            totals.games += u64::from(append.after == 0);
+            totals.events += append.records.count();
+            let so_far = followed.remove(&id);
+            if so_far.is_some() || append.after == 0 {
+                let game = fold(id, so_far, &append.records)?;
+                followed.extend((game.status() != game::Status::Finished).then_some((id, game)));
+            } else if replayed_whole.insert(id) {
+                // It was let go, and has grown after all.
+                load(store, id).await?;
+            }
+        }
+        if !has_more {
+            return Ok(totals);
+        } else if followed.len() > MOST_FOLLOWED {
+            followed.clear();
+        }
+        cursor = next;
+    }
+}

@@ -1,0 +1,87 @@
+//! A client's queue of mail. Posting never waits, so a slow reader holds up nobody.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::Notify;
+
+use super::Answer;
+use crate::game::{GameId, Seq};
+use crate::protocol::Update;
+
+/// A client with this much unread is dropped, and can come back with `after SEQ`.
+const MOST_UNREAD: usize = 8_192;
+
+pub enum Mail {
+    Answer {
+        ticket: u64,
+        answer: Answer,
+    },
+    Tidings(Tidings),
+    /// The connection must close without another word.
+    HangUp(&'static str),
+}
+
+/// What somebody else did.
+pub enum Tidings {
+    News(Arc<Update>),
+    Replaced(GameId, Seq),
+}
+
+impl Tidings {
+    pub fn game(&self) -> GameId {
+        match self {
+            Tidings::News(update) => update.view.game,
+            Tidings::Replaced(game, _) => *game,
+        }
+    }
+}
+
+/// The hall's handle on one connection.
+#[derive(Clone)]
+pub struct Client(Arc<Mailbox>);
+
+struct Mailbox {
+    id: u64,
+    unread: Mutex<Vec<Mail>>,
+    bell: Notify,
+}
+
+impl Client {
+    pub fn new() -> Client {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        Client(Arc::new(Mailbox { id, unread: Mutex::default(), bell: Notify::new() }))
+    }
+
+    pub fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    fn unread(&self) -> MutexGuard<'_, Vec<Mail>> {
+        self.0.unread.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn post(&self, mail: Mail) {
+        let mut unread = self.unread();
+        match unread.last() {
+            Some(Mail::HangUp(_)) => {}
+            _ if unread.len() >= MOST_UNREAD => {
+                *unread = vec![Mail::HangUp("it fell too far behind")]
+            }
+            _ => unread.push(mail),
+        }
+        drop(unread);
+        self.0.bell.notify_one();
+    }
+
+    /// Returns when there may be mail.
+    pub async fn wait(&self) {
+        self.0.bell.notified().await;
+    }
+
+    /// Moves the unread mail into `empty`.
+    pub fn collect(&self, empty: &mut Vec<Mail>) {
+        std::mem::swap(&mut *self.unread(), empty);
+    }
+}

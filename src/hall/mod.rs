@@ -1,0 +1,101 @@
+//! The games in memory and who is at them. Clients send orders here, and get mail back.
+
+pub mod archive;
+mod attendance;
+pub mod catalog;
+mod floor;
+mod lobby;
+mod mailbox;
+mod order;
+mod serve;
+mod table;
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use crate::game::{GameId, Millis, Seq};
+use crate::protocol::{Denial, Page, Unavailable};
+use crate::store::{Store, StreamKind};
+use floor::Floor;
+use lobby::Lobby;
+pub use mailbox::{Client, Mail, Tidings};
+pub use order::{Answer, Denied, Op, Order, Served};
+
+/// The limits that concern games rather than connections.
+#[derive(Clone, Copy, Debug)]
+pub struct HouseRules {
+    pub max_events: Seq,
+    /// How long a game waits for its second player.
+    pub expire_after: Duration,
+}
+
+/// The way into the hall.
+#[derive(Clone)]
+pub struct Hall {
+    /// Unbounded, because each connection bounds what it has in flight.
+    orders: mpsc::UnboundedSender<Vec<Order>>,
+    store: Arc<dyn Store>,
+    lobby: Arc<Lobby>,
+    rules: HouseRules,
+}
+
+impl Hall {
+    /// Gives the hall and the work that serves it, which ends when every handle is dropped.
+    pub fn open(store: Arc<dyn Store>, rules: HouseRules) -> (Hall, impl Future<Output = ()>) {
+        let (orders, inbox) = mpsc::unbounded_channel();
+        let floor = Floor::new(Arc::clone(&store), rules.max_events);
+        let lobby = Arc::new(Lobby::new(Arc::clone(&store)));
+        (Hall { orders, store, lobby, rules }, floor.run(inbox))
+    }
+
+    /// Each game takes its orders in the order given.
+    pub fn submit(&self, orders: Vec<Order>) {
+        // The floor outlives every handle.
+        let _ = self.orders.send(orders);
+    }
+
+    /// One order from nobody in particular.
+    pub async fn ask(&self, game: GameId, op: Op) -> Answer {
+        let from = Client::new();
+        self.submit(vec![Order { game, op, from: from.clone(), ticket: 0 }]);
+        let mut mail = Vec::new();
+        while mail.is_empty() {
+            from.wait().await;
+            from.collect(&mut mail);
+        }
+        match mail.pop() {
+            Some(Mail::Answer { answer, .. }) => answer,
+            _ => Err(Denied { why: Denial::Unavailable(Unavailable::CannotWrite), view: None }),
+        }
+    }
+
+    pub async fn allot(&self) -> Result<GameId, Unavailable> {
+        self.store.allot(StreamKind::GAME).await.map(GameId).map_err(|_| Unavailable::CannotWrite)
+    }
+
+    /// A page of the list of games, as of everything that is durable now.
+    pub async fn games(&self, page: u64) -> Result<Page, Unavailable> {
+        self.lobby.consult(move |catalog| catalog.page(page)).await
+    }
+
+    /// Keeps the catalog near the log's end, and ends the games that nobody joins.
+    pub async fn keep_house(self, stop: CancellationToken) {
+        let mut is_stopping = false;
+        while !is_stopping {
+            let cutoff = now().saturating_sub(self.rules.expire_after.as_millis() as Millis);
+            let overdue = self.lobby.consult(move |catalog| catalog.waiting_since(cutoff)).await;
+            let expire = |game| self.ask(game, Op::Expire);
+            futures_util::future::join_all(overdue.into_iter().flatten().map(expire)).await;
+            let pause = tokio::time::sleep(Duration::from_secs(1));
+            is_stopping = stop.run_until_cancelled(pause).await.is_none();
+        }
+        self.lobby.save().await;
+    }
+}
+
+fn now() -> Millis {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as Millis)
+}
