@@ -17,12 +17,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// A module imports only from those above it. Down to `protocol` they are pure.
 pub mod rules;
 
-mod formats;
 mod game;
+
+mod formats;
+
 mod protocol;
+
 mod store;
 
+mod hall;
+
+mod session;
+
+mod net;
+
+mod cli;
+
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
+#[cfg(test)]
+mod simulation;
 #[cfg(test)]
 mod testing;
+
+/// The `fliplog` program. It is public only so that the binary can call it.
+#[doc(hidden)]
+pub use cli::main;

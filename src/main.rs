@@ -1,1 +1,5 @@
-fn main() {}
+//! The `fliplog` program.
+
+fn main() -> std::process::ExitCode {
+    fliplog::main()
+}

@@ -118,7 +118,7 @@ impl Catalog {
     pub async fn save(&mut self, store: &dyn Store) {
         if std::mem::take(&mut self.unsaved_events) > 0 {
             let mut bytes = Vec::new();
-            bytes.put_u64_le(self.cursor.0);
+            bytes.put_u128_le(self.cursor.0);
             self.games.iter().for_each(|summary| record::put_summary(&mut bytes, summary));
             store.save_cache(CACHE, bytes).await;
         }
@@ -126,7 +126,7 @@ impl Catalog {
 
     fn decode(mut bytes: &[u8]) -> Option<Catalog> {
         let mut catalog =
-            Catalog { cursor: Cursor(bytes.try_get_u64_le().ok()?), ..Catalog::default() };
+            Catalog { cursor: Cursor(bytes.try_get_u128_le().ok()?), ..Catalog::default() };
         while !bytes.is_empty() {
             catalog.put(record::summary(&mut bytes).ok()?);
         }

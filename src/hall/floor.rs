@@ -105,8 +105,12 @@ impl Floor {
     }
 
     fn advance(&mut self) {
-        let circumstances =
-            Circumstances { now: super::now(), max_events: self.max_events, outage: None };
+        let circumstances = Circumstances {
+            now: super::now(),
+            max_events: self.max_events,
+            outage: None,
+            is_in_doubt: false,
+        };
         let (mut games, mut transactions) = (Vec::new(), Vec::new());
         for game in self.stirred.drain(..) {
             let Some(table) = self.tables.get_mut(&game) else { continue };

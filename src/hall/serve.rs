@@ -16,6 +16,8 @@ pub struct Circumstances {
     pub max_events: Seq,
     /// Why nothing can be logged, if that is so.
     pub outage: Option<Unavailable>,
+    /// The log may have more than the game shows, so no refusal of a change can be final.
+    pub is_in_doubt: bool,
 }
 
 /// What an order comes to, apart from the game's view.
@@ -110,8 +112,12 @@ fn apply(
 }
 
 fn run(game: &mut Game, command: &Command, circumstances: Circumstances) -> Result<Effect, Denial> {
-    let Circumstances { now, max_events, outage } = circumstances;
-    match (game::decide(game, command, now, max_events).map_err(Denial::Refused)?, outage) {
+    let Circumstances { now, max_events, outage, is_in_doubt } = circumstances;
+    let deny = |refusal| match is_in_doubt {
+        true => Denial::Unavailable(Unavailable::CannotWrite),
+        false => Denial::Refused(refusal),
+    };
+    match (game::decide(game, command, now, max_events).map_err(deny)?, outage) {
         (Decision::Duplicate(seq), _) => Ok(Effect { original: Some(seq), ..Effect::default() }),
         (Decision::Log(_), Some(why)) => Err(Denial::Unavailable(why)),
         (Decision::Log(events), None) => {

@@ -41,6 +41,8 @@ pub struct Table {
     held: Vec<(Order, Answer)>,
     /// Why the store refused the last append. It holds for one round.
     outage: Option<Unavailable>,
+    /// An append's outcome is unknown, so the log may turn out longer than the game in memory.
+    is_in_doubt: bool,
     /// The floor's tick at the last order.
     pub last_used: u64,
 }
@@ -61,7 +63,7 @@ impl Table {
     }
 
     pub fn is_deserted(&self) -> bool {
-        self.is_at_rest() && self.attendance.is_empty()
+        self.is_at_rest() && self.attendance.is_empty() && !self.is_in_doubt
     }
 
     pub fn is_finished(&self) -> bool {
@@ -93,7 +95,7 @@ impl Table {
         if self.stage != Stage::Ready {
             return None;
         }
-        circumstances.outage = self.outage.take();
+        (circumstances.outage, circumstances.is_in_doubt) = (self.outage.take(), self.is_in_doubt);
         let mut holders = self.attendance.holders();
         while let Some(order) = self.queue.pop_front() {
             let answer = serve(&mut self.game, &mut holders, &order, circumstances);
@@ -135,11 +137,12 @@ impl Table {
     pub fn committed(&mut self, commit: Commit) {
         if commit == Commit::Durable {
             self.durable = self.game.as_ref().map_or(0, Game::seq);
-            self.stage = Stage::Ready;
+            (self.stage, self.is_in_doubt) = (Stage::Ready, false);
             let held = self.held.drain(..);
             return held.for_each(|(order, answer)| release(&mut self.attendance, order, answer));
         }
 
+        self.is_in_doubt |= commit == Commit::Unknown;
         for (order, answer) in self.held.drain(..).rev() {
             if commit == Commit::Unknown && logged(&order, &answer).is_some() {
                 // Neither "ok" nor "unavailable" would be honest.

@@ -74,6 +74,12 @@ impl Failure {
         Failure::new(Code::NoGame, "You are not at a game. Type \"new othello\" or \"games\".")
     }
 
+    pub fn bare_number(digits: &str) -> Failure {
+        let message =
+            format!("A number alone is no command. To play in that game, type: join {digits:.20}");
+        Failure::new(Code::UnknownCommand, message)
+    }
+
     pub fn rate_limited(what: &str, wait: Duration) -> Failure {
         let message = format!("Too many {what}. Try again in {} s.", wait.as_secs() + 1);
         Failure { retry: Some(wait), ..Failure::new(Code::RateLimited, message) }

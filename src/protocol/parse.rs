@@ -73,10 +73,7 @@ fn not_understood(command: &str, word: &str, why: NotAMove) -> Failure {
     } else if is_uva_move {
         Failure::new(Code::BadArgument, "After M come a row and a column, as in M56. Or type f5.")
     } else if is_number(command) {
-        Failure::new(
-            Code::UnknownCommand,
-            format!("A number alone is no command. To play in that game, type: join {command:.20}"),
-        )
+        Failure::bare_number(command)
     } else if is_number(word) {
         let hint = "A Spot move is a row, a column and + or -, as in 2 3 +. An Othello move is a square, as in f5.";
         Failure::new(Code::UnknownCommand, format!("{quoted} is not a move. {hint}"))

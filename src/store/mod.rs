@@ -67,7 +67,7 @@ pub enum Outage {
 
 /// A place in the order of all appends. The default is the beginning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cursor(pub u64);
+pub struct Cursor(pub u128);
 
 /// A stretch of the appends to all streams. Those of one stream are in its own order.
 #[derive(Debug, Default)]

@@ -3,7 +3,7 @@
 use super::sentences;
 use crate::game::View;
 use crate::rules::spot::{Cell, Pattern};
-use crate::rules::{Move, Position, Seat, Square, othello};
+use crate::rules::{Kind, Move, Position, Seat, Square, othello};
 
 const RESET: &str = "\x1b[0m";
 
@@ -17,12 +17,13 @@ pub fn draw(view: &View, colour: bool) -> String {
 
 fn draw_othello(view: &View, position: &othello::Position, colour: bool) -> String {
     let legal = sentences::playable(view);
+    let mover = view.turn.map(|turn| if position.must_pass() { turn.other() } else { turn });
     let [black, white] = position.discs();
     let notes = [
         format!("B  Black {black:2}"),
         format!("W  White {white:2}"),
         String::new(),
-        if legal.is_empty() { String::new() } else { "*  legal move".to_owned() },
+        mover.map(|seat| format!("*  {} can play", seat.title(Kind::Othello))).unwrap_or_default(),
         if view.last.is_none() { String::new() } else { "[] last move".to_owned() },
     ];
     let mut out = String::from("    a  b  c  d  e  f  g  h\n");

@@ -30,9 +30,10 @@ fn account(update: &Update, label: &str, viewer: Viewer, colour: bool) -> String
     let facts = update.events.iter().map(|event| &event.fact);
     let told = facts.filter(|fact| !matches!(fact, Fact::Finished(_) | Fact::Offered(_)));
     let told: String = told.map(|fact| sentences::event(fact, view, viewer) + "\n").collect();
-    let next = match update.sets_position() {
-        true => position(view, viewer, colour),
-        false => sentences::standing(view, viewer),
+    let next = match (update.sets_position(), view.offer) {
+        (true, _) => position(view, viewer, colour),
+        (false, Some(offer)) => sentences::open_offer(view, offer, viewer) + "\n",
+        (false, None) => sentences::standing(view, viewer),
     };
     format!("{label}{told}{next}")
 }

@@ -202,13 +202,17 @@ fn turn_to_move(view: &View, turn: Seat, viewer: Viewer) -> String {
     }
 }
 
-fn open_offer(view: &View, offer: Offer, viewer: Viewer) -> String {
+pub fn open_offer(view: &View, offer: Offer, viewer: Viewer) -> String {
     let (maker, terms) = (player(view, offer.seat), terms(offer.terms));
     match viewer.sides.and_then(Sides::seat) {
         Some(seat) if seat == offer.seat => {
             format!("You offer {terms}.\nWait for the answer, or type \"withdraw\".")
         }
-        Some(_) => format!("{maker} offers {terms}.\nType \"accept\" or \"decline\"."),
+        Some(_) => {
+            let prefix =
+                if viewer.is_elsewhere { format!("{}: ", view.game) } else { String::new() };
+            format!("{maker} offers {terms}.\nType \"{prefix}accept\" or \"{prefix}decline\".")
+        }
         None => format!("{maker} offers {terms}."),
     }
 }

@@ -44,7 +44,7 @@ impl Salvage {
         Salvage::of(Arc::new(folder))
     }
 
-    pub(super) fn of(folder: Arc<dyn Folder>) -> Result<Salvage, StoreError> {
+    pub fn of(folder: Arc<dyn Folder>) -> Result<Salvage, StoreError> {
         let numbers = segments::numbers(&folder.list().map_err(|cause| folder.error("", cause))?);
         let mut headers = Vec::new();
         for &segment in &numbers {
@@ -78,10 +78,10 @@ impl Salvage {
             } else if self.at.segment() < self.last_segment {
                 self.load(self.at.segment() + 1);
             } else {
-                return Changes { appends, next: Cursor(self.at.0), has_more: false };
+                return Changes { appends, next: Cursor::default(), has_more: false };
             }
         }
-        Changes { appends, next: Cursor(self.at.0), has_more: true }
+        Changes { appends, next: Cursor::default(), has_more: true }
     }
 
     fn load(&mut self, segment: u32) {

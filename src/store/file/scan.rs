@@ -32,7 +32,7 @@ impl<'a> Scan<'a> {
     }
 
     /// The next batch. Where there is none, the error is `Damaged` and `at` is the place.
-    pub fn next_batch(&mut self) -> Result<Batch<'_>, StoreError> {
+    fn next_batch(&mut self) -> Result<Batch<'_>, StoreError> {
         while self.bytes(BATCH_HEADER_BYTES)?.is_empty()
             && self.at.segment() < self.segments.last_number()
         {

@@ -117,20 +117,24 @@ impl Log {
         Ok(records.skip(after.saturating_sub(head.seq) as usize).collect())
     }
 
+    /// A cursor is a batch's end and its number, so that no missing batch is stepped over.
     pub fn changes(&self, cursor: Cursor) -> Result<Changes, StoreError> {
-        let (segments, tip) = self.extent();
-        let from = Position(cursor.0).max(Tip::of_empty_log().end);
-        let mut scan = Scan::new(&segments, from, tip.end);
+        let (segments, durable) = self.extent();
+        let mut tip = Tip::of_empty_log();
+        (tip.end, tip.last.number) =
+            (tip.end.max(Position((cursor.0 >> 32) as u64)), cursor.0 as u32);
+        let mut scan = Scan::new(&segments, tip.end, durable.end);
         let (mut appends, mut scanned) = (Vec::new(), 0);
-        while scan.at < tip.end && scanned < CHANGES_BYTES {
-            let batch = scan.next_batch()?;
+        while tip.end < durable.end && scanned < CHANGES_BYTES {
+            let batch = scan.batch_after(&mut tip)?;
             scanned += batch.header.batch_bytes();
             batch.for_each_append(|append| {
                 appends.push(append.to_append());
                 Ok(())
             })?;
         }
-        Ok(Changes { appends, next: Cursor(scan.at.0), has_more: scan.at < tip.end })
+        let next = Cursor(u128::from(tip.end.0) << 32 | u128::from(tip.last.number));
+        Ok(Changes { appends, next, has_more: tip.end < durable.end })
     }
 
     pub fn load_cache(&self, name: &str) -> Option<Vec<u8>> {

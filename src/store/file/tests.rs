@@ -120,6 +120,15 @@ fn a_missing_or_shortened_file_is_named() {
 }
 
 #[test]
+fn changes_do_not_step_over_an_emptied_segment_that_the_index_covers() {
+    let (disk, writer) = filled(60);
+    writer.seal().unwrap();
+    disk.tamper("00000002.log", |bytes| bytes.truncate(segments::HEADER_BYTES));
+    let error = open(&disk).unwrap().log().changes(Cursor::default()).unwrap_err();
+    assert!(error.to_string().contains("a batch is missing"));
+}
+
+#[test]
 fn no_flipped_bit_of_a_sealed_log_passes_a_scan() {
     let (disk, writer) = filled(40);
     writer.seal().unwrap();

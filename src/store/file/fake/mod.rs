@@ -32,7 +32,12 @@ impl FakeStore {
     pub fn open(disk: &FakeDisk, seed: u64) -> Result<FakeStore, StoreError> {
         let writer = Writer::open(disk.folder(), LogId(seed), TINY)?;
         let random = Mutex::new(fastrand::Rng::with_seed(seed));
-        Ok(FakeStore { disk: disk.clone(), log: writer.log(), writer: Mutex::new(Some(writer)), random })
+        Ok(FakeStore {
+            disk: disk.clone(),
+            log: writer.log(),
+            writer: Mutex::new(Some(writer)),
+            random,
+        })
     }
 
     pub fn close(&self) -> Result<(), StoreError> {

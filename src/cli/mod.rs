@@ -1,0 +1,93 @@
+//! The command line. Each subcommand has a file, which holds its flags and its help.
+
+mod backup;
+mod data;
+mod games;
+mod judge;
+mod limits;
+mod log;
+mod replay;
+mod salvage;
+mod serve;
+mod verify;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use tracing_subscriber::EnvFilter;
+
+/// Othello and the Spot Game over a plain socket, on a log that never loses a move.
+///
+/// Run `fliplog serve`, then connect with `telnet 127.0.0.1 2220`. Every other subcommand works
+/// beside a running server.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+#[command(
+    after_help = "Exit status: 0 for success, 1 for bad input or a damaged store, 2 for wrong usage."
+)]
+enum Command {
+    Serve(serve::Serve),
+    Judge(judge::Judge),
+    Games(games::Games),
+    Replay(replay::Replay),
+    Log(log::Log),
+    Verify(verify::Verify),
+    Backup(backup::Backup),
+    Salvage(salvage::Salvage),
+}
+
+/// Reads of the store, and the catalog, share these.
+const BLOCKING_THREADS: usize = 8;
+
+/// Runs the subcommand that the process's arguments name.
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| "info".into()))
+        .with_target(false)
+        .with_ansi(io::stderr().is_terminal())
+        .with_writer(io::stderr)
+        .log_internal_errors(false)
+        .init();
+    match run(command) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            say(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    let runtime = builder.max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
+    let mut stdout = io::BufWriter::new(io::stdout());
+    let out = &mut stdout;
+    let outcome = runtime.block_on(async {
+        match command {
+            Command::Serve(serve) => serve.run(out).await,
+            Command::Judge(judge) => judge.run(out),
+            Command::Games(games) => games.run(out).await,
+            Command::Replay(replay) => replay.run(out).await,
+            Command::Log(log) => log.run(out).await,
+            Command::Verify(verify) => verify.run(out).await,
+            Command::Backup(backup) => backup.run(out).await,
+            Command::Salvage(salvage) => salvage.run(out).await,
+        }
+    });
+    runtime.shutdown_background();
+    // The output so far comes before any error.
+    outcome.and(stdout.flush().map_err(Into::into))
+}
+
+fn is_broken_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+/// A line on stderr. Unlike `eprintln!`, it does not panic where that is closed.
+fn say(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

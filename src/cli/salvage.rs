@@ -1,0 +1,82 @@
+//! `fliplog salvage`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::data::Data;
+use crate::hall::archive;
+use crate::protocol::text::sentences::count;
+use crate::store;
+use crate::store::file::{self, FileStore, Gap};
+
+/// Copy what can be saved from a damaged log into a new data folder
+///
+/// Each game is kept up to its first event that cannot be read, and the report names the games
+/// that lost events. The original is left alone. Stop its server first. The exit status is 0 if
+/// the new folder was written, whatever was lost.
+#[derive(clap::Args)]
+pub struct Salvage {
+    /// A folder that is empty, or does not exist
+    dest: PathBuf,
+    #[command(flatten)]
+    data: Data,
+}
+
+impl Salvage {
+    pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let mut source = file::Salvage::open(&self.data.folder)?;
+        let target = FileStore::begin_copy(&self.dest)?;
+        let copied = store::copy(async |_| Ok(source.step()), &target).await?;
+        target.finish_copy().await?;
+
+        for Gap { file, offset, bytes } in source.gaps() {
+            match bytes {
+                Some(bytes) => writeln!(
+                    out,
+                    "{}: {bytes} bytes at offset {offset} cannot be read",
+                    file.display()
+                )?,
+                None => writeln!(out, "{}: all from offset {offset} is missing", file.display())?,
+            }
+        }
+        let (indexed, is_index_current) = source.indexed_lengths();
+        let mut lengths = copied.cut_short;
+        for (stream, length) in indexed {
+            let known = lengths.entry(stream).or_default();
+            *known = length.max(*known);
+        }
+        let mut harmed = 0;
+        for (stream, length) in lengths {
+            let kept = target.length(stream);
+            let Some(game) = archive::game_of(stream).filter(|_| kept < length) else { continue };
+            harmed += 1;
+            match kept {
+                0 => writeln!(
+                    out,
+                    "game {game}: lost whole, with {}",
+                    count(length as usize, "event")
+                )?,
+                _ => writeln!(
+                    out,
+                    "game {game}: kept events 1 to {kept}, lost {} to {length}",
+                    kept + 1
+                )?,
+            }
+        }
+        let (games, events) =
+            (count(copied.streams as usize, "game"), count(copied.records as usize, "event"));
+        writeln!(
+            out,
+            "Saved {games} and {events} to {}. {} lost events.",
+            self.dest.display(),
+            count(harmed, "game")
+        )?;
+        if !is_index_current && !source.gaps().is_empty() {
+            writeln!(
+                out,
+                "The index does not reach that far, so a game whose last events were there is not named."
+            )?;
+        }
+        Ok(())
+    }
+}

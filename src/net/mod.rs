@@ -1,0 +1,14 @@
+//! Sockets: accepting them, and turning what terminals really send into lines.
+
+mod codec;
+mod listener;
+mod stream;
+mod telnet;
+mod tls;
+
+#[cfg(any(test, fuzzing))]
+pub use codec::{Frame, LineCodec};
+pub use listener::{Door, Listener};
+#[cfg(test)]
+pub use stream::StreamLink;
+pub use tls::acceptor;

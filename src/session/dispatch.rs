@@ -1,0 +1,147 @@
+//! From a line to its place in the pipeline, and to an order for the hall where it needs one.
+
+use tokio::time::Instant;
+
+use super::pending::{Asked, Local, Pending, Purpose};
+use super::{Link, Phase, Session};
+use crate::formats::lines::Line;
+use crate::game::{Action, GameId, Key, Player, Setup, Source};
+use crate::hall::Op;
+use crate::protocol::{Addressed, Failure, Reply, Request, Unavailable, parse};
+
+enum Plan {
+    Local(Local),
+    Ask(GameId, Op, Purpose),
+}
+
+fn reply(reply: Reply) -> Plan {
+    Plan::Local(Local::Reply(Box::new(reply)))
+}
+
+fn fresh_key() -> Result<Key, Unavailable> {
+    let mut random = [0; 10];
+    getrandom::fill(&mut random).map_err(|_| Unavailable::CannotWrite)?;
+    Ok(Key::from_random(random))
+}
+
+impl<L: Link> Session<L> {
+    /// Queues exactly one reply for a line that is not blank.
+    pub(super) async fn dispatch(&mut self, line: Line, now: Instant) {
+        let was_current = self.visits.current;
+        let plan = match self.understand(line, now) {
+            Ok(Addressed { request: request @ Request::New { .. }, .. }) => {
+                Box::pin(self.plan_new_game(request, now)).await
+            }
+            Ok(addressed) => self.plan(addressed, now),
+            Err(failure) => Err(failure),
+        };
+        match plan.unwrap_or_else(|failure| reply(Reply::Failed(failure))) {
+            Plan::Local(local) => drop(self.pipeline.push(Pending::Local(local))),
+            Plan::Ask(game, op, purpose) => {
+                let ticket =
+                    self.pipeline.push(Pending::Asked(Asked { game, purpose, was_current }));
+                self.order(game, op, ticket);
+            }
+        }
+    }
+
+    fn understand(&self, line: Line, now: Instant) -> Result<Addressed, Failure> {
+        self.pass.allow_command(now).map_err(|wait| Failure::rate_limited("commands", wait))?;
+        parse(&line?)
+    }
+
+    async fn plan_new_game(&mut self, request: Request, now: Instant) -> Result<Plan, Failure> {
+        let Request::New { start, seat, key } = request else { return Err(Failure::no_game()) };
+        self.pass.allow_new_game(now).map_err(|wait| Failure::rate_limited("new games", wait))?;
+        self.make_room(None)?;
+        let key = key.map_or_else(fresh_key, Ok)?;
+        let game = self.hall.allot().await?;
+        let creator = Player { name: self.name.clone(), key: Some(key.hash(game)) };
+        // The lines behind this one need not wait. If it fails, they find no such game.
+        self.visits.current = Some(game);
+        let setup = Setup { start, creator, seat, source: Source::Played };
+        Ok(Plan::Ask(game, Op::Create(Box::new(setup)), Purpose::New { key }))
+    }
+
+    fn plan(
+        &mut self,
+        Addressed { game, request }: Addressed,
+        now: Instant,
+    ) -> Result<Plan, Failure> {
+        let local = match request {
+            Request::Games { page } => Local::Games { page },
+            Request::Style(style) => Local::Style(style),
+            Request::Colour(colour) => Local::Colour(colour),
+            Request::Ping => return Ok(reply(Reply::Pong)),
+            Request::Help(topic) => return Ok(reply(Reply::Help(topic))),
+            Request::Name(name) => {
+                self.name = name.clone();
+                return Ok(reply(Reply::Named(name)));
+            }
+            Request::Quit => {
+                self.phase = Phase::Closing(None);
+                Local::Quit
+            }
+            _ => {
+                let game = game.or(self.visits.current).ok_or_else(Failure::no_game)?;
+                let (op, purpose) = self.plan_for_game(game, request, now)?;
+                return Ok(Plan::Ask(game, op, purpose));
+            }
+        };
+        Ok(Plan::Local(local))
+    }
+
+    fn plan_for_game(
+        &mut self,
+        game: GameId,
+        request: Request,
+        now: Instant,
+    ) -> Result<(Op, Purpose), Failure> {
+        if matches!(request, Request::Join { .. } | Request::Resume { .. } | Request::Watch { .. })
+        {
+            self.make_room(Some(game))?;
+        }
+        if matches!(request, Request::Join { key: Some(_), .. } | Request::Resume { .. }) {
+            self.pass
+                .allow_guess(game, now)
+                .map_err(|wait| Failure::rate_limited("wrong keys", wait))?;
+        }
+        let look = Op::Look { moves: None };
+        Ok(match request {
+            Request::Join { key, seen } => {
+                let (is_guess, key) = (key.is_some(), key.map_or_else(fresh_key, Ok)?);
+                let op = Op::Join { name: self.name.clone(), key: key.clone(), seen };
+                (op, Purpose::Join { key, is_guess })
+            }
+            Request::Resume { key, after } => {
+                (Op::Resume { key: key.clone(), after }, Purpose::Resume { key, after })
+            }
+            Request::Watch { after } => (Op::Watch { after }, Purpose::Watch { after }),
+            Request::Act { action, seen } => (
+                Op::Act { action, seen },
+                Purpose::Act { is_move: matches!(action, Action::Move(_)) },
+            ),
+            Request::Leave => {
+                self.visits.current.take_if(|current| *current == game);
+                (Op::Leave, Purpose::Leave)
+            }
+            Request::Board { moves } => (Op::Look { moves }, Purpose::Board),
+            Request::Choose => (look, Purpose::Choose),
+            Request::Legal => (look, Purpose::Legal),
+            Request::Log => (look, Purpose::Log),
+            _ => return Err(Failure::no_game()),
+        })
+    }
+
+    /// Checks that the connection can be at one more game, which is `game` or a new one.
+    fn make_room(&mut self, game: Option<GameId>) -> Result<(), Failure> {
+        let most = self.pass.limits().games_per_connection;
+        let has_room = self.visits.count() + self.pipeline.arrivals() < most;
+        if !has_room && !game.is_some_and(|game| self.visits.includes(game)) {
+            let finished =
+                self.visits.leave_a_finished_game().ok_or_else(|| Failure::too_many_games(most))?;
+            self.order(finished, Op::Vanish, 0);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! Who may connect, and how fast they may go.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use ipnet::IpNet;
+use tokio::time::Instant;
+
+use super::bucket::{Bucket, Rate};
+use crate::game::GameId;
+
+/// Holds for each connection, and for each address at each game, trusted or not. A whole address
+/// is not shut out, since a club or a class may share one.
+const WRONG_KEYS: Rate = Rate { interval: Duration::from_secs(2), burst: 10 };
+
+/// The limits that concern connections.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    pub connections: usize,
+    pub connections_per_address: usize,
+    pub commands_per_second: u32,
+    pub new_games_per_second: u32,
+    pub games_per_connection: usize,
+    pub file_bytes: u64,
+    pub idle_after: Duration,
+    /// Exempt from the limits for each address and each second.
+    pub trusted: Vec<IpNet>,
+}
+
+/// Why a connection is turned away.
+#[derive(Debug, thiserror::Error)]
+pub enum Crowded {
+    #[error("the server has too many connections. Try again later")]
+    Server,
+    #[error("your address has too many connections. Close one first")]
+    Address,
+}
+
+pub struct Gate {
+    limits: Limits,
+    ledger: Mutex<Ledger>,
+}
+
+#[derive(Default)]
+struct Ledger {
+    connections: usize,
+    addresses: HashMap<IpAddr, Address>,
+    guesses: HashMap<(IpAddr, GameId), Bucket>,
+    /// The number of entries at which those that no longer matter are dropped.
+    prune_at: usize,
+}
+
+#[derive(Default)]
+struct Address {
+    connections: usize,
+    commands: Bucket,
+    new_games: Bucket,
+}
+
+impl Ledger {
+    fn prune(&mut self, now: Instant) {
+        if self.addresses.len() + self.guesses.len() > self.prune_at {
+            self.guesses.retain(|_, bucket| !bucket.is_full(now));
+            self.addresses.retain(|_, address| {
+                address.connections > 0
+                    || !address.commands.is_full(now)
+                    || !address.new_games.is_full(now)
+            });
+            self.prune_at = 1_000 + 2 * (self.addresses.len() + self.guesses.len());
+        }
+    }
+}
+
+impl Gate {
+    pub fn new(limits: Limits) -> Arc<Gate> {
+        Arc::new(Gate { limits, ledger: Mutex::default() })
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn admit(self: &Arc<Gate>, peer: IpAddr) -> Result<Pass, Crowded> {
+        let peer = peer.to_canonical();
+        let is_trusted = self.limits.trusted.iter().any(|network| network.contains(&peer));
+        let address = match peer {
+            // One subscriber has a whole /64.
+            IpAddr::V6(peer) => Ipv6Addr::from_bits(peer.to_bits() >> 64 << 64).into(),
+            IpAddr::V4(_) => peer,
+        };
+        let ledger = &mut *self.ledger();
+        ledger.prune(Instant::now());
+        let known = ledger.addresses.entry(address).or_default();
+        if ledger.connections >= self.limits.connections {
+            return Err(Crowded::Server);
+        } else if !is_trusted && known.connections >= self.limits.connections_per_address {
+            return Err(Crowded::Address);
+        }
+        ledger.connections += 1;
+        known.connections += 1;
+        Ok(Pass { gate: Arc::clone(self), address, is_trusted, guesses: Bucket::default() })
+    }
+}
+
+/// One connection's place inside the gate. Each refusal says how long to wait.
+pub struct Pass {
+    gate: Arc<Gate>,
+    address: IpAddr,
+    is_trusted: bool,
+    guesses: Bucket,
+}
+
+impl Pass {
+    pub fn limits(&self) -> &Limits {
+        &self.gate.limits
+    }
+
+    /// None for a trusted address.
+    fn spend<T>(&self, spend: impl FnOnce(&mut Address, Rate, Rate) -> T) -> Option<T> {
+        (!self.is_trusted).then(|| {
+            let commands = Rate::per_second(self.limits().commands_per_second);
+            let new_games = Rate::per_second(self.limits().new_games_per_second);
+            spend(
+                self.gate.ledger().addresses.entry(self.address).or_default(),
+                commands,
+                new_games,
+            )
+        })
+    }
+
+    pub fn allow_command(&self, now: Instant) -> Result<(), Duration> {
+        self.spend(|address, rate, _| address.commands.take(rate, now)).unwrap_or(Ok(()))
+    }
+
+    pub fn allow_new_game(&self, now: Instant) -> Result<(), Duration> {
+        self.spend(|address, _, rate| address.new_games.take(rate, now)).unwrap_or(Ok(()))
+    }
+
+    /// For a piped file, which is slowed and never refused.
+    pub fn delay_for(&self, commands: u32, new_games: u32, now: Instant) -> Duration {
+        let delay = self.spend(|address, command_rate, game_rate| {
+            let for_commands = address.commands.overdraw(commands, command_rate, now);
+            for_commands.max(address.new_games.overdraw(new_games, game_rate, now))
+        });
+        delay.unwrap_or_default()
+    }
+
+    /// Counts a key as wrong before it is tried, so that guesses in parallel count too.
+    pub fn allow_guess(&mut self, game: GameId, now: Instant) -> Result<(), Duration> {
+        self.guesses.take(WRONG_KEYS, now)?;
+        let mut ledger = self.gate.ledger();
+        ledger.prune(now);
+        let taken = ledger.guesses.entry((self.address, game)).or_default().take(WRONG_KEYS, now);
+        taken.inspect_err(|_| self.guesses.refund(WRONG_KEYS))
+    }
+
+    /// The key that `allow_guess` counted was not wrong after all.
+    pub fn forgive_guess(&mut self, game: GameId) {
+        self.guesses.refund(WRONG_KEYS);
+        if let Some(bucket) = self.gate.ledger().guesses.get_mut(&(self.address, game)) {
+            bucket.refund(WRONG_KEYS);
+        }
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        let mut ledger = self.gate.ledger();
+        ledger.connections -= 1;
+        if let Some(address) = ledger.addresses.get_mut(&self.address) {
+            address.connections -= 1;
+        }
+    }
+}

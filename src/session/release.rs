@@ -1,0 +1,175 @@
+//! From the hall's mail to output, with each reply in its turn.
+
+use super::pending::{Asked, Local, Pending, Purpose};
+use super::{Dropped, Link, Session};
+use crate::game::{Event, Refusal, Seq, View};
+use crate::hall::{Answer, Denied, Mail, Op, Served, Tidings};
+use crate::protocol::{Denial, Failure, Notice, Printer, Reply, Viewer};
+
+/// A history is fetched this many events at a time, each part when the last has been sent.
+const RECALL_EVENTS: Seq = 256;
+/// An idle connection keeps no room for more mail than this.
+const KEPT_MAIL: usize = 16;
+
+impl<L: Link> Session<L> {
+    pub(super) async fn read_mail(&mut self) -> Result<(), Dropped> {
+        let mut mail = std::mem::take(&mut self.mail);
+        self.client.collect(&mut mail);
+        for letter in mail.drain(..) {
+            match letter {
+                Mail::Answer { ticket, answer } => self.pipeline.answer(ticket, answer),
+                Mail::Tidings(tidings) => {
+                    self.pipeline.defer(tidings).into_iter().for_each(|it| self.tell(it))
+                }
+                Mail::HangUp(why) => return Err(Dropped::Because(why)),
+            }
+            self.flush_if_full().await?;
+        }
+        if mail.capacity() <= KEPT_MAIL {
+            self.mail = mail;
+        }
+        self.release().await
+    }
+
+    /// Prints every reply whose turn has come.
+    pub(super) async fn release(&mut self) -> Result<(), Dropped> {
+        while let Some(pending) = self.pipeline.pop_ready() {
+            match pending {
+                Pending::Local(Local::Games { page }) => {
+                    let page = Box::pin(self.hall.games(page)).await;
+                    let reply = page.map_or_else(|why| Reply::Failed(why.into()), Reply::Games);
+                    self.printer.reply(&reply, Viewer::default());
+                }
+                Pending::Local(local) => self.reply_locally(local),
+                Pending::Answered(asked, answer, later) => {
+                    if let (true, Ok(served)) = (asked.purpose.wants_history(), &answer) {
+                        Box::pin(self.print_history(&asked.purpose, &served.update.view)).await?;
+                    }
+                    self.reply(asked, answer);
+                    later.into_iter().for_each(|tidings| self.tell(tidings));
+                }
+                Pending::Asked(_) => {}
+            }
+            self.flush_if_full().await?;
+        }
+        Ok(())
+    }
+
+    fn tell(&mut self, tidings: Tidings) {
+        match tidings {
+            Tidings::News(update) => self.printer.news(&update, self.visits.observe(&update.view)),
+            Tidings::Replaced(game, seq) => {
+                let way_back = self.visits.leave(game).map(|(_, key)| (game, key));
+                self.printer.notice(&Notice::Replaced(game, seq), way_back.as_slice());
+            }
+        }
+    }
+
+    fn reply_locally(&mut self, local: Local) {
+        let reply = match local {
+            Local::Reply(reply) => *reply,
+            Local::Quit => Reply::Bye(self.visits.ways_back()),
+            Local::Style(style) => {
+                self.printer.style = style;
+                Reply::Styled
+            }
+            Local::Colour(colour) => {
+                self.printer.colour = colour;
+                Reply::Styled
+            }
+            Local::Games { .. } => return,
+        };
+        self.printer.reply(&reply, Viewer::default());
+    }
+
+    async fn print_history(&mut self, purpose: &Purpose, view: &View) -> Result<(), Dropped> {
+        type Print = fn(&mut Printer, &View, Seq, &[Event]);
+        let (mut after, print): (Seq, Print) = match *purpose {
+            Purpose::Resume { after, .. } | Purpose::Watch { after } => {
+                (after.unwrap_or(view.seq), Printer::backlog)
+            }
+            _ => (0, Printer::log_part),
+        };
+        while after < view.seq {
+            let last = view.seq.min(after + RECALL_EVENTS);
+            let part = self.hall.ask(view.game, Op::Recall { after, last }).await;
+            let part =
+                part.map_err(|_| Dropped::Because("the history that it asked for cannot be read"))?;
+            print(&mut self.printer, view, after, &part.update.events);
+            self.flush_if_full().await?;
+            after = last;
+        }
+        Ok(())
+    }
+
+    fn reply(&mut self, asked: Asked, answer: Answer) {
+        let game = asked.game;
+        if matches!(asked.purpose, Purpose::Resume { .. } | Purpose::Join { is_guess: true, .. })
+            && !answer.as_ref().is_err_and(is_wrong_key)
+        {
+            self.pass.forgive_guess(game);
+        }
+        let answer = answer.and_then(|served| match asked.purpose {
+            Purpose::Choose if !self.visits.includes(game) => Err(Denied {
+                why: Denial::NotSeated,
+                view: Some(Box::new(served.update.view.clone())),
+            }),
+            _ => Ok(served),
+        });
+        match answer {
+            Ok(served) => self.reply_served(asked, served),
+            Err(Denied { why, view }) => {
+                // These two changed the current game before their answers came.
+                match asked.purpose {
+                    Purpose::New { .. } if self.visits.current == Some(game) => {
+                        self.visits.current =
+                            asked.was_current.filter(|&it| self.visits.includes(it));
+                    }
+                    Purpose::Leave => {
+                        self.visits.current = self.visits.current.or(asked.was_current)
+                    }
+                    _ => {}
+                }
+                let failure = Failure::denied(game, why, view.as_deref());
+                self.printer.reply(&Reply::Failed(failure), Viewer::default());
+            }
+        }
+    }
+
+    fn reply_served(&mut self, Asked { game, purpose, was_current }: Asked, served: Served) {
+        let Served { update, seated, original } = served;
+        match &purpose {
+            Purpose::New { key } | Purpose::Join { key, .. } | Purpose::Resume { key, .. } => {
+                self.visits.arrive(&update.view, seated.map(|sides| (sides, key.clone())));
+            }
+            Purpose::Watch { .. } => self.visits.arrive(&update.view, None),
+            _ => {}
+        }
+        if purpose.holds_up_input() {
+            self.visits.current = Some(game);
+        }
+        let mut viewer = self.visits.observe(&update.view);
+        // Lines behind this one may have changed the current game already.
+        viewer.is_elsewhere &=
+            matches!(purpose, Purpose::Board | Purpose::Legal) && was_current != Some(game);
+        let reply = match (purpose, original) {
+            (Purpose::New { key }, _) => Reply::Created(update, key),
+            (Purpose::Join { key, .. }, _) => Reply::Seated(update, Some(key)),
+            (Purpose::Resume { .. }, _) => Reply::Seated(update, None),
+            (Purpose::Watch { .. } | Purpose::Choose | Purpose::Board, _) => Reply::Board(update),
+            (Purpose::Act { is_move }, Some(original)) => {
+                Reply::Duplicate { now: update, original, is_move }
+            }
+            (Purpose::Act { .. }, None) => Reply::Acted(update),
+            (Purpose::Legal, _) => Reply::Legal(update),
+            (Purpose::Leave, _) => Reply::Left(update, self.visits.leave(game).map(|(_, key)| key)),
+            (Purpose::Log, _) => return,
+        };
+        self.printer.reply(&reply, viewer);
+    }
+}
+
+/// A `join` with a key that no seat has is refused for want of a free seat, and so tests a key too.
+fn is_wrong_key(denied: &Denied) -> bool {
+    matches!(denied.why, Denial::BadKey | Denial::Refused(Refusal::GameFull | Refusal::GameOver))
+}
