@@ -1,0 +1,186 @@
+//! A server process on a free loopback port, with a data folder of its own.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+
+use super::{BINARY, Client, PATIENCE, Ran};
+
+pub struct Server {
+    home: TempDir,
+    pub data: String,
+    pub address: String,
+    flags: Vec<String>,
+    /// Shell commands that run first, such as `ulimit`.
+    prelude: String,
+    process: Option<(Child, BufReader<ChildStdout>)>,
+}
+
+impl Server {
+    pub fn start() -> Server {
+        Server::with(&[])
+    }
+
+    pub fn with(flags: &[&str]) -> Server {
+        Server::under("", flags)
+    }
+
+    pub fn under(prelude: &str, flags: &[&str]) -> Server {
+        let mut server = Server::unstarted();
+        server.flags = flags.iter().map(|&flag| flag.to_owned()).collect();
+        server.prelude = prelude.to_owned();
+        server.launch();
+        server
+    }
+
+    /// One that is not running yet, on a copy of `folder`.
+    pub fn on_copy_of(folder: impl AsRef<Path>) -> Server {
+        let server = Server::unstarted();
+        fs::create_dir(&server.data).unwrap();
+        for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            fs::copy(entry.path(), Path::new(&server.data).join(entry.file_name())).unwrap();
+        }
+        server
+    }
+
+    fn unstarted() -> Server {
+        let home = TempDir::new().unwrap();
+        let data = home.path().join("data").display().to_string();
+        let (address, flags, prelude) = Default::default();
+        Server { home, data, address, flags, prelude, process: None }
+    }
+
+    /// A path beside the data folder that nothing uses yet.
+    pub fn scratch(&self, name: &str) -> String {
+        self.home.path().join(name).display().to_string()
+    }
+
+    #[track_caller]
+    pub fn launch(&mut self) {
+        assert!(self.try_launch(), "the server did not start: {}", self.diagnostics());
+    }
+
+    pub fn try_launch(&mut self) -> bool {
+        let stderr =
+            File::options().append(true).create(true).open(self.scratch("stderr")).unwrap();
+        let mut child = Command::new("sh")
+            .args(["-c", &format!("{}\nexec \"$0\" \"$@\"", self.prelude), BINARY])
+            .args(["serve", "--listen", "127.0.0.1:0", "--data", &self.data])
+            .args(&self.flags)
+            .env("RUST_LOG", "trace")
+            .stdout(Stdio::piped())
+            .stderr(stderr)
+            .spawn()
+            .unwrap();
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        self.process = Some((child, stdout));
+        match self.stdout_line().strip_prefix("listening on ") {
+            Some(address) => self.address = address.to_owned(),
+            None => self.kill(),
+        }
+        self.process.is_some()
+    }
+
+    pub fn stdout_line(&mut self) -> String {
+        let mut line = String::new();
+        self.process.as_mut().unwrap().1.read_line(&mut line).unwrap();
+        line.trim_end().to_owned()
+    }
+
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.process.as_ref().unwrap().0)
+    }
+
+    /// Gives the exit code.
+    pub fn signal(&mut self, signal: Signal) -> Option<i32> {
+        kill_process(self.pid(), signal).unwrap();
+        self.process.take().unwrap().0.wait().unwrap().code()
+    }
+
+    pub fn kill(&mut self) {
+        self.signal(Signal::KILL);
+    }
+
+    #[track_caller]
+    pub fn stop(&mut self) {
+        assert_eq!(self.signal(Signal::TERM), Some(0), "{}", self.diagnostics());
+    }
+
+    /// `kill -9`, and a new start on the same folder.
+    #[track_caller]
+    pub fn crash_and_restart(&mut self) {
+        self.kill();
+        self.launch();
+    }
+
+    /// All that it has written to stderr, at the most talkative level.
+    pub fn diagnostics(&self) -> String {
+        fs::read_to_string(self.scratch("stderr")).unwrap()
+    }
+
+    pub fn resident_kb(&self) -> u64 {
+        let pid = self.pid().as_raw_nonzero().to_string();
+        let size = match fs::read_to_string(format!("/proc/{pid}/status")) {
+            Ok(status) => status.split("VmRSS:").nth(1).unwrap().to_owned(),
+            Err(_) => {
+                let listed = Command::new("ps").args(["-o", "rss=", "-p", &pid]).output().unwrap();
+                String::from_utf8(listed.stdout).unwrap()
+            }
+        };
+        size.split_whitespace().next().unwrap().parse().unwrap()
+    }
+
+    /// A subcommand on its data folder.
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        super::run(&[arguments, &["--data", &self.data]].concat(), b"")
+    }
+
+    #[track_caller]
+    pub fn output(&self, arguments: &[&str]) -> String {
+        super::output(&[arguments, &["--data", &self.data]].concat())
+    }
+
+    pub fn socket(&self) -> TcpStream {
+        let socket = TcpStream::connect(&self.address).unwrap();
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        socket.set_nodelay(true).unwrap();
+        socket
+    }
+
+    /// A client in `style json`.
+    pub fn client(&self) -> Client {
+        Client::json(self.socket())
+    }
+
+    /// Does what `nc -N` does, and gives all that follows the greeting.
+    pub fn pipe(&self, input: impl AsRef<[u8]>) -> Vec<u8> {
+        let (socket, input) = (self.socket(), input.as_ref());
+        let mut received = Vec::new();
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                (&socket).write_all(input).and_then(|()| socket.shutdown(Shutdown::Write))
+            });
+            (&socket).read_to_end(&mut received).unwrap();
+        });
+        let end = received.iter().position(|&byte| byte == b'\n').unwrap();
+        assert!(received.starts_with(b"fliplog 1 ") && received[end - 1] == b'\r');
+        received.split_off(end + 1)
+    }
+
+    pub fn pipe_text(&self, input: impl AsRef<[u8]>) -> String {
+        String::from_utf8(self.pipe(input)).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if self.process.is_some() {
+            self.kill();
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The real binary over real sockets, by topic. They share one test program to keep builds short.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::panic,
+    reason = "tests fail by panicking"
+)]
+
+mod backup;
+mod commands;
+mod corpus;
+mod crashes;
+mod damage;
+mod field_reports;
+mod format;
+mod framing;
+mod harness;
+mod limits;
+mod manual;
+mod play;
+mod retries;
+mod rude_clients;
+mod text_style;
+mod tls;
+mod uva;
