@@ -149,7 +149,7 @@ fn choose(view: &View, kind: u8, pick: usize) -> Action {
         5..=9 => Action::Accept,
         10 => Action::Decline,
         11 => Action::Withdraw,
-        12 if pick % 4 == 0 => [Action::Draw, Action::Resign][pick / 4 % 2],
+        12 if pick.is_multiple_of(4) => [Action::Draw, Action::Resign][pick / 4 % 2],
         _ => legal.get(pick % legal.len().max(1)).map_or(Action::Decline, |&it| Action::Move(it)),
     }
 }

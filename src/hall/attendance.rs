@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Client, Mail, Tidings};
+use super::{Client, Crier, Mail, Tidings};
 use crate::game::{Sides, View};
 use crate::protocol::Update;
 use crate::rules::Seat;
@@ -72,12 +72,11 @@ impl Attendance {
     }
 
     /// Tells everyone but the `sender`, who gets the same update as an answer.
-    pub fn announce(&self, update: &Arc<Update>, sender: Option<&Client>) {
+    pub fn announce(&self, update: &Arc<Update>, sender: Option<&Client>, crier: &Crier) {
+        let is_other = |client: &&Client| sender.is_none_or(|sender| sender.id() != client.id());
+        let news = || Mail::Tidings(Tidings::News(Arc::clone(update)));
         let players = self.players.iter().flatten().map(|(client, _)| client);
-        for client in players.chain(self.watchers.values()) {
-            if sender.is_none_or(|sender| sender.id() != client.id()) {
-                client.post(Mail::Tidings(Tidings::News(Arc::clone(update))));
-            }
-        }
+        players.filter(is_other).for_each(|player| player.post(news()));
+        self.watchers.values().filter(is_other).for_each(|watcher| crier.post(watcher, news()));
     }
 }

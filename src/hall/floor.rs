@@ -12,7 +12,7 @@ use tokio::time::MissedTickBehavior;
 
 use super::serve::Circumstances;
 use super::table::{Need, Table};
-use super::{Op, Order, archive};
+use super::{Crier, Op, Order, archive};
 use crate::game::{Game, GameId, Seq};
 use crate::protocol::Unavailable;
 use crate::store::{Commit, Store};
@@ -31,6 +31,7 @@ enum Done {
 
 pub struct Floor {
     store: Arc<dyn Store>,
+    crier: Crier,
     max_events: Seq,
     tables: FxHashMap<GameId, Box<Table>>,
     /// The tables that may be able to advance.
@@ -42,9 +43,9 @@ pub struct Floor {
 }
 
 impl Floor {
-    pub fn new(store: Arc<dyn Store>, max_events: Seq) -> Floor {
+    pub fn new(store: Arc<dyn Store>, crier: Crier, max_events: Seq) -> Floor {
         let (tables, stirred, in_flight) = Default::default();
-        Floor { store, max_events, tables, stirred, in_flight, tick: 0, loaded_weight: 0 }
+        Floor { store, crier, max_events, tables, stirred, in_flight, tick: 0, loaded_weight: 0 }
     }
 
     pub async fn run(mut self, mut inbox: UnboundedReceiver<Vec<Order>>) {
@@ -77,7 +78,7 @@ impl Floor {
             let (game, is_parting) = (order.game, matches!(order.op, Op::Leave | Op::Vanish));
             let table = self.tables.entry(game).or_default();
             // A game that was left is rarely wanted again, so it is the first to be freed.
-            table.last_used = if is_parting { 0 } else { self.tick + 1 };
+            table.last_used = if is_parting && !table.was_loaded { 0 } else { self.tick + 1 };
             if table.enqueue(order) {
                 self.stirred.push(game);
             }
@@ -88,7 +89,7 @@ impl Floor {
         match done {
             Done::Loaded(game, loaded) => {
                 let table = self.tables.entry(game).or_default();
-                table.loaded(*loaded);
+                table.loaded(*loaded, &self.crier);
                 self.loaded_weight += table.weight();
                 self.stirred.push(game);
                 if self.loaded_weight > MOST_WEIGHT / 4 {
@@ -97,7 +98,7 @@ impl Floor {
             }
             Done::Committed(games, commits) => {
                 for (&game, commit) in games.iter().zip(commits) {
-                    self.tables.entry(game).or_default().committed(commit);
+                    self.tables.entry(game).or_default().committed(commit, &self.crier);
                 }
                 self.stirred.extend(games);
             }

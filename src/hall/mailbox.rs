@@ -63,6 +63,12 @@ impl Client {
     }
 
     pub(super) fn post(&self, mail: Mail) {
+        self.post_quietly(mail);
+        self.ring();
+    }
+
+    /// True if the mailbox was empty, so that the caller must see to it that the bell is rung.
+    pub(super) fn post_quietly(&self, mail: Mail) -> bool {
         let mut unread = self.unread();
         match unread.last() {
             Some(Mail::HangUp(_)) => {}
@@ -71,7 +77,10 @@ impl Client {
             }
             _ => unread.push(mail),
         }
-        drop(unread);
+        unread.len() == 1
+    }
+
+    pub(super) fn ring(&self) {
         self.0.bell.notify_one();
     }
 

@@ -3,6 +3,7 @@
 pub mod archive;
 mod attendance;
 pub mod catalog;
+mod crier;
 mod floor;
 mod lobby;
 mod mailbox;
@@ -19,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 use crate::game::{GameId, Millis, Seq};
 use crate::protocol::{Denial, Page, Unavailable};
 use crate::store::{Store, StreamKind};
+use crier::Crier;
 use floor::Floor;
 use lobby::Lobby;
 pub use mailbox::{Client, Mail, Tidings};
@@ -46,9 +48,14 @@ impl Hall {
     /// Gives the hall and the work that serves it, which ends when every handle is dropped.
     pub fn open(store: Arc<dyn Store>, rules: HouseRules) -> (Hall, impl Future<Output = ()>) {
         let (orders, inbox) = mpsc::unbounded_channel();
-        let floor = Floor::new(Arc::clone(&store), rules.max_events);
+        let (crier, crying) = Crier::new();
+        let floor = Floor::new(Arc::clone(&store), crier, rules.max_events);
         let lobby = Arc::new(Lobby::new(Arc::clone(&store)));
-        (Hall { orders, store, lobby, rules }, floor.run(inbox))
+        let work = async {
+            tokio::spawn(crying);
+            floor.run(inbox).await;
+        };
+        (Hall { orders, store, lobby, rules }, work)
     }
 
     /// Each game takes its orders in the order given.

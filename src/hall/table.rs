@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::attendance::Attendance;
 use super::serve::{Circumstances, serve};
-use super::{Answer, Denied, Mail, Op, Order, archive};
+use super::{Answer, Crier, Denied, Mail, Op, Order, archive};
 use crate::game::{Game, Seq, Status};
 use crate::protocol::{Denial, Unavailable, Update};
 use crate::store::{Append, Commit, Outage};
@@ -43,6 +43,8 @@ pub struct Table {
     outage: Option<Unavailable>,
     /// An append's outcome is unknown, so the log may turn out longer than the game in memory.
     is_in_doubt: bool,
+    /// The game has had to be read from the store, so it is worth keeping for a while.
+    pub was_loaded: bool,
     /// The floor's tick at the last order.
     pub last_used: u64,
 }
@@ -110,7 +112,7 @@ impl Table {
         Some(Need::Append(archive::append(game.id(), self.durable, game.since(self.durable))))
     }
 
-    pub fn loaded(&mut self, loaded: Result<Option<Game>, Unavailable>) {
+    pub fn loaded(&mut self, loaded: Result<Option<Game>, Unavailable>, crier: &Crier) {
         let game = match loaded {
             Ok(game) => game,
             Err(why) => {
@@ -127,19 +129,24 @@ impl Table {
             if !self.attendance.is_empty() && game.seq() > self.durable {
                 let update =
                     Update { events: game.since(self.durable).to_vec(), view: game.view() };
-                self.attendance.announce(&Arc::new(update), None);
+                self.attendance.announce(&Arc::new(update), None, crier);
             }
             self.durable = game.seq();
         }
-        (self.stage, self.game) = (Stage::Ready, game);
+        (self.stage, self.game, self.was_loaded) = (Stage::Ready, game, true);
     }
 
-    pub fn committed(&mut self, commit: Commit) {
+    pub fn committed(&mut self, commit: Commit, crier: &Crier) {
         if commit == Commit::Durable {
             self.durable = self.game.as_ref().map_or(0, Game::seq);
             (self.stage, self.is_in_doubt) = (Stage::Ready, false);
-            let held = self.held.drain(..);
-            return held.for_each(|(order, answer)| release(&mut self.attendance, order, answer));
+            for (order, answer) in self.held.drain(..) {
+                if let Some(update) = logged(&order, &answer) {
+                    self.attendance.announce(update, Some(&order.from), crier);
+                }
+                release(&mut self.attendance, order, answer);
+            }
+            return;
         }
 
         self.is_in_doubt |= commit == Commit::Unknown;
@@ -171,9 +178,6 @@ fn logged<'a>(order: &Order, answer: &'a Answer) -> Option<&'a Arc<Update>> {
 }
 
 fn release(attendance: &mut Attendance, order: Order, answer: Answer) {
-    if let Some(update) = logged(&order, &answer) {
-        attendance.announce(update, Some(&order.from));
-    }
     match (&order.op, &answer) {
         (Op::Vanish, _) => return attendance.leave(&order.from),
         (Op::Leave | Op::Watch { .. }, Err(_)) => {}

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::text::sentences;
 use crate::formats::lines::{BadLine, MAX_LINE_BYTES};
-use crate::game::{GameId, Refusal, Seq, Terms, View};
+use crate::game::{GameId, Refusal, Seq, Status, Terms, View};
 use crate::rules::{IllegalMove, Kind, Move};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -85,6 +85,11 @@ impl Failure {
         Failure { retry: Some(wait), ..Failure::new(Code::RateLimited, message) }
     }
 
+    pub fn off_board(view: &View) -> Failure {
+        let message = format!("That is off the board. {}", how_to_move(view));
+        Failure { about: Some((view.game, view.seq)), ..Failure::new(Code::IllegalMove, message) }
+    }
+
     pub fn too_many_games(most: usize) -> Failure {
         let message = format!("One connection can be at {most} games. Leave one with Q first.");
         Failure::new(Code::TooManyGames, message)
@@ -101,12 +106,13 @@ impl Failure {
             (Denial::BadKey, _) => {
                 Failure::new(Code::BadKey, format!("That is not a key of game {game}."))
             }
-            (Denial::NotSeated, _) => Failure::new(
-                Code::NotSeated,
-                format!(
-                    "You have no seat at game {game}. Type \"join {game}\", \"watch {game}\" or \"resume {game} KEY\"."
-                ),
-            ),
+            (Denial::NotSeated, Some(view)) => {
+                let way_in = match view.status {
+                    Status::Waiting => format!("To take the free one, type: join {game}"),
+                    _ => format!("If one is yours, type: resume {game} KEY"),
+                };
+                Failure::new(Code::NotSeated, format!("You have no seat at game {game}. {way_in}"))
+            }
             (Denial::AlreadySeated, _) => Failure::new(
                 Code::BadArgument,
                 format!(
@@ -196,13 +202,24 @@ fn refused(refusal: Refusal, view: &View) -> Failure {
 }
 
 fn illegal(played: Move, why: IllegalMove, view: &View) -> String {
-    let instead = match (view.kind(), played, why) {
-        (Kind::Othello, ..) => format!("Type one of: {}", sentences::squares(view)),
-        (_, Move::Spot(mut opposite), IllegalMove::Occupied | IllegalMove::NoSpot) => {
+    let instead = match (played, why) {
+        (Move::Spot(mut opposite), IllegalMove::Occupied | IllegalMove::NoSpot) => {
             opposite.put = !opposite.put;
             format!("The move on that cell is: {opposite}")
         }
-        _ => format!("Type a row and a column from 1 to {}, then + or -.", view.position.size()),
+        _ => how_to_move(view),
     };
     format!("You cannot play {played}: {why}. {instead}")
+}
+
+fn how_to_move(view: &View) -> String {
+    match view.kind() {
+        Kind::Othello if view.turn.is_some() => {
+            format!("Type one of: {}", sentences::squares(view))
+        }
+        Kind::Othello => "The squares are a1 to h8.".to_owned(),
+        Kind::Spot => {
+            format!("Type a row and a column from 1 to {}, then + or -.", view.position.size())
+        }
+    }
 }

@@ -18,4 +18,4 @@ pub use request::{Addressed, Request, Style};
 
 /// The first line of every connection. Programs check its first two words.
 pub const GREETING: &str =
-    "fliplog 1 Hello! Type one of: new othello, new othello vs anyone, games, help\n";
+    "fliplog 1 Hello! Type: new othello | new othello vs anyone | join NUMBER | help\n";

@@ -11,16 +11,14 @@ use crate::rules::{Kind, NotAMove, Seat, othello, spot};
 pub fn parse(line: &str) -> Result<Addressed, Failure> {
     let (mut game, line) = split_prefix(line.trim());
     let (command, seen) = split_seen(line)?;
-    let not_a_move = match command.parse() {
-        Ok(played) => {
-            let request = Request::Act { action: Action::Move(played), seen };
-            return Ok(Addressed { game, request });
-        }
-        Err(why) => why,
-    };
+    match command.parse().map(Action::Move) {
+        Ok(action) => return Ok(Addressed { game, request: Request::Act { action, seen } }),
+        Err(NotAMove::OffBoard) => return Ok(Addressed { game, request: Request::OffBoard }),
+        Err(NotAMove::Malformed) => {}
+    }
     let (word, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
     let topic = help::find(word).filter(|topic| topic.verb != Verb::None);
-    let topic = topic.ok_or_else(|| not_understood(command, word, not_a_move))?;
+    let topic = topic.ok_or_else(|| not_understood(command, word))?;
     let mut words = Words::new(topic, arguments);
     let request = request(topic, &mut words, &mut game, seen)?;
     words.end()?;
@@ -62,15 +60,13 @@ fn split_seen(line: &str) -> Result<(&str, Option<Seq>), Failure> {
     }
 }
 
-fn not_understood(command: &str, word: &str, why: NotAMove) -> Failure {
+fn not_understood(command: &str, word: &str) -> Failure {
     let is_number = |text: &str| number(text).is_some();
     let quoted = Quoted(command);
     let is_uva_move = command
         .strip_prefix(['m', 'M'])
         .is_some_and(|rest| rest.chars().all(|mark| mark.is_ascii_digit() || mark.is_whitespace()));
-    if why == NotAMove::OffBoard {
-        Failure::new(Code::BadArgument, format!("{quoted} is off the board."))
-    } else if is_uva_move {
+    if is_uva_move {
         Failure::new(Code::BadArgument, "After M come a row and a column, as in M56. Or type f5.")
     } else if is_number(command) {
         Failure::bare_number(command)

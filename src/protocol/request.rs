@@ -36,6 +36,8 @@ pub enum Request {
         action: Action,
         seen: Option<Seq>,
     },
+    /// A move to a place that no board has.
+    OffBoard,
     Legal,
     Leave,
     Board {

@@ -45,15 +45,23 @@ impl<L: Link> Session<L> {
         }
     }
 
-    fn understand(&self, line: Line, now: Instant) -> Result<Addressed, Failure> {
-        self.pass.allow_command(now).map_err(|wait| Failure::rate_limited("commands", wait))?;
-        parse(&line?)
+    fn understand(&mut self, line: Line, now: Instant) -> Result<Addressed, Failure> {
+        let parsed = line.map_err(Failure::from).and_then(|line| parse(&line));
+        self.has_commanded |= parsed.is_ok();
+        match (self.pass.allow_command(now), parsed) {
+            // A program cannot read a refusal before its style is set, and anyone may leave.
+            (_, Ok(free @ Addressed { request: Request::Style(_) | Request::Quit, .. })) => {
+                Ok(free)
+            }
+            (Err(wait), _) => Err(Failure::rate_limited("commands", wait)),
+            (Ok(()), parsed) => parsed,
+        }
     }
 
     async fn plan_new_game(&mut self, request: Request, now: Instant) -> Result<Plan, Failure> {
         let Request::New { start, seat, key } = request else { return Err(Failure::no_game()) };
         self.pass.allow_new_game(now).map_err(|wait| Failure::rate_limited("new games", wait))?;
-        self.make_room(None)?;
+        self.check_room(None)?;
         let key = key.map_or_else(fresh_key, Ok)?;
         let game = self.hall.allot().await?;
         let creator = Player { name: self.name.clone(), key: Some(key.hash(game)) };
@@ -99,7 +107,7 @@ impl<L: Link> Session<L> {
     ) -> Result<(Op, Purpose), Failure> {
         if matches!(request, Request::Join { .. } | Request::Resume { .. } | Request::Watch { .. })
         {
-            self.make_room(Some(game))?;
+            self.check_room(Some(game))?;
         }
         if matches!(request, Request::Join { key: Some(_), .. } | Request::Resume { .. }) {
             self.pass
@@ -128,20 +136,19 @@ impl<L: Link> Session<L> {
             Request::Board { moves } => (Op::Look { moves }, Purpose::Board),
             Request::Choose => (look, Purpose::Choose),
             Request::Legal => (look, Purpose::Legal),
+            Request::OffBoard => (look, Purpose::OffBoard),
             Request::Log => (look, Purpose::Log),
             _ => return Err(Failure::no_game()),
         })
     }
 
     /// Checks that the connection can be at one more game, which is `game` or a new one.
-    fn make_room(&mut self, game: Option<GameId>) -> Result<(), Failure> {
+    fn check_room(&self, game: Option<GameId>) -> Result<(), Failure> {
         let most = self.pass.limits().games_per_connection;
-        let has_room = self.visits.count() + self.pipeline.arrivals() < most;
-        if !has_room && !game.is_some_and(|game| self.visits.includes(game)) {
-            let finished =
-                self.visits.leave_a_finished_game().ok_or_else(|| Failure::too_many_games(most))?;
-            self.order(finished, Op::Vanish, 0);
+        let has_room = self.visits.unfinished() + self.pipeline.arrivals() < most;
+        match has_room || game.is_some_and(|game| self.visits.includes(game)) {
+            true => Ok(()),
+            false => Err(Failure::too_many_games(most)),
         }
-        Ok(())
     }
 }

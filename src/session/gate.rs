@@ -158,10 +158,15 @@ impl Pass {
 
     /// The key that `allow_guess` counted was not wrong after all.
     pub fn forgive_guess(&mut self, game: GameId) {
-        self.guesses.refund(WRONG_KEYS);
+        self.forgive_connection();
         if let Some(bucket) = self.gate.ledger().guesses.get_mut(&(self.address, game)) {
             bucket.refund(WRONG_KEYS);
         }
+    }
+
+    /// The guess counts only at its own game.
+    pub fn forgive_connection(&mut self) {
+        self.guesses.refund(WRONG_KEYS);
     }
 }
 

@@ -61,6 +61,8 @@ pub struct Session<L> {
     pass: Pass,
     client: Client,
     phase: Phase,
+    /// Some line has been a command, so this is no HTTP request.
+    has_commanded: bool,
     name: Name,
     visits: Visits,
     pipeline: Pipeline,
@@ -79,6 +81,7 @@ impl<L: Link> Session<L> {
             pass,
             client: Client::new(),
             phase: Phase::Fresh { blank_lines: 0 },
+            has_commanded: false,
             name: Name::guest(),
             visits: Visits::default(),
             pipeline: Pipeline::default(),
@@ -152,7 +155,9 @@ impl<L: Link> Session<L> {
                 (Ok(""), Phase::Fresh { blank_lines }) => *blank_lines += 1,
                 (Ok(""), _) => {}
                 // A web page can make a browser send this to a server that only it can reach.
-                (Ok(text), _) if is_http(text) => return Err(Dropped::Because("it speaks HTTP")),
+                (Ok(text), _) if !self.has_commanded && is_http(text) => {
+                    return Err(Dropped::Because("it speaks HTTP"));
+                }
                 (Ok(text), &mut Phase::Fresh { blank_lines }) if uva::is_bare_number(text) => {
                     Box::pin(self.judge_file(text, blank_lines, stop)).await?;
                 }
@@ -168,7 +173,7 @@ impl<L: Link> Session<L> {
     /// Gives the time of the next check. Someone at a game in play is thinking, not idle.
     fn check_idle(&mut self) -> Instant {
         let (now, patience) = (Instant::now(), self.pass.limits().idle_after);
-        if self.visits.has_game_in_play() || !self.pipeline.is_empty() {
+        if self.visits.unfinished() > 0 || !self.pipeline.is_empty() {
             self.last_active = now;
         } else if now >= self.last_active + patience {
             self.phase = Phase::Closing(Some(Farewell::Idle));

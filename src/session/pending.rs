@@ -30,6 +30,7 @@ pub enum Purpose {
     Act {
         is_move: bool,
     },
+    OffBoard,
     Legal,
     Board,
     Log,

@@ -104,10 +104,15 @@ impl<L: Link> Session<L> {
 
     fn reply(&mut self, asked: Asked, answer: Answer) {
         let game = asked.game;
-        if matches!(asked.purpose, Purpose::Resume { .. } | Purpose::Join { is_guess: true, .. })
-            && !answer.as_ref().is_err_and(is_wrong_key)
-        {
-            self.pass.forgive_guess(game);
+        if matches!(asked.purpose, Purpose::Resume { .. } | Purpose::Join { is_guess: true, .. }) {
+            match answer.as_ref().map_err(|denied| denied.why) {
+                Err(Denial::BadKey) => {}
+                // This tests a key too, but is also how an honest bot loses the race for a seat.
+                Err(Denial::Refused(Refusal::GameFull | Refusal::GameOver)) => {
+                    self.pass.forgive_connection()
+                }
+                _ => self.pass.forgive_guess(game),
+            }
         }
         let answer = answer.and_then(|served| match asked.purpose {
             Purpose::Choose if !self.visits.includes(game) => Err(Denied {
@@ -125,8 +130,8 @@ impl<L: Link> Session<L> {
                         self.visits.current =
                             asked.was_current.filter(|&it| self.visits.includes(it));
                     }
-                    Purpose::Leave => {
-                        self.visits.current = self.visits.current.or(asked.was_current)
+                    Purpose::Leave if asked.was_current == Some(game) => {
+                        self.visits.current.get_or_insert(game);
                     }
                     _ => {}
                 }
@@ -148,6 +153,14 @@ impl<L: Link> Session<L> {
         if purpose.holds_up_input() {
             self.visits.current = Some(game);
         }
+        if self.visits.count() > self.pass.limits().games_per_connection {
+            let is_wanted =
+                |other| other == game || self.pipeline.games().any(|asked| asked == other);
+            self.visits
+                .leave_a_finished_game(is_wanted)
+                .into_iter()
+                .for_each(|left| self.order(left, Op::Vanish, 0));
+        }
         let mut viewer = self.visits.observe(&update.view);
         // Lines behind this one may have changed the current game already.
         viewer.is_elsewhere &=
@@ -161,15 +174,11 @@ impl<L: Link> Session<L> {
                 Reply::Duplicate { now: update, original, is_move }
             }
             (Purpose::Act { .. }, None) => Reply::Acted(update),
+            (Purpose::OffBoard, _) => Reply::Failed(Failure::off_board(&update.view)),
             (Purpose::Legal, _) => Reply::Legal(update),
             (Purpose::Leave, _) => Reply::Left(update, self.visits.leave(game).map(|(_, key)| key)),
             (Purpose::Log, _) => return,
         };
         self.printer.reply(&reply, viewer);
     }
-}
-
-/// A `join` with a key that no seat has is refused for want of a free seat, and so tests a key too.
-fn is_wrong_key(denied: &Denied) -> bool {
-    matches!(denied.why, Denial::BadKey | Denial::Refused(Refusal::GameFull | Refusal::GameOver))
 }

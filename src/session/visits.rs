@@ -32,8 +32,8 @@ impl Visits {
         self.visits.contains_key(&game)
     }
 
-    pub fn has_game_in_play(&self) -> bool {
-        self.visits.values().any(|visit| !visit.is_finished)
+    pub fn unfinished(&self) -> usize {
+        self.visits.values().filter(|visit| !visit.is_finished).count()
     }
 
     /// Without a `seat` it is to watch, which gives up no seat.
@@ -50,11 +50,10 @@ impl Visits {
         self.visits.remove(&game)?.seat
     }
 
-    /// Leaves the oldest finished game other than the current one, to make room.
-    pub fn leave_a_finished_game(&mut self) -> Option<GameId> {
+    /// Leaves the oldest finished game that is not wanted, to make room.
+    pub fn leave_a_finished_game(&mut self, is_wanted: impl Fn(GameId) -> bool) -> Option<GameId> {
         let mut visits = self.visits.iter();
-        let (&game, _) =
-            visits.find(|&(&game, visit)| visit.is_finished && Some(game) != self.current)?;
+        let (&game, _) = visits.find(|&(&game, visit)| visit.is_finished && !is_wanted(game))?;
         self.visits.remove(&game).map(|_| game)
     }
 

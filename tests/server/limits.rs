@@ -42,6 +42,7 @@ fn rates_are_shared_by_an_address_and_say_when_to_retry() {
         let (mut client, mut neighbour) = (server.client(), server.client());
         let refusal = first_refusal(&mut client, line, 100).unwrap();
         assert_eq!(refusal["error"], "rate-limited");
+        server.client().ok("quit");
         let refusal = first_refusal(&mut neighbour, line, 8).unwrap();
         std::thread::sleep(std::time::Duration::from_millis(refusal["retry_ms"].as_u64().unwrap()));
         client.ok(line);
@@ -77,6 +78,16 @@ fn wrong_keys_are_throttled_even_from_loopback_and_shut_nobody_out_of_other_game
 }
 
 #[test]
+fn joins_that_come_too_late_do_not_lock_a_bot_out_of_its_own_game() {
+    let server = Server::start();
+    server.client().play(&["new othello"; 20]);
+    let mut bot = server.client();
+    (1..=20)
+        .for_each(|game| drop(bot.refused(&format!("join {game} key {BLACK_KEY}"), "game-full")));
+    bot.play(&[format!("new othello key {BLACK_KEY}"), format!("resume 21 {BLACK_KEY}")]);
+}
+
+#[test]
 fn only_unfinished_games_count_against_a_connection() {
     let server = Server::with(&["--max-games-per-connection", "3"]);
     server.client().ok("new othello");
@@ -85,7 +96,10 @@ fn only_unfinished_games_count_against_a_connection() {
     client.refused("watch 1", "too-many-games");
     client.play(&["watch 2", "Q", "watch 1"]);
     client.ok("3: resign");
+    client.refused("watch 999", "unknown-game");
+    client.play(&["3: undo", "3: resign"]);
     client.ok("new othello");
+    client.refused("3: undo", "not-seated");
 }
 
 #[test]

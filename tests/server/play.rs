@@ -117,7 +117,10 @@ fn each_refusal_has_its_code_and_changes_nothing() {
     second.refused("f4", "not-your-turn");
     second.refused("undo", "nothing-to-undo");
     second.refused("accept", "no-offer");
-    assert_has(&first.refused("a1", "illegal-move"), json!({"game": 1, "seq": 2}));
+    for line in ["a1", "i9", "M09", "1 1 +"] {
+        assert_has(&first.refused(line, "illegal-move"), json!({"game": 1, "seq": 2}));
+    }
+    first.refused("host: example", "unknown-command");
     first.ok("draw");
     first.refused("accept", "no-offer");
     second.refused("withdraw", "no-offer");

@@ -105,8 +105,8 @@ fn draw_spot(view: &View, pattern: &Pattern, colour: bool) -> String {
         row += bare.max(1);
     }
     match last {
-        Some(last) if last.put => out + "O is a spot, and @ the one just put on.\n",
-        Some(_) => out + "O is a spot, and x the one just taken off.\n",
+        Some(last) if last.put => out + "@ was just put on. Older spots are O.\n",
+        Some(_) => out + "x was just taken off. Spots are O.\n",
         None => out,
     }
 }
