@@ -1,0 +1,68 @@
+//! fliplog against Redis and a bare echo server, on loopback. `docs/performance.md` has the method.
+//!
+//! `cargo bench -- NAME...` runs only the named parts.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::panic,
+    reason = "a failed run must stop"
+)]
+
+mod growth;
+mod load;
+mod peer;
+mod report;
+mod speed;
+mod stored;
+mod wire;
+
+use std::time::Instant;
+
+use fliplog::rules::othello::Position;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+const PARTS: &[(&str, fn())] = &[
+    ("solo", || speed::solo(64, 1)),
+    ("crowd", || speed::solo(1_000, 1)),
+    ("pipelined", || speed::solo(64, 16)),
+    ("pairs", speed::pairs),
+    ("single", || speed::solo(1, 1)),
+    ("watchers", speed::watchers),
+    ("idle", growth::idle_connections),
+    ("disk", stored::disk),
+    ("stored", stored::start_and_verify),
+    ("perft", perft),
+    ("growth", growth::ten_times),
+];
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).unwrap();
+    if arguments.first().is_some_and(|first| first == peer::ECHO_FLAG) {
+        return peer::serve_echo();
+    }
+    // Cargo passes this only under `cargo bench`, so `cargo test --all-targets` measures nothing.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        return;
+    }
+    let named: Vec<&String> =
+        arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    for (name, run) in PARTS {
+        if named.is_empty() || named.iter().any(|wanted| wanted == name) {
+            println!("\n{name}");
+            run();
+        }
+    }
+}
+
+fn perft() {
+    let rates = (0..3).map(|_| {
+        let start = Instant::now();
+        let leaves = std::hint::black_box(Position::START).perft(11);
+        assert_eq!(leaves, 212_258_800);
+        leaves as f64 / start.elapsed().as_secs_f64() / 1e6
+    });
+    report::figure("million leaves a second, depth 11", rates.collect());
+}

@@ -1,0 +1,139 @@
+//! The three servers, each a process of its own on a free loopback port.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_fliplog");
+pub const ECHO_FLAG: &str = "--serve-echo";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Fliplog,
+    Redis,
+    Echo,
+}
+
+/// On the build's own disk, since the system's temporary folder may be in memory.
+pub fn folder() -> TempDir {
+    TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
+}
+
+pub struct Peer {
+    pub kind: Kind,
+    pub address: SocketAddr,
+    child: Child,
+}
+
+impl Peer {
+    /// Returns when the server answers a command.
+    pub fn start(kind: Kind, data: &Path, flags: &[&str]) -> Peer {
+        let peer = match kind {
+            Kind::Redis => Peer::spawn_redis(data),
+            Kind::Echo => {
+                Peer::spawn(kind, Command::new(std::env::current_exe().unwrap()).arg(ECHO_FLAG))
+            }
+            Kind::Fliplog => {
+                let mut command = Command::new(BINARY);
+                Peer::spawn(
+                    kind,
+                    command
+                        .args(["serve", "--listen", "127.0.0.1:0", "--data"])
+                        .arg(data)
+                        .args(flags),
+                )
+            }
+        };
+        let deadline = Instant::now() + Duration::from_secs(300);
+        while kind == Kind::Redis && !peer.pipe("PING\r\nQUIT\r\n").starts_with("+PONG") {
+            assert!(Instant::now() < deadline, "Redis did not start");
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        peer
+    }
+
+    fn spawn(kind: Kind, command: &mut Command) -> Peer {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let address = line.trim().strip_prefix("listening on ").unwrap().parse().unwrap();
+        Peer { kind, address, child }
+    }
+
+    fn spawn_redis(data: &Path) -> Peer {
+        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let child = Command::new("redis-server")
+            .args(["--bind", "127.0.0.1", "--port", &address.port().to_string(), "--save", ""])
+            .args([
+                "--appendonly",
+                "yes",
+                "--appendfsync",
+                "always",
+                "--auto-aof-rewrite-percentage",
+                "0",
+            ])
+            .args(["--maxclients", "19000", "--tcp-backlog", "4096", "--dir"])
+            .arg(data)
+            .stdout(Stdio::null())
+            .spawn()
+            .expect("redis-server is not installed");
+        Peer { kind: Kind::Redis, address, child }
+    }
+
+    /// Sends `input`, which must make the server close, and gives all its output.
+    pub fn pipe(&self, input: &str) -> String {
+        let Ok(socket) = TcpStream::connect(self.address) else { return String::new() };
+        let mut output = String::new();
+        std::thread::scope(|scope| {
+            scope.spawn(|| (&socket).write_all(input.as_bytes()));
+            let _ = (&socket).read_to_string(&mut output);
+        });
+        output
+    }
+
+    pub fn resident_bytes(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let kilobytes = status.split("VmRSS:").nth(1).unwrap().split_whitespace().next().unwrap();
+        kilobytes.parse::<f64>().unwrap() * 1024.0
+    }
+
+    /// A clean stop. Dropping it is `kill -9`.
+    pub fn stop(mut self) {
+        kill_process(Pid::from_child(&self.child), Signal::TERM).unwrap();
+        assert!(self.child.wait().unwrap().success());
+    }
+}
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// What the network alone allows.
+pub fn serve_echo() {
+    crate::load::runtime().block_on(async {
+        let socket = tokio::net::TcpSocket::new_v4().unwrap();
+        socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let listener = socket.listen(4_096).unwrap();
+        println!("listening on {}", listener.local_addr().unwrap());
+        while let Ok((mut socket, _)) = listener.accept().await {
+            socket.set_nodelay(true).unwrap();
+            tokio::spawn(async move {
+                let mut buffer = [0; 2_048];
+                while let Ok(length @ 1..) = socket.read(&mut buffer).await {
+                    if socket.write_all(&buffer[..length]).await.is_err() {
+                        break;
+                    }
+                }
+            });
+        }
+    });
+}

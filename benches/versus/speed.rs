@@ -1,0 +1,100 @@
+//! Moves a second and round trips, in rounds that alternate between the servers.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use tokio::task::JoinSet;
+
+use crate::load::{self, Sample};
+use crate::peer::{self, Kind, Peer};
+use crate::report;
+use crate::wire::{self, Wire};
+
+const ROUNDS: usize = 5;
+
+/// Runs `load` on a new server with an empty folder.
+pub fn on_fresh<T>(kind: Kind, load: impl FnOnce(&Peer) -> T) -> T {
+    let data = peer::folder();
+    let peer = Peer::start(kind, data.path(), &[]);
+    load(&peer)
+}
+
+fn each(samples: &[Sample], figure: impl Fn(&Sample) -> f64) -> Vec<f64> {
+    samples.iter().map(figure).collect()
+}
+
+fn compare(ours: &[Sample], peer: &str, theirs: &[Sample]) {
+    report::versus(
+        "moves a second",
+        each(ours, Sample::moves_a_second),
+        peer,
+        each(theirs, Sample::moves_a_second),
+    );
+    for (name, percent) in [("median ms", 50), ("p99 ms", 99)] {
+        let percentile = |sample: &Sample| sample.percentile_ms(percent);
+        report::versus(name, each(ours, percentile), peer, each(theirs, percentile));
+    }
+}
+
+pub fn solo(connections: usize, depth: usize) {
+    let run = |kind| on_fresh(kind, |peer| load::solo(peer, connections, depth));
+    let (ours, redis): (Vec<_>, Vec<_>) =
+        (0..ROUNDS).map(|_| (run(Kind::Fliplog), run(Kind::Redis))).unzip();
+    compare(&ours, "Redis", &redis);
+    report::figure("echoes a second", vec![run(Kind::Echo).moves_a_second()]);
+}
+
+pub fn pairs() {
+    let round = |_| {
+        let ours = on_fresh(Kind::Fliplog, |peer| load::pairs(peer, 1_000));
+        (ours, on_fresh(Kind::Redis, |peer| load::solo(peer, 1_000, 1)))
+    };
+    let (ours, redis): (Vec<_>, Vec<_>) = (0..ROUNDS).map(round).unzip();
+    compare(&ours, "Redis", &redis);
+}
+
+/// 64 solo games beside one whose player moves as fast as it can, with 1,000 watchers and none.
+pub fn watchers() {
+    let run = |watchers| {
+        on_fresh(Kind::Fliplog, |peer| {
+            let (is_over, (ready, is_ready)) = (AtomicBool::new(false), mpsc::channel());
+            std::thread::scope(|scope| {
+                scope.spawn(|| {
+                    load::runtime().block_on(play_watched(peer, watchers, ready, &is_over))
+                });
+                is_ready.recv().unwrap();
+                let sample = load::solo(peer, 64, 1);
+                is_over.store(true, Ordering::Relaxed);
+                sample
+            })
+        })
+    };
+    let (watched, alone): (Vec<_>, Vec<_>) = (0..ROUNDS).map(|_| (run(1_000), run(0))).unzip();
+    compare(&watched, "with no watchers", &alone);
+}
+
+/// Ends only when every watcher has had the last event.
+async fn play_watched(peer: &Peer, watchers: usize, ready: mpsc::Sender<()>, is_over: &AtomicBool) {
+    let mut player = Wire::connect(peer.kind, peer.address).await;
+    player.send(b"new othello\n").await;
+    let watch = format!("watch {}\n", player.game_number().await);
+    let mut audience = JoinSet::new();
+    for mut watcher in load::connect_all(peer, watchers).await {
+        watcher.send(watch.as_bytes()).await;
+        watcher.replies(1).await;
+        audience.spawn(async move {
+            watcher.until(|line| line.starts_with(b"{\"event\":\"finished\"")).await;
+        });
+    }
+    ready.send(()).unwrap();
+    let opening = wire::game(0)[..40].iter().map(|(_, played)| played.as_str());
+    for line in opening.chain(["undo to 0"]).cycle().take(9_000) {
+        if !is_over.load(Ordering::Relaxed) {
+            player.send(format!("{line}\n").as_bytes()).await;
+            player.replies(1).await;
+        }
+    }
+    player.send(b"resign\n").await;
+    tokio::time::timeout(Duration::from_secs(60), audience.join_all()).await.unwrap();
+}
