@@ -134,7 +134,7 @@ fn written_log(shape: u8) -> (FakeDisk, Vec<Append>) {
     };
     let written: Vec<Append> = (0..u64::from(shape / 4)).map(append).collect();
     for batch in written.chunks(2) {
-        finish(store.append(batch.iter().map(|append| vec![append.clone()]).collect()));
+        finish(store.append(batch.iter().map(|append| [append.clone()].into()).collect()));
     }
     if shape % 2 == 1 {
         store.close().unwrap();

@@ -11,7 +11,10 @@ use crate::peer::{self, Kind, Peer};
 use crate::report;
 use crate::wire::{self, Wire};
 
-const ROUNDS: usize = 5;
+/// `FLIPLOG_BENCH_ROUNDS` sets another number than five.
+fn rounds() -> std::ops::Range<usize> {
+    0..std::env::var("FLIPLOG_BENCH_ROUNDS").map_or(5, |rounds| rounds.parse().unwrap())
+}
 
 /// Runs `load` on a new server with an empty folder.
 pub fn on_fresh<T>(kind: Kind, load: impl FnOnce(&Peer) -> T) -> T {
@@ -40,7 +43,7 @@ fn compare(ours: &[Sample], peer: &str, theirs: &[Sample]) {
 pub fn solo(connections: usize, depth: usize) {
     let run = |kind| on_fresh(kind, |peer| load::solo(peer, connections, depth));
     let (ours, redis): (Vec<_>, Vec<_>) =
-        (0..ROUNDS).map(|_| (run(Kind::Fliplog), run(Kind::Redis))).unzip();
+        rounds().map(|_| (run(Kind::Fliplog), run(Kind::Redis))).unzip();
     compare(&ours, "Redis", &redis);
     report::figure("echoes a second", vec![run(Kind::Echo).moves_a_second()]);
 }
@@ -50,7 +53,7 @@ pub fn pairs() {
         let ours = on_fresh(Kind::Fliplog, |peer| load::pairs(peer, 1_000));
         (ours, on_fresh(Kind::Redis, |peer| load::solo(peer, 1_000, 1)))
     };
-    let (ours, redis): (Vec<_>, Vec<_>) = (0..ROUNDS).map(round).unzip();
+    let (ours, redis): (Vec<_>, Vec<_>) = rounds().map(round).unzip();
     compare(&ours, "Redis", &redis);
 }
 
@@ -70,7 +73,7 @@ pub fn watchers() {
             })
         })
     };
-    let (watched, alone): (Vec<_>, Vec<_>) = (0..ROUNDS).map(|_| (run(1_000), run(0))).unzip();
+    let (watched, alone): (Vec<_>, Vec<_>) = rounds().map(|_| (run(1_000), run(0))).unzip();
     compare(&watched, "with no watchers", &alone);
 }
 

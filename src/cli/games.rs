@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::data::Data;
+use crate::game::object::Json;
 use crate::hall::catalog::Catalog;
-use crate::protocol::json::SummaryJson;
 use crate::protocol::text::listing;
 
 /// List the logged games, from the oldest
@@ -26,10 +26,15 @@ impl Games {
             out.write_all(listing::HEADER.as_bytes())?;
         }
         for summary in catalog.games() {
+            let mut line = Vec::new();
             match self.json {
-                true => writeln!(out, "{}", serde_json::to_string(&SummaryJson::from(summary))?)?,
-                false => out.write_all(listing::row(summary).as_bytes())?,
+                true => {
+                    summary.put(&mut line);
+                    line.push(b'\n');
+                }
+                false => line = listing::row(summary).into_bytes(),
             }
+            out.write_all(&line)?;
         }
         Ok(())
     }

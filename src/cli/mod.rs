@@ -62,8 +62,15 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
-    let mut builder = tokio::runtime::Builder::new_current_thread();
-    let runtime = builder.max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
+    // Short turns keep a connection's memory in the cache from its read to its reply, and let the
+    // disk work on one group of moves while the next is read.
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .max_io_events_per_tick(32)
+        .event_interval(255)
+        .global_queue_interval(8)
+        .max_blocking_threads(BLOCKING_THREADS)
+        .enable_all()
+        .build()?;
     let mut stdout = io::BufWriter::new(io::stdout());
     let out = &mut stdout;
     let outcome = runtime.block_on(async {

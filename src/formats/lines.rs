@@ -63,7 +63,7 @@ impl LineSplitter {
         }
         let mut line = String::from_utf8(std::mem::take(&mut self.line));
         // Files that were joined have a byte order mark at any line.
-        if let Ok(line) = &mut line {
+        if let Some(line) = line.as_mut().ok().filter(|line| line.starts_with('\u{feff}')) {
             line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
         }
         Some(line.map_err(|_| BadLine::NotUtf8))

@@ -2,27 +2,31 @@
 
 use std::sync::Arc;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{
-    Action, Command, Event, Fact, Game, Millis, Offer, Outcome, Player, Reason, Refusal, Seq,
-    Setup, Sides, Status, Terms, retry,
+    Action, Command, Event, Events, Fact, Game, Millis, Offer, Outcome, Player, Reason, Refusal,
+    Seq, Setup, Sides, Status, Terms, retry,
 };
 use crate::rules::{Move, Seat};
 
 /// What a command that is not refused comes to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Decision {
-    Log(Vec<Event>),
+    Log(Events),
     /// The command is a retry of the one that made this event.
     Duplicate(Seq),
 }
 
-type Facts = Result<Vec<Fact>, Refusal>;
+/// A move with a lapsed offer and a pass or a result is the most that one command usually makes.
+type FactList = SmallVec<[Fact; 3]>;
+type Facts = Result<FactList, Refusal>;
 
 /// The first events of a game.
-pub fn create(setup: Setup, now: Millis) -> Vec<Event> {
+pub fn create(setup: Setup, now: Millis) -> Events {
     let line = setup.start.line();
     let ending = line.ending().filter(|_| setup.seat.is_none());
-    let mut facts = vec![Fact::Created(Arc::new(setup))];
+    let mut facts: FactList = smallvec![Fact::Created(Arc::new(setup))];
     facts.extend(ending.map(|ending| Fact::Finished(Outcome::by_rules(ending, line.turn()))));
     stamp(facts, now)
 }
@@ -58,7 +62,7 @@ pub fn decide(
     Ok(Decision::Log(stamp(facts, now.max(game.last_at()))))
 }
 
-fn stamp(facts: Vec<Fact>, at: Millis) -> Vec<Event> {
+fn stamp(facts: FactList, at: Millis) -> Events {
     facts.into_iter().map(|fact| Event { at, fact }).collect()
 }
 
@@ -67,7 +71,7 @@ fn join(game: &Game, joiner: &Player) -> Facts {
         return Err(Refusal::GameOver);
     }
     let seat = game.free_seat().ok_or(Refusal::GameFull)?;
-    let mut facts = vec![Fact::Started { seat, joiner: Arc::new(joiner.clone()) }];
+    let mut facts: FactList = smallvec![Fact::Started { seat, joiner: Arc::new(joiner.clone()) }];
     // A set-up position may be dead, or blocked, before anyone has moved.
     let turn = game.line.turn();
     match game.line.ending() {
@@ -82,7 +86,7 @@ fn act(game: &Game, by: Sides, action: Action) -> Facts {
     let seat = by.seat().unwrap_or(game.turn());
     match (action, game.status()) {
         (Action::Undo { to }, _) if game.is_solo() => {
-            Ok(vec![Fact::Undone { to: undo_target(game, by, to)? }])
+            Ok(smallvec![Fact::Undone { to: undo_target(game, by, to)? }])
         }
         (_, Status::Finished) => Err(Refusal::GameOver),
         (Action::Resign, Status::Waiting) => Ok(stop(game, Reason::Cancelled, None)),
@@ -96,12 +100,14 @@ fn act(game: &Game, by: Sides, action: Action) -> Facts {
             offer(game, seat, undo_target(game, by, to).map(|to| Terms::Undo { to }))
         }
         (Action::Accept, _) => Ok(match terms_put_to(game, seat)? {
-            Terms::Undo { to } => vec![Fact::Undone { to }],
+            Terms::Undo { to } => smallvec![Fact::Undone { to }],
             Terms::Draw => stop(game, Reason::Agreed, None),
         }),
-        (Action::Decline, _) => Ok(vec![Fact::Declined { seat, terms: terms_put_to(game, seat)? }]),
+        (Action::Decline, _) => {
+            Ok(smallvec![Fact::Declined { seat, terms: terms_put_to(game, seat)? }])
+        }
         (Action::Withdraw, _) => match game.offer.ok_or(Refusal::NoOffer)? {
-            offer if offer.seat == seat => Ok(vec![Fact::Withdrawn { offer, lapsed: false }]),
+            offer if offer.seat == seat => Ok(smallvec![Fact::Withdrawn { offer, lapsed: false }]),
             _ => Err(Refusal::OpponentsOffer),
         },
     }
@@ -110,7 +116,7 @@ fn act(game: &Game, by: Sides, action: Action) -> Facts {
 fn play(game: &Game, played: Move) -> Facts {
     let preview = game.line.preview(played).map_err(|why| Refusal::Illegal(played, why))?;
     let seat = preview.mover;
-    let mut facts = Vec::with_capacity(2);
+    let mut facts = FactList::new();
     if let Some(offer) = game.offer.filter(|offer| offer.seat == seat) {
         facts.push(Fact::Withdrawn { offer, lapsed: true });
     }
@@ -139,7 +145,7 @@ pub(super) fn undo_target(game: &Game, by: Sides, asked: Option<u64>) -> Result<
 fn offer(game: &Game, seat: Seat, terms: Result<Terms, Refusal>) -> Facts {
     match game.offer {
         Some(open) => Err(Refusal::OfferOpen(open)),
-        None => Ok(vec![Fact::Offered(Offer { seat, terms: terms? })]),
+        None => Ok(smallvec![Fact::Offered(Offer { seat, terms: terms? })]),
     }
 }
 
@@ -150,6 +156,6 @@ fn terms_put_to(game: &Game, seat: Seat) -> Result<Terms, Refusal> {
     }
 }
 
-fn stop(game: &Game, reason: Reason, winner: Option<Seat>) -> Vec<Fact> {
-    vec![Fact::Finished(Outcome::early(&game.line, reason, winner))]
+fn stop(game: &Game, reason: Reason, winner: Option<Seat>) -> FactList {
+    smallvec![Fact::Finished(Outcome::early(&game.line, reason, winner))]
 }

@@ -7,7 +7,7 @@ use super::{Outcome, Player};
 use crate::rules::{Kind, Line, Move, Seat, othello, spot};
 
 /// A game's number, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GameId(pub u64);
 
 impl fmt::Display for GameId {
@@ -138,3 +138,6 @@ pub enum Terms {
     },
     Draw,
 }
+
+/// The events of one command. There is nearly always one.
+pub type Events = smallvec::SmallVec<[Event; 1]>;

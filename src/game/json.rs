@@ -1,11 +1,8 @@
-//! Events as JSON. The wire and `fliplog log --json` both show exactly this.
+//! Events and summaries as JSON. The wire and the command line both show exactly this.
 
-use std::fmt::Display;
-
-use serde::ser::{Serialize, SerializeMap, Serializer};
-
-use super::{Event, Fact, GameId, Name, Offer, Outcome, Reason, Seq, Terms};
-use crate::rules::{Kind, Position, Seat};
+use super::object::{Fields, Json, Object};
+use super::{Event, Fact, GameId, Name, Offer, Outcome, Reason, Seq, Setup, Summary, Terms};
+use crate::rules::{Kind, Seat};
 
 /// An event with what places it.
 pub struct EventJson<'a> {
@@ -15,151 +12,115 @@ pub struct EventJson<'a> {
     pub event: &'a Event,
 }
 
-impl Serialize for EventJson<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+/// One line for each of the events that follow event `after`.
+pub fn put_events(out: &mut Vec<u8>, game: GameId, kind: Kind, after: Seq, events: &[Event]) {
+    for (event, seq) in events.iter().zip(after + 1..) {
+        EventJson { game, kind, seq, event }.put(out);
+        out.push(b'\n');
+    }
+}
+
+impl Json for EventJson<'_> {
+    fn put(&self, out: &mut Vec<u8>) {
         let kind = self.kind;
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("event", tag(&self.event.fact))?;
-        map.serialize_entry("game", &self.game)?;
-        map.serialize_entry("seq", &self.seq)?;
-        map.serialize_entry("at", &self.event.at)?;
-        match &self.event.fact {
-            Fact::Created(setup) => {
-                let line = setup.start.line();
-                map.serialize_entry("kind", kind.name())?;
-                map.serialize_entry("size", &setup.start.size())?;
-                map.serialize_entry("solo", &setup.seat.is_none())?;
-                map.serialize_entry("board", &Rows(&line.position()))?;
-                map.serialize_entry("turn", line.turn().name(kind))?;
-                map.serialize_entry("seat", &setup.seat.map(|seat| seat.name(kind)))?;
-                name_fields(&mut map, &setup.creator.name)?;
-                map.serialize_entry("source", setup.source.name())?;
-            }
-            Fact::Started { seat, joiner } => {
-                map.serialize_entry("seat", seat.name(kind))?;
-                name_fields(&mut map, &joiner.name)?;
+        let object = Object::new(out);
+        let head = |tag: &'static str| {
+            object
+                .with("event", tag)
+                .with("game", self.game)
+                .with("seq", self.seq)
+                .with("at", self.event.at)
+        };
+        match self.event.fact {
+            Fact::Created(ref setup) => with_setup(head("created"), setup),
+            Fact::Started { seat, ref joiner } => {
+                with_name(head("started").with("seat", seat.name(kind)), &joiner.name)
             }
             Fact::Moved { seat, played } => {
-                map.serialize_entry("seat", seat.name(kind))?;
-                map.serialize_entry("move", &AsText(played))?;
+                head("moved").with("seat", seat.name(kind)).with("move", played)
             }
-            Fact::Passed { seat } => map.serialize_entry("seat", seat.name(kind))?,
-            Fact::Offered(offer) => offer_fields(&mut map, kind, offer.seat, offer.terms)?,
-            Fact::Declined { seat, terms } => offer_fields(&mut map, kind, *seat, *terms)?,
-            Fact::Withdrawn { offer, lapsed } => {
-                offer_fields(&mut map, kind, offer.seat, offer.terms)?;
-                if *lapsed {
-                    map.serialize_entry("lapsed", &true)?;
-                }
+            Fact::Passed { seat } => head("passed").with("seat", seat.name(kind)),
+            Fact::Offered(offer) => with_offer(head("offered"), kind, offer),
+            Fact::Declined { seat, terms } => {
+                with_offer(head("declined"), kind, Offer { seat, terms })
             }
-            Fact::Undone { to } => map.serialize_entry("to", to)?,
-            Fact::Finished(outcome) => outcome_fields(&mut map, kind, outcome)?,
+            Fact::Withdrawn { offer, lapsed } => with_offer(head("withdrawn"), kind, offer)
+                .with_some("lapsed", lapsed.then_some(true)),
+            Fact::Undone { to } => head("undone").with("to", to),
+            Fact::Finished(outcome) => with_outcome(head("finished"), kind, outcome),
         }
-        map.end()
+        .end();
     }
 }
 
-fn tag(fact: &Fact) -> &'static str {
-    match fact {
-        Fact::Created(_) => "created",
-        Fact::Started { .. } => "started",
-        Fact::Moved { .. } => "moved",
-        Fact::Passed { .. } => "passed",
-        Fact::Offered(_) => "offered",
-        Fact::Declined { .. } => "declined",
-        Fact::Withdrawn { .. } => "withdrawn",
-        Fact::Undone { .. } => "undone",
-        Fact::Finished(_) => "finished",
+fn with_setup<'a>(object: Object<'a>, setup: &Setup) -> Object<'a> {
+    let (kind, line) = (setup.start.kind(), setup.start.line());
+    let object = object
+        .with("kind", kind.name())
+        .with("size", setup.start.size())
+        .with("solo", setup.seat.is_none())
+        .with("board", &line.position())
+        .with("turn", line.turn().name(kind))
+        .with("seat", setup.seat.map(|seat| seat.name(kind)));
+    with_name(object, &setup.creator.name).with("source", setup.source.name())
+}
+
+fn with_name<'a>(object: Object<'a>, name: &Name) -> Object<'a> {
+    object.with("name", name).with("identity", "guest")
+}
+
+fn with_offer(object: Object<'_>, kind: Kind, offer: Offer) -> Object<'_> {
+    let object = object.with("seat", offer.seat.name(kind));
+    match offer.terms {
+        Terms::Draw => object.with("offer", "draw"),
+        Terms::Undo { to } => object.with("offer", "undo").with("to", to),
     }
 }
 
-fn name_fields<M: SerializeMap>(map: &mut M, name: &Name) -> Result<(), M::Error> {
-    map.serialize_entry("name", name.as_str())?;
-    map.serialize_entry("identity", "guest")
-}
-
-fn offer_fields<M: SerializeMap>(
-    map: &mut M,
-    kind: Kind,
-    seat: Seat,
-    terms: Terms,
-) -> Result<(), M::Error> {
-    map.serialize_entry("seat", seat.name(kind))?;
-    match terms {
-        Terms::Draw => map.serialize_entry("offer", "draw"),
-        Terms::Undo { to } => {
-            map.serialize_entry("offer", "undo")?;
-            map.serialize_entry("to", &to)
-        }
-    }
-}
-
-fn outcome_fields<M: SerializeMap>(
-    map: &mut M,
-    kind: Kind,
-    outcome: &Outcome,
-) -> Result<(), M::Error> {
-    map.serialize_entry("winner", &outcome.winner.map(|seat| seat.name(kind)))?;
-    map.serialize_entry("reason", outcome.reason.name())?;
-    if let Some((discs, score)) = outcome.discs.zip(outcome.score()) {
-        map.serialize_entry("discs", &BySeat(kind, discs))?;
-        map.serialize_entry("score", &BySeat(kind, score))?;
-    }
+fn with_outcome(object: Object<'_>, kind: Kind, outcome: Outcome) -> Object<'_> {
+    let object = object
+        .with("winner", outcome.winner.map(|seat| seat.name(kind)))
+        .with("reason", outcome.reason.name())
+        .with_some("discs", outcome.discs.map(|discs| by_seat(kind, discs)))
+        .with_some("score", outcome.score().map(|score| by_seat(kind, score)));
     match outcome.reason {
         Reason::Repeat(repeat) => {
-            map.serialize_entry("repeats", &repeat.earlier)?;
-            map.serialize_entry("rotation", &repeat.rotation.degrees())
+            object.with("repeats", repeat.earlier).with("rotation", repeat.rotation.degrees())
         }
-        Reason::Expired => map.serialize_entry("expired", &true),
-        _ => Ok(()),
+        Reason::Expired => object.with("expired", true),
+        _ => object,
     }
 }
 
 /// The fields of `finished`, as an object of their own.
-pub struct OutcomeJson(pub Kind, pub Outcome);
-
-impl Serialize for OutcomeJson {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        outcome_fields(&mut map, self.0, &self.1)?;
-        map.end()
-    }
+pub fn outcome(kind: Kind, outcome: Outcome) -> impl Json {
+    Fields::new(move |object| with_outcome(object, kind, outcome))
 }
 
 /// The fields of `offered`, as an object of their own.
-pub struct OfferJson(pub Kind, pub Offer);
-
-impl Serialize for OfferJson {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        offer_fields(&mut map, self.0, self.1.seat, self.1.terms)?;
-        map.end()
-    }
+pub fn offer(kind: Kind, offer: Offer) -> impl Json {
+    Fields::new(move |object| with_offer(object, kind, offer))
 }
 
 /// An object with the seats' names as its keys.
-pub struct BySeat<T>(pub Kind, pub [T; 2]);
-
-impl<T: Serialize> Serialize for BySeat<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(Seat::BOTH.iter().map(|seat| seat.name(self.0)).zip(&self.1))
-    }
+pub fn by_seat(kind: Kind, [first, second]: [impl Json + Copy; 2]) -> impl Json {
+    Fields::new(move |object| {
+        object.with(Seat::First.name(kind), first).with(Seat::Second.name(kind), second)
+    })
 }
 
-/// A board as a list of rows.
-pub struct Rows<'a>(pub &'a Position);
-
-impl Serialize for Rows<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.rows())
-    }
-}
-
-/// A value as the string that it prints as.
-pub struct AsText<T>(pub T);
-
-impl<T: Display> Serialize for AsText<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
+impl Json for &Summary {
+    fn put(&self, out: &mut Vec<u8>) {
+        Object::new(out)
+            .with("game", self.game)
+            .with("kind", self.kind.name())
+            .with("size", self.size)
+            .with("solo", self.is_solo)
+            .with("source", self.source.name())
+            .with("created", self.created_at)
+            .with("status", self.status().name())
+            .with("players", by_seat(self.kind, self.names.each_ref().map(Option::as_ref)))
+            .with("result", self.outcome.map(|it| outcome(self.kind, it)))
+            .end();
     }
 }

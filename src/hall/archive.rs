@@ -1,5 +1,7 @@
 //! Games as streams of the store: writing their events, and replaying them.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::game::record::{self, BadRecord};
@@ -27,7 +29,7 @@ pub fn game_of(stream: Stream) -> Option<GameId> {
 }
 
 pub fn append(game: GameId, after: Seq, events: &[Event]) -> Append {
-    let mut records = Records::default();
+    let mut records = Records::for_about(events.len());
     events.iter().for_each(|event| records.push(|out| record::encode(event, out)));
     Append { stream: stream(game), after, records }
 }
@@ -46,21 +48,24 @@ pub fn decode(
 /// None if there is no such game.
 pub async fn load(store: &dyn Store, game: GameId) -> Result<Option<Game>, ArchiveError> {
     let records = store.read(stream(game), 0).await?;
-    (records.count() > 0).then(|| fold(game, None, &records)).transpose()
+    (records.count() > 0).then(|| begin(game, &records)).transpose()
 }
 
-/// Adds whole commands' records to a game, or begins one with them.
-fn fold(id: GameId, game: Option<Game>, records: &Records) -> Result<Game, ArchiveError> {
-    let mut events = decode(id, game.as_ref().map_or(0, Game::seq), records);
-    let mut game = match game {
-        Some(game) => game,
-        None => game::begin(id, events.next().transpose()?)?,
-    };
+fn begin(id: GameId, records: &Records) -> Result<Game, ArchiveError> {
+    let mut events = decode(id, 0, records);
+    let mut game = game::begin(id, events.next().transpose()?)?;
+    extend(&mut game, events).map(|()| game)
+}
+
+/// Adds the events of whole commands.
+fn extend(
+    game: &mut Game,
+    events: impl Iterator<Item = Result<Event, ArchiveError>>,
+) -> Result<(), ArchiveError> {
     for event in events {
-        game::evolve(&mut game, event?)?;
+        game::evolve(game, event?)?;
     }
-    game.check_whole()?;
-    Ok(game)
+    Ok(game.check_whole()?)
 }
 
 /// How much `replay_all` has replayed.
@@ -76,7 +81,7 @@ const MOST_FOLLOWED: usize = 50_000;
 /// Replays every game, in one pass over the log.
 pub async fn replay_all(store: &dyn Store) -> Result<Totals, ArchiveError> {
     let mut totals = Totals::default();
-    let mut followed: FxHashMap<GameId, Game> = FxHashMap::default();
+    let mut followed: FxHashMap<GameId, Box<Game>> = FxHashMap::default();
     let mut replayed_whole = FxHashSet::default();
     let mut cursor = Cursor::default();
     loop {
@@ -85,13 +90,25 @@ pub async fn replay_all(store: &dyn Store) -> Result<Totals, ArchiveError> {
             let Some(id) = game_of(append.stream) else { continue };
             totals.games += u64::from(append.after == 0);
             totals.events += append.records.count();
-            let so_far = followed.remove(&id);
-            if so_far.is_some() || append.after == 0 {
-                let game = fold(id, so_far, &append.records)?;
-                followed.extend((game.status() != game::Status::Finished).then_some((id, game)));
-            } else if replayed_whole.insert(id) {
-                // It was let go, and has grown after all.
-                load(store, id).await?;
+            let game = match followed.entry(id) {
+                Entry::Vacant(place) if append.after == 0 => {
+                    place.insert(Box::new(begin(id, &append.records)?))
+                }
+                Entry::Occupied(place) => {
+                    let game = place.into_mut();
+                    extend(game, decode(id, append.after, &append.records))?;
+                    game
+                }
+                Entry::Vacant(_) => {
+                    // It was let go, and has grown after all.
+                    if replayed_whole.insert(id) {
+                        load(store, id).await?;
+                    }
+                    continue;
+                }
+            };
+            if game.status() == game::Status::Finished {
+                followed.remove(&id);
             }
         }
         if !has_more {

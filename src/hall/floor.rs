@@ -118,7 +118,7 @@ impl Floor {
             match table.advance(circumstances) {
                 Some(Need::Append(append)) => {
                     games.push(game);
-                    transactions.push(vec![append]);
+                    transactions.push([append].into());
                 }
                 Some(Need::Load) => {
                     self.in_flight.push(load(Arc::clone(&self.store), game).boxed())

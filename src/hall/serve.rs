@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::attendance::Holders;
 use super::{Answer, Denied, Op, Order, Served};
 use crate::game::{
-    self, Command, Decision, Event, Game, Millis, Player, Refusal, Seq, Setup, Sides,
+    self, Command, Decision, Events, Game, Millis, Player, Refusal, Seq, Setup, Sides,
 };
 use crate::protocol::{Denial, Unavailable, Update};
 
@@ -23,7 +23,7 @@ pub struct Circumstances {
 /// What an order comes to, apart from the game's view.
 #[derive(Default)]
 struct Effect {
-    events: Vec<Event>,
+    events: Events,
     seated: Option<Sides>,
     original: Option<Seq>,
 }

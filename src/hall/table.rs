@@ -74,7 +74,7 @@ impl Table {
 
     /// The events in memory, counting the game's fixed cost as some more.
     pub fn weight(&self) -> u64 {
-        self.game.as_ref().map_or(0, |game| 32 + game.seq())
+        self.game.as_ref().map_or(0, |game| 16 + game.seq().max(64))
     }
 
     /// Frees the game of a table at rest. It comes back by replay.
@@ -127,8 +127,7 @@ impl Table {
         if let Some(game) = &game {
             // Events that this table did not make, or was never sure of.
             if !self.attendance.is_empty() && game.seq() > self.durable {
-                let update =
-                    Update { events: game.since(self.durable).to_vec(), view: game.view() };
+                let update = Update { events: game.since(self.durable).into(), view: game.view() };
                 self.attendance.announce(&Arc::new(update), None, crier);
             }
             self.durable = game.seq();

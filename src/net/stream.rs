@@ -3,7 +3,7 @@
 use std::future::poll_fn;
 use std::io;
 use std::mem::MaybeUninit;
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
@@ -68,15 +68,28 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
     }
 
     async fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
-        let stalled = |_| io::Error::new(io::ErrorKind::TimedOut, "it stopped reading");
+        let limit = self.stall_limit;
         while !bytes.is_empty() {
-            match timeout(self.stall_limit, self.stream.write(bytes)).await.map_err(stalled)?? {
+            match unless_stalled(limit, self.stream.write(bytes)).await? {
                 0 => return Err(io::ErrorKind::WriteZero.into()),
                 written => bytes = &bytes[written..],
             }
         }
-        timeout(self.stall_limit, self.stream.flush()).await.map_err(stalled)?
+        unless_stalled(limit, self.stream.flush()).await
     }
+}
+
+/// Nearly every write is taken at once, and then needs no timer.
+async fn unless_stalled<T>(
+    limit: Duration,
+    work: impl Future<Output = io::Result<T>>,
+) -> io::Result<T> {
+    let mut work = pin!(work);
+    if let Poll::Ready(done) = poll_fn(|context| Poll::Ready(work.as_mut().poll(context))).await {
+        return done;
+    }
+    let stalled = |_| io::Error::new(io::ErrorKind::TimedOut, "it stopped reading");
+    Box::pin(timeout(limit, work)).await.map_err(stalled)?
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Link for StreamLink<S> {

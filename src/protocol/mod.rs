@@ -2,7 +2,7 @@
 
 mod failure;
 mod help;
-pub mod json;
+mod json;
 mod output;
 mod parse;
 mod request;

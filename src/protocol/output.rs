@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::help::Topic;
 use super::{Failure, Style, json, text};
-use crate::game::{Event, Fact, GameId, Key, Name, Seq, Sides, Summary, View};
+use crate::game::{Event, Events, Fact, GameId, Key, Name, Seq, Sides, Summary, View};
 
 /// What one command logged, which may be nothing, and the game after it.
 #[derive(Debug)]
 pub struct Update {
-    pub events: Vec<Event>,
+    pub events: Events,
     pub view: View,
 }
 

@@ -35,7 +35,7 @@ impl Position {
         side.clone().map(move |row| side.clone().map(|column| self.mark(row, column)).collect())
     }
 
-    fn mark(&self, row: u8, column: u8) -> char {
+    pub(crate) fn mark(&self, row: u8, column: u8) -> char {
         match self {
             Position::Othello(position) => Square::new(row, column)
                 .and_then(|square| position.disc(square))

@@ -32,6 +32,10 @@ impl Square {
         self.0
     }
 
+    pub(crate) fn name(self) -> [u8; 2] {
+        [b'a' + self.0 % 8, b'1' + self.0 / 8]
+    }
+
     pub(crate) fn bit(self) -> u64 {
         1 << self.0
     }
@@ -39,8 +43,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = [b'a' + self.0 % 8, b'1' + self.0 / 8];
-        out.write_str(str::from_utf8(&name).map_err(|_| fmt::Error)?)
+        out.write_str(str::from_utf8(&self.name()).map_err(|_| fmt::Error)?)
     }
 }
 

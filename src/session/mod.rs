@@ -10,8 +10,9 @@ mod release;
 mod visits;
 
 use std::io;
-use std::pin::pin;
 
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -27,7 +28,7 @@ use visits::Visits;
 /// Output is sent when this much has gathered, so a reader's pace bounds it.
 const FLUSH_BYTES: usize = 32 << 10;
 /// An idle connection keeps no larger buffer.
-const KEPT_BYTES: usize = 1 << 10;
+const KEPT_BYTES: usize = 4 << 10;
 
 /// Why a connection is dropped without its remaining replies.
 #[derive(Debug, thiserror::Error)]
@@ -68,6 +69,7 @@ pub struct Session<L> {
     pipeline: Pipeline,
     /// Orders that go to the hall together, before the session next waits.
     outbox: Vec<Order>,
+    last_batch: usize,
     mail: Vec<Mail>,
     printer: Printer,
     last_active: Instant,
@@ -86,6 +88,7 @@ impl<L: Link> Session<L> {
             visits: Visits::default(),
             pipeline: Pipeline::default(),
             outbox: Vec::new(),
+            last_batch: 1,
             mail: Vec::new(),
             printer: Printer::default(),
             last_active: Instant::now(),
@@ -107,8 +110,9 @@ impl<L: Link> Session<L> {
     async fn converse(&mut self, stop: &CancellationToken) -> Result<(), Dropped> {
         self.printer.verbatim(GREETING);
         self.flush().await?;
-        let mut stopping = pin!(stop.cancelled());
-        let mut idle_check = pin!(tokio::time::sleep(self.pass.limits().idle_after));
+        // This polls its futures only when they have woken it, which keeps them out of a move's way.
+        let mut alarms = FuturesUnordered::new();
+        alarms.push(alarm(stop, Instant::now() + self.pass.limits().idle_after));
         loop {
             self.read_mail().await?;
             let is_starved = self.take_input(stop).await?;
@@ -127,10 +131,12 @@ impl<L: Link> Session<L> {
                 (self.wants_input(), matches!(self.phase, Phase::Closing(_)));
             tokio::select! {
                 biased;
-                () = &mut stopping, if !is_closing => self.phase = Phase::Closing(Some(Farewell::Shutdown)),
+                _ = alarms.next(), if !is_closing => match stop.is_cancelled() {
+                    true => self.phase = Phase::Closing(Some(Farewell::Shutdown)),
+                    false => alarms.push(alarm(stop, self.check_idle())),
+                },
                 () = self.client.wait() => {}
                 received = self.link.receive(), if wants_input => received?,
-                () = &mut idle_check, if !is_closing => idle_check.as_mut().reset(self.check_idle()),
             }
         }
     }
@@ -193,11 +199,14 @@ impl<L: Link> Session<L> {
     }
 
     fn order(&mut self, game: GameId, op: Op, ticket: u64) {
+        // The last batch is the best guess at the next one's size.
+        self.outbox.reserve_exact(if self.outbox.is_empty() { self.last_batch } else { 0 });
         self.outbox.push(Order { game, op, from: self.client.clone(), ticket });
     }
 
     fn submit(&mut self) {
         if !self.outbox.is_empty() {
+            self.last_batch = self.outbox.len();
             self.hall.submit(std::mem::take(&mut self.outbox));
         }
     }
@@ -214,4 +223,9 @@ impl<L: Link> Session<L> {
     async fn flush_if_full(&mut self) -> Result<(), Dropped> {
         if self.printer.out.len() >= FLUSH_BYTES { Box::pin(self.flush()).await } else { Ok(()) }
     }
+}
+
+/// Ends when the server stops, or at `deadline`.
+async fn alarm(stop: &CancellationToken, deadline: Instant) {
+    stop.run_until_cancelled(tokio::time::sleep_until(deadline)).await;
 }

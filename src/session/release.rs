@@ -9,7 +9,7 @@ use crate::protocol::{Denial, Failure, Notice, Printer, Reply, Viewer};
 /// A history is fetched this many events at a time, each part when the last has been sent.
 const RECALL_EVENTS: Seq = 256;
 /// An idle connection keeps no room for more mail than this.
-const KEPT_MAIL: usize = 16;
+const KEPT_MAIL: usize = 32;
 
 impl<L: Link> Session<L> {
     pub(super) async fn read_mail(&mut self) -> Result<(), Dropped> {

@@ -5,70 +5,70 @@ use std::collections::BTreeMap;
 use crate::game::{GameId, Key, Sides, Status, View};
 use crate::protocol::Viewer;
 
-struct Visit {
-    /// None for a watcher. The key is kept to remind the player how to come back.
-    seat: Option<(Sides, Key)>,
-    is_finished: bool,
-}
+/// A watcher has no seat. The key is kept to remind the player how to come back.
+type Seating = Option<(Sides, Key)>;
 
 #[derive(Default)]
 pub struct Visits {
-    /// Boxed, since a B-tree makes room for eleven and most connections have one.
-    visits: BTreeMap<GameId, Box<Visit>>,
+    unfinished: BTreeMap<GameId, Seating>,
+    finished: BTreeMap<GameId, Seating>,
     /// Where commands go that name no game.
     pub current: Option<GameId>,
 }
 
 impl Visits {
     pub fn count(&self) -> usize {
-        self.visits.len()
-    }
-
-    pub fn games(&self) -> impl Iterator<Item = GameId> {
-        self.visits.keys().copied()
-    }
-
-    pub fn includes(&self, game: GameId) -> bool {
-        self.visits.contains_key(&game)
+        self.unfinished.len() + self.finished.len()
     }
 
     pub fn unfinished(&self) -> usize {
-        self.visits.values().filter(|visit| !visit.is_finished).count()
+        self.unfinished.len()
+    }
+
+    pub fn games(&self) -> impl Iterator<Item = GameId> {
+        self.unfinished.keys().chain(self.finished.keys()).copied()
+    }
+
+    pub fn includes(&self, game: GameId) -> bool {
+        self.unfinished.contains_key(&game) || self.finished.contains_key(&game)
     }
 
     /// Without a `seat` it is to watch, which gives up no seat.
-    pub fn arrive(&mut self, view: &View, seat: Option<(Sides, Key)>) {
+    pub fn arrive(&mut self, view: &View, seat: Seating) {
         let seat = seat.or(self.leave(view.game));
-        self.visits.insert(
-            view.game,
-            Box::new(Visit { seat, is_finished: view.status == Status::Finished }),
-        );
+        self.unfinished.insert(view.game, seat);
+        self.observe(view);
     }
 
     /// Gives the seat that was held.
-    pub fn leave(&mut self, game: GameId) -> Option<(Sides, Key)> {
-        self.visits.remove(&game)?.seat
+    pub fn leave(&mut self, game: GameId) -> Seating {
+        self.unfinished.remove(&game).or_else(|| self.finished.remove(&game))?
     }
 
     /// Leaves the oldest finished game that is not wanted, to make room.
     pub fn leave_a_finished_game(&mut self, is_wanted: impl Fn(GameId) -> bool) -> Option<GameId> {
-        let mut visits = self.visits.iter();
-        let (&game, _) = visits.find(|&(&game, visit)| visit.is_finished && !is_wanted(game))?;
-        self.visits.remove(&game).map(|_| game)
+        let game = self.finished.keys().copied().find(|&game| !is_wanted(game))?;
+        self.finished.remove(&game).map(|_| game)
     }
 
     /// Takes note of the game's status, and says where the client stands to it.
     pub fn observe(&mut self, view: &View) -> Viewer {
-        let sides = self.visits.get_mut(&view.game).and_then(|visit| {
-            visit.is_finished = view.status == Status::Finished;
-            visit.seat.as_ref().map(|&(sides, _)| sides)
-        });
+        let (home, other) = match view.status {
+            Status::Finished => (&mut self.finished, &mut self.unfinished),
+            _ => (&mut self.unfinished, &mut self.finished),
+        };
+        let seat = match home.get(&view.game) {
+            Some(seat) => seat,
+            None => {
+                other.remove(&view.game).map_or(&None, |seat| home.entry(view.game).or_insert(seat))
+            }
+        };
+        let sides = seat.as_ref().map(|&(sides, _)| sides);
         Viewer { sides, is_elsewhere: self.current != Some(view.game) }
     }
 
     /// The seats in unfinished games.
     pub fn ways_back(&self) -> Vec<(GameId, Key)> {
-        let unfinished = self.visits.iter().filter(|(_, visit)| !visit.is_finished);
-        unfinished.filter_map(|(&game, visit)| Some((game, visit.seat.clone()?.1))).collect()
+        self.unfinished.iter().filter_map(|(&game, seat)| Some((game, seat.clone()?.1))).collect()
     }
 }

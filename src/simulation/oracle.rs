@@ -7,7 +7,9 @@ use std::collections::btree_map::Entry;
 use serde_json::Value;
 
 use super::player::Player;
-use crate::game::{EventJson, Fact, Game, GameId, Sides, Terms};
+use crate::game::json::EventJson;
+use crate::game::object::Json;
+use crate::game::{Fact, Game, GameId, Sides, Terms};
 use crate::hall::archive;
 use crate::rules::Seat;
 use crate::store::Store;
@@ -84,7 +86,9 @@ pub async fn check(
 
 fn event_line(game: &Game, seq: u64) -> Option<String> {
     let event = game.since(seq - 1).first()?;
-    serde_json::to_string(&EventJson { game: game.id(), kind: game.kind(), seq, event }).ok()
+    let mut line = Vec::new();
+    EventJson { game: game.id(), kind: game.kind(), seq, event }.put(&mut line);
+    String::from_utf8(line).ok()
 }
 
 /// The commands of these sides, read back from the log.

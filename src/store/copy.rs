@@ -24,7 +24,8 @@ pub async fn copy(
         let Changes { appends, next, has_more } = source(cursor).await?;
         let span = |append: &Append| (append.stream, append.after, append.last_seq());
         let spans: Vec<_> = appends.iter().map(span).collect();
-        let commits = target.append(appends.into_iter().map(|append| vec![append]).collect()).await;
+        let commits =
+            target.append(appends.into_iter().map(|append| [append].into()).collect()).await;
         for ((stream, after, last), commit) in spans.into_iter().zip(commits) {
             match commit {
                 Commit::Durable => {

@@ -40,7 +40,7 @@ impl Append {
 }
 
 /// Appends to different streams, of which all are stored or none.
-pub type Transaction = Vec<Append>;
+pub type Transaction = smallvec::SmallVec<[Append; 1]>;
 
 /// What became of a transaction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,9 +10,13 @@ pub struct Records {
 }
 
 impl Records {
+    /// With room for that many short records.
+    pub fn for_about(count: usize) -> Records {
+        Records { bytes: Vec::with_capacity(16 * count), count: 0 }
+    }
+
     /// Adds the record that `fill` writes.
     pub fn push(&mut self, fill: impl FnOnce(&mut Vec<u8>)) {
-        self.bytes.reserve(32);
         varint::put_sized(&mut self.bytes, fill);
         self.count += 1;
     }

@@ -5,7 +5,7 @@ use super::frame::{BATCH_HEADER_BYTES, BatchHeader, Position, StoredAppend};
 use super::segments::{self, Segments};
 use crate::store::StoreError;
 
-const WINDOW_BYTES: u64 = 256 << 10;
+const WINDOW_BYTES: u64 = 96 << 10;
 
 /// A walk through the log.
 pub struct Scan<'a> {

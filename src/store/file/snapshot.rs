@@ -13,7 +13,7 @@ use crate::store::{Changes, Cursor, Records, StoreError, Stream, StreamKind};
 
 /// Most appends are shorter, so one read fetches them.
 const FIRST_READ_BYTES: usize = 256;
-const CHANGES_BYTES: usize = 256 << 10;
+const CHANGES_BYTES: usize = 64 << 10;
 
 /// The log up to one tip.
 #[derive(Clone)]

@@ -1,5 +1,7 @@
 //! The contract and the table of recovery cases, on the fake disk.
 
+use smallvec::smallvec;
+
 use super::fake::{FakeDisk, Faults, TINY};
 use super::*;
 use crate::store::Append;
@@ -19,7 +21,7 @@ fn open(disk: &FakeDisk) -> Result<Writer, StoreError> {
 }
 
 fn commit(writer: &mut Writer, append: Append) -> Commit {
-    writer.commit(&[vec![append]])[0]
+    writer.commit(&[smallvec![append]])[0]
 }
 
 fn texts(writer: &Writer, id: u64, after: u64) -> Vec<String> {
@@ -53,9 +55,9 @@ fn damage(disk: &FakeDisk) -> String {
 fn a_transaction_is_stored_whole_or_not_at_all_and_fails_no_other() {
     let (_, mut writer) = filled(0);
     let commits = writer.commit(&[
-        vec![append(1, 0, &["a", "b"]), append(2, 0, &["x"])],
-        vec![append(3, 0, &["lost"]), append(1, 1, &["lost"])],
-        vec![append(1, 2, &["c"])],
+        smallvec![append(1, 0, &["a", "b"]), append(2, 0, &["x"])],
+        smallvec![append(3, 0, &["lost"]), append(1, 1, &["lost"])],
+        smallvec![append(1, 2, &["c"])],
     ]);
     assert_eq!(commits, [Commit::Durable, Commit::Conflict, Commit::Durable]);
     assert_eq!(texts(&writer, 1, 0), ["a", "b", "c"]);
