@@ -8,10 +8,12 @@ use futures_util::FutureExt;
 use tokio_util::codec::Decoder;
 
 use crate::formats::lines::{FileLines, MAX_LINE_BYTES};
+use crate::formats::records::{Format, RecordReader, export};
 use crate::formats::uva::Judge;
-use crate::game::{self, GameId, record};
+use crate::game::{self, Game, GameId, Tour, record};
+use crate::hall::archive;
 use crate::net::{Frame, LineCodec};
-use crate::protocol::{Printer, Reply, Viewer, is_http, parse};
+use crate::protocol::{Printer, Reply, Viewer, is_http, parse, text};
 use crate::session::Input;
 use crate::store::file::Salvage;
 use crate::store::file::fake::{FakeDisk, FakeStore};
@@ -76,6 +78,39 @@ pub fn uva(bytes: &[u8]) {
     let out = judge(&mut pieces(bytes));
     assert_eq!(out, judge(&mut bytes.chunks(usize::MAX)));
     assert_printable(&out);
+}
+
+/// The games of a record file, or why each is refused, and then any fault of the file.
+pub(crate) fn read_records<'a>(
+    pieces: impl Iterator<Item = &'a [u8]>,
+) -> Vec<Result<Game, String>> {
+    let (mut reader, mut found) = (RecordReader::default(), Vec::new());
+    let fault = pieces.chain([&[][..]]).try_for_each(|piece| reader.push(piece, &mut found)).err();
+    let games = found.into_iter().map(|found| {
+        let events = found.replay(0).map_err(|fault| fault.to_string())?.events;
+        Ok(archive::begin(GameId(1), &archive::append(GameId(1), 0, &events).records).unwrap())
+    });
+    games.chain(fault.map(|fault| Err(fault.to_string()))).collect()
+}
+
+/// `opening` makes the file one of a certain format. Whatever is read can be stored, is printable,
+/// and keeps its moves and names through every format that holds it.
+pub fn records(opening: &[u8], bytes: &[u8]) {
+    let file = [opening, bytes].concat();
+    for read in read_records(pieces(&file)).into_iter().take(3) {
+        let Ok(game) = read.inspect_err(|fault| assert_printable(fault)) else { continue };
+        assert_printable(&text::study::scene(&Tour::new(game.clone(), true).scene(), false));
+        for (_, format) in Format::ALL {
+            let Ok(text) = export(&game, format) else { continue };
+            let (before, after) = format.frame(game.kind(), 1);
+            let again = read_records([(before + &text + after).as_bytes()].into_iter());
+            let [Ok(again)] = &again[..] else { panic!("{text} gave {again:?}") };
+            assert_eq!(again.line(), game.line());
+            if !matches!(format, Format::Transcript | Format::Uva) {
+                assert_eq!(again.setup().creator.name, game.setup().creator.name);
+            }
+        }
+    }
 }
 
 /// The bytes are edits to the files of a real log, and also the records of a game. Whatever opens
@@ -187,6 +222,9 @@ mod tests {
             let noise: Vec<u8> = (0..random.usize(..24)).map(|_| random.u8(..)).collect();
             let text: String =
                 (0..random.usize(..16)).filter_map(|_| random.choice(words)).collect();
+            for opening in [&b"f5"[..], b"[Black \"", b"(;PB[", b"{\"seq\":", &[20, 26, 1, 1]] {
+                super::records(opening, &noise);
+            }
             for target in [super::codec, super::parser, super::uva, super::recovery] {
                 target(&noise);
                 target(text.as_bytes());

@@ -2,19 +2,25 @@
 
 mod backup;
 mod data;
+mod explore;
+mod export;
 mod games;
+mod import;
 mod judge;
 mod limits;
 mod log;
+mod record_file;
 mod replay;
 mod salvage;
 mod serve;
 mod verify;
+mod viewer;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tracing_subscriber::EnvFilter;
 
 /// Othello and the Spot Game over a plain socket, on a log that never loses a move.
@@ -32,6 +38,9 @@ enum Command {
     Games(games::Games),
     Replay(replay::Replay),
     Log(log::Log),
+    Explore(explore::Explore),
+    Import(import::Import),
+    Export(export::Export),
     Verify(verify::Verify),
     Backup(backup::Backup),
     Salvage(salvage::Salvage),
@@ -80,6 +89,9 @@ fn run(command: Command) -> anyhow::Result<()> {
             Command::Games(games) => games.run(out).await,
             Command::Replay(replay) => replay.run(out).await,
             Command::Log(log) => log.run(out).await,
+            Command::Explore(explore) => explore.run(out).await,
+            Command::Import(import) => import.run(out).await,
+            Command::Export(export) => export.run(out).await,
             Command::Verify(verify) => verify.run(out).await,
             Command::Backup(backup) => backup.run(out).await,
             Command::Salvage(salvage) => salvage.run(out).await,
@@ -88,6 +100,15 @@ fn run(command: Command) -> anyhow::Result<()> {
     runtime.shutdown_background();
     // The output so far comes before any error.
     outcome.and(stdout.flush().map_err(Into::into))
+}
+
+/// A flag's value that is one of some names.
+fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |given| {
+        choices.iter().find(|(name, _)| *name == given).map(|it| it.1).ok_or("no such value")
+    })
 }
 
 fn is_broken_pipe(error: &io::Error) -> bool {

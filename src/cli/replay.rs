@@ -1,48 +1,77 @@
 //! `fliplog replay`.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use anyhow::{Context, anyhow};
 
 use super::data::Data;
-use crate::game::{self, Fact};
-use crate::protocol::Viewer;
-use crate::protocol::text::{board, sentences};
+use super::record_file::RecordFile;
+use super::{say, viewer};
+use crate::formats::records::transcript;
+use crate::game::{self, Game, GameId, Tour};
+use crate::protocol::text::study;
 
-/// Show a logged game move by move, with a board after each
+/// Show a game move by move
+///
+/// At a terminal, step with the arrow keys. Into a pipe, every position is printed. A record file
+/// or a transcript needs no server and no data folder.
 #[derive(clap::Args)]
 pub struct Replay {
-    /// The game's number, as `fliplog games` lists it
-    game: u64,
+    /// A logged game's number, a record file, or a transcript such as f5d6c3
+    game: String,
+    /// Show the moves that were taken back too, as they happened
+    #[arg(long)]
+    all: bool,
+    /// Which game of a record file
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    nth: u64,
     #[command(flatten)]
     data: Data,
 }
 
 impl Replay {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let whole = self.data.game(self.game).await?;
-        let (last, viewer) = (whole.view(), Viewer::default());
-        let mut events = whole.log().iter().cloned();
-        let mut so_far = game::begin(whole.id(), events.next())?;
-        write!(
-            out,
-            "{}\n\n{}\n",
-            sentences::heading(&last, viewer),
-            board::draw(&so_far.view(), false)
-        )?;
-        for event in events {
-            let fact = event.fact.clone();
-            game::evolve(&mut so_far, event)?;
-            let view = so_far.view();
-            if matches!(fact, Fact::Moved { .. }) {
-                write!(out, "Move {}: ", view.moves)?;
-            }
-            writeln!(out, "{}", sentences::event(&fact, &last, viewer))?;
-            if fact.changes_position() {
-                write!(out, "\n{}\n", board::draw(&view, false))?;
-            }
+        let mut tour = Tour::new(self.find().await?, self.all);
+        if io::stdout().is_terminal() && io::stdin().is_terminal() {
+            return Ok(viewer::run(&mut tour, out)?);
         }
-        if last.outcome.is_none() {
-            write!(out, "{}", sentences::standing(&last, viewer))?;
+        for step in 0..=tour.steps() {
+            tour.go_to(step);
+            out.write_all(study::scene(&tour.scene(), false).as_bytes())?;
+        }
+        if tour.scene().hides_undone {
+            writeln!(out, "Moves were taken back. --all shows them too.")?;
         }
         Ok(())
+    }
+
+    async fn find(&self) -> anyhow::Result<Game> {
+        let path = Path::new(&self.game);
+        let found = if let Ok(number) = self.game.parse() {
+            return self.data.game(number).await;
+        } else if path.exists() || self.game == "-" {
+            let mut file = RecordFile::open(path);
+            let mut games = std::iter::from_fn(|| file.next_game().transpose());
+            let nth = games
+                .by_ref()
+                .enumerate()
+                .find(|(index, game)| *index as u64 + 1 == self.nth || game.is_err());
+            if self.nth == 1 && games.next().is_some_and(|game| game.is_ok()) {
+                say("This is the file's first game. --nth chooses another.");
+            }
+            nth.ok_or_else(|| anyhow!("it has no game {}", self.nth))
+                .and_then(|(_, game)| game)
+                .context(self.game.clone())?
+        } else {
+            transcript(&self.game)
+        };
+        let what = if path.exists() {
+            format!("game {}", self.nth)
+        } else {
+            "it is no file, and as a transcript".to_owned()
+        };
+        let record = found.replay(0).map_err(|fault| anyhow!("{}: {what}: {fault}", self.game))?;
+        Ok(game::replay(GameId(self.nth), record.events)?)
     }
 }

@@ -16,7 +16,7 @@ use super::data::Data;
 use super::limits::LimitFlags;
 use super::say;
 use crate::hall::Hall;
-use crate::net::{self, Door, Listener};
+use crate::net::{self, ControlListener, Door, Listener};
 use crate::session::Gate;
 use crate::store::file::FileStore;
 
@@ -76,6 +76,16 @@ impl Serve {
             stop: stop.clone(),
             connections: connections.clone(),
         });
+        match ControlListener::bind(&self.data.folder) {
+            Ok(control) => {
+                _ = connections.spawn(control.run(
+                    Arc::clone(&store) as _,
+                    door.hall.clone(),
+                    stop.clone(),
+                ))
+            }
+            Err(cause) => tracing::warn!("`fliplog import` cannot reach this server: {cause}"),
+        }
         self.announce(plain.address()?, secure.as_ref().map(Listener::address).transpose()?, out);
         for listener in [plain].into_iter().chain(secure) {
             connections.spawn(listener.run(Arc::clone(&door)));

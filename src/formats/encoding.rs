@@ -45,11 +45,17 @@ impl Utf16 {
     }
 }
 
-/// A whole file as text, without its byte order mark. What is not Unicode is taken as Latin-1.
+/// A whole file as text, without its byte order mark.
 pub fn decode_whole(bytes: &[u8]) -> String {
-    match (sniff_whole(bytes), str::from_utf8(bytes)) {
-        (Sniffed::Utf16(mut utf16), _) => utf16.decode(bytes),
-        (_, Ok(text)) => text.trim_start_matches('\u{feff}').to_owned(),
-        (_, Err(_)) => encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned(),
+    match sniff_whole(bytes) {
+        Sniffed::Utf16(mut utf16) => utf16.decode(bytes),
+        _ => decode_line(bytes).trim_start_matches('\u{feff}').to_owned(),
     }
+}
+
+/// What is not UTF-8 is taken as Latin-1, as old records are.
+pub fn decode_line(bytes: &[u8]) -> String {
+    let text = str::from_utf8(bytes).map(Into::into);
+    text.unwrap_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0)
+        .into_owned()
 }

@@ -1,8 +1,10 @@
 //! Cuts bytes into lines of bounded length, whichever way they end.
 
-use super::encoding::{Sniffed, sniff, sniff_whole};
+use super::encoding::{Sniffed, decode_line, sniff, sniff_whole};
 
 pub const MAX_LINE_BYTES: usize = 4096;
+/// A record file may have many games on one line.
+pub const MAX_RECORD_LINE_BYTES: usize = 1 << 20;
 
 /// A line without its ending, or why there is none.
 pub type Line = Result<String, BadLine>;
@@ -22,6 +24,8 @@ pub struct LineSplitter {
     is_after_return: bool,
     /// The line was refused when it passed the limit, and the rest of it is skipped.
     is_skipping: bool,
+    /// Lines may be longer, and in Latin-1.
+    is_for_records: bool,
 }
 
 impl LineSplitter {
@@ -31,7 +35,9 @@ impl LineSplitter {
             b'\n' | 0 if is_after_return => None,
             b'\n' | b'\r' => self.take(),
             _ if self.is_skipping => None,
-            _ if self.line.len() == MAX_LINE_BYTES => {
+            _ if self.line.len()
+                == [MAX_LINE_BYTES, MAX_RECORD_LINE_BYTES][usize::from(self.is_for_records)] =>
+            {
                 (self.line, self.is_skipping) = (Vec::new(), true);
                 Some(Err(BadLine::TooLong))
             }
@@ -66,7 +72,10 @@ impl LineSplitter {
         if let Some(line) = line.as_mut().ok().filter(|line| line.starts_with('\u{feff}')) {
             line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
         }
-        Some(line.map_err(|_| BadLine::NotUtf8))
+        Some(line.or_else(|not_utf8| match self.is_for_records {
+            true => Ok(decode_line(not_utf8.as_bytes())),
+            false => Err(BadLine::NotUtf8),
+        }))
     }
 }
 
@@ -79,6 +88,13 @@ pub struct FileLines {
 }
 
 impl FileLines {
+    pub fn of_records() -> FileLines {
+        FileLines {
+            splitter: LineSplitter { is_for_records: true, ..LineSplitter::default() },
+            ..FileLines::default()
+        }
+    }
+
     /// The lines that `piece` completes. An empty piece is the end of the file.
     pub fn split(&mut self, piece: &[u8]) -> Vec<Line> {
         let mut bytes = [&std::mem::take(&mut self.undecided), piece].concat();
@@ -97,4 +113,9 @@ impl FileLines {
         }
         lines
     }
+}
+
+/// The line without the blanks around it. DOS tools end a file with Ctrl-Z.
+pub fn content(line: &str) -> &str {
+    line.trim_matches(|mark: char| mark.is_whitespace() || mark == '\x1a')
 }

@@ -3,6 +3,7 @@
 pub mod encoding;
 pub mod lines;
 mod quote;
+pub mod records;
 pub mod uva;
 
 pub use quote::Quoted;

@@ -13,6 +13,13 @@ pub enum Command {
         action: Action,
         seen: Option<Seq>,
     },
+    /// Several moves of a solo game, of which all are played or none.
+    Run {
+        moves: Vec<Move>,
+        seen: Option<Seq>,
+    },
+    /// Ends an imported game where its record stops.
+    Close,
     /// Ends a game that nobody has joined.
     Expire,
 }
@@ -66,6 +73,9 @@ pub enum Refusal {
     GameOver,
     NotYourTurn,
     Illegal(Move, IllegalMove),
+    /// The move at this index of a run.
+    IllegalInRun(usize, Move, IllegalMove),
+    SoloOnly,
     NothingToUndo,
     NoOffer,
     /// Only the opponent can accept or decline.

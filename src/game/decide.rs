@@ -8,7 +8,7 @@ use super::{
     Action, Command, Event, Events, Fact, Game, Millis, Offer, Outcome, Player, Reason, Refusal,
     Seq, Setup, Sides, Status, Terms, retry,
 };
-use crate::rules::{Move, Seat};
+use crate::rules::{Line, Move, Seat};
 
 /// What a command that is not refused comes to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,13 +22,29 @@ pub enum Decision {
 type FactList = SmallVec<[Fact; 3]>;
 type Facts = Result<FactList, Refusal>;
 
-/// The first events of a game.
-pub fn create(setup: Setup, now: Millis) -> Events {
-    let line = setup.start.line();
-    let ending = line.ending().filter(|_| setup.seat.is_none());
+/// The first events of a game. A fork begins with `moves`, which its parent has shown to be legal.
+pub fn create(setup: Setup, moves: &[Move], now: Millis) -> Events {
+    let (mut line, is_solo) = (setup.start.line(), setup.seat.is_none());
     let mut facts: FactList = smallvec![Fact::Created(Arc::new(setup))];
-    facts.extend(ending.map(|ending| Fact::Finished(Outcome::by_rules(ending, line.turn()))));
+    facts.extend(play_run(&mut line, moves).unwrap_or_default());
+    facts.extend(result(&line).filter(|_| is_solo));
     stamp(facts, now)
+}
+
+/// Each pass is logged with the move after it.
+fn play_run(line: &mut Line, moves: &[Move]) -> Facts {
+    let mut facts = FactList::new();
+    for (index, &played) in moves.iter().enumerate() {
+        facts.extend(line.must_pass().then(|| Fact::Passed { seat: line.turn() }));
+        line.play(played).map_err(|why| Refusal::IllegalInRun(index, played, why))?;
+        facts.push(Fact::Moved { seat: line.turn().other(), played });
+    }
+    Ok(facts)
+}
+
+/// The event that the rules call for, if the line has ended.
+pub(super) fn result(line: &Line) -> Option<Fact> {
+    line.ending().map(|ending| Fact::Finished(Outcome::by_rules(ending, line.turn().other())))
 }
 
 /// Decides a command. Once the log has `max_events`, only what brings the game nearer its end is
@@ -43,6 +59,21 @@ pub fn decide(
         Command::Join(ref joiner) => join(game, joiner)?,
         Command::Expire if game.status() == Status::Waiting => stop(game, Reason::Expired, None),
         Command::Expire => return Err(Refusal::GameFull),
+        Command::Close => {
+            smallvec![Fact::Finished(game.closing_outcome().ok_or(Refusal::GameOver)?)]
+        }
+        Command::Run { .. } if !game.is_solo() => return Err(Refusal::SoloOnly),
+        Command::Run { ref moves, seen } => {
+            if let Some(seen) = seen
+                && let Some(original) = retry::check_run(game, moves, seen)?
+            {
+                return Ok(Decision::Duplicate(original));
+            } else if game.status() == Status::Finished {
+                return Err(Refusal::GameOver);
+            }
+            let mut line = game.line.clone();
+            play_run(&mut line, moves)?.into_iter().chain(result(&line)).collect()
+        }
         Command::Act { by, action, seen } => {
             if let Some(seen) = seen
                 && let Some(original) = retry::check(game, by, action, seen)?
@@ -73,12 +104,8 @@ fn join(game: &Game, joiner: &Player) -> Facts {
     let seat = game.free_seat().ok_or(Refusal::GameFull)?;
     let mut facts: FactList = smallvec![Fact::Started { seat, joiner: Arc::new(joiner.clone()) }];
     // A set-up position may be dead, or blocked, before anyone has moved.
-    let turn = game.line.turn();
-    match game.line.ending() {
-        Some(ending) => facts.push(Fact::Finished(Outcome::by_rules(ending, turn))),
-        None if game.line.must_pass() => facts.push(Fact::Passed { seat: turn }),
-        None => {}
-    }
+    facts.extend(result(&game.line));
+    facts.extend(game.line.must_pass().then(|| Fact::Passed { seat: game.line.turn() }));
     Ok(facts)
 }
 

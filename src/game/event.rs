@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Outcome, Player};
+use super::{Origin, Outcome, Player};
 use crate::rules::{Kind, Line, Move, Seat, othello, spot};
 
 /// A game's number, from 1.
@@ -21,6 +21,9 @@ pub type Seq = u64;
 
 /// Unix time in milliseconds.
 pub type Millis = u64;
+
+/// The end of the year 9998. Any time up to it can be stored and shown.
+pub const LATEST: Millis = 253_370_764_799_999;
 
 /// One record of a game's log.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,23 +76,7 @@ pub struct Setup {
     pub creator: Player,
     /// The creator's seat. None in a solo game, where the creator has both.
     pub seat: Option<Seat>,
-    pub source: Source,
-}
-
-/// How a game reached the log.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    Played,
-    Piped,
-}
-
-impl Source {
-    pub fn name(self) -> &'static str {
-        match self {
-            Source::Played => "played",
-            Source::Piped => "piped",
-        }
-    }
+    pub origin: Origin,
 }
 
 /// The board before the first move.

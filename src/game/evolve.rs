@@ -63,7 +63,7 @@ pub fn evolve(game: &mut Game, event: Event) -> Result<(), BrokenHistory> {
 impl Game {
     /// Checks that the log does not stop among the events of one command.
     pub fn check_whole(&self) -> Result<(), BrokenHistory> {
-        let is_whole = self.owed().is_none() && !self.awaits_move();
+        let is_whole = self.owed().is_none() && !self.awaits_move() && !self.is_copying();
         require(is_whole, "it is missing").map_err(|why| self.broken(why))
     }
 
@@ -81,7 +81,7 @@ impl Game {
     /// A solo pass and a lapsed offer are logged only with the move that causes them.
     fn awaits_move(&self) -> bool {
         match self.log.last().map(|event| &event.fact) {
-            Some(Fact::Passed { .. }) => self.is_solo(),
+            Some(Fact::Passed { .. }) => self.is_solo() || self.joiner.is_none(),
             Some(&Fact::Withdrawn { lapsed, .. }) => lapsed,
             _ => false,
         }
@@ -102,7 +102,7 @@ impl Game {
                 require(owed.is_some() || self.may_stop_with(outcome), "the result is not earned")?;
                 (self.outcome, self.offer) = (Some(outcome), None);
             }
-            _ if self.status() != Status::Playing => return Err("the game is not in play"),
+            _ if !self.is_in_play_for(fact) => return Err("the game is not in play"),
             Fact::Moved { seat, played } => self.play(seat, played)?,
             Fact::Passed { seat } => {
                 require(seat == self.turn() && !self.has_passed, "it is not that seat's turn")?;
@@ -120,6 +120,15 @@ impl Game {
             Fact::Withdrawn { offer, .. } => self.close(offer)?,
         }
         Ok(())
+    }
+
+    /// A fork has moves before it starts, and so has its import.
+    fn is_in_play_for(&self, fact: &Fact) -> bool {
+        let is_copy = || {
+            matches!(fact, Fact::Moved { .. } | Fact::Passed { .. })
+                && (self.is_copying() || self.setup.origin.provenance().is_some())
+        };
+        self.status() == Status::Playing || (self.status() == Status::Waiting && is_copy())
     }
 
     fn play(&mut self, seat: Seat, played: Move) -> Checked {
@@ -163,7 +172,7 @@ impl Game {
             (Reason::Cancelled | Reason::Expired, Status::Waiting, None) => true,
             (Reason::Resigned, Status::Playing, Some(_)) => true,
             (Reason::Agreed, Status::Playing, None) => self.is_solo() || is_draw_offered,
-            _ => false,
+            _ => self.closing_outcome() == Some(outcome),
         };
         is_allowed && outcome.discs == self.line.position().discs()
     }

@@ -1,7 +1,10 @@
 //! Events and summaries as JSON. The wire and the command line both show exactly this.
 
-use super::object::{Fields, Json, Object};
-use super::{Event, Fact, GameId, Name, Offer, Outcome, Reason, Seq, Setup, Summary, Terms};
+use super::object::{Fields, Json, Object, Serialized};
+use super::{
+    Event, Fact, GameId, Manner, Name, Offer, Origin, Outcome, Provenance, Reason, Seq, Setup,
+    Summary, Terms, Verdict,
+};
 use crate::rules::{Kind, Seat};
 
 /// An event with what places it.
@@ -62,11 +65,36 @@ fn with_setup<'a>(object: Object<'a>, setup: &Setup) -> Object<'a> {
         .with("board", &line.position())
         .with("turn", line.turn().name(kind))
         .with("seat", setup.seat.map(|seat| seat.name(kind)));
-    with_name(object, &setup.creator.name).with("source", setup.source.name())
+    let object =
+        with_name(object, &setup.creator.name).with("source", setup.origin.source().name());
+    match &setup.origin {
+        Origin::Forked { parent, moves } => {
+            object.with("parent", *parent).with("parent_moves", *moves)
+        }
+        Origin::Imported(provenance) => object.with("record", record(kind, provenance)),
+        Origin::Played | Origin::Piped => object,
+    }
+}
+
+fn record(kind: Kind, provenance: &Provenance) -> impl Json {
+    let result = move |verdict: Verdict| {
+        Fields::new(move |object| {
+            object
+                .with("winner", verdict.winner.map(|seat| seat.name(kind)))
+                .with_some("score", verdict.score.map(|score| by_seat(kind, score)))
+                .with_some("by", verdict.manner.map(Manner::name))
+        })
+    };
+    Fields::new(move |object| {
+        object
+            .with("event", provenance.event.as_ref())
+            .with("date", provenance.date.map(|date| Serialized(date.to_string())))
+            .with("result", provenance.result.map(result))
+    })
 }
 
 fn with_name<'a>(object: Object<'a>, name: &Name) -> Object<'a> {
-    object.with("name", name).with("identity", "guest")
+    object.with("name", name).with("identity", name.identity().name())
 }
 
 fn with_offer(object: Object<'_>, kind: Kind, offer: Offer) -> Object<'_> {

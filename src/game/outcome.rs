@@ -1,5 +1,6 @@
 //! How a game ended.
 
+use super::Verdict;
 use crate::rules::spot::Repeat;
 use crate::rules::{Ending, Line, Seat, othello};
 
@@ -24,6 +25,12 @@ pub enum Reason {
     Cancelled,
     /// Nobody joined in time.
     Expired,
+    /// An imported game stops early, and its record gives the result.
+    Recorded {
+        score: Option<[u8; 2]>,
+    },
+    /// An imported game stops early, with no result.
+    Unfinished,
 }
 
 impl Reason {
@@ -35,6 +42,8 @@ impl Reason {
             Reason::Resigned => "resigned",
             Reason::Agreed => "agreed",
             Reason::Cancelled | Reason::Expired => "aborted",
+            Reason::Recorded { .. } => "recorded",
+            Reason::Unfinished => "unfinished",
         }
     }
 }
@@ -55,11 +64,20 @@ impl Outcome {
         Outcome { winner, reason, discs: line.position().discs() }
     }
 
+    /// None for a game that was never decided.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let is_void =
+            matches!(self.reason, Reason::Cancelled | Reason::Expired | Reason::Unfinished);
+        (!is_void).then(|| Verdict { winner: self.winner, score: self.score(), manner: None })
+    }
+
     /// Othello's tournament score. Discs on an unfinished board decide nothing, so a win there is
     /// 64 to 0.
     pub fn score(&self) -> Option<[u8; 2]> {
         let discs = self.discs?;
         Some(match (self.reason, self.winner) {
+            (Reason::Recorded { score }, _) => score?,
+            (Reason::Unfinished, _) => return None,
             (Reason::NoMoves, _) => othello::score(discs),
             (Reason::Cancelled | Reason::Expired, _) => [0, 0],
             (_, Some(Seat::First)) => [64, 0],

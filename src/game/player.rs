@@ -15,9 +15,28 @@ pub struct Player {
     pub key: Option<KeyHash>,
 }
 
-/// A guest's name. It is one word wide, since the catalog holds two for every game.
+/// A player's or an event's name, safe to print. It is one word wide, since the catalog holds two
+/// for every game.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Name(Arc<Box<str>>);
+pub struct Name(Arc<(Identity, Box<str>)>);
+
+/// Whose name it is, so that one kind cannot pass for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Identity {
+    Guest,
+    Imported,
+}
+
+impl Identity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Identity::Guest => "guest",
+            Identity::Imported => "imported",
+        }
+    }
+}
+
+const MOST_IMPORTED_BYTES: usize = 200;
 
 /// Words of `new`, where a name may stand too. Names last for good, so this includes the words
 /// for opponents, clocks and ratings.
@@ -38,7 +57,7 @@ pub enum BadName {
 impl Name {
     /// The name of someone who has not chosen one.
     pub fn guest() -> Name {
-        Name(Arc::new("guest".into()))
+        Name(Arc::new((Identity::Guest, "guest".into())))
     }
 
     pub fn new(text: &str) -> Result<Name, BadName> {
@@ -51,18 +70,37 @@ impl Name {
         } else if RESERVED.iter().any(|word| word.eq_ignore_ascii_case(text)) {
             Err(BadName::Reserved)
         } else {
-            Ok(Name(Arc::new(text.into())))
+            Ok(Name(Arc::new((Identity::Guest, text.into()))))
         }
     }
 
+    /// Any text, shortened, and with nothing that a terminal would act on.
+    pub fn imported(text: &str) -> Name {
+        let mut kept = String::new();
+        for mark in text.trim().chars() {
+            let steers_text = matches!(mark, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            let mark =
+                if mark.is_control() || steers_text { char::REPLACEMENT_CHARACTER } else { mark };
+            if kept.len() + mark.len_utf8() > MOST_IMPORTED_BYTES {
+                break;
+            }
+            kept.push(mark);
+        }
+        Name(Arc::new((Identity::Imported, kept.trim_end().into())))
+    }
+
+    pub fn identity(&self) -> Identity {
+        self.0.0
+    }
+
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.0.1
     }
 }
 
 impl fmt::Display for Name {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&self.0)
+        out.pad(self.as_str())
     }
 }
 

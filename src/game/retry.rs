@@ -1,7 +1,7 @@
 //! Safe retries: what the log alone says of a command that ends in `@SEQ`.
 
-use super::{Action, Fact, Game, Outcome, Reason, Refusal, Seq, Sides, Terms};
-use crate::rules::Seat;
+use super::{Action, Event, Fact, Game, Outcome, Reason, Refusal, Seq, Sides, Terms};
+use crate::rules::{Move, Seat};
 
 /// Gives the event that the command has already made, or None if it should run as usual.
 pub(super) fn check(
@@ -19,6 +19,23 @@ pub(super) fn check(
         return Ok(Some(seq));
     }
     if later.any(|fact| outdates(fact, by, action)) { Err(Refusal::Stale) } else { Ok(None) }
+}
+
+/// The same for several moves on one line, which were logged together if at all.
+pub(super) fn check_run(game: &Game, moves: &[Move], seen: Seq) -> Result<Option<Seq>, Refusal> {
+    if seen > game.seq() {
+        return Err(Refusal::SeqBeyondLog);
+    }
+    let later = game.since(seen).iter().zip(seen + 1..);
+    let changes: Vec<_> = later.filter(|(event, _)| event.fact.changes_position()).collect();
+    let is_run = |run: &&[(&Event, Seq)]| {
+        run.iter().zip(moves).all(|((event, _), asked)| matches!(event.fact, Fact::Moved { played, .. } if played == *asked))
+    };
+    match changes.windows(moves.len().max(1)).find(is_run) {
+        Some(run) => Ok(Some(run[0].1)),
+        None if changes.is_empty() => Ok(None),
+        None => Err(Refusal::Stale),
+    }
 }
 
 /// Whether `fact`, at `seq`, is what `action` from these sides logged.

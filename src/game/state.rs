@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Event, Fact, GameId, Key, Millis, Offer, Outcome, Player, Seq, Setup, Sides};
+use super::{
+    Event, Fact, GameId, Key, Millis, Offer, Origin, Outcome, Player, Reason, Refusal, Seq, Setup,
+    Sides, Verdict,
+};
 use crate::rules::{Kind, Line, Seat};
 
 /// The fold of a game's events.
@@ -31,6 +34,8 @@ pub enum Status {
 }
 
 impl Status {
+    pub const ALL: [Status; 3] = [Status::Waiting, Status::Playing, Status::Finished];
+
     pub fn name(self) -> &'static str {
         match self {
             Status::Waiting => "waiting",
@@ -59,6 +64,32 @@ impl Game {
 
     pub fn log(&self) -> &[Event] {
         &self.log
+    }
+
+    pub fn into_log(self) -> Vec<Event> {
+        self.log
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The moves that stand.
+    pub fn line(&self) -> &Line {
+        &self.line
+    }
+
+    /// The first `moves` of them, or all.
+    pub fn line_after(&self, moves: Option<u64>) -> Result<Line, Refusal> {
+        let (mut line, standing) = (self.line.clone(), self.line.moves().len());
+        match moves {
+            Some(moves) if moves > standing as u64 => {
+                return Err(Refusal::MovesBeyondLine { moves: standing });
+            }
+            Some(moves) => line.keep_first(moves as usize),
+            None => {}
+        }
+        Ok(line)
     }
 
     /// The number of the last event.
@@ -98,7 +129,7 @@ impl Game {
         self.log.last().map_or(0, |event| event.at)
     }
 
-    pub(super) fn turn(&self) -> Seat {
+    pub fn turn(&self) -> Seat {
         if self.has_passed { self.line.turn().other() } else { self.line.turn() }
     }
 
@@ -113,12 +144,31 @@ impl Game {
         self.outcome.is_some() && self.line.ending().is_none()
     }
 
+    /// Whether the moves that a fork begins with are still to come.
+    pub(super) fn is_copying(&self) -> bool {
+        matches!(self.setup.origin, Origin::Forked { moves, .. } if self.line.moves().len() < moves.into())
+            && self.log[1..]
+                .iter()
+                .all(|event| matches!(event.fact, Fact::Moved { .. } | Fact::Passed { .. }))
+    }
+
+    /// How an imported game ends where its record stops early.
+    pub(super) fn closing_outcome(&self) -> Option<Outcome> {
+        let provenance = self.setup.origin.provenance().filter(|_| self.outcome.is_none())?;
+        Some(match provenance.result {
+            Some(Verdict { winner, score, .. }) => {
+                Outcome::early(&self.line, Reason::Recorded { score }, winner)
+            }
+            None => Outcome::early(&self.line, Reason::Unfinished, None),
+        })
+    }
+
     /// The event that the rules call for next, with no command from anyone.
     pub(super) fn owed(&self) -> Option<Fact> {
         if self.status() != Status::Playing {
             None
-        } else if let Some(ending) = self.line.ending() {
-            Some(Fact::Finished(Outcome::by_rules(ending, self.line.turn().other())))
+        } else if self.line.ending().is_some() {
+            super::decide::result(&self.line)
         } else if !self.is_solo() && !self.has_passed && self.line.must_pass() {
             Some(Fact::Passed { seat: self.line.turn() })
         } else {

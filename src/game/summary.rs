@@ -1,6 +1,6 @@
 //! A game as it stands in a list. This fold skips the moves, so it is cheap to keep for all games.
 
-use super::{Event, Fact, GameId, Millis, Name, Outcome, Source, Status};
+use super::{Event, Fact, Game, GameId, Millis, Name, Outcome, Source, Status};
 use crate::rules::{Kind, Seat};
 
 /// Who plays what, and how it ended.
@@ -27,10 +27,16 @@ impl Summary {
             kind: setup.start.kind(),
             size: setup.start.size(),
             is_solo: setup.seat.is_none(),
-            source: setup.source,
+            source: setup.origin.source(),
             names: Seat::BOTH.map(|seat| holds(seat).then(|| setup.creator.name.clone())),
             outcome: None,
         })
+    }
+
+    pub fn of(game: &Game) -> Option<Summary> {
+        let mut summary = Summary::begin(game.id(), game.log().first()?)?;
+        game.log().iter().for_each(|event| summary.evolve(&event.fact));
+        Some(summary)
     }
 
     /// Whether `evolve` would do anything with `fact`.

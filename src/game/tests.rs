@@ -18,8 +18,8 @@ fn player() -> Player {
 
 fn given(start: Start, is_solo: bool) -> Game {
     let seat = (!is_solo).then_some(Seat::First);
-    let setup = Setup { start, creator: player(), seat, source: Source::Played };
-    let mut game = replay(ID, create(setup, 100)).unwrap();
+    let setup = Setup { start, creator: player(), seat, origin: Origin::Played };
+    let mut game = replay(ID, create(setup, &[], 100)).unwrap();
     if !is_solo {
         run(&mut game, &Command::Join(player()), 100, NO_CAP).unwrap();
     }
@@ -192,8 +192,7 @@ proptest! {
         standing.into_iter().for_each(|played| without_undos.play(played).unwrap());
         prop_assert_eq!(&without_undos, &game.line);
 
-        let mut summary = Summary::begin(ID, &game.log()[0]).unwrap();
-        game.log().iter().for_each(|event| summary.evolve(&event.fact));
+        let summary = Summary::of(&game).unwrap();
         prop_assert_eq!((summary.status(), summary.outcome), (game.status(), game.view().outcome));
 
         for (command, made) in done {

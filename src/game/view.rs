@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Game, GameId, Name, Offer, Outcome, Player, Refusal, Seq, Setup, Status};
+use super::{Game, GameId, Name, Offer, Origin, Outcome, Player, Refusal, Seq, Setup, Status};
 use crate::rules::{Kind, Line, Move, Position, Seat};
 
 /// A position of a game, and the game's standing at one event.
@@ -32,6 +32,10 @@ impl View {
         self.setup.seat.is_none()
     }
 
+    pub fn origin(&self) -> &Origin {
+        &self.setup.origin
+    }
+
     pub fn name(&self, seat: Seat) -> Option<&Name> {
         match self.setup.seat {
             Some(creator) if creator != seat => self.joiner.as_ref().map(|joiner| &joiner.name),
@@ -48,16 +52,17 @@ impl Game {
 
     /// The same, but with the position after the first `moves` of those that stand.
     pub fn view_after(&self, moves: u64) -> Result<View, Refusal> {
-        let standing = self.line.moves().len();
-        if moves > standing as u64 {
-            return Err(Refusal::MovesBeyondLine { moves: standing });
-        }
-        if moves == standing as u64 {
-            return Ok(self.view());
-        }
-        let mut line = self.line.clone();
-        line.keep_first(moves as usize);
-        Ok(self.view_of(&line, !self.is_solo() && line.must_pass(), true))
+        let line = self.line_after(Some(moves))?;
+        Ok(if line.moves().len() == self.line.moves().len() {
+            self.view()
+        } else {
+            self.view_of_past(&line)
+        })
+    }
+
+    /// The same, but with the position of a line that has since been continued or taken back.
+    pub(super) fn view_of_past(&self, line: &Line) -> View {
+        self.view_of(line, !self.is_solo() && line.must_pass(), line.ending().is_none())
     }
 
     fn view_of(&self, line: &Line, has_passed: bool, has_turn: bool) -> View {

@@ -5,7 +5,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::game::record::{self, BadRecord};
-use crate::game::{self, BrokenHistory, Event, Game, GameId, Seq};
+use crate::game::{self, BrokenHistory, Event, Findings, Game, GameId, Seq, Summary};
+use crate::protocol::{Exploration, Page};
 use crate::store::{Append, Changes, Cursor, Records, Store, StoreError, Stream, StreamKind};
 
 /// Why a stored game cannot be had.
@@ -51,7 +52,8 @@ pub async fn load(store: &dyn Store, game: GameId) -> Result<Option<Game>, Archi
     (records.count() > 0).then(|| begin(game, &records)).transpose()
 }
 
-fn begin(id: GameId, records: &Records) -> Result<Game, ArchiveError> {
+/// The game that is the whole of `records`.
+pub fn begin(id: GameId, records: &Records) -> Result<Game, ArchiveError> {
     let mut events = decode(id, 0, records);
     let mut game = game::begin(id, events.next().transpose()?)?;
     extend(&mut game, events).map(|()| game)
@@ -66,6 +68,20 @@ fn extend(
         game::evolve(game, event?)?;
     }
     Ok(game.check_whole()?)
+}
+
+/// Adds the summaries of one page of the games that were found.
+pub async fn describe(
+    store: &dyn Store,
+    findings: Findings,
+    number: u64,
+) -> Result<Exploration, ArchiveError> {
+    let (listed, has_more) = Page::cut(findings.games.iter().copied(), number);
+    let mut games = Vec::new();
+    for game in listed {
+        games.extend(load(store, game).await?.as_ref().and_then(Summary::of));
+    }
+    Ok(Exploration { findings, page: Page { number, games, has_more } })
 }
 
 /// How much `replay_all` has replayed.

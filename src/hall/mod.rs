@@ -5,7 +5,8 @@ mod attendance;
 pub mod catalog;
 mod crier;
 mod floor;
-mod lobby;
+pub mod import;
+pub mod index;
 mod mailbox;
 mod order;
 mod serve;
@@ -17,12 +18,14 @@ use std::time::{Duration, SystemTime};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use crate::game::{GameId, Millis, Seq};
-use crate::protocol::{Denial, Page, Unavailable};
+use crate::game::{self, Filter, Game, GameId, Millis, Openings, Seq};
+use crate::protocol::{Denial, Exploration, Page, Unavailable};
+use crate::rules::othello;
 use crate::store::{Store, StreamKind};
+use catalog::Catalog;
 use crier::Crier;
 use floor::Floor;
-use lobby::Lobby;
+use index::Kept;
 pub use mailbox::{Client, Mail, Tidings};
 pub use order::{Answer, Denied, Op, Order, Served};
 
@@ -40,7 +43,8 @@ pub struct Hall {
     /// Unbounded, because each connection bounds what it has in flight.
     orders: mpsc::UnboundedSender<Vec<Order>>,
     store: Arc<dyn Store>,
-    lobby: Arc<Lobby>,
+    catalog: Arc<Kept<Catalog>>,
+    openings: Arc<Kept<Openings>>,
     rules: HouseRules,
 }
 
@@ -50,12 +54,13 @@ impl Hall {
         let (orders, inbox) = mpsc::unbounded_channel();
         let (crier, crying) = Crier::new();
         let floor = Floor::new(Arc::clone(&store), crier, rules.max_events);
-        let lobby = Arc::new(Lobby::new(Arc::clone(&store)));
+        let (catalog, openings) =
+            (Kept::new(Arc::clone(&store)).into(), Kept::new(Arc::clone(&store)).into());
         let work = async {
             tokio::spawn(crying);
             floor.run(inbox).await;
         };
-        (Hall { orders, store, lobby, rules }, work)
+        (Hall { orders, store, catalog, openings, rules }, work)
     }
 
     /// Each game takes its orders in the order given.
@@ -84,8 +89,31 @@ impl Hall {
     }
 
     /// A page of the list of games, as of everything that is durable now.
-    pub async fn games(&self, page: u64) -> Result<Page, Unavailable> {
-        self.lobby.consult(move |catalog| catalog.page(page)).await
+    pub async fn games(&self, filter: Filter, page: u64) -> Result<Page, Unavailable> {
+        self.catalog.consult(move |catalog| catalog.page(&filter, page)).await
+    }
+
+    /// A copy of a game as it stands.
+    pub async fn game(&self, game: GameId) -> Result<Game, Denied> {
+        let whole = self.ask(game, Op::Recall { after: 0, last: Seq::MAX }).await?;
+        let unreadable = Denied { why: Denial::Unavailable(Unavailable::CannotRead), view: None };
+        game::replay(game, whole.update.events.iter().cloned()).or(Err(unreadable))
+    }
+
+    pub async fn explore(
+        &self,
+        position: othello::Position,
+        page: u64,
+    ) -> Result<Exploration, Unavailable> {
+        let findings = self.openings.consult(move |openings| openings.explore(position)).await?;
+        archive::describe(&*self.store, findings, page).await.or(Err(Unavailable::CannotRead))
+    }
+
+    /// After an import, so that the first search and the next start are quick.
+    pub async fn checkpoint_indexes(&self) {
+        let _ = (self.catalog.consult(|_| ()).await, self.openings.consult(|_| ()).await);
+        self.catalog.save().await;
+        self.openings.save().await;
     }
 
     /// Keeps the catalog near the log's end, and ends the games that nobody joins.
@@ -93,16 +121,17 @@ impl Hall {
         let mut is_stopping = false;
         while !is_stopping {
             let cutoff = now().saturating_sub(self.rules.expire_after.as_millis() as Millis);
-            let overdue = self.lobby.consult(move |catalog| catalog.waiting_since(cutoff)).await;
+            let overdue = self.catalog.consult(move |catalog| catalog.waiting_since(cutoff)).await;
             let expire = |game| self.ask(game, Op::Expire);
             futures_util::future::join_all(overdue.into_iter().flatten().map(expire)).await;
             let pause = tokio::time::sleep(Duration::from_secs(1));
             is_stopping = stop.run_until_cancelled(pause).await.is_none();
         }
-        self.lobby.save().await;
+        self.catalog.save().await;
+        self.openings.save().await;
     }
 }
 
-fn now() -> Millis {
+pub fn now() -> Millis {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as Millis)
 }

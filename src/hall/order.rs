@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Client;
 use crate::game::{Action, GameId, Key, Name, Seq, Setup, Sides, View};
 use crate::protocol::{Denial, Update};
+use crate::rules::Move;
 
 pub struct Order {
     pub game: GameId,
@@ -15,8 +16,12 @@ pub struct Order {
 }
 
 pub enum Op {
-    /// The game's number is one that the store has just allotted.
-    Create(Box<Setup>),
+    /// The game's number is one that the store has just allotted. A fork has moves.
+    Create(Box<Setup>, Vec<Move>),
+    Run {
+        moves: Vec<Move>,
+        seen: Option<Seq>,
+    },
     Join {
         name: Name,
         key: Key,

@@ -8,6 +8,7 @@ use crate::game::{
     self, Command, Decision, Events, Game, Millis, Player, Refusal, Seq, Setup, Sides,
 };
 use crate::protocol::{Denial, Unavailable, Update};
+use crate::rules::Move;
 
 /// What holds for all the orders of one round.
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ pub fn serve(
     circumstances: Circumstances,
 ) -> Answer {
     let effect = match (&mut *game, &order.op) {
-        (None, Op::Create(setup)) => create(game, order, setup, circumstances),
+        (None, Op::Create(setup, moves)) => create(game, order, setup, moves, circumstances),
         (None, _) => Err(Denial::UnknownGame),
         (Some(game), _) => apply(game, holders, order, circumstances),
     };
@@ -57,10 +58,11 @@ fn create(
     game: &mut Option<Game>,
     order: &Order,
     setup: &Setup,
+    moves: &[Move],
     circumstances: Circumstances,
 ) -> Result<Effect, Denial> {
     circumstances.outage.map_or(Ok(()), |why| Err(Denial::Unavailable(why)))?;
-    let events = game::create(setup.clone(), circumstances.now);
+    let events = game::create(setup.clone(), moves, circumstances.now);
     *game = game::replay(order.game, events.iter().cloned()).ok();
     Ok(Effect { events, seated: Some(setup.seat.map_or(Sides::Both, Sides::One)), original: None })
 }
@@ -78,7 +80,7 @@ fn apply(
         _ => Ok(Effect { seated: Some(sides), ..Effect::default() }),
     };
     match order.op {
-        Op::Create(_) => Err(Denial::Unavailable(Unavailable::CannotWrite)),
+        Op::Create(..) => Err(Denial::Unavailable(Unavailable::CannotWrite)),
         Op::Join { seen: seq, .. } | Op::Resume { after: seq, .. } | Op::Watch { after: seq }
             if is_beyond(seq) =>
         {
@@ -97,6 +99,10 @@ fn apply(
         Op::Act { action, seen } => {
             let by = held.ok_or(Denial::NotSeated)?;
             run(game, &Command::Act { by, action, seen }, circumstances)
+        }
+        Op::Run { ref moves, seen } => {
+            held.ok_or(Denial::NotSeated)?;
+            run(game, &Command::Run { moves: moves.clone(), seen }, circumstances)
         }
         Op::Expire => run(game, &Command::Expire, circumstances),
         Op::Recall { after, last } => {

@@ -53,7 +53,7 @@ impl Table {
     /// True if the table was at rest, so that someone must now call `advance`.
     pub fn enqueue(&mut self, order: Order) -> bool {
         let was_at_rest = self.is_at_rest();
-        if self.stage == Stage::Stored && was_at_rest && matches!(order.op, Op::Create(_)) {
+        if self.stage == Stage::Stored && was_at_rest && matches!(order.op, Op::Create(..)) {
             self.stage = Stage::Ready;
         }
         self.queue.push_back(order);

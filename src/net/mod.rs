@@ -1,6 +1,7 @@
 //! Sockets: accepting them, and turning what terminals really send into lines.
 
 mod codec;
+mod control;
 mod listener;
 mod stream;
 mod telnet;
@@ -8,6 +9,7 @@ mod tls;
 
 #[cfg(any(test, fuzzing))]
 pub use codec::{Frame, LineCodec};
+pub use control::{ControlClient, ControlListener};
 pub use listener::{Door, Listener};
 #[cfg(test)]
 pub use stream::StreamLink;

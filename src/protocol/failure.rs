@@ -85,6 +85,13 @@ impl Failure {
         Failure { retry: Some(wait), ..Failure::new(Code::RateLimited, message) }
     }
 
+    pub fn cannot(view: &View, why: &str) -> Failure {
+        Failure {
+            about: Some((view.game, view.seq)),
+            ..Failure::new(Code::BadArgument, format!("That cannot be done: {why}."))
+        }
+    }
+
     pub fn off_board(view: &View) -> Failure {
         let message = format!("That is off the board. {}", how_to_move(view));
         Failure { about: Some((view.game, view.seq)), ..Failure::new(Code::IllegalMove, message) }
@@ -176,6 +183,13 @@ fn refused(refusal: Refusal, view: &View) -> Failure {
             (Code::NotYourTurn, "It is not your turn. Wait for your opponent's move.".into())
         }
         Refusal::Illegal(played, why) => (Code::IllegalMove, illegal(played, why, view)),
+        Refusal::IllegalInRun(index, played, why) => (
+            Code::IllegalMove,
+            format!("None was played. Number {} of them, {played}, is illegal: {why}.", index + 1),
+        ),
+        Refusal::SoloOnly => {
+            (Code::BadArgument, "Against an opponent, send one move at a time.".into())
+        }
         Refusal::NothingToUndo => (Code::NothingToUndo, "You have no move to take back.".into()),
         Refusal::NoOffer => (Code::NoOffer, "No offer is open.".into()),
         Refusal::OwnOffer => {

@@ -25,6 +25,15 @@ pub(super) enum Verb {
     Undo,
     Act(Action),
     Games,
+    Replay,
+    Next,
+    Back,
+    Goto,
+    Auto,
+    Pause,
+    Fork,
+    Export,
+    Explore,
     Name,
     Style,
     Colour,
@@ -55,6 +64,8 @@ Play     f5 | 2 3 +              a move in Othello | in the Spot Game
          Q                       leave the game, to resume it later
 Find     games                   open and recent games
          game 7                  switch between your games
+Study    replay 7                step through a game with next, back and auto
+         explore | fork | export what others played here | play on | save it
 You      name NAME | color on | style json | quit
 More     help new (or any command) | help othello | help spot
 ";
@@ -73,7 +84,25 @@ static TOPICS: &[Topic] = &[
         With \"after\", it first shows the events that followed event SEQ.\n\
         What you type is not hidden, and telnet and netcat do not encrypt it."),
     topic(Verb::Watch, &["watch"], "watch GAME [after SEQ]", "Shows a game as it is played. Q stops it."),
-    topic(Verb::Games, &["games"], "games [PAGE]", "Lists the open games, then the others from the newest."),
+    topic(Verb::Games, &["games"], "games [FILTER...] [PAGE]", "\
+        Lists the open games, then the others from the newest. The filters are:\n  \
+        othello | spot    waiting | playing | finished    played | piped | imported\n  \
+        player NAME       since 1985    until 2026-12-25"),
+    topic(Verb::Replay, &["replay"], "replay [GAME] [all]", "\
+        Steps through a game, with next, back, goto and auto.\n\
+        With \"all\" it shows the moves that were taken back too."),
+    topic(Verb::Next, &["next"], "next [STEPS]", "Goes forward in a replay."),
+    topic(Verb::Back, &["back"], "back [STEPS]", "Goes back in a replay."),
+    topic(Verb::Goto, &["goto"], "goto STEP, goto start, or goto end", "Jumps to a step of a replay."),
+    topic(Verb::Auto, &["auto"], "auto [SPEED]", "Plays a replay at the original pace, or SPEED times as fast."),
+    topic(Verb::Pause, &["pause", "stop"], "pause", "Stops a replay that is playing."),
+    topic(Verb::Fork, &["fork"], "fork [GAME [MOVES]] [vs anyone]", "\
+        Starts a new game from that point of another, or from where your replay is.\n\
+        You may add \"as SEAT\" and \"key KEY\", as with \"new\"."),
+    topic(Verb::Export, &["export"], "export [GAME] FORMAT", "Prints a game as transcript, ggf, pgn, uva or jsonl."),
+    topic(Verb::Explore, &["explore"], "explore [MOVES] [PAGE]", "\
+        Shows the games that reached your Othello position, what was played next,\n\
+        and how it scored. Or name a position by its moves: explore f5d6c3"),
     topic(Verb::Game, &["game"], "game GAME", "\
         Sends your commands to another game that you play or watch.\n\
         For one command, put the number in front: 8: f5"),
@@ -106,7 +135,8 @@ static TOPICS: &[Topic] = &[
         turned by 90, 180 or 270 degrees. After twice SIZE moves it is a draw."),
     topic(Verb::None, &["move", "M"], "f5, M56 or 2 3 +", "\
         In Othello, a column and a row (f5), or M, a row and a column (M56).\n\
-        In the Spot Game, a row, a column, and + to put a spot or - to take it off."),
+        In the Spot Game, a row, a column, and + to put a spot or - to take it off.\n\
+        In a solo game, several on one line (f5d6c3) are played all or none."),
 ];
 
 /// What people type when they mean something that has another name here.

@@ -1,10 +1,10 @@
 //! `style json`: one compact object a line.
 
-use super::{Failure, Notice, Reply, Update, Viewer, help};
+use super::{Failure, Notice, Page, Reply, Update, Viewer, help};
 use crate::game::json::{self, EventJson, by_seat};
-use crate::game::object::{Json, List, Object, Serialized};
-use crate::game::{Event, Key, Seq, Sides, View};
-use crate::rules::{Move, Position, Seat};
+use crate::game::object::{Fields, Json, List, Object, Serialized};
+use crate::game::{Event, Findings, Key, Scene, Seq, Sides, Tally, View};
+use crate::rules::{Kind, Move, Position, Seat};
 
 fn ok(out: &mut Vec<u8>) -> Object<'_> {
     Object::new(out).with("ok", true)
@@ -75,10 +75,10 @@ pub(super) fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         Reply::Legal(now) => {
             about(ok(out), &now.view).with("legal", List(legal(&now.view).into_iter()))
         }
-        Reply::Games(page) => ok(out)
-            .with("games", List(page.games.iter()))
-            .with("page", page.number)
-            .with("more", page.has_more),
+        Reply::Games(page) => with_page(ok(out), page),
+        Reply::Scene(scene) | Reply::Playing(scene) => with_scene(ok(out), scene),
+        Reply::Export(view, text) => about(ok(out), view).with("text", Serialized(text)),
+        Reply::Explored(found) => with_page(with_findings(ok(out), &found.findings), &found.page),
         Reply::Named(name) => ok(out).with("name", name),
         Reply::Help(topic) => ok(out).with("help", Serialized(help::text(*topic))),
         Reply::Styled | Reply::Pong | Reply::Bye(_) => ok(out),
@@ -117,6 +117,40 @@ fn board<'a>(object: Object<'a>, view: &View) -> Object<'a> {
         .with("result", view.outcome.map(|outcome| json::outcome(kind, outcome)))
 }
 
+fn with_page<'a>(object: Object<'a>, page: &Page) -> Object<'a> {
+    object
+        .with("games", List(page.games.iter()))
+        .with("page", page.number)
+        .with("more", page.has_more)
+}
+
+fn with_scene<'a>(object: Object<'a>, scene: &Scene) -> Object<'a> {
+    let (view, (seq, event)) = (&scene.view, &scene.event);
+    let cause = EventJson { game: view.game, kind: view.kind(), seq: *seq, event };
+    board(object, view).with("step", scene.step).with("steps", scene.steps).with("cause", cause)
+}
+
+fn with_findings<'a>(object: Object<'a>, findings: &Findings) -> Object<'a> {
+    let turn = findings.position.turn();
+    fn with_tally(object: Object<'_>, tally: Tally, turn: Seat) -> Object<'_> {
+        let object =
+            object.with("count", tally.games).with("wins", by_seat(Kind::Othello, tally.wins));
+        object.with("draws", tally.draws).with("score", Serialized(tally.score(turn)))
+    }
+    let next = findings.choices.iter().map(|choice| {
+        Fields::new(move |object| {
+            let object = object
+                .with("move", choice.squares[0])
+                .with("same", List(choice.squares[1..].iter().copied()));
+            with_tally(object, choice.tally, turn)
+        })
+    });
+    let object = object
+        .with("board", &Position::Othello(findings.position))
+        .with("turn", turn.name(Kind::Othello));
+    with_tally(object, findings.tally, turn).with("next", List(next))
+}
+
 fn failed<'a>(out: &'a mut Vec<u8>, failure: &Failure) -> Object<'a> {
     Object::new(out)
         .with("ok", false)
@@ -136,6 +170,7 @@ pub(super) fn notice(out: &mut Vec<u8>, notice: &Notice) {
         Notice::Replaced(game, seq) => {
             object.with("notice", "replaced").with("game", game).with("seq", seq)
         }
+        Notice::Scene(ref scene) => with_scene(object.with("notice", "step"), scene),
         Notice::Shutdown => object.with("notice", "shutdown"),
         Notice::Idle => object.with("notice", "idle"),
     }

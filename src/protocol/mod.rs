@@ -5,6 +5,7 @@ mod help;
 mod json;
 mod output;
 mod parse;
+mod parse_study;
 mod request;
 #[cfg(test)]
 mod tests;
@@ -12,9 +13,9 @@ pub mod text;
 mod words;
 
 pub use failure::{Code, Denial, Failure, Unavailable};
-pub use output::{Notice, Page, Printer, Reply, Update, Viewer};
+pub use output::{Exploration, Notice, Page, Printer, Reply, Update, Viewer};
 pub use parse::{is_http, parse};
-pub use request::{Addressed, Request, Style};
+pub use request::{Addressed, Request, Seating, Step, Study, Style};
 
 /// The first line of every connection. Programs check its first two words.
 pub const GREETING: &str =

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::help::Topic;
 use super::{Failure, Style, json, text};
-use crate::game::{Event, Events, Fact, GameId, Key, Name, Seq, Sides, Summary, View};
+use crate::game::{
+    Event, Events, Fact, Findings, GameId, Key, Name, Scene, Seq, Sides, Summary, View,
+};
 
 /// What one command logged, which may be nothing, and the game after it.
 #[derive(Debug)]
@@ -34,6 +36,23 @@ pub struct Page {
     pub has_more: bool,
 }
 
+impl Page {
+    const GAMES: usize = 20;
+
+    /// Page `number` of a list, from 1, and whether more follow.
+    pub fn cut<T>(list: impl Iterator<Item = T>, number: u64) -> (Vec<T>, bool) {
+        let mut rest = list.skip((number.saturating_sub(1) as usize).saturating_mul(Page::GAMES));
+        (rest.by_ref().take(Page::GAMES).collect(), rest.next().is_some())
+    }
+}
+
+/// What the explorer found, with one page of the games.
+#[derive(Debug)]
+pub struct Exploration {
+    pub findings: Findings,
+    pub page: Page,
+}
+
 /// The answer to one line.
 #[derive(Debug)]
 pub enum Reply {
@@ -52,6 +71,11 @@ pub enum Reply {
     /// With the key that takes the seat back.
     Left(Arc<Update>, Option<Key>),
     Games(Page),
+    Scene(Box<Scene>),
+    /// A playback begins here.
+    Playing(Box<Scene>),
+    Export(Box<View>, String),
+    Explored(Box<Exploration>),
     Named(Name),
     Styled,
     Pong,
@@ -65,6 +89,8 @@ pub enum Reply {
 #[derive(Debug)]
 pub enum Notice {
     Replaced(GameId, Seq),
+    /// The next step of a playback.
+    Scene(Box<Scene>),
     Shutdown,
     Idle,
 }
@@ -110,7 +136,7 @@ impl Printer {
     pub fn notice(&mut self, notice: &Notice, seats: &[(GameId, Key)]) {
         match self.style {
             Style::Json => json::notice(&mut self.out, notice),
-            Style::Text => self.verbatim(&text::notice(notice, seats)),
+            Style::Text => self.verbatim(&text::notice(notice, seats, self.colour)),
         }
     }
 

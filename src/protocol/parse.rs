@@ -1,11 +1,12 @@
 //! From a line to a request.
 
 use super::help::{self, Topic, Verb};
+use super::parse_study::study;
 use super::words::{Words, number};
-use super::{Addressed, Code, Failure, Request, Style};
+use super::{Addressed, Code, Failure, Request, Seating, Style};
 use crate::formats::Quoted;
 use crate::game::{Action, GameId, Name, Seq, Start};
-use crate::rules::{Kind, NotAMove, Seat, othello, spot};
+use crate::rules::{Kind, Move, NotAMove, Seat, othello, spot};
 
 /// Parses a line that is not blank.
 pub fn parse(line: &str) -> Result<Addressed, Failure> {
@@ -15,6 +16,9 @@ pub fn parse(line: &str) -> Result<Addressed, Failure> {
         Ok(action) => return Ok(Addressed { game, request: Request::Act { action, seen } }),
         Err(NotAMove::OffBoard) => return Ok(Addressed { game, request: Request::OffBoard }),
         Err(NotAMove::Malformed) => {}
+    }
+    if let Some(moves) = run_of_moves(command) {
+        return Ok(Addressed { game, request: Request::Run { moves, seen } });
     }
     let (word, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
     let topic = help::find(word).filter(|topic| topic.verb != Verb::None);
@@ -40,6 +44,18 @@ pub fn is_http(line: &str) -> bool {
     };
     is_host
         || line.rsplit_once(' ').filter(|(_, last)| last.starts_with('H')).is_some_and(is_request)
+}
+
+/// As in `f5d6c3`, or `1 1 + 2 2 +`.
+fn run_of_moves(command: &str) -> Option<Vec<Move>> {
+    let moves = match command.ends_with(['+', '-']) {
+        true => command.split_inclusive(['+', '-']).map(|played| played.parse().ok()).collect(),
+        false => {
+            let marks: Vec<char> = command.chars().filter(|mark| !mark.is_whitespace()).collect();
+            marks.chunks(2).map(|square| String::from_iter(square).parse().ok()).collect()
+        }
+    };
+    Option::<Vec<Move>>::filter(moves, |moves| moves.len() > 1)
 }
 
 fn split_prefix(line: &str) -> (Option<GameId>, &str) {
@@ -108,10 +124,16 @@ fn request(
         Verb::Log => Request::Log,
         Verb::Undo => act(Action::Undo { to: words.number_after("to")? }),
         Verb::Act(action) => act(action),
-        Verb::Games if words.is_empty() => Request::Games { page: 1 },
-        Verb::Games => Request::Games {
-            page: words.take("a page's number", |it| number(it).filter(|&page| page > 0))?,
-        },
+        Verb::Games
+        | Verb::Replay
+        | Verb::Next
+        | Verb::Back
+        | Verb::Goto
+        | Verb::Auto
+        | Verb::Pause
+        | Verb::Fork
+        | Verb::Export
+        | Verb::Explore => Request::Study(Box::new(study(topic.verb, words, game)?)),
         Verb::Name => {
             let name = Name::new(words.take("a name", Some)?);
             Request::Name(name.map_err(|why| Failure::new(Code::BadArgument, why.to_string()))?)
@@ -137,22 +159,40 @@ fn new_game(words: &mut Words<'_>) -> Result<Request, Failure> {
             Start::Spot(words.take("a size from 2 to 50", |word| spot::Size::new(number(word)?))?)
         }
     };
-    let (mut is_open, mut seat, mut key) = (false, None, None);
-    loop {
-        if kind == Kind::Othello && words.has("from") {
+    let seating = seating(words, |words| {
+        let is_set_up = kind == Kind::Othello && words.has("from");
+        if is_set_up {
             start = Start::Othello(set_up(words)?);
-        } else if !is_open && words.has("vs") {
+        }
+        Ok(is_set_up)
+    })?;
+    Ok(Request::New { start, seating: seating.for_kind(kind)? })
+}
+
+/// `vs anyone`, `as SEAT` and `key KEY`, in any order, among any options that `other` takes.
+pub(super) fn seating(
+    words: &mut Words<'_>,
+    mut other: impl FnMut(&mut Words<'_>) -> Result<bool, Failure>,
+) -> Result<Seating, Failure> {
+    let (mut is_open, mut named, mut key) = (false, None, None);
+    loop {
+        if !is_open && words.has("vs") {
             is_open = words.one_of(&[("anyone", true)])?;
-        } else if seat.is_none() && words.has("as") {
-            seat = Some(words.one_of(&Seat::BOTH.map(|seat| (seat.name(kind), seat)))?);
+        } else if named.is_none() && words.has("as") {
+            let seats =
+                Kind::ALL.map(|kind| Seat::BOTH.map(|seat| (seat.name(kind), (kind, seat))));
+            named = Some(words.one_of(seats.as_flattened())?);
         } else if key.is_none() && words.has("key") {
             key = Some(words.key()?);
-        } else if seat.is_some() && !is_open {
-            return Err(words.wrong("In a solo game you have both seats. Add \"vs anyone\"."));
-        } else {
-            return Ok(Request::New { start, seat: seat.or(is_open.then_some(Seat::First)), key });
+        } else if !other(words)? {
+            break;
         }
     }
+    if named.is_some() && !is_open {
+        return Err(words.wrong("In a solo game you have both seats. Add \"vs anyone\"."));
+    }
+    let (named_for, seat) = named.unzip();
+    Ok(Seating { seat: seat.or(is_open.then_some(Seat::First)), named_for, key })
 }
 
 /// A board, perhaps with blanks between its rows, and the side to move.

@@ -1,8 +1,10 @@
 //! What a client can ask for.
 
 use super::help::Topic;
-use crate::game::{Action, GameId, Key, Name, Seq, Start};
-use crate::rules::Seat;
+use super::{Code, Failure};
+use crate::formats::records::Format;
+use crate::game::{Action, Filter, GameId, Key, Name, Seq, Start};
+use crate::rules::{Kind, Move, Seat, othello};
 
 /// A request, and the game that the line named for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,11 +16,9 @@ pub struct Addressed {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
-    /// A solo game has no `seat`.
     New {
         start: Start,
-        seat: Option<Seat>,
-        key: Option<Key>,
+        seating: Seating,
     },
     Join {
         key: Option<Key>,
@@ -36,6 +36,11 @@ pub enum Request {
         action: Action,
         seen: Option<Seq>,
     },
+    /// Several moves on one line.
+    Run {
+        moves: Vec<Move>,
+        seen: Option<Seq>,
+    },
     /// A move to a place that no board has.
     OffBoard,
     Legal,
@@ -44,9 +49,7 @@ pub enum Request {
         moves: Option<u64>,
     },
     Log,
-    Games {
-        page: u64,
-    },
+    Study(Box<Study>),
     Name(Name),
     Style(Style),
     Colour(bool),
@@ -60,4 +63,65 @@ pub enum Style {
     #[default]
     Text,
     Json,
+}
+
+/// Where the creator of a game sits.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Seating {
+    /// None for a solo game.
+    pub seat: Option<Seat>,
+    /// The kind of game whose name for the seat was used.
+    pub(super) named_for: Option<Kind>,
+    pub key: Option<Key>,
+}
+
+impl Seating {
+    /// A fork's kind is known only when its parent has been read.
+    pub fn for_kind(self, kind: Kind) -> Result<Seating, Failure> {
+        if self.named_for.is_none_or(|named| named == kind) {
+            return Ok(self);
+        }
+        let [first, second] = Seat::BOTH.map(|seat| seat.name(kind));
+        Err(Failure::new(
+            Code::BadArgument,
+            format!("The seats of that game are {first} and {second}. Type: as {second}"),
+        ))
+    }
+}
+
+/// A request about logged games rather than one in play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Study {
+    Games {
+        filter: Filter,
+        page: u64,
+    },
+    Replay {
+        shows_undone: bool,
+    },
+    Step(Step),
+    Fork {
+        moves: Option<u64>,
+        seating: Seating,
+    },
+    Export(Format),
+    /// With no `position`, the one in view.
+    Explore {
+        position: Option<othello::Position>,
+        page: u64,
+    },
+}
+
+/// A way through a replay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Forward(u64),
+    Back(u64),
+    To(u64),
+    ToEnd,
+    /// Plays on at this many times the original pace.
+    Auto {
+        speed: u32,
+    },
+    Pause,
 }

@@ -36,6 +36,28 @@ impl<'a> Words<'a> {
         self.rest.next_if(|word| word.eq_ignore_ascii_case(keyword)).is_some()
     }
 
+    /// Takes the next word if `read` accepts it.
+    pub fn maybe<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
+        read(self.rest.peek()?).inspect(|_| _ = self.rest.next())
+    }
+
+    pub fn maybe_one_of<T: Copy, const N: usize>(
+        &mut self,
+        all: [T; N],
+        name: fn(T) -> &'static str,
+    ) -> Option<T> {
+        self.maybe(|word| all.into_iter().find(|&it| name(it).eq_ignore_ascii_case(word)))
+    }
+
+    /// One word, or several in double quotes.
+    pub fn phrase(&mut self, what: &str) -> Result<String, Failure> {
+        let mut phrase = self.take(what, Some)?.to_owned();
+        while phrase.starts_with('"') && !phrase[1..].ends_with('"') {
+            phrase = phrase + " " + self.take("a closing quote", Some)?;
+        }
+        Ok(phrase.trim_matches('"').to_owned())
+    }
+
     /// Takes the next word, which `read` must accept as `what`.
     pub fn take<T>(
         &mut self,

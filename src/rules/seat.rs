@@ -11,6 +11,8 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub(crate) const ALL: [Kind; 2] = [Kind::Othello, Kind::Spot];
+
     /// `othello` or `spot`.
     pub fn name(self) -> &'static str {
         match self {

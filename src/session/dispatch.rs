@@ -5,17 +5,21 @@ use tokio::time::Instant;
 use super::pending::{Asked, Local, Pending, Purpose};
 use super::{Link, Phase, Session};
 use crate::formats::lines::Line;
-use crate::game::{Action, GameId, Key, Player, Setup, Source};
+use crate::game::{Action, GameId, Key, Origin, Player, Setup, Start};
 use crate::hall::Op;
-use crate::protocol::{Addressed, Failure, Reply, Request, Unavailable, parse};
+use crate::protocol::{Addressed, Failure, Reply, Request, Seating, Unavailable, parse};
+use crate::rules::Move;
 
-enum Plan {
+/// How a request will get its reply.
+pub(super) enum Plan {
     Local(Local),
     Ask(GameId, Op, Purpose),
 }
 
-fn reply(reply: Reply) -> Plan {
-    Plan::Local(Local::Reply(Box::new(reply)))
+impl Plan {
+    pub fn reply(reply: Reply) -> Plan {
+        Plan::Local(Local::Reply(Box::new(reply)))
+    }
 }
 
 fn fresh_key() -> Result<Key, Unavailable> {
@@ -29,15 +33,23 @@ impl<L: Link> Session<L> {
     pub(super) async fn dispatch(&mut self, line: Line, now: Instant) {
         let was_current = self.visits.current;
         let plan = match self.understand(line, now) {
-            Ok(Addressed { request: request @ Request::New { .. }, .. }) => {
-                Box::pin(self.plan_new_game(request, now)).await
+            Ok(Addressed { request: Request::New { start, seating }, .. }) => {
+                Box::pin(self.plan_game(start, seating, Origin::Played, Vec::new())).await
             }
             Ok(addressed) => self.plan(addressed, now),
             Err(failure) => Err(failure),
         };
-        match plan.unwrap_or_else(|failure| reply(Reply::Failed(failure))) {
+        self.enqueue(plan, was_current);
+    }
+
+    pub(super) fn enqueue(&mut self, plan: Result<Plan, Failure>, was_current: Option<GameId>) {
+        match plan.unwrap_or_else(|failure| Plan::reply(Reply::Failed(failure))) {
             Plan::Local(local) => drop(self.pipeline.push(Pending::Local(local))),
             Plan::Ask(game, op, purpose) => {
+                if let Some(replay) = self.replay.as_mut() {
+                    replay.is_in_focus &=
+                        matches!(purpose, Purpose::Board | Purpose::Log | Purpose::Legal);
+                }
                 let ticket =
                     self.pipeline.push(Pending::Asked(Asked { game, purpose, was_current }));
                 self.order(game, op, ticket);
@@ -58,17 +70,25 @@ impl<L: Link> Session<L> {
         }
     }
 
-    async fn plan_new_game(&mut self, request: Request, now: Instant) -> Result<Plan, Failure> {
-        let Request::New { start, seat, key } = request else { return Err(Failure::no_game()) };
-        self.pass.allow_new_game(now).map_err(|wait| Failure::rate_limited("new games", wait))?;
+    /// A new game, which begins with `moves` if it is a fork.
+    pub(super) async fn plan_game(
+        &mut self,
+        start: Start,
+        seating: Seating,
+        origin: Origin,
+        moves: Vec<Move>,
+    ) -> Result<Plan, Failure> {
+        self.pass
+            .allow_new_game(Instant::now())
+            .map_err(|wait| Failure::rate_limited("new games", wait))?;
         self.check_room(None)?;
-        let key = key.map_or_else(fresh_key, Ok)?;
+        let key = seating.key.map_or_else(fresh_key, Ok)?;
         let game = self.hall.allot().await?;
         let creator = Player { name: self.name.clone(), key: Some(key.hash(game)) };
         // The lines behind this one need not wait. If it fails, they find no such game.
         self.visits.current = Some(game);
-        let setup = Setup { start, creator, seat, source: Source::Played };
-        Ok(Plan::Ask(game, Op::Create(Box::new(setup)), Purpose::New { key }))
+        let setup = Setup { start, creator, seat: seating.seat, origin };
+        Ok(Plan::Ask(game, Op::Create(Box::new(setup), moves), Purpose::New { key }))
     }
 
     fn plan(
@@ -77,14 +97,14 @@ impl<L: Link> Session<L> {
         now: Instant,
     ) -> Result<Plan, Failure> {
         let local = match request {
-            Request::Games { page } => Local::Games { page },
+            Request::Study(study) => Local::Study(game, study),
             Request::Style(style) => Local::Style(style),
             Request::Colour(colour) => Local::Colour(colour),
-            Request::Ping => return Ok(reply(Reply::Pong)),
-            Request::Help(topic) => return Ok(reply(Reply::Help(topic))),
+            Request::Ping => return Ok(Plan::reply(Reply::Pong)),
+            Request::Help(topic) => return Ok(Plan::reply(Reply::Help(topic))),
             Request::Name(name) => {
                 self.name = name.clone();
-                return Ok(reply(Reply::Named(name)));
+                return Ok(Plan::reply(Reply::Named(name)));
             }
             Request::Quit => {
                 self.phase = Phase::Closing(None);
@@ -129,6 +149,9 @@ impl<L: Link> Session<L> {
                 Op::Act { action, seen },
                 Purpose::Act { is_move: matches!(action, Action::Move(_)) },
             ),
+            Request::Run { moves, seen } => {
+                (Op::Run { moves, seen }, Purpose::Act { is_move: true })
+            }
             Request::Leave => {
                 self.visits.current.take_if(|current| *current == game);
                 (Op::Leave, Purpose::Leave)
@@ -145,7 +168,9 @@ impl<L: Link> Session<L> {
     /// Checks that the connection can be at one more game, which is `game` or a new one.
     fn check_room(&self, game: Option<GameId>) -> Result<(), Failure> {
         let most = self.pass.limits().games_per_connection;
-        let has_room = self.visits.unfinished() + self.pipeline.arrivals() < most;
+        let at_games = self.visits.unfinished() + self.pipeline.arrivals();
+        let leaves_one = || self.pipeline.departures().any(|left| self.visits.is_unfinished(left));
+        let has_room = at_games < most || (at_games == most && leaves_one());
         match has_room || game.is_some_and(|game| self.visits.includes(game)) {
             true => Ok(()),
             false => Err(Failure::too_many_games(most)),

@@ -7,11 +7,13 @@ mod link;
 mod pending;
 mod piped;
 mod release;
+mod study;
 mod visits;
 
 use std::io;
 
 use futures_util::StreamExt;
+use futures_util::future::OptionFuture;
 use futures_util::stream::FuturesUnordered;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -23,6 +25,7 @@ use crate::protocol::{GREETING, Notice, Printer, is_http};
 pub use gate::{Gate, Limits, Pass};
 pub use link::{Input, Link};
 use pending::Pipeline;
+use study::Replay;
 use visits::Visits;
 
 /// Output is sent when this much has gathered, so a reader's pace bounds it.
@@ -66,6 +69,7 @@ pub struct Session<L> {
     has_commanded: bool,
     name: Name,
     visits: Visits,
+    replay: Option<Box<Replay>>,
     pipeline: Pipeline,
     /// Orders that go to the hall together, before the session next waits.
     outbox: Vec<Order>,
@@ -86,6 +90,7 @@ impl<L: Link> Session<L> {
             has_commanded: false,
             name: Name::guest(),
             visits: Visits::default(),
+            replay: None,
             pipeline: Pipeline::default(),
             outbox: Vec::new(),
             last_batch: 1,
@@ -129,6 +134,8 @@ impl<L: Link> Session<L> {
             }
             let (wants_input, is_closing) =
                 (self.wants_input(), matches!(self.phase, Phase::Closing(_)));
+            let next_step = self.replay.as_ref().and_then(|replay| replay.next_due());
+            let playback = next_step.map(|due| Box::pin(tokio::time::sleep_until(due)));
             tokio::select! {
                 biased;
                 _ = alarms.next(), if !is_closing => match stop.is_cancelled() {
@@ -137,6 +144,7 @@ impl<L: Link> Session<L> {
                 },
                 () = self.client.wait() => {}
                 received = self.link.receive(), if wants_input => received?,
+                Some(()) = OptionFuture::from(playback) => self.play_on(),
             }
         }
     }

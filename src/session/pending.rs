@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::game::{GameId, Key, Seq};
 use crate::hall::{Answer, Tidings};
-use crate::protocol::{Reply, Style};
+use crate::protocol::{Reply, Study, Style};
 
 /// Past this, a client's further lines wait in its socket.
 const MOST_IN_FLIGHT: usize = 128;
@@ -60,7 +60,7 @@ impl Purpose {
 /// A reply that needs no game, but must still wait its turn.
 pub enum Local {
     Reply(Box<Reply>),
-    Games { page: u64 },
+    Study(Option<GameId>, Box<Study>),
     Style(Style),
     Colour(bool),
     Quit,
@@ -95,16 +95,21 @@ impl Pipeline {
     }
 
     pub fn has_room(&self) -> bool {
-        let is_held_up = self
-            .queue
-            .back()
-            .and_then(Pending::asked)
-            .is_some_and(|it| it.purpose.holds_up_input());
+        let is_held_up = self.queue.back().is_some_and(|last| match last {
+            Pending::Local(local) => matches!(local, Local::Study(..)),
+            Pending::Asked(asked) | Pending::Answered(asked, ..) => asked.purpose.holds_up_input(),
+        });
         self.queue.len() < MOST_IN_FLIGHT && !is_held_up
     }
 
     pub fn arrivals(&self) -> usize {
         self.arrivals
+    }
+
+    /// The games that a command in the queue leaves.
+    pub fn departures(&self) -> impl Iterator<Item = GameId> {
+        let asked = self.queue.iter().filter_map(Pending::asked);
+        asked.filter(|asked| matches!(asked.purpose, Purpose::Leave)).map(|asked| asked.game)
     }
 
     pub fn games(&self) -> impl Iterator<Item = GameId> {

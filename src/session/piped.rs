@@ -163,7 +163,7 @@ impl<L: Link> Session<L> {
                 Deed::Create(setup) => {
                     file.game.take().into_iter().for_each(|done| self.order(done, Op::Vanish, 0));
                     file.game = self.hall.allot().await.ok();
-                    Op::Create(Box::new(setup.clone()))
+                    Op::Create(Box::new(setup.clone()), Vec::new())
                 }
             };
             let Some(game) = file.game else {

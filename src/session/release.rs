@@ -35,10 +35,11 @@ impl<L: Link> Session<L> {
     pub(super) async fn release(&mut self) -> Result<(), Dropped> {
         while let Some(pending) = self.pipeline.pop_ready() {
             match pending {
-                Pending::Local(Local::Games { page }) => {
-                    let page = Box::pin(self.hall.games(page)).await;
-                    let reply = page.map_or_else(|why| Reply::Failed(why.into()), Reply::Games);
-                    self.printer.reply(&reply, Viewer::default());
+                Pending::Local(Local::Study(game, study)) => {
+                    let was_current = self.visits.current;
+                    let plan = Box::pin(self.study(game, *study)).await;
+                    self.enqueue(plan, was_current);
+                    self.submit();
                 }
                 Pending::Local(local) => self.reply_locally(local),
                 Pending::Answered(asked, answer, later) => {
@@ -77,7 +78,7 @@ impl<L: Link> Session<L> {
                 self.printer.colour = colour;
                 Reply::Styled
             }
-            Local::Games { .. } => return,
+            Local::Study(..) => return,
         };
         self.printer.reply(&reply, Viewer::default());
     }

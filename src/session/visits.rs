@@ -29,6 +29,10 @@ impl Visits {
         self.unfinished.keys().chain(self.finished.keys()).copied()
     }
 
+    pub fn is_unfinished(&self, game: GameId) -> bool {
+        self.unfinished.contains_key(&game)
+    }
+
     pub fn includes(&self, game: GameId) -> bool {
         self.unfinished.contains_key(&game) || self.finished.contains_key(&game)
     }

@@ -1,11 +1,11 @@
 //! Plays a file's games through the same `decide` and `evolve` as live ones.
 
 use super::output;
-use super::reader::{self, Cause, FileError, Reader, Step};
-use crate::formats::lines::Line;
+use super::reader::{Cause, FileError, Reader, Step};
+use crate::formats::lines::{Line, content};
 use crate::game::{
-    self, Action, Command, Decision, Game, GameId, Name, Player, Refusal, Seq, Setup, Sides,
-    Source, Start, Status,
+    self, Action, Command, Decision, Game, GameId, Name, Origin, Player, Refusal, Seq, Setup,
+    Sides, Start, Status,
 };
 use crate::rules::{IllegalMove, Kind, Move, Position};
 
@@ -39,7 +39,7 @@ impl Judge {
         self.reader.read(line, &mut steps)?;
         for step in steps {
             let deed = self.take(step, out).map_err(|why| {
-                let text = reader::content(line.as_deref().unwrap_or_default()).to_owned();
+                let text = content(line.as_deref().unwrap_or_default()).to_owned();
                 self.reader.error(Cause::Illegal { text, why })
             })?;
             deed.into_iter().for_each(&mut record);
@@ -54,6 +54,10 @@ impl Judge {
     /// Whether the file has said that it is over.
     pub fn is_complete(&self) -> bool {
         self.reader.is_complete()
+    }
+
+    pub fn is_between_games(&self) -> bool {
+        self.reader.is_between_games()
     }
 
     /// Checks that the file may end here.
@@ -89,8 +93,8 @@ impl Judge {
             out.push('\n');
         }
         let creator = Player { name: Name::guest(), key: None };
-        let setup = Setup { start, creator, seat: None, source: Source::Piped };
-        self.game = game::replay(GameId(0), game::create(setup.clone(), 0)).ok();
+        let setup = Setup { start, creator, seat: None, origin: Origin::Piped };
+        self.game = game::replay(GameId(0), game::create(setup.clone(), &[], 0)).ok();
         Deed::Create(setup)
     }
 }

@@ -1,7 +1,7 @@
 //! The grammar of both kinds of file, one line at a time. It knows nothing of legal moves.
 
 use crate::formats::Quoted;
-use crate::formats::lines::{BadLine, Line};
+use crate::formats::lines::{BadLine, Line, content};
 use crate::game::Start;
 use crate::rules::{IllegalMove, Move, NotAMove, Seat, othello, spot};
 
@@ -77,11 +77,6 @@ pub fn is_bare_number(line: &str) -> bool {
     !line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// DOS tools end a file with Ctrl-Z.
-pub fn content(line: &str) -> &str {
-    line.trim_matches(|mark: char| mark.is_whitespace() || mark == '\x1a')
-}
-
 fn number(text: &str) -> Option<u64> {
     is_bare_number(text).then(|| text.parse().unwrap_or(u64::MAX))
 }
@@ -115,6 +110,10 @@ impl Reader {
     /// Whether the file has said that it is over.
     pub fn is_complete(&self) -> bool {
         matches!(self.expect, Expect::Nothing(_))
+    }
+
+    pub fn is_between_games(&self) -> bool {
+        matches!(self.expect, Expect::Row | Expect::Side | Expect::SpotSize | Expect::Nothing(_))
     }
 
     /// Adds to `steps` what the next line asks for.

@@ -1,7 +1,7 @@
 //! Lists of games as a table.
 
 use super::sentences;
-use crate::game::{Reason, Status, Summary};
+use crate::game::{Reason, Source, Status, Summary};
 use crate::protocol::Page;
 
 pub const HEADER: &str = " Game  Kind        Began (UTC)       Players                 Result\n";
@@ -12,7 +12,10 @@ pub fn row(summary: &Summary) -> String {
     let players =
         if summary.is_solo { format!("{first} (solo)") } else { format!("{first} - {second}") };
     let kind = sentences::kind_title(summary.kind, summary.size);
-    let began = sentences::time(summary.created_at);
+    let time = sentences::time(summary.created_at);
+    // A record that gives only a year or a day is logged at its first moment.
+    let vague = time.strip_suffix("-01-01 00:00:00").or(time.strip_suffix(" 00:00:00"));
+    let began = vague.filter(|_| summary.source == Source::Imported).unwrap_or(&time);
     format!("{:5}  {kind:10}  {began:16.16}  {players:22}  {}\n", summary.game, state(summary))
 }
 
@@ -29,24 +32,28 @@ fn state(summary: &Summary) -> String {
     };
     match (outcome.reason, outcome.discs) {
         (Reason::Cancelled | Reason::Expired, _) => "cancelled".to_owned(),
-        (Reason::NoMoves, Some([black, white])) => format!("{verdict} {black}-{white}"),
+        (Reason::Unfinished, _) => "no result".to_owned(),
+        (Reason::NoMoves, Some([black, white]))
+        | (Reason::Recorded { score: Some([black, white]) }, _) => {
+            format!("{verdict} {black}-{white}")
+        }
         _ => verdict,
     }
 }
 
 pub(super) fn page(page: &Page) -> String {
     match (page.games.first(), page.number) {
-        (None, 1) => "No games yet. To open one, type: new othello vs anyone\n".to_owned(),
+        (None, 1) => "No such games yet. To open one, type: new othello vs anyone\n".to_owned(),
         (None, _) => "There are no more games.\n".to_owned(),
         (Some(first), _) => {
             let rows: String = page.games.iter().map(row).collect();
             let more = if page.has_more {
-                format!(" For more, type: games {}", page.number + 1)
+                format!(" For more, add the page: {}", page.number + 1)
             } else {
                 String::new()
             };
             format!(
-                "{HEADER}{rows}Type \"watch {0}\" or \"board {0}\" to see a game.{more}\n",
+                "{HEADER}{rows}Type \"watch {0}\" or \"replay {0}\" to see a game.{more}\n",
                 first.game
             )
         }

@@ -3,6 +3,7 @@
 pub mod board;
 pub mod listing;
 pub mod sentences;
+pub mod study;
 
 use super::{Notice, Reply, Update, Viewer, help};
 use crate::formats::uva::output as uva;
@@ -46,7 +47,7 @@ pub(super) fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
     let shown = |view: &View, key: Option<&Key>| {
         let way_back = key.map(|key| way_back(view.game, key)).unwrap_or_default();
         let heading = sentences::heading(view, viewer);
-        format!("{heading}\n{way_back}{}", position(view, viewer, colour))
+        format!("{heading}\n{}{way_back}{}", study::origin(view), position(view, viewer, colour))
     };
     match reply {
         Reply::Created(done, key) => shown(&done.view, Some(key)),
@@ -65,6 +66,10 @@ pub(super) fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::Legal(now) => legal(&now.view) + &sentences::standing(&now.view, viewer),
         Reply::Left(now, key) => left(&now.view, key.as_ref(), viewer, colour),
         Reply::Games(page) => listing::page(page),
+        Reply::Scene(scene) => study::scene(scene, colour) + &study::guide(scene, false),
+        Reply::Playing(scene) => study::scene(scene, colour) + &study::guide(scene, true),
+        Reply::Export(_, text) => text.clone(),
+        Reply::Explored(found) => study::exploration(found),
         Reply::Named(name) => format!("You are {name} in the games that you start or join now.\n"),
         Reply::Styled => "Done.\n".to_owned(),
         Reply::Pong => "pong\n".to_owned(),
@@ -107,13 +112,16 @@ fn ways_back(seats: &[(GameId, Key)]) -> String {
     seats.iter().map(|(game, key)| way_back(*game, key)).collect()
 }
 
-pub(super) fn notice(notice: &Notice, seats: &[(GameId, Key)]) -> String {
+pub(super) fn notice(notice: &Notice, seats: &[(GameId, Key)], colour: bool) -> String {
     match notice {
         Notice::Replaced(game, _) => {
             format!(
                 "\nGame {game}: Another connection took your seat with your key.\n{}",
                 ways_back(seats)
             )
+        }
+        Notice::Scene(scene) => {
+            format!("\n{}{}", study::scene(scene, colour), study::guide(scene, true))
         }
         Notice::Shutdown => {
             format!("\nThe server is stopping. Every move is saved.\n{}", ways_back(seats))

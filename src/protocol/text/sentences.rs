@@ -129,6 +129,14 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
     match (outcome.reason, outcome.winner) {
         (Reason::Cancelled, _) => "The game was cancelled.".to_owned(),
         (Reason::Expired, _) => "Nobody joined in time, so the game was cancelled.".to_owned(),
+        (Reason::Unfinished, _) => "The record stops here, with no result.".to_owned(),
+        (Reason::Recorded { score }, winner) => {
+            let verdict =
+                winner.map_or("A draw".to_owned(), |winner| format!("{} won", who(winner)));
+            let score =
+                score.map(|[black, white]| format!(", {black}-{white}")).unwrap_or_default();
+            format!("The record stops here. {verdict}{score}.")
+        }
         (Reason::Agreed, _) => "Game over: a draw was agreed.".to_owned(),
         (Reason::MoveLimit, _) => "Game over: a draw, with no pattern repeated.".to_owned(),
         (_, None) => format!("Game over: a draw, with {black} discs each."),

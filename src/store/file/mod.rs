@@ -192,9 +192,7 @@ impl Store for FileStore {
     }
 
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>) {
-        if self.committer.is_some() {
-            let log = Arc::clone(&self.log);
-            let _ = tokio::task::spawn_blocking(move || log.save_cache(name, bytes)).await;
-        }
+        let log = Arc::clone(&self.log);
+        let _ = tokio::task::spawn_blocking(move || log.save_cache(name, bytes)).await;
     }
 }

@@ -1,14 +1,17 @@
 //! Events as stored bytes. `docs/storage.md` has the layout, which every later release must read.
 
+mod origin;
+mod summary;
+
 use std::sync::Arc;
 
 use bytes::{Buf, BufMut};
 
-use super::player::KeyHash;
-use super::{
-    Event, Fact, GameId, Name, Offer, Outcome, Player, Reason, Setup, Source, Start, Summary, Terms,
-};
-use crate::rules::{Kind, Move, Seat, Square, othello, spot};
+use super::player::{Identity, KeyHash};
+use super::{Event, Fact, Name, Offer, Outcome, Player, Reason, Setup, Start, Terms};
+use crate::rules::{Move, Seat, Square, othello, spot};
+use origin::{origin, put_origin};
+pub use summary::{put_summary, summary};
 
 const CREATED: u8 = 1;
 const STARTED: u8 = 2;
@@ -53,7 +56,7 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
         Fact::Created(ref setup) => {
             head(CREATED, setup.seat.unwrap_or(Seat::First));
             out.put_u8(setup.seat.is_none().into());
-            put_source(out, setup.source);
+            put_origin(out, &setup.origin);
             put_start(out, setup.start);
             put_player(out, &setup.creator);
         }
@@ -61,13 +64,9 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
             head(STARTED, seat);
             put_player(out, joiner);
         }
-        Fact::Moved { seat, played: Move::Othello(square) } => {
-            head(MOVED_DISC, seat);
-            out.put_u8(square.index());
-        }
-        Fact::Moved { seat, played: Move::Spot(spot::Move { cell, put }) } => {
-            head(MOVED_SPOT, seat);
-            out.put_slice(&[cell.row, cell.column | if put { PUT_BIT } else { 0 }]);
+        Fact::Moved { seat, played } => {
+            head(if matches!(played, Move::Othello(_)) { MOVED_DISC } else { MOVED_SPOT }, seat);
+            put_move(out, played);
         }
         Fact::Passed { seat } => head(PASSED, seat),
         Fact::Offered(Offer { seat, terms }) => {
@@ -102,8 +101,8 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
     let fact = match head >> 1 {
         CREATED => {
             let seat = (!flag(input)?).then_some(seat);
-            let (source, start, creator) = (source(input)?, start(input)?, player(input)?);
-            Fact::Created(Arc::new(Setup { start, creator, seat, source }))
+            let (origin, start, creator) = (origin(input)?, start(input)?, player(input)?);
+            Fact::Created(Arc::new(Setup { start, creator, seat, origin }))
         }
         STARTED => Fact::Started { seat, joiner: Arc::new(player(input)?) },
         MOVED_DISC => {
@@ -134,12 +133,12 @@ fn array<const N: usize>(input: &mut &[u8]) -> Read<[u8; N]> {
     Ok(bytes)
 }
 
+fn one_of<T: Copy, const N: usize>(input: &mut &[u8], values: [T; N]) -> Read<T> {
+    values.get(usize::from(input.try_get_u8()?)).copied().ok_or(BadRecord::Newer)
+}
+
 fn flag(input: &mut &[u8]) -> Read<bool> {
-    match input.try_get_u8()? {
-        0 => Ok(false),
-        1 => Ok(true),
-        _ => Err(BadRecord::Newer),
-    }
+    one_of(input, [false, true])
 }
 
 fn put_optional<T>(out: &mut Vec<u8>, value: Option<T>, put: impl FnOnce(&mut Vec<u8>, T)) {
@@ -151,17 +150,6 @@ fn put_optional<T>(out: &mut Vec<u8>, value: Option<T>, put: impl FnOnce(&mut Ve
 
 fn optional<T>(input: &mut &[u8], read: impl FnOnce(&mut &[u8]) -> Read<T>) -> Read<Option<T>> {
     flag(input)?.then(|| read(input)).transpose()
-}
-
-fn put_source(out: &mut Vec<u8>, source: Source) {
-    out.put_u8(match source {
-        Source::Played => 0,
-        Source::Piped => 1,
-    });
-}
-
-fn source(input: &mut &[u8]) -> Read<Source> {
-    Ok(if flag(input)? { Source::Piped } else { Source::Played })
 }
 
 fn put_start(out: &mut Vec<u8>, start: Start) {
@@ -189,16 +177,43 @@ fn start(input: &mut &[u8]) -> Read<Start> {
     start.ok_or(BadRecord::Malformed)
 }
 
-/// The first byte says whose name it is: 0 for a guest's.
+/// The start and the moves, whoever made them and when.
+pub fn put_play(out: &mut Vec<u8>, start: Start, moves: &[(Seat, Move)]) {
+    put_start(out, start);
+    out.put_u8(moves.len() as u8);
+    moves.iter().for_each(|&(_, played)| put_move(out, played));
+}
+
+fn put_move(out: &mut Vec<u8>, played: Move) {
+    match played {
+        Move::Othello(square) => out.put_u8(square.index()),
+        Move::Spot(spot::Move { cell, put }) => {
+            out.put_slice(&[cell.row, cell.column | if put { PUT_BIT } else { 0 }])
+        }
+    }
+}
+
 fn put_name(out: &mut Vec<u8>, name: &Name) {
-    out.put_slice(&[0, name.as_str().len() as u8]);
+    out.put_slice(&[name.identity() as u8, name.as_str().len() as u8]);
     out.put_slice(name.as_str().as_bytes());
 }
 
 fn name(input: &mut &[u8]) -> Read<Name> {
-    let [0, length] = array(input)? else { return Err(BadRecord::Newer) };
+    let (identity, length) =
+        (one_of(input, [Identity::Guest, Identity::Imported])?, input.try_get_u8()?);
     let text = input.split_off(..usize::from(length)).and_then(|text| str::from_utf8(text).ok());
-    text.and_then(|text| Name::new(text).ok()).ok_or(BadRecord::Malformed)
+    match (identity, text.ok_or(BadRecord::Malformed)?) {
+        (Identity::Guest, text) => Name::new(text).or(Err(BadRecord::Malformed)),
+        (Identity::Imported, text) => Ok(Name::imported(text)),
+    }
+}
+
+fn put_winner(out: &mut Vec<u8>, winner: Option<Seat>) {
+    out.put_u8(winner.map_or(0, |seat| seat.index() as u8 + 1));
+}
+
+fn winner(input: &mut &[u8]) -> Read<Option<Seat>> {
+    one_of(input, [None, Some(Seat::First), Some(Seat::Second)])
 }
 
 fn put_player(out: &mut Vec<u8>, player: &Player) {
@@ -227,7 +242,7 @@ fn terms(input: &mut &[u8]) -> Read<Terms> {
 }
 
 fn put_outcome(out: &mut Vec<u8>, outcome: Outcome) {
-    out.put_u8(outcome.winner.map_or(0, |seat| seat.index() as u8 + 1));
+    put_winner(out, outcome.winner);
     match outcome.reason {
         Reason::NoMoves => out.put_u8(0),
         Reason::Repeat(repeat) => out.put_slice(&[1, repeat.earlier, repeat.rotation.quarters()]),
@@ -236,13 +251,17 @@ fn put_outcome(out: &mut Vec<u8>, outcome: Outcome) {
         Reason::Agreed => out.put_u8(4),
         Reason::Cancelled => out.put_u8(5),
         Reason::Expired => out.put_u8(6),
+        Reason::Recorded { score } => {
+            out.put_u8(7);
+            put_optional(out, score, |out, score| out.put_slice(&score));
+        }
+        Reason::Unfinished => out.put_u8(8),
     }
     put_optional(out, outcome.discs, |out, discs| out.put_slice(&discs));
 }
 
 fn outcome(input: &mut &[u8]) -> Read<Outcome> {
-    let winners = [None, Some(Seat::First), Some(Seat::Second)];
-    let winner = *winners.get(usize::from(input.try_get_u8()?)).ok_or(BadRecord::Malformed)?;
+    let winner = winner(input)?;
     let reason = match input.try_get_u8()? {
         0 => Reason::NoMoves,
         1 => {
@@ -258,33 +277,10 @@ fn outcome(input: &mut &[u8]) -> Read<Outcome> {
         4 => Reason::Agreed,
         5 => Reason::Cancelled,
         6 => Reason::Expired,
+        7 => Reason::Recorded { score: optional(input, array)? },
+        8 => Reason::Unfinished,
         _ => return Err(BadRecord::Newer),
     };
     let discs = optional(input, array)?;
     Ok(Outcome { winner, reason, discs })
-}
-
-/// A summary is stored only in checkpoints, so its layout is no promise.
-pub fn put_summary(out: &mut Vec<u8>, summary: &Summary) {
-    out.put_uint_le(summary.game.0, TIME_BYTES);
-    out.put_uint_le(summary.created_at, TIME_BYTES);
-    out.put_slice(&[(summary.kind == Kind::Spot).into(), summary.size, summary.is_solo.into()]);
-    put_source(out, summary.source);
-    for name in &summary.names {
-        put_optional(out, name.as_ref(), put_name);
-    }
-    put_optional(out, summary.outcome, put_outcome);
-}
-
-pub fn summary(input: &mut &[u8]) -> Read<Summary> {
-    Ok(Summary {
-        game: GameId(input.try_get_uint_le(TIME_BYTES)?),
-        created_at: input.try_get_uint_le(TIME_BYTES)?,
-        kind: if flag(input)? { Kind::Spot } else { Kind::Othello },
-        size: input.try_get_u8()?,
-        is_solo: flag(input)?,
-        source: source(input)?,
-        names: [optional(input, name)?, optional(input, name)?],
-        outcome: optional(input, outcome)?,
-    })
 }

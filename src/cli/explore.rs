@@ -1,0 +1,48 @@
+//! `fliplog explore`.
+
+use std::io::Write;
+
+use super::data::Data;
+use crate::formats::records::line_of;
+use crate::game::Openings;
+use crate::hall::archive;
+use crate::hall::index::Index;
+use crate::protocol::{Printer, Reply, Style, Viewer, text};
+use crate::rules::Position;
+
+/// Show the games in which an Othello position occurred, what was played next, and how it scored
+///
+/// Games that reach the position by other moves, or turned or mirrored, count too.
+#[derive(clap::Args)]
+pub struct Explore {
+    /// The moves that lead to the position, such as f5d6c3. With none, the start is explored
+    transcript: Vec<String>,
+    /// Which 20 of the games to list, from the newest
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    page: u64,
+    /// One JSON object, as in the reply to "explore"
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    data: Data,
+}
+
+impl Explore {
+    pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let line =
+            line_of(&self.transcript.join(" ")).map_err(|fault| anyhow::anyhow!("{fault}"))?;
+        let Position::Othello(position) = line.position() else {
+            anyhow::bail!("only Othello can be explored")
+        };
+        let store = self.data.read()?;
+        let mut index = Index::<Openings>::open(&store).await?;
+        index.save_if_due(&store).await;
+        let found = archive::describe(&store, index.fold.explore(position), self.page).await?;
+        if !self.json {
+            return Ok(out.write_all(text::study::exploration(&found).as_bytes())?);
+        }
+        let mut printer = Printer { style: Style::Json, ..Printer::default() };
+        printer.reply(&Reply::Explored(Box::new(found)), Viewer::default());
+        Ok(out.write_all(&printer.out)?)
+    }
+}

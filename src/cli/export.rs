@@ -1,0 +1,85 @@
+//! `fliplog export`.
+
+use std::io::Write;
+
+use super::data::Data;
+use super::{choice, say};
+use crate::formats::records::{Format, export};
+use crate::game::{Filter, GameId};
+use crate::hall::archive;
+use crate::hall::catalog::Catalog;
+use crate::hall::index::Index;
+use crate::rules::Kind;
+use crate::store::Store;
+
+/// Write games to standard output as a record file
+///
+/// A transcript is one game a line, without passes. "uva" is a file that `fliplog judge` takes.
+/// "jsonl" is the whole history, and the others hold the moves that stand. A game that the format
+/// cannot hold is named and the rest are written, and the exit status is then 1.
+#[derive(clap::Args)]
+pub struct Export {
+    /// The games' numbers
+    #[arg(value_name = "GAME", required_unless_present = "all", conflicts_with = "all")]
+    games: Vec<u64>,
+    /// Every game
+    #[arg(long)]
+    all: bool,
+    /// The format
+    #[arg(long, value_name = "F", value_parser = choice(Format::ALL))]
+    format: Format,
+    #[command(flatten)]
+    data: Data,
+}
+
+impl Export {
+    pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let store = self.data.read()?;
+        let games: Vec<GameId> = match self.all {
+            true => Index::<Catalog>::open(&store)
+                .await?
+                .fold
+                .games(&Filter::default())
+                .map(|it| it.game)
+                .collect(),
+            false => self.games.into_iter().map(GameId).collect(),
+        };
+        // A UVa file holds one kind of game, and an Othello file begins with their number.
+        let othello_games =
+            if self.format == Format::Uva { count_othello(&store, &games).await } else { 0 };
+        let file_kind = if othello_games > 0 { Kind::Othello } else { Kind::Spot };
+        let (before, after) = self.format.frame(file_kind, othello_games);
+        out.write_all(before.as_bytes())?;
+        let mut left_out = 0;
+        for game in games {
+            let text = match archive::load(&store, game).await {
+                Ok(Some(game)) if self.format == Format::Uva && game.kind() != file_kind => {
+                    Err("a UVa file of Othello games cannot hold a Spot game".to_owned())
+                }
+                Ok(Some(game)) => export(&game, self.format).map_err(str::to_owned),
+                Ok(None) => Err("there is no such game".to_owned()),
+                Err(error) => Err(error.to_string()),
+            };
+            match text {
+                Ok(text) => out.write_all(text.as_bytes())?,
+                Err(why) => {
+                    left_out += 1;
+                    say(format_args!("game {game}: {why}"));
+                }
+            }
+        }
+        out.write_all(after.as_bytes())?;
+        anyhow::ensure!(left_out == 0, "not all could be written, as named above");
+        Ok(())
+    }
+}
+
+async fn count_othello(store: &dyn Store, games: &[GameId]) -> usize {
+    let mut count = 0;
+    for &game in games {
+        count += usize::from(
+            matches!(archive::load(store, game).await, Ok(Some(game)) if game.kind() == Kind::Othello),
+        );
+    }
+    count
+}

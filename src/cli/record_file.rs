@@ -1,0 +1,110 @@
+//! A record file on disk, read one game at a time.
+
+use std::collections::VecDeque;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::formats::records::wthor::{MOST_NAME_FILE_BYTES, Names};
+use crate::formats::records::{Found, RecordReader};
+
+const PIECE_BYTES: u64 = 64 << 10;
+
+pub struct RecordFile {
+    input: Box<dyn Read>,
+    reader: RecordReader,
+    found: VecDeque<Found>,
+    bytes_read: u64,
+    lacks_names: bool,
+    /// How the file ended. It is told after the games that came before.
+    ending: Option<anyhow::Result<()>>,
+}
+
+/// The name file with this extension that stands beside `games`, in any letter case.
+fn name_file(games: &Path, extension: &str) -> Option<Vec<u8>> {
+    let is_wanted = |entry: &fs::DirEntry| {
+        ["wthor", "wth"]
+            .iter()
+            .any(|stem| entry.file_name().eq_ignore_ascii_case(format!("{stem}.{extension}")))
+    };
+    let folder = std::path::absolute(games).ok()?.parent()?.to_owned();
+    // Names are only ever added, so the longer of two files is the later.
+    let entries = fs::read_dir(folder).ok()?.flatten().filter(is_wanted);
+    let longest = entries.max_by_key(|entry| entry.metadata().map_or(0, |it| it.len()))?;
+    let mut bytes = Vec::new();
+    File::open(longest.path()).ok()?.take(MOST_NAME_FILE_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
+impl RecordFile {
+    /// "-" is standard input. A file that cannot be opened says so at `next_game`.
+    pub fn open(path: &Path) -> RecordFile {
+        let (reader, found, bytes_read, lacks_names, ending) = Default::default();
+        let mut file = RecordFile {
+            input: Box::new(io::stdin()),
+            reader,
+            found,
+            bytes_read,
+            lacks_names,
+            ending,
+        };
+        if let Err(error) = file.begin(path) {
+            file.ending = Some(Err(error));
+        }
+        file
+    }
+
+    fn begin(&mut self, path: &Path) -> anyhow::Result<()> {
+        if path.as_os_str() != "-" {
+            self.input = Box::new(File::open(path)?);
+        }
+        let piece = self.read_piece()?;
+        if RecordReader::needs_names(&piece) {
+            let [players, tournaments] = ["jou", "trn"].map(|extension| name_file(path, extension));
+            self.lacks_names = players.is_none() || tournaments.is_none();
+            self.reader.names = Names {
+                players: players.unwrap_or_default(),
+                tournaments: tournaments.unwrap_or_default(),
+            };
+        }
+        self.take_in(&piece)
+    }
+
+    fn read_piece(&mut self) -> io::Result<Vec<u8>> {
+        let mut piece = Vec::new();
+        self.bytes_read += (&mut self.input).take(PIECE_BYTES).read_to_end(&mut piece)? as u64;
+        Ok(piece)
+    }
+
+    fn take_in(&mut self, piece: &[u8]) -> anyhow::Result<()> {
+        let mut found = Vec::new();
+        let pushed = self.reader.push(piece, &mut found);
+        self.found.extend(found);
+        self.ending = piece.is_empty().then_some(Ok(()));
+        Ok(pushed?)
+    }
+
+    pub fn warning(&self) -> Option<&'static str> {
+        self.lacks_names
+            .then_some("note: WTH.JOU or WTH.TRN is not beside it, so numbers stand for names")
+    }
+
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read
+    }
+
+    /// None at the end of the file.
+    pub fn next_game(&mut self) -> anyhow::Result<Option<Found>> {
+        loop {
+            if let Some(found) = self.found.pop_front() {
+                return Ok(Some(found));
+            } else if let Some(ending) = &mut self.ending {
+                return std::mem::replace(ending, Ok(())).map(|()| None);
+            } else if let Err(error) =
+                self.read_piece().map_err(Into::into).and_then(|piece| self.take_in(&piece))
+            {
+                self.ending = Some(Err(error));
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! GGF, the format of the GGS server: `(;`, properties such as `PB[name]`, and `;)`.
+
+use std::fmt::Write;
+
+use super::export::{Sheet, escape, unescape};
+use super::fen;
+use super::movetext::split_ply;
+use super::reader::LineReader;
+use super::record::{Found, Ply, Record, known};
+use crate::formats::Quoted;
+use crate::game::{Date, Manner, Millis, Start, Verdict};
+use crate::rules::{self, Seat};
+
+const MANNERS: [(&str, Manner); 3] =
+    [("r", Manner::Resigned), ("t", Manner::Time), ("s", Manner::Agreed)];
+const MOST_VALUE_BYTES: usize = 4_096;
+
+#[derive(Default)]
+pub(super) struct Ggf {
+    /// None between games.
+    record: Option<Record>,
+    name: String,
+    /// None between properties.
+    value: Option<String>,
+    previous: char,
+}
+
+impl Ggf {
+    fn read(&mut self, mark: char, found: &mut Vec<Found>) {
+        let previous = std::mem::replace(&mut self.previous, mark);
+        match (&mut self.record, &mut self.value, previous, mark) {
+            (Some(record), Some(value), ..) if mark == ']' && previous != '\\' => {
+                property(&std::mem::take(&mut self.name), unescape(value, ']').trim(), record);
+                self.value = None;
+            }
+            (Some(record), Some(value), ..) if value.len() >= MOST_VALUE_BYTES => {
+                record.spoil("a property is never closed");
+                self.finish(found);
+            }
+            (_, Some(value), ..) => {
+                value.push(mark);
+                // An escaped backslash escapes nothing.
+                self.previous = if previous == '\\' { ' ' } else { mark };
+            }
+            (_, None, '(', ';') => {
+                self.finish(found);
+                self.record = Some(Record::default());
+            }
+            (Some(_), None, ';', ')') => found.extend(self.record.take().map(Record::found)),
+            (Some(_), None, _, '[') => self.value = Some(String::new()),
+            (Some(_), None, ..) if mark.is_ascii_alphabetic() && self.name.len() < 8 => {
+                self.name.push(mark.to_ascii_uppercase());
+            }
+            _ => {}
+        }
+    }
+}
+
+impl LineReader for Ggf {
+    fn line(&mut self, line: &str, found: &mut Vec<Found>) {
+        // A game that was cut off inside a property must not swallow the next.
+        if line
+            .trim_start_matches(|mark: char| mark.is_ascii_digit() || mark == ' ')
+            .starts_with("(;")
+        {
+            self.finish(found);
+        }
+        line.chars().chain([' ']).for_each(|mark| self.read(mark, found));
+    }
+
+    fn finish(&mut self, found: &mut Vec<Found>) {
+        if let Some(mut record) = std::mem::take(self).record {
+            record.spoil_move("the game is cut off before its closing ;)");
+            found.push(record.found());
+        }
+    }
+}
+
+fn property(name: &str, value: &str, record: &mut Record) {
+    match name {
+        "GM" if !["othello", "reversi"].contains(&value.to_lowercase().as_str()) => {
+            record.spoil(format_args!("it is a game of {}", Quoted(value)));
+        }
+        "TY" if value.contains(['a', 'A']) => record.spoil("it is a game of anti-Othello"),
+        "PB" => record.names[0] = known(value),
+        "PW" => record.names[1] = known(value),
+        "PC" => record.provenance.event = known(value),
+        "DT" => record.provenance.date = Date::parse(value),
+        "RE" => record.provenance.result = verdict(value),
+        "BO" => match value.split_once(char::is_whitespace).unwrap_or((value, "")) {
+            ("8", cells) => match fen::from_cells(cells) {
+                Some(position) => record.start = Start::Othello(position),
+                None => record.spoil("its board is not 64 of - * O and a side to move"),
+            },
+            (size, _) => match size.parse::<u8>() {
+                Ok(size) => record
+                    .spoil(format_args!("its board is {size}x{size}, and only 8x8 is played here")),
+                Err(_) => record.spoil("its board has no size"),
+            },
+        },
+        "B" | "W" => {
+            let mut parts = value.split('/').map(str::trim);
+            let square = parts.next().unwrap_or_default();
+            let seat = Some(if name == "B" { Seat::First } else { Seat::Second });
+            match split_ply(square) {
+                Some((played, "")) => {
+                    record.push(Ply { played, seat, thought: parts.nth(1).map_or(0, millis) })
+                }
+                _ => record.spoil_move(format_args!("{} is not a square", Quoted(square))),
+            }
+        }
+        _ => {}
+    }
+}
+
+/// From seconds, `minutes:seconds` or `hours:minutes:seconds`.
+fn millis(time: &str) -> Millis {
+    let seconds = time.split(':').fold(0.0, |sum, part| sum * 60.0 + part.parse().unwrap_or(0.0));
+    (seconds * 1_000.0_f64).round() as Millis
+}
+
+/// From Black's margin. One that no count of discs gives, as with a komi, tells only who won.
+fn verdict(text: &str) -> Option<Verdict> {
+    let (margin, letter) = text.split_once(':').unwrap_or((text, ""));
+    let margin = margin.trim().parse::<f64>().ok().filter(|margin| margin.is_finite())?;
+    let black = 32.0 + margin / 2.0;
+    Some(Verdict {
+        winner: (margin != 0.0).then_some(if margin > 0.0 { Seat::First } else { Seat::Second }),
+        score: (black.fract() == 0.0 && (0.0..=64.0).contains(&black))
+            .then(|| [black as u8, 64 - black as u8]),
+        manner: MANNERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(letter)).map(|it| it.1),
+    })
+}
+
+pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {
+    let result = sheet.verdict.map_or("?".to_owned(), |verdict| {
+        let margin = match (verdict.score.map(rules::othello::score), verdict.winner) {
+            (Some([black, white]), _) => i16::from(black) - i16::from(white),
+            // An odd margin is no count of discs, so it is read back as a bare win.
+            (None, winner) => winner.map_or(0, |seat| [1, -1][seat.index()]),
+        };
+        let letter = MANNERS.iter().find(|(_, manner)| verdict.manner == Some(*manner));
+        format!(
+            "{margin:+}.000{}",
+            letter.map(|(letter, _)| format!(":{letter}")).unwrap_or_default()
+        )
+    });
+    let date =
+        sheet.date.map(|date| date.to_string() + if date.clock().is_some() { " GMT" } else { "" });
+    let [black, white] = sheet.names.clone().map(Some);
+    *out += "(;GM[Othello]";
+    for (name, value) in [("PC", sheet.event.clone()), ("DT", date), ("PB", black), ("PW", white)] {
+        value.map_or(Ok(()), |value| write!(out, "{name}[{}]", escape(&value, ']')))?;
+    }
+    let rows: Vec<String> = rules::Position::Othello(sheet.start).rows().collect();
+    let board = rows.join(" ").replace('B', "*").replace('W', "O");
+    write!(out, "RE[{result}]TY[8]BO[8 {board} {}]", ["*", "O"][sheet.start.turn().index()])?;
+    for ply in &sheet.plies {
+        let name = if ply.seat == Some(Seat::First) { "B" } else { "W" };
+        write!(out, "{name}[{}", ply.played.map_or("PA".to_owned(), |played| played.to_string()))?;
+        if ply.thought > 0 {
+            write!(out, "//{}.{:03}", ply.thought / 1_000, ply.thought % 1_000)?;
+        }
+        out.push(']');
+    }
+    writeln!(out, ";)")
+}

@@ -1,0 +1,20 @@
+//! Game records as they are found in the world, in and out. `docs/records.md` describes each format.
+
+mod export;
+mod fen;
+mod ggf;
+mod jsonl;
+mod movetext;
+mod pgn;
+mod reader;
+mod record;
+#[cfg(test)]
+mod tests;
+mod transcript;
+mod uva;
+pub mod wthor;
+
+pub use export::{Format, export};
+pub use reader::RecordReader;
+pub use record::{Found, Imported};
+pub use transcript::{line_of, transcript};

@@ -1,0 +1,66 @@
+//! Squares, passes, move numbers and results, as both transcripts and PGN write them.
+
+use super::record::{Ply, Record};
+use crate::formats::Quoted;
+use crate::game::Verdict;
+use crate::rules::{Move, Seat};
+
+/// A result as `33-31`, or as a win, where `1-0` is Black's.
+pub(super) fn verdict(text: &str) -> Option<Verdict> {
+    let of_winner = |winner| Some(Verdict { winner, score: None, manner: None });
+    let (black, white) = text.split_once('-')?;
+    match (black.trim(), white.trim()) {
+        ("1", "0") => of_winner(Some(Seat::First)),
+        ("0", "1") => of_winner(Some(Seat::Second)),
+        ("1/2", "1/2") | ("½", "½") => of_winner(None),
+        (black, white) => {
+            let score = [black.parse::<u8>().ok()?, white.parse().ok()?];
+            (1..=64).contains(&score[0].saturating_add(score[1])).then(|| Verdict::of_score(score))
+        }
+    }
+}
+
+/// The square or pass that `text` begins with, and the rest.
+pub(super) fn split_ply(text: &str) -> Option<(Option<Move>, &str)> {
+    let pass = ["pass", "pa", "--", "@@"].into_iter().find_map(|word| {
+        text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word))
+    });
+    match pass {
+        Some((_, rest)) => Some((None, rest)),
+        None => text
+            .split_at_checked(2)
+            .and_then(|(square, rest)| Some((Some(square.parse().ok()?), rest))),
+    }
+}
+
+/// Adds a word's moves or result to the record. True if it was a result, which ends a game.
+pub(super) fn read_word(word: &str, record: &mut Record) -> bool {
+    if let Some(verdict) = verdict(word) {
+        // A score says more than a win does.
+        record.provenance.result =
+            record.provenance.result.filter(|it| it.score.is_some()).or(Some(verdict));
+        return true;
+    } else if word == "*" {
+        return true;
+    }
+    let mut rest = word;
+    loop {
+        rest =
+            rest.trim_start_matches(|mark: char| mark.is_ascii_digit() || ".,;!?)$".contains(mark));
+        match split_ply(rest) {
+            Some((played, after)) => {
+                record.push(Ply::of(played));
+                rest = after
+                    .strip_prefix('-')
+                    .filter(|after| !after.starts_with('-'))
+                    .unwrap_or(after);
+            }
+            None if rest.is_empty() => return false,
+            None => {
+                let found: String = rest.chars().take(2).collect();
+                record.spoil_move(format_args!("{} is not a square", Quoted(&found)));
+                return false;
+            }
+        }
+    }
+}

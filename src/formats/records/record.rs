@@ -1,0 +1,208 @@
+//! What every reader makes of a game, and how that becomes a log of events.
+
+use sha2::{Digest, Sha256};
+
+use crate::game::{
+    self, Command, Date, Decision, Event, Fact, Game, GameId, Millis, Name, Origin, Player,
+    Provenance, Setup, Start, Status, Verdict,
+};
+use crate::rules::{Move, Seat, othello};
+
+/// Why one game of a file is refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// The move at fault, from 1. Passes are not counted.
+    pub at_move: Option<usize>,
+    pub cause: String,
+}
+
+impl Fault {
+    pub(super) fn new(cause: impl std::fmt::Display) -> Fault {
+        Fault { at_move: None, cause: cause.to_string() }
+    }
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.at_move.map_or(Ok(()), |number| write!(out, "move {number}: "))?;
+        out.write_str(&self.cause)
+    }
+}
+
+/// A game as a reader found it, before its moves are tried.
+pub struct Found(pub(super) Result<Content, Fault>);
+
+pub(super) enum Content {
+    Moves(Record),
+    /// A whole history, from `created` on.
+    Events(Vec<Event>),
+}
+
+/// More than any game has, even with every pass written out.
+const MOST_PLIES: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Ply {
+    /// None for a pass.
+    pub played: Option<Move>,
+    /// Only some formats say who moved, and how long it took.
+    pub seat: Option<Seat>,
+    pub thought: Millis,
+}
+
+impl Ply {
+    pub fn of(played: Option<Move>) -> Ply {
+        Ply { played, seat: None, thought: 0 }
+    }
+}
+
+pub(super) struct Record {
+    pub start: Start,
+    pub names: [Option<Name>; 2],
+    pub provenance: Provenance,
+    plies: Vec<Ply>,
+    /// The first thing that could not be read. Nothing after it counts.
+    fault: Option<Fault>,
+}
+
+impl Default for Record {
+    fn default() -> Record {
+        let (names, provenance, plies, fault) = Default::default();
+        Record { start: Start::Othello(othello::Position::START), names, provenance, plies, fault }
+    }
+}
+
+/// None for what records write where they do not know.
+pub(super) fn known(text: &str) -> Option<Name> {
+    Some(text.trim()).filter(|text| !text.chars().all(|mark| mark == '?')).map(Name::imported)
+}
+
+impl Record {
+    pub fn has_moves(&self) -> bool {
+        !self.plies.is_empty()
+    }
+
+    pub fn push(&mut self, ply: Ply) {
+        match self.fault {
+            None if self.plies.len() < MOST_PLIES => self.plies.push(ply),
+            _ => self.spoil_move("the game has more moves than a board has room for"),
+        }
+    }
+
+    pub fn spoil(&mut self, cause: impl std::fmt::Display) {
+        self.fault.get_or_insert_with(|| Fault::new(cause));
+    }
+
+    /// The fault is in the move that would come next.
+    pub fn spoil_move(&mut self, cause: impl std::fmt::Display) {
+        let moves = self.plies.iter().filter(|ply| ply.played.is_some()).count();
+        self.fault.get_or_insert_with(|| Fault { at_move: Some(moves + 1), ..Fault::new(cause) });
+    }
+
+    pub fn found(mut self) -> Found {
+        Found(self.fault.take().map_or(Ok(Content::Moves(self)), Err))
+    }
+
+    fn play(self, now: Millis) -> Result<Game, Fault> {
+        let mut at = self.provenance.date.map_or(now, Date::start);
+        let [creator, joiner] = self
+            .names
+            .map(|name| Player { name: name.unwrap_or_else(|| Name::imported("?")), key: None });
+        let origin = Origin::Imported(Box::new(self.provenance));
+        let setup = Setup { start: self.start, creator, seat: Some(Seat::First), origin };
+        let mut game = game::replay(GameId(0), game::create(setup, &[], at)).map_err(Fault::new)?;
+        run(&mut game, &Command::Join(joiner), at).map_err(Fault::new)?;
+        for ply in self.plies {
+            let number = game.line().moves().len() + 1;
+            at = at.saturating_add(ply.thought).min(game::LATEST);
+            take(&mut game, ply, at).map_err(|cause| Fault { at_move: Some(number), cause })?;
+        }
+        Ok(game)
+    }
+}
+
+fn run(game: &mut Game, command: &Command, at: Millis) -> Result<(), String> {
+    match game::decide(game, command, at, u64::MAX) {
+        Ok(Decision::Log(events)) => events
+            .into_iter()
+            .try_for_each(|event| game::evolve(game, event))
+            .map_err(|it| it.why.to_owned()),
+        Err(game::Refusal::Illegal(played, why)) => Err(format!("{played} is illegal: {why}")),
+        _ => Err("the game is over before it".to_owned()),
+    }
+}
+
+fn take(game: &mut Game, ply: Ply, at: Millis) -> Result<(), String> {
+    let (turn, kind) = (game.turn(), game.kind());
+    match (ply.played, ply.seat) {
+        (None, _) if game.line().must_pass() || game.status() == Status::Finished => Ok(()),
+        (None, _) => Err(format!("{} passes, but has a move", turn.title(kind))),
+        (Some(played), Some(seat)) if seat != turn && game.status() == Status::Playing => Err(
+            format!("{} plays {played}, but it is {}'s turn", seat.title(kind), turn.title(kind)),
+        ),
+        (Some(played), _) => {
+            let act = Command::Act {
+                by: game::Sides::One(turn),
+                action: game::Action::Move(played),
+                seen: None,
+            };
+            run(game, &act, at)
+        }
+    }
+}
+
+/// A game that is ready for the log. It is finished, and nobody has a key to it.
+pub struct Imported {
+    pub events: Vec<Event>,
+    /// As in its provenance.
+    pub marks: Vec<u64>,
+}
+
+impl Found {
+    /// Replays the game. One with no date is dated `now`.
+    pub fn replay(self, now: Millis) -> Result<Imported, Fault> {
+        let mut game = match self.0? {
+            Content::Moves(record) => record.play(now)?,
+            Content::Events(events) => game::replay(GameId(0), events).map_err(|broken| {
+                Fault::new(format_args!("event {}: {}", broken.seq, broken.why))
+            })?,
+        };
+        if game.status() != Status::Finished {
+            run(&mut game, &Command::Close, 0).map_err(Fault::new)?;
+        }
+        let mark = fingerprint(&game);
+        let mut events = game.into_log();
+        let mut marks = Vec::new();
+        if let Some(Fact::Created(setup)) = events.first_mut().map(|event| &mut event.fact)
+            && let Origin::Imported(provenance) = &mut std::sync::Arc::make_mut(setup).origin
+        {
+            provenance.marks.push(mark);
+            marks.clone_from(&provenance.marks);
+        }
+        Ok(Imported { events, marks })
+    }
+}
+
+pub(super) fn mark(bytes: &[u8]) -> u64 {
+    let digest = Sha256::digest(bytes);
+    u64::from_le_bytes(std::array::from_fn(|index| digest[index]))
+}
+
+/// The same for one game in any format and letter case. Stores keep it, so it must never change.
+fn fingerprint(game: &Game) -> u64 {
+    let (view, provenance) =
+        (game.view(), game.setup().origin.provenance().cloned().unwrap_or_default());
+    let date = provenance.date.map(|date| date.to_string()).unwrap_or_default();
+    let event = provenance.event.as_ref().map_or("", Name::as_str);
+    // Conversions of WTHOR add the year to the tournament's name.
+    let event = event.strip_suffix(&format!(" - {date:.4}")).unwrap_or(event);
+    let [black, white] = Seat::BOTH.map(|seat| view.name(seat).map_or("?", Name::as_str));
+    let mut bytes = format!("{black}\n{white}\n{event}\n{date}\n").to_lowercase().into_bytes();
+    game::record::put_play(&mut bytes, game.setup().start, game.line().moves());
+    if let Some(Verdict { winner, score, .. }) = view.outcome.and_then(|outcome| outcome.verdict())
+    {
+        bytes.push(winner.map_or(0, |seat| seat.index() as u8 + 1));
+        bytes.extend(score.into_iter().flatten());
+    }
+    mark(&bytes)
+}

@@ -1,0 +1,185 @@
+//! Each format's quirks, on records written for the purpose.
+
+use super::{Format, export};
+use crate::fuzz::read_records;
+use crate::game::{Game, Manner, Name, Provenance, Reason};
+use crate::rules::Seat;
+
+/// Black must pass after the eighth move.
+const WITH_A_PASS: &str = "d3c3b3b2f5a3a1c1e3";
+const START: &str = "8 ---------------------------O*------*O--------------------------- *";
+
+fn read(file: impl AsRef<[u8]>) -> Vec<Result<Game, String>> {
+    let whole = read_records([file.as_ref()].into_iter());
+    assert_eq!(read_records(file.as_ref().chunks(7)), whole);
+    whole
+}
+
+fn one(file: impl AsRef<[u8]>) -> Game {
+    let [game] = read(file).try_into().unwrap();
+    game.unwrap()
+}
+
+fn moves(game: &Game) -> String {
+    game.line().moves().iter().map(|(_, played)| played.to_string()).collect()
+}
+
+/// Each game's moves, or its fault.
+fn outline(file: impl AsRef<[u8]>) -> Vec<String> {
+    read(file)
+        .into_iter()
+        .map(|game| game.map_or_else(|fault| fault, |game| moves(&game)))
+        .collect()
+}
+
+fn provenance(game: &Game) -> &Provenance {
+    game.setup().origin.provenance().unwrap()
+}
+
+fn names(game: &Game) -> [String; 2] {
+    Seat::BOTH.map(|seat| game.view().name(seat).unwrap().to_string())
+}
+
+#[test]
+fn a_transcript_is_read_however_it_is_written() {
+    for line in [
+        WITH_A_PASS,
+        "D3 C3 B3 B2 F5 A3 A1 C1 pass E3",
+        "d3c3b3b2f5a3a1c1--e3 33-31",
+        "1.d3 2.c3 3.b3 4.b2 5.f5 6.a3 7.a1 8.c1 PA 9.e3",
+        "Game 7: d3,c3,b3,b2,f5,a3,a1,c1,e3",
+        "# comment\nParallel opening\td3-c3-b3-b2-f5-a3-a1-c1-e3",
+        "1. d3 c3\n2. b3 b2\n3. f5 a3\n4. a1 c1\n5. -- e3",
+    ] {
+        assert_eq!(outline(line), [WITH_A_PASS], "{line}");
+    }
+    assert_eq!(outline("1. f5d6c3\n2. f5f6e6"), ["f5d6c3", "f5f6e6"]);
+}
+
+#[test]
+fn a_bad_game_is_named_by_move_and_cause_and_the_next_is_read() {
+    assert_eq!(
+        outline("f5d6a1\nf5d6z9\nf5--d6\nhello there\ne6f4e3f6g5d6e7f5c5a1\nf5"),
+        [
+            "move 3: a1 is illegal: it flips nothing",
+            "move 3: \"z9\" is not a square",
+            "move 2: White passes, but has a move",
+            "\"hello there\" has no moves",
+            "move 10: the game is over before it",
+            "f5",
+        ]
+    );
+}
+
+#[test]
+fn pgn_has_two_kinds_of_result_loose_quotes_comments_and_any_numbering() {
+    let game = one(
+        "[Black \"Jo \"Ace\" Li\"]\n[white \"A\\\\B\"]\n[Date \"2021.03.??\"]\n[Result \"0-1\"]\n\n\
+                    1. f5 {a [long\ncomment} d6 (1... f6) 3. c3?! ; rest\n5. d3 0-1",
+    );
+    assert_eq!(
+        (moves(&game).as_str(), names(&game)),
+        ("f5d6c3d3", ["Jo \"Ace\" Li", "A\\B"].map(String::from))
+    );
+    assert_eq!(provenance(&game).date.unwrap().to_string(), "2021-03");
+    assert_eq!(game.view().outcome.unwrap().winner, Some(Seat::Second));
+
+    let stopped = one("[Result \"40-24\"]\n1. F5 D6").view().outcome.unwrap();
+    assert_eq!(
+        (stopped.reason, stopped.discs),
+        (Reason::Recorded { score: Some([40, 24]) }, Some([3, 3]))
+    );
+    assert_eq!(outline("[Event \"a\"]\n1. f5 {oops\n[Event \"b\"]\n1. d3")[1], "d3");
+}
+
+#[test]
+fn a_fen_tag_has_row_8_first() {
+    let game = one("[FEN \"8/8/8/8/8/8/8/pP6 w - - 0 1\"]\n1. -- c1");
+    assert_eq!(game.view().position.rows().next().unwrap(), "BBB-----");
+}
+
+#[test]
+fn ggf_has_counts_times_passes_and_other_boards() {
+    let game = |extra: &str, moves: &str| format!("(;GM[Othello]{extra}BO[{START}]{moves};)");
+    let timed =
+        game("PB[a\\]b]DT[2003.12.15_12:33:18.MST]RE[-64.000:t]", "B[f5//1.5]W[D6/2.3/01:02]");
+    let [first, second] =
+        read(format!("2 {timed}{}", game("DT[1071491598]RE[?]", "B[d3]"))).try_into().unwrap();
+    let (first, second) = (first.unwrap(), second.unwrap());
+    assert_eq!(provenance(&first).date, provenance(&second).date);
+    assert_eq!(provenance(&first).result.unwrap().manner, Some(Manner::Time));
+    assert_eq!(first.log()[3].at - first.log()[0].at, 63_500);
+    assert_eq!(
+        (names(&first)[0].as_str(), second.view().outcome.unwrap().reason),
+        ("a]b", Reason::Unfinished)
+    );
+
+    let file =
+        ["(;GM[Othello]BO[10 --- *]B[j1];)", &game("", "W[f5]"), "(;PB[cut", &game("", "B[f5]")];
+    assert_eq!(
+        outline(file.join("\n")),
+        [
+            "its board is 10x10, and only 8x8 is played here",
+            "move 1: White plays f5, but it is Black's turn",
+            "move 1: the game is cut off before its closing ;)",
+            "f5",
+        ]
+    );
+}
+
+#[test]
+fn a_wthor_header_is_not_believed() {
+    let header = |games: u32, size: u8| {
+        [&[20, 26, 12, 25][..], &games.to_le_bytes(), &[0, 0, 0xb9, 7, size, 0, 0, 0]].concat()
+    };
+    let mut game = vec![1, 0, 2, 0, 3, 0, 40, 0, 56, 64];
+    game.resize(68, 0);
+    let whole = one([header(1, 0), game.clone()].concat());
+    assert_eq!(
+        (names(&whole)[1].as_str(), whole.view().outcome.unwrap().score()),
+        ("player 3", Some([40, 24]))
+    );
+    assert_eq!(
+        outline([header(u32::MAX, 8), game].concat()),
+        ["f5d6", "it is cut off: its header counts 4294967295 games, and 1 are whole"]
+    );
+    assert_eq!(outline(header(1, 10)), ["its boards are 10x10, and only 8x8 is played here"]);
+}
+
+#[test]
+fn a_file_that_holds_no_records_is_named_for_what_it_is() {
+    for (file, cause) in [
+        (&b""[..], "no game"),
+        (b"\n \n", "no game"),
+        (b"PK\x03\x04zip", "compressed"),
+        (b"\x89PNG\0\0", "zero bytes"),
+    ] {
+        assert!(outline(file)[0].contains(cause), "{file:?}");
+    }
+}
+
+#[test]
+fn encodings_endings_and_case_give_the_same_game() {
+    let clean = "[Black \"Zoë\"]\n[Date \"1985\"]\n1. f5 d6\n";
+    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<u8> = clean.chars().map(|mark| mark as u8).collect();
+    for file in [windows.into_bytes(), utf16, latin1] {
+        assert_eq!(one(file), one(clean));
+    }
+    assert_eq!(provenance(&one(clean.to_uppercase())).marks, provenance(&one(clean)).marks);
+}
+
+#[test]
+fn names_stay_text_and_a_game_is_the_same_game_in_every_format() {
+    let name = "\\]\"; ;) (;B[a1] <b>\\";
+    let tag = name.replace('\\', "\\\\");
+    let game = one(format!(
+        "[Black \"{tag}\"][\n[White \"\x1b[2J\u{202e}\"]\n[Date \"1999.05.06\"]\n[Result \"1-0\"]\n{WITH_A_PASS}"
+    ));
+    assert_eq!(names(&game), [name, "\u{fffd}[2J\u{fffd}"]);
+    for format in [Format::Ggf, Format::Pgn, Format::Jsonl] {
+        assert_eq!(one(export(&game, format).unwrap()), game, "{format:?}");
+    }
+    assert_eq!(Name::imported(&"é".repeat(500)).as_str().len(), 200);
+}

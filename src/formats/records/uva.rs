@@ -1,0 +1,82 @@
+//! UVa files as records: the games that the judge plays, and files that it takes.
+
+use std::fmt::Write;
+
+use super::reader::LineReader;
+use super::record::{Found, Ply, Record};
+use crate::formats::uva::{Deed, Judge, output};
+use crate::game::Game;
+use crate::rules::{Move, Position, spot};
+
+#[derive(Default)]
+pub(super) struct Uva {
+    judge: Judge,
+    record: Option<Record>,
+    /// After a fault nothing tells where the next game begins.
+    has_failed: bool,
+}
+
+impl Uva {
+    fn fail(&mut self, cause: impl std::fmt::Display, found: &mut Vec<Found>) {
+        if self.judge.is_between_games() {
+            found.extend(self.record.take().map(Record::found));
+        }
+        self.record
+            .get_or_insert_default()
+            .spoil_move(format_args!("{cause}; the rest of the file is not read"));
+        self.has_failed = true;
+    }
+}
+
+impl LineReader for Uva {
+    fn line(&mut self, line: &str, found: &mut Vec<Found>) {
+        if self.has_failed {
+            return;
+        }
+        let fed = self.judge.feed(&Ok(line.to_owned()), &mut String::new(), |deed| match deed {
+            Deed::Create(setup) => {
+                found.extend(self.record.take().map(Record::found));
+                self.record.insert(Record::default()).start = setup.start;
+            }
+            Deed::Play { played, .. } => {
+                self.record.get_or_insert_default().push(Ply::of(Some(played)))
+            }
+        });
+        if let Err(error) = fed {
+            self.fail(error.cause, found);
+        }
+    }
+
+    fn finish(&mut self, found: &mut Vec<Found>) {
+        if let (Err(error), false) = (self.judge.finish(), self.has_failed) {
+            self.fail(error.cause, found);
+        }
+        found.extend(self.record.take().map(Record::found));
+    }
+}
+
+/// One game, without the count or the 0 that frame a file.
+pub(super) fn write(game: &Game, out: &mut String) -> std::fmt::Result {
+    let (start, moves) = (game.setup().start.line(), game.line().moves());
+    match game.line().position() {
+        Position::Othello(_) => writeln!(
+            out,
+            "{}{}",
+            output::rows(&start.position()),
+            ["B", "W"][start.turn().index()]
+        )?,
+        Position::Spot(pattern) => writeln!(out, "{}", pattern.size().get())?,
+    }
+    for (_, played) in moves {
+        match played {
+            Move::Othello(square) => writeln!(out, "M{}{}", square.row(), square.column())?,
+            Move::Spot(played) => writeln!(out, "{played}")?,
+        }
+    }
+    let Position::Spot(pattern) = game.line().position() else { return writeln!(out, "Q") };
+    // The file needs all 2N moves. These are never played, but are legal for a judge that does.
+    let cell = spot::Cell { row: 1, column: 1 };
+    (0..pattern.size().move_limit() - moves.len()).try_for_each(|extra| {
+        writeln!(out, "{}", spot::Move { cell, put: pattern.has_spot(cell) == (extra % 2 == 1) })
+    })
+}

@@ -1,0 +1,114 @@
+//! WTHOR, the binary format of the French federation's archive of tournament games.
+
+use bytes::Buf;
+
+use super::reader::FileFault;
+use super::record::{Found, Ply, Record, known, mark};
+use crate::game::{Date, Name, Verdict};
+use crate::rules::{Move, Square};
+
+pub(super) const HEADER_BYTES: usize = 16;
+const GAME_BYTES: usize = 68;
+const PLAYER_BYTES: usize = 20;
+const TOURNAMENT_BYTES: usize = 26;
+/// A name's index has 16 bits, so a name file has no use for more.
+pub const MOST_NAME_FILE_BYTES: u64 = (HEADER_BYTES + TOURNAMENT_BYTES * 65_536) as u64;
+
+/// Every such file begins with the century, year, month and day on which it was made.
+pub(super) fn is_header(bytes: &[u8]) -> bool {
+    matches!(bytes, [19 | 20, 0..=199, 0..=12, 0..=31, ..]) && bytes.len() >= HEADER_BYTES
+}
+
+/// The contents of the two name files, either of which may be empty.
+#[derive(Default)]
+pub struct Names {
+    pub players: Vec<u8>,
+    pub tournaments: Vec<u8>,
+}
+
+fn look_up(file: &[u8], width: usize, index: u16, what: &str) -> Option<Name> {
+    match file.get(HEADER_BYTES + usize::from(index) * width..).and_then(|rest| rest.get(..width)) {
+        Some(entry) => {
+            let text = entry.split(|&byte| byte == 0).next().unwrap_or_default();
+            known(&crate::formats::encoding::decode_line(text))
+        }
+        None => known(&format!("{what} {index}")),
+    }
+}
+
+pub(super) struct Wthor {
+    year: u16,
+    /// What the header claims. Nothing is allocated by it.
+    claimed: u32,
+    read: u32,
+    is_name_file: bool,
+    pending: Vec<u8>,
+}
+
+impl Wthor {
+    pub fn new(header: &[u8]) -> Result<Wthor, FileFault> {
+        let mut fields = header.get(4..HEADER_BYTES).ok_or(FileFault::NotRecords)?;
+        let (claimed, names, year) =
+            (fields.get_u32_le(), fields.get_u16_le(), fields.get_u16_le());
+        match (fields.get_u8(), fields.get_u8()) {
+            (0 | 8, 0) => Ok(Wthor {
+                year,
+                claimed,
+                read: 0,
+                is_name_file: claimed == 0 && names > 0,
+                pending: Vec::new(),
+            }),
+            (0 | 8, _) => Err(FileFault::Solitaires),
+            (size, _) => Err(FileFault::BoardSize(size)),
+        }
+    }
+
+    pub fn is_name_file(&self) -> bool {
+        self.is_name_file
+    }
+
+    pub fn push(&mut self, bytes: &[u8], names: &Names, found: &mut Vec<Found>) {
+        if self.is_name_file {
+            return;
+        }
+        self.pending.extend_from_slice(bytes);
+        let games = self.pending.chunks_exact(GAME_BYTES);
+        let count = games.len();
+        found.extend(games.map(|game| self.game(game, names).found()));
+        self.pending.drain(..count * GAME_BYTES);
+        self.read = self.read.saturating_add(count as u32);
+    }
+
+    pub fn finish(&self) -> Result<(), FileFault> {
+        // Old transfers pad a file with Ctrl-Z.
+        let has_part = self.pending.iter().any(|&byte| byte != 0x1a && byte != 0);
+        match self.read < self.claimed || has_part {
+            true => Err(FileFault::CutOff { claimed: self.claimed, read: self.read }),
+            false => Ok(()),
+        }
+    }
+
+    fn game(&self, bytes: &[u8], names: &Names) -> Record {
+        let (mut record, mut fields) = (Record::default(), bytes);
+        let [tournament, black, white] = std::array::from_fn(|_| fields.get_u16_le());
+        let (score, _theoretical) = (fields.get_u8(), fields.get_u8());
+        record.names =
+            [black, white].map(|index| look_up(&names.players, PLAYER_BYTES, index, "player"));
+        record.provenance.event =
+            look_up(&names.tournaments, TOURNAMENT_BYTES, tournament, "tournament");
+        record.provenance.date = Date::from_parts(&[self.year]);
+        record.provenance.result = (score <= 64).then(|| Verdict::of_score([score, 64 - score]));
+        // This mark outlasts a release that respells a name or solves an ending more deeply.
+        record
+            .provenance
+            .marks
+            .push(mark(&[&self.year.to_le_bytes(), &bytes[..7], fields].concat()));
+        for &code in fields.iter().filter(|&&code| code != 0) {
+            match Square::new(code / 10, code % 10) {
+                Some(square) => record.push(Ply::of(Some(Move::Othello(square)))),
+                None => record.spoil_move(format_args!("{code} is not a square")),
+            }
+        }
+        record
+    }
+}

@@ -1,0 +1,139 @@
+//! A walk through a game's positions, one step at a time.
+
+use super::{Event, Fact, Game, Millis, Seq, View};
+
+/// The positions of one game, and the one that is being looked at.
+pub struct Tour {
+    game: Game,
+    /// The start, then one for each change of position.
+    stops: Vec<Stop>,
+    /// Every move that was ever made. Each points to the move before it in its line.
+    tree: Vec<Branch>,
+    step: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Stop {
+    /// The event that led here.
+    seq: Seq,
+    /// The last move that then stood, as an index into the tree.
+    last: Option<usize>,
+}
+
+struct Branch {
+    seq: Seq,
+    before: Option<usize>,
+}
+
+/// One position of a tour.
+#[derive(Debug)]
+pub struct Scene {
+    pub view: View,
+    pub step: usize,
+    pub steps: usize,
+    /// The `created`, `moved` or `undone` that led here, and its number.
+    pub event: (Seq, Event),
+    /// The move was made because the other side had none.
+    pub follows_pass: bool,
+    /// Moves were taken back, and this tour leaves them out.
+    pub hides_undone: bool,
+}
+
+impl Tour {
+    /// With `shows_undone` it follows the log through every undo. Otherwise it follows the moves
+    /// that stand.
+    pub fn new(game: Game, shows_undone: bool) -> Tour {
+        let start = Stop { seq: 1, last: None };
+        let (mut tree, mut history, mut standing) = (Vec::new(), vec![start], vec![start]);
+        for (event, seq) in game.log().iter().zip(1..) {
+            match event.fact {
+                Fact::Moved { .. } => {
+                    tree.push(Branch { seq, before: standing.last().and_then(|stop| stop.last) });
+                    standing.push(Stop { seq, last: Some(tree.len() - 1) });
+                }
+                Fact::Undone { to } => standing.truncate(usize::from(to) + 1),
+                _ => continue,
+            }
+            history.push(Stop { seq, last: standing.last().and_then(|stop| stop.last) });
+        }
+        Tour { game, stops: if shows_undone { history } else { standing }, tree, step: 0 }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn step(&self) -> usize {
+        self.step
+    }
+
+    pub fn steps(&self) -> usize {
+        self.stops.len() - 1
+    }
+
+    /// Stops at the end.
+    pub fn go_to(&mut self, step: usize) {
+        self.step = step.min(self.steps());
+    }
+
+    fn event(&self, seq: Seq) -> &Event {
+        &self.game.log[seq as usize - 1]
+    }
+
+    /// The `moved` events that lead to this step, in order.
+    fn moves(&self) -> Vec<&Event> {
+        let branches =
+            std::iter::successors(self.stops[self.step].last, |&it| self.tree[it].before);
+        let mut moves: Vec<&Event> =
+            branches.map(|branch| self.event(self.tree[branch].seq)).collect();
+        moves.reverse();
+        moves
+    }
+
+    /// The line of play up to this step.
+    pub fn line(&self) -> crate::rules::Line {
+        let mut line = self.game.setup.start.line();
+        for event in self.moves() {
+            if let Fact::Moved { played, .. } = event.fact {
+                // The game's own fold has played these moves in this order.
+                let _ = line.play(played);
+            }
+        }
+        line
+    }
+
+    pub fn scene(&self) -> Scene {
+        let (line, seq) = (self.line(), self.stops[self.step].seq);
+        let is_last = self.step == self.steps();
+        let view = if is_last { self.game.view() } else { self.game.view_of_past(&line) };
+        let event = self.event(seq).clone();
+        let follows_pass = matches!(event.fact, Fact::Moved { .. })
+            && matches!(line.moves(), [.., (before, _), (last, _)] if before == last);
+        let hides_undone = self.tree.len() > self.steps();
+        Scene {
+            view,
+            step: self.step,
+            steps: self.steps(),
+            event: (seq, event),
+            follows_pass,
+            hides_undone,
+        }
+    }
+
+    /// How long the players took to reach the next step.
+    pub fn thought(&self) -> Millis {
+        let at = |step: usize| self.stops.get(step).map_or(0, |stop| self.event(stop.seq).at);
+        // The wait for an opponent is no part of the game.
+        let mut opening = self.game.log.iter().take_while(|_| !self.game.is_solo());
+        let began =
+            opening.find(|event| matches!(event.fact, Fact::Started { .. })).map_or(0, |it| it.at);
+        at(self.step + 1).saturating_sub(at(self.step).max(began))
+    }
+
+    /// The same for a playback, where a record with no times gets a second a move. None at the end.
+    pub fn pause(&self) -> Option<Millis> {
+        let at = |stop: Option<&Stop>| stop.map(|stop| self.event(stop.seq).at);
+        let is_timed = at(self.stops.first()) != at(self.stops.last());
+        (self.step < self.steps()).then(|| if is_timed { self.thought() } else { 1_000 })
+    }
+}

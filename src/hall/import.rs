@@ -1,0 +1,120 @@
+//! Adds recorded games to a store, each only if it is not there already.
+
+use bytes::{Buf, BufMut};
+use rustc_hash::FxHashMap;
+
+use super::archive::{self, ArchiveError};
+use super::index::{Fold, Index};
+use crate::formats::records::Imported;
+use crate::game::{Event, Fact, GameId};
+use crate::store::{Commit, Outage, Records, Store, StreamKind};
+
+/// How many imported games bear each mark.
+#[derive(Default)]
+pub struct Marks(FxHashMap<u64, u32>);
+
+impl Marks {
+    /// Counts one more game, and gives for each mark how many bear it now.
+    pub fn count(&mut self, marks: &[u64]) -> Vec<(u64, u32)> {
+        let count =
+            |&mark| (mark, *self.0.entry(mark).and_modify(|count| *count += 1).or_insert(1));
+        marks.iter().map(count).collect()
+    }
+}
+
+impl Fold for Marks {
+    const CACHE: &'static str = "imports-1";
+
+    fn evolve(&mut self, _: GameId, event: &Event) {
+        if let Fact::Created(setup) = &event.fact {
+            setup.origin.provenance().inspect(|provenance| drop(self.count(&provenance.marks)));
+        }
+    }
+
+    fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    fn encode(&self, out: &mut Vec<u8>) {
+        for (&mark, &count) in &self.0 {
+            out.put_u64_le(mark);
+            out.put_u32_le(count);
+        }
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Marks> {
+        Some(Marks(
+            bytes
+                .chunks_exact(12)
+                .map(|mut entry| (entry.get_u64_le(), entry.get_u32_le()))
+                .collect(),
+        ))
+    }
+}
+
+/// A game of a file, as it would be stored.
+pub struct Candidate {
+    pub records: Records,
+    /// Each mark, with the game's rank among those of its file that bear it. Two games of one file
+    /// are different games however alike, so the second is new unless the store has two.
+    pub ranks: Vec<(u64, u32)>,
+}
+
+impl Candidate {
+    /// `in_file` counts the marks of the file's games so far.
+    pub fn new(game: &Imported, in_file: &mut Marks) -> Candidate {
+        let records = archive::append(GameId(0), 0, &game.events).records;
+        Candidate { records, ranks: in_file.count(&game.marks) }
+    }
+}
+
+/// Why an import stops. The games before that point are stored.
+#[derive(Debug, thiserror::Error)]
+pub enum ImportError {
+    #[error(transparent)]
+    Archive(#[from] ArchiveError),
+    #[error("the disk is full. Make room, and run the import again")]
+    Full,
+    #[error("the log cannot be written. Run the import again once it can")]
+    NotWritten,
+}
+
+/// Only one may be at work on a store at a time.
+pub struct Importer(Index<Marks>);
+
+impl Importer {
+    pub async fn open(store: &dyn Store) -> Result<Importer, ImportError> {
+        Ok(Importer(Index::open(store).await?))
+    }
+
+    /// Stores those that are new, and gives their number. They must be of one file.
+    pub async fn add(
+        &mut self,
+        store: &dyn Store,
+        games: Vec<Candidate>,
+    ) -> Result<u64, ImportError> {
+        self.0.catch_up(store).await?;
+        let Marks(stored) = &self.0.fold;
+        let is_new = |game: &Candidate| {
+            game.ranks.iter().all(|(mark, rank)| stored.get(mark).is_none_or(|it| it < rank))
+        };
+        let mut transactions = Vec::new();
+        for Candidate { records, .. } in games.into_iter().filter(is_new) {
+            let game = GameId(store.allot(StreamKind::GAME).await.map_err(ArchiveError::from)?);
+            transactions
+                .push([crate::store::Append { records, ..archive::append(game, 0, &[]) }].into());
+        }
+        let commits = store.append(transactions).await;
+        match commits.iter().find(|&&commit| commit != Commit::Durable) {
+            None => Ok(commits.len() as u64),
+            Some(Commit::Refused(Outage::Full)) => Err(ImportError::Full),
+            Some(_) => Err(ImportError::NotWritten),
+        }
+    }
+
+    pub async fn finish(mut self, store: &dyn Store) -> Result<(), ImportError> {
+        self.0.catch_up(store).await?;
+        self.0.save(store).await;
+        Ok(())
+    }
+}
