@@ -9,6 +9,7 @@
     reason = "a failed run must stop"
 )]
 
+mod archive;
 mod growth;
 mod load;
 mod peer;
@@ -32,6 +33,7 @@ const PARTS: &[(&str, fn())] = &[
     ("idle", growth::idle_connections),
     ("disk", stored::disk),
     ("stored", stored::start_and_verify),
+    ("archive", archive::import_and_explore),
     ("perft", perft),
     ("growth", growth::ten_times),
 ];

@@ -12,18 +12,22 @@ use crate::peer::Kind;
 
 pub type Game = Vec<(Seat, String)>;
 
-/// Whole games of random legal moves.
+/// A whole game of random legal moves.
+pub fn random_line(random: &mut fastrand::Rng) -> Line {
+    let mut line = Line::othello(othello::Position::START);
+    while let (None, Position::Othello(position)) = (line.ending(), line.position()) {
+        let mover = if position.must_pass() { position.pass() } else { position };
+        line.play(Move::Othello(random.choice(mover.legal()).unwrap())).unwrap();
+    }
+    line
+}
+
 static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
     let mut random = fastrand::Rng::with_seed(220);
-    let mut play = |_| {
-        let mut line = Line::othello(othello::Position::START);
-        while let (None, Position::Othello(position)) = (line.ending(), line.position()) {
-            let mover = if position.must_pass() { position.pass() } else { position };
-            line.play(Move::Othello(random.choice(mover.legal()).unwrap())).unwrap();
-        }
+    let as_text = |line: Line| {
         line.moves().iter().map(|(seat, played)| (*seat, played.to_string())).collect()
     };
-    (0..1_009).map(&mut play).collect()
+    (0..1_009).map(|_| as_text(random_line(&mut random))).collect()
 });
 
 pub fn game(number: usize) -> &'static Game {

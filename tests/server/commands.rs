@@ -1,12 +1,6 @@
 //! The subcommands that read a data folder, beside a running server.
 
-use serde_json::Value;
-
 use crate::harness::*;
-
-fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 #[test]
 fn they_show_all_that_was_acknowledged_just_as_the_wire_does() {

@@ -10,8 +10,7 @@ const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/forma
 fn a_folder_of_format_1_gives_every_game_as_it_was_and_can_be_played_on() {
     let mut server = Server::on_copy_of(format!("{FIXTURE}/data"));
     let expected = std::fs::read_to_string(format!("{FIXTURE}/events.jsonl")).unwrap();
-    let expected: Vec<Value> =
-        expected.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let expected = json_lines(&expected);
     let games = expected.last().unwrap()["game"].as_u64().unwrap();
     assert_eq!(
         server.output(&["verify"]),

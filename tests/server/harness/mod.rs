@@ -66,6 +66,10 @@ pub fn assert_has(actual: &Value, expected: Value) {
     }
 }
 
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
 pub fn tags(events: &[Value]) -> Vec<&str> {
     events.iter().map(|event| event["event"].as_str().unwrap()).collect()
 }

@@ -48,7 +48,12 @@ impl Server {
         server
     }
 
-    fn unstarted() -> Server {
+    pub fn is_running(&self) -> bool {
+        self.process.is_some()
+    }
+
+    /// One that is not running yet, and whose data folder does not exist.
+    pub fn unstarted() -> Server {
         let home = TempDir::new().unwrap();
         let data = home.path().join("data").display().to_string();
         let (address, flags, prelude) = Default::default();

@@ -1,0 +1,217 @@
+//! `fliplog import` and `fliplog export`.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn file(server: &Server, name: &str, contents: impl AsRef<[u8]>) -> String {
+    let path = server.scratch(name);
+    fs::write(&path, contents).unwrap();
+    path
+}
+
+fn transcripts(seeds: std::ops::Range<u64>) -> String {
+    seeds.map(|seed| random_game(seed).concat() + "\n").collect()
+}
+
+#[test]
+fn a_file_imported_again_or_grown_adds_only_what_is_new_with_or_without_a_server() {
+    for mut server in [Server::start(), Server::unstarted()] {
+        let first = file(&server, "first", transcripts(0..3) + &transcripts(0..1));
+        let grown = file(&server, "grown", transcripts(0..5) + &transcripts(0..1).repeat(2));
+        assert_eq!(server.output(&["import", &first]), "4 imported, 0 already there, 0 refused\n");
+        assert_eq!(
+            server.output(&["import", &first, &grown]),
+            "3 imported, 8 already there, 0 refused\n"
+        );
+        if server.is_running() {
+            assert_eq!(server.client().ok("games imported")["games"].as_array().unwrap().len(), 7);
+            server.kill();
+        }
+        fs::remove_file(format!("{}/imports-1.cache", server.data)).unwrap();
+        assert_eq!(server.output(&["import", &grown]), "0 imported, 7 already there, 0 refused\n");
+    }
+}
+
+#[test]
+fn a_bad_game_or_file_is_named_and_the_rest_are_imported() {
+    let server = Server::unstarted();
+    let (games, missing) =
+        (file(&server, "games.txt", "f5d6\nf5d6a1\nd3\n"), server.scratch("missing"));
+    let ran = server.run(&["import", &missing, &games]);
+    assert_eq!(
+        (ran.code, ran.stdout.as_str()),
+        (Some(1), "2 imported, 0 already there, 1 refused\n")
+    );
+    assert!(ran.stderr.contains("games.txt: game 2: move 3: a1 is illegal: it flips nothing\n"));
+    assert!(ran.stderr.contains("missing: No such file"));
+}
+
+#[test]
+fn an_import_that_was_killed_can_be_run_again() {
+    for server in [Server::start(), Server::unstarted()] {
+        let all = transcripts(0..2_500);
+        let mut import = Command::new(BINARY)
+            .args(["import", "-", "--data", &server.data])
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
+        import.stdin.as_ref().unwrap().write_all(&all.as_bytes()[..200_000]).unwrap();
+        eventually("some were stored", || !server.run(&["games", "--json"]).stdout.is_empty());
+        import.kill().unwrap();
+        import.wait().unwrap();
+        assert!(!server.output(&["import", &file(&server, "all", &all)]).contains(" 0 already"));
+        assert!(server.output(&["export", "--all", "--format", "transcript"]) == all);
+    }
+}
+
+#[test]
+fn wthor_names_are_found_beside_the_games_and_a_respelling_adds_no_game() {
+    let server = Server::unstarted();
+    let header =
+        |games: u8, names: u8| vec![20, 26, 12, 25, games, 0, 0, 0, names, 0, 0xc1, 7, 0, 0, 0, 0];
+    let padded = |bytes: &[u8], width: usize| [bytes, &vec![0; width - bytes.len()]].concat();
+    let games = file(
+        &server,
+        "WTH_1985.wtb",
+        [header(1, 0), padded(&[0, 0, 1, 0, 1, 0, 20, 0, 56], 68)].concat(),
+    );
+    let players = file(
+        &server,
+        "wthor.jou",
+        [header(0, 2), padded(b"???", 20), padded(b"Andr\xe9 X", 20)].concat(),
+    );
+    file(&server, "WTH.TRN", [header(0, 1), padded(b"Open", 26)].concat());
+    assert_eq!(
+        server.output(&["import", &games, &players]),
+        "1 imported, 0 already there, 0 refused\n"
+    );
+    let log = json_lines(&server.output(&["log", "1", "--json"]));
+    let result = json!({"winner": "white", "score": {"black": 20, "white": 44}});
+    assert_has(
+        &log[0],
+        json!({"name": "André X", "identity": "imported", "record": {"event": "Open", "date": "1985", "result": result}}),
+    );
+    assert_has(&log[3], result);
+
+    fs::remove_file(players).unwrap();
+    let again = server.run(&["import", &games]);
+    assert!(
+        again.stdout.starts_with("0 imported, 1 already") && again.stderr.contains("not beside it")
+    );
+}
+
+#[test]
+fn only_the_owner_can_reach_the_server_and_a_long_path_is_no_obstacle() {
+    let mut server = Server::unstarted();
+    server.data = server.scratch(&"deep/".repeat(if cfg!(target_os = "linux") { 30 } else { 1 }));
+    server.launch();
+    let socket = format!("{}/control.sock", server.data);
+    assert_eq!(fs::metadata(&socket).unwrap().permissions().mode() & 0o777, 0o600);
+    server.output(&["import", &file(&server, "game", "f5d6")]);
+    let mut client = server.client();
+    client.refused("join 1", "game-over");
+    client.refused("import game", "unknown-command");
+    server.stop();
+    assert!(fs::metadata(&socket).is_err());
+}
+
+/// Othello with a pass and an undo, a set-up position, a fork that waits, and two Spot games.
+fn varied_games() -> Server {
+    let server = Server::start();
+    let mut pair = Pair::start(&server);
+    pair.play(&[&TO_A_PASS[..], &["e3"]].concat());
+    pair.black.play(&["undo to 8", "withdraw", "undo to 8"]);
+    pair.white.play(&["accept", "f6", "resign"]);
+    let set_up = format!("new othello from {:-<16}{:-<48} W", "BW", "BW");
+    pair.black.play(&[
+        &set_up,
+        "c1",
+        "fork 1 9 vs anyone",
+        "new spot 3",
+        "1 1 + 1 3 + 1 1 -",
+        "new spot 2",
+        "1 1 +",
+    ]);
+    server
+}
+
+#[test]
+fn each_format_writes_what_it_can_hold_names_the_rest_and_is_read_back() {
+    let server = varied_games();
+    let boards = |server: &Server, games: &[u64]| -> Vec<Value> {
+        games
+            .iter()
+            .map(|game| server.client().ok(&format!("board {game}"))["board"].clone())
+            .collect()
+    };
+    for (format, held) in [
+        ("transcript", &[1, 3][..]),
+        ("ggf", &[1, 2, 3]),
+        ("pgn", &[1, 2, 3]),
+        ("uva", &[1, 2, 3]),
+        ("jsonl", &[1, 2, 3, 4, 5]),
+    ] {
+        let ran = server.run(&["export", "--all", "--format", format]);
+        assert_eq!(ran.code, Some(i32::from(held.len() < 5)));
+        (1..=5).for_each(|game| {
+            assert_eq!(
+                ran.stderr.contains(&format!("game {game}: ")),
+                !held.contains(&game),
+                "{}",
+                ran.stderr
+            )
+        });
+        let other = Server::start();
+        other.output(&["import", &file(&other, "exported", ran.stdout)]);
+        assert_eq!(
+            boards(&other, &[1, 2, 3, 4, 5][..held.len()]),
+            boards(&server, held),
+            "{format}"
+        );
+    }
+    assert_eq!(server.output(&["export", "1", "--format", "transcript"]), "d3c3b3b2f5a3a1c1f6\n");
+    assert_eq!(
+        server.client().ok("export 1 pgn")["text"],
+        server.output(&["export", "1", "--format", "pgn"])
+    );
+    server.client().refused("export 4 pgn", "bad-argument");
+}
+
+#[test]
+fn an_exported_uva_file_is_one_that_the_judge_takes() {
+    let server = varied_games();
+    let judged = |games: &[&str]| {
+        run(&["judge"], server.output(&[&["export", "--format", "uva"], games].concat()).as_bytes())
+    };
+    assert_eq!(judged(&["4"]).stdout, "Player 2 wins on move 3\n");
+    let othello = judged(&["1", "2"]);
+    assert_eq!((othello.code, othello.stdout.matches("Black - ").count()), (Some(0), 10));
+}
+
+#[test]
+fn json_lines_keep_the_whole_history_through_export_and_import() {
+    let export = |server: &Server| server.output(&["export", "--all", "--format", "jsonl"]);
+    let reimported = |exported: &str| {
+        let server = Server::unstarted();
+        server.output(&["import", &file(&server, "all", exported)]);
+        export(&server)
+    };
+    let original = export(&varied_games());
+    let second = reimported(&original);
+    let mut kept = json_lines(&second);
+    kept.retain(|event| event["reason"] != "unfinished");
+    assert_eq!(kept.len(), original.lines().count());
+    for (kept, mut event) in kept.iter().zip(json_lines(&original)) {
+        let is_of_this_store =
+            |field: &str| ["source", "identity", "parent", "parent_moves"].contains(&field);
+        event.as_object_mut().unwrap().retain(|field, _| !is_of_this_store(field));
+        assert_has(kept, event);
+    }
+    assert_eq!(reimported(&second), second);
+}
