@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -49,7 +50,16 @@ impl Target {
                 .map(|importer| Target::Folder(store, importer))
                 .map_err(Into::into),
             Err(in_use @ StoreError::InUse(_)) => {
-                let client = ControlClient::connect(folder).await;
+                let mut connecting = std::pin::pin!(ControlClient::connect(folder));
+                let client = match tokio::time::timeout(Duration::from_secs(1), &mut connecting)
+                    .await
+                {
+                    Ok(client) => client,
+                    Err(_) => {
+                        super::say("Waiting for the server, which is busy with another import.");
+                        connecting.await
+                    }
+                };
                 client.map(Target::Server).context(format!("{in_use}, which takes no import"))
             }
             Err(error) => Err(error.into()),
@@ -128,6 +138,9 @@ impl Run {
             match file.next_game() {
                 Ok(Some(found)) => match found.replay(began) {
                     Ok(game) => {
+                        if game.is_at_odds {
+                            self.complain(path, format_args!("game {number}: note: its moves give another result than it states"));
+                        }
                         events += game.events.len();
                         batch.push(Candidate::new(&game, &mut in_file));
                     }

@@ -86,7 +86,7 @@ impl RecordFile {
 
     pub fn warning(&self) -> Option<&'static str> {
         self.lacks_names
-            .then_some("note: WTH.JOU or WTH.TRN is not beside it, so numbers stand for names")
+            .then_some("note: WTH.JOU or WTH.TRN is not beside it, so its games keep numbers for names, for good")
     }
 
     pub fn bytes_read(&self) -> u64 {

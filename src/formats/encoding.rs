@@ -25,9 +25,12 @@ pub fn sniff(start: &[u8]) -> Sniffed {
     }
 }
 
-/// The same where no more bytes will come.
+/// The same for a file, which holds no telnet command, from its first four bytes or all that it has.
 pub fn sniff_whole(bytes: &[u8]) -> Sniffed {
     match sniff(bytes) {
+        _ if bytes.starts_with(&[0xff, 0xfe]) => {
+            Sniffed::Utf16(Box::new(Utf16(UTF_16LE.new_decoder())))
+        }
         Sniffed::Undecided => Sniffed::Other,
         decided => decided,
     }

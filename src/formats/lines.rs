@@ -1,6 +1,6 @@
 //! Cuts bytes into lines of bounded length, whichever way they end.
 
-use super::encoding::{Sniffed, decode_line, sniff, sniff_whole};
+use super::encoding::{Sniffed, decode_line, sniff_whole};
 
 pub const MAX_LINE_BYTES: usize = 4096;
 /// A record file may have many games on one line.
@@ -99,7 +99,11 @@ impl FileLines {
     pub fn split(&mut self, piece: &[u8]) -> Vec<Line> {
         let mut bytes = [&std::mem::take(&mut self.undecided), piece].concat();
         if matches!(self.encoding, Sniffed::Undecided) {
-            self.encoding = if piece.is_empty() { sniff_whole(&bytes) } else { sniff(&bytes) };
+            self.encoding = if piece.is_empty() || bytes.len() >= 4 {
+                sniff_whole(&bytes)
+            } else {
+                Sniffed::Undecided
+            };
         }
         match &mut self.encoding {
             Sniffed::Undecided => self.undecided = std::mem::take(&mut bytes),

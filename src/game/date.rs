@@ -46,7 +46,18 @@ impl Date {
         }
         let numbers =
             text.split(['.', '-', '/', '_', ':', ' ', 'T']).map_while(|part| part.parse().ok());
-        Date::from_parts(&numbers.take(6).collect::<Vec<u16>>()).filter(|date| date.year >= 1_000)
+        match numbers.take(6).collect::<Vec<u16>>()[..] {
+            ref parts @ [1_000..=9_999, ..] => Date::from_parts(parts),
+            [day, month, year @ 1_000..=9_999, ..] if text.contains('.') => {
+                Date::from_parts(&[year, month, day])
+            }
+            // Day and month could be either way round, but the year is plain.
+            _ => {
+                let year =
+                    text.split(|mark: char| !mark.is_ascii_digit()).find(|it| it.len() == 4)?;
+                Date::from_parts(&[year.parse().ok().filter(|&year| year >= 1_000)?])
+            }
+        }
     }
 
     /// Only `1985`, `1985-10` or `1985-10-29`, so that a slip is not taken for a wider span.

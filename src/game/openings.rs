@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use bytes::{Buf, BufMut};
 
-use super::{Event, Fact, GameId, Start};
+use super::{Event, Fact, GameId, Origin, Start};
 use crate::rules::othello::Position;
 use crate::rules::{Move, Seat, Square, Symmetry};
 
@@ -19,6 +19,8 @@ struct Row {
     game: GameId,
     moves: [u8; MOST_MOVES],
     length: u8,
+    /// How many of the moves a fork copied. They count for its parent alone.
+    copied: u8,
     /// 0 for no result, then Black's win, White's win and a draw.
     result: u8,
     is_set_up: bool,
@@ -99,10 +101,12 @@ impl Openings {
             (Err(place), Fact::Created(setup)) => {
                 let Start::Othello(start) = setup.start else { return };
                 let is_set_up = start != Position::START;
+                let copied =
+                    if let Origin::Forked { moves, .. } = setup.origin { moves } else { 0 };
                 self.set_ups.extend(is_set_up.then_some((game, start)));
                 self.rows.insert(
                     from + place,
-                    Row { game, moves: [0; MOST_MOVES], length: 0, result: 0, is_set_up },
+                    Row { game, moves: [0; MOST_MOVES], length: 0, copied, result: 0, is_set_up },
                 );
             }
             (Ok(place), fact) => self.rows[from + place].evolve(fact),
@@ -149,7 +153,7 @@ impl Openings {
     pub fn encode(&self, out: &mut Vec<u8>) {
         for row in &self.rows {
             out.put_uint_le(row.game.0, 6);
-            out.put_slice(&[row.length, row.result, row.is_set_up.into()]);
+            out.put_slice(&[row.length, row.copied, row.result, row.is_set_up.into()]);
             out.put_slice(&row.moves[..row.length.into()]);
             if let Some(start) = self.set_ups.get(&row.game) {
                 start.bits().into_iter().for_each(|bits| out.put_u64_le(bits));
@@ -162,9 +166,15 @@ impl Openings {
         let mut openings = Openings::default();
         while !input.is_empty() {
             let game = GameId(input.try_get_uint_le(6).ok()?);
-            let &[length, result, is_set_up] = input.split_off(..3)? else { return None };
-            let mut row =
-                Row { game, moves: [0; MOST_MOVES], length, result, is_set_up: is_set_up == 1 };
+            let &[length, copied, result, is_set_up] = input.split_off(..4)? else { return None };
+            let mut row = Row {
+                game,
+                moves: [0; MOST_MOVES],
+                length,
+                copied,
+                result,
+                is_set_up: is_set_up == 1,
+            };
             input.try_copy_to_slice(row.moves.get_mut(..length.into())?).ok()?;
             if row.is_set_up {
                 let discs = [input.try_get_u64_le().ok()?, input.try_get_u64_le().ok()?];
@@ -203,7 +213,10 @@ impl Row {
                 self.moves[usize::from(self.length)] = square.index();
                 self.length += 1;
             }
-            Fact::Undone { to } => (self.length, self.result) = (self.length.min(to), 0),
+            Fact::Undone { to } => {
+                (self.length, self.copied, self.result) =
+                    (self.length.min(to), self.copied.min(to), 0)
+            }
             Fact::Finished(outcome) if outcome.verdict().is_some() => {
                 self.result = outcome.winner.map_or(3, |seat| seat.index() as u8 + 1);
             }
@@ -221,6 +234,8 @@ impl Row {
     ) -> Option<(Position, Option<Square>)> {
         let count = discs.checked_sub(occupied(start).count_ones())? as usize;
         let (before, after) = self.moves[..self.length.into()].split_at_checked(count)?;
+        (self.copied == 0 || (count >= self.copied.into() && self.length > self.copied))
+            .then_some(())?;
         before.iter().try_fold(0xff, |images, &square| {
             Some(images & covered[usize::from(square % 64)]).filter(|&it| it != 0)
         })?;

@@ -127,7 +127,10 @@ impl Decoder for LineCodec {
 
     fn decode_eof(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
         if matches!(self.encoding, Sniffed::Undecided) {
-            self.encoding = encoding::sniff_whole(input);
+            self.encoding = match encoding::sniff(input) {
+                Sniffed::Undecided => Sniffed::Other,
+                decided => decided,
+            };
         }
         Ok(self.decode(input)?.or_else(|| Some(self.end())))
     }

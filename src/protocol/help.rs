@@ -87,7 +87,7 @@ static TOPICS: &[Topic] = &[
     topic(Verb::Games, &["games"], "games [FILTER...] [PAGE]", "\
         Lists the open games, then the others from the newest. The filters are:\n  \
         othello | spot    waiting | playing | finished    played | piped | imported\n  \
-        player NAME       since 1985    until 2026-12-25"),
+        player NAME | player \"TWO WORDS\"    since 1985    until 2026-12-25"),
     topic(Verb::Replay, &["replay"], "replay [GAME] [all]", "\
         Steps through a game, with next, back, goto and auto.\n\
         With \"all\" it shows the moves that were taken back too."),

@@ -87,7 +87,10 @@ fn games(words: &mut Words<'_>) -> Result<Study, Failure> {
         } else if words.has("until") {
             filter.until = Some(date(words)?);
         } else {
-            return Ok(Study::Games { filter, page: page(words)? });
+            let page = page(words).map_err(|_| {
+                words.wrong("That is no filter or page. \"help games\" lists them.")
+            })?;
+            return Ok(Study::Games { filter, page });
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Link, Phase, Session};
 use crate::formats::lines::Line;
 use crate::game::{Action, GameId, Key, Origin, Player, Setup, Start};
 use crate::hall::Op;
-use crate::protocol::{Addressed, Failure, Reply, Request, Seating, Unavailable, parse};
+use crate::protocol::{Addressed, Code, Failure, Reply, Request, Seating, Unavailable, parse};
 use crate::rules::Move;
 
 /// How a request will get its reply.
@@ -109,6 +109,12 @@ impl<L: Link> Session<L> {
             Request::Quit => {
                 self.phase = Phase::Closing(None);
                 Local::Quit
+            }
+            Request::Act { action: Action::Undo { .. }, .. }
+                if game.is_none() && self.replay.as_ref().is_some_and(|it| it.is_in_focus) =>
+            {
+                let ways = "In a replay, type \"back\". To undo in a game, put its number first, as in 7: undo";
+                return Err(Failure::new(Code::BadArgument, ways));
             }
             _ => {
                 let game = game.or(self.visits.current).ok_or_else(Failure::no_game)?;

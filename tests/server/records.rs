@@ -41,14 +41,17 @@ fn a_file_imported_again_or_grown_adds_only_what_is_new_with_or_without_a_server
 #[test]
 fn a_bad_game_or_file_is_named_and_the_rest_are_imported() {
     let server = Server::unstarted();
-    let (games, missing) =
-        (file(&server, "games.txt", "f5d6\nf5d6a1\nd3\n"), server.scratch("missing"));
+    let (games, missing) = (
+        file(&server, "games.txt", "f5d6\nf5d6a1\ne6f4e3f6g5d6e7f5c5 10-54\n"),
+        server.scratch("missing"),
+    );
     let ran = server.run(&["import", &missing, &games]);
     assert_eq!(
         (ran.code, ran.stdout.as_str()),
         (Some(1), "2 imported, 0 already there, 1 refused\n")
     );
     assert!(ran.stderr.contains("games.txt: game 2: move 3: a1 is illegal: it flips nothing\n"));
+    assert!(ran.stderr.contains("game 3: note: its moves give another result"));
     assert!(ran.stderr.contains("missing: No such file"));
 }
 

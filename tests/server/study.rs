@@ -27,6 +27,7 @@ fn a_replay_steps_through_the_standing_moves_or_through_the_undone_ones_too() {
         assert_has(&scene, json!({"step": step, "board": board["board"], "turn": board["turn"]}));
     }
     client.refused("goto 3", "bad-argument");
+    client.refused("undo", "bad-argument");
 
     assert_eq!(client.ok("replay 1 all")["steps"], 5);
     let causes: Vec<Value> = (0..5)
@@ -147,7 +148,7 @@ fn the_explorer_joins_symmetries_and_transpositions_and_follows_undos() {
     assert_has(&found["next"][1], json!({"move": "b3", "count": 1, "score": 100.0}));
     assert_eq!(client.ok("explore c4e3f6e6f5")["next"][0]["move"], "c5");
 
-    client.ok("undo to 0");
+    client.play(&["fork 1 6", "5: undo to 0", "game 5"]);
     let start = client.ok("explore");
     assert_has(&start["next"][0], json!({"move": "f5", "same": ["d3", "c4", "e6"], "count": 4}));
     client.play(&["replay 4", "goto end"]);

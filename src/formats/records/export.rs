@@ -40,6 +40,7 @@ pub(super) struct Sheet {
     pub event: Option<String>,
     pub date: Option<Date>,
     pub verdict: Option<Verdict>,
+    pub is_played_out: bool,
     /// The moves that stand, with the passes between them.
     pub plies: Vec<Ply>,
 }
@@ -59,6 +60,7 @@ impl Sheet {
             event: provenance.and_then(|it| it.event.as_ref()).map(Name::to_string),
             date: provenance.map_or_else(|| Date::of(game.log().first()?.at), |it| it.date),
             verdict: provenance.and_then(|it| it.result).or(own_verdict),
+            is_played_out: game.line().ending().is_some(),
             plies: plies(game, start.turn()),
         }
     }

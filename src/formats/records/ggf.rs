@@ -6,7 +6,7 @@ use super::export::{Sheet, escape, unescape};
 use super::fen;
 use super::movetext::split_ply;
 use super::reader::LineReader;
-use super::record::{Found, Ply, Record, known};
+use super::record::{Fault, Found, Ply, Record, known};
 use crate::formats::Quoted;
 use crate::game::{Date, Manner, Millis, Start, Verdict};
 use crate::rules::{self, Seat};
@@ -47,6 +47,9 @@ impl Ggf {
                 self.record = Some(Record::default());
             }
             (Some(_), None, ';', ')') => found.extend(self.record.take().map(Record::found)),
+            (None, None, ';', ')') => {
+                found.push(Found(Err(Fault::new("the game's opening (; is missing"))))
+            }
             (Some(_), None, _, '[') => self.value = Some(String::new()),
             (Some(_), None, ..) if mark.is_ascii_alphabetic() && self.name.len() < 8 => {
                 self.name.push(mark.to_ascii_uppercase());
@@ -81,7 +84,9 @@ fn property(name: &str, value: &str, record: &mut Record) {
         "GM" if !["othello", "reversi"].contains(&value.to_lowercase().as_str()) => {
             record.spoil(format_args!("it is a game of {}", Quoted(value)));
         }
-        "TY" if value.contains(['a', 'A']) => record.spoil("it is a game of anti-Othello"),
+        "TY" if value.split_once('8').is_some_and(|(_, flags)| flags.contains(['a', 'A'])) => {
+            record.spoil("it is a game of anti-Othello")
+        }
         "PB" => record.names[0] = known(value),
         "PW" => record.names[1] = known(value),
         "PC" => record.provenance.event = known(value),
@@ -133,8 +138,10 @@ fn verdict(text: &str) -> Option<Verdict> {
 }
 
 pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {
+    let tournament_score =
+        |score| if sheet.is_played_out { rules::othello::score(score) } else { score };
     let result = sheet.verdict.map_or("?".to_owned(), |verdict| {
-        let margin = match (verdict.score.map(rules::othello::score), verdict.winner) {
+        let margin = match (verdict.score.map(tournament_score), verdict.winner) {
             (Some([black, white]), _) => i16::from(black) - i16::from(white),
             // An odd margin is no count of discs, so it is read back as a bare win.
             (None, winner) => winner.map_or(0, |seat| [1, -1][seat.index()]),

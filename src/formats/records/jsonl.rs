@@ -149,7 +149,7 @@ fn setup(fields: Fields<'_>, at: u64) -> Read<Setup> {
         date: if record.is_null() {
             Date::of(at)
         } else {
-            record["date"].as_str().and_then(Date::parse)
+            Fields(record).optional("date", |it, name| it.text(name, Date::parse_exact))?
         },
         result: Fields(record)
             .optional("result", |record, name| verdict(Fields(&record.0[name])))?,

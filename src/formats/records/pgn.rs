@@ -8,7 +8,7 @@ use super::movetext::{read_word, verdict};
 use super::reader::LineReader;
 use super::record::{Found, Record, known};
 use crate::formats::Quoted;
-use crate::game::{Date, Start, Verdict};
+use crate::game::{Date, Name, Start, Verdict};
 use crate::rules::{Seat, othello};
 
 #[derive(Default)]
@@ -17,6 +17,7 @@ pub(super) struct Pgn {
     /// The tags of this game so far. One that comes twice begins the next game.
     tags: Vec<String>,
     date: [String; 2],
+    round: Option<Name>,
     is_past_tags: bool,
     is_in_comment: bool,
     variations: usize,
@@ -45,6 +46,7 @@ impl Pgn {
             "event" => record.provenance.event = known(&value).or(record.provenance.event.take()),
             "site" => record.provenance.event = record.provenance.event.take().or(known(&value)),
             "result" => record.provenance.result = verdict(&value),
+            "round" => self.round = known(&value).filter(|round| round.as_str() != "-"),
             "date" => self.date[0] = value,
             "time" => self.date[1] = value,
             "fen" => match fen::from_fen(&value) {
@@ -82,25 +84,44 @@ impl Pgn {
     }
 }
 
+/// The first tag, which ends at a quote and a bracket, and the rest of the line.
+fn split_tag(line: &str) -> (&str, &str) {
+    let is_escaped =
+        |at: usize| line[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+    let end = line.match_indices("\"]").find(|&(at, _)| !is_escaped(at));
+    line.split_at(end.map_or(line.len(), |(at, _)| at + 2))
+}
+
 impl LineReader for Pgn {
-    fn line(&mut self, line: &str, found: &mut Vec<Found>) {
+    fn line(&mut self, mut line: &str, found: &mut Vec<Found>) {
         // A comment that is never closed must not swallow the games after it.
-        if line.starts_with('[') && (!self.is_in_comment || line.ends_with("\"]")) {
-            return self.tag(line, found);
+        while line.starts_with('[') && (!self.is_in_comment || line.ends_with("\"]")) {
+            let (tag, rest) = split_tag(line);
+            self.tag(tag, found);
+            line = rest.trim_start();
         }
         for word in self.main_line(line).split_whitespace() {
-            self.is_past_tags = true;
-            if read_word(word, self.record.get_or_insert_default()) {
-                self.finish(found);
+            // Some writers give the result twice.
+            if self.record.is_some() || (verdict(word).is_none() && word != "*") {
+                self.is_past_tags = true;
+                if read_word(word, self.record.get_or_insert_default()) {
+                    self.finish(found);
+                }
             }
         }
     }
 
     fn finish(&mut self, found: &mut Vec<Found>) {
-        let Pgn { record, date: [day, time], is_in_comment, variations, .. } = std::mem::take(self);
+        let Pgn { record, date: [day, time], round, is_in_comment, variations, .. } =
+            std::mem::take(self);
         if let Some(mut record) = record {
             if is_in_comment || variations > 0 {
                 record.spoil_move("a comment or variation is never closed");
+            }
+            if let Some(round) = round {
+                let event =
+                    record.provenance.event.map(|event| format!("{event}, ")).unwrap_or_default();
+                record.provenance.event = known(&format!("{event}round {round}"));
             }
             let is_whole_day = Date::parse(&day).is_some_and(|date| date.calendar().2.is_some());
             record.provenance.date =

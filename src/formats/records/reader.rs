@@ -2,7 +2,7 @@
 
 use super::record::Found;
 use super::wthor::{self, Names, Wthor};
-use super::{ggf, jsonl, pgn, transcript, uva};
+use super::{fen, ggf, jsonl, pgn, transcript, uva};
 use crate::formats::lines::{FileLines, MAX_RECORD_LINE_BYTES};
 use crate::formats::uva::is_bare_number;
 
@@ -17,6 +17,8 @@ pub enum FileFault {
     Binary,
     #[error("it has a line of more than {MAX_RECORD_LINE_BYTES} bytes")]
     LongLine,
+    #[error("it holds positions (OBF), not games")]
+    Positions,
     #[error("it holds no game")]
     Empty,
     #[error("its boards are {0}x{0}, and only 8x8 is played here")]
@@ -38,7 +40,7 @@ enum State {
     /// Too few bytes have come to tell.
     Start(Vec<u8>),
     Wthor(Wthor),
-    Text(FileLines, Option<Box<dyn LineReader>>),
+    Text(FileLines, Text),
 }
 
 pub struct RecordReader {
@@ -74,17 +76,13 @@ impl RecordReader {
             }
             State::Wthor(file) if piece.is_empty() => file.finish()?,
             State::Wthor(file) => file.push(piece, &self.names, found),
-            State::Text(lines, reader) => {
-                let read = lines.split(piece).into_iter().try_for_each(|line| {
-                    read_line(reader, &line.or(Err(FileFault::LongLine))?, found)
-                });
+            State::Text(lines, text) => {
+                let mut lines = lines.split(piece).into_iter();
+                let read = lines
+                    .try_for_each(|line| text.line(&line.or(Err(FileFault::LongLine))?, found));
                 if piece.is_empty() || read.is_err() {
-                    reader
-                        .as_mut()
-                        .ok_or(read.clone().err().unwrap_or(FileFault::Empty))?
-                        .finish(found);
+                    return read.and(text.finish(found));
                 }
-                read?;
             }
         }
         Ok(())
@@ -97,33 +95,67 @@ impl RecordReader {
         } else if COMPRESSED.iter().any(|magic| start.starts_with(magic)) {
             return Err(FileFault::Compressed);
         } else {
-            (State::Text(FileLines::of_records(), None), start)
+            (State::Text(FileLines::of_records(), Text::default()), start)
         };
         if rest.is_empty() { Ok(()) } else { self.push(rest, found) }
     }
 }
 
-fn read_line(
-    reader: &mut Option<Box<dyn LineReader>>,
-    line: &str,
-    found: &mut Vec<Found>,
-) -> Result<(), FileFault> {
-    let line = crate::formats::lines::content(line);
-    if line.contains('\0') {
-        return Err(FileFault::Binary);
-    } else if line.is_empty()
-        || line.starts_with(['#', '%'])
-        || (reader.is_none() && line.starts_with(';'))
-    {
-        return Ok(());
+/// A text file, whose format is told by the first line that can tell it.
+#[derive(Default)]
+struct Text {
+    reader: Option<Box<dyn LineReader>>,
+    /// Lines before that one. They are a title, unless the file turns out to be transcripts.
+    preamble: Vec<String>,
+}
+
+const MOST_PREAMBLE_LINES: usize = 20;
+
+impl Text {
+    fn line(&mut self, line: &str, found: &mut Vec<Found>) -> Result<(), FileFault> {
+        let line = crate::formats::lines::content(line);
+        let is_comment = line.starts_with(['#', '%'])
+            && !line[1..].starts_with(|mark: char| mark.is_ascii_digit());
+        if line.contains('\0') {
+            return Err(FileFault::Binary);
+        } else if line.is_empty() || is_comment {
+            return Ok(());
+        } else if self.reader.is_none() {
+            self.choose(line, found)?;
+        }
+        match &mut self.reader {
+            Some(reader) => reader.line(line, found),
+            None if self.preamble.len() < MOST_PREAMBLE_LINES => {
+                self.preamble.push(line.to_owned())
+            }
+            None => return Err(FileFault::NotRecords),
+        }
+        Ok(())
     }
-    let reader = reader.get_or_insert_with(|| match line {
-        _ if line.starts_with('{') && line.contains("\":") => Box::<jsonl::JsonLines>::default(),
-        _ if line.starts_with(['[', '{']) => Box::<pgn::Pgn>::default(),
-        _ if line.contains("(;") => Box::<ggf::Ggf>::default(),
-        _ if is_bare_number(line) => Box::<uva::Uva>::default(),
-        _ => Box::<transcript::Transcripts>::default(),
-    });
-    reader.line(line, found);
-    Ok(())
+
+    fn choose(&mut self, line: &str, found: &mut Vec<Found>) -> Result<(), FileFault> {
+        self.reader = Some(match line {
+            _ if line.starts_with('{') && line.contains("\":") => {
+                Box::<jsonl::JsonLines>::default()
+            }
+            _ if line.starts_with('[') && line.contains('"') => Box::<pgn::Pgn>::default(),
+            _ if line.contains("(;") => Box::<ggf::Ggf>::default(),
+            _ if is_bare_number(line) && self.preamble.is_empty() => Box::<uva::Uva>::default(),
+            _ if line.len() > 64 && fen::from_cells(line).is_some() => {
+                return Err(FileFault::Positions);
+            }
+            _ if !line.starts_with([';', '{']) && transcript::has_moves(line) => {
+                let mut reader = Box::<transcript::Transcripts>::default();
+                self.preamble.iter().for_each(|line| reader.line(line, found));
+                reader
+            }
+            _ => return Ok(()),
+        });
+        Ok(())
+    }
+
+    fn finish(&mut self, found: &mut Vec<Found>) -> Result<(), FileFault> {
+        let fault = if self.preamble.is_empty() { FileFault::Empty } else { FileFault::NotRecords };
+        self.reader.as_mut().map(|reader| reader.finish(found)).ok_or(fault)
+    }
 }

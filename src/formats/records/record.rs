@@ -156,6 +156,8 @@ pub struct Imported {
     pub events: Vec<Event>,
     /// As in its provenance.
     pub marks: Vec<u64>,
+    /// The moves end in another result than the record states. Both are kept.
+    pub is_at_odds: bool,
 }
 
 impl Found {
@@ -170,7 +172,7 @@ impl Found {
         if game.status() != Status::Finished {
             run(&mut game, &Command::Close, 0).map_err(Fault::new)?;
         }
-        let mark = fingerprint(&game);
+        let (mark, is_at_odds) = (fingerprint(&game), is_at_odds(&game));
         let mut events = game.into_log();
         let mut marks = Vec::new();
         if let Some(Fact::Created(setup)) = events.first_mut().map(|event| &mut event.fact)
@@ -179,8 +181,17 @@ impl Found {
             provenance.marks.push(mark);
             marks.clone_from(&provenance.marks);
         }
-        Ok(Imported { events, marks })
+        Ok(Imported { events, marks, is_at_odds })
     }
+}
+
+fn is_at_odds(game: &Game) -> bool {
+    let stated =
+        game.setup().origin.provenance().and_then(|it| it.result).filter(|it| it.manner.is_none());
+    stated.zip(game.view().outcome).is_some_and(|(stated, outcome)| {
+        let is_other = |score| ![outcome.score(), outcome.discs].contains(&Some(score));
+        stated.winner != outcome.winner || stated.score.is_some_and(is_other)
+    })
 }
 
 pub(super) fn mark(bytes: &[u8]) -> u64 {
@@ -202,7 +213,8 @@ fn fingerprint(game: &Game) -> u64 {
     if let Some(Verdict { winner, score, .. }) = view.outcome.and_then(|outcome| outcome.verdict())
     {
         bytes.push(winner.map_or(0, |seat| seat.index() as u8 + 1));
-        bytes.extend(score.into_iter().flatten());
+        // GGF holds only the margin.
+        bytes.extend(score.map(|[black, white]| black.wrapping_sub(white)));
     }
     mark(&bytes)
 }

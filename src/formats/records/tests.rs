@@ -53,7 +53,14 @@ fn a_transcript_is_read_however_it_is_written() {
     ] {
         assert_eq!(outline(line), [WITH_A_PASS], "{line}");
     }
-    assert_eq!(outline("1. f5d6c3\n2. f5f6e6"), ["f5d6c3", "f5f6e6"]);
+    assert_eq!(
+        outline("[Tiger] f5d6\n2. f5f6\n#3 d3\nRound 1 Smith c4"),
+        ["f5d6", "f5f6", "d3", "c4"]
+    );
+    assert_eq!(
+        outline("\u{feff}虎: f5".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+        ["f5"]
+    );
 }
 
 #[test]
@@ -90,6 +97,33 @@ fn pgn_has_two_kinds_of_result_loose_quotes_comments_and_any_numbering() {
         (Reason::Recorded { score: Some([40, 24]) }, Some([3, 3]))
     );
     assert_eq!(outline("[Event \"a\"]\n1. f5 {oops\n[Event \"b\"]\n1. d3")[1], "d3");
+}
+
+#[test]
+fn a_date_keeps_what_is_certain() {
+    for (written, kept) in [
+        ("2021/03/11", "2021-03-11"),
+        ("11.03.2021", "2021-03-11"),
+        ("03/11/2021", "2021"),
+        ("11 Mar 2021", "2021"),
+    ] {
+        assert_eq!(
+            provenance(&one(format!("[Date \"{written}\"]\nf5"))).date.unwrap().to_string(),
+            kept
+        );
+    }
+}
+
+#[test]
+fn pgn_may_be_on_one_line_and_give_its_result_twice_and_its_round_tells_games_apart() {
+    let round = |round: u8| {
+        one(format!("A title\n[Black \"A\"] [White \"B\"][Round \"{round}\"] 1. f5 d6 33-31\n1-0"))
+    };
+    assert_eq!(
+        (moves(&round(1)).as_str(), names(&round(1))),
+        ("f5d6", ["A", "B"].map(String::from))
+    );
+    assert_ne!(provenance(&round(1)).marks, provenance(&round(2)).marks);
 }
 
 #[test]
@@ -151,10 +185,13 @@ fn a_file_that_holds_no_records_is_named_for_what_it_is() {
     for (file, cause) in [
         (&b""[..], "no game"),
         (b"\n \n", "no game"),
+        (b"Dear Sir", "not a transcript"),
+        (&[b'X'; 65], "OBF"),
+        (b"(;;) B[f5];)", "opening (;"),
         (b"PK\x03\x04zip", "compressed"),
         (b"\x89PNG\0\0", "zero bytes"),
     ] {
-        assert!(outline(file)[0].contains(cause), "{file:?}");
+        assert!(outline(file).concat().contains(cause), "{file:?}");
     }
 }
 
@@ -175,7 +212,7 @@ fn names_stay_text_and_a_game_is_the_same_game_in_every_format() {
     let name = "\\]\"; ;) (;B[a1] <b>\\";
     let tag = name.replace('\\', "\\\\");
     let game = one(format!(
-        "[Black \"{tag}\"][\n[White \"\x1b[2J\u{202e}\"]\n[Date \"1999.05.06\"]\n[Result \"1-0\"]\n{WITH_A_PASS}"
+        "[Black \"{tag}\"]\n[White \"\x1b[2J\u{202e}\"]\n[Date \"1999.05.06\"]\n[Result \"1-0\"]\n{WITH_A_PASS}"
     ));
     assert_eq!(names(&game), [name, "\u{fffd}[2J\u{fffd}"]);
     for format in [Format::Ggf, Format::Pgn, Format::Jsonl] {

@@ -12,28 +12,38 @@ pub(super) struct Transcripts {
     last: Option<Record>,
 }
 
-/// Whether the word is, or begins with, a square or a move's number.
-fn is_movetext(word: &str) -> bool {
+/// Whether the word begins with a square, perhaps after a move's number.
+fn has_square(word: &str) -> bool {
     let rest = word.trim_start_matches(|mark: char| mark.is_ascii_digit() || mark == '.');
-    rest.is_empty() || split_ply(rest).is_some_and(|(played, _)| played.is_some())
+    split_ply(rest).is_some_and(|(played, _)| played.is_some())
 }
 
+/// The label is all before a colon, or else before the first square and its number.
 fn split_label(line: &str) -> (&str, &str) {
     if let Some((label, moves)) = line.rsplit_once([':', '=']) {
         return (label, moves);
     }
     let mut rest = line;
-    while let Some(word) = rest.split_whitespace().next().filter(|word| !is_movetext(word)) {
+    while let Some(word) = rest.split_whitespace().next().filter(|word| !has_square(word)) {
         rest = rest.trim_start().strip_prefix(word).unwrap_or_default();
     }
-    (&line[..line.len() - rest.len()], rest)
+    let label = line[..line.len() - rest.len()].trim_end();
+    (
+        label.strip_suffix("1.").filter(|it| it.is_empty() || it.ends_with(' ')).unwrap_or(label),
+        rest,
+    )
 }
 
-/// Whether the line begins with the number of a later move than the first, and so has few enough.
+pub(super) fn has_moves(line: &str) -> bool {
+    split_label(line).1.split_whitespace().any(has_square)
+}
+
+/// Whether the line begins with the number of a later move, and has its moves one by one. A
+/// numbered list of whole games has them run together.
 fn continues(line: &str) -> bool {
     let number = line.split_once('.').and_then(|(number, _)| number.trim().parse::<u8>().ok());
-    let longest_word = line.split([' ', '\t', '.']).map(str::len).max();
-    number.is_some_and(|number| number > 1) && longest_word.is_some_and(|length| length <= 5)
+    let is_run = |word: &str| split_ply(word).is_some_and(|(_, rest)| split_ply(rest).is_some());
+    number.is_some_and(|number| number > 1) && !line.split([' ', '\t', '.']).any(is_run)
 }
 
 impl LineReader for Transcripts {

@@ -3,59 +3,62 @@
 use super::sentences;
 use crate::game::{Reason, Source, Status, Summary};
 use crate::protocol::Page;
+use crate::rules::Kind;
 
-pub const HEADER: &str = " Game  Kind        Began (UTC)       Players                 Result\n";
+pub const HEADER: &str = "  Game Kind    Began      Result       Players\n";
 
+/// With names of usual length it fits in 80 columns.
 pub fn row(summary: &Summary) -> String {
     let [first, second] =
         summary.names.each_ref().map(|name| name.as_ref().map_or("?", |it| it.as_str()));
-    let players =
-        if summary.is_solo { format!("{first} (solo)") } else { format!("{first} - {second}") };
-    let kind = sentences::kind_title(summary.kind, summary.size);
+    let players = match summary.status() {
+        _ if summary.is_solo => format!("{first} (solo)"),
+        Status::Waiting => format!("{first} - {second}  (type: join {})", summary.game),
+        _ => format!("{first} - {second}"),
+    };
+    let kind = match summary.kind {
+        Kind::Othello => "Othello".to_owned(),
+        Kind::Spot => format!("Spot {}", summary.size),
+    };
     let time = sentences::time(summary.created_at);
-    // A record that gives only a year or a day is logged at its first moment.
-    let vague = time.strip_suffix("-01-01 00:00:00").or(time.strip_suffix(" 00:00:00"));
-    let began = vague.filter(|_| summary.source == Source::Imported).unwrap_or(&time);
-    format!("{:5}  {kind:10}  {began:16.16}  {players:22}  {}\n", summary.game, state(summary))
+    // A record that gives only a year is logged at its first moment.
+    let year = time.strip_suffix("-01-01 00:00:00").filter(|_| summary.source == Source::Imported);
+    format!(
+        "{:6} {kind:7} {:10.10} {:12} {players}\n",
+        summary.game,
+        year.unwrap_or(&time),
+        state(summary)
+    )
 }
 
 fn state(summary: &Summary) -> String {
     let Some(outcome) = summary.outcome else {
-        return match summary.status() {
-            Status::Waiting => format!("open: join {}", summary.game),
-            _ => "in play".to_owned(),
-        };
+        return if summary.status() == Status::Waiting { "open" } else { "in play" }.to_owned();
     };
-    let verdict = match outcome.winner {
-        Some(winner) => format!("{} won", winner.title(summary.kind)),
-        None => "draw".to_owned(),
-    };
-    match (outcome.reason, outcome.discs) {
-        (Reason::Cancelled | Reason::Expired, _) => "cancelled".to_owned(),
-        (Reason::Unfinished, _) => "no result".to_owned(),
-        (Reason::NoMoves, Some([black, white]))
-        | (Reason::Recorded { score: Some([black, white]) }, _) => {
-            format!("{verdict} {black}-{white}")
+    match (outcome.reason, outcome.score(), outcome.winner) {
+        (Reason::Cancelled | Reason::Expired, ..) => "cancelled".to_owned(),
+        (Reason::Unfinished, ..) => "no result".to_owned(),
+        (Reason::NoMoves | Reason::Recorded { .. }, Some([black, white]), _) => {
+            format!("{black}-{white}")
         }
-        _ => verdict,
+        (.., Some(winner)) => format!("{} won", winner.title(summary.kind)),
+        (.., None) => "draw".to_owned(),
     }
 }
 
 pub(super) fn page(page: &Page) -> String {
     match (page.games.first(), page.number) {
-        (None, 1) => "No such games yet. To open one, type: new othello vs anyone\n".to_owned(),
-        (None, _) => "There are no more games.\n".to_owned(),
+        (None, 1) => "No games match. To open one, type: new othello vs anyone\n".to_owned(),
+        (None, number) => format!("There is no page {number}.\n"),
         (Some(first), _) => {
             let rows: String = page.games.iter().map(row).collect();
+            let verb = if first.outcome.is_some() { "replay" } else { "watch" };
             let more = if page.has_more {
                 format!(" For more, add the page: {}", page.number + 1)
             } else {
                 String::new()
             };
-            format!(
-                "{HEADER}{rows}Type \"watch {0}\" or \"replay {0}\" to see a game.{more}\n",
-                first.game
-            )
+            format!("{HEADER}{rows}Type \"{verb} {}\" to see a game.{more}\n", first.game)
         }
     }
 }

@@ -22,7 +22,7 @@ pub fn kind_as_typed(view: &View) -> String {
     }
 }
 
-pub fn kind_title(kind: Kind, size: u8) -> String {
+fn kind_title(kind: Kind, size: u8) -> String {
     match kind {
         Kind::Othello => "Othello".to_owned(),
         Kind::Spot => format!("Spot {size}x{size}"),
@@ -77,11 +77,7 @@ pub fn heading(view: &View, viewer: Viewer) -> String {
 }
 
 fn going_back(to: u8) -> String {
-    if to == 0 {
-        "back to the start".to_owned()
-    } else {
-        format!("back to the position after move {to}")
-    }
+    if to == 0 { "back to the start".to_owned() } else { format!("back to just after move {to}") }
 }
 
 fn terms(terms: Terms) -> String {

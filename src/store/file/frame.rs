@@ -34,7 +34,8 @@ impl LogId {
     /// Bytes pass only in the log and at the place where they were written. So neither stale
     /// blocks nor a user's text can pass for a batch.
     fn checksum(self, at: Position, bytes: &[u8]) -> u32 {
-        let seed = self.0 as u32 ^ at.offset() as u32 ^ at.segment().reverse_bits();
+        // A CRC is linear. With a plain XOR here, a moved append with one flipped bit could pass.
+        let seed = ((self.0 ^ at.0).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
         let mut hasher = crc32fast::Hasher::new_with_initial(seed);
         hasher.update(bytes);
         hasher.finalize()

@@ -214,6 +214,17 @@ fn a_newer_format_is_refused_by_its_number() {
 }
 
 #[test]
+fn an_append_that_is_moved_and_has_a_flipped_bit_does_not_pass() {
+    let (log, at, mut bytes) = (LogId(42), frame::Position::new(1, 1 << 20), Vec::new());
+    frame::put_append(&mut bytes, log, at, None, &append(1, 0, &["record"]));
+    for (distance, bit) in (0..20).flat_map(|power| (0..64).map(move |bit| (1 << power, bit))) {
+        let mut spoiled = bytes.clone();
+        spoiled[bit / 8] ^= 1 << (bit % 8);
+        assert!(frame::StoredAppend::decode(log, at.plus(distance), &spoiled).is_none());
+    }
+}
+
+#[test]
 fn salvage_finds_every_append_but_the_damaged_one() {
     let (disk, _) = filled(60);
     disk.tamper(FIRST_SEGMENT, |bytes| bytes[17] ^= 1);
