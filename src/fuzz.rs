@@ -10,10 +10,11 @@ use tokio_util::codec::Decoder;
 use crate::formats::lines::{FileLines, MAX_LINE_BYTES};
 use crate::formats::records::{Format, RecordReader, export};
 use crate::formats::uva::Judge;
-use crate::game::{self, Game, GameId, Tour, record};
+use crate::game::{self, Game, GameId, Name, Tour, record};
 use crate::hall::archive;
 use crate::net::{Frame, LineCodec};
 use crate::protocol::{Printer, Reply, Viewer, is_http, parse, text};
+use crate::rules::Seat;
 use crate::session::Input;
 use crate::store::file::Salvage;
 use crate::store::file::fake::{FakeDisk, FakeStore};
@@ -107,7 +108,10 @@ pub fn records(opening: &[u8], bytes: &[u8]) {
             let [Ok(again)] = &again[..] else { panic!("{text} gave {again:?}") };
             assert_eq!(again.line(), game.line());
             if !matches!(format, Format::Transcript | Format::Uva) {
-                assert_eq!(again.setup().creator.name, game.setup().creator.name);
+                let name = |game: &Game, seat| {
+                    game.view().name(seat).map_or("?".to_owned(), Name::to_string)
+                };
+                assert!(Seat::BOTH.into_iter().all(|seat| name(again, seat) == name(&game, seat)));
             }
         }
     }

@@ -21,7 +21,7 @@ impl Date {
     /// Keeps as many of year, month, day, hour, minute and second as make sense.
     pub fn from_parts(parts: &[u16]) -> Option<Date> {
         let part = |index: usize| parts.get(index).and_then(|&part| i8::try_from(part).ok());
-        let year = *parts.first().filter(|year| (1..=9_998).contains(*year))?;
+        let year = *parts.first().filter(|year| (1_000..=9_998).contains(*year))?;
         let month = part(1).filter(|month| (1..=12).contains(month));
         let day = month
             .zip(part(2))
@@ -55,7 +55,7 @@ impl Date {
             _ => {
                 let year =
                     text.split(|mark: char| !mark.is_ascii_digit()).find(|it| it.len() == 4)?;
-                Date::from_parts(&[year.parse().ok().filter(|&year| year >= 1_000)?])
+                Date::from_parts(&[year.parse().ok()?])
             }
         }
     }

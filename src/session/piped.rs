@@ -80,10 +80,8 @@ impl<L: Link> Session<L> {
         blank_lines: u64,
         stop: &CancellationToken,
     ) -> Result<(), Dropped> {
-        let mut file = File::default();
-        let opening = (0..blank_lines).map(|_| String::new()).chain([number.to_owned()]);
-        let most_bytes = self.pass.limits().file_bytes;
-        let ended = match opening.into_iter().try_for_each(|line| file.feed(Ok(line), most_bytes)) {
+        let mut file = File { judge: Judge::after_blank_lines(blank_lines), ..File::default() };
+        let ended = match file.feed(Ok(number.to_owned()), self.pass.limits().file_bytes) {
             Ok(()) => self.judge_rest(&mut file, stop).await,
             Err(stop) => Ok(stop),
         };

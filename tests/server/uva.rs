@@ -61,9 +61,9 @@ fn a_bad_file_gives_the_output_so_far_and_then_the_line_and_the_cause() {
             "error: line 14: expected move 1 of 8, such as \"1 2 +\", but the file ends\n",
         ),
         (
-            format!("{SPOT}2\n"),
+            format!("\n\n{SPOT}2\n"),
             SPOT_OUTPUT,
-            "error: line 14: expected the file to end after the closing 0, but found \"2\"\n",
+            "error: line 16: expected the file to end after the closing 0, but found \"2\"\n",
         ),
     ] {
         let judged = run(&["judge"], file.as_bytes());

@@ -88,7 +88,8 @@ impl Pgn {
 fn split_tag(line: &str) -> (&str, &str) {
     let is_escaped =
         |at: usize| line[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
-    let end = line.match_indices("\"]").find(|&(at, _)| !is_escaped(at));
+    let opening = line.find('"');
+    let end = line.match_indices("\"]").find(|&(at, _)| Some(at) != opening && !is_escaped(at));
     line.split_at(end.map_or(line.len(), |(at, _)| at + 2))
 }
 

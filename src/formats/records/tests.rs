@@ -177,6 +177,9 @@ fn a_wthor_header_is_not_believed() {
         outline([header(u32::MAX, 8), game].concat()),
         ["f5d6", "it is cut off: its header counts 4294967295 games, and 1 are whole"]
     );
+    let mut in_the_year_84 = [header(1, 8), vec![0; 68]].concat();
+    in_the_year_84[10..12].copy_from_slice(&[84, 0]);
+    assert_eq!(provenance(&one(in_the_year_84)).date, None);
     assert_eq!(outline(header(1, 10)), ["its boards are 10x10, and only 8x8 is played here"]);
 }
 
@@ -209,7 +212,7 @@ fn encodings_endings_and_case_give_the_same_game() {
 
 #[test]
 fn names_stay_text_and_a_game_is_the_same_game_in_every_format() {
-    let name = "\\]\"; ;) (;B[a1] <b>\\";
+    let name = "]\\]\"; ;) (;B[a1] <b>\\";
     let tag = name.replace('\\', "\\\\");
     let game = one(format!(
         "[Black \"{tag}\"]\n[White \"\x1b[2J\u{202e}\"]\n[Date \"1999.05.06\"]\n[Result \"1-0\"]\n{WITH_A_PASS}"

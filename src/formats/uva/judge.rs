@@ -28,6 +28,11 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// For a file of which that many blank lines have gone by.
+    pub fn after_blank_lines(count: u64) -> Judge {
+        Judge { reader: Reader::after_blank_lines(count), game: None }
+    }
+
     /// Adds the output of the next line to `out`, and tells `record` what it did.
     pub fn feed(
         &mut self,

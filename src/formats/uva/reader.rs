@@ -99,6 +99,10 @@ fn spot_move(text: &str) -> Option<Step> {
 }
 
 impl Reader {
+    pub fn after_blank_lines(line: u64) -> Reader {
+        Reader { line, ..Reader::default() }
+    }
+
     pub fn lines_read(&self) -> u64 {
         self.line
     }
