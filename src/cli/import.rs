@@ -131,7 +131,9 @@ impl Run {
     /// A fault of the file is reported here. The error is one of the store.
     async fn import(&mut self, path: &Path) -> anyhow::Result<()> {
         let mut file = RecordFile::open(path);
-        file.warning().inspect(|warning| self.complain(path, warning));
+        if let Some(warning) = file.warning() {
+            self.complain(path, warning);
+        }
         let (mut in_file, mut batch, mut events) = (Marks::default(), Vec::new(), 0);
         let (began, bytes_before) = (now(), self.progress.position());
         for number in 1.. {

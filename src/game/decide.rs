@@ -42,9 +42,8 @@ fn play_run(line: &mut Line, moves: &[Move]) -> Facts {
     Ok(facts)
 }
 
-/// The event that the rules call for, if the line has ended.
-pub(super) fn result(line: &Line) -> Option<Fact> {
-    line.ending().map(|ending| Fact::Finished(Outcome::by_rules(ending, line.turn().other())))
+fn result(line: &Line) -> Option<Fact> {
+    Outcome::of(line).map(Fact::Finished)
 }
 
 /// Decides a command. Once the log has `max_events`, only what brings the game nearer its end is

@@ -139,7 +139,9 @@ impl Openings {
             };
             tally.count(row);
             games.push(row.game);
-            next.inspect(|&next| by_square[usize::from(symmetry.undo(next).index())].count(row));
+            if let Some(next) = next {
+                by_square[usize::from(symmetry.undo(next).index())].count(row);
+            }
         }
 
         let own: Vec<Symmetry> =
@@ -234,8 +236,9 @@ impl Row {
     ) -> Option<(Position, Option<Square>)> {
         let count = discs.checked_sub(occupied(start).count_ones())? as usize;
         let (before, after) = self.moves[..self.length.into()].split_at_checked(count)?;
-        (self.copied == 0 || (count >= self.copied.into() && self.length > self.copied))
-            .then_some(())?;
+        if self.copied > 0 && (count < self.copied.into() || self.length == self.copied) {
+            return None;
+        }
         before.iter().try_fold(0xff, |images, &square| {
             Some(images & covered[usize::from(square % 64)]).filter(|&it| it != 0)
         })?;

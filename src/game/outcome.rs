@@ -59,6 +59,11 @@ impl Outcome {
         Outcome { winner, reason, discs }
     }
 
+    /// The result of a line that the rules have ended.
+    pub(super) fn of(line: &Line) -> Option<Outcome> {
+        line.ending().map(|ending| Outcome::by_rules(ending, line.turn().other()))
+    }
+
     /// The result of stopping `line` where it stands.
     pub(super) fn early(line: &Line, reason: Reason, winner: Option<Seat>) -> Outcome {
         Outcome { winner, reason, discs: line.position().discs() }

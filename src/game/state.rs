@@ -168,7 +168,7 @@ impl Game {
         if self.status() != Status::Playing {
             None
         } else if self.line.ending().is_some() {
-            super::decide::result(&self.line)
+            Outcome::of(&self.line).map(Fact::Finished)
         } else if !self.is_solo() && !self.has_passed && self.line.must_pass() {
             Some(Fact::Passed { seat: self.line.turn() })
         } else {

@@ -26,8 +26,10 @@ impl Fold for Marks {
     const CACHE: &'static str = "imports-1";
 
     fn evolve(&mut self, _: GameId, event: &Event) {
-        if let Fact::Created(setup) = &event.fact {
-            setup.origin.provenance().inspect(|provenance| drop(self.count(&provenance.marks)));
+        if let Fact::Created(setup) = &event.fact
+            && let Some(provenance) = setup.origin.provenance()
+        {
+            self.count(&provenance.marks);
         }
     }
 

@@ -50,7 +50,9 @@ pub fn serve(
         (Some(game), _) => game.view(),
         (None, _) => return Err(denied(Denial::UnknownGame)),
     };
-    seated.inspect(|&sides| holders.seat(&order.from, sides));
+    if let Some(sides) = seated {
+        holders.seat(&order.from, sides);
+    }
     Ok(Served { update: Arc::new(Update { events, view }), seated, original })
 }
 

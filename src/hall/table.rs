@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::attendance::Attendance;
 use super::serve::{Circumstances, serve};
-use super::{Answer, Crier, Denied, Mail, Op, Order, archive};
+use super::{Answer, Crier, Denied, Mail, Op, Order, Served, archive};
 use crate::game::{Game, Seq, Status};
 use crate::protocol::{Denial, Unavailable, Update};
 use crate::store::{Append, Commit, Outage};
@@ -161,8 +161,10 @@ impl Table {
             let is_full = outage == Outage::Full;
             self.outage =
                 Some(if is_full { Unavailable::DiskFull } else { Unavailable::CannotWrite });
-            self.game.take_if(|_| self.durable == 0);
-            self.game.iter_mut().for_each(|game| game.rewind(self.durable));
+            match &mut self.game {
+                Some(game) if self.durable > 0 => game.rewind(self.durable),
+                never_stored => *never_stored = None,
+            }
             self.stage = Stage::Ready;
         } else {
             (self.stage, self.game) = (Stage::Stored, None);
@@ -179,15 +181,12 @@ fn logged<'a>(order: &Order, answer: &'a Answer) -> Option<&'a Arc<Update>> {
 fn release(attendance: &mut Attendance, order: Order, answer: Answer) {
     match (&order.op, &answer) {
         (Op::Vanish, _) => return attendance.leave(&order.from),
-        (Op::Leave | Op::Watch { .. }, Err(_)) => {}
-        (Op::Leave, _) => attendance.leave(&order.from),
-        (Op::Watch { .. }, _) => attendance.watch(&order.from),
-        (_, Ok(served)) => {
-            served
-                .seated
-                .inspect(|&sides| attendance.seat(&order.from, sides, &served.update.view));
+        (Op::Leave, Ok(_)) => attendance.leave(&order.from),
+        (Op::Watch { .. }, Ok(_)) => attendance.watch(&order.from),
+        (_, Ok(Served { seated: Some(sides), update, .. })) => {
+            attendance.seat(&order.from, *sides, &update.view)
         }
-        (_, Err(_)) => {}
+        _ => {}
     }
     order.from.post(Mail::Answer { ticket: order.ticket, answer });
 }

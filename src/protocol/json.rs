@@ -131,12 +131,12 @@ fn with_scene<'a>(object: Object<'a>, scene: &Scene) -> Object<'a> {
 }
 
 fn with_findings<'a>(object: Object<'a>, findings: &Findings) -> Object<'a> {
-    let turn = findings.position.turn();
     fn with_tally(object: Object<'_>, tally: Tally, turn: Seat) -> Object<'_> {
         let object =
             object.with("count", tally.games).with("wins", by_seat(Kind::Othello, tally.wins));
         object.with("draws", tally.draws).with("score", Serialized(tally.score(turn)))
     }
+    let turn = findings.position.turn();
     let next = findings.choices.iter().map(|choice| {
         Fields::new(move |object| {
             let object = object

@@ -38,7 +38,9 @@ impl<'a> Words<'a> {
 
     /// Takes the next word if `read` accepts it.
     pub fn maybe<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
-        read(self.rest.peek()?).inspect(|_| _ = self.rest.next())
+        let value = read(self.rest.peek()?)?;
+        self.rest.next();
+        Some(value)
     }
 
     pub fn maybe_one_of<T: Copy, const N: usize>(

@@ -104,7 +104,7 @@ impl<L: Link> Session<L> {
     pub async fn run(&mut self, stop: &CancellationToken) -> Result<(), Dropped> {
         let ended = self.converse(stop).await;
         let games: Vec<GameId> = self.visits.games().chain(self.pipeline.games()).collect();
-        games.into_iter().for_each(|game| self.order(game, Op::Vanish, 0));
+        games.into_iter().for_each(|game| self.vanish_from(game));
         self.submit();
         if !matches!(ended, Err(Dropped::Link(_))) {
             Box::pin(self.link.close()).await;
@@ -115,7 +115,7 @@ impl<L: Link> Session<L> {
     async fn converse(&mut self, stop: &CancellationToken) -> Result<(), Dropped> {
         self.printer.verbatim(GREETING);
         self.flush().await?;
-        // This polls its futures only when they have woken it, which keeps them out of a move's way.
+        // This polls an alarm only when it has gone off, which keeps it out of a move's way.
         let mut alarms = FuturesUnordered::new();
         alarms.push(alarm(stop, Instant::now() + self.pass.limits().idle_after));
         loop {
@@ -210,6 +210,11 @@ impl<L: Link> Session<L> {
         // The last batch is the best guess at the next one's size.
         self.outbox.reserve_exact(if self.outbox.is_empty() { self.last_batch } else { 0 });
         self.outbox.push(Order { game, op, from: self.client.clone(), ticket });
+    }
+
+    /// Leaves a game with no reply to the client.
+    fn vanish_from(&mut self, game: GameId) {
+        self.order(game, Op::Vanish, 0);
     }
 
     fn submit(&mut self) {

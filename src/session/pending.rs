@@ -151,7 +151,9 @@ impl Pipeline {
     pub fn pop_ready(&mut self) -> Option<Pending> {
         self.queue.front().filter(|first| !matches!(first, Pending::Asked(_)))?;
         self.first_ticket += 1;
-        self.queue.pop_front().inspect(|first| self.arrivals -= usize::from(first.is_new_game()))
+        let first = self.queue.pop_front()?;
+        self.arrivals -= usize::from(first.is_new_game());
+        Some(first)
     }
 }
 

@@ -85,7 +85,9 @@ impl<L: Link> Session<L> {
             Ok(()) => self.judge_rest(&mut file, stop).await,
             Err(stop) => Ok(stop),
         };
-        file.game.into_iter().for_each(|game| self.order(game, Op::Vanish, 0));
+        if let Some(game) = file.game {
+            self.vanish_from(game);
+        }
         self.phase = Phase::Closing(None);
         match ended? {
             Stop::End => {}
@@ -159,7 +161,9 @@ impl<L: Link> Session<L> {
                     Op::Act { action: Action::Move(played), seen: Some(seen) }
                 }
                 Deed::Create(setup) => {
-                    file.game.take().into_iter().for_each(|done| self.order(done, Op::Vanish, 0));
+                    if let Some(done) = file.game {
+                        self.vanish_from(done);
+                    }
                     file.game = self.hall.allot().await.ok();
                     Op::Create(Box::new(setup.clone()), Vec::new())
                 }

@@ -19,7 +19,9 @@ impl<L: Link> Session<L> {
             match letter {
                 Mail::Answer { ticket, answer } => self.pipeline.answer(ticket, answer),
                 Mail::Tidings(tidings) => {
-                    self.pipeline.defer(tidings).into_iter().for_each(|it| self.tell(it))
+                    if let Some(tidings) = self.pipeline.defer(tidings) {
+                        self.tell(tidings);
+                    }
                 }
                 Mail::HangUp(why) => return Err(Dropped::Because(why)),
             }
@@ -157,10 +159,9 @@ impl<L: Link> Session<L> {
         if self.visits.count() > self.pass.limits().games_per_connection {
             let is_wanted =
                 |other| other == game || self.pipeline.games().any(|asked| asked == other);
-            self.visits
-                .leave_a_finished_game(is_wanted)
-                .into_iter()
-                .for_each(|left| self.order(left, Op::Vanish, 0));
+            if let Some(left) = self.visits.leave_a_finished_game(is_wanted) {
+                self.vanish_from(left);
+            }
         }
         let mut viewer = self.visits.observe(&update.view);
         // Lines behind this one may have changed the current game already.

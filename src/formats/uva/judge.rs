@@ -47,7 +47,9 @@ impl Judge {
                 let text = content(line.as_deref().unwrap_or_default()).to_owned();
                 self.reader.error(Cause::Illegal { text, why })
             })?;
-            deed.into_iter().for_each(&mut record);
+            if let Some(deed) = deed {
+                record(deed);
+            }
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ mod checkpoint;
 mod committer;
 pub mod disk;
 #[cfg(any(test, fuzzing))]
+#[cfg_attr(fuzzing, allow(dead_code, unused_imports, reason = "the fuzzers inject no faults"))]
 pub mod fake;
 mod frame;
 mod heads;

@@ -63,7 +63,9 @@ impl Store for FakeStore {
         self.take_time().await;
         let commits = match &mut *lock(&self.writer) {
             Some(writer) => {
-                writer.due_checkpoint().inspect(|snapshot| snapshot.save_index());
+                if let Some(snapshot) = writer.due_checkpoint() {
+                    snapshot.save_index();
+                }
                 writer.commit(&transactions)
             }
             None => vec![Commit::Refused(Outage::Stopped); transactions.len()],
