@@ -155,6 +155,10 @@ fn setup(fields: Fields<'_>, at: u64) -> Read<Setup> {
             .optional("result", |record, name| verdict(Fields(&record.0[name])))?,
         marks: Vec::new(),
     };
+    if start.kind() == Kind::Spot && provenance.result.is_some_and(|result| result.score.is_some())
+    {
+        return Err("a Spot game has no score".to_owned());
+    }
     let (creator, seat) = (fields.player()?, fields.optional("seat", Fields::seat)?);
     Ok(Setup { start, creator, seat, origin: Origin::Imported(Box::new(provenance)) })
 }

@@ -162,6 +162,26 @@ fn ggf_has_counts_times_passes_and_other_boards() {
 }
 
 #[test]
+fn json_lines_that_no_game_could_have_made_are_refused_by_event() {
+    let created = r#"{"event":"created","game":4,"seq":1,"at":5,"kind":"spot","size":2,"name":"A""#;
+    let moved = |seq: u8| {
+        format!(
+            r#"{{"event":"moved","game":4,"seq":{seq},"at":5,"seat":"player1","move":"1 1 -"}}"#
+        )
+    };
+    for (rest, fault) in [
+        (format!("}}\n{}", moved(2)), "event 2: the move is illegal"),
+        (format!("}}\n{}", moved(3)), "event 2: it is missing"),
+        (
+            r#","record":{"result":{"score":{"black":64,"white":0}}}}"#.to_owned(),
+            "event 1: a Spot game has no score",
+        ),
+    ] {
+        assert_eq!(outline(format!("{created}{rest}")), [fault]);
+    }
+}
+
+#[test]
 fn a_wthor_header_is_not_believed() {
     let header = |games: u32, size: u8| {
         [&[20, 26, 12, 25][..], &games.to_le_bytes(), &[0, 0, 0xb9, 7, size, 0, 0, 0]].concat()
