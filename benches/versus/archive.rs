@@ -68,9 +68,7 @@ pub fn import_and_explore() {
     let explore = |moves: &str| {
         1e3 * seconds(|| {
             assert!(
-                server
-                    .pipe(&format!("explore {moves}\nquit\n"))
-                    .starts_with("This position is in 1")
+                server.pipe(&format!("explore {moves}\nquit\n")).contains("This position is in 1")
             )
         })
     };

@@ -9,7 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::data::Data;
 use super::record_file::RecordFile;
-use crate::game::Openings;
+use crate::formats::records::{Fault, Found, Imported};
+use crate::game::{Millis, Openings};
 use crate::hall::catalog::Catalog;
 use crate::hall::import::{Candidate, Importer, Marks};
 use crate::hall::index::Index;
@@ -17,9 +18,6 @@ use crate::hall::now;
 use crate::net::ControlClient;
 use crate::store::StoreError;
 use crate::store::file::FileStore;
-
-/// Games share a sync until they have this many events. More would delay a running server's moves.
-const BATCH_EVENTS: usize = 30_000;
 
 /// Add the games of record files, with the server running or not
 ///
@@ -134,38 +132,36 @@ impl Run {
         if let Some(warning) = file.warning() {
             self.complain(path, warning);
         }
-        let (mut in_file, mut batch, mut events) = (Marks::default(), Vec::new(), 0);
+        let (mut in_file, mut numbers) = (Marks::default(), 1u64..);
         let (began, bytes_before) = (now(), self.progress.position());
-        for number in 1.. {
-            match file.next_game() {
-                Ok(Some(found)) => match found.replay(began) {
+        loop {
+            let found = file.next_games().unwrap_or_else(|fault| {
+                self.unread_files += 1;
+                self.complain(path, fault);
+                Vec::new()
+            });
+            if found.is_empty() {
+                return Ok(());
+            }
+            let mut batch = Vec::new();
+            for (replayed, number) in replay_all(found, began).into_iter().zip(&mut numbers) {
+                match replayed {
                     Ok(game) => {
                         if game.is_at_odds {
-                            self.complain(path, format_args!("game {number}: note: its moves give another result than it states"));
+                            let note = "note: its moves give another result than it states";
+                            self.complain(path, format_args!("game {number}: {note}"));
                         }
-                        events += game.events.len();
                         batch.push(Candidate::new(&game, &mut in_file));
                     }
                     Err(fault) => {
                         self.refused += 1;
                         self.complain(path, format_args!("game {number}: {fault}"));
                     }
-                },
-                Ok(None) => break,
-                Err(fault) => {
-                    self.unread_files += 1;
-                    self.complain(path, fault);
-                    break;
                 }
             }
-            if events >= BATCH_EVENTS {
-                events = 0;
-                self.store(std::mem::take(&mut batch)).await?;
-                self.progress.set_position(bytes_before + file.bytes_read());
-            }
+            self.store(batch).await?;
+            self.progress.set_position(bytes_before + file.bytes_read());
         }
-        self.progress.set_position(bytes_before + file.bytes_read());
-        self.store(batch).await
     }
 
     async fn store(&mut self, batch: Vec<Candidate>) -> anyhow::Result<()> {
@@ -176,4 +172,17 @@ impl Run {
         self.progress.set_message(format!("{} games", self.imported + self.already_there));
         Ok(())
     }
+}
+
+/// Replaying is most of an import's work, so a second thread does half of it.
+fn replay_all(mut found: Vec<Found>, now: Millis) -> Vec<Result<Imported, Fault>> {
+    let replay =
+        |games: Vec<Found>| games.into_iter().map(|game| game.replay(now)).collect::<Vec<_>>();
+    let later = found.split_off(found.len() / 2);
+    std::thread::scope(|scope| {
+        let helper = scope.spawn(|| replay(later));
+        let mut replayed = replay(found);
+        replayed.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        replayed
+    })
 }

@@ -93,6 +93,11 @@ impl RecordFile {
         self.bytes_read
     }
 
+    /// The games that the next piece of the file completes. There are none at its end.
+    pub fn next_games(&mut self) -> anyhow::Result<Vec<Found>> {
+        Ok(self.next_game()?.into_iter().chain(self.found.drain(..)).collect())
+    }
+
     /// None at the end of the file.
     pub fn next_game(&mut self) -> anyhow::Result<Option<Found>> {
         loop {

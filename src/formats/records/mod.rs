@@ -16,5 +16,5 @@ pub mod wthor;
 
 pub use export::{Format, export};
 pub use reader::RecordReader;
-pub use record::{Found, Imported};
+pub use record::{Fault, Found, Imported};
 pub use transcript::{line_of, transcript};
