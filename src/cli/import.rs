@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -9,11 +10,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::data::Data;
 use super::record_file::RecordFile;
-use crate::formats::records::{Fault, Found, Imported};
+use crate::formats::records::{Fault, Found};
 use crate::game::{Millis, Openings};
 use crate::hall::catalog::Catalog;
 use crate::hall::import::{Candidate, Importer, Marks};
-use crate::hall::index::Index;
+use crate::hall::index::Kept;
 use crate::hall::now;
 use crate::net::ControlClient;
 use crate::store::StoreError;
@@ -36,7 +37,7 @@ pub struct Import {
 
 /// The data folder itself, or the server that has its lock.
 enum Target {
-    Folder(FileStore, Importer),
+    Folder(Arc<FileStore>, Importer),
     Server(ControlClient),
 }
 
@@ -45,7 +46,7 @@ impl Target {
         match FileStore::open(folder) {
             Ok(store) => Importer::open(&store)
                 .await
-                .map(|importer| Target::Folder(store, importer))
+                .map(|importer| Target::Folder(Arc::new(store), importer))
                 .map_err(Into::into),
             Err(in_use @ StoreError::InUse(_)) => {
                 let mut connecting = std::pin::pin!(ControlClient::connect(folder));
@@ -67,7 +68,7 @@ impl Target {
     async fn add(&mut self, games: Vec<Candidate>) -> anyhow::Result<u64> {
         match self {
             _ if games.is_empty() => Ok(0),
-            Target::Folder(store, importer) => Ok(importer.add(store, games).await?),
+            Target::Folder(store, importer) => Ok(importer.add(&**store, games).await?),
             Target::Server(client) => Ok(client.add(&games).await?),
         }
     }
@@ -77,9 +78,10 @@ impl Target {
         match self {
             Target::Server(client) => Ok(client.finish().await?),
             Target::Folder(store, importer) => {
-                importer.finish(&store).await?;
-                Index::<Catalog>::open(&store).await?.save(&store).await;
-                Index::<Openings>::open(&store).await?.save(&store).await;
+                let catalog = Kept::<Catalog>::new(Arc::clone(&store) as _);
+                let openings = Kept::<Openings>::new(Arc::clone(&store) as _);
+                tokio::join!(importer.finish(&*store), catalog.checkpoint(), openings.checkpoint())
+                    .0?;
                 Ok(store.close().await?)
             }
         }
@@ -146,12 +148,13 @@ impl Run {
             let mut batch = Vec::new();
             for (replayed, number) in replay_all(found, began).into_iter().zip(&mut numbers) {
                 match replayed {
-                    Ok(game) => {
-                        if game.is_at_odds {
+                    Ok((mut game, is_at_odds)) => {
+                        if is_at_odds {
                             let note = "note: its moves give another result than it states";
                             self.complain(path, format_args!("game {number}: {note}"));
                         }
-                        batch.push(Candidate::new(&game, &mut in_file));
+                        game.ranks.iter_mut().for_each(|(mark, rank)| *rank = in_file.count(*mark));
+                        batch.push(game);
                     }
                     Err(fault) => {
                         self.refused += 1;
@@ -174,10 +177,12 @@ impl Run {
     }
 }
 
-/// Replaying is most of an import's work, so a second thread does half of it.
-fn replay_all(mut found: Vec<Found>, now: Millis) -> Vec<Result<Imported, Fault>> {
-    let replay =
-        |games: Vec<Found>| games.into_iter().map(|game| game.replay(now)).collect::<Vec<_>>();
+/// Replaying is most of an import's work, so a second thread does half of it. With each game comes
+/// whether it is at odds with its record.
+fn replay_all(mut found: Vec<Found>, now: Millis) -> Vec<Result<(Candidate, bool), Fault>> {
+    let prepare =
+        |game: Found| game.replay(now).map(|game| (Candidate::new(&game), game.is_at_odds));
+    let replay = |games: Vec<Found>| games.into_iter().map(prepare).collect::<Vec<_>>();
     let later = found.split_off(found.len() / 2);
     std::thread::scope(|scope| {
         let helper = scope.spawn(|| replay(later));

@@ -93,7 +93,11 @@ pub fn decide(
 }
 
 fn stamp(facts: FactList, at: Millis) -> Events {
-    facts.into_iter().map(|fact| Event { at, fact }).collect()
+    let mut events = Events::with_capacity(facts.len());
+    for fact in facts {
+        events.push(Event { at, fact });
+    }
+    events
 }
 
 fn join(game: &Game, joiner: &Player) -> Facts {

@@ -26,8 +26,8 @@ pub fn begin(id: GameId, first: Option<Event>) -> Result<Game, BrokenHistory> {
     let Some(Event { at, fact: Fact::Created(setup) }) = first else {
         return Err(BrokenHistory { game: id, seq: 1, why: "the game was never created" });
     };
-    // Room for a whole game of Othello saves growing the log five times.
-    let mut log = Vec::with_capacity(64);
+    // Room for a whole game of Othello and its passes saves growing the log five times.
+    let mut log = Vec::with_capacity(68);
     log.push(Event { at, fact: Fact::Created(Arc::clone(&setup)) });
     Ok(Game {
         id,

@@ -14,11 +14,9 @@ use crate::store::{Commit, Outage, Records, Store, StreamKind};
 pub struct Marks(FxHashMap<u64, u32>);
 
 impl Marks {
-    /// Counts one more game, and gives for each mark how many bear it now.
-    pub fn count(&mut self, marks: &[u64]) -> Vec<(u64, u32)> {
-        let count =
-            |&mark| (mark, *self.0.entry(mark).and_modify(|count| *count += 1).or_insert(1));
-        marks.iter().map(count).collect()
+    /// Counts one more game with this mark, and gives how many bear it now.
+    pub fn count(&mut self, mark: u64) -> u32 {
+        *self.0.entry(mark).and_modify(|count| *count += 1).or_insert(1)
     }
 }
 
@@ -29,7 +27,9 @@ impl Fold for Marks {
         if let Fact::Created(setup) = &event.fact
             && let Some(provenance) = setup.origin.provenance()
         {
-            self.count(&provenance.marks);
+            for &mark in &provenance.marks {
+                self.count(mark);
+            }
         }
     }
 
@@ -63,10 +63,10 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// `in_file` counts the marks of the file's games so far.
-    pub fn new(game: &Imported, in_file: &mut Marks) -> Candidate {
+    /// It ranks first until its file says otherwise.
+    pub fn new(game: &Imported) -> Candidate {
         let records = archive::append(GameId(0), 0, &game.events).records;
-        Candidate { records, ranks: in_file.count(&game.marks) }
+        Candidate { records, ranks: game.marks.iter().map(|&mark| (mark, 1)).collect() }
     }
 }
 

@@ -131,6 +131,13 @@ impl<F: Fold> Kept<F> {
         })
     }
 
+    /// Loads the index if need be, and checkpoints it.
+    pub async fn checkpoint(&self) {
+        if self.consult(|_| ()).await.is_ok() {
+            self.save().await;
+        }
+    }
+
     /// Checkpoints the index if it is loaded, so that the next start has nothing to catch up on.
     pub async fn save(&self) {
         let (mut kept, store) =

@@ -111,9 +111,7 @@ impl Hall {
 
     /// After an import, so that the first search and the next start are quick.
     pub async fn checkpoint_indexes(&self) {
-        let _ = (self.catalog.consult(|_| ()).await, self.openings.consult(|_| ()).await);
-        self.catalog.save().await;
-        self.openings.save().await;
+        tokio::join!(self.catalog.checkpoint(), self.openings.checkpoint());
     }
 
     /// Keeps the catalog near the log's end, and ends the games that nobody joins.
