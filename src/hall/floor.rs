@@ -126,6 +126,10 @@ impl Floor {
                 None if table.is_deserted() && (table.weight() == 0 || table.last_used == 0) => {
                     self.tables.remove(&game);
                 }
+                // Its memory is still in the processor's cache, and serves the next new game.
+                None if table.is_at_rest() && table.is_finished() && !table.was_loaded => {
+                    table.unload()
+                }
                 None => {}
             }
         }

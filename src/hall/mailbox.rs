@@ -63,8 +63,9 @@ impl Client {
     }
 
     pub(super) fn post(&self, mail: Mail) {
-        self.post_quietly(mail);
-        self.ring();
+        if self.post_quietly(mail) {
+            self.ring();
+        }
     }
 
     /// True if the mailbox was empty, so that the caller must see to it that the bell is rung.

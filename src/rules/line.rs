@@ -35,7 +35,7 @@ impl Line {
     /// Othello from `start`.
     pub fn othello(start: othello::Position) -> Line {
         let board = Board::Othello { start, now: start };
-        Line { board, moves: Vec::new(), ending: othello_ending(&start) }
+        Line { board, moves: Vec::with_capacity(60), ending: othello_ending(&start) }
     }
 
     /// The Spot Game on an empty board.
