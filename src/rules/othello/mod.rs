@@ -1,6 +1,6 @@
 //! Othello positions.
 
-mod bitboard;
+pub(crate) mod bitboard;
 
 use super::{IllegalMove, Seat, Square, Squares};
 

@@ -1,0 +1,89 @@
+//! Othello: how far each level looks, and how much it misjudges what it sees.
+
+pub mod board;
+mod endgame;
+mod memory;
+pub mod patterns;
+pub mod search;
+
+use fastrand::Rng;
+
+use super::{Advice, Level};
+use crate::rules::othello::Position;
+use crate::rules::{Move, Square};
+use board::Board;
+use patterns::{DISC, LEARNED};
+use search::{BEYOND, Search};
+
+#[derive(Clone, Copy)]
+struct Skill {
+    depth: u32,
+    /// With this many empty squares it tries to see to the end.
+    exact_from: u32,
+    /// Each move's score is raised by up to this many discs, at random.
+    error: i32,
+    memory_bits: u32,
+}
+
+const SKILLS: [Skill; 5] = [
+    Skill { depth: 1, exact_from: 0, error: 90, memory_bits: 0 },
+    Skill { depth: 1, exact_from: 4, error: 24, memory_bits: 0 },
+    Skill { depth: 2, exact_from: 8, error: 9, memory_bits: 8 },
+    Skill { depth: 4, exact_from: 12, error: 2, memory_bits: 12 },
+    Skill { depth: 60, exact_from: 22, error: 0, memory_bits: 18 },
+];
+
+/// Before an exact search that may not finish, a search this deep gives a move to fall back on.
+const FALLBACK_DEPTH: u32 = 10;
+/// So that games differ, the first moves are judged with some error even at the top level.
+const OPENING_EMPTIES: u32 = 57;
+
+pub(super) fn choose(
+    position: &Position,
+    level: Level,
+    random: &mut Rng,
+    should_stop: &dyn Fn() -> bool,
+) -> Option<Advice> {
+    let board = Board::of(position);
+    let skill = level.pick(SKILLS);
+    let skill = match board.empties() >= OPENING_EMPTIES {
+        true => Skill { depth: skill.depth.min(6), error: skill.error.max(1), ..skill },
+        false => skill,
+    };
+    let mut search = Search::new(LEARNED, skill.memory_bits, should_stop);
+    let (empties, is_near_end) = (board.empties(), board.empties() <= skill.exact_from);
+    let deepest = if is_near_end { FALLBACK_DEPTH.min(empties / 2) } else { empties };
+    let depths = (1..=skill.depth.min(deepest)).chain(is_near_end.then_some(empties));
+
+    let mut advice =
+        Advice { played: Move::Othello(board.moves().next()?), lead: None, is_exact: false };
+    for depth in depths {
+        let is_exact = depth == empties;
+        let found = match skill.error {
+            1.. if !is_exact => misjudge(&mut search, board, depth, skill.error, random),
+            _ => search.best(board, depth, -BEYOND, BEYOND),
+        };
+        let Some((square, score)) = found else { break };
+        let lead = Some(((score + score.signum() * DISC / 2) / DISC) as i8);
+        advice = Advice { played: Move::Othello(square), lead, is_exact };
+        if board.moves().len() == 1 && !is_near_end && depth >= 4 {
+            break;
+        }
+    }
+    Some(advice)
+}
+
+fn misjudge(
+    search: &mut Search<'_>,
+    board: Board,
+    depth: u32,
+    error: i32,
+    random: &mut Rng,
+) -> Option<(Square, i32)> {
+    let mut best = None;
+    for square in board.moves() {
+        let score = -search.score(board.play(square), depth - 1, -BEYOND, BEYOND)?;
+        best = best.max(Some((score + random.i32(0..=error * DISC), square, score)));
+    }
+    best.map(|(_, square, score)| (square, score))
+}

@@ -1,0 +1,65 @@
+//! The Spot Game is a test of memory, so the levels differ in how much they remember.
+
+use fastrand::Rng;
+
+use super::Level;
+use crate::rules::{Ending, Line, Move, Position};
+
+/// How many of the latest patterns each level remembers.
+const MEMORY: [usize; 5] = [0, 2, 4, usize::MAX, usize::MAX];
+/// A large board always has a safe move, so looking further would find nothing.
+const MOST_LINES: usize = 200_000;
+
+/// Taking a spot off is where repeats lurk. It is tried first half of the time, as a person would.
+fn candidates(line: &Line, random: &mut Rng) -> Vec<Move> {
+    let Position::Spot(pattern) = line.position() else { return Vec::new() };
+    let mut moves: Vec<_> = pattern.legal().collect();
+    random.shuffle(&mut moves);
+    if random.bool() {
+        moves.sort_by_key(|played| played.put);
+    }
+    moves.into_iter().map(Move::Spot).collect()
+}
+
+pub fn choose(
+    line: &Line,
+    level: Level,
+    random: &mut Rng,
+    should_stop: &dyn Fn() -> bool,
+) -> Option<Move> {
+    let mut moves = candidates(line, random);
+    let fallback = moves.first().copied();
+    let is_remembered =
+        |earlier: u8| line.moves().len() - usize::from(earlier) < level.pick(MEMORY);
+    moves.retain(|&played| match line.preview(played).map(|preview| preview.ending) {
+        Ok(Some(Ending::Repeat(repeat))) => !is_remembered(repeat.earlier),
+        _ => true,
+    });
+    if level == Level::STRONGEST {
+        let width = usize::from(line.position().size()).pow(2);
+        let (plies, mut line) = (MOST_LINES.ilog(width) - 1, line.clone());
+        // The sort is stable, so equal moves stay shuffled.
+        moves.sort_by_cached_key(|&played| -worth(&mut line, played, plies, should_stop));
+    }
+    moves.first().copied().or(fallback)
+}
+
+/// 1 if `played` forces a win within `plies` further moves, -1 if it allows one, and else 0.
+fn worth(line: &mut Line, played: Move, plies: u32, should_stop: &dyn Fn() -> bool) -> i8 {
+    match line.preview(played).map(|preview| preview.ending) {
+        Ok(Some(Ending::Repeat(_))) | Err(_) => return -1,
+        Ok(None) if plies > 0 && !should_stop() => {}
+        Ok(_) => return 0,
+    }
+    let (before, mut best_reply) = (line.moves().len(), -1);
+    if let (Ok(()), Position::Spot(pattern)) = (line.play(played), line.position()) {
+        for reply in pattern.legal() {
+            best_reply = best_reply.max(worth(line, Move::Spot(reply), plies - 1, should_stop));
+            if best_reply == 1 {
+                break;
+            }
+        }
+    }
+    line.keep_first(before);
+    -best_reply
+}
