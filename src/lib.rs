@@ -20,7 +20,11 @@
 // A module imports only from those above it. Down to `protocol` they are pure.
 pub mod rules;
 
+mod bot;
+
 mod game;
+
+mod club;
 
 mod formats;
 
@@ -33,6 +37,8 @@ mod hall;
 mod session;
 
 mod net;
+
+mod bridge;
 
 mod cli;
 

@@ -10,6 +10,7 @@
 )]
 
 mod archive;
+mod bot;
 mod growth;
 mod load;
 mod peer;
@@ -35,6 +36,9 @@ const PARTS: &[(&str, fn())] = &[
     ("stored", stored::start_and_verify),
     ("archive", archive::import_and_explore),
     ("perft", perft),
+    ("levels", bot::levels),
+    ("rhino", bot::rhino),
+    ("bots", bot::crowd),
     ("growth", growth::ten_times),
 ];
 

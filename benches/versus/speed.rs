@@ -12,7 +12,7 @@ use crate::report;
 use crate::wire::{self, Wire};
 
 /// `FLIPLOG_BENCH_ROUNDS` sets another number than five.
-fn rounds() -> std::ops::Range<usize> {
+pub fn rounds() -> std::ops::Range<usize> {
     0..std::env::var("FLIPLOG_BENCH_ROUNDS").map_or(5, |rounds| rounds.parse().unwrap())
 }
 
@@ -27,7 +27,7 @@ fn each(samples: &[Sample], figure: impl Fn(&Sample) -> f64) -> Vec<f64> {
     samples.iter().map(figure).collect()
 }
 
-fn compare(ours: &[Sample], peer: &str, theirs: &[Sample]) {
+pub fn compare(ours: &[Sample], peer: &str, theirs: &[Sample]) {
     report::versus(
         "moves a second",
         each(ours, Sample::moves_a_second),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::data::Data;
 use crate::protocol::text::sentences::count;
+use crate::store;
 use crate::store::file::FileStore;
-use crate::store::{self, Store};
 
 /// Copy all that is durable into a new data folder, with the server running or not
 ///
@@ -21,7 +21,7 @@ pub struct Backup {
 
 impl Backup {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let source = self.data.read()?;
+        let source = self.data.read().await?;
         let target = FileStore::begin_copy(&self.dest)?;
         let copied = store::copy(async |cursor| source.changes(cursor).await, &target).await?;
         anyhow::ensure!(copied.cut_short.is_empty(), "the log has gaps. Run `fliplog verify`");

@@ -34,10 +34,10 @@ impl Explore {
         let Position::Othello(position) = line.position() else {
             anyhow::bail!("only Othello can be explored")
         };
-        let store = self.data.read()?;
-        let mut index = Index::<Openings>::open(&store).await?;
-        index.save_if_due(&store).await;
-        let found = archive::describe(&store, index.fold.explore(position), self.page).await?;
+        let store = self.data.read().await?;
+        let mut index = Index::<Openings>::open(&*store).await?;
+        index.save_if_due(&*store).await;
+        let found = archive::describe(&*store, index.fold.explore(position), self.page).await?;
         if !self.json {
             return Ok(out.write_all(text::study::exploration(&found).as_bytes())?);
         }

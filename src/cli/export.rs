@@ -7,7 +7,7 @@ use super::{choice, say};
 use crate::formats::records::{Format, export};
 use crate::game::{Filter, GameId};
 use crate::hall::archive;
-use crate::hall::catalog::Catalog;
+use crate::hall::directory::Directory;
 use crate::hall::index::Index;
 use crate::rules::Kind;
 use crate::store::Store;
@@ -34,11 +34,12 @@ pub struct Export {
 
 impl Export {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let store = self.data.read()?;
+        let store = self.data.read().await?;
         let games: Vec<GameId> = match self.all {
-            true => Index::<Catalog>::open(&store)
+            true => Index::<Directory>::open(&*store)
                 .await?
                 .fold
+                .catalog
                 .games(&Filter::default())
                 .map(|it| it.game)
                 .collect(),
@@ -46,13 +47,13 @@ impl Export {
         };
         // A UVa file holds one kind of game, and an Othello file begins with their number.
         let othello_games =
-            if self.format == Format::Uva { count_othello(&store, &games).await } else { 0 };
+            if self.format == Format::Uva { count_othello(&*store, &games).await } else { 0 };
         let file_kind = if othello_games > 0 { Kind::Othello } else { Kind::Spot };
         let (before, after) = self.format.frame(file_kind, othello_games);
         out.write_all(before.as_bytes())?;
         let mut left_out = 0;
         for game in games {
-            let text = match archive::load(&store, game).await {
+            let text = match archive::load(&*store, game).await {
                 Ok(Some(game)) if self.format == Format::Uva && game.kind() != file_kind => {
                     Err("a UVa file of Othello games cannot hold a Spot game".to_owned())
                 }

@@ -6,7 +6,7 @@ use super::choice;
 use super::data::Data;
 use crate::game::object::Json;
 use crate::game::{Date, Filter, Source, Status};
-use crate::hall::catalog::Catalog;
+use crate::hall::directory::Directory;
 use crate::hall::index::Index;
 use crate::protocol::text::listing;
 use crate::rules::Kind;
@@ -46,7 +46,7 @@ fn date(text: &str) -> Result<Date, &'static str> {
 impl Games {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let Games { player, kind, status, source, since, until, json, data } = self;
-        let catalog = Index::<Catalog>::open(&data.read()?).await?.fold;
+        let catalog = Index::<Directory>::open(&*data.read().await?).await?.fold.catalog;
         if !json {
             out.write_all(listing::HEADER.as_bytes())?;
         }

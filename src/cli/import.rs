@@ -5,20 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::data::Data;
+use super::data::{Data, Writable};
 use super::record_file::RecordFile;
 use crate::formats::records::{Fault, Found};
 use crate::game::{Millis, Openings};
-use crate::hall::catalog::Catalog;
+use crate::hall::directory::Directory;
 use crate::hall::import::{Candidate, Importer, Marks};
 use crate::hall::index::Kept;
 use crate::hall::now;
 use crate::net::ControlClient;
-use crate::store::StoreError;
-use crate::store::file::FileStore;
+use crate::store::Store;
 
 /// Add the games of record files, with the server running or not
 ///
@@ -35,40 +33,37 @@ pub struct Import {
     data: Data,
 }
 
-/// The data folder itself, or the server that has its lock.
 enum Target {
-    Folder(Arc<FileStore>, Importer),
+    Store(Arc<dyn Store>, Importer),
     Server(ControlClient),
 }
 
 impl Target {
-    async fn open(folder: &Path) -> anyhow::Result<Target> {
-        match FileStore::open(folder) {
-            Ok(store) => Importer::open(&store)
-                .await
-                .map(|importer| Target::Folder(Arc::new(store), importer))
-                .map_err(Into::into),
-            Err(in_use @ StoreError::InUse(_)) => {
-                let mut connecting = std::pin::pin!(ControlClient::connect(folder));
-                let client = match tokio::time::timeout(Duration::from_secs(1), &mut connecting)
-                    .await
-                {
-                    Ok(client) => client,
-                    Err(_) => {
-                        super::say("Waiting for the server, which is busy with another import.");
-                        connecting.await
-                    }
-                };
-                client.map(Target::Server).context(format!("{in_use}, which takes no import"))
+    async fn open(data: &Data) -> anyhow::Result<Target> {
+        let begin = async {
+            anyhow::Ok(match data.write().await? {
+                Writable::Store(store) => {
+                    Target::Store(Arc::clone(&store), Importer::open(&*store).await?)
+                }
+                Writable::Server(mut server) => {
+                    server.begin_import().await.map(|()| Target::Server(server))?
+                }
+            })
+        };
+        let mut begin = std::pin::pin!(begin);
+        match tokio::time::timeout(Duration::from_secs(3), &mut begin).await {
+            Ok(target) => target,
+            Err(_) => {
+                super::say("Waiting for the store, which may be busy with another import.");
+                begin.await
             }
-            Err(error) => Err(error.into()),
         }
     }
 
     async fn add(&mut self, games: Vec<Candidate>) -> anyhow::Result<u64> {
         match self {
             _ if games.is_empty() => Ok(0),
-            Target::Folder(store, importer) => Ok(importer.add(&**store, games).await?),
+            Target::Store(store, importer) => Ok(importer.add(&**store, games).await?),
             Target::Server(client) => Ok(client.add(&games).await?),
         }
     }
@@ -77,9 +72,9 @@ impl Target {
     async fn finish(self) -> anyhow::Result<()> {
         match self {
             Target::Server(client) => Ok(client.finish().await?),
-            Target::Folder(store, importer) => {
-                let catalog = Kept::<Catalog>::new(Arc::clone(&store) as _);
-                let openings = Kept::<Openings>::new(Arc::clone(&store) as _);
+            Target::Store(store, importer) => {
+                let catalog = Kept::<Directory>::new(Arc::clone(&store));
+                let openings = Kept::<Openings>::new(Arc::clone(&store));
                 tokio::join!(importer.finish(&*store), catalog.checkpoint(), openings.checkpoint())
                     .0?;
                 Ok(store.close().await?)
@@ -103,7 +98,7 @@ impl Import {
             self.files.iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum();
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}")?;
         let (target, progress) =
-            (Target::open(&self.data.folder).await?, ProgressBar::new(bytes).with_style(style));
+            (Target::open(&self.data).await?, ProgressBar::new(bytes).with_style(style));
         let mut run =
             Run { target, progress, imported: 0, already_there: 0, refused: 0, unread_files: 0 };
         let mut outcome = Ok(());

@@ -35,7 +35,7 @@ pub struct LimitFlags {
     /// Unfinished games that one connection plays or watches
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = positive())]
     max_games_per_connection: u32,
-    /// Events in a game, after which undos and offers are refused
+    /// Events in a game, after which undos, offers and chat are refused
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = positive())]
     max_events_per_game: u32,
     /// Size of a UVa file that is piped to the server
@@ -50,6 +50,9 @@ pub struct LimitFlags {
     /// Cancel a game that nobody has joined for this long
     #[arg(long, value_name = "SECONDS", default_value_t = 86_400, value_parser = positive())]
     expire_after: u32,
+    /// Let a game be claimed when the player to move has been gone for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = positive())]
+    abandon_after: u32,
 }
 
 #[derive(Clone)]
@@ -94,6 +97,7 @@ impl LimitFlags {
         HouseRules {
             max_events: self.max_events_per_game.into(),
             expire_after: seconds(self.expire_after),
+            abandon_after: seconds(self.abandon_after),
         }
     }
 

@@ -1,6 +1,8 @@
 //! The command line. Each subcommand has a file, which holds its flags and its help.
 
+mod account;
 mod backup;
+mod bridge;
 mod data;
 mod explore;
 mod export;
@@ -41,6 +43,8 @@ enum Command {
     Explore(explore::Explore),
     Import(import::Import),
     Export(export::Export),
+    Bridge(bridge::Bridge),
+    Account(account::Account),
     Verify(verify::Verify),
     Backup(backup::Backup),
     Salvage(salvage::Salvage),
@@ -92,6 +96,8 @@ fn run(command: Command) -> anyhow::Result<()> {
             Command::Explore(explore) => explore.run(out).await,
             Command::Import(import) => import.run(out).await,
             Command::Export(export) => export.run(out).await,
+            Command::Bridge(bridge) => bridge.run(out),
+            Command::Account(account) => account.run(out).await,
             Command::Verify(verify) => verify.run(out).await,
             Command::Backup(backup) => backup.run(out).await,
             Command::Salvage(salvage) => salvage.run(out).await,

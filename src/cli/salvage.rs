@@ -48,17 +48,17 @@ impl Salvage {
         let mut harmed = 0;
         for (stream, length) in lengths {
             let kept = target.length(stream);
-            let Some(game) = archive::game_of(stream).filter(|_| kept < length) else { continue };
-            harmed += 1;
+            if kept >= length {
+                continue;
+            }
+            harmed += usize::from(archive::game_of(stream).is_some());
             match kept {
-                0 => writeln!(
-                    out,
-                    "game {game}: lost whole, with {}",
-                    count(length as usize, "event")
-                )?,
+                0 => {
+                    writeln!(out, "{stream}: lost whole, with {}", count(length as usize, "event"))?
+                }
                 _ => writeln!(
                     out,
-                    "game {game}: kept events 1 to {kept}, lost {} to {length}",
+                    "{stream}: kept events 1 to {kept}, lost {} to {length}",
                     kept + 1
                 )?,
             }

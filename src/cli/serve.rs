@@ -18,6 +18,7 @@ use super::say;
 use crate::hall::Hall;
 use crate::net::{self, ControlListener, Door, Listener};
 use crate::session::Gate;
+use crate::store::Store;
 use crate::store::file::FileStore;
 
 /// How long clients have to take their last replies at a stop.
@@ -77,14 +78,10 @@ impl Serve {
             connections: connections.clone(),
         });
         match ControlListener::bind(&self.data.folder) {
-            Ok(control) => {
-                _ = connections.spawn(control.run(
-                    Arc::clone(&store) as _,
-                    door.hall.clone(),
-                    stop.clone(),
-                ))
-            }
-            Err(cause) => tracing::warn!("`fliplog import` cannot reach this server: {cause}"),
+            Ok(control) => _ = connections.spawn(control.run(door.hall.clone(), stop.clone())),
+            Err(cause) => tracing::warn!(
+                "`fliplog import` and `fliplog account` cannot reach this server: {cause}"
+            ),
         }
         self.announce(plain.address()?, secure.as_ref().map(Listener::address).transpose()?, out);
         for listener in [plain].into_iter().chain(secure) {

@@ -1,6 +1,6 @@
 //! What can be asked of a game, and why it may say no.
 
-use super::{Offer, Player, Seq};
+use super::{Absence, Chat, Millis, Name, Offer, Player, Seq};
 use crate::rules::{IllegalMove, Move, Seat};
 
 /// A request to change a game.
@@ -17,6 +17,19 @@ pub enum Command {
     Run {
         moves: Vec<Move>,
         seen: Option<Seq>,
+    },
+    Say(Sides, Chat),
+    /// Wins a game that the opponent has left. `absence` is None while the opponent is there.
+    Claim {
+        by: Sides,
+        absence: Option<Absence>,
+        seen: Option<Seq>,
+    },
+    /// Refuses a challenge.
+    TurnDown(Name),
+    /// Logs how long no server ran since the last event, and then calls the flag if it is due.
+    Tend {
+        downtime: Millis,
     },
     /// Ends an imported game where its record stops.
     Close,
@@ -84,4 +97,15 @@ pub enum Refusal {
     OpponentsOffer,
     OfferOpen(Offer),
     TooManyEvents,
+    /// The free seat is for another player.
+    Reserved,
+    AccountsOnly,
+    /// One account cannot have both seats.
+    OwnGame,
+    NotChallenged,
+    ClaimOnOwnTurn,
+    OpponentIsHere,
+    ClaimTooSoon {
+        wait: Millis,
+    },
 }

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{
     Action, Command, Event, Events, Fact, Game, Millis, Offer, Outcome, Player, Reason, Refusal,
-    Seq, Setup, Sides, Status, Terms, retry,
+    Seq, Setup, Sides, Status, Terms, retry, umpire,
 };
 use crate::rules::{Line, Move, Seat};
 
@@ -19,15 +19,17 @@ pub enum Decision {
 }
 
 /// A move with a lapsed offer and a pass or a result is the most that one command usually makes.
-type FactList = SmallVec<[Fact; 3]>;
-type Facts = Result<FactList, Refusal>;
+pub(super) type FactList = SmallVec<[Fact; 3]>;
+pub(super) type Facts = Result<FactList, Refusal>;
 
 /// The first events of a game. A fork begins with `moves`, which its parent has shown to be legal.
 pub fn create(setup: Setup, moves: &[Move], now: Millis) -> Events {
     let (mut line, is_solo) = (setup.start.line(), setup.seat.is_none());
+    let appointed = setup.seat.map(Seat::other).zip(setup.conditions.appointed());
     let mut facts: FactList = smallvec![Fact::Created(Arc::new(setup))];
     facts.extend(play_run(&mut line, moves).unwrap_or_default());
     facts.extend(result(&line).filter(|_| is_solo));
+    facts.extend(appointed.into_iter().flat_map(|(seat, joiner)| start(&line, seat, joiner)));
     stamp(facts, now)
 }
 
@@ -37,7 +39,7 @@ fn play_run(line: &mut Line, moves: &[Move]) -> Facts {
     for (index, &played) in moves.iter().enumerate() {
         facts.extend(line.must_pass().then(|| Fact::Passed { seat: line.turn() }));
         line.play(played).map_err(|why| Refusal::IllegalInRun(index, played, why))?;
-        facts.push(Fact::Moved { seat: line.turn().other(), played });
+        facts.push(Fact::Moved { seat: line.turn().other(), played, spent: None });
     }
     Ok(facts)
 }
@@ -54,7 +56,23 @@ pub fn decide(
     now: Millis,
     max_events: Seq,
 ) -> Result<Decision, Refusal> {
-    let facts = match *command {
+    // The wall clock can step back, and a game's times must not.
+    let now = now.max(game.last_at());
+    let mut facts = match *command {
+        Command::Tend { downtime } => umpire::tend(game, downtime, now),
+        Command::TurnDown(ref by) => umpire::turn_down(game, by)?,
+        Command::Say(..) if game.seq() >= max_events => return Err(Refusal::TooManyEvents),
+        Command::Say(by, ref text) => {
+            smallvec![Fact::Said { seat: by.seat().unwrap_or(game.turn()), text: text.clone() }]
+        }
+        Command::Claim { by, absence, seen } => {
+            if let Some(seen) = seen
+                && let Some(original) = retry::check_claim(game, by, seen)?
+            {
+                return Ok(Decision::Duplicate(original));
+            }
+            umpire::claim(game, by.seat().unwrap_or(game.mover()), absence, now)?
+        }
         Command::Join(ref joiner) => join(game, joiner)?,
         Command::Expire if game.status() == Status::Waiting => stop(game, Reason::Expired, None),
         Command::Expire => return Err(Refusal::GameFull),
@@ -88,8 +106,22 @@ pub fn decide(
             facts
         }
     };
-    // The wall clock can step back, and a game's times must not.
-    Ok(Decision::Log(stamp(facts, now.max(game.last_at()))))
+    if game.deadline().is_some() {
+        charge(game, &mut facts, now)?;
+    }
+    Ok(Decision::Log(stamp(facts, now)))
+}
+
+/// The first of the moves took all the time.
+fn charge(game: &Game, facts: &mut FactList, now: Millis) -> Result<(), Refusal> {
+    let mut owed = game.clocks.as_ref().map_or(0, |clocks| clocks.spent(now));
+    for fact in facts {
+        if let Fact::Moved { spent, .. } = fact {
+            game.deadline().filter(|&deadline| now < deadline).ok_or(Refusal::GameOver)?;
+            *spent = Some(std::mem::take(&mut owed));
+        }
+    }
+    Ok(())
 }
 
 fn stamp(facts: FactList, at: Millis) -> Events {
@@ -105,11 +137,16 @@ fn join(game: &Game, joiner: &Player) -> Facts {
         return Err(Refusal::GameOver);
     }
     let seat = game.free_seat().ok_or(Refusal::GameFull)?;
-    let mut facts: FactList = smallvec![Fact::Started { seat, joiner: Arc::new(joiner.clone()) }];
+    umpire::admit(game, &joiner.name)?;
+    Ok(start(&game.line, seat, joiner.clone()))
+}
+
+fn start(line: &Line, seat: Seat, joiner: Player) -> FactList {
+    let mut facts: FactList = smallvec![Fact::Started { seat, joiner: Arc::new(joiner) }];
     // A set-up position may be dead, or blocked, before anyone has moved.
-    facts.extend(result(&game.line));
-    facts.extend(game.line.must_pass().then(|| Fact::Passed { seat: game.line.turn() }));
-    Ok(facts)
+    facts.extend(result(line));
+    facts.extend(line.must_pass().then(|| Fact::Passed { seat: line.turn() }));
+    facts
 }
 
 fn act(game: &Game, by: Sides, action: Action) -> Facts {
@@ -153,7 +190,7 @@ fn play(game: &Game, played: Move) -> Facts {
     if seat != game.turn() {
         facts.push(Fact::Passed { seat: seat.other() });
     }
-    facts.push(Fact::Moved { seat, played });
+    facts.push(Fact::Moved { seat, played, spent: None });
     if let Some(ending) = preview.ending {
         facts.push(Fact::Finished(Outcome::by_rules(ending, seat)));
     } else if preview.blocked && !game.is_solo() {
@@ -186,6 +223,6 @@ fn terms_put_to(game: &Game, seat: Seat) -> Result<Terms, Refusal> {
     }
 }
 
-fn stop(game: &Game, reason: Reason, winner: Option<Seat>) -> FactList {
+pub(super) fn stop(game: &Game, reason: Reason, winner: Option<Seat>) -> FactList {
     smallvec![Fact::Finished(Outcome::early(&game.line, reason, winner))]
 }

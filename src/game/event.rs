@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Origin, Outcome, Player};
+use serde::{Deserialize, Serialize};
+
+use super::{Chat, Conditions, Origin, Outcome, Player, Variant};
 use crate::rules::{Kind, Line, Move, Seat, othello, spot};
 
 /// A game's number, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct GameId(pub u64);
 
 impl fmt::Display for GameId {
@@ -43,6 +45,8 @@ pub enum Fact {
     Moved {
         seat: Seat,
         played: Move,
+        /// The milliseconds charged to the mover, if a clock ran.
+        spent: Option<u32>,
     },
     Passed {
         seat: Seat,
@@ -61,11 +65,24 @@ pub enum Fact {
         to: u8,
     },
     Finished(Outcome),
+    Said {
+        seat: Seat,
+        text: Chat,
+    },
+    /// No server ran for this long since the event before, so it is charged to nobody.
+    Outage {
+        millis: Millis,
+    },
 }
 
 impl Fact {
     pub fn changes_position(&self) -> bool {
         matches!(self, Fact::Moved { .. } | Fact::Undone { .. })
+    }
+
+    /// Whether somebody may now have a new position to move from.
+    pub fn sets_position(&self) -> bool {
+        self.changes_position() || matches!(self, Fact::Started { .. })
     }
 }
 
@@ -77,6 +94,18 @@ pub struct Setup {
     /// The creator's seat. None in a solo game, where the creator has both.
     pub seat: Option<Seat>,
     pub origin: Origin,
+    pub conditions: Conditions,
+}
+
+impl Setup {
+    pub fn plain(start: Start, creator: Player, seat: Option<Seat>, origin: Origin) -> Setup {
+        Setup { start, creator, seat, origin, conditions: Conditions::default() }
+    }
+
+    /// Whether play begins at the usual start, with no moves copied.
+    pub fn is_standard(&self) -> bool {
+        self.start == self.start.variant().start() && !matches!(self.origin, Origin::Forked { .. })
+    }
 }
 
 /// The board before the first move.
@@ -99,6 +128,10 @@ impl Start {
             Start::Othello(_) => 8,
             Start::Spot(size) => size.get(),
         }
+    }
+
+    pub fn variant(self) -> Variant {
+        Variant::of(self.kind(), self.size())
     }
 
     pub fn line(self) -> Line {

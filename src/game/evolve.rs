@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::clock::Clocks;
 use super::decide::undo_target;
-use super::{Event, Fact, Game, GameId, Offer, Outcome, Reason, Seq, Sides, Status, Terms};
+use super::{Event, Fact, Game, GameId, Millis, Offer, Outcome, Reason, Seq, Sides, Status, Terms};
 use crate::rules::{Move, Seat};
 
 /// An event that cannot follow the ones before it.
@@ -32,12 +33,14 @@ pub fn begin(id: GameId, first: Option<Event>) -> Result<Game, BrokenHistory> {
     Ok(Game {
         id,
         line: setup.start.line(),
+        clocks: setup.conditions.clock.map(|control| Box::new(Clocks::new(control, at))),
         log,
         setup,
         joiner: None,
         has_passed: false,
         offer: None,
         outcome: None,
+        chat_bytes: 0,
         bare_undos: Vec::new(),
     })
 }
@@ -54,8 +57,11 @@ pub fn replay(id: GameId, events: impl IntoIterator<Item = Event>) -> Result<Gam
 /// Adds one event. After an error the game is of no further use.
 pub fn evolve(game: &mut Game, event: Event) -> Result<(), BrokenHistory> {
     require(event.at >= game.last_at(), "its time goes backwards")
-        .and_then(|()| game.apply(&event.fact))
+        .and_then(|()| game.apply(&event.fact, event.at))
         .map_err(|why| game.broken(why))?;
+    if let Some(clocks) = &mut game.clocks {
+        clocks.evolve(&event);
+    }
     game.log.push(event);
     Ok(())
 }
@@ -87,7 +93,7 @@ impl Game {
         }
     }
 
-    fn apply(&mut self, fact: &Fact) -> Checked {
+    fn apply(&mut self, fact: &Fact, at: Millis) -> Checked {
         let owed = self.owed();
         require(owed.as_ref().is_none_or(|owed| owed == fact), "the rules call for another event")?;
         require(!self.awaits_move() || matches!(fact, Fact::Moved { .. }), "a move is missing")?;
@@ -99,11 +105,25 @@ impl Game {
             }
             Fact::Undone { to } => self.undo(to)?,
             Fact::Finished(outcome) => {
-                require(owed.is_some() || self.may_stop_with(outcome), "the result is not earned")?;
+                require(
+                    owed.is_some() || self.may_stop_with(outcome, at),
+                    "the result is not earned",
+                )?;
                 (self.outcome, self.offer) = (Some(outcome), None);
             }
+            Fact::Said { seat, ref text } => {
+                require(self.player(seat).is_some(), "that seat is empty")?;
+                self.chat_bytes += text.as_str().len() as u64;
+            }
+            Fact::Outage { millis } => {
+                require(self.deadline().is_some(), "no clock is running")?;
+                require(millis <= at - self.last_at(), "the outage is longer than the pause")?;
+            }
             _ if !self.is_in_play_for(fact) => return Err("the game is not in play"),
-            Fact::Moved { seat, played } => self.play(seat, played)?,
+            Fact::Moved { seat, played, spent } => {
+                self.check_time(spent, at)?;
+                self.play(seat, played)?;
+            }
             Fact::Passed { seat } => {
                 require(seat == self.turn() && !self.has_passed, "it is not that seat's turn")?;
                 require(self.line.must_pass(), "a side passes that has a move")?;
@@ -129,6 +149,18 @@ impl Game {
                 && (self.is_copying() || self.setup.origin.provenance().is_some())
         };
         self.status() == Status::Playing || (self.status() == Status::Waiting && is_copy())
+    }
+
+    fn check_time(&self, spent: Option<u32>, at: Millis) -> Checked {
+        match (&self.clocks, self.deadline()) {
+            (Some(clocks), Some(deadline)) if !self.is_copying() => {
+                require(at < deadline, "the mover's time is up")?;
+                // An imported fork has forgotten which of its moves are copies.
+                let is_copy = spent.is_none() && clocks.spent(at) == 0;
+                require(is_copy || spent == Some(clocks.spent(at)), "the time charged is wrong")
+            }
+            _ => require(spent.is_none(), "time is charged with no clock running"),
+        }
     }
 
     fn play(&mut self, seat: Seat, played: Move) -> Checked {
@@ -166,11 +198,16 @@ impl Game {
         require(self.offer.take() == Some(offer), "that offer is not open")
     }
 
-    fn may_stop_with(&self, outcome: Outcome) -> bool {
+    fn may_stop_with(&self, outcome: Outcome, at: Millis) -> bool {
         let is_draw_offered = self.offer.is_some_and(|offer| offer.terms == Terms::Draw);
         let is_allowed = match (outcome.reason, self.status(), outcome.winner) {
             (Reason::Cancelled | Reason::Expired, Status::Waiting, None) => true,
+            (Reason::Declined, Status::Waiting, None) => true,
             (Reason::Resigned, Status::Playing, Some(_)) => true,
+            (Reason::Abandoned, Status::Playing, Some(winner)) => winner != self.mover(),
+            (Reason::Time, Status::Playing, Some(winner)) => {
+                winner != self.mover() && self.deadline().is_some_and(|deadline| deadline <= at)
+            }
             (Reason::Agreed, Status::Playing, None) => self.is_solo() || is_draw_offered,
             _ => self.closing_outcome() == Some(outcome),
         };

@@ -2,8 +2,8 @@
 
 use super::object::{Fields, Json, Object, Serialized};
 use super::{
-    Event, Fact, GameId, Manner, Name, Offer, Origin, Outcome, Provenance, Reason, Seq, Setup,
-    Summary, Terms, Verdict,
+    Conditions, Event, Fact, GameId, Manner, Name, Offer, Origin, Outcome, Provenance, Reason, Seq,
+    Series, Setup, Summary, Terms, TimeControl, Verdict,
 };
 use crate::rules::{Kind, Seat};
 
@@ -39,9 +39,14 @@ impl Json for EventJson<'_> {
             Fact::Started { seat, ref joiner } => {
                 with_name(head("started").with("seat", seat.name(kind)), &joiner.name)
             }
-            Fact::Moved { seat, played } => {
-                head("moved").with("seat", seat.name(kind)).with("move", played)
+            Fact::Moved { seat, played, spent } => head("moved")
+                .with("seat", seat.name(kind))
+                .with("move", played)
+                .with_some("spent_ms", spent),
+            Fact::Said { seat, ref text } => {
+                head("said").with("seat", seat.name(kind)).with("text", text)
             }
+            Fact::Outage { millis } => head("outage").with("ms", millis),
             Fact::Passed { seat } => head("passed").with("seat", seat.name(kind)),
             Fact::Offered(offer) => with_offer(head("offered"), kind, offer),
             Fact::Declined { seat, terms } => {
@@ -67,6 +72,7 @@ fn with_setup<'a>(object: Object<'a>, setup: &Setup) -> Object<'a> {
         .with("seat", setup.seat.map(|seat| seat.name(kind)));
     let object =
         with_name(object, &setup.creator.name).with("source", setup.origin.source().name());
+    let object = with_conditions(object, &setup.conditions);
     match &setup.origin {
         Origin::Forked { parent, moves } => {
             object.with("parent", *parent).with("parent_moves", *moves)
@@ -74,6 +80,30 @@ fn with_setup<'a>(object: Object<'a>, setup: &Setup) -> Object<'a> {
         Origin::Imported(provenance) => object.with("record", record(kind, provenance)),
         Origin::Played | Origin::Piped => object,
     }
+}
+
+/// Plain conditions add nothing.
+pub fn with_conditions<'a>(object: Object<'a>, conditions: &Conditions) -> Object<'a> {
+    let object = with_stakes(object, conditions.clock, conditions.is_rated)
+        .with_some("opponent", conditions.challenged())
+        .with_some("bot", conditions.bot_level().map(|level| level.get()));
+    match conditions.series {
+        Some(Series::Rematch(game)) => object.with("rematch_of", game),
+        Some(Series::Round { tournament, round }) => {
+            object.with("tournament", tournament).with("round", round)
+        }
+        None => object,
+    }
+}
+
+pub fn with_stakes(object: Object<'_>, clock: Option<TimeControl>, is_rated: bool) -> Object<'_> {
+    object.with_some("clock", clock.map(Serialized)).with_some("rated", is_rated.then_some(true))
+}
+
+/// The seats' names, and whose they are.
+pub fn with_players<'a>(object: Object<'a>, kind: Kind, names: [Option<&Name>; 2]) -> Object<'a> {
+    let identities = names.map(|name| name.map(|name| name.identity().name()));
+    object.with("players", by_seat(kind, names)).with("identities", by_seat(kind, identities))
 }
 
 fn record(kind: Kind, provenance: &Provenance) -> impl Json {
@@ -93,7 +123,7 @@ fn record(kind: Kind, provenance: &Provenance) -> impl Json {
     })
 }
 
-fn with_name<'a>(object: Object<'a>, name: &Name) -> Object<'a> {
+pub fn with_name<'a>(object: Object<'a>, name: &Name) -> Object<'a> {
     object.with("name", name).with("identity", name.identity().name())
 }
 
@@ -116,6 +146,7 @@ fn with_outcome(object: Object<'_>, kind: Kind, outcome: Outcome) -> Object<'_> 
             object.with("repeats", repeat.earlier).with("rotation", repeat.rotation.degrees())
         }
         Reason::Expired => object.with("expired", true),
+        Reason::Declined => object.with("declined", true),
         _ => object,
     }
 }
@@ -139,16 +170,16 @@ pub fn by_seat(kind: Kind, [first, second]: [impl Json + Copy; 2]) -> impl Json 
 
 impl Json for &Summary {
     fn put(&self, out: &mut Vec<u8>) {
-        Object::new(out)
+        let object = Object::new(out)
             .with("game", self.game)
             .with("kind", self.kind.name())
             .with("size", self.size)
             .with("solo", self.is_solo)
             .with("source", self.source.name())
             .with("created", self.created_at)
-            .with("status", self.status().name())
-            .with("players", by_seat(self.kind, self.names.each_ref().map(Option::as_ref)))
-            .with("result", self.outcome.map(|it| outcome(self.kind, it)))
-            .end();
+            .with("status", self.status().name());
+        let object = with_players(object, self.kind, self.names.each_ref().map(Option::as_ref))
+            .with("result", self.outcome.map(|it| outcome(self.kind, it)));
+        with_conditions(object, self.conditions()).end();
     }
 }

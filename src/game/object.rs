@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::{GameId, Name};
+use super::{Chat, GameId, Name};
 use crate::rules::{Move, Position, Square};
 
 /// A value that can be written as JSON.
@@ -64,6 +64,7 @@ impl Json for &'static str {
 }
 
 /// Any value, as serde writes it.
+#[derive(Clone, Copy)]
 pub struct Serialized<T>(pub T);
 
 impl<T: Serialize> Json for Serialized<T> {
@@ -113,7 +114,7 @@ macro_rules! integers {
     )*};
 }
 
-integers!(u8, u16, u64, usize);
+integers!(i8, i32, u8, u16, u32, u64, usize);
 
 impl Json for bool {
     fn put(&self, out: &mut Vec<u8>) {
@@ -137,6 +138,12 @@ impl Json for GameId {
 }
 
 impl Json for &Name {
+    fn put(&self, out: &mut Vec<u8>) {
+        Serialized(self.as_str()).put(out);
+    }
+}
+
+impl Json for &Chat {
     fn put(&self, out: &mut Vec<u8>) {
         Serialized(self.as_str()).put(out);
     }

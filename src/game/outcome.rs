@@ -21,6 +21,11 @@ pub enum Reason {
     MoveLimit,
     Resigned,
     Agreed,
+    Time,
+    /// The loser left, and the winner claimed the game.
+    Abandoned,
+    /// The player who was challenged refused.
+    Declined,
     /// The creator cancelled it before anyone joined.
     Cancelled,
     /// Nobody joined in time.
@@ -34,6 +39,11 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// Whether the game never started.
+    pub fn is_aborted(self) -> bool {
+        matches!(self, Reason::Cancelled | Reason::Expired | Reason::Declined)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Reason::NoMoves => "no-moves",
@@ -41,7 +51,9 @@ impl Reason {
             Reason::MoveLimit => "move-limit",
             Reason::Resigned => "resigned",
             Reason::Agreed => "agreed",
-            Reason::Cancelled | Reason::Expired => "aborted",
+            Reason::Time => "time",
+            Reason::Abandoned => "abandoned",
+            Reason::Cancelled | Reason::Expired | Reason::Declined => "aborted",
             Reason::Recorded { .. } => "recorded",
             Reason::Unfinished => "unfinished",
         }
@@ -71,8 +83,7 @@ impl Outcome {
 
     /// None for a game that was never decided.
     pub fn verdict(&self) -> Option<Verdict> {
-        let is_void =
-            matches!(self.reason, Reason::Cancelled | Reason::Expired | Reason::Unfinished);
+        let is_void = self.reason.is_aborted() || self.reason == Reason::Unfinished;
         (!is_void).then(|| Verdict { winner: self.winner, score: self.score(), manner: None })
     }
 
@@ -84,7 +95,7 @@ impl Outcome {
             (Reason::Recorded { score }, _) => score?,
             (Reason::Unfinished, _) => return None,
             (Reason::NoMoves, _) => othello::score(discs),
-            (Reason::Cancelled | Reason::Expired, _) => [0, 0],
+            (reason, _) if reason.is_aborted() => [0, 0],
             (_, Some(Seat::First)) => [64, 0],
             (_, Some(Seat::Second)) => [0, 64],
             (_, None) => [32, 32],

@@ -1,11 +1,12 @@
-//! Who holds a seat: a public name, and a secret key of which only a hash is stored.
+//! Who holds a seat: a public name, marked with whose it is.
 
 use std::fmt;
 use std::sync::Arc;
 
-use sha2::{Digest, Sha256};
+use serde::{Deserialize, Serialize};
 
-use super::GameId;
+use super::chat::steers_text;
+use super::key::KeyHash;
 
 /// The holder of a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,21 +18,30 @@ pub struct Player {
 
 /// A player's or an event's name, safe to print. It is one word wide, since the catalog holds two
 /// for every game.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "(Identity, String)")]
 pub struct Name(Arc<(Identity, Box<str>)>);
 
 /// Whose name it is, so that one kind cannot pass for another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Identity {
     Guest,
     Imported,
+    Account,
+    Bot,
 }
 
 impl Identity {
+    pub const ALL: [Identity; 4] =
+        [Identity::Guest, Identity::Imported, Identity::Account, Identity::Bot];
+
     pub fn name(self) -> &'static str {
         match self {
             Identity::Guest => "guest",
             Identity::Imported => "imported",
+            Identity::Account => "account",
+            Identity::Bot => "bot",
         }
     }
 }
@@ -60,6 +70,21 @@ impl Name {
         Name(Arc::new((Identity::Guest, "guest".into())))
     }
 
+    pub fn bot() -> Name {
+        Name(Arc::new((Identity::Bot, "bot".into())))
+    }
+
+    /// A name as it was stored.
+    pub fn of(identity: Identity, text: &str) -> Result<Name, BadName> {
+        match identity {
+            Identity::Guest => Name::new(text),
+            Identity::Imported => Ok(Name::imported(text)),
+            Identity::Account => Name::new(text).map(|name| name.registered()),
+            Identity::Bot => Ok(Name::bot()),
+        }
+    }
+
+    /// A guest's name.
     pub fn new(text: &str) -> Result<Name, BadName> {
         let is_allowed = |mark: char| mark.is_ascii_alphanumeric() || mark == '_' || mark == '-';
         let is_well_formed = (2..=20).contains(&text.len())
@@ -78,15 +103,42 @@ impl Name {
     pub fn imported(text: &str) -> Name {
         let mut kept = String::new();
         for mark in text.trim().chars() {
-            let steers_text = matches!(mark, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            let mark =
-                if mark.is_control() || steers_text { char::REPLACEMENT_CHARACTER } else { mark };
+            let is_unsafe = steers_text(mark) || matches!(mark, '\u{200e}' | '\u{200f}');
+            let mark = if is_unsafe { char::REPLACEMENT_CHARACTER } else { mark };
             if kept.len() + mark.len_utf8() > MOST_IMPORTED_BYTES {
                 break;
             }
             kept.push(mark);
         }
         Name(Arc::new((Identity::Imported, kept.trim_end().into())))
+    }
+
+    /// The same letters as an account's name.
+    pub fn registered(&self) -> Name {
+        Name(Arc::new((Identity::Account, self.as_str().into())))
+    }
+
+    pub fn is_account(&self) -> bool {
+        self.identity() == Identity::Account
+    }
+
+    /// Whether it stands for any guest who has chosen no name.
+    pub fn is_anonymous(&self) -> bool {
+        self.as_str().eq_ignore_ascii_case("guest")
+    }
+
+    pub fn is_same(&self, other: &Name) -> bool {
+        self.identity() == other.identity() && self.as_str().eq_ignore_ascii_case(other.as_str())
+    }
+
+    /// The form by which it is looked up.
+    pub fn folded(&self) -> String {
+        self.as_str().to_ascii_lowercase()
+    }
+
+    /// As people are shown it. No guest's name can have the star that marks an account.
+    pub fn marked(&self) -> String {
+        format!("{self}{}", if self.is_account() { "*" } else { "" })
     }
 
     pub fn identity(&self) -> Identity {
@@ -98,60 +150,16 @@ impl Name {
     }
 }
 
+impl TryFrom<(Identity, String)> for Name {
+    type Error = BadName;
+
+    fn try_from((identity, text): (Identity, String)) -> Result<Name, BadName> {
+        Name::of(identity, &text)
+    }
+}
+
 impl fmt::Display for Name {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(self.as_str())
-    }
-}
-
-/// The secret that takes a seat back.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Key(String);
-
-/// No two of these look alike in common terminal fonts.
-const KEY_ALPHABET: &[u8; 16] = b"acdefhkmnprtwx47";
-
-impl Key {
-    /// A key that a client chose: 16 to 64 letters and digits.
-    pub fn new(text: &str) -> Option<Key> {
-        let is_well_formed = (16..=64).contains(&text.len())
-            && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        is_well_formed.then(|| Key(text.to_owned()))
-    }
-
-    /// A key of 20 characters that holds all 80 bits of `random`.
-    pub fn from_random(random: [u8; 10]) -> Key {
-        let nibbles = random.into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        Key(nibbles.map(|nibble| char::from(KEY_ALPHABET[usize::from(nibble)])).collect())
-    }
-
-    /// The key itself, for its owner's eyes.
-    pub fn reveal(&self) -> &str {
-        &self.0
-    }
-
-    /// Salted with the game, so that the log does not show who uses one key everywhere.
-    pub fn hash(&self, game: GameId) -> KeyHash {
-        let digest = Sha256::new()
-            .chain_update(game.0.to_le_bytes())
-            .chain_update(self.0.to_ascii_lowercase())
-            .finalize();
-        KeyHash(std::array::from_fn(|index| digest[index]))
-    }
-}
-
-impl fmt::Debug for Key {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("Key(hidden)")
-    }
-}
-
-/// The first half of a key's SHA-256.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct KeyHash(pub(super) [u8; 16]);
-
-impl fmt::Debug for KeyHash {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("KeyHash(hidden)")
     }
 }

@@ -38,6 +38,16 @@ pub(super) fn check_run(game: &Game, moves: &[Move], seen: Seq) -> Result<Option
     }
 }
 
+/// The same for a claim.
+pub(super) fn check_claim(game: &Game, by: Sides, seen: Seq) -> Result<Option<Seq>, Refusal> {
+    if seen > game.seq() {
+        return Err(Refusal::SeqBeyondLog);
+    }
+    let is_claim = |fact: &Fact| matches!(fact, Fact::Finished(it) if it.reason == Reason::Abandoned && it.winner == by.seat());
+    let mut later = game.since(seen).iter().zip(seen + 1..);
+    Ok(later.find(|(event, _)| is_claim(&event.fact)).map(|(_, seq)| seq))
+}
+
 /// Whether `fact`, at `seq`, is what `action` from these sides logged.
 fn made(game: &Game, by: Sides, action: Action, fact: &Fact, seq: Seq) -> bool {
     let is_same_undo = |asked: Option<u64>, logged: u8| match asked {
@@ -45,7 +55,9 @@ fn made(game: &Game, by: Sides, action: Action, fact: &Fact, seq: Seq) -> bool {
         None => game.bare_undos.binary_search(&seq).is_ok(),
     };
     match (action, fact) {
-        (Action::Move(asked), &Fact::Moved { seat, played }) => by.include(seat) && asked == played,
+        (Action::Move(asked), &Fact::Moved { seat, played, .. }) => {
+            by.include(seat) && asked == played
+        }
         (Action::Undo { to: asked }, &Fact::Undone { to }) => {
             by == Sides::Both && is_same_undo(asked, to)
         }

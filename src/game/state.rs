@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::clock::Clocks;
 use super::{
-    Event, Fact, GameId, Key, Millis, Offer, Origin, Outcome, Player, Reason, Refusal, Seq, Setup,
-    Sides, Verdict,
+    Action, Event, Fact, GameId, Key, Millis, Name, Offer, Origin, Outcome, Player, Reason,
+    Refusal, Seq, Setup, Sides, Terms, Verdict,
 };
+use crate::bot::Level;
 use crate::rules::{Kind, Line, Seat};
 
 /// The fold of a game's events.
@@ -20,6 +22,8 @@ pub struct Game {
     pub(super) has_passed: bool,
     pub(super) offer: Option<Offer>,
     pub(super) outcome: Option<Outcome>,
+    pub(super) chat_bytes: u64,
+    pub(super) clocks: Option<Box<Clocks>>,
     /// The undos and undo offers that a bare `undo` would have made, in order. A retry of that
     /// command names no target, so this is how it is recognised.
     pub(super) bare_undos: Vec<Seq>,
@@ -120,12 +124,58 @@ impl Game {
         }
     }
 
+    /// The sides that an account holds, with no need of a key.
+    pub fn sides_of_account(&self, name: &Name) -> Option<Sides> {
+        let is_held = |&seat: &Seat| self.player(seat).is_some_and(|it| it.name.is_same(name));
+        let seat = Seat::BOTH.into_iter().find(is_held).filter(|_| name.is_account())?;
+        Some(if self.is_solo() { Sides::Both } else { Sides::One(seat) })
+    }
+
+    pub fn player(&self, seat: Seat) -> Option<&Player> {
+        match self.setup.seat {
+            Some(creator) if creator != seat => self.joiner.as_deref(),
+            _ => Some(&self.setup.creator),
+        }
+    }
+
+    /// Chat is the one thing that makes events large.
+    pub fn chat_bytes(&self) -> u64 {
+        self.chat_bytes
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The side that makes the next move, even where the other has yet to pass.
+    pub fn mover(&self) -> Seat {
+        if self.line.must_pass() { self.line.turn().other() } else { self.line.turn() }
+    }
+
+    /// When the mover's flag falls, if a clock is running.
+    pub fn deadline(&self) -> Option<Millis> {
+        let clocks = self.clocks.as_ref().filter(|_| self.status() == Status::Playing)?;
+        Some(clocks.deadline(self.mover()))
+    }
+
+    /// The bot's seat and level, while it is playing here.
+    pub fn bot(&self) -> Option<(Seat, Level)> {
+        let level = self.setup.conditions.bot_level().filter(|_| self.outcome.is_none())?;
+        Some((self.setup.seat?.other(), level))
+    }
+
+    /// What the bot says to the open offer. It grants every undo, and plays every game out.
+    pub fn bot_answer(&self) -> Option<Action> {
+        let offer = self.offer.filter(|_| self.bot().is_some())?;
+        Some(if offer.terms == Terms::Draw { Action::Decline } else { Action::Accept })
+    }
+
     /// The seat that `join` would take.
     pub fn free_seat(&self) -> Option<Seat> {
         self.setup.seat.filter(|_| self.status() == Status::Waiting).map(Seat::other)
     }
 
-    pub(super) fn last_at(&self) -> Millis {
+    pub fn last_at(&self) -> Millis {
         self.log.last().map_or(0, |event| event.at)
     }
 

@@ -1,6 +1,10 @@
 //! A game as it stands in a list. This fold skips the moves, so it is cheap to keep for all games.
 
-use super::{Event, Fact, Game, GameId, Millis, Name, Outcome, Source, Status};
+use std::sync::Arc;
+
+use super::{
+    Conditions, Event, Fact, Game, GameId, Millis, Name, Outcome, Source, Status, Variant,
+};
 use crate::rules::{Kind, Seat};
 
 /// Who plays what, and how it ended.
@@ -12,6 +16,9 @@ pub struct Summary {
     pub size: u8,
     pub is_solo: bool,
     pub source: Source,
+    pub is_standard: bool,
+    /// The conditions, unless they are plain, as those of most games are.
+    pub(super) special: Option<Arc<Conditions>>,
     pub names: [Option<Name>; 2],
     pub outcome: Option<Outcome>,
 }
@@ -28,6 +35,9 @@ impl Summary {
             size: setup.start.size(),
             is_solo: setup.seat.is_none(),
             source: setup.origin.source(),
+            is_standard: setup.is_standard(),
+            special: (setup.conditions != *Conditions::PLAIN)
+                .then(|| Arc::new(setup.conditions.clone())),
             names: Seat::BOTH.map(|seat| holds(seat).then(|| setup.creator.name.clone())),
             outcome: None,
         })
@@ -51,6 +61,19 @@ impl Summary {
             Fact::Undone { .. } => self.outcome = None,
             _ => {}
         }
+    }
+
+    pub fn conditions(&self) -> &Conditions {
+        self.special.as_deref().unwrap_or(Conditions::PLAIN)
+    }
+
+    pub fn variant(&self) -> Variant {
+        Variant::of(self.kind, self.size)
+    }
+
+    /// In a game that waits, the seat that is taken.
+    pub fn host(&self) -> Option<(Seat, &Name)> {
+        Seat::BOTH.into_iter().find_map(|seat| Some((seat, self.names[seat.index()].as_ref()?)))
     }
 
     pub fn status(&self) -> Status {

@@ -18,7 +18,7 @@ fn player() -> Player {
 
 fn given(start: Start, is_solo: bool) -> Game {
     let seat = (!is_solo).then_some(Seat::First);
-    let setup = Setup { start, creator: player(), seat, origin: Origin::Played };
+    let setup = Setup::plain(start, player(), seat, Origin::Played);
     let mut game = replay(ID, create(setup, &[], 100)).unwrap();
     if !is_solo {
         run(&mut game, &Command::Join(player()), 100, NO_CAP).unwrap();
@@ -41,7 +41,7 @@ fn play(text: &str) -> Action {
 }
 
 fn moved(seat: Seat, text: &str) -> Fact {
-    Fact::Moved { seat, played: text.parse().unwrap() }
+    Fact::Moved { seat, played: text.parse().unwrap(), spent: None }
 }
 
 /// Black can play c1 and c3 in turn, and White never has a move.
@@ -199,5 +199,53 @@ proptest! {
             let again = decide(&game, &command, 0, NO_CAP);
             prop_assert!(matches!(again, Ok(Decision::Duplicate(seq)) if made.contains(&seq)));
         }
+    }
+}
+
+fn timed() -> Game {
+    let conditions = Conditions { clock: TimeControl::parse("1+2"), ..Conditions::default() };
+    let setup =
+        Setup { conditions, ..Setup::plain(STANDARD, player(), Some(Seat::First), Origin::Played) };
+    let mut game = replay(ID, create(setup, &[], 0)).unwrap();
+    run(&mut game, &Command::Join(player()), 5_000, NO_CAP).unwrap();
+    game
+}
+
+fn at(game: &mut Game, now: Millis, by: Sides, action: Action) -> Result<Vec<Fact>, Refusal> {
+    run(game, &Command::Act { by, action, seen: None }, now, NO_CAP)
+}
+
+#[test]
+fn a_move_is_charged_its_time_and_an_undo_gives_each_side_what_it_had() {
+    let mut game = timed();
+    at(&mut game, 15_000, BLACK, play("f5")).unwrap();
+    at(&mut game, 16_000, WHITE, play("d6")).unwrap();
+    at(&mut game, 46_000, BLACK, play("c3")).unwrap();
+    assert_eq!(game.view_at(47_500).clocks, Some([24_000, 59_500]));
+    at(&mut game, 50_000, BLACK, Action::Undo { to: None }).unwrap();
+    at(&mut game, 55_000, WHITE, Action::Accept).unwrap();
+    assert_eq!((game.view().clocks, game.deadline()), (Some([52_000, 61_000]), Some(107_000)));
+}
+
+#[test]
+fn an_outage_is_logged_before_a_flag_is_called() {
+    let mut game = timed();
+    let mut tend =
+        |downtime, now| run(&mut game, &Command::Tend { downtime }, now, NO_CAP).unwrap();
+    assert_eq!(tend(90_000, 100_000), [Fact::Outage { millis: 90_000 }]);
+    assert_eq!(tend(0, 154_999), []);
+    assert_eq!(at(&mut game, 155_000, BLACK, play("f5")), Err(Refusal::GameOver));
+    run(&mut game, &Command::Tend { downtime: 0 }, 155_000, NO_CAP).unwrap();
+    let view = game.view_at(999_000);
+    assert_eq!((view.outcome.unwrap().reason, view.clocks), (Reason::Time, Some([0, 60_000])));
+}
+
+#[test]
+fn a_clock_is_minutes_and_seconds_and_prints_as_it_is_typed() {
+    for text in ["5+3", "0.5+0", "0.01+0.5", "1440+3600"] {
+        assert_eq!(TimeControl::parse(text).unwrap().to_string(), text);
+    }
+    for text in ["0+1", "1441", "5+3601", "-1", "1e1", "inf", "5+", "+", "."] {
+        assert_eq!(TimeControl::parse(text), None, "{text}");
     }
 }

@@ -1,6 +1,10 @@
 //! A walk through a game's positions, one step at a time.
 
+use super::clock::Clocks;
 use super::{Event, Fact, Game, Millis, Seq, View};
+
+/// A scene shows no more chat than this. The log has it all.
+const MOST_SAID: usize = 50;
 
 /// The positions of one game, and the one that is being looked at.
 pub struct Tour {
@@ -18,6 +22,7 @@ struct Stop {
     seq: Seq,
     /// The last move that then stood, as an index into the tree.
     last: Option<usize>,
+    clocks: Option<[u32; 2]>,
 }
 
 struct Branch {
@@ -33,6 +38,8 @@ pub struct Scene {
     pub steps: usize,
     /// The `created`, `moved` or `undone` that led here, and its number.
     pub event: (Seq, Event),
+    /// What the players said before the next step.
+    pub said: Vec<(Seq, Event)>,
     /// The move was made because the other side had none.
     pub follows_pass: bool,
     /// Moves were taken back, and this tour leaves them out.
@@ -43,18 +50,21 @@ impl Tour {
     /// With `shows_undone` it follows the log through every undo. Otherwise it follows the moves
     /// that stand.
     pub fn new(game: Game, shows_undone: bool) -> Tour {
-        let start = Stop { seq: 1, last: None };
+        let mut clocks = game.setup.conditions.clock.map(|control| Clocks::new(control, 0));
+        let start = Stop { seq: 1, last: None, clocks: clocks.as_ref().map(Clocks::at_turn) };
         let (mut tree, mut history, mut standing) = (Vec::new(), vec![start], vec![start]);
         for (event, seq) in game.log().iter().zip(1..) {
+            clocks.iter_mut().for_each(|clocks| clocks.evolve(event));
+            let clocks = clocks.as_ref().map(Clocks::at_turn);
             match event.fact {
                 Fact::Moved { .. } => {
                     tree.push(Branch { seq, before: standing.last().and_then(|stop| stop.last) });
-                    standing.push(Stop { seq, last: Some(tree.len() - 1) });
+                    standing.push(Stop { seq, last: Some(tree.len() - 1), clocks });
                 }
                 Fact::Undone { to } => standing.truncate(usize::from(to) + 1),
                 _ => continue,
             }
-            history.push(Stop { seq, last: standing.last().and_then(|stop| stop.last) });
+            history.push(Stop { seq, last: standing.last().and_then(|stop| stop.last), clocks });
         }
         Tour { game, stops: if shows_undone { history } else { standing }, tree, step: 0 }
     }
@@ -105,7 +115,14 @@ impl Tour {
     pub fn scene(&self) -> Scene {
         let (line, seq) = (self.line(), self.stops[self.step].seq);
         let is_last = self.step == self.steps();
-        let view = if is_last { self.game.view() } else { self.game.view_of_past(&line) };
+        let mut view = if is_last { self.game.view() } else { self.game.view_of_past(&line) };
+        if !is_last {
+            view.clocks = self.stops[self.step].clocks;
+        }
+        let until = self.stops.get(self.step + 1).map_or(Seq::MAX, |next| next.seq);
+        let said = (seq + 1..until).zip(self.game.since(seq));
+        let said = said.filter(|(_, event)| matches!(event.fact, Fact::Said { .. }));
+        let said = said.take(MOST_SAID).map(|(seq, event)| (seq, event.clone())).collect();
         let event = self.event(seq).clone();
         let follows_pass = matches!(event.fact, Fact::Moved { .. })
             && matches!(line.moves(), [.., (before, _), (last, _)] if before == last);
@@ -115,6 +132,7 @@ impl Tour {
             step: self.step,
             steps: self.steps(),
             event: (seq, event),
+            said,
             follows_pass,
             hides_undone,
         }
@@ -122,6 +140,11 @@ impl Tour {
 
     /// How long the players took to reach the next step.
     pub fn thought(&self) -> Millis {
+        if let Some(next) = self.stops.get(self.step + 1)
+            && let Fact::Moved { spent: Some(spent), .. } = self.event(next.seq).fact
+        {
+            return spent.into();
+        }
         let at = |step: usize| self.stops.get(step).map_or(0, |stop| self.event(stop.seq).at);
         // The wait for an opponent is no part of the game.
         let mut opening = self.game.log.iter().take_while(|_| !self.game.is_solo());

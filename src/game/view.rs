@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Game, GameId, Name, Offer, Origin, Outcome, Player, Refusal, Seq, Setup, Status};
+use super::{
+    Conditions, Game, GameId, Millis, Name, Offer, Origin, Outcome, Player, Refusal, Seq, Setup,
+    Status, Variant,
+};
 use crate::rules::{Kind, Line, Move, Position, Seat};
 
 /// A position of a game, and the game's standing at one event.
@@ -19,6 +22,8 @@ pub struct View {
     pub status: Status,
     pub offer: Option<Offer>,
     pub outcome: Option<Outcome>,
+    /// The milliseconds that each side has left.
+    pub clocks: Option<[u32; 2]>,
     setup: Arc<Setup>,
     joiner: Option<Arc<Player>>,
 }
@@ -30,6 +35,24 @@ impl View {
 
     pub fn is_solo(&self) -> bool {
         self.setup.seat.is_none()
+    }
+
+    pub fn conditions(&self) -> &Conditions {
+        &self.setup.conditions
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.setup.start.variant()
+    }
+
+    /// Whether that player is to move.
+    pub fn awaits(&self, player: &Name) -> bool {
+        self.turn.and_then(|turn| self.name(turn)).is_some_and(|name| name.is_same(player))
+    }
+
+    /// Nobody may get help with such a game.
+    pub fn is_rated_in_play(&self) -> bool {
+        self.conditions().is_rated && self.status == Status::Playing
     }
 
     pub fn origin(&self) -> &Origin {
@@ -45,9 +68,20 @@ impl View {
 }
 
 impl Game {
-    /// The game as it stands.
+    /// The game as it stood at its last event.
     pub fn view(&self) -> View {
-        self.view_of(&self.line, self.has_passed, self.status() == Status::Playing)
+        self.view_at(0)
+    }
+
+    /// The same, with the mover's clock run on until `now`.
+    pub fn view_at(&self, now: Millis) -> View {
+        let mut view = self.view_of(&self.line, self.has_passed, self.status() == Status::Playing);
+        if let Some(clocks) = &self.clocks
+            && (self.is_solo() || self.joiner.is_some())
+        {
+            view.clocks = Some(clocks.read(self.mover(), now.max(self.last_at())));
+        }
+        view
     }
 
     /// The same, but with the position after the first `moves` of those that stand.
@@ -82,6 +116,7 @@ impl Game {
             status: self.status(),
             offer: self.offer,
             outcome: self.outcome,
+            clocks: self.clocks.as_ref().map(|clocks| clocks.after(line.moves().len())),
             setup: Arc::clone(&self.setup),
             joiner: self.joiner.clone(),
         }

@@ -1,13 +1,16 @@
-//! Games as streams of the store: writing their events, and replaying them.
+//! Games and the club as streams of the store: writing their events, and replaying them.
 
 use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::club::{self, BrokenEntry, Register};
 use crate::game::record::{self, BadRecord};
 use crate::game::{self, BrokenHistory, Event, Findings, Game, GameId, Seq, Summary};
-use crate::protocol::{Exploration, Page};
-use crate::store::{Append, Changes, Cursor, Records, Store, StoreError, Stream, StreamKind};
+use crate::protocol::{Exploration, Page, Unavailable};
+use crate::store::{
+    Append, Changes, Cursor, Outage, Records, Store, StoreError, Stream, StreamKind,
+};
 
 /// Why a stored game cannot be had.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +21,10 @@ pub enum ArchiveError {
     Record { game: GameId, seq: Seq, why: BadRecord },
     #[error(transparent)]
     History(#[from] BrokenHistory),
+    #[error("{stream}, event {seq}: {why}")]
+    Entry { stream: Stream, seq: Seq, why: BadRecord },
+    #[error(transparent)]
+    Club(#[from] BrokenEntry),
 }
 
 fn stream(game: GameId) -> Stream {
@@ -33,6 +40,34 @@ pub fn append(game: GameId, after: Seq, events: &[Event]) -> Append {
     let mut records = Records::for_about(events.len());
     events.iter().for_each(|event| records.push(|out| record::encode(event, out)));
     Append { stream: stream(game), after, records }
+}
+
+/// One event of the club.
+pub fn entry(kind: StreamKind, id: u64, after: Seq, event: &impl serde::Serialize) -> Append {
+    let mut records = Records::default();
+    records.push(|out| club::encode(event, out));
+    Append { stream: Stream { kind, id }, after, records }
+}
+
+/// The events in an append to any stream but a game's.
+pub fn entries(append: &Append) -> impl Iterator<Item = Result<club::Entry, ArchiveError>> {
+    let stream @ Stream { kind, id } = append.stream;
+    append.records.iter().zip(append.after + 1..).map(move |(bytes, seq)| {
+        let entry = match kind {
+            StreamKind::ACCOUNT => club::decode(bytes).map(|it| club::Entry::Account(id, it)),
+            StreamKind::TOURNAMENT => club::decode(bytes).map(|it| club::Entry::Tournament(id, it)),
+            StreamKind::TALK => {
+                club::decode(bytes).map(|_: club::Remark| club::Entry::Talk(GameId(id)))
+            }
+            StreamKind::PULSE => club::decode(bytes).map(club::Entry::Beat),
+            _ => Err(BadRecord::Newer),
+        };
+        entry.map_err(|why| ArchiveError::Entry { stream, seq, why })
+    })
+}
+
+pub fn unavailable(outage: Outage) -> Unavailable {
+    if outage == Outage::Full { Unavailable::DiskFull } else { Unavailable::CannotWrite }
 }
 
 /// The events in the records that follow event `after`.
@@ -76,12 +111,12 @@ pub async fn describe(
     findings: Findings,
     number: u64,
 ) -> Result<Exploration, ArchiveError> {
-    let (listed, has_more) = Page::cut(findings.games.iter().copied(), number);
-    let mut games = Vec::new();
+    let Page { entries: listed, has_more, .. } = Page::cut(findings.games.iter().copied(), number);
+    let mut entries = Vec::new();
     for game in listed {
-        games.extend(load(store, game).await?.as_ref().and_then(Summary::of));
+        entries.extend(load(store, game).await?.as_ref().and_then(Summary::of));
     }
-    Ok(Exploration { findings, page: Page { number, games, has_more } })
+    Ok(Exploration { findings, page: Page { number, entries, has_more } })
 }
 
 /// How much `replay_all` has replayed.
@@ -94,16 +129,21 @@ pub struct Totals {
 /// Abandoned games never finish, so this bounds how many are followed at once.
 const MOST_FOLLOWED: usize = 50_000;
 
-/// Replays every game, in one pass over the log.
+/// Replays every game and the club, in one pass over the log.
 pub async fn replay_all(store: &dyn Store) -> Result<Totals, ArchiveError> {
     let mut totals = Totals::default();
     let mut followed: FxHashMap<GameId, Box<Game>> = FxHashMap::default();
     let mut replayed_whole = FxHashSet::default();
-    let mut cursor = Cursor::default();
+    let (mut cursor, mut register) = (Cursor::default(), Register::default());
     loop {
         let Changes { appends, next, has_more } = store.changes(cursor).await?;
         for append in appends {
-            let Some(id) = game_of(append.stream) else { continue };
+            let Some(id) = game_of(append.stream) else {
+                for entry in entries(&append) {
+                    register.evolve(&entry?)?;
+                }
+                continue;
+            };
             totals.games += u64::from(append.after == 0);
             totals.events += append.records.count();
             let game = match followed.entry(id) {

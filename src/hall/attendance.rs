@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Client, Crier, Mail, Tidings};
 use crate::game::{Sides, View};
-use crate::protocol::Update;
+use crate::protocol::{Notice, Update, Word};
 use crate::rules::Seat;
 
 /// Which client has each seat. A solo game uses only the first.
@@ -32,6 +34,19 @@ impl Holders {
     }
 }
 
+/// Those at a game whom a word is for.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Hearers {
+    /// By its index.
+    Seat(usize),
+    Watchers {
+        with_players: bool,
+        /// A client's id means nothing to another server.
+        #[serde(skip)]
+        but: Option<u64>,
+    },
+}
+
 #[derive(Default)]
 pub struct Attendance {
     players: [Option<(Client, Sides)>; 2],
@@ -43,6 +58,26 @@ impl Attendance {
         Holders(
             self.players.each_ref().map(|it| it.as_ref().map(|(who, sides)| (who.id(), *sides))),
         )
+    }
+
+    pub fn holder(&self, seat: Seat) -> Option<&Client> {
+        self.players[seat.index()].as_ref().map(|(client, _)| client)
+    }
+
+    pub fn tell(&self, hearers: Hearers, word: Word, crier: &Crier) {
+        let (seats, watchers, but) = match hearers {
+            Hearers::Seat(index) => (self.players.get(index..=index), None, None),
+            Hearers::Watchers { with_players, but } => {
+                (with_players.then_some(&self.players[..]), Some(self.watchers.values()), but)
+            }
+        };
+        let notice = Arc::new(Notice::Word(word));
+        let players = seats.into_iter().flatten().flatten().map(|(client, _)| client);
+        for client in
+            players.chain(watchers.into_iter().flatten()).filter(|it| Some(it.id()) != but)
+        {
+            crier.post(client, Mail::Tidings(Tidings::Notice(Arc::clone(&notice))));
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -8,6 +8,7 @@ use tokio::runtime::Handle;
 use tokio::sync::Mutex;
 
 use super::archive::{self, ArchiveError};
+use crate::club::Entry;
 use crate::game::{Event, GameId, Openings};
 use crate::protocol::Unavailable;
 use crate::store::{Cursor, Store};
@@ -20,6 +21,7 @@ pub trait Fold: Default + Send + 'static {
     const CACHE: &'static str;
 
     fn evolve(&mut self, game: GameId, event: &Event);
+    fn evolve_club(&mut self, _: &Entry) {}
     /// About how many games it holds.
     fn size(&self) -> usize;
     fn encode(&self, out: &mut Vec<u8>);
@@ -54,15 +56,19 @@ impl<F: Fold> Index<F> {
         loop {
             let changes = store.changes(self.cursor).await?;
             // Nothing is folded until all is decoded, so that a retry folds nothing twice.
-            let mut events = Vec::with_capacity(changes.appends.len());
+            let (mut events, mut entries) = (Vec::with_capacity(changes.appends.len()), Vec::new());
             for append in &changes.appends {
-                let Some(game) = archive::game_of(append.stream) else { continue };
+                let Some(game) = archive::game_of(append.stream) else {
+                    entries.extend(archive::entries(append).collect::<Result<Vec<_>, _>>()?);
+                    continue;
+                };
                 for event in archive::decode(game, append.after, &append.records) {
                     events.push((game, event?));
                 }
             }
             events.iter().for_each(|(game, event)| self.fold.evolve(*game, event));
-            self.unsaved_events += events.len() as u64;
+            entries.iter().for_each(|entry| self.fold.evolve_club(entry));
+            self.unsaved_events += (events.len() + entries.len()) as u64;
             self.cursor = changes.next;
             if !changes.has_more {
                 return Ok(());

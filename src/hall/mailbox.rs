@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::Notify;
 
 use super::Answer;
-use crate::game::{GameId, Seq};
-use crate::protocol::Update;
+use crate::game::{GameId, Name, Seq};
+use crate::protocol::{Notice, Update};
 
 /// A client with this much unread is dropped, and can come back with `after SEQ`.
 const MOST_UNREAD: usize = 8_192;
@@ -26,13 +26,23 @@ pub enum Mail {
 pub enum Tidings {
     News(Arc<Update>),
     Replaced(GameId, Seq),
+    Notice(Arc<Notice>),
+    /// The account's logins from before `epoch` are void.
+    Ruling {
+        name: Name,
+        epoch: u64,
+        is_banned: bool,
+    },
 }
 
 impl Tidings {
-    pub fn game(&self) -> GameId {
+    /// The game whose earlier answers must be told first.
+    pub fn game(&self) -> Option<GameId> {
         match self {
-            Tidings::News(update) => update.view.game,
-            Tidings::Replaced(game, _) => *game,
+            Tidings::News(update) => Some(update.view.game),
+            Tidings::Replaced(game, _) => Some(*game),
+            Tidings::Notice(notice) => notice.game(),
+            Tidings::Ruling { .. } => None,
         }
     }
 }

@@ -1,33 +1,51 @@
-//! The games in memory and who is at them. Clients send orders here, and get mail back.
+//! The games in memory, who is at them, and the club around them. Clients send orders here, and
+//! get mail back.
 
 pub mod archive;
 mod attendance;
-pub mod catalog;
+mod catalog;
+pub mod clerk;
 mod crier;
+pub mod directory;
 mod floor;
+mod heart;
+mod housekeeping;
 pub mod import;
 pub mod index;
+mod lobby;
 mod mailbox;
 mod order;
+pub mod passwords;
+mod ratings;
 mod serve;
 mod table;
+mod thinker;
+mod tournaments;
+mod vigil;
+mod workshop;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use tokio::sync::mpsc;
-use tokio_util::sync::CancellationToken;
+use tokio::sync::{Mutex, mpsc};
 
-use crate::game::{self, Filter, Game, GameId, Millis, Openings, Seq};
-use crate::protocol::{Denial, Exploration, Page, Unavailable};
+use crate::game::{self, Game, GameId, Millis, Name, Openings, Seq};
+use crate::protocol::{Denial, Exploration, Unavailable, Word};
 use crate::rules::othello;
 use crate::store::{Store, StreamKind};
-use catalog::Catalog;
+pub use attendance::Hearers;
+use clerk::Clerk;
 use crier::Crier;
-use floor::Floor;
+use directory::Directory;
+use floor::{Floor, Post};
+use heart::Heart;
 use index::Kept;
+use lobby::Lobby;
 pub use mailbox::{Client, Mail, Tidings};
-pub use order::{Answer, Denied, Op, Order, Served};
+pub use order::{Answer, Denied, Joining, Op, Opening, Order, Proof, Served, Turn};
+use passwords::Passwords;
+pub use thinker::Problem;
+use thinker::Thinker;
 
 /// The limits that concern games rather than connections.
 #[derive(Clone, Copy, Debug)]
@@ -35,38 +53,63 @@ pub struct HouseRules {
     pub max_events: Seq,
     /// How long a game waits for its second player.
     pub expire_after: Duration,
+    /// How long a player who is to move may be gone before the game can be claimed.
+    pub abandon_after: Duration,
+}
+
+/// What the floor and every connection share.
+pub struct House {
+    pub rules: HouseRules,
+    pub clerk: Clerk,
+    pub lobby: Lobby,
+    pub passwords: Passwords,
+    pub thinker: Thinker,
+    openings: Kept<Openings>,
+    heart: Heart,
+    crier: Crier,
+    matchmaking: Arc<Mutex<()>>,
 }
 
 /// The way into the hall.
 #[derive(Clone)]
 pub struct Hall {
     /// Unbounded, because each connection bounds what it has in flight.
-    orders: mpsc::UnboundedSender<Vec<Order>>,
-    store: Arc<dyn Store>,
-    catalog: Arc<Kept<Catalog>>,
-    openings: Arc<Kept<Openings>>,
-    rules: HouseRules,
+    floor: mpsc::UnboundedSender<Post>,
+    pub house: Arc<House>,
 }
 
 impl Hall {
     /// Gives the hall and the work that serves it, which ends when every handle is dropped.
     pub fn open(store: Arc<dyn Store>, rules: HouseRules) -> (Hall, impl Future<Output = ()>) {
-        let (orders, inbox) = mpsc::unbounded_channel();
+        let (posts, inbox) = mpsc::unbounded_channel();
         let (crier, crying) = Crier::new();
-        let floor = Floor::new(Arc::clone(&store), crier, rules.max_events);
-        let (catalog, openings) =
-            (Kept::new(Arc::clone(&store)).into(), Kept::new(Arc::clone(&store)).into());
+        let house = Arc::new(House {
+            rules,
+            openings: Kept::new(Arc::clone(&store)),
+            clerk: Clerk::new(store),
+            lobby: Lobby::default(),
+            passwords: Passwords::new(),
+            thinker: Thinker::new(),
+            heart: Heart::default(),
+            crier,
+            matchmaking: Arc::default(),
+        });
+        let floor = Floor::new(Arc::clone(&house));
         let work = async {
             tokio::spawn(crying);
             floor.run(inbox).await;
         };
-        (Hall { orders, store, catalog, openings, rules }, work)
+        (Hall { floor: posts, house }, work)
+    }
+
+    fn post(&self, post: Post) {
+        // The floor outlives every handle.
+        let _ = self.floor.send(post);
     }
 
     /// Each game takes its orders in the order given.
     pub fn submit(&self, orders: Vec<Order>) {
-        // The floor outlives every handle.
-        let _ = self.orders.send(orders);
+        self.post(Post::Orders(orders));
     }
 
     /// One order from nobody in particular.
@@ -84,13 +127,32 @@ impl Hall {
         }
     }
 
-    pub async fn allot(&self) -> Result<GameId, Unavailable> {
-        self.store.allot(StreamKind::GAME).await.map(GameId).map_err(|_| Unavailable::CannotWrite)
+    /// Tells every connection that has this name.
+    pub fn tell(&self, name: &Name, word: Word) {
+        self.house.lobby.tell(name, word);
     }
 
-    /// A page of the list of games, as of everything that is durable now.
-    pub async fn games(&self, filter: Filter, page: u64) -> Result<Page, Unavailable> {
-        self.catalog.consult(move |catalog| catalog.page(&filter, page)).await
+    pub fn tell_at(&self, game: GameId, hearers: Hearers, word: Word) {
+        self.post(Post::Word(game, hearers, Box::new(word)));
+    }
+
+    pub async fn allot(&self) -> Result<GameId, Unavailable> {
+        let allotted = self.house.clerk.store.allot(StreamKind::GAME).await;
+        allotted.map(GameId).or(Err(Unavailable::CannotWrite))
+    }
+
+    /// The sole right to look for an open game and then join or open one. Without it, two who look
+    /// at once would each open their own.
+    pub async fn matchmaking_turn(&self) -> Result<Turn, Unavailable> {
+        Ok(Box::new(Arc::clone(&self.house.matchmaking).lock_owned().await))
+    }
+
+    /// Puts a question to the directory, as of everything that is durable now.
+    pub async fn consult<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&Directory) -> T + Send + 'static,
+    ) -> Result<T, Unavailable> {
+        self.house.clerk.directory.consult(question).await
     }
 
     /// A copy of a game as it stands.
@@ -105,28 +167,14 @@ impl Hall {
         position: othello::Position,
         page: u64,
     ) -> Result<Exploration, Unavailable> {
-        let findings = self.openings.consult(move |openings| openings.explore(position)).await?;
-        archive::describe(&*self.store, findings, page).await.or(Err(Unavailable::CannotRead))
+        let House { openings, clerk, .. } = &*self.house;
+        let findings = openings.consult(move |openings| openings.explore(position)).await?;
+        archive::describe(&*clerk.store, findings, page).await.or(Err(Unavailable::CannotRead))
     }
 
     /// After an import, so that the first search and the next start are quick.
     pub async fn checkpoint_indexes(&self) {
-        tokio::join!(self.catalog.checkpoint(), self.openings.checkpoint());
-    }
-
-    /// Keeps the catalog near the log's end, and ends the games that nobody joins.
-    pub async fn keep_house(self, stop: CancellationToken) {
-        let mut is_stopping = false;
-        while !is_stopping {
-            let cutoff = now().saturating_sub(self.rules.expire_after.as_millis() as Millis);
-            let overdue = self.catalog.consult(move |catalog| catalog.waiting_since(cutoff)).await;
-            let expire = |game| self.ask(game, Op::Expire);
-            futures_util::future::join_all(overdue.into_iter().flatten().map(expire)).await;
-            let pause = tokio::time::sleep(Duration::from_secs(1));
-            is_stopping = stop.run_until_cancelled(pause).await.is_none();
-        }
-        self.catalog.save().await;
-        self.openings.save().await;
+        tokio::join!(self.house.clerk.directory.checkpoint(), self.house.openings.checkpoint());
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Client;
-use crate::game::{Action, GameId, Key, Name, Seq, Setup, Sides, View};
+use crate::game::{Action, Chat, GameId, Key, Millis, Name, Seq, Setup, Sides, View};
 use crate::protocol::{Denial, Update};
 use crate::rules::Move;
 
@@ -16,19 +16,15 @@ pub struct Order {
 }
 
 pub enum Op {
-    /// The game's number is one that the store has just allotted. A fork has moves.
-    Create(Box<Setup>, Vec<Move>),
+    /// The game's number is one that the store has just allotted.
+    Create(Box<Opening>),
     Run {
         moves: Vec<Move>,
         seen: Option<Seq>,
     },
-    Join {
-        name: Name,
-        key: Key,
-        seen: Option<Seq>,
-    },
+    Join(Box<Joining>),
     Resume {
-        key: Key,
+        proof: Proof,
         after: Option<Seq>,
     },
     Watch {
@@ -50,6 +46,57 @@ pub enum Op {
     /// Leaves with no answer, for a client that has gone.
     Vanish,
     Expire,
+    Say(Chat),
+    Claim {
+        seen: Option<Seq>,
+    },
+    TurnDown(Name),
+    Tend {
+        downtime: Millis,
+    },
+    Bot {
+        action: Action,
+        seen: Seq,
+    },
+}
+
+impl Op {
+    /// Whether a table gives it to itself, so that nobody awaits the answer.
+    pub(super) fn is_duty(&self) -> bool {
+        matches!(self, Op::Tend { .. } | Op::Bot { .. })
+    }
+}
+
+/// A lock, which is held until the order that carries it has been answered.
+pub type Turn = Box<dyn Send + Sync>;
+
+pub struct Opening {
+    pub setup: Setup,
+    /// Those that a fork begins with.
+    pub moves: Vec<Move>,
+    pub _turn: Option<Turn>,
+}
+
+pub struct Joining {
+    pub name: Name,
+    pub key: Key,
+    pub seen: Option<Seq>,
+    /// The joiner has shown a seat in the game that this one is a rematch of.
+    pub is_rematch: bool,
+    pub _turn: Option<Turn>,
+}
+
+impl Joining {
+    pub fn new(name: Name, key: Key) -> Joining {
+        Joining { name, key, seen: None, is_rematch: false, _turn: None }
+    }
+}
+
+/// What gives a right to a seat.
+pub enum Proof {
+    Key(Key),
+    /// The connection is logged in as this.
+    Account(Name),
 }
 
 pub type Answer = Result<Served, Denied>;

@@ -1,24 +1,28 @@
 //! Carries out one order on a game that is in memory. Nothing here is durable yet, or told.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::attendance::Holders;
-use super::{Answer, Denied, Op, Order, Served};
+use super::{Answer, Denied, Joining, Op, Opening, Order, Proof, Served};
 use crate::game::{
-    self, Command, Decision, Events, Game, Millis, Player, Refusal, Seq, Setup, Sides,
+    self, Absence, Command, Decision, Events, Game, Millis, Player, Refusal, Seq, Sides,
 };
 use crate::protocol::{Denial, Unavailable, Update};
-use crate::rules::Move;
+use crate::rules::Seat;
 
 /// What holds for all the orders of one round.
-#[derive(Clone, Copy)]
-pub struct Circumstances {
+pub struct Circumstances<'a> {
     pub now: Millis,
     pub max_events: Seq,
     /// Why nothing can be logged, if that is so.
     pub outage: Option<Unavailable>,
     /// The log may have more than the game shows, so no refusal of a change can be final.
     pub is_in_doubt: bool,
+    /// By seat.
+    pub absences: [Option<Absence>; 2],
+    /// The names of banned accounts, in lower case.
+    pub barred: &'a HashSet<String>,
 }
 
 /// What an order comes to, apart from the game's view.
@@ -34,10 +38,10 @@ pub fn serve(
     game: &mut Option<Game>,
     holders: &mut Holders,
     order: &Order,
-    circumstances: Circumstances,
+    circumstances: &Circumstances<'_>,
 ) -> Answer {
     let effect = match (&mut *game, &order.op) {
-        (None, Op::Create(setup, moves)) => create(game, order, setup, moves, circumstances),
+        (None, Op::Create(opening)) => create(game, order, opening, circumstances),
         (None, _) => Err(Denial::UnknownGame),
         (Some(game), _) => apply(game, holders, order, circumstances),
     };
@@ -47,7 +51,7 @@ pub fn serve(
         (Some(game), Op::Look { moves: Some(moves) }) => {
             game.view_after(*moves).map_err(Denial::Refused).map_err(denied)?
         }
-        (Some(game), _) => game.view(),
+        (Some(game), _) => game.view_at(circumstances.now),
         (None, _) => return Err(denied(Denial::UnknownGame)),
     };
     if let Some(sides) = seated {
@@ -59,9 +63,8 @@ pub fn serve(
 fn create(
     game: &mut Option<Game>,
     order: &Order,
-    setup: &Setup,
-    moves: &[Move],
-    circumstances: Circumstances,
+    Opening { setup, moves, .. }: &Opening,
+    circumstances: &Circumstances<'_>,
 ) -> Result<Effect, Denial> {
     circumstances.outage.map_or(Ok(()), |why| Err(Denial::Unavailable(why)))?;
     let events = game::create(setup.clone(), moves, circumstances.now);
@@ -73,39 +76,60 @@ fn apply(
     game: &mut Game,
     holders: &mut Holders,
     order: &Order,
-    circumstances: Circumstances,
+    circumstances: &Circumstances<'_>,
 ) -> Result<Effect, Denial> {
     let held = holders.sides_of(&order.from);
     let is_beyond = |seq: Option<Seq>| seq.is_some_and(|seq| seq > game.seq());
+    let unless_barred = |sides: Sides| {
+        let holder = game.player(sides.seat().unwrap_or(Seat::First)).map(|player| &player.name);
+        let holder = holder.filter(|name| !circumstances.barred.is_empty() && name.is_account());
+        let is_barred = holder.is_some_and(|name| circumstances.barred.contains(&name.folded()));
+        if is_barred { Err(Denial::Banned) } else { Ok(sides) }
+    };
+    let by = held.ok_or(Denial::NotSeated).and_then(unless_barred);
     let take = |sides| match held {
         Some(held) if held != sides => Err(Denial::AlreadySeated),
-        _ => Ok(Effect { seated: Some(sides), ..Effect::default() }),
+        _ => Ok(Effect { seated: Some(unless_barred(sides)?), ..Effect::default() }),
     };
     match order.op {
         Op::Create(..) => Err(Denial::Unavailable(Unavailable::CannotWrite)),
-        Op::Join { seen: seq, .. } | Op::Resume { after: seq, .. } | Op::Watch { after: seq }
-            if is_beyond(seq) =>
-        {
+        Op::Resume { after, .. } | Op::Watch { after } if is_beyond(after) => {
             Err(Denial::Refused(Refusal::SeqBeyondLog))
         }
-        Op::Join { ref name, ref key, .. } => match game.sides_of(key) {
+        Op::Join(ref joining) if is_beyond(joining.seen) => {
+            Err(Denial::Refused(Refusal::SeqBeyondLog))
+        }
+        Op::Join(ref joining) => match game.sides_of(&joining.key) {
             Some(sides) => take(sides),
             None => {
                 let seated = game.free_seat().map(Sides::One);
                 seated.map(take).transpose()?;
-                let joiner = Player { name: name.clone(), key: Some(key.hash(game.id())) };
-                Ok(Effect { seated, ..run(game, &Command::Join(joiner), circumstances)? })
+                Ok(Effect { seated, ..join(game, joining, circumstances)? })
             }
         },
-        Op::Resume { ref key, .. } => take(game.sides_of(key).ok_or(Denial::BadKey)?),
+        Op::Resume { proof: Proof::Key(ref key), .. } => {
+            take(game.sides_of(key).ok_or(Denial::BadKey)?)
+        }
+        Op::Resume { proof: Proof::Account(ref name), .. } => {
+            take(game.sides_of_account(name).ok_or(Denial::NotSeated)?)
+        }
         Op::Act { action, seen } => {
-            let by = held.ok_or(Denial::NotSeated)?;
-            run(game, &Command::Act { by, action, seen }, circumstances)
+            run(game, &Command::Act { by: by?, action, seen }, circumstances)
         }
         Op::Run { ref moves, seen } => {
-            held.ok_or(Denial::NotSeated)?;
-            run(game, &Command::Run { moves: moves.clone(), seen }, circumstances)
+            by.and_then(|_| run(game, &Command::Run { moves: moves.clone(), seen }, circumstances))
         }
+        Op::Say(ref text) => run(game, &Command::Say(by?, text.clone()), circumstances),
+        Op::Claim { seen } => {
+            let absence = by?.seat().and_then(|seat| circumstances.absences[seat.other().index()]);
+            run(game, &Command::Claim { by: by?, absence, seen }, circumstances)
+        }
+        Op::Bot { action, seen } => {
+            let by = Sides::One(game.bot().ok_or(Denial::NotSeated)?.0);
+            run(game, &Command::Act { by, action, seen: Some(seen) }, circumstances)
+        }
+        Op::TurnDown(ref name) => run(game, &Command::TurnDown(name.clone()), circumstances),
+        Op::Tend { downtime } => run(game, &Command::Tend { downtime }, circumstances),
         Op::Expire => run(game, &Command::Expire, circumstances),
         Op::Recall { after, last } => {
             let events = game.since(after).iter().take(last.saturating_sub(after) as usize);
@@ -119,8 +143,26 @@ fn apply(
     }
 }
 
-fn run(game: &mut Game, command: &Command, circumstances: Circumstances) -> Result<Effect, Denial> {
-    let Circumstances { now, max_events, outage, is_in_doubt } = circumstances;
+fn join(
+    game: &mut Game,
+    joining: &Joining,
+    circumstances: &Circumstances<'_>,
+) -> Result<Effect, Denial> {
+    // Any guest can take a name, so a name alone does not show who played the game before.
+    let is_for_rival = game.setup().conditions.rematch_of().is_some() && game.free_seat().is_some();
+    if is_for_rival && !joining.is_rematch && !joining.name.is_account() {
+        return Err(Denial::Refused(Refusal::Reserved));
+    }
+    let joiner = Player { name: joining.name.clone(), key: Some(joining.key.hash(game.id())) };
+    run(game, &Command::Join(joiner), circumstances)
+}
+
+fn run(
+    game: &mut Game,
+    command: &Command,
+    circumstances: &Circumstances<'_>,
+) -> Result<Effect, Denial> {
+    let Circumstances { now, max_events, outage, is_in_doubt, .. } = *circumstances;
     let deny = |refusal| match is_in_doubt {
         true => Denial::Unavailable(Unavailable::CannotWrite),
         false => Denial::Refused(refusal),

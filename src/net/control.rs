@@ -1,8 +1,9 @@
 //! The socket in the data folder, through which a writing subcommand reaches a running server.
 //! Only the folder's owner can use it, and TCP offers nothing like it.
 //!
-//! Each message has a 32-bit length. The server sends its version. The client then sends batches
-//! of games and at last an empty message, and each is answered with a count or an error.
+//! Each message has a 32-bit length. The server sends its version, and the client its request: a
+//! change to an account, or an empty message to begin an import. That goes on with batches of games
+//! and ends with another empty message. Each is answered with a count or an error.
 
 use std::fs::{self, File};
 use std::io;
@@ -14,9 +15,12 @@ use std::sync::Arc;
 use bytes::{Buf, BufMut};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{UnixListener, UnixStream};
+use tokio::sync::Mutex;
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::game::{GameId, Source, Status};
+use crate::club::{self, AccountCommand};
+use crate::game::{GameId, Name, Source, Status};
 use crate::hall::import::{Candidate, Importer};
 use crate::hall::index::aside;
 use crate::hall::{Hall, archive};
@@ -101,18 +105,21 @@ impl ControlListener {
         Ok(ControlListener { listener, path })
     }
 
-    /// Serves one client at a time, so that two imports cannot both add the same game.
-    pub async fn run(self, store: Arc<dyn Store>, hall: Hall, stop: CancellationToken) {
+    pub async fn run(self, hall: Hall, stop: CancellationToken) {
+        let (importing, mut clients) = (Arc::new(Mutex::new(())), JoinSet::new());
         let serve_all = async {
             loop {
-                let served = match self.listener.accept().await {
-                    Ok((stream, _)) => serve(stream, &store, &hall).await,
-                    Err(error) => Err(error),
-                };
-                if let Err(error) = served {
-                    tracing::warn!("an import was cut short: {error}");
+                let Ok((stream, _)) = self.listener.accept().await else {
                     tokio::time::sleep(std::time::Duration::from_millis(100)).await;
-                }
+                    continue;
+                };
+                let (hall, importing) = (hall.clone(), Arc::clone(&importing));
+                while clients.try_join_next().is_some() {}
+                clients.spawn(async move {
+                    if let Err(error) = serve(stream, &hall, &importing).await {
+                        tracing::warn!("a subcommand's request was cut short: {error}");
+                    }
+                });
             }
         };
         stop.run_until_cancelled(serve_all).await;
@@ -120,13 +127,28 @@ impl ControlListener {
     }
 }
 
-async fn serve(mut stream: UnixStream, store: &Arc<dyn Store>, hall: &Hall) -> io::Result<()> {
+async fn serve(mut stream: UnixStream, hall: &Hall, importing: &Mutex<()>) -> io::Result<()> {
     // The socket's mode is set only after it exists, so that alone would leave a gap.
     if ![0, rustix::process::geteuid().as_raw()].contains(&stream.peer_cred()?.uid()) {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     send(&mut stream, VERSION.as_bytes()).await?;
-    let mut kept = None;
+    let request = receive(&mut stream).await?;
+    if request.is_empty() {
+        // One import at a time, so that two cannot both add the same game.
+        let _turn = importing.lock().await;
+        send(&mut stream, &0u64.to_le_bytes()).await?;
+        return import(stream, hall).await;
+    }
+    let (name, command) = club::decode(&request).map_err(io::Error::other)?;
+    match hall.house.clerk.change_account(name, None, command).await {
+        Ok(_) => send(&mut stream, &0u64.to_le_bytes()).await,
+        Err(why) => send(&mut stream, format!("the server says: {why}").as_bytes()).await,
+    }
+}
+
+async fn import(mut stream: UnixStream, hall: &Hall) -> io::Result<()> {
+    let (store, mut kept) = (&hall.house.clerk.store, None);
     loop {
         let (message, store) = (receive(&mut stream).await?, Arc::clone(store));
         let is_last = message.is_empty();
@@ -171,7 +193,6 @@ async fn take(
 pub struct ControlClient(UnixStream);
 
 impl ControlClient {
-    /// Waits while the server is busy with another client.
     pub async fn connect(folder: &Path) -> io::Result<ControlClient> {
         let stream = at_socket(folder, |path| std::os::unix::net::UnixStream::connect(path))?;
         stream.set_nonblocking(true)?;
@@ -182,16 +203,31 @@ impl ControlClient {
         }
     }
 
-    /// Gives how many of the games were new.
-    pub async fn add(&mut self, games: &[Candidate]) -> io::Result<u64> {
-        let gone = |_| io::Error::other("the server stopped. Run the import again");
-        send(&mut self.0, &encode(games)).await.map_err(gone)?;
+    async fn ask(&mut self, message: &[u8]) -> io::Result<u64> {
+        let gone = |_| io::Error::other("the server stopped. Run the command again");
+        send(&mut self.0, message).await.map_err(gone)?;
         let answer = receive(&mut self.0).await.map_err(gone)?;
         let count = answer.as_slice().try_into().map(u64::from_le_bytes);
         count.map_err(|_| io::Error::other(String::from_utf8_lossy(&answer).into_owned()))
     }
 
+    pub async fn rule(&mut self, account: &Name, command: &AccountCommand) -> io::Result<()> {
+        let mut request = Vec::new();
+        club::encode(&(account, command), &mut request);
+        self.ask(&request).await.map(drop)
+    }
+
+    /// Waits while the server is busy with another import.
+    pub async fn begin_import(&mut self) -> io::Result<()> {
+        self.ask(&[]).await.map(drop)
+    }
+
+    /// Gives how many of the games were new.
+    pub async fn add(&mut self, games: &[Candidate]) -> io::Result<u64> {
+        self.ask(&encode(games)).await
+    }
+
     pub async fn finish(mut self) -> io::Result<()> {
-        self.add(&[]).await.map(drop)
+        self.ask(&[]).await.map(drop)
     }
 }

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::text::sentences;
+use super::refusals::{how_to_move, refused};
 use crate::formats::lines::{BadLine, MAX_LINE_BYTES};
-use crate::game::{GameId, Refusal, Seq, Status, Terms, View};
-use crate::rules::{IllegalMove, Kind, Move};
+use crate::game::{GameId, Name, Refusal, Seq, Status, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -30,6 +29,16 @@ pub enum Code {
     Unavailable,
     TooManyEvents,
     TooManyGames,
+    NotInvited,
+    NotAbandoned,
+    NotLoggedIn,
+    BadLogin,
+    NameTaken,
+    Banned,
+    NotAllowed,
+    NotOnline,
+    UnknownPlayer,
+    UnknownTournament,
 }
 
 /// The reply to a command that changed nothing.
@@ -51,6 +60,8 @@ pub enum Denial {
     NotSeated,
     /// One connection cannot have both seats of a two-player game.
     AlreadySeated,
+    /// The seat is a banned account's.
+    Banned,
     Unavailable(Unavailable),
 }
 
@@ -72,6 +83,30 @@ impl Failure {
 
     pub fn no_game() -> Failure {
         Failure::new(Code::NoGame, "You are not at a game. Type \"new othello\" or \"games\".")
+    }
+
+    pub fn banned() -> Failure {
+        Failure::new(Code::Banned, "That account is banned from this server.")
+    }
+
+    /// `what` needs an account.
+    pub fn not_logged_in(what: &str) -> Failure {
+        let ways = "Type \"login NAME PASSWORD\", or the first time \"register NAME PASSWORD\".";
+        Failure::new(Code::NotLoggedIn, format!("{what} needs an account. {ways}"))
+    }
+
+    pub fn name_taken(name: &Name) -> Failure {
+        let ways = format!("If it is yours, type: login {name} PASSWORD");
+        Failure::new(Code::NameTaken, format!("The name {name} is taken. {ways}"))
+    }
+
+    pub fn not_allowed(why: impl std::fmt::Display) -> Failure {
+        Failure::new(Code::NotAllowed, why.to_string())
+    }
+
+    /// The same failure, as one about that game.
+    pub fn at(self, view: &View) -> Failure {
+        Failure { about: Some((view.game, view.seq)), ..self }
     }
 
     pub fn bare_number(digits: &str) -> Failure {
@@ -110,6 +145,7 @@ impl Failure {
                 Code::UnknownGame,
                 format!("There is no game {game}. Type \"games\" for a list."),
             ),
+            (Denial::Banned, _) => Failure::banned(),
             (Denial::BadKey, _) => {
                 Failure::new(Code::BadKey, format!("That is not a key of game {game}."))
             }
@@ -147,93 +183,6 @@ impl From<BadLine> for Failure {
                 format!("A line may have {MAX_LINE_BYTES} bytes at most."),
             ),
             BadLine::NotUtf8 => Failure::new(Code::BadArgument, "That line is not UTF-8 text."),
-        }
-    }
-}
-
-fn refused(refusal: Refusal, view: &View) -> Failure {
-    let game = view.game;
-    let (code, message) = match refusal {
-        Refusal::SeqBeyondLog => {
-            (Code::BadArgument, format!("The last event of game {game} is number {}.", view.seq))
-        }
-        Refusal::MovesBeyondLine { moves } => (
-            Code::BadArgument,
-            format!("Game {game} has only {}.", sentences::count(moves, "move")),
-        ),
-        Refusal::Stale => {
-            (Code::Stale, "The game has changed since that event. Type \"board\".".into())
-        }
-        Refusal::GameFull => (
-            Code::GameFull,
-            format!("Game {game} has no free seat. To look on, type: watch {game}"),
-        ),
-        Refusal::NotStarted => (
-            Code::NotStarted,
-            format!("Nobody has joined yet. Your opponent should type: join {game}"),
-        ),
-        Refusal::GameOver => (
-            Code::GameOver,
-            format!(
-                "Game {game} is over. Type \"new {}\" for another.",
-                sentences::kind_as_typed(view)
-            ),
-        ),
-        Refusal::NotYourTurn => {
-            (Code::NotYourTurn, "It is not your turn. Wait for your opponent's move.".into())
-        }
-        Refusal::Illegal(played, why) => (Code::IllegalMove, illegal(played, why, view)),
-        Refusal::IllegalInRun(index, played, why) => (
-            Code::IllegalMove,
-            format!("None was played. Number {} of them, {played}, is illegal: {why}.", index + 1),
-        ),
-        Refusal::SoloOnly => {
-            (Code::BadArgument, "Against an opponent, send one move at a time.".into())
-        }
-        Refusal::NothingToUndo => (Code::NothingToUndo, "You have no move to take back.".into()),
-        Refusal::NoOffer => (Code::NoOffer, "No offer is open.".into()),
-        Refusal::OwnOffer => {
-            (Code::NoOffer, "The offer is yours. Wait for the answer, or type \"withdraw\".".into())
-        }
-        Refusal::OpponentsOffer => {
-            (Code::NoOffer, "The offer is your opponent's. Type \"accept\" or \"decline\".".into())
-        }
-        Refusal::OfferOpen(offer) => {
-            let (maker, other) =
-                (offer.seat.title(view.kind()), offer.seat.other().title(view.kind()));
-            let what = if offer.terms == Terms::Draw { "a draw" } else { "an undo" };
-            let ways =
-                format!("{other} can type \"accept\" or \"decline\", and {maker} \"withdraw\"");
-            (Code::OfferOpen, format!("{maker} has offered {what}. {ways}."))
-        }
-        Refusal::TooManyEvents => (
-            Code::TooManyEvents,
-            "This game's log is too long for more undos and offers. You can still move or resign."
-                .into(),
-        ),
-    };
-    Failure::new(code, message)
-}
-
-fn illegal(played: Move, why: IllegalMove, view: &View) -> String {
-    let instead = match (played, why) {
-        (Move::Spot(mut opposite), IllegalMove::Occupied | IllegalMove::NoSpot) => {
-            opposite.put = !opposite.put;
-            format!("The move on that cell is: {opposite}")
-        }
-        _ => how_to_move(view),
-    };
-    format!("You cannot play {played}: {why}. {instead}")
-}
-
-fn how_to_move(view: &View) -> String {
-    match view.kind() {
-        Kind::Othello if view.turn.is_some() => {
-            format!("Type one of: {}", sentences::squares(view))
-        }
-        Kind::Othello => "The squares are a1 to h8.".to_owned(),
-        Kind::Spot => {
-            format!("Type a row and a column from 1 to {}, then + or -.", view.position.size())
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `style json`: one compact object a line.
 
-use super::{Failure, Notice, Page, Reply, Update, Viewer, help};
+use super::{Failure, Notice, Opposite, Page, Reply, Update, Viewer, help, json_club};
 use crate::game::json::{self, EventJson, by_seat};
 use crate::game::object::{Fields, Json, List, Object, Serialized};
 use crate::game::{Event, Findings, Key, Scene, Seq, Sides, Tally, View};
@@ -10,7 +10,7 @@ fn ok(out: &mut Vec<u8>) -> Object<'_> {
     Object::new(out).with("ok", true)
 }
 
-fn about<'a>(object: Object<'a>, view: &View) -> Object<'a> {
+pub(super) fn about<'a>(object: Object<'a>, view: &View) -> Object<'a> {
     object.with("game", view.game).with("seq", view.seq)
 }
 
@@ -49,6 +49,7 @@ fn turn_notice(out: &mut Vec<u8>, view: &View, viewer: Viewer) {
         Position::Othello(position) => notice.with("legal", List(position.legal())),
         Position::Spot(_) => notice,
     }
+    .with_some("clocks", view.clocks.map(|clocks| by_seat(view.kind(), clocks)))
     .end_line();
 }
 
@@ -80,6 +81,7 @@ pub(super) fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         Reply::Export(view, text) => about(ok(out), view).with("text", Serialized(text)),
         Reply::Explored(found) => with_page(with_findings(ok(out), &found.findings), &found.page),
         Reply::Named(name) => ok(out).with("name", name),
+        Reply::Club(report) => json_club::report(ok(out), report),
         Reply::Help(topic) => ok(out).with("help", Serialized(help::text(*topic))),
         Reply::Styled | Reply::Pong | Reply::Bye(_) => ok(out),
         Reply::Failed(failure) => failed(out, failure),
@@ -102,32 +104,39 @@ fn seated<'a>(
         .with_some("seat", seat)
 }
 
-fn board<'a>(object: Object<'a>, view: &View) -> Object<'a> {
+pub(super) fn board<'a>(object: Object<'a>, view: &View) -> Object<'a> {
     let kind = view.kind();
-    about(object, view)
+    let object = about(object, view)
         .with("kind", kind.name())
         .with("size", view.position.size())
         .with("solo", view.is_solo())
         .with("board", &view.position)
         .with("moves", view.moves)
         .with("turn", view.turn.map(|seat| seat.name(kind)))
-        .with("status", view.status.name())
-        .with("players", by_seat(kind, Seat::BOTH.map(|seat| view.name(seat))))
+        .with("status", view.status.name());
+    let object = json::with_players(object, kind, Seat::BOTH.map(|seat| view.name(seat)))
         .with("offer", view.offer.map(|offer| json::offer(kind, offer)))
-        .with("result", view.outcome.map(|outcome| json::outcome(kind, outcome)))
+        .with("result", view.outcome.map(|outcome| json::outcome(kind, outcome)));
+    json::with_conditions(object, view.conditions())
+        .with_some("clocks", view.clocks.map(|clocks| by_seat(kind, clocks)))
 }
 
 fn with_page<'a>(object: Object<'a>, page: &Page) -> Object<'a> {
     object
-        .with("games", List(page.games.iter()))
+        .with("games", List(page.entries.iter()))
         .with("page", page.number)
         .with("more", page.has_more)
 }
 
 fn with_scene<'a>(object: Object<'a>, scene: &Scene) -> Object<'a> {
-    let (view, (seq, event)) = (&scene.view, &scene.event);
-    let cause = EventJson { game: view.game, kind: view.kind(), seq: *seq, event };
-    board(object, view).with("step", scene.step).with("steps", scene.steps).with("cause", cause)
+    fn json<'a>(view: &View, (seq, event): &'a (Seq, Event)) -> EventJson<'a> {
+        EventJson { game: view.game, kind: view.kind(), seq: *seq, event }
+    }
+    let (view, said) = (&scene.view, scene.said.iter().map(|said| json(&scene.view, said)));
+    let object = board(object, view).with("step", scene.step).with("steps", scene.steps);
+    object
+        .with("cause", json(view, &scene.event))
+        .with_some("said", (said.len() > 0).then_some(List(said)))
 }
 
 fn with_findings<'a>(object: Object<'a>, findings: &Findings) -> Object<'a> {
@@ -171,8 +180,20 @@ pub(super) fn notice(out: &mut Vec<u8>, notice: &Notice) {
             object.with("notice", "replaced").with("game", game).with("seq", seq)
         }
         Notice::Scene(ref scene) => with_scene(object.with("notice", "step"), scene),
+        Notice::Word(ref word) => json_club::word(object, word),
+        Notice::Left { opponent, patience } => {
+            with_opponent(object.with("notice", "left"), opponent).with("claim_ms", patience)
+        }
+        Notice::Returned(opponent) => with_opponent(object.with("notice", "returned"), opponent),
+        Notice::LoggedOut { is_banned } => {
+            object.with("notice", "logged-out").with("banned", is_banned)
+        }
         Notice::Shutdown => object.with("notice", "shutdown"),
         Notice::Idle => object.with("notice", "idle"),
     }
     .end_line();
+}
+
+fn with_opponent(object: Object<'_>, Opposite { game, seq, kind, seat }: Opposite) -> Object<'_> {
+    object.with("game", game).with("seq", seq).with("seat", seat.name(kind))
 }

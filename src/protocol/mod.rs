@@ -1,22 +1,29 @@
 //! The language of a connection: lines into requests, and typed output into text or JSON.
 
+mod errand;
 mod failure;
 mod help;
 mod json;
+mod json_club;
 mod output;
 mod parse;
+mod parse_club;
+mod parse_new;
 mod parse_study;
+mod refusals;
 mod request;
 #[cfg(test)]
 mod tests;
 pub mod text;
+mod topics;
 mod words;
 
+pub use errand::{Errand, Password, Profile, Report, Seek, Visitor, Word};
 pub use failure::{Code, Denial, Failure, Unavailable};
-pub use output::{Exploration, Notice, Page, Printer, Reply, Update, Viewer};
+pub use output::{Exploration, Notice, Opposite, Page, Printer, Reply, Update, Viewer, WayBack};
 pub use parse::{is_http, parse};
 pub use request::{Addressed, Request, Seating, Step, Study, Style};
 
 /// The first line of every connection. Programs check its first two words.
 pub const GREETING: &str =
-    "fliplog 1 Hello! Type: new othello | new othello vs anyone | join NUMBER | help\n";
+    "fliplog 1 Hello! Type: new othello vs bot | play othello | join NUMBER | help\n";

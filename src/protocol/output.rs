@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::help::Topic;
-use super::{Failure, Style, json, text};
+use super::{Failure, Report, Style, Word, json, text};
 use crate::game::{
-    Event, Events, Fact, Findings, GameId, Key, Name, Scene, Seq, Sides, Summary, View,
+    Event, Events, Findings, GameId, Key, Millis, Name, Scene, Seq, Sides, Summary, View,
 };
+use crate::rules::{Kind, Seat};
 
 /// What one command logged, which may be nothing, and the game after it.
 #[derive(Debug)]
@@ -23,26 +24,39 @@ impl Update {
 
     /// Whether somebody may now have a new position to move from.
     pub fn sets_position(&self) -> bool {
-        let mut facts = self.events.iter().map(|event| &event.fact);
-        facts.any(|fact| fact.changes_position() || matches!(fact, Fact::Started { .. }))
+        self.events.iter().any(|event| event.fact.sets_position())
     }
 }
 
-/// One page of a list of games.
+/// A seat in an unfinished game. An account's needs no key.
+pub type WayBack = (GameId, Option<Key>);
+
+/// One page of a list.
 #[derive(Debug)]
-pub struct Page {
+pub struct Page<T = Summary> {
     pub number: u64,
-    pub games: Vec<Summary>,
+    pub entries: Vec<T>,
     pub has_more: bool,
 }
 
-impl Page {
-    const GAMES: usize = 20;
+impl<T> Page<T> {
+    const ENTRIES: usize = 20;
 
-    /// Page `number` of a list, from 1, and whether more follow.
-    pub fn cut<T>(list: impl Iterator<Item = T>, number: u64) -> (Vec<T>, bool) {
-        let mut rest = list.skip((number.saturating_sub(1) as usize).saturating_mul(Page::GAMES));
-        (rest.by_ref().take(Page::GAMES).collect(), rest.next().is_some())
+    /// Page `number` of a list, from 1.
+    pub fn cut(list: impl Iterator<Item = T>, number: u64) -> Page<T> {
+        let mut rest = list.skip((number.saturating_sub(1) as usize).saturating_mul(Self::ENTRIES));
+        let entries = rest.by_ref().take(Self::ENTRIES).collect();
+        Page { number, entries, has_more: rest.next().is_some() }
+    }
+
+    pub fn map<U>(self, change: impl FnMut(T) -> U) -> Page<U> {
+        let Page { number, entries, has_more } = self;
+        Page { number, entries: entries.into_iter().map(change).collect(), has_more }
+    }
+
+    /// Where its first entry stands in the whole list, from 1.
+    pub fn first_place(&self) -> u64 {
+        (self.number - 1) * Self::ENTRIES as u64 + 1
     }
 }
 
@@ -77,11 +91,12 @@ pub enum Reply {
     Export(Box<View>, String),
     Explored(Box<Exploration>),
     Named(Name),
+    Club(Box<Report>),
     Styled,
     Pong,
     Help(Option<&'static Topic>),
     /// With the seats that are left in unfinished games.
-    Bye(Vec<(GameId, Key)>),
+    Bye(Vec<WayBack>),
     Failed(Failure),
 }
 
@@ -91,8 +106,39 @@ pub enum Notice {
     Replaced(GameId, Seq),
     /// The next step of a playback.
     Scene(Box<Scene>),
+    Word(Word),
+    /// The opponent has no connection to the game, which can be claimed after `patience`.
+    Left {
+        opponent: Opposite,
+        patience: Millis,
+    },
+    Returned(Opposite),
+    /// The account's password has changed, or it is banned.
+    LoggedOut {
+        is_banned: bool,
+    },
     Shutdown,
     Idle,
+}
+
+impl Notice {
+    /// The game whose earlier events must be told first.
+    pub fn game(&self) -> Option<GameId> {
+        match self {
+            Notice::Left { opponent, .. } | Notice::Returned(opponent) => Some(opponent.game),
+            Notice::Word(Word::Rated { game, .. } | Word::Talk { game, .. }) => Some(*game),
+            _ => None,
+        }
+    }
+}
+
+/// The other seat of a game, as of one event.
+#[derive(Clone, Copy, Debug)]
+pub struct Opposite {
+    pub game: GameId,
+    pub seq: Seq,
+    pub kind: Kind,
+    pub seat: Seat,
 }
 
 /// Where the reader stands to the game that is printed.
@@ -133,7 +179,7 @@ impl Printer {
         }
     }
 
-    pub fn notice(&mut self, notice: &Notice, seats: &[(GameId, Key)]) {
+    pub fn notice(&mut self, notice: &Notice, seats: &[WayBack]) {
         match self.style {
             Style::Json => json::notice(&mut self.out, notice),
             Style::Text => self.verbatim(&text::notice(notice, seats, self.colour)),

@@ -1,16 +1,26 @@
 //! From a line to a request.
 
 use super::help::{self, Topic, Verb};
+use super::parse_club::{errand, with_text};
+use super::parse_new::{new_game, play};
 use super::parse_study::study;
 use super::words::{Words, number};
-use super::{Addressed, Code, Failure, Request, Seating, Style};
+use super::{Addressed, Code, Errand, Failure, Request, Style};
 use crate::formats::Quoted;
-use crate::game::{Action, GameId, Name, Seq, Start};
-use crate::rules::{Kind, Move, NotAMove, Seat, othello, spot};
+use crate::game::{Action, GameId, Seq};
+use crate::rules::{Move, NotAMove};
 
 /// Parses a line that is not blank.
 pub fn parse(line: &str) -> Result<Addressed, Failure> {
     let (mut game, line) = split_prefix(line.trim());
+    // Chat and passwords may hold anything, such as an @, so they are told apart first.
+    let (word, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    if word.len() > 2
+        && let Some(topic @ &Topic { verb: Verb::Club(verb), .. }) = help::find(word)
+        && let Some(errand) = with_text(topic, verb, arguments)?
+    {
+        return Ok(Addressed { game, request: Request::Errand(Box::new(errand)) });
+    }
     let (command, seen) = split_seen(line)?;
     match command.parse().map(Action::Move) {
         Ok(action) => return Ok(Addressed { game, request: Request::Act { action, seen } }),
@@ -26,7 +36,9 @@ pub fn parse(line: &str) -> Result<Addressed, Failure> {
     let mut words = Words::new(topic, arguments);
     let request = request(topic, &mut words, &mut game, seen)?;
     words.end()?;
-    if seen.is_some() && !matches!(request, Request::Act { .. } | Request::Join { .. }) {
+    if seen.is_some()
+        && !matches!(request, Request::Act { .. } | Request::Join { .. } | Request::Claim { .. })
+    {
         return Err(words.wrong("@SEQ goes only with a command that changes a game."));
     }
     Ok(Addressed { game, request })
@@ -115,7 +127,17 @@ fn request(
         Verb::Join => {
             Request::Join { key: words.has("key").then(|| words.key()).transpose()?, seen }
         }
-        Verb::Resume => Request::Resume { key: words.key()?, after: words.number_after("after")? },
+        Verb::Resume => {
+            let has_key = !words.is_empty() && !words.is_next("after");
+            let key = has_key.then(|| words.key()).transpose()?;
+            Request::Resume { key, after: words.number_after("after")? }
+        }
+        Verb::Play => play(words)?,
+        Verb::Claim => Request::Claim { seen },
+        Verb::Act(Action::Decline) if !words.is_empty() => {
+            *game = Some(words.game()?);
+            Request::Errand(Box::new(Errand::TurnDown))
+        }
         Verb::Watch => Request::Watch { after: words.number_after("after")? },
         Verb::Game => Request::Choose,
         Verb::Legal => Request::Legal,
@@ -133,11 +155,9 @@ fn request(
         | Verb::Pause
         | Verb::Fork
         | Verb::Export
+        | Verb::Hint
         | Verb::Explore => Request::Study(Box::new(study(topic.verb, words, game)?)),
-        Verb::Name => {
-            let name = Name::new(words.take("a name", Some)?);
-            Request::Name(name.map_err(|why| Failure::new(Code::BadArgument, why.to_string()))?)
-        }
+        Verb::Club(verb) => Request::Errand(Box::new(errand(verb, words, game)?)),
         Verb::Style => {
             Request::Style(words.one_of(&[("text", Style::Text), ("json", Style::Json)])?)
         }
@@ -149,61 +169,4 @@ fn request(
         Verb::Help | Verb::None => Request::Help(Some(words.take("a command's name", help::find)?)),
         Verb::Quit => Request::Quit,
     })
-}
-
-fn new_game(words: &mut Words<'_>) -> Result<Request, Failure> {
-    let kind = words.one_of(&[Kind::Othello, Kind::Spot].map(|kind| (kind.name(), kind)))?;
-    let mut start = match kind {
-        Kind::Othello => Start::Othello(othello::Position::START),
-        Kind::Spot => {
-            Start::Spot(words.take("a size from 2 to 50", |word| spot::Size::new(number(word)?))?)
-        }
-    };
-    let seating = seating(words, |words| {
-        let is_set_up = kind == Kind::Othello && words.has("from");
-        if is_set_up {
-            start = Start::Othello(set_up(words)?);
-        }
-        Ok(is_set_up)
-    })?;
-    Ok(Request::New { start, seating: seating.for_kind(kind)? })
-}
-
-/// `vs anyone`, `as SEAT` and `key KEY`, in any order, among any options that `other` takes.
-pub(super) fn seating(
-    words: &mut Words<'_>,
-    mut other: impl FnMut(&mut Words<'_>) -> Result<bool, Failure>,
-) -> Result<Seating, Failure> {
-    let (mut is_open, mut named, mut key) = (false, None, None);
-    loop {
-        if !is_open && words.has("vs") {
-            is_open = words.one_of(&[("anyone", true)])?;
-        } else if named.is_none() && words.has("as") {
-            let seats =
-                Kind::ALL.map(|kind| Seat::BOTH.map(|seat| (seat.name(kind), (kind, seat))));
-            named = Some(words.one_of(seats.as_flattened())?);
-        } else if key.is_none() && words.has("key") {
-            key = Some(words.key()?);
-        } else if !other(words)? {
-            break;
-        }
-    }
-    if named.is_some() && !is_open {
-        return Err(words.wrong("In a solo game you have both seats. Add \"vs anyone\"."));
-    }
-    let (named_for, seat) = named.unzip();
-    Ok(Seating { seat: seat.or(is_open.then_some(Seat::First)), named_for, key })
-}
-
-/// A board, perhaps with blanks between its rows, and the side to move.
-fn set_up(words: &mut Words<'_>) -> Result<othello::Position, Failure> {
-    let mut cells = String::new();
-    while cells.len() < 64 {
-        let is_cells = |word: &&str| word.chars().all(|cell| "-BWbw".contains(cell));
-        cells +=
-            words.take("a board of 64 of -BW, then B or W", |word| Some(word).filter(is_cells))?;
-    }
-    let turn = words.one_of(&[("B", Seat::First), ("W", Seat::Second)])?;
-    othello::Position::from_cells(&cells, turn)
-        .ok_or_else(|| words.wrong("A board is exactly 64 of -BW."))
 }

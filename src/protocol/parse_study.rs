@@ -1,7 +1,7 @@
 //! The arguments of the commands that study logged games.
 
 use super::help::Verb;
-use super::parse::seating;
+use super::parse_new::seating;
 use super::words::{Words, number};
 use super::{Failure, Step, Study};
 use crate::formats::records::{Format, line_of};
@@ -41,16 +41,10 @@ pub(super) fn study(
             Study::Fork { moves: words.maybe(number), seating: seating(words, |_| Ok(false))? }
         }
         Verb::Export => Study::Export(words.one_of(&Format::ALL)?),
+        Verb::Hint => Study::Hint,
         Verb::Explore => explore(words)?,
         _ => games(words)?,
     })
-}
-
-fn page(words: &mut Words<'_>) -> Result<u64, Failure> {
-    match words.is_empty() {
-        true => Ok(1),
-        false => words.take("a page's number", |word| number(word).filter(|&page| page > 0)),
-    }
 }
 
 fn explore(words: &mut Words<'_>) -> Result<Study, Failure> {
@@ -65,7 +59,7 @@ fn explore(words: &mut Words<'_>) -> Result<Study, Failure> {
             Position::Spot(_) => None,
         },
     };
-    Ok(Study::Explore { position, page: page(words)? })
+    Ok(Study::Explore { position, page: words.page()? })
 }
 
 fn games(words: &mut Words<'_>) -> Result<Study, Failure> {
@@ -87,7 +81,7 @@ fn games(words: &mut Words<'_>) -> Result<Study, Failure> {
         } else if words.has("until") {
             filter.until = Some(date(words)?);
         } else {
-            let page = page(words).map_err(|_| {
+            let page = words.page().map_err(|_| {
                 words.wrong("That is no filter or page. \"help games\" lists them.")
             })?;
             return Ok(Study::Games { filter, page });

@@ -1,9 +1,9 @@
 //! What a client can ask for.
 
 use super::help::Topic;
-use super::{Code, Failure};
+use super::{Code, Errand, Failure};
 use crate::formats::records::Format;
-use crate::game::{Action, Filter, GameId, Key, Name, Seq, Start};
+use crate::game::{Action, Conditions, Filter, GameId, Key, Seq, Start};
 use crate::rules::{Kind, Move, Seat, othello};
 
 /// A request, and the game that the line named for it.
@@ -18,14 +18,15 @@ pub struct Addressed {
 pub enum Request {
     New {
         start: Start,
-        seating: Seating,
+        seating: Box<Seating>,
     },
     Join {
         key: Option<Key>,
         seen: Option<Seq>,
     },
+    /// An account needs no key.
     Resume {
-        key: Key,
+        key: Option<Key>,
         after: Option<Seq>,
     },
     Watch {
@@ -50,7 +51,11 @@ pub enum Request {
     },
     Log,
     Study(Box<Study>),
-    Name(Name),
+    Errand(Box<Errand>),
+    Claim {
+        seen: Option<Seq>,
+    },
+
     Style(Style),
     Colour(bool),
     Ping,
@@ -65,7 +70,7 @@ pub enum Style {
     Json,
 }
 
-/// Where the creator of a game sits.
+/// Where the creator of a game sits, and on what terms.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Seating {
     /// None for a solo game.
@@ -73,9 +78,14 @@ pub struct Seating {
     /// The kind of game whose name for the seat was used.
     pub(super) named_for: Option<Kind>,
     pub key: Option<Key>,
+    pub conditions: Conditions,
 }
 
 impl Seating {
+    pub fn at(seat: Seat, key: Option<Key>, conditions: Conditions) -> Seating {
+        Seating { seat: Some(seat), named_for: None, key, conditions }
+    }
+
     /// A fork's kind is known only when its parent has been read.
     pub fn for_kind(self, kind: Kind) -> Result<Seating, Failure> {
         if self.named_for.is_none_or(|named| named == kind) {
@@ -105,6 +115,7 @@ pub enum Study {
         seating: Seating,
     },
     Export(Format),
+    Hint,
     /// With no `position`, the one in view.
     Explore {
         position: Option<othello::Position>,

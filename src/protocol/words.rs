@@ -6,7 +6,7 @@ use std::str::SplitWhitespace;
 use super::help::Topic;
 use super::{Code, Failure};
 use crate::formats::Quoted;
-use crate::game::{GameId, Key};
+use crate::game::{GameId, Key, Name};
 
 pub struct Words<'a> {
     topic: &'static Topic,
@@ -29,6 +29,29 @@ impl<'a> Words<'a> {
 
     pub fn is_empty(&mut self) -> bool {
         self.rest.peek().is_none()
+    }
+
+    pub fn is_next(&mut self, keyword: &str) -> bool {
+        self.rest.peek().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
+    }
+
+    pub fn includes(&self, keyword: &str) -> bool {
+        self.rest.clone().any(|word| word.eq_ignore_ascii_case(keyword))
+    }
+
+    /// The star that marks an account may be typed too.
+    pub fn name(&mut self) -> Result<Name, Failure> {
+        let word = self.take("a name", Some)?;
+        Name::new(word.strip_suffix('*').unwrap_or(word))
+            .map_err(|why| Failure::new(Code::BadArgument, why.to_string()))
+    }
+
+    /// The first, unless the line goes on.
+    pub fn page(&mut self) -> Result<u64, Failure> {
+        match self.is_empty() {
+            true => Ok(1),
+            false => self.take("a page's number", |word| number(word).filter(|&page| page > 0)),
+        }
     }
 
     /// Takes the next word if it is `keyword`.

@@ -2,13 +2,14 @@
 
 use tokio::time::Instant;
 
+use super::gate::Secret;
+use super::opponents::Draft;
 use super::pending::{Asked, Local, Pending, Purpose};
 use super::{Link, Phase, Session};
 use crate::formats::lines::Line;
-use crate::game::{Action, GameId, Key, Origin, Player, Setup, Start};
-use crate::hall::Op;
-use crate::protocol::{Addressed, Code, Failure, Reply, Request, Seating, Unavailable, parse};
-use crate::rules::Move;
+use crate::game::{Action, GameId, Key};
+use crate::hall::{Joining, Op, Proof};
+use crate::protocol::{Addressed, Code, Failure, Reply, Request, Unavailable, parse};
 
 /// How a request will get its reply.
 pub(super) enum Plan {
@@ -22,7 +23,7 @@ impl Plan {
     }
 }
 
-fn fresh_key() -> Result<Key, Unavailable> {
+pub fn fresh_key() -> Result<Key, Unavailable> {
     let mut random = [0; 10];
     getrandom::fill(&mut random).map_err(|_| Unavailable::CannotWrite)?;
     Ok(Key::from_random(random))
@@ -34,7 +35,7 @@ impl<L: Link> Session<L> {
         let was_current = self.visits.current;
         let plan = match self.understand(line, now) {
             Ok(Addressed { request: Request::New { start, seating }, .. }) => {
-                Box::pin(self.plan_game(start, seating, Origin::Played, Vec::new())).await
+                Box::pin(self.open_game(Draft::new(start, *seating))).await
             }
             Ok(addressed) => self.plan(addressed, now),
             Err(failure) => Err(failure),
@@ -70,27 +71,6 @@ impl<L: Link> Session<L> {
         }
     }
 
-    /// A new game, which begins with `moves` if it is a fork.
-    pub(super) async fn plan_game(
-        &mut self,
-        start: Start,
-        seating: Seating,
-        origin: Origin,
-        moves: Vec<Move>,
-    ) -> Result<Plan, Failure> {
-        self.pass
-            .allow_new_game(Instant::now())
-            .map_err(|wait| Failure::rate_limited("new games", wait))?;
-        self.check_room(None)?;
-        let key = seating.key.map_or_else(fresh_key, Ok)?;
-        let game = self.hall.allot().await?;
-        let creator = Player { name: self.name.clone(), key: Some(key.hash(game)) };
-        // The lines behind this one need not wait. If it fails, they find no such game.
-        self.visits.current = Some(game);
-        let setup = Setup { start, creator, seat: seating.seat, origin };
-        Ok(Plan::Ask(game, Op::Create(Box::new(setup), moves), Purpose::New { key }))
-    }
-
     fn plan(
         &mut self,
         Addressed { game, request }: Addressed,
@@ -102,10 +82,7 @@ impl<L: Link> Session<L> {
             Request::Colour(colour) => Local::Colour(colour),
             Request::Ping => return Ok(Plan::reply(Reply::Pong)),
             Request::Help(topic) => return Ok(Plan::reply(Reply::Help(topic))),
-            Request::Name(name) => {
-                self.name = name.clone();
-                return Ok(Plan::reply(Reply::Named(name)));
-            }
+            Request::Errand(errand) => Local::Errand(game, errand),
             Request::Quit => {
                 self.phase = Phase::Closing(None);
                 Local::Quit
@@ -135,21 +112,33 @@ impl<L: Link> Session<L> {
         {
             self.check_room(Some(game))?;
         }
-        if matches!(request, Request::Join { key: Some(_), .. } | Request::Resume { .. }) {
-            self.pass
-                .allow_guess(game, now)
-                .map_err(|wait| Failure::rate_limited("wrong keys", wait))?;
+        if matches!(
+            request,
+            Request::Join { key: Some(_), .. } | Request::Resume { key: Some(_), .. }
+        ) {
+            self.allow_key_guess(game, now)?;
         }
         let look = Op::Look { moves: None };
         Ok(match request {
             Request::Join { key, seen } => {
                 let (is_guess, key) = (key.is_some(), key.map_or_else(fresh_key, Ok)?);
-                let op = Op::Join { name: self.name.clone(), key: key.clone(), seen };
-                (op, Purpose::Join { key, is_guess })
+                let joining = Joining { seen, ..Joining::new(self.name.clone(), key.clone()) };
+                (Op::Join(Box::new(joining)), Purpose::Join { key, is_guess, seek: None })
             }
             Request::Resume { key, after } => {
-                (Op::Resume { key: key.clone(), after }, Purpose::Resume { key, after })
+                let keyless = || {
+                    Failure::new(
+                        Code::BadArgument,
+                        format!("Expected a key. Type \"resume {game} KEY\", or log in."),
+                    )
+                };
+                let proof = match &key {
+                    Some(key) => Proof::Key(key.clone()),
+                    None => Proof::Account(self.member("That").map_err(|_| keyless())?),
+                };
+                (Op::Resume { proof, after }, Purpose::Resume { key, after })
             }
+            Request::Claim { seen } => (Op::Claim { seen }, Purpose::Act { is_move: false }),
             Request::Watch { after } => (Op::Watch { after }, Purpose::Watch { after }),
             Request::Act { action, seen } => (
                 Op::Act { action, seen },
@@ -171,8 +160,13 @@ impl<L: Link> Session<L> {
         })
     }
 
+    pub(super) fn allow_key_guess(&mut self, game: GameId, now: Instant) -> Result<(), Failure> {
+        let allowed = self.pass.allow_guess(Secret::Key(game), now);
+        allowed.map_err(|wait| Failure::rate_limited("wrong keys", wait))
+    }
+
     /// Checks that the connection can be at one more game, which is `game` or a new one.
-    fn check_room(&self, game: Option<GameId>) -> Result<(), Failure> {
+    pub(super) fn check_room(&self, game: Option<GameId>) -> Result<(), Failure> {
         let most = self.pass.limits().games_per_connection;
         let at_games = self.visits.unfinished() + self.pipeline.arrivals();
         let leaves_one = || self.pipeline.departures().any(|left| self.visits.is_unfinished(left));

@@ -11,9 +11,22 @@ use tokio::time::Instant;
 use super::bucket::{Bucket, Rate};
 use crate::game::GameId;
 
-/// Holds for each connection, and for each address at each game, trusted or not. A whole address
+/// Holds for each connection, and for each address at each secret, trusted or not. A whole address
 /// is not shut out, since a club or a class may share one.
 const WRONG_KEYS: Rate = Rate { interval: Duration::from_secs(2), burst: 10 };
+
+/// These hold for each address that is not trusted. A class that shares one fits in their bursts.
+const CHAT: Rate = Rate { interval: Duration::from_millis(200), burst: 50 };
+const NEW_PASSWORDS: Rate = Rate { interval: Duration::from_secs(10), burst: 50 };
+const WRONG_PASSWORDS: Rate = Rate { interval: Duration::from_secs(1), burst: 100 };
+
+/// What can be guessed at.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Secret {
+    Key(GameId),
+    /// Of the account with this number.
+    Password(u64),
+}
 
 /// The limits that concern connections.
 #[derive(Clone, Debug)]
@@ -47,7 +60,7 @@ pub struct Gate {
 struct Ledger {
     connections: usize,
     addresses: HashMap<IpAddr, Address>,
-    guesses: HashMap<(IpAddr, GameId), Bucket>,
+    guesses: HashMap<(IpAddr, Secret), Bucket>,
     /// The number of entries at which those that no longer matter are dropped.
     prune_at: usize,
 }
@@ -57,6 +70,9 @@ struct Address {
     connections: usize,
     commands: Bucket,
     new_games: Bucket,
+    chat: Bucket,
+    new_passwords: Bucket,
+    wrong_passwords: Bucket,
 }
 
 impl Ledger {
@@ -64,9 +80,16 @@ impl Ledger {
         if self.addresses.len() + self.guesses.len() > self.prune_at {
             self.guesses.retain(|_, bucket| !bucket.is_full(now));
             self.addresses.retain(|_, address| {
-                address.connections > 0
-                    || !address.commands.is_full(now)
-                    || !address.new_games.is_full(now)
+                let Address {
+                    connections,
+                    commands,
+                    new_games,
+                    chat,
+                    new_passwords,
+                    wrong_passwords,
+                } = address;
+                let buckets = [commands, new_games, chat, new_passwords, wrong_passwords];
+                *connections > 0 || !buckets.iter().all(|bucket| bucket.is_full(now))
             });
             self.prune_at = 1_000 + 2 * (self.addresses.len() + self.guesses.len());
         }
@@ -138,6 +161,14 @@ impl Pass {
         self.spend(|address, _, rate| address.new_games.take(rate, now)).unwrap_or(Ok(()))
     }
 
+    pub fn allow_chat(&self, now: Instant) -> Result<(), Duration> {
+        self.spend(|address, _, _| address.chat.take(CHAT, now)).unwrap_or(Ok(()))
+    }
+
+    pub fn allow_new_password(&self, now: Instant) -> Result<(), Duration> {
+        self.spend(|address, _, _| address.new_passwords.take(NEW_PASSWORDS, now)).unwrap_or(Ok(()))
+    }
+
     /// For a piped file, which is slowed and never refused.
     pub fn delay_for(&self, commands: u32, new_games: u32, now: Instant) -> Duration {
         let delay = self.spend(|address, command_rate, game_rate| {
@@ -147,20 +178,29 @@ impl Pass {
         delay.unwrap_or_default()
     }
 
-    /// Counts a key as wrong before it is tried, so that guesses in parallel count too.
-    pub fn allow_guess(&mut self, game: GameId, now: Instant) -> Result<(), Duration> {
+    /// Counts a guess as wrong before it is tried, so that guesses in parallel count too.
+    pub fn allow_guess(&mut self, secret: Secret, now: Instant) -> Result<(), Duration> {
         self.guesses.take(WRONG_KEYS, now)?;
         let mut ledger = self.gate.ledger();
         ledger.prune(now);
-        let taken = ledger.guesses.entry((self.address, game)).or_default().take(WRONG_KEYS, now);
-        taken.inspect_err(|_| self.guesses.refund(WRONG_KEYS))
+        let taken = ledger.guesses.entry((self.address, secret)).or_default().take(WRONG_KEYS, now);
+        drop(ledger);
+        taken.inspect_err(|_| self.guesses.refund(WRONG_KEYS))?;
+        let take = |address: &mut Address, _, _| address.wrong_passwords.take(WRONG_PASSWORDS, now);
+        match secret {
+            Secret::Password(_) => self.spend(take).unwrap_or(Ok(())),
+            Secret::Key(_) => Ok(()),
+        }
     }
 
-    /// The key that `allow_guess` counted was not wrong after all.
-    pub fn forgive_guess(&mut self, game: GameId) {
+    /// The guess that `allow_guess` counted was not wrong after all.
+    pub fn forgive_guess(&mut self, secret: Secret) {
         self.forgive_connection();
-        if let Some(bucket) = self.gate.ledger().guesses.get_mut(&(self.address, game)) {
+        if let Some(bucket) = self.gate.ledger().guesses.get_mut(&(self.address, secret)) {
             bucket.refund(WRONG_KEYS);
+        }
+        if let Secret::Password(_) = secret {
+            self.spend(|address, _, _| address.wrong_passwords.refund(WRONG_PASSWORDS));
         }
     }
 

@@ -1,15 +1,20 @@
 //! Serves one client: lines in, replies out, in order. It knows no socket, only a [`Link`].
 
 mod bucket;
+mod chat;
 mod dispatch;
+mod errands;
 mod gate;
 mod link;
+mod login;
+mod opponents;
 mod pending;
 mod piped;
 mod release;
 mod study;
 mod visits;
 
+use std::collections::BTreeSet;
 use std::io;
 
 use futures_util::StreamExt;
@@ -22,8 +27,10 @@ use crate::formats::uva;
 use crate::game::{GameId, Name};
 use crate::hall::{Client, Hall, Mail, Op, Order};
 use crate::protocol::{GREETING, Notice, Printer, is_http};
+pub use dispatch::fresh_key;
 pub use gate::{Gate, Limits, Pass};
 pub use link::{Input, Link};
+use login::Login;
 use pending::Pipeline;
 use study::Replay;
 use visits::Visits;
@@ -57,6 +64,7 @@ enum Phase {
 enum Farewell {
     Shutdown,
     Idle,
+    LoggedOut { is_banned: bool },
 }
 
 pub struct Session<L> {
@@ -68,6 +76,9 @@ pub struct Session<L> {
     /// Some line has been a command, so this is no HTTP request.
     has_commanded: bool,
     name: Name,
+    login: Option<Box<Login>>,
+    /// Names in lower case.
+    muted: BTreeSet<String>,
     visits: Visits,
     replay: Option<Box<Replay>>,
     pipeline: Pipeline,
@@ -89,6 +100,8 @@ impl<L: Link> Session<L> {
             phase: Phase::Fresh { blank_lines: 0 },
             has_commanded: false,
             name: Name::guest(),
+            login: None,
+            muted: BTreeSet::new(),
             visits: Visits::default(),
             replay: None,
             pipeline: Pipeline::default(),
@@ -102,7 +115,9 @@ impl<L: Link> Session<L> {
 
     /// Serves the client to the end, gives up its seats, and closes the link.
     pub async fn run(&mut self, stop: &CancellationToken) -> Result<(), Dropped> {
+        self.hall.house.lobby.enter();
         let ended = self.converse(stop).await;
+        self.hall.house.lobby.exit(&self.client, &self.name);
         let games: Vec<GameId> = self.visits.games().chain(self.pipeline.games()).collect();
         games.into_iter().for_each(|game| self.vanish_from(game));
         self.submit();
@@ -201,6 +216,9 @@ impl<L: Link> Session<L> {
                 self.printer.notice(&Notice::Shutdown, &self.visits.ways_back())
             }
             Some(Farewell::Idle) => self.printer.notice(&Notice::Idle, &[]),
+            Some(Farewell::LoggedOut { is_banned }) => {
+                self.printer.notice(&Notice::LoggedOut { is_banned }, &[])
+            }
             None => {}
         }
         self.flush().await

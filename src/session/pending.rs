@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::game::{GameId, Key, Seq};
 use crate::hall::{Answer, Tidings};
-use crate::protocol::{Reply, Study, Style};
+use crate::protocol::{Errand, Reply, Seek, Study, Style};
 
 /// Past this, a client's further lines wait in its socket.
 const MOST_IN_FLIGHT: usize = 128;
@@ -18,9 +18,11 @@ pub enum Purpose {
     Join {
         key: Key,
         is_guess: bool,
+        /// What to look for again, if `play` loses the race for this seat.
+        seek: Option<Box<Seek>>,
     },
     Resume {
-        key: Key,
+        key: Option<Key>,
         after: Option<Seq>,
     },
     Watch {
@@ -61,6 +63,7 @@ impl Purpose {
 pub enum Local {
     Reply(Box<Reply>),
     Study(Option<GameId>, Box<Study>),
+    Errand(Option<GameId>, Box<Errand>),
     Style(Style),
     Colour(bool),
     Quit,
@@ -96,7 +99,7 @@ impl Pipeline {
 
     pub fn has_room(&self) -> bool {
         let is_held_up = self.queue.back().is_some_and(|last| match last {
-            Pending::Local(local) => matches!(local, Local::Study(..)),
+            Pending::Local(local) => matches!(local, Local::Study(..) | Local::Errand(..)),
             Pending::Asked(asked) | Pending::Answered(asked, ..) => asked.purpose.holds_up_input(),
         });
         self.queue.len() < MOST_IN_FLIGHT && !is_held_up
@@ -138,7 +141,7 @@ impl Pipeline {
     pub fn defer(&mut self, tidings: Tidings) -> Option<Tidings> {
         for pending in self.queue.iter_mut().rev() {
             if let Pending::Answered(asked, _, later) = pending
-                && asked.game == tidings.game()
+                && Some(asked.game) == tidings.game()
             {
                 later.push(tidings);
                 return None;

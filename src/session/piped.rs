@@ -9,7 +9,7 @@ use super::{Dropped, Input, Link, Phase, Session};
 use crate::formats::lines::{Line, MAX_LINE_BYTES};
 use crate::formats::uva::{Cause, Deed, Judge};
 use crate::game::{Action, GameId};
-use crate::hall::{Mail, Op};
+use crate::hall::{Mail, Op, Opening};
 use crate::protocol::{Denial, Failure, Reply, Unavailable, Viewer};
 
 /// At most this many lines share one wait for the disk.
@@ -165,7 +165,11 @@ impl<L: Link> Session<L> {
                         self.vanish_from(done);
                     }
                     file.game = self.hall.allot().await.ok();
-                    Op::Create(Box::new(setup.clone()), Vec::new())
+                    Op::Create(Box::new(Opening {
+                        setup: setup.clone(),
+                        moves: Vec::new(),
+                        _turn: None,
+                    }))
                 }
             };
             let Some(game) = file.game else {

@@ -1,10 +1,12 @@
 //! From the hall's mail to output, with each reply in its turn.
 
+use super::gate::Secret;
 use super::pending::{Asked, Local, Pending, Purpose};
-use super::{Dropped, Link, Session};
-use crate::game::{Event, Refusal, Seq, View};
+use super::{Dropped, Link, Phase, Session};
+use crate::game::{Event, Name, Refusal, Seq, Sides, View};
+use crate::hall::clerk::Setback;
 use crate::hall::{Answer, Denied, Mail, Op, Served, Tidings};
-use crate::protocol::{Denial, Failure, Notice, Printer, Reply, Viewer};
+use crate::protocol::{Denial, Errand, Failure, Notice, Printer, Reply, Viewer, Word};
 
 /// A history is fetched this many events at a time, each part when the last has been sent.
 const RECALL_EVENTS: Seq = 256;
@@ -43,6 +45,19 @@ impl<L: Link> Session<L> {
                     self.enqueue(plan, was_current);
                     self.submit();
                 }
+                Pending::Local(Local::Errand(game, errand)) => {
+                    let was_current = self.visits.current;
+                    let plan = match Box::pin(self.run_errand(game, *errand)).await {
+                        Ok(plan) => Ok(plan),
+                        Err(Setback::Failed(failure)) => Err(failure),
+                        Err(Setback::InDoubt) => {
+                            self.flush().await?;
+                            return Err(Dropped::Because("the outcome of its command is unknown"));
+                        }
+                    };
+                    self.enqueue(plan, was_current);
+                    self.submit();
+                }
                 Pending::Local(local) => self.reply_locally(local),
                 Pending::Answered(asked, answer, later) => {
                     if let (true, Ok(served)) = (asked.purpose.wants_history(), &answer) {
@@ -60,7 +75,23 @@ impl<L: Link> Session<L> {
 
     fn tell(&mut self, tidings: Tidings) {
         match tidings {
-            Tidings::News(update) => self.printer.news(&update, self.visits.observe(&update.view)),
+            Tidings::News(update) => {
+                let viewer = self.visits.observe(&update.view);
+                self.without_muted(update).inspect(|update| self.printer.news(update, viewer));
+            }
+            Tidings::Ruling { name, epoch, is_banned } => self.obey_ruling(&name, epoch, is_banned),
+            Tidings::Notice(notice) => {
+                match &*notice {
+                    Notice::Word(word) if word.sender().is_some_and(|it| self.has_muted(it)) => {
+                        return;
+                    }
+                    Notice::Word(Word::NameTaken(name)) if !name.is_same(&self.name) => return,
+                    Notice::Word(Word::NameTaken(_)) => self.rename(Name::guest()),
+                    Notice::Left { .. } if matches!(self.phase, Phase::Closing(_)) => return,
+                    _ => {}
+                }
+                self.printer.notice(&notice, &[]);
+            }
             Tidings::Replaced(game, seq) => {
                 let way_back = self.visits.leave(game).map(|(_, key)| (game, key));
                 self.printer.notice(&Notice::Replaced(game, seq), way_back.as_slice());
@@ -80,7 +111,7 @@ impl<L: Link> Session<L> {
                 self.printer.colour = colour;
                 Reply::Styled
             }
-            Local::Study(..) => return,
+            Local::Study(..) | Local::Errand(..) => return,
         };
         self.printer.reply(&reply, Viewer::default());
     }
@@ -107,15 +138,27 @@ impl<L: Link> Session<L> {
 
     fn reply(&mut self, asked: Asked, answer: Answer) {
         let game = asked.game;
-        if matches!(asked.purpose, Purpose::Resume { .. } | Purpose::Join { is_guess: true, .. }) {
+        if matches!(
+            asked.purpose,
+            Purpose::Resume { key: Some(_), .. } | Purpose::Join { is_guess: true, .. }
+        ) {
             match answer.as_ref().map_err(|denied| denied.why) {
                 Err(Denial::BadKey) => {}
                 // This tests a key too, but is also how an honest bot loses the race for a seat.
                 Err(Denial::Refused(Refusal::GameFull | Refusal::GameOver)) => {
                     self.pass.forgive_connection()
                 }
-                _ => self.pass.forgive_guess(game),
+                _ => self.pass.forgive_guess(Secret::Key(game)),
             }
+        }
+        if let Purpose::Join { key, is_guess, seek: Some(seek) } = &asked.purpose
+            && let Err(Denied {
+                why: Denial::Refused(Refusal::GameFull | Refusal::GameOver), ..
+            }) = answer
+        {
+            let again = Errand::Play(**seek, is_guess.then(|| key.clone()));
+            self.pipeline.push(Pending::Local(Local::Errand(None, Box::new(again))));
+            return;
         }
         let answer = answer.and_then(|served| match asked.purpose {
             Purpose::Choose if !self.visits.includes(game) => Err(Denied {
@@ -147,7 +190,10 @@ impl<L: Link> Session<L> {
     fn reply_served(&mut self, Asked { game, purpose, was_current }: Asked, served: Served) {
         let Served { update, seated, original } = served;
         match &purpose {
-            Purpose::New { key } | Purpose::Join { key, .. } | Purpose::Resume { key, .. } => {
+            Purpose::New { key } | Purpose::Join { key, .. } => {
+                self.visits.arrive(&update.view, seated.map(|sides| (sides, Some(key.clone()))));
+            }
+            Purpose::Resume { key, .. } => {
                 self.visits.arrive(&update.view, seated.map(|sides| (sides, key.clone())));
             }
             Purpose::Watch { .. } => self.visits.arrive(&update.view, None),
@@ -168,7 +214,10 @@ impl<L: Link> Session<L> {
         viewer.is_elsewhere &=
             matches!(purpose, Purpose::Board | Purpose::Legal) && was_current != Some(game);
         let reply = match (purpose, original) {
-            (Purpose::New { key }, _) => Reply::Created(update, key),
+            (Purpose::New { key }, _) => {
+                self.invite(&update.view, seated.and_then(Sides::seat));
+                Reply::Created(update, key)
+            }
             (Purpose::Join { key, .. }, _) => Reply::Seated(update, Some(key)),
             (Purpose::Resume { .. }, _) => Reply::Seated(update, None),
             (Purpose::Watch { .. } | Purpose::Choose | Purpose::Board, _) => Reply::Board(update),
@@ -178,7 +227,9 @@ impl<L: Link> Session<L> {
             (Purpose::Act { .. }, None) => Reply::Acted(update),
             (Purpose::OffBoard, _) => Reply::Failed(Failure::off_board(&update.view)),
             (Purpose::Legal, _) => Reply::Legal(update),
-            (Purpose::Leave, _) => Reply::Left(update, self.visits.leave(game).map(|(_, key)| key)),
+            (Purpose::Leave, _) => {
+                Reply::Left(update, self.visits.leave(game).and_then(|(_, key)| key))
+            }
             (Purpose::Log, _) => return,
         };
         self.printer.reply(&reply, viewer);

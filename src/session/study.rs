@@ -6,10 +6,12 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::dispatch::Plan;
+use super::opponents::Draft;
 use super::{Link, Session};
 use crate::formats::records::export;
-use crate::game::{Game, GameId, Origin, Tour};
-use crate::protocol::{Code, Denial, Failure, Notice, Reply, Step, Study};
+use crate::game::{Game, GameId, Origin, Refusal, Status, Tour, View};
+use crate::hall::{Op, Problem};
+use crate::protocol::{Code, Denial, Failure, Notice, Reply, Report, Step, Study};
 use crate::rules::{Line, Position, othello};
 
 /// The game that a connection is stepping through.
@@ -43,8 +45,14 @@ impl<L: Link> Session<L> {
         game: Option<GameId>,
         study: Study,
     ) -> Result<Plan, Failure> {
+        if matches!(study, Study::Explore { .. } | Study::Fork { .. } | Study::Hint) {
+            self.check_is_in_no_rated_game().await?;
+        }
         let reply = match study {
-            Study::Games { filter, page } => Reply::Games(self.hall.games(filter, page).await?),
+            Study::Hint => return self.hint(game).await.map(Plan::report),
+            Study::Games { filter, page } => {
+                Reply::Games(self.hall.consult(move |it| it.catalog.page(&filter, page)).await?)
+            }
             Study::Replay { shows_undone } => {
                 let tour = Tour::new(self.fetch(game).await?, shows_undone);
                 Reply::Scene(Box::new(
@@ -85,7 +93,8 @@ impl<L: Link> Session<L> {
                 let played: Vec<_> = line.moves().iter().map(|&(_, played)| played).collect();
                 let origin = Origin::Forked { parent: parent.id(), moves: played.len() as u8 };
                 let seating = seating.for_kind(parent.kind())?;
-                return self.plan_game(parent.setup().start, seating, origin, played).await;
+                let start = parent.setup().start;
+                return self.open_game(Draft { start, seating, origin, moves: played }).await;
             }
         };
         Ok(Plan::reply(reply))
@@ -95,7 +104,46 @@ impl<L: Link> Session<L> {
         self.replay.as_ref().filter(|replay| replay.is_in_focus).map(|replay| &replay.tour)
     }
 
-    async fn fetch(&mut self, game: Option<GameId>) -> Result<Game, Failure> {
+    /// Help with any position could be help with the one that counts.
+    async fn check_is_in_no_rated_game(&mut self) -> Result<(), Failure> {
+        let account = self.login.as_ref().map(|_| self.name.clone());
+        let seated: Vec<_> = self.visits.ways_back().into_iter().map(|(game, _)| game).collect();
+        let rated = self.hall.consult(move |directory| {
+            let own = account.iter().flat_map(|name| directory.catalog.unfinished_of(name));
+            let mut games = own.chain(seated).filter_map(|game| directory.catalog.get(game));
+            games
+                .find(|it| it.conditions().is_rated && it.status() == Status::Playing)
+                .map(|it| it.game)
+        });
+        match rated.await? {
+            Some(game) => {
+                Err(Failure::not_allowed(format_args!("Finish your rated game {game} first.")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    async fn hint(&mut self, game: Option<GameId>) -> Result<Report, Failure> {
+        let (game, line) = self.line_in_view(game, None).await?;
+        let view = game.view();
+        if !(view.is_solo() || view.conditions().bot_level().is_some() || view.outcome.is_some()) {
+            let why =
+                "Hints are for solo games, games with the bot, and replays of finished games.";
+            return Err(Failure::not_allowed(why).at(&view));
+        }
+        let advice = self.hall.house.thinker.solve(Problem::hint(line)).await;
+        let over = || Failure::denied(view.game, Denial::Refused(Refusal::GameOver), Some(&view));
+        Ok(Report::Hint(Box::new(view.clone()), advice.ok_or_else(over)?))
+    }
+
+    /// The named game as it stands, or else the current one.
+    pub(super) async fn look(&mut self, game: Option<GameId>) -> Result<View, Failure> {
+        let game = game.or(self.visits.current).ok_or_else(Failure::no_game)?;
+        let answer = self.hall.ask(game, Op::Look { moves: None }).await;
+        Ok(answer.map_err(|denied| Failure::denied(game, denied.why, None))?.update.view.clone())
+    }
+
+    pub(super) async fn fetch(&mut self, game: Option<GameId>) -> Result<Game, Failure> {
         let game = game.or(self.visits.current).ok_or_else(Failure::no_game)?;
         self.hall.game(game).await.map_err(|denied| Failure::denied(game, denied.why, None))
     }
@@ -106,10 +154,13 @@ impl<L: Link> Session<L> {
         game: Option<GameId>,
         moves: Option<u64>,
     ) -> Result<(Game, Line), Failure> {
-        if let (None, Some(tour)) = (game, self.focus()) {
-            return Ok((tour.game().clone(), tour.line()));
+        let toured = self.focus().filter(|_| game.is_none()).map(|it| (it.game().id(), it.line()));
+        let game = self.fetch(toured.as_ref().map(|&(game, _)| game).or(game)).await?;
+        if game.view().is_rated_in_play() {
+            return Err(Failure::not_allowed("That is a rated game in play.").at(&game.view()));
+        } else if let Some((_, line)) = toured {
+            return Ok((game, line));
         }
-        let game = self.fetch(game).await?;
         let line = game.line_after(moves).map_err(|refusal| {
             Failure::denied(game.id(), Denial::Refused(refusal), Some(&game.view()))
         })?;

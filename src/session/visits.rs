@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::game::{GameId, Key, Sides, Status, View};
-use crate::protocol::Viewer;
+use crate::protocol::{Viewer, WayBack};
 
 /// A watcher has no seat. The key is kept to remind the player how to come back.
-type Seating = Option<(Sides, Key)>;
+type Seating = Option<(Sides, Option<Key>)>;
 
 #[derive(Default)]
 pub struct Visits {
@@ -35,6 +35,18 @@ impl Visits {
 
     pub fn includes(&self, game: GameId) -> bool {
         self.unfinished.contains_key(&game) || self.finished.contains_key(&game)
+    }
+
+    fn seat(&self, game: GameId) -> Option<&(Sides, Option<Key>)> {
+        self.unfinished.get(&game).or_else(|| self.finished.get(&game))?.as_ref()
+    }
+
+    pub fn sides(&self, game: GameId) -> Option<Sides> {
+        self.seat(game).map(|&(sides, _)| sides)
+    }
+
+    pub fn key(&self, game: GameId) -> Option<&Key> {
+        self.seat(game)?.1.as_ref()
     }
 
     /// Without a `seat` it is to watch, which gives up no seat.
@@ -72,7 +84,7 @@ impl Visits {
     }
 
     /// The seats in unfinished games.
-    pub fn ways_back(&self) -> Vec<(GameId, Key)> {
+    pub fn ways_back(&self) -> Vec<WayBack> {
         self.unfinished.iter().filter_map(|(&game, seat)| Some((game, seat.clone()?.1))).collect()
     }
 }

@@ -31,8 +31,10 @@ pub struct Life {
 
 impl Life {
     fn begin(store: Arc<FakeStore>) -> Life {
-        let (hall, floor) =
-            Hall::open(store, HouseRules { max_events: 10_000, expire_after: FOREVER });
+        let (hall, floor) = Hall::open(
+            store,
+            HouseRules { max_events: 10_000, expire_after: FOREVER, abandon_after: FOREVER },
+        );
         tokio::spawn(floor);
         let gate = Gate::new(Limits {
             connections: 1_000,

@@ -95,7 +95,7 @@ fn event_line(game: &Game, seq: u64) -> Option<String> {
 fn commands_by(game: &Game, sides: Sides) -> Vec<String> {
     let mut offerer = Seat::First;
     let commands = game.log().iter().filter_map(|event| match event.fact {
-        Fact::Moved { seat, played } => Some((seat, played.to_string())),
+        Fact::Moved { seat, played, .. } => Some((seat, played.to_string())),
         Fact::Offered(offer) => {
             offerer = offer.seat;
             Some((offer.seat, if offer.terms == Terms::Draw { "draw" } else { "undo" }.to_owned()))

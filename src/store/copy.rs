@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Append, Changes, Commit, Cursor, Outage, Store, StoreError, Stream};
+use super::{Append, Changes, Commit, Cursor, Outage, Store, StoreError, Stream, StreamKind};
 
 /// What a copy did.
 #[derive(Debug, Default)]
 pub struct Copied {
+    /// Games and their events. The other streams are copied and not counted.
     pub streams: u64,
     pub records: u64,
     /// The streams that have a gap, each with the last record that was seen beyond it.
@@ -28,6 +29,7 @@ pub async fn copy(
             target.append(appends.into_iter().map(|append| [append].into()).collect()).await;
         for ((stream, after, last), commit) in spans.into_iter().zip(commits) {
             match commit {
+                Commit::Durable if stream.kind != StreamKind::GAME => {}
                 Commit::Durable => {
                     copied.streams += u64::from(after == 0);
                     copied.records += last - after;

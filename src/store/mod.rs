@@ -16,6 +16,12 @@ pub struct StreamKind(u8);
 
 impl StreamKind {
     pub const GAME: StreamKind = StreamKind(0);
+    /// The watchers' talk at the game of the same id.
+    pub const TALK: StreamKind = StreamKind(1);
+    pub const ACCOUNT: StreamKind = StreamKind(2);
+    pub const TOURNAMENT: StreamKind = StreamKind(3);
+    /// The servers' heartbeat, in one stream.
+    pub const PULSE: StreamKind = StreamKind(4);
 }
 
 /// A stream's name.
@@ -23,6 +29,13 @@ impl StreamKind {
 pub struct Stream {
     pub kind: StreamKind,
     pub id: u64,
+}
+
+impl std::fmt::Display for Stream {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let names = ["game", "talk at game", "account", "tournament", "heartbeat"];
+        write!(out, "{} {}", names.get(usize::from(self.kind.0)).unwrap_or(&"stream"), self.id)
+    }
 }
 
 /// Records that follow record number `after` of a stream.
@@ -98,4 +111,9 @@ pub trait Store: Send + Sync {
 
     /// Keeps an index's checkpoint. It may be lost at any time.
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>);
+
+    /// Ends its use cleanly. Appends may be refused from then on.
+    async fn close(&self) -> Result<(), StoreError> {
+        Ok(())
+    }
 }

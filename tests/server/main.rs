@@ -7,7 +7,11 @@
     reason = "tests fail by panicking"
 )]
 
+mod accounts;
 mod backup;
+mod bots;
+mod chat;
+mod clocks;
 mod commands;
 mod corpus;
 mod crashes;
@@ -17,6 +21,7 @@ mod format;
 mod framing;
 mod harness;
 mod limits;
+mod lobby;
 mod manual;
 mod play;
 mod records;
@@ -25,4 +30,5 @@ mod rude_clients;
 mod study;
 mod text_style;
 mod tls;
+mod tournaments;
 mod uva;

@@ -49,7 +49,11 @@ impl Sheet {
     fn of(game: &Game, start: othello::Position) -> Sheet {
         let (view, provenance) = (game.view(), game.setup().origin.provenance());
         let own_verdict = view.outcome.and_then(|outcome| {
-            let manner = [(Reason::Resigned, Manner::Resigned), (Reason::Agreed, Manner::Agreed)];
+            let manner = [
+                (Reason::Resigned, Manner::Resigned),
+                (Reason::Agreed, Manner::Agreed),
+                (Reason::Time, Manner::Time),
+            ];
             let manner =
                 manner.into_iter().find(|(reason, _)| *reason == outcome.reason).map(|it| it.1);
             Some(Verdict { manner, ..outcome.verdict()? })

@@ -9,8 +9,8 @@ use super::reader::LineReader;
 use super::record::{Content, Fault, Found, known};
 use crate::formats::Quoted;
 use crate::game::{
-    self, Date, Event, Fact, Manner, Name, Offer, Origin, Outcome, Player, Provenance, Reason,
-    Setup, Start, Terms, Verdict,
+    self, Conditions, Date, Event, Fact, Manner, Name, Offer, Origin, Outcome, Player, Provenance,
+    Reason, Setup, Start, Terms, TimeControl, Verdict,
 };
 use crate::rules::{Kind, Seat, othello, spot};
 
@@ -70,7 +70,7 @@ impl<'a> Fields<'a> {
         self.get(name, |value| read(value.as_str()?))
     }
 
-    fn byte(self, name: &str) -> Read<u8> {
+    fn whole<T: TryFrom<u64>>(self, name: &str) -> Read<T> {
         self.get(name, |value| value.as_u64()?.try_into().ok())
     }
 
@@ -102,7 +102,7 @@ impl<'a> Fields<'a> {
         let terms = if self.0["offer"] == "draw" {
             Terms::Draw
         } else {
-            Terms::Undo { to: self.byte("to")? }
+            Terms::Undo { to: self.whole("to")? }
         };
         Ok(Offer { seat: self.seat("seat")?, terms })
     }
@@ -118,14 +118,20 @@ fn event(fields: Fields<'_>) -> Read<Event> {
         "moved" => Fact::Moved {
             seat: fields.seat("seat")?,
             played: fields.text("move", |it| it.parse().ok())?,
+            spent: fields.optional("spent_ms", Fields::whole)?,
         },
+        "said" => Fact::Said {
+            seat: fields.seat("seat")?,
+            text: fields.text("text", |text| text.to_owned().try_into().ok())?,
+        },
+        "outage" => Fact::Outage { millis: fields.whole("ms")? },
         "passed" => Fact::Passed { seat: fields.seat("seat")? },
         "offered" => Fact::Offered(fields.offer()?),
         "declined" => fields.offer().map(|Offer { seat, terms }| Fact::Declined { seat, terms })?,
         "withdrawn" => {
             Fact::Withdrawn { offer: fields.offer()?, lapsed: fields.0["lapsed"] == true }
         }
-        "undone" => Fact::Undone { to: fields.byte("to")? },
+        "undone" => Fact::Undone { to: fields.whole("to")? },
         "finished" => Fact::Finished(outcome(fields)?),
         other => return Err(format!("{} is an event of a newer release", Quoted(other))),
     };
@@ -160,7 +166,15 @@ fn setup(fields: Fields<'_>, at: u64) -> Read<Setup> {
         return Err("a Spot game has no score".to_owned());
     }
     let (creator, seat) = (fields.player()?, fields.optional("seat", Fields::seat)?);
-    Ok(Setup { start, creator, seat, origin: Origin::Imported(Box::new(provenance)) })
+    // Its moves were charged by the clock. Its other conditions belong to the server that it left.
+    let clock = fields.optional("clock", |fields, name| {
+        let clock = Fields(&fields.0[name]);
+        let control = TimeControl::new(clock.whole("initial_ms")?, clock.whole("increment_ms")?);
+        fields.get(name, |_| control)
+    })?;
+    let (origin, conditions) =
+        (Origin::Imported(Box::new(provenance)), Conditions { clock, ..Conditions::default() });
+    Ok(Setup { start, creator, seat, origin, conditions })
 }
 
 fn verdict(fields: Fields<'_>) -> Read<Verdict> {
@@ -182,13 +196,16 @@ fn outcome(fields: Fields<'_>) -> Read<Outcome> {
             let is_called = |rotation: &spot::Rotation| fields.0["rotation"] == rotation.degrees();
             let rotation =
                 fields.get("rotation", |_| spot::Rotation::ALL.into_iter().find(is_called))?;
-            Reason::Repeat(spot::Repeat { earlier: fields.byte("repeats")?, rotation })
+            Reason::Repeat(spot::Repeat { earlier: fields.whole("repeats")?, rotation })
         }
         "move-limit" => Reason::MoveLimit,
         "resigned" => Reason::Resigned,
         "agreed" => Reason::Agreed,
         "aborted" if fields.0["expired"] == true => Reason::Expired,
+        "aborted" if fields.0["declined"] == true => Reason::Declined,
         "aborted" => Reason::Cancelled,
+        "time" => Reason::Time,
+        "abandoned" => Reason::Abandoned,
         "recorded" => Reason::Recorded { score: fields.optional("score", Fields::by_seat)? },
         "unfinished" => Reason::Unfinished,
         other => return Err(format!("{} is a reason of a newer release", Quoted(other))),

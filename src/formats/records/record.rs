@@ -109,7 +109,7 @@ impl Record {
             .names
             .map(|name| Player { name: name.unwrap_or_else(|| Name::imported("?")), key: None });
         let origin = Origin::Imported(Box::new(self.provenance));
-        let setup = Setup { start: self.start, creator, seat: Some(Seat::First), origin };
+        let setup = Setup::plain(self.start, creator, Some(Seat::First), origin);
         let mut game = game::replay(GameId(0), game::create(setup, &[], at)).map_err(Fault::new)?;
         run(&mut game, &Command::Join(joiner), at).map_err(Fault::new)?;
         for ply in self.plies {

@@ -100,7 +100,7 @@ impl Judge {
             out.push('\n');
         }
         let creator = Player { name: Name::guest(), key: None };
-        let setup = Setup { start, creator, seat: None, origin: Origin::Piped };
+        let setup = Setup::plain(start, creator, None, Origin::Piped);
         self.game = game::replay(GameId(0), game::create(setup.clone(), &[], 0)).ok();
         Deed::Create(setup)
     }

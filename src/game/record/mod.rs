@@ -1,16 +1,21 @@
 //! Events as stored bytes. `docs/storage.md` has the layout, which every later release must read.
 
+mod conditions;
 mod origin;
+mod outcome;
 mod summary;
 
 use std::sync::Arc;
 
 use bytes::{Buf, BufMut};
 
-use super::player::{Identity, KeyHash};
-use super::{Event, Fact, Name, Offer, Outcome, Player, Reason, Setup, Start, Terms};
+use super::key::KeyHash;
+use super::player::Identity;
+use super::{Conditions, Event, Fact, Name, Offer, Player, Setup, Start, Terms};
 use crate::rules::{Move, Seat, Square, othello, spot};
+use conditions::{conditions, put_conditions};
 use origin::{origin, put_origin};
+use outcome::{outcome, put_outcome};
 pub use summary::{put_summary, summary};
 
 const CREATED: u8 = 1;
@@ -24,6 +29,8 @@ const WITHDRAWN: u8 = 8;
 const LAPSED: u8 = 9;
 const UNDONE: u8 = 10;
 const FINISHED: u8 = 11;
+const SAID: u8 = 12;
+const OUTAGE: u8 = 13;
 
 const TIME_BYTES: usize = 6;
 const DRAW: u8 = 0xff;
@@ -59,14 +66,27 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
             put_origin(out, &setup.origin);
             put_start(out, setup.start);
             put_player(out, &setup.creator);
+            if setup.conditions != *Conditions::PLAIN {
+                put_conditions(out, &setup.conditions);
+            }
         }
         Fact::Started { seat, ref joiner } => {
             head(STARTED, seat);
             put_player(out, joiner);
         }
-        Fact::Moved { seat, played } => {
+        Fact::Moved { seat, played, spent } => {
             head(if matches!(played, Move::Othello(_)) { MOVED_DISC } else { MOVED_SPOT }, seat);
             put_move(out, played);
+            spent.into_iter().for_each(|spent| out.put_u32_le(spent));
+        }
+        Fact::Said { seat, ref text } => {
+            head(SAID, seat);
+            out.put_u16_le(text.as_str().len() as u16);
+            out.put_slice(text.as_str().as_bytes());
+        }
+        Fact::Outage { millis } => {
+            head(OUTAGE, Seat::First);
+            out.put_uint_le(millis, TIME_BYTES);
         }
         Fact::Passed { seat } => head(PASSED, seat),
         Fact::Offered(Offer { seat, terms }) => {
@@ -102,17 +122,19 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
         CREATED => {
             let seat = (!flag(input)?).then_some(seat);
             let (origin, start, creator) = (origin(input)?, start(input)?, player(input)?);
-            Fact::Created(Arc::new(Setup { start, creator, seat, origin }))
+            let conditions = trailing(input, conditions)?.unwrap_or_default();
+            Fact::Created(Arc::new(Setup { start, creator, seat, origin, conditions }))
         }
         STARTED => Fact::Started { seat, joiner: Arc::new(player(input)?) },
         MOVED_DISC => {
             let square = Square::from_index(input.try_get_u8()?).ok_or(BadRecord::Malformed)?;
-            Fact::Moved { seat, played: Move::Othello(square) }
+            Fact::Moved { seat, played: Move::Othello(square), spent: spent(input)? }
         }
         MOVED_SPOT => {
             let [row, column] = array(input)?;
             let cell = spot::Cell { row, column: column & !PUT_BIT };
-            Fact::Moved { seat, played: Move::Spot(spot::Move { cell, put: column >= PUT_BIT }) }
+            let played = Move::Spot(spot::Move { cell, put: column >= PUT_BIT });
+            Fact::Moved { seat, played, spent: spent(input)? }
         }
         PASSED => Fact::Passed { seat },
         OFFERED => Fact::Offered(Offer { seat, terms: terms(input)? }),
@@ -122,6 +144,12 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
         }
         UNDONE => Fact::Undone { to: input.try_get_u8()? },
         FINISHED => Fact::Finished(outcome(input)?),
+        SAID => {
+            let length = input.try_get_u16_le()?;
+            let text = text(input, length.into())?.to_owned().try_into();
+            Fact::Said { seat, text: text.or(Err(BadRecord::Malformed))? }
+        }
+        OUTAGE => Fact::Outage { millis: input.try_get_uint_le(TIME_BYTES)? },
         _ => return Err(BadRecord::Newer),
     };
     if input.is_empty() { Ok(Event { at, fact }) } else { Err(BadRecord::Newer) }
@@ -150,6 +178,19 @@ fn put_optional<T>(out: &mut Vec<u8>, value: Option<T>, put: impl FnOnce(&mut Ve
 
 fn optional<T>(input: &mut &[u8], read: impl FnOnce(&mut &[u8]) -> Read<T>) -> Read<Option<T>> {
     flag(input)?.then(|| read(input)).transpose()
+}
+
+/// A last field that most records leave out.
+fn trailing<T>(input: &mut &[u8], read: impl FnOnce(&mut &[u8]) -> Read<T>) -> Read<Option<T>> {
+    (!input.is_empty()).then(|| read(input)).transpose()
+}
+
+fn spent(input: &mut &[u8]) -> Read<Option<u32>> {
+    trailing(input, |input| input.try_get_u32_le().or(Err(BadRecord::Newer)))
+}
+
+fn text<'a>(input: &mut &'a [u8], length: usize) -> Read<&'a str> {
+    input.split_off(..length).and_then(|text| str::from_utf8(text).ok()).ok_or(BadRecord::Malformed)
 }
 
 fn put_start(out: &mut Vec<u8>, start: Start) {
@@ -199,13 +240,8 @@ fn put_name(out: &mut Vec<u8>, name: &Name) {
 }
 
 fn name(input: &mut &[u8]) -> Read<Name> {
-    let (identity, length) =
-        (one_of(input, [Identity::Guest, Identity::Imported])?, input.try_get_u8()?);
-    let text = input.split_off(..usize::from(length)).and_then(|text| str::from_utf8(text).ok());
-    match (identity, text.ok_or(BadRecord::Malformed)?) {
-        (Identity::Guest, text) => Name::new(text).or(Err(BadRecord::Malformed)),
-        (Identity::Imported, text) => Ok(Name::imported(text)),
-    }
+    let (identity, length) = (one_of(input, Identity::ALL)?, input.try_get_u8()?);
+    Name::of(identity, text(input, length.into())?).or(Err(BadRecord::Malformed))
 }
 
 fn put_winner(out: &mut Vec<u8>, winner: Option<Seat>) {
@@ -239,48 +275,4 @@ fn terms(input: &mut &[u8]) -> Read<Terms> {
         DRAW => Terms::Draw,
         to => Terms::Undo { to },
     })
-}
-
-fn put_outcome(out: &mut Vec<u8>, outcome: Outcome) {
-    put_winner(out, outcome.winner);
-    match outcome.reason {
-        Reason::NoMoves => out.put_u8(0),
-        Reason::Repeat(repeat) => out.put_slice(&[1, repeat.earlier, repeat.rotation.quarters()]),
-        Reason::MoveLimit => out.put_u8(2),
-        Reason::Resigned => out.put_u8(3),
-        Reason::Agreed => out.put_u8(4),
-        Reason::Cancelled => out.put_u8(5),
-        Reason::Expired => out.put_u8(6),
-        Reason::Recorded { score } => {
-            out.put_u8(7);
-            put_optional(out, score, |out, score| out.put_slice(&score));
-        }
-        Reason::Unfinished => out.put_u8(8),
-    }
-    put_optional(out, outcome.discs, |out, discs| out.put_slice(&discs));
-}
-
-fn outcome(input: &mut &[u8]) -> Read<Outcome> {
-    let winner = winner(input)?;
-    let reason = match input.try_get_u8()? {
-        0 => Reason::NoMoves,
-        1 => {
-            let [earlier, quarters] = array(input)?;
-            let rotation = spot::Rotation::ALL.get(usize::from(quarters));
-            Reason::Repeat(spot::Repeat {
-                earlier,
-                rotation: *rotation.ok_or(BadRecord::Malformed)?,
-            })
-        }
-        2 => Reason::MoveLimit,
-        3 => Reason::Resigned,
-        4 => Reason::Agreed,
-        5 => Reason::Cancelled,
-        6 => Reason::Expired,
-        7 => Reason::Recorded { score: optional(input, array)? },
-        8 => Reason::Unfinished,
-        _ => return Err(BadRecord::Newer),
-    };
-    let discs = optional(input, array)?;
-    Ok(Outcome { winner, reason, discs })
 }

@@ -1,7 +1,7 @@
 //! Lists of games as a table.
 
 use super::sentences;
-use crate::game::{Reason, Source, Status, Summary};
+use crate::game::{Name, Reason, Source, Status, Summary};
 use crate::protocol::Page;
 use crate::rules::Kind;
 
@@ -10,11 +10,16 @@ pub const HEADER: &str = "  Game Kind    Began      Result       Players\n";
 /// With names of usual length it fits in 80 columns.
 pub fn row(summary: &Summary) -> String {
     let [first, second] =
-        summary.names.each_ref().map(|name| name.as_ref().map_or("?", |it| it.as_str()));
+        summary.names.each_ref().map(|name| name.as_ref().map_or("?".to_owned(), Name::marked));
+    let conditions = summary.conditions();
+    let stakes = sentences::stakes(conditions.clock, conditions.is_rated);
     let players = match summary.status() {
         _ if summary.is_solo => format!("{first} (solo)"),
-        Status::Waiting => format!("{first} - {second}  (type: join {})", summary.game),
-        _ => format!("{first} - {second}"),
+        Status::Waiting if let Some(rival) = conditions.challenged() => {
+            format!("{first} - {second}{stakes}  (for {})", rival.marked())
+        }
+        Status::Waiting => format!("{first} - {second}{stakes}  (type: join {})", summary.game),
+        _ => format!("{first} - {second}{stakes}"),
     };
     let kind = match summary.kind {
         Kind::Othello => "Othello".to_owned(),
@@ -36,7 +41,7 @@ fn state(summary: &Summary) -> String {
         return if summary.status() == Status::Waiting { "open" } else { "in play" }.to_owned();
     };
     match (outcome.reason, outcome.score(), outcome.winner) {
-        (Reason::Cancelled | Reason::Expired, ..) => "cancelled".to_owned(),
+        (reason, ..) if reason.is_aborted() => "cancelled".to_owned(),
         (Reason::Unfinished, ..) => "no result".to_owned(),
         (Reason::NoMoves | Reason::Recorded { .. }, Some([black, white]), _) => {
             format!("{black}-{white}")
@@ -47,18 +52,20 @@ fn state(summary: &Summary) -> String {
 }
 
 pub(super) fn page(page: &Page) -> String {
-    match (page.games.first(), page.number) {
+    match (page.entries.first(), page.number) {
         (None, 1) => "No games match. To open one, type: new othello vs anyone\n".to_owned(),
         (None, number) => format!("There is no page {number}.\n"),
         (Some(first), _) => {
-            let rows: String = page.games.iter().map(row).collect();
+            let rows: String = page.entries.iter().map(row).collect();
             let verb = if first.outcome.is_some() { "replay" } else { "watch" };
-            let more = if page.has_more {
-                format!(" For more, add the page: {}", page.number + 1)
-            } else {
-                String::new()
-            };
-            format!("{HEADER}{rows}Type \"{verb} {}\" to see a game.{more}\n", first.game)
+            format!("{HEADER}{rows}Type \"{verb} {}\" to see a game.{}\n", first.game, more(page))
         }
+    }
+}
+
+pub(super) fn more<T>(page: &Page<T>) -> String {
+    match page.has_more {
+        true => format!("\nFor more, add the page: {}", page.number + 1),
+        false => String::new(),
     }
 }

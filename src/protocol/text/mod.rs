@@ -1,11 +1,13 @@
 //! `style text`: boards and short sentences, for people.
 
 pub mod board;
+mod club;
 pub mod listing;
 pub mod sentences;
+mod standings;
 pub mod study;
 
-use super::{Notice, Reply, Update, Viewer, help};
+use super::{Notice, Reply, Update, Viewer, WayBack, help};
 use crate::formats::uva::output as uva;
 use crate::game::{Event, Fact, GameId, Key, Seq, Sides, Status, View};
 use crate::rules::Position;
@@ -31,7 +33,9 @@ fn account(update: &Update, label: &str, viewer: Viewer, colour: bool) -> String
     let facts = update.events.iter().map(|event| &event.fact);
     let told = facts.filter(|fact| !matches!(fact, Fact::Finished(_) | Fact::Offered(_)));
     let told: String = told.map(|fact| sentences::event(fact, view, viewer) + "\n").collect();
+    let is_aside = |event: &Event| matches!(event.fact, Fact::Said { .. } | Fact::Outage { .. });
     let next = match (update.sets_position(), view.offer) {
+        _ if update.events.iter().all(is_aside) => String::new(),
         (true, _) => position(view, viewer, colour),
         (false, Some(offer)) => sentences::open_offer(view, offer, viewer) + "\n",
         (false, None) => sentences::standing(view, viewer),
@@ -45,7 +49,7 @@ pub(super) fn news(update: &Update, viewer: Viewer, colour: bool) -> String {
 
 pub(super) fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
     let shown = |view: &View, key: Option<&Key>| {
-        let way_back = key.map(|key| way_back(view.game, key)).unwrap_or_default();
+        let way_back = key.map(|key| way_back(view.game, Some(key))).unwrap_or_default();
         let heading = sentences::heading(view, viewer);
         format!("{heading}\n{}{way_back}{}", study::origin(view), position(view, viewer, colour))
     };
@@ -71,6 +75,7 @@ pub(super) fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::Export(_, text) => text.clone(),
         Reply::Explored(found) => study::exploration(found),
         Reply::Named(name) => format!("You are {name} in the games that you start or join now.\n"),
+        Reply::Club(report) => club::report(report),
         Reply::Styled => "Done.\n".to_owned(),
         Reply::Pong => "pong\n".to_owned(),
         Reply::Help(topic) => help::text(*topic),
@@ -100,28 +105,39 @@ fn left(view: &View, key: Option<&Key>, viewer: Viewer, colour: bool) -> String 
         Position::Spot(_) => board::draw(view, colour),
     };
     let is_final = view.status == Status::Finished && viewer.sides != Some(Sides::Both);
-    let way_back = key.filter(|_| !is_final).map(|key| way_back(view.game, key));
+    let way_back = viewer.sides.filter(|_| !is_final).map(|_| way_back(view.game, key));
     format!("{board}You left game {}.\n{}", view.game, way_back.unwrap_or_default())
 }
 
-fn way_back(game: GameId, key: &Key) -> String {
-    format!("To come back later, type: resume {game} {}\n", key.reveal())
+fn way_back(game: GameId, key: Option<&Key>) -> String {
+    match key {
+        Some(key) => format!("To come back later, type: resume {game} {}\n", key.reveal()),
+        None => format!("To come back later, log in and type: resume {game}\n"),
+    }
 }
 
-fn ways_back(seats: &[(GameId, Key)]) -> String {
-    seats.iter().map(|(game, key)| way_back(*game, key)).collect()
+fn ways_back(seats: &[WayBack]) -> String {
+    seats.iter().map(|(game, key)| way_back(*game, key.as_ref())).collect()
 }
 
-pub(super) fn notice(notice: &Notice, seats: &[(GameId, Key)], colour: bool) -> String {
+pub(super) fn notice(notice: &Notice, seats: &[WayBack], colour: bool) -> String {
     match notice {
         Notice::Replaced(game, _) => {
-            format!(
-                "\nGame {game}: Another connection took your seat with your key.\n{}",
-                ways_back(seats)
-            )
+            format!("\nGame {game}: Another connection took your seat.\n{}", ways_back(seats))
         }
         Notice::Scene(scene) => {
             format!("\n{}{}", study::scene(scene, colour), study::guide(scene, true))
+        }
+        Notice::Word(word) => format!("\n{}\n", club::word(word)),
+        Notice::Left { opponent, patience } => format!(
+            "\nGame {}: Your opponent is not connected.\nIf that lasts {} s on their move, you can type \"claim\" to win.\n",
+            opponent.game,
+            patience / 1_000
+        ),
+        Notice::Returned(opponent) => format!("\nGame {}: Your opponent is back.\n", opponent.game),
+        Notice::LoggedOut { is_banned: true } => "\nYour account has been banned.\n".to_owned(),
+        Notice::LoggedOut { .. } => {
+            "\nYour password has changed. Connect and log in again.\n".to_owned()
         }
         Notice::Shutdown => {
             format!("\nThe server is stopping. Every move is saved.\n{}", ways_back(seats))

@@ -1,6 +1,9 @@
 //! Events and states of a game in plain words.
 
-use crate::game::{Fact, Millis, Offer, Outcome, Reason, Sides, Status, Terms, View};
+use crate::game::{
+    Fact, Millis, Name, Offer, Outcome, Reason, Series, Sides, Status, Terms, TimeControl, Variant,
+    View,
+};
 use crate::protocol::Viewer;
 use crate::rules::{Kind, Position, Seat, Squares};
 
@@ -14,19 +17,35 @@ pub fn time(at: Millis) -> String {
     time.map_or_else(|| at.to_string(), |time| time.strftime("%Y-%m-%d %H:%M:%S").to_string())
 }
 
-/// The words after `new` that start such a game.
-pub fn kind_as_typed(view: &View) -> String {
-    match view.kind() {
-        Kind::Othello => "othello".to_owned(),
-        Kind::Spot => format!("spot {}", view.position.size()),
+pub fn title(variant: Variant) -> String {
+    match variant {
+        Variant::Othello => "Othello".to_owned(),
+        Variant::Spot(size) => format!("Spot {size}x{size}"),
     }
 }
 
-fn kind_title(kind: Kind, size: u8) -> String {
-    match kind {
-        Kind::Othello => "Othello".to_owned(),
-        Kind::Spot => format!("Spot {size}x{size}"),
+/// Each with a comma in front.
+pub fn stakes(clock: Option<TimeControl>, is_rated: bool) -> String {
+    clock.map(|clock| format!(", {clock}")).unwrap_or_default()
+        + if is_rated { ", rated" } else { "" }
+}
+
+/// Tenths are shown when they begin to matter.
+fn time_left(millis: u32) -> String {
+    let (minutes, seconds) = (millis / 60_000, millis / 1_000 % 60);
+    match millis {
+        ..20_000 => format!("0:{seconds:02}.{}", millis / 100 % 10),
+        3_600_000.. => format!("{}:{:02}:{seconds:02}", minutes / 60, minutes % 60),
+        _ => format!("{minutes}:{seconds:02}"),
     }
+}
+
+/// A line with both clocks, if the game has them.
+pub fn clocks(view: &View) -> Option<String> {
+    let left = view.clocks?;
+    let side =
+        |seat: Seat| format!("{} {}", seat.title(view.kind()), time_left(left[seat.index()]));
+    Some(format!("Clocks: {}", Seat::BOTH.map(side).join(", ")))
 }
 
 /// The squares that the next move may be on. If the side to move is blocked, they are the other's.
@@ -50,7 +69,7 @@ pub fn squares(view: &View) -> String {
 /// `White (bob)`, or `White` where names tell nothing.
 fn player(view: &View, seat: Seat) -> String {
     match view.name(seat).filter(|_| !view.is_solo()) {
-        Some(name) => format!("{} ({name})", seat.title(view.kind())),
+        Some(name) => format!("{} ({})", seat.title(view.kind()), name.marked()),
         None => seat.title(view.kind()).to_owned(),
     }
 }
@@ -61,7 +80,11 @@ fn subject(view: &View, seat: Seat, viewer: Viewer) -> String {
 
 /// Says what the game is and who plays it.
 pub fn heading(view: &View, viewer: Viewer) -> String {
-    let name = |seat| view.name(seat).map_or("nobody yet", |name| name.as_str());
+    let conditions = view.conditions();
+    let name = |seat| match (view.name(seat), conditions.bot_level()) {
+        (Some(name), Some(level)) if *name == Name::bot() => format!("bot (level {})", level.get()),
+        (name, _) => name.map_or("nobody yet".to_owned(), Name::marked),
+    };
     let players = match viewer.sides {
         Some(Sides::Both) => "You play both sides".to_owned(),
         Some(Sides::One(seat)) if view.name(seat.other()).is_some() => {
@@ -73,7 +96,14 @@ pub fn heading(view: &View, viewer: Viewer) -> String {
             Seat::BOTH.map(|seat| format!("{}: {}", seat.title(view.kind()), name(seat))).join(". ")
         }
     };
-    format!("Game {}, {}. {players}.", view.game, kind_title(view.kind(), view.position.size()))
+    let round = match conditions.series {
+        Some(Series::Round { tournament, round }) => {
+            format!(", round {round} of tournament {tournament}")
+        }
+        _ => String::new(),
+    };
+    let stakes = stakes(conditions.clock, conditions.is_rated);
+    format!("Game {}, {}{stakes}{round}. {players}.", view.game, title(view.variant()))
 }
 
 fn going_back(to: u8) -> String {
@@ -93,14 +123,21 @@ pub fn event(fact: &Fact, view: &View, viewer: Viewer) -> String {
     let noun = |terms| if terms == Terms::Draw { "draw" } else { "undo" };
     match *fact {
         Fact::Created(ref setup) => {
-            let kind = kind_title(view.kind(), view.position.size());
+            let kind = title(view.variant());
             match setup.seat {
                 Some(seat) => format!("{} opened a game of {kind}.", who(seat)),
                 None => format!("A solo game of {kind} began ({}).", setup.creator.name),
             }
         }
         Fact::Started { seat, .. } => format!("{} joined.", who(seat)),
-        Fact::Moved { seat, played } => {
+        Fact::Said { seat, ref text } => format!("{} said: {text}", who(seat)),
+        Fact::Outage { millis } => {
+            format!(
+                "The server was down for {} s. Nobody is charged for it.",
+                millis.div_ceil(1_000)
+            )
+        }
+        Fact::Moved { seat, played, .. } => {
             format!("{} played {played}", who(seat))
                 + if view.kind() == Kind::Othello { "." } else { "" }
         }
@@ -125,6 +162,7 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
     match (outcome.reason, outcome.winner) {
         (Reason::Cancelled, _) => "The game was cancelled.".to_owned(),
         (Reason::Expired, _) => "Nobody joined in time, so the game was cancelled.".to_owned(),
+        (Reason::Declined, _) => "The challenge was declined.".to_owned(),
         (Reason::Unfinished, _) => "The record stops here, with no result.".to_owned(),
         (Reason::Recorded { score }, winner) => {
             let verdict =
@@ -147,6 +185,12 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
         (Reason::Resigned, Some(winner)) => {
             format!("Game over. {} resigned. {} won.", who(winner.other()), who(winner))
         }
+        (Reason::Time, Some(winner)) => {
+            format!("Game over. {} ran out of time. {} won.", who(winner.other()), who(winner))
+        }
+        (Reason::Abandoned, Some(winner)) => {
+            format!("Game over. {} left the game. {} won.", who(winner.other()), who(winner))
+        }
         (Reason::Repeat(repeat), Some(winner)) => {
             let turned = match repeat.rotation.degrees() {
                 0 => "not turned".to_owned(),
@@ -164,14 +208,27 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
 /// Says whose turn it is, or how the game ended, and what the reader can type.
 pub fn standing(view: &View, viewer: Viewer) -> String {
     let game = view.game;
-    let mut lines = vec![match (view.turn, view.status, view.outcome) {
+    let mut lines = Vec::from_iter(clocks(view));
+    lines.push(match (view.turn, view.status, view.outcome) {
         (Some(turn), ..) => turn_to_move(view, turn, viewer),
         (None, _, Some(outcome)) => result(&outcome, view, viewer),
+        _ if let Some(rival) = view.conditions().challenged() => {
+            let command = match view.conditions().rematch_of() {
+                Some(old) => format!("rematch {old}"),
+                None => format!("join {game}"),
+            };
+            format!("Waiting for {} to type: {command}", rival.marked())
+        }
         _ if viewer.sides.is_some() => {
             format!("Waiting for an opponent. They connect to this server and type: join {game}")
         }
         _ => format!("Waiting for an opponent. To play, type: join {game}"),
-    }];
+    });
+    let was_played = view.outcome.is_some_and(|outcome| !outcome.reason.is_aborted());
+    let is_casual = !matches!(view.conditions().series, Some(Series::Round { .. }));
+    if was_played && is_casual && viewer.sides.and_then(Sides::seat).is_some() {
+        lines.push(format!("Type \"rematch\" to play again, or \"replay {game}\" to look back."));
+    }
     lines.extend(view.offer.map(|offer| open_offer(view, offer, viewer)));
     if viewer.is_elsewhere && viewer.sides.is_some() && view.status == Status::Playing {
         lines.push(format!("To play in this game, first type: game {game}"));

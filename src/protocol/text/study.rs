@@ -48,8 +48,12 @@ pub fn scene(scene: &Scene, colour: bool) -> String {
         }
         _ => sentences::event(&event.fact, view, viewer) + "\n",
     };
-    let ending =
-        if scene.step == scene.steps { sentences::standing(view, viewer) } else { String::new() };
+    let said = scene.said.iter().map(|(_, said)| sentences::event(&said.fact, view, viewer) + "\n");
+    let ending = said.collect::<String>()
+        + &match scene.step == scene.steps {
+            true => sentences::standing(view, viewer),
+            false => sentences::clocks(view).map(|line| line + "\n").unwrap_or_default(),
+        };
     format!("{caption}\n{}\n{ending}", board::draw(view, colour))
 }
 

@@ -114,14 +114,6 @@ impl FileStore {
         self.log.latest().heads.get(stream).seq
     }
 
-    /// Seals the log. Appends are refused from then on.
-    pub async fn close(&self) -> Result<(), StoreError> {
-        match &self.committer {
-            Some(committer) => committer.seal().await,
-            None => Ok(()),
-        }
-    }
-
     async fn with_log<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Log) -> Result<T, StoreError> + Send + 'static,
@@ -186,6 +178,14 @@ impl Store for FileStore {
 
     async fn changes(&self, cursor: Cursor) -> Result<Changes, StoreError> {
         self.with_log(move |log| log.changes(cursor)).await
+    }
+
+    /// Seals the log.
+    async fn close(&self) -> Result<(), StoreError> {
+        match &self.committer {
+            Some(committer) => committer.seal().await,
+            None => Ok(()),
+        }
     }
 
     async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>> {

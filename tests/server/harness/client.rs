@@ -63,6 +63,28 @@ impl Client {
         Some(value)
     }
 
+    /// Takes the first such notice that has not been taken, and waits for one if need be.
+    #[track_caller]
+    pub fn notice(&mut self, name: &str) -> Value {
+        loop {
+            match self.notices.iter().position(|notice| notice["notice"] == name) {
+                Some(place) => return self.notices.remove(place),
+                None => drop(self.read().expect("the connection closed")),
+            }
+        }
+    }
+
+    /// The first such event, which it waits for if need be.
+    #[track_caller]
+    pub fn event(&mut self, name: &str) -> Value {
+        loop {
+            match self.events.iter().find(|event| event["event"] == name) {
+                Some(event) => return event.clone(),
+                None => drop(self.read().expect("the connection closed")),
+            }
+        }
+    }
+
     pub fn reply(&mut self) -> Option<Value> {
         std::iter::from_fn(|| self.read()).find(|value| value.get("ok").is_some())
     }
@@ -117,8 +139,15 @@ pub struct Pair {
 
 impl Pair {
     pub fn start(server: &Server) -> Pair {
+        Pair::start_with(server, "")
+    }
+
+    pub fn start_with(server: &Server, options: &str) -> Pair {
         let (mut black, mut white) = (server.client(), server.client());
-        assert_eq!(black.ok(&format!("new othello vs anyone key {BLACK_KEY}"))["game"], 1);
+        assert_eq!(
+            black.ok(&format!("new othello vs anyone key {BLACK_KEY} {options}"))["game"],
+            1
+        );
         white.ok(&format!("join 1 key {WHITE_KEY}"));
         Pair { black, white }
     }

@@ -14,6 +14,7 @@ pub use server::Server;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_fliplog");
 pub const BLACK_KEY: &str = "blackblackblackblack";
+pub const PASSWORD: &str = "correct horse";
 pub const WHITE_KEY: &str = "whitewhitewhitewhite";
 /// The shortest game of Othello. Black wins 13 to 0.
 pub const SHORTEST_GAME: [&str; 9] = ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"];

@@ -9,7 +9,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use super::{BINARY, Client, PATIENCE, Ran};
+use super::{BINARY, Client, PASSWORD, PATIENCE, Ran};
 
 pub struct Server {
     home: TempDir,
@@ -71,11 +71,15 @@ impl Server {
     }
 
     pub fn try_launch(&mut self) -> bool {
+        self.try_launch_on("127.0.0.1:0")
+    }
+
+    fn try_launch_on(&mut self, address: &str) -> bool {
         let stderr =
             File::options().append(true).create(true).open(self.scratch("stderr")).unwrap();
         let mut child = Command::new("sh")
             .args(["-c", &format!("{}\nexec \"$0\" \"$@\"", self.prelude), BINARY])
-            .args(["serve", "--listen", "127.0.0.1:0", "--data", &self.data])
+            .args(["serve", "--listen", address, "--data", &self.data])
             .args(&self.flags)
             .env("RUST_LOG", "trace")
             .stdout(Stdio::piped())
@@ -123,6 +127,13 @@ impl Server {
         self.launch();
     }
 
+    /// The same on the same port, for clients that come back by themselves.
+    pub fn crash_and_restart_in_place(&mut self) {
+        self.kill();
+        let address = self.address.clone();
+        super::eventually("the port is free again", || self.try_launch_on(&address));
+    }
+
     /// All that it has written to stderr, at the most talkative level.
     pub fn diagnostics(&self) -> String {
         fs::read_to_string(self.scratch("stderr")).unwrap()
@@ -160,6 +171,19 @@ impl Server {
     /// A client in `style json`.
     pub fn client(&self) -> Client {
         Client::json(self.socket())
+    }
+
+    pub fn guest(&self, name: &str) -> Client {
+        let mut client = self.client();
+        client.ok(&format!("name {name}"));
+        client
+    }
+
+    /// A client that has registered `name`.
+    pub fn member(&self, name: &str) -> Client {
+        let mut client = self.client();
+        client.ok(&format!("register {name} {PASSWORD}"));
+        client
     }
 
     /// Does what `nc -N` does, and gives all that follows the greeting.

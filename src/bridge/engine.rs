@@ -1,0 +1,111 @@
+//! An Othello engine that speaks GTP on its standard input and output.
+
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+use anyhow::{Context, anyhow, bail};
+
+use crate::formats::Quoted;
+
+const MOST_REPLY_BYTES: u64 = 1 << 20;
+
+/// A colour and its square, or `pass`.
+pub type Ply = (String, String);
+
+pub struct Engine {
+    process: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    /// What its board has had played on it.
+    plies: Vec<Ply>,
+}
+
+impl Engine {
+    pub fn start(command: &[OsString]) -> anyhow::Result<Engine> {
+        let (program, arguments) = command.split_first().context("name an engine after --")?;
+        let mut process = Command::new(program)
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .with_context(|| format!("cannot start {}", program.display()))?;
+        let (input, output) =
+            process.stdin.take().zip(process.stdout.take()).context("no pipes")?;
+        let mut engine =
+            Engine { process, input, output: BufReader::new(output), plies: Vec::new() };
+        // An engine that plays only on 8 by 8 may not know this command.
+        let _ = engine.try_to("boardsize 8")?;
+        engine.order("clear_board")?;
+        Ok(engine)
+    }
+
+    /// The inner error is the engine's refusal.
+    fn try_to(&mut self, command: &str) -> anyhow::Result<Result<String, String>> {
+        let gone = || anyhow!("the engine stopped at {}", Quoted(command));
+        self.input.write_all(format!("{command}\n").as_bytes()).map_err(|_| gone())?;
+        let (mut output, mut first) = ((&mut self.output).take(MOST_REPLY_BYTES), None);
+        loop {
+            let mut bytes = Vec::new();
+            if output.read_until(b'\n', &mut bytes).map_err(|_| gone())? == 0 {
+                return Err(gone());
+            }
+            // Some engines print a banner or their thoughts between replies.
+            match (String::from_utf8_lossy(&bytes).trim(), first.take()) {
+                ("", Some(reply)) => return Ok(reply),
+                (_, Some(reply)) => first = Some(reply),
+                (line, None) if line.starts_with('=') => {
+                    first = Some(Ok(line[1..].trim().to_owned()))
+                }
+                (line, None) if line.starts_with('?') => {
+                    first = Some(Err(line[1..].trim().to_owned()))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn order(&mut self, command: &str) -> anyhow::Result<String> {
+        let refused =
+            |why: String| anyhow!("the engine refused {}: {}", Quoted(command), Quoted(&why));
+        self.try_to(command)?.map_err(refused)
+    }
+
+    /// Its move for `colour` after `plies`, or `resign`.
+    pub fn choose(
+        &mut self,
+        plies: &[Ply],
+        colour: &str,
+        seconds_left: Option<u64>,
+    ) -> anyhow::Result<String> {
+        if !plies.starts_with(&self.plies) {
+            self.order("clear_board")?;
+            self.plies.clear();
+        }
+        for (colour, square) in &plies[self.plies.len()..] {
+            let command = format!("play {colour} {square}");
+            // An engine that passes by itself refuses to be told.
+            if square == "pass" {
+                drop(self.try_to(&command)?)
+            } else {
+                drop(self.order(&command)?)
+            }
+        }
+        if let Some(seconds) = seconds_left {
+            let _ = self.try_to(&format!("time_left {colour} {seconds} 0"))?;
+        }
+        let square = self.order(&format!("genmove {colour}"))?.to_ascii_lowercase();
+        if square != "resign" && !matches!(square.as_bytes(), [b'a'..=b'h', b'1'..=b'8']) {
+            bail!("the engine has a move, but answered {}", Quoted(&square));
+        }
+        self.plies = [plies, &[(colour.to_owned(), square.clone())]].concat();
+        Ok(square)
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}

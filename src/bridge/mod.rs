@@ -1,0 +1,261 @@
+//! Seats a GTP engine at a server. It is a client like any other, and knows no rules.
+
+mod connection;
+mod engine;
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use serde_json::Value;
+
+use crate::game::Key;
+use crate::rules::{Position, othello};
+use connection::Connection;
+pub use engine::Engine;
+use engine::Ply;
+
+const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
+
+pub struct Orders {
+    pub address: String,
+    /// A `name` or `login` command.
+    pub introduction: Option<String>,
+    /// The command that gets a game. With none, it waits to be challenged or paired.
+    pub seek: Option<String>,
+    pub games: u64,
+    /// How long to go on trying to reach the server.
+    pub patience: Duration,
+    /// It is chosen here, so that a lost reply never loses a seat.
+    pub key: Key,
+}
+
+/// Why a connection is given up.
+enum Trouble {
+    Lost(io::Error),
+    Fatal(anyhow::Error),
+}
+
+impl From<io::Error> for Trouble {
+    fn from(cause: io::Error) -> Trouble {
+        Trouble::Lost(cause)
+    }
+}
+
+impl From<anyhow::Error> for Trouble {
+    fn from(cause: anyhow::Error) -> Trouble {
+        Trouble::Fatal(cause)
+    }
+}
+
+struct Seated {
+    game: u64,
+    colour: String,
+    resume: String,
+    /// The last move that was chosen, and the plies before it. A retry sends the same line.
+    last: Option<(Vec<Ply>, String)>,
+}
+
+pub struct Bridge {
+    orders: Orders,
+    engine: Engine,
+    seated: Option<Seated>,
+    /// Commands that would each take a seat that has been offered.
+    invitations: VecDeque<String>,
+    played: u64,
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn granted(reply: Value) -> anyhow::Result<Value> {
+    match reply["ok"] == true {
+        true => Ok(reply),
+        false => Err(anyhow!("the server says: {}", text(&reply["message"]).escape_debug())),
+    }
+}
+
+impl Bridge {
+    pub fn new(orders: Orders, engine: Engine) -> Bridge {
+        Bridge { orders, engine, seated: None, invitations: VecDeque::new(), played: 0 }
+    }
+
+    /// Writes a line as each game begins and ends.
+    pub fn run(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
+        let mut lost_at = Instant::now();
+        loop {
+            match Connection::open(&self.orders.address).map(|it| self.converse(it, out)) {
+                Ok(Ok(())) => return Ok(()),
+                Ok(Err(Trouble::Fatal(cause))) => return Err(cause),
+                Ok(Err(Trouble::Lost(cause))) => {
+                    tracing::warn!("{cause}. Connecting again");
+                    lost_at = Instant::now();
+                }
+                Err(_) if lost_at.elapsed() < self.orders.patience => {}
+                Err(cause) => return Err(anyhow!("cannot reach {}: {cause}", self.orders.address)),
+            }
+            std::thread::sleep(RECONNECT_PAUSE);
+        }
+    }
+
+    fn converse(&mut self, mut server: Connection, out: &mut impl Write) -> Result<(), Trouble> {
+        if let Some(introduction) = &self.orders.introduction {
+            let welcome = granted(server.ask(introduction)?)?;
+            for game in welcome["games"].as_array().into_iter().flatten() {
+                let verb = if game["status"] == "playing" { "resume" } else { "join" };
+                self.note_invitation(verb, &game["game"]);
+            }
+        }
+        if let Some(seated) = &self.seated {
+            granted(server.ask(&seated.resume)?)?;
+        }
+        while self.played < self.orders.games {
+            if self.seated.is_none() {
+                self.seated = Some(self.find_game(&mut server, out)?);
+            }
+            let (game, result) = self.play(&mut server)?;
+            // Output that nobody reads is no reason to stop playing.
+            let _ = writeln!(out, "game {game}: {result}").and_then(|()| out.flush());
+            (self.seated, self.played) = (None, self.played + 1);
+            server.ask(&format!("{game}: Q"))?;
+        }
+        Ok(())
+    }
+
+    fn note_invitation(&mut self, verb: &str, game: &Value) {
+        if self.orders.seek.is_none() && game.is_u64() {
+            self.invitations.push_back(format!("{verb} {game}"));
+        }
+    }
+
+    fn next_news(&mut self, server: &mut Connection) -> io::Result<Value> {
+        let news = server.news()?;
+        match text(&news["notice"]) {
+            "challenge" if news["kind"] != "othello" => {
+                drop(server.ask(&format!("decline {}", news["game"]))?)
+            }
+            "challenge" if news["rematch_of"].is_null() => {
+                self.note_invitation("join", &news["game"])
+            }
+            "challenge" => self.note_invitation("rematch", &news["rematch_of"]),
+            "paired" => self.note_invitation("resume", &news["game"]),
+            _ => {}
+        }
+        Ok(news)
+    }
+
+    fn find_game(
+        &mut self,
+        server: &mut Connection,
+        out: &mut impl Write,
+    ) -> Result<Seated, Trouble> {
+        loop {
+            let Some(command) = self.orders.seek.clone().or_else(|| self.invitations.pop_front())
+            else {
+                self.next_news(server)?;
+                continue;
+            };
+            let key = Some(self.orders.key.reveal()).filter(|_| !command.starts_with("resume"));
+            let line = key.map_or(command.clone(), |key| format!("{command} key {key}"));
+            let reply = match granted(server.ask(&line)?) {
+                Ok(reply) => reply,
+                Err(_) if self.orders.seek.is_none() => continue,
+                Err(refusal) => return Err(refusal.into()),
+            };
+            let (Some(game), Some(colour)) = (reply["game"].as_u64(), reply["seat"].as_str())
+            else {
+                return Err(anyhow!("\"{command}\" gives no seat in a two-player game").into());
+            };
+            let _ = writeln!(out, "game {game}: seated as {colour}").and_then(|()| out.flush());
+            let resume = format!("resume {game} {}", key.unwrap_or_default());
+            return Ok(Seated { game, colour: colour.to_owned(), resume, last: None });
+        }
+    }
+
+    /// Each turn is decided from the whole log, so nothing that was missed can matter.
+    fn play(&mut self, server: &mut Connection) -> Result<(u64, String), Trouble> {
+        while let Some(seated) = &mut self.seated {
+            let game = seated.game;
+            let board = granted(server.ask(&format!("board {game}"))?)?;
+            let seen = &board["seq"];
+            if board["status"] == "finished" {
+                return Ok((game, verdict(&board["result"], &seated.colour)));
+            } else if board["offer"].is_object() {
+                server.ask(&format!("{game}: decline @{seen}"))?;
+                continue;
+            } else if board["turn"] == *seated.colour {
+                let log = granted(server.ask(&format!("log {game}"))?)?;
+                if log["seq"] == *seen {
+                    let line = choose(&mut self.engine, seated, &board, &log)?;
+                    let reply = server.ask(&line)?;
+                    if !["stale", "game-over"].contains(&text(&reply["error"])) {
+                        granted(reply)?;
+                    }
+                }
+                continue;
+            }
+            let seen = seen.as_u64();
+            loop {
+                let news = self.next_news(server)?;
+                if news["game"] == game && news["notice"] == "replaced" {
+                    return Err(anyhow!("another connection took the seat at game {game}").into());
+                } else if news["game"] == game && news["seq"].as_u64() > seen {
+                    break;
+                }
+            }
+        }
+        Err(anyhow!("there is no game to play").into())
+    }
+}
+
+/// The command for the engine's move.
+fn choose(
+    engine: &mut Engine,
+    seated: &mut Seated,
+    board: &Value,
+    log: &Value,
+) -> anyhow::Result<String> {
+    let (game, seen) = (seated.game, &board["seq"]);
+    let (created, start) = (&log["events"][0], Position::Othello(othello::Position::START));
+    if created["board"] != Value::from_iter(start.rows()) || created["turn"] != "black" {
+        tracing::warn!("game {game} is not Othello from the usual start, which GTP cannot set up");
+        return Ok(format!("{game}: resign @{seen}"));
+    }
+    let mut moves = Vec::new();
+    for event in log["events"].as_array().into_iter().flatten() {
+        match text(&event["event"]) {
+            "moved" => moves.push((text(&event["seat"]), text(&event["move"]))),
+            "undone" => moves.truncate(event["to"].as_u64().unwrap_or(0) as usize),
+            _ => {}
+        }
+    }
+    let (mut plies, mut due) = (Vec::new(), "black");
+    for (colour, square) in moves.into_iter().chain([(seated.colour.as_str(), "")]) {
+        plies.extend((colour != due).then(|| (due.to_owned(), "pass".to_owned())));
+        plies.extend((!square.is_empty()).then(|| (colour.to_owned(), square.to_owned())));
+        due = if colour == "black" { "white" } else { "black" };
+    }
+    let square = match seated.last.take() {
+        Some((before, square)) if before == plies => square,
+        _ => {
+            let seconds_left =
+                board["clocks"][&seated.colour].as_u64().map(|millis| millis / 1_000);
+            engine.choose(&plies, &seated.colour, seconds_left)?
+        }
+    };
+    let line = format!("{game}: {square} @{seen}");
+    seated.last = Some((plies, square));
+    Ok(line)
+}
+
+fn verdict(result: &Value, colour: &str) -> String {
+    let verb = match result["winner"].as_str() {
+        Some(winner) if winner == colour => "won",
+        Some(_) => "lost",
+        None if result["reason"] == "aborted" => return "cancelled".to_owned(),
+        None => "drawn",
+    };
+    format!("{verb}, {}-{}", result["score"]["black"], result["score"]["white"])
+}

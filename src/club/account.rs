@@ -1,0 +1,204 @@
+//! One account: its commands, its events and their fold.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Rating;
+use crate::game::{GameId, Millis, Name, Seq, Variant};
+use crate::rules::Kind;
+
+const MOST_MUTED: usize = 200;
+/// A further token ends the oldest.
+const MOST_TOKENS: usize = 10;
+
+/// The hash of a password or a token. It is stored, and never shown.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Digest(pub String);
+
+impl fmt::Debug for Digest {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Digest(hidden)")
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum AccountCommand {
+    SetPassword(Digest),
+    IssueToken(Digest),
+    EndToken(Digest),
+    Ban,
+    Unban,
+    Mute(Name),
+    Unmute(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AccountRefusal {
+    #[error("You can mute {MOST_MUTED} names at most. Unmute one first.")]
+    TooManyMuted,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+pub enum AccountEvent {
+    Registered {
+        at: Millis,
+        name: Name,
+        password: Digest,
+    },
+    PasswordSet {
+        at: Millis,
+        password: Digest,
+    },
+    TokenIssued {
+        at: Millis,
+        token: Digest,
+    },
+    TokenEnded {
+        at: Millis,
+        token: Digest,
+    },
+    Banned {
+        at: Millis,
+    },
+    Unbanned {
+        at: Millis,
+    },
+    Muted {
+        at: Millis,
+        name: String,
+    },
+    Unmuted {
+        at: Millis,
+        name: String,
+    },
+    /// It holds the opponent's rating as it was, so the fold needs no other account.
+    Rated {
+        at: Millis,
+        game: GameId,
+        variant: Variant,
+        against: f64,
+        deviation: f64,
+        halves: u8,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Account {
+    pub id: u64,
+    pub seq: Seq,
+    pub name: Name,
+    pub since: Millis,
+    pub password: Digest,
+    pub tokens: Vec<Digest>,
+    pub is_banned: bool,
+    /// It rises with each ban and each new password. A login from an earlier one is void.
+    pub epoch: u64,
+    /// Names in lower case.
+    pub muted: BTreeSet<String>,
+    ratings: [Rating; 2],
+}
+
+impl Account {
+    /// None unless `first` registers it.
+    pub fn begin(id: u64, first: &AccountEvent) -> Option<Account> {
+        let AccountEvent::Registered { at: since, name, password } = first.clone() else {
+            return None;
+        };
+        let (tokens, is_banned, epoch, muted, ratings) = Default::default();
+        Some(Account {
+            id,
+            seq: 1,
+            name,
+            since,
+            password,
+            tokens,
+            is_banned,
+            epoch,
+            muted,
+            ratings,
+        })
+    }
+
+    pub fn rating(&self, kind: Kind, now: Millis) -> Rating {
+        self.ratings[kind as usize].at(now)
+    }
+
+    /// None where the account is as the command would have it already.
+    pub fn decide(
+        &self,
+        command: AccountCommand,
+        at: Millis,
+    ) -> Result<Option<AccountEvent>, AccountRefusal> {
+        Ok(match command {
+            AccountCommand::SetPassword(password) => {
+                Some(AccountEvent::PasswordSet { at, password })
+            }
+            AccountCommand::IssueToken(token) => Some(AccountEvent::TokenIssued { at, token }),
+            AccountCommand::EndToken(token) => {
+                self.tokens.contains(&token).then_some(AccountEvent::TokenEnded { at, token })
+            }
+            AccountCommand::Ban => (!self.is_banned).then_some(AccountEvent::Banned { at }),
+            AccountCommand::Unban => self.is_banned.then_some(AccountEvent::Unbanned { at }),
+            AccountCommand::Mute(name) if self.muted.contains(&name.folded()) => None,
+            AccountCommand::Mute(name) => {
+                Account::check_room_to_mute(&self.muted)?;
+                Some(AccountEvent::Muted { at, name: name.folded() })
+            }
+            AccountCommand::Unmute(name) => {
+                let name = name.folded();
+                self.muted.contains(&name).then_some(AccountEvent::Unmuted { at, name })
+            }
+        })
+    }
+
+    pub fn check_room_to_mute(muted: &BTreeSet<String>) -> Result<(), AccountRefusal> {
+        if muted.len() < MOST_MUTED { Ok(()) } else { Err(AccountRefusal::TooManyMuted) }
+    }
+
+    /// The event for a rated game in which it won that many half points.
+    pub fn result(
+        game: GameId,
+        variant: Variant,
+        opponent: &Account,
+        halves: u8,
+        at: Millis,
+    ) -> AccountEvent {
+        let Rating { value: against, deviation, .. } = opponent.rating(variant.kind(), at);
+        AccountEvent::Rated { at, game, variant, against, deviation, halves }
+    }
+
+    pub fn evolve(&mut self, event: &AccountEvent) {
+        self.seq += 1;
+        match event.clone() {
+            AccountEvent::Registered { .. } => {}
+            AccountEvent::PasswordSet { password, .. } => {
+                self.password = password;
+                self.end_logins();
+            }
+            AccountEvent::TokenIssued { token, .. } => {
+                self.tokens.insert(0, token);
+                self.tokens.truncate(MOST_TOKENS);
+            }
+            AccountEvent::TokenEnded { token, .. } => self.tokens.retain(|kept| *kept != token),
+            AccountEvent::Banned { .. } => {
+                self.is_banned = true;
+                self.end_logins();
+            }
+            AccountEvent::Unbanned { .. } => self.is_banned = false,
+            AccountEvent::Muted { name, .. } => drop(self.muted.insert(name)),
+            AccountEvent::Unmuted { name, .. } => drop(self.muted.remove(&name)),
+            AccountEvent::Rated { at, variant, against, deviation, halves, .. } => {
+                let after = self.rating(variant.kind(), at).after(&[(against, deviation, halves)]);
+                self.ratings[variant.kind() as usize] = Rating { last_played: at, ..after };
+            }
+        }
+    }
+
+    fn end_logins(&mut self) {
+        self.epoch += 1;
+        self.tokens.clear();
+    }
+}

@@ -1,0 +1,279 @@
+//! One tournament: its commands, its events and their fold. Its games are streams of their own.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Pairing, Results, Score, pairing};
+use crate::game::{GameId, Millis, Name, Seq, TimeControl, Variant};
+
+const MOST_ENTRANTS: usize = 100;
+/// Past this, entries and corrections are refused. Rounds go on.
+const MOST_EVENTS: Seq = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    RoundRobin,
+    Swiss,
+}
+
+/// What the organiser chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    pub format: Format,
+    /// Of a Swiss. None for as many as suit the field.
+    pub rounds: Option<u8>,
+    pub variant: Variant,
+    pub clock: Option<TimeControl>,
+    pub is_rated: bool,
+    /// From a round's last result to the next round.
+    pub break_ms: Millis,
+}
+
+/// One game of a round. The players are places in the list of entrants, by seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Board {
+    pub game: GameId,
+    pub players: [usize; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TournamentCommand {
+    Enter,
+    Leave,
+    Start,
+    Cancel,
+    Correct(GameId, Score),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TournamentRefusal {
+    #[error("Only the organiser can do that.")]
+    NotOrganiser,
+    #[error("That tournament is over.")]
+    Over,
+    #[error("A round robin takes no entries once it has started.")]
+    EntriesClosed,
+    #[error("A tournament has {MOST_ENTRANTS} players at most.")]
+    Full,
+    #[error("A tournament needs two players or more.")]
+    TooFew,
+    #[error("That game is not one of this tournament's.")]
+    NoSuchBoard,
+    #[error("That tournament's log is too long for more changes.")]
+    TooManyEvents,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+pub enum TournamentEvent {
+    Opened {
+        at: Millis,
+        organiser: Name,
+        plan: Plan,
+    },
+    Entered {
+        at: Millis,
+        name: Name,
+    },
+    Left {
+        at: Millis,
+        name: Name,
+    },
+    Started {
+        at: Millis,
+        rounds: u8,
+    },
+    /// It is stored together with the first events of its games.
+    Paired {
+        at: Millis,
+        boards: Vec<Board>,
+        byes: Vec<usize>,
+    },
+    Corrected {
+        at: Millis,
+        game: GameId,
+        score: Score,
+    },
+    Finished {
+        at: Millis,
+    },
+    Cancelled {
+        at: Millis,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Open,
+    Playing,
+    Finished,
+    Cancelled,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: Name,
+    pub has_left: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Round {
+    pub at: Millis,
+    pub boards: Vec<Board>,
+    pub byes: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tournament {
+    pub id: u64,
+    pub seq: Seq,
+    pub organiser: Name,
+    pub plan: Plan,
+    pub stage: Stage,
+    pub entrants: Vec<Entrant>,
+    /// Fixed at the start.
+    pub rounds_in_all: Option<u8>,
+    pub rounds: Vec<Round>,
+    pub corrections: Results,
+}
+
+/// What a tournament does next, with no command from anyone.
+pub enum Due {
+    Round(Pairing),
+    End,
+}
+
+impl Tournament {
+    /// None unless `first` opens it.
+    pub fn begin(id: u64, first: &TournamentEvent) -> Option<Tournament> {
+        let TournamentEvent::Opened { organiser, plan, .. } = first.clone() else { return None };
+        let (stage, rounds_in_all) = (Stage::Open, plan.rounds);
+        let (entrants, rounds, corrections) = Default::default();
+        Some(Tournament {
+            id,
+            seq: 1,
+            organiser,
+            plan,
+            stage,
+            entrants,
+            rounds_in_all,
+            rounds,
+            corrections,
+        })
+    }
+
+    fn place(&self, name: &Name) -> Option<usize> {
+        self.entrants.iter().position(|entrant| entrant.name.is_same(name))
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self.stage, Stage::Finished | Stage::Cancelled)
+    }
+
+    pub fn boards(&self) -> impl Iterator<Item = &Board> {
+        self.rounds.iter().flat_map(|round| &round.boards)
+    }
+
+    /// The organiser's word goes before the game's own.
+    pub(super) fn result(&self, game: GameId, results: &Results) -> Option<(Score, Millis)> {
+        self.corrections.get(&game).or(results.get(&game)).copied()
+    }
+
+    /// None where it is as the command would have it already, so that a retry is safe.
+    pub fn decide(
+        &self,
+        by: &Name,
+        command: &TournamentCommand,
+        at: Millis,
+    ) -> Result<Option<TournamentEvent>, TournamentRefusal> {
+        use {
+            TournamentCommand as Command, TournamentEvent as Event, TournamentRefusal as Refusal,
+        };
+        let (name, place) = (by.clone(), self.place(by));
+        let is_in = place.is_some_and(|place| !self.entrants[place].has_left);
+        let is_for_organiser = !matches!(command, Command::Enter | Command::Leave);
+        Ok(Some(match *command {
+            _ if is_for_organiser && !by.is_same(&self.organiser) => {
+                return Err(Refusal::NotOrganiser);
+            }
+            Command::Enter | Command::Correct(..) if self.seq >= MOST_EVENTS => {
+                return Err(Refusal::TooManyEvents);
+            }
+            Command::Correct(game, score) => {
+                self.boards().find(|board| board.game == game).ok_or(Refusal::NoSuchBoard)?;
+                Event::Corrected { at, game, score }
+            }
+            _ if self.is_over() => return Err(Refusal::Over),
+            Command::Enter if is_in => return Ok(None),
+            Command::Enter
+                if (self.stage, self.plan.format) == (Stage::Playing, Format::RoundRobin) =>
+            {
+                return Err(Refusal::EntriesClosed);
+            }
+            Command::Enter if place.is_none() && self.entrants.len() >= MOST_ENTRANTS => {
+                return Err(Refusal::Full);
+            }
+            Command::Enter => Event::Entered { at, name },
+            Command::Leave if is_in => Event::Left { at, name },
+            Command::Leave => return Ok(None),
+            Command::Start if self.stage == Stage::Playing => return Ok(None),
+            Command::Start if self.entrants.len() < 2 => return Err(Refusal::TooFew),
+            Command::Start => Event::Started { at, rounds: self.suitable_rounds() },
+            Command::Cancel => Event::Cancelled { at },
+        }))
+    }
+
+    fn suitable_rounds(&self) -> u8 {
+        let players = self.entrants.len();
+        let all_play_all = (players.next_multiple_of(2) - 1) as u8;
+        // One round more than it takes to leave a single player unbeaten.
+        let enough = players.next_power_of_two().ilog2() as u8 + 1;
+        match self.plan.format {
+            Format::RoundRobin => all_play_all,
+            Format::Swiss => self.plan.rounds.unwrap_or(enough).min(all_play_all),
+        }
+    }
+
+    pub fn due(&self, results: &Results, now: Millis) -> Option<Due> {
+        let rounds = self.rounds_in_all.filter(|_| self.stage == Stage::Playing)?;
+        let mut rested_at = 0;
+        for board in self.rounds.last().iter().flat_map(|round| &round.boards) {
+            rested_at = rested_at.max(self.result(board.game, results)?.1 + self.plan.break_ms);
+        }
+        if self.rounds.len() >= rounds.into() {
+            return Some(Due::End);
+        }
+        (now >= rested_at).then(|| pairing::next_round(self, results).map_or(Due::End, Due::Round))
+    }
+
+    pub fn evolve(&mut self, event: &TournamentEvent) {
+        self.seq += 1;
+        match event.clone() {
+            TournamentEvent::Opened { .. } => {}
+            TournamentEvent::Entered { name, .. } => match self.place(&name) {
+                Some(place) => self.entrants[place].has_left = false,
+                None => self.entrants.push(Entrant { name, has_left: false }),
+            },
+            TournamentEvent::Left { name, .. } => match self.place(&name) {
+                Some(place) if self.stage == Stage::Open => drop(self.entrants.remove(place)),
+                Some(place) => self.entrants[place].has_left = true,
+                None => {}
+            },
+            TournamentEvent::Started { rounds, .. } => {
+                (self.stage, self.rounds_in_all) = (Stage::Playing, Some(rounds));
+            }
+            TournamentEvent::Paired { at, mut boards, mut byes } => {
+                let is_entrant = |place: &usize| *place < self.entrants.len();
+                boards.retain(|board| board.players.iter().all(is_entrant));
+                byes.retain(is_entrant);
+                self.rounds.push(Round { at, boards, byes });
+            }
+            TournamentEvent::Corrected { at, game, score } => {
+                self.corrections.insert(game, (score, at));
+            }
+            TournamentEvent::Finished { .. } => self.stage = Stage::Finished,
+            TournamentEvent::Cancelled { .. } => self.stage = Stage::Cancelled,
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A line of chat.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+const MOST_CHARACTERS: usize = 500;
+
+/// A user's text, safe to print. It is one word wide, so that events stay small.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Chat(Arc<String>);
+
+/// Why a text cannot be said.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadChat {
+    #[error("There is nothing to say.")]
+    Empty,
+    #[error("A message may have {MOST_CHARACTERS} characters at most.")]
+    TooLong,
+    #[error("A message may not have control characters.")]
+    Control,
+}
+
+/// Whether a terminal would act on the character, or change the direction of other text for it.
+pub(super) fn steers_text(mark: char) -> bool {
+    mark.is_control() || matches!(mark, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+impl TryFrom<String> for Chat {
+    type Error = BadChat;
+
+    fn try_from(text: String) -> Result<Chat, BadChat> {
+        if text.trim().is_empty() {
+            Err(BadChat::Empty)
+        } else if text.chars().count() > MOST_CHARACTERS {
+            Err(BadChat::TooLong)
+        } else if text.chars().any(|mark| mark != '\t' && steers_text(mark)) {
+            Err(BadChat::Control)
+        } else {
+            Ok(Chat(Arc::new(text)))
+        }
+    }
+}
+
+impl Chat {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Chat {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}

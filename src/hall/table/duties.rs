@@ -1,0 +1,64 @@
+//! What a table does by itself: it logs outages, calls flags, and plays for the bot.
+
+use super::{Need, Round, Stage, Table};
+use crate::game::{Action, GameId, Millis, Seq};
+use crate::hall::{Client, Op, Order, Problem};
+use crate::protocol::Unavailable;
+use crate::rules::Move;
+
+/// How long a duty waits after the store has failed it.
+pub(super) const RETRY_MS: Millis = 1_000;
+
+fn duty(game: GameId, op: Op) -> Order {
+    Order { game, op, from: Client::new(), ticket: 0 }
+}
+
+impl Table {
+    /// Puts an outage or a fallen flag before every other order. None if the heart must beat first.
+    pub(super) fn queue_clock_duty(&mut self, Round { house, now, .. }: Round<'_>) -> Option<()> {
+        if let Some(game) = &self.game
+            && let Some(deadline) = game.deadline()
+        {
+            let downtime = house.heart.downtime(game.last_at(), now)?;
+            if downtime > 0 || deadline <= now {
+                self.queue.push_front(duty(game.id(), Op::Tend { downtime }));
+            }
+        }
+        Some(())
+    }
+
+    pub fn heard_heart(&mut self, is_stored: bool) {
+        (self.stage, self.outage) =
+            (Stage::Ready, (!is_stored).then_some(Unavailable::CannotWrite));
+    }
+
+    /// The bot answers an offer in the same append, so it is never seen to be open.
+    pub(super) fn queue_bot_answer(&mut self) {
+        if let Some(game) = &self.game
+            && let Some(action) = game.bot_answer()
+        {
+            self.queue.push_front(duty(game.id(), Op::Bot { action, seen: game.seq() }));
+        }
+    }
+
+    /// With `seen`, the move is dropped if the game has moved on, so the bot moves once.
+    pub fn thought(&mut self, game: GameId, seen: Seq, played: Option<Move>) {
+        let op = |played| Op::Bot { action: Action::Move(played), seen };
+        self.queue.extend(played.map(|played| duty(game, op(played))));
+        (self.is_thinking, self.due) = (false, Some(crate::hall::now() + RETRY_MS));
+    }
+
+    /// Sets the next deadline of a table that has nothing to append.
+    pub(super) fn plan_duties(&mut self, now: Millis, has_failed: bool) -> Option<Need> {
+        self.due = self.game.as_ref().and_then(|game| game.deadline());
+        let game = self.game.as_ref()?;
+        let level = game.bot().filter(|&(seat, _)| seat == game.mover()).map(|(_, level)| level);
+        if has_failed {
+            self.due = (self.due.is_some() || level.is_some()).then_some(now + RETRY_MS);
+            return None;
+        }
+        let problem = Problem::of(game, level.filter(|_| !self.is_thinking)?, now);
+        self.is_thinking = true;
+        Some(Need::Think(game.seq(), Box::new(problem)))
+    }
+}

@@ -1,0 +1,162 @@
+//! What a client can ask of the club, and what it is told in return.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Page;
+use crate::bot::Advice;
+use crate::club::{Plan, Rating, Remark, Standings, Tournament, TournamentCommand};
+use crate::game::{Chat, GameId, Key, Millis, Name, TimeControl, Variant, View};
+use crate::rules::Kind;
+
+/// A request about people rather than one game's moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Name(Name),
+    Register(Name, Password),
+    Login(Name, Password),
+    Relogin(Name, Key),
+    Token,
+    Password(Password),
+    Logout,
+    Who {
+        page: u64,
+    },
+    Play(Seek, Option<Key>),
+    Rematch(Option<Key>),
+    /// Refuses a challenge.
+    TurnDown,
+    Say(Chat),
+    Tell(Name, Chat),
+    Talk,
+    /// With no name it only lists them.
+    Mute(Option<Name>),
+    Unmute(Name),
+    Top {
+        kind: Kind,
+        page: u64,
+    },
+    Profile(Option<Name>),
+    Organise(Plan),
+    Tournament(u64, TournamentCommand),
+    Tournaments {
+        page: u64,
+    },
+    Standings(Option<u64>),
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Password(pub String);
+
+impl fmt::Debug for Password {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Password(hidden)")
+    }
+}
+
+/// The kind of game that somebody is looking for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seek {
+    pub variant: Variant,
+    pub clock: Option<TimeControl>,
+    pub is_rated: bool,
+}
+
+/// The reply to an errand.
+#[derive(Debug)]
+pub enum Report {
+    /// With the account's unfinished games, and the challenges to it.
+    LoggedIn {
+        name: Name,
+        is_new: bool,
+        games: Vec<View>,
+    },
+    Token(Name, Key),
+    PasswordSet,
+    LoggedOut,
+    Who {
+        people: Page<Visitor>,
+        connections: usize,
+    },
+    Told(Name),
+    Talked(Box<View>),
+    Talk(Box<View>, Vec<Remark>),
+    Muted(Vec<String>),
+    Top(Kind, Page<(Name, Rating)>),
+    Profile(Profile),
+    Tournaments(Page<Tournament>),
+    /// With the reader's name.
+    Standings(Standings, Name),
+    Hint(Box<View>, Advice),
+}
+
+/// Somebody with a name who is connected.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Visitor {
+    pub name: Name,
+    /// The latest two-player game that they sit at, unless it has finished.
+    pub game: Option<GameId>,
+    /// In Othello.
+    pub rating: Option<Rating>,
+}
+
+#[derive(Debug)]
+pub struct Profile {
+    pub name: Name,
+    pub since: Millis,
+    pub is_online: bool,
+    pub is_banned: bool,
+    pub ratings: [(Kind, Rating); 2],
+    pub games: Page,
+}
+
+/// A message for one person, or for those at one game. It reaches them on any server.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Word {
+    Told {
+        from: Name,
+        text: Chat,
+    },
+    Talk {
+        game: GameId,
+        from: Name,
+        text: Chat,
+    },
+    Challenge {
+        game: GameId,
+        from: Name,
+        seek: Seek,
+        rematch_of: Option<GameId>,
+    },
+    Rated {
+        game: GameId,
+        variant: Variant,
+        before: i32,
+        after: i32,
+    },
+    /// With no game, it is a bye.
+    Paired {
+        tournament: u64,
+        round: usize,
+        game: Option<(GameId, Name)>,
+    },
+    TournamentOver {
+        tournament: u64,
+        is_cancelled: bool,
+    },
+    /// Somebody has registered the name that this guest was using.
+    NameTaken(Name),
+}
+
+impl Word {
+    /// Whoever it comes from, if that is somebody who can be muted.
+    pub fn sender(&self) -> Option<&Name> {
+        match self {
+            Word::Told { from, .. } | Word::Talk { from, .. } | Word::Challenge { from, .. } => {
+                Some(from)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The club's replies and notices in `style json`.
+
+use super::json::{about, board};
+use super::{Page, Profile, Report, Visitor, Word};
+use crate::club::{Board, Rating, Standings, Tournament};
+use crate::game::Variant;
+use crate::game::json::{by_seat, with_name, with_stakes};
+use crate::game::object::{Fields, Json, List, Object, Serialized};
+
+pub(super) fn report<'a>(ok: Object<'a>, report: &Report) -> Object<'a> {
+    match report {
+        Report::LoggedIn { name, games, .. } => {
+            let boards = games.iter().map(|view| Fields::new(move |object| board(object, view)));
+            let on_move = games.iter().filter(|view| view.awaits(name)).map(|view| view.game);
+            ok.with("name", name).with("games", List(boards)).with("on_move", List(on_move))
+        }
+        Report::Token(name, token) => {
+            ok.with("name", name).with("token", Serialized(token.reveal()))
+        }
+        Report::PasswordSet | Report::LoggedOut | Report::Told(_) => ok,
+        Report::Who { people, connections } => {
+            with_page(ok.with("connections", *connections), "people", people, with_visitor)
+        }
+        Report::Talked(view) => about(ok, view),
+        Report::Talk(view, remarks) => {
+            let remarks = remarks.iter().map(|remark| {
+                Fields::new(|object| {
+                    with_name(object, &remark.name).with("at", remark.at).with("text", &remark.text)
+                })
+            });
+            about(ok, view).with("talk", List(remarks))
+        }
+        Report::Muted(names) => ok.with("muted", Serialized(names)),
+        Report::Top(kind, page) => {
+            with_page(ok.with("kind", kind.name()), "players", page, |object, (name, rating)| {
+                with_rating(object.with("name", name), rating)
+            })
+        }
+        Report::Profile(profile) => with_profile(ok, profile),
+        Report::Tournaments(page) => with_page(ok, "tournaments", page, with_tournament),
+        Report::Standings(standings, _) => with_standings(ok, standings),
+        Report::Hint(view, advice) => about(ok, view)
+            .with("move", advice.played)
+            .with_some("lead", advice.lead)
+            .with_some("exact", advice.lead.map(|_| advice.is_exact)),
+    }
+}
+
+fn with_page<'a, T>(
+    object: Object<'a>,
+    name: &'static str,
+    page: &Page<T>,
+    fill: impl for<'b> Fn(Object<'b>, &T) -> Object<'b>,
+) -> Object<'a> {
+    let entries = page.entries.iter().map(|entry| Fields::new(|object| fill(object, entry)));
+    object.with(name, List(entries)).with("page", page.number).with("more", page.has_more)
+}
+
+fn with_visitor<'a>(object: Object<'a>, visitor: &Visitor) -> Object<'a> {
+    with_name(object, &visitor.name)
+        .with("playing", visitor.game)
+        .with("rating", visitor.rating.map(|rating| rating.rounded()))
+}
+
+fn with_rating<'a>(object: Object<'a>, rating: &Rating) -> Object<'a> {
+    let [losses, draws, wins] = rating.tally;
+    object
+        .with("rating", rating.rounded())
+        .with("deviation", rating.deviation.round() as i32)
+        .with("provisional", rating.is_provisional())
+        .with("wins", wins)
+        .with("draws", draws)
+        .with("losses", losses)
+}
+
+fn with_profile<'a>(object: Object<'a>, profile: &Profile) -> Object<'a> {
+    let ratings = Fields::new(|object| {
+        profile.ratings.iter().fold(object, |object, (kind, rating)| {
+            object.with(kind.name(), Fields::new(|object| with_rating(object, rating)))
+        })
+    });
+    object
+        .with("name", &profile.name)
+        .with("since", profile.since)
+        .with("online", profile.is_online)
+        .with("banned", profile.is_banned)
+        .with("ratings", ratings)
+        .with("games", List(profile.games.entries.iter()))
+}
+
+fn with_variant(object: Object<'_>, variant: Variant) -> Object<'_> {
+    object.with("kind", variant.kind().name()).with("size", variant.start().size())
+}
+
+fn with_tournament<'a>(object: Object<'a>, tournament: &Tournament) -> Object<'a> {
+    let plan = tournament.plan;
+    let object = object
+        .with("tournament", tournament.id)
+        .with("status", Serialized(tournament.stage))
+        .with("format", Serialized(plan.format))
+        .with("organiser", &tournament.organiser);
+    with_stakes(with_variant(object, plan.variant), plan.clock, plan.is_rated)
+        .with("entrants", tournament.entrants.len())
+        .with("round", tournament.rounds.len())
+        .with("rounds", tournament.rounds_in_all)
+}
+
+fn points(halves: u32) -> impl Json + Copy {
+    Serialized(f64::from(halves) / 2.0)
+}
+
+fn with_standings<'a>(object: Object<'a>, standings: &Standings) -> Object<'a> {
+    let tournament = &standings.tournament;
+    let (kind, name) = (tournament.plan.variant.kind(), |it: usize| &tournament.entrants[it].name);
+    let rows = standings.rows.iter().map(|row| {
+        Fields::new(move |object| {
+            object
+                .with("place", row.place)
+                .with("name", name(row.player))
+                .with("points", points(row.halves))
+                .with("discs", row.discs)
+                .with("buchholz", points(row.opponents_halves))
+                .with("games", row.games)
+                .with("left", tournament.entrants[row.player].has_left)
+        })
+    });
+    let pairing = |&Board { game, players }: &Board| {
+        Fields::new(move |object| {
+            let score = standings.scores.get(&game);
+            object
+                .with("game", game)
+                .with("players", by_seat(kind, players.map(name)))
+                .with("points", score.map(|it| by_seat(kind, it.halves.map(u32::from).map(points))))
+                .with("discs", score.map(|it| by_seat(kind, it.discs)))
+                .with("corrected", tournament.corrections.contains_key(&game))
+        })
+    };
+    let rounds = tournament.rounds.iter().map(|round| {
+        Fields::new(move |object| {
+            let byes = round.byes.iter().map(|&player| name(player));
+            object.with("games", List(round.boards.iter().map(pairing))).with("byes", List(byes))
+        })
+    });
+    with_tournament(object, tournament).with("standings", List(rows)).with("pairings", List(rounds))
+}
+
+pub(super) fn word<'a>(object: Object<'a>, word: &Word) -> Object<'a> {
+    let notice = |name: &'static str| object.with("notice", name);
+    match *word {
+        Word::Told { ref from, ref text } => with_name(notice("told"), from).with("text", text),
+        Word::Talk { game, ref from, ref text } => {
+            with_name(notice("talk").with("game", game), from).with("text", text)
+        }
+        Word::Challenge { game, ref from, seek, rematch_of } => {
+            let object = with_name(notice("challenge").with("game", game), from);
+            with_stakes(with_variant(object, seek.variant), seek.clock, seek.is_rated)
+                .with_some("rematch_of", rematch_of)
+        }
+        Word::Rated { game, variant, before, after } => notice("rated")
+            .with("game", game)
+            .with("kind", variant.kind().name())
+            .with("rating", after)
+            .with("change", after - before),
+        Word::Paired { tournament, round, ref game } => notice("paired")
+            .with("tournament", tournament)
+            .with("round", round)
+            .with("game", game.as_ref().map(|&(game, _)| game))
+            .with("opponent", game.as_ref().map(|(_, opponent)| opponent)),
+        Word::TournamentOver { tournament, is_cancelled } => {
+            notice("tournament-over").with("tournament", tournament).with("cancelled", is_cancelled)
+        }
+        Word::NameTaken(ref name) => notice("name-taken").with("name", name),
+    }
+}

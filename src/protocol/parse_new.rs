@@ -1,0 +1,118 @@
+//! The arguments of the commands that start a game: what is played, against whom, and on what terms.
+
+use super::words::{Words, number};
+use super::{Errand, Failure, Request, Seating, Seek};
+use crate::bot::Level;
+use crate::game::{Conditions, Name, Opponent, Start, TimeControl, Variant};
+use crate::rules::{Kind, Seat, othello, spot};
+
+pub(super) fn variant(words: &mut Words<'_>) -> Result<Variant, Failure> {
+    Ok(match words.one_of(&Kind::ALL.map(|kind| (kind.name(), kind)))? {
+        Kind::Othello => Variant::Othello,
+        Kind::Spot => Variant::Spot(
+            words.take("a size from 2 to 50", |it| spot::Size::new(number(it)?))?.get(),
+        ),
+    })
+}
+
+pub(super) fn new_game(words: &mut Words<'_>) -> Result<Request, Failure> {
+    let mut start = variant(words)?.start();
+    let kind = start.kind();
+    let seating = seating(words, |words| {
+        let is_set_up = kind == Kind::Othello && words.has("from");
+        if is_set_up {
+            start = Start::Othello(set_up(words)?);
+        }
+        Ok(is_set_up)
+    })?;
+    Ok(Request::New { start, seating: Box::new(seating.for_kind(kind)?) })
+}
+
+/// With an opponent named, `play` can only mean `new`.
+pub(super) fn play(words: &mut Words<'_>) -> Result<Request, Failure> {
+    if words.includes("vs") {
+        return new_game(words);
+    }
+    let variant = if words.is_empty() { Variant::Othello } else { variant(words)? };
+    let (mut conditions, mut key) = (Conditions::default(), None);
+    loop {
+        if key.is_none() && words.has("key") {
+            key = Some(words.key()?);
+        } else if !stakes(words, &mut conditions)? {
+            let seek = Seek { variant, clock: conditions.clock, is_rated: conditions.is_rated };
+            return Ok(Request::Errand(Box::new(Errand::Play(seek, key))));
+        }
+    }
+}
+
+/// Takes `clock 5+3` or `rated`, if one comes next.
+pub(super) fn stakes(words: &mut Words<'_>, conditions: &mut Conditions) -> Result<bool, Failure> {
+    if conditions.clock.is_none() && words.has("clock") {
+        let mut text = words.take("a clock such as 5+3", Some)?.to_owned();
+        while let Some(more) =
+            words.maybe(|word| (text.ends_with('+') || word.starts_with('+')).then_some(word))
+        {
+            text += more;
+        }
+        let rule =
+            "A clock is minutes (up to 1440) and seconds added a move (up to 3600), as in 5+3.";
+        conditions.clock = Some(TimeControl::parse(&text).ok_or_else(|| words.wrong(rule))?);
+    } else if !conditions.is_rated && words.has("rated") {
+        conditions.is_rated = true;
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
+}
+
+fn opponent(words: &mut Words<'_>) -> Result<Opponent, Failure> {
+    if words.has("anyone") {
+        return Ok(Opponent::Anyone);
+    } else if !words.has("bot") {
+        let read =
+            |word: &str| Name::new(word.trim_end_matches('*')).ok().filter(|it| !it.is_anonymous());
+        return words.take("anyone, bot or a player's name", read).map(Opponent::Named);
+    }
+    let level = words.maybe(number).map_or(Some(Level::USUAL), Level::new);
+    level.map(Opponent::Bot).ok_or_else(|| words.wrong("The bot's level is from 1 to 5."))
+}
+
+/// The options of `new` in any order, among any that `other` takes.
+pub(super) fn seating(
+    words: &mut Words<'_>,
+    mut other: impl FnMut(&mut Words<'_>) -> Result<bool, Failure>,
+) -> Result<Seating, Failure> {
+    let (mut is_pair, mut named, mut key) = (false, None, None);
+    let mut conditions = Conditions::default();
+    loop {
+        if !is_pair && words.has("vs") {
+            (is_pair, conditions.opponent) = (true, opponent(words)?);
+        } else if named.is_none() && words.has("as") {
+            let seats =
+                Kind::ALL.map(|kind| Seat::BOTH.map(|seat| (seat.name(kind), (kind, seat))));
+            named = Some(words.one_of(seats.as_flattened())?);
+        } else if key.is_none() && words.has("key") {
+            key = Some(words.key()?);
+        } else if !stakes(words, &mut conditions)? && !other(words)? {
+            break;
+        }
+    }
+    if (named.is_some() || conditions.is_rated) && !is_pair {
+        return Err(words.wrong("In a solo game you have both seats. Add \"vs anyone\"."));
+    }
+    let (named_for, seat) = named.unzip();
+    Ok(Seating { seat: seat.or(is_pair.then_some(Seat::First)), named_for, key, conditions })
+}
+
+/// A board, perhaps with blanks between its rows, and the side to move.
+fn set_up(words: &mut Words<'_>) -> Result<othello::Position, Failure> {
+    let mut cells = String::new();
+    while cells.len() < 64 {
+        let is_cells = |word: &&str| word.chars().all(|cell| "-BWbw".contains(cell));
+        cells +=
+            words.take("a board of 64 of -BW, then B or W", |word| Some(word).filter(is_cells))?;
+    }
+    let turn = words.one_of(&[("B", Seat::First), ("W", Seat::Second)])?;
+    othello::Position::from_cells(&cells, turn)
+        .ok_or_else(|| words.wrong("A board is exactly 64 of -BW."))
+}

@@ -1,0 +1,114 @@
+//! A game's refusals in words.
+
+use std::time::Duration;
+
+use super::text::sentences;
+use super::{Code, Failure};
+use crate::game::{Refusal, Terms, View};
+use crate::rules::{IllegalMove, Kind, Move};
+
+pub(super) fn refused(refusal: Refusal, view: &View) -> Failure {
+    let game = view.game;
+    let (code, message) = match refusal {
+        Refusal::SeqBeyondLog => {
+            (Code::BadArgument, format!("The last event of game {game} is number {}.", view.seq))
+        }
+        Refusal::MovesBeyondLine { moves } => (
+            Code::BadArgument,
+            format!("Game {game} has only {}.", sentences::count(moves, "move")),
+        ),
+        Refusal::Stale => {
+            (Code::Stale, "The game has changed since that event. Type \"board\".".into())
+        }
+        Refusal::GameFull => (
+            Code::GameFull,
+            format!("Game {game} has no free seat. To look on, type: watch {game}"),
+        ),
+        Refusal::NotStarted => (
+            Code::NotStarted,
+            format!("Nobody has joined yet. Your opponent should type: join {game}"),
+        ),
+        Refusal::GameOver => (
+            Code::GameOver,
+            format!(
+                "Game {game} is over. Type \"new {}\" for another.",
+                view.variant()
+            ),
+        ),
+        Refusal::NotYourTurn => {
+            (Code::NotYourTurn, "It is not your turn. Wait for your opponent's move.".into())
+        }
+        Refusal::Illegal(played, why) => (Code::IllegalMove, illegal(played, why, view)),
+        Refusal::IllegalInRun(index, played, why) => (
+            Code::IllegalMove,
+            format!("None was played. Number {} of them, {played}, is illegal: {why}.", index + 1),
+        ),
+        Refusal::SoloOnly => {
+            (Code::BadArgument, "Against an opponent, send one move at a time.".into())
+        }
+        Refusal::NothingToUndo => (Code::NothingToUndo, "You have no move to take back.".into()),
+        Refusal::NoOffer => (Code::NoOffer, "No offer is open.".into()),
+        Refusal::OwnOffer => {
+            (Code::NoOffer, "The offer is yours. Wait for the answer, or type \"withdraw\".".into())
+        }
+        Refusal::OpponentsOffer => {
+            (Code::NoOffer, "The offer is your opponent's. Type \"accept\" or \"decline\".".into())
+        }
+        Refusal::OfferOpen(offer) => {
+            let (maker, other) =
+                (offer.seat.title(view.kind()), offer.seat.other().title(view.kind()));
+            let what = if offer.terms == Terms::Draw { "a draw" } else { "an undo" };
+            let ways =
+                format!("{other} can type \"accept\" or \"decline\", and {maker} \"withdraw\"");
+            (Code::OfferOpen, format!("{maker} has offered {what}. {ways}."))
+        }
+        Refusal::Reserved => {
+            let rival = view.conditions().challenged().map(|name| name.marked()).unwrap_or_default();
+            let way_in = match view.conditions().rematch_of() {
+                Some(old) => format!("type: rematch {old}"),
+                None if rival.ends_with('*') => "log in first.".to_owned(),
+                None => format!("first type: name {rival}"),
+            };
+            (Code::NotInvited, format!("Game {game} is for {rival}. If that is you, {way_in}"))
+        }
+        Refusal::AccountsOnly => return Failure::not_logged_in("A rated game"),
+        Refusal::OwnGame => (Code::BadArgument, format!("That game is yours. Type: resume {game}")),
+        Refusal::NotChallenged => (Code::NoOffer, format!("Game {game} is no open challenge to you.")),
+        Refusal::ClaimOnOwnTurn => (Code::NotAbandoned, "It is your move. Play it first.".into()),
+        Refusal::OpponentIsHere => (Code::NotAbandoned, "Your opponent is still here.".into()),
+        Refusal::ClaimTooSoon { wait } => {
+            let message = format!("Your opponent has {} s more to come back.", wait.div_ceil(1_000));
+            let retry = Some(Duration::from_millis(wait));
+            return Failure { retry, ..Failure::new(Code::NotAbandoned, message) };
+        }
+        Refusal::TooManyEvents => (
+            Code::TooManyEvents,
+            "This game's log is too long for more undos, offers and chat. You can still move or resign."
+                .into(),
+        ),
+    };
+    Failure::new(code, message)
+}
+
+fn illegal(played: Move, why: IllegalMove, view: &View) -> String {
+    let instead = match (played, why) {
+        (Move::Spot(mut opposite), IllegalMove::Occupied | IllegalMove::NoSpot) => {
+            opposite.put = !opposite.put;
+            format!("The move on that cell is: {opposite}")
+        }
+        _ => how_to_move(view),
+    };
+    format!("You cannot play {played}: {why}. {instead}")
+}
+
+pub(super) fn how_to_move(view: &View) -> String {
+    match view.kind() {
+        Kind::Othello if view.turn.is_some() => {
+            format!("Type one of: {}", sentences::squares(view))
+        }
+        Kind::Othello => "The squares are a1 to h8.".to_owned(),
+        Kind::Spot => {
+            format!("Type a row and a column from 1 to {}, then + or -.", view.position.size())
+        }
+    }
+}

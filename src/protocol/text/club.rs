@@ -1,0 +1,179 @@
+//! The club's replies and notices in words.
+
+use super::sentences::{self, count};
+use super::{listing, standings};
+use crate::bot::Advice;
+use crate::club::Rating;
+use crate::game::{Name, Status, View};
+use crate::protocol::{Page, Profile, Report, Visitor, Word};
+use crate::rules::{Kind, Seat};
+
+pub(super) fn report(report: &Report) -> String {
+    match report {
+        Report::LoggedIn { name, is_new: true, .. } => format!(
+            "Welcome, {name}. You are registered and logged in. Next time, type: login {name} PASSWORD\n"
+        ),
+        Report::LoggedIn { name, games, .. } => {
+            let games: String = games.iter().map(|view| waiting_game(view, name)).collect();
+            format!("Welcome back, {name}.\n{games}")
+        }
+        Report::Token(name, token) => {
+            format!("To log in without your password, type: relogin {name} {}\n", token.reveal())
+        }
+        Report::PasswordSet => {
+            "Your password is changed, and your other logins have ended.\n".into()
+        }
+        Report::LoggedOut => "You are logged out, and have left your games.\n".to_owned(),
+        Report::Who { people, connections } => who(people, *connections),
+        Report::Told(name) => format!("You told {}.\n", name.marked()),
+        Report::Talked(view) if view.status == Status::Finished => {
+            "You told those here.\n".to_owned()
+        }
+        Report::Talked(_) => "You told the watchers. The players do not hear it.\n".to_owned(),
+        Report::Talk(_, remarks) if remarks.is_empty() => "No watcher has spoken.\n".to_owned(),
+        Report::Talk(_, remarks) => remarks
+            .iter()
+            .map(|it| format!("{}  {}: {}\n", sentences::time(it.at), it.name.marked(), it.text))
+            .collect(),
+        Report::Muted(names) if names.is_empty() => "You have muted nobody.\n".to_owned(),
+        Report::Muted(names) => format!("You do not hear: {}\n", names.join(", ")),
+        Report::Top(kind, page) => top(*kind, page),
+        Report::Profile(found) => profile(found),
+        Report::Tournaments(page) => standings::list(page),
+        Report::Standings(found, reader) => standings::table(found, reader),
+        Report::Hint(_, advice) => hint(advice),
+    }
+}
+
+fn waiting_game(view: &View, reader: &Name) -> String {
+    let names = Seat::BOTH.into_iter().filter_map(|seat| view.name(seat));
+    let rival = names.into_iter().find(|name| !name.is_same(reader)).map(Name::marked);
+    let game = view.game;
+    match (view.status, rival) {
+        (Status::Waiting, Some(rival)) => {
+            let verb = view
+                .conditions()
+                .rematch_of()
+                .map_or(format!("join {game}"), |it| format!("rematch {it}"));
+            format!("Game {game}: {rival} challenges you. Type: {verb}\n")
+        }
+        (_, None) => format!("Game {game}: Nobody has joined yet. Type: resume {game}\n"),
+        (_, Some(rival)) if view.awaits(reader) => {
+            format!("Game {game}: It is your move against {rival}. Type: resume {game}\n")
+        }
+        (_, Some(rival)) => format!("Game {game}: {rival} is to move. Type: resume {game}\n"),
+    }
+}
+
+fn rating(rating: &Rating) -> String {
+    format!("{}{}", rating.rounded(), if rating.is_provisional() { "?" } else { "" })
+}
+
+fn who(people: &Page<Visitor>, connections: usize) -> String {
+    let row = |visitor: &Visitor| {
+        let rated = visitor.rating.as_ref().map(rating).unwrap_or_default();
+        let doing = visitor.game.map(|game| format!("at game {game}")).unwrap_or_default();
+        format!("  {:21} {rated:5} {doing}", visitor.name.marked()).trim_end().to_owned() + "\n"
+    };
+    let rows: String = people.entries.iter().map(row).collect();
+    let connections = count(connections, "connection");
+    match rows.is_empty() {
+        true => format!("{connections}, and no names to show. To have one, type: name NAME\n"),
+        false => format!(
+            "{connections}. These have names, and * marks an account:\n{rows}\
+             To challenge one, type: new othello vs NAME{}\n",
+            listing::more(people)
+        ),
+    }
+}
+
+fn top(kind: Kind, page: &Page<(Name, Rating)>) -> String {
+    if page.entries.is_empty() {
+        let game = if kind == Kind::Spot { "spot 5" } else { "othello" };
+        return format!("No ratings are here yet. For one, log in and type: play {game} rated\n");
+    }
+    let row = |((name, rated), place): (&(Name, Rating), u64)| {
+        let [losses, draws, wins] = rated.tally;
+        format!("{place:4}  {name:20} {:6} {wins:5} {draws:5} {losses:5}\n", rating(rated))
+    };
+    let rows: String = page.entries.iter().zip(page.first_place()..).map(row).collect();
+    let note = "A ? marks a rating that is still uncertain.";
+    format!(
+        "      Name                 Rating   Won Drawn  Lost\n{rows}{note}{}\n",
+        listing::more(page)
+    )
+}
+
+fn profile(profile: &Profile) -> String {
+    let state = match profile {
+        Profile { is_banned: true, .. } => "Banned",
+        Profile { is_online: true, .. } => "Here now",
+        _ => "Not here now",
+    };
+    let since = sentences::time(profile.since);
+    let mut out = format!("{}, a member since {since:.10}. {state}.\n", profile.name);
+    for (kind, rated) in &profile.ratings {
+        let (title, [losses, draws, wins]) =
+            (if *kind == Kind::Spot { "Spot" } else { "Othello" }, rated.tally);
+        out += &match rated.games() {
+            0 => format!("{title}: no rated games.\n"),
+            _ => format!(
+                "{title}: {} (deviation {:.0}). Won {wins}, drawn {draws}, lost {losses}.\n",
+                rating(rated),
+                rated.deviation
+            ),
+        };
+    }
+    if profile.games.entries.is_empty() { out } else { out + &listing::page(&profile.games) }
+}
+
+fn hint(advice: &Advice) -> String {
+    let outlook = match (advice.lead, advice.is_exact) {
+        (None, _) => return format!("Try: {}\n", advice.played),
+        (Some(0), true) => "With best play it draws.".to_owned(),
+        (Some(lead @ 1..), true) => format!("With best play it wins by {lead}."),
+        (Some(lead), true) => format!("With best play it loses by {}.", -lead),
+        (Some(-1..=1), false) => "The game looks level.".to_owned(),
+        (Some(lead @ 2..), false) => format!("That side looks about {lead} discs ahead."),
+        (Some(lead), false) => format!("That side looks about {} discs behind.", -lead),
+    };
+    format!("Try {}. {outlook}\n", advice.played)
+}
+
+pub(super) fn word(word: &Word) -> String {
+    match word {
+        Word::Told { from, text } => format!("{} tells you: {text}", from.marked()),
+        Word::Talk { game, from, text } => {
+            format!("Game {game}: {}, watching, says: {text}", from.marked())
+        }
+        Word::Challenge { game, from, rematch_of: Some(old), .. } => format!(
+            "Game {old}: {} offers a rematch. Type \"rematch {old}\" or \"decline {game}\".",
+            from.marked()
+        ),
+        Word::Challenge { game, from, seek, .. } => format!(
+            "{} challenges you to {}{}.\nType \"join {game}\" or \"decline {game}\".",
+            from.marked(),
+            sentences::title(seek.variant),
+            sentences::stakes(seek.clock, seek.is_rated)
+        ),
+        Word::Rated { game, before, after, .. } => {
+            format!("Game {game}: Your rating is now {after} ({:+}).", after - before)
+        }
+        Word::Paired { tournament, round, game: Some((game, opponent)) } => format!(
+            "Tournament {tournament}, round {round}: You play {}, starting now. Type: resume {game}",
+            opponent.marked()
+        ),
+        Word::Paired { tournament, round, game: None } => {
+            format!(
+                "Tournament {tournament}, round {round}: You have a bye, which counts as a win."
+            )
+        }
+        Word::TournamentOver { tournament, is_cancelled } => {
+            let how = if *is_cancelled { "was cancelled" } else { "is over" };
+            format!("Tournament {tournament} {how}. Type: standings {tournament}")
+        }
+        Word::NameTaken(name) => {
+            format!("Somebody has registered the name {name}, so you are \"guest\" again.")
+        }
+    }
+}

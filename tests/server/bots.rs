@@ -1,0 +1,193 @@
+//! The house bot, GTP engines through the bridge, and the client in the docs.
+
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+const RHINO: &str = "/usr/games/gtp-rhino";
+
+/// Plays its first legal move at each turn, up to move `until` or the end. Gives the board.
+fn play_on(client: &mut Client, seat: &str, until: u64) -> Value {
+    loop {
+        let board = client.ok("board");
+        if board["status"] == "finished" || board["moves"].as_u64() >= Some(until) {
+            return board;
+        } else if board["turn"] == seat {
+            let legal = client.ok("L");
+            client.ok(legal["legal"][0].as_str().unwrap());
+        } else {
+            client.read().unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_bot_plays_both_games_to_the_end_and_a_rematch_swaps_seats() {
+    let server = Server::start();
+    let mut client = server.client();
+    for (line, seat, next) in [
+        ("new othello vs bot 3", "black", "white"),
+        ("new spot 4 vs bot as player2", "player2", "player1"),
+    ] {
+        client.ok(line);
+        assert_has(client.events.last().unwrap(), json!({"event": "started", "identity": "bot"}));
+        assert_eq!(play_on(&mut client, seat, 99)["status"], "finished");
+        assert_eq!(client.ok("rematch")["seat"], next);
+        client.ok("resign");
+    }
+    client.refused("new othello vs bot 6", "bad-argument");
+    server.output(&["verify"]);
+}
+
+#[test]
+fn the_bot_grants_undos_declines_draws_and_moves_once_after_a_restart() {
+    let mut server = Server::start();
+    let mut client = server.client();
+    client.ok(&format!("new othello vs bot 5 key {BLACK_KEY}"));
+    client.play(&["f5", "undo", "draw", "d3"]);
+    assert_eq!(
+        tags(&client.events).iter().filter(|&&it| it == "undone" || it == "declined").count(),
+        2
+    );
+    let before = play_on(&mut client, "black", 5);
+    server.crash_and_restart();
+    let moves = || server.output(&["export", "1", "--format", "transcript"]).trim().len() / 2;
+    eventually("the bot has moved with nobody there", || moves() >= 6);
+    assert_has(&server.client().ok("board 1"), json!({"moves": 6, "turn": "black", "offer": null}));
+    assert_eq!(before["status"], "playing");
+}
+
+#[test]
+fn the_bot_minds_its_clock() {
+    let server = Server::start();
+    let mut client = server.client();
+    // At its usual pace it would need half as long again.
+    client.ok("new othello vs bot 5 clock 0.2+0");
+    assert_has(
+        &play_on(&mut client, "black", 99)["result"],
+        json!({"reason": "no-moves", "winner": "white"}),
+    );
+}
+
+#[test]
+fn hints_are_for_solo_games_the_bot_and_finished_games() {
+    let server = Server::start();
+    let mut pair = Pair::start(&server);
+    let moves = random_game(3);
+    pair.play(&moves[..50]);
+    pair.black.refused("hint", "not-allowed");
+    pair.play(&moves[50..]);
+    pair.black.refused("hint", "game-over");
+    pair.black.play(&["replay", "goto 52"]);
+    let hint = pair.black.ok("hint");
+    assert_eq!(hint["exact"], true);
+    pair.black.play(&["fork", hint["move"].as_str().unwrap()]);
+    pair.black.ok("new spot 3 vs bot");
+    let hint = pair.black.ok("hint");
+    pair.black.ok(hint["move"].as_str().unwrap());
+}
+
+struct Program(Child);
+
+impl Program {
+    fn start(command: &mut Command) -> Program {
+        Program(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    fn bridge(server: &Server, flags: &[&str]) -> Program {
+        let mut command = Command::new(BINARY);
+        command.args(["bridge", "--connect", &server.address]).args(flags);
+        Program::start(
+            command.args(["--", RHINO, "--level", "2"]).env("FLIPLOG_PASSWORD", PASSWORD),
+        )
+    }
+
+    fn output(mut self) -> String {
+        eventually("the program ends", || self.0.try_wait().unwrap().is_some());
+        assert!(self.0.wait().unwrap().success());
+        std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap()
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[test]
+#[ignore = "needs gtp-rhino"]
+fn rhino_plays_whole_games_through_the_bridge_with_passes_and_restarts() {
+    let mut server = Server::start();
+    server.client().play(&[&["new othello"], &TO_A_PASS[..]].concat());
+    for seat in ["black", "white"] {
+        let mut client = server.client();
+        let game =
+            client.ok(&format!("fork 1 vs anyone as {seat} clock 10+0 key {BLACK_KEY}"))["game"]
+                .to_string();
+        let bridge = Program::bridge(&server, &["--join", &game]);
+        for until in [20, 21, 40] {
+            play_on(&mut client, seat, until);
+            server.crash_and_restart_in_place();
+            client = server.client();
+            client.ok(&format!("resume {game} {BLACK_KEY}"));
+        }
+        assert_eq!(play_on(&mut client, seat, 99)["result"]["reason"], "no-moves");
+        assert!(tags(&client.log(game.parse().unwrap())).contains(&"passed"));
+        assert_eq!(bridge.output().lines().count(), 2);
+    }
+}
+
+#[test]
+#[ignore = "needs gtp-rhino"]
+fn two_bridges_play_a_tournament_game_and_a_challenge() {
+    let server = Server::start();
+    let mut members = ["ann", "bob"].map(|name| server.member(name));
+    members[0].ok("tournament new robin othello");
+    members.iter_mut().for_each(|member| drop(member.ok("enter 1")));
+    let waiting = Program::bridge(&server, &["--login", "bob", "--wait", "--games", "2"]);
+    members[0].ok("tournament start 1");
+    assert!(
+        Program::bridge(&server, &["--login", "ann", "--wait", "--games", "1"])
+            .output()
+            .starts_with("game 1: ")
+    );
+    assert!(
+        Program::bridge(&server, &["--seek", "new othello vs bob"])
+            .output()
+            .starts_with("game 2: ")
+    );
+    assert_eq!(waiting.output().lines().count(), 4);
+}
+
+#[test]
+fn the_bridge_names_an_engine_that_is_missing_or_dies() {
+    for (engine, cause) in
+        [("no-such-engine", "cannot start no-such-engine"), ("true", "the engine stopped")]
+    {
+        let ran = run(&["bridge", "--connect", "127.0.0.1:0", "--", engine], b"");
+        assert!(ran.code == Some(1) && ran.stderr.contains(cause), "{}", ran.stderr);
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_client_in_the_docs_plays_a_whole_game_across_a_restart() {
+    let page = include_str!("../../docs/bots.md");
+    let source = page.split_once("```python\n").unwrap().1.split_once("```").unwrap().0;
+    let mut server = Server::start();
+    let mut client = server.client();
+    client.ok(&format!("new othello vs anyone key {BLACK_KEY}"));
+    let (host, port) = server.address.split_once(':').unwrap();
+    let program =
+        Program::start(Command::new("python3").args(["-c", source, host, port, "join 1"]));
+    play_on(&mut client, "black", 11);
+    server.crash_and_restart_in_place();
+    client = server.client();
+    client.ok(&format!("resume 1 {BLACK_KEY}"));
+    assert_eq!(play_on(&mut client, "black", 99)["result"]["reason"], "no-moves");
+    assert!(program.output().starts_with("Winner: "));
+}

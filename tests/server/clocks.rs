@@ -1,0 +1,109 @@
+//! Clocks, flags and outages. The figures are checked against the log's own times.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use rustix::process::{Signal, kill_process};
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn number(value: &Value) -> u64 {
+    value.as_u64().unwrap()
+}
+
+#[test]
+fn the_flag_falls_with_both_players_gone_even_after_a_restart() {
+    let mut server = Server::start();
+    let mut pair = Pair::start_with(&server, "clock 0.05+1");
+    assert_eq!(pair.black.notice("turn")["clocks"], json!({"black": 3000, "white": 3000}));
+    drop(pair);
+    server.crash_and_restart();
+    eventually("the flag falls", || server.output(&["log", "1"]).contains("ran out of time"));
+    let board = server.client().ok("board 1");
+    assert_has(&board["result"], json!({"reason": "time", "winner": "white"}));
+    assert_eq!(board["clocks"], json!({"black": 0, "white": 3000}));
+    server.output(&["verify"]);
+}
+
+/// lichess-org/lila 135
+#[test]
+fn after_a_takeback_each_side_has_the_time_that_it_had_there() {
+    let server = Server::start();
+    let mut pair = Pair::start_with(&server, "clock 5+3");
+    sleep(Duration::from_millis(200));
+    pair.play(&["f5", "d6"]);
+    pair.black.notice("turn");
+    let before = pair.black.notice("turn")["clocks"].clone();
+    let spent = number(&pair.black.event("moved")["spent_ms"]);
+    assert!(
+        spent >= 200 && before["black"] == 303_000 - spent && before["black"] != before["white"]
+    );
+    pair.play(&["c3"]);
+    sleep(Duration::from_millis(100));
+    pair.play(&["d3"]);
+    pair.black.ok("undo");
+    pair.black.notices.clear();
+    pair.white.ok("accept");
+    assert_eq!(pair.black.notice("turn")["clocks"], before);
+}
+
+/// The game has less time on its clocks than the server is away for.
+fn assert_outage_is_excused(server: &mut Server, interrupt: impl FnOnce(&mut Server)) {
+    Pair::start_with(server, "clock 0.07+0").black.ok("f5");
+    interrupt(server);
+    let mut pair = Pair::resume(server);
+    pair.white.ok("d6");
+    let log = pair.white.log(1);
+    let excused: u64 = log.iter().filter_map(|event| event["ms"].as_u64()).sum();
+    let (first, second) = (&log[2], log.last().unwrap());
+    assert!(excused >= 4_300, "{log:?}");
+    assert_eq!(second["spent_ms"], number(&second["at"]) - number(&first["at"]) - excused);
+    server.output(&["verify"]);
+}
+
+/// lichess-org/lila 11966
+#[test]
+fn nobody_is_charged_while_the_server_is_down() {
+    assert_outage_is_excused(&mut Server::start(), |server| {
+        server.kill();
+        sleep(Duration::from_millis(4_300));
+        server.launch();
+    });
+}
+
+#[test]
+fn nobody_is_charged_while_the_server_is_frozen() {
+    assert_outage_is_excused(&mut Server::start(), |server| {
+        kill_process(server.pid(), Signal::STOP).unwrap();
+        sleep(Duration::from_millis(4_300));
+        kill_process(server.pid(), Signal::CONT).unwrap();
+    });
+}
+
+/// lichess-org/lila 20318
+#[test]
+fn a_replay_has_the_pauses_and_clocks_that_the_game_had() {
+    let server = Server::start();
+    let mut pair = Pair::start_with(&server, "clock 1+0.5");
+    for (played, pause) in [("f5", 300), ("d6", 20), ("c3", 150)] {
+        sleep(Duration::from_millis(pause));
+        pair.play(&[played]);
+    }
+    pair.black.ok("resign");
+    let live = [pair.white.notice("turn"), pair.black.notices.pop().unwrap()];
+    let mut viewer = server.client();
+    viewer.ok("replay 1");
+    assert_eq!(viewer.ok("auto")["clocks"], json!({"black": 60_000, "white": 60_000}));
+    for (turn, pause) in live.iter().zip([300, 20]) {
+        let step = viewer.notice("step");
+        assert_eq!(step["clocks"], turn["clocks"]);
+        assert!(number(&step["cause"]["spent_ms"]) >= pause);
+    }
+
+    let copy = server.scratch("copy.jsonl");
+    std::fs::write(&copy, server.output(&["export", "1", "--format", "jsonl"])).unwrap();
+    server.output(&["import", &copy]);
+    let imported = viewer.ok("games imported")["games"][0]["game"].clone();
+    assert_eq!(viewer.ok(&format!("board {imported} 2"))["clocks"], live[1]["clocks"]);
+}
