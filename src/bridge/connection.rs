@@ -49,6 +49,17 @@ impl Connection {
         self.unread.pop_front().map_or_else(|| self.read(), Ok)
     }
 
+    /// Waits for news, but no longer than `patience`.
+    pub fn has_news_within(&mut self, patience: Duration) -> io::Result<bool> {
+        self.reader.get_ref().set_read_timeout(Some(patience))?;
+        let waited = if self.unread.is_empty() { self.reader.fill_buf().map(drop) } else { Ok(()) };
+        self.reader.get_ref().set_read_timeout(None)?;
+        match waited {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(false),
+            waited => waited.map(|()| true),
+        }
+    }
+
     /// Sends the line again for as long as the server says to try later.
     pub fn ask(&mut self, line: &str) -> io::Result<Value> {
         loop {
@@ -59,7 +70,7 @@ impl Connection {
                     news => self.unread.push_back(news),
                 }
             };
-            match reply["retry_ms"].as_u64() {
+            match reply["retry_ms"].as_u64().filter(|_| reply["error"] != "not-abandoned") {
                 Some(wait) => std::thread::sleep(Duration::from_millis(wait)),
                 None => return Ok(reply),
             }

@@ -2,6 +2,7 @@
 
 mod connection;
 mod engine;
+mod turn;
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -11,12 +12,13 @@ use anyhow::anyhow;
 use serde_json::Value;
 
 use crate::game::Key;
-use crate::rules::{Position, othello};
 use connection::Connection;
 pub use engine::Engine;
 use engine::Ply;
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
+/// How often a game is claimed while the opponent is away, until the server allows it.
+const CLAIM_PAUSE: Duration = Duration::from_secs(1);
 
 pub struct Orders {
     pub address: String,
@@ -53,6 +55,7 @@ struct Seated {
     game: u64,
     colour: String,
     resume: String,
+    is_alone: bool,
     /// The last move that was chosen, and the plies before it. A retry sends the same line.
     last: Option<(Vec<Ply>, String)>,
 }
@@ -73,7 +76,10 @@ fn text(value: &Value) -> &str {
 fn granted(reply: Value) -> anyhow::Result<Value> {
     match reply["ok"] == true {
         true => Ok(reply),
-        false => Err(anyhow!("the server says: {}", text(&reply["message"]).escape_debug())),
+        false => Err(anyhow!(
+            "the server says: {}",
+            text(&reply["message"]).replace(char::is_control, " ")
+        )),
     }
 }
 
@@ -103,9 +109,14 @@ impl Bridge {
     fn converse(&mut self, mut server: Connection, out: &mut impl Write) -> Result<(), Trouble> {
         if let Some(introduction) = &self.orders.introduction {
             let welcome = granted(server.ask(introduction)?)?;
-            for game in welcome["games"].as_array().into_iter().flatten() {
-                let verb = if game["status"] == "playing" { "resume" } else { "join" };
-                self.note_invitation(verb, &game["game"]);
+            for game in welcome["games"].as_array().into_iter().flatten().rev() {
+                match text(&game["status"]) {
+                    "playing" if game["kind"] == "othello" => {
+                        self.note_invitation("resume", &game["game"])
+                    }
+                    "waiting" => self.answer_challenge(&mut server, game)?,
+                    _ => {}
+                }
             }
         }
         if let Some(seated) = &self.seated {
@@ -130,16 +141,22 @@ impl Bridge {
         }
     }
 
+    fn answer_challenge(&mut self, server: &mut Connection, game: &Value) -> io::Result<()> {
+        match game["kind"] == "othello" {
+            true => self.note_invitation("join", &game["game"]),
+            false => drop(server.ask(&format!("decline {}", game["game"]))?),
+        }
+        Ok(())
+    }
+
     fn next_news(&mut self, server: &mut Connection) -> io::Result<Value> {
         let news = server.news()?;
         match text(&news["notice"]) {
-            "challenge" if news["kind"] != "othello" => {
-                drop(server.ask(&format!("decline {}", news["game"]))?)
+            "challenge" => self.answer_challenge(server, &news)?,
+            notice @ ("left" | "returned") => {
+                let seated = self.seated.iter_mut().filter(|seated| news["game"] == seated.game);
+                seated.for_each(|seated| seated.is_alone = notice == "left");
             }
-            "challenge" if news["rematch_of"].is_null() => {
-                self.note_invitation("join", &news["game"])
-            }
-            "challenge" => self.note_invitation("rematch", &news["rematch_of"]),
             "paired" => self.note_invitation("resume", &news["game"]),
             _ => {}
         }
@@ -157,6 +174,12 @@ impl Bridge {
                 self.next_news(server)?;
                 continue;
             };
+            // An invitation may have come twice, or the game may have ended without us.
+            if let Some(game) = command.strip_prefix("resume ")
+                && server.ask(&format!("board {game}"))?["status"] != "playing"
+            {
+                continue;
+            }
             let key = Some(self.orders.key.reveal()).filter(|_| !command.starts_with("resume"));
             let line = key.map_or(command.clone(), |key| format!("{command} key {key}"));
             let reply = match granted(server.ask(&line)?) {
@@ -170,7 +193,13 @@ impl Bridge {
             };
             let _ = writeln!(out, "game {game}: seated as {colour}").and_then(|()| out.flush());
             let resume = format!("resume {game} {}", key.unwrap_or_default());
-            return Ok(Seated { game, colour: colour.to_owned(), resume, last: None });
+            return Ok(Seated {
+                game,
+                colour: colour.to_owned(),
+                resume,
+                is_alone: false,
+                last: None,
+            });
         }
     }
 
@@ -188,7 +217,7 @@ impl Bridge {
             } else if board["turn"] == *seated.colour {
                 let log = granted(server.ask(&format!("log {game}"))?)?;
                 if log["seq"] == *seen {
-                    let line = choose(&mut self.engine, seated, &board, &log)?;
+                    let line = turn::choose(&mut self.engine, seated, &board, &log)?;
                     let reply = server.ask(&line)?;
                     if !["stale", "game-over"].contains(&text(&reply["error"])) {
                         granted(reply)?;
@@ -198,6 +227,12 @@ impl Bridge {
             }
             let seen = seen.as_u64();
             loop {
+                if self.seated.as_ref().is_some_and(|it| it.is_alone)
+                    && !server.has_news_within(CLAIM_PAUSE)?
+                {
+                    server.ask(&format!("{game}: claim"))?;
+                    continue;
+                }
                 let news = self.next_news(server)?;
                 if news["game"] == game && news["notice"] == "replaced" {
                     return Err(anyhow!("another connection took the seat at game {game}").into());
@@ -210,46 +245,6 @@ impl Bridge {
     }
 }
 
-/// The command for the engine's move.
-fn choose(
-    engine: &mut Engine,
-    seated: &mut Seated,
-    board: &Value,
-    log: &Value,
-) -> anyhow::Result<String> {
-    let (game, seen) = (seated.game, &board["seq"]);
-    let (created, start) = (&log["events"][0], Position::Othello(othello::Position::START));
-    if created["board"] != Value::from_iter(start.rows()) || created["turn"] != "black" {
-        tracing::warn!("game {game} is not Othello from the usual start, which GTP cannot set up");
-        return Ok(format!("{game}: resign @{seen}"));
-    }
-    let mut moves = Vec::new();
-    for event in log["events"].as_array().into_iter().flatten() {
-        match text(&event["event"]) {
-            "moved" => moves.push((text(&event["seat"]), text(&event["move"]))),
-            "undone" => moves.truncate(event["to"].as_u64().unwrap_or(0) as usize),
-            _ => {}
-        }
-    }
-    let (mut plies, mut due) = (Vec::new(), "black");
-    for (colour, square) in moves.into_iter().chain([(seated.colour.as_str(), "")]) {
-        plies.extend((colour != due).then(|| (due.to_owned(), "pass".to_owned())));
-        plies.extend((!square.is_empty()).then(|| (colour.to_owned(), square.to_owned())));
-        due = if colour == "black" { "white" } else { "black" };
-    }
-    let square = match seated.last.take() {
-        Some((before, square)) if before == plies => square,
-        _ => {
-            let seconds_left =
-                board["clocks"][&seated.colour].as_u64().map(|millis| millis / 1_000);
-            engine.choose(&plies, &seated.colour, seconds_left)?
-        }
-    };
-    let line = format!("{game}: {square} @{seen}");
-    seated.last = Some((plies, square));
-    Ok(line)
-}
-
 fn verdict(result: &Value, colour: &str) -> String {
     let verb = match result["winner"].as_str() {
         Some(winner) if winner == colour => "won",
@@ -257,5 +252,8 @@ fn verdict(result: &Value, colour: &str) -> String {
         None if result["reason"] == "aborted" => return "cancelled".to_owned(),
         None => "drawn",
     };
-    format!("{verb}, {}-{}", result["score"]["black"], result["score"]["white"])
+    match &result["score"] {
+        Value::Null => verb.to_owned(),
+        score => format!("{verb}, {}-{}", score["black"], score["white"]),
+    }
 }

@@ -60,7 +60,7 @@ const RESERVED: [&str; 14] = [
 pub enum BadName {
     #[error("A name is 2 to 20 letters, digits, _ or -, and starts with a letter.")]
     Malformed,
-    #[error("That word has a meaning in the new command. Choose another name.")]
+    #[error("That word has a meaning in the new command, so it is nobody's name.")]
     Reserved,
 }
 
@@ -129,6 +129,11 @@ impl Name {
 
     pub fn is_same(&self, other: &Name) -> bool {
         self.identity() == other.identity() && self.as_str().eq_ignore_ascii_case(other.as_str())
+    }
+
+    /// Whether a challenge to `called` is for this player, who may have registered since.
+    pub fn answers_to(&self, called: &Name) -> bool {
+        self.is_same(called) || self.is_same(&called.registered())
     }
 
     /// The form by which it is looked up.

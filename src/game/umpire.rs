@@ -18,7 +18,7 @@ pub(super) fn admit(game: &Game, joiner: &Name) -> Result<(), Refusal> {
     let conditions = &game.setup.conditions;
     if joiner.is_account() && joiner.is_same(&game.setup.creator.name) {
         Err(Refusal::OwnGame)
-    } else if conditions.challenged().is_some_and(|challenged| !challenged.is_same(joiner)) {
+    } else if conditions.challenged().is_some_and(|challenged| !joiner.answers_to(challenged)) {
         Err(Refusal::Reserved)
     } else if conditions.is_rated && !joiner.is_account() {
         Err(Refusal::AccountsOnly)
@@ -28,7 +28,7 @@ pub(super) fn admit(game: &Game, joiner: &Name) -> Result<(), Refusal> {
 }
 
 pub(super) fn turn_down(game: &Game, by: &Name) -> Facts {
-    let is_challenged = game.setup.conditions.challenged().is_some_and(|name| name.is_same(by));
+    let is_challenged = game.setup.conditions.challenged().is_some_and(|name| by.answers_to(name));
     match game.status() {
         Status::Waiting if is_challenged => Ok(stop(game, Reason::Declined, None)),
         Status::Finished => Err(Refusal::GameOver),

@@ -96,7 +96,10 @@ impl Failure {
     }
 
     pub fn name_taken(name: &Name) -> Failure {
-        let ways = format!("If it is yours, type: login {name} PASSWORD");
+        let ways = match name.is_anonymous() {
+            true => "Choose another.".to_owned(),
+            false => format!("If it is yours, type: login {name} PASSWORD"),
+        };
         Failure::new(Code::NameTaken, format!("The name {name} is taken. {ways}"))
     }
 

@@ -1,7 +1,7 @@
 //! The arguments of the commands that start a game: what is played, against whom, and on what terms.
 
 use super::words::{Words, number};
-use super::{Errand, Failure, Request, Seating, Seek};
+use super::{Code, Errand, Failure, Request, Seating, Seek};
 use crate::bot::Level;
 use crate::game::{Conditions, Name, Opponent, Start, TimeControl, Variant};
 use crate::rules::{Kind, Seat, othello, spot};
@@ -56,7 +56,8 @@ pub(super) fn stakes(words: &mut Words<'_>, conditions: &mut Conditions) -> Resu
         }
         let rule =
             "A clock is minutes (up to 1440) and seconds added a move (up to 3600), as in 5+3.";
-        conditions.clock = Some(TimeControl::parse(&text).ok_or_else(|| words.wrong(rule))?);
+        conditions.clock =
+            Some(TimeControl::parse(&text).ok_or(Failure::new(Code::BadArgument, rule))?);
     } else if !conditions.is_rated && words.has("rated") {
         conditions.is_rated = true;
     } else {
@@ -74,7 +75,9 @@ fn opponent(words: &mut Words<'_>) -> Result<Opponent, Failure> {
         return words.take("anyone, bot or a player's name", read).map(Opponent::Named);
     }
     let level = words.maybe(number).map_or(Some(Level::USUAL), Level::new);
-    level.map(Opponent::Bot).ok_or_else(|| words.wrong("The bot's level is from 1 to 5."))
+    level
+        .map(Opponent::Bot)
+        .ok_or(Failure::new(Code::BadArgument, "The bot's level is from 1 to 5."))
 }
 
 /// The options of `new` in any order, among any that `other` takes.

@@ -20,7 +20,7 @@ Club     register NAME PASSWORD | login | top | profile | tournaments
 Study    replay 7                step through a game with next, back and auto
          explore | fork | export what others played here | play on | save it
 You      name NAME | color on | style json | quit
-More     help new (or any command) | help othello | help spot
+More     help new (or any command) | help clock | help othello | help spot
 ";
 
 #[rustfmt::skip]
@@ -104,7 +104,7 @@ pub static TOPICS: &[Topic] = &[
     topic(Verb::Club(Club::Logout), &["logout"], "logout", "Leaves your games, ends this login's token, and makes you a guest."),
     topic(Verb::Club(Club::Top), &["top"], "top [othello or spot] [PAGE]", "Lists the players by rating."),
     topic(Verb::Club(Club::Profile), &["profile"], "profile [NAME]", "Shows an account's ratings and latest games."),
-    topic(Verb::Club(Club::Tournament), &["tournament"], "tournament new swiss othello, or tournament start NUMBER", "\
+    topic(Verb::Club(Club::Tournament), &["tournament"], "tournament new swiss othello, tournament start N, or tournament result N GAME SCORE", "\
         A tournament is for accounts. Its rounds are paired and started by themselves.\n  \
         tournament new swiss|robin othello|spot SIZE   opens one. You may add:\n      \
         clock 5+3 | rated | rounds N (in a Swiss) | break SECONDS (between rounds)\n  \
@@ -121,6 +121,13 @@ pub static TOPICS: &[Topic] = &[
     topic(Verb::Ping, &["ping"], "ping", "Checks that the server is there."),
     topic(Verb::Help, &["help", "?"], "help [COMMAND]", "Lists the commands, or explains one."),
     topic(Verb::Quit, &["quit", "exit"], "quit", "Closes the connection. Your games stay, and can be resumed."),
+    topic(Verb::None, &["clock", "clocks"], "new othello vs anyone clock 5+3", "\
+        Gives each side five minutes, and three seconds more with each move.\n\
+        Whoever runs out loses. It goes with \"play\" and \"tournament new\" too."),
+    topic(Verb::None, &["rated", "rating"], "play othello rated", "\
+        A rated game is between two accounts, and changes their Glicko-2 ratings.\n\
+        While it is in play there is no hint, fork or explore."),
+    topic(Verb::None, &["bot"], "new othello vs bot 3", "The computer plays you, at a level from 1 to 5. It grants every undo."),
     topic(Verb::None, &["othello"], "Othello", "\
         Black (B) and White (W) take turns to put down a disc. It must trap a straight\n\
         run of the other colour against one of your own, and every trapped disc flips.\n\

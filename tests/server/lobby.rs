@@ -53,6 +53,9 @@ fn only_the_player_who_is_challenged_can_take_it_or_decline_it() {
         &ann.event("finished"),
         json!({"game": game, "reason": "aborted", "declined": true}),
     );
+    let game = ann.ok("new othello vs cat")["game"].clone();
+    cat.ok(&format!("register cat {PASSWORD}"));
+    cat.ok(&format!("join {game}"));
     ann.refused("new othello vs ann", "bad-argument");
 }
 
@@ -76,6 +79,17 @@ fn a_rematch_swaps_the_seats_and_is_only_for_the_same_two() {
     let replies = [pair.black.reply().unwrap(), pair.white.reply().unwrap()];
     assert_has(&replies[0], json!({"game": 3, "seat": "black"}));
     assert_has(&replies[1], json!({"game": 3, "seat": "white"}));
+}
+
+#[test]
+fn a_guest_with_a_name_is_offered_a_rematch_even_after_leaving() {
+    let server = Server::start();
+    let [mut ann, mut bob] = ["ann", "bob"].map(|name| server.guest(name));
+    ann.ok("play othello");
+    bob.play(&["play othello", "resign", "Q"]);
+    ann.ok("rematch");
+    bob.notice("challenge");
+    assert_has(&bob.ok("rematch 1"), json!({"game": 2, "seat": "black"}));
 }
 
 #[test]

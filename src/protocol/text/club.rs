@@ -11,7 +11,7 @@ use crate::rules::{Kind, Seat};
 pub(super) fn report(report: &Report) -> String {
     match report {
         Report::LoggedIn { name, is_new: true, .. } => format!(
-            "Welcome, {name}. You are registered and logged in. Next time, type: login {name} PASSWORD\n"
+            "Welcome, {name}. You are registered and logged in.\nNext time, type: login {name} PASSWORD\n"
         ),
         Report::LoggedIn { name, games, .. } => {
             let games: String = games.iter().map(|view| waiting_game(view, name)).collect();

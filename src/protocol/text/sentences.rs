@@ -208,7 +208,7 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
 /// Says whose turn it is, or how the game ended, and what the reader can type.
 pub fn standing(view: &View, viewer: Viewer) -> String {
     let game = view.game;
-    let mut lines = Vec::from_iter(clocks(view));
+    let mut lines = Vec::from_iter(clocks(view).filter(|_| view.turn.is_some()));
     lines.push(match (view.turn, view.status, view.outcome) {
         (Some(turn), ..) => turn_to_move(view, turn, viewer),
         (None, _, Some(outcome)) => result(&outcome, view, viewer),

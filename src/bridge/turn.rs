@@ -1,0 +1,46 @@
+//! From a game's log to the engine's move.
+
+use serde_json::Value;
+
+use super::{Engine, Seated, text};
+use crate::rules::{Position, othello};
+
+/// The command for the engine's move.
+pub(super) fn choose(
+    engine: &mut Engine,
+    seated: &mut Seated,
+    board: &Value,
+    log: &Value,
+) -> anyhow::Result<String> {
+    let (game, seen) = (seated.game, &board["seq"]);
+    let (created, start) = (&log["events"][0], Position::Othello(othello::Position::START));
+    if created["board"] != Value::from_iter(start.rows()) || created["turn"] != "black" {
+        tracing::warn!("game {game} is not Othello from the usual start, which GTP cannot set up");
+        return Ok(format!("{game}: resign @{seen}"));
+    }
+    let mut moves = Vec::new();
+    for event in log["events"].as_array().into_iter().flatten() {
+        match text(&event["event"]) {
+            "moved" => moves.push((text(&event["seat"]), text(&event["move"]))),
+            "undone" => moves.truncate(event["to"].as_u64().unwrap_or(0) as usize),
+            _ => {}
+        }
+    }
+    let (mut plies, mut due) = (Vec::new(), "black");
+    for (colour, square) in moves.into_iter().chain([(seated.colour.as_str(), "")]) {
+        plies.extend((colour != due).then(|| (due.to_owned(), "pass".to_owned())));
+        plies.extend((!square.is_empty()).then(|| (colour.to_owned(), square.to_owned())));
+        due = if colour == "black" { "white" } else { "black" };
+    }
+    let square = match seated.last.take() {
+        Some((before, square)) if before == plies => square,
+        _ => {
+            let seconds_left =
+                board["clocks"][&seated.colour].as_u64().map(|millis| millis / 1_000);
+            engine.choose(&plies, &seated.colour, seconds_left)?
+        }
+    };
+    let line = format!("{game}: {square} @{seen}");
+    seated.last = Some((plies, square));
+    Ok(line)
+}
