@@ -143,7 +143,7 @@ pub fn recovery(bytes: &[u8]) {
             );
         }
     }
-    if let Ok(changes) = finish(store.changes(Default::default())) {
+    if let Ok(changes) = finish(store.changes(&Default::default())) {
         assert!(written.starts_with(&changes.appends));
     }
 }

@@ -30,6 +30,8 @@ mod formats;
 
 mod protocol;
 
+mod metrics;
+
 mod store;
 
 mod hall;

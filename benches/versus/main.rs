@@ -11,9 +11,13 @@
 
 mod archive;
 mod bot;
+mod cluster;
 mod growth;
 mod load;
 mod peer;
+#[allow(dead_code, reason = "the tests also stop and start it")]
+#[path = "../../tests/server/harness/postgres.rs"]
+mod postgres;
 mod report;
 mod speed;
 mod stored;
@@ -39,6 +43,7 @@ const PARTS: &[(&str, fn())] = &[
     ("levels", bot::levels),
     ("rhino", bot::rhino),
     ("bots", bot::crowd),
+    ("postgres", cluster::postgres),
     ("growth", growth::ten_times),
 ];
 

@@ -58,6 +58,11 @@ impl Peer {
         peer
     }
 
+    pub fn on_postgres(url: &str) -> Peer {
+        let arguments = ["serve", "--listen", "127.0.0.1:0", "--postgres", url];
+        Peer::spawn(Kind::Fliplog, Command::new(BINARY).args(arguments))
+    }
+
     fn spawn(kind: Kind, command: &mut Command) -> Peer {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut line = String::new();
@@ -101,6 +106,11 @@ impl Peer {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
         let kilobytes = status.split("VmRSS:").nth(1).unwrap().split_whitespace().next().unwrap();
         kilobytes.parse::<f64>().unwrap() * 1024.0
+    }
+
+    pub fn processor_seconds(&self) -> f64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
+        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
     }
 
     /// A clean stop. Dropping it is `kill -9`.

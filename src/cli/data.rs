@@ -1,5 +1,6 @@
 //! The flags that name a store, which most subcommands share.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,13 +10,22 @@ use crate::game::{Game, GameId};
 use crate::hall::archive;
 use crate::net::ControlClient;
 use crate::store::file::FileStore;
+use crate::store::postgres::{Address, PostgresStore};
 use crate::store::{Store, StoreError};
 
 #[derive(clap::Args)]
 pub struct Data {
-    /// The data folder
-    #[arg(long = "data", value_name = "DIR", default_value = "./fliplog-data", global = true)]
-    pub folder: PathBuf,
+    /// The data folder [default: ./fliplog-data]
+    #[arg(long = "data", value_name = "DIR", global = true)]
+    folder: Option<PathBuf>,
+    /// A PostgreSQL database instead. With neither flag, FLIPLOG_POSTGRES is used if it is set
+    #[arg(long, value_name = "URL", conflicts_with = "folder", global = true)]
+    postgres: Option<String>,
+}
+
+pub enum Place {
+    Folder(PathBuf),
+    Database(Box<Address>),
 }
 
 /// The store itself, or the server that has its folder's lock.
@@ -24,24 +34,74 @@ pub enum Writable {
     Server(ControlClient),
 }
 
+impl Place {
+    /// A URL, or else a folder.
+    pub fn parse(text: &str) -> anyhow::Result<Place> {
+        match text.contains("://") {
+            true => Ok(Place::Database(Box::new(Address::parse(text)?))),
+            false => Ok(Place::Folder(text.into())),
+        }
+    }
+
+    pub async fn read(&self) -> Result<Arc<dyn Store>, StoreError> {
+        Ok(match self {
+            Place::Folder(folder) => Arc::new(FileStore::read_only(folder)?),
+            Place::Database(address) => Arc::new(PostgresStore::existing(address).await?),
+        })
+    }
+
+    /// For writing. It makes the store if there is none.
+    pub async fn open(&self) -> Result<Arc<dyn Store>, StoreError> {
+        Ok(match self {
+            Place::Folder(folder) => Arc::new(FileStore::open(folder)?),
+            Place::Database(address) => Arc::new(PostgresStore::open(address).await?),
+        })
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Place::Folder(folder) => folder.display().fmt(out),
+            Place::Database(address) => address.fmt(out),
+        }
+    }
+}
+
 impl Data {
+    pub fn place(&self) -> anyhow::Result<Place> {
+        let from_environment =
+            || std::env::var("FLIPLOG_POSTGRES").ok().filter(|url| !url.is_empty());
+        Ok(match (&self.folder, self.postgres.clone().or_else(from_environment)) {
+            (Some(folder), _) if folder.to_str().is_some_and(Address::is_url) => {
+                anyhow::bail!("--data takes a folder. For a database, use --postgres")
+            }
+            (Some(folder), _) => Place::Folder(folder.clone()),
+            (None, Some(url)) => Place::Database(Box::new(Address::parse(&url)?)),
+            (None, None) => Place::Folder("./fliplog-data".into()),
+        })
+    }
+
     pub async fn read(&self) -> anyhow::Result<Arc<dyn Store>> {
-        Ok(Arc::new(FileStore::read_only(&self.folder)?))
+        Ok(self.place()?.read().await?)
     }
 
     pub async fn write(&self) -> anyhow::Result<Writable> {
-        match FileStore::open(&self.folder) {
-            Ok(store) => Ok(Writable::Store(Arc::new(store))),
-            Err(in_use @ StoreError::InUse(_)) => {
-                let client = ControlClient::connect(&self.folder).await;
-                client.map(Writable::Server).context(format!("{in_use}, which takes no requests"))
+        match self.place()?.open().await {
+            Ok(store) => Ok(Writable::Store(store)),
+            Err(StoreError::InUse(folder)) => {
+                let client = ControlClient::connect(&folder).await.map(Writable::Server);
+                client.context(format!("{}, which takes no requests", StoreError::InUse(folder)))
             }
             Err(error) => Err(error.into()),
         }
     }
 
     pub async fn game(&self, number: u64) -> anyhow::Result<Game> {
-        let game = archive::load(&*self.read().await?, GameId(number)).await?;
-        game.with_context(|| format!("there is no game {number}. `fliplog games` lists them"))
+        let place = self.place()?;
+        let game = archive::load(&*place.read().await?, GameId(number)).await?;
+        game.with_context(|| {
+            format!("there is no game {number} in {place}. `fliplog games` lists them")
+        })
     }
 }

@@ -3,7 +3,9 @@
 mod account;
 mod backup;
 mod bridge;
+mod copy;
 mod data;
+mod diagnostics;
 mod explore;
 mod export;
 mod games;
@@ -18,12 +20,13 @@ mod serve;
 mod verify;
 mod viewer;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tracing_subscriber::EnvFilter;
+
+use diagnostics::say;
 
 /// Othello and the Spot Game over a plain socket, on a log that never loses a move.
 ///
@@ -47,6 +50,7 @@ enum Command {
     Account(account::Account),
     Verify(verify::Verify),
     Backup(backup::Backup),
+    Copy(copy::Copy),
     Salvage(salvage::Salvage),
 }
 
@@ -56,19 +60,16 @@ const BLOCKING_THREADS: usize = 8;
 /// Runs the subcommand that the process's arguments name.
 pub fn main() -> ExitCode {
     let command = Command::parse();
-    tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| "info".into()))
-        .with_target(false)
-        .with_ansi(io::stderr().is_terminal())
-        .with_writer(io::stderr)
-        .log_internal_errors(false)
-        .init();
+    diagnostics::start(match &command {
+        Command::Serve(serve) => serve.log_format,
+        _ => diagnostics::Format::Text,
+    });
     match run(command) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader, such as `head`, has all that it wants.
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
         Err(error) => {
-            say(format_args!("error: {error:#}"));
+            diagnostics::fail(&error);
             ExitCode::FAILURE
         }
     }
@@ -100,6 +101,7 @@ fn run(command: Command) -> anyhow::Result<()> {
             Command::Account(account) => account.run(out).await,
             Command::Verify(verify) => verify.run(out).await,
             Command::Backup(backup) => backup.run(out).await,
+            Command::Copy(copy) => copy.run(out).await,
             Command::Salvage(salvage) => salvage.run(out).await,
         }
     });
@@ -119,9 +121,4 @@ fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
 
 fn is_broken_pipe(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::BrokenPipe
-}
-
-/// A line on stderr. Unlike `eprintln!`, it does not panic where that is closed.
-fn say(line: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{line}");
 }

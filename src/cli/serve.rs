@@ -12,14 +12,12 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::data::Data;
+use super::data::{Data, Place};
+use super::diagnostics::{self, say};
 use super::limits::LimitFlags;
-use super::say;
 use crate::hall::Hall;
-use crate::net::{self, ControlListener, Door, Listener};
+use crate::net::{self, ControlListener, Door, Listener, Service};
 use crate::session::Gate;
-use crate::store::Store;
-use crate::store::file::FileStore;
 
 /// How long clients have to take their last replies at a stop.
 const FAREWELL_LIMIT: Duration = Duration::from_secs(3);
@@ -29,21 +27,31 @@ const FAREWELL_LIMIT: Duration = Duration::from_secs(3);
 /// Once it accepts connections, it prints "listening on HOST:PORT" to stdout. All else goes to
 /// stderr, and RUST_LOG=debug shows each connection. SIGINT or SIGTERM stops it cleanly.
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("secured").args(["tls_listen", "http"]).multiple(true))]
 pub struct Serve {
     /// Where to listen. 0.0.0.0:2220 admits other machines, and port 0 picks a free port
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2220", value_parser = address)]
     listen: SocketAddr,
     #[command(flatten)]
     data: Data,
+    /// Where to serve /healthz, /readyz and /metrics. With a certificate it is HTTPS
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    http: Option<SocketAddr>,
     /// Where to listen with TLS as well
     #[arg(long, value_name = "ADDR", value_parser = address, requires_all = ["tls_cert", "tls_key"])]
     tls_listen: Option<SocketAddr>,
     /// The certificate chain, in PEM
-    #[arg(long, value_name = "FILE", requires = "tls_listen")]
+    #[arg(long, value_name = "FILE", requires_all = ["secured", "tls_key"])]
     tls_cert: Option<PathBuf>,
     /// The certificate's private key, in PEM
-    #[arg(long, value_name = "FILE", requires = "tls_listen")]
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
+    /// Take each client's address from a PROXY header. Only the balancer may reach the ports then
+    #[arg(long)]
+    proxy_protocol: bool,
+    /// How diagnostics are written
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    pub log_format: diagnostics::Format,
     #[command(flatten)]
     limits: LimitFlags,
 }
@@ -60,33 +68,47 @@ impl Serve {
         // With a handler, a limit on file size is an error from `write` and not the process's end.
         let _too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
         let limits = self.limits.for_connections(raise_descriptor_limit());
-        let store = Arc::new(FileStore::open(&self.data.folder)?);
-        let (plain, secure) = match self.bind() {
+        let place = self.data.place()?;
+        let store = place.open().await?;
+        let listeners = match self.bind() {
             Ok(listeners) => listeners,
             Err(error) => return store.close().await.map_err(Into::into).and(Err(error)),
         };
 
-        let (hall, floor) = Hall::open(Arc::clone(&store) as _, self.limits.for_games());
+        let (hall, floor) = Hall::open(Arc::clone(&store), self.limits.for_games());
         tokio::spawn(floor);
+        let company = match store.peers() {
+            Some(peers) => Some(tokio::spawn(hall.clone().keep_company(peers.join().await?))),
+            None => None,
+        };
+        hall.house.call_roll().await;
         let (stop, connections) = (CancellationToken::new(), TaskTracker::new());
         let housekeeping = tokio::spawn(hall.clone().keep_house(stop.clone()));
         let door = Arc::new(Door {
             hall,
             gate: Gate::new(limits),
             stall_limit: self.limits.stall_limit(),
+            is_behind_proxy: self.proxy_protocol,
             stop: stop.clone(),
             connections: connections.clone(),
         });
-        match ControlListener::bind(&self.data.folder) {
-            Ok(control) => _ = connections.spawn(control.run(door.hall.clone(), stop.clone())),
-            Err(cause) => tracing::warn!(
-                "`fliplog import` and `fliplog account` cannot reach this server: {cause}"
-            ),
+        if let Place::Folder(folder) = &place {
+            match ControlListener::bind(folder) {
+                Ok(control) => _ = connections.spawn(control.run(door.hall.clone(), stop.clone())),
+                Err(cause) => tracing::warn!(
+                    "`fliplog import` and `fliplog account` cannot reach this server: {cause}"
+                ),
+            }
         }
-        self.announce(plain.address()?, secure.as_ref().map(Listener::address).transpose()?, out);
-        for listener in [plain].into_iter().chain(secure) {
+        let mut lines = String::new();
+        for (label, listener) in listeners {
+            lines += &format!("{label} on {}\n", listener.address()?);
+            self.explain(label, listener.address()?);
             connections.spawn(listener.run(Arc::clone(&door)));
         }
+        say(format_args!("Games are kept in {place}. Ctrl-C stops the server."));
+        // A closed stdout is no reason not to serve.
+        let _ = out.write_all(lines.as_bytes()).and_then(|()| out.flush());
 
         tokio::select! {
             _ = interrupt.recv() => {}
@@ -98,45 +120,42 @@ impl Serve {
             tracing::info!("{} connections did not take their last replies", connections.len());
         }
         housekeeping.await?;
+        company.inspect(|company| company.abort());
         store.close().await?;
         say("Stopped. Every move is saved.");
         Ok(())
     }
 
-    fn bind(&self) -> anyhow::Result<(Listener, Option<Listener>)> {
-        let bind = |address: SocketAddr, tls, flag: &str| {
-            Listener::bind(address, tls)
-                .with_context(|| format!("cannot listen on {address} (choose another with {flag})"))
-        };
-        let secure = match (self.tls_listen, &self.tls_cert, &self.tls_key) {
-            (Some(address), Some(certificate), Some(key)) => {
-                Some(bind(address, Some(net::acceptor(certificate, key)?), "--tls-listen")?)
-            }
-            _ => None,
-        };
-        Ok((bind(self.listen, None, "--listen")?, secure))
+    /// Each with the word that announces it.
+    fn bind(&self) -> anyhow::Result<Vec<(&'static str, Listener)>> {
+        let files = self.tls_cert.as_ref().zip(self.tls_key.as_ref());
+        let tls = files.map(|(certificate, key)| net::acceptor(certificate, key)).transpose()?;
+        let ports = [
+            ("listening", "--listen", Some(self.listen), None, Service::Lines),
+            ("http", "--http", self.http, tls.clone(), Service::Web),
+            ("tls", "--tls-listen", self.tls_listen, tls, Service::Lines),
+        ];
+        let bound = ports.into_iter().filter_map(|(label, flag, address, tls, service)| {
+            let address = address?;
+            let failed = || format!("cannot listen on {address} (choose another with {flag})");
+            Some(Listener::bind(address, tls, service).with_context(failed).map(|it| (label, it)))
+        });
+        bound.collect()
     }
 
-    fn announce(&self, plain: SocketAddr, secure: Option<SocketAddr>, out: &mut impl Write) {
-        let tls_line = secure.map(|address| format!("tls on {address}\n")).unwrap_or_default();
-        // A closed stdout is no reason not to serve.
-        let _ = write!(out, "listening on {plain}\n{tls_line}").and_then(|()| out.flush());
-        let (ip, port) = (plain.ip(), plain.port());
+    fn explain(&self, label: &str, address: SocketAddr) {
+        let (ip, port) = (address.ip(), address.port());
         let host = if ip.is_unspecified() { "localhost".to_owned() } else { ip.to_string() };
-        say(format_args!(
-            "To play, open another terminal and type: telnet {host} {port}\nWithout telnet: nc {host} {port}"
-        ));
-        if ip.is_loopback() {
-            say(format_args!(
-                "Only this machine can connect. To admit others: --listen 0.0.0.0:{port}"
-            ));
-        } else {
-            say(format_args!("Other machines connect to this one's address, on port {port}."));
+        if label == "listening" {
+            say(format_args!("To play, open another terminal and type: telnet {host} {port}"));
+            say(format_args!("Without telnet: nc {host} {port}"));
+            say(match ip.is_loopback() {
+                true => format!(
+                    "Only this machine can connect. To admit others: --listen 0.0.0.0:{port}"
+                ),
+                false => format!("Other machines connect to this one's address, on port {port}."),
+            });
         }
-        say(format_args!(
-            "Games are kept in {}. Ctrl-C stops the server.",
-            self.data.folder.display()
-        ));
     }
 }
 

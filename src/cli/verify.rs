@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::data::Data;
+use super::data::{Data, Place};
 use super::say;
 use crate::hall::archive::{self, Totals};
 use crate::protocol::text::sentences::count;
@@ -19,8 +19,13 @@ pub struct Verify {
 
 impl Verify {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let Checked { store, torn_bytes, spoiled } = FileStore::check(&self.data.folder)?;
-        let Totals { games, events } = archive::replay_all(&store).await?;
+        let (Totals { games, events }, torn_bytes, spoiled) = match self.data.place()? {
+            Place::Folder(folder) => {
+                let Checked { store, torn_bytes, spoiled } = FileStore::check(&folder)?;
+                (archive::replay_all(&store).await?, torn_bytes, spoiled)
+            }
+            database => (archive::replay_all(&*database.read().await?).await?, 0, Vec::new()),
+        };
         if torn_bytes > 0 {
             say(format_args!(
                 "note: a crash left {torn_bytes} bytes that were never acknowledged. The next start cuts them."

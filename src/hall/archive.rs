@@ -23,6 +23,8 @@ pub enum ArchiveError {
     History(#[from] BrokenHistory),
     #[error("{stream}, event {seq}: {why}")]
     Entry { stream: Stream, seq: Seq, why: BadRecord },
+    #[error("{0}, event {1}: it is missing")]
+    Gap(Stream, Seq),
     #[error(transparent)]
     Club(#[from] BrokenEntry),
 }
@@ -126,6 +128,10 @@ pub struct Totals {
     pub events: u64,
 }
 
+fn check_follows(append: &Append, length: Seq) -> Result<(), ArchiveError> {
+    if append.after == length { Ok(()) } else { Err(ArchiveError::Gap(append.stream, length + 1)) }
+}
+
 /// Abandoned games never finish, so this bounds how many are followed at once.
 const MOST_FOLLOWED: usize = 50_000;
 
@@ -133,12 +139,16 @@ const MOST_FOLLOWED: usize = 50_000;
 pub async fn replay_all(store: &dyn Store) -> Result<Totals, ArchiveError> {
     let mut totals = Totals::default();
     let mut followed: FxHashMap<GameId, Box<Game>> = FxHashMap::default();
-    let mut replayed_whole = FxHashSet::default();
+    let (mut replayed_whole, mut lengths) = (FxHashSet::default(), FxHashMap::default());
     let (mut cursor, mut register) = (Cursor::default(), Register::default());
     loop {
-        let Changes { appends, next, has_more } = store.changes(cursor).await?;
+        let Changes { appends, next, has_more } = store.changes(&cursor).await?;
         for append in appends {
             let Some(id) = game_of(append.stream) else {
+                check_follows(
+                    &append,
+                    lengths.insert(append.stream, append.last_seq()).unwrap_or(0),
+                )?;
                 for entry in entries(&append) {
                     register.evolve(&entry?)?;
                 }
@@ -152,6 +162,7 @@ pub async fn replay_all(store: &dyn Store) -> Result<Totals, ArchiveError> {
                 }
                 Entry::Occupied(place) => {
                     let game = place.into_mut();
+                    check_follows(&append, game.seq())?;
                     extend(game, decode(id, append.after, &append.records))?;
                     game
                 }

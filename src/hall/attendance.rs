@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Client, Crier, Mail, Tidings};
-use crate::game::{Sides, View};
+use crate::game::{Millis, Sides, View};
 use crate::protocol::{Notice, Update, Word};
 use crate::rules::Seat;
 
@@ -50,6 +50,7 @@ pub enum Hearers {
 #[derive(Default)]
 pub struct Attendance {
     players: [Option<(Client, Sides)>; 2],
+    seated_at: [Millis; 2],
     watchers: BTreeMap<u64, Client>,
 }
 
@@ -86,10 +87,16 @@ impl Attendance {
 
     pub fn seat(&mut self, client: &Client, sides: Sides, view: &View) {
         self.watchers.remove(&client.id());
+        self.seated_at[slot(sides)] = super::now();
         let before = self.players[slot(sides)].replace((client.clone(), sides));
         if let Some((replaced, _)) = before.filter(|(holder, _)| holder.id() != client.id()) {
             replaced.post(Mail::Tidings(Tidings::Replaced(view.game, view.seq)));
         }
+    }
+
+    pub fn unseat_if_before(&mut self, seat: Seat, at: Millis) -> Option<Client> {
+        let is_earlier = self.seated_at[seat.index()] <= at;
+        self.players[seat.index()].take_if(|_| is_earlier).map(|(client, _)| client)
     }
 
     /// A player who asks to watch keeps the seat.

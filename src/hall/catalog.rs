@@ -1,9 +1,12 @@
 //! The summaries of all games.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::game::{Event, Filter, GameId, Millis, Name, Status, Summary, record};
+use bytes::{Buf, BufMut};
+
+use crate::game::{Event, Fact, Filter, GameId, Millis, Name, Status, Summary, record};
 use crate::protocol::Page;
+use crate::rules::Seat;
 
 const MOST_EXPIRED_AT_ONCE: usize = 1_000;
 
@@ -14,7 +17,8 @@ pub struct Catalog {
     waiting: BTreeSet<GameId>,
     /// The games in play that go on by themselves: those with a clock, and those with the bot.
     timed: BTreeSet<GameId>,
-    with_bot: BTreeSet<GameId>,
+    /// With the time since which the bot may be to move, unless it has moved last.
+    with_bot: BTreeMap<GameId, Option<Millis>>,
     /// Each account's unfinished two-player games and open challenges, by its name in lower case.
     unfinished: BTreeSet<(String, GameId)>,
     /// So that each name is in memory once.
@@ -31,6 +35,15 @@ impl Catalog {
             summary.evolve(&event.fact);
             self.put(summary);
         }
+        if self.with_bot.contains_key(&game)
+            && (event.fact.sets_position() || matches!(event.fact, Fact::Passed { .. }))
+        {
+            let is_bots = |seat: Seat| {
+                self.get(game).is_some_and(|it| it.names[seat.index()] == Some(Name::bot()))
+            };
+            let has_moved = matches!(event.fact, Fact::Moved { seat, .. } if is_bots(seat));
+            self.with_bot.insert(game, (!has_moved).then_some(event.at));
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -38,11 +51,17 @@ impl Catalog {
     }
 
     pub fn encode(&self, out: &mut Vec<u8>) {
+        let resting = self.with_bot.iter().filter(|(_, since)| since.is_none());
+        out.put_u64_le(resting.clone().count() as u64);
+        resting.for_each(|(game, _)| out.put_u64_le(game.0));
         self.games.iter().for_each(|summary| record::put_summary(out, summary));
     }
 
     pub fn decode(mut bytes: &[u8]) -> Option<Catalog> {
         let mut catalog = Catalog::default();
+        for _ in 0..bytes.try_get_u64_le().ok()? {
+            catalog.with_bot.insert(GameId(bytes.try_get_u64_le().ok()?), None);
+        }
         while !bytes.is_empty() {
             catalog.put(record::summary(&mut bytes).ok()?);
         }
@@ -60,7 +79,10 @@ impl Catalog {
         let is_in_play = status == Status::Playing;
         keep_if(&mut self.waiting, game, status == Status::Waiting);
         keep_if(&mut self.timed, game, is_in_play && conditions.clock.is_some());
-        keep_if(&mut self.with_bot, game, is_in_play && conditions.bot_level().is_some());
+        match is_in_play && conditions.bot_level().is_some() {
+            true => _ = self.with_bot.entry(game).or_insert(Some(0)),
+            false => _ = self.with_bot.remove(&game),
+        }
         for name in summary.names.iter().flatten().chain(conditions.challenged()) {
             if name.is_account() && !summary.is_solo {
                 keep_if(&mut self.unfinished, (name.folded(), game), status != Status::Finished);
@@ -108,13 +130,15 @@ impl Catalog {
         overdue.map(|summary| summary.game).take(MOST_EXPIRED_AT_ONCE).collect()
     }
 
-    pub fn has_clocks(&self) -> bool {
-        !self.timed.is_empty()
+    /// Whether clocks are running in a game that was opened before `time`.
+    pub fn has_clocks_from(&self, time: Millis) -> bool {
+        self.timed.iter().filter_map(|&game| self.get(game)).any(|game| game.created_at < time)
     }
 
-    /// In order.
-    pub fn tended(&self) -> impl Iterator<Item = GameId> {
-        self.timed.union(&self.with_bot).copied()
+    /// The games that need a table, each with a time that changes when it needs one anew.
+    pub fn tended(&self) -> BTreeSet<(GameId, Millis)> {
+        let with_bot = self.with_bot.iter().filter_map(|(&game, &since)| Some((game, since?)));
+        self.timed.iter().map(|&game| (game, 0)).chain(with_bot).collect()
     }
 
     /// From the newest.

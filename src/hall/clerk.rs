@@ -10,6 +10,7 @@ use super::directory::Directory;
 use super::index::Kept;
 use crate::club::{self, Account, AccountCommand, AccountEvent, Digest, Remark};
 use crate::game::{GameId, Name, Seq};
+use crate::metrics::METRICS;
 use crate::protocol::{Code, Failure, Unavailable};
 use crate::store::{Append, Commit, Store, Stream, StreamKind, Transaction};
 
@@ -60,7 +61,7 @@ impl Clerk {
             let Some(append) = append else { return Ok(answer) };
             match self.commit([append].into()).await {
                 Commit::Durable => return Ok(answer),
-                Commit::Conflict => {}
+                Commit::Conflict => _ = METRICS.conflicts.inc(),
                 Commit::Refused(outage) => return Err(archive::unavailable(outage).into()),
                 Commit::Unknown => return Err(Setback::InDoubt),
             }
@@ -70,6 +71,11 @@ impl Clerk {
 
     pub(super) async fn commit(&self, transaction: Transaction) -> Commit {
         self.store.append(vec![transaction]).await.pop().unwrap_or(Commit::Unknown)
+    }
+
+    /// Tries an append with nothing in it.
+    pub async fn can_write(&self) -> bool {
+        self.commit([archive::append(GameId(0), 0, &[])].into()).await == Commit::Durable
     }
 
     pub async fn account(&self, name: &Name) -> Result<Option<Account>, Unavailable> {

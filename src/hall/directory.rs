@@ -14,7 +14,7 @@ pub struct Directory {
 }
 
 impl Fold for Directory {
-    const CACHE: &'static str = "directory-1";
+    const CACHE: &'static str = "directory-2";
 
     fn evolve(&mut self, game: GameId, event: &Event) {
         self.catalog.evolve(game, event);

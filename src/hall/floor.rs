@@ -12,12 +12,14 @@ use rustc_hash::FxHashMap;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, MissedTickBehavior};
 
+use super::archive::ArchiveError;
 use super::table::{Need, Round, Table};
 use super::{Hearers, House, Op, Order, archive, now};
 use crate::game::{Game, GameId, Millis, Name, Seq};
+use crate::metrics::METRICS;
 use crate::protocol::{Unavailable, Word};
-use crate::rules::Move;
-use crate::store::Commit;
+use crate::rules::{Move, Seat};
+use crate::store::{Append, Commit, StoreError};
 
 const TICK: Duration = Duration::from_secs(1);
 /// How many ticks with no order a game stays in memory.
@@ -31,6 +33,10 @@ pub enum Post {
     Word(GameId, Hearers, Box<Word>),
     /// These games have a clock or the bot, so they need a table.
     Wake(Vec<GameId>),
+    /// What has been appended to games, by any server.
+    Heard(Vec<Append>),
+    /// The seat was taken on another server at that time.
+    Displaced(GameId, Seat, Millis),
 }
 
 enum Done {
@@ -115,6 +121,20 @@ impl Floor {
         match post {
             Post::Orders(orders) => orders.into_iter().for_each(|order| self.take_order(order)),
             Post::Wake(games) => games.into_iter().for_each(|game| self.table(game).wake()),
+            Post::Heard(appends) => {
+                for append in appends {
+                    let game = GameId(append.stream.id);
+                    if self.tables.get_mut(&game).is_some_and(|table| table.hear(append)) {
+                        self.stirred.push(game);
+                    }
+                }
+            }
+            Post::Displaced(game, seat, at) => {
+                if self.tables.contains_key(&game) {
+                    self.house.lobby.expect_elsewhere(game, seat, now());
+                    self.table(game).displace(game, seat, at);
+                }
+            }
             Post::Word(game, hearers, word) => {
                 if let Some(table) = self.tables.get(&game) {
                     table.attendance.tell(hearers, *word, &self.house.crier);
@@ -151,7 +171,7 @@ impl Floor {
             }
             Done::Rated(game, commit, news) => {
                 self.table(game).committed(commit, &house.crier);
-                news.into_iter().for_each(|(name, word)| house.lobby.tell(&name, word));
+                news.into_iter().for_each(|(name, word)| house.tell(&name, word));
             }
             Done::Beat(game, is_stored) => self.table(game).heard_heart(is_stored),
             Done::Thought(game, seq, played) => self.table(game).thought(game, seq, played),
@@ -160,7 +180,12 @@ impl Floor {
 
     fn advance(&mut self) {
         let barred = self.house.lobby.barred();
-        let round = Round { house: &self.house, now: now(), barred: &barred };
+        let round = Round {
+            house: &self.house,
+            now: now(),
+            barred: &barred,
+            is_shared: self.house.peers().is_some(),
+        };
         let (mut games, mut transactions) = (Vec::new(), Vec::new());
         for game in self.stirred.drain(..) {
             let Some(table) = self.tables.get_mut(&game) else { continue };
@@ -206,6 +231,9 @@ impl Floor {
             weight += table.weight();
             table.weight() > 0 || !table.is_deserted()
         });
+        METRICS
+            .games_in_memory
+            .set(self.tables.values().filter(|it| it.weight() > 0).count() as i64);
         if weight > MOST_WEIGHT {
             let mut resting: Vec<_> =
                 self.tables.values_mut().filter(|it| it.is_at_rest()).collect();
@@ -225,7 +253,13 @@ async fn meet(need: Need, game: GameId, house: Arc<House>) -> Done {
     match need {
         Need::Load => {
             let loaded = archive::load(&*house.clerk.store, game).await.map_err(|error| {
-                tracing::error!("game {game} cannot be served: {error}");
+                // A database that is away is reported once, by the writer.
+                match error {
+                    ArchiveError::Store(StoreError::Database { .. }) => {
+                        tracing::debug!("game {game}: {error}")
+                    }
+                    _ => tracing::error!("game {game} cannot be served: {error}"),
+                }
                 Unavailable::CannotRead
             });
             Done::Loaded(game, Box::new(loaded))

@@ -22,8 +22,8 @@ struct Known {
     checked_at: Millis,
 }
 
-#[derive(Default)]
 pub struct Heart {
+    born_at: Millis,
     /// None until the first check.
     known: Mutex<Option<Known>>,
     checking: tokio::sync::Mutex<()>,
@@ -31,6 +31,11 @@ pub struct Heart {
 }
 
 impl Heart {
+    pub fn new() -> Heart {
+        let (known, checking, are_clocks_running) = Default::default();
+        Heart { born_at: now(), known, checking, are_clocks_running }
+    }
+
     fn known(&self) -> MutexGuard<'_, Option<Known>> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -48,15 +53,17 @@ impl Heart {
         let _turn = self.checking.lock().await;
         let known = self.known().clone();
         // A store that has no other server was down until this one started, however briefly.
-        let silence = if known.is_none() { 0 } else { SILENCE_MS };
+        let silence = if known.is_none() && clerk.store.peers().is_none() { 0 } else { SILENCE_MS };
         let (Known { mut pulse, checked_at }, is_needed) = match known {
             Some(known) if now().abs_diff(known.checked_at) < RECENT_MS / 2 => return Some(()),
             // A clock may have started just before a silence, unknown to this server.
             Some(known) if now() > known.checked_at + SILENCE_MS => (known, true),
             Some(known) => (known, self.are_clocks_running.load(Ordering::Relaxed)),
             None => {
-                let first =
-                    clerk.directory.consult(|it| (it.club.pulse.clone(), it.catalog.has_clocks()));
+                let born_at = self.born_at;
+                let first = clerk.directory.consult(move |it| {
+                    (it.club.pulse.clone(), it.catalog.has_clocks_from(born_at))
+                });
                 let (pulse, is_needed) = first.await.ok()?;
                 self.are_clocks_running.fetch_or(is_needed, Ordering::Relaxed);
                 (Known { pulse, checked_at: 0 }, is_needed)

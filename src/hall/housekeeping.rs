@@ -1,5 +1,6 @@
 //! What a server does each second with no command from anyone.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -18,8 +19,8 @@ const SECOND: Duration = Duration::from_secs(1);
 struct Agenda {
     /// Games that nobody has joined in time.
     overdue: Vec<GameId>,
-    /// Games with a clock or the bot, in order. They go on with nobody at them.
-    tended: Vec<GameId>,
+    /// Games with a clock or the bot. They go on with nobody at them.
+    tended: BTreeSet<(GameId, Millis)>,
     tournaments: Vec<u64>,
     rulings: u64,
 }
@@ -54,19 +55,23 @@ impl Hall {
             if club.rulings != enforced {
                 house.lobby.enforce(club);
             }
-            house.heart.are_clocks_running.store(catalog.has_clocks(), Ordering::Relaxed);
+            house
+                .heart
+                .are_clocks_running
+                .store(catalog.has_clocks_from(Millis::MAX), Ordering::Relaxed);
             let due = club.tournaments.values().filter(|it| it.due(&club.results, now()).is_some());
             let patience = house.rules.expire_after.as_millis() as Millis;
             Agenda {
                 overdue: catalog.waiting_since(now().saturating_sub(patience)),
-                tended: catalog.tended().collect(),
+                tended: catalog.tended(),
                 tournaments: due.map(|tournament| tournament.id).collect(),
                 rulings: club.rulings,
             }
         };
         let agenda = self.consult(list).await.ok()?;
-        let fresh = agenda.tended.iter().filter(|game| last.tended.binary_search(game).is_err());
-        self.post(Post::Wake(fresh.copied().collect()));
+        self.post(Post::Wake(
+            agenda.tended.difference(&last.tended).map(|&(game, _)| game).collect(),
+        ));
         join_all(agenda.overdue.iter().map(|&game| self.ask(game, Op::Expire))).await;
         for &tournament in &agenda.tournaments {
             self.advance_tournament(tournament).await;

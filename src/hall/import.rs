@@ -1,13 +1,14 @@
 //! Adds recorded games to a store, each only if it is not there already.
 
 use bytes::{Buf, BufMut};
+use futures_util::future::try_join_all;
 use rustc_hash::FxHashMap;
 
 use super::archive::{self, ArchiveError};
 use super::index::{Fold, Index};
 use crate::formats::records::Imported;
 use crate::game::{Event, Fact, GameId};
-use crate::store::{Commit, Outage, Records, Store, StreamKind};
+use crate::store::{Append, Commit, Lock, Outage, Records, Store, StreamKind};
 
 /// How many imported games bear each mark.
 #[derive(Default)]
@@ -21,7 +22,7 @@ impl Marks {
 }
 
 impl Fold for Marks {
-    const CACHE: &'static str = "imports-1";
+    const CACHE: &'static str = "imports-2";
 
     fn evolve(&mut self, _: GameId, event: &Event) {
         if let Fact::Created(setup) = &event.fact
@@ -86,6 +87,12 @@ pub struct Importer(Index<Marks>);
 
 impl Importer {
     pub async fn open(store: &dyn Store) -> Result<Importer, ImportError> {
+        // It is held until the process ends. A data folder has a lock of its own.
+        while let Some(peers) = store.peers()
+            && !peers.try_lock(Lock::Import).await.map_err(ArchiveError::from)?
+        {
+            tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+        }
         Ok(Importer(Index::open(store).await?))
     }
 
@@ -100,12 +107,14 @@ impl Importer {
         let is_new = |game: &Candidate| {
             game.ranks.iter().all(|(mark, rank)| stored.get(mark).is_none_or(|it| it < rank))
         };
-        let mut transactions = Vec::new();
-        for Candidate { records, .. } in games.into_iter().filter(is_new) {
-            let game = GameId(store.allot(StreamKind::GAME).await.map_err(ArchiveError::from)?);
-            transactions
-                .push([crate::store::Append { records, ..archive::append(game, 0, &[]) }].into());
-        }
+        let games: Vec<_> = games.into_iter().filter(is_new).collect();
+        let numbers = try_join_all(games.iter().map(|_| store.allot(StreamKind::GAME))).await;
+        let mut numbers = numbers.map_err(ArchiveError::from)?;
+        numbers.sort_unstable();
+        let append = |(game, number): (Candidate, u64)| {
+            [Append { records: game.records, ..archive::append(GameId(number), 0, &[]) }].into()
+        };
+        let transactions = games.into_iter().zip(numbers).map(append).collect();
         let commits = store.append(transactions).await;
         match commits.iter().find(|&&commit| commit != Commit::Durable) {
             None => Ok(commits.len() as u64),

@@ -46,7 +46,9 @@ impl<F: Fold> Index<F> {
     async fn saved(store: &dyn Store) -> Index<F> {
         let decode = |bytes: Vec<u8>| {
             let mut rest = bytes.as_slice();
-            let cursor = Cursor(rest.try_get_u128_le().ok()?);
+            let (place, count) = (rest.try_get_u128_le().ok()?, rest.try_get_u32_le().ok()?);
+            let open = (0..count).map(|_| rest.try_get_u64_le().ok()).collect::<Option<_>>()?;
+            let cursor = Cursor { place, open };
             Some(Index { fold: F::decode(rest)?, cursor, unsaved_events: 0 })
         };
         store.load_cache(F::CACHE).await.and_then(decode).unwrap_or_default()
@@ -54,7 +56,7 @@ impl<F: Fold> Index<F> {
 
     pub async fn catch_up(&mut self, store: &dyn Store) -> Result<(), ArchiveError> {
         loop {
-            let changes = store.changes(self.cursor).await?;
+            let changes = store.changes(&self.cursor).await?;
             // Nothing is folded until all is decoded, so that a retry folds nothing twice.
             let (mut events, mut entries) = (Vec::with_capacity(changes.appends.len()), Vec::new());
             for append in &changes.appends {
@@ -86,7 +88,9 @@ impl<F: Fold> Index<F> {
     pub async fn save(&mut self, store: &dyn Store) {
         if std::mem::take(&mut self.unsaved_events) > 0 {
             let mut bytes = Vec::new();
-            bytes.put_u128_le(self.cursor.0);
+            bytes.put_u128_le(self.cursor.place);
+            bytes.put_u32_le(self.cursor.open.len() as u32);
+            self.cursor.open.iter().for_each(|&place| bytes.put_u64_le(place));
             self.fold.encode(&mut bytes);
             store.save_cache(F::CACHE, bytes).await;
         }
@@ -160,7 +164,7 @@ impl<F: Fold> Kept<F> {
 }
 
 impl Fold for Openings {
-    const CACHE: &'static str = "openings-1";
+    const CACHE: &'static str = "openings-2";
 
     fn evolve(&mut self, game: GameId, event: &Event) {
         Openings::evolve(self, game, event);

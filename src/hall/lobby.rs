@@ -4,12 +4,35 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{Client, Mail, Tidings};
 use crate::club::Register;
-use crate::game::{GameId, Name};
+use crate::game::{GameId, Millis, Name};
 use crate::protocol::{Notice, Page, Visitor, Word};
 use crate::rules::Seat;
+
+/// A seat that another server says it has taken counts for this long, by when its roll shows it.
+const ROLL_DELAY_MS: Millis = 2_500;
+
+/// One server's lobby, as the others see it.
+#[derive(Serialize, Deserialize)]
+pub struct Roll {
+    connections: usize,
+    people: Vec<Visitor>,
+    /// Each with its index.
+    seats: Vec<(GameId, usize)>,
+}
+
+/// The other servers' rolls together.
+#[derive(Default)]
+struct Elsewhere {
+    connections: usize,
+    /// By the name in lower case.
+    people: Vec<(String, Visitor)>,
+    /// Each counts until that time, or else until the next roll.
+    seats: FxHashMap<(GameId, Seat), Millis>,
+}
 
 #[derive(Default)]
 pub struct Lobby(Mutex<Room>);
@@ -24,6 +47,7 @@ struct Room {
     games: BTreeSet<(u64, GameId)>,
     /// The names of banned accounts, in lower case.
     barred: Arc<HashSet<String>>,
+    elsewhere: Elsewhere,
 }
 
 impl Room {
@@ -75,18 +99,58 @@ impl Lobby {
         }
     }
 
+    /// On any server.
     pub fn is_seated(&self, game: GameId, seat: Seat) -> bool {
-        self.room().seats.contains_key(&(game, seat))
+        let room = self.room();
+        room.seats.contains_key(&(game, seat)) || room.elsewhere.seats.contains_key(&(game, seat))
     }
 
+    /// On any server.
     pub fn is_here(&self, name: &Name) -> bool {
-        self.room().called(name).next().is_some()
+        let (room, folded) = (self.room(), name.folded());
+        let others = &room.elsewhere.people;
+        let from = others[others.partition_point(|(other, _)| *other < folded)..].iter();
+        let mut alike = from.take_while(|(other, _)| *other == folded);
+        room.called(name).next().is_some() || alike.any(|(_, visitor)| visitor.name.is_same(name))
+    }
+
+    pub(super) fn roll(&self) -> Roll {
+        let room = self.room();
+        let seats = room.seats.keys().map(|&(game, seat)| (game, seat.index())).collect();
+        Roll { connections: room.connections, people: room.visitors().collect(), seats }
+    }
+
+    pub(super) fn adopt(&self, rolls: Vec<Roll>, now: Millis) {
+        let elsewhere = &mut self.room().elsewhere;
+        elsewhere.seats.retain(|_, until| *until > now);
+        elsewhere.connections = rolls.iter().map(|roll| roll.connections).sum();
+        elsewhere.people.clear();
+        for Roll { people, seats, .. } in rolls {
+            elsewhere
+                .people
+                .extend(people.into_iter().map(|visitor| (visitor.name.folded(), visitor)));
+            elsewhere
+                .seats
+                .extend(seats.into_iter().map(|(game, seat)| ((game, Seat::after(seat)), 0)));
+        }
+        elsewhere.people.sort_by(|(one, _), (other, _)| one.cmp(other));
+    }
+
+    pub(super) fn expect_elsewhere(&self, game: GameId, seat: Seat, now: Millis) {
+        self.room().elsewhere.seats.insert((game, seat), now + ROLL_DELAY_MS);
     }
 
     /// One page of the people, each once, and the number of connections.
     pub fn who(&self, page: u64) -> (Page<Visitor>, usize) {
         let room = self.room();
-        let mut all = room.visitors().peekable();
+        let (mut own, mut others) =
+            (room.visitors().peekable(), room.elsewhere.people.iter().peekable());
+        let in_order = std::iter::from_fn(|| {
+            let next_own = own.peek().map(|visitor| visitor.name.folded());
+            let other = others.next_if(|(name, _)| next_own.as_ref().is_none_or(|own| name < own));
+            other.map(|(_, visitor)| visitor.clone()).or_else(|| own.next())
+        });
+        let mut all = in_order.peekable();
         let merged = std::iter::from_fn(|| {
             let mut visitor = all.next()?;
             while let Some(same) = all.next_if(|next| next.name.is_same(&visitor.name)) {
@@ -94,7 +158,7 @@ impl Lobby {
             }
             Some(visitor)
         });
-        (Page::cut(merged, page), room.connections)
+        (Page::cut(merged, page), room.connections + room.elsewhere.connections)
     }
 
     pub(super) fn tell(&self, name: &Name, word: Word) {

@@ -5,6 +5,7 @@ pub mod archive;
 mod attendance;
 mod catalog;
 pub mod clerk;
+mod cluster;
 mod crier;
 pub mod directory;
 mod floor;
@@ -29,12 +30,13 @@ use std::time::{Duration, SystemTime};
 
 use tokio::sync::{Mutex, mpsc};
 
-use crate::game::{self, Game, GameId, Millis, Name, Openings, Seq};
+use crate::game::{self, Game, GameId, Millis, Openings, Seq};
 use crate::protocol::{Denial, Exploration, Unavailable, Word};
 use crate::rules::othello;
 use crate::store::{Store, StreamKind};
 pub use attendance::Hearers;
 use clerk::Clerk;
+use cluster::{RollCall, Whisper};
 use crier::Crier;
 use directory::Directory;
 use floor::{Floor, Post};
@@ -68,6 +70,7 @@ pub struct House {
     heart: Heart,
     crier: Crier,
     matchmaking: Arc<Mutex<()>>,
+    roll_call: RollCall,
 }
 
 /// The way into the hall.
@@ -90,9 +93,10 @@ impl Hall {
             lobby: Lobby::default(),
             passwords: Passwords::new(),
             thinker: Thinker::new(),
-            heart: Heart::default(),
+            heart: Heart::new(),
             crier,
             matchmaking: Arc::default(),
+            roll_call: RollCall::default(),
         });
         let floor = Floor::new(Arc::clone(&house));
         let work = async {
@@ -127,24 +131,14 @@ impl Hall {
         }
     }
 
-    /// Tells every connection that has this name.
-    pub fn tell(&self, name: &Name, word: Word) {
-        self.house.lobby.tell(name, word);
-    }
-
     pub fn tell_at(&self, game: GameId, hearers: Hearers, word: Word) {
+        self.house.whisper(|| Whisper::AtGame(game, hearers, word.clone()));
         self.post(Post::Word(game, hearers, Box::new(word)));
     }
 
     pub async fn allot(&self) -> Result<GameId, Unavailable> {
         let allotted = self.house.clerk.store.allot(StreamKind::GAME).await;
         allotted.map(GameId).or(Err(Unavailable::CannotWrite))
-    }
-
-    /// The sole right to look for an open game and then join or open one. Without it, two who look
-    /// at once would each open their own.
-    pub async fn matchmaking_turn(&self) -> Result<Turn, Unavailable> {
-        Ok(Box::new(Arc::clone(&self.house.matchmaking).lock_owned().await))
     }
 
     /// Puts a question to the directory, as of everything that is durable now.

@@ -148,9 +148,9 @@ fn join(
     joining: &Joining,
     circumstances: &Circumstances<'_>,
 ) -> Result<Effect, Denial> {
-    // Any guest can take a name, so a name alone does not show who played the game before.
+    // Every guest with no name has the same one, which does not show who played the game before.
     let is_for_rival = game.setup().conditions.rematch_of().is_some() && game.free_seat().is_some();
-    if is_for_rival && !joining.is_rematch && !joining.name.is_account() {
+    if is_for_rival && !joining.is_rematch && joining.name.is_anonymous() {
         return Err(Denial::Refused(Refusal::Reserved));
     }
     let joiner = Player { name: joining.name.clone(), key: Some(joining.key.hash(game.id())) };

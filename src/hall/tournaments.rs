@@ -24,6 +24,18 @@ fn entry(tournament: &Tournament, event: &TournamentEvent) -> Append {
     archive::entry(StreamKind::TOURNAMENT, tournament.id, tournament.seq, event)
 }
 
+/// With whether there was one.
+fn withdraw_one_banned(directory: &Directory, id: u64) -> (Option<Append>, bool) {
+    let withdrawal = find(directory, id).ok().and_then(|tournament| {
+        let is_banned =
+            |name| directory.club.account(name).is_some_and(|account| account.is_banned);
+        let entrant = tournament.entrants.iter().find(|it| !it.has_left && is_banned(&it.name))?;
+        Some(entry(tournament, &TournamentEvent::Left { at: now(), name: entrant.name.clone() }))
+    });
+    let has_one = withdrawal.is_some();
+    (withdrawal, has_one)
+}
+
 impl Hall {
     /// With no `id`, the latest that `reader` has a part in, or else the latest of all.
     pub async fn standings(&self, id: Option<u64>, reader: Name) -> Result<Standings, Failure> {
@@ -87,6 +99,8 @@ impl Hall {
 
     /// Any server may do this at any time. If it fails or loses a race, the next check finds out.
     pub(super) async fn advance_tournament(&self, id: u64) -> Option<()> {
+        // Whoever is banned would only lose by default.
+        while self.house.clerk.transact(move |it| Ok(withdraw_one_banned(it, id))).await.ok()? {}
         let find_due = move |directory: &Directory| {
             let tournament = find(directory, id).ok()?;
             Some((tournament.due(&directory.club.results, now())?, tournament.clone()))
@@ -126,7 +140,7 @@ impl Hall {
         (self.house.clerk.commit(transaction).await == Commit::Durable).then_some(())?;
 
         let tell = |player, game| {
-            self.tell(&name(player), Word::Paired { tournament: tournament.id, round, game });
+            self.house.tell(&name(player), Word::Paired { tournament: tournament.id, round, game });
         };
         for Board { game, players: [first, second] } in boards {
             tell(first, Some((game, name(second))));
@@ -142,7 +156,7 @@ impl Hall {
             names.push(&tournament.organiser);
         }
         for name in names {
-            self.tell(name, Word::TournamentOver { tournament: tournament.id, is_cancelled });
+            self.house.tell(name, Word::TournamentOver { tournament: tournament.id, is_cancelled });
         }
     }
 }

@@ -10,6 +10,8 @@ use crate::rules::{Kind, Seat};
 
 /// A seat that is found empty, rather than seen to be left, may be about to be taken.
 const GRACE_MS: Millis = 700;
+/// Where it may be taken on another server, whose roll comes later.
+const SHARED_GRACE_MS: Millis = 2_500;
 
 /// It keeps the little that it needs of the game, which may leave memory.
 pub struct Vigil {
@@ -72,7 +74,8 @@ impl Vigil {
                 chair.is_reported.then_some(Notice::Returned(opponent))
             } else {
                 let since = *chair.away_since.get_or_insert(now);
-                let is_sure = before[seat.index()].listed.is_some() || now >= since + GRACE_MS;
+                let grace = if house.peers().is_some() { SHARED_GRACE_MS } else { GRACE_MS };
+                let is_sure = before[seat.index()].listed.is_some() || now >= since + grace;
                 let patience = house.rules.abandon_after.as_millis() as Millis;
                 (is_sure && !chair.is_reported).then_some(Notice::Left { opponent, patience })
             };

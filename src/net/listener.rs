@@ -1,25 +1,30 @@
 //! Accepts connections, and gives each a task and a span.
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
 use socket2::{SockRef, TcpKeepalive};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::Semaphore;
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
 use super::stream::StreamLink;
+use super::{proxy, web};
 use crate::hall::Hall;
-use crate::session::{Dropped, Gate, Pass, Session};
+use crate::session::{Dropped, Gate, Link, Pass, Session};
 
 const BACKLOG: u32 = 4_096;
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
+/// Connections that have yet to say whose they are.
+const MOST_UNNAMED: usize = 1_024;
 /// A peer that has gone silently is found out in about three minutes.
 const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
     .with_time(Duration::from_secs(120))
@@ -33,21 +38,42 @@ pub struct Door {
     pub hall: Hall,
     pub gate: Arc<Gate>,
     pub stall_limit: Duration,
+    /// Each connection begins with a PROXY header.
+    pub is_behind_proxy: bool,
     pub stop: CancellationToken,
     pub connections: TaskTracker,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Service {
+    Lines,
+    Web,
 }
 
 pub struct Listener {
     socket: TcpListener,
     tls: Option<TlsAcceptor>,
+    service: Service,
+}
+
+/// How one listener's connections are served.
+struct Entrance {
+    door: Arc<Door>,
+    tls: Option<TlsAcceptor>,
+    /// None for the line protocol.
+    routes: Option<Router>,
 }
 
 impl Listener {
-    pub fn bind(address: SocketAddr, tls: Option<TlsAcceptor>) -> io::Result<Listener> {
+    pub fn bind(
+        address: SocketAddr,
+        tls: Option<TlsAcceptor>,
+        service: Service,
+    ) -> io::Result<Listener> {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         socket.set_reuseaddr(true)?;
         socket.bind(address)?;
-        Ok(Listener { socket: socket.listen(BACKLOG)?, tls })
+        Ok(Listener { socket: socket.listen(BACKLOG)?, tls, service })
     }
 
     pub fn address(&self) -> io::Result<SocketAddr> {
@@ -56,11 +82,22 @@ impl Listener {
 
     /// Accepts until the server stops.
     pub async fn run(self, door: Arc<Door>) {
-        let mut is_failing = false;
+        let routes = (self.service == Service::Web).then(|| web::routes(&door));
+        let entrance = Arc::new(Entrance { door: Arc::clone(&door), tls: self.tls, routes });
+        let (unnamed, mut is_failing) = (Arc::new(Semaphore::new(MOST_UNNAMED)), false);
         while let Some(accepted) = door.stop.run_until_cancelled(self.socket.accept()).await {
             let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
             match accepted {
-                Ok((socket, peer)) => self.admit(socket, peer, &door),
+                Ok((socket, peer)) if !door.is_behind_proxy => entrance.admit(socket, peer.ip()),
+                Ok((socket, peer)) => {
+                    let (entrance, place) =
+                        (Arc::clone(&entrance), Arc::clone(&unnamed).acquire_owned());
+                    let place = door.stop.run_until_cancelled(place).await;
+                    door.connections.spawn(async move {
+                        entrance.admit_by_header(socket, peer.ip()).await;
+                        drop(place);
+                    });
+                }
                 Err(cause) => {
                     // Most often the descriptors have run out, and will come back.
                     if !was_failing {
@@ -71,26 +108,78 @@ impl Listener {
             }
         }
     }
+}
 
-    fn admit(&self, socket: TcpStream, peer: SocketAddr, door: &Arc<Door>) {
-        let span = tracing::info_span!("connection", %peer);
-        let pass = match door.gate.admit(peer.ip()) {
-            Ok(pass) => pass,
-            Err(crowded) => {
-                span.in_scope(|| tracing::debug!("refused: {crowded}"));
-                if self.tls.is_none() {
-                    turn_away(socket, &format!("error: {crowded}.\r\n"));
-                }
-                return;
+impl Entrance {
+    async fn admit_by_header(self: Arc<Entrance>, mut socket: TcpStream, balancer: IpAddr) {
+        let read = async {
+            // Health checks and Prometheus come straight to the web port.
+            match self.routes.is_none() || proxy::begins_with_header(&socket).await? {
+                true => proxy::read_header(&mut socket).await,
+                false => Ok(None),
             }
+        };
+        match self.door.stop.run_until_cancelled(tokio::time::timeout(HANDSHAKE_LIMIT, read)).await
+        {
+            Some(Ok(Ok(client))) => self.admit(socket, client.unwrap_or(balancer)),
+            _ => {
+                self.turn_away(socket, "this port takes only a balancer that sends a PROXY header")
+            }
+        }
+    }
+
+    fn admit(self: &Arc<Entrance>, socket: TcpStream, peer: IpAddr) {
+        let span = tracing::info_span!("connection", %peer, port = socket.peer_addr().map_or(0, |it| it.port()));
+        let pass = match self.door.gate.admit(peer) {
+            Ok(pass) => pass,
+            Err(crowded) => return span.in_scope(|| self.turn_away(socket, &crowded.to_string())),
         };
         if let Err(cause) = tune(&socket) {
             span.in_scope(|| tracing::debug!("the socket's options were not set: {cause}"));
         }
-        let (tracker, door) = (&door.connections, Arc::clone(door));
-        match self.tls.clone() {
-            None => drop(tracker.spawn(serve(socket, pass, door).instrument(span))),
-            Some(tls) => drop(tracker.spawn(serve_tls(tls, socket, pass, door).instrument(span))),
+        let (tracker, door) = (&self.door.connections, Arc::clone(&self.door));
+        // The plain case has a task of its own kind, which is a fraction of the others' size.
+        match (&self.tls, &self.routes) {
+            (None, None) => drop(tracker.spawn(
+                serve(StreamLink::new(socket, door.stall_limit), pass, door).instrument(span),
+            )),
+            _ => drop(tracker.spawn(Arc::clone(self).serve_layered(socket, pass).instrument(span))),
+        }
+    }
+
+    async fn serve_layered(self: Arc<Entrance>, socket: TcpStream, pass: Pass) {
+        let Some(tls) = &self.tls else { return self.serve_stream(socket, pass).await };
+        let handshake = tokio::time::timeout(HANDSHAKE_LIMIT, tls.accept(socket));
+        match self.door.stop.run_until_cancelled(handshake).await {
+            Some(Ok(Ok(stream))) => self.serve_stream(stream, pass).await,
+            Some(Ok(Err(cause))) => tracing::debug!("the TLS handshake failed: {cause}"),
+            _ => tracing::debug!("the TLS handshake was not finished"),
+        }
+    }
+
+    async fn serve_stream(
+        &self,
+        stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+        pass: Pass,
+    ) {
+        let door = Arc::clone(&self.door);
+        match self.routes.clone() {
+            Some(routes) => web::serve(stream, pass, routes, door).await,
+            None => serve(StreamLink::new(stream, door.stall_limit), pass, door).await,
+        }
+    }
+
+    /// Takes no task and no time, since it happens when the server has none to spare.
+    fn turn_away(&self, socket: TcpStream, why: &str) {
+        tracing::debug!("refused: {why}");
+        let head = self
+            .routes
+            .as_ref()
+            .map_or("", |_| "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n\r\n");
+        if let (None, Ok(mut socket)) = (&self.tls, socket.into_std()) {
+            // With input unread, closing would reset the connection and lose the message.
+            let _ = io::Read::read(&mut socket, &mut [0; 4_096]);
+            let _ = socket.write_all(format!("{head}error: {why}.\r\n").as_bytes());
         }
     }
 }
@@ -101,28 +190,9 @@ fn tune(socket: &TcpStream) -> io::Result<()> {
     SockRef::from(socket).set_send_buffer_size(SEND_BUFFER_BYTES)
 }
 
-/// Takes no task and no time, since it happens when the server has none to spare.
-fn turn_away(socket: TcpStream, why: &str) {
-    if let Ok(mut socket) = socket.into_std() {
-        // With input unread, closing would reset the connection and lose the message.
-        let _ = io::Read::read(&mut socket, &mut [0; 4_096]);
-        let _ = socket.write_all(why.as_bytes());
-    }
-}
-
-async fn serve_tls(tls: TlsAcceptor, socket: TcpStream, pass: Pass, door: Arc<Door>) {
-    let handshake = tokio::time::timeout(HANDSHAKE_LIMIT, tls.accept(socket));
-    match door.stop.run_until_cancelled(handshake).await {
-        Some(Ok(Ok(stream))) => serve(stream, pass, door).await,
-        Some(Ok(Err(cause))) => tracing::debug!("the TLS handshake failed: {cause}"),
-        _ => tracing::debug!("the TLS handshake was not finished"),
-    }
-}
-
-async fn serve(stream: impl AsyncRead + AsyncWrite + Unpin + Send, pass: Pass, door: Arc<Door>) {
+pub(super) async fn serve(link: impl Link, pass: Pass, door: Arc<Door>) {
     tracing::debug!("opened");
-    let mut session =
-        Session::new(StreamLink::new(stream, door.stall_limit), door.hall.clone(), pass);
+    let mut session = Session::new(link, door.hall.clone(), pass);
     match session.run(&door.stop).await {
         Ok(()) => tracing::debug!("closed"),
         Err(Dropped::Link(cause)) if cause.kind() != io::ErrorKind::TimedOut => {

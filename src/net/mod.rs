@@ -3,14 +3,16 @@
 mod codec;
 mod control;
 mod listener;
+mod proxy;
 mod stream;
 mod telnet;
 mod tls;
+mod web;
 
 #[cfg(any(test, fuzzing))]
 pub use codec::{Frame, LineCodec};
 pub use control::{ControlClient, ControlListener};
-pub use listener::{Door, Listener};
+pub use listener::{Door, Listener, Service};
 #[cfg(test)]
 pub use stream::StreamLink;
 pub use tls::acceptor;

@@ -52,12 +52,15 @@ impl<L: Link> Session<L> {
         self.allow_chat()?;
         let name = self.identify(name).await?;
         if !self.hall.house.lobby.is_here(&name) {
+            self.hall.house.call_roll().await;
+        }
+        if !self.hall.house.lobby.is_here(&name) {
             return Err(Failure::new(
                 Code::NotOnline,
                 format!("{name} is not here. Type \"who\" for a list."),
             ));
         }
-        self.hall.tell(&name, Word::Told { from: self.name.clone(), text });
+        self.hall.house.tell(&name, Word::Told { from: self.name.clone(), text });
         Ok(Report::Told(name))
     }
 

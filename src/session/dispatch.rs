@@ -93,6 +93,12 @@ impl<L: Link> Session<L> {
                 let ways = "In a replay, type \"back\". To undo in a game, put its number first, as in 7: undo";
                 return Err(Failure::new(Code::BadArgument, ways));
             }
+            Request::Act { action: Action::Accept | Action::Decline, .. }
+                if game.or(self.visits.current).is_none() =>
+            {
+                let ways = "You are not at a game. To answer a challenge, type \"join\" or \"decline\" and its number.";
+                return Err(Failure::new(Code::NoGame, ways));
+            }
             _ => {
                 let game = game.or(self.visits.current).ok_or_else(Failure::no_game)?;
                 let (op, purpose) = self.plan_for_game(game, request, now)?;

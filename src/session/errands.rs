@@ -15,6 +15,7 @@ impl<L: Link> Session<L> {
         game: Option<GameId>,
         errand: Errand,
     ) -> Result<Plan, Setback> {
+        let before = self.name.clone();
         let report = match errand {
             Errand::Name(name) => return Ok(Plan::reply(self.take_name(name).await?)),
             Errand::Register(name, password) => self.register(name, password).await?,
@@ -59,10 +60,14 @@ impl<L: Link> Session<L> {
                 self.name.clone(),
             ),
         };
+        if self.name != before {
+            self.hall.house.call_roll().await;
+        }
         Ok(Plan::report(report))
     }
 
     async fn who(&mut self, page: u64) -> Result<Report, Failure> {
+        self.hall.house.call_roll().await;
         let (people, connections) = self.hall.house.lobby.who(page);
         let add_ratings = move |directory: &Directory| {
             people.map(|mut visitor| {

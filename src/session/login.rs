@@ -46,6 +46,7 @@ impl<L: Link> Session<L> {
         self.rename(name.clone());
         let found = self.hall.house.clerk.account(&name).await;
         if matches!(found, Ok(None)) {
+            self.hall.house.call_roll().await;
             return Ok(Reply::Named(name));
         }
         self.rename(before);
@@ -66,7 +67,11 @@ impl<L: Link> Session<L> {
         self.hall.house.clerk.register(name.clone(), password).await?;
         self.rename(name.registered());
         self.login = Some(Box::new(Login { epoch: 0, is_by_password: true, token: None }));
-        self.hall.tell(&name, Word::NameTaken(name.clone()));
+        for muted in self.muted.clone().iter().filter_map(|muted| Name::new(muted).ok()) {
+            // The account exists now, whatever becomes of these.
+            let _ = self.change_account(AccountCommand::Mute(muted)).await;
+        }
+        self.hall.house.tell(&name, Word::NameTaken(name.clone()));
         Ok(Report::LoggedIn { name: name.registered(), is_new: true, games: Vec::new() })
     }
 

@@ -26,6 +26,7 @@ use tokio_util::sync::CancellationToken;
 use crate::formats::uva;
 use crate::game::{GameId, Name};
 use crate::hall::{Client, Hall, Mail, Op, Order};
+use crate::metrics::METRICS;
 use crate::protocol::{GREETING, Notice, Printer, is_http};
 pub use dispatch::fresh_key;
 pub use gate::{Gate, Limits, Pass};
@@ -116,7 +117,9 @@ impl<L: Link> Session<L> {
     /// Serves the client to the end, gives up its seats, and closes the link.
     pub async fn run(&mut self, stop: &CancellationToken) -> Result<(), Dropped> {
         self.hall.house.lobby.enter();
+        METRICS.connections.inc();
         let ended = self.converse(stop).await;
+        METRICS.connections.dec();
         self.hall.house.lobby.exit(&self.client, &self.name);
         let games: Vec<GameId> = self.visits.games().chain(self.pipeline.games()).collect();
         games.into_iter().for_each(|game| self.vanish_from(game));

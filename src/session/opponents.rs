@@ -89,7 +89,7 @@ impl<L: Link> Session<L> {
             self.member("A rated game")?;
         }
         let conditions = Conditions { clock, is_rated, ..Conditions::default() };
-        let turn = self.hall.matchmaking_turn().await?;
+        let turn = self.hall.matchmaking_turn().await;
         let (house, wanted) = (Arc::clone(&self.hall.house), conditions.clone());
         let find = move |directory: &Directory| {
             let suits = |it: &&Summary| {
@@ -136,7 +136,12 @@ impl<L: Link> Session<L> {
         let old = self.fetch(game).await?;
         let (id, view) = (old.id(), old.view());
         let deny = |why| Failure::denied(id, why, Some(&view));
-        let sides = self.visits.sides(id).or_else(|| old.sides_of_account(&self.name));
+        let is_own = |&seat: &Seat| {
+            !self.name.is_anonymous() && view.name(seat).is_some_and(|it| it.is_same(&self.name))
+        };
+        let sides = self.visits.sides(id).or_else(|| {
+            Seat::BOTH.into_iter().find(is_own).filter(|_| !view.is_solo()).map(Sides::One)
+        });
         let Sides::One(seat) = sides.ok_or_else(|| deny(Denial::NotSeated))? else {
             return Err(Failure::cannot(&view, "a solo game has no opponent"));
         };
@@ -152,7 +157,7 @@ impl<L: Link> Session<L> {
         if conditions.bot_level().is_none() {
             conditions.opponent = Opponent::Named(rival);
         }
-        let turn = self.hall.matchmaking_turn().await?;
+        let turn = self.hall.matchmaking_turn().await;
         let find = move |directory: &Directory| {
             let offer =
                 directory.catalog.waiting().find(|it| it.conditions().rematch_of() == Some(id))?;
@@ -187,10 +192,16 @@ impl<L: Link> Session<L> {
 
     pub(super) async fn turn_down(&mut self, game: Option<GameId>) -> Result<Plan, Failure> {
         let view = self.look(game).await?;
-        let name = match view.conditions().rematch_of().filter(|_| !self.name.is_account()) {
-            // As in `rematch`, a guest is known by the seat in the game before.
-            Some(old) => self.visits.sides(old).and(view.conditions().challenged().cloned()),
-            None => Some(self.name.clone()),
+        let name = match view.conditions().rematch_of() {
+            Some(old)
+                if self.visits.sides(old).is_some() && self.visits.sides(view.game).is_none() =>
+            {
+                view.conditions()
+                    .challenged()
+                    .cloned()
+                    .filter(|rival| !rival.is_account() || *rival == self.name)
+            }
+            _ => Some(self.name.clone()).filter(|name| !name.is_anonymous()),
         };
         let refusal =
             || Failure::denied(view.game, Denial::Refused(Refusal::NotChallenged), Some(&view));
@@ -212,10 +223,10 @@ impl<L: Link> Session<L> {
         };
         let word =
             Word::Challenge { game: view.game, from: view.name(own)?.clone(), seek, rematch_of };
-        match rematch_of.filter(|_| !rival.is_account()) {
+        match rematch_of.filter(|_| !rival.is_account() && !self.hall.house.lobby.is_here(rival)) {
             // The seats are swapped, so the rival has this one in the old game.
             Some(old) => self.hall.tell_at(old, Hearers::Seat(own.index()), word),
-            None => self.hall.tell(rival, word),
+            None => self.hall.house.tell(rival, word),
         }
         Some(())
     }
@@ -228,9 +239,7 @@ fn check_can_be_rated(setup: &Setup) -> Result<(), Failure> {
     } else if conditions.bot_level().is_some()
         || conditions.challenged().is_some_and(|it| !it.is_account())
     {
-        Err(Failure::not_allowed(
-            "A rated game is between two accounts, and that opponent is none.",
-        ))
+        Err(Failure::not_allowed("That opponent has no account, so the game cannot be rated."))
     } else if !setup.creator.name.is_account() {
         Err(Failure::not_logged_in("A rated game"))
     } else if !setup.is_standard() {

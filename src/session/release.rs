@@ -6,6 +6,7 @@ use super::{Dropped, Link, Phase, Session};
 use crate::game::{Event, Name, Refusal, Seq, Sides, View};
 use crate::hall::clerk::Setback;
 use crate::hall::{Answer, Denied, Mail, Op, Served, Tidings};
+use crate::metrics::METRICS;
 use crate::protocol::{Denial, Errand, Failure, Notice, Printer, Reply, Viewer, Word};
 
 /// A history is fetched this many events at a time, each part when the last has been sent.
@@ -113,7 +114,7 @@ impl<L: Link> Session<L> {
             }
             Local::Study(..) | Local::Errand(..) => return,
         };
-        self.printer.reply(&reply, Viewer::default());
+        self.print(&reply, Viewer::default());
     }
 
     async fn print_history(&mut self, purpose: &Purpose, view: &View) -> Result<(), Dropped> {
@@ -182,7 +183,7 @@ impl<L: Link> Session<L> {
                     _ => {}
                 }
                 let failure = Failure::denied(game, why, view.as_deref());
-                self.printer.reply(&Reply::Failed(failure), Viewer::default());
+                self.print(&Reply::Failed(failure), Viewer::default());
             }
         }
     }
@@ -198,6 +199,9 @@ impl<L: Link> Session<L> {
             }
             Purpose::Watch { .. } => self.visits.arrive(&update.view, None),
             _ => {}
+        }
+        if let Some(sides) = seated.filter(|_| update.events.is_empty()) {
+            self.hall.displace(game, sides);
         }
         if purpose.holds_up_input() {
             self.visits.current = Some(game);
@@ -232,6 +236,13 @@ impl<L: Link> Session<L> {
             }
             (Purpose::Log, _) => return,
         };
-        self.printer.reply(&reply, viewer);
+        self.print(&reply, viewer);
+    }
+
+    fn print(&mut self, reply: &Reply, viewer: Viewer) {
+        if let Reply::Failed(failure) = reply {
+            METRICS.note_refusal(failure.code);
+        }
+        self.printer.reply(reply, viewer);
     }
 }

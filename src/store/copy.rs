@@ -7,22 +7,23 @@ use super::{Append, Changes, Commit, Cursor, Outage, Store, StoreError, Stream, 
 /// What a copy did.
 #[derive(Debug, Default)]
 pub struct Copied {
-    /// Games and their events. The other streams are copied and not counted.
-    pub streams: u64,
-    pub records: u64,
+    /// The other streams are copied too, and not counted.
+    pub games: u64,
+    pub events: u64,
+    pub last_game: u64,
     /// The streams that have a gap, each with the last record that was seen beyond it.
     pub cut_short: BTreeMap<Stream, u64>,
 }
 
 /// Appends to `target` all that `source` gives from the beginning, each stream up to its first gap.
 pub async fn copy(
-    mut source: impl AsyncFnMut(Cursor) -> Result<Changes, StoreError>,
+    mut source: impl AsyncFnMut(&Cursor) -> Result<Changes, StoreError>,
     target: &dyn Store,
 ) -> Result<Copied, StoreError> {
     let mut copied = Copied::default();
     let mut cursor = Cursor::default();
     loop {
-        let Changes { appends, next, has_more } = source(cursor).await?;
+        let Changes { appends, next, has_more } = source(&cursor).await?;
         let span = |append: &Append| (append.stream, append.after, append.last_seq());
         let spans: Vec<_> = appends.iter().map(span).collect();
         let commits =
@@ -31,8 +32,9 @@ pub async fn copy(
             match commit {
                 Commit::Durable if stream.kind != StreamKind::GAME => {}
                 Commit::Durable => {
-                    copied.streams += u64::from(after == 0);
-                    copied.records += last - after;
+                    copied.games += u64::from(after == 0);
+                    copied.events += last - after;
+                    copied.last_game = copied.last_game.max(stream.id);
                 }
                 Commit::Conflict => drop(copied.cut_short.insert(stream, last)),
                 Commit::Refused(Outage::Full) => {

@@ -25,6 +25,8 @@ pub enum StoreError {
     Unfinished(PathBuf),
     #[error("{file} has format version {version}, which needs a newer release of fliplog")]
     Newer { file: PathBuf, version: u32 },
+    #[error("{place}: {cause}")]
+    Database { place: String, cause: String },
     #[error("{0}")]
     Failed(&'static str),
 }

@@ -3,11 +3,16 @@
 mod copy;
 mod error;
 pub mod file;
+mod peers;
+pub mod postgres;
 mod records;
+#[cfg(test)]
+mod tests;
 pub mod varint;
 
-pub use copy::copy;
+pub use copy::{Copied, copy};
 pub use error::StoreError;
+pub use peers::{Lock, Peers};
 pub use records::Records;
 
 /// What a stream is about. The file format has room for eight kinds.
@@ -31,6 +36,24 @@ pub struct Stream {
     pub id: u64,
 }
 
+const KIND_BITS: u32 = 3;
+
+impl Stream {
+    /// One with a higher id can have no records.
+    fn is_nameable(self) -> bool {
+        self.id <= u64::MAX >> KIND_BITS
+    }
+
+    /// Its name as every store has it.
+    fn number(self) -> u64 {
+        self.id << KIND_BITS | u64::from(self.kind.0)
+    }
+
+    fn from_number(number: u64) -> Stream {
+        Stream { kind: StreamKind((number % (1 << KIND_BITS)) as u8), id: number >> KIND_BITS }
+    }
+}
+
 impl std::fmt::Display for Stream {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let names = ["game", "talk at game", "account", "tournament", "heartbeat"];
@@ -38,7 +61,7 @@ impl std::fmt::Display for Stream {
     }
 }
 
-/// Records that follow record number `after` of a stream.
+/// Records that follow record number `after` of a stream. With none, it checks that length.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Append {
     pub stream: Stream,
@@ -79,8 +102,12 @@ pub enum Outage {
 }
 
 /// A place in the order of all appends. The default is the beginning.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cursor(pub u128);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cursor {
+    pub place: u128,
+    /// Earlier places at which something may yet appear.
+    pub open: Vec<u64>,
+}
 
 /// A stretch of the appends to all streams. Those of one stream are in its own order.
 #[derive(Debug, Default)]
@@ -104,13 +131,18 @@ pub trait Store: Send + Sync {
     async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError>;
 
     /// The next appends since `cursor`. This is how every index catches up.
-    async fn changes(&self, cursor: Cursor) -> Result<Changes, StoreError>;
+    async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError>;
 
     /// What `save_cache` was last given, if it is intact and belongs to this history.
     async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>>;
 
     /// Keeps an index's checkpoint. It may be lost at any time.
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>);
+
+    /// None unless other servers may be using it too.
+    fn peers(&self) -> Option<&dyn Peers> {
+        None
+    }
 
     /// Ends its use cleanly. Appends may be refused from then on.
     async fn close(&self) -> Result<(), StoreError> {

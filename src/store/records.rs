@@ -21,6 +21,11 @@ impl Records {
         self.count += 1;
     }
 
+    pub(super) fn extend(&mut self, later: &Records) {
+        self.bytes.extend_from_slice(&later.bytes);
+        self.count += later.count;
+    }
+
     pub fn count(&self) -> u64 {
         self.count
     }

@@ -7,7 +7,7 @@ use crate::harness::*;
 
 #[test]
 fn a_backup_beside_a_busy_server_verifies_and_serves() {
-    let server = Server::start();
+    let server = Server::on_files();
     Pair::start(&server).play(&["f5", "d6"]);
     let (dest, is_done) = (server.scratch("backup"), AtomicBool::new(false));
     std::thread::scope(|scope| {
@@ -34,7 +34,7 @@ fn a_backup_beside_a_busy_server_verifies_and_serves() {
 
 /// A stopped server with three games. One bit is flipped in the append of game 2's move `spoiled`.
 fn damaged(spoiled: usize) -> Server {
-    let mut server = Server::start();
+    let mut server = Server::on_files();
     let mut client = server.client();
     client.play(&["new othello", "new othello", "new othello"]);
     let segment = format!("{}/00000001.log", server.data);

@@ -1,6 +1,6 @@
 //! The house bot, GTP engines through the bridge, and the client in the docs.
 
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -89,33 +89,10 @@ fn hints_are_for_solo_games_the_bot_and_finished_games() {
     pair.black.ok(hint["move"].as_str().unwrap());
 }
 
-struct Program(Child);
-
-impl Program {
-    fn start(command: &mut Command) -> Program {
-        Program(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap())
-    }
-
-    fn bridge(server: &Server, flags: &[&str]) -> Program {
-        let mut command = Command::new(BINARY);
-        command.args(["bridge", "--connect", &server.address]).args(flags);
-        Program::start(
-            command.args(["--", RHINO, "--level", "2"]).env("FLIPLOG_PASSWORD", PASSWORD),
-        )
-    }
-
-    fn output(mut self) -> String {
-        eventually("the program ends", || self.0.try_wait().unwrap().is_some());
-        assert!(self.0.wait().unwrap().success());
-        std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap()
-    }
-}
-
-impl Drop for Program {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
+fn bridge(server: &Server, flags: &[&str]) -> Program {
+    let mut command = Command::new(BINARY);
+    command.args(["bridge", "--connect", &server.address]).args(flags);
+    Program::start(command.args(["--", RHINO, "--level", "2"]).env("FLIPLOG_PASSWORD", PASSWORD))
 }
 
 #[test]
@@ -128,7 +105,7 @@ fn rhino_plays_whole_games_through_the_bridge_with_passes_and_restarts() {
         let game =
             client.ok(&format!("fork 1 vs anyone as {seat} clock 10+0 key {BLACK_KEY}"))["game"]
                 .to_string();
-        let bridge = Program::bridge(&server, &["--join", &game]);
+        let rhino = bridge(&server, &["--join", &game]);
         for until in [20, 21, 40] {
             play_on(&mut client, seat, until);
             server.crash_and_restart_in_place();
@@ -137,7 +114,7 @@ fn rhino_plays_whole_games_through_the_bridge_with_passes_and_restarts() {
         }
         assert_eq!(play_on(&mut client, seat, 99)["result"]["reason"], "no-moves");
         assert!(tags(&client.log(game.parse().unwrap())).contains(&"passed"));
-        assert_eq!(bridge.output().lines().count(), 2);
+        assert_eq!(rhino.output().lines().count(), 2);
     }
 }
 
@@ -148,19 +125,34 @@ fn two_bridges_play_a_tournament_game_and_a_challenge() {
     let mut members = ["ann", "bob"].map(|name| server.member(name));
     members[0].ok("tournament new robin othello");
     members.iter_mut().for_each(|member| drop(member.ok("enter 1")));
-    let waiting = Program::bridge(&server, &["--login", "bob", "--wait", "--games", "2"]);
+    let waiting = bridge(&server, &["--login", "bob", "--wait", "--games", "2"]);
     members[0].ok("tournament start 1");
     assert!(
-        Program::bridge(&server, &["--login", "ann", "--wait", "--games", "1"])
+        bridge(&server, &["--login", "ann", "--wait", "--games", "1"])
             .output()
             .starts_with("game 1: ")
     );
-    assert!(
-        Program::bridge(&server, &["--seek", "new othello vs bob"])
-            .output()
-            .starts_with("game 2: ")
-    );
+    assert!(bridge(&server, &["--seek", "new othello vs bob"]).output().starts_with("game 2: "));
     assert_eq!(waiting.output().lines().count(), 4);
+}
+
+#[test]
+#[ignore = "needs gtp-rhino"]
+fn a_waiting_bridge_declines_spot_claims_an_abandoned_game_and_counts_it_once() {
+    let mut server = Server::with(&["--abandon-after", "1"]);
+    server.member("rhino");
+    let mut guest = server.client();
+    guest.play(&["new spot 3 vs rhino", "new othello vs rhino"]);
+    let rhino = bridge(&server, &["--login", "rhino", "--wait", "--games", "2"]);
+    guest.event("started");
+    assert_eq!(guest.event("finished")["declined"], true);
+    server.crash_and_restart_in_place();
+    let mut guest = server.client();
+    eventually("it is claimed", || guest.ok("board 2")["result"]["reason"] == "abandoned");
+    guest.ok("new othello vs rhino");
+    guest.notice("turn");
+    guest.ok("resign");
+    assert_eq!(rhino.output().matches("won, 0-64").count(), 2);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use rustix::process::{Signal, kill_process};
+use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::harness::*;
@@ -75,9 +75,9 @@ fn nobody_is_charged_while_the_server_is_down() {
 #[test]
 fn nobody_is_charged_while_the_server_is_frozen() {
     assert_outage_is_excused(&mut Server::start(), |server| {
-        kill_process(server.pid(), Signal::STOP).unwrap();
+        server.send(Signal::STOP);
         sleep(Duration::from_millis(4_300));
-        kill_process(server.pid(), Signal::CONT).unwrap();
+        server.send(Signal::CONT);
     });
 }
 

@@ -44,7 +44,7 @@ fn bad_input_exits_1_and_wrong_usage_2() {
 
 #[test]
 fn a_folder_in_use_and_a_folder_that_is_not_ours_are_refused_by_name() {
-    let server = Server::start();
+    let server = Server::on_files();
     let second = server.run(&["serve", "--listen", "127.0.0.1:0"]);
     assert_eq!(
         second.stderr,

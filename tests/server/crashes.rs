@@ -60,7 +60,7 @@ fn nothing_is_lost_when_a_busy_server_is_killed_again_and_again() {
 
 #[test]
 fn a_torn_batch_is_cut_at_the_start_and_the_server_says_so() {
-    let mut server = Server::start();
+    let mut server = Server::on_files();
     server.client().play(&["new othello", "f5"]);
     server.kill();
     let segment = format!("{}/00000001.log", server.data);

@@ -15,7 +15,7 @@ fn answers(server: &Server) -> Vec<Value> {
 
 /// A stopped server with two games, and its true answers.
 fn closed_folder() -> (Server, Vec<Value>) {
-    let mut server = Server::start();
+    let mut server = Server::on_files();
     Pair::start(&server).play(&["f5", "d6"]);
     server.client().play(&["new spot 2", "1 1 +", "undo", "resign"]);
     let truth = answers(&server);

@@ -24,7 +24,7 @@ fn connections_past_either_cap_are_told_why_until_one_closes() {
             "error: your address has too many",
         ),
     ] {
-        let server = Server::with(flags);
+        let server = Server::alone(flags);
         let (mut first, second) = (server.client(), server.client());
         assert!(first_line(&server).starts_with(refusal));
         first.ok("ping");
@@ -38,7 +38,7 @@ fn rates_are_shared_by_an_address_and_say_when_to_retry() {
     for (flag, line) in
         [("--max-commands-per-second", "ping"), ("--max-new-games-per-second", "new spot 2")]
     {
-        let server = Server::with(&[flag, "1", "--trust", "10.0.0.0/8"]);
+        let server = Server::alone(&[flag, "1", "--trust", "10.0.0.0/8"]);
         let (mut client, mut neighbour) = (server.client(), server.client());
         let refusal = first_refusal(&mut client, line, 100).unwrap();
         assert_eq!(refusal["error"], "rate-limited");

@@ -162,7 +162,7 @@ fn pipelined_commands_to_many_games_are_answered_in_order_each_after_its_events(
 
 #[test]
 fn keys_are_long_secret_and_match_in_any_case() {
-    let mut server = Server::start();
+    let mut server = Server::on_files();
     let mut client = server.client();
     let key = client.ok("new othello")["key"].as_str().unwrap().to_owned();
     assert!(key.len() == 20 && !key.contains(['0', 'o', '1', 'l', 'i']));
@@ -175,7 +175,7 @@ fn keys_are_long_secret_and_match_in_any_case() {
         server.output(&["log", "1", "--json"]),
         String::from_utf8_lossy(&stored).into(),
     ];
-    assert!(everything[0].contains("connection{peer=127.0.0.1:"));
+    assert!(everything[0].contains("connection{peer=127.0.0.1 "));
     assert!(!everything.concat().to_lowercase().contains(&key));
 }
 

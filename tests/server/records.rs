@@ -21,7 +21,7 @@ fn transcripts(seeds: std::ops::Range<u64>) -> String {
 
 #[test]
 fn a_file_imported_again_or_grown_adds_only_what_is_new_with_or_without_a_server() {
-    for mut server in [Server::start(), Server::unstarted()] {
+    for mut server in [Server::on_files(), Server::unstarted()] {
         let first = file(&server, "first", transcripts(0..3) + &transcripts(0..1));
         let grown = file(&server, "grown", transcripts(0..5) + &transcripts(0..1).repeat(2));
         assert_eq!(server.output(&["import", &first]), "4 imported, 0 already there, 0 refused\n");
@@ -33,7 +33,7 @@ fn a_file_imported_again_or_grown_adds_only_what_is_new_with_or_without_a_server
             assert_eq!(server.client().ok("games imported")["games"].as_array().unwrap().len(), 7);
             server.kill();
         }
-        fs::remove_file(format!("{}/imports-1.cache", server.data)).unwrap();
+        fs::remove_file(format!("{}/imports-2.cache", server.data)).unwrap();
         assert_eq!(server.output(&["import", &grown]), "0 imported, 7 already there, 0 refused\n");
     }
 }
@@ -60,7 +60,7 @@ fn an_import_that_was_killed_can_be_run_again() {
     for server in [Server::start(), Server::unstarted()] {
         let all = transcripts(0..2_500);
         let mut import = Command::new(BINARY)
-            .args(["import", "-", "--data", &server.data])
+            .args(["import", "-", server.store()[0], server.store()[1]])
             .stdin(Stdio::piped())
             .spawn()
             .unwrap();
@@ -126,7 +126,7 @@ fn only_the_owner_can_reach_the_server_and_a_long_path_is_no_obstacle() {
 
 /// Othello with a pass and an undo, a set-up position, a fork that waits, and two Spot games.
 fn varied_games() -> Server {
-    let server = Server::start();
+    let server = Server::on_files();
     let mut pair = Pair::start(&server);
     pair.play(&[&TO_A_PASS[..], &["e3"]].concat());
     pair.black.play(&["undo to 8", "withdraw", "undo to 8"]);

@@ -46,7 +46,7 @@ fn a_client_that_pipelines_without_reading_is_slowed_and_then_dropped() {
 
 #[test]
 fn a_player_who_stops_reading_holds_up_nobody_and_resumes_with_all_that_was_missed() {
-    let server = Server::with(&["--stall-timeout", "1", "--max-events-per-game", "1000000"]);
+    let server = Server::alone(&["--stall-timeout", "1", "--max-events-per-game", "1000000"]);
     let Pair { mut black, mut white } = Pair::start(&server);
     let mut seq = 0;
     eventually("the silent player was dropped", || {

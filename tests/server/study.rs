@@ -9,7 +9,7 @@ fn numbers(reply: &Value) -> Vec<u64> {
 }
 
 fn import(server: &Server, file: &str) {
-    let ran = run(&["import", "-", "--data", &server.data], file.as_bytes());
+    let ran = run(&["import", "-", server.store()[0], server.store()[1]], file.as_bytes());
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
 }
 
@@ -133,7 +133,7 @@ fn games_are_filtered_alike_on_the_wire_and_the_command_line() {
 
 #[test]
 fn the_explorer_joins_symmetries_and_transpositions_and_follows_undos() {
-    let mut server = Server::start();
+    let mut server = Server::on_files();
     // The second is the first turned by half, and the third reaches its position in another order.
     import(&server, "f5d6c3d3c4f4 40-24\nc4e3f6e6f5c5 32-32\nf5d6c4d3c3b3 10-54\nf5f6 64-0\n");
     let mut client = server.client();
@@ -159,7 +159,7 @@ fn the_explorer_joins_symmetries_and_transpositions_and_follows_undos() {
     server.stop();
     let from_command_line = || json_lines(&server.output(&["explore", "--json"]));
     assert_eq!(from_command_line(), std::slice::from_ref(&start));
-    std::fs::remove_file(format!("{}/openings-1.cache", server.data)).unwrap();
+    std::fs::remove_file(format!("{}/openings-2.cache", server.data)).unwrap();
     assert_eq!(from_command_line(), [start]);
 }
 

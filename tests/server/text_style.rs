@@ -24,7 +24,7 @@ fn replies_begin_with_the_uva_lines() {
 
 #[test]
 fn two_strangers_are_told_each_next_step() {
-    let server = Server::start();
+    let server = Server::alone(&[]);
     let (mut ann, mut bob) = (Client::text(server.socket()), Client::text(server.socket()));
     let way_back = format!("resume 1 {BLACK_KEY}");
     assert_says(

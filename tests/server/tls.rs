@@ -9,14 +9,8 @@ use crate::harness::*;
 #[ignore = "needs openssl"]
 fn a_player_on_tls_plays_one_on_plain_tcp() {
     let folder = tempfile::tempdir().unwrap();
-    let [certificate, key] =
-        ["cert.pem", "key.pem"].map(|name| folder.path().join(name).display().to_string());
-    let made = Command::new("openssl")
-        .args(["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"])
-        .args(["-out", &certificate, "-keyout", &key])
-        .output();
-    assert!(made.unwrap().status.success());
-    let mut server = Server::with(&[
+    let [certificate, key] = make_certificate(folder.path());
+    let mut server = Server::alone(&[
         "--tls-listen",
         "127.0.0.1:0",
         "--tls-cert",

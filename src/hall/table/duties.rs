@@ -8,6 +8,8 @@ use crate::rules::Move;
 
 /// How long a duty waits after the store has failed it.
 pub(super) const RETRY_MS: Millis = 1_000;
+/// The server that stored the last event thinks for the bot. The others wait this long for it.
+const STAND_BY_MS: Millis = 2_000;
 
 fn duty(game: GameId, op: Op) -> Order {
     Order { game, op, from: Client::new(), ticket: 0 }
@@ -49,7 +51,11 @@ impl Table {
     }
 
     /// Sets the next deadline of a table that has nothing to append.
-    pub(super) fn plan_duties(&mut self, now: Millis, has_failed: bool) -> Option<Need> {
+    pub(super) fn plan_duties(
+        &mut self,
+        Round { now, is_shared, .. }: Round<'_>,
+        has_failed: bool,
+    ) -> Option<Need> {
         self.due = self.game.as_ref().and_then(|game| game.deadline());
         let game = self.game.as_ref()?;
         let level = game.bot().filter(|&(seat, _)| seat == game.mover()).map(|(_, level)| level);
@@ -57,7 +63,14 @@ impl Table {
             self.due = (self.due.is_some() || level.is_some()).then_some(now + RETRY_MS);
             return None;
         }
-        let problem = Problem::of(game, level.filter(|_| !self.is_thinking)?, now);
+        let level = level.filter(|_| !self.is_thinking)?;
+        let left = self.due.map_or(Millis::MAX, |deadline| deadline.saturating_sub(game.last_at()));
+        let stands_by_until = game.last_at() + STAND_BY_MS.min(left / 3);
+        if is_shared && !self.wrote_last && now < stands_by_until {
+            self.due = Some(stands_by_until);
+            return None;
+        }
+        let problem = Problem::of(game, level, now);
         self.is_thinking = true;
         Some(Need::Think(game.seq(), Box::new(problem)))
     }

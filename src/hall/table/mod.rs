@@ -10,9 +10,9 @@ use super::attendance::Attendance;
 use super::ratings::RatedResult;
 use super::serve::{Circumstances, serve};
 use super::vigil::Vigil;
-use super::{Answer, House, Mail, Op, Order, Problem, Served, archive};
+use super::{Answer, Denied, House, Mail, Op, Order, Problem, Served, archive};
 use crate::game::{Fact, Game, Millis, Seq, Status};
-use crate::protocol::Unavailable;
+use crate::protocol::{Denial, Unavailable};
 use crate::store::Append;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -43,6 +43,8 @@ pub struct Round<'a> {
     pub house: &'a House,
     pub now: Millis,
     pub barred: &'a HashSet<String>,
+    /// Other servers may append to the same games.
+    pub is_shared: bool,
 }
 
 #[derive(Default)]
@@ -58,6 +60,10 @@ pub struct Table {
     queue: VecDeque<Order>,
     /// Orders whose answers wait for the append in flight.
     held: Vec<(Order, Answer)>,
+    /// Appends from the feed that the game in memory may lack.
+    heard: Vec<Append>,
+    /// This server stored the last event.
+    wrote_last: bool,
     /// Why the store refused the last append. It holds for one round.
     outage: Option<Unavailable>,
     /// An append's outcome is unknown, so the log may turn out longer than the game in memory.
@@ -125,6 +131,7 @@ impl Table {
     pub fn advance(&mut self, round: Round<'_>) -> Option<Need> {
         // Once for those whom the last append seated, and once for those who leave now.
         self.keep_vigil(round.house, round.now);
+        self.catch_up(&round.house.crier);
         let need = match self.stage {
             Stage::Stored => self.need_to_load(),
             Stage::Ready => self.serve_queue(round),
@@ -163,25 +170,35 @@ impl Table {
         };
         let mut holders = self.attendance.holders();
         while let Some(order) = self.queue.pop_front() {
-            let answer = serve(&mut self.game, &mut holders, &order, &circumstances);
+            // The game in memory may be behind a shared store, so an answer that rests on it waits
+            // for an append, if only an empty one, to show that it is not.
+            let needs_check =
+                round.is_shared && !order.op.is_duty() && !matches!(order.op, Op::Vanish);
+            let answer = match outage {
+                Some(why) if needs_check => {
+                    Err(Denied { why: Denial::Unavailable(why), view: None })
+                }
+                _ => serve(&mut self.game, &mut holders, &order, &circumstances),
+            };
             if answer.is_ok() && outage.is_none() {
                 self.queue_bot_answer();
             }
-            if self.game.as_ref().is_some_and(|game| game.seq() > self.durable) {
+            let is_ahead = self.game.as_ref().is_some_and(|game| game.seq() > self.durable);
+            if is_ahead || !self.held.is_empty() || (needs_check && outage.is_none()) {
                 self.held.push((order, answer));
             } else {
                 release(&mut self.attendance, order, answer);
             }
         }
         self.is_awake = false;
-        let Some(game) = self.game.as_ref().filter(|_| !self.held.is_empty()) else {
-            return self.plan_duties(round.now, outage.is_some());
+        let Some((first, _)) = self.held.first() else {
+            return self.plan_duties(round, outage.is_some());
         };
         self.stage = Stage::Committing;
-        let events = game.since(self.durable);
-        let append = archive::append(game.id(), self.durable, events);
+        let events = self.game.as_ref().map_or(&[][..], |game| game.since(self.durable));
+        let append = archive::append(first.game, self.durable, events);
         let ends = || events.iter().any(|event| matches!(event.fact, Fact::Finished(_)));
-        Some(match RatedResult::of(game).filter(|_| ends()) {
+        Some(match self.game.as_ref().and_then(RatedResult::of).filter(|_| ends()) {
             Some(result) => Need::Rate(append, Box::new(result)),
             None => Need::Append(append),
         })

@@ -2,7 +2,7 @@
 
 use bytes::{Buf, BufMut};
 
-use crate::store::{Append, Records, Stream, StreamKind, varint};
+use crate::store::{Append, Records, Stream, varint};
 
 /// A place in the log: the segment's number in the high half, the offset in the low.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,16 +97,12 @@ impl BatchHeader {
     }
 }
 
-const KIND_BITS: u32 = 3;
-pub const MAX_STREAM_ID: u64 = u64::MAX >> KIND_BITS;
-
 pub fn put_stream(out: &mut Vec<u8>, stream: Stream) {
-    varint::put(out, stream.id << KIND_BITS | u64::from(stream.kind.0));
+    varint::put(out, stream.number());
 }
 
 pub fn take_stream(input: &mut &[u8]) -> Option<Stream> {
-    let name = varint::take(input)?;
-    Some(Stream { kind: StreamKind((name % (1 << KIND_BITS)) as u8), id: name >> KIND_BITS })
+    varint::take(input).map(Stream::from_number)
 }
 
 /// Writes an append that will stand at `at`, and points back to its stream's `previous` one.

@@ -176,8 +176,9 @@ impl Store for FileStore {
         self.with_log(move |log| log.read(stream, after)).await
     }
 
-    async fn changes(&self, cursor: Cursor) -> Result<Changes, StoreError> {
-        self.with_log(move |log| log.changes(cursor)).await
+    async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
+        let cursor = cursor.clone();
+        self.with_log(move |log| log.changes(&cursor)).await
     }
 
     /// Seals the log.

@@ -118,11 +118,11 @@ impl Log {
     }
 
     /// A cursor is a batch's end and its number, so that no missing batch is stepped over.
-    pub fn changes(&self, cursor: Cursor) -> Result<Changes, StoreError> {
+    pub fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
         let (segments, durable) = self.extent();
         let mut tip = Tip::of_empty_log();
         (tip.end, tip.last.number) =
-            (tip.end.max(Position((cursor.0 >> 32) as u64)), cursor.0 as u32);
+            (tip.end.max(Position((cursor.place >> 32) as u64)), cursor.place as u32);
         let mut scan = Scan::new(&segments, tip.end, durable.end);
         let (mut appends, mut scanned) = (Vec::new(), 0);
         while tip.end < durable.end && scanned < CHANGES_BYTES {
@@ -133,7 +133,10 @@ impl Log {
                 Ok(())
             })?;
         }
-        let next = Cursor(u128::from(tip.end.0) << 32 | u128::from(tip.last.number));
+        let next = Cursor {
+            place: u128::from(tip.end.0) << 32 | u128::from(tip.last.number),
+            open: Vec::new(),
+        };
         Ok(Changes { appends, next, has_more: tip.end < durable.end })
     }
 

@@ -69,7 +69,7 @@ fn a_transaction_is_stored_whole_or_not_at_all_and_fails_no_other() {
 #[test]
 fn streams_and_changes_cross_segments_and_restarts() {
     let (disk, writer) = filled(100);
-    let cursor = writer.log().changes(Cursor::default()).unwrap().next;
+    let cursor = writer.log().changes(&Cursor::default()).unwrap().next;
     writer.seal().unwrap();
     assert!(disk.list().unwrap().contains(&segments::name(3)));
 
@@ -77,7 +77,7 @@ fn streams_and_changes_cross_segments_and_restarts() {
     let long = "x".repeat(2_000);
     commit(&mut writer, append(1, 100, &[&long]));
     assert_eq!(texts(&writer, 1, 0).len(), 101);
-    assert_eq!(writer.log().changes(cursor).unwrap().appends, [append(1, 100, &[&long])]);
+    assert_eq!(writer.log().changes(&cursor).unwrap().appends, [append(1, 100, &[&long])]);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn changes_do_not_step_over_an_emptied_segment_that_the_index_covers() {
     let (disk, writer) = filled(60);
     writer.seal().unwrap();
     disk.tamper("00000002.log", |bytes| bytes.truncate(segments::HEADER_BYTES));
-    let error = open(&disk).unwrap().log().changes(Cursor::default()).unwrap_err();
+    let error = open(&disk).unwrap().log().changes(&Cursor::default()).unwrap_err();
     assert!(error.to_string().contains("a batch is missing"));
 }
 

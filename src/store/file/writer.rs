@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +13,7 @@ use super::heads::Head;
 use super::recovery;
 use super::segments::{self, Segments};
 use super::snapshot::{Log, Snapshot};
+use crate::metrics::METRICS;
 use crate::store::{Commit, Outage, StoreError, Stream, Transaction};
 
 /// Sizes that the format leaves to the writer. Tests make them small.
@@ -120,7 +122,9 @@ impl Writer {
         commits.extend(batch.iter().map(|transaction| self.stage(&latest, transaction)));
         drop(latest);
         if !self.staged.is_empty() {
+            let began = Instant::now();
             let outcome = self.write_batch();
+            METRICS.note_commit(began, batch.len());
             let staged = commits[first..].iter_mut().filter(|commit| **commit == Commit::Durable);
             staged.for_each(|commit| *commit = outcome);
         }
@@ -138,7 +142,7 @@ impl Writer {
         };
         for (index, append) in transaction.iter().enumerate() {
             let is_repeated = transaction[..index].iter().any(|it| it.stream == append.stream);
-            let is_nameable = append.stream.id <= frame::MAX_STREAM_ID;
+            let is_nameable = append.stream.is_nameable() || append.records.count() == 0;
             if is_repeated || !is_nameable || head(&self.staged, append.stream).seq != append.after
             {
                 return Commit::Conflict;

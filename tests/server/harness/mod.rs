@@ -1,7 +1,10 @@
 //! Starts servers and talks to them.
 
 mod client;
+pub mod postgres;
+pub mod relay;
 mod server;
+mod tools;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -11,6 +14,7 @@ pub use client::{Client, Pair};
 use fliplog::rules::{Line, Move, Position, othello};
 use serde_json::Value;
 pub use server::Server;
+pub use tools::{Program, get, make_certificate, new_database, open};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_fliplog");
 pub const BLACK_KEY: &str = "blackblackblackblack";

@@ -1,4 +1,7 @@
-//! A server process on a free loopback port, with a data folder of its own.
+//! A server process on a free loopback port, with a store of its own.
+//!
+//! That is a data folder, unless `FLIPLOG_TEST_STORE` is `postgres`, or `cluster`: two servers on one
+//! database, which take a test's connections in turn.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
@@ -6,15 +9,21 @@ use std::net::{Shutdown, TcpStream};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use super::{BINARY, Client, PASSWORD, PATIENCE, Ran};
+use super::{BINARY, Client, PASSWORD, Ran};
 
 pub struct Server {
     home: TempDir,
     pub data: String,
+    database: Option<String>,
+    twin: Option<Box<Server>>,
+    connections: AtomicUsize,
     pub address: String,
+    pub http: String,
     flags: Vec<String>,
     /// Shell commands that run first, such as `ulimit`.
     prelude: String,
@@ -27,7 +36,41 @@ impl Server {
     }
 
     pub fn with(flags: &[&str]) -> Server {
-        Server::under("", flags)
+        let mut server = Server::alone(flags);
+        if std::env::var("FLIPLOG_TEST_STORE").is_ok_and(|store| store == "cluster") {
+            server.twin =
+                server.database.as_ref().map(|url| Box::new(Server::on_database(url, flags)));
+        }
+        server
+    }
+
+    /// For a test of one process's own state.
+    pub fn alone(flags: &[&str]) -> Server {
+        match std::env::var_os("FLIPLOG_TEST_STORE") {
+            Some(_) => Server::on_database(&super::new_database(), flags),
+            None => Server::under("", flags),
+        }
+    }
+
+    pub fn on_files() -> Server {
+        Server::under("", &[])
+    }
+
+    pub fn on_database(url: &str, flags: &[&str]) -> Server {
+        let mut server = Server::unstarted();
+        server.flags = flags.iter().map(|&flag| flag.to_owned()).collect();
+        server.database = Some(url.to_owned());
+        server.launch();
+        server
+    }
+
+    /// The flag that names its store.
+    pub fn store(&self) -> [&str; 2] {
+        self.database.as_ref().map_or(["--data", &self.data], |url| ["--postgres", url])
+    }
+
+    pub fn get(&self, path: &str) -> (u16, String) {
+        super::get(&self.http, path)
     }
 
     pub fn under(prelude: &str, flags: &[&str]) -> Server {
@@ -56,8 +99,19 @@ impl Server {
     pub fn unstarted() -> Server {
         let home = TempDir::new().unwrap();
         let data = home.path().join("data").display().to_string();
-        let (address, flags, prelude) = Default::default();
-        Server { home, data, address, flags, prelude, process: None }
+        let (database, twin, connections, address, http, flags, prelude) = Default::default();
+        Server {
+            home,
+            data,
+            database,
+            twin,
+            connections,
+            address,
+            http,
+            flags,
+            prelude,
+            process: None,
+        }
     }
 
     /// A path beside the data folder that nothing uses yet.
@@ -79,7 +133,8 @@ impl Server {
             File::options().append(true).create(true).open(self.scratch("stderr")).unwrap();
         let mut child = Command::new("sh")
             .args(["-c", &format!("{}\nexec \"$0\" \"$@\"", self.prelude), BINARY])
-            .args(["serve", "--listen", address, "--data", &self.data])
+            .args(["serve", "--listen", address])
+            .args(self.store())
             .args(&self.flags)
             .env("RUST_LOG", "trace")
             .stdout(Stdio::piped())
@@ -92,6 +147,10 @@ impl Server {
             Some(address) => self.address = address.to_owned(),
             None => self.kill(),
         }
+        if self.process.is_some() && self.flags.iter().any(|flag| flag == "--http") {
+            self.http = self.stdout_line().strip_prefix("http on ").unwrap().to_owned();
+        }
+        self.twin.iter_mut().filter(|twin| !twin.is_running()).for_each(|twin| twin.launch());
         self.process.is_some()
     }
 
@@ -107,8 +166,18 @@ impl Server {
 
     /// Gives the exit code.
     pub fn signal(&mut self, signal: Signal) -> Option<i32> {
+        self.twin
+            .iter_mut()
+            .filter(|twin| twin.is_running())
+            .for_each(|twin| _ = twin.signal(signal));
         kill_process(self.pid(), signal).unwrap();
         self.process.take().unwrap().0.wait().unwrap().code()
+    }
+
+    /// For a signal that does not end it.
+    pub fn send(&self, signal: Signal) {
+        self.twin.iter().for_each(|twin| twin.send(signal));
+        kill_process(self.pid(), signal).unwrap();
     }
 
     pub fn kill(&mut self) {
@@ -151,21 +220,23 @@ impl Server {
         size.split_whitespace().next().unwrap().parse().unwrap()
     }
 
-    /// A subcommand on its data folder.
+    /// A subcommand on its store.
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        super::run(&[arguments, &["--data", &self.data]].concat(), b"")
+        super::run(&[arguments, &self.store()].concat(), b"")
     }
 
     #[track_caller]
     pub fn output(&self, arguments: &[&str]) -> String {
-        super::output(&[arguments, &["--data", &self.data]].concat())
+        super::output(&[arguments, &self.store()].concat())
     }
 
     pub fn socket(&self) -> TcpStream {
-        let socket = TcpStream::connect(&self.address).unwrap();
-        socket.set_read_timeout(Some(PATIENCE)).unwrap();
-        socket.set_nodelay(true).unwrap();
-        socket
+        match &self.twin {
+            Some(twin) if self.connections.fetch_add(1, Ordering::Relaxed) % 2 == 1 => {
+                twin.socket()
+            }
+            _ => super::open(&self.address),
+        }
     }
 
     /// A client in `style json`.

@@ -83,7 +83,7 @@ impl Store for FakeStore {
         self.log.read(stream, after)
     }
 
-    async fn changes(&self, cursor: Cursor) -> Result<Changes, StoreError> {
+    async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
         self.log.changes(cursor)
     }
 

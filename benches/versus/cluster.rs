@@ -1,0 +1,95 @@
+//! Servers on PostgreSQL, against the database's own best rate of single-row inserts.
+
+use std::time::Instant;
+
+use crate::bot::Client;
+use crate::load::{self, Sample};
+use crate::peer::{self, Peer};
+use crate::postgres::{Postgres, program, sql};
+use crate::speed::rounds;
+use crate::{report, wire};
+
+const CONNECTIONS: usize = 256;
+
+/// At the best of several numbers of clients, into a table with the same key and a move's bytes.
+fn pgbench(url: &str) -> f64 {
+    let script = peer::folder();
+    let path = script.path().join("insert.sql");
+    let insert = "\\set game random(1, 10000)\nINSERT INTO rows VALUES (:game, nextval('seqs'), '12345678');\n";
+    std::fs::write(&path, insert).unwrap();
+    let run = |clients: &str| {
+        sql(
+            url,
+            "DROP TABLE IF EXISTS rows; CREATE SEQUENCE IF NOT EXISTS seqs;
+            CREATE TABLE rows (stream bigint, seq bigint, record bytea, PRIMARY KEY (stream, seq))",
+        );
+        let mut command = program("pgbench");
+        command
+            .args(["-n", "-M", "prepared", "-T", "2", "-j", "2", "-c", clients, "-f"])
+            .arg(&path)
+            .arg(url);
+        let report = String::from_utf8(command.output().unwrap().stdout).unwrap();
+        report.split("tps = ").nth(1).unwrap().split(' ').next().unwrap().parse::<f64>().unwrap()
+    };
+    ["8", "16", "32", "64"].into_iter().map(run).fold(0.0, f64::max)
+}
+
+fn fresh_servers(url: &str, count: usize) -> Vec<Peer> {
+    sql(url, "DROP SCHEMA IF EXISTS fliplog CASCADE");
+    (0..count).map(|_| Peer::on_postgres(url)).collect()
+}
+
+/// The connections are shared out evenly.
+fn moves_a_second(url: &str, servers: usize) -> f64 {
+    let peers = fresh_servers(url, servers);
+    std::thread::scope(|scope| {
+        let loads: Vec<_> = peers
+            .iter()
+            .map(|peer| scope.spawn(|| load::solo(peer, CONNECTIONS / servers, 1)))
+            .collect();
+        loads.into_iter().map(|load| Sample::moves_a_second(&load.join().unwrap())).sum()
+    })
+}
+
+/// Milliseconds from sending each move to the opponent's having it on another server.
+fn crossings(peers: &[Peer]) -> Vec<f64> {
+    let (mut players, mut times) = ([0, 1].map(|it| Client::connect(&peers[it])), Vec::new());
+    players[0].ask("who");
+    for number in 0..3 {
+        let game = players[0].ask("new othello vs anyone")["game"].clone();
+        players[1].ask(&format!("join {game}"));
+        for (seat, played) in wire::game(number) {
+            let (mover, sent) = (*seat as usize, Instant::now());
+            players[mover].ask(played);
+            players[1 - mover].until(|line| line["event"] == "moved");
+            times.push(sent.elapsed().as_secs_f64() * 1e3);
+        }
+    }
+    times
+}
+
+pub fn postgres() {
+    let postgres = Postgres::start();
+    let url = &postgres.url();
+    let figures: Vec<_> =
+        rounds().map(|_| [moves_a_second(url, 1), moves_a_second(url, 2), pgbench(url)]).collect();
+    let column = |index: usize| figures.iter().map(|round| round[index]).collect();
+    report::versus("moves a second, one server", column(0), "pgbench", column(2));
+    report::versus("moves a second, two servers", column(1), "pgbench", column(2));
+
+    let peers = fresh_servers(url, 2);
+    report::figure("ms to an opponent on another server", crossings(&peers));
+    let before = [&peers[0], &peers[1]].map(Peer::processor_seconds);
+    let (moves, loaded) = std::thread::scope(|scope| {
+        let load = scope.spawn(|| load::solo(&peers[0], CONNECTIONS, 1).all_moves as f64);
+        let crossed = crossings(&peers);
+        (load.join().unwrap(), crossed)
+    });
+    report::figure("the same at full load", loaded);
+    for ((peer, before), role) in peers.iter().zip(before).zip(["serves", "only follows"]) {
+        let what = format!("µs of processor a move in the server that {role}");
+        report::figure(&what, vec![(peer.processor_seconds() - before) / moves * 1e6]);
+    }
+    let bytes = "SELECT pg_total_relation_size('fliplog.appends') / count(*) FROM fliplog.appends";
+    report::figure("bytes an append", vec![sql(url, bytes).parse().unwrap()]);
+}

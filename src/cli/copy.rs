@@ -1,0 +1,51 @@
+//! `fliplog copy`.
+
+use std::io::Write;
+
+use super::data::Place;
+use crate::protocol::text::sentences::count;
+use crate::store::file::FileStore;
+use crate::store::postgres::PostgresStore;
+use crate::store::{self, Store};
+
+/// Copy a whole store between a data folder and PostgreSQL, either way
+///
+/// Game numbers, keys and accounts stay the same, and the original is left alone. To move for
+/// good, stop its servers first. PGPASSWORD can hold a URL's password.
+#[derive(clap::Args)]
+pub struct Copy {
+    /// A data folder, or a URL that begins postgres://
+    from: String,
+    /// The same. It must be empty
+    to: String,
+}
+
+impl Copy {
+    pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let (from, to) = (Place::parse(&self.from)?, Place::parse(&self.to)?);
+        copy(&*from.read().await?, &to, out).await
+    }
+}
+
+pub async fn copy(source: &dyn Store, to: &Place, out: &mut impl Write) -> anyhow::Result<()> {
+    let fill = async |target: &dyn Store| {
+        let copied = store::copy(async |cursor| source.changes(cursor).await, target).await?;
+        anyhow::ensure!(copied.cut_short.is_empty(), "the log has gaps. Run `fliplog verify`");
+        Ok(copied)
+    };
+    let copied = match to {
+        Place::Folder(folder) => {
+            let target = FileStore::begin_copy(folder)?;
+            let copied = fill(&target).await?;
+            target.finish_copy().await.map(|()| copied)?
+        }
+        Place::Database(address) => {
+            let target = PostgresStore::begin_copy(address).await?;
+            let copied = fill(&target).await?;
+            target.finish_copy(copied.last_game).await.map(|()| copied)?
+        }
+    };
+    let (games, events) =
+        (count(copied.games as usize, "game"), count(copied.events as usize, "event"));
+    Ok(writeln!(out, "Copied {games} and {events} to {to}")?)
+}

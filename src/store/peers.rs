@@ -1,0 +1,33 @@
+//! What a store that several servers share offers besides its streams. None of it is durable, and
+//! no promise about the log rests on it.
+
+use super::{Cursor, StoreError};
+
+/// Work that only one process should do at a time.
+#[derive(Clone, Copy)]
+pub enum Lock {
+    Matchmaking,
+    Import,
+}
+
+#[async_trait::async_trait]
+pub trait Peers: Send + Sync {
+    /// Starts to listen for the other servers, and gives the place where the feed of changes ends.
+    async fn join(&self) -> Result<Cursor, StoreError>;
+
+    /// Returns when another server may have appended. Such a hint can be lost.
+    async fn hint(&self);
+
+    /// Sends a short text to the other servers. It can be lost.
+    fn whisper(&self, text: String);
+
+    async fn next_whisper(&self) -> String;
+
+    /// Shows `roll` to the other servers for the next few seconds, and gives theirs.
+    async fn exchange(&self, roll: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError>;
+
+    /// False if another process has it. It is released if this one dies.
+    async fn try_lock(&self, lock: Lock) -> Result<bool, StoreError>;
+
+    async fn unlock(&self, lock: Lock);
+}

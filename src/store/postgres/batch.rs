@@ -1,0 +1,147 @@
+//! Transactions as one statement, and the settling of one whose outcome is unknown.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tokio_postgres::error::SqlState;
+
+use super::link::{Fault, Link};
+use super::rows::key;
+use crate::store::{Append, Commit, Outage, Stream, Transaction};
+
+const MOST_ROWS: usize = 4_000;
+const MOST_BYTES: usize = 4 << 20;
+/// Longer than a database takes to restart.
+const SETTLING_LIMIT: Duration = Duration::from_secs(10);
+const SETTLING_PAUSE: Duration = Duration::from_millis(100);
+
+/// The primary key decides every race, and the check before it allows no gap. Rows go in by stream,
+/// so two servers cannot deadlock. An append with no records only checks. It gives the streams for
+/// which all went well.
+macro_rules! insert {
+    ($condition:literal, $on_conflict:literal) => {
+        concat!(
+            "WITH fitting AS MATERIALIZED (
+                SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[]) AS asked (stream, after, count, records)
+                WHERE after = coalesce((
+                    SELECT after + count FROM fliplog.appends WHERE stream = asked.stream ORDER BY after DESC LIMIT 1), 0)
+            ), stored AS (
+                INSERT INTO fliplog.appends (stream, after, tx, count, records)
+                SELECT stream, after, (SELECT pg_current_xact_id()::text::bigint + tx_offset FROM fliplog.meta), count, records
+                FROM fitting WHERE count > 0 ", $condition, " ORDER BY stream ", $on_conflict, " RETURNING stream
+            ) SELECT ARRAY(SELECT stream FROM stored UNION ALL SELECT stream FROM fitting WHERE count = 0)"
+        )
+    };
+}
+
+const EACH_BY_ITSELF: &str = insert!("", "ON CONFLICT DO NOTHING");
+const ALL_OR_NONE: &str = insert!("AND (SELECT count(*) FROM fitting) = cardinality($1)", "");
+const THERE_ALREADY: &str = "
+    SELECT ARRAY(
+        SELECT stream FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[]) AS asked (stream, after, count, records)
+        WHERE records = (SELECT records FROM fliplog.appends WHERE stream = asked.stream AND after = asked.after))";
+
+/// Appends to different streams.
+#[derive(Default)]
+pub struct Batch {
+    rows: Vec<Append>,
+    is_all_or_none: bool,
+    /// Each transaction's row.
+    places: Vec<usize>,
+}
+
+impl Batch {
+    /// As many transactions from the front as one statement can take.
+    pub fn take(transactions: &mut std::collections::VecDeque<Transaction>) -> Batch {
+        if let Some(several) = transactions.pop_front_if(|transaction| transaction.len() != 1) {
+            return Batch { rows: several.into_vec(), is_all_or_none: true, places: vec![0] };
+        }
+        let (mut batch, mut bytes) = (Batch::default(), 0);
+        let mut places: FxHashMap<Stream, usize> = FxHashMap::default();
+        while batch.rows.len() < MOST_ROWS && bytes < MOST_BYTES {
+            // A copy brings many appends of one stream, which become one row.
+            let fits = |transaction: &mut Transaction| match &transaction[..] {
+                [append] => places.get(&append.stream).is_none_or(|&place| {
+                    let row = &batch.rows[place];
+                    row.last_seq() == append.after
+                        && row.records.count() > 0
+                        && append.records.count() > 0
+                }),
+                _ => false,
+            };
+            let Some(append) = transactions.pop_front_if(fits).and_then(|mut it| it.pop()) else {
+                break;
+            };
+            bytes += append.records.packed().len();
+            let place = *places.entry(append.stream).or_insert(batch.rows.len());
+            batch.places.push(place);
+            match batch.rows.get_mut(place) {
+                Some(row) => row.records.extend(&append.records),
+                None => batch.rows.push(append),
+            }
+        }
+        batch
+    }
+
+    pub fn transactions(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn has_records(&self) -> bool {
+        self.rows.iter().any(|row| row.records.count() > 0)
+    }
+
+    async fn run(&self, link: &Link, sql: &'static str) -> Result<FxHashSet<i64>, Fault> {
+        let rows = self.rows.iter();
+        let streams: Vec<i64> = rows.clone().map(|row| key(row.stream)).collect();
+        let afters: Vec<i64> = rows.clone().map(|row| row.after as i64).collect();
+        let counts: Vec<i32> = rows.clone().map(|row| row.records.count() as i32).collect();
+        let records: Vec<&[u8]> = rows.map(|row| row.records.packed()).collect();
+        let answer = link.query(sql, &[&streams, &afters, &counts, &records]).await?;
+        let streams: Option<Vec<i64>> = answer.first().map(|row| row.try_get(0)).transpose()?;
+        Ok(streams.into_iter().flatten().collect())
+    }
+
+    /// Gives the streams whose rows are now stored.
+    pub async fn insert(&self, link: &Link) -> Result<FxHashSet<i64>, Fault> {
+        match self.run(link, if self.is_all_or_none { ALL_OR_NONE } else { EACH_BY_ITSELF }).await {
+            Err(fault) if fault.code == Some(SqlState::UNIQUE_VIOLATION) => {
+                Ok(FxHashSet::default())
+            }
+            outcome => outcome,
+        }
+    }
+
+    pub fn commits(&self, stored: &FxHashSet<i64>) -> Vec<Commit> {
+        let is_stored = |row: &Append| stored.contains(&key(row.stream));
+        let holds = |place: usize| match self.is_all_or_none {
+            true => self.rows.iter().all(is_stored),
+            false => is_stored(&self.rows[place]),
+        };
+        self.places
+            .iter()
+            .map(|&place| if holds(place) { Commit::Durable } else { Commit::Conflict })
+            .collect()
+    }
+
+    pub fn refused(&self, fault: &Fault) -> Vec<Commit> {
+        let outage =
+            if fault.code == Some(SqlState::DISK_FULL) { Outage::Full } else { Outage::Fault };
+        vec![Commit::Refused(outage); self.transactions()]
+    }
+
+    /// Reading alone could miss a commit that is still on its way. So the same rows are inserted
+    /// again, which waits for it or shuts it out, and only then looked for.
+    pub async fn settle(&self, link: &Link) -> Vec<Commit> {
+        let began = Instant::now();
+        while began.elapsed() < SETTLING_LIMIT {
+            tokio::time::sleep(SETTLING_PAUSE).await;
+            if self.insert(link).await.is_ok()
+                && let Ok(stored) = self.run(link, THERE_ALREADY).await
+            {
+                return self.commits(&stored);
+            }
+        }
+        vec![Commit::Unknown; self.transactions()]
+    }
+}

@@ -1,0 +1,128 @@
+//! The store that several servers share: one row for each append, in PostgreSQL 14 or later.
+
+mod address;
+mod batch;
+mod committer;
+mod link;
+mod peers;
+mod rows;
+mod schema;
+mod tls;
+
+use std::sync::Arc;
+
+use tokio::sync::Notify;
+
+use super::{
+    Changes, Commit, Cursor, Peers, Records, Store, StoreError, Stream, StreamKind, Transaction,
+};
+pub use address::Address;
+use committer::Committer;
+use link::Link;
+use peers::Channel;
+
+pub struct PostgresStore {
+    /// For what a player is waiting for.
+    reader: Link,
+    /// For the feed of changes and the caches, which can be long.
+    bulk: Link,
+    committer: Committer,
+    channel: Channel,
+}
+
+impl PostgresStore {
+    fn new(address: &Address) -> Result<PostgresStore, StoreError> {
+        let (address, grown) = (Arc::new(address.clone()), Arc::new(Notify::new()));
+        Ok(PostgresStore {
+            reader: Link::new(&address),
+            bulk: Link::new(&address),
+            committer: Committer::start(&address, Arc::clone(&grown)),
+            channel: Channel::new(&address, grown)?,
+        })
+    }
+
+    /// Creates or migrates the schema if need be.
+    pub async fn open(address: &Address) -> Result<PostgresStore, StoreError> {
+        let store = PostgresStore::new(address)?;
+        schema::migrate(&store.reader).await?;
+        schema::check(&store.reader).await?;
+        if store.reader.value("SELECT current_setting('fsync') = 'off'", &[]).await? == Some(true) {
+            tracing::warn!(
+                "{address} has fsync off, so a loss of power can lose acknowledged moves"
+            );
+        }
+        Ok(store)
+    }
+
+    /// The schema must be there.
+    pub async fn existing(address: &Address) -> Result<PostgresStore, StoreError> {
+        let store = PostgresStore::new(address)?;
+        schema::check(&store.reader).await.map(|()| store)
+    }
+
+    /// Claims an empty database, which nothing will open until `finish_copy`.
+    pub async fn begin_copy(address: &Address) -> Result<PostgresStore, StoreError> {
+        let store = PostgresStore::open(address).await?;
+        let claim = "UPDATE fliplog.meta SET is_whole = false
+            WHERE is_whole AND NOT EXISTS (SELECT FROM fliplog.appends)
+            AND NOT EXISTS (SELECT FROM fliplog.presence WHERE expires >= now()) RETURNING true";
+        let cause = "it is not empty, or a server is using it".to_owned();
+        let claimed = store.reader.value::<bool>(claim, &[]).await?;
+        claimed.map(|_| store).ok_or(StoreError::Database { place: address.to_string(), cause })
+    }
+
+    pub async fn finish_copy(&self, last_game: u64) -> Result<(), StoreError> {
+        let finish = "UPDATE fliplog.meta SET is_whole = true RETURNING setval('fliplog.games', $1::bigint + 1, false)";
+        self.reader.read(finish, &[&(last_game as i64)]).await.map(drop)
+    }
+
+    /// The feed of changes, less any row that cannot be read.
+    pub async fn salvage(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
+        rows::changes(&self.bulk, cursor, true).await
+    }
+}
+
+#[async_trait::async_trait]
+impl Store for PostgresStore {
+    /// All kinds draw on one sequence.
+    async fn allot(&self, _: StreamKind) -> Result<u64, StoreError> {
+        let next: Option<i64> = self.reader.value("SELECT nextval('fliplog.games')", &[]).await?;
+        next.map(|next| next as u64).ok_or(StoreError::Failed("the database gave no number"))
+    }
+
+    async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
+        self.committer.append(transactions).await
+    }
+
+    async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError> {
+        rows::read(&self.reader, stream, after).await
+    }
+
+    async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
+        rows::changes(&self.bulk, cursor, false).await
+    }
+
+    async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>> {
+        let sql = "SELECT checksum, bytes FROM fliplog.caches WHERE name = $1";
+        let row = Link::new(&self.bulk.address).read(sql, &[&name]).await.ok()?.pop()?;
+        let (checksum, bytes): (i64, Vec<u8>) = (row.try_get(0).ok()?, row.try_get(1).ok()?);
+        (checksum == i64::from(crc32fast::hash(&bytes))).then_some(bytes)
+    }
+
+    /// A cache is large and rarely moved, so it has a connection for the moment.
+    async fn save_cache(&self, name: &'static str, bytes: Vec<u8>) {
+        let sql = "INSERT INTO fliplog.caches VALUES ($1, $2, $3)
+            ON CONFLICT (name) DO UPDATE SET checksum = excluded.checksum, bytes = excluded.bytes";
+        let checksum = i64::from(crc32fast::hash(&bytes));
+        let _ = Link::new(&self.bulk.address).query(sql, &[&name, &checksum, &bytes]).await;
+    }
+
+    fn peers(&self) -> Option<&dyn Peers> {
+        Some(&self.channel)
+    }
+
+    async fn close(&self) -> Result<(), StoreError> {
+        self.channel.leave().await;
+        Ok(())
+    }
+}

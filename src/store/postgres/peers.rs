@@ -1,0 +1,127 @@
+//! The other servers on one database: hints and whispers by `NOTIFY`, and presence by lease.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tokio::sync::{Mutex, Notify, mpsc};
+use tokio_postgres::Notification;
+
+use super::link::Link;
+use super::{Address, rows};
+use crate::store::{Cursor, Lock, Peers, StoreError};
+
+/// Past this, whispers are dropped.
+const MOST_WHISPERS: usize = 10_000;
+/// Nothing on this connection needs to last, so nothing waits for the disk.
+const GREETING: &str = "SET synchronous_commit = off; LISTEN fliplog";
+
+const EXCHANGE: &str = "
+    WITH own AS (
+        INSERT INTO fliplog.presence VALUES ($1, now() + interval '4 seconds', $2)
+        ON CONFLICT (server) DO UPDATE SET expires = excluded.expires, roll = excluded.roll
+    ), dead AS (
+        DELETE FROM fliplog.presence WHERE server IN (
+            SELECT server FROM fliplog.presence WHERE server <> $1 AND expires < now() FOR UPDATE SKIP LOCKED)
+    ) SELECT roll FROM fliplog.presence WHERE server <> $1 AND expires >= now()";
+
+pub struct Channel {
+    /// Random, and new at each start.
+    server: i64,
+    link: Arc<Link>,
+    has_company: Arc<AtomicBool>,
+    hints: Arc<Notify>,
+    outgoing: mpsc::Sender<String>,
+    incoming: Mutex<mpsc::Receiver<String>>,
+}
+
+impl Channel {
+    /// It passes each ring of `grown` on to the others.
+    pub fn new(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Channel, StoreError> {
+        let server =
+            getrandom::u64().or(Err(StoreError::Failed("the system gives no entropy")))? as i64;
+        let (hints, (heard, incoming)) = (Arc::new(Notify::new()), mpsc::channel(MOST_WHISPERS));
+        let (bell, own) = (Arc::clone(&hints), format!("{server}:"));
+        let listener =
+            move |notification: Notification| match notification.payload().split_once(' ') {
+                Some((sender, _)) if sender.starts_with(&own) => {}
+                Some((_, "")) | None => bell.notify_one(),
+                Some((_, text)) => drop(heard.try_send(text.to_owned())),
+            };
+        let link = Arc::new(Link::listening(address, GREETING, Arc::new(listener)));
+        let (has_company, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_WHISPERS));
+        tokio::spawn(notify(server, Arc::clone(&link), grown, Arc::clone(&has_company), queue));
+        Ok(Channel { server, link, has_company, hints, outgoing, incoming: Mutex::new(incoming) })
+    }
+
+    pub async fn leave(&self) {
+        let _ = self
+            .link
+            .query("DELETE FROM fliplog.presence WHERE server = $1", &[&self.server])
+            .await;
+    }
+}
+
+/// `NOTIFY` takes a lock on the whole database, so it is sent apart from the append, one at a time.
+async fn notify(
+    server: i64,
+    link: Arc<Link>,
+    grown: Arc<Notify>,
+    has_company: Arc<AtomicBool>,
+    mut whispers: mpsc::Receiver<String>,
+) {
+    loop {
+        let mut texts = Vec::new();
+        tokio::select! {
+            () = grown.notified() => texts.extend(has_company.load(Ordering::Relaxed).then(String::new)),
+            count = whispers.recv_many(&mut texts, 500) => if count == 0 { return },
+        }
+        // Equal notifications in one transaction would be merged, so each is numbered.
+        let number = |(index, text): (usize, &String)| format!("{server}:{index} {text}");
+        let payloads: Vec<String> = texts.iter().enumerate().map(number).collect();
+        if !payloads.is_empty() {
+            let sql =
+                "SELECT count(pg_notify('fliplog', payload)) FROM unnest($1::text[]) AS payload";
+            let _ = link.query(sql, &[&payloads]).await;
+        }
+    }
+}
+
+#[async_trait::async_trait]
+impl Peers for Channel {
+    async fn join(&self) -> Result<Cursor, StoreError> {
+        rows::end(&self.link).await
+    }
+
+    async fn hint(&self) {
+        self.hints.notified().await;
+    }
+
+    fn whisper(&self, text: String) {
+        let _ = self.outgoing.try_send(text);
+    }
+
+    async fn next_whisper(&self) -> String {
+        match self.incoming.lock().await.recv().await {
+            Some(text) => text,
+            None => std::future::pending().await,
+        }
+    }
+
+    async fn exchange(&self, roll: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError> {
+        let rows = self.link.read(EXCHANGE, &[&self.server, &roll]).await?;
+        self.has_company.store(!rows.is_empty(), Ordering::Relaxed);
+        Ok(rows.iter().filter_map(|row| row.try_get(0).ok()).collect())
+    }
+
+    async fn try_lock(&self, lock: Lock) -> Result<bool, StoreError> {
+        let sql = "SELECT pg_try_advisory_lock(1718380912, 1 + $1)";
+        Ok(self.link.value(sql, &[&(lock as i32)]).await? == Some(true))
+    }
+
+    async fn unlock(&self, lock: Lock) {
+        let _ = self
+            .link
+            .query("SELECT pg_advisory_unlock(1718380912, 1 + $1)", &[&(lock as i32)])
+            .await;
+    }
+}

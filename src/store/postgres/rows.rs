@@ -1,0 +1,106 @@
+//! Appends as rows of `fliplog.appends`, and the ways of reading them.
+
+use tokio_postgres::Row;
+
+use super::link::Link;
+use crate::store::{Append, Changes, Cursor, Records, StoreError, Stream};
+
+const READ: &str = "
+    SELECT stream, after, count, records FROM fliplog.appends
+    WHERE stream = $1 AND after >= coalesce((SELECT max(after) FROM fliplog.appends WHERE stream = $1 AND after <= $2), 0)
+    ORDER BY after";
+
+/// Transactions commit in another order than that of their ids. So a cursor is the next id together
+/// with the earlier ones that were still open, and a transaction that stays open holds up no other.
+/// An append is made only on top of a committed one, so each stream's ids do rise. A page ends with
+/// a whole transaction. The first row has the open ids, and whether more pages follow.
+const CHANGES: &str = "
+    WITH edge AS (SELECT tx FROM fliplog.appends WHERE tx >= $1 ORDER BY tx OFFSET 4000 LIMIT 1)
+    SELECT NULL, NULL, NULL, NULL, -1 AS tx, EXISTS (SELECT FROM edge), ARRAY(
+        SELECT open::text::bigint + tx_offset FROM fliplog.meta, pg_snapshot_xip(pg_current_snapshot()) AS open)
+    UNION ALL (
+        SELECT stream, after, count, records, tx, NULL::boolean, NULL::bigint[] FROM fliplog.appends WHERE tx = ANY($2)
+        UNION ALL
+        SELECT stream, after, count, records, tx, NULL, NULL FROM fliplog.appends
+        WHERE tx BETWEEN $1 AND coalesce((SELECT tx FROM edge), 9223372036854775807))";
+
+const END: &str = "
+    SELECT (SELECT coalesce(max(tx) + 1, 0) FROM fliplog.appends), ARRAY(
+        SELECT open::text::bigint + tx_offset FROM fliplog.meta, pg_snapshot_xip(pg_current_snapshot()) AS open)";
+
+/// A stream that cannot be named is one that is never appended to.
+pub fn key(stream: Stream) -> i64 {
+    if stream.is_nameable() { stream.number() as i64 } else { -1 }
+}
+
+fn append(row: &Row) -> Option<Append> {
+    let (stream, after): (i64, i64) = (row.try_get(0).ok()?, row.try_get(1).ok()?);
+    let (count, packed): (i32, &[u8]) = (row.try_get(2).ok()?, row.try_get(3).ok()?);
+    let count =
+        Records::count_packed(packed).filter(|&found| found > 0 && found == count as u64)?;
+    let (stream, records) =
+        (Stream::from_number(stream as u64), Records::from_packed(packed, count));
+    Some(Append { stream, after: after.try_into().ok()?, records })
+}
+
+fn damaged(link: &Link, row: &Row) -> StoreError {
+    let stream = Stream::from_number(row.try_get::<_, i64>(0).unwrap_or(0) as u64);
+    let cause = format!(
+        "{stream} has a row that is missing or damaged. Restore a backup, or run `fliplog salvage`"
+    );
+    StoreError::Database { place: link.address.to_string(), cause }
+}
+
+pub async fn read(link: &Link, stream: Stream, after: u64) -> Result<Records, StoreError> {
+    let rows = link.read(READ, &[&key(stream), &(after.min(i64::MAX as u64) as i64)]).await?;
+    let (mut records, mut seq) = (Records::default(), None);
+    for row in &rows {
+        let follows =
+            |append: &Append| seq.map_or(append.after <= after, |seq| append.after == seq);
+        let append = append(row).filter(follows).ok_or_else(|| damaged(link, row))?;
+        let known = after.saturating_sub(append.after) as usize;
+        append
+            .records
+            .iter()
+            .skip(known)
+            .for_each(|it| records.push(|out| out.extend_from_slice(it)));
+        seq = Some(append.last_seq());
+    }
+    Ok(records)
+}
+
+fn cursor(next: i64, open: Vec<i64>) -> Cursor {
+    let open = open.into_iter().filter(|&tx| tx < next).map(|tx| tx as u64).collect();
+    Cursor { place: next as u128, open }
+}
+
+pub async fn end(link: &Link) -> Result<Cursor, StoreError> {
+    let rows = link.read(END, &[]).await?;
+    let end = rows.first().and_then(|row| Some(cursor(row.try_get(0).ok()?, row.try_get(1).ok()?)));
+    end.ok_or(StoreError::Failed("the database gave no end of the log"))
+}
+
+/// With `skips_damage`, a row that cannot be read is left out.
+pub async fn changes(
+    link: &Link,
+    from: &Cursor,
+    skips_damage: bool,
+) -> Result<Changes, StoreError> {
+    let open: Vec<i64> = from.open.iter().map(|&tx| tx as i64).collect();
+    let mut rows = link.read(CHANGES, &[&(from.place as i64), &open]).await?;
+    let tx = |row: &Row| row.try_get::<_, i64>(4).unwrap_or(-1);
+    rows.sort_by_cached_key(tx);
+    let unexpected = || StoreError::Failed("the database gave no feed of changes");
+    let (head, rows) = rows.split_first().ok_or_else(unexpected)?;
+    let (has_more, open) = head.try_get(5).ok().zip(head.try_get(6).ok()).ok_or_else(unexpected)?;
+    let mut appends = Vec::with_capacity(rows.len());
+    for row in rows {
+        match append(row) {
+            Some(append) => appends.push(append),
+            None if skips_damage => {}
+            None => return Err(damaged(link, row)),
+        }
+    }
+    let next = rows.last().map_or(0, |last| tx(last) + 1).max(from.place as i64);
+    Ok(Changes { appends, next: cursor(next, open), has_more })
+}

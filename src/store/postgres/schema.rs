@@ -1,0 +1,82 @@
+//! Creates the schema, and brings an older one up to date.
+
+use super::link::{Fault, Link};
+use crate::store::StoreError;
+
+/// Each takes the schema from the version before to its own. A released one never changes.
+const MIGRATIONS: [&str; 1] = ["
+    CREATE TABLE fliplog.appends (
+        stream bigint NOT NULL,
+        after bigint NOT NULL,
+        tx bigint NOT NULL,
+        count integer NOT NULL,
+        records bytea NOT NULL,
+        PRIMARY KEY (stream, after)
+    );
+    CREATE INDEX appends_by_tx ON fliplog.appends (tx);
+    CREATE SEQUENCE fliplog.games;
+    CREATE TABLE fliplog.caches (name text PRIMARY KEY, checksum bigint NOT NULL, bytes bytea NOT NULL);
+    ALTER TABLE fliplog.caches ALTER bytes SET STORAGE EXTERNAL;
+    CREATE UNLOGGED TABLE fliplog.presence (
+        server bigint PRIMARY KEY,
+        expires timestamptz NOT NULL,
+        roll bytea NOT NULL
+    );"];
+
+/// The lock makes servers that start together take turns. Its number spells "flip".
+const BEGIN: &str = "
+    BEGIN;
+    SELECT pg_advisory_xact_lock(1718380912, 0);
+    DO $$ BEGIN IF to_regclass('fliplog.meta') IS NULL THEN
+        IF to_regnamespace('fliplog') IS NULL THEN CREATE SCHEMA fliplog; END IF;
+        CREATE TABLE fliplog.meta (version integer NOT NULL, tx_offset bigint NOT NULL, is_whole boolean NOT NULL);
+        INSERT INTO fliplog.meta VALUES (0, 0, true);
+    END IF; END $$;";
+
+/// A dump that is restored elsewhere holds ids of transactions which that cluster has yet to reach.
+/// The offset keeps new ones above them, so that the feed of changes stays in order.
+const COMMIT: &str = "
+    UPDATE fliplog.meta SET tx_offset = behind + 1
+    FROM (SELECT max(tx) - pg_snapshot_xmax(pg_current_snapshot())::text::bigint AS behind FROM fliplog.appends) AS log
+    WHERE behind >= tx_offset;
+    COMMIT;";
+
+pub async fn migrate(link: &Link) -> Result<(), StoreError> {
+    let run = async {
+        let client = &link.live().await?.client;
+        client.batch_execute(BEGIN).await?;
+        let version: i32 =
+            client.query_one("SELECT version FROM fliplog.meta", &[]).await?.try_get(0)?;
+        let Some(missing) = MIGRATIONS.get(version as usize..) else {
+            return Ok(client.batch_execute("ROLLBACK").await?);
+        };
+        for migration in missing {
+            client.batch_execute(migration).await?;
+            client.batch_execute("UPDATE fliplog.meta SET version = version + 1").await?;
+        }
+        Ok::<(), Fault>(client.batch_execute(COMMIT).await?)
+    };
+    run.await.map_err(|fault| link.error(fault))
+}
+
+/// Checks that the schema is the one that this release knows, and holds a whole store.
+pub async fn check(link: &Link) -> Result<(), StoreError> {
+    let refuse =
+        |cause: String| Err(StoreError::Database { place: link.address.to_string(), cause });
+    if link.value("SELECT to_regclass('fliplog.meta') IS NULL", &[]).await? == Some(true) {
+        return refuse("it has no fliplog data".to_owned());
+    }
+    let version: i32 = link.value("SELECT version FROM fliplog.meta", &[]).await?.unwrap_or(0);
+    if version as usize > MIGRATIONS.len() {
+        refuse(format!("it has format version {version}, which needs a newer release of fliplog"))
+    } else if (version as usize) < MIGRATIONS.len() {
+        refuse("it has an older format. Start a server on it first".to_owned())
+    } else if link.value("SELECT is_whole FROM fliplog.meta", &[]).await? != Some(true) {
+        refuse(
+            "it is a copy that was never finished. Drop its schema fliplog and copy again"
+                .to_owned(),
+        )
+    } else {
+        Ok(())
+    }
+}

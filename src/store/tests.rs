@@ -1,0 +1,224 @@
+//! The contract, as one suite that each store must pass.
+
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+
+use super::file::FileStore;
+use super::postgres::{Address, PostgresStore};
+use super::*;
+
+fn stream(id: u64) -> Stream {
+    Stream { kind: StreamKind::GAME, id }
+}
+
+fn append(id: u64, after: u64, records: &[&str]) -> Append {
+    Append { stream: stream(id), after, records: records.iter().map(|it| it.as_bytes()).collect() }
+}
+
+async fn each(store: &dyn Store, appends: impl IntoIterator<Item = Append>) -> Vec<Commit> {
+    store.append(appends.into_iter().map(|append| [append].into()).collect()).await
+}
+
+fn texts(records: &Records) -> Vec<String> {
+    records.iter().map(|record| String::from_utf8(record.to_vec()).unwrap()).collect()
+}
+
+async fn read(store: &dyn Store, id: u64, after: u64) -> Vec<String> {
+    texts(&store.read(stream(id), after).await.unwrap())
+}
+
+/// All that the feed has since `cursor`, which it moves on.
+async fn follow(store: &dyn Store, cursor: &mut Cursor) -> Vec<Append> {
+    let mut all = Vec::new();
+    loop {
+        let Changes { appends, next, has_more } = store.changes(cursor).await.unwrap();
+        all.extend(appends);
+        *cursor = next;
+        if !has_more {
+            return all;
+        }
+    }
+}
+
+use Commit::{Conflict, Durable};
+
+async fn an_append_holds_only_at_the_end_and_fails_no_other(store: Arc<dyn Store>) {
+    let store = &*store;
+    assert_eq!(
+        each(store, [append(1, 0, &["a", "b"]), append(2, 1, &["gap"])]).await,
+        [Durable, Conflict]
+    );
+    let late =
+        [append(1, 0, &["x"]), append(1, 1, &["x"]), append(1, 3, &["x"]), append(3, 0, &["c"])];
+    assert_eq!(each(store, late).await, [Conflict, Conflict, Conflict, Durable]);
+    let chain = [append(1, 2, &["c"]), append(1, 3, &["d"]), append(1, 3, &["x"])];
+    assert_eq!(each(store, chain).await, [Durable, Durable, Conflict]);
+    assert_eq!(read(store, 1, 0).await, ["a", "b", "c", "d"]);
+    assert_eq!(read(store, 1, 1).await, ["b", "c", "d"]);
+    for (id, after) in [(1, 4), (1, u64::MAX), (2, 0), (u64::MAX, 0), (1 << 61 | 1, 0)] {
+        assert_eq!(read(store, id, after).await, [""; 0]);
+    }
+    let other_kind = Stream { kind: StreamKind::TALK, id: 1 };
+    assert_eq!(store.read(other_kind, 0).await.unwrap().count(), 0);
+}
+
+async fn an_empty_append_checks_the_length(store: Arc<dyn Store>) {
+    each(&*store, [append(1, 0, &["a"])]).await;
+    let checks =
+        [append(1, 1, &[]), append(1, 0, &[]), append(2, 0, &[]), append(u64::MAX, 0, &[])];
+    assert_eq!(each(&*store, checks).await, [Durable, Conflict, Durable, Durable]);
+    assert_eq!(follow(&*store, &mut Cursor::default()).await.len(), 1);
+}
+
+async fn a_transaction_is_stored_whole_or_not_at_all(store: Arc<dyn Store>) {
+    let both = |first, second| {
+        Transaction::from_iter([append(1, first, &["a"]), append(2, second, &["b"])])
+    };
+    assert_eq!(
+        store.append(vec![both(0, 1), both(0, 0), both(1, 0)]).await,
+        [Conflict, Durable, Conflict]
+    );
+    assert_eq!(
+        (read(&*store, 1, 0).await, read(&*store, 2, 0).await),
+        (vec!["a".into()], vec!["b".into()])
+    );
+}
+
+async fn no_number_is_allotted_twice(store: Arc<dyn Store>) {
+    let numbers = join_all((0..50).map(|_| store.allot(StreamKind::GAME))).await;
+    let mut numbers: Vec<u64> = numbers.into_iter().map(Result::unwrap).collect();
+    numbers.sort_unstable();
+    assert_eq!(numbers, Vec::from_iter(1..=50));
+}
+
+async fn the_feed_gives_each_append_once_and_each_stream_in_order(store: Arc<dyn Store>) {
+    let (mut cursor, mut lengths) = (Cursor::default(), vec![0; 3_001]);
+    for round in 0..6 {
+        let text = format!("record {round}");
+        each(&*store, (1..=3_000).map(|id| append(id, round, &[&text]))).await;
+        if round != 0 && round != 5 {
+            continue;
+        }
+        for append in follow(&*store, &mut cursor).await {
+            let length = &mut lengths[append.stream.id as usize];
+            assert_eq!(
+                (append.after, texts(&append.records)),
+                (*length, vec![format!("record {length}")])
+            );
+            *length += 1;
+        }
+        assert!(lengths[1..].iter().all(|&length| length == round + 1));
+    }
+    assert_eq!(follow(&*store, &mut cursor).await, []);
+}
+
+async fn a_cache_comes_back_as_it_was_last_saved(store: Arc<dyn Store>) {
+    each(&*store, [append(1, 0, &["a"])]).await;
+    assert_eq!(store.load_cache("test").await, None);
+    for bytes in [vec![1, 2, 3], vec![0; 100_000]] {
+        store.save_cache("test", bytes.clone()).await;
+        assert_eq!(store.load_cache("test").await, Some(bytes));
+    }
+}
+
+async fn connect(url: &str) -> tokio_postgres::Client {
+    let (client, connection) = tokio_postgres::connect(url, tokio_postgres::NoTls).await.unwrap();
+    tokio::spawn(connection);
+    client
+}
+
+/// The URL of an empty database.
+async fn database(name: &str) -> String {
+    let server = std::env::var("FLIPLOG_TEST_POSTGRES").expect("FLIPLOG_TEST_POSTGRES is not set");
+    let admin = connect(&format!("{server}/postgres")).await;
+    for verb in ["DROP DATABASE IF EXISTS", "CREATE DATABASE"] {
+        admin.batch_execute(&format!("{verb} {name}")).await.unwrap();
+    }
+    format!("{server}/{name}")
+}
+
+async fn open(url: &str) -> PostgresStore {
+    PostgresStore::open(&Address::parse(url).unwrap()).await.unwrap()
+}
+
+macro_rules! on_both_stores {
+    ($($case:ident),*) => {$(
+        mod $case {
+            use super::*;
+
+            #[tokio::test]
+            async fn on_files() {
+                let folder = tempfile::tempdir().unwrap();
+                $case(Arc::new(FileStore::open(folder.path()).unwrap())).await;
+            }
+
+            #[tokio::test]
+            #[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+            async fn on_postgres() {
+                $case(Arc::new(open(&database(stringify!($case)).await).await)).await;
+            }
+        }
+    )*};
+}
+
+on_both_stores!(
+    an_append_holds_only_at_the_end_and_fails_no_other,
+    an_empty_append_checks_the_length,
+    a_transaction_is_stored_whole_or_not_at_all,
+    no_number_is_allotted_twice,
+    the_feed_gives_each_append_once_and_each_stream_in_order,
+    a_cache_comes_back_as_it_was_last_saved
+);
+
+#[tokio::test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+async fn of_servers_that_start_and_append_together_one_wins_each_stream() {
+    let url = database("racing_servers").await;
+    let stores = join_all((0..4).map(|_| open(&url))).await;
+    let race = |(store, name)| each(store, (1..=200).map(move |id| append(id, 0, &[name])));
+    let commits =
+        join_all(stores.iter().map(|it| it as &dyn Store).zip(["a", "b", "c", "d"]).map(race))
+            .await;
+    for place in 0..200 {
+        let winners: Vec<_> = ["a", "b", "c", "d"]
+            .into_iter()
+            .zip(&commits)
+            .filter(|it| it.1[place] == Durable)
+            .collect();
+        assert_eq!(
+            read(&stores[0], place as u64 + 1, 0).await,
+            winners.iter().map(|it| it.0).collect::<Vec<_>>()
+        );
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+async fn a_transaction_that_commits_late_is_not_missed_and_holds_up_no_other() {
+    let url = database("late_commit").await;
+    let (store, slow, mut cursor) = (open(&url).await, connect(&url).await, Cursor::default());
+    let insert = r"BEGIN; INSERT INTO fliplog.appends VALUES (8, 0, pg_current_xact_id()::text::bigint, 1, '\x0161')";
+    slow.batch_execute(insert).await.unwrap();
+    each(&store, [append(2, 0, &["b"])]).await;
+    assert_eq!(follow(&store, &mut cursor).await, [append(2, 0, &["b"])]);
+    slow.batch_execute("COMMIT").await.unwrap();
+    assert_eq!(follow(&store, &mut cursor).await, [append(1, 0, &["a"])]);
+    assert_eq!(follow(&store, &mut cursor).await, []);
+}
+
+#[tokio::test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+async fn the_feed_stays_in_order_after_a_restore_into_a_younger_cluster() {
+    let (url, mut cursor) = (database("restored").await, Cursor::default());
+    each(&open(&url).await, [append(1, 0, &["a"])]).await;
+    connect(&url)
+        .await
+        .batch_execute("UPDATE fliplog.appends SET tx = tx + 9000000000")
+        .await
+        .unwrap();
+    let store = open(&url).await;
+    follow(&store, &mut cursor).await;
+    each(&store, [append(1, 1, &["b"])]).await;
+    assert_eq!(follow(&store, &mut cursor).await, [append(1, 1, &["b"])]);
+}

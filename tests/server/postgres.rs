@@ -1,0 +1,166 @@
+//! One server on PostgreSQL: its schema, its URL, copies, and a database that fails.
+
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+
+use serde_json::json;
+
+use crate::harness::postgres::{Postgres, sql};
+use crate::harness::relay::{Mischief, relay};
+use crate::harness::*;
+
+#[test]
+fn a_url_that_is_wrong_is_named_without_its_password() {
+    for (url, cause) in [
+        ("postgres://ann:sesame@127.0.0.1:0/games", "the database games at 127.0.0.1:0: "),
+        ("postgres://ann:se@same@127.0.0.1:0/games", "expected a URL"),
+        ("postgres://ann:se?same@127.0.0.1:0/games", "expected a URL"),
+        ("postgres://ann:sesame@127.0.0.1:0/games?colour=red", "expected a URL"),
+        ("mysql://ann:sesame@127.0.0.1:0/games", "expected a URL"),
+    ] {
+        for arguments in
+            [&["serve", "--postgres", url][..], &["games", "--postgres", url], &["copy", url, "x"]]
+        {
+            let ran = run(arguments, b"");
+            assert_eq!(ran.code, Some(1));
+            assert!(ran.stderr.contains(cause) && !ran.stderr.contains("same"), "{}", ran.stderr);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+fn a_store_is_copied_both_ways_with_its_numbers_keys_and_accounts() {
+    let mut original = Server::on_files();
+    Pair::start(&original).play(&TO_A_PASS);
+    original.member("ann").play(&["tournament new swiss othello", "new spot 3", "1 1 +"]);
+    original.stop();
+    let (url, back) = (new_database(), original.scratch("back"));
+    assert!(run(&["games", "--postgres", &url], b"").stderr.contains("has no fliplog data"));
+    assert!(
+        output(&["copy", &original.data, &url])
+            .starts_with("Copied 2 games and 13 events to the database")
+    );
+    assert!(run(&["copy", &original.data, &url], b"").stderr.contains("not empty"));
+    output(&["copy", &url, &back]);
+    let from_environment =
+        Command::new(BINARY).arg("verify").env("FLIPLOG_POSTGRES", &url).output();
+    assert_eq!(from_environment.unwrap().stdout, b"ok: 2 games, 13 events\n");
+
+    let mut on_files = Server::on_copy_of(&back);
+    on_files.launch();
+    for server in [Server::on_database(&url, &[]), on_files] {
+        let everything = ["export", "--all", "--format", "jsonl"];
+        assert_eq!(server.output(&everything), original.output(&everything));
+        Pair::resume(&server).white.ok("e3");
+        let mut ann = server.client();
+        ann.ok(&format!("login ann {PASSWORD}"));
+        ann.ok("enter 1");
+        ann.ok("resume 2");
+        assert_eq!(ann.ok("new othello")["game"], 3);
+    }
+}
+
+#[test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+fn a_missing_row_is_named_and_salvaged_around_and_a_newer_schema_is_refused() {
+    let url = new_database();
+    let mut server = Server::on_database(&url, &[]);
+    Pair::start(&server).play(&SHORTEST_GAME[..4]);
+    server.client().ok("new spot 3");
+    server.stop();
+    sql(&url, "DELETE FROM fliplog.appends WHERE stream = 8 AND after = 3");
+    assert_eq!(server.run(&["verify"]).stderr, "error: game 1, event 4: it is missing\n");
+    assert!(server.run(&["log", "1"]).stderr.contains("game 1 has a row that is missing"));
+    let report = server.output(&["salvage", &server.scratch("saved")]);
+    assert!(report.contains("game 1: kept events 1 to 3, lost 4 to 6\nSaved 2 games"), "{report}");
+
+    sql(&url, "UPDATE fliplog.meta SET version = 99");
+    assert!(!server.try_launch() && server.diagnostics().contains("needs a newer release"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn while_the_database_is_away_clients_get_unavailable_and_no_clock_is_charged() {
+    let postgres = Postgres::start();
+    let server = Server::on_database(&postgres.url(), &["--http", "127.0.0.1:0"]);
+    let mut pair = Pair::start_with(&server, "clock 0.1+0");
+    pair.black.ok("f5");
+    postgres.stop("fast");
+    eventually("it is not ready", || server.get("/readyz").0 == 503);
+    assert_eq!(server.get("/healthz").0, 200);
+    for line in ["d6", "board", "new othello", "games", "register ann password"] {
+        assert!(pair.white.refused(line, "unavailable")["retry_ms"].is_u64());
+    }
+    std::thread::sleep(std::time::Duration::from_secs(6));
+    postgres.launch();
+    eventually("service is back", || pair.white.ask("d6 @3")["error"] != "unavailable");
+    assert_eq!(pair.black.event("outage")["seq"], 4);
+    assert_has(&pair.black.ok("board"), json!({"moves": 2, "status": "playing"}));
+    assert_eq!(server.get("/readyz").0, 200);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_commit_whose_answer_is_lost_is_settled_and_a_lost_notification_only_delays() {
+    let (postgres, mischief) = (Postgres::start(), Arc::new(Mischief::default()));
+    let url = format!(
+        "postgres://postgres@127.0.0.1:{}/postgres?sslmode=disable",
+        relay(postgres.port, &mischief)
+    );
+    let servers = [Server::on_database(&url, &[]), Server::on_database(&url, &[])];
+    let mut pair = Pair { black: servers[0].client(), white: servers[1].client() };
+    pair.black.ok("new othello vs anyone");
+    pair.white.ok("join 1");
+    pair.black.notice("turn");
+    pair.black.ok("who");
+
+    mischief.drops_notifications.store(true, SeqCst);
+    pair.black.ok("f5");
+    assert_eq!(pair.white.event("moved")["move"], "f5");
+    eventually("a notification was dropped", || mischief.dropped.load(SeqCst) > 0);
+
+    mischief.cuts_a_commit.store(true, SeqCst);
+    assert_eq!(pair.white.ok("d6"), json!({"ok": true, "game": 1, "seq": 4}));
+    assert!(!mischief.cuts_a_commit.load(SeqCst));
+    assert_eq!(tags(&pair.black.log(1)), ["created", "started", "moved", "moved"]);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and openssl"]
+fn tls_is_used_and_checked_as_the_url_asks_and_the_password_is_never_shown() {
+    let postgres = Postgres::start();
+    let tls = |url: &str| run(&["games", "--postgres", url], b"").stderr;
+    assert!(tls(&format!("{}?sslmode=require", postgres.url())).contains("TLS"));
+    let ([certificate, key], [stranger, _]) = (
+        make_certificate(&postgres.folder()),
+        make_certificate(postgres.folder().parent().unwrap()),
+    );
+    let owner = std::os::unix::fs::MetadataExt::uid(&postgres.folder().metadata().unwrap());
+    std::os::unix::fs::chown(&key, Some(owner), None).unwrap();
+    for statement in [
+        format!("ALTER SYSTEM SET ssl_cert_file = '{certificate}'"),
+        format!("ALTER SYSTEM SET ssl_key_file = '{key}'"),
+        "ALTER SYSTEM SET ssl = on".to_owned(),
+        "CREATE ROLE ann LOGIN PASSWORD 'open@sesame'".to_owned(),
+        "CREATE DATABASE games OWNER ann".to_owned(),
+    ] {
+        sql(&postgres.url(), &statement);
+    }
+    std::fs::write(postgres.folder().join("pg_hba.conf"), "hostssl all all all scram-sha-256\n")
+        .unwrap();
+    postgres.stop("fast");
+    postgres.launch();
+
+    let url = format!("postgres://ann:open%40sesame@127.0.0.1:{}/games", postgres.port);
+    let server =
+        Server::on_database(&format!("{url}?sslmode=verify-full&sslrootcert={certificate}"), &[]);
+    server.member("ann").ok("new othello");
+    assert_eq!(tls(&format!("{url}?sslmode=require")), "");
+    assert!(
+        tls(&format!("{url}?sslmode=verify-full&sslrootcert={stranger}")).contains("certificate")
+    );
+    assert!(tls(&format!("{url}?sslmode=disable")).contains("no encryption"));
+    assert!(["sesame", "argon2"].iter().all(|secret| !server.diagnostics().contains(secret)));
+}
