@@ -34,7 +34,7 @@ pub struct Serve {
     listen: SocketAddr,
     #[command(flatten)]
     data: Data,
-    /// Where to serve /healthz, /readyz and /metrics. With a certificate it is HTTPS
+    /// Where to serve the page for browsers, and /healthz, /readyz and /metrics. With a certificate it is HTTPS
     #[arg(long, value_name = "ADDR", value_parser = address)]
     http: Option<SocketAddr>,
     /// Where to listen with TLS as well
@@ -89,6 +89,7 @@ impl Serve {
             gate: Gate::new(limits),
             stall_limit: self.limits.stall_limit(),
             is_behind_proxy: self.proxy_protocol,
+            telnet_port: listeners[0].1.address()?.port(),
             stop: stop.clone(),
             connections: connections.clone(),
         });
@@ -155,6 +156,10 @@ impl Serve {
                 ),
                 false => format!("Other machines connect to this one's address, on port {port}."),
             });
+        } else if label == "http" {
+            let scheme = if self.tls_cert.is_some() { "https" } else { "http" };
+            let host = if host.contains(':') { format!("[{host}]") } else { host };
+            say(format_args!("Or play in a browser: {scheme}://{host}:{port}/"));
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct Door {
     pub stall_limit: Duration,
     /// Each connection begins with a PROXY header.
     pub is_behind_proxy: bool,
+    /// For the page to tell its visitors.
+    pub telnet_port: u16,
     pub stop: CancellationToken,
     pub connections: TaskTracker,
 }

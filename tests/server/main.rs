@@ -35,3 +35,4 @@ mod text_style;
 mod tls;
 mod tournaments;
 mod uva;
+mod web;

@@ -1,0 +1,118 @@
+//! The line protocol over a WebSocket. Each message from the server is one line, without its end.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use futures_util::SinkExt;
+use tokio::time::timeout;
+use tracing::Instrument;
+
+use super::Admission;
+use crate::formats::lines::{Line, LineSplitter};
+use crate::net::{Door, listener};
+use crate::session::{Input, Link};
+
+/// A message may hold many lines.
+const MOST_MESSAGE_BYTES: usize = 64 << 10;
+const BUFFER_BYTES: usize = 4 << 10;
+const CLOSE_LIMIT: Duration = Duration::from_secs(2);
+
+/// Browsers always say where the page came from. Other programs need not.
+fn is_from_own_page(headers: &HeaderMap) -> bool {
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    text(header::ORIGIN).is_none_or(|origin| {
+        let site = origin.split_once("://").map(|(_, site)| site);
+        site.zip(text(header::HOST)).is_some_and(|(site, host)| site.eq_ignore_ascii_case(host))
+    })
+}
+
+pub async fn upgrade(
+    State(door): State<Arc<Door>>,
+    Extension(admission): Extension<Admission>,
+    headers: HeaderMap,
+    request: WebSocketUpgrade,
+) -> Response {
+    if !is_from_own_page(&headers) {
+        return (StatusCode::FORBIDDEN, "A page from another origin may not connect.\n")
+            .into_response();
+    }
+    let (span, connections) = (tracing::Span::current(), door.connections.clone());
+    let serve = move |socket| async move {
+        if let Some(pass) = admission.take() {
+            let (lines, unfinished, has_ended) = Default::default();
+            let link =
+                SocketLink { socket, lines, unfinished, has_ended, stall_limit: door.stall_limit };
+            listener::serve(link, pass, door).await;
+        }
+    };
+    request
+        .max_message_size(MOST_MESSAGE_BYTES)
+        .max_frame_size(MOST_MESSAGE_BYTES)
+        .read_buffer_size(BUFFER_BYTES)
+        .write_buffer_size(BUFFER_BYTES)
+        .on_upgrade(move |socket| connections.track_future(serve(socket).instrument(span)))
+}
+
+struct SocketLink {
+    socket: WebSocket,
+    lines: VecDeque<Line>,
+    /// The start of a long line of output.
+    unfinished: Vec<u8>,
+    has_ended: bool,
+    stall_limit: Duration,
+}
+
+impl Link for SocketLink {
+    fn next_input(&mut self) -> Option<Input> {
+        self.lines.pop_front().map(Input::Line).or(self.has_ended.then_some(Input::End))
+    }
+
+    async fn receive(&mut self) -> io::Result<()> {
+        // Messages that are already buffered would otherwise let a flood keep the thread.
+        tokio::task::coop::consume_budget().await;
+        match self.socket.recv().await.transpose().map_err(io::Error::other)? {
+            None | Some(Message::Close(_)) => self.has_ended = true,
+            Some(Message::Ping(_) | Message::Pong(_)) => {}
+            Some(message) => {
+                let mut splitter = LineSplitter::default();
+                self.lines
+                    .extend(message.into_data().into_iter().filter_map(|byte| splitter.push(byte)));
+                self.lines.extend(splitter.finish());
+            }
+        }
+        Ok(())
+    }
+
+    async fn send(&mut self, text: &[u8]) -> io::Result<()> {
+        let send = async {
+            for part in text.split_inclusive(|&byte| byte == b'\n') {
+                self.unfinished.extend_from_slice(part);
+                if self.unfinished.pop_if(|last| *last == b'\n').is_some() {
+                    let line =
+                        String::from_utf8_lossy(&std::mem::take(&mut self.unfinished)).into_owned();
+                    self.socket.feed(Message::Text(line.into())).await?;
+                }
+            }
+            self.socket.flush().await
+        };
+        let stalled = |_| io::Error::new(io::ErrorKind::TimedOut, "it stopped reading");
+        timeout(self.stall_limit, send).await.map_err(stalled)?.map_err(io::Error::other)
+    }
+
+    fn use_line_feeds(&mut self) {}
+
+    async fn close(&mut self) {
+        let close = async {
+            let _ = self.socket.close().await;
+            while let Some(Ok(_)) = self.socket.recv().await {}
+        };
+        let _ = timeout(CLOSE_LIMIT, close).await;
+    }
+}

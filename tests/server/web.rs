@@ -1,0 +1,99 @@
+//! The HTTP port with no browser: its files, its guards, and the protocol over a WebSocket.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use tungstenite::client::IntoClientRequest;
+use tungstenite::{Error, HandshakeError, WebSocket};
+
+use crate::harness::*;
+
+/// The error is the status with which it was refused.
+fn connect(server: &Server, origin: Option<&str>) -> Result<WebSocket<TcpStream>, u16> {
+    let mut request = format!("ws://{}/ws", server.http).into_client_request().unwrap();
+    request.headers_mut().extend(origin.map(|it| {
+        ("origin".parse::<tungstenite::http::HeaderName>().unwrap(), it.parse().unwrap())
+    }));
+    match tungstenite::client(request, open(&server.http)) {
+        Ok((socket, _)) => Ok(socket),
+        Err(HandshakeError::Failure(Error::Http(response))) => Err(response.status().as_u16()),
+        Err(other) => panic!("{other}"),
+    }
+}
+
+fn read(socket: &mut WebSocket<TcpStream>) -> String {
+    socket.read().unwrap().into_text().unwrap().to_string()
+}
+
+#[test]
+fn every_file_of_the_page_is_served_under_a_strict_policy() {
+    let server = Server::alone(&["--http", "127.0.0.1:0"]);
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/web/page");
+    for folder in ["js", "css"] {
+        for file in std::fs::read_dir(format!("{root}/{folder}")).unwrap().map(Result::unwrap) {
+            let (name, text) = (
+                file.file_name().into_string().unwrap(),
+                std::fs::read_to_string(file.path()).unwrap(),
+            );
+            assert!(
+                name == "types.js" || server.get(&format!("/page/{folder}/{name}")) == (200, text),
+                "{name}"
+            );
+        }
+    }
+    assert_eq!(
+        ["/", "/games/7", "/page/../Cargo.toml", "/else"].map(|path| server.get(path).0),
+        [200, 200, 404, 404]
+    );
+    let (mut socket, mut response) = (open(&server.http), String::new());
+    socket.write_all(b"GET / HTTP/1.0\r\n\r\n").unwrap();
+    socket.read_to_string(&mut response).unwrap();
+    assert!(response.contains("content-security-policy: default-src 'none'; script-src 'self';"));
+    assert!(
+        response.contains(&format!("content=\"{}\"", server.address.split_once(':').unwrap().1))
+    );
+}
+
+#[test]
+fn a_websocket_from_another_origin_is_refused() {
+    let server = Server::alone(&["--http", "127.0.0.1:0"]);
+    for origin in [
+        "http://elsewhere.example",
+        "null",
+        "http://127.0.0.1:1",
+        &format!("http://{}.example", server.http),
+    ] {
+        assert_eq!(connect(&server, Some(origin)).err(), Some(403), "{origin}");
+    }
+    assert!(connect(&server, Some(&format!("http://{}", server.http))).is_ok());
+}
+
+#[test]
+fn a_websocket_has_the_same_protocol_and_limits_as_tcp() {
+    let mut server = Server::alone(&[
+        "--http",
+        "127.0.0.1:0",
+        "--trust",
+        "none",
+        "--max-connections-per-address",
+        "2",
+    ]);
+    let (mut socket, mut black) = (connect(&server, None).unwrap(), server.client());
+    assert!(read(&mut socket).starts_with("fliplog 1 "));
+    assert_eq!(connect(&server, None).err(), Some(503));
+    black.ok("new othello vs anyone");
+    for message in ["style json\r\n\r\njoin 1\n", &"x".repeat(5_000)] {
+        socket.send(message.into()).unwrap();
+    }
+    let lines: Vec<_> = (0..4).flat_map(|_| json_lines(&read(&mut socket))).collect();
+    assert_eq!((&lines[2]["seat"], &lines[3]["error"]), (&"white".into(), &"line-too-long".into()));
+    black.ok("f5");
+    assert!(
+        read(&mut socket).starts_with(r#"{"event":"moved""#)
+            && read(&mut socket).starts_with(r#"{"notice":"turn""#)
+    );
+    drop(black);
+    read(&mut socket);
+    server.stop();
+    assert_eq!(read(&mut socket), r#"{"notice":"shutdown"}"#);
+}

@@ -1,0 +1,124 @@
+// Builds elements. Text is only ever added as text nodes, so nothing that a user wrote can be markup.
+
+/** @typedef {Node | string | number | null | undefined | false} Child */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes A function listens for the event of that name.
+ * @param {...Child} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  return dress(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {...Child} children
+ */
+export function svg(tag, attributes, ...children) {
+  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function dress(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false && value !== null && value !== undefined)
+      element.setAttribute(name, value === true ? "" : `${value}`);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+/** @param {Child[]} children */
+function present(children) {
+  return children.flatMap((child) =>
+    child === false || child === null || child === undefined
+      ? []
+      : [child instanceof Node ? child : `${child}`],
+  );
+}
+
+/**
+ * Replaces an element's children, unless they would look the same. That keeps the keyboard's focus
+ * and a screen reader's place, so listeners must not depend on anything that is not shown.
+ * @param {Element} element
+ * @param {...Child} children
+ */
+export function show(element, ...children) {
+  const next = h("div", {}, ...children);
+  const isSame = (/** @type {Node} */ node, /** @type {number} */ index) =>
+    node.isEqualNode(element.childNodes[index] ?? null);
+  if (next.childNodes.length === element.childNodes.length && [...next.childNodes].every(isSame))
+    return;
+  const focused = element.contains(document.activeElement) ? document.activeElement : null;
+  element.replaceChildren(...next.childNodes);
+  if (focused)
+    [...element.querySelectorAll("a, button")]
+      .filter((it) => it instanceof HTMLElement)
+      .find((it) => it.isEqualNode(focused))
+      ?.focus();
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} click
+ * @param {Attributes} attributes
+ */
+export function button(label, click, attributes = {}) {
+  return h("button", { type: "button", click, ...attributes }, label);
+}
+
+/**
+ * @param {string} title
+ * @param {...Child} children
+ */
+export function card(title, ...children) {
+  return h("section", { class: "card" }, h("h2", {}, title), ...children);
+}
+
+/** @param {string} text */
+export function quiet(text) {
+  return h("p", { class: "quiet" }, text);
+}
+
+/**
+ * @param {[string, string][]} options Each a value and its label.
+ * @param {Attributes} attributes
+ */
+export function select(options, attributes = {}) {
+  return h("select", attributes, ...options.map(([value, label]) => h("option", { value }, label)));
+}
+
+/**
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ * @param {number} textColumn
+ */
+export function table(headings, rows, textColumn) {
+  const line = (/** @type {"th" | "td"} */ tag, /** @type {Child[]} */ cells) =>
+    h(
+      "tr",
+      {},
+      ...cells.map((cell, column) => h(tag, { class: column <= textColumn && "text" }, cell)),
+    );
+  return h(
+    "table",
+    {},
+    h("thead", {}, line("th", headings)),
+    h("tbody", {}, ...rows.map((row) => line("td", row))),
+  );
+}
+
+/** @param {string} id */
+export function part(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}

@@ -1,0 +1,71 @@
+// The two players above the board, with their discs and clocks.
+
+/** @import { Position } from "./types.js" */
+import { h, show } from "./dom.js";
+import { clockFace, playerName, seatTitle } from "./words.js";
+
+/**
+ * @param {string[]} rows
+ * @param {string} mark
+ */
+export const tally = (rows, mark) => rows.join("").split(mark).length - 1;
+
+export class Players {
+  element = h("div", { class: "players" });
+  #tick = () => {};
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    const ticks = setInterval(() => this.#tick(), 100);
+    signal.addEventListener("abort", () => clearInterval(ticks));
+  }
+
+  /** The server's clocks stand still while it is away, so these do too. */
+  stopClocks() {
+    this.#tick = () => {};
+  }
+
+  /**
+   * @param {Position} position
+   * @param {number | null} readAt When its clocks were read. With null they stand still.
+   */
+  draw(position, readAt) {
+    const seats = Object.keys(position.players);
+    show(
+      this.element,
+      ...seats.map((seat, index) => {
+        const [name, isAccount] = [
+          playerName(position, seat),
+          position.identities[seat] === "account",
+        ];
+        const discs = position.kind === "othello" && tally(position.board, index ? "W" : "B");
+        return h(
+          "div",
+          {
+            class: position.turn === seat ? "player to-move" : "player",
+            role: "group",
+            "aria-label": seatTitle(seat),
+          },
+          h("span", { class: `chip ${seat}` }),
+          h(
+            isAccount ? "a" : "span",
+            { class: "name", title: name, href: isAccount && `/players/${name}` },
+            name,
+          ),
+          discs !== false &&
+            h("span", { class: "count" }, discs, h("span", { class: "unseen" }, " discs")),
+          position.clocks && h("span", { class: "clock", role: "timer" }),
+        );
+      }),
+    );
+    const faces = [...this.element.querySelectorAll(".clock")];
+    this.#tick = () =>
+      seats.forEach((seat, index) => {
+        const spent = readAt !== null && position.turn === seat ? performance.now() - readAt : 0;
+        const [face, left] = [faces[index], Math.max(0, (position.clocks?.[seat] ?? 0) - spent)];
+        if (face) show(face, clockFace(left));
+        face?.classList.toggle("low", left < 20000);
+      });
+    this.#tick();
+  }
+}

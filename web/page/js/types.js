@@ -1,0 +1,96 @@
+// What the server sends, as far as this page reads it. protocol.md has the rest.
+
+/**
+ * @template T
+ * @typedef {Record<string, T>} BySeat
+ */
+
+/**
+ * @typedef {object} Result
+ * @property {string | null} winner
+ * @property {string} reason
+ * @property {BySeat<number>} [discs]
+ * @property {BySeat<number>} [score]
+ * @property {number} [repeats]
+ * @property {number} [rotation]
+ */
+
+/**
+ * @typedef {object} Terms
+ * @property {string} kind
+ * @property {number} size
+ * @property {{initial_ms: number, increment_ms: number}} [clock]
+ * @property {boolean} [rated]
+ */
+
+/**
+ * @typedef {object} Listing
+ * @property {number} game
+ * @property {boolean} solo
+ * @property {string} status
+ * @property {BySeat<string | null>} players
+ * @property {BySeat<string | null>} identities
+ * @property {Result | null} result
+ * @property {string} [opponent]
+ * @property {number} [bot]
+ * @property {number} [rematch_of]
+ * @property {number} [tournament]
+ * @typedef {Terms & Listing} Summary
+ */
+
+/**
+ * @typedef {object} Standing
+ * @property {number} seq
+ * @property {string[]} board
+ * @property {number} moves
+ * @property {string | null} turn
+ * @property {{seat: string, offer: string, to?: number} | null} offer
+ * @property {BySeat<number>} [clocks]
+ * @typedef {Summary & Standing} Position
+ */
+
+/**
+ * @typedef {object} GameEvent
+ * @property {string} event
+ * @property {number} game
+ * @property {number} seq
+ * @property {number} at
+ * @property {string} seat
+ * @property {string} [move]
+ * @property {string} [text]
+ * @property {number} [to]
+ * @property {number} [spent_ms]
+ */
+
+/** @typedef {Position & {step: number, steps: number, cause: GameEvent, said?: GameEvent[]}} Scene */
+
+/**
+ * @typedef {object} Field
+ * @property {number} tournament
+ * @property {string} status
+ * @property {string} format
+ * @property {string} organiser
+ * @property {number} entrants
+ * @property {number} round
+ * @property {number | null} rounds
+ * @property {{place: number, name: string, points: number, discs: number, left: boolean}[]} standings
+ * @property {{games: Pairing[], byes: string[]}[]} pairings
+ * @typedef {{game: number, players: BySeat<string>, points: BySeat<number> | null}} Pairing
+ * @typedef {Terms & Field} Tournament
+ */
+
+/**
+ * Any line from the server. Whoever reads it knows its shape from the command or from its tag.
+ * @typedef {Record<string, any>} Message
+ */
+
+/**
+ * What a view works with. Its signal is aborted when it is left.
+ * @typedef {object} Page
+ * @property {import("./connection.js").Connection} server
+ * @property {import("./identity.js").Identity} me
+ * @property {(path: string) => void} go
+ * @property {AbortSignal} signal
+ */
+
+export {};

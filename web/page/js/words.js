@@ -1,0 +1,125 @@
+// Games and results in words.
+
+/** @import { GameEvent, Result, Summary, Terms, Tournament } from "./types.js" */
+
+/** @type {Record<string, string>} */
+const SEATS = { black: "Black", white: "White", player1: "Player 1", player2: "Player 2" };
+
+/** @param {string} seat */
+export const seatTitle = (seat) => SEATS[seat] ?? seat;
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * @param {Summary} game
+ * @param {string} seat
+ */
+export function playerName(game, seat) {
+  const name = game.players[seat];
+  return game.identities[seat] === "bot"
+    ? `Bot, level ${game.bot}`
+    : (name ?? game.opponent ?? "Open seat");
+}
+
+/**
+ * @param {Summary} game
+ * @param {string} seat
+ */
+export function who(game, seat) {
+  return game.solo || game.players[seat] === "guest"
+    ? seatTitle(seat)
+    : game.identities[seat] === "bot"
+      ? "The bot"
+      : playerName(game, seat);
+}
+
+/** @param {Summary} game */
+export function matchup(game) {
+  const names = Object.keys(game.players)
+    .filter((seat) => game.players[seat])
+    .map((seat) => playerName(game, seat));
+  return game.solo ? `${names[0]}, solo` : names.join(" vs ");
+}
+
+/** @param {Terms} terms */
+export function termsOf({ kind, size, clock, rated }) {
+  const time =
+    clock && `${Number((clock.initial_ms / 60000).toFixed(2))}+${clock.increment_ms / 1000}`;
+  return [kind === "spot" ? `Spot ${size}×${size}` : "Othello", time, rated && "rated"]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {Result} result */
+export function shortResult({ winner, reason, score }) {
+  if (reason === "aborted") return "Cancelled";
+  if (reason === "unfinished") return "No result";
+  if (score && ["no-moves", "recorded"].includes(reason)) return `${score.black}–${score.white}`;
+  return winner ? `${seatTitle(winner)} won` : "Draw";
+}
+
+/**
+ * @param {Summary} game
+ * @param {Result} result
+ * @param {string | null} own The reader's seat.
+ */
+export function verdict(game, { winner, reason, discs, repeats }, own = null) {
+  const margin = Object.values(discs ?? {})
+    .sort((one, other) => other - one)
+    .join("–");
+  /** @type {Record<string, string>} */
+  const ways = {
+    "no-moves": `, ${margin}`,
+    repeat: `: the last move repeated the pattern of move ${repeats}`,
+    "move-limit": ", with no pattern repeated",
+    resigned: " by resignation",
+    agreed: " by agreement",
+    time: " on time",
+    abandoned: ": the game was abandoned",
+  };
+  if (reason === "aborted") return "The game was cancelled.";
+  if (reason === "unfinished") return "The record stops here, with no result.";
+  return `${winner ? `${winner === own ? "You" : who(game, winner)} won` : "A draw"}${ways[reason] ?? ""}.`;
+}
+
+/**
+ * Empty for an event that the game's standing says enough about.
+ * @param {Summary} game
+ * @param {GameEvent} event
+ */
+export function happening(game, { event, seat, move, to }) {
+  /** @type {Record<string, () => string>} */
+  const sentences = {
+    started: () => `${who(game, seat)} joined.`,
+    moved: () => `${who(game, seat)} played ${move}${game.kind === "othello" ? "." : ""}`,
+    passed: () => `${who(game, seat)} had to pass.`,
+    declined: () => `${who(game, seat)} declined.`,
+    withdrawn: () => "The offer is off.",
+    undone: () => `The game went back to ${to ? `move ${to}` : "the start"}.`,
+    outage: () => "The server was down. No clock is charged for it.",
+  };
+  return sentences[event]?.() ?? "";
+}
+
+/** @param {number} millis */
+export function clockFace(millis) {
+  const [minutes, seconds] = [
+    Math.floor(millis / 60000),
+    `${Math.floor(millis / 1000) % 60}`.padStart(2, "0"),
+  ];
+  return `${minutes}:${seconds}${millis < 20000 ? `.${Math.floor(millis / 100) % 10}` : ""}`;
+}
+
+/** @param {Tournament} tournament */
+export function progress({ status, format, round, rounds, entrants, ...terms }) {
+  /** @type {Record<string, string>} */
+  const stages = {
+    open: `open, with ${count(entrants, "player")}`,
+    playing: `round ${round} of ${rounds}`,
+  };
+  return `${termsOf(terms)} · ${format === "swiss" ? "Swiss" : "round robin"} · ${stages[status] ?? status}`;
+}

@@ -1,0 +1,103 @@
+// Every view on a phone and a desktop, light and dark. SCREENSHOTS names a folder for pictures of them.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import axe from "axe-core";
+import { Server, click, see } from "./harness.js";
+
+/** Plays on by a fixed choice among the legal moves. */
+async function play(clients, game, moves) {
+  for (let count = 0; count < moves; count += 1) {
+    const { turn } = await clients[0].ok(`board ${game}`);
+    if (!turn) return;
+    const client = clients[turn === "black" ? 0 : 1];
+    const { legal } = await client.ok(`${game}: L`);
+    await client.ok(`${game}: ${legal[(count * 7 + game) % legal.length]}`);
+  }
+}
+
+async function fill(server) {
+  const [ann, bob, cat] = await Promise.all(
+    ["ann", "bob", "cat"].map((name) => server.client(`register ${name} open sesame`)),
+  );
+  await ann.ok("new othello vs bob clock 5+3 rated");
+  await bob.ok("join 1");
+  await play([ann, bob], 1, 12);
+  await ann.ok("undo to 9");
+  await bob.ok("accept");
+  await play([ann, bob], 1, 99);
+  await ann.ok("tournament new swiss othello clock 15+10");
+  for (const client of [ann, bob, cat]) await client.ok("enter 1");
+  await ann.ok("tournament start 1");
+  for (const client of [ann, bob]) await client.ok("resume 2");
+  await play([ann, bob], 2, 33);
+  await server.client("name dan", "new spot 4", "1 1 + 1 2 + 1 4 + 2 4 + 1 1 - 1 2 -");
+  await cat.ok("play othello clock 15+10");
+  await bob.ok("play spot 5");
+  return cat;
+}
+
+test("no view overflows or breaks a rule of accessibility", { timeout: 300_000 }, async (t) => {
+  const server = await Server.start(t);
+  const cat = await fill(server);
+  const desktop = { viewport: { width: 1180, height: 800 } };
+  const page = await server.visit("/games/4", desktop);
+  await click(page, "Join this game");
+  await cat.hear("started");
+  await cat.ok("4: say Good luck!");
+  for (const [own, reply] of [
+    ["f5", "d6"],
+    ["c3", "d3"],
+    ["c4", "f4"],
+    ["f6", "f3"],
+    ["e6", "e7"],
+    ["d7"],
+  ]) {
+    await cat.ok(`4: ${own}`);
+    if (reply) await page.getByRole("gridcell", { name: `${reply}, empty, playable` }).click();
+    while (reply && (await cat.hear("moved")).move !== reply);
+  }
+  await cat.ok("4: draw");
+  const views = [
+    ["home", "/", "Top players"],
+    ["live", "/games/4", "offers a draw"],
+    ["open", "/games/5", "Join this game"],
+    ["replay", "/games/1?move=30", "This position is in"],
+    ["repeat", "/games/3", "which lost"],
+    ["tournament", "/tournaments/1", "Round 1"],
+    ["player", "/players/ann", "Latest games"],
+    ["missing", "/games/99", "no such game"],
+    ["login", "/", "Top players"],
+  ];
+  for (const [name, path, text] of views) {
+    await page.goto(server.url + path);
+    await see(page, text);
+    if (name === "login") await click(page, "Log in");
+    await page.evaluate(axe.source);
+    for (const [size, viewport] of [
+      ["desktop", desktop.viewport],
+      ["phone", { width: 375, height: 720 }],
+    ]) {
+      for (const colorScheme of ["light", "dark"]) {
+        const label = `${name}-${size}-${colorScheme}`;
+        await page.setViewportSize(viewport);
+        await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+        if (process.env.SCREENSHOTS)
+          await page.screenshot({
+            path: `${process.env.SCREENSHOTS}/${label}.png`,
+            fullPage: name !== "live",
+          });
+        const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+        assert.deepEqual(
+          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+          [],
+          label,
+        );
+        assert.ok(
+          await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+          label,
+        );
+      }
+    }
+  }
+});
