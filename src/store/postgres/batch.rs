@@ -15,31 +15,41 @@ const MOST_BYTES: usize = 4 << 20;
 const SETTLING_LIMIT: Duration = Duration::from_secs(10);
 const SETTLING_PAUSE: Duration = Duration::from_millis(100);
 
-/// The primary key decides every race, and the check before it allows no gap. Rows go in by stream,
-/// so two servers cannot deadlock. An append with no records only checks. It gives the streams for
-/// which all went well.
+/// The primary key decides every race. The check before it allows no gap, and is skipped where the
+/// caller knows that there is none. Rows go in by stream, so two servers cannot deadlock. An append
+/// with no records only checks. It gives the streams for which all went well.
 macro_rules! insert {
     ($condition:literal, $on_conflict:literal) => {
         concat!(
             "WITH fitting AS MATERIALIZED (
-                SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[]) AS asked (stream, after, count, records)
-                WHERE after = coalesce((
-                    SELECT after + count FROM fliplog.appends WHERE stream = asked.stream ORDER BY after DESC LIMIT 1), 0)
+                SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[], $5::boolean[])
+                    AS asked (stream, after, count, records, follows)
+                WHERE follows OR after = coalesce((
+                    SELECT after + count FROM fliplog.appends
+                    WHERE stream = asked.stream ORDER BY after DESC LIMIT 1), 0)
             ), stored AS (
-                INSERT INTO fliplog.appends (stream, after, tx, count, records)
-                SELECT stream, after, (SELECT pg_current_xact_id()::text::bigint + tx_offset FROM fliplog.meta), count, records
-                FROM fitting WHERE count > 0 ", $condition, " ORDER BY stream ", $on_conflict, " RETURNING stream
+                INSERT INTO fliplog.appends (stream, after, count, records, tx)
+                SELECT stream, after, count, records,
+                    (SELECT pg_current_xact_id()::text::bigint + tx_offset FROM fliplog.meta)
+                FROM fitting WHERE count > 0 ", $condition, " ORDER BY stream ", $on_conflict, "
+                RETURNING stream
             ) SELECT ARRAY(SELECT stream FROM stored UNION ALL SELECT stream FROM fitting WHERE count = 0)"
         )
     };
 }
 
 const EACH_BY_ITSELF: &str = insert!("", "ON CONFLICT DO NOTHING");
+/// It is quicker, but fails whole if any row loses a race.
+const HOPEFULLY: &str = insert!("", "");
 const ALL_OR_NONE: &str = insert!("AND (SELECT count(*) FROM fitting) = cardinality($1)", "");
 const THERE_ALREADY: &str = "
     SELECT ARRAY(
-        SELECT stream FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[]) AS asked (stream, after, count, records)
+        SELECT stream FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[], $5::boolean[])
+            AS asked (stream, after, count, records, follows)
         WHERE records = (SELECT records FROM fliplog.appends WHERE stream = asked.stream AND after = asked.after))";
+
+/// The lengths that streams are known to have reached, by this writer's own appends.
+pub type Lengths = FxHashMap<Stream, u64>;
 
 /// Appends to different streams.
 #[derive(Default)]
@@ -91,25 +101,52 @@ impl Batch {
         self.rows.iter().any(|row| row.records.count() > 0)
     }
 
-    async fn run(&self, link: &Link, sql: &'static str) -> Result<FxHashSet<i64>, Fault> {
+    async fn run(
+        &self,
+        link: &Link,
+        sql: &'static str,
+        known: &Lengths,
+    ) -> Result<FxHashSet<i64>, Fault> {
         let rows = self.rows.iter();
+        let follows = |row: &Append| {
+            row.records.count() > 0 && row.after == known.get(&row.stream).copied().unwrap_or(0)
+        };
+        let follow: Vec<bool> = rows.clone().map(follows).collect();
         let streams: Vec<i64> = rows.clone().map(|row| key(row.stream)).collect();
         let afters: Vec<i64> = rows.clone().map(|row| row.after as i64).collect();
         let counts: Vec<i32> = rows.clone().map(|row| row.records.count() as i32).collect();
         let records: Vec<&[u8]> = rows.map(|row| row.records.packed()).collect();
-        let answer = link.query(sql, &[&streams, &afters, &counts, &records]).await?;
+        let answer = link.query(sql, &[&streams, &afters, &counts, &records, &follow]).await?;
         let streams: Option<Vec<i64>> = answer.first().map(|row| row.try_get(0)).transpose()?;
         Ok(streams.into_iter().flatten().collect())
     }
 
     /// Gives the streams whose rows are now stored.
-    pub async fn insert(&self, link: &Link) -> Result<FxHashSet<i64>, Fault> {
-        match self.run(link, if self.is_all_or_none { ALL_OR_NONE } else { EACH_BY_ITSELF }).await {
-            Err(fault) if fault.code == Some(SqlState::UNIQUE_VIOLATION) => {
-                Ok(FxHashSet::default())
-            }
-            outcome => outcome,
+    pub async fn insert(
+        &self,
+        link: &Link,
+        known: &Lengths,
+        expects_races: bool,
+    ) -> Result<FxHashSet<i64>, Fault> {
+        let sql = match (self.is_all_or_none, expects_races) {
+            (true, _) => ALL_OR_NONE,
+            (false, true) => EACH_BY_ITSELF,
+            (false, false) => HOPEFULLY,
+        };
+        match self.run(link, sql, known).await {
+            Err(fault) if fault.code != Some(SqlState::UNIQUE_VIOLATION) => Err(fault),
+            Err(_) if self.is_all_or_none => Ok(FxHashSet::default()),
+            Err(_) => self.run(link, EACH_BY_ITSELF, known).await,
+            stored => stored,
         }
+    }
+
+    pub fn note_lengths(&self, stored: &FxHashSet<i64>, known: &mut Lengths) {
+        let rows = self
+            .rows
+            .iter()
+            .filter(|row| row.records.count() > 0 && stored.contains(&key(row.stream)));
+        known.extend(rows.map(|row| (row.stream, row.last_seq())));
     }
 
     pub fn commits(&self, stored: &FxHashSet<i64>) -> Vec<Commit> {
@@ -133,11 +170,11 @@ impl Batch {
     /// Reading alone could miss a commit that is still on its way. So the same rows are inserted
     /// again, which waits for it or shuts it out, and only then looked for.
     pub async fn settle(&self, link: &Link) -> Vec<Commit> {
-        let began = Instant::now();
+        let (began, known) = (Instant::now(), Lengths::default());
         while began.elapsed() < SETTLING_LIMIT {
             tokio::time::sleep(SETTLING_PAUSE).await;
-            if self.insert(link).await.is_ok()
-                && let Ok(stored) = self.run(link, THERE_ALREADY).await
+            if self.insert(link, &known, true).await.is_ok()
+                && let Ok(stored) = self.run(link, THERE_ALREADY, &known).await
             {
                 return self.commits(&stored);
             }

@@ -1,17 +1,23 @@
-//! The task that writes. While one batch commits the next gathers, so group commit needs no timer.
+//! The thread that writes. While one batch commits the next gathers, so group commit needs no timer.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
-use std::time::Instant;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use futures_util::future::{self, Either};
 use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::Address;
-use super::batch::Batch;
-use super::link::Link;
+use super::batch::{Batch, Lengths};
+use super::link::{Link, Live};
 use crate::metrics::METRICS;
-use crate::store::{Commit, Outage, Transaction};
+use crate::store::{Commit, Outage, StoreError, Transaction};
+
+/// One of up to this many transactions is never split.
+const SMALL_BATCH: usize = 64;
+const MOST_KNOWN: usize = 50_000;
+/// After a lost race, more are expected for this long.
+const WARINESS: Duration = Duration::from_secs(5);
 
 type Job = (Vec<Transaction>, oneshot::Sender<Vec<Commit>>);
 
@@ -19,11 +25,19 @@ pub struct Committer(mpsc::UnboundedSender<Job>);
 
 impl Committer {
     /// It rings `grown` after each batch.
-    pub fn start(address: &Arc<Address>, grown: Arc<Notify>) -> Committer {
+    pub fn start(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Committer, StoreError> {
         let (jobs, queue) = mpsc::unbounded_channel();
         let (link, settling) = (Link::new(address), Arc::new(Link::new(address)));
-        tokio::spawn(Writer { link, settling, grown, is_failing: false }.run(queue));
-        Committer(jobs)
+        let (known, known_on, raced_at, is_failing) = Default::default();
+        let writer = Writer { link, settling, grown, known, known_on, raced_at, is_failing };
+        // On the connections' thread, the database would stand idle while each step waited its turn.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let thread = std::thread::Builder::new().name("log-writer".into());
+        let started =
+            runtime.and_then(|runtime| thread.spawn(move || runtime.block_on(writer.run(queue))));
+        started
+            .map(|_| Committer(jobs))
+            .or(Err(StoreError::Failed("the log's writer thread could not be started")))
     }
 
     pub async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
@@ -40,18 +54,31 @@ struct Writer {
     /// Batches in doubt wait here, so that later ones get their answers meanwhile.
     settling: Arc<Link>,
     grown: Arc<Notify>,
+    known: Lengths,
+    /// Another connection may reach another database, which need not have those rows.
+    known_on: Weak<Live>,
+    raced_at: Option<Instant>,
     is_failing: bool,
 }
 
 impl Writer {
     async fn run(mut self, mut queue: mpsc::UnboundedReceiver<Job>) {
-        let mut jobs = Vec::new();
-        while queue.recv_many(&mut jobs, usize::MAX).await > 0 {
+        let (mut waiting, mut last_size) = (VecDeque::new(), 0);
+        loop {
+            if waiting.is_empty() {
+                let Some(job) = queue.recv().await else { return };
+                waiting.push_back(job);
+            }
+            waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()));
+            // Left alone, batches become one small and one large, and each side waits for the other.
+            let size: usize = waiting.iter().map(|(asked, _): &Job| asked.len()).sum();
+            let share = SMALL_BATCH.max((size + last_size) / 3);
             let (mut transactions, mut callers) = (VecDeque::new(), Vec::new());
-            for (asked, answer) in jobs.drain(..) {
+            while let Some((asked, answer)) = waiting.pop_front_if(|_| transactions.len() < share) {
                 callers.push((asked.len(), answer));
                 transactions.extend(asked);
             }
+            last_size = transactions.len();
             let mut outcomes = Vec::new();
             while !transactions.is_empty() {
                 outcomes.push(self.write(Batch::take(&mut transactions)).await);
@@ -62,12 +89,18 @@ impl Writer {
                     let _ = answer.send(commits.by_ref().take(count).collect());
                 }
             });
+            tokio::task::yield_now().await;
         }
     }
 
     async fn write(&mut self, batch: Batch) -> impl Future<Output = Vec<Commit>> + use<> {
         let began = Instant::now();
-        let inserted = batch.insert(&self.link).await;
+        let live = self.link.live().await.map(|live| Arc::downgrade(&live)).unwrap_or_default();
+        if self.known.len() > MOST_KNOWN || !live.ptr_eq(&self.known_on) {
+            (self.known, self.known_on) = (Lengths::default(), live);
+        }
+        let expects_races = self.raced_at.is_some_and(|at| at.elapsed() < WARINESS);
+        let inserted = batch.insert(&self.link, &self.known, expects_races).await;
         match (&inserted, std::mem::replace(&mut self.is_failing, inserted.is_err())) {
             (Ok(_), true) => tracing::info!("writes go on"),
             (Err(fault), false) => {
@@ -79,13 +112,19 @@ impl Writer {
             _ => {}
         }
         let commits = match inserted {
-            Ok(stored) => batch.commits(&stored),
+            Ok(stored) => {
+                batch.note_lengths(&stored, &mut self.known);
+                batch.commits(&stored)
+            }
             Err(fault) if !fault.is_in_doubt || !batch.has_records() => batch.refused(&fault),
             Err(_) => {
                 let link = Arc::clone(&self.settling);
                 return Either::Left(async move { batch.settle(&link).await });
             }
         };
+        if commits.contains(&Commit::Conflict) {
+            self.raced_at = Some(began);
+        }
         if batch.has_records() && !self.is_failing {
             METRICS.note_commit(began, batch.transactions());
             self.grown.notify_one();

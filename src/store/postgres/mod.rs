@@ -36,7 +36,7 @@ impl PostgresStore {
         Ok(PostgresStore {
             reader: Link::new(&address),
             bulk: Link::new(&address),
-            committer: Committer::start(&address, Arc::clone(&grown)),
+            committer: Committer::start(&address, Arc::clone(&grown))?,
             channel: Channel::new(&address, grown)?,
         })
     }

@@ -49,7 +49,7 @@ function ask(me, changed) {
     h(
       "div",
       { class: "row" },
-      h("button", { value: "name", class: "grow" }, "Use the name as a guest"),
+      h("button", { value: "name", class: "grow" }, "Go on as a guest"),
       button("Close", () => dialog.close()),
     ),
   );

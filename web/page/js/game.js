@@ -59,7 +59,7 @@ function setStage(page, table, first, view) {
   const [below, side, heading] = [
     h("div", { class: "stack" }),
     h("div", { class: "stack" }),
-    h("div"),
+    h("div", { class: "heading" }),
   ];
   const title = () => {
     const { position } = table;

@@ -15,16 +15,15 @@ import { happening, seatTitle, verdict, who } from "./words.js";
  * @param {Page} page
  * @param {Stage} stage
  */
-export function live(page, { table, board, players, below, side, heading, switchTo }) {
+export function live(page, { table, board, players, side, heading, switchTo }) {
   const [status, problem] = [
     h("div", { role: "status" }),
     h("p", { class: "problem", role: "alert" }),
   ];
-  const [request, actions] = [h("div", { class: "stack" }), h("div", { class: "row" })];
+  const [request, actions] = [h("div", { class: "stack" }), h("div", { class: "row actions" })];
   /** @type {{move?: string, seq?: number}} */
   let advice = {};
   const hint = async () => {
-    // A replay that was open would otherwise be what the hint is about.
     advice = await page.server.ask(`${table.game}: hint`);
     draw();
   };
@@ -38,6 +37,9 @@ export function live(page, { table, board, players, below, side, heading, switch
       status,
       quiet(advised ? `The bot suggests ${advised}.` : latest(table, position)),
       h("p", { class: "status" }, standing(table, position)),
+      position.kind === "spot" &&
+        table.isOnMove &&
+        quiet("Put a spot on or take one off. Repeating a pattern loses, even if it is turned."),
     );
     show(problem, table.problem);
     show(
@@ -54,9 +56,9 @@ export function live(page, { table, board, players, below, side, heading, switch
   history.replaceState(null, "", location.pathname);
   table.addEventListener("change", draw, { signal: page.signal });
   page.server.listen((news) => news.local === "lost" && players.stopClocks(), page.signal);
-  below.append(repetition(page, table));
   side.replaceChildren(
     h("section", { class: "card" }, heading, status, problem, request, actions),
+    repetition(page, table),
     chat(page, table),
   );
   draw();
@@ -192,7 +194,7 @@ function choices(page, table, position, hint) {
   const isFriendly = position.solo || Boolean(position.bot);
   return [
     undo,
-    isFriendly ? button("Hint", hint) : button("Offer a draw", () => table.act("draw")),
+    isFriendly ? button("Hint", hint) : button("Draw", () => table.act("draw")),
     button("Resign", () => confirm("Resign this game?") && table.act("resign")),
     table.isOpponentAway && !table.isOnMove && button("Claim the win", () => table.act("claim")),
   ];

@@ -157,7 +157,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
         { type: "button", click: choose },
         h("small", {}, step.scene.moves),
         " ",
-        step.scene.cause.move,
+        step.scene.cause.move?.replace(" ", ",").replace(" ", ""),
       );
       entries.set(step, element);
       return element;
@@ -208,9 +208,10 @@ export function replay(page, { table, board, players, below, side, heading, swit
       { class: "row" },
       button("Back to the game", () => switchTo(live)),
     );
-  below.append(transport, slider, repeat);
+  below.append(transport, slider);
   side.replaceChildren(
     h("section", { class: "card" }, heading, status, back),
+    repeat,
     card(isOthello ? "Discs and moves" : "Spots and moves", chart, moves),
     ...(explore ? [explore.element] : []),
     tools(page, table.game, table.position?.kind ?? "", () => here),
