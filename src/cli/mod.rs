@@ -25,6 +25,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ContextValue};
 
 use diagnostics::say;
 
@@ -59,7 +60,7 @@ const BLOCKING_THREADS: usize = 8;
 
 /// Runs the subcommand that the process's arguments name.
 pub fn main() -> ExitCode {
-    let command = Command::parse();
+    let command = Command::try_parse().unwrap_or_else(|error| without_urls(error).exit());
     diagnostics::start(match &command {
         Command::Serve(serve) => serve.log_format,
         _ => diagnostics::Format::Text,
@@ -73,6 +74,19 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// A misplaced URL would be quoted with its password.
+fn without_urls(mut error: clap::Error) -> clap::Error {
+    let is_url =
+        |value: &ContextValue| matches!(value, ContextValue::String(text) if text.contains("://"));
+    let quoted: Vec<_> =
+        error.context().filter(|(_, value)| is_url(value)).map(|(kind, _)| kind).collect();
+    for kind in quoted {
+        error.insert(kind, ContextValue::String("(a URL)".to_owned()));
+        error.remove(ContextKind::Suggested);
+    }
+    error
 }
 
 fn run(command: Command) -> anyhow::Result<()> {

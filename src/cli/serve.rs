@@ -18,6 +18,7 @@ use super::limits::LimitFlags;
 use crate::hall::Hall;
 use crate::net::{self, ControlListener, Door, Listener, Service};
 use crate::session::Gate;
+use crate::store::Cursor;
 
 /// How long clients have to take their last replies at a stop.
 const FAREWELL_LIMIT: Duration = Duration::from_secs(3);
@@ -77,10 +78,11 @@ impl Serve {
 
         let (hall, floor) = Hall::open(Arc::clone(&store), self.limits.for_games());
         tokio::spawn(floor);
-        let company = match store.peers() {
-            Some(peers) => Some(tokio::spawn(hall.clone().keep_company(peers.join().await?))),
-            None => None,
+        let cursor = match store.peers() {
+            Some(peers) => peers.join().await?,
+            None => Cursor::default(),
         };
+        let mut company = tokio::spawn(hall.clone().keep_company(cursor));
         hall.house.call_roll().await;
         let (stop, connections) = (CancellationToken::new(), TaskTracker::new());
         let housekeeping = tokio::spawn(hall.clone().keep_house(stop.clone()));
@@ -114,16 +116,23 @@ impl Serve {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
+            error = &mut company => return Err(error?.into()),
         }
         stop.cancel();
         connections.close();
         if tokio::time::timeout(FAREWELL_LIMIT, connections.wait()).await.is_err() {
             tracing::info!("{} connections did not take their last replies", connections.len());
         }
-        housekeeping.await?;
-        company.inspect(|company| company.abort());
-        store.close().await?;
-        say("Stopped. Every move is saved.");
+        company.abort();
+        let close = async { anyhow::Ok(housekeeping.await.map(|()| store.close())?.await?) };
+        match place {
+            Place::Folder(_) => close.await?,
+            // Only checkpoints are left to write, and a database that is away must not hold up the stop.
+            Place::Database(_) => {
+                tokio::time::timeout(FAREWELL_LIMIT, close).await.unwrap_or(Ok(()))?
+            }
+        }
+        say("Stopped. Every acknowledged move is saved.");
         Ok(())
     }
 

@@ -73,11 +73,6 @@ impl Clerk {
         self.store.append(vec![transaction]).await.pop().unwrap_or(Commit::Unknown)
     }
 
-    /// Tries an append with nothing in it.
-    pub async fn can_write(&self) -> bool {
-        self.commit([archive::append(GameId(0), 0, &[])].into()).await == Commit::Durable
-    }
-
     pub async fn account(&self, name: &Name) -> Result<Option<Account>, Unavailable> {
         let name = name.clone();
         self.directory.consult(move |directory| directory.club.account(&name).cloned()).await

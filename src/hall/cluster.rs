@@ -14,7 +14,7 @@ use crate::club;
 use crate::game::{GameId, Millis, Name, Sides};
 use crate::protocol::Word;
 use crate::rules::Seat;
-use crate::store::{Cursor, Lock, Peers, StreamKind};
+use crate::store::{Changes, Cursor, Lock, Peers, StoreError, StreamKind};
 
 /// How long a lost hint can delay an event.
 const POLL: Duration = Duration::from_millis(250);
@@ -110,32 +110,36 @@ impl Hall {
         self.house.whisper(|| Whisper::Seated(game, sides.seat().map_or(0, Seat::index), now()));
     }
 
-    /// It never returns while there can be other servers. `cursor` is from before any game was loaded.
-    pub async fn keep_company(self, cursor: Cursor) {
-        if let Some(peers) = self.house.peers() {
-            tokio::join!(
-                self.follow(peers, cursor),
-                self.listen(peers),
-                self.exchange_rolls(peers)
-            );
+    /// It returns only if the store has lost what this server has seen, so that nothing in memory can
+    /// be trusted. `cursor` is from before any game was loaded.
+    pub async fn keep_company(self, cursor: Cursor) -> StoreError {
+        let Some(peers) = self.house.peers() else { return std::future::pending().await };
+        tokio::select! {
+            error = self.follow(peers, cursor) => error,
+            never = self.listen(peers) => never,
+            never = self.exchange_rolls(peers) => never,
         }
     }
 
-    async fn follow(&self, peers: &dyn Peers, mut cursor: Cursor) {
+    async fn follow(&self, peers: &dyn Peers, mut cursor: Cursor) -> StoreError {
         loop {
-            let _ = timeout(POLL, peers.hint()).await;
-            while let Ok(mut changes) = self.house.clerk.store.changes(&cursor).await {
-                changes.appends.retain(|append| append.stream.kind == StreamKind::GAME);
-                self.post(Post::Heard(changes.appends));
-                cursor = changes.next;
-                if !changes.has_more {
-                    break;
+            match self.house.clerk.store.changes(&cursor).await {
+                Ok(Changes { mut appends, next, has_more }) => {
+                    appends.retain(|append| append.stream.kind == StreamKind::GAME);
+                    self.post(Post::Heard(appends));
+                    cursor = next;
+                    if has_more {
+                        continue;
+                    }
                 }
+                Err(StoreError::Rewound) => return StoreError::Rewound,
+                Err(_) => {}
             }
+            let _ = timeout(POLL, peers.hint()).await;
         }
     }
 
-    async fn listen(&self, peers: &dyn Peers) {
+    async fn listen(&self, peers: &dyn Peers) -> StoreError {
         loop {
             // What cannot be read is from a newer release.
             match serde_json::from_str(&peers.next_whisper().await) {
@@ -151,7 +155,7 @@ impl Hall {
         }
     }
 
-    async fn exchange_rolls(&self, peers: &dyn Peers) {
+    async fn exchange_rolls(&self, peers: &dyn Peers) -> StoreError {
         let House { lobby, roll_call, .. } = &*self.house;
         loop {
             roll_call.progress.send_modify(|(begun, _)| *begun += 1);
@@ -160,10 +164,11 @@ impl Hall {
             let mut bytes = roll.len();
             if let Ok(rolls) = peers.exchange(roll).await {
                 bytes += rolls.iter().map(Vec::len).sum::<usize>();
-                lobby.adopt(
-                    rolls.iter().filter_map(|roll| club::decode(roll).ok()).collect(),
-                    now(),
-                );
+                let rolls = rolls.iter().filter_map(|roll| club::decode(roll).ok()).collect();
+                // The whisper that should have told of these was lost.
+                for (game, seat, at) in lobby.adopt(rolls, now()) {
+                    self.post(Post::Displaced(game, seat, at));
+                }
             }
             roll_call.progress.send_modify(|(begun, ended)| *ended = *begun);
             // However often it is asked for, it may take only a small share of the time.

@@ -199,6 +199,17 @@ impl Floor {
                 }
                 None => {}
             }
+            if let Some((seq, problem)) = table.search.take() {
+                let house = Arc::clone(&self.house);
+                let search = async move {
+                    Done::Thought(
+                        game,
+                        seq,
+                        house.thinker.solve(*problem).await.map(|it| it.played),
+                    )
+                };
+                self.in_flight.push(search.boxed());
+            }
             if table.alarm != table.due {
                 table.alarm.inspect(|&alarm| _ = self.alarms.remove(&(alarm, game)));
                 self.alarms.extend(table.due.map(|due| (due, game)));
@@ -272,8 +283,5 @@ async fn meet(need: Need, game: GameId, house: Arc<House>) -> Done {
             Done::Rated(game, commit, news)
         }
         Need::Beat => Done::Beat(game, house.heart.beat(&house.clerk).await.is_some()),
-        Need::Think(seq, problem) => {
-            Done::Thought(game, seq, house.thinker.solve(*problem).await.map(|it| it.played))
-        }
     }
 }

@@ -11,7 +11,7 @@ use super::archive::{self, ArchiveError};
 use crate::club::Entry;
 use crate::game::{Event, GameId, Openings};
 use crate::protocol::Unavailable;
-use crate::store::{Cursor, Store};
+use crate::store::{Cursor, Store, StoreError};
 
 /// The least number of events between checkpoints.
 const CHECKPOINT_EVENTS: u64 = 400_000;
@@ -56,7 +56,13 @@ impl<F: Fold> Index<F> {
 
     pub async fn catch_up(&mut self, store: &dyn Store) -> Result<(), ArchiveError> {
         loop {
-            let changes = store.changes(&self.cursor).await?;
+            let changes = match store.changes(&self.cursor).await {
+                Err(StoreError::Rewound) => {
+                    *self = Index::default();
+                    continue;
+                }
+                changes => changes?,
+            };
             // Nothing is folded until all is decoded, so that a retry folds nothing twice.
             let (mut events, mut entries) = (Vec::with_capacity(changes.appends.len()), Vec::new());
             for append in &changes.appends {

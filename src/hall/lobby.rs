@@ -20,8 +20,8 @@ const ROLL_DELAY_MS: Millis = 2_500;
 pub struct Roll {
     connections: usize,
     people: Vec<Visitor>,
-    /// Each with its index.
-    seats: Vec<(GameId, usize)>,
+    /// Each with its index, and the time at which it was taken.
+    seats: Vec<(GameId, usize, Millis)>,
 }
 
 /// The other servers' rolls together.
@@ -42,8 +42,8 @@ struct Room {
     connections: usize,
     /// By the name in lower case, and the client.
     people: BTreeMap<(String, u64), (Name, Client)>,
-    /// The client at each seat of an unfinished two-player game.
-    seats: FxHashMap<(GameId, Seat), u64>,
+    /// The client at each seat of an unfinished two-player game, and since when.
+    seats: FxHashMap<(GameId, Seat), (u64, Millis)>,
     games: BTreeSet<(u64, GameId)>,
     /// The names of banned accounts, in lower case.
     barred: Arc<HashSet<String>>,
@@ -90,11 +90,11 @@ impl Lobby {
 
     pub(super) fn seat(&self, game: GameId, seat: Seat, client: Option<u64>) {
         let mut room = self.room();
-        if let Some(before) = room.seats.remove(&(game, seat)) {
+        if let Some((before, _)) = room.seats.remove(&(game, seat)) {
             room.games.remove(&(before, game));
         }
         if let Some(client) = client {
-            room.seats.insert((game, seat), client);
+            room.seats.insert((game, seat), (client, super::now()));
             room.games.insert((client, game));
         }
     }
@@ -116,12 +116,14 @@ impl Lobby {
 
     pub(super) fn roll(&self) -> Roll {
         let room = self.room();
-        let seats = room.seats.keys().map(|&(game, seat)| (game, seat.index())).collect();
+        let seats =
+            room.seats.iter().map(|(&(game, seat), &(_, at))| (game, seat.index(), at)).collect();
         Roll { connections: room.connections, people: room.visitors().collect(), seats }
     }
 
-    pub(super) fn adopt(&self, rolls: Vec<Roll>, now: Millis) {
-        let elsewhere = &mut self.room().elsewhere;
+    /// Gives the seats here that have since been taken elsewhere.
+    pub(super) fn adopt(&self, rolls: Vec<Roll>, now: Millis) -> Vec<(GameId, Seat, Millis)> {
+        let (Room { elsewhere, seats: own, .. }, mut taken) = (&mut *self.room(), Vec::new());
         elsewhere.seats.retain(|_, until| *until > now);
         elsewhere.connections = rolls.iter().map(|roll| roll.connections).sum();
         elsewhere.people.clear();
@@ -129,11 +131,19 @@ impl Lobby {
             elsewhere
                 .people
                 .extend(people.into_iter().map(|visitor| (visitor.name.folded(), visitor)));
-            elsewhere
-                .seats
-                .extend(seats.into_iter().map(|(game, seat)| ((game, Seat::after(seat)), 0)));
+            for (game, seat, at) in
+                seats.into_iter().map(|(game, seat, at)| (game, Seat::after(seat), at))
+            {
+                elsewhere.seats.insert((game, seat), 0);
+                taken.extend(
+                    own.get(&(game, seat))
+                        .filter(|&&(_, since)| since < at)
+                        .map(|_| (game, seat, at)),
+                );
+            }
         }
         elsewhere.people.sort_by(|(one, _), (other, _)| one.cmp(other));
+        taken
     }
 
     pub(super) fn expect_elsewhere(&self, game: GameId, seat: Seat, now: Millis) {

@@ -25,6 +25,10 @@ pub enum StoreError {
     Unfinished(PathBuf),
     #[error("{file} has format version {version}, which needs a newer release of fliplog")]
     Newer { file: PathBuf, version: u32 },
+    #[error(
+        "the database has lost what it had committed, as after a restore. Start the server again"
+    )]
+    Rewound,
     #[error("{place}: {cause}")]
     Database { place: String, cause: String },
     #[error("{0}")]

@@ -139,6 +139,12 @@ pub trait Store: Send + Sync {
     /// Keeps an index's checkpoint. It may be lost at any time.
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>);
 
+    async fn can_write(&self) -> bool {
+        let stream = Stream { kind: StreamKind::GAME, id: 0 };
+        let nothing = Append { stream, after: 0, records: Records::default() };
+        self.append(vec![[nothing].into()]).await == [Commit::Durable]
+    }
+
     /// None unless other servers may be using it too.
     fn peers(&self) -> Option<&dyn Peers> {
         None

@@ -60,6 +60,20 @@ fn the_bot_grants_undos_declines_draws_and_moves_once_after_a_restart() {
 }
 
 #[test]
+fn a_game_that_is_never_quiet_does_not_keep_the_bot_from_moving() {
+    let server = Server::alone(&["--max-events-per-game", "10000000"]);
+    let mut client = server.client();
+    client.ok("new othello vs bot 1");
+    client.send(&format!("f5{}", "\nsay hurry".repeat(1_000)));
+    let began = std::time::Instant::now();
+    while client.events.drain(..).all(|event| event["event"] != "moved" || event["seat"] != "white")
+    {
+        assert!(began.elapsed() < PATIENCE);
+        client.ok("say hurry");
+    }
+}
+
+#[test]
 fn the_bot_minds_its_clock() {
     let server = Server::start();
     let mut client = server.client();

@@ -26,6 +26,10 @@ fn a_url_that_is_wrong_is_named_without_its_password() {
             assert_eq!(ran.code, Some(1));
             assert!(ran.stderr.contains(cause) && !ran.stderr.contains("same"), "{}", ran.stderr);
         }
+        for misplaced in [&[url][..], &["games", url], &["log", url]] {
+            let ran = run(misplaced, b"");
+            assert!(ran.code == Some(2) && !ran.stderr.contains("same"), "{}", ran.stderr);
+        }
     }
 }
 
@@ -111,7 +115,7 @@ fn a_commit_whose_answer_is_lost_is_settled_and_a_lost_notification_only_delays(
     );
     let servers = [Server::on_database(&url, &[]), Server::on_database(&url, &[])];
     let mut pair = Pair { black: servers[0].client(), white: servers[1].client() };
-    pair.black.ok("new othello vs anyone");
+    pair.black.ok(&format!("new othello vs anyone key {BLACK_KEY}"));
     pair.white.ok("join 1");
     pair.black.notice("turn");
     pair.black.ok("who");
@@ -125,6 +129,10 @@ fn a_commit_whose_answer_is_lost_is_settled_and_a_lost_notification_only_delays(
     assert_eq!(pair.white.ok("d6"), json!({"ok": true, "game": 1, "seq": 4}));
     assert!(!mischief.cuts_a_commit.load(SeqCst));
     assert_eq!(tags(&pair.black.log(1)), ["created", "started", "moved", "moved"]);
+
+    let mut returning = servers[1].client();
+    returning.ok(&format!("resume 1 {BLACK_KEY}"));
+    pair.black.notice("replaced");
 }
 
 #[test]
@@ -163,4 +171,40 @@ fn tls_is_used_and_checked_as_the_url_asks_and_the_password_is_never_shown() {
     );
     assert!(tls(&format!("{url}?sslmode=disable")).contains("no encryption"));
     assert!(["sesame", "argon2"].iter().all(|secret| !server.diagnostics().contains(secret)));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn no_move_is_acknowledged_while_a_synchronous_standby_is_missing() {
+    let postgres = Postgres::start();
+    let (url, server) =
+        (postgres.url(), Server::on_database(&postgres.url(), &["--http", "127.0.0.1:0"]));
+    let mut pair = Pair::start(&server);
+    sql(&url, "ALTER SYSTEM SET synchronous_standby_names = 'missing'");
+    postgres.stop("fast");
+    postgres.launch();
+    eventually("it reads again", || pair.black.ask("board")["ok"] == true);
+    pair.black.send("f5");
+    eventually("the move waits", || {
+        sql(&url, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'") != "0"
+    });
+    postgres.stop("fast");
+    postgres.launch();
+    assert_eq!(server.get("/readyz").0, 503);
+    assert_eq!(pair.black.reply(), None);
+}
+
+#[test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+fn a_server_stops_when_the_database_goes_back_in_time() {
+    let url = new_database();
+    let [first, second] = [(); 2].map(|()| Server::on_database(&url, &[]));
+    let (mut player, mut watcher) = (first.client(), second.client());
+    player.ok("new othello");
+    watcher.ok("watch 1");
+    player.ok("f5");
+    watcher.event("moved");
+    sql(&url, "DELETE FROM fliplog.appends WHERE after > 0");
+    assert_eq!(watcher.line(), None);
+    eventually("it says why", || second.diagnostics().contains("has lost what it had committed"));
 }

@@ -1,6 +1,6 @@
 //! What a table does by itself: it logs outages, calls flags, and plays for the bot.
 
-use super::{Need, Round, Stage, Table};
+use super::{Round, Stage, Table};
 use crate::game::{Action, GameId, Millis, Seq};
 use crate::hall::{Client, Op, Order, Problem};
 use crate::protocol::Unavailable;
@@ -50,12 +50,12 @@ impl Table {
         (self.is_thinking, self.due) = (false, Some(crate::hall::now() + RETRY_MS));
     }
 
-    /// Sets the next deadline of a table that has nothing to append.
+    /// Sets the next deadline, and asks for the bot's move if that is due.
     pub(super) fn plan_duties(
         &mut self,
         Round { now, is_shared, .. }: Round<'_>,
         has_failed: bool,
-    ) -> Option<Need> {
+    ) -> Option<()> {
         self.due = self.game.as_ref().and_then(|game| game.deadline());
         let game = self.game.as_ref()?;
         let level = game.bot().filter(|&(seat, _)| seat == game.mover()).map(|(_, level)| level);
@@ -72,6 +72,7 @@ impl Table {
         }
         let problem = Problem::of(game, level, now);
         self.is_thinking = true;
-        Some(Need::Think(game.seq(), Box::new(problem)))
+        self.search = Some((game.seq().min(self.durable), Box::new(problem)));
+        Some(())
     }
 }

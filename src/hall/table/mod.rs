@@ -33,8 +33,6 @@ pub enum Need {
     Append(Append),
     Rate(Append, Box<RatedResult>),
     Beat,
-    /// The bot's move after that event. Meanwhile the table goes on serving.
-    Think(Seq, Box<Problem>),
 }
 
 /// What holds for all the tables that advance together.
@@ -68,6 +66,9 @@ pub struct Table {
     outage: Option<Unavailable>,
     /// An append's outcome is unknown, so the log may turn out longer than the game in memory.
     is_in_doubt: bool,
+    /// A search for the bot's move after that event, which the floor is to start. The table goes on
+    /// serving meanwhile.
+    pub search: Option<(Seq, Box<Problem>)>,
     is_thinking: bool,
     /// The game must be looked at, even with no order.
     is_awake: bool,
@@ -191,9 +192,12 @@ impl Table {
             }
         }
         self.is_awake = false;
-        let Some((first, _)) = self.held.first() else {
-            return self.plan_duties(round, outage.is_some());
-        };
+        // An append that leaves the position alone must not keep the bot waiting.
+        let unsaved = self.game.as_ref().map_or(&[][..], |game| game.since(self.durable));
+        if unsaved.iter().all(|event| matches!(event.fact, Fact::Said { .. })) {
+            self.plan_duties(round, outage.is_some());
+        }
+        let (first, _) = self.held.first()?;
         self.stage = Stage::Committing;
         let events = self.game.as_ref().map_or(&[][..], |game| game.since(self.durable));
         let append = archive::append(first.game, self.durable, events);

@@ -17,7 +17,7 @@ pub async fn alive() -> &'static str {
 }
 
 pub async fn ready(State(door): State<Arc<Door>>) -> (StatusCode, &'static str) {
-    match tokio::time::timeout(STORE_PATIENCE, door.hall.house.clerk.can_write()).await {
+    match tokio::time::timeout(STORE_PATIENCE, door.hall.house.clerk.store.can_write()).await {
         Ok(true) => (StatusCode::OK, "ok\n"),
         _ => (StatusCode::SERVICE_UNAVAILABLE, "the store takes no writes\n"),
     }

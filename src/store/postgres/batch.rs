@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio_postgres::error::SqlState;
 
-use super::link::{Fault, Link};
+use super::link::{FLUSH, Fault, Link};
 use super::rows::key;
 use crate::store::{Append, Commit, Outage, Stream, Transaction};
 
@@ -168,13 +168,15 @@ impl Batch {
     }
 
     /// Reading alone could miss a commit that is still on its way. So the same rows are inserted
-    /// again, which waits for it or shuts it out, and only then looked for.
+    /// again, which waits for it or shuts it out, and only then looked for. Rows that are there may
+    /// still be on their way to a standby.
     pub async fn settle(&self, link: &Link) -> Vec<Commit> {
         let (began, known) = (Instant::now(), Lengths::default());
         while began.elapsed() < SETTLING_LIMIT {
             tokio::time::sleep(SETTLING_PAUSE).await;
             if self.insert(link, &known, true).await.is_ok()
                 && let Ok(stored) = self.run(link, THERE_ALREADY, &known).await
+                && link.query(FLUSH, &[]).await.is_ok()
             {
                 return self.commits(&stored);
             }

@@ -27,7 +27,7 @@ impl Committer {
     /// It rings `grown` after each batch.
     pub fn start(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Committer, StoreError> {
         let (jobs, queue) = mpsc::unbounded_channel();
-        let (link, settling) = (Link::new(address), Arc::new(Link::new(address)));
+        let (link, settling) = (Link::writing(address), Arc::new(Link::writing(address)));
         let (known, known_on, raced_at, is_failing) = Default::default();
         let writer = Writer { link, settling, grown, known, known_on, raced_at, is_failing };
         // On the connections' thread, the database would stand idle while each step waited its turn.

@@ -19,11 +19,15 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const BACK_OFF: Duration = Duration::from_millis(100);
 
 /// Plans are made once, while the tables may still be empty, so they must not rest on sizes. And a
-/// commit must be durable whatever the database's default is.
+/// commit must be durable whatever the database's default is. A wait for a lock is given up there
+/// before it is here, where that would leave the backend waiting.
 const SETTINGS: &str = "
     SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_bitmapscan = off;
-    SET jit = off; SET default_transaction_isolation = 'read committed';
+    SET jit = off; SET lock_timeout = '3s'; SET default_transaction_isolation = 'read committed';
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';";
+
+/// It changes nothing, but commits only when all before it is on disk and on any synchronous standby.
+pub const FLUSH: &str = "UPDATE fliplog.meta SET version = version";
 
 pub type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
 type Listener = Arc<dyn Fn(Notification) + Send + Sync>;
@@ -68,11 +72,15 @@ pub struct Live {
 
 impl Drop for Live {
     fn drop(&mut self) {
-        self.driver.abort();
+        self.close();
     }
 }
 
 impl Live {
+    pub fn close(&self) {
+        self.driver.abort();
+    }
+
     async fn query(
         &self,
         sql: &'static str,
@@ -104,6 +112,10 @@ pub struct Link {
 impl Link {
     pub fn new(address: &Arc<Address>) -> Link {
         Link { address: Arc::clone(address), greeting: "", listener: None, state: None.into() }
+    }
+
+    pub fn writing(address: &Arc<Address>) -> Link {
+        Link { greeting: super::schema::RAISE_OFFSET, ..Link::new(address) }
     }
 
     /// `greeting` is run on each new connection.
@@ -161,7 +173,7 @@ impl Link {
         let is_useless =
             |it: &Fault| it.is_in_doubt || it.code == Some(SqlState::READ_ONLY_SQL_TRANSACTION);
         if answer.as_ref().is_err_and(is_useless) {
-            live.driver.abort();
+            live.close();
         }
         answer
     }

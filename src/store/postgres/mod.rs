@@ -11,14 +11,14 @@ mod tls;
 
 use std::sync::Arc;
 
-use tokio::sync::Notify;
+use tokio::sync::{Mutex, Notify};
 
 use super::{
     Changes, Commit, Cursor, Peers, Records, Store, StoreError, Stream, StreamKind, Transaction,
 };
 pub use address::Address;
 use committer::Committer;
-use link::Link;
+use link::{FLUSH, Link};
 use peers::Channel;
 
 pub struct PostgresStore {
@@ -26,6 +26,8 @@ pub struct PostgresStore {
     reader: Link,
     /// For the feed of changes and the caches, which can be long.
     bulk: Link,
+    /// It is taken for as long as a probe is unanswered, so that probes never pile up.
+    prober: Arc<Mutex<Link>>,
     committer: Committer,
     channel: Channel,
 }
@@ -36,6 +38,7 @@ impl PostgresStore {
         Ok(PostgresStore {
             reader: Link::new(&address),
             bulk: Link::new(&address),
+            prober: Arc::new(Mutex::new(Link::new(&address))),
             committer: Committer::start(&address, Arc::clone(&grown))?,
             channel: Channel::new(&address, grown)?,
         })
@@ -115,6 +118,15 @@ impl Store for PostgresStore {
             ON CONFLICT (name) DO UPDATE SET checksum = excluded.checksum, bytes = excluded.bytes";
         let checksum = i64::from(crc32fast::hash(&bytes));
         let _ = Link::new(&self.bulk.address).query(sql, &[&name, &checksum, &bytes]).await;
+    }
+
+    async fn can_write(&self) -> bool {
+        let link = Arc::clone(&self.prober).lock_owned().await;
+        let probe = async move {
+            let live = link.live().await.ok()?;
+            live.client.batch_execute(FLUSH).await.inspect_err(|_| live.close()).ok()
+        };
+        matches!(tokio::spawn(probe).await, Ok(Some(())))
     }
 
     fn peers(&self) -> Option<&dyn Peers> {

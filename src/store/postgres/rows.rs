@@ -13,10 +13,11 @@ const READ: &str = "
 /// Transactions commit in another order than that of their ids. So a cursor is the next id together
 /// with the earlier ones that were still open, and a transaction that stays open holds up no other.
 /// An append is made only on top of a committed one, so each stream's ids do rise. A page ends with
-/// a whole transaction. The first row has the open ids, and whether more pages follow.
+/// a whole transaction. The first row has the open ids, whether more pages follow, and whether
+/// the last transaction that the cursor saw is still there.
 const CHANGES: &str = "
     WITH edge AS (SELECT tx FROM fliplog.appends WHERE tx >= $1 ORDER BY tx OFFSET 4000 LIMIT 1)
-    SELECT NULL, NULL, NULL, NULL, -1 AS tx, EXISTS (SELECT FROM edge), ARRAY(
+    SELECT (SELECT max(tx) FROM fliplog.appends WHERE tx < $1), NULL, NULL, NULL, -1 AS tx, EXISTS (SELECT FROM edge), ARRAY(
         SELECT open::text::bigint + tx_offset FROM fliplog.meta, pg_snapshot_xip(pg_current_snapshot()) AS open)
     UNION ALL (
         SELECT stream, after, count, records, tx, NULL::boolean, NULL::bigint[] FROM fliplog.appends WHERE tx = ANY($2)
@@ -93,6 +94,9 @@ pub async fn changes(
     let unexpected = || StoreError::Failed("the database gave no feed of changes");
     let (head, rows) = rows.split_first().ok_or_else(unexpected)?;
     let (has_more, open) = head.try_get(5).ok().zip(head.try_get(6).ok()).ok_or_else(unexpected)?;
+    if head.try_get(0).map_or(0, |last: i64| last + 1) != from.place as i64 {
+        return Err(StoreError::Rewound);
+    }
     let mut appends = Vec::with_capacity(rows.len());
     for row in rows {
         match append(row) {

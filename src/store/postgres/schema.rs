@@ -34,12 +34,12 @@ const BEGIN: &str = "
     END IF; END $$;";
 
 /// A dump that is restored elsewhere holds ids of transactions which that cluster has yet to reach.
-/// The offset keeps new ones above them, so that the feed of changes stays in order.
-const COMMIT: &str = "
+/// The offset keeps new ones above them, so that the feed of changes stays in order. Each connection
+/// that writes begins with this.
+pub const RAISE_OFFSET: &str = "
     UPDATE fliplog.meta SET tx_offset = behind + 1
     FROM (SELECT max(tx) - pg_snapshot_xmax(pg_current_snapshot())::text::bigint AS behind FROM fliplog.appends) AS log
-    WHERE behind >= tx_offset;
-    COMMIT;";
+    WHERE behind >= tx_offset;";
 
 pub async fn migrate(link: &Link) -> Result<(), StoreError> {
     let run = async {
@@ -54,7 +54,7 @@ pub async fn migrate(link: &Link) -> Result<(), StoreError> {
             client.batch_execute(migration).await?;
             client.batch_execute("UPDATE fliplog.meta SET version = version + 1").await?;
         }
-        Ok::<(), Fault>(client.batch_execute(COMMIT).await?)
+        Ok::<(), Fault>(client.batch_execute("COMMIT").await?)
     };
     run.await.map_err(|fault| link.error(fault))
 }
