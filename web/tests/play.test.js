@@ -151,3 +151,37 @@ test("over TLS, a login lasts through a reload and takes a challenge", { timeout
   await bob.ok("resign");
   await see(page, "Your rating is now 1662");
 });
+
+test(
+  "a game whose other player has gone can be claimed after a reload, and played again after a login",
+  { timeout },
+  async (t) => {
+    const server = await Server.start(t, () => ["--abandon-after", "1"]);
+    const page = await server.visit("/");
+    await click(page, "Invite a friend");
+    await page.getByRole("link", { name: "fliplog" }).click();
+    const white = await server.client("name bob", "join 1", "Q");
+    await click(page, "Go to the game");
+    await square(page, "f5, empty, playable").click();
+    await see(page, "bob to move");
+    await page.reload();
+    await see(page, "not connected");
+    while ((await white.ok("board 1")).status === "playing") {
+      await page
+        .getByRole("button", { name: "Claim the win" })
+        .click({ timeout: 1000 })
+        .catch(() => {});
+      await page.waitForTimeout(300);
+    }
+    await click(page, "Log in");
+    await page.getByLabel("Name").fill("ann");
+    await page.getByLabel("Password").fill("correct horse");
+    await click(page, "Register");
+    await see(page, "Log out");
+    await click(page, "Rematch");
+    await see(page, "Waiting for bob");
+    await white.ok("rematch 1");
+    await white.ok("f5");
+    await see(page, "Your move, White");
+  },
+);

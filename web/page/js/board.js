@@ -28,7 +28,7 @@ function grid(kind, size, cell, rowRole) {
   const ranks = all.map((row) =>
     h("div", { class: "rank", role: rowRole }, ...all.map((column) => cell(row, column))),
   );
-  const board = h("div", { class: `board ${kind}` }, ...ranks);
+  const board = h("div", { class: `board ${kind}${size > 16 ? " large" : ""}` }, ...ranks);
   board.style.setProperty("--size", `${size}`);
   return board;
 }
@@ -98,13 +98,15 @@ export class Board {
         ...[...Array(size).keys()].map((index) => h("span", {}, mark(index))),
       );
     };
-    this.element = h(
+    const frame = h(
       "div",
       { class: "frame" },
       edge("files", kind === "othello"),
       edge("ranks", false),
       board,
     );
+    frame.style.setProperty("--size", `${size}`);
+    this.element = h("div", { class: size > 16 && "pan" }, frame);
   }
 
   /** @param {string} move */
@@ -155,6 +157,15 @@ export class Board {
       const [row, column] = [Math.floor(index / this.#size), index % this.#size];
       const [piece, before] = [rows, this.#rows].map((board) => PIECES[board[row]?.[column] ?? ""]);
       const [isLast, isLegal] = [row === lastRow && column === lastColumn, this.#moves.has(index)];
+      if (
+        cell.ariaLabel &&
+        piece === before &&
+        !isLast &&
+        !advised &&
+        !cell.matches(".last, .advised") &&
+        isLegal === cell.matches(".legal")
+      )
+        return;
       // A disc that was there turns over, the later the further it is from the move.
       cell.style.setProperty(
         "--distance",

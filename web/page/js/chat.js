@@ -31,6 +31,7 @@ export function chat({ server, me, signal }, table) {
     lines.scrollTop = lines.scrollHeight;
   };
   let [shown, muted] = [0, /** @type {string[] | null} */ (null)];
+  const isPlayer = () => Boolean(table.seat) || table.isReplaced;
   const catchUp = () => {
     const { position, events } = table;
     if (!position || !muted) return;
@@ -43,7 +44,7 @@ export function chat({ server, me, signal }, table) {
   };
   const load = async () => {
     const [talk, mutes] = await Promise.all([
-      table.seat ? null : server.ask(`talk ${table.game}`),
+      isPlayer() ? null : server.ask(`talk ${table.game}`),
       server.ask("mute"),
     ]);
     lines.replaceChildren();
@@ -68,6 +69,7 @@ export function chat({ server, me, signal }, table) {
     (news) =>
       news.notice === "talk" &&
       news.game === table.game &&
+      (!isPlayer() || table.position?.result) &&
       add(`${news.name} (watching)`, news.text),
     signal,
   );

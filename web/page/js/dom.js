@@ -61,11 +61,14 @@ export function show(element, ...children) {
     return;
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
   element.replaceChildren(...next.childNodes);
-  if (focused)
-    [...element.querySelectorAll("a, button")]
-      .filter((it) => it instanceof HTMLElement)
-      .find((it) => it.isEqualNode(focused))
-      ?.focus();
+  if (!focused) return;
+  const controls = [...element.querySelectorAll("a, button")].filter(
+    (it) => it instanceof HTMLElement,
+  );
+  const fallback = /** @type {HTMLElement | null} */ (element.closest("[tabindex]"));
+  (controls.find((it) => it.isEqualNode(focused)) ?? controls[0] ?? fallback)?.focus({
+    preventScroll: true,
+  });
 }
 
 /**

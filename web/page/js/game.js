@@ -7,6 +7,7 @@ import { live } from "./live.js";
 import { Players } from "./players.js";
 import { replay } from "./replay.js";
 import { Table } from "./table.js";
+import { dismiss } from "./toasts.js";
 import { matchup, termsOf } from "./words.js";
 
 /**
@@ -30,6 +31,7 @@ export function game(page, number) {
     new Table(page, Number(number)),
     h("div", { class: "game" }, quiet("Loading…")),
   ];
+  dismiss(table.game);
   const begin = () => {
     if (!table.position)
       return show(
@@ -55,23 +57,25 @@ export function game(page, number) {
  * @param {HTMLElement} view
  */
 function setStage(page, table, first, view) {
-  const [board, players] = [new Board(first.kind, first.size), new Players(page.signal)];
+  const [board, players] = [new Board(first.kind, first.size), new Players(table, page.signal)];
   const [below, side, heading] = [
     h("div", { class: "stack" }),
-    h("div", { class: "stack" }),
+    h("div", { class: "stack", tabindex: -1 }),
     h("div", { class: "heading" }),
   ];
   const title = () => {
     const { position } = table;
     if (!position) return;
     document.title = `${table.isOnMove && !position.solo ? "Your move · " : ""}${matchup(position)} · fliplog`;
+    const record = table.events[0]?.record;
+    const about = [termsOf(position), record?.event, record?.date].filter(Boolean).join(" · ");
     const tournament =
       position.tournament &&
       h("a", { href: `/tournaments/${position.tournament}` }, `Tournament ${position.tournament}`);
     show(
       heading,
       h("h1", {}, `Game ${table.game}`),
-      h("p", { class: "quiet" }, termsOf(position), tournament && " · ", tournament),
+      h("p", { class: "quiet" }, about, tournament && " · ", tournament),
     );
   };
   table.addEventListener("change", title, { signal: page.signal });
@@ -84,6 +88,8 @@ function setStage(page, table, first, view) {
     current.abort();
     current = new AbortController();
     below.replaceChildren();
+    // The control that has the focus is about to go.
+    if (side.contains(document.activeElement)) side.focus();
     mode(
       { ...page, signal: AbortSignal.any([page.signal, current.signal]) },
       { table, board, players, below, side, heading, switchTo },
@@ -91,5 +97,6 @@ function setStage(page, table, first, view) {
   };
   const isFresh = Date.now() - (table.events.at(-1)?.at ?? 0) < 600000;
   const isOver = first.status === "finished" && first.moves > 0 && !(table.seat && isFresh);
-  switchTo(isOver || /[?&](move|step)=/.test(location.search) ? replay : live);
+  const isAwaited = table.isOnMove && !first.solo;
+  switchTo(isOver || (/[?&](move|step)=/.test(location.search) && !isAwaited) ? replay : live);
 }

@@ -33,6 +33,8 @@ export class Identity {
   /** @type {string | null} */
   name = null;
   isAccount = false;
+  /** @type {Set<number>} The games that were left while they waited for an opponent. */
+  waitingAt = new Set();
   #server;
 
   /** @param {Connection} server */
@@ -77,14 +79,20 @@ export class Identity {
     this.forget();
   }
 
-  /** @returns {[number, string][]} */
+  /** @returns {[number, string, string | null][]} Each with the account that it may be used by, if one took it. */
   #keys() {
     return kept.get("keys") ?? [];
   }
 
+  #account() {
+    return this.isAccount ? this.name : null;
+  }
+
   /** @param {number} game */
   key(game) {
-    return this.#keys().find(([number]) => number === game)?.[1];
+    return this.#keys().find(
+      ([number, , owner]) => number === game && (!owner || owner === this.#account()),
+    )?.[1];
   }
 
   /**
@@ -93,7 +101,7 @@ export class Identity {
    */
   keep(game, key) {
     const others = this.#keys().filter(([number]) => number !== game);
-    kept.set("keys", (key ? [...others, [game, key]] : others).slice(-MOST_KEYS));
+    kept.set("keys", (key ? [...others, [game, key, this.#account()]] : others).slice(-MOST_KEYS));
   }
 
   /**
@@ -106,10 +114,9 @@ export class Identity {
       byte.toString(16).padStart(2, "0"),
     );
     const key = (game && this.key(game)) || random.join("");
-    // An account's seat needs no key, and must not outlast its login.
-    if (game && !this.isAccount) this.keep(game, key);
+    if (game) this.keep(game, key);
     const reply = await this.#server.ask(`${command} key ${key}`);
-    if (reply.ok && !this.isAccount) this.keep(reply.game, reply.key);
+    if (reply.ok) this.keep(reply.game, reply.key);
     else if (game && reply.error !== "offline") this.keep(game, null);
     return reply;
   }

@@ -95,7 +95,16 @@ function standing(table, position) {
  * @param {Position} position
  */
 function invitation(page, table, position) {
-  if (table.isReplaced || position.rematch_of) return null;
+  if (table.isReplaced) return null;
+  const accept = async () => {
+    // The seat in the game before is what shows who the rival is.
+    await page.server.ask(`resume ${position.rematch_of} ${page.me.key(position.rematch_of ?? 0)}`);
+    await sitAndGo(page, `rematch ${position.rematch_of}`);
+  };
+  if (position.rematch_of)
+    return !table.seat && page.me.key(position.rematch_of)
+      ? button("Accept the rematch", accept, { class: "primary" })
+      : null;
   const join = async () => {
     const reply = await page.me.sit(`join ${table.game}`, table.game);
     if (reply.ok) await table.enter();
@@ -120,7 +129,9 @@ function invitation(page, table, position) {
     h(
       "p",
       { class: "quiet" },
-      "Send it to a friend. Or they can run ",
+      position.opponent
+        ? "They can open it, or run "
+        : "Anyone who is looking for such a game can join. A friend can open the link, or run ",
       h("code", {}, telnetLine()),
       " and type ",
       h("code", {}, `join ${table.game}`),

@@ -12,6 +12,13 @@ import { termsOf } from "./words.js";
 export function announce(page, news) {
   const { server, go } = page;
   const later = () => {};
+  if (news.event === "started" && page.me.waitingAt.delete(news.game)) {
+    toast(
+      `${news.name} has joined your game.`,
+      { "Go to the game": () => go(`/games/${news.game}`) },
+      news.game,
+    );
+  }
   switch (news.notice) {
     case "challenge":
       return toast(
@@ -23,13 +30,18 @@ export function announce(page, news) {
             sitAndGo(page, news.rematch_of ? `rematch ${news.rematch_of}` : `join ${news.game}`),
           Decline: () => server.ask(`decline ${news.game}`),
         },
+        news.game,
       );
     case "paired":
       if (!news.game) return toast(`Round ${news.round}: you have a bye.`);
-      return toast(`Round ${news.round} has begun. You play ${news.opponent}.`, {
-        "Go to the game": () => go(`/games/${news.game}`),
-        Later: later,
-      });
+      return toast(
+        `Round ${news.round} has begun. You play ${news.opponent}.`,
+        {
+          "Go to the game": () => go(`/games/${news.game}`),
+          Later: later,
+        },
+        news.game,
+      );
     case "tournament-over":
       return toast(
         `Tournament ${news.tournament} ${news.cancelled ? "was cancelled" : "is over"}.`,

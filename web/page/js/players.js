@@ -14,8 +14,14 @@ export class Players {
   element = h("div", { class: "players" });
   #tick = () => {};
 
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
+  #table;
+
+  /**
+   * @param {{seat: string | null}} table
+   * @param {AbortSignal} signal
+   */
+  constructor(table, signal) {
+    this.#table = table;
     const ticks = setInterval(() => this.#tick(), 100);
     signal.addEventListener("abort", () => clearInterval(ticks));
   }
@@ -50,7 +56,7 @@ export class Players {
           h(
             isAccount ? "a" : "span",
             { class: "name", title: name, href: isAccount && `/players/${name}` },
-            name,
+            this.#table.seat === seat && name === "guest" ? "You" : name,
           ),
           discs !== false &&
             h("span", { class: "count" }, discs, h("span", { class: "unseen" }, " discs")),

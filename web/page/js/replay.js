@@ -76,6 +76,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
   );
   const isOthello = table.position?.kind === "othello";
   const [explore, repeat] = [isOthello ? explorer(page) : null, repetition(page, table)];
+  const fromHere = tools(page, table.game, table.position?.kind ?? "", () => here);
   /** @type {Step | undefined} */
   let here;
   /** @type {Step[]} */
@@ -116,8 +117,11 @@ export function replay(page, { table, board, players, below, side, heading, swit
 
     board.draw(scene.board, { last: scene.cause.move });
     players.draw(scene, null);
+    const rival = Object.keys(scene.players).find((seat) => seat !== scene.cause.seat) ?? "";
+    const isAfterPass = scene.moves > 1 && step.parent?.scene.cause.seat === scene.cause.seat;
+    const pass = isAfterPass ? `${who(scene, rival)} had to pass. ` : "";
     const caption = scene.moves
-      ? `Move ${scene.moves}${step.stands ? "" : ", taken back"}: ${happening(scene, scene.cause)}`
+      ? `Move ${scene.moves}${step.stands ? "" : ", taken back"}: ${pass}${happening(scene, scene.cause)}`
       : "The start.";
     const ending = step.stands && !Tree.next(step) && scene.result && verdict(scene, scene.result);
     show(
@@ -141,6 +145,10 @@ export function replay(page, { table, board, players, below, side, heading, swit
     entries.forEach((entry, own) => (entry.ariaCurrent = own === step ? "step" : null));
     moves.scrollTop = (entries.get(step)?.offsetTop ?? 0) - moves.clientHeight / 2;
     explore?.follow(step);
+    fromHere.canPlayOn(
+      Boolean(scene.turn) ||
+        !["no-moves", "repeat", "move-limit"].includes(scene.result?.reason ?? "no-moves"),
+    );
   }
 
   const load = async () => {
@@ -184,6 +192,10 @@ export function replay(page, { table, board, players, below, side, heading, swit
   };
   document.addEventListener("keydown", press, { signal: page.signal });
   board.onMove = () => {};
+  const seen = table.position?.seq;
+  const isCalledBack = () =>
+    table.seat && table.position?.seq !== seen && (table.isOnMove || table.position?.offer);
+  table.addEventListener("change", () => isCalledBack() && switchTo(live), { signal: page.signal });
 
   const stepper = (
     /** @type {string} */ sign,
@@ -214,7 +226,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
     repeat,
     card(isOthello ? "Discs and moves" : "Spots and moves", chart, moves),
     ...(explore ? [explore.element] : []),
-    tools(page, table.game, table.position?.kind ?? "", () => here),
+    fromHere.element,
   );
   page.server.whenReady(load, page.signal);
 }

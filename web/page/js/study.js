@@ -104,10 +104,12 @@ export function tools(page, game, kind, current) {
     h("a", { href, download: `fliplog-${game}.${extension}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   };
-  return card(
+  const playOn = button("Play on", fork);
+  const element = card(
     "From here",
-    h("div", { class: "row" }, button("Play on", fork), rival),
+    h("div", { class: "row" }, playOn, rival),
     h("div", { class: "row" }, button("Download", download), format),
     button("Copy a link to this move", () => copy(location.href)),
   );
+  return { element, canPlayOn: (/** @type {boolean} */ can) => void (playOn.disabled = !can) };
 }

@@ -33,7 +33,15 @@ export class Table extends EventTarget {
     this.game = game;
     page.server.whenReady(() => this.enter(), page.signal);
     page.server.listen((news) => news.game === game && this.#hear(news), page.signal);
-    page.signal.addEventListener("abort", () => void page.server.ask(`${game}: Q`));
+    page.server.listen(
+      (news) => news.local === "lost" && (this.isOpponentAway = false),
+      page.signal,
+    );
+    page.me.waitingAt.delete(game);
+    page.signal.addEventListener("abort", () => {
+      if (this.seat && this.position?.status === "waiting") page.me.waitingAt.add(game);
+      else void page.server.ask(`${game}: Q`);
+    });
   }
 
   /** @param {string} line */
@@ -59,7 +67,7 @@ export class Table extends EventTarget {
     const entered = resumed.ok ? resumed : await this.#ask(`watch ${game}`);
     const log = entered.ok ? await this.#ask(`log ${game}`) : entered;
     if (log.error === "offline") return;
-    [this.seat, this.isOpponentAway] = [resumed.ok ? (resumed.seat ?? "both") : null, false];
+    this.seat = resumed.ok ? (resumed.seat ?? "both") : null;
     [this.events, this.problem] = [log.events ?? [], log.ok ? "" : "There is no such game."];
     if (!log.ok) return this.#changed();
     this.dispatchEvent(new Event("enter"));
@@ -145,10 +153,9 @@ export class Table extends EventTarget {
   async #send(line) {
     const reply = await this.#ask(line);
     this.#unsettled = reply.error === "offline" ? line : null;
+    if (this.#unsettled) return void (this.problem = "That will be sent when the server is back.");
     // The server's own sentence goes on to say what to type.
     this.problem =
-      reply.ok || ["offline", "stale"].includes(reply.error)
-        ? ""
-        : reply.message.replace(/ Type\b.*/, "");
+      reply.ok || reply.error === "stale" ? "" : reply.message.replace(/ Type\b.*/, "");
   }
 }

@@ -13,6 +13,7 @@
  * @property {BySeat<number>} [score]
  * @property {number} [repeats]
  * @property {number} [rotation]
+ * @property {boolean} [declined]
  */
 
 /**
@@ -60,6 +61,7 @@
  * @property {string} [text]
  * @property {number} [to]
  * @property {number} [spent_ms]
+ * @property {{event: string | null, date: string | null}} [record]
  */
 
 /** @typedef {Position & {step: number, steps: number, cause: GameEvent, said?: GameEvent[]}} Scene */

@@ -67,7 +67,7 @@ export function shortResult({ winner, reason, score }) {
  * @param {Result} result
  * @param {string | null} own The reader's seat.
  */
-export function verdict(game, { winner, reason, discs, repeats }, own = null) {
+export function verdict(game, { winner, reason, discs, repeats, declined }, own = null) {
   const margin = Object.values(discs ?? {})
     .sort((one, other) => other - one)
     .join("–");
@@ -81,7 +81,8 @@ export function verdict(game, { winner, reason, discs, repeats }, own = null) {
     time: " on time",
     abandoned: ": the game was abandoned",
   };
-  if (reason === "aborted") return "The game was cancelled.";
+  if (reason === "aborted")
+    return declined ? "The challenge was declined." : "The game was cancelled.";
   if (reason === "unfinished") return "The record stops here, with no result.";
   return `${winner ? `${winner === own ? "You" : who(game, winner)} won` : "A draw"}${ways[reason] ?? ""}.`;
 }
@@ -92,10 +93,12 @@ export function verdict(game, { winner, reason, discs, repeats }, own = null) {
  * @param {GameEvent} event
  */
 export function happening(game, { event, seat, move, to }) {
+  const [row, column, sign] = move?.split(" ") ?? [];
   /** @type {Record<string, () => string>} */
   const sentences = {
-    started: () => `${who(game, seat)} joined.`,
-    moved: () => `${who(game, seat)} played ${move}${game.kind === "othello" ? "." : ""}`,
+    started: () => (game.tournament ? "" : `${who(game, seat)} joined.`),
+    moved: () =>
+      `${who(game, seat)} ${game.kind === "spot" ? `${sign === "+" ? "put a spot on" : "took the spot off"} row ${row}, column ${column}` : `played ${move}`}.`,
     passed: () => `${who(game, seat)} had to pass.`,
     declined: () => `${who(game, seat)} declined.`,
     withdrawn: () => "The offer is off.",
