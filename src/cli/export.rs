@@ -7,8 +7,7 @@ use super::{choice, say};
 use crate::formats::records::{Format, export};
 use crate::game::{Filter, GameId};
 use crate::hall::archive;
-use crate::hall::directory::Directory;
-use crate::hall::index::Index;
+use crate::hall::index::{Directory, Index};
 use crate::rules::Kind;
 use crate::store::Store;
 

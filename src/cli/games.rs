@@ -6,8 +6,7 @@ use super::choice;
 use super::data::Data;
 use crate::game::object::Json;
 use crate::game::{Date, Filter, Source, Status};
-use crate::hall::directory::Directory;
-use crate::hall::index::Index;
+use crate::hall::index::{Directory, Index};
 use crate::protocol::text::listing;
 use crate::rules::Kind;
 

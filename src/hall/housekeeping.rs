@@ -8,8 +8,8 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use tokio_util::sync::CancellationToken;
 
-use super::directory::Directory;
 use super::floor::Post;
+use super::index::Directory;
 use super::{Hall, Op, now};
 use crate::game::{GameId, Millis};
 

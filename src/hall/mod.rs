@@ -3,25 +3,19 @@
 
 pub mod archive;
 mod attendance;
-mod catalog;
-pub mod clerk;
 mod cluster;
 mod crier;
-pub mod directory;
 mod floor;
-mod heart;
 mod housekeeping;
 pub mod import;
 pub mod index;
 mod lobby;
 mod mailbox;
+pub mod office;
 mod order;
-pub mod passwords;
-mod ratings;
 mod serve;
 mod table;
 mod thinker;
-mod tournaments;
 mod vigil;
 mod workshop;
 
@@ -35,17 +29,16 @@ use crate::protocol::{Denial, Exploration, Unavailable, Word};
 use crate::rules::othello;
 use crate::store::{Store, StreamKind};
 pub use attendance::Hearers;
-use clerk::Clerk;
 use cluster::{RollCall, Whisper};
 use crier::Crier;
-use directory::Directory;
 use floor::{Floor, Post};
-use heart::Heart;
-use index::Kept;
+use index::{Directory, Kept};
 use lobby::Lobby;
 pub use mailbox::{Client, Mail, Tidings};
+use office::clerk::Clerk;
+use office::heart::Heart;
+use office::passwords::Passwords;
 pub use order::{Answer, Denied, Joining, Op, Opening, Order, Proof, Served, Turn};
-use passwords::Passwords;
 pub use thinker::Problem;
 use thinker::Thinker;
 

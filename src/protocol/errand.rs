@@ -15,8 +15,7 @@ use crate::rules::Kind;
 pub enum Errand {
     Name(Name),
     Register(Name, Password),
-    Login(Name, Password),
-    Relogin(Name, Key),
+    Login(Name, Credential),
     Token,
     Password(Password),
     Logout,
@@ -44,6 +43,12 @@ pub enum Errand {
         page: u64,
     },
     Standings(Option<u64>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Credential {
+    Password(Password),
+    Token(Key),
 }
 
 #[derive(Clone, PartialEq, Eq)]

@@ -4,21 +4,16 @@ mod errand;
 mod failure;
 mod help;
 mod json;
-mod json_club;
 mod output;
 mod parse;
-mod parse_club;
-mod parse_new;
-mod parse_study;
 mod refusals;
 mod request;
 #[cfg(test)]
 mod tests;
 pub mod text;
 mod topics;
-mod words;
 
-pub use errand::{Errand, Password, Profile, Report, Seek, Visitor, Word};
+pub use errand::{Credential, Errand, Password, Profile, Report, Seek, Visitor, Word};
 pub use failure::{Code, Denial, Failure, Unavailable};
 pub use output::{Exploration, Notice, Opposite, Page, Printer, Reply, Update, Viewer, WayBack};
 pub use parse::{is_http, parse};

@@ -9,7 +9,7 @@ use super::pending::Purpose;
 use super::{Link, Session};
 use crate::club::{Account, AccountCommand, Remark};
 use crate::game::{Chat, Event, Fact, GameId, Name, Status};
-use crate::hall::clerk::Setback;
+use crate::hall::office::clerk::Setback;
 use crate::hall::{Hearers, Op, now};
 use crate::protocol::{Code, Failure, Report, Style, Update, Word};
 

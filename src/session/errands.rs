@@ -3,9 +3,9 @@
 use super::dispatch::Plan;
 use super::{Link, Session};
 use crate::game::{Filter, GameId, Name};
-use crate::hall::clerk::{Setback, unknown_player};
-use crate::hall::directory::Directory;
+use crate::hall::index::Directory;
 use crate::hall::now;
+use crate::hall::office::clerk::{Setback, unknown_player};
 use crate::protocol::{Errand, Failure, Page, Profile, Reply, Report};
 use crate::rules::Kind;
 
@@ -19,8 +19,7 @@ impl<L: Link> Session<L> {
         let report = match errand {
             Errand::Name(name) => return Ok(Plan::reply(self.take_name(name).await?)),
             Errand::Register(name, password) => self.register(name, password).await?,
-            Errand::Login(name, password) => self.log_in(name, Ok(password)).await?,
-            Errand::Relogin(name, token) => self.log_in(name, Err(token)).await?,
+            Errand::Login(name, credential) => self.log_in(name, credential).await?,
             Errand::Token => self.issue_token().await?,
             Errand::Password(password) => self.set_password(password).await?,
             Errand::Logout => self.log_out().await?,

@@ -7,10 +7,10 @@ use super::dispatch::fresh_key;
 use super::gate::Secret;
 use super::{Farewell, Link, Phase, Session};
 use crate::club::{Account, AccountCommand, Digest};
-use crate::game::{Key, Name};
+use crate::game::Name;
 use crate::hall::Op;
-use crate::hall::clerk::Setback;
-use crate::protocol::{Code, Failure, Password, Reply, Report, Word};
+use crate::hall::office::clerk::Setback;
+use crate::protocol::{Code, Credential, Failure, Password, Reply, Report, Word};
 
 /// A login lists no more of its games than this, from the newest.
 const MOST_LISTED: usize = 50;
@@ -80,11 +80,10 @@ impl<L: Link> Session<L> {
         allowed.map_err(|wait| Failure::rate_limited("new passwords", wait))
     }
 
-    /// `proof` is a password, or else a token.
     pub(super) async fn log_in(
         &mut self,
         name: Name,
-        proof: Result<Password, Key>,
+        credential: Credential,
     ) -> Result<Report, Failure> {
         self.check_is_guest()?;
         let wrong = || {
@@ -94,12 +93,14 @@ impl<L: Link> Session<L> {
         let secret = Secret::Password(account.id);
         let allowed = self.pass.allow_guess(secret, Instant::now());
         allowed.map_err(|wait| Failure::rate_limited("wrong passwords", wait))?;
-        let token = proof.as_ref().err().map(|token| Digest(token.digest()));
-        let is_right = match proof {
-            Ok(password) => {
-                self.hall.house.passwords.matches(password, account.password.clone()).await?
+        let (is_right, token) = match credential {
+            Credential::Password(password) => {
+                (self.hall.house.passwords.matches(password, account.password.clone()).await?, None)
             }
-            Err(_) => token.as_ref().is_some_and(|token| account.tokens.contains(token)),
+            Credential::Token(token) => {
+                let token = Digest(token.digest());
+                (account.tokens.contains(&token), Some(token))
+            }
         };
         is_right.then_some(()).ok_or_else(wrong)?;
         self.pass.forgive_guess(secret);

@@ -11,7 +11,7 @@ use crate::game::{
     Conditions, GameId, Key, Name, Opponent, Origin, Player, Refusal, Series, Setup, Sides, Start,
     Summary, View,
 };
-use crate::hall::directory::Directory;
+use crate::hall::index::Directory;
 use crate::hall::{Hearers, Joining, Op, Opening, Turn};
 use crate::protocol::{Code, Denial, Failure, Seating, Seek, Word};
 use crate::rules::{Move, Seat};

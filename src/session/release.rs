@@ -4,7 +4,7 @@ use super::gate::Secret;
 use super::pending::{Asked, Local, Pending, Purpose};
 use super::{Dropped, Link, Phase, Session};
 use crate::game::{Event, Name, Refusal, Seq, Sides, View};
-use crate::hall::clerk::Setback;
+use crate::hall::office::clerk::Setback;
 use crate::hall::{Answer, Denied, Mail, Op, Served, Tidings};
 use crate::metrics::METRICS;
 use crate::protocol::{Denial, Errand, Failure, Notice, Printer, Reply, Viewer, Word};

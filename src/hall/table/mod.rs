@@ -7,7 +7,7 @@ mod settle;
 use std::collections::{HashSet, VecDeque};
 
 use super::attendance::Attendance;
-use super::ratings::RatedResult;
+use super::office::ratings::RatedResult;
 use super::serve::{Circumstances, serve};
 use super::vigil::Vigil;
 use super::{Answer, Denied, House, Mail, Op, Order, Problem, Served, archive};

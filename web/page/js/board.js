@@ -59,6 +59,8 @@ export class Board {
   #moves = new Map();
   /** @type {string[]} */
   #rows = [];
+  /** @type {string | undefined} */
+  #last;
   #kind = "";
   #size = 0;
 
@@ -191,5 +193,9 @@ export class Board {
         .join(", ");
     });
     this.#rows = rows;
+    const [pan, cell] = [this.element, last && last !== this.#last && this.#cells[this.#indexOf(last)]];
+    // A large board follows the latest move.
+    if (cell) pan.scrollTo(cell.offsetLeft - pan.clientWidth / 2, cell.offsetTop - pan.clientHeight / 2);
+    this.#last = last;
   }
 }

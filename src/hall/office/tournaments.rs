@@ -1,12 +1,12 @@
 //! Runs tournaments: their players' commands, and the rounds that start by themselves.
 
 use super::clerk::Setback;
-use super::directory::Directory;
-use super::{Hall, archive, now};
 use crate::club::{
     Board, Due, Pairing, Plan, Standings, Tournament, TournamentCommand, TournamentEvent,
 };
 use crate::game::{self, Conditions, Name, Opponent, Origin, Player, Series, Setup};
+use crate::hall::index::Directory;
+use crate::hall::{Hall, archive, now};
 use crate::protocol::{Code, Failure, Unavailable, Word};
 use crate::rules::Seat;
 use crate::store::{Append, Commit, StreamKind, Transaction};
@@ -98,7 +98,7 @@ impl Hall {
     }
 
     /// Any server may do this at any time. If it fails or loses a race, the next check finds out.
-    pub(super) async fn advance_tournament(&self, id: u64) -> Option<()> {
+    pub async fn advance_tournament(&self, id: u64) -> Option<()> {
         // Whoever is banned would only lose by default.
         while self.house.clerk.transact(move |it| Ok(withdraw_one_banned(it, id))).await.ok()? {}
         let find_due = move |directory: &Directory| {

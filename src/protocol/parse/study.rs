@@ -1,11 +1,11 @@
 //! The arguments of the commands that study logged games.
 
-use super::help::Verb;
-use super::parse_new::seating;
+use super::new::seating;
 use super::words::{Words, number};
-use super::{Failure, Step, Study};
 use crate::formats::records::{Format, line_of};
 use crate::game::{Date, Filter, GameId, Source, Status};
+use crate::protocol::help::Verb;
+use crate::protocol::{Failure, Step, Study};
 use crate::rules::{Kind, Position};
 
 const FASTEST: u64 = 1_000_000;

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
-use super::archive;
-use super::directory::Directory;
-use super::index::Kept;
 use crate::club::{self, Account, AccountCommand, AccountEvent, Digest, Remark};
 use crate::game::{GameId, Name, Seq};
+use crate::hall::archive;
+use crate::hall::index::{Directory, Kept};
 use crate::metrics::METRICS;
 use crate::protocol::{Code, Failure, Unavailable};
 use crate::store::{Append, Commit, Store, Stream, StreamKind, Transaction};
@@ -51,7 +50,7 @@ impl Clerk {
     }
 
     /// `decide` gives what to append, if anything, and what to answer once that is durable.
-    pub(super) async fn transact<T: Send + 'static>(
+    pub async fn transact<T: Send + 'static>(
         &self,
         decide: impl Fn(&Directory) -> Result<(Option<Append>, T), Failure> + Clone + Send + 'static,
     ) -> Result<T, Setback> {
@@ -69,7 +68,7 @@ impl Clerk {
         Err(Unavailable::CannotWrite.into())
     }
 
-    pub(super) async fn commit(&self, transaction: Transaction) -> Commit {
+    pub async fn commit(&self, transaction: Transaction) -> Commit {
         self.store.append(vec![transaction]).await.pop().unwrap_or(Commit::Unknown)
     }
 
@@ -85,7 +84,7 @@ impl Clerk {
                 return Err(Failure::name_taken(&name));
             }
             let id = club.accounts.last_key_value().map_or(0, |(&id, _)| id) + 1;
-            let (at, name, password) = (super::now(), name.registered(), password.clone());
+            let (at, name, password) = (crate::hall::now(), name.registered(), password.clone());
             let event = AccountEvent::Registered { at, name, password };
             Ok((Some(archive::entry(StreamKind::ACCOUNT, id, 0, &event)), ()))
         })
@@ -105,8 +104,9 @@ impl Clerk {
             if epoch.is_some_and(|epoch| epoch != account.epoch) {
                 return Err(Failure::new(Code::NotLoggedIn, "Your login has ended."));
             }
-            let event =
-                account.decide(command.clone(), super::now()).map_err(Failure::not_allowed)?;
+            let event = account
+                .decide(command.clone(), crate::hall::now())
+                .map_err(Failure::not_allowed)?;
             let append = event
                 .as_ref()
                 .map(|it| archive::entry(StreamKind::ACCOUNT, account.id, account.seq, it));

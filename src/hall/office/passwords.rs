@@ -6,8 +6,8 @@ use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 
-use super::workshop::Workshop;
 use crate::club::Digest;
+use crate::hall::workshop::Workshop;
 use crate::protocol::{Failure, Password, Unavailable};
 
 /// Each hash in progress takes 19 MiB.

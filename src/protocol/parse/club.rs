@@ -1,11 +1,11 @@
 //! The arguments of the club's commands.
 
-use super::help::{Club, Topic};
-use super::parse_new::{stakes, variant};
+use super::new::{stakes, variant};
 use super::words::{Words, number};
-use super::{Code, Errand, Failure, Password};
 use crate::club::{Format, Plan, Score, TournamentCommand};
 use crate::game::{Chat, Conditions, GameId};
+use crate::protocol::help::{Club, Topic};
+use crate::protocol::{Code, Credential, Errand, Failure, Password};
 use crate::rules::Kind;
 
 const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 8..=200;
@@ -31,7 +31,9 @@ pub(super) fn with_text(
         Club::Login if rest.is_empty() => {
             return Err(words.wrong("Expected a name and a password."));
         }
-        Club::Login => Errand::Login(words.name()?, Password(rest.trim().to_owned())),
+        Club::Login => {
+            Errand::Login(words.name()?, Credential::Password(Password(rest.trim().to_owned())))
+        }
         _ => return Ok(None),
     }))
 }
@@ -56,7 +58,7 @@ pub(super) fn errand(
     let name_if_any = |words: &mut Words<'_>| (!words.is_empty()).then(|| words.name()).transpose();
     Ok(match verb {
         Club::Name => Errand::Name(words.name()?),
-        Club::Relogin => Errand::Relogin(words.name()?, words.key()?),
+        Club::Relogin => Errand::Login(words.name()?, Credential::Token(words.key()?)),
         Club::Token => Errand::Token,
         Club::Logout => Errand::Logout,
         Club::Who => Errand::Who { page: words.page()? },

@@ -1,9 +1,9 @@
 //! The arguments of the commands that start a game: what is played, against whom, and on what terms.
 
 use super::words::{Words, number};
-use super::{Code, Errand, Failure, Request, Seating, Seek};
 use crate::bot::Level;
 use crate::game::{Conditions, Name, Opponent, Start, TimeControl, Variant};
+use crate::protocol::{Code, Errand, Failure, Request, Seating, Seek};
 use crate::rules::{Kind, Seat, othello, spot};
 
 pub(super) fn variant(words: &mut Words<'_>) -> Result<Variant, Failure> {

@@ -1,5 +1,8 @@
 //! Indexes: folds over every game's events, which follow the store's changes and can be deleted.
 
+mod catalog;
+mod directory;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -12,6 +15,7 @@ use crate::club::Entry;
 use crate::game::{Event, GameId, Openings};
 use crate::protocol::Unavailable;
 use crate::store::{Cursor, Store, StoreError};
+pub use directory::Directory;
 
 /// The least number of events between checkpoints.
 const CHECKPOINT_EVENTS: u64 = 400_000;

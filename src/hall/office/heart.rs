@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::clerk::Clerk;
-use super::{archive, now};
 use crate::club::{self, Beat, Pulse};
 use crate::game::Millis;
+use crate::hall::{archive, now};
 use crate::store::{Commit, Stream, StreamKind};
 
 /// A silence longer than this is an outage.

@@ -1,11 +1,11 @@
 //! The club's replies and notices in `style json`.
 
-use super::json::{about, board};
-use super::{Page, Profile, Report, Visitor, Word};
+use super::{about, board};
 use crate::club::{Board, Rating, Standings, Tournament};
 use crate::game::Variant;
 use crate::game::json::{by_seat, with_name, with_stakes};
 use crate::game::object::{Fields, Json, List, Object, Serialized};
+use crate::protocol::{Page, Profile, Report, Visitor, Word};
 
 pub(super) fn report<'a>(ok: Object<'a>, report: &Report) -> Object<'a> {
     match report {

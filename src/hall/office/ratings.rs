@@ -1,10 +1,10 @@
 //! Stores a rated game's result in the game and in both accounts at once, which fixes its order.
 
-use super::archive;
 use super::clerk::Clerk;
-use super::directory::Directory;
 use crate::club::{Account, Score};
 use crate::game::{Game, GameId, Millis, Name, Variant};
+use crate::hall::archive;
+use crate::hall::index::Directory;
 use crate::protocol::Word;
 use crate::rules::Seat;
 use crate::store::{Append, Commit, Outage, StreamKind, Transaction};

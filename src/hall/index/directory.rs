@@ -2,8 +2,8 @@
 
 use bytes::{Buf, BufMut};
 
+use super::Fold;
 use super::catalog::Catalog;
-use super::index::Fold;
 use crate::club::{self, Entry, Register, Score};
 use crate::game::{Event, Fact, GameId, Series};
 

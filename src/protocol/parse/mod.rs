@@ -1,14 +1,19 @@
 //! From a line to a request.
 
+mod club;
+mod new;
+mod study;
+mod words;
+
 use super::help::{self, Topic, Verb};
-use super::parse_club::{errand, with_text};
-use super::parse_new::{new_game, play};
-use super::parse_study::study;
-use super::words::{Words, number};
 use super::{Addressed, Code, Errand, Failure, Request, Style};
 use crate::formats::Quoted;
 use crate::game::{Action, GameId, Seq};
 use crate::rules::{Move, NotAMove};
+use club::{errand, with_text};
+use new::{new_game, play};
+use study::study;
+use words::{Words, number};
 
 /// Parses a line that is not blank.
 pub fn parse(line: &str) -> Result<Addressed, Failure> {

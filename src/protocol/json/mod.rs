@@ -1,6 +1,8 @@
 //! `style json`: one compact object a line.
 
-use super::{Failure, Notice, Opposite, Page, Reply, Update, Viewer, help, json_club};
+mod club;
+
+use super::{Failure, Notice, Opposite, Page, Reply, Update, Viewer, help};
 use crate::game::json::{self, EventJson, by_seat};
 use crate::game::object::{Fields, Json, List, Object, Serialized};
 use crate::game::{Event, Findings, Key, Scene, Seq, Sides, Tally, View};
@@ -10,7 +12,7 @@ fn ok(out: &mut Vec<u8>) -> Object<'_> {
     Object::new(out).with("ok", true)
 }
 
-pub(super) fn about<'a>(object: Object<'a>, view: &View) -> Object<'a> {
+fn about<'a>(object: Object<'a>, view: &View) -> Object<'a> {
     object.with("game", view.game).with("seq", view.seq)
 }
 
@@ -81,7 +83,7 @@ pub(super) fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         Reply::Export(view, text) => about(ok(out), view).with("text", Serialized(text)),
         Reply::Explored(found) => with_page(with_findings(ok(out), &found.findings), &found.page),
         Reply::Named(name) => ok(out).with("name", name),
-        Reply::Club(report) => json_club::report(ok(out), report),
+        Reply::Club(report) => club::report(ok(out), report),
         Reply::Help(topic) => ok(out).with("help", Serialized(help::text(*topic))),
         Reply::Styled | Reply::Pong | Reply::Bye(_) => ok(out),
         Reply::Failed(failure) => failed(out, failure),
@@ -104,7 +106,7 @@ fn seated<'a>(
         .with_some("seat", seat)
 }
 
-pub(super) fn board<'a>(object: Object<'a>, view: &View) -> Object<'a> {
+fn board<'a>(object: Object<'a>, view: &View) -> Object<'a> {
     let kind = view.kind();
     let object = about(object, view)
         .with("kind", kind.name())
@@ -180,7 +182,7 @@ pub(super) fn notice(out: &mut Vec<u8>, notice: &Notice) {
             object.with("notice", "replaced").with("game", game).with("seq", seq)
         }
         Notice::Scene(ref scene) => with_scene(object.with("notice", "step"), scene),
-        Notice::Word(ref word) => json_club::word(object, word),
+        Notice::Word(ref word) => club::word(object, word),
         Notice::Left { opponent, patience } => {
             with_opponent(object.with("notice", "left"), opponent).with("claim_ms", patience)
         }

@@ -3,10 +3,10 @@
 use std::iter::Peekable;
 use std::str::SplitWhitespace;
 
-use super::help::Topic;
-use super::{Code, Failure};
 use crate::formats::Quoted;
 use crate::game::{GameId, Key, Name};
+use crate::protocol::help::Topic;
+use crate::protocol::{Code, Failure};
 
 pub struct Words<'a> {
     topic: &'static Topic,
