@@ -60,7 +60,7 @@ fn a_muted_name_is_not_heard_and_an_account_remembers_it() {
     bob.ok("new othello vs ann");
     cat.ok("tell ann hi");
     assert_eq!(ann.notice("told")["name"], "cat");
-    assert_eq!(ann.notices, [json!(0); 0]);
+    assert!(ann.notices.is_empty(), "{:?}", ann.notices);
 
     ann.ok("join 1");
     ann.say("style text");

@@ -100,13 +100,15 @@ impl Live {
     }
 }
 
+/// The connection, or the last failure to make one and when that was.
+type Attempt = Result<Arc<Live>, (Instant, Fault)>;
+
 /// Statements from many tasks are pipelined on it, each as a transaction of its own.
 pub struct Link {
     pub address: Arc<Address>,
     greeting: &'static str,
     listener: Option<Listener>,
-    /// The connection, or the last failure to make one.
-    state: tokio::sync::Mutex<Option<Result<Arc<Live>, (Instant, Fault)>>>,
+    state: tokio::sync::Mutex<Option<Attempt>>,
 }
 
 impl Link {

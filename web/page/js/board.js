@@ -193,9 +193,13 @@ export class Board {
         .join(", ");
     });
     this.#rows = rows;
-    const [pan, cell] = [this.element, last && last !== this.#last && this.#cells[this.#indexOf(last)]];
+    const [pan, cell] = [
+      this.element,
+      last && last !== this.#last && this.#cells[this.#indexOf(last)],
+    ];
     // A large board follows the latest move.
-    if (cell) pan.scrollTo(cell.offsetLeft - pan.clientWidth / 2, cell.offsetTop - pan.clientHeight / 2);
+    if (cell)
+      pan.scrollTo(cell.offsetLeft - pan.clientWidth / 2, cell.offsetTop - pan.clientHeight / 2);
     this.#last = last;
   }
 }
