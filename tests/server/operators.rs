@@ -68,7 +68,7 @@ fn behind_a_balancer_the_limits_see_the_real_address() {
 #[test]
 #[ignore = "needs FLIPLOG_TEST_POSTGRES and haproxy"]
 fn the_haproxy_set_up_in_the_docs_moves_players_to_the_server_that_is_left() {
-    let page = include_str!("../../docs/operations.md");
+    let page = include_str!("../../docs/cluster.md");
     let mut config =
         page.split_once("```haproxy\n").unwrap().1.split_once("```").unwrap().0.to_owned();
     let url = new_database();
