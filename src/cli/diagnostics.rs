@@ -3,8 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::filter_fn;
+use tracing_subscriber::filter::{LevelFilter, Targets, filter_fn};
 use tracing_subscriber::prelude::*;
 
 static IS_JSON: AtomicBool = AtomicBool::new(false);
@@ -27,7 +26,8 @@ pub fn start(format: Format) {
     };
     // Libraries trace what passes through them, which can be a password or its hash.
     let ours = filter_fn(|metadata| metadata.target().starts_with("fliplog"));
-    let wanted = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info".into());
+    let wanted = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse().ok());
+    let wanted = wanted.unwrap_or_else(|| Targets::new().with_default(LevelFilter::INFO));
     let _ = tracing::subscriber::set_global_default(
         tracing_subscriber::registry().with(lines).with(ours).with(wanted),
     );

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use axum::Router;
 use socket2::{SockRef, TcpKeepalive};
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_rustls::TlsAcceptor;
@@ -15,10 +14,11 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
+use super::link::{AnyLink, MaybeTls};
 use super::stream::StreamLink;
 use super::{proxy, web};
 use crate::hall::Hall;
-use crate::session::{Dropped, Gate, Link, Pass, Session};
+use crate::session::{Dropped, Gate, Pass, Session};
 
 const BACKLOG: u32 = 4_096;
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
@@ -142,32 +142,38 @@ impl Entrance {
         let (tracker, door) = (&self.door.connections, Arc::clone(&self.door));
         // The plain case has a task of its own kind, which is a fraction of the others' size.
         match (&self.tls, &self.routes) {
-            (None, None) => drop(tracker.spawn(
-                serve(StreamLink::new(socket, door.stall_limit), pass, door).instrument(span),
-            )),
+            (None, None) => drop(
+                tracker.spawn(
+                    serve(AnyLink::Plain(StreamLink::new(socket, door.stall_limit)), pass, door)
+                        .instrument(span),
+                ),
+            ),
             _ => drop(tracker.spawn(Arc::clone(self).serve_layered(socket, pass).instrument(span))),
         }
     }
 
     async fn serve_layered(self: Arc<Entrance>, socket: TcpStream, pass: Pass) {
-        let Some(tls) = &self.tls else { return self.serve_stream(socket, pass).await };
+        let Some(tls) = &self.tls else {
+            return self.serve_stream(MaybeTls::Left(socket), pass).await;
+        };
         let handshake = tokio::time::timeout(HANDSHAKE_LIMIT, tls.accept(socket));
         match self.door.stop.run_until_cancelled(handshake).await {
-            Some(Ok(Ok(stream))) => self.serve_stream(stream, pass).await,
+            Some(Ok(Ok(stream))) => {
+                self.serve_stream(MaybeTls::Right(Box::new(stream)), pass).await
+            }
             Some(Ok(Err(cause))) => tracing::debug!("the TLS handshake failed: {cause}"),
             _ => tracing::debug!("the TLS handshake was not finished"),
         }
     }
 
-    async fn serve_stream(
-        &self,
-        stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
-        pass: Pass,
-    ) {
+    async fn serve_stream(&self, stream: MaybeTls, pass: Pass) {
         let door = Arc::clone(&self.door);
         match self.routes.clone() {
             Some(routes) => web::serve(stream, pass, routes, door).await,
-            None => serve(StreamLink::new(stream, door.stall_limit), pass, door).await,
+            None => {
+                serve(AnyLink::Tls(Box::new(StreamLink::new(stream, door.stall_limit))), pass, door)
+                    .await
+            }
         }
     }
 
@@ -192,7 +198,7 @@ fn tune(socket: &TcpStream) -> io::Result<()> {
     SockRef::from(socket).set_send_buffer_size(SEND_BUFFER_BYTES)
 }
 
-pub(super) async fn serve(link: impl Link, pass: Pass, door: Arc<Door>) {
+pub(super) async fn serve(link: AnyLink, pass: Pass, door: Arc<Door>) {
     tracing::debug!("opened");
     let mut session = Session::new(link, door.hall.clone(), pass);
     match session.run(&door.stop).await {

@@ -2,6 +2,7 @@
 
 mod codec;
 mod control;
+mod link;
 mod listener;
 mod proxy;
 mod stream;

@@ -17,6 +17,7 @@ use tower_layer::Layer;
 
 use super::Door;
 use crate::session::Pass;
+pub use socket::SocketLink;
 
 /// It also closes a connection that is kept open between requests.
 const HEADER_LIMIT: Duration = Duration::from_secs(10);

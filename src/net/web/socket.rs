@@ -16,6 +16,7 @@ use tracing::Instrument;
 
 use super::Admission;
 use crate::formats::lines::{Line, LineSplitter};
+use crate::net::link::AnyLink;
 use crate::net::{Door, listener};
 use crate::session::{Input, Link};
 
@@ -49,7 +50,7 @@ pub async fn upgrade(
             let (lines, unfinished, has_ended) = Default::default();
             let link =
                 SocketLink { socket, lines, unfinished, has_ended, stall_limit: door.stall_limit };
-            listener::serve(link, pass, door).await;
+            listener::serve(AnyLink::Web(Box::new(link)), pass, door).await;
         }
     };
     request
@@ -60,7 +61,7 @@ pub async fn upgrade(
         .on_upgrade(move |socket| connections.track_future(serve(socket).instrument(span)))
 }
 
-struct SocketLink {
+pub struct SocketLink {
     socket: WebSocket,
     lines: VecDeque<Line>,
     /// The start of a long line of output.
