@@ -2,6 +2,7 @@
 
 use super::clock::Clocks;
 use super::{Event, Fact, Game, Millis, Seq, View};
+use crate::rules::Seat;
 
 /// A scene shows no more chat than this. The log has it all.
 const MOST_SAID: usize = 50;
@@ -40,6 +41,8 @@ pub struct Scene {
     pub event: (Seq, Event),
     /// What the players said before the next step.
     pub said: Vec<(Seq, Event)>,
+    /// Who would move next, even if the game was given up here. None where the rules end it.
+    pub mover: Option<Seat>,
     /// The move was made because the other side had none.
     pub follows_pass: bool,
     /// Moves were taken back, and this tour leaves them out.
@@ -126,6 +129,7 @@ impl Tour {
         let event = self.event(seq).clone();
         let follows_pass = matches!(event.fact, Fact::Moved { .. })
             && matches!(line.moves(), [.., (before, _), (last, _)] if before == last);
+        let mover = if line.must_pass() { line.turn().other() } else { line.turn() };
         let hides_undone = self.tree.len() > self.steps();
         Scene {
             view,
@@ -133,6 +137,7 @@ impl Tour {
             steps: self.steps(),
             event: (seq, event),
             said,
+            mover: line.ending().is_none().then_some(mover),
             follows_pass,
             hides_undone,
         }

@@ -79,6 +79,26 @@ fn a_fork_is_a_game_of_its_own_that_records_its_parent() {
 }
 
 #[test]
+fn a_scene_says_who_would_move_on_and_how_many_spot_moves_are_left() {
+    let server = Server::start();
+    let mut client = server.client();
+    for command in ["new spot 3", "1 1 +", "resign", "new spot 2", "1 1 + 1 1 - 1 1 +"] {
+        client.ok(command);
+    }
+    let mut outlook = |command: &str| {
+        let scene = client.ok(command);
+        json!([scene["turn"], scene["mover"], scene["moves_left"]])
+    };
+    assert_eq!(outlook("replay 1"), json!(["player1", "player1", 6]));
+    assert_eq!(outlook("goto end"), json!([null, "player2", null]));
+    assert_eq!(outlook("replay 2"), json!(["player1", "player1", 4]));
+    assert_eq!(outlook("goto end"), json!([null, null, null]));
+    let blocked = format!("new othello from WB{} B", "-".repeat(62));
+    outlook(&blocked);
+    assert_eq!(outlook("replay 3"), json!(["black", "white", null]));
+}
+
+#[test]
 fn a_forked_spot_game_inherits_the_patterns_seen() {
     let server = Server::start();
     let mut client = server.client();

@@ -121,6 +121,12 @@ fn board<'a>(object: Object<'a>, view: &View) -> Object<'a> {
         .with("result", view.outcome.map(|outcome| json::outcome(kind, outcome)));
     json::with_conditions(object, view.conditions())
         .with_some("clocks", view.clocks.map(|clocks| by_seat(kind, clocks)))
+        .with_some("moves_left", moves_left(view))
+}
+
+fn moves_left(view: &View) -> Option<usize> {
+    let Position::Spot(pattern) = &view.position else { return None };
+    view.turn.map(|_| pattern.size().move_limit().saturating_sub(view.moves))
 }
 
 fn with_page<'a>(object: Object<'a>, page: &Page) -> Object<'a> {
@@ -139,6 +145,7 @@ fn with_scene<'a>(object: Object<'a>, scene: &Scene) -> Object<'a> {
     object
         .with("cause", json(view, &scene.event))
         .with_some("said", (said.len() > 0).then_some(List(said)))
+        .with("mover", scene.mover.map(|seat| seat.name(view.kind())))
 }
 
 fn with_findings<'a>(object: Object<'a>, findings: &Findings) -> Object<'a> {
