@@ -13,7 +13,7 @@ use crate::rules::Kind;
 /// List the logged games, from the oldest
 #[derive(clap::Args)]
 pub struct Games {
-    /// Only those of this player: a whole name or whole words of one, in any letter case
+    /// Only those of this player: a whole name or whole words of one, in any order and letter case
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Only those of this kind

@@ -76,9 +76,10 @@ fn swiss(tournament: &Tournament, results: &Results) -> Option<Pairing> {
     rows.retain(|row| !tournament.entrants[row.player].has_left);
     let ranked: Vec<usize> = rows.iter().map(|row| row.player).collect();
     let halves = |player| rows.iter().find(|row| row.player == player).map_or(0, |row| row.halves);
-    // The bye goes to the lowest of those who have had the fewest.
-    let mut resting: Vec<_> = rows.iter().rev().map(|row| (row.byes, Some(row.player))).collect();
-    resting.sort_by_key(|&(byes, _)| byes);
+    // The bye goes to the lowest of those who have sat out the fewest rounds, by a bye or not.
+    let sat_out = |player: usize| tournament.rounds.len() - pasts[player].opponents.len();
+    let mut resting: Vec<_> = ranked.iter().rev().map(|&it| (sat_out(it), Some(it))).collect();
+    resting.sort_by_key(|&(rounds, _)| rounds);
     if ranked.len().is_multiple_of(2) {
         resting = vec![(0, None)];
     }

@@ -1,6 +1,7 @@
 //! The heartbeat that servers store while clocks run, and the outages that it shows.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,9 @@ use crate::game::{Millis, Seq};
 
 /// Every game with a clock is told of an outage as it ends, so old ones matter to none.
 const MOST_GAPS: usize = 100;
+/// Players sit out a shorter outage, and come back by themselves.
+const LONG_OUTAGE_MS: Millis = 60_000;
+const LONGEST_HOLD_MS: Millis = 3_600_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Beat {
@@ -15,6 +19,9 @@ pub struct Beat {
     /// No server is known to have run from then until this beat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub down_since: Option<Millis>,
+    /// No server stored it: it ends a backup.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub backup: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,15 +29,30 @@ pub struct Pulse {
     pub seq: Seq,
     pub last_at: Millis,
     gaps: VecDeque<(Millis, Millis)>,
+    /// The store is a backup that no server has run on yet.
+    #[serde(default)]
+    pub is_backup: bool,
+    /// After a restore or a long outage, a clock waits for its player during this time.
+    #[serde(default)]
+    pub hold: Range<Millis>,
 }
 
 impl Pulse {
     pub fn evolve(&mut self, beat: Beat) {
+        self.seq += 1;
+        let was_backup = std::mem::replace(&mut self.is_backup, beat.backup);
+        if beat.backup {
+            return;
+        }
         if let Some(since) = beat.down_since {
+            let length = if was_backup { Millis::MAX } else { beat.at.saturating_sub(since) };
+            if length > LONG_OUTAGE_MS {
+                self.hold = beat.at..beat.at + length.min(LONGEST_HOLD_MS);
+            }
             self.gaps.push_front((since.max(self.last_at), beat.at));
             self.gaps.truncate(MOST_GAPS);
         }
-        (self.seq, self.last_at) = (self.seq + 1, self.last_at.max(beat.at));
+        self.last_at = self.last_at.max(beat.at);
     }
 
     /// For how long no server ran between two times.

@@ -133,10 +133,22 @@ fn only_the_part_of_an_outage_that_falls_in_a_turn_counts() {
     for (at, down_since) in
         [(1_000, None), (9_000, Some(1_000)), (10_000, None), (20_000, Some(15_000))]
     {
-        pulse.evolve(Beat { at, down_since });
+        pulse.evolve(Beat { at, down_since, backup: false });
     }
     assert_eq!(
         [(0, 30_000), (1_500, 9_500), (9_000, 14_000)].map(|(from, to)| pulse.downtime(from, to)),
         [13_000, 7_500, 0]
     );
+}
+
+#[test]
+fn clocks_wait_after_a_long_outage_or_a_restore_but_not_after_a_restart() {
+    let hold = |backup: bool, down: u64| {
+        let mut pulse = Pulse::default();
+        pulse.evolve(Beat { at: 1_000, down_since: None, backup });
+        pulse.evolve(Beat { at: 1_000 + down, down_since: Some(1_000), backup: false });
+        pulse.hold.end - pulse.hold.start
+    };
+    assert_eq!([hold(false, 5_000), hold(false, 90_000)], [0, 90_000]);
+    assert_eq!([hold(false, 86_400_000), hold(true, 5)], [3_600_000; 2]);
 }

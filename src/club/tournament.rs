@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Pairing, Results, Score, pairing};
 use crate::game::{GameId, Millis, Name, Seq, TimeControl, Variant};
+use crate::rules::Seat;
 
 const MOST_ENTRANTS: usize = 100;
 /// Past this, entries and corrections are refused. Rounds go on.
@@ -43,6 +44,7 @@ pub enum TournamentCommand {
     Start,
     Cancel,
     Correct(GameId, Score),
+    Remove(Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,6 +59,8 @@ pub enum TournamentRefusal {
     Full,
     #[error("A tournament needs two players or more.")]
     TooFew,
+    #[error("Nobody of that name is in that tournament.")]
+    NoSuchEntrant,
     #[error("That game is not one of this tournament's.")]
     NoSuchBoard,
     #[error("That tournament's log is too long for more changes.")]
@@ -78,6 +82,9 @@ pub enum TournamentEvent {
     Left {
         at: Millis,
         name: Name,
+        /// The player did not choose it, and so may come back even to a round robin.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        removed: bool,
     },
     Started {
         at: Millis,
@@ -115,6 +122,11 @@ pub enum Stage {
 pub struct Entrant {
     pub name: Name,
     pub has_left: bool,
+    #[serde(default)]
+    was_removed: bool,
+    /// How many rounds had been paired when the player last entered.
+    #[serde(default)]
+    entered_after: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -207,7 +219,8 @@ impl Tournament {
             _ if self.is_over() => return Err(Refusal::Over),
             Command::Enter if is_in => return Ok(None),
             Command::Enter
-                if (self.stage, self.plan.format) == (Stage::Playing, Format::RoundRobin) =>
+                if (self.stage, self.plan.format) == (Stage::Playing, Format::RoundRobin)
+                    && !place.is_some_and(|place| self.entrants[place].was_removed) =>
             {
                 return Err(Refusal::EntriesClosed);
             }
@@ -215,13 +228,47 @@ impl Tournament {
                 return Err(Refusal::Full);
             }
             Command::Enter => Event::Entered { at, name },
-            Command::Leave if is_in => Event::Left { at, name },
+            Command::Leave if is_in => Event::Left { at, name, removed: false },
+            Command::Remove(ref name) => match self.place(&name.registered()) {
+                Some(place) if self.entrants[place].has_left => return Ok(None),
+                Some(place) => self.removal(place, at),
+                None => return Err(Refusal::NoSuchEntrant),
+            },
             Command::Leave => return Ok(None),
             Command::Start if self.stage == Stage::Playing => return Ok(None),
             Command::Start if self.entrants.len() < 2 => return Err(Refusal::TooFew),
             Command::Start => Event::Started { at, rounds: self.suitable_rounds() },
             Command::Cancel => Event::Cancelled { at },
         }))
+    }
+
+    pub fn removal(&self, player: usize, at: Millis) -> TournamentEvent {
+        TournamentEvent::Left { at, name: self.entrants[player].name.clone(), removed: true }
+    }
+
+    /// The latest round's games that are in play although one of their players has left.
+    pub fn deserted_boards(&self, results: &Results) -> Vec<Board> {
+        let boards = self.rounds.last().into_iter().flat_map(|round| &round.boards);
+        let is_deserted = |board: &&Board| {
+            self.result(board.game, results).is_none()
+                && board.players.iter().any(|&player| self.entrants[player].has_left)
+        };
+        boards.filter(is_deserted).copied().collect()
+    }
+
+    /// Those who got nothing from the latest round and have not entered again since, each with the
+    /// game and the seat. Whoever did not turn up is among them.
+    pub fn blanked(&self, results: &Results) -> Vec<(usize, GameId, Seat)> {
+        let boards = self.rounds.last().into_iter().flat_map(|round| &round.boards);
+        let seats =
+            boards.flat_map(|it| Seat::BOTH.map(|seat| (it.players[seat.index()], it.game, seat)));
+        let is_blanked = |&(player, game, seat): &(usize, GameId, Seat)| {
+            let entrant = &self.entrants[player];
+            !entrant.has_left
+                && entrant.entered_after < self.rounds.len()
+                && self.result(game, results).is_some_and(|(score, _)| score.is_blank_for(seat))
+        };
+        seats.filter(is_blanked).collect()
     }
 
     fn suitable_rounds(&self) -> u8 {
@@ -251,13 +298,20 @@ impl Tournament {
         self.seq += 1;
         match event.clone() {
             TournamentEvent::Opened { .. } => {}
-            TournamentEvent::Entered { name, .. } => match self.place(&name) {
-                Some(place) => self.entrants[place].has_left = false,
-                None => self.entrants.push(Entrant { name, has_left: false }),
-            },
-            TournamentEvent::Left { name, .. } => match self.place(&name) {
+            TournamentEvent::Entered { name, .. } => {
+                let (place, entered_after) = (self.place(&name), self.rounds.len());
+                let entrant = Entrant { name, has_left: false, was_removed: false, entered_after };
+                match place {
+                    Some(place) => self.entrants[place] = entrant,
+                    None => self.entrants.push(entrant),
+                }
+            }
+            TournamentEvent::Left { name, removed, .. } => match self.place(&name) {
                 Some(place) if self.stage == Stage::Open => drop(self.entrants.remove(place)),
-                Some(place) => self.entrants[place].has_left = true,
+                Some(place) => {
+                    let entrant = &mut self.entrants[place];
+                    (entrant.has_left, entrant.was_removed) = (true, removed);
+                }
                 None => {}
             },
             TournamentEvent::Started { rounds, .. } => {

@@ -35,6 +35,10 @@ pub enum Command {
     Close,
     /// Ends a game that nobody has joined.
     Expire,
+    /// Ends a tournament's game with the score that it is to count as.
+    Rule([u8; 2]),
+    /// Withdraws an imported game.
+    Retract,
 }
 
 /// What a seated player can do.
@@ -50,6 +54,8 @@ pub enum Action {
     Decline,
     Withdraw,
     Resign,
+    /// Ends a game that still waits, and never one that has started.
+    Cancel,
 }
 
 /// The sides that a key gives command of.
@@ -83,6 +89,8 @@ pub enum Refusal {
     Stale,
     GameFull,
     NotStarted,
+    Started,
+    NotImported,
     GameOver,
     NotYourTurn,
     Illegal(Move, IllegalMove),

@@ -76,6 +76,14 @@ pub fn decide(
         Command::Join(ref joiner) => join(game, joiner)?,
         Command::Expire if game.status() == Status::Waiting => stop(game, Reason::Expired, None),
         Command::Expire => return Err(Refusal::GameFull),
+        Command::Rule(score) => umpire::rule(game, score)?,
+        Command::Retract => {
+            let provenance = game.setup.origin.provenance().ok_or(Refusal::NotImported)?;
+            if game.is_retracted() {
+                return Ok(Decision::Duplicate(game.seq()));
+            }
+            smallvec![Fact::Retracted { marks: Arc::new(provenance.marks.clone()) }]
+        }
         Command::Close => {
             smallvec![Fact::Finished(game.closing_outcome().ok_or(Refusal::GameOver)?)]
         }
@@ -156,7 +164,10 @@ fn act(game: &Game, by: Sides, action: Action) -> Facts {
             Ok(smallvec![Fact::Undone { to: undo_target(game, by, to)? }])
         }
         (_, Status::Finished) => Err(Refusal::GameOver),
-        (Action::Resign, Status::Waiting) => Ok(stop(game, Reason::Cancelled, None)),
+        (Action::Resign | Action::Cancel, Status::Waiting) => {
+            Ok(stop(game, Reason::Cancelled, None))
+        }
+        (Action::Cancel, _) => Err(Refusal::Started),
         (_, Status::Waiting) => Err(Refusal::NotStarted),
         (Action::Move(_), _) if seat != game.turn() => Err(Refusal::NotYourTurn),
         (Action::Move(played), _) => play(game, played),

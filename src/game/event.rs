@@ -73,6 +73,11 @@ pub enum Fact {
     Outage {
         millis: Millis,
     },
+    /// The operator has withdrawn an import. It repeats the import's marks, so that the fold of
+    /// marks needs no other event.
+    Retracted {
+        marks: Arc<Vec<u64>>,
+    },
 }
 
 impl Fact {

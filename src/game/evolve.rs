@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::clock::Clocks;
 use super::decide::undo_target;
 use super::{Event, Fact, Game, GameId, Millis, Offer, Outcome, Reason, Seq, Sides, Status, Terms};
-use crate::rules::{Move, Seat};
+use crate::rules::{Move, Seat, othello};
 
 /// An event that cannot follow the ones before it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -95,6 +95,7 @@ impl Game {
 
     fn apply(&mut self, fact: &Fact, at: Millis) -> Checked {
         let owed = self.owed();
+        require(!self.is_retracted(), "the game was retracted")?;
         require(owed.as_ref().is_none_or(|owed| owed == fact), "the rules call for another event")?;
         require(!self.awaits_move() || matches!(fact, Fact::Moved { .. }), "a move is missing")?;
         match *fact {
@@ -118,6 +119,10 @@ impl Game {
             Fact::Outage { millis } => {
                 require(self.deadline().is_some(), "no clock is running")?;
                 require(millis <= at - self.last_at(), "the outage is longer than the pause")?;
+            }
+            Fact::Retracted { ref marks } => {
+                let own = self.setup.origin.provenance().map(|provenance| &provenance.marks);
+                require(own == Some(marks), "it is not that import")?;
             }
             _ if !self.is_in_play_for(fact) => return Err("the game is not in play"),
             Fact::Moved { seat, played, spent } => {
@@ -208,6 +213,7 @@ impl Game {
             (Reason::Time, Status::Playing, Some(winner)) => {
                 winner != self.mover() && self.deadline().is_some_and(|deadline| deadline <= at)
             }
+            (Reason::Ruled { score }, Status::Playing, winner) => winner == othello::leader(score),
             (Reason::Agreed, Status::Playing, None) => self.is_solo() || is_draw_offered,
             _ => self.closing_outcome() == Some(outcome),
         };

@@ -47,6 +47,7 @@ impl Json for EventJson<'_> {
                 head("said").with("seat", seat.name(kind)).with("text", text)
             }
             Fact::Outage { millis } => head("outage").with("ms", millis),
+            Fact::Retracted { .. } => head("retracted"),
             Fact::Passed { seat } => head("passed").with("seat", seat.name(kind)),
             Fact::Offered(offer) => with_offer(head("offered"), kind, offer),
             Fact::Declined { seat, terms } => {
@@ -145,6 +146,7 @@ fn with_outcome(object: Object<'_>, kind: Kind, outcome: Outcome) -> Object<'_> 
         Reason::Repeat(repeat) => {
             object.with("repeats", repeat.earlier).with("rotation", repeat.rotation.degrees())
         }
+        reason if reason.is_double_forfeit() => object.with("double_forfeit", true),
         Reason::Expired => object.with("expired", true),
         Reason::Declined => object.with("declined", true),
         _ => object,

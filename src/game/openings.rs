@@ -109,6 +109,10 @@ impl Openings {
                     Row { game, moves: [0; MOST_MOVES], length: 0, copied, result: 0, is_set_up },
                 );
             }
+            (Ok(place), Fact::Retracted { .. }) => {
+                self.rows.remove(from + place);
+                self.set_ups.remove(&game);
+            }
             (Ok(place), fact) => self.rows[from + place].evolve(fact),
             (Err(_), _) => {}
         }

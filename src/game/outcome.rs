@@ -36,12 +36,20 @@ pub enum Reason {
     },
     /// An imported game stops early, with no result.
     Unfinished,
+    /// A tournament settled it, as Othello's score whatever the game. 0 to 0 is a loss for both.
+    Ruled {
+        score: [u8; 2],
+    },
 }
 
 impl Reason {
     /// Whether the game never started.
     pub fn is_aborted(self) -> bool {
         matches!(self, Reason::Cancelled | Reason::Expired | Reason::Declined)
+    }
+
+    pub fn is_double_forfeit(self) -> bool {
+        self == Reason::Ruled { score: [0, 0] }
     }
 
     pub fn name(self) -> &'static str {
@@ -56,6 +64,7 @@ impl Reason {
             Reason::Cancelled | Reason::Expired | Reason::Declined => "aborted",
             Reason::Recorded { .. } => "recorded",
             Reason::Unfinished => "unfinished",
+            Reason::Ruled { .. } => "ruled",
         }
     }
 }
@@ -83,7 +92,9 @@ impl Outcome {
 
     /// None for a game that was never decided.
     pub fn verdict(&self) -> Option<Verdict> {
-        let is_void = self.reason.is_aborted() || self.reason == Reason::Unfinished;
+        let is_void = self.reason.is_aborted()
+            || self.reason == Reason::Unfinished
+            || self.reason.is_double_forfeit();
         (!is_void).then(|| Verdict { winner: self.winner, score: self.score(), manner: None })
     }
 
@@ -93,6 +104,7 @@ impl Outcome {
         let discs = self.discs?;
         Some(match (self.reason, self.winner) {
             (Reason::Recorded { score }, _) => score?,
+            (Reason::Ruled { score }, _) => score,
             (Reason::Unfinished, _) => return None,
             (Reason::NoMoves, _) => othello::score(discs),
             (reason, _) if reason.is_aborted() => [0, 0],

@@ -77,6 +77,7 @@ fn made(game: &Game, by: Sides, action: Action, fact: &Fact, seq: Seq) -> bool {
             (Reason::Resigned, Some(winner)) => by.include(winner.other()),
             (reason, _) => reason == Reason::Cancelled,
         },
+        (Action::Cancel, Fact::Finished(outcome)) => outcome.reason == Reason::Cancelled,
         _ => false,
     }
 }

@@ -110,6 +110,10 @@ impl Game {
         self.setup.seat.is_none()
     }
 
+    pub fn is_retracted(&self) -> bool {
+        matches!(self.log.last(), Some(Event { fact: Fact::Retracted { .. }, .. }))
+    }
+
     pub fn status(&self) -> Status {
         Status::of(self.is_solo() || self.joiner.is_some(), self.outcome)
     }

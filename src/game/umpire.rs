@@ -1,10 +1,10 @@
-//! Decisions that are no player's turn: who may join, flags and outages, and abandoned games.
+//! Decisions that are no player's turn: who may join, flags, outages, rulings and claims.
 
 use smallvec::smallvec;
 
 use super::decide::{FactList, Facts, stop};
 use super::{Fact, Game, Millis, Name, Reason, Refusal, Status};
-use crate::rules::Seat;
+use crate::rules::{Seat, othello};
 
 /// How long a player has had no connection to the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,14 @@ pub(super) fn turn_down(game: &Game, by: &Name) -> Facts {
         Status::Waiting if is_challenged => Ok(stop(game, Reason::Declined, None)),
         Status::Finished => Err(Refusal::GameOver),
         _ => Err(Refusal::NotChallenged),
+    }
+}
+
+pub(super) fn rule(game: &Game, score: [u8; 2]) -> Facts {
+    match game.status() {
+        Status::Playing => Ok(stop(game, Reason::Ruled { score }, othello::leader(score))),
+        Status::Waiting => Err(Refusal::NotStarted),
+        Status::Finished => Err(Refusal::GameOver),
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     Conditions, Game, GameId, Millis, Name, Offer, Origin, Outcome, Player, Refusal, Seq, Setup,
     Status, Variant,
 };
-use crate::rules::{Kind, Line, Move, Position, Seat};
+use crate::rules::{Kind, Line, Move, Position, Seat, Square, spot};
 
 /// A position of a game, and the game's standing at one event.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +53,27 @@ impl View {
     /// Nobody may get help with such a game.
     pub fn is_rated_in_play(&self) -> bool {
         self.conditions().is_rated && self.status == Status::Playing
+    }
+
+    /// For a game from the usual start, whose first two moves cannot be passes.
+    pub fn has_moved(&self, seat: Seat) -> bool {
+        self.moves > seat.index()
+    }
+
+    /// The one move that could be made at that place.
+    pub fn move_at(&self, row: u8, column: u8) -> Option<Move> {
+        let cell = spot::Cell { row, column };
+        match &self.position {
+            Position::Othello(_) => Square::new(row, column).map(Move::Othello),
+            Position::Spot(pattern) => {
+                Some(Move::Spot(spot::Move { cell, put: !pattern.spots().contains(&cell) }))
+            }
+        }
+    }
+
+    /// The creator's seat in a two-player game.
+    pub fn host(&self) -> Option<Seat> {
+        self.setup.seat
     }
 
     pub fn origin(&self) -> &Origin {

@@ -65,6 +65,11 @@ impl Attendance {
         self.players[seat.index()].as_ref().map(|(client, _)| client)
     }
 
+    /// When the first seat was last taken.
+    pub fn seated_at(&self) -> Millis {
+        self.seated_at[0]
+    }
+
     pub fn tell(&self, hearers: Hearers, word: Word, crier: &Crier) {
         let (seats, watchers, but) = match hearers {
             Hearers::Seat(index) => (self.players.get(index..=index), None, None),

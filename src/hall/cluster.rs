@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep, timeout};
 use super::floor::Post;
 use super::{Hall, Hearers, House, Turn, now};
 use crate::club;
-use crate::game::{GameId, Millis, Name, Sides};
+use crate::game::{GameId, Millis, Name, Sides, View};
 use crate::protocol::Word;
 use crate::rules::Seat;
 use crate::store::{Changes, Cursor, Lock, Peers, StoreError, StreamKind};
@@ -55,6 +55,24 @@ impl House {
     pub fn tell(&self, name: &Name, word: Word) {
         self.whisper(|| Whisper::ToPerson(name.clone(), word.clone()));
         self.lobby.tell(name, word);
+    }
+
+    /// Tells whoever a game is meant for. Where that is a seat of the game before, the floor must
+    /// be given the post.
+    pub(super) fn tell_challenged(&self, view: &View, word: Word) -> Option<Post> {
+        let (conditions, host) = (view.conditions(), view.host()?);
+        let rival = conditions.challenged()?;
+        match conditions.rematch_of().filter(|_| !rival.is_account() && !self.lobby.is_here(rival))
+        {
+            Some(old) => {
+                // The seats are swapped, so the rival has this one in the old game.
+                let hearers = Hearers::Seat(host.index());
+                self.whisper(|| Whisper::AtGame(old, hearers, word.clone()));
+                return Some(Post::Word(old, hearers, Box::new(word)));
+            }
+            None => self.tell(rival, word),
+        }
+        None
     }
 
     /// Returns when this server's lobby has been shown to the others, and theirs seen.

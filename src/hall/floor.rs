@@ -166,7 +166,13 @@ impl Floor {
             }
             Done::Committed(games, commits) => {
                 for (game, commit) in games.into_iter().zip(commits) {
-                    self.table(game).committed(commit, &house.crier);
+                    let table = self.table(game);
+                    let ended = table.ending_challenge().filter(|_| commit == Commit::Durable);
+                    table.committed(commit, &house.crier);
+                    if let Some(view) = ended {
+                        let post = house.tell_challenged(&view, Word::ChallengeEnded { game });
+                        post.into_iter().for_each(|post| self.take(post));
+                    }
                 }
             }
             Done::Rated(game, commit, news) => {

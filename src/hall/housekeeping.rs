@@ -22,7 +22,6 @@ struct Agenda {
     /// Games with a clock or the bot. They go on with nobody at them.
     tended: BTreeSet<(GameId, Millis)>,
     tournaments: Vec<u64>,
-    rulings: u64,
 }
 
 impl Hall {
@@ -50,22 +49,22 @@ impl Hall {
     }
 
     async fn do_chores(&self, last: &Agenda) -> Option<Agenda> {
-        let (house, enforced) = (Arc::clone(&self.house), last.rulings);
+        let house = Arc::clone(&self.house);
         let list = move |Directory { catalog, club }: &Directory| {
-            if club.rulings != enforced {
-                house.lobby.enforce(club);
-            }
+            house.lobby.enforce(club);
             house
                 .heart
                 .are_clocks_running
                 .store(catalog.has_clocks_from(Millis::MAX), Ordering::Relaxed);
-            let due = club.tournaments.values().filter(|it| it.due(&club.results, now()).is_some());
+            let due = club.tournaments.values().filter(|it| {
+                it.due(&club.results, now()).is_some()
+                    || !it.deserted_boards(&club.results).is_empty()
+            });
             let patience = house.rules.expire_after.as_millis() as Millis;
             Agenda {
                 overdue: catalog.waiting_since(now().saturating_sub(patience)),
                 tended: catalog.tended(),
                 tournaments: due.map(|tournament| tournament.id).collect(),
-                rulings: club.rulings,
             }
         };
         let agenda = self.consult(list).await.ok()?;

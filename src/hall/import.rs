@@ -31,6 +31,10 @@ impl Fold for Marks {
             for &mark in &provenance.marks {
                 self.count(mark);
             }
+        } else if let Fact::Retracted { marks } = &event.fact {
+            for &mark in marks.iter() {
+                self.0.entry(mark).and_modify(|count| *count = count.saturating_sub(1));
+            }
         }
     }
 

@@ -47,6 +47,8 @@ struct Room {
     games: BTreeSet<(u64, GameId)>,
     /// The names of banned accounts, in lower case.
     barred: Arc<HashSet<String>>,
+    /// The club's count of rulings when they were last enforced.
+    rulings: u64,
     elsewhere: Elsewhere,
 }
 
@@ -184,6 +186,9 @@ impl Lobby {
 
     /// Tells each connection of an account how the account now stands, so that void logins end.
     pub(super) fn enforce(&self, club: &Register) {
+        if std::mem::replace(&mut self.room().rulings, club.rulings) == club.rulings {
+            return;
+        }
         let banned = club.accounts.values().filter(|account| account.is_banned);
         let barred = banned.map(|account| account.name.folded()).collect();
         let mut room = self.room();

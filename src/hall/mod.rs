@@ -24,9 +24,9 @@ use std::time::{Duration, SystemTime};
 
 use tokio::sync::{Mutex, mpsc};
 
-use crate::game::{self, Game, GameId, Millis, Openings, Seq};
+use crate::game::{Game, GameId, Millis, Openings, Seq, View};
 use crate::protocol::{Denial, Exploration, Unavailable, Word};
-use crate::rules::othello;
+use crate::rules::{Seat, othello};
 use crate::store::{Store, StreamKind};
 pub use attendance::Hearers;
 use cluster::{RollCall, Whisper};
@@ -112,7 +112,7 @@ impl Hall {
     /// One order from nobody in particular.
     pub async fn ask(&self, game: GameId, op: Op) -> Answer {
         let from = Client::new();
-        self.submit(vec![Order { game, op, from: from.clone(), ticket: 0 }]);
+        self.submit(vec![Order { game, op, from: from.clone(), ticket: 0, at: now() }]);
         let mut mail = Vec::new();
         while mail.is_empty() {
             from.wait().await;
@@ -127,6 +127,22 @@ impl Hall {
     pub fn tell_at(&self, game: GameId, hearers: Hearers, word: Word) {
         self.house.whisper(|| Whisper::AtGame(game, hearers, word.clone()));
         self.post(Post::Word(game, hearers, Box::new(word)));
+    }
+
+    pub fn tell_challenged(&self, view: &View, word: Word) {
+        self.house.tell_challenged(view, word).into_iter().for_each(|post| self.post(post));
+    }
+
+    /// Brings the bans up to date if an account has a seat at the game, since a key takes that seat
+    /// with no login.
+    pub async fn refresh_bans(&self, game: GameId) -> Result<(), Unavailable> {
+        let Ok(served) = self.ask(game, Op::Look { moves: None }).await else { return Ok(()) };
+        let names = Seat::BOTH.map(|seat| served.update.view.name(seat));
+        if names.iter().flatten().any(|name| name.is_account()) {
+            let house = Arc::clone(&self.house);
+            self.consult(move |directory| house.lobby.enforce(&directory.club)).await?;
+        }
+        Ok(())
     }
 
     pub async fn allot(&self) -> Result<GameId, Unavailable> {
@@ -144,9 +160,8 @@ impl Hall {
 
     /// A copy of a game as it stands.
     pub async fn game(&self, game: GameId) -> Result<Game, Denied> {
-        let whole = self.ask(game, Op::Recall { after: 0, last: Seq::MAX }).await?;
         let unreadable = Denied { why: Denial::Unavailable(Unavailable::CannotRead), view: None };
-        game::replay(game, whole.update.events.iter().cloned()).or(Err(unreadable))
+        self.ask(game, Op::Copy).await?.copy.map(|copy| *copy).ok_or(unreadable)
     }
 
     pub async fn explore(

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Client;
-use crate::game::{Action, Chat, GameId, Key, Millis, Name, Seq, Setup, Sides, View};
-use crate::protocol::{Denial, Update};
+use crate::game::{Action, Chat, Game, GameId, Key, Millis, Name, Seq, Setup, Sides, View};
+use crate::protocol::{Denial, FormerNames, Update};
 use crate::rules::Move;
 
 pub struct Order {
@@ -13,6 +13,8 @@ pub struct Order {
     pub from: Client,
     /// Comes back with the answer.
     pub ticket: u64,
+    /// When it reached the server. A move is timed by this, however long it then waits.
+    pub at: Millis,
 }
 
 pub enum Op {
@@ -42,11 +44,15 @@ pub enum Op {
         after: Seq,
         last: Seq,
     },
+    /// The answer has a copy of the game.
+    Copy,
     Leave,
     /// Leaves with no answer, for a client that has gone.
     Vanish,
     Expire,
-    Say(Chat),
+    Rule([u8; 2]),
+    Retract,
+    Say(Chat, FormerNames),
     Claim {
         seen: Option<Seq>,
     },
@@ -64,6 +70,12 @@ impl Op {
     /// Whether a table gives it to itself, so that nobody awaits the answer.
     pub(super) fn is_duty(&self) -> bool {
         matches!(self, Op::Tend { .. } | Op::Bot { .. })
+    }
+
+    /// Whether it can neither log an event nor take a seat.
+    pub(super) fn only_reads(&self) -> bool {
+        use Op::*;
+        matches!(self, Watch { .. } | Look { .. } | Recall { .. } | Copy | Leave | Vanish)
     }
 }
 
@@ -107,6 +119,7 @@ pub struct Served {
     pub seated: Option<Sides>,
     /// The event that the order had made before, if it was a retry.
     pub original: Option<Seq>,
+    pub copy: Option<Box<Game>>,
 }
 
 pub struct Denied {

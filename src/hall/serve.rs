@@ -8,11 +8,12 @@ use super::{Answer, Denied, Joining, Op, Opening, Order, Proof, Served};
 use crate::game::{
     self, Absence, Command, Decision, Events, Game, Millis, Player, Refusal, Seq, Sides,
 };
-use crate::protocol::{Denial, Unavailable, Update};
+use crate::protocol::{Denial, FormerNames, Unavailable, Update};
 use crate::rules::Seat;
 
-/// What holds for all the orders of one round.
+/// What an order is decided in.
 pub struct Circumstances<'a> {
+    /// When the order arrived.
     pub now: Millis,
     pub max_events: Seq,
     /// Why nothing can be logged, if that is so.
@@ -57,7 +58,12 @@ pub fn serve(
     if let Some(sides) = seated {
         holders.seat(&order.from, sides);
     }
-    Ok(Served { update: Arc::new(Update { events, view }), seated, original })
+    let copy = game.as_ref().filter(|_| matches!(order.op, Op::Copy)).cloned().map(Box::new);
+    let former_names = match &order.op {
+        Op::Say(_, names) => names.clone(),
+        _ => FormerNames::default(),
+    };
+    Ok(Served { update: Arc::new(Update { events, view, former_names }), seated, original, copy })
 }
 
 fn create(
@@ -119,7 +125,7 @@ fn apply(
         Op::Run { ref moves, seen } => {
             by.and_then(|_| run(game, &Command::Run { moves: moves.clone(), seen }, circumstances))
         }
-        Op::Say(ref text) => run(game, &Command::Say(by?, text.clone()), circumstances),
+        Op::Say(ref text, _) => run(game, &Command::Say(by?, text.clone()), circumstances),
         Op::Claim { seen } => {
             let absence = by?.seat().and_then(|seat| circumstances.absences[seat.other().index()]);
             run(game, &Command::Claim { by: by?, absence, seen }, circumstances)
@@ -131,6 +137,8 @@ fn apply(
         Op::TurnDown(ref name) => run(game, &Command::TurnDown(name.clone()), circumstances),
         Op::Tend { downtime } => run(game, &Command::Tend { downtime }, circumstances),
         Op::Expire => run(game, &Command::Expire, circumstances),
+        Op::Rule(score) => run(game, &Command::Rule(score), circumstances),
+        Op::Retract => run(game, &Command::Retract, circumstances),
         Op::Recall { after, last } => {
             let events = game.since(after).iter().take(last.saturating_sub(after) as usize);
             Ok(Effect { events: events.cloned().collect(), ..Effect::default() })
@@ -139,7 +147,7 @@ fn apply(
             holders.unseat(&order.from);
             Ok(Effect::default())
         }
-        Op::Watch { .. } | Op::Look { .. } => Ok(Effect::default()),
+        Op::Watch { .. } | Op::Look { .. } | Op::Copy => Ok(Effect::default()),
     }
 }
 

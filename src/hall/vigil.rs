@@ -28,6 +28,7 @@ struct Chair {
     /// The client that the lobby knows to be here.
     listed: Option<u64>,
     away_since: Option<Millis>,
+    seen_at: Millis,
     /// The opponent has been told that this player is away.
     is_reported: bool,
 }
@@ -49,8 +50,17 @@ impl Vigil {
         (self.seq, self.status) = (game.seq(), game.status());
     }
 
-    pub fn absences(&self, patience: Millis) -> [Option<Absence>; 2] {
-        self.chairs.map(|chair| chair.away_since.map(|since| Absence { since, patience }))
+    /// No game can be claimed while its clock is held.
+    pub fn absences(&self, patience: Millis, held_until: Millis) -> [Option<Absence>; 2] {
+        let absence = |since: Millis| Absence {
+            since,
+            patience: patience.max(held_until.saturating_sub(since)),
+        };
+        self.chairs.map(|chair| chair.away_since.map(absence))
+    }
+
+    pub fn seen_at(&self, seat: Seat) -> Millis {
+        self.chairs[seat.index()].seen_at
     }
 
     pub fn review(&mut self, attendance: &Attendance, house: &House, now: Millis) {
@@ -70,7 +80,7 @@ impl Vigil {
                 || self.bot == Some(seat)
                 || house.lobby.is_seated(self.game, seat);
             let notice = if is_here {
-                chair.away_since = None;
+                (chair.away_since, chair.seen_at) = (None, now);
                 chair.is_reported.then_some(Notice::Returned(opponent))
             } else {
                 let since = *chair.away_since.get_or_insert(now);

@@ -92,7 +92,7 @@ async fn unless_stalled<T>(
     Box::pin(timeout(limit, work)).await.map_err(stalled)?
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin + Send> Link for StreamLink<S> {
+impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Link for StreamLink<S> {
     fn next_input(&mut self) -> Option<Input> {
         loop {
             let frame = match self.is_at_end {

@@ -4,11 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Page;
+use super::{FormerNames, Page};
 use crate::bot::Advice;
 use crate::club::{Plan, Rating, Remark, Standings, Tournament, TournamentCommand};
 use crate::game::{Chat, GameId, Key, Millis, Name, TimeControl, Variant, View};
-use crate::rules::Kind;
+use crate::rules::{Kind, Seat};
 
 /// A request about people rather than one game's moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,14 @@ pub enum Errand {
     Rematch(Option<Key>),
     /// Refuses a challenge.
     TurnDown,
+    /// Says yes or no to whatever waits for an answer: an offer, or else an invitation.
+    Answer(bool),
+    /// Joins that player's open game.
+    JoinPlayer(Name),
+    /// Watches that player's game.
+    WatchPlayer(Name),
+    /// A row and a column with no sign, which only one move can mean.
+    MoveAt(u8, u8),
     Say(Chat),
     Tell(Name, Chat),
     Talk,
@@ -42,7 +50,11 @@ pub enum Errand {
     Tournaments {
         page: u64,
     },
-    Standings(Option<u64>),
+    /// With no `round`, the latest.
+    Standings {
+        tournament: Option<u64>,
+        round: Option<u64>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,9 +103,10 @@ pub enum Report {
     Top(Kind, Page<(Name, Rating)>),
     Profile(Profile),
     Tournaments(Page<Tournament>),
-    /// With the reader's name.
-    Standings(Standings, Name),
-    Hint(Box<View>, Advice),
+    /// With the reader's name, and the round that was asked for.
+    Standings(Standings, Name, Option<u64>),
+    /// With the seat that the advice is for.
+    Hint(Box<View>, Seat, Advice),
 }
 
 /// Somebody with a name who is connected.
@@ -121,18 +134,37 @@ pub struct Profile {
 pub enum Word {
     Told {
         from: Name,
+        #[serde(default)]
+        formerly: FormerNames,
         text: Chat,
     },
     Talk {
         game: GameId,
         from: Name,
+        #[serde(default)]
+        formerly: FormerNames,
         text: Chat,
     },
     Challenge {
         game: GameId,
         from: Name,
+        #[serde(default)]
+        formerly: FormerNames,
         seek: Seek,
         rematch_of: Option<GameId>,
+    },
+    ChallengeEnded {
+        game: GameId,
+    },
+    /// A tournament has set what the game counts as.
+    Ruled {
+        tournament: u64,
+        game: GameId,
+        variant: Variant,
+        halves: [u8; 2],
+    },
+    Removed {
+        tournament: u64,
     },
     Rated {
         game: GameId,
@@ -156,11 +188,11 @@ pub enum Word {
 
 impl Word {
     /// Whoever it comes from, if that is somebody who can be muted.
-    pub fn sender(&self) -> Option<&Name> {
+    pub fn sender(&self) -> Option<(&Name, &FormerNames)> {
         match self {
-            Word::Told { from, .. } | Word::Talk { from, .. } | Word::Challenge { from, .. } => {
-                Some(from)
-            }
+            Word::Told { from, formerly, .. }
+            | Word::Talk { from, formerly, .. }
+            | Word::Challenge { from, formerly, .. } => Some((from, formerly)),
             _ => None,
         }
     }

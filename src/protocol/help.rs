@@ -81,20 +81,38 @@ pub(super) const fn topic(
     Topic { verb, names, usage, about }
 }
 
-/// What people type when they mean something that has another name here.
-const SYNONYMS: [(&[&str], &str); 12] = [
+impl Topic {
+    pub(super) fn name(&self) -> &'static str {
+        self.names.first().unwrap_or(&"")
+    }
+
+    /// Whether its arguments may hold a key or a password, which no reply may repeat.
+    pub(super) fn takes_secret(&self) -> bool {
+        ["KEY", "PASSWORD", "TOKEN", "NEW"].iter().any(|secret| self.usage.contains(secret))
+            && self.verb != Verb::Join
+    }
+}
+
+/// What somebody may have meant by a word that is no command.
+pub(super) enum Guess<'a> {
+    Advice(&'static str),
+    Line(&'static str),
+    /// With an argument that was typed with no blank before it.
+    Command(&'static Topic, &'a str),
+}
+
+const TO_TALK: &str =
+    "To talk, type \"say TEXT\" at a game, or \"tell NAME TEXT\". Or type \"help\".";
+
+/// These are near enough to a command to be taken for a slip.
+const SMALL_TALK: [&str; 12] =
+    ["lol", "hi", "hey", "hello", "hell", "bye", "nice", "good", "well", "why", "wow", "thanks"];
+
+/// Words that could mean several commands, with the likeliest.
+const SYNONYMS: [(&[&str], &str); 3] = [
     (&["othello", "reversi", "start", "create"], "new othello"),
     (&["bot", "computer"], "new othello vs bot"),
-    (&["chat", "kibitz", "whisper"], "say"),
-    (&["challenge", "match"], "new othello vs NAME"),
     (&["spot"], "new spot 5"),
-    (&["list", "ls"], "games"),
-    (&["moves", "legal"], "L"),
-    (&["show", "look"], "board"),
-    (&["yes", "y", "ok"], "accept"),
-    (&["no", "n"], "decline"),
-    (&["takeback"], "undo"),
-    (&["leave"], "Q"),
 ];
 
 pub(super) fn find(word: &str) -> Option<&'static Topic> {
@@ -105,25 +123,32 @@ pub(super) fn text(topic: Option<&Topic>) -> String {
     topic.map_or(OVERVIEW.to_owned(), |topic| format!("{}\n{}\n", topic.usage, topic.about))
 }
 
-/// A sentence for someone who typed `word`, which is no command.
-pub(super) fn suggest(word: &str) -> String {
-    let word: String = word.chars().take(20).collect::<String>().to_ascii_lowercase();
-    match word.as_str() {
-        "pass" => return "Passing is automatic when you have no move.".to_owned(),
-        "move" => return "Type the move alone, such as f5 or 2 3 +".to_owned(),
-        _ => {}
+pub(super) fn guess(typed: &str) -> Guess<'_> {
+    let word: String = typed.chars().take(20).collect::<String>().to_ascii_lowercase();
+    if let Some((_, line)) = SYNONYMS.iter().find(|(words, _)| words.contains(&word.as_str())) {
+        return Guess::Line(line);
     }
-    let synonym = SYNONYMS.iter().find(|(words, _)| words.contains(&word.as_str()));
     let commands = TOPICS.iter().filter(|topic| topic.verb != Verb::None);
-    let nearest = commands
-        .flat_map(|topic| topic.names.iter().copied().filter(|name| name.len() > 1))
-        .map(|name| {
-            (if word.starts_with(name) { 1 } else { strsim::osa_distance(&word, name) }, name)
+    let names = commands.flat_map(|topic| topic.names.iter().map(move |&name| (topic, name)));
+    let nearest = names
+        .filter(|(_, name)| name.len() > 1)
+        .map(|(topic, name)| match word.starts_with(name) {
+            true => (
+                1,
+                topic,
+                name,
+                typed.get(name.len()..).filter(|it| it.starts_with(char::is_numeric)),
+            ),
+            false => (strsim::osa_distance(&word, name), topic, name, None),
         })
-        .filter(|&(distance, name)| distance <= name.len() / 3)
-        .min_by_key(|&(distance, _)| distance);
-    match synonym.map(|&(_, meant)| meant).or(nearest.map(|(_, name)| name)) {
-        Some(meant) => format!("Did you mean \"{meant}\"?"),
-        None => "Type \"help\" for the list.".to_owned(),
+        .filter(|&(distance, _, name, _)| distance <= name.len() / 3)
+        .min_by_key(|&(distance, ..)| distance);
+    match (word.as_str(), nearest) {
+        ("pass", _) => Guess::Advice("Passing is automatic when you have no move."),
+        ("move", _) => Guess::Advice("Type a move, such as f5 or 2 3 +"),
+        (word, Some((_, topic, _, glued))) if !SMALL_TALK.contains(&word) => {
+            Guess::Command(topic, glued.unwrap_or_default())
+        }
+        _ => Guess::Advice(TO_TALK),
     }
 }

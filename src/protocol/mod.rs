@@ -2,6 +2,7 @@
 
 mod errand;
 mod failure;
+mod former_names;
 mod help;
 mod json;
 mod output;
@@ -15,9 +16,10 @@ mod topics;
 
 pub use errand::{Credential, Errand, Password, Profile, Report, Seek, Visitor, Word};
 pub use failure::{Code, Denial, Failure, Unavailable};
+pub use former_names::FormerNames;
 pub use output::{Exploration, Notice, Opposite, Page, Printer, Reply, Update, Viewer, WayBack};
 pub use parse::{is_http, parse};
-pub use request::{Addressed, Request, Seating, Step, Study, Style};
+pub use request::{Addressed, Own, Request, Seating, Step, Study, Style};
 
 /// The first line of every connection. Programs check its first two words.
 pub const GREETING: &str =

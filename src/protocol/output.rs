@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::help::Topic;
-use super::{Failure, Report, Style, Word, json, text};
+use super::{Failure, FormerNames, Report, Style, Word, json, text};
 use crate::game::{
     Event, Events, Findings, GameId, Key, Millis, Name, Scene, Seq, Sides, Summary, View,
 };
@@ -14,6 +14,8 @@ use crate::rules::{Kind, Seat};
 pub struct Update {
     pub events: Events,
     pub view: View,
+    /// Of whoever spoke, if the command was chat.
+    pub former_names: FormerNames,
 }
 
 impl Update {
@@ -126,7 +128,9 @@ impl Notice {
     pub fn game(&self) -> Option<GameId> {
         match self {
             Notice::Left { opponent, .. } | Notice::Returned(opponent) => Some(opponent.game),
-            Notice::Word(Word::Rated { game, .. } | Word::Talk { game, .. }) => Some(*game),
+            Notice::Word(
+                Word::Rated { game, .. } | Word::Talk { game, .. } | Word::Ruled { game, .. },
+            ) => Some(*game),
             _ => None,
         }
     }
@@ -159,6 +163,10 @@ pub struct Printer {
 }
 
 impl Printer {
+    fn prose(&mut self, text: &str) {
+        text::wrap(text, &mut self.out);
+    }
+
     pub fn verbatim(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
@@ -167,7 +175,7 @@ impl Printer {
     pub fn news(&mut self, update: &Update, viewer: Viewer) {
         match self.style {
             Style::Json => json::update(&mut self.out, update, viewer),
-            Style::Text => self.verbatim(&text::news(update, viewer, self.colour)),
+            Style::Text => self.prose(&text::news(update, viewer, self.colour)),
         }
     }
 
@@ -175,14 +183,15 @@ impl Printer {
     pub fn reply(&mut self, reply: &Reply, viewer: Viewer) {
         match self.style {
             Style::Json => json::reply(&mut self.out, reply, viewer),
-            Style::Text => self.verbatim(&text::reply(reply, viewer, self.colour)),
+            Style::Text if let Reply::Export(_, record) = reply => self.verbatim(record),
+            Style::Text => self.prose(&text::reply(reply, viewer, self.colour)),
         }
     }
 
     pub fn notice(&mut self, notice: &Notice, seats: &[WayBack]) {
         match self.style {
             Style::Json => json::notice(&mut self.out, notice),
-            Style::Text => self.verbatim(&text::notice(notice, seats, self.colour)),
+            Style::Text => self.prose(&text::notice(notice, seats, self.colour)),
         }
     }
 
@@ -190,7 +199,15 @@ impl Printer {
     pub fn backlog(&mut self, view: &View, after: Seq, events: &[Event]) {
         match self.style {
             Style::Json => json::events(&mut self.out, view, after, events),
-            Style::Text => self.verbatim(&text::history(view, after, events)),
+            Style::Text => self.prose(&text::history(view, after, events)),
+        }
+    }
+
+    /// One part of the reply to `export jsonl`, in the same way as `log_part`.
+    pub fn export_part(&mut self, view: &View, after: Seq, events: &[Event]) {
+        match self.style {
+            Style::Json => json::export_part(&mut self.out, view, after, events),
+            Style::Text => json::events(&mut self.out, view, after, events),
         }
     }
 
@@ -199,7 +216,7 @@ impl Printer {
     pub fn log_part(&mut self, view: &View, after: Seq, events: &[Event]) {
         match self.style {
             Style::Json => json::log_part(&mut self.out, view, after, events),
-            Style::Text => self.verbatim(&text::history(view, after, events)),
+            Style::Text => self.prose(&text::history(view, after, events)),
         }
     }
 }

@@ -22,8 +22,10 @@ pub(super) fn refused(refusal: Refusal, view: &View) -> Failure {
         }
         Refusal::GameFull => (
             Code::GameFull,
-            format!("Game {game} has no free seat. To look on, type: watch {game}"),
+            format!("Game {game} has no free seat. To look on, type \"watch {game}\". If a seat is yours, type: resume {game} KEY"),
         ),
+        Refusal::Started => (Code::GameFull, format!("Game {game} has started. To give it up, type: {game}: resign")),
+        Refusal::NotImported => (Code::BadArgument, format!("Game {game} was not imported.")),
         Refusal::NotStarted => (
             Code::NotStarted,
             format!("Nobody has joined yet. Your opponent should type: join {game}"),

@@ -44,6 +44,8 @@ pub enum Request {
     },
     /// A move to a place that no board has.
     OffBoard,
+    /// `n`, which is a step in a replay and "no" elsewhere.
+    NextOrNo,
     Legal,
     Leave,
     Board {
@@ -104,6 +106,7 @@ impl Seating {
 pub enum Study {
     Games {
         filter: Filter,
+        own: Option<Own>,
         page: u64,
     },
     Replay {
@@ -135,4 +138,12 @@ pub enum Step {
         speed: u32,
     },
     Pause,
+}
+
+/// The games that concern the reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Own {
+    Mine,
+    /// Open challenges and rematch offers.
+    Invited,
 }

@@ -55,14 +55,58 @@ fn bad_arguments_show_how_the_command_is_typed() {
 
 #[test]
 fn a_mistyped_command_gets_a_suggestion() {
-    for (line, meant) in [
-        ("jion 7", "join"),
-        ("join7", "join"),
-        ("udno", "undo"),
-        ("othello", "new othello"),
-        ("yes", "accept"),
-    ] {
+    for (line, meant) in
+        [("jion 7", "join 7"), ("join7", "join 7"), ("udno", "undo"), ("othello", "new othello")]
+    {
         assert!(failure(line).message.ends_with(&format!("Did you mean \"{meant}\"?")), "{line}");
+    }
+}
+
+#[test]
+fn a_suggestion_can_be_typed_and_repeats_no_secret() {
+    assert!(failure("jion").message.ends_with("Type: join GAME [key KEY]"));
+    for line in
+        ["lgoin ann opensesame", "resmue 1 opensesameopensesame", "jion 1 key opensesame123456"]
+    {
+        assert!(!failure(line).message.contains("sesame"), "{line}");
+    }
+    for line in ["gg", "hi bob", "lol", "well played"] {
+        assert!(failure(line).message.contains("\"say TEXT\""), "{line}");
+    }
+}
+
+#[test]
+fn shorthand_means_its_command() {
+    for (typed, meant) in [
+        ("Yes", "accept"),
+        ("y", "accept"),
+        ("3: ok @4", "3: accept @4"),
+        ("no", "decline"),
+        ("move c3", "c3"),
+        ("play c3", "c3"),
+        ("move 1,2,-", "1 2 -"),
+        ("1,1,+", "1 1 +"),
+        ("(3,5)", "3 5"),
+        ("challenge bob", "new othello vs bob"),
+        ("challenge bob spot 5 clock 1+0", "new spot 5 vs bob clock 1+0"),
+        ("new reversi vs bot", "new othello vs bot"),
+        ("tournament result 1 2 1/2-1/2", "tournament result 1 2 draw"),
+        ("1/2-1/2", "draw"),
+        ("score", "board"),
+        ("time", "board"),
+        ("prev 3", "back 3"),
+        ("end", "goto end"),
+        ("games player Ann Lee finished 2", "games player \"Ann Lee\" finished 2"),
+    ] {
+        assert_eq!(parse(typed), Ok(parse(meant).unwrap()), "{typed}");
+    }
+}
+
+#[test]
+fn all_help_fits_a_terminal_as_it_is_written() {
+    for topic in topics::TOPICS.iter().map(Some).chain([None]) {
+        let text = help::text(topic);
+        assert_eq!(text.lines().find(|line| line.len() > 80), None);
     }
 }
 

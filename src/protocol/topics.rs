@@ -36,7 +36,8 @@ pub static TOPICS: &[Topic] = &[
         from BOARD SIDE   Othello from 64 of -BW, with B or W to move\n  \
         key KEY           your own key, of 16 to 64 letters and digits"),
     topic(Verb::Join, &["join"], "join GAME [key KEY]",
-        "Takes the free seat of a game, which then starts. \"games\" lists the open ones."),
+        "Takes the free seat of a game, which then starts. \"games\" lists the open ones.\n\
+        In place of GAME you may name the player who is waiting."),
     topic(Verb::Resume, &["resume"], "resume GAME [KEY] [after SEQ]", "\
         Takes your seat back, with the key that you got when you sat down.\n\
         If you were logged in then and are now, you need no key.\n\
@@ -46,7 +47,7 @@ pub static TOPICS: &[Topic] = &[
     topic(Verb::Games, &["games"], "games [FILTER...] [PAGE]", "\
         Lists the open games, then the others from the newest. The filters are:\n  \
         othello | spot    waiting | playing | finished    played | piped | imported\n  \
-        player NAME | player \"TWO WORDS\"    since 1985    until 2026-12-25"),
+        player NAME    mine | invited    since 1985    until 2026-12-25"),
     topic(Verb::Replay, &["replay"], "replay [GAME] [all]", "\
         Steps through a game, with next, back, goto and auto.\n\
         With \"all\" it shows the moves that were taken back too."),
@@ -73,21 +74,22 @@ pub static TOPICS: &[Topic] = &[
         Takes back your last move and all after it, or keeps just the first MOVES.\n\
         Against an opponent it is an offer, which they accept or decline."),
     topic(Verb::Act(Action::Draw), &["draw"], "draw", "Offers a draw. The offer lapses when you next move."),
-    topic(Verb::Act(Action::Accept), &["accept"], "accept", "Agrees to your opponent's offer."),
-    topic(Verb::Act(Action::Decline), &["decline"], "decline [GAME]", "Turns down your opponent's offer, or with GAME a challenge."),
+    topic(Verb::Act(Action::Accept), &["accept"], "accept [GAME]", "Agrees to your opponent's offer, or else takes up your invitation."),
+    topic(Verb::Act(Action::Decline), &["decline"], "decline [GAME]", "Turns down your opponent's offer, or else your invitation."),
     topic(Verb::Act(Action::Withdraw), &["withdraw"], "withdraw", "Takes back your own offer."),
     topic(Verb::Act(Action::Resign), &["resign"], "resign", "Gives up the game, or cancels it if nobody has joined."),
+    topic(Verb::Act(Action::Cancel), &["cancel"], "cancel [GAME]", "Ends your game if nobody has joined it yet."),
     topic(Verb::Claim, &["claim"], "claim", "Wins a game whose other player is to move and has been gone too long."),
-    topic(Verb::Hint, &["hint"], "hint", "Suggests a move in a solo game, against the bot, or in the replay of a finished game."),
+    topic(Verb::Hint, &["hint"], "hint", "Suggests a move in a solo game, against the bot, or in a finished game's replay."),
     topic(Verb::Play, &["play"], "play othello, or play spot SIZE", "\
         Joins an open game of that kind whose player is here, or else opens one.\n\
-        You may add \"clock 5+3\", \"rated\" and \"key KEY\". Only a game with the same terms matches."),
+        You may add \"clock 5+3\", \"rated\" and \"key KEY\". The terms must match."),
     topic(Verb::Club(Club::Rematch), &["rematch"], "rematch [GAME]",
         "Offers the same game again with the seats swapped, or takes up that offer."),
     topic(Verb::Club(Club::Who), &["who"], "who [PAGE]", "Lists the people who are here and have a name."),
     topic(Verb::Club(Club::Say), &["say"], "say TEXT", "\
         Speaks at your game. What a player says is logged, and anyone can read it.\n\
-        What a watcher says reaches the other watchers, and the players only after the game."),
+        What a watcher says reaches the watchers, and the players only after the game."),
     topic(Verb::Club(Club::Tell), &["tell"], "tell NAME TEXT", "Speaks to one person who is here. It is not stored."),
     topic(Verb::Club(Club::Talk), &["talk"], "talk [GAME]", "Shows the latest that the watchers of a game have said."),
     topic(Verb::Club(Club::Mute), &["mute"], "mute [NAME]",
@@ -104,17 +106,18 @@ pub static TOPICS: &[Topic] = &[
     topic(Verb::Club(Club::Logout), &["logout"], "logout", "Leaves your games, ends this login's token, and makes you a guest."),
     topic(Verb::Club(Club::Top), &["top"], "top [othello or spot] [PAGE]", "Lists the players by rating."),
     topic(Verb::Club(Club::Profile), &["profile"], "profile [NAME]", "Shows an account's ratings and latest games."),
-    topic(Verb::Club(Club::Tournament), &["tournament"], "tournament new swiss othello, tournament start N, or tournament result N GAME SCORE", "\
+    topic(Verb::Club(Club::Tournament), &["tournament"], "tournament new swiss othello, or tournament start N", "\
         A tournament is for accounts. Its rounds are paired and started by themselves.\n  \
         tournament new swiss|robin othello|spot SIZE   opens one. You may add:\n      \
         clock 5+3 | rated | rounds N (in a Swiss) | break SECONDS (between rounds)\n  \
         tournament enter N | tournament leave N        for players\n  \
         tournament start N | tournament cancel N       for its organiser\n  \
-        tournament result N GAME SCORE                 sets a result: 1-0, draw, 0-0, 40-24"),
+        tournament remove N NAME                       pairs that player no more\n  \
+        tournament result N GAME SCORE                 1-0, draw, 0-0 or 40-24"),
     topic(Verb::Club(Club::Enter), &["enter"], "enter TOURNAMENT", "Enters you in a tournament."),
     topic(Verb::Club(Club::Tournaments), &["tournaments"], "tournaments [PAGE]", "Lists the tournaments, from the newest."),
-    topic(Verb::Club(Club::Standings), &["standings"], "standings [TOURNAMENT]",
-        "Shows points, with discs as the tie-break, and the latest round's games."),
+    topic(Verb::Club(Club::Standings), &["standings"], "standings [TOURNAMENT] [round N]",
+        "Shows points, with discs as the tie-break, and one round's games."),
     topic(Verb::Club(Club::Name), &["name"], "name NAME", "Sets the name for games that you start or join from now on."),
     topic(Verb::Colour, &["color", "colour"], "color on, or color off", "Draws boards with ANSI colours, or without."),
     topic(Verb::Style, &["style"], "style text, or style json", "Text is for people. In JSON, each line is one object."),

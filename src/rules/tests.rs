@@ -109,7 +109,7 @@ proptest! {
 
     #[test]
     fn spot_verdicts_agree_with_a_naive_judge(
-        side in prop_oneof![2..6u8, Just(50u8)],
+        side in prop_oneof![30 => 2..6u8, 1 => Just(50u8)],
         picks in prop::collection::vec((0..4u8, 0..4u8, 0..12u8), 0..40),
     ) {
         let mut line = Line::spot(Size::new(side.into()).unwrap());

@@ -11,7 +11,7 @@ use crate::club::{Account, AccountCommand, Remark};
 use crate::game::{Chat, Event, Fact, GameId, Name, Status};
 use crate::hall::office::clerk::Setback;
 use crate::hall::{Hearers, Op, now};
-use crate::protocol::{Code, Failure, Report, Style, Update, Word};
+use crate::protocol::{Code, Failure, FormerNames, Report, Style, Update, Word};
 
 impl<L: Link> Session<L> {
     pub(super) fn allow_chat(&self) -> Result<(), Failure> {
@@ -22,14 +22,22 @@ impl<L: Link> Session<L> {
         let game = game.or(self.visits.current).ok_or_else(Failure::no_game)?;
         self.allow_chat()?;
         if self.visits.sides(game).is_some() || !self.visits.includes(game) {
-            return Ok(Plan::Ask(game, Op::Say(text), Purpose::Act { is_move: false }));
+            return Ok(Plan::Ask(
+                game,
+                Op::Say(text, self.former_names.clone()),
+                Purpose::Act { is_move: false },
+            ));
         }
         let (view, house) = (self.look(Some(game)).await?, &self.hall.house);
         let remark = Remark { at: now(), name: self.name.clone(), text: text.clone() };
         house.clerk.add_talk(game, remark, house.rules.max_events).await?;
         let with_players = view.status == Status::Finished;
         let hearers = Hearers::Watchers { with_players, but: Some(self.client.id()) };
-        self.hall.tell_at(game, hearers, Word::Talk { game, from: self.name.clone(), text });
+        self.hall.tell_at(
+            game,
+            hearers,
+            Word::Talk { game, from: self.name.clone(), formerly: self.former_names.clone(), text },
+        );
         Ok(Plan::report(Report::Talked(Box::new(view))))
     }
 
@@ -60,7 +68,10 @@ impl<L: Link> Session<L> {
                 format!("{name} is not here. Type \"who\" for a list."),
             ));
         }
-        self.hall.house.tell(&name, Word::Told { from: self.name.clone(), text });
+        self.hall.house.tell(
+            &name,
+            Word::Told { from: self.name.clone(), formerly: self.former_names.clone(), text },
+        );
         Ok(Report::Told(name))
     }
 
@@ -93,11 +104,16 @@ impl<L: Link> Session<L> {
             return Some(update);
         }
         let is_heard = |event: &&Event| match event.fact {
+            Fact::Said { .. } if update.former_names.include_one_of(&self.muted) => false,
             Fact::Said { seat, .. } => update.view.name(seat).is_none_or(|it| !self.has_muted(it)),
             _ => true,
         };
         let events = update.events.iter().filter(is_heard).cloned().collect();
-        Some(Arc::new(Update { events, view: update.view.clone() }))
-            .filter(|it| !it.events.is_empty())
+        Some(Arc::new(Update {
+            events,
+            view: update.view.clone(),
+            former_names: FormerNames::default(),
+        }))
+        .filter(|it| !it.events.is_empty())
     }
 }

@@ -9,7 +9,9 @@ use super::{Link, Phase, Session};
 use crate::formats::lines::Line;
 use crate::game::{Action, GameId, Key};
 use crate::hall::{Joining, Op, Proof};
-use crate::protocol::{Addressed, Code, Failure, Reply, Request, Unavailable, parse};
+use crate::protocol::{
+    Addressed, Code, Errand, Failure, Reply, Request, Step, Study, Unavailable, parse,
+};
 
 /// How a request will get its reply.
 pub(super) enum Plan {
@@ -37,10 +39,50 @@ impl<L: Link> Session<L> {
             Ok(Addressed { request: Request::New { start, seating }, .. }) => {
                 Box::pin(self.open_game(Draft::new(start, *seating))).await
             }
-            Ok(addressed) => self.plan(addressed, now),
+            Ok(addressed) => match self.check_bans(&addressed).await {
+                Ok(()) => self.plan(addressed, now),
+                Err(why) => Err(why.into()),
+            },
             Err(failure) => Err(failure),
         };
         self.enqueue(plan, was_current);
+    }
+
+    async fn check_bans(
+        &mut self,
+        Addressed { game, request }: &Addressed,
+    ) -> Result<(), Unavailable> {
+        match (game, request) {
+            (Some(game), Request::Join { key: Some(_), .. } | Request::Resume { .. }) => {
+                Box::pin(self.hall.refresh_bans(*game)).await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes the seat that waits for this account, if the request can be for no other game.
+    fn sit_where_expected(&mut self, named: Option<GameId>, request: &Request) {
+        let is_idle = self.visits.current.is_none_or(|it| !self.visits.is_unfinished(it));
+        let is_for_it = |&game: &GameId| match request {
+            Request::Act { .. } if named.is_some() => named == Some(game),
+            Request::Act { action: Action::Move(_) | Action::Resign, seen: None }
+            | Request::Legal => named.is_none() && is_idle && self.pipeline.is_empty(),
+            Request::Errand(errand) if matches!(**errand, Errand::MoveAt(..)) => {
+                named.is_none() && is_idle && self.pipeline.is_empty()
+            }
+            _ => false,
+        };
+        if let Some(game) = self.visits.expected.filter(is_for_it)
+            && self.check_room(Some(game)).is_ok()
+        {
+            let (was_current, proof) = (self.visits.current, Proof::Account(self.name.clone()));
+            self.visits.expected = None;
+            if named.is_none() {
+                self.visits.current = Some(game);
+            }
+            let plan = Plan::Ask(game, Op::Resume { proof, after: None }, Purpose::Sit);
+            self.enqueue(Ok(plan), was_current);
+        }
     }
 
     pub(super) fn enqueue(&mut self, plan: Result<Plan, Failure>, was_current: Option<GameId>) {
@@ -48,8 +90,10 @@ impl<L: Link> Session<L> {
             Plan::Local(local) => drop(self.pipeline.push(Pending::Local(local))),
             Plan::Ask(game, op, purpose) => {
                 if let Some(replay) = self.replay.as_mut() {
-                    replay.is_in_focus &=
-                        matches!(purpose, Purpose::Board | Purpose::Log | Purpose::Legal);
+                    replay.is_in_focus &= matches!(
+                        purpose,
+                        Purpose::Board | Purpose::Log | Purpose::ExportLog | Purpose::Legal
+                    );
                 }
                 let ticket =
                     self.pipeline.push(Pending::Asked(Asked { game, purpose, was_current }));
@@ -76,7 +120,16 @@ impl<L: Link> Session<L> {
         Addressed { game, request }: Addressed,
         now: Instant,
     ) -> Result<Plan, Failure> {
+        self.sit_where_expected(game, &request);
+        let is_in_replay = self.replay.as_ref().is_some_and(|it| it.is_in_focus);
+        let answer = |is_yes| Local::Errand(None, Box::new(Errand::Answer(is_yes)));
         let local = match request {
+            Request::NextOrNo if is_in_replay => {
+                Local::Study(game, Box::new(Study::Step(Step::Forward(1))))
+            }
+            Request::NextOrNo => Local::Errand(game, Box::new(Errand::Answer(false))),
+            Request::Act { action: Action::Accept, seen: None } if game.is_none() => answer(true),
+            Request::Act { action: Action::Decline, seen: None } if game.is_none() => answer(false),
             Request::Study(study) => Local::Study(game, study),
             Request::Style(style) => Local::Style(style),
             Request::Colour(colour) => Local::Colour(colour),
@@ -87,17 +140,9 @@ impl<L: Link> Session<L> {
                 self.phase = Phase::Closing(None);
                 Local::Quit
             }
-            Request::Act { action: Action::Undo { .. }, .. }
-                if game.is_none() && self.replay.as_ref().is_some_and(|it| it.is_in_focus) =>
-            {
+            Request::Act { action: Action::Undo { .. }, .. } if game.is_none() && is_in_replay => {
                 let ways = "In a replay, type \"back\". To undo in a game, put its number first, as in 7: undo";
                 return Err(Failure::new(Code::BadArgument, ways));
-            }
-            Request::Act { action: Action::Accept | Action::Decline, .. }
-                if game.or(self.visits.current).is_none() =>
-            {
-                let ways = "You are not at a game. To answer a challenge, type \"join\" or \"decline\" and its number.";
-                return Err(Failure::new(Code::NoGame, ways));
             }
             _ => {
                 let game = game.or(self.visits.current).ok_or_else(Failure::no_game)?;
@@ -108,7 +153,7 @@ impl<L: Link> Session<L> {
         Ok(Plan::Local(local))
     }
 
-    fn plan_for_game(
+    pub(super) fn plan_for_game(
         &mut self,
         game: GameId,
         request: Request,
@@ -138,11 +183,13 @@ impl<L: Link> Session<L> {
                         format!("Expected a key. Type \"resume {game} KEY\", or log in."),
                     )
                 };
+                let (is_guess, key) =
+                    (key.is_some(), key.or_else(|| self.visits.known_key(game).cloned()));
                 let proof = match &key {
                     Some(key) => Proof::Key(key.clone()),
                     None => Proof::Account(self.member("That").map_err(|_| keyless())?),
                 };
-                (Op::Resume { proof, after }, Purpose::Resume { key, after })
+                (Op::Resume { proof, after }, Purpose::Resume { key, is_guess, after })
             }
             Request::Claim { seen } => (Op::Claim { seen }, Purpose::Act { is_move: false }),
             Request::Watch { after } => (Op::Watch { after }, Purpose::Watch { after }),

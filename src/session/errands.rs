@@ -2,11 +2,11 @@
 
 use super::dispatch::Plan;
 use super::{Link, Session};
-use crate::game::{Filter, GameId, Name};
+use crate::game::{Action, Filter, GameId, Name};
 use crate::hall::index::Directory;
 use crate::hall::now;
 use crate::hall::office::clerk::{Setback, unknown_player};
-use crate::protocol::{Errand, Failure, Page, Profile, Reply, Report};
+use crate::protocol::{Code, Errand, Failure, Page, Profile, Reply, Report, Request};
 use crate::rules::Kind;
 
 impl<L: Link> Session<L> {
@@ -26,6 +26,15 @@ impl<L: Link> Session<L> {
             Errand::Play(seek, key) => return Ok(self.play(seek, key).await?),
             Errand::Rematch(key) => return Ok(self.rematch(game, key).await?),
             Errand::TurnDown => return Ok(self.turn_down(game).await?),
+            Errand::Answer(is_yes) => return Ok(self.answer(game, is_yes).await?),
+            Errand::JoinPlayer(name) => return Ok(self.join_player(name).await?),
+            Errand::WatchPlayer(name) => return Ok(self.watch_player(name).await?),
+            Errand::MoveAt(row, column) => {
+                let view = self.look(game).await?;
+                let act = |played| Request::Act { action: Action::Move(played), seen: None };
+                let request = view.move_at(row, column).map_or(Request::OffBoard, act);
+                return Ok(self.ask_game(view.game, request)?);
+            }
             Errand::Say(text) => return self.say(game, text).await,
             Errand::Tell(name, text) => self.tell_person(name, text).await?,
             Errand::Talk => self.show_talk(game).await?,
@@ -38,7 +47,7 @@ impl<L: Link> Session<L> {
             Errand::Organise(plan) => {
                 let name = self.member("A tournament")?;
                 self.allow_new_game()?;
-                Report::Standings(self.hall.organise(name.clone(), plan).await?, name)
+                Report::Standings(self.hall.organise(name.clone(), plan).await?, name, None)
             }
             Errand::Tournament(id, command) => {
                 let name = self.member("A tournament")?;
@@ -46,6 +55,7 @@ impl<L: Link> Session<L> {
                 Report::Standings(
                     self.hall.change_tournament(id, name.clone(), command).await?,
                     name,
+                    None,
                 )
             }
             Errand::Tournaments { page } => {
@@ -54,10 +64,15 @@ impl<L: Link> Session<L> {
                 };
                 Report::Tournaments(self.hall.consult(list).await?)
             }
-            Errand::Standings(id) => Report::Standings(
-                self.hall.standings(id, self.name.clone()).await?,
-                self.name.clone(),
-            ),
+            Errand::Standings { tournament, round } => {
+                let standings = self.hall.standings(tournament, self.name.clone()).await?;
+                let rounds = standings.tournament.rounds.len() as u64;
+                if round.is_some_and(|round| !(1..=rounds).contains(&round)) {
+                    let why = format!("There is no such round. So far there are {rounds}.");
+                    return Err(Failure::new(Code::BadArgument, why).into());
+                }
+                Report::Standings(standings, self.name.clone(), round)
+            }
         };
         if self.name != before {
             self.hall.house.call_roll().await;

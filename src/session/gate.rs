@@ -26,6 +26,7 @@ pub enum Secret {
     Key(GameId),
     /// Of the account with this number.
     Password(u64),
+    Token(u64),
 }
 
 /// The limits that concern connections.
@@ -123,7 +124,13 @@ impl Gate {
         }
         ledger.connections += 1;
         known.connections += 1;
-        Ok(Pass { gate: Arc::clone(self), address, is_trusted, guesses: Bucket::default() })
+        Ok(Pass {
+            gate: Arc::clone(self),
+            address,
+            is_trusted,
+            guesses: Bucket::default(),
+            guess_debt: None,
+        })
     }
 }
 
@@ -133,6 +140,8 @@ pub struct Pass {
     address: IpAddr,
     is_trusted: bool,
     guesses: Bucket,
+    /// The last guess was let through although its address had to wait this long.
+    guess_debt: Option<Duration>,
 }
 
 impl Pass {
@@ -179,24 +188,38 @@ impl Pass {
     }
 
     /// Counts a guess as wrong before it is tried, so that guesses in parallel count too.
+    ///
+    /// Others at the same address must not keep a player from a seat. So a key or a token, which is
+    /// too long to be guessed, is always tried on a connection that has made no wrong guess.
     pub fn allow_guess(&mut self, secret: Secret, now: Instant) -> Result<(), Duration> {
+        let is_let_through = self.guesses.is_full(now) && !matches!(secret, Secret::Password(_));
         self.guesses.take(WRONG_KEYS, now)?;
         let mut ledger = self.gate.ledger();
         ledger.prune(now);
         let taken = ledger.guesses.entry((self.address, secret)).or_default().take(WRONG_KEYS, now);
         drop(ledger);
-        taken.inspect_err(|_| self.guesses.refund(WRONG_KEYS))?;
+        self.guess_debt = taken.err().filter(|_| is_let_through);
+        if !is_let_through {
+            taken.inspect_err(|_| self.guesses.refund(WRONG_KEYS))?;
+        }
         let take = |address: &mut Address, _, _| address.wrong_passwords.take(WRONG_PASSWORDS, now);
         match secret {
             Secret::Password(_) => self.spend(take).unwrap_or(Ok(())),
-            Secret::Key(_) => Ok(()),
+            Secret::Key(_) | Secret::Token(_) => Ok(()),
         }
+    }
+
+    /// How long to wait, if the last guess turns out to be one wrong guess too many.
+    pub fn guess_debt(&self) -> Option<Duration> {
+        self.guess_debt
     }
 
     /// The guess that `allow_guess` counted was not wrong after all.
     pub fn forgive_guess(&mut self, secret: Secret) {
         self.forgive_connection();
-        if let Some(bucket) = self.gate.ledger().guesses.get_mut(&(self.address, secret)) {
+        if self.guess_debt.is_none()
+            && let Some(bucket) = self.gate.ledger().guesses.get_mut(&(self.address, secret))
+        {
             bucket.refund(WRONG_KEYS);
         }
         if let Secret::Password(_) = secret {

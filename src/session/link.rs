@@ -12,7 +12,7 @@ pub enum Input {
 }
 
 /// Lines both ways.
-pub trait Link: Send {
+pub trait Link: Send + 'static {
     /// The next input among what has been received. It never waits.
     fn next_input(&mut self) -> Option<Input>;
 

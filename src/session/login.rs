@@ -46,6 +46,7 @@ impl<L: Link> Session<L> {
         self.rename(name.clone());
         let found = self.hall.house.clerk.account(&name).await;
         if matches!(found, Ok(None)) {
+            self.former_names.add(&name);
             self.hall.house.call_roll().await;
             return Ok(Reply::Named(name));
         }
@@ -66,6 +67,7 @@ impl<L: Link> Session<L> {
         let password = self.hall.house.passwords.hash(password).await?;
         self.hall.house.clerk.register(name.clone(), password).await?;
         self.rename(name.registered());
+        self.former_names.add(&name);
         self.login = Some(Box::new(Login { epoch: 0, is_by_password: true, token: None }));
         for muted in self.muted.clone().iter().filter_map(|muted| Name::new(muted).ok()) {
             // The account exists now, whatever becomes of these.
@@ -90,7 +92,10 @@ impl<L: Link> Session<L> {
             Failure::new(Code::BadLogin, "That is not an account's name and its password or token.")
         };
         let account = self.hall.house.clerk.account(&name).await?.ok_or_else(wrong)?;
-        let secret = Secret::Password(account.id);
+        let secret = match credential {
+            Credential::Password(_) => Secret::Password(account.id),
+            Credential::Token(_) => Secret::Token(account.id),
+        };
         let allowed = self.pass.allow_guess(secret, Instant::now());
         allowed.map_err(|wait| Failure::rate_limited("wrong passwords", wait))?;
         let (is_right, token) = match credential {
@@ -102,7 +107,10 @@ impl<L: Link> Session<L> {
                 (account.tokens.contains(&token), Some(token))
             }
         };
-        is_right.then_some(()).ok_or_else(wrong)?;
+        is_right.then_some(()).ok_or_else(|| match self.pass.guess_debt() {
+            Some(wait) => Failure::rate_limited("wrong passwords", wait),
+            None => wrong(),
+        })?;
         self.pass.forgive_guess(secret);
 
         // A ruling made from now on finds this connection, and this looks for one made before.
@@ -121,9 +129,13 @@ impl<L: Link> Session<L> {
         let (muted, games) = found.inspect_err(|_| self.rename(before))?;
         self.login = Some(Box::new(Login { epoch, is_by_password: token.is_none(), token }));
         self.muted = muted;
+        self.former_names.add(&self.name);
         let looks = games.into_iter().map(|game| self.hall.ask(game, Op::Look { moves: None }));
         let games = join_all(looks).await.into_iter().flatten().map(|it| it.update.view.clone());
-        let games = games.filter(|view| view.outcome.is_none()).collect();
+        let games: Vec<_> = games.filter(|view| view.outcome.is_none()).collect();
+        if let [only] = games.iter().filter(|view| view.turn.is_some()).collect::<Vec<_>>()[..] {
+            self.visits.expected = Some(only.game);
+        }
         Ok(Report::LoggedIn { name: self.name.clone(), is_new: false, games })
     }
 

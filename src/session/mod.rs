@@ -5,6 +5,7 @@ mod chat;
 mod dispatch;
 mod errands;
 mod gate;
+mod invitations;
 mod link;
 mod login;
 mod opponents;
@@ -24,10 +25,10 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::formats::uva;
-use crate::game::{GameId, Name};
+use crate::game::{GameId, Millis, Name};
 use crate::hall::{Client, Hall, Mail, Op, Order};
 use crate::metrics::METRICS;
-use crate::protocol::{GREETING, Notice, Printer, is_http};
+use crate::protocol::{FormerNames, GREETING, Notice, Printer, is_http};
 pub use dispatch::fresh_key;
 pub use gate::{Gate, Limits, Pass};
 pub use link::{Input, Link};
@@ -77,6 +78,7 @@ pub struct Session<L> {
     /// Some line has been a command, so this is no HTTP request.
     has_commanded: bool,
     name: Name,
+    former_names: FormerNames,
     login: Option<Box<Login>>,
     /// Names in lower case.
     muted: BTreeSet<String>,
@@ -89,6 +91,8 @@ pub struct Session<L> {
     mail: Vec<Mail>,
     printer: Printer,
     last_active: Instant,
+    /// When the lines at hand were taken.
+    arrived_at: Millis,
 }
 
 impl<L: Link> Session<L> {
@@ -101,6 +105,7 @@ impl<L: Link> Session<L> {
             phase: Phase::Fresh { blank_lines: 0 },
             has_commanded: false,
             name: Name::guest(),
+            former_names: FormerNames::default(),
             login: None,
             muted: BTreeSet::new(),
             visits: Visits::default(),
@@ -111,6 +116,7 @@ impl<L: Link> Session<L> {
             mail: Vec::new(),
             printer: Printer::default(),
             last_active: Instant::now(),
+            arrived_at: 0,
         }
     }
 
@@ -174,6 +180,7 @@ impl<L: Link> Session<L> {
     /// Takes the lines that have arrived, while there is room. True if it ran out of lines.
     async fn take_input(&mut self, stop: &CancellationToken) -> Result<bool, Dropped> {
         let now = Instant::now();
+        self.arrived_at = crate::hall::now();
         while self.wants_input() {
             let line = match self.link.next_input() {
                 None => return Ok(true),
@@ -230,7 +237,13 @@ impl<L: Link> Session<L> {
     fn order(&mut self, game: GameId, op: Op, ticket: u64) {
         // The last batch is the best guess at the next one's size.
         self.outbox.reserve_exact(if self.outbox.is_empty() { self.last_batch } else { 0 });
-        self.outbox.push(Order { game, op, from: self.client.clone(), ticket });
+        self.outbox.push(Order {
+            game,
+            op,
+            from: self.client.clone(),
+            ticket,
+            at: self.arrived_at,
+        });
     }
 
     /// Leaves a game with no reply to the client.

@@ -9,11 +9,11 @@ use super::pending::Purpose;
 use super::{Link, Session};
 use crate::game::{
     Conditions, GameId, Key, Name, Opponent, Origin, Player, Refusal, Series, Setup, Sides, Start,
-    Summary, View,
+    Summary,
 };
 use crate::hall::index::Directory;
-use crate::hall::{Hearers, Joining, Op, Opening, Turn};
-use crate::protocol::{Code, Denial, Failure, Seating, Seek, Word};
+use crate::hall::{Joining, Op, Opening, Turn};
+use crate::protocol::{Code, Denial, Failure, Seating, Seek};
 use crate::rules::{Move, Seat};
 
 /// A game that is about to be created.
@@ -139,7 +139,8 @@ impl<L: Link> Session<L> {
         let is_own = |&seat: &Seat| {
             !self.name.is_anonymous() && view.name(seat).is_some_and(|it| it.is_same(&self.name))
         };
-        let sides = self.visits.sides(id).or_else(|| {
+        let by_key = self.visits.known_key(id).and_then(|key| old.sides_of(key));
+        let sides = self.visits.sides(id).or(by_key).or_else(|| {
             Seat::BOTH.into_iter().find(is_own).filter(|_| !view.is_solo()).map(Sides::One)
         });
         let Sides::One(seat) = sides.ok_or_else(|| deny(Denial::NotSeated))? else {
@@ -188,47 +189,6 @@ impl<L: Link> Session<L> {
                 Err(Failure::new(Code::OfferOpen, message).at(&view))
             }
         }
-    }
-
-    pub(super) async fn turn_down(&mut self, game: Option<GameId>) -> Result<Plan, Failure> {
-        let view = self.look(game).await?;
-        let name = match view.conditions().rematch_of() {
-            Some(old)
-                if self.visits.sides(old).is_some() && self.visits.sides(view.game).is_none() =>
-            {
-                view.conditions()
-                    .challenged()
-                    .cloned()
-                    .filter(|rival| !rival.is_account() || *rival == self.name)
-            }
-            _ => Some(self.name.clone()).filter(|name| !name.is_anonymous()),
-        };
-        let refusal =
-            || Failure::denied(view.game, Denial::Refused(Refusal::NotChallenged), Some(&view));
-        Ok(Plan::Ask(
-            view.game,
-            Op::TurnDown(name.ok_or_else(refusal)?),
-            Purpose::Act { is_move: false },
-        ))
-    }
-
-    /// Tells whoever a game that was just created is meant for.
-    pub(super) fn invite(&self, view: &View, own: Option<Seat>) -> Option<()> {
-        let (conditions, own) = (view.conditions(), own?);
-        let (rival, rematch_of) = (conditions.challenged()?, conditions.rematch_of());
-        let seek = Seek {
-            variant: view.variant(),
-            clock: conditions.clock,
-            is_rated: conditions.is_rated,
-        };
-        let word =
-            Word::Challenge { game: view.game, from: view.name(own)?.clone(), seek, rematch_of };
-        match rematch_of.filter(|_| !rival.is_account() && !self.hall.house.lobby.is_here(rival)) {
-            // The seats are swapped, so the rival has this one in the old game.
-            Some(old) => self.hall.tell_at(old, Hearers::Seat(own.index()), word),
-            None => self.hall.house.tell(rival, word),
-        }
-        Some(())
     }
 }
 

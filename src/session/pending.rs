@@ -23,12 +23,16 @@ pub enum Purpose {
     },
     Resume {
         key: Option<Key>,
+        is_guess: bool,
         after: Option<Seq>,
     },
     Watch {
         after: Option<Seq>,
     },
     Choose,
+    /// Takes the account's seat for the command behind it, and has no reply.
+    Sit,
+    ExportLog,
     Act {
         is_move: bool,
     },
@@ -45,6 +49,7 @@ impl Purpose {
         matches!(
             self,
             Purpose::Log
+                | Purpose::ExportLog
                 | Purpose::Resume { after: Some(_), .. }
                 | Purpose::Watch { after: Some(_) }
         )

@@ -154,6 +154,7 @@ impl<L: Link> Session<L> {
     async fn log_round(&mut self, file: &mut File) -> Result<Option<Stop>, Dropped> {
         let mut failed: Option<(usize, Unavailable)> = None;
         let mut awaited = 0;
+        self.arrived_at = crate::hall::now();
         for (entry, ticket) in file.entries.iter().zip(0..) {
             let op = match &entry.deed {
                 // With `seen`, no move is logged behind one that was refused.

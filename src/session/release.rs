@@ -3,7 +3,7 @@
 use super::gate::Secret;
 use super::pending::{Asked, Local, Pending, Purpose};
 use super::{Dropped, Link, Phase, Session};
-use crate::game::{Event, Name, Refusal, Seq, Sides, View};
+use crate::game::{Event, Name, Refusal, Seq, View};
 use crate::hall::office::clerk::Setback;
 use crate::hall::{Answer, Denied, Mail, Op, Served, Tidings};
 use crate::metrics::METRICS;
@@ -41,12 +41,14 @@ impl<L: Link> Session<L> {
         while let Some(pending) = self.pipeline.pop_ready() {
             match pending {
                 Pending::Local(Local::Study(game, study)) => {
+                    self.arrived_at = crate::hall::now();
                     let was_current = self.visits.current;
                     let plan = Box::pin(self.study(game, *study)).await;
                     self.enqueue(plan, was_current);
                     self.submit();
                 }
                 Pending::Local(Local::Errand(game, errand)) => {
+                    self.arrived_at = crate::hall::now();
                     let was_current = self.visits.current;
                     let plan = match Box::pin(self.run_errand(game, *errand)).await {
                         Ok(plan) => Ok(plan),
@@ -83,8 +85,16 @@ impl<L: Link> Session<L> {
             Tidings::Ruling { name, epoch, is_banned } => self.obey_ruling(&name, epoch, is_banned),
             Tidings::Notice(notice) => {
                 match &*notice {
-                    Notice::Word(word) if word.sender().is_some_and(|it| self.has_muted(it)) => {
+                    Notice::Word(word)
+                        if word.sender().is_some_and(|(name, formerly)| {
+                            self.has_muted(name) || formerly.include_one_of(&self.muted)
+                        }) =>
+                    {
                         return;
+                    }
+                    Notice::Word(Word::Paired { game: Some((game, _)), .. }) => {
+                        self.visits.expected =
+                            Some(*game).filter(|&it| self.visits.sides(it).is_none());
                     }
                     Notice::Word(Word::NameTaken(name)) if !name.is_same(&self.name) => return,
                     Notice::Word(Word::NameTaken(_)) => self.rename(Name::guest()),
@@ -94,7 +104,7 @@ impl<L: Link> Session<L> {
                 self.printer.notice(&notice, &[]);
             }
             Tidings::Replaced(game, seq) => {
-                let way_back = self.visits.leave(game).map(|(_, key)| (game, key));
+                let way_back = self.visits.leave_for_now(game).map(|(_, key)| (game, key));
                 self.printer.notice(&Notice::Replaced(game, seq), way_back.as_slice());
             }
         }
@@ -123,6 +133,7 @@ impl<L: Link> Session<L> {
             Purpose::Resume { after, .. } | Purpose::Watch { after } => {
                 (after.unwrap_or(view.seq), Printer::backlog)
             }
+            Purpose::ExportLog => (0, Printer::export_part),
             _ => (0, Printer::log_part),
         };
         while after < view.seq {
@@ -141,9 +152,13 @@ impl<L: Link> Session<L> {
         let game = asked.game;
         if matches!(
             asked.purpose,
-            Purpose::Resume { key: Some(_), .. } | Purpose::Join { is_guess: true, .. }
+            Purpose::Resume { is_guess: true, .. } | Purpose::Join { is_guess: true, .. }
         ) {
             match answer.as_ref().map_err(|denied| denied.why) {
+                Err(Denial::BadKey) if let Some(wait) = self.pass.guess_debt() => {
+                    let failure = Failure::rate_limited("wrong keys", wait);
+                    return self.print(&Reply::Failed(failure), Viewer::default());
+                }
                 Err(Denial::BadKey) => {}
                 // This tests a key too, but is also how an honest bot loses the race for a seat.
                 Err(Denial::Refused(Refusal::GameFull | Refusal::GameOver)) => {
@@ -177,6 +192,7 @@ impl<L: Link> Session<L> {
                         self.visits.current =
                             asked.was_current.filter(|&it| self.visits.includes(it));
                     }
+                    Purpose::Sit => return,
                     Purpose::Leave if asked.was_current == Some(game) => {
                         self.visits.current.get_or_insert(game);
                     }
@@ -189,7 +205,7 @@ impl<L: Link> Session<L> {
     }
 
     fn reply_served(&mut self, Asked { game, purpose, was_current }: Asked, served: Served) {
-        let Served { update, seated, original } = served;
+        let Served { update, seated, original, .. } = served;
         match &purpose {
             Purpose::New { key } | Purpose::Join { key, .. } => {
                 self.visits.arrive(&update.view, seated.map(|sides| (sides, Some(key.clone()))));
@@ -197,6 +213,7 @@ impl<L: Link> Session<L> {
             Purpose::Resume { key, .. } => {
                 self.visits.arrive(&update.view, seated.map(|sides| (sides, key.clone())));
             }
+            Purpose::Sit => self.visits.arrive(&update.view, seated.map(|sides| (sides, None))),
             Purpose::Watch { .. } => self.visits.arrive(&update.view, None),
             _ => {}
         }
@@ -219,7 +236,7 @@ impl<L: Link> Session<L> {
             matches!(purpose, Purpose::Board | Purpose::Legal) && was_current != Some(game);
         let reply = match (purpose, original) {
             (Purpose::New { key }, _) => {
-                self.invite(&update.view, seated.and_then(Sides::seat));
+                self.invite(&update.view);
                 Reply::Created(update, key)
             }
             (Purpose::Join { key, .. }, _) => Reply::Seated(update, Some(key)),
@@ -232,9 +249,9 @@ impl<L: Link> Session<L> {
             (Purpose::OffBoard, _) => Reply::Failed(Failure::off_board(&update.view)),
             (Purpose::Legal, _) => Reply::Legal(update),
             (Purpose::Leave, _) => {
-                Reply::Left(update, self.visits.leave(game).and_then(|(_, key)| key))
+                Reply::Left(update, self.visits.leave_for_now(game).and_then(|(_, key)| key))
             }
-            (Purpose::Log, _) => return,
+            (Purpose::Log | Purpose::ExportLog | Purpose::Sit, _) => return,
         };
         self.print(&reply, viewer);
     }

@@ -7,11 +7,12 @@ use tokio::time::Instant;
 
 use super::dispatch::Plan;
 use super::opponents::Draft;
+use super::pending::Purpose;
 use super::{Link, Session};
-use crate::formats::records::export;
-use crate::game::{Game, GameId, Origin, Refusal, Status, Tour, View};
+use crate::formats::records::{Format, export};
+use crate::game::{Game, GameId, Name, Origin, Refusal, Status, Summary, Tour, View};
 use crate::hall::{Op, Problem};
-use crate::protocol::{Code, Denial, Failure, Notice, Reply, Report, Step, Study};
+use crate::protocol::{Code, Denial, Failure, Notice, Own, Reply, Report, Step, Study};
 use crate::rules::{Line, Position, othello};
 
 /// The game that a connection is stepping through.
@@ -50,8 +51,20 @@ impl<L: Link> Session<L> {
         }
         let reply = match study {
             Study::Hint => return self.hint(game).await.map(Plan::report),
-            Study::Games { filter, page } => {
-                Reply::Games(self.hall.consult(move |it| it.catalog.page(&filter, page)).await?)
+            Study::Games { filter, own, page } => {
+                let (is_invitation, name) = (self.is_invitation(), self.name.clone());
+                let seats: Vec<GameId> = self.visits.seats().collect();
+                let is_wanted = move |game: &Summary| match own {
+                    None => true,
+                    Some(Own::Invited) => is_invitation(game),
+                    Some(Own::Mine) => {
+                        let is_own = |it: &Name| name.is_account() && *it == name;
+                        seats.contains(&game.game) || game.names.iter().flatten().any(is_own)
+                    }
+                };
+                Reply::Games(
+                    self.hall.consult(move |it| it.catalog.page(&filter, is_wanted, page)).await?,
+                )
             }
             Study::Replay { shows_undone } => {
                 let tour = Tour::new(self.fetch(game).await?, shows_undone);
@@ -64,7 +77,12 @@ impl<L: Link> Session<L> {
             }
             Study::Step(step) => self.step(step)?,
             Study::Export(format) => {
-                let game = self.fetch(game.or(self.focus().map(|tour| tour.game().id()))).await?;
+                let game = game.or(self.focus().map(|tour| tour.game().id()));
+                // Only this format grows with the log, so it is sent in parts.
+                if let (Format::Jsonl, Some(game)) = (format, game.or(self.visits.current)) {
+                    return Ok(Plan::Ask(game, Op::Look { moves: None }, Purpose::ExportLog));
+                }
+                let game = self.fetch(game).await?;
                 let text =
                     export(&game, format).map_err(|why| Failure::cannot(&game.view(), why))?;
                 let (before, after) = format.frame(game.kind(), 1);
@@ -131,9 +149,10 @@ impl<L: Link> Session<L> {
                 "Hints are for solo games, games with the bot, and replays of finished games.";
             return Err(Failure::not_allowed(why).at(&view));
         }
+        let seat = if line.must_pass() { line.turn().other() } else { line.turn() };
         let advice = self.hall.house.thinker.solve(Problem::hint(line)).await;
         let over = || Failure::denied(view.game, Denial::Refused(Refusal::GameOver), Some(&view));
-        Ok(Report::Hint(Box::new(view.clone()), advice.ok_or_else(over)?))
+        Ok(Report::Hint(Box::new(view.clone()), seat, advice.ok_or_else(over)?))
     }
 
     /// The named game as it stands, or else the current one.

@@ -1,6 +1,6 @@
 //! The games that one connection sits at or watches, as far as it has been told.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use crate::game::{GameId, Key, Sides, Status, View};
 use crate::protocol::{Viewer, WayBack};
@@ -8,12 +8,18 @@ use crate::protocol::{Viewer, WayBack};
 /// A watcher has no seat. The key is kept to remind the player how to come back.
 type Seating = Option<(Sides, Option<Key>)>;
 
+const MOST_KEPT_KEYS: usize = 16;
+
 #[derive(Default)]
 pub struct Visits {
     unfinished: BTreeMap<GameId, Seating>,
     finished: BTreeMap<GameId, Seating>,
     /// Where commands go that name no game.
     pub current: Option<GameId>,
+    /// A game in play that waits for this account, so that a move with no other game is for it.
+    pub expected: Option<GameId>,
+    /// The keys of the seats that were left last, from the oldest.
+    kept_keys: VecDeque<(GameId, Key)>,
 }
 
 impl Visits {
@@ -51,6 +57,7 @@ impl Visits {
 
     /// Without a `seat` it is to watch, which gives up no seat.
     pub fn arrive(&mut self, view: &View, seat: Seating) {
+        self.expected.take_if(|game| *game == view.game && seat.is_some());
         let seat = seat.or(self.leave(view.game));
         self.unfinished.insert(view.game, seat);
         self.observe(view);
@@ -59,6 +66,27 @@ impl Visits {
     /// Gives the seat that was held.
     pub fn leave(&mut self, game: GameId) -> Seating {
         self.unfinished.remove(&game).or_else(|| self.finished.remove(&game))?
+    }
+
+    /// The same, but `resume` will need no key.
+    pub fn leave_for_now(&mut self, game: GameId) -> Seating {
+        let seat = self.leave(game);
+        if let Some((_, Some(key))) = &seat {
+            self.kept_keys.drain(..self.kept_keys.len().saturating_sub(MOST_KEPT_KEYS - 1));
+            self.kept_keys.push_back((game, key.clone()));
+        }
+        seat
+    }
+
+    /// The key of a seat that this connection has, or has had.
+    pub fn known_key(&self, game: GameId) -> Option<&Key> {
+        self.key(game).or_else(|| Some(&self.kept_keys.iter().rfind(|(it, _)| *it == game)?.1))
+    }
+
+    /// The games in which it has a seat, or has had one.
+    pub fn seats(&self) -> impl Iterator<Item = GameId> {
+        let held = self.games().filter(|&game| self.seat(game).is_some());
+        held.chain(self.kept_keys.iter().map(|&(game, _)| game))
     }
 
     /// Leaves the oldest finished game that is not wanted, to make room.

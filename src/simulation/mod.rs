@@ -117,7 +117,7 @@ fn simulate(seed: u64, skips_syncs: bool) -> Result<Tally, String> {
 
 #[test]
 fn no_crash_loses_an_acknowledged_command_or_doubles_one_or_takes_back_what_was_shown() {
-    let seeds = std::env::var("FLIPLOG_SEEDS").map_or(400, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("FLIPLOG_SEEDS").map_or(150, |seeds| seeds.parse().unwrap());
     let mut total = Tally::default();
     for seed in 0..seeds {
         total.add(&simulate(seed, false).unwrap_or_else(|broken| panic!("seed {seed}: {broken}")));

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::movetext;
 use super::reader::LineReader;
 use super::record::{Content, Fault, Found, known};
+use crate::club::Score;
 use crate::formats::Quoted;
 use crate::game::{
     self, Conditions, Date, Event, Fact, Manner, Name, Offer, Origin, Outcome, Player, Provenance,
@@ -208,6 +209,11 @@ fn outcome(fields: Fields<'_>) -> Read<Outcome> {
         "abandoned" => Reason::Abandoned,
         "recorded" => Reason::Recorded { score: fields.optional("score", Fields::by_seat)? },
         "unfinished" => Reason::Unfinished,
+        "ruled" if fields.0["double_forfeit"] == true => Reason::Ruled { score: [0, 0] },
+        "ruled" => {
+            let awarded = Score::awarded(fields.optional("winner", Fields::seat)?).discs;
+            Reason::Ruled { score: fields.optional("score", Fields::by_seat)?.unwrap_or(awarded) }
+        }
         other => return Err(format!("{} is a reason of a newer release", Quoted(other))),
     };
     let (winner, discs) =

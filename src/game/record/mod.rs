@@ -14,7 +14,7 @@ use super::player::Identity;
 use super::{Conditions, Event, Fact, Name, Offer, Player, Setup, Start, Terms};
 use crate::rules::{Move, Seat, Square, othello, spot};
 use conditions::{conditions, put_conditions};
-use origin::{origin, put_origin};
+use origin::{marks, origin, put_marks, put_origin};
 use outcome::{outcome, put_outcome};
 pub use summary::{put_summary, summary};
 
@@ -31,6 +31,7 @@ const UNDONE: u8 = 10;
 const FINISHED: u8 = 11;
 const SAID: u8 = 12;
 const OUTAGE: u8 = 13;
+const RETRACTED: u8 = 14;
 
 const TIME_BYTES: usize = 6;
 const DRAW: u8 = 0xff;
@@ -87,6 +88,10 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
         Fact::Outage { millis } => {
             head(OUTAGE, Seat::First);
             out.put_uint_le(millis, TIME_BYTES);
+        }
+        Fact::Retracted { ref marks } => {
+            head(RETRACTED, Seat::First);
+            put_marks(out, marks);
         }
         Fact::Passed { seat } => head(PASSED, seat),
         Fact::Offered(Offer { seat, terms }) => {
@@ -150,6 +155,7 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
             Fact::Said { seat, text: text.or(Err(BadRecord::Malformed))? }
         }
         OUTAGE => Fact::Outage { millis: input.try_get_uint_le(TIME_BYTES)? },
+        RETRACTED => Fact::Retracted { marks: Arc::new(marks(input)?) },
         _ => return Err(BadRecord::Newer),
     };
     if input.is_empty() { Ok(Event { at, fact }) } else { Err(BadRecord::Newer) }

@@ -20,8 +20,7 @@ pub(super) fn put_origin(out: &mut Vec<u8>, origin: &Origin) {
             put_optional(out, provenance.event.as_ref(), put_name);
             put_optional(out, provenance.date, put_date);
             put_optional(out, provenance.result, put_verdict);
-            out.put_u8(provenance.marks.len() as u8);
-            provenance.marks.iter().for_each(|&mark| out.put_u64_le(mark));
+            put_marks(out, &provenance.marks);
         }
     }
 }
@@ -35,12 +34,19 @@ pub(super) fn origin(input: &mut &[u8]) -> Read<Origin> {
             event: optional(input, name)?,
             date: optional(input, date)?,
             result: optional(input, verdict)?,
-            marks: (0..input.try_get_u8()?)
-                .map(|_| input.try_get_u64_le())
-                .collect::<Result<_, _>>()?,
+            marks: marks(input)?,
         })),
         _ => return Err(BadRecord::Newer),
     })
+}
+
+pub(super) fn put_marks(out: &mut Vec<u8>, marks: &[u64]) {
+    out.put_u8(marks.len() as u8);
+    marks.iter().for_each(|&mark| out.put_u64_le(mark));
+}
+
+pub(super) fn marks(input: &mut &[u8]) -> Read<Vec<u64>> {
+    (0..input.try_get_u8()?).map(|_| Ok(input.try_get_u64_le()?)).collect()
 }
 
 fn put_date(out: &mut Vec<u8>, date: Date) {

@@ -24,6 +24,7 @@ pub(super) fn put_outcome(out: &mut Vec<u8>, outcome: Outcome) {
         Reason::Time => out.put_u8(9),
         Reason::Abandoned => out.put_u8(10),
         Reason::Declined => out.put_u8(11),
+        Reason::Ruled { score: [first, second] } => out.put_slice(&[12, first, second]),
     }
     put_optional(out, outcome.discs, |out, discs| out.put_slice(&discs));
 }
@@ -50,6 +51,7 @@ pub(super) fn outcome(input: &mut &[u8]) -> Read<Outcome> {
         9 => Reason::Time,
         10 => Reason::Abandoned,
         11 => Reason::Declined,
+        12 => Reason::Ruled { score: array(input)? },
         _ => return Err(BadRecord::Newer),
     };
     let discs = optional(input, array)?;

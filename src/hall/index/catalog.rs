@@ -29,6 +29,8 @@ impl Catalog {
     pub fn evolve(&mut self, game: GameId, event: &Event) {
         if let Some(summary) = Summary::begin(game, event) {
             self.put(summary);
+        } else if let (Fact::Retracted { .. }, Ok(place)) = (&event.fact, self.place(game)) {
+            self.games.remove(place);
         } else if Summary::heeds(&event.fact)
             && let Some(mut summary) = self.get(game).cloned()
         {
@@ -112,11 +114,11 @@ impl Catalog {
     }
 
     /// The open games come first, then the others, each from the newest.
-    pub fn page(&self, filter: &Filter, number: u64) -> Page {
+    pub fn page(&self, filter: &Filter, is_own: impl Fn(&Summary) -> bool, number: u64) -> Page {
         let is_wanted = filter.compile(self.names.iter());
         let others = self.games.iter().rev().filter(|summary| summary.status() != Status::Waiting);
         let all = self.waiting().rev().chain(others);
-        Page::cut(all.filter(|summary| is_wanted(summary)), number).map(Clone::clone)
+        Page::cut(all.filter(|it| is_wanted(it) && is_own(it)), number).map(Clone::clone)
     }
 
     /// From the oldest.

@@ -1,5 +1,6 @@
 //! Stores a heartbeat each second while clocks run, and knows from it when no server was running.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -7,7 +8,7 @@ use super::clerk::Clerk;
 use crate::club::{self, Beat, Pulse};
 use crate::game::Millis;
 use crate::hall::{archive, now};
-use crate::store::{Commit, Stream, StreamKind};
+use crate::store::{Commit, Store, StoreError, Stream, StreamKind};
 
 /// A silence longer than this is an outage.
 const SILENCE_MS: Millis = 2_000;
@@ -30,6 +31,18 @@ pub struct Heart {
     pub are_clocks_running: AtomicBool,
 }
 
+/// Marks a finished backup, so that a server which starts on it gives players time to come back.
+/// A store in which no clock ever ran needs no mark.
+pub async fn mark_backup(store: &dyn Store) -> Result<(), StoreError> {
+    let beats = store.read(PULSE, 0).await?.count();
+    let mark = Beat { at: now(), down_since: None, backup: true };
+    let append = archive::entry(PULSE.kind, PULSE.id, beats, &mark);
+    match beats == 0 || store.append(vec![[append].into()]).await == [Commit::Durable] {
+        true => Ok(()),
+        false => Err(StoreError::Failed("the backup could not be marked as one")),
+    }
+}
+
 impl Heart {
     pub fn new() -> Heart {
         let (known, checking, are_clocks_running) = Default::default();
@@ -46,6 +59,11 @@ impl Heart {
         let known = self.known();
         let fresh = known.as_ref().filter(|known| now <= known.checked_at + SILENCE_MS)?;
         Some(fresh.pulse.downtime(from, now))
+    }
+
+    /// When clocks wait for players who have not come back.
+    pub fn hold(&self) -> Range<Millis> {
+        self.known().as_ref().map_or(0..0, |known| known.pulse.hold.clone())
     }
 
     /// None if the store cannot be reached, which the next beat that is stored will show.
@@ -74,7 +92,8 @@ impl Heart {
                 pulse.evolve(club::decode(record).ok()?);
             }
             let (at, alive_at) = (now(), pulse.last_at.max(checked_at));
-            let beat = Beat { at, down_since: (at > alive_at + silence).then_some(alive_at) };
+            let was_down = pulse.is_backup || at > alive_at + silence;
+            let beat = Beat { at, down_since: was_down.then_some(alive_at), backup: false };
             if is_needed && (beat.down_since.is_some() || at.abs_diff(pulse.last_at) > RECENT_MS) {
                 match clerk
                     .commit([archive::entry(PULSE.kind, PULSE.id, pulse.seq, &beat)].into())

@@ -1,7 +1,7 @@
 //! The club's office: all that is stored outside a game's own table.
 
 pub mod clerk;
-pub(super) mod heart;
+pub mod heart;
 pub mod passwords;
 pub(super) mod ratings;
 mod tournaments;

@@ -2,7 +2,7 @@
 
 use super::clerk::Clerk;
 use crate::club::{Account, Score};
-use crate::game::{Game, GameId, Millis, Name, Variant};
+use crate::game::{Game, GameId, Millis, Name, Reason, Variant};
 use crate::hall::archive;
 use crate::hall::index::Directory;
 use crate::protocol::Word;
@@ -18,9 +18,12 @@ pub struct RatedResult {
 }
 
 impl RatedResult {
-    /// None unless the game is rated, and was played and has ended.
+    /// None unless the game is rated, and its players have ended it.
     pub fn of(game: &Game) -> Option<RatedResult> {
         let outcome = game.outcome().filter(|_| game.setup().conditions.is_rated)?;
+        if matches!(outcome.reason, Reason::Ruled { .. }) {
+            return None;
+        }
         let [first, second] = Seat::BOTH.map(|seat| game.player(seat).map(|it| it.name.clone()));
         Some(RatedResult {
             game: game.id(),

@@ -2,12 +2,14 @@
 
 use super::clerk::Setback;
 use crate::club::{
-    Board, Due, Pairing, Plan, Standings, Tournament, TournamentCommand, TournamentEvent,
+    Board, Due, Pairing, Plan, Score, Standings, Tournament, TournamentCommand, TournamentEvent,
 };
-use crate::game::{self, Conditions, Name, Opponent, Origin, Player, Series, Setup};
+use crate::game::{
+    self, Conditions, GameId, Name, Opponent, Origin, Player, Reason, Series, Setup, View,
+};
 use crate::hall::index::Directory;
-use crate::hall::{Hall, archive, now};
-use crate::protocol::{Code, Failure, Unavailable, Word};
+use crate::hall::{Hall, Op, archive, now};
+use crate::protocol::{Code, Denial, Failure, Unavailable, Word};
 use crate::rules::Seat;
 use crate::store::{Append, Commit, StreamKind, Transaction};
 
@@ -29,8 +31,9 @@ fn withdraw_one_banned(directory: &Directory, id: u64) -> (Option<Append>, bool)
     let withdrawal = find(directory, id).ok().and_then(|tournament| {
         let is_banned =
             |name| directory.club.account(name).is_some_and(|account| account.is_banned);
-        let entrant = tournament.entrants.iter().find(|it| !it.has_left && is_banned(&it.name))?;
-        Some(entry(tournament, &TournamentEvent::Left { at: now(), name: entrant.name.clone() }))
+        let player =
+            tournament.entrants.iter().position(|it| !it.has_left && is_banned(&it.name))?;
+        Some(entry(tournament, &tournament.removal(player, now())))
     });
     let has_one = withdrawal.is_some();
     (withdrawal, has_one)
@@ -85,10 +88,21 @@ impl Hall {
             event.iter().for_each(|event| tournament.evolve(event));
             Ok((append, Standings::of(&tournament, &directory.club.results)))
         };
+        if let TournamentCommand::Correct(game, score) = command {
+            // The game ends first, so that no flag can fall in between and be rated.
+            self.consult(change.clone()).await??;
+            self.rule(game, score).await?;
+        }
         let standings = self.house.clerk.transact(change).await?;
         match command {
             TournamentCommand::Cancel => self.announce_end(&standings.tournament, true),
-            TournamentCommand::Start => {
+            TournamentCommand::Correct(game, score) => {
+                self.announce_ruling(&standings.tournament, game, score)
+            }
+            TournamentCommand::Start | TournamentCommand::Remove(_) => {
+                if let TournamentCommand::Remove(name) = command {
+                    self.house.tell(&name.registered(), Word::Removed { tournament: id });
+                }
                 self.advance_tournament(id).await;
                 return Ok(self.standings(Some(id), reader).await.unwrap_or(standings));
             }
@@ -97,17 +111,83 @@ impl Hall {
         Ok(standings)
     }
 
+    /// Ends a game, unless it is over. True if it did.
+    async fn rule(&self, game: GameId, score: Score) -> Result<bool, Failure> {
+        match self.ask(game, Op::Rule(score.discs)).await.map_err(|denied| denied.why) {
+            Err(Denial::Unavailable(why)) => Err(why.into()),
+            ruled => Ok(ruled.is_ok()),
+        }
+    }
+
+    fn announce_ruling(&self, tournament: &Tournament, game: GameId, score: Score) {
+        let (id, variant, halves) = (tournament.id, tournament.plan.variant, score.halves);
+        for &player in tournament.boards().filter(|it| it.game == game).flat_map(|it| &it.players) {
+            let word = Word::Ruled { tournament: id, game, variant, halves };
+            self.house.tell(&tournament.entrants[player].name, word);
+        }
+    }
+
+    async fn view(&self, game: GameId) -> Option<View> {
+        Some(self.ask(game, Op::Look { moves: None }).await.ok()?.update.view.clone())
+    }
+
+    /// Whoever has left both the tournament and the game loses by forfeit, and so do both. But one who
+    /// has moved cannot escape a rated loss that way, and is left to the clock or a claim.
+    async fn forfeit(&self, tournament: &Tournament, Board { game, players }: Board) -> Option<()> {
+        let view = self.view(game).await?;
+        let is_gone = |seat: Seat| {
+            tournament.entrants[players[seat.index()]].has_left
+                && !self.house.lobby.is_seated(game, seat)
+        };
+        let score = match Seat::BOTH.into_iter().filter(|&seat| is_gone(seat)).collect::<Vec<_>>()[..]
+        {
+            [_, _] => Score::DOUBLE_FORFEIT,
+            [seat] if !view.has_moved(seat) => Score::awarded(Some(seat.other())),
+            _ => return None,
+        };
+        self.rule(game, score).await.ok()?.then(|| self.announce_ruling(tournament, game, score))
+    }
+
+    /// Whether that seat lost without a move. One who is connected and was ruled against may have
+    /// played elsewhere, or be waiting for the next round.
+    async fn is_no_show(&self, name: &Name, game: GameId, seat: Seat) -> Option<bool> {
+        let view = self.view(game).await?;
+        Some(match view.outcome?.reason {
+            _ if view.has_moved(seat) => false,
+            Reason::Time | Reason::Abandoned => view.outcome?.winner != Some(seat),
+            Reason::Ruled { .. } => !self.house.lobby.is_here(name),
+            _ => false,
+        })
+    }
+
     /// Any server may do this at any time. If it fails or loses a race, the next check finds out.
     pub async fn advance_tournament(&self, id: u64) -> Option<()> {
         // Whoever is banned would only lose by default.
         while self.house.clerk.transact(move |it| Ok(withdraw_one_banned(it, id))).await.ok()? {}
-        let find_due = move |directory: &Directory| {
-            let tournament = find(directory, id).ok()?;
-            Some((tournament.due(&directory.club.results, now())?, tournament.clone()))
+        let survey = move |directory: &Directory| {
+            let (tournament, results) = (find(directory, id).ok()?, &directory.club.results);
+            let boards = (tournament.deserted_boards(results), tournament.blanked(results));
+            Some((tournament.due(results, now()), boards, tournament.clone()))
         };
-        match self.consult(find_due).await.ok()?? {
-            (Due::Round(pairing), tournament) => self.start_round(&tournament, pairing).await,
-            (Due::End, tournament) => {
+        let (due, (deserted, blanked), tournament) = self.consult(survey).await.ok()??;
+        for board in deserted {
+            self.forfeit(&tournament, board).await;
+        }
+        match due? {
+            Due::Round(pairing) => {
+                for (player, game, seat) in blanked {
+                    let name = &tournament.entrants[player].name;
+                    if self.is_no_show(name, game, seat).await == Some(true) {
+                        let removal = entry(&tournament, &tournament.removal(player, now()));
+                        (self.house.clerk.commit([removal].into()).await == Commit::Durable)
+                            .then_some(())?;
+                        self.house.tell(name, Word::Removed { tournament: id });
+                        return Box::pin(self.advance_tournament(id)).await;
+                    }
+                }
+                self.start_round(&tournament, pairing).await
+            }
+            Due::End => {
                 let finished = entry(&tournament, &TournamentEvent::Finished { at: now() });
                 let commit = self.house.clerk.commit([finished].into()).await;
                 (commit == Commit::Durable).then(|| self.announce_end(&tournament, false))

@@ -153,24 +153,34 @@ impl Table {
     }
 
     fn serve_queue(&mut self, round: Round<'_>) -> Option<Need> {
-        let outage = self.outage.take();
-        if outage.is_none() && self.queue_clock_duty(round).is_none() {
+        let mut outage = self.outage.take();
+        if outage.is_none() && self.queue_outage(round).is_none() {
             self.stage = Stage::Waiting;
             return Some(Need::Beat);
         }
         let patience = round.house.rules.abandon_after.as_millis() as Millis;
         let has_clock = self.game.as_ref().is_some_and(|game| game.deadline().is_some());
-        let circumstances = Circumstances {
+        let held_until = self.hold(round).map_or(0, |hold| hold.end);
+        let mut circumstances = Circumstances {
             now: round.now,
             max_events: round.house.rules.max_events,
             outage,
             // A flag that seems to have fallen may yet be excused by this very outage.
             is_in_doubt: self.is_in_doubt || (has_clock && outage.is_some()),
-            absences: self.vigil.as_ref().map(|it| it.absences(patience)).unwrap_or_default(),
+            absences: self
+                .vigil
+                .as_ref()
+                .map(|it| it.absences(patience, held_until))
+                .unwrap_or_default(),
             barred: round.barred,
         };
         let mut holders = self.attendance.holders();
-        while let Some(order) = self.queue.pop_front() {
+        loop {
+            if outage.is_none() {
+                self.queue_flag(round);
+            }
+            let Some(order) = self.queue.pop_front() else { break };
+            circumstances.now = order.at;
             // The game in memory may be behind a shared store, so an answer that rests on it waits
             // for an append, if only an empty one, to show that it is not.
             let needs_check =
@@ -181,7 +191,10 @@ impl Table {
                 }
                 _ => serve(&mut self.game, &mut holders, &order, &circumstances),
             };
-            if answer.is_ok() && outage.is_none() {
+            if answer.is_err() && matches!(order.op, Op::Tend { .. }) {
+                // It would be queued again for ever.
+                outage = Some(Unavailable::CannotWrite);
+            } else if answer.is_ok() && outage.is_none() {
                 self.queue_bot_answer();
             }
             let is_ahead = self.game.as_ref().is_some_and(|game| game.seq() > self.durable);

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::duties::RETRY_MS;
 use super::{Stage, Table, release};
-use crate::game::{self, Event, Fact, Game, GameId, Millis};
+use crate::game::{self, Event, Fact, Game, GameId, Millis, View};
 use crate::hall::attendance::Attendance;
 use crate::hall::vigil::Vigil;
 use crate::hall::{Answer, Crier, Denied, Mail, Op, Order, Tidings, archive};
 use crate::metrics::METRICS;
-use crate::protocol::{Denial, Unavailable, Update};
+use crate::protocol::{Denial, FormerNames, Unavailable, Update};
 use crate::rules::Seat;
 use crate::store::{Append, Commit};
 
@@ -96,6 +96,14 @@ impl Table {
         }
     }
 
+    /// The game, if the append in flight ends a challenge that nobody took.
+    pub fn ending_challenge(&self) -> Option<View> {
+        let game = self.game.as_ref().filter(|it| it.setup().conditions.challenged().is_some())?;
+        let is_aborted =
+            |it: &Event| matches!(it.fact, Fact::Finished(end) if end.reason.is_aborted());
+        game.since(self.durable).iter().any(is_aborted).then(|| game.view())
+    }
+
     fn count_stored(&mut self) {
         let events = self.game.as_ref().map_or(&[][..], |game| game.since(self.durable));
         let moves = events.iter().filter(|event| matches!(event.fact, Fact::Moved { .. })).count();
@@ -162,7 +170,11 @@ fn retell(
     for event in events {
         game::evolve(game, event?).ok()?;
         if game.check_whole().is_ok() {
-            let update = Update { events: game.since(told).into(), view: game.view() };
+            let update = Update {
+                events: game.since(told).into(),
+                view: game.view(),
+                former_names: FormerNames::default(),
+            };
             attendance.announce(&Arc::new(update), None, crier);
             told = game.seq();
         }

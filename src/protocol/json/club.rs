@@ -38,8 +38,9 @@ pub(super) fn report<'a>(ok: Object<'a>, report: &Report) -> Object<'a> {
         }
         Report::Profile(profile) => with_profile(ok, profile),
         Report::Tournaments(page) => with_page(ok, "tournaments", page, with_tournament),
-        Report::Standings(standings, _) => with_standings(ok, standings),
-        Report::Hint(view, advice) => about(ok, view)
+        Report::Standings(standings, ..) => with_standings(ok, standings),
+        Report::Hint(view, seat, advice) => about(ok, view)
+            .with("seat", seat.name(view.kind()))
             .with("move", advice.played)
             .with_some("lead", advice.lead)
             .with_some("exact", advice.lead.map(|_| advice.is_exact)),
@@ -147,15 +148,21 @@ fn with_standings<'a>(object: Object<'a>, standings: &Standings) -> Object<'a> {
 pub(super) fn word<'a>(object: Object<'a>, word: &Word) -> Object<'a> {
     let notice = |name: &'static str| object.with("notice", name);
     match *word {
-        Word::Told { ref from, ref text } => with_name(notice("told"), from).with("text", text),
-        Word::Talk { game, ref from, ref text } => {
+        Word::Told { ref from, ref text, .. } => with_name(notice("told"), from).with("text", text),
+        Word::Talk { game, ref from, ref text, .. } => {
             with_name(notice("talk").with("game", game), from).with("text", text)
         }
-        Word::Challenge { game, ref from, seek, rematch_of } => {
+        Word::Challenge { game, ref from, seek, rematch_of, .. } => {
             let object = with_name(notice("challenge").with("game", game), from);
             with_stakes(with_variant(object, seek.variant), seek.clock, seek.is_rated)
                 .with_some("rematch_of", rematch_of)
         }
+        Word::ChallengeEnded { game } => notice("challenge-ended").with("game", game),
+        Word::Ruled { tournament, game, variant, halves } => notice("ruled")
+            .with("tournament", tournament)
+            .with("game", game)
+            .with("points", by_seat(variant.kind(), halves.map(u32::from).map(points))),
+        Word::Removed { tournament } => notice("removed").with("tournament", tournament),
         Word::Rated { game, variant, before, after } => notice("rated")
             .with("game", game)
             .with("kind", variant.kind().name())

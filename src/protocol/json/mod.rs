@@ -34,6 +34,20 @@ pub(super) fn log_part(out: &mut Vec<u8>, view: &View, after: Seq, events: &[Eve
     }
 }
 
+pub(super) fn export_part(out: &mut Vec<u8>, view: &View, after: Seq, part: &[Event]) {
+    if after == 0 {
+        about(ok(out), view).leave_open();
+        out.extend_from_slice(b",\"text\":\"");
+    }
+    let (mut lines, mut quoted) = (Vec::new(), Vec::new());
+    events(&mut lines, view, after, part);
+    Serialized(String::from_utf8_lossy(&lines)).put(&mut quoted);
+    out.extend_from_slice(&quoted[1..quoted.len() - 1]);
+    if after + part.len() as Seq == view.seq {
+        out.extend_from_slice(b"\"}\n");
+    }
+}
+
 pub(super) fn update(out: &mut Vec<u8>, update: &Update, viewer: Viewer) {
     events(out, &update.view, update.seq_before(), &update.events);
     if update.sets_position() {

@@ -74,7 +74,11 @@ pub(super) fn errand(
         Club::Tournament => tournament(words)?,
         Club::Enter => Errand::Tournament(tournament_number(words)?, TournamentCommand::Enter),
         Club::Tournaments => Errand::Tournaments { page: words.page()? },
-        Club::Standings => Errand::Standings(words.last_number("a tournament's number")?),
+        Club::Standings => {
+            let has_number = !words.is_empty() && !words.is_next("round");
+            let tournament = has_number.then(|| tournament_number(words)).transpose()?;
+            Errand::Standings { tournament, round: words.number_after("round")? }
+        }
         Club::Say | Club::Tell | Club::Register | Club::Login | Club::Password => {
             return Err(Failure::new(Code::BadArgument, "That command ends in text."));
         }
@@ -98,10 +102,12 @@ fn tournament(words: &mut Words<'_>) -> Result<Errand, Failure> {
         let (id, game) = (tournament_number(words)?, words.game()?);
         let score = words.take("1-0, 0-1, draw, 0-0, or discs such as 40-24", Score::parse)?;
         Ok(Errand::Tournament(id, TournamentCommand::Correct(game, score)))
+    } else if words.has("remove") {
+        Ok(Errand::Tournament(tournament_number(words)?, TournamentCommand::Remove(words.name()?)))
     } else if let Some((_, command)) = commands.into_iter().find(|(word, _)| words.has(word)) {
         Ok(Errand::Tournament(tournament_number(words)?, command))
     } else {
-        Err(words.wrong("Expected new, enter, leave, start, result or cancel."))
+        Err(words.wrong("Expected new, enter, leave, start, result, remove or cancel."))
     }
 }
 

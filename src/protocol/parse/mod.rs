@@ -2,10 +2,11 @@
 
 mod club;
 mod new;
+mod shorthand;
 mod study;
 mod words;
 
-use super::help::{self, Topic, Verb};
+use super::help::{self, Guess, Topic, Verb};
 use super::{Addressed, Code, Errand, Failure, Request, Style};
 use crate::formats::Quoted;
 use crate::game::{Action, GameId, Seq};
@@ -17,7 +18,7 @@ use words::{Words, number};
 
 /// Parses a line that is not blank.
 pub fn parse(line: &str) -> Result<Addressed, Failure> {
-    let (mut game, line) = split_prefix(line.trim());
+    let (game, line) = split_prefix(line.trim());
     // Chat and passwords may hold anything, such as an @, so they are told apart first.
     let (word, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     if word.len() > 2
@@ -27,6 +28,14 @@ pub fn parse(line: &str) -> Result<Addressed, Failure> {
         return Ok(Addressed { game, request: Request::Errand(Box::new(errand)) });
     }
     let (command, seen) = split_seen(line)?;
+    plain(game, command, seen).or_else(|failure| {
+        let meant = shorthand::expand(command).ok_or(failure)?;
+        let meant = shorthand::expand(meant.trim()).unwrap_or(meant);
+        plain(game, meant.trim(), seen)
+    })
+}
+
+fn plain(mut game: Option<GameId>, command: &str, seen: Option<Seq>) -> Result<Addressed, Failure> {
     match command.parse().map(Action::Move) {
         Ok(action) => return Ok(Addressed { game, request: Request::Act { action, seen } }),
         Err(NotAMove::OffBoard) => return Ok(Addressed { game, request: Request::OffBoard }),
@@ -34,6 +43,15 @@ pub fn parse(line: &str) -> Result<Addressed, Failure> {
     }
     if let Some(moves) = run_of_moves(command) {
         return Ok(Addressed { game, request: Request::Run { moves, seen } });
+    }
+    // A retry must mean the same on a later board, so it needs its sign.
+    if let (Some((row, column)), None) = (shorthand::place(command), seen) {
+        return Ok(Addressed {
+            game,
+            request: Request::Errand(Box::new(Errand::MoveAt(row, column))),
+        });
+    } else if command.eq_ignore_ascii_case("n") && seen.is_none() {
+        return Ok(Addressed { game, request: Request::NextOrNo });
     }
     let (word, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
     let topic = help::find(word).filter(|topic| topic.verb != Verb::None);
@@ -109,8 +127,26 @@ fn not_understood(command: &str, word: &str) -> Failure {
     } else {
         Failure::new(
             Code::UnknownCommand,
-            format!("{} is not a command. {}", Quoted(word), help::suggest(word)),
+            format!("{} is not a command. {}", Quoted(word), suggestion(command, word)),
         )
+    }
+}
+
+/// A guess is offered as it can be typed, or else with what it lacks.
+fn suggestion(command: &str, word: &str) -> String {
+    let (topic, glued) = match help::guess(word) {
+        Guess::Advice(sentence) => return sentence.to_owned(),
+        Guess::Line(line) => return format!("Did you mean \"{line}\"?"),
+        Guess::Command(topic, glued) => (topic, glued),
+    };
+    let words = [topic.name(), glued].into_iter().chain(command.split_whitespace().skip(1));
+    let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    let is_plain = line.len() <= 40
+        && !line.to_ascii_lowercase().contains("key")
+        && line.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
+    match is_plain && !topic.takes_secret() && parse(&line).is_ok() {
+        true => format!("Did you mean \"{line}\"?"),
+        false => format!("Did you mean \"{}\"? Type: {}", topic.name(), topic.usage),
     }
 }
 
@@ -123,6 +159,17 @@ fn request(
 ) -> Result<Request, Failure> {
     let act = |action| Request::Act { action, seen };
     match topic.verb {
+        Verb::Join if let Some(name) = words.maybe_name() => {
+            return Ok(Request::Errand(Box::new(Errand::JoinPlayer(name))));
+        }
+        Verb::Watch if let Some(name) = words.maybe_name() => {
+            return Ok(Request::Errand(Box::new(Errand::WatchPlayer(name))));
+        }
+        Verb::Act(Action::Accept) if !words.is_empty() => {
+            *game = Some(words.game()?);
+            return Ok(Request::Errand(Box::new(Errand::Answer(true))));
+        }
+        Verb::Act(Action::Cancel) if !words.is_empty() => *game = Some(words.game()?),
         Verb::Join | Verb::Resume | Verb::Watch | Verb::Game => *game = Some(words.game()?),
         Verb::Board | Verb::Log if !words.is_empty() => *game = Some(words.game()?),
         _ => {}

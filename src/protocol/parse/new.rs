@@ -7,6 +7,9 @@ use crate::protocol::{Code, Errand, Failure, Request, Seating, Seek};
 use crate::rules::{Kind, Seat, othello, spot};
 
 pub(super) fn variant(words: &mut Words<'_>) -> Result<Variant, Failure> {
+    if words.has("reversi") {
+        return Ok(Variant::Othello);
+    }
     Ok(match words.one_of(&Kind::ALL.map(|kind| (kind.name(), kind)))? {
         Kind::Othello => Variant::Othello,
         Kind::Spot => Variant::Spot(

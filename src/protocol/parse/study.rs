@@ -5,7 +5,7 @@ use super::words::{Words, number};
 use crate::formats::records::{Format, line_of};
 use crate::game::{Date, Filter, GameId, Source, Status};
 use crate::protocol::help::Verb;
-use crate::protocol::{Failure, Step, Study};
+use crate::protocol::{Failure, Own, Step, Study};
 use crate::rules::{Kind, Position};
 
 const FASTEST: u64 = 1_000_000;
@@ -62,8 +62,16 @@ fn explore(words: &mut Words<'_>) -> Result<Study, Failure> {
     Ok(Study::Explore { position, page: words.page()? })
 }
 
+/// Whether the word is a page or begins another filter.
+fn ends_name(word: &str) -> bool {
+    let values = Kind::ALL.map(Kind::name).into_iter().chain(Status::ALL.map(Status::name));
+    let values = values.chain(Source::ALL.map(Source::name));
+    let mut keywords = values.chain(["player", "since", "until", "mine", "invited"]);
+    number(word).is_some() || keywords.any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
 fn games(words: &mut Words<'_>) -> Result<Study, Failure> {
-    let mut filter = Filter::default();
+    let (mut filter, mut own) = (Filter::default(), None);
     loop {
         let date = |words: &mut Words<'_>| {
             words.take("a date such as 1985 or 2026-12-25", Date::parse_exact)
@@ -75,7 +83,11 @@ fn games(words: &mut Words<'_>) -> Result<Study, Failure> {
         } else if let Some(source) = words.maybe_one_of(Source::ALL, Source::name) {
             filter.source = Some(source);
         } else if words.has("player") {
-            filter.player = Some(words.phrase("a name")?);
+            filter.player = Some(words.phrase("a name", ends_name)?);
+        } else if words.has("mine") {
+            own = Some(Own::Mine);
+        } else if words.has("invited") {
+            own = Some(Own::Invited);
         } else if words.has("since") {
             filter.since = Some(date(words)?);
         } else if words.has("until") {
@@ -84,7 +96,7 @@ fn games(words: &mut Words<'_>) -> Result<Study, Failure> {
             let page = words.page().map_err(|_| {
                 words.wrong("That is no filter or page. \"help games\" lists them.")
             })?;
-            return Ok(Study::Games { filter, page });
+            return Ok(Study::Games { filter, own, page });
         }
     }
 }

@@ -46,6 +46,10 @@ impl<'a> Words<'a> {
             .map_err(|why| Failure::new(Code::BadArgument, why.to_string()))
     }
 
+    pub fn maybe_name(&mut self) -> Option<Name> {
+        self.maybe(|word| Name::new(word.strip_suffix('*').unwrap_or(word)).ok())
+    }
+
     /// The first, unless the line goes on.
     pub fn page(&mut self) -> Result<u64, Failure> {
         match self.is_empty() {
@@ -74,9 +78,12 @@ impl<'a> Words<'a> {
         self.maybe(|word| all.into_iter().find(|&it| name(it).eq_ignore_ascii_case(word)))
     }
 
-    /// One word, or several in double quotes.
-    pub fn phrase(&mut self, what: &str) -> Result<String, Failure> {
+    /// The words in double quotes, or else those up to one that `ends` the phrase.
+    pub fn phrase(&mut self, what: &str, ends: fn(&str) -> bool) -> Result<String, Failure> {
         let mut phrase = self.take(what, Some)?.to_owned();
+        while let Some(word) = self.rest.next_if(|word| !phrase.starts_with('"') && !ends(word)) {
+            phrase = phrase + " " + word;
+        }
         while phrase.starts_with('"') && !phrase[1..].ends_with('"') {
             phrase = phrase + " " + self.take("a closing quote", Some)?;
         }

@@ -40,8 +40,8 @@ pub(super) fn report(report: &Report) -> String {
         Report::Top(kind, page) => top(*kind, page),
         Report::Profile(found) => profile(found),
         Report::Tournaments(page) => standings::list(page),
-        Report::Standings(found, reader) => standings::table(found, reader),
-        Report::Hint(_, advice) => hint(advice),
+        Report::Standings(found, reader, round) => standings::table(found, reader, *round),
+        Report::Hint(view, seat, advice) => hint(seat.title(view.kind()), advice),
     }
 }
 
@@ -127,23 +127,23 @@ fn profile(profile: &Profile) -> String {
     if profile.games.entries.is_empty() { out } else { out + &listing::page(&profile.games) }
 }
 
-fn hint(advice: &Advice) -> String {
+fn hint(side: &str, advice: &Advice) -> String {
     let outlook = match (advice.lead, advice.is_exact) {
-        (None, _) => return format!("Try: {}\n", advice.played),
-        (Some(0), true) => "With best play it draws.".to_owned(),
-        (Some(lead @ 1..), true) => format!("With best play it wins by {lead}."),
-        (Some(lead), true) => format!("With best play it loses by {}.", -lead),
+        (None, _) => return format!("For {side}, try: {}\n", advice.played),
+        (Some(0), true) => format!("With best play {side} draws."),
+        (Some(lead @ 1..), true) => format!("With best play {side} wins by {lead}."),
+        (Some(lead), true) => format!("With best play {side} loses by {}.", -lead),
         (Some(-1..=1), false) => "The game looks level.".to_owned(),
-        (Some(lead @ 2..), false) => format!("That side looks about {lead} discs ahead."),
-        (Some(lead), false) => format!("That side looks about {} discs behind.", -lead),
+        (Some(lead @ 2..), false) => format!("{side} looks about {lead} discs ahead."),
+        (Some(lead), false) => format!("{side} looks about {} discs behind.", -lead),
     };
     format!("Try {}. {outlook}\n", advice.played)
 }
 
 pub(super) fn word(word: &Word) -> String {
     match word {
-        Word::Told { from, text } => format!("{} tells you: {text}", from.marked()),
-        Word::Talk { game, from, text } => {
+        Word::Told { from, text, .. } => format!("{} tells you: {text}", from.marked()),
+        Word::Talk { game, from, text, .. } => {
             format!("Game {game}: {}, watching, says: {text}", from.marked())
         }
         Word::Challenge { game, from, rematch_of: Some(old), .. } => format!(
@@ -155,6 +155,20 @@ pub(super) fn word(word: &Word) -> String {
             from.marked(),
             sentences::title(seek.variant),
             sentences::stakes(seek.clock, seek.is_rated)
+        ),
+        Word::ChallengeEnded { game } => format!("Game {game}: That invitation is no longer open."),
+        Word::Ruled { tournament, game, variant, halves } => {
+            let [first, second] = Seat::BOTH.map(|seat| seat.title(variant.kind()));
+            let result = match halves {
+                [0, 0] => "a loss for both".to_owned(),
+                [2, _] => format!("a win for {first}"),
+                [_, 2] => format!("a win for {second}"),
+                _ => "a draw".to_owned(),
+            };
+            format!("Tournament {tournament}: Game {game} counts as {result}.")
+        }
+        Word::Removed { tournament } => format!(
+            "Tournament {tournament}: You are not paired again. To come back, type: enter {tournament}"
         ),
         Word::Rated { game, before, after, .. } => {
             format!("Game {game}: Your rating is now {after} ({:+}).", after - before)

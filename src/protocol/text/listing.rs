@@ -42,6 +42,7 @@ fn state(summary: &Summary) -> String {
     };
     match (outcome.reason, outcome.score(), outcome.winner) {
         (reason, ..) if reason.is_aborted() => "cancelled".to_owned(),
+        (reason, ..) if reason.is_double_forfeit() => "forfeited".to_owned(),
         (Reason::Unfinished, ..) => "no result".to_owned(),
         (Reason::NoMoves | Reason::Recorded { .. }, Some([black, white]), _) => {
             format!("{black}-{white}")

@@ -6,11 +6,13 @@ pub mod listing;
 pub mod sentences;
 mod standings;
 pub mod study;
+mod wrap;
 
 use super::{Notice, Reply, Update, Viewer, WayBack, help};
 use crate::formats::uva::output as uva;
 use crate::game::{Event, Fact, GameId, Key, Seq, Sides, Status, View};
 use crate::rules::Position;
+pub(super) use wrap::wrap;
 
 /// The board, and whose turn it is.
 pub fn position(view: &View, viewer: Viewer, colour: bool) -> String {

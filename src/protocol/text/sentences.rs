@@ -133,10 +133,11 @@ pub fn event(fact: &Fact, view: &View, viewer: Viewer) -> String {
         Fact::Said { seat, ref text } => format!("{} said: {text}", who(seat)),
         Fact::Outage { millis } => {
             format!(
-                "The server was down for {} s. Nobody is charged for it.",
+                "The clocks stood for {} s, for an outage. Nobody is charged.",
                 millis.div_ceil(1_000)
             )
         }
+        Fact::Retracted { .. } => "The operator withdrew this import.".to_owned(),
         Fact::Moved { seat, played, .. } => {
             format!("{} played {played}", who(seat))
                 + if view.kind() == Kind::Othello { "." } else { "" }
@@ -170,6 +171,14 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
             let score =
                 score.map(|[black, white]| format!(", {black}-{white}")).unwrap_or_default();
             format!("The record stops here. {verdict}{score}.")
+        }
+        (Reason::Ruled { score }, winner) => {
+            let verdict = match winner {
+                Some(winner) => format!("{} won", who(winner)),
+                None if score == [0, 0] => "Both forfeited".to_owned(),
+                None => "It is a draw".to_owned(),
+            };
+            format!("Game over, by a ruling. {verdict}. No rating changes.")
         }
         (Reason::Agreed, _) => "Game over: a draw was agreed.".to_owned(),
         (Reason::MoveLimit, _) => "Game over: a draw, with no pattern repeated.".to_owned(),
@@ -227,7 +236,10 @@ pub fn standing(view: &View, viewer: Viewer) -> String {
     let was_played = view.outcome.is_some_and(|outcome| !outcome.reason.is_aborted());
     let is_casual = !matches!(view.conditions().series, Some(Series::Round { .. }));
     if was_played && is_casual && viewer.sides.and_then(Sides::seat).is_some() {
-        lines.push(format!("Type \"rematch\" to play again, or \"replay {game}\" to look back."));
+        lines.push(format!(
+            "Type \"rematch{}\" to play again, or \"replay {game}\" to look back.",
+            if viewer.is_elsewhere { format!(" {game}") } else { String::new() }
+        ));
     }
     lines.extend(view.offer.map(|offer| open_offer(view, offer, viewer)));
     if viewer.is_elsewhere && viewer.sides.is_some() && view.status == Status::Playing {

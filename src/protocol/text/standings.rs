@@ -36,7 +36,7 @@ fn points(halves: u32) -> String {
     format!("{:.1}", f64::from(halves) / 2.0)
 }
 
-pub(super) fn table(standings: &Standings, reader: &Name) -> String {
+pub(super) fn table(standings: &Standings, reader: &Name, round: Option<u64>) -> String {
     let tournament = &standings.tournament;
     let name = |player: usize| &tournament.entrants[player].name;
     let has_discs = tournament.plan.variant.kind() == Kind::Othello;
@@ -62,26 +62,40 @@ pub(super) fn table(standings: &Standings, reader: &Name) -> String {
             &row.games.to_string(),
         ]);
     }
-    if let Some(round) = tournament.rounds.last() {
-        out += &format!("Round {}:\n", tournament.rounds.len());
-        for &Board { game, players: [first, second] } in &round.boards {
-            let result = match standings.scores.get(&game) {
-                None => "in play".to_owned(),
-                Some(Score { discs: [black, white], .. }) if has_discs => {
-                    format!("{black}-{white}")
-                }
-                Some(Score { halves: [1, 1], .. }) => "draw".to_owned(),
-                Some(Score { halves: [first, second], .. }) => {
-                    format!("{}-{}", first / 2, second / 2)
-                }
-            };
-            let note =
-                if tournament.corrections.contains_key(&game) { ", by the organiser" } else { "" };
-            out += &format!("  Game {game}: {} - {}, {result}{note}\n", name(first), name(second));
+    let shown = round.map_or(tournament.rounds.len(), |round| round as usize);
+    for (round, number) in tournament.rounds.iter().zip(1..) {
+        // A correction changes the table, so it is shown whichever round it is in.
+        let is_shown =
+            |board: &&Board| number == shown || tournament.corrections.contains_key(&board.game);
+        let games: String =
+            round.boards.iter().filter(is_shown).map(|it| game(standings, it)).collect();
+        if number == shown {
+            out += &format!("Round {number}:\n{games}");
+            out.extend(round.byes.iter().map(|&player| format!("  Bye: {}\n", name(player))));
+        } else if !games.is_empty() {
+            out += &format!("Corrected in round {number}:\n{games}");
         }
-        out.extend(round.byes.iter().map(|&player| format!("  Bye: {}\n", name(player))));
+    }
+    if shown > 1 {
+        out += &format!("For an earlier round, type: standings {} round 1\n", tournament.id);
     }
     out + &next_step(tournament, reader)
+}
+
+fn game(
+    Standings { tournament, scores, .. }: &Standings,
+    &Board { game, players }: &Board,
+) -> String {
+    let has_discs = tournament.plan.variant.kind() == Kind::Othello;
+    let result = match scores.get(&game) {
+        None => "in play".to_owned(),
+        Some(Score { discs: [black, white], .. }) if has_discs => format!("{black}-{white}"),
+        Some(Score { halves: [1, 1], .. }) => "draw".to_owned(),
+        Some(Score { halves: [first, second], .. }) => format!("{}-{}", first / 2, second / 2),
+    };
+    let note = if tournament.corrections.contains_key(&game) { ", by the organiser" } else { "" };
+    let [first, second] = players.map(|player| &tournament.entrants[player].name);
+    format!("  Game {game}: {first} - {second}, {result}{note}\n")
 }
 
 fn next_step(tournament: &Tournament, reader: &Name) -> String {
