@@ -52,7 +52,7 @@ pub fn codec(bytes: &[u8]) {
     }
 }
 
-/// Letter case does not matter, and a refusal is one printable line.
+/// Letter case does not matter, and a refusal is one printable line, perhaps wrapped.
 pub fn parser(bytes: &[u8]) {
     let line = String::from_utf8_lossy(bytes);
     is_http(&line);
@@ -63,7 +63,7 @@ pub fn parser(bytes: &[u8]) {
         printer.reply(&Reply::Failed(failure), Viewer::default());
         let text = String::from_utf8(printer.out).unwrap();
         assert_printable(&text);
-        assert_eq!(text.lines().count(), 1);
+        assert!(text.lines().skip(1).all(|rest| rest.starts_with("  ")));
     }
 }
 

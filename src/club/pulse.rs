@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Millis, Seq};
+use crate::game::{Event, Millis, Seq};
 
 /// Every game with a clock is told of an outage as it ends, so old ones matter to none.
 const MOST_GAPS: usize = 100;
@@ -32,9 +32,9 @@ pub struct Pulse {
     /// The store is a backup that no server has run on yet.
     #[serde(default)]
     pub is_backup: bool,
-    /// After a restore or a long outage, a clock waits for its player during this time.
+    /// The last long outage, and whether it ended in a restore.
     #[serde(default)]
-    pub hold: Range<Millis>,
+    long_gap: (Millis, Millis, bool),
 }
 
 impl Pulse {
@@ -45,14 +45,22 @@ impl Pulse {
             return;
         }
         if let Some(since) = beat.down_since {
-            let length = if was_backup { Millis::MAX } else { beat.at.saturating_sub(since) };
-            if length > LONG_OUTAGE_MS {
-                self.hold = beat.at..beat.at + length.min(LONGEST_HOLD_MS);
+            if was_backup || beat.at > since + LONG_OUTAGE_MS {
+                self.long_gap = (since, beat.at, was_backup);
             }
             self.gaps.push_front((since.max(self.last_at), beat.at));
             self.gaps.truncate(MOST_GAPS);
         }
         self.last_at = self.last_at.max(beat.at);
+    }
+
+    /// When a clock in a game with these events waits for its player, who cannot know that the server
+    /// is back: for an hour after a restore, and after a long outage for as long again.
+    pub fn hold(&self, events: &[Event]) -> Option<Range<Millis>> {
+        let (start, end, is_restore) = self.long_gap;
+        let before = events[..events.partition_point(|event| event.at < end)].last()?;
+        let length = if is_restore { Millis::MAX } else { end - start.max(before.at) };
+        (length > LONG_OUTAGE_MS).then(|| end..end + length.min(LONGEST_HOLD_MS))
     }
 
     /// For how long no server ran between two times.

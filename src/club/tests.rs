@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::game::Variant;
+use crate::game::{Event, Fact};
 use crate::rules::Seat;
 
 #[test]
@@ -147,7 +148,8 @@ fn clocks_wait_after_a_long_outage_or_a_restore_but_not_after_a_restart() {
         let mut pulse = Pulse::default();
         pulse.evolve(Beat { at: 1_000, down_since: None, backup });
         pulse.evolve(Beat { at: 1_000 + down, down_since: Some(1_000), backup: false });
-        pulse.hold.end - pulse.hold.start
+        let event = Event { at: 900, fact: Fact::Undone { to: 0 } };
+        pulse.hold(&[event]).map_or(0, |hold| hold.end - hold.start)
     };
     assert_eq!([hold(false, 5_000), hold(false, 90_000)], [0, 90_000]);
     assert_eq!([hold(false, 86_400_000), hold(true, 5)], [3_600_000; 2]);

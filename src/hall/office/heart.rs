@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::clerk::Clerk;
 use crate::club::{self, Beat, Pulse};
-use crate::game::Millis;
+use crate::game::{Event, Millis};
 use crate::hall::{archive, now};
 use crate::store::{Commit, Store, StoreError, Stream, StreamKind};
 
@@ -32,12 +32,11 @@ pub struct Heart {
 }
 
 /// Marks a finished backup, so that a server which starts on it gives players time to come back.
-/// A store in which no clock ever ran needs no mark.
 pub async fn mark_backup(store: &dyn Store) -> Result<(), StoreError> {
     let beats = store.read(PULSE, 0).await?.count();
     let mark = Beat { at: now(), down_since: None, backup: true };
     let append = archive::entry(PULSE.kind, PULSE.id, beats, &mark);
-    match beats == 0 || store.append(vec![[append].into()]).await == [Commit::Durable] {
+    match store.append(vec![[append].into()]).await == [Commit::Durable] {
         true => Ok(()),
         false => Err(StoreError::Failed("the backup could not be marked as one")),
     }
@@ -62,8 +61,8 @@ impl Heart {
     }
 
     /// When clocks wait for players who have not come back.
-    pub fn hold(&self) -> Range<Millis> {
-        self.known().as_ref().map_or(0..0, |known| known.pulse.hold.clone())
+    pub fn hold(&self, events: &[Event]) -> Option<Range<Millis>> {
+        self.known().as_ref()?.pulse.hold(events)
     }
 
     /// None if the store cannot be reached, which the next beat that is stored will show.

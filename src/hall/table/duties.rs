@@ -42,14 +42,12 @@ impl Table {
     /// The time during which the clock waits, if its player has not been here since that began.
     pub(super) fn hold(&self, round: Round<'_>) -> Option<Range<Millis>> {
         let game = self.game.as_ref().filter(|game| game.deadline().is_some())?;
-        let hold = round.house.heart.hold();
-        let turn_began = game.log().iter().rfind(|it| it.fact.sets_position())?.at;
+        let hold = round.house.heart.hold(game.log())?;
         let seen_at = match &self.vigil {
             Some(vigil) => vigil.seen_at(game.mover()),
-            None => turn_began.max(self.attendance.seated_at()),
+            None => self.attendance.seated_at(),
         };
-        let is_older = game.log().first()?.at < hold.start;
-        (is_older && seen_at < hold.start && game.last_at() < hold.end).then_some(hold)
+        (seen_at < hold.start && game.last_at() < hold.end).then_some(hold)
     }
 
     /// Calls the flag before the next order, if it had fallen when that arrived.
