@@ -205,6 +205,20 @@ fn spoil(disk: &FakeDisk, [file, how, high, low, value]: [u8; 5]) {
 
 #[cfg(test)]
 mod tests {
+    const OPENINGS: [&[u8]; 7] = [
+        b"f5",
+        b"[Black \"",
+        b"(;PB[",
+        b"(;GM[2]",
+        b"black,moves\n",
+        b"{\"seq\":",
+        &[20, 26, 1, 1],
+    ];
+    const MOVES: [&str; 20] = [
+        "f5", "d6", "c3", "d3", "c", "4", "\n", "\n", " ", "2.", ",", "\"", "[", "]", ";B[", "AB[",
+        "(", ")", "é", ":",
+    ];
+
     #[test]
     fn seeded_noise_finds_nothing() {
         let mut random = fastrand::Rng::with_seed(141);
@@ -226,8 +240,11 @@ mod tests {
             let noise: Vec<u8> = (0..random.usize(..24)).map(|_| random.u8(..)).collect();
             let text: String =
                 (0..random.usize(..16)).filter_map(|_| random.choice(words)).collect();
-            for opening in [&b"f5"[..], b"[Black \"", b"(;PB[", b"{\"seq\":", &[20, 26, 1, 1]] {
+            let moves: String =
+                (0..random.usize(..24)).filter_map(|_| random.choice(MOVES)).collect();
+            for opening in OPENINGS {
                 super::records(opening, &noise);
+                super::records(opening, moves.as_bytes());
             }
             for target in [super::codec, super::parser, super::uva, super::recovery] {
                 target(&noise);

@@ -3,32 +3,38 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::data::{Data, Writable};
 use super::record_file::RecordFile;
+use super::record_folder::{self, Entry};
+use super::retract::Span;
+use super::say;
 use crate::formats::records::{Fault, Found};
-use crate::game::{Millis, Openings};
+use crate::game::{GameId, Millis, Name, Openings, Summary};
 use crate::hall::import::{Candidate, Importer, Marks};
-use crate::hall::index::Directory;
-use crate::hall::index::Kept;
-use crate::hall::now;
+use crate::hall::index::{Directory, Index, Kept};
+use crate::hall::{archive, now};
 use crate::net::ControlClient;
-use crate::store::Store;
+use crate::protocol::text::{listing, sentences};
+use crate::store::{Store, StoreError};
 
 /// Add the games of record files, with the server running or not
 ///
-/// Transcripts, WTHOR, GGF, PGN, UVa files and fliplog's own JSON lines are told apart by content.
-/// WTHOR's name files (WTH.JOU and WTH.TRN) are looked for beside the games. A game that is there
-/// already is not added again, so an interrupted import can be run again. A bad game is named and
-/// the rest are imported, and the exit status is then 1.
+/// Transcripts, WTHOR, GGF, SGF, PGN, CSV, UVa files and fliplog's own JSON lines are told apart by
+/// content. WTHOR's name files (WTH.JOU and WTH.TRN) are looked for beside the games. A game that
+/// is there already is not added again, so an interrupted import can be run again. A bad game is
+/// named and the rest are imported, and the exit status is then 1. `fliplog retract` withdraws
+/// games that should not have been added.
 #[derive(clap::Args)]
 pub struct Import {
-    /// The files. "-" is standard input
+    /// The files, or folders of them. "-" is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// List the games that would be added, and store nothing
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     data: Data,
 }
@@ -36,41 +42,34 @@ pub struct Import {
 enum Target {
     Store(Arc<dyn Store>, Importer),
     Server(ControlClient),
+    /// The marks of the games that the store has, or would have by now.
+    DryRun(Marks),
 }
 
 impl Target {
     async fn open(data: &Data) -> anyhow::Result<Target> {
-        let begin = async {
-            anyhow::Ok(match data.write().await? {
-                Writable::Store(store) => {
-                    Target::Store(Arc::clone(&store), Importer::open(&*store).await?)
-                }
-                Writable::Server(mut server) => {
-                    server.begin_import().await.map(|()| Target::Server(server))?
-                }
-            })
-        };
-        let mut begin = std::pin::pin!(begin);
-        match tokio::time::timeout(Duration::from_secs(3), &mut begin).await {
-            Ok(target) => target,
-            Err(_) => {
-                super::say("Waiting for the store, which may be busy with another import.");
-                begin.await
+        let on_wait = || say("Waiting for another import, which holds the store's import lock.");
+        Ok(match data.write().await? {
+            Writable::Store(store) => {
+                Target::Store(Arc::clone(&store), Importer::open(&*store, on_wait).await?)
             }
-        }
+            Writable::Server(mut server) => {
+                server.begin_import(on_wait).await.map(|()| Target::Server(server))?
+            }
+        })
     }
 
-    async fn add(&mut self, games: Vec<Candidate>) -> anyhow::Result<u64> {
-        match self {
-            _ if games.is_empty() => Ok(0),
-            Target::Store(store, importer) => Ok(importer.add(&**store, games).await?),
-            Target::Server(client) => Ok(client.add(&games).await?),
-        }
+    async fn dry_run(data: &Data) -> anyhow::Result<Target> {
+        Ok(Target::DryRun(match data.place()?.read().await {
+            Err(StoreError::NoData(_)) => Marks::default(),
+            store => Index::open(&*store?).await?.fold,
+        }))
     }
 
     /// Brings the indexes up to date, so that the first search is quick.
     async fn finish(self) -> anyhow::Result<()> {
         match self {
+            Target::DryRun(_) => Ok(()),
             Target::Server(client) => Ok(client.finish().await?),
             Target::Store(store, importer) => {
                 let catalog = Kept::<Directory>::new(Arc::clone(&store));
@@ -83,9 +82,17 @@ impl Target {
     }
 }
 
-struct Run {
+struct Run<'a> {
     target: Target,
     progress: ProgressBar,
+    out: &'a mut dyn Write,
+    counts: Counts,
+    /// The numbers that the new games got.
+    added: Vec<Span>,
+}
+
+#[derive(Default)]
+struct Counts {
     imported: u64,
     already_there: u64,
     refused: u64,
@@ -94,54 +101,81 @@ struct Run {
 
 impl Import {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let bytes =
-            self.files.iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum();
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}")?;
-        let (target, progress) =
-            (Target::open(&self.data).await?, ProgressBar::new(bytes).with_style(style));
-        let mut run =
-            Run { target, progress, imported: 0, already_there: 0, refused: 0, unread_files: 0 };
+        let entries: Vec<_> = self.files.iter().flat_map(|it| record_folder::entries(it)).collect();
+        let (target, progress) = match self.dry_run {
+            true => (Target::dry_run(&self.data).await?, ProgressBar::hidden()),
+            false => (Target::open(&self.data).await?, progress_bar(&entries)?),
+        };
+        let mut run = Run { target, progress, out, counts: Counts::default(), added: Vec::new() };
         let mut outcome = Ok(());
-        for path in &self.files {
-            outcome = run.import(path).await;
+        for (path, entry) in &entries {
+            outcome = run.import(path, entry).await;
             if outcome.is_err() {
                 break;
             }
         }
-        let Run { target, progress, imported, already_there, refused, unread_files } = run;
+        let Run { target, progress, counts, added, .. } = run;
         let outcome = outcome.and(target.finish().await);
         progress.finish_and_clear();
-        writeln!(out, "{imported} imported, {already_there} already there, {refused} refused")?;
+        if !added.is_empty() {
+            let games: Vec<String> = added.iter().map(Span::to_string).collect();
+            say(format_args!("To withdraw the new games: fliplog retract {}", games.join(" ")));
+        }
+        let Counts { imported, already_there, refused, unread_files } = counts;
+        let done = if self.dry_run { "would be imported" } else { "imported" };
+        writeln!(out, "{imported} {done}, {already_there} already there, {refused} refused")?;
         outcome?;
         anyhow::ensure!(refused + unread_files == 0, "not all could be imported, as named above");
         Ok(())
     }
 }
 
-impl Run {
+fn progress_bar(entries: &[(PathBuf, Entry)]) -> anyhow::Result<ProgressBar> {
+    let read = entries.iter().filter(|(_, entry)| matches!(entry, Entry::Records | Entry::Text));
+    let bytes = read.filter_map(|(path, _)| path.metadata().ok()).map(|file| file.len()).sum();
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}")?;
+    Ok(ProgressBar::new(bytes).with_style(style))
+}
+
+impl Run<'_> {
     fn complain(&self, path: &Path, what: impl std::fmt::Display) {
-        self.progress.suspend(|| super::say(format_args!("{}: {what}", path.display())));
+        self.progress.suspend(|| say(format_args!("{}: {what}", path.display())));
     }
 
     /// A fault of the file is reported here. The error is one of the store.
-    async fn import(&mut self, path: &Path) -> anyhow::Result<()> {
+    async fn import(&mut self, path: &Path, entry: &Entry) -> anyhow::Result<()> {
+        match entry {
+            Entry::Records | Entry::Text => return self.read(path, entry).await,
+            Entry::Other => self.complain(path, "skipped: its name is not a record file's"),
+            Entry::Unreadable(error) => {
+                self.counts.unread_files += 1;
+                self.complain(path, error);
+            }
+        }
+        Ok(())
+    }
+
+    async fn read(&mut self, path: &Path, entry: &Entry) -> anyhow::Result<()> {
         let mut file = RecordFile::open(path);
         if let Some(warning) = file.warning() {
             self.complain(path, warning);
         }
-        let (mut in_file, mut numbers) = (Marks::default(), 1u64..);
+        let (mut in_file, mut number) = (Marks::default(), 0u64);
         let (began, bytes_before) = (now(), self.progress.position());
         loop {
             let found = file.next_games().unwrap_or_else(|fault| {
-                self.unread_files += 1;
-                self.complain(path, fault);
+                let is_excused = number == 0 && entry.excuses(&fault);
+                self.counts.unread_files += u64::from(!is_excused);
+                let skipped = if is_excused { "skipped: " } else { "" };
+                self.complain(path, format_args!("{skipped}{fault}"));
                 Vec::new()
             });
             if found.is_empty() {
                 return Ok(());
             }
             let mut batch = Vec::new();
-            for (replayed, number) in replay_all(found, began).into_iter().zip(&mut numbers) {
+            for replayed in replay_all(found, began) {
+                number += 1;
                 match replayed {
                     Ok((mut game, is_at_odds)) => {
                         if is_at_odds {
@@ -149,27 +183,63 @@ impl Run {
                             self.complain(path, format_args!("game {number}: {note}"));
                         }
                         game.ranks.iter_mut().for_each(|(mark, rank)| *rank = in_file.count(*mark));
-                        batch.push(game);
+                        batch.push((number, game));
                     }
                     Err(fault) => {
-                        self.refused += 1;
+                        self.counts.refused += 1;
                         self.complain(path, format_args!("game {number}: {fault}"));
                     }
                 }
             }
-            self.store(batch).await?;
+            self.store(path, batch).await?;
             self.progress.set_position(bytes_before + file.bytes_read());
         }
     }
 
-    async fn store(&mut self, batch: Vec<Candidate>) -> anyhow::Result<()> {
-        let offered = batch.len() as u64;
-        let added = self.target.add(batch).await?;
-        self.imported += added;
-        self.already_there += offered.saturating_sub(added);
-        self.progress.set_message(format!("{} games", self.imported + self.already_there));
+    /// Each game comes with its number in the file.
+    async fn store(&mut self, path: &Path, mut batch: Vec<(u64, Candidate)>) -> anyhow::Result<()> {
+        let offered = batch.len();
+        let games = |batch: Vec<_>| batch.into_iter().map(|(_, game)| game).collect::<Vec<_>>();
+        let mut keep = |numbers: Vec<u64>| {
+            numbers.iter().for_each(|&game| Span::extend(&mut self.added, game));
+            numbers.len()
+        };
+        let added = match &mut self.target {
+            _ if batch.is_empty() => 0,
+            Target::Store(store, importer) => keep(importer.add(&**store, games(batch)).await?),
+            Target::Server(client) => keep(client.add(&games(batch)).await?),
+            Target::DryRun(marks) => {
+                batch.retain(|(_, game)| marks.lacks(game));
+                for (number, game) in &batch {
+                    game.ranks.iter().for_each(|&(mark, _)| _ = marks.count(mark));
+                    writeln!(self.out, "{}: game {number}: {}", path.display(), describe(game)?)?;
+                }
+                batch.len()
+            }
+        };
+        self.counts.imported += added as u64;
+        self.counts.already_there += offered.saturating_sub(added) as u64;
+        let games = self.counts.imported + self.counts.already_there;
+        self.progress.set_message(format!("{games} games"));
         Ok(())
     }
+}
+
+/// As `Ann - Bob, Open, 1985, 60 moves, 33-31`.
+fn describe(game: &Candidate) -> anyhow::Result<String> {
+    let game = archive::begin(GameId(0), &game.records)?;
+    let (mut parts, summary) = (Vec::new(), Summary::of(&game));
+    parts.extend(summary.as_ref().map(|summary| {
+        summary.names.each_ref().map(|name| name.as_ref().map_or("?", Name::as_str)).join(" - ")
+    }));
+    if let Some(provenance) = game.setup().origin.provenance() {
+        parts.extend(provenance.event.as_ref().map(Name::to_string));
+        parts.extend(provenance.date.map(|date| date.to_string()));
+    }
+    let start = if game.setup().is_standard() { "" } else { " from a set-up position" };
+    parts.push(sentences::count(game.line().moves().len(), "move") + start);
+    parts.extend(summary.as_ref().map(listing::state));
+    Ok(parts.join(", "))
 }
 
 /// Replaying is most of an import's work, so a second thread does half of it. With each game comes

@@ -14,7 +14,9 @@ mod judge;
 mod limits;
 mod log;
 mod record_file;
+mod record_folder;
 mod replay;
+mod retract;
 mod salvage;
 mod serve;
 mod verify;
@@ -46,6 +48,7 @@ enum Command {
     Log(log::Log),
     Explore(explore::Explore),
     Import(import::Import),
+    Retract(retract::Retract),
     Export(export::Export),
     Bridge(bridge::Bridge),
     Account(account::Account),
@@ -110,6 +113,7 @@ fn run(command: Command) -> anyhow::Result<()> {
             Command::Log(log) => log.run(out).await,
             Command::Explore(explore) => explore.run(out).await,
             Command::Import(import) => import.run(out).await,
+            Command::Retract(retract) => retract.run(out).await,
             Command::Export(export) => export.run(out).await,
             Command::Bridge(bridge) => bridge.run(out),
             Command::Account(account) => account.run(out).await,

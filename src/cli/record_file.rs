@@ -56,6 +56,7 @@ impl RecordFile {
 
     fn begin(&mut self, path: &Path) -> anyhow::Result<()> {
         if path.as_os_str() != "-" {
+            anyhow::ensure!(!path.is_dir(), "it is a folder. Name one of its files");
             self.input = Box::new(File::open(path)?);
         }
         let piece = self.read_piece()?;

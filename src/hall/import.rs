@@ -19,6 +19,11 @@ impl Marks {
     pub fn count(&mut self, mark: u64) -> u32 {
         *self.0.entry(mark).and_modify(|count| *count += 1).or_insert(1)
     }
+
+    /// Whether the game is not among those that were counted.
+    pub fn lacks(&self, game: &Candidate) -> bool {
+        game.ranks.iter().all(|(mark, rank)| self.0.get(mark).is_none_or(|count| count < rank))
+    }
 }
 
 impl Fold for Marks {
@@ -90,38 +95,37 @@ pub enum ImportError {
 pub struct Importer(Index<Marks>);
 
 impl Importer {
-    pub async fn open(store: &dyn Store) -> Result<Importer, ImportError> {
+    /// Calls `on_wait` if another process is importing, and waits for that one to end.
+    pub async fn open(store: &dyn Store, on_wait: impl FnOnce()) -> Result<Importer, ImportError> {
+        let mut on_wait = Some(on_wait);
         // It is held until the process ends. A data folder has a lock of its own.
         while let Some(peers) = store.peers()
             && !peers.try_lock(Lock::Import).await.map_err(ArchiveError::from)?
         {
+            on_wait.take().into_iter().for_each(|on_wait| on_wait());
             tokio::time::sleep(std::time::Duration::from_millis(200)).await;
         }
         Ok(Importer(Index::open(store).await?))
     }
 
-    /// Stores those that are new, and gives their number. They must be of one file.
+    /// Stores those that are new, and gives their numbers. They must be of one file.
     pub async fn add(
         &mut self,
         store: &dyn Store,
         games: Vec<Candidate>,
-    ) -> Result<u64, ImportError> {
+    ) -> Result<Vec<u64>, ImportError> {
         self.0.catch_up(store).await?;
-        let Marks(stored) = &self.0.fold;
-        let is_new = |game: &Candidate| {
-            game.ranks.iter().all(|(mark, rank)| stored.get(mark).is_none_or(|it| it < rank))
-        };
-        let games: Vec<_> = games.into_iter().filter(is_new).collect();
+        let games: Vec<_> = games.into_iter().filter(|game| self.0.fold.lacks(game)).collect();
         let numbers = try_join_all(games.iter().map(|_| store.allot(StreamKind::GAME))).await;
         let mut numbers = numbers.map_err(ArchiveError::from)?;
         numbers.sort_unstable();
-        let append = |(game, number): (Candidate, u64)| {
+        let append = |(game, &number): (Candidate, &u64)| {
             [Append { records: game.records, ..archive::append(GameId(number), 0, &[]) }].into()
         };
-        let transactions = games.into_iter().zip(numbers).map(append).collect();
+        let transactions = games.into_iter().zip(&numbers).map(append).collect();
         let commits = store.append(transactions).await;
         match commits.iter().find(|&&commit| commit != Commit::Durable) {
-            None => Ok(commits.len() as u64),
+            None => Ok(numbers),
             Some(Commit::Refused(Outage::Full)) => Err(ImportError::Full),
             Some(_) => Err(ImportError::NotWritten),
         }

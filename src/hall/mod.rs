@@ -13,6 +13,7 @@ mod lobby;
 mod mailbox;
 pub mod office;
 mod order;
+pub mod retract;
 mod serve;
 mod table;
 mod thinker;

@@ -1,9 +1,9 @@
 //! The socket in the data folder, through which a writing subcommand reaches a running server.
 //! Only the folder's owner can use it, and TCP offers nothing like it.
 //!
-//! Each message has a 32-bit length. The server sends its version, and the client its request: a
-//! change to an account, or an empty message to begin an import. That goes on with batches of games
-//! and ends with another empty message. Each is answered with a count or an error.
+//! Each message has a 32-bit length. The server sends its version, and the client its requests,
+//! each answered with a value or an error. Both are JSON, but an import goes on with batches of
+//! games as they are stored, and ends with an empty message.
 
 use std::fs::{self, File};
 use std::io;
@@ -13,22 +13,33 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytes::{Buf, BufMut};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{UnixListener, UnixStream};
 use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::club::{self, AccountCommand};
+use crate::club::AccountCommand;
 use crate::game::{GameId, Name, Source, Status};
 use crate::hall::import::{Candidate, Importer};
 use crate::hall::index::aside;
+use crate::hall::retract::Retraction;
 use crate::hall::{Hall, archive};
 use crate::store::{Records, Store, varint};
 
 const NAME: &str = "control.sock";
-const VERSION: &str = concat!("fliplog ", env!("CARGO_PKG_VERSION"));
+const VERSION: &str = concat!("fliplog ", env!("CARGO_PKG_VERSION"), " (control 2)");
 const MOST_MESSAGE_BYTES: u32 = 32 << 20;
+
+#[derive(Serialize, Deserialize)]
+enum Request {
+    Account(Name, AccountCommand),
+    /// It is answered twice: at once with whether it must wait for another, and when it may begin.
+    Import,
+    Retract(Vec<u64>),
+}
 
 /// A socket's path may have only about a hundred bytes. Linux can shorten any by way of an open
 /// folder.
@@ -54,6 +65,10 @@ async fn receive(stream: &mut UnixStream) -> io::Result<Vec<u8>> {
     }
     let mut message = vec![0; length as usize];
     stream.read_exact(&mut message).await.map(|_| message)
+}
+
+async fn answer(stream: &mut UnixStream, reply: Result<impl Serialize, String>) -> io::Result<()> {
+    send(stream, &serde_json::to_vec(&reply)?).await
 }
 
 fn encode(games: &[Candidate]) -> Vec<u8> {
@@ -133,18 +148,25 @@ async fn serve(mut stream: UnixStream, hall: &Hall, importing: &Mutex<()>) -> io
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     send(&mut stream, VERSION.as_bytes()).await?;
-    let request = receive(&mut stream).await?;
-    if request.is_empty() {
-        // One import at a time, so that two cannot both add the same game.
-        let _turn = importing.lock().await;
-        send(&mut stream, &0u64.to_le_bytes()).await?;
-        return import(stream, hall).await;
+    // The client hangs up when it has nothing more to ask.
+    while let Ok(request) = receive(&mut stream).await {
+        match serde_json::from_slice(&request)? {
+            Request::Account(name, command) => {
+                let changed = hall.house.clerk.change_account(name, None, command).await;
+                answer(&mut stream, changed.map(drop).map_err(|why| why.to_string())).await?;
+            }
+            Request::Retract(games) => answer(&mut stream, Ok(hall.retract(&games).await)).await?,
+            Request::Import => {
+                // One import at a time, so that two cannot both add the same game.
+                let turn = importing.try_lock().ok();
+                answer(&mut stream, Ok(turn.is_none())).await?;
+                let _turn = if turn.is_some() { turn } else { Some(importing.lock().await) };
+                answer(&mut stream, Ok(())).await?;
+                return import(stream, hall).await;
+            }
+        }
     }
-    let (name, command) = club::decode(&request).map_err(io::Error::other)?;
-    match hall.house.clerk.change_account(name, None, command).await {
-        Ok(_) => send(&mut stream, &0u64.to_le_bytes()).await,
-        Err(why) => send(&mut stream, format!("the server says: {why}").as_bytes()).await,
-    }
+    Ok(())
 }
 
 async fn import(mut stream: UnixStream, hall: &Hall) -> io::Result<()> {
@@ -155,19 +177,15 @@ async fn import(mut stream: UnixStream, hall: &Hall) -> io::Result<()> {
         let done = aside(take(store, kept.take(), message))
             .await
             .unwrap_or(Err("the server is stopping".into()));
-        match done {
-            Ok((importer, added)) => {
-                kept = importer;
-                if is_last {
-                    hall.checkpoint_indexes().await;
-                }
-                send(&mut stream, &added.to_le_bytes()).await?;
-            }
-            Err(why) => {
-                return send(&mut stream, format!("the server says: {why}").as_bytes()).await;
-            }
+        let added = done.map_err(|why| why.to_string()).map(|(importer, added)| {
+            kept = importer;
+            added
+        });
+        if is_last && added.is_ok() {
+            hall.checkpoint_indexes().await;
         }
-        if is_last {
+        answer(&mut stream, added).await?;
+        if kept.is_none() {
             return Ok(());
         }
     }
@@ -177,16 +195,20 @@ async fn take(
     store: Arc<dyn Store>,
     importer: Option<Importer>,
     message: Vec<u8>,
-) -> Result<(Option<Importer>, u64), Box<dyn std::error::Error + Send + Sync>> {
+) -> Result<(Option<Importer>, Vec<u64>), Box<dyn std::error::Error + Send + Sync>> {
     let mut importer = match importer {
         Some(importer) => importer,
-        None => Importer::open(&*store).await?,
+        None => Importer::open(&*store, || ()).await?,
     };
     if message.is_empty() {
-        return Ok(importer.finish(&*store).await.map(|()| (None, 0))?);
+        return Ok(importer.finish(&*store).await.map(|()| (None, Vec::new()))?);
     }
     let added = importer.add(&*store, decode(&message).ok_or("a game does not replay")?).await?;
     Ok((Some(importer), added))
+}
+
+fn server_stopped(_: io::Error) -> io::Error {
+    io::Error::other("the server stopped. Run the command again")
 }
 
 /// A subcommand's end.
@@ -203,31 +225,43 @@ impl ControlClient {
         }
     }
 
-    async fn ask(&mut self, message: &[u8]) -> io::Result<u64> {
-        let gone = |_| io::Error::other("the server stopped. Run the command again");
-        send(&mut self.0, message).await.map_err(gone)?;
-        let answer = receive(&mut self.0).await.map_err(gone)?;
-        let count = answer.as_slice().try_into().map(u64::from_le_bytes);
-        count.map_err(|_| io::Error::other(String::from_utf8_lossy(&answer).into_owned()))
+    async fn hear<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        let reply = receive(&mut self.0).await.map_err(server_stopped)?;
+        let reply: Result<T, String> = serde_json::from_slice(&reply)?;
+        reply.map_err(|why| io::Error::other(format!("the server says: {why}")))
+    }
+
+    async fn ask<T: DeserializeOwned>(&mut self, message: &[u8]) -> io::Result<T> {
+        send(&mut self.0, message).await.map_err(server_stopped)?;
+        self.hear().await
+    }
+
+    async fn request<T: DeserializeOwned>(&mut self, request: Request) -> io::Result<T> {
+        self.ask(&serde_json::to_vec(&request)?).await
     }
 
     pub async fn rule(&mut self, account: &Name, command: &AccountCommand) -> io::Result<()> {
-        let mut request = Vec::new();
-        club::encode(&(account, command), &mut request);
-        self.ask(&request).await.map(drop)
+        self.request(Request::Account(account.clone(), command.clone())).await
     }
 
-    /// Waits while the server is busy with another import.
-    pub async fn begin_import(&mut self) -> io::Result<()> {
-        self.ask(&[]).await.map(drop)
+    pub async fn retract(&mut self, games: &[u64]) -> io::Result<Vec<Retraction>> {
+        self.request(Request::Retract(games.to_vec())).await
     }
 
-    /// Gives how many of the games were new.
-    pub async fn add(&mut self, games: &[Candidate]) -> io::Result<u64> {
+    /// Calls `on_wait` if the server is busy with another import, and waits for that one to end.
+    pub async fn begin_import(&mut self, on_wait: impl FnOnce()) -> io::Result<()> {
+        if self.request(Request::Import).await? {
+            on_wait();
+        }
+        self.hear().await
+    }
+
+    /// Gives the numbers of those that were new.
+    pub async fn add(&mut self, games: &[Candidate]) -> io::Result<Vec<u64>> {
         self.ask(&encode(games)).await
     }
 
     pub async fn finish(mut self) -> io::Result<()> {
-        self.ask(&[]).await.map(drop)
+        self.ask::<Vec<u64>>(&[]).await.map(drop)
     }
 }

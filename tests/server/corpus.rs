@@ -117,3 +117,16 @@ fn every_text_record_as_people_save_it_gives_the_same_games() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs FLIPLOG_CORPUS"]
+fn real_games_that_are_wrapped_as_by_mail_are_the_same_games() {
+    let store = imported(&[files("wthor", "1985.wtb"), files("transcripts", ".txt")].concat());
+    let clean = exported(&store, "transcript");
+    for width in [41, 72, 76] {
+        let lines = clean.lines().flat_map(|line| line.as_bytes().chunks(width));
+        let file = store.scratch("wrapped");
+        fs::write(&file, lines.collect::<Vec<_>>().join(&b'\n')).unwrap();
+        assert!(exported(&imported(&[file.into()]), "transcript") == clean, "{width}");
+    }
+}

@@ -1,7 +1,7 @@
-//! `fliplog import` and `fliplog export`.
+//! `fliplog import`, `retract` and `export`.
 
 use std::fs;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
@@ -217,4 +217,138 @@ fn json_lines_keep_the_whole_history_through_export_and_import() {
         assert_has(kept, event);
     }
     assert_eq!(reimported(&second), second);
+}
+
+#[test]
+fn a_dry_run_lists_what_would_be_added_and_stores_nothing() {
+    for server in [Server::start(), Server::unstarted()] {
+        let pgn = "[Black \"Ann\"][White \"Bob\"][Date \"1985\"] 1. f5 d6 40-24\n1. a1 *";
+        let (first, second) = (file(&server, "a.pgn", pgn), file(&server, "b.txt", "d3\n"));
+        let ran = server.run(&["import", "--dry-run", &first, &second, &second]);
+        assert_eq!(
+            ran.stdout,
+            format!(
+                "{first}: game 1: Ann - Bob, 1985, 2 moves, 40-24\n\
+                 {second}: game 1: ? - ?, 1 move, no result\n\
+                 2 would be imported, 1 already there, 1 refused\n"
+            )
+        );
+        assert!(ran.code == Some(1) && ran.stderr.contains("game 2: move 1: a1 is illegal"));
+        assert!(server.is_running() || fs::metadata(&server.data).is_err());
+        assert_eq!(server.output(&["import", &second]), "1 imported, 0 already there, 0 refused\n");
+        assert_eq!(
+            server.output(&["import", "--dry-run", &second]),
+            "0 would be imported, 1 already there, 0 refused\n"
+        );
+    }
+}
+
+#[test]
+fn a_folder_gives_its_record_files_and_names_the_others() {
+    let server = Server::unstarted();
+    let folder = server.scratch("club");
+    fs::create_dir_all(format!("{folder}/1985")).unwrap();
+    assert!(server.run(&["import", &folder]).stderr.contains("holds no record file"));
+    for (name, contents) in [
+        ("1985/open.PGN", "[Black \"Ann\"] 1. f5 d6 *"),
+        ("openings.txt", "d3c3"),
+        ("README.txt", "Most games begin with f5"),
+        ("fees.txt", "Due in March"),
+        ("logo.png", "c4"),
+        (".openings.txt", "e6"),
+    ] {
+        file(&server, &format!("club/{name}"), contents);
+    }
+    std::os::unix::fs::symlink(&folder, format!("{folder}/again")).unwrap();
+    let ran = server.run(&["import", &folder]);
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    for name in ["README.txt", "fees.txt", "logo.png", "again"] {
+        assert!(ran.stderr.contains(&format!("{name}: skipped")), "{}", ran.stderr);
+    }
+    assert_eq!(server.output(&["export", "--all", "--format", "transcript"]), "f5d6\nd3c3\n");
+    assert!(server.run(&["replay", &folder]).stderr.contains("it is a folder"));
+}
+
+/// The arguments of the `retract` command that an import suggests.
+fn import_and_suggestion(server: &Server, path: &str) -> Vec<String> {
+    let stderr = server.run(&["import", path]).stderr;
+    stderr.split_once("fliplog ").unwrap().1.split_whitespace().map(str::to_owned).collect()
+}
+
+#[test]
+fn an_import_is_withdrawn_by_an_event_and_can_be_made_again() {
+    for server in [Server::start(), Server::unstarted()] {
+        let all = || server.output(&["export", "--all", "--format", "transcript"]);
+        server.output(&["import", &file(&server, "right", "c4\n")]);
+        let wrong = file(&server, "wrong", transcripts(0..300));
+        let retract = import_and_suggestion(&server, &wrong);
+        let retract: Vec<&str> = retract.iter().map(String::as_str).collect();
+        let game = retract[1].split('-').next().unwrap();
+        let mut watcher = server.is_running().then(|| server.client());
+        watcher.iter_mut().for_each(|watcher| _ = watcher.ok(&format!("watch {game}")));
+
+        assert_eq!(server.output(&retract), "300 retracted, 0 already retracted, 0 refused\n");
+        assert_eq!(server.output(&retract), "0 retracted, 300 already retracted, 0 refused\n");
+        assert_eq!(all(), "c4\n");
+        let log = server.output(&["log", game, "--json"]);
+        assert!(tags(&json_lines(&log)).ends_with(&["finished", "retracted"]));
+        if let Some(watcher) = &mut watcher {
+            assert_eq!(watcher.ok("games imported")["games"].as_array().unwrap().len(), 1);
+            eventually("the server has the event", || {
+                watcher.ok(&format!("log {game}"))["events"] == json!(json_lines(&log))
+            });
+        }
+        server.output(&["verify"]);
+
+        // Its own log is a record of it like any other.
+        server.output(&["import", &file(&server, "log", &log)]);
+        assert_eq!(
+            server.output(&["import", &wrong]),
+            "299 imported, 1 already there, 0 refused\n"
+        );
+        assert!(all() == format!("c4\n{}", transcripts(0..300)));
+    }
+}
+
+#[test]
+fn only_imported_games_are_retracted_and_a_slip_retracts_none() {
+    let mut server = Server::on_files();
+    server.client().ok("new othello");
+    server.output(&["import", &file(&server, "games", "f5\nf5d6\n")]);
+    for (game, is_running) in [("2", true), ("3", false)] {
+        let slip = server.run(&["retract", "2-33"]);
+        assert!(slip.code == Some(1) && slip.stderr.contains("there is no game 33"));
+        let ran = server.run(&["retract", "1", game, "99"]);
+        assert_eq!(ran.stdout, "1 retracted, 0 already retracted, 2 refused\n");
+        assert!(ran.code == Some(1) && ran.stderr.contains("game 1: it was played here"));
+        assert!(ran.stderr.contains("game 99: there is no such game"));
+        if is_running {
+            server.stop();
+        }
+    }
+    assert_eq!(server.run(&["retract", "3-2"]).code, Some(2));
+    let mistyped = server.scratch("mistyped");
+    assert_eq!(run(&["retract", "2", "--data", &mistyped], b"").code, Some(1));
+    assert!(fs::metadata(mistyped).is_err());
+}
+
+#[test]
+fn an_import_says_that_it_waits_for_another() {
+    let server = Server::start();
+    let import = || {
+        let mut command = Command::new(BINARY);
+        command.args(["import", "-"]).args(server.store());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    };
+    let first = import();
+    first.stdin.as_ref().unwrap().write_all(transcripts(0..600).as_bytes()).unwrap();
+    eventually("the first is at work", || !server.run(&["games", "--json"]).stdout.is_empty());
+    let mut second = import();
+    second.stdin.take().unwrap().write_all(transcripts(599..601).as_bytes()).unwrap();
+    let (mut said, mut stderr) = (String::new(), BufReader::new(second.stderr.take().unwrap()));
+    stderr.read_line(&mut said).unwrap();
+    assert!(said.starts_with("Waiting for another import"), "{said}");
+    assert!(first.wait_with_output().unwrap().status.success());
+    let counts = second.wait_with_output().unwrap().stdout;
+    assert_eq!(counts, b"1 imported, 1 already there, 0 refused\n");
 }

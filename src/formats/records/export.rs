@@ -2,7 +2,7 @@
 
 use super::record::Ply;
 use super::{ggf, pgn, uva};
-use crate::game::{Date, Game, Manner, Name, Reason, Start, Tour, Verdict, json};
+use crate::game::{Date, Game, Manner, Name, Reason, Series, Start, Tour, Verdict, json};
 use crate::rules::{Kind, Seat, othello};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub(super) struct Sheet {
     pub start: othello::Position,
     pub names: [String; 2],
     pub event: Option<String>,
+    /// `-` for a game that was played here in no tournament, and `?` if a record gave none.
+    pub round: String,
     pub date: Option<Date>,
     pub verdict: Option<Verdict>,
     pub is_played_out: bool,
@@ -58,10 +60,18 @@ impl Sheet {
                 manner.into_iter().find(|(reason, _)| *reason == outcome.reason).map(|it| it.1);
             Some(Verdict { manner, ..outcome.verdict()? })
         });
+        let (event, round) = match (provenance, game.setup().conditions.series) {
+            (Some(provenance), _) => {
+                (provenance.event.as_ref().map(Name::to_string), "?".to_owned())
+            }
+            (None, Some(Series::Round { round, .. })) => (None, round.to_string()),
+            (None, _) => (None, "-".to_owned()),
+        };
         Sheet {
             start,
             names: Seat::BOTH.map(|seat| view.name(seat).map_or("?", Name::as_str).to_owned()),
-            event: provenance.and_then(|it| it.event.as_ref()).map(Name::to_string),
+            event,
+            round,
             date: provenance.map_or_else(|| Date::of(game.log().first()?.at), |it| it.date),
             verdict: provenance.and_then(|it| it.result).or(own_verdict),
             is_played_out: game.line().ending().is_some(),

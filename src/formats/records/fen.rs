@@ -13,13 +13,19 @@ fn side(mark: char) -> Option<Seat> {
 
 /// 64 cells from a1 and then the side to move, with any blanks. Black is `*`, `X` or `B`.
 pub(super) fn from_cells(text: &str) -> Option<Position> {
-    let mut marks = text.chars().filter(|mark| !mark.is_whitespace());
+    split_cells(text).map(|(position, _)| position)
+}
+
+/// The same, and the rest of the text.
+pub(super) fn split_cells(text: &str) -> Option<(Position, &str)> {
+    let mut rest = text.chars();
+    let mut marks = rest.by_ref().filter(|mark| !mark.is_whitespace());
     let cell = |mark| match side(mark) {
         Some(seat) => Some(['B', 'W'][seat.index()]),
         None => "-.".contains(mark).then_some('-'),
     };
     let cells: String = marks.by_ref().take(64).map(cell).collect::<Option<_>>()?;
-    Position::from_cells(&cells, side(marks.next()?)?)
+    Some((Position::from_cells(&cells, side(marks.next()?)?)?, rest.as_str()))
 }
 
 /// As Edax has it: row 8 first, `p` for Black, `P` for White, and digits for empty squares.

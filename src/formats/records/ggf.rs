@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::export::{Sheet, escape, unescape};
 use super::fen;
-use super::movetext::split_ply;
+use super::movetext::{margin_verdict, split_ply};
 use super::reader::LineReader;
 use super::record::{Fault, Found, Ply, Record, known};
 use crate::formats::Quoted;
@@ -124,17 +124,15 @@ fn millis(time: &str) -> Millis {
     (seconds * 1_000.0_f64).round() as Millis
 }
 
-/// From Black's margin. One that no count of discs gives, as with a komi, tells only who won.
+/// Edax's margin for a game that has no score, which no komi comes near.
+const NO_SCORE: f64 = 127.0;
+
+/// Black's margin, and perhaps why the game stopped.
 fn verdict(text: &str) -> Option<Verdict> {
     let (margin, letter) = text.split_once(':').unwrap_or((text, ""));
-    let margin = margin.trim().parse::<f64>().ok().filter(|margin| margin.is_finite())?;
-    let black = 32.0 + margin / 2.0;
-    Some(Verdict {
-        winner: (margin != 0.0).then_some(if margin > 0.0 { Seat::First } else { Seat::Second }),
-        score: (black.fract() == 0.0 && (0.0..=64.0).contains(&black))
-            .then(|| [black as u8, 64 - black as u8]),
-        manner: MANNERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(letter)).map(|it| it.1),
-    })
+    let margin = margin.trim().parse::<f64>().ok().filter(|margin| margin.abs() < NO_SCORE)?;
+    let manner = MANNERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(letter));
+    Some(Verdict { manner: manner.map(|it| it.1), ..margin_verdict(margin)? })
 }
 
 pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {

@@ -32,6 +32,9 @@ impl LineReader for JsonLines {
             // A capture of the wire has replies and notices between the events.
             if value.get("ok").or(value.get("notice")).is_some() {
                 return;
+            } else if value["event"] == "retracted" {
+                // That was said of one import, and this is another.
+                return;
             } else if is_next_game || value["seq"] == 1 {
                 self.finish(found);
             }

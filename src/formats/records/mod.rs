@@ -8,6 +8,8 @@ mod movetext;
 mod pgn;
 mod reader;
 mod record;
+mod sgf;
+mod table;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -15,6 +17,6 @@ mod uva;
 pub mod wthor;
 
 pub use export::{Format, export};
-pub use reader::RecordReader;
+pub use reader::{FileFault, RecordReader};
 pub use record::{Fault, Found, Imported};
 pub use transcript::{line_of, transcript};

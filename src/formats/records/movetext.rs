@@ -1,4 +1,4 @@
-//! Squares, passes, move numbers and results, as both transcripts and PGN write them.
+//! Squares, passes, move numbers and results, as the text formats write them.
 
 use super::record::{Ply, Record};
 use crate::formats::Quoted;
@@ -20,6 +20,17 @@ pub(super) fn verdict(text: &str) -> Option<Verdict> {
     }
 }
 
+/// From Black's margin. One that no count of discs gives, as with a komi, tells only who won.
+pub(super) fn margin_verdict(margin: f64) -> Option<Verdict> {
+    let black = 32.0 + margin / 2.0;
+    margin.is_finite().then(|| Verdict {
+        winner: (margin != 0.0).then_some(if margin > 0.0 { Seat::First } else { Seat::Second }),
+        score: (black.fract() == 0.0 && (0.0..=64.0).contains(&black))
+            .then(|| [black as u8, 64 - black as u8]),
+        manner: None,
+    })
+}
+
 /// The square or pass that `text` begins with, and the rest.
 pub(super) fn split_ply(text: &str) -> Option<(Option<Move>, &str)> {
     let pass = ["pass", "pa", "--", "@@"].into_iter().find_map(|word| {
@@ -31,6 +42,18 @@ pub(super) fn split_ply(text: &str) -> Option<(Option<Move>, &str)> {
             .split_at_checked(2)
             .and_then(|(square, rest)| Some((Some(square.parse().ok()?), rest))),
     }
+}
+
+/// Whether the word is nothing but moves, passes, numbers or a result.
+pub(super) fn is_movetext(word: &str) -> bool {
+    let mut record = Record::default();
+    read_word(word, &mut record);
+    !record.is_spoilt()
+}
+
+/// Adds each word to the record. True if one was a result.
+pub(super) fn read_words(text: &str, record: &mut Record) -> bool {
+    text.split_whitespace().fold(false, |has_result, word| read_word(word, record) | has_result)
 }
 
 /// Adds a word's moves or result to the record. True if it was a result, which ends a game.

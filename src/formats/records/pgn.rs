@@ -13,53 +13,107 @@ use crate::rules::{Seat, othello};
 
 #[derive(Default)]
 pub(super) struct Pgn {
+    game: Draft,
+    /// The start of a tag whose line was wrapped.
+    open_tag: String,
+    /// The last game ended with its result, so the writer of this file gives one.
+    expects_result: bool,
+}
+
+/// The game that is being read.
+#[derive(Default)]
+struct Draft {
     record: Option<Record>,
-    /// The tags of this game so far. One that comes twice begins the next game.
     tags: Vec<String>,
-    date: [String; 2],
+    day: Option<Date>,
+    time: String,
     round: Option<Name>,
     is_past_tags: bool,
+    has_ending: bool,
     is_in_comment: bool,
     variations: usize,
 }
 
 const MOST_TAGS: usize = 64;
+const MOST_TAG_BYTES: usize = 1_024;
 
-impl Pgn {
-    fn tag(&mut self, line: &str, found: &mut Vec<Found>) {
-        let inside = line.trim_start_matches('[').trim_start();
-        let (name, rest) = inside.split_at(inside.find([' ', '\t', '"']).unwrap_or(inside.len()));
-        let name: String = name.chars().take(20).flat_map(char::to_lowercase).collect();
-        if self.is_past_tags || self.tags.contains(&name) {
-            self.finish(found);
+/// Keeps a tag's value. False if the tag came before with another.
+fn set<T: PartialEq>(place: &mut Option<T>, value: Option<T>) -> bool {
+    let agrees = place.is_none() || value.is_none() || *place == value;
+    *place = place.take().or(value);
+    agrees
+}
+
+impl Draft {
+    /// Writers repeat tags, as Edax does the date. So in a game with no moves, only its first tag
+    /// coming again after its players begins another.
+    fn is_ended_by(&self, name: &str) -> bool {
+        let has = |name: &str| self.tags.iter().any(|tag| tag == name);
+        if self.is_past_tags {
+            let has_moves = self.record.as_ref().is_some_and(|it| it.trial().squares != 0);
+            has_moves || self.tags.is_empty() || has(name)
+        } else {
+            has("black") && has("white") && self.tags.first().is_some_and(|first| first == name)
         }
+    }
+
+    fn tag(&mut self, name: String, line: &str) {
         let record = self.record.get_or_insert_default();
         // Values may hold quotes that nobody escaped, so the outermost two count.
-        let Some((value, _)) = rest.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"'))
+        let Some((value, _)) = line.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"'))
         else {
             return record.spoil(format_args!("the tag {} has no value in quotes", Quoted(line)));
         };
-        let value = unescape(value, '"');
+        let (value, mut agrees) = (unescape(value, '"'), true);
         match name.as_str() {
-            "black" => record.names[0] = known(&value),
-            "white" => record.names[1] = known(&value),
+            "black" => agrees = set(&mut record.names[0], known(&value)),
+            "white" => agrees = set(&mut record.names[1], known(&value)),
             "event" => record.provenance.event = known(&value).or(record.provenance.event.take()),
             "site" => record.provenance.event = record.provenance.event.take().or(known(&value)),
-            "result" => record.provenance.result = verdict(&value),
-            "round" => self.round = known(&value).filter(|round| round.as_str() != "-"),
-            "date" => self.date[0] = value,
-            "time" => self.date[1] = value,
-            "fen" => match fen::from_fen(&value) {
-                Some(position) => record.start = Start::Othello(position),
+            "result" => {
+                let results = [record.provenance.result, verdict(&value)];
+                agrees = !matches!(results, [Some(old), Some(new)] if old.winner != new.winner);
+                // A score says more than a win does.
+                record.provenance.result =
+                    results.into_iter().flatten().max_by_key(|it| it.score.is_some());
+            }
+            "round" => self.round = self.round.take().or(known(&value)),
+            "date" => {
+                let dates = [Date::parse(&value), self.day].into_iter().flatten();
+                self.day = dates.max_by_key(|date| date.to_string().len());
+            }
+            "time" => self.time = value,
+            "fen" => match fen::from_fen(&value).map(Start::Othello) {
+                Some(start) => {
+                    agrees = !self.tags.contains(&name) || record.start == start;
+                    record.start = start;
+                }
                 None => {
                     record.spoil(format_args!("{} is no position on an 8x8 board", Quoted(&value)))
                 }
             },
             _ => {}
         }
+        if !agrees {
+            record.spoil(format_args!("the tag {} is at odds with an earlier one", Quoted(line)));
+        }
         if self.tags.len() < MOST_TAGS {
             self.tags.push(name);
         }
+    }
+
+    fn found(self) -> Option<Found> {
+        let mut record = self.record?;
+        if self.is_in_comment || self.variations > 0 {
+            record.spoil_move("a comment or variation is never closed");
+        } else if !record.has_moves() && !self.has_ending && record.provenance.result.is_none() {
+            record.spoil("it has tags, but no moves and no result");
+        }
+        record.add_round(self.round);
+        let is_whole_day = |date: &Date| date.calendar().2.is_some();
+        let timed = self.day.filter(is_whole_day).map(|day| format!("{day} {}", self.time));
+        record.provenance.date = timed.map_or(self.day, |timed| Date::parse(&timed));
+        Some(record.found())
     }
 
     /// The line without its comments and variations.
@@ -93,43 +147,84 @@ fn split_tag(line: &str) -> (&str, &str) {
     line.split_at(end.map_or(line.len(), |(at, _)| at + 2))
 }
 
-impl LineReader for Pgn {
-    fn line(&mut self, mut line: &str, found: &mut Vec<Found>) {
-        // A comment that is never closed must not swallow the games after it.
-        while line.starts_with('[') && (!self.is_in_comment || line.ends_with("\"]")) {
+impl Pgn {
+    fn read(&mut self, mut line: &str, found: &mut Vec<Found>) {
+        while self.is_tag(line) {
             let (tag, rest) = split_tag(line);
-            self.tag(tag, found);
+            let name = tag.trim_start_matches('[').trim_start().split([' ', '\t', '"']).next();
+            let name = name.unwrap_or_default().chars().take(20).flat_map(char::to_lowercase);
+            let name: String = name.collect();
+            if self.game.is_ended_by(&name) {
+                self.end_game(found);
+            }
+            self.game.tag(name, tag);
             line = rest.trim_start();
         }
-        for word in self.main_line(line).split_whitespace() {
+        for word in self.game.main_line(line).split_whitespace() {
             // Some writers give the result twice.
-            if self.record.is_some() || (verdict(word).is_none() && word != "*") {
-                self.is_past_tags = true;
-                if read_word(word, self.record.get_or_insert_default()) {
-                    self.finish(found);
+            if self.game.record.is_some() || (verdict(word).is_none() && word != "*") {
+                self.game.is_past_tags = true;
+                if read_word(word, self.game.record.get_or_insert_default()) {
+                    self.game.has_ending = true;
+                    self.end_game(found);
                 }
             }
         }
     }
 
-    fn finish(&mut self, found: &mut Vec<Found>) {
-        let Pgn { record, date: [day, time], round, is_in_comment, variations, .. } =
-            std::mem::take(self);
-        if let Some(mut record) = record {
-            if is_in_comment || variations > 0 {
-                record.spoil_move("a comment or variation is never closed");
-            }
-            if let Some(round) = round {
-                let event =
-                    record.provenance.event.map(|event| format!("{event}, ")).unwrap_or_default();
-                record.provenance.event = known(&format!("{event}round {round}"));
-            }
-            let is_whole_day = Date::parse(&day).is_some_and(|date| date.calendar().2.is_some());
-            record.provenance.date =
-                Date::parse(&if is_whole_day { format!("{day} {time}") } else { day });
-            found.push(record.found());
+    fn is_tag(&self, line: &str) -> bool {
+        let is_in_play = |record: &Record| record.has_moves() && !record.trial().is_over;
+        match line.starts_with('[') {
+            false => false,
+            // A comment that is never closed must not swallow the games after it.
+            true if self.game.is_in_comment => line.ends_with("\"]"),
+            // Something like "[diagram]" among the moves must not cut the game in two.
+            true => line.contains('"') || !self.game.record.as_ref().is_some_and(is_in_play),
         }
     }
+
+    fn end_game(&mut self, found: &mut Vec<Found>) {
+        self.expects_result = self.game.has_ending;
+        found.extend(std::mem::take(&mut self.game).found());
+    }
+}
+
+impl LineReader for Pgn {
+    fn line(&mut self, line: &str, found: &mut Vec<Found>) {
+        let mut text = std::mem::take(&mut self.open_tag);
+        if line.starts_with('[') {
+            self.read(&std::mem::take(&mut text), found);
+        }
+        text += if text.is_empty() { "" } else { " " };
+        text += line;
+        let last_tag = text.rsplit_once("\"]").map_or(text.as_str(), |(_, rest)| rest.trim_start());
+        let is_open = last_tag.starts_with('[')
+            && !last_tag.contains(']')
+            && last_tag.matches('"').count() < 2;
+        if is_open && !self.game.is_in_comment && text.len() < MOST_TAG_BYTES {
+            self.open_tag = text;
+        } else {
+            self.read(&text, found);
+        }
+    }
+
+    fn finish(&mut self, found: &mut Vec<Found>) {
+        let open_tag = std::mem::take(&mut self.open_tag);
+        self.read(&open_tag, found);
+        if let Some(record) = self.game.record.as_mut().filter(|_| self.expects_result)
+            && !record.trial().is_over
+        {
+            record.spoil_move("the file is cut off: this game has no result after its moves");
+        }
+        self.end_game(found);
+    }
+}
+
+/// Undoes `Record::add_round`.
+fn split_round(event: &str) -> Option<(&str, &str)> {
+    let split =
+        event.rsplit_once(", round ").or_else(|| Some(("?", event.strip_prefix("round ")?)));
+    split.filter(|(_, round)| round.starts_with(|mark: char| mark.is_ascii_digit()))
 }
 
 pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {
@@ -148,18 +243,22 @@ pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {
         None => "*".to_owned(),
     };
     let [black, white] = sheet.names.clone();
-    let event = sheet.event.clone().unwrap_or("?".to_owned());
+    let event = sheet.event.as_deref().unwrap_or("?");
+    let (event, round) = split_round(event).unwrap_or((event, &sheet.round));
     let tags = [
-        ("Event", event),
+        ("Event", event.to_owned()),
+        // No place is logged, and a record's own stands in its event.
+        ("Site", "?".to_owned()),
         ("Date", date),
+        ("Round", round.to_owned()),
         ("Black", black),
         ("White", white),
         ("Result", result.clone()),
     ];
     let time = sheet.date.and_then(Date::clock).map(|time| ("Time", time));
-    let set_up =
-        (sheet.start != othello::Position::START).then(|| ("FEN", fen::to_fen(sheet.start)));
-    for (name, value) in tags.into_iter().chain(time).chain(set_up) {
+    let set_up = (sheet.start != othello::Position::START)
+        .then(|| [("SetUp", "1".to_owned()), ("FEN", fen::to_fen(sheet.start))]);
+    for (name, value) in tags.into_iter().chain(time).chain(set_up.into_iter().flatten()) {
         writeln!(out, "[{name} \"{}\"]", escape(&value, '"'))?;
     }
     let mut number = 0;

@@ -1,15 +1,16 @@
 //! Tells the formats apart by content, and reads a file of any length piece by piece.
 
 use super::record::Found;
+use super::table::Table;
 use super::wthor::{self, Names, Wthor};
-use super::{fen, ggf, jsonl, pgn, transcript, uva};
-use crate::formats::lines::{FileLines, MAX_RECORD_LINE_BYTES};
+use super::{ggf, jsonl, pgn, sgf, transcript, uva};
+use crate::formats::lines::{FileLines, MAX_RECORD_LINE_BYTES, content};
 use crate::formats::uva::is_bare_number;
 
 /// Why a file is not read further. The games before that point still count.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FileFault {
-    #[error("it is not a transcript, WTHOR, GGF, PGN, UVa or JSON lines file")]
+    #[error("it is not a transcript, WTHOR, GGF, SGF, PGN, CSV, UVa or JSON lines file")]
     NotRecords,
     #[error("it is compressed. Unpack it first")]
     Compressed,
@@ -29,8 +30,14 @@ pub enum FileFault {
     CutOff { claimed: u32, read: u32 },
 }
 
-/// The reader of one text format. It gets no blank lines, and no blanks around a line.
+/// The reader of one text format. It gets no blank lines.
 pub(super) trait LineReader {
+    /// Whether it gets lines as they are. Otherwise it gets no comment lines, and no blanks or a
+    /// mail's quote marks around a line.
+    fn takes_raw_lines(&self) -> bool {
+        false
+    }
+
     fn line(&mut self, line: &str, found: &mut Vec<Found>);
     /// Gives up the game that it holds, if any.
     fn finish(&mut self, found: &mut Vec<Found>);
@@ -80,8 +87,13 @@ impl RecordReader {
                 let mut lines = lines.split(piece).into_iter();
                 let read = lines
                     .try_for_each(|line| text.line(&line.or(Err(FileFault::LongLine))?, found));
-                if piece.is_empty() || read.is_err() {
-                    return read.and(text.finish(found));
+                if read.is_err() {
+                    let mut held = Vec::new();
+                    let _ = text.finish(&mut held);
+                    found.extend(held.into_iter().map(Found::cut_off));
+                    return read;
+                } else if piece.is_empty() {
+                    return text.finish(found);
                 }
             }
         }
@@ -105,57 +117,94 @@ impl RecordReader {
 #[derive(Default)]
 struct Text {
     reader: Option<Box<dyn LineReader>>,
-    /// Lines before that one. They are a title, unless the file turns out to be transcripts.
+    /// The lines before that one, as they are: a title, comments, a table's header, or the start of
+    /// a game in GGF or SGF.
     preamble: Vec<String>,
+    titles: usize,
+    /// The preamble has the `(;` that both GGF and SGF begin with.
+    is_in_game: bool,
 }
 
 const MOST_PREAMBLE_LINES: usize = 20;
 
+/// The line without blanks and a mail's quote marks around it. None for a comment or a blank line.
+fn text_of(raw: &str) -> Option<&str> {
+    let line = content(content(raw).trim_start_matches(['>', ' ']));
+    let is_comment =
+        line.starts_with(['#', '%']) && !line[1..].starts_with(|mark: char| mark.is_ascii_digit());
+    (!line.is_empty() && !is_comment).then_some(line)
+}
+
+fn feed(reader: &mut dyn LineReader, raw: &str, found: &mut Vec<Found>) {
+    if let Some(line) = if reader.takes_raw_lines() { Some(raw) } else { text_of(raw) } {
+        reader.line(line, found);
+    }
+}
+
 impl Text {
-    fn line(&mut self, line: &str, found: &mut Vec<Found>) -> Result<(), FileFault> {
-        let line = crate::formats::lines::content(line);
-        let is_comment = line.starts_with(['#', '%'])
-            && !line[1..].starts_with(|mark: char| mark.is_ascii_digit());
-        if line.contains('\0') {
+    fn line(&mut self, raw: &str, found: &mut Vec<Found>) -> Result<(), FileFault> {
+        if raw.contains('\0') {
             return Err(FileFault::Binary);
-        } else if line.is_empty() || is_comment {
+        } else if content(raw).is_empty() {
             return Ok(());
-        } else if self.reader.is_none() {
-            self.choose(line, found)?;
+        } else if let (None, Some(line)) = (&self.reader, text_of(raw)) {
+            self.choose(line, raw, found)?;
         }
         match &mut self.reader {
-            Some(reader) => reader.line(line, found),
-            None if self.preamble.len() < MOST_PREAMBLE_LINES => {
-                self.preamble.push(line.to_owned())
+            Some(reader) => feed(&mut **reader, raw, found),
+            None if self.titles == MOST_PREAMBLE_LINES => return Err(FileFault::NotRecords),
+            None => {
+                // A header may begin with "#", so the last comment is kept.
+                self.preamble.pop_if(|last| text_of(last).is_none());
+                self.titles += usize::from(text_of(raw).is_some());
+                self.preamble.push(raw.to_owned());
             }
-            None => return Err(FileFault::NotRecords),
         }
         Ok(())
     }
 
-    fn choose(&mut self, line: &str, found: &mut Vec<Found>) -> Result<(), FileFault> {
-        self.reader = Some(match line {
+    fn choose(&mut self, line: &str, raw: &str, found: &mut Vec<Found>) -> Result<(), FileFault> {
+        let all = self.preamble.len();
+        self.is_in_game |= line.contains("(;") || line == "(";
+        // With each reader goes the first line of the preamble that it is given.
+        let (reader, first): (Box<dyn LineReader>, _) = match line {
             _ if line.starts_with('{') && line.contains("\":") => {
-                Box::<jsonl::JsonLines>::default()
+                (Box::<jsonl::JsonLines>::default(), all)
             }
-            _ if line.starts_with('[') && line.contains('"') => Box::<pgn::Pgn>::default(),
-            _ if line.contains("(;") => Box::<ggf::Ggf>::default(),
-            _ if is_bare_number(line) && self.preamble.is_empty() => Box::<uva::Uva>::default(),
-            _ if line.len() > 64 && fen::from_cells(line).is_some() => {
-                return Err(FileFault::Positions);
+            _ if line.starts_with('[') && line.contains('"') => (Box::<pgn::Pgn>::default(), all),
+            _ if self.is_in_game => match sgf::is_sgf(line) {
+                Some(true) => (Box::<sgf::Sgf>::default(), 0),
+                None if self.titles < MOST_PREAMBLE_LINES => return Ok(()),
+                _ => (Box::<ggf::Ggf>::default(), 0),
+            },
+            _ if is_bare_number(line) && self.titles == 0 => (Box::<uva::Uva>::default(), all),
+            _ if let Some((_, moves)) = transcript::split_set_up(line) => {
+                moves.ok_or(FileFault::Positions)?;
+                (Box::<transcript::Transcripts>::default(), 0)
+            }
+            _ if let Some((table, first)) = Table::of_row(raw, &self.preamble) => {
+                (Box::new(table), first)
             }
             _ if !line.starts_with([';', '{']) && transcript::has_moves(line) => {
-                let mut reader = Box::<transcript::Transcripts>::default();
-                self.preamble.iter().for_each(|line| reader.line(line, found));
-                reader
+                self.preamble.pop_if(|last| Table::is_moves_heading(last));
+                (Box::<transcript::Transcripts>::default(), 0)
             }
             _ => return Ok(()),
-        });
+        };
+        self.begin(reader, first, found);
         Ok(())
+    }
+
+    fn begin(&mut self, reader: Box<dyn LineReader>, first: usize, found: &mut Vec<Found>) {
+        let reader = self.reader.insert(reader);
+        self.preamble.drain(..).skip(first).for_each(|raw| feed(&mut **reader, &raw, found));
     }
 
     fn finish(&mut self, found: &mut Vec<Found>) -> Result<(), FileFault> {
-        let fault = if self.preamble.is_empty() { FileFault::Empty } else { FileFault::NotRecords };
+        if self.reader.is_none() && self.preamble.iter().any(|line| line.contains("(;")) {
+            self.begin(Box::<ggf::Ggf>::default(), 0, found);
+        }
+        let fault = if self.titles == 0 { FileFault::Empty } else { FileFault::NotRecords };
         self.reader.as_mut().map(|reader| reader.finish(found)).ok_or(fault)
     }
 }

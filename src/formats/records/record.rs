@@ -56,6 +56,7 @@ impl Ply {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Record {
     pub start: Start,
     pub names: [Option<Name>; 2],
@@ -63,6 +64,19 @@ pub(super) struct Record {
     plies: Vec<Ply>,
     /// The first thing that could not be read. Nothing after it counts.
     fault: Option<Fault>,
+}
+
+/// How far a record of Othello gets by the rules alone, which is quick to find out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Trial {
+    /// The moves before the first that is illegal.
+    pub legal: usize,
+    /// All of it is readable and legal.
+    pub is_sound: bool,
+    /// The legal moves end the game.
+    pub is_over: bool,
+    /// Every square that it names, as bits.
+    pub squares: u64,
 }
 
 impl Default for Record {
@@ -80,6 +94,39 @@ pub(super) fn known(text: &str) -> Option<Name> {
 impl Record {
     pub fn has_moves(&self) -> bool {
         !self.plies.is_empty()
+    }
+
+    pub fn plies(&self) -> usize {
+        self.plies.len()
+    }
+
+    pub fn is_spoilt(&self) -> bool {
+        self.fault.is_some()
+    }
+
+    pub fn trial(&self) -> Trial {
+        let (mut line, mut squares, mut is_legal) = (self.start.line(), 0, true);
+        for ply in &self.plies {
+            if let Some(Move::Othello(square)) = ply.played {
+                squares |= square.bit();
+            }
+            is_legal = is_legal
+                && match ply.played {
+                    Some(played) => line.play(played).is_ok(),
+                    None => line.must_pass() || line.ending().is_some(),
+                };
+        }
+        let (legal, is_over) = (line.moves().len(), line.ending().is_some());
+        Trial { legal, is_sound: is_legal && !self.is_spoilt(), is_over, squares }
+    }
+
+    /// The round is kept in the event's name, where it tells two games of the same players apart.
+    pub fn add_round(&mut self, round: Option<Name>) {
+        if let Some(round) = round.filter(|round| round.as_str() != "-") {
+            let event =
+                self.provenance.event.take().map(|it| format!("{it}, ")).unwrap_or_default();
+            self.provenance.event = known(&format!("{event}round {round}"));
+        }
     }
 
     pub fn push(&mut self, ply: Ply) {
@@ -161,6 +208,30 @@ pub struct Imported {
 }
 
 impl Found {
+    /// Adds a remark to its fault, if it has one.
+    pub(super) fn with_remark(self, remark: impl std::fmt::Display) -> Found {
+        let fault = match &self.0 {
+            Err(fault) => Some(fault.clone()),
+            Ok(Content::Moves(record)) => record.clone().play(0).err(),
+            Ok(Content::Events(_)) => None,
+        };
+        let add = |fault: Fault| Fault { cause: format!("{} ({remark})", fault.cause), ..fault };
+        fault.map_or(self, |fault| Found(Err(add(fault))))
+    }
+
+    /// Refuses it unless it is plainly whole, because what came after it could not be read.
+    pub(super) fn cut_off(self) -> Found {
+        let is_whole = match &self.0 {
+            Err(_) => true,
+            Ok(Content::Moves(record)) => record.trial().is_over,
+            Ok(Content::Events(events)) => {
+                events.last().is_some_and(|last| matches!(last.fact, Fact::Finished(_)))
+            }
+        };
+        let cause = "it may go on in the part of the file that cannot be read";
+        if is_whole { self } else { Found(Err(Fault::new(cause))) }
+    }
+
     /// Replays the game. One with no date is dated `now`.
     pub fn replay(self, now: Millis) -> Result<Imported, Fault> {
         let mut game = match self.0? {

@@ -1,15 +1,45 @@
-//! Transcripts: one game a line, as squares run together, perhaps after a label.
+//! Transcripts: one game a line, as squares run together, perhaps after a label or a position.
+//! Mail and web pages wrap long lines, so the rules tell whether a line goes on from the one before.
 
-use super::movetext::{read_word, split_ply};
+use super::fen;
+use super::movetext::{is_movetext, read_words, split_ply};
 use super::reader::LineReader;
-use super::record::{Fault, Found, Record, known};
-use crate::game::{self, GameId};
-use crate::rules::Line;
+use super::record::{Fault, Found, Record, Trial, known};
+use crate::formats::Quoted;
+use crate::game::{self, GameId, Start};
+use crate::rules::{Line, othello};
+
+/// Nothing wraps a run of squares that is shorter.
+const NARROWEST_MARGIN: usize = 40;
+/// Far more than a game's moves take. It bounds how much is read again for each further line.
+const MOST_GAME_BYTES: usize = 4_096;
+const MOST_HELD_LINES: usize = 1_000;
 
 #[derive(Default)]
 pub(super) struct Transcripts {
-    /// Held back, since a numbered game may go on in the next line.
-    last: Option<Record>,
+    /// Held back, since it may go on in a later line.
+    last: Option<Draft>,
+    /// The refused lines since then, such as a blog's remarks between the moves.
+    refused: Vec<Found>,
+    /// One of them that names a square. The game cannot go on past it, for it may be a part.
+    remark: Option<String>,
+}
+
+/// The lines so far that are read as one game.
+#[derive(Clone)]
+struct Draft {
+    /// What stands before the moves.
+    head: Record,
+    moves: String,
+    record: Record,
+    trial: Trial,
+    has_result: bool,
+    lines: usize,
+    is_numbered: bool,
+    /// One of its lines has blanks between the moves or is long, so that it could have been wrapped.
+    is_wrappable: bool,
+    /// Each line as a game of its own, if there are several and each is one.
+    apart: Vec<Record>,
 }
 
 /// Whether the word begins with a square, perhaps after a move's number.
@@ -34,45 +64,232 @@ fn split_label(line: &str) -> (&str, &str) {
     )
 }
 
+/// A position and the moves from it, as Edax saves a set-up game. OBF looks the same, but has
+/// nothing after the position, or entries that end in `;`.
+pub(super) fn split_set_up(line: &str) -> Option<(othello::Position, Option<&str>)> {
+    let (position, rest) = fen::split_cells(line)?;
+    let rest = rest.trim_start_matches([' ', '\t', ';']);
+    let is_moves = !rest.contains([':', ';']) && rest.split_whitespace().any(has_square);
+    Some((position, is_moves.then_some(rest)))
+}
+
 pub(super) fn has_moves(line: &str) -> bool {
     split_label(line).1.split_whitespace().any(has_square)
 }
 
-/// Whether the line begins with the number of a later move, and has its moves one by one. A
-/// numbered list of whole games has them run together.
-fn continues(line: &str) -> bool {
-    let number = line.split_once('.').and_then(|(number, _)| number.trim().parse::<u8>().ok());
+/// Whether it has moves, and nothing after them that is not one.
+pub(super) fn is_readable(line: &str) -> bool {
+    has_moves(line) && split_label(line).1.split_whitespace().all(is_movetext)
+}
+
+/// Whether the word begins with a letter and a digit, as a square with a slip in it does.
+fn is_like_square(word: &str) -> bool {
+    let rest = word.trim_start_matches(|mark: char| mark.is_ascii_digit() || mark == '.');
+    matches!(rest.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..])
+}
+
+/// Whether nothing but numbers stands before the first move, pass or result.
+fn is_unlabelled(line: &str) -> bool {
+    let mut words = line.split_whitespace().take_while(|word| !is_like_square(word));
+    !line.contains([':', '=']) && words.all(is_movetext)
+}
+
+fn first_number(line: &str) -> Option<u8> {
+    line.split_whitespace().find_map(|word| word.split_once('.')?.0.parse().ok())
+}
+
+/// Whether the first number is that of a later move, and the moves come one by one. A numbered list
+/// of whole games has them run together.
+fn has_later_number(line: &str) -> bool {
     let is_run = |word: &str| split_ply(word).is_some_and(|(_, rest)| split_ply(rest).is_some());
-    number.is_some_and(|number| number > 1) && !line.split([' ', '\t', '.']).any(is_run)
+    first_number(line).is_some_and(|number| number > 1) && !line.split([' ', '\t', '.']).any(is_run)
+}
+
+impl Draft {
+    fn of_line(line: &str) -> Draft {
+        let mut head = Record::default();
+        let moves = match split_set_up(line) {
+            Some((position, moves)) => {
+                head.start = Start::Othello(position);
+                moves.unwrap_or_else(|| {
+                    head.spoil("it is a position (OBF), not a game");
+                    ""
+                })
+            }
+            None => {
+                let (label, moves) = split_label(line);
+                head.provenance.event = known(label);
+                moves.trim()
+            }
+        };
+        let mut draft = Draft::read(head, moves.to_owned());
+        let has_blanks = moves.contains(char::is_whitespace);
+        draft.is_numbered = has_blanks && first_number(line).is_some();
+        draft.is_wrappable = has_blanks || line.len() >= NARROWEST_MARGIN;
+        draft
+    }
+
+    fn read(head: Record, moves: String) -> Draft {
+        let mut record = head.clone();
+        let has_result = read_words(&moves, &mut record);
+        let (trial, apart) = (record.trial(), Vec::new());
+        let (lines, is_numbered, is_wrappable) = (1, false, false);
+        Draft { head, moves, record, trial, has_result, lines, is_numbered, is_wrappable, apart }
+    }
+
+    /// A line can be broken at a blank, or inside a square.
+    fn followed_by(&self, more: &str) -> Draft {
+        let [spaced, unspaced] = [" ", ""]
+            .map(|gap| Draft::read(self.head.clone(), format!("{}{gap}{more}", self.moves)));
+        let rank = |draft: &Draft| (draft.trial.legal, draft.trial.is_sound);
+        if rank(&unspaced) > rank(&spaced) { unspaced } else { spaced }
+    }
+
+    /// This game with `line` added, unless that is something of its own. `own` is the line alone.
+    fn continued(&self, line: &str, own: &Draft) -> Option<Draft> {
+        let is_bare = is_unlabelled(line);
+        let is_later = is_bare && has_later_number(line);
+        let is_closed = self.has_result || (self.trial.is_over && own.record.has_moves());
+        let is_beginning = (own.trial.is_sound && line.starts_with("1.")) || is_set_up(line);
+        let is_too_long = self.moves.len() + line.len() > MOST_GAME_BYTES;
+        if is_beginning || is_too_long || (is_closed && !is_later) {
+            return None;
+        }
+        let mut joined = self.followed_by(if is_bare { line } else { &own.moves });
+        let belongs = match joined.trial.is_sound {
+            // A numbered pair is never three moves.
+            false if is_later => !own.trial.is_sound || own.trial.legal < 3,
+            false => self.may_go_on_badly(line, own, &joined),
+            true if !is_bare => !own.trial.is_sound && joined.trial.legal > self.trial.legal,
+            true => is_later || joined.has_result || joined.record.plies() > self.record.plies(),
+        };
+        if !belongs {
+            return None;
+        } else if !is_bare {
+            joined = joined.doubted(line);
+        }
+        joined.lines = self.lines + 1;
+        joined.is_numbered = self.is_numbered || is_later;
+        joined.is_wrappable = self.is_wrappable || own.is_wrappable;
+        if self.is_list() && own.is_game() && joined.trial.is_sound && !joined.is_numbered {
+            let so_far =
+                if self.lines == 1 { vec![self.record.clone()] } else { self.apart.clone() };
+            joined.apart = [so_far, vec![own.record.clone()]].concat();
+        }
+        Some(joined)
+    }
+
+    /// Whether a line that is no legal continuation may be one all the same, with a slip somewhere.
+    fn may_go_on_badly(&self, line: &str, own: &Draft, joined: &Draft) -> bool {
+        // No square is played twice.
+        let fits = self.trial.squares & own.trial.squares == 0;
+        let is_wrapped = self.lines > 1 && self.apart.is_empty();
+        let gain = joined.trial.legal.saturating_sub(self.trial.legal);
+        let is_bare = is_unlabelled(line);
+        if !line.split_whitespace().any(is_like_square) {
+            false
+        } else if !is_bare && self.trial.is_sound {
+            // What passes for its label may be a misspelt square.
+            let is_moves = is_readable(line) && !line.contains(':');
+            self.is_wrappable && fits && own.trial.legal == 0 && is_moves
+        } else if own.trial.is_sound {
+            let is_broken = !self.trial.is_sound && self.is_wrappable;
+            fits && own.trial.legal < 3 && (is_wrapped || is_broken)
+        } else if is_wrapped || self.is_wrappable {
+            fits || gain >= own.trial.legal
+        } else {
+            gain > 0 && gain >= own.trial.legal
+        }
+    }
+
+    /// Refused, because a line has both words and squares.
+    fn doubted(mut self, line: &str) -> Draft {
+        self.head.spoil(format_args!(
+            "{} may be its next moves or a remark. Remove the words, or the line",
+            Quoted(line)
+        ));
+        let Draft { record, trial, .. } = Draft::read(self.head.clone(), self.moves.clone());
+        Draft { record, trial, apart: Vec::new(), ..self }
+    }
+
+    fn is_game(&self) -> bool {
+        self.trial.is_sound && self.record.has_moves()
+    }
+
+    /// Whether each of its lines is a game too.
+    fn is_list(&self) -> bool {
+        if self.lines == 1 { self.is_game() } else { !self.apart.is_empty() }
+    }
+
+    fn finish(mut self, found: &mut Vec<Found>) {
+        if !self.apart.is_empty() && !self.is_wrappable {
+            return found.extend(self.apart.into_iter().map(Record::found));
+        } else if !self.apart.is_empty() {
+            self.record.spoil(format_args!(
+                "its {} lines may be one game or several. Join them, or end each game with \" *\"",
+                self.lines
+            ));
+        }
+        let game = self.record.found();
+        found.push(match self.lines {
+            lines @ 2.. if self.apart.is_empty() && !self.trial.is_sound => {
+                game.with_remark(format_args!("{lines} lines are read as this game"))
+            }
+            _ => game,
+        });
+    }
+}
+
+fn is_set_up(line: &str) -> bool {
+    split_set_up(line).is_some()
 }
 
 impl LineReader for Transcripts {
     fn line(&mut self, line: &str, found: &mut Vec<Found>) {
-        let (record, moves) = match &mut self.last {
-            Some(record) if continues(line) => (record, line),
-            last => {
-                found.extend(last.take().map(Record::found));
-                let (label, moves) = split_label(line);
-                let record = last.insert(Record::default());
-                record.provenance.event = known(label);
-                (record, moves)
+        // Mail in quoted-printable marks its breaks so.
+        let line = line.strip_suffix('=').unwrap_or(line);
+        if line == "1." {
+            return self.finish(found);
+        }
+        let mut own = Draft::of_line(line);
+        if let Some(joined) = self.last.as_ref().and_then(|last| last.continued(line, &own)) {
+            self.last = Some(match self.remark.take() {
+                Some(remark) if joined.apart.is_empty() => joined.doubted(&remark),
+                _ => joined,
+            });
+            return;
+        }
+        if !own.record.has_moves() {
+            own.record.spoil(format_args!("{} has no moves", Quoted(line)));
+        }
+        let is_remark = !own.record.has_moves()
+            || (!own.trial.is_sound && own.trial.legal < 2 && !is_unlabelled(line));
+        if is_remark && self.last.is_some() && self.refused.len() < MOST_HELD_LINES {
+            if line.split_whitespace().any(is_like_square) {
+                self.remark.get_or_insert_with(|| line.to_owned());
             }
-        };
-        moves.split_whitespace().for_each(|word| _ = read_word(word, record));
-        if !record.has_moves() {
-            record.spoil(format_args!("{} has no moves", crate::formats::Quoted(line)));
+            return self.refused.push(own.record.found());
+        }
+        self.finish(found);
+        match own.record.has_moves() {
+            true => self.last = Some(own),
+            false => found.push(own.record.found()),
         }
     }
 
     fn finish(&mut self, found: &mut Vec<Found>) {
-        found.extend(self.last.take().map(Record::found));
+        if let Some(last) = self.last.take() {
+            last.finish(found);
+        }
+        found.append(&mut self.refused);
+        self.remark = None;
     }
 }
 
 /// The game that some squares give from the standard start.
 pub fn transcript(squares: &str) -> Found {
     let mut record = Record::default();
-    squares.split_whitespace().for_each(|word| _ = read_word(word, &mut record));
+    read_words(squares, &mut record);
     record.found()
 }
 

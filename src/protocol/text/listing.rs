@@ -36,7 +36,7 @@ pub fn row(summary: &Summary) -> String {
     )
 }
 
-fn state(summary: &Summary) -> String {
+pub fn state(summary: &Summary) -> String {
     let Some(outcome) = summary.outcome else {
         return if summary.status() == Status::Waiting { "open" } else { "in play" }.to_owned();
     };

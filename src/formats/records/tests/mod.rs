@@ -1,5 +1,7 @@
 //! Each format's quirks, on records written for the purpose.
 
+mod as_saved;
+
 use super::{Format, export};
 use crate::fuzz::read_records;
 use crate::game::{Game, Manner, Name, Provenance, Reason};
