@@ -9,16 +9,22 @@ use anyhow::{Context, anyhow, bail};
 use crate::formats::Quoted;
 
 const MOST_REPLY_BYTES: u64 = 1 << 20;
+/// In GTP, overtime for no stones means no limit. Edax reads only the main time, so that is a day.
+const NO_CLOCK: &str = "time_settings 86400 1 0";
 
 /// A colour and its square, or `pass`.
 pub type Ply = (String, String);
 
 pub struct Engine {
+    command: Vec<OsString>,
     process: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     /// What its board has had played on it.
     plies: Vec<Ply>,
+    /// The game that it was last prepared for.
+    game: Option<u64>,
+    has_had_clock: bool,
 }
 
 impl Engine {
@@ -32,8 +38,15 @@ impl Engine {
             .with_context(|| format!("cannot start {}", program.display()))?;
         let (input, output) =
             process.stdin.take().zip(process.stdout.take()).context("no pipes")?;
-        let mut engine =
-            Engine { process, input, output: BufReader::new(output), plies: Vec::new() };
+        let mut engine = Engine {
+            command: command.to_vec(),
+            process,
+            input,
+            output: BufReader::new(output),
+            plies: Vec::new(),
+            game: None,
+            has_had_clock: false,
+        };
         // An engine that plays only on 8 by 8 may not know this command.
         let _ = engine.try_to("boardsize 8")?;
         engine.order("clear_board")?;
@@ -69,6 +82,22 @@ impl Engine {
         let refused =
             |why: String| anyhow!("the engine refused {}: {}", Quoted(command), Quoted(&why));
         self.try_to(command)?.map_err(refused)
+    }
+
+    /// Tells it the time control of a game, if that is a new one. GTP has no increment.
+    pub fn prepare(&mut self, game: u64, seconds: Option<u64>) -> anyhow::Result<()> {
+        if self.game == Some(game) {
+            return Ok(());
+        }
+        // A clock sets Edax's level to 60, and no command sets it back.
+        if self.has_had_clock && seconds.is_none() {
+            *self = Engine::start(&self.command)?;
+        }
+        (self.game, self.has_had_clock) = (Some(game), seconds.is_some());
+        let settings = seconds.map(|seconds| format!("time_settings {seconds} 0 0"));
+        let _ = self.try_to(settings.as_deref().unwrap_or(NO_CLOCK))?;
+        self.plies.clear();
+        self.order("clear_board").map(drop)
     }
 
     /// Its move for `colour` after `plies`, or `resign`.

@@ -2,6 +2,7 @@
 
 mod connection;
 mod engine;
+mod score;
 mod turn;
 
 use std::collections::VecDeque;
@@ -15,6 +16,7 @@ use crate::game::Key;
 use connection::Connection;
 pub use engine::Engine;
 use engine::Ply;
+use score::Total;
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
 /// How often a game is claimed while the opponent is away, until the server allows it.
@@ -66,7 +68,7 @@ pub struct Bridge {
     seated: Option<Seated>,
     /// Commands that would each take a seat that has been offered.
     invitations: VecDeque<String>,
-    played: u64,
+    total: Total,
 }
 
 fn text(value: &Value) -> &str {
@@ -85,11 +87,25 @@ fn granted(reply: Value) -> anyhow::Result<Value> {
 
 impl Bridge {
     pub fn new(orders: Orders, engine: Engine) -> Bridge {
-        Bridge { orders, engine, seated: None, invitations: VecDeque::new(), played: 0 }
+        Bridge {
+            orders,
+            engine,
+            seated: None,
+            invitations: VecDeque::new(),
+            total: Total::default(),
+        }
     }
 
-    /// Writes a line as each game begins and ends.
+    /// Writes a line as each game begins and ends, and after several their total.
     pub fn run(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
+        let outcome = self.stay_connected(out);
+        if self.total.ended() > 1 {
+            let _ = writeln!(out, "total: {}", self.total);
+        }
+        outcome
+    }
+
+    fn stay_connected(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
         let mut lost_at = Instant::now();
         loop {
             match Connection::open(&self.orders.address).map(|it| self.converse(it, out)) {
@@ -122,14 +138,14 @@ impl Bridge {
         if let Some(seated) = &self.seated {
             granted(server.ask(&seated.resume)?)?;
         }
-        while self.played < self.orders.games {
+        while self.total.ended() < self.orders.games {
             if self.seated.is_none() {
                 self.seated = Some(self.find_game(&mut server, out)?);
             }
             let (game, result) = self.play(&mut server)?;
             // Output that nobody reads is no reason to stop playing.
             let _ = writeln!(out, "game {game}: {result}").and_then(|()| out.flush());
-            (self.seated, self.played) = (None, self.played + 1);
+            self.seated = None;
             server.ask(&format!("{game}: Q"))?;
         }
         Ok(())
@@ -163,14 +179,21 @@ impl Bridge {
         Ok(news)
     }
 
+    /// Every other game that it opens is as White, unless the command names a seat.
+    fn seek(&self) -> Option<String> {
+        let seek = self.orders.seek.as_ref()?;
+        let has = |wanted| seek.split_whitespace().any(|word| word.eq_ignore_ascii_case(wanted));
+        let swaps = has("vs") && !has("as") && self.total.played() % 2 == 1;
+        Some(if swaps { format!("{seek} as white") } else { seek.clone() })
+    }
+
     fn find_game(
         &mut self,
         server: &mut Connection,
         out: &mut impl Write,
     ) -> Result<Seated, Trouble> {
         loop {
-            let Some(command) = self.orders.seek.clone().or_else(|| self.invitations.pop_front())
-            else {
+            let Some(command) = self.seek().or_else(|| self.invitations.pop_front()) else {
                 self.next_news(server)?;
                 continue;
             };
@@ -210,7 +233,7 @@ impl Bridge {
             let board = granted(server.ask(&format!("board {game}"))?)?;
             let seen = &board["seq"];
             if board["status"] == "finished" {
-                return Ok((game, verdict(&board["result"], &seated.colour)));
+                return Ok((game, self.total.add(&board["result"], &seated.colour)));
             } else if board["offer"].is_object() {
                 server.ask(&format!("{game}: decline @{seen}"))?;
                 continue;
@@ -242,18 +265,5 @@ impl Bridge {
             }
         }
         Err(anyhow!("there is no game to play").into())
-    }
-}
-
-fn verdict(result: &Value, colour: &str) -> String {
-    let verb = match result["winner"].as_str() {
-        Some(winner) if winner == colour => "won",
-        Some(_) => "lost",
-        None if result["reason"] == "aborted" => return "cancelled".to_owned(),
-        None => "drawn",
-    };
-    match &result["score"] {
-        Value::Null => verb.to_owned(),
-        score => format!("{verb}, {}-{}", score["black"], score["white"]),
     }
 }

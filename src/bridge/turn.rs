@@ -18,6 +18,8 @@ pub(super) fn choose(
         tracing::warn!("game {game} is not Othello from the usual start, which GTP cannot set up");
         return Ok(format!("{game}: resign @{seen}"));
     }
+    let seconds = |millis: &Value| millis.as_u64().map(|millis| (millis / 1_000).max(1));
+    engine.prepare(game, seconds(&board["clock"]["initial_ms"]))?;
     let mut moves = Vec::new();
     for event in log["events"].as_array().into_iter().flatten() {
         match text(&event["event"]) {
@@ -34,11 +36,7 @@ pub(super) fn choose(
     }
     let square = match seated.last.take() {
         Some((before, square)) if before == plies => square,
-        _ => {
-            let seconds_left =
-                board["clocks"][&seated.colour].as_u64().map(|millis| millis / 1_000);
-            engine.choose(&plies, &seated.colour, seconds_left)?
-        }
+        _ => engine.choose(&plies, &seated.colour, seconds(&board["clocks"][&seated.colour]))?,
     };
     let line = format!("{game}: {square} @{seen}");
     seated.last = Some((plies, square));

@@ -12,7 +12,7 @@ use crate::session::fresh_key;
 /// Seat an Othello engine that speaks GTP as a player
 ///
 /// It connects again by itself, and no move is lost or played twice. It declines every offer. A
-/// line goes to stdout as each game begins and ends.
+/// line goes to stdout as each game begins and ends, and after several their total.
 #[derive(clap::Args)]
 pub struct Bridge {
     /// The server
@@ -24,7 +24,8 @@ pub struct Bridge {
     /// Play as this account, whose password is in FLIPLOG_PASSWORD
     #[arg(long, value_name = "NAME")]
     login: Option<String>,
-    /// The command that gets a game, such as "new othello vs bot 5"
+    /// The command that gets a game, such as "new othello vs bot 5". With "vs" and no "as",
+    /// colours alternate
     #[arg(long, value_name = "COMMAND", default_value = "play othello", group = "way")]
     seek: String,
     /// Join this game instead

@@ -147,7 +147,7 @@ fn two_bridges_play_a_tournament_game_and_a_challenge() {
             .starts_with("game 1: ")
     );
     assert!(bridge(&server, &["--seek", "new othello vs bob"]).output().starts_with("game 2: "));
-    assert_eq!(waiting.output().lines().count(), 4);
+    assert_eq!(waiting.output().lines().count(), 5);
 }
 
 #[test]
@@ -166,7 +166,53 @@ fn a_waiting_bridge_declines_spot_claims_an_abandoned_game_and_counts_it_once() 
     guest.ok("new othello vs rhino");
     guest.notice("turn");
     guest.ok("resign");
-    assert_eq!(rhino.output().matches("won, 0-64").count(), 2);
+    assert_eq!(rhino.output().matches("won, 64-0").count(), 2);
+}
+
+/// An engine that writes each start and command to a file, and resigns at once.
+fn resigning_bridge(server: &Server, flags: &[&str]) -> Program {
+    let script = r#"echo start >> "$0"; while read -r line; do echo "$line" >> "$0"
+        case $line in genmove*) printf '= resign\n\n';; *) printf '=\n\n';; esac; done"#;
+    let mut command = Command::new(BINARY);
+    command.args(["bridge", "--connect", &server.address]).args(flags);
+    command.args(["--", "sh", "-c", script, &server.scratch("heard")]);
+    Program::start(command.env("FLIPLOG_PASSWORD", PASSWORD))
+}
+
+#[test]
+fn a_match_alternates_colours_and_gives_the_engines_own_score_first_and_a_total() {
+    let server = Server::start();
+    let play = |seek| {
+        let output = resigning_bridge(&server, &["--games", "3", "--seek", seek]).output();
+        output.lines().map(|line| line.split_once(": ").unwrap().1).collect::<Vec<_>>().join("; ")
+    };
+    let [black, white] = ["black", "white"].map(|seat| format!("seated as {seat}; lost, 0-64"));
+    let total = "0 won, 3 lost, 0 drawn, 0-192 in discs";
+    assert_eq!(play("new othello vs bot 1"), format!("{black}; {white}; {black}; {total}"));
+    assert_eq!(play("new othello vs bot AS white"), format!("{white}; {white}; {white}; {total}"));
+}
+
+#[test]
+fn an_engine_is_told_each_games_time_control_and_started_afresh_to_forget_a_clock() {
+    let server = Server::start();
+    server.member("engine");
+    let bridge = resigning_bridge(&server, &["--login", "engine", "--wait", "--games", "3"]);
+    for clock in ["clock 5+3", "clock 1+0", ""] {
+        let mut guest = server.client();
+        guest.ok(&format!("new othello vs engine as white {clock}"));
+        guest.event("finished");
+    }
+    bridge.output();
+    let heard = std::fs::read_to_string(server.scratch("heard")).unwrap();
+    let without_figures =
+        |line| if str::starts_with(line, "time_left") { "time_left" } else { line };
+    assert_eq!(
+        heard.lines().map(without_figures).collect::<Vec<_>>().join("; "),
+        "start; boardsize 8; clear_board; \
+         time_settings 300 0 0; clear_board; time_left; genmove black; \
+         time_settings 60 0 0; clear_board; time_left; genmove black; \
+         start; boardsize 8; clear_board; time_settings 86400 1 0; clear_board; genmove black"
+    );
 }
 
 #[test]
