@@ -7,6 +7,7 @@ use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
 use super::stream::StreamLink;
+use super::tcp::Tcp;
 use super::web::SocketLink;
 use crate::session::{Input, Link};
 
@@ -14,7 +15,7 @@ pub type MaybeTls = Either<TcpStream, Box<TlsStream<TcpStream>>>;
 
 /// The others are boxed, with their futures, to keep a plain connection small.
 pub enum AnyLink {
-    Plain(StreamLink<TcpStream>),
+    Plain(StreamLink<Tcp>),
     Tls(Box<StreamLink<MaybeTls>>),
     Web(Box<SocketLink>),
 }

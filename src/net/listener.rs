@@ -16,6 +16,7 @@ use tracing::Instrument;
 
 use super::link::{AnyLink, MaybeTls};
 use super::stream::StreamLink;
+use super::tcp::Tcp;
 use super::{proxy, web};
 use crate::hall::Hall;
 use crate::session::{Dropped, Gate, Pass, Session};
@@ -74,6 +75,8 @@ impl Listener {
     ) -> io::Result<Listener> {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         socket.set_reuseaddr(true)?;
+        // Connections inherit it. Otherwise telnet's "synch" would lose one of its two bytes.
+        SockRef::from(&socket).set_out_of_band_inline(true)?;
         socket.bind(address)?;
         Ok(Listener { socket: socket.listen(BACKLOG)?, tls, service })
     }
@@ -144,8 +147,12 @@ impl Entrance {
         match (&self.tls, &self.routes) {
             (None, None) => drop(
                 tracker.spawn(
-                    serve(AnyLink::Plain(StreamLink::new(socket, door.stall_limit)), pass, door)
-                        .instrument(span),
+                    serve(
+                        AnyLink::Plain(StreamLink::new(Tcp(socket), door.stall_limit)),
+                        pass,
+                        door,
+                    )
+                    .instrument(span),
                 ),
             ),
             _ => drop(tracker.spawn(Arc::clone(self).serve_layered(socket, pass).instrument(span))),

@@ -6,6 +6,7 @@ mod link;
 mod listener;
 mod proxy;
 mod stream;
+mod tcp;
 mod telnet;
 mod tls;
 mod web;

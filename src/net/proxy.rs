@@ -10,6 +10,8 @@ use tokio::net::TcpStream;
 const LONGEST_TEXT_HEADER: usize = 107;
 const BINARY_PREFIX_BYTES: usize = 16;
 const LONGEST_BINARY_HEADER: usize = 4_096;
+/// Version 2, and the command by which a balancer speaks for itself.
+const LOCAL: u8 = 0x20;
 
 /// Whether the first bytes can only be a header. No method of HTTP/1.1 begins so.
 pub async fn begins_with_header(socket: &TcpStream) -> io::Result<bool> {
@@ -40,6 +42,10 @@ pub async fn read_header(socket: &mut TcpStream) -> io::Result<Option<IpAddr>> {
     let length = BINARY_PREFIX_BYTES + usize::from(u16::from_be_bytes([header[14], header[15]]));
     header.resize(Some(length).filter(|&it| it <= LONGEST_BINARY_HEADER).ok_or_else(missing)?, 0);
     socket.read_exact(&mut header[BINARY_PREFIX_BYTES..]).await?;
+    // The rest of such a header is to be ignored, and need not hold the addresses that it names.
+    if header.strip_prefix(v2::PROTOCOL_PREFIX).is_some_and(|rest| rest.starts_with(&[LOCAL])) {
+        return Ok(None);
+    }
     let header = v2::Header::try_from(&header[..]).map_err(|_| missing())?;
     Ok(match (header.command, header.addresses) {
         (v2::Command::Proxy, v2::Addresses::IPv4(both)) => Some(both.source_address.into()),

@@ -2,6 +2,8 @@
 
 use std::io::{Read, Write};
 
+use rustix::process::Signal;
+
 use crate::harness::*;
 
 #[test]
@@ -26,6 +28,37 @@ fn ctrl_c_is_answered_at_once_and_ctrl_d_closes() {
     socket.write_all(b"pinh\x7fg\x1b[A\x04").unwrap();
     socket.read_to_end(&mut rest).unwrap();
     assert_eq!(rest, b"pong\r\n");
+}
+
+#[test]
+fn a_command_runs_after_telnets_synch_whichever_of_its_bytes_is_urgent() {
+    let server = Server::start();
+    let mut client = Client::text(server.socket());
+    // The last byte of a send is the urgent one.
+    for (urgent, rest) in
+        [(&b"ping\r\n\xff"[..], &b"\xf2ping\r\n"[..]), (b"ping\r\n\xff\xf2", b"ping\r\n")]
+    {
+        // All of it is there before the first read, which stops at the urgent byte.
+        server.send(Signal::STOP);
+        socket2::SockRef::from(client.socket()).send_out_of_band(urgent).unwrap();
+        client.socket().write_all(rest).unwrap();
+        server.send(Signal::CONT);
+        assert_eq!([client.line().unwrap(), client.line().unwrap()], ["pong", "pong"]);
+    }
+}
+
+#[test]
+fn a_local_proxy_header_is_taken_whatever_family_it_names() {
+    let server = Server::alone(&["--proxy-protocol"]);
+    let send = |rest: &[u8]| {
+        let mut client = Client::raw(server.socket());
+        client.socket().write_all(&[b"\r\n\r\n\0\r\nQUIT\n", rest, b"ping\n"].concat()).unwrap();
+        (client.line().unwrap(), client.line())
+    };
+    for local in [&b"\x20\x11\0\0"[..], b"\x20\0\0\0", b"\x20\x21\0\x02ab"] {
+        assert_eq!(send(local).1.as_deref(), Some("pong"));
+    }
+    assert!(send(b"\x21\x11\0\0").0.starts_with("error: this port takes only a balancer"));
 }
 
 #[test]
