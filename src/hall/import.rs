@@ -91,20 +91,25 @@ pub enum ImportError {
     NotWritten,
 }
 
+/// It is held until the process ends or stands still. A data folder has a lock of its own.
+async fn hold_lock(store: &dyn Store, on_wait: impl FnOnce()) -> Result<(), ArchiveError> {
+    let mut on_wait = Some(on_wait);
+    while let Some(peers) = store.peers()
+        && !peers.try_lock(Lock::Import).await?
+    {
+        on_wait.take().into_iter().for_each(|on_wait| on_wait());
+        tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+    }
+    Ok(())
+}
+
 /// Only one may be at work on a store at a time.
 pub struct Importer(Index<Marks>);
 
 impl Importer {
     /// Calls `on_wait` if another process is importing, and waits for that one to end.
     pub async fn open(store: &dyn Store, on_wait: impl FnOnce()) -> Result<Importer, ImportError> {
-        let mut on_wait = Some(on_wait);
-        // It is held until the process ends. A data folder has a lock of its own.
-        while let Some(peers) = store.peers()
-            && !peers.try_lock(Lock::Import).await.map_err(ArchiveError::from)?
-        {
-            on_wait.take().into_iter().for_each(|on_wait| on_wait());
-            tokio::time::sleep(std::time::Duration::from_millis(200)).await;
-        }
+        hold_lock(store, on_wait).await?;
         Ok(Importer(Index::open(store).await?))
     }
 
@@ -114,6 +119,8 @@ impl Importer {
         store: &dyn Store,
         games: Vec<Candidate>,
     ) -> Result<Vec<u64>, ImportError> {
+        hold_lock(store, || tracing::warn!("waiting for another import, which has taken the lock"))
+            .await?;
         self.0.catch_up(store).await?;
         let games: Vec<_> = games.into_iter().filter(|game| self.0.fold.lacks(game)).collect();
         let numbers = try_join_all(games.iter().map(|_| store.allot(StreamKind::GAME))).await;

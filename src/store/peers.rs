@@ -26,7 +26,8 @@ pub trait Peers: Send + Sync {
     /// Shows `roll` to the other servers for the next few seconds, and gives theirs.
     async fn exchange(&self, roll: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError>;
 
-    /// False if another process has it. It is released if this one dies.
+    /// False if another process has it. It is released if this one dies or stands still, so long work
+    /// asks again before each step.
     async fn try_lock(&self, lock: Lock) -> Result<bool, StoreError>;
 
     async fn unlock(&self, lock: Lock);

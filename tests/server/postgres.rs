@@ -1,12 +1,14 @@
 //! One server on PostgreSQL: its schema, its URL, copies, and a database that fails.
 
-use std::process::Command;
+use std::io::Write;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::harness::postgres::{Postgres, sql};
+use crate::harness::postgres::{Postgres, program, sql};
 use crate::harness::relay::{Mischief, relay};
 use crate::harness::*;
 
@@ -16,7 +18,7 @@ fn a_url_that_is_wrong_is_named_without_its_password() {
         ("postgres://ann:sesame@127.0.0.1:0/games", "the database games at 127.0.0.1:0: "),
         ("postgres://ann:se@same@127.0.0.1:0/games", "expected a URL"),
         ("postgres://ann:se?same@127.0.0.1:0/games", "expected a URL"),
-        ("postgres://ann:sesame@127.0.0.1:0/games?colour=red", "expected a URL"),
+        ("postgres://ann:sesame@127.0.0.1:0/games?colour=red", "there is no option \"colour\""),
         ("mysql://ann:sesame@127.0.0.1:0/games", "expected a URL"),
     ] {
         for arguments in
@@ -173,25 +175,105 @@ fn tls_is_used_and_checked_as_the_url_asks_and_the_password_is_never_shown() {
     assert!(["sesame", "argon2"].iter().all(|secret| !server.diagnostics().contains(secret)));
 }
 
+const WAITING: &str = "FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
+
+/// Returns when new sessions have the setting, by when the others have been told.
+fn set(postgres: &Postgres, name: &str, value: &str) {
+    let url = postgres.url();
+    sql(&url, &format!("ALTER SYSTEM SET {name} = '{value}'"));
+    sql(&url, "SELECT pg_reload_conf()");
+    eventually("it is reloaded", || sql(&url, &format!("SHOW {name}")) == value);
+}
+
+/// Returns when commits wait for a standby that is not there.
+fn lose_standby(postgres: &Postgres) {
+    set(postgres, "synchronous_standby_names", "missing");
+    let mut commit = program("psql");
+    commit.args([
+        &postgres.url(),
+        "-Xc",
+        "SET synchronous_commit = on; SELECT pg_logical_emit_message(true, '', '')",
+    ]);
+    let end =
+        format!("SELECT pg_terminate_backend(pid, 5000) {WAITING} AND application_name = 'psql'");
+    eventually("a commit waits", || {
+        let _waiting = Program::start(&mut commit);
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        !sql(&postgres.url(), &end).is_empty()
+    });
+}
+
+fn wait_for_an_append_to_wait(postgres: &Postgres) {
+    let appends =
+        format!("SELECT count(*) {WAITING} AND query LIKE '%INSERT INTO fliplog.appends%'");
+    eventually("the move waits", || sql(&postgres.url(), &appends) != "0");
+}
+
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn no_move_is_acknowledged_while_a_synchronous_standby_is_missing() {
-    let postgres = Postgres::start();
-    let (url, server) =
-        (postgres.url(), Server::on_database(&postgres.url(), &["--http", "127.0.0.1:0"]));
-    let mut pair = Pair::start(&server);
-    sql(&url, "ALTER SYSTEM SET synchronous_standby_names = 'missing'");
-    postgres.stop("fast");
-    postgres.launch();
-    eventually("it reads again", || pair.black.ask("board")["ok"] == true);
-    pair.black.send("f5");
-    eventually("the move waits", || {
-        sql(&url, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'") != "0"
-    });
-    postgres.stop("fast");
-    postgres.launch();
-    assert_eq!(server.get("/readyz").0, 503);
-    assert_eq!(pair.black.reply(), None);
+fn a_move_waits_for_the_standby_whatever_synchronous_commit_is_or_becomes() {
+    for (before, after) in [("local", "local"), ("off", "off"), ("on", "off")] {
+        let postgres = Postgres::start();
+        set(&postgres, "synchronous_commit", before);
+        let server = Server::on_database(&postgres.url(), &[]);
+        let mut pair = Pair::start(&server);
+        set(&postgres, "synchronous_commit", after);
+        lose_standby(&postgres);
+        pair.black.send("f5");
+        wait_for_an_append_to_wait(&postgres);
+        set(&postgres, "synchronous_standby_names", "");
+        assert_eq!(pair.black.reply(), Some(json!({"ok": true, "game": 1, "seq": 3})));
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_move_whose_wait_for_the_standby_is_cut_short_is_not_acknowledged_even_to_a_retry() {
+    for is_restart in [false, true] {
+        let postgres = Postgres::start();
+        set(&postgres, "client_min_messages", "error");
+        let server = Server::on_database(&postgres.url(), &["--http", "127.0.0.1:0"]);
+        let mut pair = Pair::start(&server);
+        lose_standby(&postgres);
+        pair.black.send("f5 @2");
+        wait_for_an_append_to_wait(&postgres);
+        if is_restart {
+            postgres.stop("fast");
+            postgres.launch();
+        } else {
+            sql(&postgres.url(), &format!("SELECT pg_cancel_backend(pid) {WAITING}"));
+        }
+        assert_eq!(pair.black.reply(), None);
+        assert_eq!(server.get("/readyz").0, 503);
+        let (mut black, resume) = (server.client(), format!("resume 1 {BLACK_KEY}"));
+        black.refused(&resume, "unavailable");
+        assert!(server.diagnostics().contains("a commit is in doubt"));
+
+        set(&postgres, "synchronous_standby_names", "");
+        eventually("service is back", || black.ask(&resume)["ok"] == true);
+        assert_has(&black.ok("f5 @2"), json!({"duplicate": true, "original": 3}));
+    }
+}
+
+#[test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+fn an_import_that_stands_still_loses_its_lock_and_adds_nothing_twice_when_it_goes_on() {
+    let (url, transcript) = (new_database(), SHORTEST_GAME.concat());
+    let import = ["import", "-", "--postgres", &url];
+    let mut frozen = Command::new(BINARY);
+    let mut frozen =
+        frozen.args(import).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let locks = "SELECT count(*) FROM pg_locks JOIN pg_database ON database = pg_database.oid
+        WHERE locktype = 'advisory' AND objid = 2 AND datname = current_database()";
+    eventually("it has the lock", || sql(&url, locks) == "1");
+    kill_process(Pid::from_child(&frozen), Signal::STOP).unwrap();
+    let second = run(&import, transcript.as_bytes());
+    kill_process(Pid::from_child(&frozen), Signal::CONT).unwrap();
+    frozen.stdin.take().unwrap().write_all(transcript.as_bytes()).unwrap();
+    let first = String::from_utf8(frozen.wait_with_output().unwrap().stdout).unwrap();
+    assert!(second.stderr.contains("another import"), "{}", second.stderr);
+    assert!(second.stdout.starts_with("1 imported"), "{}", second.stdout);
+    assert!(first.starts_with("0 imported, 1 already there"), "{first}");
 }
 
 #[test]

@@ -1,16 +1,18 @@
 //! One connection to the database, which is made again whenever it is found broken.
 
 use std::collections::HashMap;
+use std::future::poll_fn;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use tokio::task::AbortHandle;
 use tokio::time::timeout;
-use tokio_postgres::error::{Severity, SqlState};
+use tokio_postgres::error::{DbError, Severity, SqlState};
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{AsyncMessage, Client, Notification, Row, Statement};
 
 use super::Address;
+use super::connect::{Connected, SILENT, connect, describe};
 use crate::store::StoreError;
 
 /// A database that is silent for this long is taken to be away.
@@ -18,13 +20,20 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// After a failure to connect, callers fail at once for this long rather than wait in line.
 const BACK_OFF: Duration = Duration::from_millis(100);
 
-/// Plans are made once, while the tables may still be empty, so they must not rest on sizes. And a
-/// commit must be durable whatever the database's default is. A wait for a lock is given up there
-/// before it is here, where that would leave the backend waiting.
+/// A session's own setting outlasts a reload of the database's, so each is set whatever it is now.
 const SETTINGS: &str = "
+    -- Plans are made once, while the tables may still be empty, so they must not rest on sizes.
     SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_bitmapscan = off;
-    SET jit = off; SET lock_timeout = '3s'; SET default_transaction_isolation = 'read committed';
-    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';";
+    SET jit = off; SET default_transaction_isolation = 'read committed';
+    -- A wait for a lock is given up there before it is here, which would leave the backend waiting.
+    SET lock_timeout = '3s';
+    -- The locks of a machine that has died are freed.
+    SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 2;
+    SET tcp_user_timeout = '15s'; SET idle_in_transaction_session_timeout = '15s';
+    -- A commit waits for the disk and any synchronous standby, and says so if it has not.
+    SET client_min_messages = warning;
+    SELECT set_config('synchronous_commit',
+        CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false)";
 
 /// It changes nothing, but commits only when all before it is on disk and on any synchronous standby.
 pub const FLUSH: &str = "UPDATE fliplog.meta SET version = version";
@@ -43,7 +52,7 @@ pub struct Fault {
 
 impl Fault {
     fn silence() -> Fault {
-        Fault { cause: "it does not answer".to_owned(), code: None, is_in_doubt: true }
+        Fault { cause: SILENT.to_owned(), code: None, is_in_doubt: true }
     }
 
     fn unsent(self) -> Fault {
@@ -54,11 +63,7 @@ impl Fault {
 impl From<tokio_postgres::Error> for Fault {
     /// Only an ERROR says that the statement was rolled back. A FATAL may come after its commit.
     fn from(error: tokio_postgres::Error) -> Fault {
-        let cause = match (error.as_db_error(), std::error::Error::source(&error)) {
-            (Some(refusal), _) => refusal.message().to_owned(),
-            (None, Some(source)) => format!("{error}: {source}"),
-            (None, None) => error.to_string(),
-        };
+        let cause = describe(&error);
         let severity = error.as_db_error().and_then(|refusal| refusal.parsed_severity());
         Fault { cause, code: error.code().cloned(), is_in_doubt: severity != Some(Severity::Error) }
     }
@@ -76,7 +81,31 @@ impl Drop for Live {
     }
 }
 
+/// When its wait for a standby is cancelled, a commit only warns and then reports success. The
+/// warning has no code of its own and its words are translated, so it is known by its source.
+fn is_unreplicated(notice: &DbError) -> bool {
+    notice.parsed_severity() == Some(Severity::Warning)
+        && notice.file().is_none_or(|file| file.ends_with("syncrep.c"))
+}
+
 impl Live {
+    fn start((client, mut connection): Connected, listener: Option<Listener>) -> Live {
+        let driver = tokio::spawn(async move {
+            while let Some(Ok(message)) = poll_fn(|context| connection.poll_message(context)).await
+            {
+                match (message, &listener) {
+                    (AsyncMessage::Notification(it), Some(listener)) => listener(it),
+                    (AsyncMessage::Notice(notice), _) if is_unreplicated(&notice) => {
+                        // The report of success is never read, which leaves the statement in doubt.
+                        return tracing::warn!("a commit is in doubt: {}", notice.message());
+                    }
+                    _ => {}
+                }
+            }
+        });
+        Live { client, statements: Mutex::default(), driver: driver.abort_handle() }
+    }
+
     pub fn close(&self) {
         self.driver.abort();
     }
@@ -106,22 +135,28 @@ type Attempt = Result<Arc<Live>, (Instant, Fault)>;
 /// Statements from many tasks are pipelined on it, each as a transaction of its own.
 pub struct Link {
     pub address: Arc<Address>,
-    greeting: &'static str,
+    /// Statements that each new connection begins with.
+    greeting: &'static [&'static str],
     listener: Option<Listener>,
     state: tokio::sync::Mutex<Option<Attempt>>,
 }
 
 impl Link {
     pub fn new(address: &Arc<Address>) -> Link {
-        Link { address: Arc::clone(address), greeting: "", listener: None, state: None.into() }
+        Link { address: Arc::clone(address), greeting: &[], listener: None, state: None.into() }
     }
 
+    /// After a restart or a cancelled wait, the database shows commits that no standby has. Either
+    /// ends the connection, and the next confirms nothing until they are safe.
     pub fn writing(address: &Arc<Address>) -> Link {
-        Link { greeting: super::schema::RAISE_OFFSET, ..Link::new(address) }
+        Link { greeting: &[super::schema::RAISE_OFFSET, FLUSH], ..Link::new(address) }
     }
 
-    /// `greeting` is run on each new connection.
-    pub fn listening(address: &Arc<Address>, greeting: &'static str, listener: Listener) -> Link {
+    pub fn listening(
+        address: &Arc<Address>,
+        greeting: &'static [&'static str],
+        listener: Listener,
+    ) -> Link {
         Link { greeting, listener: Some(listener), ..Link::new(address) }
     }
 
@@ -136,31 +171,40 @@ impl Link {
             Some(Err((at, fault))) if at.elapsed() < BACK_OFF => return Err(fault.clone()),
             _ => {}
         }
-        let made =
-            timeout(PATIENCE, self.connect()).await.unwrap_or_else(|_| Err(Fault::silence()));
-        let made = made.map(Arc::new).map_err(Fault::unsent);
+        let made = self.connect().await.map(Arc::new).map_err(Fault::unsent);
         *state = Some(made.clone().map_err(|fault| (Instant::now(), fault)));
         made
     }
 
     async fn connect(&self) -> Result<Live, Fault> {
-        let (client, mut connection) =
-            self.address.config.connect(self.address.tls.clone()).await?;
-        let listener = self.listener.clone();
-        let driver = tokio::spawn(async move {
-            while let Some(Ok(message)) =
-                std::future::poll_fn(|it| connection.poll_message(it)).await
-            {
-                if let (AsyncMessage::Notification(notification), Some(listener)) =
-                    (message, &listener)
-                {
-                    listener(notification);
-                }
+        let connected = connect(&self.address).await;
+        let live = Live::start(
+            connected.map_err(|cause| Fault { cause, code: None, is_in_doubt: false })?,
+            self.listener.clone(),
+        );
+        let greet = async {
+            for statements in [SETTINGS].iter().chain(self.greeting) {
+                live.client.batch_execute(statements).await?;
             }
-        });
-        let live = Live { client, statements: Mutex::default(), driver: driver.abort_handle() };
-        live.client.batch_execute(&format!("{SETTINGS}{}", self.greeting)).await?;
-        Ok(live)
+            Ok(())
+        };
+        let greeted = timeout(PATIENCE, greet).await.unwrap_or_else(|_| Err(Fault::silence()));
+        greeted.map(|()| live).map_err(|mut fault| {
+            if fault.code == Some(SqlState::LOCK_NOT_AVAILABLE) || fault.cause == SILENT {
+                fault.cause =
+                    "commits do not finish, as when a synchronous standby is missing".into();
+            }
+            fault
+        })
+    }
+
+    /// Shows the database that this end is alive, if there is a connection. It makes none.
+    pub async fn ping(&self) {
+        let is_open =
+            matches!(&*self.state.lock().await, Some(Ok(live)) if !live.client.is_closed());
+        if is_open {
+            let _ = self.query("SELECT", &[]).await;
+        }
     }
 
     pub async fn query(

@@ -3,10 +3,13 @@
 mod address;
 mod batch;
 mod committer;
+mod connect;
 mod link;
+mod password_file;
 mod peers;
 mod rows;
 mod schema;
+mod settings;
 mod tls;
 
 use std::sync::Arc;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use tokio::sync::{Mutex, Notify, mpsc};
 use tokio_postgres::Notification;
@@ -12,8 +13,11 @@ use crate::store::{Cursor, Lock, Peers, StoreError};
 
 /// Past this, whispers are dropped.
 const MOST_WHISPERS: usize = 10_000;
-/// Nothing on this connection needs to last, so nothing waits for the disk.
-const GREETING: &str = "SET synchronous_commit = off; LISTEN fliplog";
+/// Nothing on this connection needs to last, so nothing waits for the disk. It holds the locks, so
+/// the database ends it when it falls silent, even if a proxy or a frozen machine keeps TCP alive.
+const GREETING: &[&str] =
+    &["SET synchronous_commit = off; SET idle_session_timeout = '15s'; LISTEN fliplog"];
+const PING_PERIOD: Duration = Duration::from_secs(3);
 
 const EXCHANGE: &str = "
     WITH own AS (
@@ -69,9 +73,12 @@ async fn notify(
     has_company: Arc<AtomicBool>,
     mut whispers: mpsc::Receiver<String>,
 ) {
+    let mut pings = tokio::time::interval(PING_PERIOD);
+    pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         let mut texts = Vec::new();
         tokio::select! {
+            _ = pings.tick() => link.ping().await,
             () = grown.notified() => texts.extend(has_company.load(Ordering::Relaxed).then(String::new)),
             count = whispers.recv_many(&mut texts, 500) => if count == 0 { return },
         }

@@ -23,9 +23,11 @@ const MIGRATIONS: [&str; 1] = ["
         roll bytea NOT NULL
     );"];
 
-/// The lock makes servers that start together take turns. Its number spells "flip".
+/// The lock makes servers that start together take turns. Its number spells "flip". A missing
+/// standby does not hold up the start, since the first write waits for all of this.
 const BEGIN: &str = "
     BEGIN;
+    SET LOCAL synchronous_commit = local;
     SELECT pg_advisory_xact_lock(1718380912, 0);
     DO $$ BEGIN IF to_regclass('fliplog.meta') IS NULL THEN
         IF to_regnamespace('fliplog') IS NULL THEN CREATE SCHEMA fliplog; END IF;

@@ -47,6 +47,15 @@ impl Postgres {
         self.home.path().join("data")
     }
 
+    /// A file in its folder that only it can read.
+    pub fn write(&self, name: &str, text: &str) {
+        let path = self.folder().join(name);
+        std::fs::write(&path, text).unwrap();
+        std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o600)).unwrap();
+        std::os::unix::fs::chown(path, Some(self.folder().metadata().unwrap().uid()), None)
+            .unwrap();
+    }
+
     /// It refuses to run as root.
     fn run(&self, name: &str, arguments: &[&str]) -> bool {
         let mut command = program(name);
@@ -59,7 +68,7 @@ impl Postgres {
     }
 
     pub fn launch(&self) {
-        let options = format!("-p {} -h 127.0.0.1 -k ''", self.port);
+        let options = format!("-p {} -h 127.0.0.1 -k '{}'", self.port, self.folder().display());
         assert!(self.run("pg_ctl", &["start", "--log=log", "-o", &options]));
     }
 
