@@ -69,6 +69,16 @@ fn a_websocket_from_another_origin_is_refused() {
 }
 
 #[test]
+fn a_quiet_websocket_is_pinged_and_goes_on() {
+    let server = Server::alone(&["--http", "127.0.0.1:0"]);
+    let mut socket = connect(&server, None).unwrap();
+    read(&mut socket);
+    assert!(socket.read().unwrap().is_ping());
+    socket.send("ping".into()).unwrap();
+    assert_eq!(read(&mut socket), "pong");
+}
+
+#[test]
 fn a_websocket_has_the_same_protocol_and_limits_as_tcp() {
     let mut server = Server::alone(&[
         "--http",

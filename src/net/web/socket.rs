@@ -11,7 +11,7 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::SinkExt;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 use tracing::Instrument;
 
 use super::Admission;
@@ -24,6 +24,8 @@ use crate::session::{Input, Link};
 const MOST_MESSAGE_BYTES: usize = 64 << 10;
 const BUFFER_BYTES: usize = 4 << 10;
 const CLOSE_LIMIT: Duration = Duration::from_secs(2);
+/// Proxies close a connection that is quiet for 30 or 60 seconds, and a hidden tab's timers sleep.
+const PING_PERIOD: Duration = Duration::from_secs(20);
 
 /// Browsers always say where the page came from. Other programs need not.
 fn is_from_own_page(headers: &HeaderMap) -> bool {
@@ -48,8 +50,8 @@ pub async fn upgrade(
     let serve = move |socket| async move {
         if let Some(pass) = admission.take() {
             let (lines, unfinished, has_ended) = Default::default();
-            let link =
-                SocketLink { socket, lines, unfinished, has_ended, stall_limit: door.stall_limit };
+            let (stall_limit, ping_at) = (door.stall_limit, Instant::now() + PING_PERIOD);
+            let link = SocketLink { socket, lines, unfinished, has_ended, stall_limit, ping_at };
             listener::serve(AnyLink::Web(Box::new(link)), pass, door).await;
         }
     };
@@ -68,6 +70,15 @@ pub struct SocketLink {
     unfinished: Vec<u8>,
     has_ended: bool,
     stall_limit: Duration,
+    ping_at: Instant,
+}
+
+async fn unless_stalled(
+    limit: Duration,
+    send: impl Future<Output = Result<(), axum::Error>>,
+) -> io::Result<()> {
+    let stalled = |_| io::Error::new(io::ErrorKind::TimedOut, "it stopped reading");
+    timeout(limit, send).await.map_err(stalled)?.map_err(io::Error::other)
 }
 
 impl Link for SocketLink {
@@ -78,7 +89,12 @@ impl Link for SocketLink {
     async fn receive(&mut self) -> io::Result<()> {
         // Messages that are already buffered would otherwise let a flood keep the thread.
         tokio::task::coop::consume_budget().await;
-        match self.socket.recv().await.transpose().map_err(io::Error::other)? {
+        let Ok(received) = timeout_at(self.ping_at, self.socket.recv()).await else {
+            self.ping_at = Instant::now() + PING_PERIOD;
+            let ping = self.socket.send(Message::Ping(Default::default()));
+            return unless_stalled(self.stall_limit, ping).await;
+        };
+        match received.transpose().map_err(io::Error::other)? {
             None | Some(Message::Close(_)) => self.has_ended = true,
             Some(Message::Ping(_) | Message::Pong(_)) => {}
             Some(message) => {
@@ -103,8 +119,7 @@ impl Link for SocketLink {
             }
             self.socket.flush().await
         };
-        let stalled = |_| io::Error::new(io::ErrorKind::TimedOut, "it stopped reading");
-        timeout(self.stall_limit, send).await.map_err(stalled)?.map_err(io::Error::other)
+        unless_stalled(self.stall_limit, send).await
     }
 
     fn use_line_feeds(&mut self) {}
