@@ -16,6 +16,7 @@ pub static METRICS: LazyLock<Metrics> = LazyLock::new(Metrics::new);
 pub struct Metrics {
     pub connections: Gauge,
     pub games_in_memory: Gauge,
+    pub log_damaged: Gauge,
     pub games_created: Counter,
     pub moves: Counter,
     pub conflicts: Counter,
@@ -33,6 +34,7 @@ impl Metrics {
         Metrics {
             connections,
             games_in_memory,
+            log_damaged: Gauge::default(),
             games_created,
             moves,
             conflicts,
@@ -58,6 +60,7 @@ impl Metrics {
         let mut all = Registry::with_prefix("fliplog");
         all.register("connections", "Open connections", self.connections.clone());
         all.register("games_in_memory", "Games that are loaded", self.games_in_memory.clone());
+        all.register("log_damaged", "1 once damage has been met", self.log_damaged.clone());
         all.register(
             "games",
             "Games begun with a command to this server",

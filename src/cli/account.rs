@@ -69,8 +69,8 @@ impl Account {
     }
 
     async fn list(&self, out: &mut impl Write) -> anyhow::Result<()> {
-        let club = Index::<Directory>::open(&*self.data.read().await?).await?.fold.club;
-        for account in club.accounts.values() {
+        let index = Index::<Directory>::open(&*self.data.read().await?).await?;
+        for account in index.fold.club.accounts.values() {
             let note = if account.is_banned { "  banned" } else { "" };
             writeln!(
                 out,
@@ -79,6 +79,6 @@ impl Account {
                 sentences::time(account.since)
             )?;
         }
-        Ok(())
+        Ok(index.check_whole()?)
     }
 }

@@ -3,10 +3,11 @@
 use std::io::Write;
 
 use super::data::Place;
+use crate::hall::office::heart::mark_backup;
 use crate::protocol::text::sentences::count;
 use crate::store::file::FileStore;
 use crate::store::postgres::PostgresStore;
-use crate::store::{self, Store};
+use crate::store::{self, Copied, Store};
 
 /// Copy a whole store between a data folder and PostgreSQL, either way
 ///
@@ -23,21 +24,38 @@ pub struct Copy {
 impl Copy {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let (from, to) = (Place::parse(&self.from)?, Place::parse(&self.to)?);
-        copy(&*from.read().await?, &to, out).await
+        copy(&*from.read().await?, &to, Purpose::Serving, out).await
     }
 }
 
-pub async fn copy(source: &dyn Store, to: &Place, out: &mut impl Write) -> anyhow::Result<()> {
+/// What a copy is for.
+pub enum Purpose {
+    Serving,
+    /// It is a backup.
+    Keeping,
+}
+
+pub async fn copy(
+    source: &dyn Store,
+    to: &Place,
+    purpose: Purpose,
+    out: &mut impl Write,
+) -> anyhow::Result<()> {
     let fill = async |target: &dyn Store| {
         let copied = store::copy(async |cursor| source.changes(cursor).await, target).await?;
         anyhow::ensure!(copied.cut_short.is_empty(), "the log has gaps. Run `fliplog verify`");
+        mark_backup(target, copied.beats).await?;
         Ok(copied)
     };
     let copied = match to {
         Place::Folder(folder) => {
             let target = FileStore::begin_copy(folder)?;
             let copied = fill(&target).await?;
-            target.finish_copy().await.map(|()| copied)?
+            match purpose {
+                Purpose::Serving => target.finish_copy().await?,
+                Purpose::Keeping => target.finish_backup().await?,
+            }
+            copied
         }
         Place::Database(address) => {
             let target = PostgresStore::begin_copy(address).await?;
@@ -45,7 +63,9 @@ pub async fn copy(source: &dyn Store, to: &Place, out: &mut impl Write) -> anyho
             target.finish_copy(copied.last_game).await.map(|()| copied)?
         }
     };
-    let (games, events) =
-        (count(copied.games as usize, "game"), count(copied.events as usize, "event"));
-    Ok(writeln!(out, "Copied {games} and {events} to {to}")?)
+    Ok(writeln!(out, "Copied {} to {to}", extent(&copied))?)
+}
+
+pub fn extent(&Copied { games, events, .. }: &Copied) -> String {
+    format!("{} and {}", count(games as usize, "game"), count(events as usize, "event"))
 }

@@ -87,8 +87,16 @@ impl Data {
     }
 
     pub async fn write(&self) -> anyhow::Result<Writable> {
-        match self.place()?.open().await {
-            Ok(store) => Ok(Writable::Store(store)),
+        let place = self.place()?;
+        let is_missing = matches!(&place, Place::Folder(folder) if !folder.exists());
+        match place.open().await {
+            Ok(store) => {
+                // The default is made at every first use. One that was named may be mistyped.
+                if is_missing && self.folder.is_some() {
+                    super::say(format_args!("Made a new, empty data folder: {place}"));
+                }
+                Ok(Writable::Store(store))
+            }
             Err(StoreError::InUse(folder)) => {
                 let client = ControlClient::connect(&folder).await.map(Writable::Server);
                 client.context(format!("{}, which takes no requests", StoreError::InUse(folder)))

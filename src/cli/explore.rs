@@ -39,10 +39,12 @@ impl Explore {
         index.save_if_due(&*store).await;
         let found = archive::describe(&*store, index.fold.explore(position), self.page).await?;
         if !self.json {
-            return Ok(out.write_all(text::study::exploration(&found).as_bytes())?);
+            out.write_all(text::study::exploration(&found).as_bytes())?;
+            return Ok(index.check_whole()?);
         }
         let mut printer = Printer { style: Style::Json, ..Printer::default() };
         printer.reply(&Reply::Explored(Box::new(found)), Viewer::default());
-        Ok(out.write_all(&printer.out)?)
+        out.write_all(&printer.out)?;
+        Ok(index.check_whole()?)
     }
 }

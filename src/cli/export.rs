@@ -34,15 +34,10 @@ pub struct Export {
 impl Export {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let store = self.data.read().await?;
-        let games: Vec<GameId> = match self.all {
-            true => Index::<Directory>::open(&*store)
-                .await?
-                .fold
-                .catalog
-                .games(&Filter::default())
-                .map(|it| it.game)
-                .collect(),
-            false => self.games.into_iter().map(GameId).collect(),
+        let index = if self.all { Some(Index::<Directory>::open(&*store).await?) } else { None };
+        let games: Vec<GameId> = match &index {
+            Some(index) => index.fold.catalog.games(&Filter::default()).map(|it| it.game).collect(),
+            None => self.games.into_iter().map(GameId).collect(),
         };
         // A UVa file holds one kind of game, and an Othello file begins with their number.
         let othello_games =
@@ -70,7 +65,7 @@ impl Export {
         }
         out.write_all(after.as_bytes())?;
         anyhow::ensure!(left_out == 0, "not all could be written, as named above");
-        Ok(())
+        Ok(index.iter().try_for_each(Index::check_whole)?)
     }
 }
 

@@ -45,11 +45,13 @@ fn date(text: &str) -> Result<Date, &'static str> {
 impl Games {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let Games { player, kind, status, source, since, until, json, data } = self;
-        let catalog = Index::<Directory>::open(&*data.read().await?).await?.fold.catalog;
+        let index = Index::<Directory>::open(&*data.read().await?).await?;
         if !json {
             out.write_all(listing::HEADER.as_bytes())?;
         }
-        for summary in catalog.games(&Filter { player, kind, status, source, since, until }) {
+        for summary in
+            index.fold.catalog.games(&Filter { player, kind, status, source, since, until })
+        {
             let mut line = Vec::new();
             if json {
                 summary.put(&mut line);
@@ -59,6 +61,6 @@ impl Games {
             }
             out.write_all(&line)?;
         }
-        Ok(())
+        Ok(index.check_whole()?)
     }
 }

@@ -3,6 +3,7 @@
 mod account;
 mod backup;
 mod bridge;
+mod contents;
 mod copy;
 mod data;
 mod diagnostics;
@@ -13,12 +14,15 @@ mod import;
 mod judge;
 mod limits;
 mod log;
+mod losses;
 mod record_file;
 mod record_folder;
 mod replay;
+mod restore;
 mod retract;
 mod salvage;
 mod serve;
+mod signals;
 mod verify;
 mod viewer;
 
@@ -54,6 +58,7 @@ enum Command {
     Account(account::Account),
     Verify(verify::Verify),
     Backup(backup::Backup),
+    Restore(restore::Restore),
     Copy(copy::Copy),
     Salvage(salvage::Salvage),
 }
@@ -119,6 +124,7 @@ fn run(command: Command) -> anyhow::Result<()> {
             Command::Account(account) => account.run(out).await,
             Command::Verify(verify) => verify.run(out).await,
             Command::Backup(backup) => backup.run(out).await,
+            Command::Restore(restore) => restore.run(out).await,
             Command::Copy(copy) => copy.run(out).await,
             Command::Salvage(salvage) => salvage.run(out).await,
         }

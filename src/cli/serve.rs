@@ -8,17 +8,19 @@ use std::time::Duration;
 
 use anyhow::Context;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::contents;
 use super::data::{Data, Place};
 use super::diagnostics::{self, say};
 use super::limits::LimitFlags;
+use super::signals::Signals;
 use crate::hall::Hall;
-use crate::net::{self, ControlListener, Door, Listener, Service};
+use crate::net::{Certificate, ControlListener, Door, Listener, Service};
 use crate::session::Gate;
-use crate::store::Cursor;
+use crate::store::file::FileStore;
+use crate::store::{Cursor, Store};
 
 /// How long clients have to take their last replies at a stop.
 const FAREWELL_LIMIT: Duration = Duration::from_secs(3);
@@ -26,7 +28,8 @@ const FAREWELL_LIMIT: Duration = Duration::from_secs(3);
 /// Run the server
 ///
 /// Once it accepts connections, it prints "listening on HOST:PORT" to stdout. All else goes to
-/// stderr, and RUST_LOG=debug shows each connection. SIGINT or SIGTERM stops it cleanly.
+/// stderr, and RUST_LOG=debug shows each connection. SIGINT or SIGTERM stops it cleanly, and
+/// SIGHUP reloads the certificate.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("secured").args(["tls_listen", "http"]).multiple(true))]
 pub struct Serve {
@@ -64,14 +67,20 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 
 impl Serve {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let (mut interrupt, mut terminate) =
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-        // With a handler, a limit on file size is an error from `write` and not the process's end.
-        let _too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
+        let mut signals = Signals::catch()?;
         let limits = self.limits.for_connections(raise_descriptor_limit());
         let place = self.data.place()?;
-        let store = place.open().await?;
-        let listeners = match self.bind() {
+        let files = self.tls_cert.as_ref().zip(self.tls_key.as_ref());
+        let certificate = files.map(|(chain, key)| Certificate::load(chain, key)).transpose()?;
+        let store: Arc<dyn Store> = match &place {
+            Place::Folder(folder) => {
+                let store = FileStore::open(folder)?;
+                contents::of_folder(&store, folder);
+                Arc::new(store)
+            }
+            Place::Database(_) => place.open().await?,
+        };
+        let listeners = match self.bind(certificate.as_ref()) {
             Ok(listeners) => listeners,
             Err(error) => return store.close().await.map_err(Into::into).and(Err(error)),
         };
@@ -102,6 +111,8 @@ impl Serve {
                     "`fliplog import` and `fliplog account` cannot reach this server: {cause}"
                 ),
             }
+        } else {
+            tokio::spawn(contents::of_database(door.hall.clone(), place.to_string()));
         }
         let mut lines = String::new();
         for (label, listener) in listeners {
@@ -114,8 +125,7 @@ impl Serve {
         let _ = out.write_all(lines.as_bytes()).and_then(|()| out.flush());
 
         tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+            () = signals.wait_for_stop(certificate.as_deref()) => {}
             error = &mut company => return Err(error?.into()),
         }
         stop.cancel();
@@ -137,9 +147,11 @@ impl Serve {
     }
 
     /// Each with the word that announces it.
-    fn bind(&self) -> anyhow::Result<Vec<(&'static str, Listener)>> {
-        let files = self.tls_cert.as_ref().zip(self.tls_key.as_ref());
-        let tls = files.map(|(certificate, key)| net::acceptor(certificate, key)).transpose()?;
+    fn bind(
+        &self,
+        certificate: Option<&Arc<Certificate>>,
+    ) -> anyhow::Result<Vec<(&'static str, Listener)>> {
+        let tls = certificate.map(Certificate::acceptor);
         let ports = [
             ("listening", "--listen", Some(self.listen), None, Service::Lines),
             ("http", "--http", self.http, tls.clone(), Service::Web),

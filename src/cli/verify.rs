@@ -1,27 +1,43 @@
 //! `fliplog verify`.
 
 use std::io::Write;
+use std::path::Path;
 
 use super::data::{Data, Place};
+use super::losses::{self, AccountNames};
 use super::say;
 use crate::hall::archive::{self, Totals};
 use crate::protocol::text::sentences::count;
-use crate::store::file::{Checked, FileStore};
+use crate::store::StoreError;
+use crate::store::file::{Checked, FileStore, Salvage};
 
 /// Check every record and replay every game
 ///
-/// It changes nothing. Damage is named by file and offset, and the exit status is then 1.
+/// It changes nothing. Damage is named by file, offset and game, and the exit status is then 1.
 #[derive(clap::Args)]
 pub struct Verify {
     #[command(flatten)]
     data: Data,
 }
 
+/// The check stops at the first damage, so a second pass finds all of it and what it has cost.
+fn check(folder: &Path) -> Result<Checked, StoreError> {
+    let checked = FileStore::check(folder);
+    if let Err(StoreError::Damaged { .. }) = checked
+        && let Ok(mut salvage) = Salvage::open_in_use(folder)
+    {
+        let mut names = AccountNames::default();
+        let damage = salvage.survey(|append| names.note(append));
+        losses::report(&damage, &names).into_iter().for_each(say);
+    }
+    checked
+}
+
 impl Verify {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let (Totals { games, events }, torn_bytes, spoiled) = match self.data.place()? {
             Place::Folder(folder) => {
-                let Checked { store, torn_bytes, spoiled } = FileStore::check(&folder)?;
+                let Checked { store, torn_bytes, spoiled } = check(&folder)?;
                 (archive::replay_all(&store).await?, torn_bytes, spoiled)
             }
             database => (archive::replay_all(&*database.read().await?).await?, 0, Vec::new()),

@@ -17,6 +17,11 @@ const MOST_TOKENS: usize = 10;
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Digest(pub String);
 
+impl Digest {
+    /// Stands for one that damage to the log has made unknown.
+    pub const LOST: Digest = Digest(String::new());
+}
+
 impl fmt::Debug for Digest {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("Digest(hidden)")

@@ -13,7 +13,7 @@ const MOST_GAPS: usize = 100;
 const LONG_OUTAGE_MS: Millis = 60_000;
 const LONGEST_HOLD_MS: Millis = 3_600_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Beat {
     pub at: Millis,
     /// No server is known to have run from then until this beat.

@@ -24,9 +24,23 @@ pub struct Register {
     pub results: Results,
     pub talk_lengths: BTreeMap<GameId, Seq>,
     pub pulse: Pulse,
+    /// It lacks those that are damaged, but their numbers are taken.
+    #[serde(skip)]
+    pub last_damaged_account: u64,
+    #[serde(skip)]
+    pub last_damaged_tournament: u64,
 }
 
 impl Register {
+    pub fn next_account(&self) -> u64 {
+        self.accounts.last_key_value().map_or(0, |(&id, _)| id).max(self.last_damaged_account) + 1
+    }
+
+    pub fn next_tournament(&self) -> u64 {
+        let last = self.tournaments.last_key_value().map_or(0, |(&id, _)| id);
+        last.max(self.last_damaged_tournament) + 1
+    }
+
     /// The account that has this name's letters, whoever uses the name.
     pub fn account(&self, name: &Name) -> Option<&Account> {
         self.accounts.get(self.numbers.get(&name.folded())?)

@@ -27,6 +27,17 @@ pub enum ArchiveError {
     Gap(Stream, Seq),
     #[error(transparent)]
     Club(#[from] BrokenEntry),
+    #[error("the log is damaged, and what is named above was left out")]
+    Partial,
+}
+
+impl From<&ArchiveError> for Unavailable {
+    fn from(error: &ArchiveError) -> Unavailable {
+        match error {
+            ArchiveError::Store(StoreError::Damaged { .. }) => Unavailable::Damaged,
+            _ => Unavailable::CannotRead,
+        }
+    }
 }
 
 fn stream(game: GameId) -> Stream {
@@ -116,7 +127,11 @@ pub async fn describe(
     let Page { entries: listed, has_more, .. } = Page::cut(findings.games.iter().copied(), number);
     let mut entries = Vec::new();
     for game in listed {
-        entries.extend(load(store, game).await?.as_ref().and_then(Summary::of));
+        match load(store, game).await {
+            // The index may have been saved before the damage came.
+            Err(ArchiveError::Store(StoreError::Damaged { .. })) => {}
+            loaded => entries.extend(loaded?.as_ref().and_then(Summary::of)),
+        }
     }
     Ok(Exploration { findings, page: Page { number, entries, has_more } })
 }

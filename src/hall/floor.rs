@@ -270,14 +270,16 @@ async fn meet(need: Need, game: GameId, house: Arc<House>) -> Done {
     match need {
         Need::Load => {
             let loaded = archive::load(&*house.clerk.store, game).await.map_err(|error| {
-                // A database that is away is reported once, by the writer.
+                // A database that is away is reported once, as is damage, by the store.
                 match error {
-                    ArchiveError::Store(StoreError::Database { .. }) => {
+                    ArchiveError::Store(
+                        StoreError::Database { .. } | StoreError::Damaged { .. },
+                    ) => {
                         tracing::debug!("game {game}: {error}")
                     }
                     _ => tracing::error!("game {game} cannot be served: {error}"),
                 }
-                Unavailable::CannotRead
+                Unavailable::from(&error)
             });
             Done::Loaded(game, Box::new(loaded))
         }

@@ -1,5 +1,6 @@
 //! Sockets: accepting them, and turning what terminals really send into lines.
 
+mod certificate;
 mod codec;
 mod control;
 mod link;
@@ -11,10 +12,10 @@ mod telnet;
 mod tls;
 mod web;
 
+pub use certificate::Certificate;
 #[cfg(any(test, fuzzing))]
 pub use codec::{Frame, LineCodec};
 pub use control::{ControlClient, ControlListener};
 pub use listener::{Door, Listener, Service};
 #[cfg(test)]
 pub use stream::StreamLink;
-pub use tls::acceptor;

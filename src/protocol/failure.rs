@@ -74,6 +74,8 @@ pub enum Unavailable {
     CannotWrite,
     #[error("the server cannot read that part of its log")]
     CannotRead,
+    #[error("that part of the server's log is damaged")]
+    Damaged,
 }
 
 impl Failure {
@@ -173,7 +175,9 @@ impl Failure {
 
 impl From<Unavailable> for Failure {
     fn from(why: Unavailable) -> Failure {
-        let message = format!("Nothing was changed, because {why}. Try again later.");
+        let advice =
+            if why == Unavailable::Damaged { "Tell the operator" } else { "Try again later" };
+        let message = format!("Nothing was changed, because {why}. {advice}.");
         Failure { retry: Some(Duration::from_secs(1)), ..Failure::new(Code::Unavailable, message) }
     }
 }

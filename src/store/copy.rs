@@ -11,6 +11,8 @@ pub struct Copied {
     pub games: u64,
     pub events: u64,
     pub last_game: u64,
+    /// The length of the heartbeat, which is too long to read back.
+    pub beats: u64,
     /// The streams that have a gap, each with the last record that was seen beyond it.
     pub cut_short: BTreeMap<Stream, u64>,
 }
@@ -30,6 +32,7 @@ pub async fn copy(
             target.append(appends.into_iter().map(|append| [append].into()).collect()).await;
         for ((stream, after, last), commit) in spans.into_iter().zip(commits) {
             match commit {
+                Commit::Durable if stream.kind == StreamKind::PULSE => copied.beats = last,
                 Commit::Durable if stream.kind != StreamKind::GAME => {}
                 Commit::Durable => {
                     copied.games += u64::from(after == 0);

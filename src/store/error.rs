@@ -19,6 +19,8 @@ pub enum StoreError {
     NoData(PathBuf),
     #[error("{folder} is not a fliplog data folder: it holds {stranger:?} and no log")]
     NotOurs { folder: PathBuf, stranger: String },
+    #[error("{folder} is not a fliplog data folder, but {inner} is")]
+    Above { folder: PathBuf, inner: PathBuf },
     #[error("{0} is not empty")]
     NotEmpty(PathBuf),
     #[error("{0} is a copy that was never finished. Delete it and copy again")]

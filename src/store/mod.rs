@@ -1,6 +1,7 @@
 //! The contract that every store keeps: numbered streams of opaque records, appended on condition.
 
 mod copy;
+mod damage;
 mod error;
 pub mod file;
 mod peers;
@@ -11,6 +12,7 @@ mod tests;
 pub mod varint;
 
 pub use copy::{Copied, copy};
+pub use damage::{Damage, Gap, Loss};
 pub use error::StoreError;
 pub use peers::{Lock, Peers};
 pub use records::Records;
@@ -132,6 +134,11 @@ pub trait Store: Send + Sync {
 
     /// The next appends since `cursor`. This is how every index catches up.
     async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError>;
+
+    /// A way to read all that is intact, for when `changes` has met damage.
+    fn salvage(&self) -> Option<file::Salvage> {
+        None
+    }
 
     /// What `save_cache` was last given, if it is intact and belongs to this history.
     async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>>;

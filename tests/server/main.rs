@@ -26,6 +26,7 @@ mod libpq;
 mod limits;
 mod lobby;
 mod manual;
+mod operations_manual;
 mod operators;
 mod play;
 mod postgres;

@@ -1,8 +1,10 @@
-//! What an operator's tools see: health, metrics, JSON diagnostics and the PROXY protocol.
+//! What an operator's tools see: health, metrics, diagnostics, signals and the PROXY protocol.
 
 use std::io::Write;
 use std::net::TcpListener;
 use std::process::{Command, Stdio};
+
+use rustix::process::Signal;
 
 use crate::harness::*;
 
@@ -38,6 +40,83 @@ fn by_flag_every_diagnostic_is_a_json_object() {
     let lines = json_lines(&server.diagnostics());
     assert!(lines.iter().all(|line| line["level"].is_string() && line["message"].is_string()));
     assert!(lines.iter().any(|line| line["span"]["peer"] == "127.0.0.1"));
+}
+
+#[test]
+fn a_server_says_what_it_found_or_that_it_made_an_empty_folder() {
+    let mut server = Server::on_files();
+    assert!(server.diagnostics().contains(&format!("new, empty data folder: {}\n", server.data)));
+    server.crash_and_restart();
+    assert!(server.diagnostics().contains("Found no games and no accounts in "));
+    server.member("ann").play(&["new othello", "new spot 3"]);
+    server.crash_and_restart();
+    let said = server.diagnostics();
+    assert!(said.contains(&format!("Found 2 games and 1 account in {}.\n", server.data)));
+    assert_eq!(said.matches("new, empty").count(), 1);
+
+    let above = server.scratch("");
+    for command in [&["serve", "--listen", "127.0.0.1:0"][..], &["games"]] {
+        let ran = run(&[command, &["--data", &above]].concat(), b"");
+        assert!(ran.stderr.ends_with(&format!("but {} is\n", server.data)), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn sighup_closes_no_connection() {
+    let mut server = Server::alone(&[]);
+    let mut pair = Pair::start(&server);
+    server.send(Signal::HUP);
+    eventually("it answers the signal", || server.diagnostics().contains("SIGHUP"));
+    pair.play(&["f5", "d6"]);
+    server.stop();
+}
+
+#[test]
+#[ignore = "needs openssl"]
+fn sighup_brings_in_a_renewed_certificate_and_not_a_broken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [certificate, key] = make_certificate(folder.path());
+    let flags = ["--tls-listen", "127.0.0.1:0", "--tls-cert", &certificate, "--tls-key", &key];
+    let mut server = Server::alone(&flags);
+    let address = server.stdout_line().strip_prefix("tls on ").unwrap().to_owned();
+    let shows_the_file = || {
+        let mut client = Command::new("openssl");
+        client.args(["s_client", "-verify_return_error", "-CAfile", &certificate]);
+        client.args(["-connect", &address]).output().unwrap().status.success()
+    };
+    make_certificate(folder.path());
+    assert!(!shows_the_file());
+    server.send(Signal::HUP);
+    eventually("it reloads", || server.diagnostics().contains("reloaded the certificate"));
+    assert!(shows_the_file());
+
+    std::fs::write(&key, "half written").unwrap();
+    server.send(Signal::HUP);
+    eventually("it refuses", || server.diagnostics().contains("the old certificate stays"));
+    assert!(shows_the_file());
+}
+
+#[test]
+#[ignore = "needs util-linux's script"]
+fn a_server_whose_terminal_is_closed_stops_cleanly() {
+    let folder = Server::unstarted();
+    let screen = folder.scratch("screen");
+    let serve = format!("exec {BINARY} serve --listen 127.0.0.1:0 --data {}", folder.data);
+    let terminal = Program::start(
+        Command::new("script").args(["-qfc", &serve, &screen]).stdin(Stdio::piped()),
+    );
+    let address = || {
+        let shown = std::fs::read_to_string(&screen).ok()?;
+        Some(shown.split_once("listening on ")?.1.split_once('\r')?.0.to_owned())
+    };
+    eventually("it listens", || address().is_some());
+    let mut client = Client::json(open(&address().unwrap()));
+    client.ok("new othello");
+    drop(terminal);
+    client.notice("shutdown");
+    drop(client);
+    let mark = format!("{}/end-mark", folder.data);
+    eventually("the log is sealed", || std::fs::read(&mark).unwrap().ends_with(&[1]));
 }
 
 const ONE_EACH: [&str; 5] =

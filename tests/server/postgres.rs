@@ -79,7 +79,8 @@ fn a_missing_row_is_named_and_salvaged_around_and_a_newer_schema_is_refused() {
     sql(&url, "DELETE FROM fliplog.appends WHERE stream = 8 AND after = 3");
     assert_eq!(server.run(&["verify"]).stderr, "error: game 1, event 4: it is missing\n");
     assert!(server.run(&["log", "1"]).stderr.contains("game 1 has a row that is missing"));
-    let report = server.output(&["salvage", &server.scratch("saved")]);
+    let Ran { code, stdout: report, .. } = server.run(&["salvage", &server.scratch("saved")]);
+    assert_eq!(code, Some(1));
     assert!(report.contains("game 1: kept events 1 to 3, lost 4 to 6\nSaved 2 games"), "{report}");
 
     sql(&url, "UPDATE fliplog.meta SET version = 99");

@@ -6,6 +6,7 @@ use super::Fold;
 use super::catalog::Catalog;
 use crate::club::{self, Entry, Register, Score};
 use crate::game::{Event, Fact, GameId, Series};
+use crate::store::{Stream, StreamKind};
 
 #[derive(Default)]
 pub struct Directory {
@@ -29,6 +30,14 @@ impl Fold for Directory {
     fn evolve_club(&mut self, entry: &Entry) {
         if let Err(broken) = self.club.evolve(entry) {
             tracing::error!("{broken}, and is left out");
+        }
+    }
+
+    fn leave_out(&mut self, Stream { kind, id }: Stream) {
+        match kind {
+            StreamKind::ACCOUNT => self.club.last_damaged_account = id,
+            StreamKind::TOURNAMENT => self.club.last_damaged_tournament = id,
+            _ => {}
         }
     }
 

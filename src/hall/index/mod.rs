@@ -1,6 +1,7 @@
 //! Indexes: folds over every game's events, which follow the store's changes and can be deleted.
 
 mod catalog;
+mod damage;
 mod directory;
 
 use std::sync::Arc;
@@ -13,8 +14,9 @@ use tokio::sync::Mutex;
 use super::archive::{self, ArchiveError};
 use crate::club::Entry;
 use crate::game::{Event, GameId, Openings};
+use crate::metrics::METRICS;
 use crate::protocol::Unavailable;
-use crate::store::{Cursor, Store, StoreError};
+use crate::store::{Append, Cursor, Store, StoreError, Stream};
 pub use directory::Directory;
 
 /// The least number of events between checkpoints.
@@ -26,6 +28,8 @@ pub trait Fold: Default + Send + 'static {
 
     fn evolve(&mut self, game: GameId, event: &Event);
     fn evolve_club(&mut self, _: &Entry) {}
+    /// It is shown none of this stream, which is damaged. These come in order.
+    fn leave_out(&mut self, _: Stream) {}
     /// About how many games it holds.
     fn size(&self) -> usize;
     fn encode(&self, out: &mut Vec<u8>);
@@ -38,6 +42,10 @@ pub struct Index<F> {
     pub fold: F,
     cursor: Cursor,
     unsaved_events: u64,
+    /// Then it is never checkpointed, so that a log that is mended shows whole again.
+    is_around_damage: bool,
+    /// Where it met damage and could not be built around it. That is not tried again.
+    stuck_at: Option<Cursor>,
 }
 
 impl<F: Fold> Index<F> {
@@ -53,7 +61,7 @@ impl<F: Fold> Index<F> {
             let (place, count) = (rest.try_get_u128_le().ok()?, rest.try_get_u32_le().ok()?);
             let open = (0..count).map(|_| rest.try_get_u64_le().ok()).collect::<Option<_>>()?;
             let cursor = Cursor { place, open };
-            Some(Index { fold: F::decode(rest)?, cursor, unsaved_events: 0 })
+            Some(Index { fold: F::decode(rest)?, cursor, ..Index::default() })
         };
         store.load_cache(F::CACHE).await.and_then(decode).unwrap_or_default()
     }
@@ -65,27 +73,44 @@ impl<F: Fold> Index<F> {
                     *self = Index::default();
                     continue;
                 }
+                Err(error @ StoreError::Damaged { .. }) => {
+                    METRICS.log_damaged.set(1);
+                    let last_try = self.stuck_at.replace(self.cursor.clone());
+                    let salvage = store.salvage().filter(|_| last_try != self.stuck_at);
+                    *self = Index::around_damage(salvage.ok_or(error)?)?;
+                    continue;
+                }
                 changes => changes?,
             };
-            // Nothing is folded until all is decoded, so that a retry folds nothing twice.
-            let (mut events, mut entries) = (Vec::with_capacity(changes.appends.len()), Vec::new());
-            for append in &changes.appends {
-                let Some(game) = archive::game_of(append.stream) else {
-                    entries.extend(archive::entries(append).collect::<Result<Vec<_>, _>>()?);
-                    continue;
-                };
-                for event in archive::decode(game, append.after, &append.records) {
-                    events.push((game, event?));
-                }
-            }
-            events.iter().for_each(|(game, event)| self.fold.evolve(*game, event));
-            entries.iter().for_each(|entry| self.fold.evolve_club(entry));
-            self.unsaved_events += (events.len() + entries.len()) as u64;
+            self.apply(&changes.appends)?;
             self.cursor = changes.next;
             if !changes.has_more {
                 return Ok(());
             }
         }
+    }
+
+    /// Nothing is folded until all is decoded, so that a retry folds nothing twice.
+    fn apply(&mut self, appends: &[Append]) -> Result<(), ArchiveError> {
+        let (mut events, mut entries) = (Vec::with_capacity(appends.len()), Vec::new());
+        for append in appends {
+            let Some(game) = archive::game_of(append.stream) else {
+                entries.extend(archive::entries(append).collect::<Result<Vec<_>, _>>()?);
+                continue;
+            };
+            for event in archive::decode(game, append.after, &append.records) {
+                events.push((game, event?));
+            }
+        }
+        events.iter().for_each(|(game, event)| self.fold.evolve(*game, event));
+        entries.iter().for_each(|entry| self.fold.evolve_club(entry));
+        self.unsaved_events += (events.len() + entries.len()) as u64;
+        Ok(())
+    }
+
+    /// For a subcommand to end with, once it has shown what there is.
+    pub fn check_whole(&self) -> Result<(), ArchiveError> {
+        if self.is_around_damage { Err(ArchiveError::Partial) } else { Ok(()) }
     }
 
     /// The gap grows with the index, so that checkpoints never cost more than the log itself.
@@ -96,7 +121,7 @@ impl<F: Fold> Index<F> {
     }
 
     pub async fn save(&mut self, store: &dyn Store) {
-        if std::mem::take(&mut self.unsaved_events) > 0 {
+        if std::mem::take(&mut self.unsaved_events) > 0 && !self.is_around_damage {
             let mut bytes = Vec::new();
             bytes.put_u128_le(self.cursor.place);
             bytes.put_u32_le(self.cursor.open.len() as u32);
@@ -118,11 +143,19 @@ pub struct Kept<F> {
     store: Arc<dyn Store>,
     index: Arc<Mutex<Option<Index<F>>>>,
     is_failing: AtomicBool,
+    has_answered: AtomicBool,
 }
 
 impl<F: Fold> Kept<F> {
     pub fn new(store: Arc<dyn Store>) -> Kept<F> {
-        Kept { store, index: Arc::default(), is_failing: AtomicBool::new(false) }
+        let (index, is_failing, has_answered) = Default::default();
+        Kept { store, index, is_failing, has_answered }
+    }
+
+    /// Whether it can answer. While all is well, this does not queue behind other questions.
+    pub async fn is_ready(&self) -> bool {
+        (self.has_answered.load(Ordering::Relaxed) && !self.is_failing.load(Ordering::Relaxed))
+            || self.consult(|_| ()).await.is_ok()
     }
 
     /// Puts a question to the index once it has caught up.
@@ -143,6 +176,7 @@ impl<F: Fold> Kept<F> {
         });
         let answer = answer.await.ok_or(Unavailable::CannotRead)?;
         let was_failing = self.is_failing.swap(answer.is_err(), Ordering::Relaxed);
+        self.has_answered.store(true, Ordering::Relaxed);
         answer.map_err(|error| {
             if !was_failing {
                 tracing::error!("the index {} cannot catch up: {error}", F::CACHE);

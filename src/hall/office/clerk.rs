@@ -83,7 +83,7 @@ impl Clerk {
             if club.account(&name).is_some() {
                 return Err(Failure::name_taken(&name));
             }
-            let id = club.accounts.last_key_value().map_or(0, |(&id, _)| id) + 1;
+            let id = club.next_account();
             let (at, name, password) = (crate::hall::now(), name.registered(), password.clone());
             let event = AccountEvent::Registered { at, name, password };
             Ok((Some(archive::entry(StreamKind::ACCOUNT, id, 0, &event)), ()))

@@ -32,8 +32,7 @@ pub struct Heart {
 }
 
 /// Marks a finished backup, so that a server which starts on it gives players time to come back.
-pub async fn mark_backup(store: &dyn Store) -> Result<(), StoreError> {
-    let beats = store.read(PULSE, 0).await?.count();
+pub async fn mark_backup(store: &dyn Store, beats: u64) -> Result<(), StoreError> {
     let mark = Beat { at: now(), down_since: None, backup: true };
     let append = archive::entry(PULSE.kind, PULSE.id, beats, &mark);
     match store.append(vec![[append].into()]).await == [Commit::Durable] {

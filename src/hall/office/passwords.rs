@@ -40,6 +40,9 @@ impl Passwords {
     }
 
     pub async fn matches(&self, password: Password, stored: Digest) -> Result<bool, Failure> {
+        if stored == Digest::LOST {
+            return Err(Unavailable::Damaged.into());
+        }
         self.run(move || {
             let stored = PasswordHash::new(&stored.0).ok()?;
             Some(Argon2::default().verify_password(password.0.as_bytes(), &stored).is_ok())

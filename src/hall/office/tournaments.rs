@@ -65,7 +65,7 @@ impl Hall {
                 );
                 return Err(Failure::not_allowed(why));
             }
-            let id = club.tournaments.last_key_value().map_or(0, |(&id, _)| id) + 1;
+            let id = club.next_tournament();
             let event = TournamentEvent::Opened { at: now(), organiser: organiser.clone(), plan };
             let opened = Tournament::begin(id, &event).ok_or(Unavailable::CannotWrite)?;
             let append = archive::entry(StreamKind::TOURNAMENT, id, 0, &event);

@@ -6,6 +6,7 @@ use std::time::Duration;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
+use tokio::time::timeout;
 
 use crate::metrics::METRICS;
 use crate::net::Door;
@@ -16,11 +17,23 @@ pub async fn alive() -> &'static str {
     "ok\n"
 }
 
+/// Damage to some games leaves a server ready, since it serves all the others.
 pub async fn ready(State(door): State<Arc<Door>>) -> (StatusCode, &'static str) {
-    match tokio::time::timeout(STORE_PATIENCE, door.hall.house.clerk.store.can_write()).await {
-        Ok(true) => (StatusCode::OK, "ok\n"),
-        _ => (StatusCode::SERVICE_UNAVAILABLE, "the store takes no writes\n"),
-    }
+    let clerk = &door.hall.house.clerk;
+    let (writes, reads) = tokio::join!(
+        timeout(STORE_PATIENCE, clerk.store.can_write()),
+        timeout(STORE_PATIENCE, clerk.directory.is_ready()),
+    );
+    let fault = match (writes, reads) {
+        (Ok(false) | Err(_), _) => "the store takes no writes\n",
+        (_, Ok(false)) => "the games and accounts cannot be read\n",
+        (_, Err(_)) => "the games and accounts are still being read\n",
+        _ if METRICS.log_damaged.get() > 0 => {
+            return (StatusCode::OK, "ok, but part of the log is damaged\n");
+        }
+        _ => return (StatusCode::OK, "ok\n"),
+    };
+    (StatusCode::SERVICE_UNAVAILABLE, fault)
 }
 
 pub async fn metrics() -> impl IntoResponse {

@@ -6,9 +6,12 @@ use bytes::{Buf, BufMut};
 use super::disk::Folder;
 use super::frame::{BATCH_HEADER_BYTES, BatchHeader, LogId, Position};
 use super::segments::{self, Segments};
+use crate::store::Cursor;
 
 /// Says how much of the log is durable, and whether it is sealed.
 pub const END_MARK: &str = "end-mark";
+/// Says where the log ended when `fliplog backup` had written it.
+pub const BACKUP_MARK: &str = "backup-mark";
 /// The cache that holds the streams' heads.
 pub const INDEX: &str = "index";
 
@@ -27,6 +30,12 @@ impl Tip {
 
     pub fn last_start(&self) -> Position {
         Position(self.end.0.saturating_sub(self.last.batch_bytes() as u64))
+    }
+
+    /// It has the batch's number too, so that no missing batch is stepped over.
+    pub fn cursor(&self) -> Cursor {
+        let place = u128::from(self.end.0) << 32 | u128::from(self.last.number);
+        Cursor { place, open: Vec::new() }
     }
 
     /// False if the log was replaced by another copy that has gone its own way.
@@ -84,9 +93,12 @@ impl Checkpoint {
 
     /// The cache called `name`, if it describes these segments at or before `end`.
     pub fn load_cache(segments: &Segments, name: &str, end: Position) -> Option<Checkpoint> {
-        let cache = Checkpoint::load(&*segments.folder, &cache_file(name))?;
-        (cache.log == segments.log && cache.tip.end <= end && cache.tip.is_in(segments))
-            .then_some(cache)
+        Checkpoint::load(&*segments.folder, &cache_file(name))
+            .filter(|cache| cache.describes(segments, end))
+    }
+
+    pub fn describes(&self, segments: &Segments, end: Position) -> bool {
+        self.log == segments.log && self.tip.end <= end && self.tip.is_in(segments)
     }
 
     pub fn save_cache(&self, folder: &(dyn Folder + 'static), name: &str) {

@@ -17,15 +17,16 @@ mod snapshot;
 mod tests;
 mod writer;
 
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use checkpoint::{Checkpoint, END_MARK, INDEX, Tip};
+use checkpoint::{BACKUP_MARK, Checkpoint, END_MARK, INDEX, Tip};
 use committer::Committer;
 use disk::{Access, Folder, RealFolder};
 use frame::LogId;
-pub use salvage::{Gap, Salvage};
+pub use salvage::Salvage;
 use segments::{Segments, UNFINISHED};
 use snapshot::{Log, Snapshot};
 use writer::{Sizes, Writer};
@@ -33,11 +34,15 @@ use writer::{Sizes, Writer};
 use super::{
     Changes, Commit, Cursor, Outage, Records, Store, StoreError, Stream, StreamKind, Transaction,
 };
+use crate::metrics::METRICS;
 
 /// A data folder, open for reading and perhaps for writing.
 pub struct FileStore {
     log: Arc<Log>,
     committer: Option<Committer>,
+    is_new: bool,
+    /// The streams whose damage a server has reported.
+    reported: Mutex<BTreeSet<Stream>>,
 }
 
 /// What a check of every byte found, besides that the log is sound.
@@ -69,6 +74,20 @@ impl FileStore {
 
     pub async fn finish_copy(&self) -> Result<(), StoreError> {
         self.close().await?;
+        self.declare_whole()
+    }
+
+    /// The same, and it notes where the log ends, so that `as_backed_up` can always go back there.
+    pub async fn finish_backup(&self) -> Result<(), StoreError> {
+        self.close().await?;
+        let Snapshot { segments, tip, .. } = self.log.latest().clone();
+        let mark = Checkpoint { log: segments.log, tip, payload: Vec::new() };
+        let marked = segments.folder.write_whole(BACKUP_MARK, &mark.encode());
+        marked.map_err(|cause| segments.folder.error(BACKUP_MARK, cause))?;
+        self.declare_whole()
+    }
+
+    fn declare_whole(&self) -> Result<(), StoreError> {
         let folder = Arc::clone(&self.log.latest().segments.folder);
         let finished = folder.remove(UNFINISHED).and_then(|()| folder.sync());
         finished.map_err(|cause| folder.error(UNFINISHED, cause))
@@ -78,18 +97,38 @@ impl FileStore {
         let fresh =
             getrandom::u64().map_err(|_| StoreError::Failed("the system gives no entropy"))?;
         let writer = Writer::open(folder, LogId(fresh), Sizes::USUAL)?;
-        Ok(FileStore { log: writer.log(), committer: Some(Committer::start(writer)?) })
+        let log = writer.log();
+        let is_new = log.latest().segments.log == LogId(fresh);
+        let committer = Some(Committer::start(writer)?);
+        Ok(FileStore { log, committer, is_new, reported: Mutex::default() })
+    }
+
+    fn reading(snapshot: Snapshot) -> FileStore {
+        let log = Arc::new(Log::new(snapshot));
+        FileStore { log, committer: None, is_new: false, reported: Mutex::default() }
     }
 
     /// Opens what is durable at this moment, with or without a server at work. Repairs nothing.
     pub fn read_only(path: &Path) -> Result<FileStore, StoreError> {
         let (segments, tip, _) = fix_end(path)?;
-        let mut snapshot = Snapshot::checkpointed(segments, tip.end);
-        snapshot.advance_to(tip)?;
-        Ok(FileStore { log: Arc::new(Log::new(snapshot)), committer: None })
+        FileStore::reading_to(segments, tip)
     }
 
-    /// The same, but it checks every batch and append, and trusts no index.
+    /// A backup as it was taken, and whether a server has added to it since. A folder with no
+    /// such mark is taken whole.
+    pub fn as_backed_up(path: &Path) -> Result<(FileStore, bool), StoreError> {
+        let (segments, tip, _) = fix_end(path)?;
+        let taken = backup_tip(&segments, tip).unwrap_or(tip);
+        Ok((FileStore::reading_to(segments, taken)?, taken != tip))
+    }
+
+    fn reading_to(segments: Segments, tip: Tip) -> Result<FileStore, StoreError> {
+        let mut snapshot = Snapshot::checkpointed(segments, tip.end);
+        snapshot.advance_to(tip)?;
+        Ok(FileStore::reading(snapshot))
+    }
+
+    /// As `read_only`, but it checks every batch and append, and trusts no index.
     pub fn check(path: &Path) -> Result<Checked, StoreError> {
         let (segments, tip, torn_bytes) = fix_end(path)?;
         let folder = Arc::clone(&segments.folder);
@@ -105,8 +144,23 @@ impl FileStore {
         let mut spoiled = folder.list().map_err(|cause| folder.error("", cause))?;
         spoiled
             .retain(|name| name.ends_with(".cache") && Checkpoint::load(&*folder, name).is_none());
-        let store = FileStore { log: Arc::new(Log::new(snapshot)), committer: None };
-        Ok(Checked { store, torn_bytes, spoiled })
+        Ok(Checked { store: FileStore::reading(snapshot), torn_bytes, spoiled })
+    }
+
+    /// Whether the folder had no log before it was opened.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+
+    /// Whether it is a backup to which nothing has been added.
+    pub fn is_unused_backup(&self) -> bool {
+        let Snapshot { segments, tip, .. } = self.log.latest().clone();
+        backup_tip(&segments, tip) == Some(tip)
+    }
+
+    /// How many streams of a kind it has.
+    pub fn count(&self, kind: StreamKind) -> usize {
+        self.log.latest().heads.iter().filter(|(stream, _)| stream.kind == kind).count()
     }
 
     /// How many records a stream has.
@@ -126,6 +180,11 @@ impl FileStore {
         let done = tokio::task::spawn_blocking(move || work(&log)).await;
         done.unwrap_or(Err(StoreError::Failed("the server is stopping")))
     }
+}
+
+fn backup_tip(segments: &Segments, tip: Tip) -> Option<Tip> {
+    let mark = Checkpoint::load(&*segments.folder, BACKUP_MARK)?;
+    mark.describes(segments, tip.end).then_some(mark.tip)
 }
 
 const MARK_POLL: Duration = Duration::from_millis(10);
@@ -173,12 +232,24 @@ impl Store for FileStore {
     }
 
     async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError> {
-        self.with_log(move |log| log.read(stream, after)).await
+        let records = self.with_log(move |log| log.read(stream, after)).await;
+        // Once only, since clients and clocks ask again and again.
+        if let (Err(error @ StoreError::Damaged { .. }), Some(_)) = (&records, &self.committer)
+            && self.reported.lock().is_ok_and(|mut reported| reported.insert(stream))
+        {
+            METRICS.log_damaged.set(1);
+            tracing::error!("{stream} cannot be served: {error}");
+        }
+        records
     }
 
     async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
         let cursor = cursor.clone();
         self.with_log(move |log| log.changes(&cursor)).await
+    }
+
+    fn salvage(&self) -> Option<Salvage> {
+        Some(Salvage::of_snapshot(self.log.latest().clone()))
     }
 
     /// Seals the log.

@@ -1,162 +1,253 @@
 //! Reads every append that is still intact in a damaged log, and changes nothing.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::checkpoint::{self, Checkpoint, END_MARK, INDEX};
-use super::disk::{Access, Folder, RealFolder};
+use super::checkpoint::{self, Checkpoint, END_MARK, INDEX, Tip};
+use super::disk::{Access, DiskFile, Folder, RealFolder};
 use super::frame::{BATCH_HEADER_BYTES, BatchHeader, LogId, Position, StoredAppend};
-use super::heads::Heads;
+use super::heads::{Head, Heads};
 use super::segments::{self, HEADER_BYTES, Header};
-use crate::store::{Append, Changes, Cursor, StoreError, Stream};
+use super::snapshot::Snapshot;
+use crate::store::{Append, Changes, Cursor, Damage, Gap, Loss, StoreError, Stream};
 
 const APPENDS_A_STEP: usize = 16_384;
 const SECTOR_BYTES: usize = 512;
 
-/// A stretch of a file from which nothing could be read.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Gap {
-    pub file: PathBuf,
-    pub offset: u64,
-    /// None if the file ends there too soon, or is missing.
-    pub bytes: Option<u64>,
-}
-
-/// A pass over a damaged log.
+/// Passes over a damaged log. It has one segment in memory at a time.
 pub struct Salvage {
     folder: Arc<dyn Folder>,
     log: LogId,
-    last_segment: u32,
+    files: BTreeMap<u32, Arc<dyn DiskFile>>,
     /// The end of what was acknowledged, as far as it is known.
-    marked_end: Position,
+    marked: Tip,
+    /// Then what follows `marked` may be half written, and is not read.
+    has_writer: bool,
+    /// Only the index shows the loss of a stream's last appends.
+    indexed: Heads,
+    indexed_end: Position,
+    pass: Pass,
+}
+
+#[derive(Default)]
+struct Pass {
     at: Position,
     segment: Vec<u8>,
+    /// The end of the last header or append that was read.
+    read_to: Position,
+    /// The batch that is being read, unless there has been a gap since its header.
+    batch: Option<Tip>,
     gaps: Vec<Gap>,
+    last_gap_end: Position,
+    /// Each stream up to its first missing append.
+    kept: Heads,
+    /// The streams that go on after one, each with its last record.
+    beyond: BTreeMap<Stream, u64>,
 }
 
 impl Salvage {
+    /// All that the files hold, which no server may be using.
     pub fn open(path: &Path) -> Result<Salvage, StoreError> {
         let folder = RealFolder::existing(path)?;
-        // A server at work would be caught halfway through a batch.
         if !folder.keep_writers_out()? {
             return Err(StoreError::InUse(path.to_owned()));
         }
         Salvage::of(Arc::new(folder))
     }
 
-    pub fn of(folder: Arc<dyn Folder>) -> Result<Salvage, StoreError> {
-        let numbers = segments::numbers(&folder.list().map_err(|cause| folder.error("", cause))?);
-        let mut headers = Vec::new();
-        for &segment in &numbers {
-            let name = segments::name(segment);
-            let header = folder.open(&name, Access::Read).and_then(|file| Header::read(&*file));
-            let Ok(header) = header else { continue };
-            if let Some(version) = header.newer_version() {
-                return Err(StoreError::Newer { file: folder.path().join(name), version });
+    /// The same, or beside a server, all that it has acknowledged.
+    pub fn open_in_use(path: &Path) -> Result<Salvage, StoreError> {
+        let folder = RealFolder::existing(path)?;
+        let has_writer = !folder.keep_writers_out()?;
+        let folder: Arc<dyn Folder> = Arc::new(folder);
+        for _ in 0..super::MARK_POLLS {
+            let salvage = Salvage::of(Arc::clone(&folder))?;
+            // The mark fails its checksum while it is being written.
+            if !has_writer || salvage.marked != Tip::of_empty_log() {
+                return Ok(Salvage { has_writer, ..salvage });
             }
-            headers.push((header.is_intact(segment), header.log()));
+            std::thread::sleep(super::MARK_POLL);
+        }
+        Err(StoreError::InUse(path.to_owned()))
+    }
+
+    pub fn of(folder: Arc<dyn Folder>) -> Result<Salvage, StoreError> {
+        // In this order, each covers the one before even while a server writes.
+        let index = Checkpoint::load(&*folder, &checkpoint::cache_file(INDEX));
+        let mark = Checkpoint::load(&*folder, END_MARK);
+        let numbers = segments::numbers(&folder.list().map_err(|cause| folder.error("", cause))?);
+        let (mut files, mut headers) = (BTreeMap::new(), Vec::new());
+        for segment in numbers {
+            let name = segments::name(segment);
+            let file = folder.open(&name, Access::Read).map_err(|it| folder.error(&name, it))?;
+            if let Ok(header) = Header::read(&*file) {
+                if let Some(version) = header.newer_version() {
+                    return Err(StoreError::Newer { file: folder.path().join(name), version });
+                }
+                headers.push((header.is_intact(segment), header.log()));
+            }
+            files.insert(segment, file);
         }
         // Every checksum depends on the log's id, so take it from the best witness.
-        let mark = Checkpoint::load(&*folder, END_MARK);
         let log = (headers.iter().find(|(is_intact, _)| *is_intact).map(|&(_, log)| log))
             .or(mark.as_ref().map(|mark| mark.log))
             .or(headers.first().map(|&(_, log)| log))
             .ok_or_else(|| StoreError::NoData(folder.path().to_owned()))?;
-        let marked_end = mark.filter(|mark| mark.log == log).map(|mark| mark.tip.end);
-        let marked_end = marked_end.unwrap_or_default();
-        let last_segment = marked_end.segment().max(numbers.last().copied().unwrap_or(0));
-        let (at, segment, gaps) = (Position::default(), Vec::new(), Vec::new());
-        Ok(Salvage { folder, log, last_segment, marked_end, at, segment, gaps })
+        let marked = mark.filter(|mark| mark.log == log).map_or(Tip::of_empty_log(), |it| it.tip);
+        let (indexed, indexed_end) = (index.filter(|index| index.log == log))
+            .and_then(|index| Some((Heads::decode(&index.payload)?, index.tip.end)))
+            .unwrap_or_default();
+        let (has_writer, pass) = (false, Pass::default());
+        Ok(Salvage { folder, log, files, marked, has_writer, indexed, indexed_end, pass })
+    }
+
+    /// Of a log that is open. Its last step's cursor is the snapshot's end.
+    pub(super) fn of_snapshot(Snapshot { segments, heads, tip }: Snapshot) -> Salvage {
+        Salvage {
+            folder: Arc::clone(&segments.folder),
+            log: segments.log,
+            files: (1..).zip(segments.files()).collect(),
+            marked: tip,
+            has_writer: true,
+            indexed: heads,
+            indexed_end: tip.end,
+            pass: Pass::default(),
+        }
+    }
+
+    fn last_segment(&self) -> u32 {
+        let found = self.files.last_key_value().filter(|_| !self.has_writer);
+        found.map_or(0, |(&segment, _)| segment).max(self.marked.end.segment())
     }
 
     /// The next intact appends, in the order in which they were written.
     pub fn step(&mut self) -> Changes {
         let mut appends = Vec::new();
         while appends.len() < APPENDS_A_STEP {
-            if (self.at.offset() as usize) < self.segment.len() {
+            if (self.pass.at.offset() as usize) < self.pass.segment.len() {
                 appends.extend(self.read_next());
-            } else if self.at.segment() < self.last_segment {
-                self.load(self.at.segment() + 1);
+            } else if self.pass.at.segment() < self.last_segment() {
+                self.load(self.pass.at.segment() + 1);
             } else {
-                return Changes { appends, next: Cursor::default(), has_more: false };
+                return Changes { appends, next: self.marked.cursor(), has_more: false };
             }
         }
         Changes { appends, next: Cursor::default(), has_more: true }
     }
 
     fn load(&mut self, segment: u32) {
-        self.at = segments::start(segment);
-        let name = segments::name(segment);
-        self.segment = self.folder.read_whole(&name).unwrap_or_else(|_| self.read_by_sector(&name));
-        let size = self.segment.len();
-        if size < HEADER_BYTES
-            || (segment == self.marked_end.segment() && (size as u64) < self.marked_end.offset())
-        {
-            let file = self.folder.path().join(name);
-            self.gaps.push(Gap { file, offset: size as u64, bytes: None });
+        let is_marked = segment == self.marked.end.segment();
+        let most = if is_marked && self.has_writer { self.marked.end.offset() } else { u64::MAX };
+        let bytes = &mut self.pass.segment;
+        bytes.clear();
+        if let Some(file) = self.files.get(&segment) {
+            bytes.resize(file.size().unwrap_or(0).min(most) as usize, 0);
+            if file.read(bytes, 0).is_err() {
+                // Zeros stand where the disk gives an error.
+                let sectors = bytes.chunks_mut(SECTOR_BYTES).zip((0..).step_by(SECTOR_BYTES));
+                sectors.for_each(|(sector, offset)| drop(file.read(sector, offset)));
+            }
         }
-    }
-
-    /// Leaves zeros where the disk gives an error.
-    fn read_by_sector(&self, name: &str) -> Vec<u8> {
-        let Ok(file) = self.folder.open(name, Access::Read) else { return Vec::new() };
-        let mut bytes = vec![0; file.size().unwrap_or(0) as usize];
-        for (sector, offset) in bytes.chunks_mut(SECTOR_BYTES).zip((0..).step_by(SECTOR_BYTES)) {
-            let _ = file.read(sector, offset);
+        let end = Position::new(segment, bytes.len() as u64);
+        // Only the last segment can have no batch yet.
+        let least = HEADER_BYTES + usize::from(segment < self.last_segment());
+        if self.pass.segment.len() < least || (is_marked && end < self.marked.end) {
+            self.note_missing(end);
         }
-        bytes
+        self.pass.at = segments::start(segment);
     }
 
     /// Steps over one append, one batch header, or what is neither.
     fn read_next(&mut self) -> Option<Append> {
-        let (at, rest) = (self.at, &self.segment[self.at.offset() as usize..]);
+        let is_last_segment = self.pass.at.segment() == self.last_segment();
+        let pass = &mut self.pass;
+        let (at, rest) = (pass.at, &pass.segment[pass.at.offset() as usize..]);
         if let Some(append) = StoredAppend::decode(self.log, at, rest) {
-            self.at = at.plus(append.length);
+            (pass.at, pass.read_to) = (at.plus(append.length), at.plus(append.length));
+            if pass.kept.get(append.stream).seq == append.after {
+                pass.kept.replace(append.stream, Head { seq: append.last_seq(), at });
+            } else {
+                pass.beyond.insert(append.stream, append.last_seq());
+            }
             return Some(append.to_append());
         }
-        if BatchHeader::decode(self.log, at, rest).is_some() {
-            self.at = at.plus(BATCH_HEADER_BYTES);
+        if let Some(header) = BatchHeader::decode(self.log, at, rest) {
+            self.begin_batch(header);
             return None;
         }
         let zeros = rest.iter().take_while(|&&byte| byte == 0).count();
-        let is_written_ahead =
-            zeros == rest.len() && at >= self.marked_end && at.segment() == self.last_segment;
+        let is_written_ahead = zeros == rest.len() && at >= self.marked.end && is_last_segment;
         // A checksum may begin with zero bytes, so the end of a run of them is tried too.
         let skipped = if zeros == rest.len() { zeros } else { zeros.saturating_sub(8).max(1) };
-        self.at = at.plus(skipped);
+        pass.at = at.plus(skipped);
         if !is_written_ahead {
-            self.note_gap(at, skipped as u64);
+            self.note_unreadable(at, skipped);
         }
         None
     }
 
-    fn note_gap(&mut self, at: Position, length: u64) {
-        let file = self.folder.path().join(segments::name(at.segment()));
-        match self.gaps.last_mut() {
-            Some(Gap { file: last, offset, bytes: Some(bytes) })
-                if *last == file && *offset + *bytes == at.offset() =>
-            {
-                *bytes += length;
+    fn begin_batch(&mut self, header: BatchHeader) {
+        let Pass { at, read_to, batch, .. } = self.pass;
+        // A segment that was cut between two appends has no unreadable byte to show for it.
+        let follows =
+            |it: Tip| it.end == read_to && it.last.number.wrapping_add(1) == header.number;
+        if !batch.is_none_or(follows) {
+            self.note_missing(read_to);
+        }
+        let body = at.plus(BATCH_HEADER_BYTES);
+        (self.pass.at, self.pass.read_to) = (body, body);
+        self.pass.batch = Some(Tip { end: at.plus(header.batch_bytes()), last: header });
+    }
+
+    fn note_missing(&mut self, from: Position) {
+        let end = match from.segment() == self.marked.end.segment() {
+            true => self.marked.end,
+            false => Position::new(from.segment().saturating_add(1), 0),
+        };
+        self.note_gap(from, end, None);
+    }
+
+    fn note_unreadable(&mut self, from: Position, length: usize) {
+        match self.pass.gaps.last_mut() {
+            Some(Gap { bytes: Some(bytes), .. }) if self.pass.last_gap_end == from => {
+                *bytes += length as u64;
+                self.pass.last_gap_end = from.plus(length);
             }
-            _ => self.gaps.push(Gap { file, offset: at.offset(), bytes: Some(length) }),
+            _ => self.note_gap(from, from.plus(length), Some(length as u64)),
         }
     }
 
-    pub fn gaps(&self) -> &[Gap] {
-        &self.gaps
+    fn note_gap(&mut self, from: Position, end: Position, bytes: Option<u64>) {
+        let file = self.folder.path().join(segments::name(from.segment()));
+        self.pass.gaps.push(Gap { file, offset: from.offset(), bytes });
+        (self.pass.last_gap_end, self.pass.batch) = (end, None);
     }
 
-    /// How many records each stream had when the index was last saved, and whether that was at
-    /// the log's end. Only this shows the loss of a stream's last appends.
-    pub fn indexed_lengths(&self) -> (Vec<(Stream, u64)>, bool) {
-        let index = Checkpoint::load(&*self.folder, &checkpoint::cache_file(INDEX));
-        let Some(index) = index.filter(|index| index.log == self.log) else {
-            return (Vec::new(), false);
-        };
-        let heads = Heads::decode(&index.payload).unwrap_or_default();
-        (
-            heads.iter().map(|(stream, head)| (stream, head.seq)).collect(),
-            index.tip.end == self.marked_end,
-        )
+    /// What the pass that has just ended found. The next step begins another.
+    pub fn finish(&mut self) -> Damage {
+        let Pass { gaps, last_gap_end, kept, beyond, .. } = std::mem::take(&mut self.pass);
+        let indexed = self.indexed.iter().map(|(stream, head)| (stream, head.seq));
+        let mut losses = BTreeMap::new();
+        for (stream, length) in indexed.chain(beyond) {
+            let kept = kept.get(stream).seq;
+            if kept < length {
+                let loss = losses.entry(stream).or_insert(Loss { kept, length });
+                loss.length = length.max(loss.length);
+            }
+        }
+        let may_hide_losses = last_gap_end > self.indexed_end;
+        Damage { gaps, losses, may_hide_losses }
+    }
+
+    /// Makes a whole pass, and shows `visit` each intact append.
+    pub fn survey(&mut self, mut visit: impl FnMut(&Append)) -> Damage {
+        loop {
+            let Changes { appends, has_more, .. } = self.step();
+            appends.iter().for_each(&mut visit);
+            if !has_more {
+                return self.finish();
+            }
+        }
     }
 }

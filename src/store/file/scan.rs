@@ -50,7 +50,13 @@ impl<'a> Scan<'a> {
         if body.len() < header.body_bytes as usize {
             return Err(segments.damaged(start, "the file ends inside a batch"));
         } else if !header.matches(segments.log, start, body) {
-            return Err(segments.damaged(start, "a batch fails its checksum"));
+            // A batch can be a megabyte long, and its appends' own checksums say where.
+            return Err(
+                match (Batch { segments, start, header, body }).for_each_append(|_| Ok(())) {
+                    Ok(()) => segments.damaged(start, "a batch fails its checksum"),
+                    Err(error) => error,
+                },
+            );
         }
         self.at = start.plus(header.batch_bytes());
         let body_start = (start.0 - self.window_start.0) as usize + BATCH_HEADER_BYTES;
@@ -90,7 +96,7 @@ impl Batch<'_> {
             let at = self.start.plus(BATCH_HEADER_BYTES + done);
             let append = StoredAppend::decode(self.segments.log, at, &self.body[done..]);
             let append =
-                append.ok_or_else(|| self.segments.damaged(at, "an append is malformed"))?;
+                append.ok_or_else(|| self.segments.damaged(at, "an append fails its checksum"))?;
             visit(&append)?;
             done += append.length;
         }

@@ -127,6 +127,11 @@ impl Segments {
         if names.iter().any(|name| name == END_MARK) {
             return Err(damaged(1, "the file is missing"));
         }
+        let holds_log =
+            |inner: &&String| folder.open(&format!("{inner}/{}", name(1)), Access::Read).is_ok();
+        if let Some(inner) = names.iter().filter(|it| !is_clutter(it)).filter(holds_log).max() {
+            return Err(StoreError::Above { inner: path.join(inner), folder: path });
+        }
         match names.into_iter().find(|name| !is_clutter(name)) {
             Some(stranger) => Err(StoreError::NotOurs { folder: path, stranger }),
             None => Ok(None),
@@ -151,6 +156,10 @@ impl Segments {
 
     pub fn last_number(&self) -> u32 {
         self.earlier.len() as u32 + 1
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = Arc<dyn DiskFile>> {
+        self.earlier.iter().chain([&self.last]).cloned()
     }
 
     pub fn last(&self) -> &dyn DiskFile {

@@ -117,7 +117,6 @@ impl Log {
         Ok(records.skip(after.saturating_sub(head.seq) as usize).collect())
     }
 
-    /// A cursor is a batch's end and its number, so that no missing batch is stepped over.
     pub fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
         let (segments, durable) = self.extent();
         let mut tip = Tip::of_empty_log();
@@ -133,11 +132,7 @@ impl Log {
                 Ok(())
             })?;
         }
-        let next = Cursor {
-            place: u128::from(tip.end.0) << 32 | u128::from(tip.last.number),
-            open: Vec::new(),
-        };
-        Ok(Changes { appends, next, has_more: tip.end < durable.end })
+        Ok(Changes { appends, next: tip.cursor(), has_more: tip.end < durable.end })
     }
 
     pub fn load_cache(&self, name: &str) -> Option<Vec<u8>> {

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::fake::{FakeDisk, Faults, TINY};
 use super::*;
-use crate::store::Append;
+use crate::store::{Append, Gap, Loss};
 
 const FIRST_SEGMENT: &str = "00000001.log";
 
@@ -98,7 +98,7 @@ fn damage_before_a_later_batch_is_never_cut_even_with_no_end_mark() {
     let (disk, _) = filled(3);
     disk.remove(END_MARK).unwrap();
     disk.tamper(FIRST_SEGMENT, |bytes| bytes[50] ^= 1);
-    assert!(damage(&disk).contains("00000001.log is damaged at offset 32"));
+    assert!(damage(&disk).contains("00000001.log is damaged at offset 48"));
 }
 
 #[test]
@@ -152,7 +152,7 @@ fn the_seal_in_the_log_guards_the_last_batch_when_the_mark_is_spoiled() {
     writer.seal().unwrap();
     disk.tamper(END_MARK, |bytes| bytes[20] ^= 1);
     disk.tamper(FIRST_SEGMENT, |bytes| bytes[end - 1] ^= 1);
-    assert!(damage(&disk).contains("a batch fails its checksum"));
+    assert!(damage(&disk).contains("an append fails its checksum"));
 }
 
 #[test]
@@ -231,5 +231,36 @@ fn salvage_finds_every_append_but_the_damaged_one() {
     disk.tamper("00000002.log", |bytes| bytes[55] ^= 1);
     let mut salvage = Salvage::of(disk.folder()).unwrap();
     assert_eq!(salvage.step().appends.len(), 59);
-    assert!(matches!(salvage.gaps(), [Gap { offset: 48, bytes: Some(_), .. }]));
+    assert!(matches!(salvage.finish().gaps[..], [Gap { offset: 48, bytes: Some(_), .. }]));
+}
+
+#[test]
+fn salvage_notices_a_middle_segment_that_is_cut_at_any_byte() {
+    let (disk, writer) = filled(60);
+    writer.seal().unwrap();
+    disk.remove(&checkpoint::cache_file(INDEX)).unwrap();
+    let survey = || Salvage::of(disk.folder()).unwrap().survey(|_| ());
+    assert!(survey().gaps.is_empty() && !survey().may_hide_losses);
+    for size in (0..disk.folder().read_whole("00000002.log").unwrap().len()).rev() {
+        disk.tamper("00000002.log", |bytes| bytes.truncate(size));
+        let damage = survey();
+        assert!(damage.gaps[0].file.ends_with("00000002.log") && damage.may_hide_losses, "{size}");
+    }
+}
+
+#[test]
+fn the_salvage_of_an_open_log_knows_every_loss_and_ends_where_changes_go_on() {
+    let (disk, mut writer) = filled(3);
+    let end = end_offset(&writer);
+    commit(&mut writer, append(2, 0, &["whole"]));
+    disk.tamper(FIRST_SEGMENT, |bytes| bytes[end - 1] ^= 1);
+    let mut salvage = Salvage::of_snapshot(writer.log().latest().clone());
+    commit(&mut writer, append(2, 1, &["later"]));
+
+    let damage = salvage.survey(|_| ());
+    assert!(!damage.may_hide_losses);
+    assert_eq!(Vec::from_iter(damage.losses), [(stream(1), Loss { kept: 2, length: 3 })]);
+    let Changes { appends, next, .. } = salvage.step();
+    assert_eq!(appends.len(), 3);
+    assert_eq!(writer.log().changes(&next).unwrap().appends, [append(2, 1, &["later"])]);
 }

@@ -91,6 +91,11 @@ impl Server {
         server
     }
 
+    pub fn flagged(mut self, flags: &[&str]) -> Server {
+        self.flags = flags.iter().map(|&flag| flag.to_owned()).collect();
+        self
+    }
+
     pub fn is_running(&self) -> bool {
         self.process.is_some()
     }

@@ -87,6 +87,10 @@ impl Store for FakeStore {
         self.log.changes(cursor)
     }
 
+    fn salvage(&self) -> Option<super::Salvage> {
+        Some(super::Salvage::of_snapshot(self.log.latest().clone()))
+    }
+
     async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>> {
         self.log.load_cache(name)
     }

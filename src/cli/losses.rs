@@ -1,0 +1,42 @@
+//! The report of damage that `verify` and `salvage` share.
+
+use std::collections::BTreeMap;
+
+use crate::club::{AccountEvent, Entry};
+use crate::game::Name;
+use crate::hall::archive;
+use crate::protocol::text::sentences::count;
+use crate::store::{Append, Damage, Loss, Stream, StreamKind};
+
+/// The accounts' names, since an operator knows them by nothing else.
+#[derive(Default)]
+pub struct AccountNames(BTreeMap<Stream, Name>);
+
+impl AccountNames {
+    pub fn note(&mut self, append: &Append) {
+        if append.stream.kind == StreamKind::ACCOUNT
+            && append.after == 0
+            && let Some(Ok(Entry::Account(_, AccountEvent::Registered { name, .. }))) =
+                archive::entries(append).next()
+        {
+            self.0.insert(append.stream, name);
+        }
+    }
+}
+
+/// A line for each place that cannot be read, and for each stream that has lost events.
+pub fn report(damage: &Damage, AccountNames(names): &AccountNames) -> Vec<String> {
+    let loss = |(stream, &Loss { kept, length }): (&Stream, &Loss)| {
+        let name = names.get(stream).map(|name| format!(" ({name})")).unwrap_or_default();
+        match kept {
+            0 => format!("{stream}: lost whole, with {}", count(length as usize, "event")),
+            _ => format!("{stream}{name}: kept events 1 to {kept}, lost {} to {length}", kept + 1),
+        }
+    };
+    let hidden = "The index does not reach that far, so a game whose last events were there is \
+                  not named.";
+    (damage.gaps.iter().map(ToString::to_string))
+        .chain(damage.losses.iter().map(loss))
+        .chain(damage.may_hide_losses.then(|| hidden.to_owned()))
+        .collect()
+}

@@ -1,0 +1,51 @@
+//! `fliplog restore`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::copy::{Purpose, copy};
+use super::data::Data;
+use super::say;
+use crate::store::StoreError;
+use crate::store::file::FileStore;
+
+/// Fill an empty data folder or database from a backup, which is left as it is
+///
+/// Every record is checked as it is read. When a server starts on the result, each running clock
+/// waits until its player is back, for an hour at most.
+#[derive(clap::Args)]
+pub struct Restore {
+    /// A folder that `fliplog backup` wrote
+    backup: PathBuf,
+    #[command(flatten)]
+    data: Data,
+}
+
+impl Restore {
+    pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            !self.backup.to_string_lossy().contains("://"),
+            "a backup is a folder. See `fliplog copy`"
+        );
+        let (backup, place) = (self.backup.display(), self.data.place()?);
+        let (source, has_grown) = match FileStore::as_backed_up(&self.backup) {
+            Err(StoreError::NoData(_)) => anyhow::bail!("there is no backup in {backup}"),
+            opened => opened?,
+        };
+        copy(&source, &place, Purpose::Serving, out).await.map_err(|error| {
+            match error.downcast_ref() {
+                Some(StoreError::NotEmpty(_)) => {
+                    anyhow::anyhow!("{error}. Move it aside, or name another with --data")
+                }
+                _ => error,
+            }
+        })?;
+        if has_grown {
+            say(format_args!(
+                "note: {backup} has been written to since it was made. That part was left out, \
+                 and `fliplog copy` would take it too."
+            ));
+        }
+        Ok(())
+    }
+}
