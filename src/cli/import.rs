@@ -160,7 +160,7 @@ impl Run<'_> {
         if let Some(warning) = file.warning() {
             self.complain(path, warning);
         }
-        let (mut in_file, mut number) = (Marks::default(), 0u64);
+        let (mut in_file, mut number, mut has_noted_date) = (Marks::default(), 0u64, false);
         let (began, bytes_before) = (now(), self.progress.position());
         loop {
             let found = file.next_games().unwrap_or_else(|fault| {
@@ -177,7 +177,17 @@ impl Run<'_> {
             for replayed in replay_all(found, began) {
                 number += 1;
                 match replayed {
-                    Ok((mut game, is_at_odds)) => {
+                    Ok(Replayed { mut game, is_at_odds, unread_date }) => {
+                        if let Some(date) = unread_date.filter(|_| !has_noted_date) {
+                            has_noted_date = true;
+                            let note = "a year is kept of it and of any like it";
+                            let remedy = "Write dates as 2021-03-25";
+                            let what = format!("game {number}: note: the date {date} is unclear");
+                            self.complain(
+                                path,
+                                format_args!("{what}, so at most {note}. {remedy}"),
+                            );
+                        }
                         if is_at_odds {
                             let note = "note: its moves give another result than it states";
                             self.complain(path, format_args!("game {number}: {note}"));
@@ -242,11 +252,23 @@ fn describe(game: &Candidate) -> anyhow::Result<String> {
     Ok(parts.join(", "))
 }
 
-/// Replaying is most of an import's work, so a second thread does half of it. With each game comes
-/// whether it is at odds with its record.
-fn replay_all(mut found: Vec<Found>, now: Millis) -> Vec<Result<(Candidate, bool), Fault>> {
-    let prepare =
-        |game: Found| game.replay(now).map(|game| (Candidate::new(&game), game.is_at_odds));
+/// A game for the store, and what there is to note about it.
+struct Replayed {
+    game: Candidate,
+    is_at_odds: bool,
+    unread_date: Option<String>,
+}
+
+/// Replaying is most of an import's work, so a second thread does half of it.
+fn replay_all(mut found: Vec<Found>, now: Millis) -> Vec<Result<Replayed, Fault>> {
+    let prepare = |game: Found| {
+        let game = game.replay(now)?;
+        Ok(Replayed {
+            game: Candidate::new(&game),
+            is_at_odds: game.is_at_odds,
+            unread_date: game.unread_date,
+        })
+    };
     let replay = |games: Vec<Found>| games.into_iter().map(prepare).collect::<Vec<_>>();
     let later = found.split_off(found.len() / 2);
     std::thread::scope(|scope| {

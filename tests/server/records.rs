@@ -352,3 +352,17 @@ fn an_import_says_that_it_waits_for_another() {
     let counts = second.wait_with_output().unwrap().stdout;
     assert_eq!(counts, b"1 imported, 1 already there, 0 refused\n");
 }
+
+#[test]
+fn a_date_that_cannot_be_read_in_full_is_named_once() {
+    let server = Server::unstarted();
+    let notes = |dates: [&str; 2]| {
+        let table =
+            file(&server, "games.csv", format!("date,moves\n{},f5\n{},d3", dates[0], dates[1]));
+        let stderr = server.run(&["import", "--dry-run", &table]).stderr;
+        stderr.lines().map(|line| line.split('"').nth(1).unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(notes(["03/11/2021", "04/11/2021"]), ["03/11/2021"]);
+    assert_eq!(notes(["2021", "44266"]), ["44266"]);
+    assert!(notes(["2025.??.??", "0.0.0"]).is_empty());
+}

@@ -8,7 +8,7 @@ use super::movetext::{margin_verdict, split_ply};
 use super::reader::LineReader;
 use super::record::{Fault, Found, Ply, Record, known};
 use crate::formats::Quoted;
-use crate::game::{Date, Manner, Millis, Start, Verdict};
+use crate::game::{Manner, Millis, Start, Verdict};
 use crate::rules::{self, Seat};
 
 const MANNERS: [(&str, Manner); 3] =
@@ -90,7 +90,7 @@ fn property(name: &str, value: &str, record: &mut Record) {
         "PB" => record.names[0] = known(value),
         "PW" => record.names[1] = known(value),
         "PC" => record.provenance.event = known(value),
-        "DT" => record.provenance.date = Date::parse(value),
+        "DT" => record.add_date(value),
         "RE" => record.provenance.result = verdict(value),
         "BO" => match value.split_once(char::is_whitespace).unwrap_or((value, "")) {
             ("8", cells) => match fen::from_cells(cells) {

@@ -25,7 +25,6 @@ pub(super) struct Pgn {
 struct Draft {
     record: Option<Record>,
     tags: Vec<String>,
-    day: Option<Date>,
     time: String,
     round: Option<Name>,
     is_past_tags: bool,
@@ -78,10 +77,7 @@ impl Draft {
                     results.into_iter().flatten().max_by_key(|it| it.score.is_some());
             }
             "round" => self.round = self.round.take().or(known(&value)),
-            "date" => {
-                let dates = [Date::parse(&value), self.day].into_iter().flatten();
-                self.day = dates.max_by_key(|date| date.to_string().len());
-            }
+            "date" => record.add_date(&value),
             "time" => self.time = value,
             "fen" => match fen::from_fen(&value).map(Start::Othello) {
                 Some(start) => {
@@ -110,9 +106,9 @@ impl Draft {
             record.spoil("it has tags, but no moves and no result");
         }
         record.add_round(self.round);
-        let is_whole_day = |date: &Date| date.calendar().2.is_some();
-        let timed = self.day.filter(is_whole_day).map(|day| format!("{day} {}", self.time));
-        record.provenance.date = timed.map_or(self.day, |timed| Date::parse(&timed));
+        if let Some(day) = record.provenance.date.filter(|date| date.calendar().2.is_some()) {
+            record.provenance.date = Date::parse(&format!("{day} {}", self.time));
+        }
         Some(record.found())
     }
 

@@ -2,6 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
+use crate::formats::Quoted;
 use crate::game::{
     self, Command, Date, Decision, Event, Fact, Game, GameId, Millis, Name, Origin, Player,
     Provenance, Setup, Start, Status, Verdict,
@@ -64,6 +65,7 @@ pub(super) struct Record {
     plies: Vec<Ply>,
     /// The first thing that could not be read. Nothing after it counts.
     fault: Option<Fault>,
+    unread_date: Option<String>,
 }
 
 /// How far a record of Othello gets by the rules alone, which is quick to find out.
@@ -81,8 +83,9 @@ pub(super) struct Trial {
 
 impl Default for Record {
     fn default() -> Record {
-        let (names, provenance, plies, fault) = Default::default();
-        Record { start: Start::Othello(othello::Position::START), names, provenance, plies, fault }
+        let (names, provenance, plies, fault, unread_date) = Default::default();
+        let start = Start::Othello(othello::Position::START);
+        Record { start, names, provenance, plies, fault, unread_date }
     }
 }
 
@@ -118,6 +121,21 @@ impl Record {
         }
         let (legal, is_over) = (line.moves().len(), line.ending().is_some());
         Trial { legal, is_sound: is_legal && !self.is_spoilt(), is_over, squares }
+    }
+
+    /// Of two dates the fuller is kept. One that says more than could be read is remembered.
+    pub fn add_date(&mut self, text: &str) {
+        let date = Date::parse(text);
+        let is_part =
+            |part: &&str| part.contains(|mark: char| mark.is_alphanumeric() && mark != '0');
+        let parts = text.split(|mark: char| !mark.is_alphanumeric()).filter(is_part).count();
+        if date.is_none_or(|date| date.calendar().1.is_none())
+            && parts > usize::from(date.is_some())
+        {
+            self.unread_date = Some(Quoted(text).to_string());
+        }
+        let dates = [date, self.provenance.date].into_iter().flatten();
+        self.provenance.date = dates.max_by_key(|date| date.to_string().len());
     }
 
     /// The round is kept in the event's name, where it tells two games of the same players apart.
@@ -205,6 +223,8 @@ pub struct Imported {
     pub marks: Vec<u64>,
     /// The moves end in another result than the record states. Both are kept.
     pub is_at_odds: bool,
+    /// A date, in quotes, of which no more than the year could be read.
+    pub unread_date: Option<String>,
 }
 
 impl Found {
@@ -234,8 +254,12 @@ impl Found {
 
     /// Replays the game. One with no date is dated `now`.
     pub fn replay(self, now: Millis) -> Result<Imported, Fault> {
+        let mut unread_date = None;
         let mut game = match self.0? {
-            Content::Moves(record) => record.play(now)?,
+            Content::Moves(mut record) => {
+                unread_date = record.unread_date.take();
+                record.play(now)?
+            }
             Content::Events(events) => game::replay(GameId(0), events).map_err(|broken| {
                 Fault::new(format_args!("event {}: {}", broken.seq, broken.why))
             })?,
@@ -252,7 +276,7 @@ impl Found {
             provenance.marks.push(mark);
             marks.clone_from(&provenance.marks);
         }
-        Ok(Imported { events, marks, is_at_odds })
+        Ok(Imported { events, marks, is_at_odds, unread_date })
     }
 }
 

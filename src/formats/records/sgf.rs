@@ -5,7 +5,7 @@ use super::movetext::{margin_verdict, split_ply};
 use super::reader::LineReader;
 use super::record::{Found, Ply, Record, known};
 use crate::formats::Quoted;
-use crate::game::{Date, Manner, Name, Start, Verdict};
+use crate::game::{Manner, Name, Start, Verdict};
 use crate::rules::{Move, Seat, Square, othello};
 
 /// Only comments are longer, and the rest of one is dropped.
@@ -130,7 +130,7 @@ impl Tree {
             "PC" => record.provenance.event = record.provenance.event.take().or(known(value)),
             "RO" => self.round = known(value),
             // A game of several days lists them all.
-            "DT" => record.provenance.date = value.split(',').next().and_then(Date::parse),
+            "DT" => record.add_date(value.split(',').next().unwrap_or_default()),
             "RE" => record.provenance.result = verdict(value),
             "PL" if !record.has_moves() => self.turn = seat(value),
             "AB" | "AW" | "AE" if record.has_moves() => {

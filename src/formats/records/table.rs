@@ -8,7 +8,7 @@ use super::record::{Found, Record, known};
 use super::transcript;
 use crate::formats::Quoted;
 use crate::formats::lines::content;
-use crate::game::{Date, Name, Verdict};
+use crate::game::{Name, Verdict};
 use crate::rules::Seat;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -129,7 +129,10 @@ impl Table {
         let counts: Vec<usize> = cells.iter().map(|cell| count_moves(cell)).collect();
         let holds_moves = |&at: &usize| counts[at] > 0;
         let is_named = |&at: &usize| columns.get(at) == Some(&Some(Column::Moves));
-        let named = (0..cells.len()).filter(holds_moves).find(is_named);
+        // A column of that name may hold their count.
+        let is_no_count = |&at: &usize| cells[at].contains(char::is_alphabetic);
+        let named = (0..cells.len()).filter(is_no_count).find(is_named);
+        let named = named.filter(|_| counts.iter().any(|&count| count > 0));
         // A lone square may be one row of a game that has a row for each move.
         let longest = (0..cells.len()).filter(|&at| counts[at] > 1).max_by_key(|&at| counts[at]);
         let is_table = match header.len() {
@@ -157,7 +160,7 @@ impl Table {
         let (mut record, cell) = (Record::default(), |column| self.cell(cells, column));
         record.names = Seat::BOTH.map(|seat| cell(Column::Player(seat)).and_then(known));
         record.provenance.event = cell(Column::Event).and_then(known);
-        record.provenance.date = cell(Column::Date).and_then(Date::parse);
+        record.add_date(cell(Column::Date).unwrap_or_default());
         record.add_round(cell(Column::Round).and_then(known));
         // Moves with commas and no quotes, or with a column each, fill the cells that follow.
         let is_more = |&(at, cell): &(usize, &String)| {

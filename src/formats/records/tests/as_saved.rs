@@ -169,6 +169,7 @@ fn a_table_is_read_by_its_header_or_by_what_its_cells_hold() {
         assert_eq!(one(table), one(pgn), "{table}");
     }
     assert_eq!(outline("1,ann,f5d6\n2,bob,d3"), ["f5d6", "d3"]);
+    assert_eq!(outline("moves,played\n2,f5d6"), ["f5d6"]);
     assert_eq!(outline("moves\nf5d6"), ["f5d6"]);
     assert_eq!(outline("id,moves\n1,f5\nid,moves\n2,d3"), ["f5", "d3"]);
 }
@@ -178,6 +179,7 @@ fn no_part_of_a_row_is_taken_for_a_game() {
     assert_refused("id,moves\n1,f5d6\nc3d3", "broken into several lines");
     assert_refused("id,moves\n1,f5,d6,z9,d3", "\"z9\" is not a square");
     assert_refused("id,moves,black\n1,f5,d6,ann", "more cells than the header");
+    assert_refused("opening,moves\nf5d6,f5d6z9", "\"z9\" is not a square");
     assert_refused("winner,moves\n2,f5d6", "\"2\" is no result");
     assert_refused("game,black,move\n1,ann,f5\n1,ann,d6", "it is not a transcript");
     assert!(outline("id,moves\n1,f5\n2,\"d3\n3,c4")[1].contains("quote is never closed"));
