@@ -5,7 +5,6 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use crate::harness::postgres::{Postgres, program, sql};
@@ -261,17 +260,16 @@ fn a_move_whose_wait_for_the_standby_is_cut_short_is_not_acknowledged_even_to_a_
 fn an_import_that_stands_still_loses_its_lock_and_adds_nothing_twice_when_it_goes_on() {
     let (url, transcript) = (new_database(), SHORTEST_GAME.concat());
     let import = ["import", "-", "--postgres", &url];
-    let mut frozen = Command::new(BINARY);
-    let mut frozen =
-        frozen.args(import).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut silent = Command::new(BINARY);
+    let mut silent =
+        silent.args(import).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let locks = "SELECT count(*) FROM pg_locks JOIN pg_database ON database = pg_database.oid
         WHERE locktype = 'advisory' AND objid = 2 AND datname = current_database()";
     eventually("it has the lock", || sql(&url, locks) == "1");
-    kill_process(Pid::from_child(&frozen), Signal::STOP).unwrap();
+    // While it waits for input it sends the database nothing, like a machine that has died.
     let second = run(&import, transcript.as_bytes());
-    kill_process(Pid::from_child(&frozen), Signal::CONT).unwrap();
-    frozen.stdin.take().unwrap().write_all(transcript.as_bytes()).unwrap();
-    let first = String::from_utf8(frozen.wait_with_output().unwrap().stdout).unwrap();
+    silent.stdin.take().unwrap().write_all(transcript.as_bytes()).unwrap();
+    let first = String::from_utf8(silent.wait_with_output().unwrap().stdout).unwrap();
     assert!(second.stderr.contains("another import"), "{}", second.stderr);
     assert!(second.stdout.starts_with("1 imported"), "{}", second.stdout);
     assert!(first.starts_with("0 imported, 1 already there"), "{first}");
