@@ -25,6 +25,14 @@ fn read(socket: &mut WebSocket<TcpStream>) -> String {
     socket.read().unwrap().into_text().unwrap().to_string()
 }
 
+/// The whole response, to a browser that has the file with the tag `known`.
+fn fetch(server: &Server, path: &str, known: &str) -> String {
+    let (mut socket, mut response) = (open(&server.http), String::new());
+    write!(socket, "GET {path} HTTP/1.0\r\nIf-None-Match: {known}\r\n\r\n").unwrap();
+    socket.read_to_string(&mut response).unwrap();
+    response
+}
+
 #[test]
 fn every_file_of_the_page_is_served_under_a_strict_policy() {
     let server = Server::alone(&["--http", "127.0.0.1:0"]);
@@ -52,6 +60,42 @@ fn every_file_of_the_page_is_served_under_a_strict_policy() {
     assert!(
         response.contains(&format!("content=\"{}\"", server.address.split_once(':').unwrap().1))
     );
+}
+
+#[test]
+fn only_the_files_that_the_document_names_may_be_kept() {
+    let server = Server::alone(&["--http", "127.0.0.1:0"]);
+    let document = server.get("/").1;
+    let script = document.split('"').find(|it| it.ends_with("/js/main.js")).unwrap();
+    for (path, life) in [
+        (script, "max-age=31536000, immutable"),
+        ("/page/v00000000/js/main.js", "no-cache"),
+        ("/page/js/main.js", "no-cache"),
+        ("/", "no-cache"),
+    ] {
+        let response = fetch(&server, path, "\"old\"");
+        assert!(response.contains(" 200 OK\r\n"), "{path}");
+        assert!(response.contains(&format!("cache-control: {life}\r\n")), "{path}");
+    }
+}
+
+#[test]
+fn a_file_is_not_sent_again_for_a_weak_or_listed_tag() {
+    let server = Server::alone(&["--http", "127.0.0.1:0"]);
+    let get = |known: &str| fetch(&server, "/page/icon.svg", known);
+    let first = get("\"old\"");
+    let tag = first.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap();
+    for (known, status) in [
+        (tag, "304"),
+        (&format!("W/{tag}"), "304"),
+        (&format!("\"old\", W/{tag}"), "304"),
+        (&format!("\"old\"\r\nIf-None-Match: {tag}"), "304"),
+        ("*", "304"),
+        ("W/\"old\"", "200"),
+        (tag.trim_matches('"'), "200"),
+    ] {
+        assert_eq!(get(known).split(' ').nth(1), Some(status), "{known}");
+    }
 }
 
 #[test]

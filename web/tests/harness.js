@@ -1,28 +1,62 @@
-// The real server, clients on plain TCP, and the Chromium that is on the PATH or in CHROMIUM.
+// The real server, clients on plain TCP, and a browser: Chromium, or Firefox if FLIPLOG_TEST_BROWSER
+// is "firefox". It is found on the PATH, or in CHROMIUM or FIREFOX.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { on, once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { connect } from "node:net";
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const target =
   process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../target", import.meta.url));
 const BINARY = process.env.FLIPLOG ?? join(target, "debug", "fliplog");
+const downloadsPath = mkdtempSync(join(tmpdir(), "fliplog-"));
 let browser;
 
+const find = (...names) =>
+  execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")])
+    .toString()
+    .trim();
+
+export const isFirefox = process.env.FLIPLOG_TEST_BROWSER === "firefox";
+export const PHONE = { viewport: { width: 375, height: 667 } };
+
 before(async () => {
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
-  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  // That channel drives an unpatched Firefox, over WebDriver BiDi. Playwright's version is pinned,
+  // since from 1.65 on it sends a command that Firefox 153 lacks.
+  browser = await (isFirefox
+    ? firefox.launch({
+        channel: "moz-firefox",
+        downloadsPath,
+        executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox"),
+      })
+    : chromium.launch({
+        executablePath: process.env.CHROMIUM ?? find("chromium"),
+        downloadsPath,
+        args: ["--disable-gpu", "--disable-quic"],
+      }));
 });
-after(() => browser.close());
+after(async () => {
+  await browser.close();
+  rmSync(downloadsPath, { recursive: true, force: true });
+});
+
+/** The text of the first file that is saved. Playwright is not told of it by Firefox. */
+export async function downloaded() {
+  for (;;) {
+    const name = readdirSync(downloadsPath).find((it) => !/\.(part|crdownload)$/.test(it));
+    const text = name && readFileSync(join(downloadsPath, name), "utf8");
+    if (text) return text;
+    await sleep(50, null, { ref: false });
+  }
+}
 
 function lineReader(input) {
   const lines = on(
@@ -31,6 +65,45 @@ function lineReader(input) {
     { close: ["close"] },
   );
   return async () => (await lines.next()).value?.[0];
+}
+
+/** A way to the server's HTTP port that can be made slow, or be stalled. */
+class Link {
+  lagMs = 0;
+  #held = null;
+
+  static async open(server) {
+    const [link, sockets] = [new Link(), []];
+    const relay = createServer((near) => {
+      const far = connect(Number(new URL(server.url).port), "127.0.0.1");
+      sockets.push(near, far);
+      link.#pipe(near, far);
+      link.#pipe(far, near);
+    });
+    await once(relay.listen(0, "127.0.0.1"), "listening");
+    server.test.after(() => {
+      for (const socket of sockets) socket.destroy();
+      relay.close();
+    });
+    return Object.assign(link, { url: `http://127.0.0.1:${relay.address().port}` });
+  }
+
+  #pipe(from, to) {
+    let passed = Promise.resolve();
+    const pass = (act) => {
+      const due = Promise.all([passed, this.#held, this.lagMs && sleep(this.lagMs)]);
+      passed = due.then(act);
+    };
+    from.on("data", (data) => pass(() => to.write(data)));
+    from.on("close", () => pass(() => to.end())).on("error", () => {});
+  }
+
+  /** Nothing passes until the function that it gives is called. */
+  stall() {
+    let release;
+    this.#held = new Promise((resolve) => (release = resolve));
+    return release;
+  }
 }
 
 export class Server {
@@ -104,33 +177,70 @@ export class Server {
     return client;
   }
 
-  /** A tab in a browser of its own. The test fails if it throws, breaks the policy, or asks elsewhere. */
-  async visit(path, options = {}) {
-    const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
+  link() {
+    return Link.open(this);
+  }
+
+  /**
+   * A tab in a browser of its own, or in that of the tab `beside`. The test fails if it throws,
+   * breaks the policy, or asks elsewhere. It says yes to a question unless `page.agrees` is false.
+   */
+  async visit(path, { link: { url } = this, beside, ...options } = {}) {
+    const context =
+      beside?.context() ?? (await browser.newContext({ ignoreHTTPSErrors: true, ...options }));
     const [page, faults] = [await context.newPage(), []];
-    page.on("pageerror", (error) => faults.push(error.stack));
+    Object.assign(page, { agrees: true, questions: [] });
+    page.on("pageerror", (error) => {
+      // Firefox reports a server that is down in this way too.
+      if (!/^Firefox can’t establish|^The connection to .* was interrupted/.test(error.message))
+        faults.push(error.stack);
+    });
     page.on(
       "console",
       (line) => /Content.Security|Trusted/i.test(line.text()) && faults.push(line.text()),
     );
-    page.on(
-      "request",
-      (request) => request.url().startsWith(this.url) || faults.push(request.url()),
-    );
-    page.on("dialog", (dialog) =>
-      dialog.type() === "confirm" ? dialog.accept() : faults.push(dialog.message()),
-    );
+    page.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
+    page.on("dialog", (dialog) => {
+      (dialog.type() === "confirm" ? page.questions : faults).push(dialog.message());
+      return page.agrees ? dialog.accept() : dialog.dismiss();
+    });
     this.test.after(async () => {
-      await context.close();
+      if (!beside) await context.close();
       assert.deepEqual(faults, []);
     });
-    await page.goto(this.url + path);
+    await page.goto(url + path);
     return page;
   }
 }
 
-export const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const see = (page, text) => page.getByText(text).first().waitFor();
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const click = (page, name) => button(page, name).click();
+export const see = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+export const gone = (page, text) =>
+  page.getByText(text).filter({ visible: true }).first().waitFor({ state: "detached" });
+export const card = (page, name) =>
+  page.locator(".card", { has: page.getByRole("heading", { name, exact: true }) });
+export const goHome = (page) => page.getByRole("link", { name: "fliplog" }).click();
+
+/** `way` is the dialog's button. */
+export async function become(page, name, way = "Register") {
+  await click(page, "Log in");
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Name").fill(name);
+  await dialog.getByLabel("Password").fill("open sesame");
+  await click(dialog, way);
+  await page.locator("#account").getByText(name).waitFor();
+}
+
+/** Whether all of it is on the screen, with nothing over its middle. */
+export const isInSight = (locator) =>
+  locator.evaluate((element) => {
+    const { top, bottom, left, right } = element.getBoundingClientRect();
+    const over = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+    const fits = top >= 0 && left >= 0 && bottom <= innerHeight + 1 && right <= innerWidth + 1;
+    return fits && element.contains(over);
+  });
+
 export const square = (page, label) => page.getByRole("gridcell", { name: label });
 
 /** The board as a screen reader is told it, in the protocol's own marks. */

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { Server, click, rowsOf, see, square } from "./harness.js";
+import { Server, click, goHome, rowsOf, see, square } from "./harness.js";
 
 const KEY = "whitewhitewhitewhite";
 const timeout = 180_000;
@@ -102,7 +102,7 @@ test(
     await page.waitForFunction(() => window.turned);
     await square(page, "d4").focus();
     for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
-    await black.hear("moved");
+    assert.equal((await black.hear("moved", "left")).move, "f5");
     assert.equal((await black.hear("moved")).move, "d6");
 
     await see(page, "ann to move");
@@ -134,7 +134,7 @@ test("over TLS, a login lasts through a reload and takes a challenge", { timeout
   await page.getByLabel("Name").fill("bob");
   await page.getByLabel("Password").fill("correct horse");
   await page.keyboard.press("Enter");
-  await see(page, "That is not an account's name");
+  await see(page, "The name or the password is wrong");
   await page.getByLabel("Name").fill("ann");
   await click(page, "Register");
   await see(page, "Log out");
@@ -159,7 +159,8 @@ test(
     const server = await Server.start(t, () => ["--abandon-after", "1"]);
     const page = await server.visit("/");
     await click(page, "Invite a friend");
-    await page.getByRole("link", { name: "fliplog" }).click();
+    await see(page, "Waiting for an opponent");
+    await goHome(page);
     const white = await server.client("name bob", "join 1", "Q");
     await click(page, "Go to the game");
     await square(page, "f5, empty, playable").click();

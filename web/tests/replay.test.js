@@ -1,9 +1,8 @@
 // Looking back at games.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Server, click, rowsOf, see } from "./harness.js";
+import { Server, button, click, downloaded, gone, rowsOf, see } from "./harness.js";
 
 const timeout = 120_000;
 
@@ -39,12 +38,9 @@ test(
     await page.waitForURL("**/games/1?step=4");
     await page.reload();
     await see(page, "Move 4, taken back");
-    const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Download")]);
-    assert.equal(
-      readFileSync(await download.path(), "utf8"),
-      server.run(["export", "1", "--format", "pgn"]),
-    );
-    await page.getByLabel("Opponent").selectOption("both sides");
+    await click(page, "Download");
+    assert.equal(await downloaded(), server.run(["export", "1", "--format", "pgn"]));
+    await page.getByLabel("Opponent").selectOption("Nobody");
     await click(page, "Play on");
     await page.waitForURL("**/games/2");
     assert.equal((await player.ok("export 2 transcript")).text, "f5d6c3d3\n");
@@ -106,10 +102,75 @@ test(
     await black.hear("started");
     await black.ok(`say ${line}`);
     await see(page, line);
-    await page.getByLabel("Message").fill(`${line} @1`);
+    await page.getByLabel("Message", { exact: true }).fill(`${line} @1`);
     await page.keyboard.press("Enter");
     await black.hear("said");
     assert.equal((await black.hear("said")).text, `${line} @1`);
     await hasNoMarkup();
   },
 );
+
+test("Explore keeps up while a replay plays", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const client = await server.client("new othello");
+  for (let move = 0; move < 40; move += 1) {
+    const { legal } = await client.ok("L");
+    await client.ok(legal[(move * 7) % legal.length]);
+  }
+  server.run(["import", "-"], (await client.ok("export transcript")).text);
+  const page = await server.visit("/games/2?move=0");
+  await see(page, "This position is in 2 games.");
+  await page.getByLabel("Times the original pace").selectOption("10×");
+  await page.evaluate(() => {
+    const note = () => window.told.add(document.querySelector(".findings p").textContent);
+    window.told = new Set();
+    new MutationObserver(note).observe(document.querySelector(".findings"), { childList: true });
+  });
+  await click(page, "Play");
+  await see(page, /in 2 games, after move (3[0-9]|40)\./);
+  assert.ok((await page.evaluate(() => window.told.size)) > 2);
+});
+
+test(
+  "a fork names its parent, and not its own players, for what it copied",
+  { timeout },
+  async (t) => {
+    const server = await Server.start(t);
+    const client = await server.client("new othello", "f5d6c3", "resign");
+    const page = await server.visit("/games/1");
+    await see(page, "won by resignation");
+    await page.getByLabel("Bot level").selectOption("4");
+    await click(page, "Play on");
+    await see(page, "Your move, White");
+    assert.equal((await client.ok("board 2")).bot, 4);
+    await click(page, "Review");
+    await see(page, "Move 3: Black played c3 in game 1.");
+    await page.getByRole("link", { name: "From game 1, move 3" }).click();
+    await page.getByLabel("Opponent").selectOption("A friend");
+    await click(page, "Play on");
+    await see(page, "Waiting for an opponent");
+    await see(page, "Black played c3 in game 1.");
+  },
+);
+
+test("a replay's ends are the game's, and it follows a game in play", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const player = await server.client("new othello", "f5d6c3d3", "undo to 2", "c5");
+  const page = await server.visit("/games/1?move=999");
+  await see(page, "a move that this game does not have. It has 3 moves");
+  for (const steps of [["To the start", "To the end"], ["To the end"]]) {
+    await click(page, "4 d3");
+    await see(page, "Move 4, taken back");
+    for (const step of steps) await click(page, step);
+    await see(page, "Move 3: Black played c5");
+  }
+  await gone(page, "does not have");
+  await player.ok("f4");
+  await see(page, "Move 4: White played f4");
+  await click(page, "1 f5");
+  await player.ok("e3");
+  await button(page, "5 e3").waitFor();
+  await see(page, "Move 1: Black played f5");
+  await click(page, "Hint");
+  await see(page, "White does best with");
+});

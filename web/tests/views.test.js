@@ -3,7 +3,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { Server, click, see } from "./harness.js";
+import { PHONE, Server, become, click, isFirefox, see } from "./harness.js";
+
+const SCREENS = [
+  ["desktop", { width: 1120, height: 745 }, "light"],
+  ["phone", PHONE.viewport, "dark"],
+  ["landscape", { width: 667, height: 375 }, "light"],
+];
 
 /** Plays on by a fixed choice among the legal moves. */
 async function play(clients, game, moves) {
@@ -34,14 +40,14 @@ async function fill(server) {
   await server.client("name dan", "new spot 4", "1 1 + 1 2 + 1 4 + 2 4 + 1 1 - 1 2 -");
   await cat.ok("play othello clock 15+10");
   await bob.ok("play spot 5");
+  await server.client("new spot 20", "3 4 + 20 11 + 14 9 + 5 15 +");
   return cat;
 }
 
-test("no view overflows or breaks a rule of accessibility", { timeout: 300_000 }, async (t) => {
+test("no view overflows or breaks a rule of accessibility", { timeout: 600_000 }, async (t) => {
   const server = await Server.start(t);
   const cat = await fill(server);
-  const desktop = { viewport: { width: 1180, height: 800 } };
-  const page = await server.visit("/games/4", desktop);
+  const page = await server.visit("/games/4");
   await click(page, "Join this game");
   await cat.hear("started");
   await cat.ok("4: say Good luck!");
@@ -58,6 +64,7 @@ test("no view overflows or breaks a rule of accessibility", { timeout: 300_000 }
     while (reply && (await cat.hear("moved")).move !== reply);
   }
   await cat.ok("4: draw");
+  const dialogs = { login: "Log in", messages: "Messages", challenge: "Challenge…" };
   const views = [
     ["home", "/", "Top players"],
     ["live", "/games/4", "offers a draw"],
@@ -67,37 +74,42 @@ test("no view overflows or breaks a rule of accessibility", { timeout: 300_000 }
     ["tournament", "/tournaments/1", "Round 1"],
     ["player", "/players/ann", "Latest games"],
     ["missing", "/games/99", "no such game"],
+    ["large", "/games/6", "4 of 40"],
     ["login", "/", "Top players"],
+    ["organiser", "/tournaments/1", "more waiting"],
+    ["messages", "/", "Top players"],
+    ["challenge", "/", "Top players"],
   ];
   for (const [name, path, text] of views) {
     await page.goto(server.url + path);
+    if (name === "organiser") {
+      await become(page, "ann", "Log in");
+      for (const line of ["tell ann Are you there?", "tell ann Hello?"]) await cat.ok(line);
+      for (const size of [3, 4, 5]) await cat.ok(`new spot ${size} vs ann`);
+    }
     await see(page, text);
-    if (name === "login") await click(page, "Log in");
+    if (dialogs[name]) await click(page, dialogs[name]);
     await page.evaluate(axe.source);
-    for (const [size, viewport] of [
-      ["desktop", desktop.viewport],
-      ["phone", { width: 375, height: 720 }],
-    ]) {
-      for (const colorScheme of ["light", "dark"]) {
-        const label = `${name}-${size}-${colorScheme}`;
-        await page.setViewportSize(viewport);
-        await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-        if (process.env.SCREENSHOTS)
-          await page.screenshot({
-            path: `${process.env.SCREENSHOTS}/${label}.png`,
-            fullPage: name !== "live",
-          });
-        const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
-        assert.deepEqual(
-          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-          [],
-          label,
-        );
-        assert.ok(
-          await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
-          label,
-        );
-      }
+    for (const [size, viewport, colorScheme] of SCREENS) {
+      const label = `${name}-${size}`;
+      await page.setViewportSize(viewport);
+      // Firefox cannot be told what to prefer.
+      if (!isFirefox) await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({
+          path: `${process.env.SCREENSHOTS}/${label}.png`,
+          fullPage: size !== "landscape" && name !== "live" && !dialogs[name],
+        });
+      const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+      assert.deepEqual(
+        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        [],
+        label,
+      );
+      assert.ok(
+        await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+        label,
+      );
     }
   }
 });

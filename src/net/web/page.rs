@@ -1,6 +1,6 @@
 //! The page's files, which are built into the program.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
@@ -17,12 +17,24 @@ macro_rules! files {
 const INDEX: &str = include_str!("../../../web/page/index.html");
 #[rustfmt::skip]
 const FILES: &[(&str, &str)] = files![
-    "icon.svg", "css/base.css", "css/board.css", "css/views.css",
-    "js/account.js", "js/board.js", "js/chat.js", "js/club.js", "js/connection.js", "js/dom.js",
-    "js/game.js", "js/graph.js", "js/home.js", "js/identity.js", "js/lists.js", "js/live.js",
-    "js/main.js", "js/notices.js", "js/players.js", "js/repetition.js", "js/replay.js",
-    "js/study.js", "js/table.js", "js/toasts.js", "js/tree.js", "js/words.js",
+    "icon.svg", "css/base.css", "css/board.css", "css/screens.css", "css/views.css",
+    "js/account.js", "js/agenda.js", "js/board.js", "js/chat.js", "js/connection.js",
+    "js/dialog.js", "js/dom.js", "js/explorer.js", "js/game.js", "js/graph.js", "js/home.js",
+    "js/identity.js", "js/inbox.js", "js/invitation.js", "js/lists.js", "js/live.js", "js/main.js",
+    "js/messages.js", "js/mutes.js", "js/observable.js", "js/organiser.js", "js/outbox.js",
+    "js/paging.js", "js/players.js", "js/presses.js", "js/profile.js", "js/refusals.js",
+    "js/repetition.js", "js/replay.js", "js/scenes.js", "js/seating.js", "js/storage.js",
+    "js/study.js", "js/table.js", "js/terms.js", "js/toasts.js", "js/tournament.js",
+    "js/transport.js", "js/tree.js", "js/waiting.js", "js/words.js",
 ];
+
+/// The document asks for its files in this folder, which changes with any of them. So a browser can
+/// keep them, and a reload on a slow link does not ask after each one.
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let mut sum = crc32fast::Hasher::new();
+    FILES.iter().for_each(|(_, text)| sum.update(text.as_bytes()));
+    format!("v{:08x}", sum.finalize())
+});
 
 /// With trusted types required and none allowed, no string can become markup or a script.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -31,7 +43,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 /// Every view is this one document, whose script reads the address.
 pub async fn index(State(door): State<Arc<Door>>) -> Html<String> {
-    Html(INDEX.replace("TELNET_PORT", &door.telnet_port.to_string()))
+    let text = INDEX.replace("/page/", &format!("/page/{}/", *VERSION));
+    Html(text.replace("TELNET_PORT", &door.telnet_port.to_string()))
 }
 
 pub async fn missing(door: State<Arc<Door>>) -> impl IntoResponse {
@@ -39,6 +52,8 @@ pub async fn missing(door: State<Arc<Door>>) -> impl IntoResponse {
 }
 
 pub async fn file(Path(path): Path<String>, request: HeaderMap) -> Response {
+    let versioned = path.split_once('/').filter(|(folder, _)| folder.starts_with('v'));
+    let (version, path) = versioned.unwrap_or(("", &path));
     let Some(&(_, text)) = FILES.iter().find(|(name, _)| *name == path) else {
         return StatusCode::NOT_FOUND.into_response();
     };
@@ -48,12 +63,21 @@ pub async fn file(Path(path): Path<String>, request: HeaderMap) -> Response {
         _ => "image/svg+xml",
     };
     let tag = format!("\"{:08x}\"", crc32fast::hash(text.as_bytes()));
-    let is_known = request.get(header::IF_NONE_MATCH).is_some_and(|known| *known == *tag);
-    let headers = [(header::CONTENT_TYPE, kind), (header::ETAG, &tag)];
+    let is_known = request.get_all(header::IF_NONE_MATCH).iter().any(|list| names(list, &tag));
+    // During an upgrade, another server of a cluster may have sent the document.
+    let life = if version == *VERSION { "max-age=31536000, immutable" } else { "no-cache" };
+    let headers =
+        [(header::CONTENT_TYPE, kind), (header::ETAG, &tag), (header::CACHE_CONTROL, life)];
     match is_known {
         true => (StatusCode::NOT_MODIFIED, headers).into_response(),
         false => (headers, text).into_response(),
     }
+}
+
+/// The weak comparison of RFC 9110. A proxy that compresses a file marks its tag as weak.
+fn names(list: &HeaderValue, tag: &str) -> bool {
+    let mut tags = list.to_str().unwrap_or_default().split(',').map(str::trim);
+    tags.any(|it| it == "*" || it.strip_prefix("W/").unwrap_or(it) == tag)
 }
 
 pub async fn add_guards(mut response: Response) -> Response {
@@ -64,8 +88,8 @@ pub async fn add_guards(mut response: Response) -> Response {
         // After an upgrade, old and new modules must not be mixed.
         (header::CACHE_CONTROL, "no-cache"),
     ];
-    response
-        .headers_mut()
-        .extend(guards.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    for (name, value) in guards {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
     response
 }

@@ -1,83 +1,57 @@
 // The corner that says who you are, and the dialog that changes it.
 
-/** @import { Identity } from "./identity.js" */
-import { button, h, part, quiet, show } from "./dom.js";
+/** @import { App } from "./types.js" */
+import { dialog, nameField } from "./dialog.js";
+import { button, h, part, quiet, show, svg } from "./dom.js";
 import { playerLink } from "./lists.js";
+import { openMessages } from "./messages.js";
+import { explain, isAboutName } from "./refusals.js";
 
 /**
- * @param {Identity} me
- * @param {() => void} changed
+ * @param {App} app
+ * @param {string} [why]
  */
-function ask(me, changed) {
-  const name = h("input", {
-    required: true,
-    pattern: "[A-Za-z][A-Za-z0-9_\\-]{1,19}",
-    title: "2 to 20 letters, digits, _ or -",
-    autocomplete: "username",
-    autocapitalize: "off",
-    value: me.name,
-  });
+export function askWho({ me }, why) {
+  const name = nameField({ autocomplete: "username", value: me.name });
   const password = h("input", { type: "password", autocomplete: "current-password" });
-  const problem = h("p", { class: "problem", role: "alert" });
-  const submit = async (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    const reply = await me.become(
-      event.submitter?.getAttribute("value") ?? "login",
-      name.value,
-      password.value,
-    );
-    if (!reply.ok) return show(problem, reply.message.replace(/ (Type\b|If it is yours).*/, ""));
-    dialog.close();
-    changed();
+  const submit = async (/** @type {string} */ verb) => {
+    if (verb !== "name" && !password.value.trim()) return "An account needs a password.";
+    const reply = await me.become(verb, name.value, password.value);
+    if (reply.ok) return;
+    return isAboutName(reply)
+      ? `Nobody can be called ${name.value}. Choose another name.`
+      : explain(reply, { "name-taken": "That name is taken. If it is yours, log in." });
   };
-  const form = h(
-    "form",
-    { class: "stack", submit },
-    h("h2", { id: "login-title" }, "Who are you?"),
-    h("label", {}, "Name", name),
-    h("label", {}, "Password", password),
-    problem,
-    h(
-      "div",
-      { class: "row" },
-      h("button", { value: "login", class: "primary grow" }, "Log in"),
-      h("button", { value: "register", class: "grow" }, "Register"),
-    ),
-    quiet(
-      "An account gives you ratings, tournaments, and your games on any device. A guest needs no password.",
-    ),
-    h(
-      "div",
-      { class: "row" },
-      h("button", { value: "name", class: "grow" }, "Go on as a guest"),
-      button("Close", () => dialog.close()),
-    ),
+  dialog(
+    "Who are you?",
+    [
+      why && h("p", {}, why),
+      h("label", {}, "Name", name),
+      h("label", {}, "Password", password),
+      quiet(
+        "An account gives you ratings, tournaments, and your games on any device. A guest needs no password.",
+      ),
+    ],
+    { submits: { login: "Log in", register: "Register", name: "Go on as a guest" }, submit },
   );
-  /** @type {HTMLDialogElement} */
-  const dialog = h(
-    "dialog",
-    { "aria-labelledby": "login-title", close: () => dialog.remove() },
-    form,
-  );
-  document.body.append(dialog);
-  dialog.showModal();
 }
 
-/**
- * @param {Identity} me
- * @param {() => void} changed
- */
-export function drawAccount(me, changed) {
-  if (me.isAccount && me.name)
-    show(
-      part("account"),
-      playerLink(me.name),
-      button("Log out", () => me.logOut().then(changed)),
-    );
-  else
-    show(
-      part("account"),
-      me.name && h("span", { class: "quiet" }, me.name),
-      button("Log in", () => ask(me, changed)),
-    );
+/** @param {App} app */
+export function drawAccount(app) {
+  const { me } = app;
+  const messages = h(
+    "button",
+    { type: "button", class: "icon", "aria-label": "Messages", click: () => openMessages(app) },
+    svg(
+      "svg",
+      { viewBox: "0 0 20 16", "aria-hidden": "true" },
+      svg("path", { d: "M1 1h18v14H1zM1 2l9 7 9-7" }),
+    ),
+  );
+  show(
+    part("account"),
+    me.account ? playerLink(me.account) : me.name && h("span", { class: "quiet" }, me.name),
+    messages,
+    me.account ? button("Log out", () => me.logOut()) : button("Log in", () => askWho(app)),
+  );
 }

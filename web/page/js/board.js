@@ -1,11 +1,14 @@
 // Draws a board of either game. It marks the moves that it is given, and knows no rules.
 
-import { h } from "./dom.js";
+import { button, h } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const PIECES = { B: "black", W: "white", "*": "spotted" };
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/** A larger board is either scrolled or seen whole, with cells too small to pick. */
+const LARGEST_FITTED = 16;
 
 /**
  * The row and the column, from 0, of a move such as f5 or 2 3 +.
@@ -28,7 +31,11 @@ function grid(kind, size, cell, rowRole) {
   const ranks = all.map((row) =>
     h("div", { class: "rank", role: rowRole }, ...all.map((column) => cell(row, column))),
   );
-  const board = h("div", { class: `board ${kind}${size > 16 ? " large" : ""}` }, ...ranks);
+  const board = h(
+    "div",
+    { class: `board ${kind}${size > LARGEST_FITTED ? " large" : ""}` },
+    ...ranks,
+  );
   board.style.setProperty("--size", `${size}`);
   return board;
 }
@@ -63,6 +70,7 @@ export class Board {
   #last;
   #kind = "";
   #size = 0;
+  #isWhole = false;
 
   /**
    * @param {string} kind
@@ -73,7 +81,7 @@ export class Board {
     const cell = (/** @type {number} */ row, /** @type {number} */ column) => {
       const index = row * size + column;
       const listeners = {
-        click: () => this.#choose(index),
+        click: () => (this.#isWhole ? this.#zoomTo(index) : this.#choose(index)),
         keydown: (/** @type {KeyboardEvent} */ event) => this.#press(event, row, column),
       };
       const isCentre = row === column && row === Math.floor((size - 1) / 2);
@@ -89,11 +97,7 @@ export class Board {
     });
     const edge = (/** @type {string} */ name, /** @type {boolean} */ isLettered) => {
       const mark = (/** @type {number} */ index) =>
-        isLettered
-          ? String.fromCharCode(97 + index)
-          : size <= 16 || index % 5 === 4
-            ? index + 1
-            : "";
+        isLettered ? String.fromCharCode(97 + index) : index + 1;
       return h(
         "div",
         { class: name, "aria-hidden": "true" },
@@ -108,7 +112,32 @@ export class Board {
       board,
     );
     frame.style.setProperty("--size", `${size}`);
-    this.element = h("div", { class: size > 16 && "pan" }, frame);
+    const isLarge = size > LARGEST_FITTED;
+    this.element = h("div", { class: isLarge && "pan" }, frame);
+    /** It switches a large board between its two views. */
+    this.zoom = button("", () => this.showWhole(!this.#isWhole), { hidden: !isLarge });
+    this.showWhole(false);
+  }
+
+  /** @param {boolean} isWhole */
+  showWhole(isWhole) {
+    this.#isWhole = isWhole && this.#size > LARGEST_FITTED;
+    this.element.classList.toggle("whole", this.#isWhole);
+    this.zoom.textContent = this.#isWhole ? "Zoom in" : "Show the whole board";
+    if (this.#last) this.#centre(this.#indexOf(this.#last));
+  }
+
+  /** @param {number} index */
+  #zoomTo(index) {
+    this.showWhole(false);
+    this.#centre(index);
+  }
+
+  /** @param {number} index */
+  #centre(index) {
+    const [pan, cell] = [this.element, this.#cells[index]];
+    if (cell)
+      pan.scrollTo(cell.offsetLeft - pan.clientWidth / 2, cell.offsetTop - pan.clientHeight / 2);
   }
 
   /** @param {string} move */
@@ -150,9 +179,10 @@ export class Board {
 
   /**
    * @param {string[]} rows
-   * @param {{last?: string | undefined, legal?: string[], advised?: string | undefined}} marks
+   * @param {{last?: string, legal?: string[], advised?: string, unsent?: string}} marks
    */
-  draw(rows, { last, legal = [], advised }) {
+  draw(rows, { last, legal = [], advised, unsent }) {
+    const unsentIndex = unsent && this.#indexOf(unsent);
     this.#moves = new Map(legal.map((move) => [this.#indexOf(move), move]));
     const [lastRow, lastColumn] = last ? placeOf(last) : [-1, -1];
     this.#cells.forEach((cell, index) => {
@@ -164,7 +194,8 @@ export class Board {
         piece === before &&
         !isLast &&
         !advised &&
-        !cell.matches(".last, .advised") &&
+        index !== unsentIndex &&
+        !cell.matches(".last, .advised, .unsent") &&
         isLegal === cell.matches(".legal")
       )
         return;
@@ -181,6 +212,7 @@ export class Board {
         isLast && "last",
         isLegal && "legal",
         isAdvised && "advised",
+        index === unsentIndex && "unsent",
       ]
         .filter(Boolean)
         .join(" ");
@@ -188,18 +220,19 @@ export class Board {
         this.#kind === "othello"
           ? `${String.fromCharCode(97 + column)}${row + 1}`
           : `row ${row + 1} column ${column + 1}`;
-      cell.ariaLabel = [place, piece ?? "empty", isLast && "last move", isLegal && "playable"]
+      cell.ariaLabel = [
+        place,
+        piece ?? "empty",
+        isLast && "last move",
+        isLegal && "playable",
+        index === unsentIndex && "being sent",
+      ]
         .filter(Boolean)
         .join(", ");
     });
     this.#rows = rows;
-    const [pan, cell] = [
-      this.element,
-      last && last !== this.#last && this.#cells[this.#indexOf(last)],
-    ];
     // A large board follows the latest move.
-    if (cell)
-      pan.scrollTo(cell.offsetLeft - pan.clientWidth / 2, cell.offsetTop - pan.clientHeight / 2);
+    if (last && last !== this.#last) this.#centre(this.#indexOf(last));
     this.#last = last;
   }
 }

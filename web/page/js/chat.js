@@ -1,10 +1,15 @@
 // What the players say, and for a watcher what the other watchers do.
 
 /** @import { Table } from "./table.js" */
-/** @import { Page } from "./types.js" */
-import { card, h, quiet } from "./dom.js";
-import { toast } from "./toasts.js";
+/** @import { Message, Page } from "./types.js" */
+import { button, card, h, quiet, show } from "./dom.js";
+import { explain } from "./refusals.js";
 import { who } from "./words.js";
+
+/** The server gives no more of the watchers' earlier lines than this. */
+const MOST_TALK = 50;
+
+/** @typedef {{name: string, speaker: string, text: string, isOwn: boolean}} Line */
 
 /**
  * @param {string} speaker
@@ -13,44 +18,101 @@ import { who } from "./words.js";
 export const remark = (speaker, text) => h("p", {}, h("b", {}, speaker), " ", h("bdi", {}, text));
 
 /**
+ * Shows the latest line at the top of the screen while the chat is out of sight.
+ * @param {HTMLElement} lines
+ * @param {AbortSignal} signal
+ */
+function preview(lines, signal) {
+  const element = h("div", { class: "preview row" });
+  const isInSight = () => {
+    const { top, bottom } = lines.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+  };
+  const clear = () => show(element);
+  addEventListener("scroll", () => isInSight() && clear(), { signal, passive: true });
+  const read = () => {
+    lines.scrollIntoView({ block: "center" });
+    clear();
+  };
+  const tell = (/** @type {Line} */ { speaker, text }) =>
+    isInSight() ||
+    show(
+      element,
+      button(`${speaker}: ${text}`, read, { class: "grow" }),
+      button("×", clear, { "aria-label": "Hide this line" }),
+    );
+  return { element, tell, clear };
+}
+
+/**
  * @param {Page} page
  * @param {Table} table
  */
-export function chat({ server, me, signal }, table) {
+export function chat({ server, me, mutes, signal }, table) {
   const lines = h("div", { class: "chat", role: "log", "aria-label": "Chat", tabindex: 0 });
+  const [people, problem] = [
+    h("div", { class: "row" }),
+    h("p", { class: "problem", role: "alert" }),
+  ];
   const input = h("input", {
     class: "grow",
     maxlength: 500,
     "aria-label": "Message",
     placeholder: "Say something",
     autocomplete: "off",
+    input: () => show(problem),
   });
   const audience = quiet("Only other watchers hear you while the game is in play.");
-  const add = (/** @type {string} */ speaker, /** @type {string | undefined} */ text) => {
-    lines.append(remark(speaker, text));
+  const latest = preview(lines, signal);
+  /** @type {Line[]} */
+  let all = [];
+  let [readUpTo, isCutShort] = [0, false];
+
+  const isHeard = (/** @type {Line} */ line) => line.isOwn || !mutes.has(line.name);
+  const drawPeople = () => {
+    const others = new Set(all.filter((line) => !line.isOwn).map((line) => line.name));
+    show(people, ...[...others].map((name) => mutes.toggle(name)));
     lines.scrollTop = lines.scrollHeight;
   };
-  let [shown, muted] = [0, /** @type {string[] | null} */ (null)];
+  const drawAll = () => {
+    lines.replaceChildren(...all.filter(isHeard).map((line) => remark(line.speaker, line.text)));
+    if (isCutShort)
+      lines.prepend(quiet(`Of the watchers' talk, only the last ${MOST_TALK} lines.`));
+    latest.clear();
+    drawPeople();
+  };
+  const add = (/** @type {Line} */ line) => {
+    all.push(line);
+    if (isHeard(line)) lines.append(remark(line.speaker, line.text));
+    drawPeople();
+    if (isHeard(line) && !line.isOwn) latest.tell(line);
+  };
+  /** @type {(talk: Message, isOwn?: boolean) => Line} */
+  const watcher = ({ name, text }, isOwn = me.isCalled(name)) => ({
+    name,
+    speaker: `${name} (watching)`,
+    text,
+    isOwn,
+  });
   const isPlayer = () => Boolean(table.seat) || table.isReplaced;
-  const catchUp = () => {
+  /** @returns {Line[]} */
+  const readSaid = () => {
     const { position, events } = table;
-    if (!position || !muted) return;
-    for (const { event, seat, text } of events.slice(shown, position.seq).filter(Boolean)) {
-      if (event === "said" && !muted.includes(position.players[seat]?.toLowerCase() ?? ""))
-        add(who(position, seat), text);
-    }
-    shown = position.seq;
+    if (!position) return [];
+    const said = events.slice(readUpTo, position.seq).filter((it) => it.event === "said");
+    readUpTo = position.seq;
     audience.hidden = Boolean(table.seat) || position.status === "finished";
+    return said.map(({ seat, text = "" }) => {
+      const name = position.players[seat] ?? "";
+      const isOwn = [seat, "both"].includes(table.seat ?? "") || me.isCalled(name);
+      return { name, speaker: who(position, seat), text, isOwn };
+    });
   };
   const load = async () => {
-    const [talk, mutes] = await Promise.all([
-      isPlayer() ? null : server.ask(`talk ${table.game}`),
-      server.ask("mute"),
-    ]);
-    lines.replaceChildren();
-    [shown, muted] = [0, mutes.muted ?? []];
-    catchUp();
-    for (const { name, text } of talk?.talk ?? []) add(`${name} (watching)`, text);
+    const { talk = [] } = isPlayer() ? {} : await server.ask(`talk ${table.game}`);
+    [readUpTo, isCutShort] = [0, talk.length >= MOST_TALK];
+    all = [...readSaid(), ...talk.map((/** @type {Message} */ line) => watcher(line))];
+    drawAll();
   };
   const submit = async (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -58,26 +120,22 @@ export function chat({ server, me, signal }, table) {
     if (!text) return;
     input.value = "";
     const reply = await server.ask(`${table.game}: say ${text}`);
-    if (reply.ok && !table.seat) add(`${me.name ?? "You"} (watching)`, text);
+    if (reply.ok && !table.seat) add(watcher({ name: me.name ?? "You", text }, true));
     if (reply.ok) return;
     input.value ||= text;
-    toast(reply.message);
+    show(problem, explain(reply));
   };
-  table.addEventListener("change", catchUp, { signal });
+  const hear = (/** @type {Message} */ news) => {
+    const mayRead = !isPlayer() || table.position?.result;
+    if (news.local === "ready") show(problem);
+    if (news.notice === "talk" && news.game === table.game && mayRead) add(watcher(news));
+  };
+  table.onChange(() => readSaid().forEach(add), signal);
   table.addEventListener("enter", load, { signal });
-  server.listen(
-    (news) =>
-      news.notice === "talk" &&
-      news.game === table.game &&
-      (!isPlayer() || table.position?.result) &&
-      add(`${news.name} (watching)`, news.text),
-    signal,
-  );
+  mutes.onChange(drawAll, signal);
+  server.listen(hear, signal);
+  all = readSaid();
   void load();
-  return card(
-    "Chat",
-    lines,
-    h("form", { class: "row", submit }, input, h("button", {}, "Send")),
-    audience,
-  );
+  const form = h("form", { class: "row", submit }, input, h("button", {}, "Send"));
+  return card("Chat", lines, form, problem, audience, people, latest.element);
 }

@@ -1,61 +1,133 @@
-// The line protocol over a WebSocket, which is opened again whenever it closes.
+// The line protocol over a WebSocket, which is opened again whenever it closes or falls silent.
 
-/** @import { Message } from "./types.js" */
+/** @import { Ask, Message } from "./types.js" */
+import { sleep } from "./observable.js";
 
-const OFFLINE = { ok: false, error: "offline", message: "The server cannot be reached just now." };
+const OFFLINE = { ok: false, error: "offline" };
 const LONGEST_PAUSE_MS = 4000;
-/** A connection whose ping has had no reply by the next one is given up. */
-const PING_MS = 15000;
+/** Silence is counted in ticks, so that time in which the page was frozen does not count. */
+const TICK_MS = 500;
+const SLOW_MS = 2000;
+const PING_MS = 10000;
+/** How long a reply that takes the server no work may be in coming, and how long any other. */
+export const PROMPT_MS = 8000;
+const PATIENT_MS = 30000;
+
+/**
+ * Asks again while the server says to try later.
+ * @param {() => Promise<Message>} ask
+ * @param {AbortSignal} [signal]
+ */
+async function retrying(ask, signal) {
+  for (;;) {
+    const reply = await ask();
+    if (!["unavailable", "rate-limited"].includes(reply.error)) return reply;
+    await sleep(reply.retry_ms);
+    if (signal?.aborted) return reply;
+  }
+}
 
 export class Connection {
   /** Whether the server has been told who we are. */
   isReady = false;
+  /** @type {"" | "slow" | "lost"} */
+  trouble = "";
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {((reply: Message) => void)[]} */
-  #awaited = [];
+  /** @typedef {{line: string, patience: number, resolve: (reply: Message) => void}} Question */
+  /** @type {Question[]} */
+  #sent = [];
+  /** @type {Question[]} Asked before the server knew who we are. */
+  #held = [];
+  /** @type {(ask: Ask) => Promise<unknown>} */
+  #introduce = async () => {};
   #news = new EventTarget();
   #pause = 250;
-  #isPinging = false;
+  #retry = 0;
+  #silentMs = 0;
+  #heardAt = Date.now();
 
-  /** @param {() => Promise<void>} introduce It runs first on each new connection. */
+  /** @param {(ask: Ask) => Promise<unknown>} introduce It runs first on each new connection. */
   open(introduce) {
-    const socket = new WebSocket(
-      `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws`,
-    );
-    const pings = setInterval(() => (this.#isPinging ? lose() : void this.#ping()), PING_MS);
-    const lose = () => {
-      socket.onclose = socket.onmessage = null;
-      socket.close();
-      clearInterval(pings);
-      [this.#socket, this.isReady] = [null, false];
-      for (const resolve of this.#awaited.splice(0)) resolve(OFFLINE);
-      this.#publish({ local: "lost" });
-      setTimeout(() => this.open(introduce), this.#pause * (0.5 + Math.random()));
-      this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE_MS);
-    };
-    socket.onclose = lose;
-    socket.onmessage = async ({ data }) => {
-      if (this.#socket === socket) return this.#receive(JSON.parse(data));
+    this.#introduce = introduce;
+    setInterval(() => this.#tick(), TICK_MS);
+    this.#connect();
+  }
+
+  /** Starts again on a new connection, of which the server knows nothing. */
+  restart() {
+    this.#close();
+    this.#connect();
+  }
+
+  #connect() {
+    const scheme = location.protocol === "https:" ? "wss" : "ws";
+    const socket = (this.#socket = new WebSocket(`${scheme}://${location.host}/ws`));
+    /** @type {Ask} */
+    const ask = (line) =>
+      new Promise((resolve) =>
+        this.#socket === socket
+          ? this.#send({ line, patience: PATIENT_MS, resolve })
+          : resolve(OFFLINE),
+      );
+    socket.onclose = () => this.#lose();
+    socket.onmessage = async () => {
       // That was the greeting.
-      this.#socket = socket;
-      await this.ask("style json");
-      await introduce();
+      socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+      await Promise.all([ask("style json"), this.#introduce((line) => retrying(() => ask(line)))]);
       if (this.#socket !== socket) return;
       [this.isReady, this.#pause] = [true, 250];
+      for (const question of this.#held.splice(0)) this.#send(question);
+      this.#report("");
       this.#publish({ local: "ready" });
     };
   }
 
-  async #ping() {
-    this.#isPinging = true;
-    await this.ask("ping");
-    this.#isPinging = false;
+  #close() {
+    if (this.#socket) this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket?.close();
+    clearTimeout(this.#retry);
+    [this.#socket, this.isReady, this.#silentMs] = [null, false, 0];
+    for (const { resolve } of [...this.#sent.splice(0), ...this.#held.splice(0)]) resolve(OFFLINE);
+  }
+
+  #lose() {
+    this.#close();
+    this.#report("lost");
+    this.#retry = window.setTimeout(() => this.#connect(), this.#pause * (0.5 + Math.random()));
+    this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE_MS);
+  }
+
+  #tick() {
+    if (!this.#socket) return;
+    if (this.isReady && this.#sent.length === 0) {
+      if (Date.now() - this.#heardAt > PING_MS) void this.ask("ping", PROMPT_MS);
+      return;
+    }
+    this.#silentMs += TICK_MS;
+    const waits = this.#sent.map(({ patience }) => patience);
+    if (this.#silentMs >= (waits.length ? Math.min(...waits) : PROMPT_MS)) this.#lose();
+    else if (this.#silentMs >= SLOW_MS && !this.trouble) this.#report("slow");
+  }
+
+  /** @param {Connection["trouble"]} trouble */
+  #report(trouble) {
+    if (trouble === this.trouble) return;
+    this.trouble = trouble;
+    this.#publish({ local: trouble || "well" });
+  }
+
+  /** @param {Question} question */
+  #send(question) {
+    this.#socket?.send(question.line.replace(/[\r\n]/g, " "));
+    this.#sent.push(question);
   }
 
   /** @param {Message} message */
   #receive(message) {
-    if ("ok" in message) this.#awaited.shift()?.(message);
+    [this.#silentMs, this.#heardAt] = [0, Date.now()];
+    if (this.isReady) this.#report("");
+    if ("ok" in message) this.#sent.shift()?.resolve(message);
     else this.#publish(message);
   }
 
@@ -65,32 +137,32 @@ export class Connection {
   }
 
   /**
-   * With no connection, the reply is a refusal whose error is "offline".
+   * If the connection is lost, the reply is a refusal whose error is "offline".
    * @param {string} line
+   * @param {number} patience After this much silence the connection is given up.
    * @returns {Promise<Message>}
    */
-  ask(line) {
-    if (!this.#socket) return Promise.resolve(OFFLINE);
-    this.#socket.send(line.replace(/[\r\n]/g, " "));
-    return new Promise((resolve) => this.#awaited.push(resolve));
+  ask(line, patience = PATIENT_MS) {
+    return new Promise((resolve) => {
+      if (this.isReady) this.#send({ line, patience, resolve });
+      else if (this.trouble === "lost") resolve(OFFLINE);
+      else this.#held.push({ line, patience, resolve });
+    });
   }
 
   /**
    * The same, but it asks again while the server says to try later.
    * @param {string} line
    * @param {AbortSignal} [signal]
+   * @param {number} [patience]
    */
-  async insist(line, signal) {
-    for (;;) {
-      const reply = await this.ask(line);
-      if (!["unavailable", "rate-limited"].includes(reply.error)) return reply;
-      await new Promise((resolve) => setTimeout(resolve, reply.retry_ms));
-      if (signal?.aborted) return reply;
-    }
+  insist(line, signal, patience) {
+    return retrying(() => this.ask(line, patience), signal);
   }
 
   /**
-   * @param {(message: Message) => unknown} hear It gets events, notices, and "lost" and "ready" as `local`.
+   * @param {(message: Message) => unknown} hear It gets events and notices, and as `local`
+   *   "ready", "slow", "lost" and "well".
    * @param {AbortSignal} [signal]
    */
   listen(hear, signal) {
@@ -104,7 +176,7 @@ export class Connection {
   /**
    * Runs `load` as soon as there is a connection, and again on each new one.
    * @param {() => unknown} load
-   * @param {AbortSignal} signal
+   * @param {AbortSignal} [signal]
    */
   whenReady(load, signal) {
     this.listen((message) => message.local === "ready" && load(), signal);

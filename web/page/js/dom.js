@@ -41,7 +41,7 @@ function dress(element, attributes, children) {
 /** @param {Child[]} children */
 function present(children) {
   return children.flatMap((child) =>
-    child === false || child === null || child === undefined
+    child === false || child === null || child === undefined || child === ""
       ? []
       : [child instanceof Node ? child : `${child}`],
   );
@@ -71,13 +71,34 @@ export function show(element, ...children) {
   });
 }
 
+/** @type {Set<string>} By label and not by element, since a button may be drawn anew meanwhile. */
+const busy = new Set();
+
 /**
  * @param {string} label
- * @param {() => unknown} click
+ * @param {boolean} isBusy
+ */
+function setBusy(label, isBusy) {
+  busy[isBusy ? "add" : "delete"](label);
+  for (const it of document.querySelectorAll("button[type=button]"))
+    if (it.textContent === label) it.ariaDisabled = isBusy ? "true" : null;
+}
+
+/**
+ * If `press` gives a promise, the button takes no other press until that is settled.
+ * @param {string} label
+ * @param {() => unknown} press
  * @param {Attributes} attributes
  */
-export function button(label, click, attributes = {}) {
-  return h("button", { type: "button", click, ...attributes }, label);
+export function button(label, press, attributes = {}) {
+  const click = () => {
+    const work = !busy.has(label) && press();
+    if (!(work instanceof Promise)) return;
+    setBusy(label, true);
+    return work.finally(() => setBusy(label, false));
+  };
+  const state = { "aria-disabled": busy.has(label) && "true" };
+  return h("button", { type: "button", click, ...state, ...attributes }, label);
 }
 
 /**

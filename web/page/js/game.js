@@ -3,12 +3,16 @@
 /** @import { Page, Position } from "./types.js" */
 import { Board } from "./board.js";
 import { h, quiet, show } from "./dom.js";
+import { missing } from "./lists.js";
 import { live } from "./live.js";
 import { Players } from "./players.js";
 import { replay } from "./replay.js";
 import { Table } from "./table.js";
-import { dismiss } from "./toasts.js";
+import { waitingList } from "./waiting.js";
 import { matchup, termsOf } from "./words.js";
+
+/** A player who comes to a game that ended longer ago than this sees its replay. */
+const FRESH_MS = 600000;
 
 /**
  * What the two modes draw on.
@@ -27,27 +31,40 @@ import { matchup, termsOf } from "./words.js";
  * @param {string} number
  */
 export function game(page, number) {
-  const [table, view] = [
-    new Table(page, Number(number)),
-    h("div", { class: "game" }, quiet("Loading…")),
-  ];
-  dismiss(table.game);
+  const [table, waiting] = [new Table(page, Number(number)), waitingList(page, 1)];
+  const view = h("div", { class: "stack" }, quiet("Loading…"));
   const begin = () => {
-    if (!table.position)
-      return show(
-        view,
-        h(
-          "div",
-          { class: "card" },
-          h("h1", {}, table.problem),
-          h("a", { href: "/" }, "To the front page"),
-        ),
-      );
+    if (!table.position) return view.replaceChildren(waiting, missing(table.failure));
     table.removeEventListener("change", begin);
-    setStage(page, table, table.position, view);
+    setStage(page, table, table.position, view, waiting);
   };
-  table.addEventListener("change", begin, { signal: page.signal });
+  table.onChange(begin, page.signal);
   return view;
+}
+
+/**
+ * Its terms, and where it comes from.
+ * @param {Table} table
+ * @param {Position} position
+ */
+function about({ events }, position) {
+  const { record, parent, parent_moves } = events[0] ?? {};
+  const { tournament, round } = position;
+  const facts = [
+    termsOf(position),
+    record?.event,
+    record?.date,
+    events.at(-1)?.event === "retracted" && "withdrawn from the archive",
+    tournament &&
+      h("a", { href: `/tournaments/${tournament}` }, `Tournament ${tournament}, round ${round}`),
+    parent &&
+      h(
+        "a",
+        { href: `/games/${parent}?move=${parent_moves}` },
+        `From game ${parent}, move ${parent_moves}`,
+      ),
+  ];
+  return facts.flatMap((fact) => (fact ? [" · ", fact] : [])).slice(1);
 }
 
 /**
@@ -55,8 +72,9 @@ export function game(page, number) {
  * @param {Table} table
  * @param {Position} first
  * @param {HTMLElement} view
+ * @param {HTMLElement} waiting
  */
-function setStage(page, table, first, view) {
+function setStage(page, table, first, view, waiting) {
   const [board, players] = [new Board(first.kind, first.size), new Players(table, page.signal)];
   const [below, side, heading] = [
     h("div", { class: "stack" }),
@@ -64,23 +82,22 @@ function setStage(page, table, first, view) {
     h("div", { class: "heading" }),
   ];
   const title = () => {
-    const { position } = table;
-    if (!position) return;
-    document.title = `${table.isOnMove && !position.solo ? "Your move · " : ""}${matchup(position)} · fliplog`;
-    const record = table.events[0]?.record;
-    const about = [termsOf(position), record?.event, record?.date].filter(Boolean).join(" · ");
-    const tournament =
-      position.tournament &&
-      h("a", { href: `/tournaments/${position.tournament}` }, `Tournament ${position.tournament}`);
+    const position = table.position ?? first;
+    page.entitle(`${table.isOnMove && !position.solo ? "Your move · " : ""}${matchup(position)}`);
     show(
       heading,
       h("h1", {}, `Game ${table.game}`),
-      h("p", { class: "quiet" }, about, tournament && " · ", tournament),
+      h("p", { class: "quiet" }, ...about(table, position)),
     );
   };
-  table.addEventListener("change", title, { signal: page.signal });
+  table.onChange(title, page.signal);
   title();
-  view.replaceChildren(h("div", { class: "stage" }, players.element, board.element, below), side);
+  const holder = h("div", { class: "holder" }, board.element);
+  view.className = "game";
+  view.replaceChildren(
+    h("div", { class: "stage" }, players.element, holder, below, board.zoom),
+    h("div", { class: "stack" }, waiting, side),
+  );
 
   let current = new AbortController();
   /** @type {Stage["switchTo"]} */
@@ -88,6 +105,7 @@ function setStage(page, table, first, view) {
     current.abort();
     current = new AbortController();
     below.replaceChildren();
+    board.showWhole(mode === replay || (!table.seat && table.position?.status !== "waiting"));
     // The control that has the focus is about to go.
     if (side.contains(document.activeElement)) side.focus();
     mode(
@@ -95,8 +113,9 @@ function setStage(page, table, first, view) {
       { table, board, players, below, side, heading, switchTo },
     );
   };
-  const isFresh = Date.now() - (table.events.at(-1)?.at ?? 0) < 600000;
+  const isFresh = Date.now() - (table.events.at(-1)?.at ?? 0) < FRESH_MS;
   const isOver = first.status === "finished" && first.moves > 0 && !(table.seat && isFresh);
-  const isAwaited = table.isOnMove && !first.solo;
-  switchTo(isOver || (/[?&](move|step)=/.test(location.search) && !isAwaited) ? replay : live);
+  const isLinked = /[?&](move|step)=/.test(location.search);
+  const isAwaited = (table.isOnMove && !first.solo) || table.unsent.length > 0 || table.problem;
+  switchTo((isOver || isLinked) && !isAwaited ? replay : live);
 }

@@ -1,61 +1,95 @@
 // The front page.
 
+/** @import { Found } from "./paging.js" */
 /** @import { Message, Page, Position, Summary, Tournament } from "./types.js" */
 import { picture } from "./board.js";
-import { button, card, h, quiet, select, show, table } from "./dom.js";
-import { gameList, playerLink, poll, sitAndGo, standingsTable, telnetLine } from "./lists.js";
-import { matchup, progress } from "./words.js";
+import { button, card, h, table } from "./dom.js";
+import { gameList, playerLink, standingsTable, telnetLine } from "./lists.js";
+import { openMessages } from "./messages.js";
+import { askPlan } from "./organiser.js";
+import { SLOW_POLL_MS, gather, listCard } from "./paging.js";
+import { askTerms, sitAndGo } from "./seating.js";
+import { levelSelect, termsFields } from "./terms.js";
+import { count, matchup, progress } from "./words.js";
+
+const MOST_STANDINGS = 6;
+
+/** @param {Summary} game */
+const wasPlayed = (game) => game.result?.reason !== "aborted";
 
 /** @param {Page} page */
 function starter(page) {
-  const game = select([
-    ["othello", "Othello"],
-    ["spot 3", "Spot 3×3"],
-    ["spot 5", "Spot 5×5"],
-    ["spot 8", "Spot 8×8"],
-  ]);
-  const clock = select([
-    ["", "None"],
-    ["clock 3+2", "3+2"],
-    ["clock 5+3", "5+3"],
-    ["clock 15+10", "15+10"],
-  ]);
-  const level = select([
-    ["1", "1, easy"],
-    ["2", "2"],
-    ["3", "3"],
-    ["4", "4"],
-    ["5", "5, strong"],
-  ]);
-  level.value = "2";
-  const rated = h("input", { type: "checkbox" });
-  const start = (/** @type {string} */ verb, /** @type {string} */ rest) =>
-    sitAndGo(page, `${verb} ${game.value} ${clock.value} ${rest}`);
-  const stakes = () => (rated.checked ? "rated" : "");
-  const ratedChoice = h("label", { class: "row", hidden: true }, rated, "Rated, against people");
-  page.server.whenReady(() => (ratedChoice.hidden = !page.me.isAccount), page.signal);
+  const [terms, level] = [termsFields({ canRate: page.me.isAccount }), levelSelect()];
+  terms.element.insertBefore(
+    h("label", {}, "Bot level", level),
+    terms.element.querySelector(".wide"),
+  );
+  const open = (/** @type {string} */ rest) => sitAndGo(page, `new ${terms.game()} ${rest}`);
   return card(
     "New game",
-    h(
-      "div",
-      { class: "choices" },
-      h("label", {}, "Game", game),
-      h("label", {}, "Clock", clock),
-      h("label", {}, "Bot level", level),
-    ),
-    ratedChoice,
+    terms.element,
     h(
       "div",
       { class: "row starts" },
-      button("Play the bot", () => start("new", `vs bot ${level.value}`), { class: "primary" }),
-      button("Invite a friend", () => start("new", `vs anyone ${stakes()}`)),
-      button("Play anyone", () => start("play", stakes())),
+      button("Play the bot", () => open(`vs bot ${level.value} ${terms.side()}`), {
+        class: "primary",
+      }),
+      button("Invite a friend", () => open(`vs anyone ${terms.side()} ${terms.stakes()}`)),
+      button("Play anyone", () => sitAndGo(page, `play ${terms.game()} ${terms.stakes()}`)),
+      button("Challenge…", () => askTerms(page)),
+      button("Play both sides", () => open("")),
     ),
   );
 }
 
-/** @param {Position[]} games */
-function gallery(games) {
+/**
+ * An account's games and those that this browser has a guest's key to, the unfinished ones first.
+ * @param {Page} page
+ */
+function ownGames(page) {
+  const { server, me } = page;
+  /** @type {Map<number, Summary>} */
+  const read = new Map();
+  /** @type {Summary[]} */
+  let shown = [];
+  const rank = (/** @type {Summary} */ game) => (game.result ? 2 : game.solo || game.bot ? 1 : 0);
+  /** @type {(wanted: number) => Promise<Found | null>} */
+  const load = async (wanted) => {
+    const mayChange = (/** @type {number} */ game) =>
+      !read.has(game) || shown.some((it) => it.game === game && !it.result);
+    const readOne = async (/** @type {number} */ game) => {
+      const reply = await server.ask(`board ${game}`);
+      if (reply.ok) read.set(game, /** @type {Summary} */ (reply));
+      else if (reply.error === "unknown-game") me.keep(game, null);
+    };
+    const statuses = me.isAccount ? ["playing", "waiting", "finished"] : [];
+    const [lists] = await Promise.all([
+      Promise.all(
+        statuses.map((it) => gather(server, `games mine ${it}`, "games", wanted, wasPlayed)),
+      ),
+      ...me.guestGames.filter(mayChange).map(readOne),
+    ]);
+    if (lists.includes(null) || !server.isReady) return null;
+    const all = [...read.values(), ...lists.flatMap((list) => list?.entries ?? [])];
+    const entries = [...new Map(all.map((game) => [game.game, game])).values()]
+      .filter(wasPlayed)
+      .sort((one, other) => rank(one) - rank(other) || other.game - one.game);
+    shown = entries.slice(0, wanted);
+    return { entries, more: lists.some((list) => list?.more) };
+  };
+  return listCard(page, {
+    title: "Your games",
+    everyMs: SLOW_POLL_MS,
+    source: page.agenda,
+    what: "of your games",
+    first: 6,
+    load,
+    draw: gameList,
+  });
+}
+
+/** @param {Page} page */
+function liveGames(page) {
   const entry = (/** @type {Position} */ game) =>
     h(
       "li",
@@ -63,130 +97,145 @@ function gallery(games) {
       h(
         "a",
         { href: `/games/${game.game}` },
-        picture(game.kind, game.board, `Game ${game.game}, after ${game.moves} moves`),
+        picture(game.kind, game.board, `Game ${game.game}, after ${count(game.moves, "move")}`),
         h("bdi", {}, matchup(game)),
       ),
     );
-  return games.length
-    ? h("ul", { class: "gallery" }, ...games.map(entry))
-    : quiet("No game is in play. Yours could be the first.");
+  const load = async (/** @type {number} */ wanted) => {
+    const found = await gather(page.server, "games playing played", "games", wanted);
+    found?.entries.sort((one, other) => Number(one.solo) - Number(other.solo));
+    return found;
+  };
+  const draw = async (/** @type {Summary[]} */ games) => {
+    const boards = await Promise.all(games.map(({ game }) => page.server.ask(`board ${game}`)));
+    const read = /** @type {Position[]} */ (boards.filter((board) => board.ok));
+    return h("ul", { class: "gallery" }, ...read.map(entry));
+  };
+  const ifNone = "No game is in play. Yours could be the first.";
+  return listCard(page, { title: "Live", what: "live games", first: 4, load, draw, ifNone });
 }
 
-/** @param {Message[]} players */
-function ranking(players) {
+/** @param {Page} page */
+function openGames(page) {
+  const { server, me, mutes } = page;
+  const canJoin = (/** @type {Summary} */ game) =>
+    !me.key(game.game) &&
+    !me.accountSeat(game) &&
+    (!game.opponent ||
+      (me.isCalled(game.opponent) && !Object.values(game.players).some((name) => mutes.has(name))));
+  return listCard(page, {
+    title: "Open",
+    source: mutes,
+    what: "open games",
+    first: 6,
+    load: (wanted) => gather(server, "games waiting", "games", wanted, canJoin),
+    draw: (games) => gameList(games, { note: () => "Join" }),
+    ifNone: "Nobody is waiting just now.",
+  });
+}
+
+/** @param {Page} page */
+const recentGames = (page) =>
+  listCard(page, {
+    title: "Recent",
+    what: "recent games",
+    first: 8,
+    load: (wanted) => gather(page.server, "games finished", "games", wanted, wasPlayed),
+    draw: gameList,
+    ifNone: "No game has finished yet.",
+  });
+
+/**
+ * @param {Page} page
+ * @param {string} kind
+ */
+function topPlayers(page, kind) {
   const row = (/** @type {Message} */ { name, rating, provisional, wins, draws, losses }) => [
     playerLink(name),
     wins + draws + losses,
     `${rating}${provisional ? "?" : ""}`,
   ];
-  return players.length
-    ? table(["Player", "Games", "Rating"], players.slice(0, 8).map(row), 0)
-    : quiet("Log in and play a rated game to be here.");
+  return listCard(page, {
+    what: "players",
+    first: 8,
+    load: (wanted) => gather(page.server, `top ${kind}`, "players", wanted),
+    draw: (players) => table(["Player", "Games", "Rating"], players.map(row), 0),
+    ...(kind === "spot"
+      ? { title: "Top players in the Spot Game" }
+      : { title: "Top players", ifNone: "Log in and play a rated game to be here." }),
+  });
 }
 
-/**
- * @param {Tournament | null} latest
- * @param {Tournament[]} all
- */
-function tournaments(latest, all) {
+/** @param {Page} page */
+function people(page) {
+  const isOther = (/** @type {Message} */ { name }) => !page.me.isCalled(name);
+  const entry = (/** @type {Message} */ { name, identity }) =>
+    h(
+      "li",
+      { class: "row" },
+      h("span", { class: "grow" }, identity === "account" ? playerLink(name) : `${name} (guest)`),
+      button("Play", () => askTerms(page, name), { class: "minor", "aria-label": `Play ${name}` }),
+      button("Write", () => openMessages(page, name), {
+        class: "minor",
+        "aria-label": `Write to ${name}`,
+      }),
+    );
+  return listCard(page, {
+    title: "Here now",
+    what: "people",
+    first: 6,
+    load: (wanted) => gather(page.server, "who", "people", wanted, isOther),
+    draw: (entries) => h("ul", { class: "people" }, ...entries.map(entry)),
+  });
+}
+
+/** @param {Page} page */
+function tournaments(page) {
+  const { server, me } = page;
+  const link = (/** @type {Tournament} */ it, /** @type {string} */ text) =>
+    h("a", { href: `/tournaments/${it.tournament}` }, text);
   const title = (/** @type {Tournament} */ it) =>
     h(
       "p",
       {},
-      h("a", { href: `/tournaments/${it.tournament}` }, `Tournament ${it.tournament}`),
+      link(it, `Tournament ${it.tournament}`),
       " ",
       h("span", { class: "quiet" }, progress(it)),
     );
-  if (!latest) return [quiet("None has been held yet.")];
-  return [
-    title(latest),
-    standingsTable(latest, 6),
-    ...all
-      .filter((it) => it.tournament !== latest.tournament)
-      .slice(0, 3)
-      .map(title),
-  ];
+  const load = async (/** @type {number} */ wanted) => {
+    const wasHeld = (/** @type {Tournament} */ it) => it.status !== "cancelled";
+    const found = await gather(server, "tournaments", "tournaments", wanted, wasHeld);
+    const isOver = (/** @type {Tournament} */ it) => Number(it.status === "finished");
+    found?.entries.sort((one, other) => isOver(one) - isOver(other));
+    return found;
+  };
+  const draw = async (/** @type {Tournament[]} */ all) => {
+    const reply = await server.ask(`standings ${all[0]?.tournament}`);
+    const first = reply.ok && /** @type {Tournament} */ (reply);
+    return h(
+      "div",
+      { class: "stack" },
+      ...all.slice(0, 1).map(title),
+      first && standingsTable(first, me.account, MOST_STANDINGS),
+      first &&
+        first.standings.length > MOST_STANDINGS &&
+        link(first, `All ${first.standings.length} players`),
+      ...all.slice(1).map(title),
+    );
+  };
+  return listCard(page, {
+    title: "Tournaments",
+    what: "tournaments",
+    first: 4,
+    load,
+    draw,
+    ifNone: "None has been held yet.",
+    footer: me.isAccount && button("New tournament", () => askPlan(page)),
+  });
 }
 
 /** @param {Page} page */
 export function home(page) {
-  const { server, me } = page;
-  const [left, right] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
-  const slot = (/** @type {HTMLElement} */ column) =>
-    column.appendChild(h("div", { class: "stack" }));
-  const slots = {
-    own: slot(left),
-    live: slot(left),
-    recent: slot(left),
-    open: slot(right),
-    top: slot(right),
-    tournaments: slot(right),
-  };
-  poll(page, async () => {
-    const commands = [
-      "games waiting",
-      "games playing played",
-      "games finished",
-      "top othello",
-      "top spot",
-      "standings",
-      "tournaments",
-    ];
-    const [waiting, playing, finished, othello, spot, standings, all] = await Promise.all(
-      commands.map((command) => server.ask(command)),
-    );
-    const own = me.isAccount ? await server.ask(`games playing played player ${me.name}`) : playing;
-    if (!waiting?.ok || !playing?.ok || !finished?.ok || !own?.ok) return;
-    /** @type {Summary[]} */
-    const featured = playing.games
-      .toSorted(
-        (/** @type {Summary} */ one, /** @type {Summary} */ other) =>
-          Number(one.solo) - Number(other.solo),
-      )
-      .slice(0, 4);
-    const boards = /** @type {Position[]} */ (
-      await Promise.all(featured.map(({ game }) => server.ask(`board ${game}`)))
-    );
-    const isOwn = (/** @type {Summary} */ game) =>
-      Boolean(me.key(game.game)) ||
-      (me.isAccount &&
-        Object.keys(game.players).some(
-          (seat) => game.identities[seat] === "account" && game.players[seat] === me.name,
-        ));
-    const mine = [...own.games, ...waiting.games].filter(isOwn).slice(0, 6);
-    const open = waiting.games.filter(
-      (/** @type {Summary} */ game) =>
-        !isOwn(game) && (!game.opponent || game.opponent.toLowerCase() === me.name?.toLowerCase()),
-    );
-    const recent = finished.games.filter(
-      (/** @type {Summary} */ game) => game.result?.reason !== "aborted",
-    );
-    show(slots.own, mine.length > 0 && card("Your games", gameList(mine, "")));
-    show(slots.live, card("Live", gallery(boards.filter((board) => board.board))));
-    show(slots.recent, card("Recent", gameList(recent.slice(0, 8), "No game has finished yet.")));
-    show(
-      slots.open,
-      card(
-        "Open",
-        gameList(open.slice(0, 6), "Nobody is waiting just now.", () => "Join"),
-      ),
-    );
-    show(
-      slots.top,
-      card("Top players", ranking(othello?.players ?? [])),
-      spot?.players?.length > 0 && card("Top players in the Spot Game", ranking(spot?.players)),
-    );
-    show(
-      slots.tournaments,
-      card(
-        "Tournaments",
-        ...tournaments(
-          standings?.ok ? /** @type {Tournament} */ (standings) : null,
-          all?.tournaments ?? [],
-        ),
-      ),
-    );
-  });
   const welcome = h(
     "div",
     { class: "stack" },
@@ -198,10 +247,23 @@ export function home(page) {
     ),
     h("code", { class: "terminal" }, telnetLine()),
   );
+  const left = [ownGames(page), liveGames(page), recentGames(page)];
+  const right = [
+    openGames(page),
+    people(page),
+    topPlayers(page, "othello"),
+    topPlayers(page, "spot"),
+    tournaments(page),
+  ];
   return h(
     "div",
     {},
     h("div", { class: "hero" }, welcome, starter(page)),
-    h("div", { class: "columns" }, left, right),
+    h(
+      "div",
+      { class: "columns" },
+      h("div", { class: "stack" }, ...left),
+      h("div", { class: "stack" }, ...right),
+    ),
   );
 }

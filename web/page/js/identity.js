@@ -1,60 +1,63 @@
-// Who this browser is, and the keys to its seats. They are kept in its storage, and never in a URL.
+// Who this browser is, in every tab, and the keys to its seats. None of it is ever in a URL.
 
 /** @import { Connection } from "./connection.js" */
+/** @import { Ask, Summary } from "./types.js" */
+import { Observable } from "./observable.js";
+import { kept, whenChangedElsewhere } from "./storage.js";
 
 const MOST_KEYS = 200;
 
-/** A browser may refuse storage. Seats then last until the page is closed. */
-const kept = {
-  /** @type {Map<string, string | null>} */
-  fallback: new Map(),
-  /** @param {string} name */
-  get(name) {
-    try {
-      return JSON.parse(this.fallback.get(name) ?? localStorage.getItem(name) ?? "null");
-    } catch {
-      return null;
-    }
-  },
-  /**
-   * @param {string} name
-   * @param {unknown} value
-   */
-  set(name, value) {
-    try {
-      localStorage.setItem(name, JSON.stringify(value));
-    } catch {
-      this.fallback.set(name, JSON.stringify(value));
-    }
-  },
-};
-
-export class Identity {
+export class Identity extends Observable {
   /** @type {string | null} */
   name = null;
   isAccount = false;
-  /** @type {Set<number>} The games that were left while they waited for an opponent. */
-  waitingAt = new Set();
   #server;
 
   /** @param {Connection} server */
   constructor(server) {
+    super();
     this.#server = server;
+    this.#recall();
+    whenChangedElsewhere("identity", () => {
+      server.restart();
+      this.#recall();
+    });
+    server.listen(({ notice }) => {
+      // Storage is left alone, since it may be another tab that has registered the name.
+      if (notice === "name-taken" || notice === "logged-out") this.#be(null, false);
+    });
   }
 
-  /** Tells a new connection who we were on the last one. */
-  async introduce() {
-    const { name, token } = kept.get("identity") ?? {};
-    [this.name, this.isAccount] = [null, false];
-    if (!name) return;
-    const reply = await this.#server.insist(token ? `relogin ${name} ${token}` : `name ${name}`);
-    if (reply.ok) [this.name, this.isAccount] = [reply.name, Boolean(token)];
-    else if (reply.error !== "offline") this.forget();
+  #recall() {
+    const { name = null, token } = kept.get("identity") ?? {};
+    this.#be(name, Boolean(token));
   }
 
-  forget() {
-    [this.name, this.isAccount] = [null, false];
+  /**
+   * @param {string | null} name
+   * @param {boolean} isAccount
+   */
+  #be(name, isAccount) {
+    if (name === this.name && isAccount === this.isAccount) return;
+    [this.name, this.isAccount] = [name, isAccount];
+    this.changed();
+  }
+
+  #forget() {
     kept.set("identity", null);
+    this.#be(null, false);
+  }
+
+  /**
+   * Tells a new connection who we were on the last one.
+   * @param {Ask} ask
+   */
+  async introduce(ask) {
+    const { name, token } = kept.get("identity") ?? {};
+    if (!name) return this.#be(null, false);
+    const reply = await ask(token ? `relogin ${name} ${token}` : `name ${name}`);
+    if (reply.ok) this.#be(reply.name, Boolean(token));
+    else if (reply.error !== "offline" && kept.get("identity")?.token === token) this.#forget();
   }
 
   /**
@@ -63,36 +66,60 @@ export class Identity {
    * @param {string} password
    */
   async become(verb, name, password) {
-    const reply = await this.#server.ask(
-      verb === "name" ? `name ${name}` : `${verb} ${name} ${password}`,
-    );
-    if (reply.ok) {
-      [this.name, this.isAccount] = [reply.name, verb !== "name"];
-      const { token } = this.isAccount ? await this.#server.insist("token") : { token: undefined };
-      kept.set("identity", { name: reply.name, token });
-    }
+    const isAccount = verb !== "name";
+    const reply = await this.#server.ask(`${verb} ${name} ${isAccount ? password : ""}`);
+    if (!reply.ok) return reply;
+    const issued = isAccount ? await this.#server.insist("token") : reply;
+    if (issued.error === "offline") return issued;
+    kept.set("identity", { name: reply.name, token: issued.token });
+    this.#be(reply.name, isAccount);
     return reply;
   }
 
   async logOut() {
-    await this.#server.ask("logout");
-    this.forget();
+    const asked = this.#server.ask("logout");
+    this.#forget();
+    // The connection would keep the account's mutes, and its login too if that was refused.
+    if ((await asked).error !== "offline") this.#server.restart();
   }
 
-  /** @returns {[number, string, string | null][]} Each with the account that it may be used by, if one took it. */
+  get account() {
+    return this.isAccount ? this.name : null;
+  }
+
+  /** @param {string | null | undefined} name */
+  isCalled(name) {
+    return Boolean(name) && name?.toLowerCase() === this.name?.toLowerCase();
+  }
+
+  /**
+   * What an account stored is not for whoever uses this browser next.
+   * @param {string | null} owner
+   */
+  mayUse(owner) {
+    return !owner || owner === this.account;
+  }
+
+  /** @param {Summary} game */
+  accountSeat({ players, identities }) {
+    const isOwn = (/** @type {string} */ seat) =>
+      identities[seat] === "account" && players[seat] === this.account;
+    return Object.keys(players).find(isOwn);
+  }
+
+  /** @returns {[number, string, string | null][]} Each game, its key, and the account that took it. */
   #keys() {
     return kept.get("keys") ?? [];
   }
 
-  #account() {
-    return this.isAccount ? this.name : null;
+  /** The games in which a guest of this browser sat down. */
+  get guestGames() {
+    return this.#keys().flatMap(([game, , owner]) => (owner ? [] : [game]));
   }
 
   /** @param {number} game */
   key(game) {
-    return this.#keys().find(
-      ([number, , owner]) => number === game && (!owner || owner === this.#account()),
-    )?.[1];
+    return this.#keys().find(([number, , owner]) => number === game && this.mayUse(owner))?.[1];
   }
 
   /**
@@ -101,7 +128,15 @@ export class Identity {
    */
   keep(game, key) {
     const others = this.#keys().filter(([number]) => number !== game);
-    kept.set("keys", (key ? [...others, [game, key, this.#account()]] : others).slice(-MOST_KEYS));
+    kept.set("keys", (key ? [...others, [game, key, this.account]] : others).slice(-MOST_KEYS));
+  }
+
+  /**
+   * The command that takes our seat back.
+   * @param {number} game
+   */
+  resumption(game) {
+    return `resume ${game} ${this.key(game) ?? ""}`;
   }
 
   /**
@@ -113,11 +148,12 @@ export class Identity {
     const random = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) =>
       byte.toString(16).padStart(2, "0"),
     );
-    const key = (game && this.key(game)) || random.join("");
+    const known = game && this.key(game);
+    const key = known || random.join("");
     if (game) this.keep(game, key);
     const reply = await this.#server.ask(`${command} key ${key}`);
     if (reply.ok) this.keep(reply.game, reply.key);
-    else if (game && reply.error !== "offline") this.keep(game, null);
+    else if (game && !known && reply.error !== "offline") this.keep(game, null);
     return reply;
   }
 }

@@ -5,74 +5,95 @@
 /** @import { Page, Position } from "./types.js" */
 import { chat } from "./chat.js";
 import { button, h, quiet, show } from "./dom.js";
-import { sitAndGo, telnetLine } from "./lists.js";
+import { invitation } from "./invitation.js";
+import { subjectOf } from "./outbox.js";
+import { complain } from "./refusals.js";
 import { repetition } from "./repetition.js";
 import { replay } from "./replay.js";
-import { toast } from "./toasts.js";
-import { happening, seatTitle, verdict, who } from "./words.js";
+import { offerRematch } from "./seating.js";
+import { happening, moveLimit, seatTitle, verdict, who } from "./words.js";
 
 /**
  * @param {Page} page
  * @param {Stage} stage
  */
 export function live(page, { table, board, players, side, heading, switchTo }) {
+  const { server, signal } = page;
   const [status, problem] = [
     h("div", { role: "status" }),
     h("p", { class: "problem", role: "alert" }),
   ];
-  const [request, actions] = [h("div", { class: "stack" }), h("div", { class: "row actions" })];
+  const [request, actions, offered] = [
+    h("div", { class: "stack" }),
+    h("div", { class: "row actions answers" }),
+    h("div", { class: "offer row answers" }),
+  ];
   /** @type {{move?: string, seq?: number}} */
   let advice = {};
   const hint = async () => {
-    advice = await page.server.ask(`${table.game}: hint`);
-    draw();
+    const reply = await server.ask(`${table.game}: hint`);
+    if (!reply.ok) return complain(reply);
+    advice = reply;
+    if (!signal.aborted) draw();
   };
   const draw = () => {
-    const { position } = table;
+    const { position, lastMove: last, legal, moveUnderWay: unsent } = table;
     if (!position) return;
-    const advised = advice.seq === position.seq ? advice.move : undefined;
-    board.draw(position.board, { last: table.lastMove, legal: table.legal, advised });
-    players.draw(position, table.readAt);
+    const advised = advice.seq === position.seq && !unsent ? advice.move : undefined;
+    board.draw(position.board, { last, legal, advised, unsent });
+    if (server.trouble === "lost") players.stopClocks();
+    else players.draw(position, table.readAt);
+    const rule = table.seat ? " Repeating a pattern loses, even if it is turned." : "";
     show(
       status,
       quiet(advised ? `The bot suggests ${advised}.` : latest(table, position)),
-      h("p", { class: "status" }, standing(table, position)),
-      position.kind === "spot" &&
-        table.isOnMove &&
-        quiet("Put a spot on or take one off. Repeating a pattern loses, even if it is turned."),
+      h(
+        "p",
+        { class: "status" },
+        unsent ? `${subjectOf(unsent)} is on its way.` : standing(table, position),
+      ),
+      moveLimit(position) && quiet(moveLimit(position) + rule),
     );
-    show(problem, table.problem);
-    show(
-      request,
-      position.status === "waiting" ? invitation(page, table, position) : offer(table, position),
-    );
+    show(problem, table.problem || delay(page, table) || null);
+    show(request, position.status === "waiting" && invitation(page, table, position));
     show(
       actions,
       ...choices(page, table, position, hint),
       position.moves > 0 && button("Review", () => switchTo(replay)),
     );
+    show(offered, ...offer(table, position));
   };
   board.onMove = (move) => table.act(move);
   history.replaceState(null, "", location.pathname);
-  table.addEventListener("change", draw, { signal: page.signal });
-  page.server.listen((news) => news.local === "lost" && players.stopClocks(), page.signal);
+  table.onChange(draw, signal);
   side.replaceChildren(
-    h("section", { class: "card" }, heading, status, problem, request, actions),
+    h("section", { class: "card" }, heading, status, problem, request, actions, offered),
     repetition(page, table),
     chat(page, table),
   );
+  if (table.position) players.draw(table.position, table.readAt);
   draw();
+}
+
+/**
+ * @param {Page} page
+ * @param {Table} table
+ */
+function delay({ server }, { unsent }) {
+  if (!server.trouble || unsent.length === 0) return "";
+  const subjects = unsent.map(subjectOf).join(" and ").replaceAll(" Your", " your");
+  return `${subjects} will be sent when the server is back.`;
 }
 
 /**
  * @param {Table} table
  * @param {Position} position
  */
-function latest({ events }, position) {
-  const told = events.slice(0, position.seq).filter((event) => happening(position, event));
+function latest(table, position) {
+  const told = table.events.slice(0, position.seq).filter((event) => happening(position, event));
   return told
     .slice(told.at(-1)?.event === "passed" ? -2 : -1)
-    .map((event) => happening(position, event))
+    .map((event) => happening(position, event, table.sourceOf(event)))
     .join(" ");
 }
 
@@ -81,74 +102,27 @@ function latest({ events }, position) {
  * @param {Position} position
  */
 function standing(table, position) {
-  if (position.result) return verdict(position, position.result, table.seat);
-  if (!position.turn) return `Waiting for ${position.opponent ?? "an opponent"}.`;
+  const { result, turn, opponent } = position;
+  if (result) return verdict(position, result, table.seat);
+  if (!turn) return `Waiting for ${opponent && opponent !== "guest" ? opponent : "an opponent"}.`;
   if (table.isOnMove && table.isBlocked)
-    return `${seatTitle(position.turn)} has no move. Play for the other side.`;
+    return `${seatTitle(turn)} has no move. Play for the other side.`;
   const away = table.isOpponentAway ? " Your opponent is not connected." : "";
-  return `${table.seat === position.turn ? `Your move, ${seatTitle(position.turn)}.` : `${who(position, position.turn)} to move.`}${away}`;
+  return `${table.seat === turn ? `Your move, ${seatTitle(turn)}.` : `${who(position, turn)} to move.`}${away}`;
 }
 
 /**
- * @param {Page} page
+ * It does nothing while its command is on its way.
  * @param {Table} table
- * @param {Position} position
+ * @param {string} label
+ * @param {{command?: string, question?: string, isMain?: boolean}} options
  */
-function invitation(page, table, position) {
-  if (table.isReplaced) return null;
-  const accept = async () => {
-    // The seat in the game before is what shows who the rival is.
-    await page.server.ask(`resume ${position.rematch_of} ${page.me.key(position.rematch_of ?? 0)}`);
-    await sitAndGo(page, `rematch ${position.rematch_of}`);
-  };
-  if (position.rematch_of)
-    return !table.seat && page.me.key(position.rematch_of)
-      ? button("Accept the rematch", accept, { class: "primary" })
-      : null;
-  const join = async () => {
-    const reply = await page.me.sit(`join ${table.game}`, table.game);
-    if (reply.ok) await table.enter();
-    else toast(reply.message);
-  };
-  if (!table.seat) return button("Join this game", join, { class: "primary" });
-  const link = h("input", {
-    class: "grow",
-    readonly: true,
-    "aria-label": "Link to this game",
-    value: location.origin + location.pathname,
-  });
-  return h(
-    "div",
-    { class: "stack" },
-    h(
-      "div",
-      { class: "row" },
-      link,
-      button("Copy link", () => copy(link.value), { class: "primary" }),
-    ),
-    h(
-      "p",
-      { class: "quiet" },
-      position.opponent
-        ? "They can open it, or run "
-        : "Anyone who is looking for such a game can join. A friend can open the link, or run ",
-      h("code", {}, telnetLine()),
-      " and type ",
-      h("code", {}, `join ${table.game}`),
-      ".",
-    ),
-  );
-}
-
-/** @param {string} link */
-export async function copy(link) {
-  try {
-    await navigator.clipboard.writeText(link);
-    toast("The link is copied.");
-  } catch {
-    // Browsers keep the clipboard from pages that are not served over TLS.
-    toast(`Copy this link: ${link}`);
-  }
+function order(table, label, { command = label.toLowerCase(), question, isMain } = {}) {
+  // An undo would not know whether to take back a move that is still on its way.
+  const isHeld =
+    table.unsent.includes(command) || (command === "undo" && Boolean(table.moveUnderWay));
+  const press = () => !isHeld && (!question || confirm(question)) && table.act(command);
+  return button(label, press, { class: isMain && "primary", "aria-disabled": isHeld && "true" });
 }
 
 /**
@@ -156,25 +130,16 @@ export async function copy(link) {
  * @param {Position} position
  */
 function offer(table, position) {
-  if (!position.offer) return null;
+  if (!position.offer) return [];
   const { seat, to } = position.offer;
   const terms = to === undefined ? "a draw" : `an undo, back to ${to ? `move ${to}` : "the start"}`;
-  const act = (/** @type {string} */ label, kind = "") =>
-    button(label, () => table.act(label.toLowerCase()), { class: kind });
-  const answers =
-    seat === table.seat
-      ? [act("Withdraw")]
-      : table.seat
-        ? [act("Accept", "primary"), act("Decline")]
-        : [];
-  const sentence =
-    seat === table.seat ? `You offer ${terms}.` : `${who(position, seat)} offers ${terms}.`;
-  return h(
-    "div",
-    { class: "offer row" },
-    h("p", { class: "grow", role: "alert" }, sentence),
-    ...answers,
-  );
+  const say = (/** @type {string} */ text) => h("p", { class: "grow", role: "alert" }, text);
+  if (seat === table.seat) return [say(`You offer ${terms}.`), order(table, "Withdraw")];
+  const answers = [order(table, "Accept", { isMain: true }), order(table, "Decline")];
+  return [
+    say(`${who(position, seat)} offers ${terms}.`),
+    table.seat && h("div", { class: "row" }, ...answers),
+  ];
 }
 
 /**
@@ -191,22 +156,18 @@ function choices(page, table, position, hint) {
   if (table.isReplaced)
     return [quiet("Your seat is open somewhere else."), button("Play here", takeBack)];
   if (!table.seat) return [];
-  if (position.status === "waiting") return [button("Cancel the game", () => table.act("resign"))];
-  const undo = button("Undo", () => table.act("undo"));
+  if (position.status === "waiting")
+    return [order(table, "Cancel the game", { command: "cancel" })];
   if (position.result) {
     const wasPlayed = position.result.reason !== "aborted" && !position.tournament;
-    return [
-      position.solo
-        ? undo
-        : wasPlayed &&
-          button("Rematch", () => sitAndGo(page, `rematch ${table.game}`), { class: "primary" }),
-    ];
+    const again = button("Rematch", () => offerRematch(page, table.game), { class: "primary" });
+    return [position.solo ? order(table, "Undo") : wasPlayed && again];
   }
   const isFriendly = position.solo || Boolean(position.bot);
   return [
-    undo,
-    isFriendly ? button("Hint", hint) : button("Draw", () => table.act("draw")),
-    button("Resign", () => confirm("Resign this game?") && table.act("resign")),
-    table.isOpponentAway && !table.isOnMove && button("Claim the win", () => table.act("claim")),
+    order(table, "Undo"),
+    isFriendly ? button("Hint", hint) : order(table, "Draw"),
+    order(table, "Resign", { question: "Resign this game?" }),
+    table.isOpponentAway && !table.isOnMove && order(table, "Claim the win", { command: "claim" }),
   ];
 }

@@ -1,69 +1,100 @@
 // Connects, and shows the view that the address names.
 
-/** @import { Page } from "./types.js" */
-import { drawAccount } from "./account.js";
-import { missing, player, tournament } from "./club.js";
+/** @import { App, Page } from "./types.js" */
+import { askWho, drawAccount } from "./account.js";
+import { Agenda } from "./agenda.js";
 import { Connection } from "./connection.js";
+import { closeDialogs } from "./dialog.js";
 import { part, show } from "./dom.js";
 import { game } from "./game.js";
 import { home } from "./home.js";
 import { Identity } from "./identity.js";
-import { announce } from "./notices.js";
+import { Inbox } from "./inbox.js";
+import { missing } from "./lists.js";
+import { Mutes } from "./mutes.js";
+import { Outbox } from "./outbox.js";
+import { countPressesOnce } from "./presses.js";
+import { profile } from "./profile.js";
+import { clearProblems } from "./toasts.js";
+import { tournament } from "./tournament.js";
+import { waitingItems, waitingList, whenWaitingChanges } from "./waiting.js";
 
 /** @type {[RegExp, (page: Page, name: string) => HTMLElement][]} */
 const ROUTES = [
   [/^\/$/, home],
-  [/^\/games\/(\d{1,15})$/, game],
+  [/^\/games\/([1-9]\d{0,14})$/, game],
   [/^\/tournaments\/(\d+)$/, tournament],
-  [/^\/players\/([\w-]+)$/, player],
+  [/^\/players\/([\w-]+)$/, profile],
 ];
+const TROUBLES = { "": null, slow: "Waiting for the server…", lost: "Reconnecting…" };
 
 const server = new Connection();
 const me = new Identity(server);
+/** @type {App} */
+const app = {
+  server,
+  me,
+  mutes: new Mutes(server, me),
+  outbox: new Outbox(server, me),
+  agenda: new Agenda(server, me),
+  inbox: new Inbox(server, me),
+  go,
+};
 let leaving = new AbortController();
+let subject = "";
+
+function entitle(text = subject) {
+  subject = text;
+  const waiting = waitingItems(app).length;
+  document.title = `${waiting ? `(${waiting}) ` : ""}${subject && `${subject} · `}fliplog`;
+}
 
 function render() {
   leaving.abort();
   leaving = new AbortController();
-  document.title = "fliplog";
+  closeDialogs();
+  clearProblems();
+  entitle("");
   const [pattern, view] = ROUTES.find(([route]) => route.test(location.pathname)) ?? [];
   const name = pattern?.exec(location.pathname)?.[1] ?? "";
+  const page = { ...app, entitle, signal: leaving.signal };
+  // A game puts the list where it cannot move the board.
   part("view").replaceChildren(
-    view?.({ server, me, go, signal: leaving.signal }, name) ?? missing("There is no such page."),
+    ...(view === game ? [] : [waitingList(page, 4)]),
+    view?.(page, name) ?? missing("There is no such page."),
   );
-  drawAccount(me, render);
+  drawAccount(app);
 }
 
 /** @param {string} path */
 function go(path) {
-  history.pushState(null, "", path);
+  if (path !== location.pathname + location.search) history.pushState(null, "", path);
   render();
   part("view").focus();
   scrollTo(0, 0);
 }
 
+countPressesOnce();
 // Links keep the one connection, and with it the login and any seat that was just taken.
 document.addEventListener("click", (event) => {
   const path = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
-  if (
-    !path ||
-    !path.startsWith("/") ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.shiftKey ||
-    event.altKey
-  )
-    return;
+  const isModified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (!path || !path.startsWith("/") || isModified) return;
   event.preventDefault();
   go(path);
 });
 addEventListener("popstate", render);
+addEventListener("loginneeded", () => askWho(app, "That needs an account."));
+me.onChange(render);
+app.mutes.onChange(app.agenda.reload);
+whenWaitingChanges(app, () => entitle());
 
-server.listen((news) => {
-  if (news.local) show(part("offline"), news.local === "lost" && "Reconnecting…");
-  if (news.notice === "name-taken") me.forget();
-  if (news.local === "ready" || news.notice === "name-taken") drawAccount(me, render);
-  announce({ server, me, go }, news);
+server.listen(({ local }) => {
+  if (local) show(part("offline"), TROUBLES[server.trouble]);
+  if (local === "ready") clearProblems();
 });
-server.open(() => me.introduce());
+server.open(async (ask) => {
+  await me.introduce(ask);
+  await app.mutes.introduce(ask);
+});
 render();

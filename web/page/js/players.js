@@ -55,11 +55,16 @@ export class Players {
           h("span", { class: `chip ${seat}` }),
           h(
             isAccount ? "a" : "span",
-            { class: "name", title: name, href: isAccount && `/players/${name}` },
+            { class: "name", href: isAccount && `/players/${name}` },
             this.#table.seat === seat && name === "guest" ? "You" : name,
           ),
           discs !== false &&
-            h("span", { class: "count" }, discs, h("span", { class: "unseen" }, " discs")),
+            h(
+              "span",
+              { class: "count" },
+              discs,
+              h("span", { class: "unseen" }, discs === 1 ? " disc" : " discs"),
+            ),
           position.clocks && h("span", { class: "clock", role: "timer" }),
         );
       }),

@@ -39,7 +39,7 @@ export function repetition({ server, signal }, table) {
     const again = rotation > 0 && button("Turn it again", () => first.prepend(turning));
     view.append(card("The repeat", h("div", { class: "patterns" }, first, last), again));
   };
-  table.addEventListener("change", draw, { signal });
+  table.onChange(draw, signal);
   void draw();
   return view;
 }

@@ -1,46 +1,49 @@
-// Steps through a game. Every position comes from the server's own replay.
+// Steps through a game, and keeps up with one that is still in play.
 
 /** @import { Stage } from "./game.js" */
+/** @import { Table } from "./table.js" */
 /** @import { Step } from "./tree.js" */
 /** @import { Page, Scene } from "./types.js" */
 import { remark } from "./chat.js";
-import { button, card, h, quiet, select, show } from "./dom.js";
+import { button, card, h, quiet, show } from "./dom.js";
+import { explorer } from "./explorer.js";
 import { graph } from "./graph.js";
 import { live } from "./live.js";
+import { coalesced } from "./observable.js";
 import { repetition } from "./repetition.js";
-import { explorer, tools } from "./study.js";
+import { fetchScenes } from "./scenes.js";
+import { tools } from "./study.js";
+import { transport } from "./transport.js";
 import { Tree } from "./tree.js";
-import { happening, verdict, who } from "./words.js";
+import { count, happening, moveLimit, rivalSeat, shortMove, verdict, who } from "./words.js";
 
-/** A game with more moves and undos than this is shown without its undone lines. */
-const MOST_STEPS = 1000;
-
-/**
- * @param {Page} page
- * @param {number} game
- * @returns {Promise<Scene[]>} None if the connection was lost.
- */
-async function fetchScenes({ server, signal }, game) {
-  let first = await server.insist(`replay ${game} all`, signal);
-  if (first.steps > MOST_STEPS) first = await server.insist(`replay ${game}`, signal);
-  const rest = await Promise.all(
-    [...Array(first.steps ?? 0).keys()].map((step) => server.insist(`goto ${step + 1}`, signal)),
-  );
-  return [first, ...rest].every((scene) => scene.ok)
-    ? /** @type {Scene[]} */ ([first, ...rest])
-    : [];
-}
+/** Browsers limit how often the address may change. */
+const LINK_DELAY_MS = 80;
 
 /**
- * The step that the address names, or else the end.
+ * The step that the address names. If there is none it is the end, and a note says so.
  * @param {Tree} tree
  */
 function linkedStep({ steps, standing }) {
   const query = new URLSearchParams(location.search);
-  const named = query.has("move")
-    ? standing[Number(query.get("move"))]
-    : steps.find((step) => `${step.scene.step}` === query.get("step"));
-  return named ?? standing.at(-1);
+  const [move, step] = [query.get("move"), query.get("step")];
+  const named = move ? standing[Number(move)] : steps.find((it) => `${it.scene.step}` === step);
+  const note = `The link names a move that this game does not have. It has ${count(standing.length - 1, "move")}, and this is the last.`;
+  return { step: named ?? standing.at(-1), note: !named && (move || step) ? note : "" };
+}
+
+/**
+ * @param {Table} table
+ * @param {Step} step
+ */
+function caption(table, { scene, parent, stands }) {
+  const [{ cause }, game] = [scene, table.position ?? scene];
+  if (!scene.moves) return "The start.";
+  const source = table.sourceOf(cause);
+  const isAfterPass = scene.moves > 1 && parent?.scene.cause.seat === cause.seat;
+  const pass = { ...cause, event: "passed", seat: rivalSeat(game, cause.seat) };
+  const told = [...(isAfterPass ? [pass] : []), cause].map((it) => happening(game, it, source));
+  return `Move ${scene.moves}${stands ? "" : ", taken back"}: ${told.join(" ")}`;
 }
 
 /**
@@ -48,35 +51,12 @@ function linkedStep({ steps, standing }) {
  * @param {Stage} stage
  */
 export function replay(page, { table, board, players, below, side, heading, switchTo }) {
-  const [status, chart, moves] = [
-    h("div", { role: "status" }),
-    h("div"),
-    h("div", { class: "moves" }),
-  ];
-  /** @type {HTMLInputElement} */
-  const slider = h("input", {
-    type: "range",
-    min: 0,
-    "aria-label": "Move",
-    input: () => jump(slider.valueAsNumber),
-  });
-  const speed = select(
-    [
-      ["1", "1×"],
-      ["3", "3×"],
-      ["10", "10×"],
-      ["60", "60×"],
-    ],
-    { "aria-label": "Times the original pace", change: () => go(here, isPlaying) },
-  );
-  const play = button(
-    "Play",
-    () => go(isPlaying || here !== line.at(-1) ? here : line[0], !isPlaying),
-    { class: "primary" },
-  );
-  const isOthello = table.position?.kind === "othello";
-  const [explore, repeat] = [isOthello ? explorer(page) : null, repetition(page, table)];
-  const fromHere = tools(page, table.game, table.position?.kind ?? "", () => here);
+  const { server, mutes, signal } = page;
+  const [status, chart, omission] = [h("div", { role: "status" }), h("div"), quiet("")];
+  const moves = h("div", { class: "moves", "data-repeats": true });
+  /** @type {Scene[]} */
+  let scenes = [];
+  let tree = new Tree(scenes, 0);
   /** @type {Step | undefined} */
   let here;
   /** @type {Step[]} */
@@ -85,148 +65,141 @@ export function replay(page, { table, board, players, below, side, heading, swit
   const entries = new Map();
   let [isPlaying, timer, linking] = [false, 0, 0];
 
-  const jump = (/** @type {number} */ index) =>
+  const seek = (/** @type {number} */ index) =>
     go(line[Math.max(0, Math.min(line.length - 1, index))]);
-  const shift = (/** @type {number} */ by) => jump((here?.scene.moves ?? 0) + by);
+  /** @type {(step: Step | undefined, playsOn?: boolean) => void} Its own line is then followed. */
+  const choose = (step, playsOn) => {
+    line = [];
+    go(step, playsOn);
+  };
+  const controls = transport(
+    {
+      seek,
+      shift: (by) => (by < 0 && explore?.back()) || seek((here?.scene.moves ?? 0) + by),
+      toEdge: (index) => choose(tree.standing.at(index)),
+      playOrPause: () =>
+        here === line.at(-1) ? choose(tree.standing[0], true) : go(here, !isPlaying),
+      retime: () => go(here, isPlaying),
+    },
+    signal,
+  );
+  const isOthello = table.position?.kind === "othello";
+  const explore = isOthello ? explorer(page, table, { choose, showDetour }) : null;
+  const [repeat, fromHere] = [repetition(page, table), tools(page, table)];
 
   /**
-   * @param {Step | undefined} step
-   * @param {boolean} playsOn
+   * A position that the explorer has reached, and the game never did.
+   * @param {string[]} rows
+   * @param {string} turn
+   * @param {string[]} detour
    */
-  function go(step, playsOn = false) {
-    if (!step || page.signal.aborted) return;
-    // Going back along a branch keeps to it, so that going forward again does too.
-    if (!line.includes(step)) line = Tree.lineThrough(step);
-    const [{ scene }, next] = [step, line[step.scene.moves + 1]];
-    [here, isPlaying] = [step, playsOn && Boolean(next)];
+  function showDetour(rows, turn, detour) {
+    if (!here) return;
     clearTimeout(timer);
-    if (isPlaying && next)
-      timer = window.setTimeout(() => go(next, true), next.pause / Number(speed.value));
-    // Browsers limit how often the address may change.
-    clearTimeout(linking);
-    linking = window.setTimeout(
-      () =>
-        page.signal.aborted ||
-        history.replaceState(
-          null,
-          "",
-          step.stands ? `?move=${scene.moves}` : `?step=${scene.step}`,
-        ),
-      80,
-    );
-
-    board.draw(scene.board, { last: scene.cause.move });
-    players.draw(scene, null);
-    const rival = Object.keys(scene.players).find((seat) => seat !== scene.cause.seat) ?? "";
-    const isAfterPass = scene.moves > 1 && step.parent?.scene.cause.seat === scene.cause.seat;
-    const pass = isAfterPass ? `${who(scene, rival)} had to pass. ` : "";
-    const caption = scene.moves
-      ? `Move ${scene.moves}${step.stands ? "" : ", taken back"}: ${pass}${happening(scene, scene.cause)}`
-      : "The start.";
-    const ending = step.stands && !Tree.next(step) && scene.result && verdict(scene, scene.result);
+    controls.draw(here.scene.moves, line.length - 1, (isPlaying = false));
+    board.draw(rows, { last: detour.at(-1) });
+    players.draw({ ...here.scene, board: rows, turn, clocks: undefined }, null);
+    const from = here.scene.moves ? `move ${here.scene.moves}` : "the start";
     show(
       status,
-      ending && quiet(caption),
-      h("p", { class: "status" }, ending || caption),
-      h(
-        "div",
-        { class: "chat" },
-        ...step.said.map((said) => remark(who(scene, said.seat), said.text)),
-      ),
+      h("p", { class: "status" }, `Not in this game: ${detour.join(" ")}, after ${from}.`),
+    );
+    fromHere.follow(null);
+  }
+
+  /**
+   * @param {Step} step
+   * @param {string} note
+   */
+  function draw(step, note) {
+    const [{ scene }, game] = [step, table.position ?? step.scene];
+    board.draw(scene.board, { last: scene.cause.move });
+    players.draw({ ...scene, players: game.players, identities: game.identities }, null);
+    const ending = step === tree.standing.at(-1) && game.result && verdict(game, game.result);
+    const heard = step.said.filter(
+      ({ seat }) => seat === table.seat || !mutes.has(game.players[seat]),
+    );
+    show(
+      status,
+      note && h("p", { class: "problem" }, note),
+      ending && quiet(caption(table, step)),
+      h("p", { class: "status" }, ending || caption(table, step)),
+      moveLimit(scene) && quiet(moveLimit(scene)),
+      h("div", { class: "chat" }, ...heard.map((said) => remark(who(game, said.seat), said.text))),
     );
     repeat.hidden = !ending;
-    Object.assign(slider, {
-      max: line.length - 1,
-      value: scene.moves,
-      ariaValueText: `Move ${scene.moves} of ${line.length - 1}`,
-    });
-    play.textContent = isPlaying ? "Pause" : "Play";
-    chart.replaceChildren(graph(line, scene.moves, jump));
+    controls.draw(scene.moves, line.length - 1, isPlaying);
+    chart.replaceChildren(graph(line, scene.moves, seek));
     entries.forEach((entry, own) => (entry.ariaCurrent = own === step ? "step" : null));
     moves.scrollTop = (entries.get(step)?.offsetTop ?? 0) - moves.clientHeight / 2;
     explore?.follow(step);
-    fromHere.canPlayOn(
-      Boolean(scene.turn) ||
-        !["no-moves", "repeat", "move-limit"].includes(scene.result?.reason ?? "no-moves"),
-    );
+    fromHere.follow(scene);
   }
 
-  const load = async () => {
-    const scenes = await fetchScenes(page, table.game);
-    const tree = new Tree(
-      scenes,
-      table.events.find((event) => event?.event === "started")?.at ?? 0,
+  /** @param {Step | undefined} step */
+  function go(step, playsOn = false, note = "") {
+    if (!step || signal.aborted) return;
+    // Going back along a branch keeps to it, so that going forward again does too.
+    if (!line.includes(step)) line = Tree.lineThrough(step);
+    const next = line[step.scene.moves + 1];
+    [here, isPlaying] = [step, playsOn && Boolean(next)];
+    clearTimeout(timer);
+    if (isPlaying && next)
+      timer = window.setTimeout(() => go(next, true), next.pause / controls.speed());
+    const query = step.stands ? `?move=${step.scene.moves}` : `?step=${step.scene.step}`;
+    clearTimeout(linking);
+    const link = () => signal.aborted || history.replaceState(null, "", query);
+    linking = window.setTimeout(link, LINK_DELAY_MS);
+    draw(step, note);
+  }
+
+  const entry = (/** @type {Step} */ step) => {
+    const element = h(
+      "button",
+      { type: "button", click: () => choose(step) },
+      h("small", {}, step.scene.moves),
+      " ",
+      shortMove(step.scene.cause.move),
     );
-    if (!tree.steps[0]) return;
-    const entry = (/** @type {Step} */ step) => {
-      const choose = () => go((line = Tree.lineThrough(step))[step.scene.moves]);
-      const element = h(
-        "button",
-        { type: "button", click: choose },
-        h("small", {}, step.scene.moves),
-        " ",
-        step.scene.cause.move?.replace(" ", ",").replace(" ", ""),
-      );
-      entries.set(step, element);
-      return element;
-    };
+    entries.set(step, element);
+    return element;
+  };
+  const load = coalesced(async () => {
+    const found = await fetchScenes(page, table.game, scenes);
+    if (!found) return;
+    const wasAtEnd = here === tree.standing.at(-1);
+    scenes = found.scenes;
+    tree = new Tree(scenes, table.events.find((it) => it?.event === "started")?.at ?? 0);
+    show(omission, found.hidesUndone && "This game is too long to show what was taken back.");
     entries.clear();
-    moves.replaceChildren(...Tree.list(tree.steps[0], entry));
-    go(linkedStep(tree));
-  };
+    moves.replaceChildren(...tree.steps.slice(0, 1).flatMap((start) => Tree.list(start, entry)));
+    const same = tree.steps.find(({ scene }) => scene.cause.seq === here?.scene.cause.seq);
+    const { step, note } = here
+      ? { step: (!wasAtEnd && same) || tree.standing.at(-1), note: "" }
+      : linkedStep(tree);
+    go(step, isPlaying, note);
+  });
 
-  /** @type {Record<string, () => unknown>} */
-  const keys = {
-    ArrowLeft: () => shift(-1),
-    ArrowRight: () => shift(1),
-    Home: () => jump(0),
-    End: () => jump(Infinity),
-    p: () => play.click(),
+  let seen = table.position?.seq;
+  const keepUp = () => {
+    if (table.position?.seq === seen) return;
+    seen = table.position?.seq;
+    const isCalledBack = table.seat && (table.isOnMove || table.position?.offer);
+    if (isCalledBack) switchTo(live);
+    else void load();
   };
-  const press = (/** @type {KeyboardEvent} */ event) => {
-    const isTyping =
-      event.target instanceof Element && event.target.closest("input, select, dialog");
-    if (isTyping || event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
-    event.preventDefault();
-    keys[event.key]?.();
-  };
-  document.addEventListener("keydown", press, { signal: page.signal });
+  table.onChange(keepUp, signal);
   board.onMove = () => {};
-  const seen = table.position?.seq;
-  const isCalledBack = () =>
-    table.seat && table.position?.seq !== seen && (table.isOnMove || table.position?.offer);
-  table.addEventListener("change", () => isCalledBack() && switchTo(live), { signal: page.signal });
 
-  const stepper = (
-    /** @type {string} */ sign,
-    /** @type {string} */ label,
-    /** @type {number} */ by,
-  ) => button(sign, () => shift(by), { "aria-label": label, title: label });
-  const transport = h(
-    "div",
-    { class: "transport" },
-    stepper("«", "To the start", -Infinity),
-    stepper("‹", "Back", -1),
-    play,
-    stepper("›", "Forward", 1),
-    stepper("»", "To the end", Infinity),
-    speed,
-  );
   const isOver = table.position?.status === "finished" && !table.seat;
-  const back =
-    !isOver &&
-    h(
-      "div",
-      { class: "row" },
-      button("Back to the game", () => switchTo(live)),
-    );
-  below.append(transport, slider);
+  const back = button("Back to the game", () => switchTo(live));
+  below.append(...controls.elements);
   side.replaceChildren(
-    h("section", { class: "card" }, heading, status, back),
+    h("section", { class: "card" }, heading, status, !isOver && h("div", { class: "row" }, back)),
     repeat,
-    card(isOthello ? "Discs and moves" : "Spots and moves", chart, moves),
+    card(isOthello ? "Discs and moves" : "Spots and moves", chart, moves, omission),
     ...(explore ? [explore.element] : []),
     fromHere.element,
   );
-  page.server.whenReady(load, page.signal);
+  server.whenReady(load, signal);
 }

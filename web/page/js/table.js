@@ -1,26 +1,27 @@
 // This browser's place at one game: its seat or none, and the game as the server last showed it.
 
 /** @import { GameEvent, Message, Page, Position } from "./types.js" */
+import { Observable, coalesced } from "./observable.js";
+import { isMove } from "./outbox.js";
+import { explain } from "./refusals.js";
 
-export class Table extends EventTarget {
+export class Table extends Observable {
   /** @type {Position | null} */
   position = null;
   readAt = 0;
   /** @type {GameEvent[]} */
   events = [];
-  /** @type {string[]} */
-  legal = [];
   /** @type {string | null} "both" in a solo game. */
   seat = null;
   isBlocked = false;
   isOpponentAway = false;
   /** Another tab or device has taken the seat, so it is not taken back unasked. */
   isReplaced = false;
-  problem = "";
-  /** @type {string | null} A command that got no reply, and is sent again on the next connection. */
-  #unsettled = null;
-  #isStale = false;
-  #isRefreshing = false;
+  /** Why there is no position. */
+  failure = "";
+  /** @type {string[]} */
+  #legal = [];
+  #refresh = coalesced(() => this.#read());
   #page;
 
   /**
@@ -29,19 +30,28 @@ export class Table extends EventTarget {
    */
   constructor(page, game) {
     super();
-    this.#page = page;
+    const { server, outbox, signal } = (this.#page = page);
     this.game = game;
-    page.server.whenReady(() => this.enter(), page.signal);
-    page.server.listen((news) => news.game === game && this.#hear(news), page.signal);
-    page.server.listen(
-      (news) => news.local === "lost" && (this.isOpponentAway = false),
-      page.signal,
-    );
-    page.me.waitingAt.delete(game);
-    page.signal.addEventListener("abort", () => {
-      if (this.seat && this.position?.status === "waiting") page.me.waitingAt.add(game);
-      else void page.server.ask(`${game}: Q`);
-    });
+    server.whenReady(() => this.enter(), signal);
+    server.listen((news) => this.#hear(news), signal);
+    outbox.onChange(() => this.position && this.changed(), signal);
+    document.addEventListener("visibilitychange", () => this.#markSeen(), { signal });
+    signal.addEventListener("abort", () => this.#leave());
+  }
+
+  #leave() {
+    const { server, agenda, outbox } = this.#page;
+    // The page is only being drawn anew, which the opponent need not be told.
+    if (location.pathname === `/games/${this.game}`) return;
+    // Only a host who is still seated is matched with somebody who asks for any opponent.
+    if (!this.seat || this.position?.status !== "waiting") void server.ask(`${this.game}: Q`);
+    outbox.dismiss(this.game);
+    void agenda.reload();
+  }
+
+  #markSeen() {
+    if (this.position && this.seat && !document.hidden)
+      this.#page.agenda.see(this.position, this.seat);
   }
 
   /** @param {string} line */
@@ -52,61 +62,55 @@ export class Table extends EventTarget {
       : server.insist(line, signal);
   }
 
-  #changed() {
-    this.dispatchEvent(new Event("change"));
-  }
-
   async enter() {
-    const [{ me }, game] = [this.#page, this.game];
-    const key = me.key(game);
-    const resumed =
-      !this.isReplaced && (key || me.isAccount)
-        ? await this.#ask(`resume ${game} ${key ?? ""}`)
-        : {};
-    if (resumed.error === "bad-key") me.keep(game, null);
-    const entered = resumed.ok ? resumed : await this.#ask(`watch ${game}`);
-    const log = entered.ok ? await this.#ask(`log ${game}`) : entered;
-    if (log.error === "offline") return;
-    this.seat = resumed.ok ? (resumed.seat ?? "both") : null;
-    [this.events, this.problem] = [log.events ?? [], log.ok ? "" : "There is no such game."];
-    if (!log.ok) return this.#changed();
+    const [{ me, outbox }, game] = [this.#page, this.game];
+    const maySit = !this.isReplaced && (me.key(game) || me.isAccount);
+    const resumed = maySit ? await this.#ask(me.resumption(game)) : null;
+    const [watched, log] = await Promise.all([
+      this.#ask(`watch ${game}`),
+      this.#ask(`log ${game}`),
+    ]);
+    if ([resumed, log].some((reply) => reply?.error === "offline")) return;
+    if (!this.isReplaced) outbox.adopt(game);
+    if (resumed?.error === "bad-key") me.keep(game, null);
+    this.seat = resumed?.ok ? (resumed.seat ?? "both") : null;
+    const refusal = [watched, log].find((reply) => !reply.ok);
+    this.failure = refusal ? explain(refusal) : "";
+    if (refusal) return this.changed();
+    this.events = log.events;
     this.dispatchEvent(new Event("enter"));
-    if (this.#unsettled) await this.#send(this.#unsettled);
     await this.#refresh();
   }
 
   /** @param {Message} news */
   #hear(news) {
+    if (news.local === "lost") this.isOpponentAway = false;
+    if (news.local && this.position) return this.changed();
+    if (news.game !== this.game) return;
     if (news.event) {
       this.events[news.seq - 1] = /** @type {GameEvent} */ (news);
-      void this.#refresh();
+      // Until the log has come, it is not known whose seat is whose.
+      if (this.events[0]) void this.#refresh();
     } else if (news.notice === "replaced") {
       this.isReplaced = true;
       void this.enter();
     } else if (news.notice === "left" || news.notice === "returned") {
       this.isOpponentAway = news.notice === "left";
-      this.#changed();
+      if (this.position) this.changed();
     }
   }
 
-  /** Events that come meanwhile share the next round. */
-  async #refresh() {
-    this.#isStale = true;
-    if (this.#isRefreshing) return;
-    this.#isRefreshing = true;
-    while (this.#isStale) {
-      this.#isStale = false;
-      const [board, listed] = await Promise.all([
-        this.#ask(`board ${this.game}`),
-        this.seat ? this.#ask(`${this.game}: L`) : null,
-      ]);
-      if (!board.ok) break;
-      [this.position, this.readAt] = [/** @type {Position} */ (board), performance.now()];
-      this.legal =
-        this.isOnMove && listed?.seq === board.seq ? this.#playable(listed?.legal ?? []) : [];
-      this.#changed();
-    }
-    this.#isRefreshing = false;
+  async #read() {
+    const [board, listed] = await Promise.all([
+      this.#ask(`board ${this.game}`),
+      this.seat ? this.#ask(`${this.game}: L`) : null,
+    ]);
+    if (!board.ok || this.#page.signal.aborted) return;
+    [this.position, this.readAt] = [/** @type {Position} */ (board), performance.now()];
+    this.#legal =
+      this.isOnMove && listed?.seq === board.seq ? this.#playable(listed?.legal ?? []) : [];
+    this.#markSeen();
+    this.changed();
   }
 
   /**
@@ -130,6 +134,28 @@ export class Table extends EventTarget {
     );
   }
 
+  /** The commands that the server has not answered. */
+  get unsent() {
+    return this.#page.outbox.commandsFor(this.game);
+  }
+
+  /** Our move, from its press until the position shows it. */
+  get moveUnderWay() {
+    const logged = this.events.slice(this.position?.seq).find((it) => it?.event === "moved");
+    return this.isOnMove ? (this.unsent.find(isMove) ?? logged?.move) : undefined;
+  }
+
+  get legal() {
+    return this.moveUnderWay ? [] : this.#legal;
+  }
+
+  /** Our last refusal, for as long as the game is as it was then. */
+  get problem() {
+    const refusal = this.#page.outbox.refused.get(this.game);
+    if (!refusal || (refusal.error === "not-abandoned" && !this.isOpponentAway)) return "";
+    return refusal.seq >= (this.position?.seq ?? 0) ? refusal.text : "";
+  }
+
   get lastMove() {
     /** @type {(string | undefined)[]} */
     const standing = [];
@@ -141,21 +167,21 @@ export class Table extends EventTarget {
   }
 
   /**
-   * Sends a command that changes the game, in a way that is safe to repeat.
-   * @param {string} command
+   * The game that this one is a fork of, if that event was copied from there.
+   * @param {GameEvent} event
    */
-  async act(command) {
-    await this.#send(`${this.game}: ${command} @${this.position?.seq ?? 0}`);
-    this.#changed();
+  sourceOf({ event, seq }) {
+    const { parent, parent_moves = 0 } = this.events[0] ?? {};
+    const movesBefore = () => this.events.slice(0, seq - 1).filter((it) => it.event === "moved");
+    const isPlay = event === "moved" || event === "passed";
+    return parent && isPlay && movesBefore().length < parent_moves ? parent : undefined;
   }
 
-  /** @param {string} line */
-  async #send(line) {
-    const reply = await this.#ask(line);
-    this.#unsettled = reply.error === "offline" ? line : null;
-    if (this.#unsettled) return void (this.problem = "That will be sent when the server is back.");
-    // The server's own sentence goes on to say what to type.
-    this.problem =
-      reply.ok || reply.error === "stale" ? "" : reply.message.replace(/ Type\b.*/, "");
+  /**
+   * Sends a command that changes the game as it is shown.
+   * @param {string} command
+   */
+  act(command) {
+    this.#page.outbox.add(this.game, command, this.position?.seq ?? 0);
   }
 }

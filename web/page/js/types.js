@@ -36,6 +36,7 @@
  * @property {number} [bot]
  * @property {number} [rematch_of]
  * @property {number} [tournament]
+ * @property {number} [round]
  * @typedef {Terms & Listing} Summary
  */
 
@@ -47,6 +48,7 @@
  * @property {string | null} turn
  * @property {{seat: string, offer: string, to?: number} | null} offer
  * @property {BySeat<number>} [clocks]
+ * @property {number} [moves_left]
  * @typedef {Summary & Standing} Position
  */
 
@@ -61,10 +63,14 @@
  * @property {string} [text]
  * @property {number} [to]
  * @property {number} [spent_ms]
+ * @property {number} [parent]
+ * @property {number} [parent_moves]
+ * @property {string[]} [board]
+ * @property {string} [turn]
  * @property {{event: string | null, date: string | null}} [record]
  */
 
-/** @typedef {Position & {step: number, steps: number, cause: GameEvent, said?: GameEvent[]}} Scene */
+/** @typedef {Position & {step: number, steps: number, mover: string | null, cause: GameEvent, said?: GameEvent[]}} Scene */
 
 /**
  * @typedef {object} Field
@@ -75,9 +81,9 @@
  * @property {number} entrants
  * @property {number} round
  * @property {number | null} rounds
- * @property {{place: number, name: string, points: number, discs: number, left: boolean}[]} standings
+ * @property {{place: number, name: string, points: number, discs: number, buchholz: number, left: boolean}[]} standings
  * @property {{games: Pairing[], byes: string[]}[]} pairings
- * @typedef {{game: number, players: BySeat<string>, points: BySeat<number> | null}} Pairing
+ * @typedef {{game: number, players: BySeat<string>, points: BySeat<number> | null, corrected: boolean}} Pairing
  * @typedef {Terms & Field} Tournament
  */
 
@@ -86,13 +92,23 @@
  * @typedef {Record<string, any>} Message
  */
 
+/** @typedef {(line: string) => Promise<Message>} Ask */
+
 /**
- * What a view works with. Its signal is aborted when it is left.
- * @typedef {object} Page
+ * What lasts from one view to the next.
+ * @typedef {object} App
  * @property {import("./connection.js").Connection} server
  * @property {import("./identity.js").Identity} me
+ * @property {import("./mutes.js").Mutes} mutes
+ * @property {import("./outbox.js").Outbox} outbox
+ * @property {import("./agenda.js").Agenda} agenda
+ * @property {import("./inbox.js").Inbox} inbox
  * @property {(path: string) => void} go
- * @property {AbortSignal} signal
+ */
+
+/**
+ * What a view works with. Its signal is aborted when it is left.
+ * @typedef {App & {entitle: (subject: string) => void, signal: AbortSignal}} Page
  */
 
 export {};

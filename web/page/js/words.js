@@ -1,6 +1,6 @@
 // Games and results in words.
 
-/** @import { GameEvent, Result, Summary, Terms, Tournament } from "./types.js" */
+/** @import { GameEvent, Position, Result, Summary, Terms, Tournament } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const SEATS = { black: "Black", white: "White", player1: "Player 1", player2: "Player 2" };
@@ -13,6 +13,18 @@ export const seatTitle = (seat) => SEATS[seat] ?? seat;
  * @param {string} noun
  */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * A move with no blanks in it.
+ * @param {string} move
+ */
+export const shortMove = (move = "") => move.replace(" ", ",").replace(" ", "");
+
+/**
+ * @param {Summary} game
+ * @param {string} seat
+ */
+export const rivalSeat = (game, seat) => Object.keys(game.players).find((it) => it !== seat) ?? "";
 
 /**
  * @param {Summary} game
@@ -30,7 +42,7 @@ export function playerName(game, seat) {
  * @param {string} seat
  */
 export function who(game, seat) {
-  return game.solo || game.players[seat] === "guest"
+  return game.solo || (game.players[seat] ?? "guest") === "guest"
     ? seatTitle(seat)
     : game.identities[seat] === "bot"
       ? "The bot"
@@ -58,6 +70,7 @@ export function termsOf({ kind, size, clock, rated }) {
 export function shortResult({ winner, reason, score }) {
   if (reason === "aborted") return "Cancelled";
   if (reason === "unfinished") return "No result";
+  if (reason === "ruled" && !winner) return "No winner";
   if (score && ["no-moves", "recorded"].includes(reason)) return `${score.black}–${score.white}`;
   return winner ? `${seatTitle(winner)} won` : "Draw";
 }
@@ -80,9 +93,11 @@ export function verdict(game, { winner, reason, discs, repeats, declined }, own 
     agreed: " by agreement",
     time: " on time",
     abandoned: ": the game was abandoned",
+    ruled: " by the organiser's ruling",
   };
   if (reason === "aborted")
     return declined ? "The challenge was declined." : "The game was cancelled.";
+  if (reason === "ruled" && !winner) return "The organiser ended the game, with no winner.";
   if (reason === "unfinished") return "The record stops here, with no result.";
   return `${winner ? `${winner === own ? "You" : who(game, winner)} won` : "A draw"}${ways[reason] ?? ""}.`;
 }
@@ -91,15 +106,17 @@ export function verdict(game, { winner, reason, discs, repeats, declined }, own 
  * Empty for an event that the game's standing says enough about.
  * @param {Summary} game
  * @param {GameEvent} event
+ * @param {number} [parent] The game that it was copied from, where others made it.
  */
-export function happening(game, { event, seat, move, to }) {
+export function happening(game, { event, seat, move, to }, parent) {
   const [row, column, sign] = move?.split(" ") ?? [];
+  const [actor, place] = parent ? [seatTitle(seat), ` in game ${parent}`] : [who(game, seat), ""];
   /** @type {Record<string, () => string>} */
   const sentences = {
     started: () => (game.tournament ? "" : `${who(game, seat)} joined.`),
     moved: () =>
-      `${who(game, seat)} ${game.kind === "spot" ? `${sign === "+" ? "put a spot on" : "took the spot off"} row ${row}, column ${column}` : `played ${move}`}.`,
-    passed: () => `${who(game, seat)} had to pass.`,
+      `${actor} ${game.kind === "spot" ? `${sign === "+" ? "put a spot on" : "took the spot off"} row ${row}, column ${column}` : `played ${move}`}${place}.`,
+    passed: () => `${actor} had to pass.`,
     declined: () => `${who(game, seat)} declined.`,
     withdrawn: () => "The offer is off.",
     undone: () => `The game went back to ${to ? `move ${to}` : "the start"}.`,
@@ -107,6 +124,13 @@ export function happening(game, { event, seat, move, to }) {
   };
   return sentences[event]?.() ?? "";
 }
+
+/**
+ * How far a Spot game is from its draw.
+ * @param {Position} position
+ */
+export const moveLimit = ({ moves, moves_left }) =>
+  moves_left ? `${moves} of ${moves + moves_left} moves made. After the last it is a draw.` : "";
 
 /** @param {number} millis */
 export function clockFace(millis) {

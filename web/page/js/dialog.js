@@ -1,0 +1,70 @@
+// A form in a modal dialog.
+
+/** @import { Attributes, Child } from "./dom.js" */
+import { button, h, show } from "./dom.js";
+
+/** @param {Attributes} attributes */
+export const nameField = (attributes) =>
+  h("input", {
+    required: true,
+    pattern: "[A-Za-z][A-Za-z0-9_\\-]{1,19}",
+    title: "2 to 20 letters, digits, _ or -, starting with a letter",
+    autocomplete: "off",
+    autocapitalize: "off",
+    ...attributes,
+  });
+
+export function closeDialogs() {
+  for (const open of document.querySelectorAll("dialog")) open.close();
+}
+
+/**
+ * @param {string} title
+ * @param {Child[]} fields
+ * @param {object} actions
+ * @param {Record<string, string>} actions.submits Labels by value. The first is the main one.
+ * @param {(value: string) => Promise<string | void>} actions.submit A text that it gives is shown
+ *   as the problem, and keeps the dialog open even if it is empty.
+ * @returns {{signal: AbortSignal}} It is aborted when the dialog closes.
+ */
+export function dialog(title, fields, { submits, submit }) {
+  const [problem, closing] = [h("p", { class: "problem", role: "alert" }), new AbortController()];
+  const buttons = Object.entries(submits).map(([value, label], index) =>
+    h("button", { value, class: index ? "grow" : "primary grow" }, label),
+  );
+  const send = async (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    if (buttons[0]?.ariaDisabled) return;
+    show(problem);
+    for (const it of buttons) it.ariaDisabled = "true";
+    const text = await submit((event.submitter ?? buttons[0])?.getAttribute("value") ?? "");
+    for (const it of buttons) it.ariaDisabled = null;
+    if (typeof text === "string") show(problem, text || null);
+    else element.close();
+  };
+  const close = () => {
+    element.remove();
+    closing.abort();
+  };
+  /** @type {HTMLDialogElement} */
+  const element = h(
+    "dialog",
+    { "aria-label": title, close },
+    h(
+      "form",
+      { class: "stack", submit: send, input: () => show(problem) },
+      h("h2", {}, title),
+      ...fields,
+      problem,
+      h(
+        "div",
+        { class: "row" },
+        ...buttons,
+        button("Close", () => element.close()),
+      ),
+    ),
+  );
+  document.body.append(element);
+  element.showModal();
+  return closing;
+}

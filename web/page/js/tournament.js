@@ -1,0 +1,143 @@
+// The page of a tournament.
+
+/** @import { Change } from "./organiser.js" */
+/** @import { Page, Pairing, Tournament } from "./types.js" */
+import { button, card, h, quiet, show } from "./dom.js";
+import { missing, standingsTable } from "./lists.js";
+import { askRemoval, askResult } from "./organiser.js";
+import { poll } from "./paging.js";
+import { complain } from "./refusals.js";
+import { progress } from "./words.js";
+
+/**
+ * @param {Pairing} pairing
+ * @param {string | null} own
+ */
+function board({ game, players, points, corrected }, own) {
+  const names = Object.values(players);
+  const isOwn = names.includes(own ?? "");
+  const halves = Object.values(points ?? {}).map((point) => (point === 0.5 ? "½" : point));
+  const notes = [isOwn && "Your game", corrected && "Result set by the organiser"].filter(Boolean);
+  return h(
+    "li",
+    { class: isOwn && "own" },
+    h(
+      "a",
+      { href: `/games/${game}` },
+      h(
+        "span",
+        { class: "grow" },
+        names.join(" vs "),
+        notes.length > 0 && h("span", { class: "quiet" }, notes.join(" · ")),
+      ),
+      h("b", {}, halves.join("–") || "In play"),
+    ),
+  );
+}
+
+/**
+ * @param {Tournament} found
+ * @param {string | null} own
+ */
+function rounds({ pairings }, own) {
+  const cards = pairings.map(({ games, byes }, index) =>
+    card(
+      `Round ${index + 1}`,
+      h("ul", { class: "entries" }, ...games.map((game) => board(game, own))),
+      byes.length > 0 && quiet(`Bye: ${byes.join(", ")}`),
+    ),
+  );
+  return cards.reverse();
+}
+
+/**
+ * @param {() => Tournament} latest
+ * @param {string | null} own
+ * @param {Change} change
+ */
+function actions(latest, own, change) {
+  const { status, format, standings, organiser, pairings } = latest();
+  const isIn = standings.some((row) => row.name === own && !row.left);
+  const [isOpen, isPlaying] = [status === "open", status === "playing"];
+  const act = async (/** @type {string} */ verb) => {
+    const reply = await change(verb);
+    if (!reply.ok) complain(reply);
+  };
+  const leave = async () => {
+    // It may have started since it was last read.
+    if (latest().status === "open") await change("");
+    const way = format === "swiss" ? "You can enter again." : "You cannot enter it again.";
+    if (latest().status === "open" || confirm(`Leave this tournament, which has begun? ${way}`))
+      await act("leave");
+  };
+  const cancel = () => confirm("Cancel this tournament? That cannot be undone.") && act("cancel");
+  const canEnter = isOpen || (isPlaying && format === "swiss");
+  const forAll = [
+    isIn && (isOpen || isPlaying) && button("Leave", leave),
+    !isIn && canEnter && button("Enter", () => act("enter"), { class: "primary" }),
+  ];
+  if (organiser !== own) return forAll;
+  const hasPlayers = standings.some((row) => !row.left);
+  return [
+    ...forAll,
+    isOpen && button("Start", () => act("start"), { class: "primary" }),
+    pairings.length > 0 && button("Set a result", () => askResult(latest(), change)),
+    (isOpen || isPlaying) &&
+      hasPlayers &&
+      button("Remove a player", () => askRemoval(latest(), change)),
+    (isOpen || isPlaying) && button("Cancel the tournament", cancel),
+  ];
+}
+
+/**
+ * @param {Page} page
+ * @param {string} number
+ */
+export function tournament(page, number) {
+  const [{ server, me }, view] = [page, h("div", { class: "stack" })];
+  const [top, buttons, columns] = [
+    h("div"),
+    h("div", { class: "row answers" }),
+    h("div", { class: "columns" }),
+  ];
+  /** @type {Tournament} */
+  let found;
+  const draw = () => {
+    const first = found.kind === "othello" ? "discs, and then by " : "";
+    if (!top.isConnected) view.replaceChildren(top, buttons, columns);
+    show(
+      top,
+      h("h1", {}, `Tournament ${number}`),
+      quiet(`${progress(found)} · organised by ${found.organiser}`),
+    );
+    show(buttons, ...actions(() => found, me.account, change));
+    show(
+      columns,
+      card(
+        "Standings",
+        standingsTable(found, me.account),
+        found.standings.length > 1 &&
+          quiet(`Ties are broken by ${first}Buchholz, the sum of the opponents' points.`),
+      ),
+      h("div", { class: "stack" }, ...rounds(found, me.account)),
+    );
+  };
+  /** @type {Change} With no verb it only reads. */
+  const change = async (verb, rest = "") => {
+    const reply = await server.ask(
+      verb ? `tournament ${verb} ${number} ${rest}` : `standings ${number}`,
+    );
+    if (!reply.ok) return reply;
+    found = /** @type {Tournament} */ (reply);
+    draw();
+    return reply;
+  };
+  page.entitle(`Tournament ${number}`);
+  const refresh = poll(page, async () => {
+    const { error } = await change("");
+    if (["unknown-tournament", "bad-argument"].includes(error))
+      show(view, missing("There is no such tournament."));
+  });
+  server.listen((news) => news.notice && `${news.tournament}` === number && refresh(), page.signal);
+  return view;
+}

@@ -1,0 +1,59 @@
+// The buttons, slider and keys that move through a replay.
+
+import { button, h, select } from "./dom.js";
+
+/**
+ * @param {object} actions
+ * @param {(by: number) => unknown} actions.shift Along the line that is shown.
+ * @param {(moves: number) => unknown} actions.seek The same, to a move.
+ * @param {(index: 0 | -1) => unknown} actions.toEdge To the game's own start or end.
+ * @param {() => unknown} actions.playOrPause
+ * @param {() => unknown} actions.retime
+ * @param {AbortSignal} signal
+ */
+export function transport({ shift, seek, toEdge, playOrPause, retime }, signal) {
+  /** @type {HTMLInputElement} */
+  const slider = h("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Move",
+    input: () => seek(slider.valueAsNumber),
+  });
+  const speed = select(
+    ["1", "3", "10", "60"].map((times) => [times, `${times}×`]),
+    { "aria-label": "Times the original pace", change: retime },
+  );
+  const play = button("Play", playOrPause, { class: "primary" });
+  /** @type {[string, string, string, () => unknown][]} */
+  const steps = [
+    ["«", "To the start", "Home", () => toEdge(0)],
+    ["‹", "Back", "ArrowLeft", () => shift(-1)],
+    ["›", "Forward", "ArrowRight", () => shift(1)],
+    ["»", "To the end", "End", () => toEdge(-1)],
+  ];
+  const buttons = steps.map(([sign, label, , press]) =>
+    button(sign, press, { "aria-label": label, title: label, "data-repeats": true }),
+  );
+  const keydown = (/** @type {KeyboardEvent} */ event) => {
+    const isTyping =
+      event.target instanceof Element && event.target.closest("input, select, dialog");
+    const press =
+      event.key === "p" ? playOrPause : steps.find(([, , key]) => key === event.key)?.[3];
+    if (isTyping || event.altKey || event.ctrlKey || event.metaKey || !press) return;
+    event.preventDefault();
+    press();
+  };
+  document.addEventListener("keydown", keydown, { signal });
+  return {
+    elements: [
+      h("div", { class: "transport" }, ...buttons.slice(0, 2), play, ...buttons.slice(2), speed),
+      slider,
+    ],
+    speed: () => Number(speed.value),
+    /** @type {(moves: number, most: number, isPlaying: boolean) => void} */
+    draw(moves, most, isPlaying) {
+      Object.assign(slider, { max: most, value: moves, ariaValueText: `Move ${moves} of ${most}` });
+      play.textContent = isPlaying ? "Pause" : "Play";
+    },
+  };
+}
