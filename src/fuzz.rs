@@ -7,18 +7,18 @@ use bytes::BytesMut;
 use futures_util::FutureExt;
 use tokio_util::codec::Decoder;
 
+use crate::connection::Input;
 use crate::formats::lines::{FileLines, MAX_LINE_BYTES};
 use crate::formats::records::{Format, RecordReader, export};
 use crate::formats::uva::Judge;
-use crate::game::{self, Game, GameId, Name, Tour, record};
-use crate::hall::archive;
-use crate::net::{Frame, LineCodec};
+use crate::game::{self, Game, GameId, Name, Replay, codec};
 use crate::protocol::{Printer, Reply, Viewer, is_http, parse, text};
+use crate::repository;
 use crate::rules::Seat;
-use crate::session::Input;
 use crate::store::file::Salvage;
 use crate::store::file::fake::{FakeDisk, FakeStore};
 use crate::store::{Append, Records, Store, Stream, StreamKind};
+use crate::transport::{Frame, LineCodec};
 
 /// The frames that the codec makes of these reads, and whether it would then send bare LF.
 pub(crate) fn frames<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> (Vec<Frame>, bool) {
@@ -89,7 +89,8 @@ pub(crate) fn read_records<'a>(
     let fault = pieces.chain([&[][..]]).try_for_each(|piece| reader.push(piece, &mut found)).err();
     let games = found.into_iter().map(|found| {
         let events = found.replay(0).map_err(|fault| fault.to_string())?.events;
-        Ok(archive::begin(GameId(1), &archive::append(GameId(1), 0, &events).records).unwrap())
+        Ok(repository::begin(GameId(1), &repository::game_append(GameId(1), 0, &events).records)
+            .unwrap())
     });
     games.chain(fault.map(|fault| Err(fault.to_string()))).collect()
 }
@@ -100,7 +101,7 @@ pub fn records(opening: &[u8], bytes: &[u8]) {
     let file = [opening, bytes].concat();
     for read in read_records(pieces(&file)).into_iter().take(3) {
         let Ok(game) = read.inspect_err(|fault| assert_printable(fault)) else { continue };
-        assert_printable(&text::study::scene(&Tour::new(game.clone(), true).scene(), false));
+        assert_printable(&text::study::scene(&Replay::new(game.clone(), true).scene(), false));
         for (_, format) in Format::ALL {
             let Ok(text) = export(&game, format) else { continue };
             let (before, after) = format.frame(game.kind(), 1);
@@ -120,7 +121,7 @@ pub fn records(opening: &[u8], bytes: &[u8]) {
 /// The bytes are edits to the files of a real log, and also the records of a game. Whatever opens
 /// gives only records that were written, in their order.
 pub fn recovery(bytes: &[u8]) {
-    let events = bytes.split(|&byte| byte == 0xfe).map_while(|bytes| record::decode(bytes).ok());
+    let events = bytes.split(|&byte| byte == 0xfe).map_while(|bytes| codec::decode(bytes).ok());
     let _ = game::replay(GameId(1), events).map(|game| game.view());
 
     let Some((&shape, edits)) = bytes.split_first() else { return };

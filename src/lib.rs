@@ -17,28 +17,47 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// A module imports only from those above it. Down to `protocol` they are pure.
+// A module imports only from those above it, and `tests/server/layers.rs` holds them to that.
 pub mod rules;
 
 mod bot;
 
 mod game;
 
-mod club;
+mod account;
+
+mod tournament;
 
 mod formats;
 
 mod protocol;
 
-mod metrics;
+// Those above have no I/O, clock or entropy.
+mod runtime;
 
 mod store;
 
-mod hall;
+mod repository;
 
-mod session;
+mod projections;
 
-mod net;
+mod presence;
+
+mod games;
+
+mod cluster;
+
+mod club;
+
+mod limits;
+
+mod commands;
+
+mod connection;
+
+mod server;
+
+mod transport;
 
 mod bridge;
 

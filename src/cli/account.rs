@@ -3,17 +3,14 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use anyhow::{Context, anyhow};
-
 use super::data::{Data, Writable};
-use crate::club::AccountCommand;
+use crate::account::AccountCommand;
+use crate::club::{Accounts, ClubWriter, hash_password};
 use crate::game::Name;
-use crate::hall::index::{Directory, Index};
-use crate::hall::office::clerk::Clerk;
-use crate::hall::office::passwords;
+use crate::projections::{Follower, Overview, Projector};
 use crate::protocol::Password;
 use crate::protocol::text::sentences;
-use crate::session::fresh_key;
+use crate::runtime::{Supervisor, fresh_key};
 
 /// List accounts, reset a password, or ban an account, with the server running or not
 ///
@@ -48,7 +45,7 @@ impl Account {
             }
             Action::Reset { name } => {
                 let password = Password(fresh_key()?.reveal().to_owned());
-                let digest = passwords::hash(&password).context("the system gives no entropy")?;
+                let digest = hash_password(&password)?;
                 let done = format!("The password of {name} is now {}", password.0);
                 (name, AccountCommand::SetPassword(digest), done)
             }
@@ -57,20 +54,24 @@ impl Account {
         // A mistyped folder must not become a new store.
         self.data.read().await?;
         match self.data.write().await? {
-            Writable::Server(mut server) => server.rule(&name, &command).await?,
+            Writable::Server(mut server) => server.change_account(&name, &command).await?,
             Writable::Store(store) => {
-                let changed =
-                    Clerk::new(Arc::clone(&store)).change_account(name, None, command).await;
+                let mut tasks = Supervisor::default();
+                let writer = ClubWriter::new(
+                    Arc::clone(&store),
+                    Projector::start(Arc::clone(&store), &mut tasks),
+                );
+                let changed = Accounts::new(writer).change(&name, None, command).await;
                 store.close().await?;
-                changed.map_err(|setback| anyhow!("{setback}"))?;
+                changed?;
             }
         }
         Ok(writeln!(out, "{done}")?)
     }
 
     async fn list(&self, out: &mut impl Write) -> anyhow::Result<()> {
-        let index = Index::<Directory>::open(&*self.data.read().await?).await?;
-        for account in index.fold.club.accounts.values() {
+        let overview = Follower::<Overview>::open(&*self.data.read().await?).await?;
+        for account in overview.club.accounts.values() {
             let note = if account.is_banned { "  banned" } else { "" };
             writeln!(
                 out,
@@ -79,6 +80,6 @@ impl Account {
                 sentences::time(account.since)
             )?;
         }
-        Ok(index.check_whole()?)
+        Ok(overview.check_whole()?)
     }
 }

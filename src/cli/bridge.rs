@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Context;
 
 use crate::bridge::{self, Engine, Orders};
-use crate::session::fresh_key;
+use crate::runtime::fresh_key;
 
 /// Seat an Othello engine that speaks GTP as a player
 ///

@@ -1,9 +1,10 @@
 //! What `serve` says that it found, so that a mistyped folder cannot pass for the right one.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::say;
-use crate::hall::Hall;
+use crate::projections::{Overview, Projector};
 use crate::protocol::text::sentences::count;
 use crate::store::StreamKind;
 use crate::store::file::FileStore;
@@ -33,10 +34,9 @@ pub fn of_folder(store: &FileStore, path: &Path) {
     }
 }
 
-/// It waits for the directory, which may have to be rebuilt.
-pub async fn of_database(hall: Hall, place: String) {
-    let counts = hall.consult(|directory| (directory.catalog.len(), directory.club.accounts.len()));
-    if let Ok((games, accounts)) = counts.await {
-        say(found(games, accounts, place));
+/// It waits for the projections, which may have to be rebuilt.
+pub async fn of_database(overview: Arc<Projector<Overview>>, place: String) {
+    if let Ok(overview) = overview.latest().await {
+        say(found(overview.games.len(), overview.club.accounts.len(), place));
     }
 }

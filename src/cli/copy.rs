@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::data::Place;
-use crate::hall::office::heart::mark_backup;
+use crate::games::heartbeat::mark_backup;
 use crate::protocol::text::sentences::count;
 use crate::store::file::FileStore;
 use crate::store::postgres::PostgresStore;

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use crate::game::{Game, GameId};
-use crate::hall::archive;
-use crate::net::ControlClient;
+use crate::repository;
 use crate::store::file::FileStore;
 use crate::store::postgres::{Address, PostgresStore};
 use crate::store::{Store, StoreError};
+use crate::transport::ControlClient;
 
 #[derive(clap::Args)]
 pub struct Data {
@@ -107,7 +107,7 @@ impl Data {
 
     pub async fn game(&self, number: u64) -> anyhow::Result<Game> {
         let place = self.place()?;
-        let game = archive::load(&*place.read().await?, GameId(number)).await?;
+        let game = repository::load(&*place.read().await?, GameId(number)).await?;
         game.with_context(|| {
             format!("there is no game {number} in {place}. `fliplog games` lists them")
         })

@@ -4,10 +4,9 @@ use std::io::Write;
 
 use super::data::Data;
 use crate::formats::records::line_of;
-use crate::game::Openings;
-use crate::hall::archive;
-use crate::hall::index::Index;
+use crate::projections::{Follower, Positions};
 use crate::protocol::{Printer, Reply, Style, Viewer, text};
+use crate::repository;
 use crate::rules::Position;
 
 /// Show the games in which an Othello position occurred, what was played next, and how it scored
@@ -35,16 +34,18 @@ impl Explore {
             anyhow::bail!("only Othello can be explored")
         };
         let store = self.data.read().await?;
-        let mut index = Index::<Openings>::open(&*store).await?;
-        index.save_if_due(&*store).await;
-        let found = archive::describe(&*store, index.fold.explore(position), self.page).await?;
+        let positions = Follower::<Positions>::open(&*store).await?;
+        if positions.is_checkpoint_due(0) {
+            positions.save(&*store).await;
+        }
+        let found = repository::describe(&*store, positions.explore(position), self.page).await?;
         if !self.json {
             out.write_all(text::study::exploration(&found).as_bytes())?;
-            return Ok(index.check_whole()?);
+            return Ok(positions.check_whole()?);
         }
         let mut printer = Printer { style: Style::Json, ..Printer::default() };
         printer.reply(&Reply::Explored(Box::new(found)), Viewer::default());
         out.write_all(&printer.out)?;
-        Ok(index.check_whole()?)
+        Ok(positions.check_whole()?)
     }
 }

@@ -5,9 +5,9 @@ use std::io::Write;
 use super::data::Data;
 use super::{choice, say};
 use crate::formats::records::{Format, export};
-use crate::game::{Filter, GameId};
-use crate::hall::archive;
-use crate::hall::index::{Directory, Index};
+use crate::game::GameId;
+use crate::projections::{Follower, Overview};
+use crate::repository;
 use crate::rules::Kind;
 use crate::store::Store;
 
@@ -34,9 +34,10 @@ pub struct Export {
 impl Export {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let store = self.data.read().await?;
-        let index = if self.all { Some(Index::<Directory>::open(&*store).await?) } else { None };
-        let games: Vec<GameId> = match &index {
-            Some(index) => index.fold.catalog.games(&Filter::default()).map(|it| it.game).collect(),
+        let overview =
+            if self.all { Some(Follower::<Overview>::open(&*store).await?) } else { None };
+        let games: Vec<GameId> = match &overview {
+            Some(overview) => overview.games.all().map(|it| it.game).collect(),
             None => self.games.into_iter().map(GameId).collect(),
         };
         // A UVa file holds one kind of game, and an Othello file begins with their number.
@@ -47,7 +48,7 @@ impl Export {
         out.write_all(before.as_bytes())?;
         let mut left_out = 0;
         for game in games {
-            let text = match archive::load(&*store, game).await {
+            let text = match repository::load(&*store, game).await {
                 Ok(Some(game)) if self.format == Format::Uva && game.kind() != file_kind => {
                     Err("a UVa file of Othello games cannot hold a Spot game".to_owned())
                 }
@@ -65,7 +66,7 @@ impl Export {
         }
         out.write_all(after.as_bytes())?;
         anyhow::ensure!(left_out == 0, "not all could be written, as named above");
-        Ok(index.iter().try_for_each(Index::check_whole)?)
+        Ok(overview.iter().try_for_each(Follower::check_whole)?)
     }
 }
 
@@ -73,7 +74,7 @@ async fn count_othello(store: &dyn Store, games: &[GameId]) -> usize {
     let mut count = 0;
     for &game in games {
         count += usize::from(
-            matches!(archive::load(store, game).await, Ok(Some(game)) if game.kind() == Kind::Othello),
+            matches!(repository::load(store, game).await, Ok(Some(game)) if game.kind() == Kind::Othello),
         );
     }
     count

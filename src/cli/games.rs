@@ -4,9 +4,10 @@ use std::io::Write;
 
 use super::choice;
 use super::data::Data;
-use crate::game::object::Json;
-use crate::game::{Date, Filter, Source, Status};
-use crate::hall::index::{Directory, Index};
+use crate::formats::json::Json;
+use crate::game::{Date, Source, Status};
+use crate::projections::{Follower, Overview};
+use crate::protocol::Filter;
 use crate::protocol::text::listing;
 use crate::rules::Kind;
 
@@ -45,13 +46,13 @@ fn date(text: &str) -> Result<Date, &'static str> {
 impl Games {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let Games { player, kind, status, source, since, until, json, data } = self;
-        let index = Index::<Directory>::open(&*data.read().await?).await?;
+        let overview = Follower::<Overview>::open(&*data.read().await?).await?;
         if !json {
             out.write_all(listing::HEADER.as_bytes())?;
         }
-        for summary in
-            index.fold.catalog.games(&Filter { player, kind, status, source, since, until })
-        {
+        let filter = Filter { player, kind, status, source, since, until };
+        let is_wanted = overview.games.matcher(&filter);
+        for summary in overview.games.all().filter(|summary| is_wanted(summary)) {
             let mut line = Vec::new();
             if json {
                 summary.put(&mut line);
@@ -61,6 +62,6 @@ impl Games {
             }
             out.write_all(&line)?;
         }
-        Ok(index.check_whole()?)
+        Ok(overview.check_whole()?)
     }
 }

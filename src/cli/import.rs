@@ -12,13 +12,14 @@ use super::record_folder::{self, Entry};
 use super::retract::Span;
 use super::say;
 use crate::formats::records::{Fault, Found};
-use crate::game::{GameId, Millis, Name, Openings, Summary};
-use crate::hall::import::{Candidate, Importer, Marks};
-use crate::hall::index::{Directory, Index, Kept};
-use crate::hall::{archive, now};
-use crate::net::ControlClient;
+use crate::game::{GameId, Millis, Name, Summary};
+use crate::games::import::{Candidate, Importer};
+use crate::projections::{Follower, Imports, Overview, Positions, Projector};
 use crate::protocol::text::{listing, sentences};
+use crate::repository;
+use crate::runtime::{Supervisor, now};
 use crate::store::{Store, StoreError};
+use crate::transport::ControlClient;
 
 /// Add the games of record files, with the server running or not
 ///
@@ -43,7 +44,7 @@ enum Target {
     Store(Arc<dyn Store>, Importer),
     Server(ControlClient),
     /// The marks of the games that the store has, or would have by now.
-    DryRun(Marks),
+    DryRun(Imports),
 }
 
 impl Target {
@@ -61,8 +62,8 @@ impl Target {
 
     async fn dry_run(data: &Data) -> anyhow::Result<Target> {
         Ok(Target::DryRun(match data.place()?.read().await {
-            Err(StoreError::NoData(_)) => Marks::default(),
-            store => Index::open(&*store?).await?.fold,
+            Err(StoreError::NoData(_)) => Imports::default(),
+            store => Imports::clone(&*Follower::open(&*store?).await?),
         }))
     }
 
@@ -72,10 +73,15 @@ impl Target {
             Target::DryRun(_) => Ok(()),
             Target::Server(client) => Ok(client.finish().await?),
             Target::Store(store, importer) => {
-                let catalog = Kept::<Directory>::new(Arc::clone(&store));
-                let openings = Kept::<Openings>::new(Arc::clone(&store));
-                tokio::join!(importer.finish(&*store), catalog.checkpoint(), openings.checkpoint())
-                    .0?;
+                let mut tasks = Supervisor::default();
+                let overview = Projector::<Overview>::start(Arc::clone(&store), &mut tasks);
+                let positions = Projector::<Positions>::start(Arc::clone(&store), &mut tasks);
+                tokio::join!(
+                    importer.finish(&*store),
+                    overview.checkpoint(),
+                    positions.checkpoint()
+                )
+                .0?;
                 Ok(store.close().await?)
             }
         }
@@ -160,7 +166,7 @@ impl Run<'_> {
         if let Some(warning) = file.warning() {
             self.complain(path, warning);
         }
-        let (mut in_file, mut number, mut has_noted_date) = (Marks::default(), 0u64, false);
+        let (mut in_file, mut number, mut has_noted_date) = (Imports::default(), 0u64, false);
         let (began, bytes_before) = (now(), self.progress.position());
         loop {
             let found = file.next_games().unwrap_or_else(|fault| {
@@ -219,7 +225,7 @@ impl Run<'_> {
             Target::Store(store, importer) => keep(importer.add(&**store, games(batch)).await?),
             Target::Server(client) => keep(client.add(&games(batch)).await?),
             Target::DryRun(marks) => {
-                batch.retain(|(_, game)| marks.lacks(game));
+                batch.retain(|(_, game)| marks.lacks(&game.ranks));
                 for (number, game) in &batch {
                     game.ranks.iter().for_each(|&(mark, _)| _ = marks.count(mark));
                     writeln!(self.out, "{}: game {number}: {}", path.display(), describe(game)?)?;
@@ -237,7 +243,7 @@ impl Run<'_> {
 
 /// As `Ann - Bob, Open, 1985, 60 moves, 33-31`.
 fn describe(game: &Candidate) -> anyhow::Result<String> {
-    let game = archive::begin(GameId(0), &game.records)?;
+    let game = repository::begin(GameId(0), &game.records)?;
     let (mut parts, summary) = (Vec::new(), Summary::of(&game));
     parts.extend(summary.as_ref().map(|summary| {
         summary.names.each_ref().map(|name| name.as_ref().map_or("?", Name::as_str)).join(" - ")

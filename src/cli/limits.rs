@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::value_parser;
 use ipnet::IpNet;
 
-use crate::hall::HouseRules;
-use crate::session::Limits;
+use crate::games::GameLimits;
+use crate::limits::Limits;
 
 /// For the log's files, the listeners and the runtime.
 const RESERVED_DESCRIPTORS: u64 = 48;
@@ -93,11 +93,11 @@ impl LimitFlags {
         }
     }
 
-    pub fn for_games(&self) -> HouseRules {
-        HouseRules {
+    pub fn for_games(&self) -> GameLimits {
+        GameLimits {
             max_events: self.max_events_per_game.into(),
-            expire_after: seconds(self.expire_after),
-            abandon_after: seconds(self.abandon_after),
+            expire_after_ms: u64::from(self.expire_after) * 1_000,
+            abandon_after_ms: u64::from(self.abandon_after) * 1_000,
         }
     }
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::club::{AccountEvent, Entry};
+use crate::account::AccountEvent;
 use crate::game::Name;
-use crate::hall::archive;
 use crate::protocol::text::sentences::count;
+use crate::repository::{self, ClubEvent};
 use crate::store::{Append, Damage, Loss, Stream, StreamKind};
 
 /// The accounts' names, since an operator knows them by nothing else.
@@ -16,8 +16,8 @@ impl AccountNames {
     pub fn note(&mut self, append: &Append) {
         if append.stream.kind == StreamKind::ACCOUNT
             && append.after == 0
-            && let Some(Ok(Entry::Account(_, AccountEvent::Registered { name, .. }))) =
-                archive::entries(append).next()
+            && let Some(Ok(ClubEvent::Account(_, AccountEvent::Registered { name, .. }))) =
+                repository::club_events(append).next()
         {
             self.0.insert(append.stream, name);
         }

@@ -63,7 +63,7 @@ enum Command {
     Salvage(salvage::Salvage),
 }
 
-/// Reads of the store, and the catalog, share these.
+/// Reads of the store, and the projections, share these.
 const BLOCKING_THREADS: usize = 8;
 
 /// Runs the subcommand that the process's arguments name.
@@ -100,7 +100,14 @@ fn without_urls(mut error: clap::Error) -> clap::Error {
 fn run(command: Command) -> anyhow::Result<()> {
     // Short turns keep a connection's memory in the cache from its read to its reply, and let the
     // disk work on one group of moves while the next is read.
-    let runtime = tokio::runtime::Builder::new_current_thread()
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    if let Command::Serve(serve) = &command
+        && serve.threads() > 1
+    {
+        builder = tokio::runtime::Builder::new_multi_thread();
+        builder.worker_threads(serve.threads());
+    }
+    let runtime = builder
         .max_io_events_per_tick(32)
         .event_interval(255)
         .global_queue_interval(8)

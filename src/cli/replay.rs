@@ -9,7 +9,7 @@ use super::data::Data;
 use super::record_file::RecordFile;
 use super::{say, viewer};
 use crate::formats::records::transcript;
-use crate::game::{self, Game, GameId, Tour};
+use crate::game::{self, Game, GameId};
 use crate::protocol::text::study;
 
 /// Show a game move by move
@@ -32,15 +32,15 @@ pub struct Replay {
 
 impl Replay {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let mut tour = Tour::new(self.find().await?, self.all);
+        let mut replay = game::Replay::new(self.find().await?, self.all);
         if io::stdout().is_terminal() && io::stdin().is_terminal() {
-            return Ok(viewer::run(&mut tour, out)?);
+            return Ok(viewer::run(&mut replay, out)?);
         }
-        for step in 0..=tour.steps() {
-            tour.go_to(step);
-            out.write_all(study::scene(&tour.scene(), false).as_bytes())?;
+        for step in 0..=replay.steps() {
+            replay.go_to(step);
+            out.write_all(study::scene(&replay.scene(), false).as_bytes())?;
         }
-        if tour.scene().hides_undone {
+        if replay.scene().hides_undone {
             writeln!(out, "Moves were taken back. --all shows them too.")?;
         }
         Ok(())

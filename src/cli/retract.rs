@@ -9,8 +9,8 @@ use anyhow::{Context, ensure};
 use super::data::{Data, Writable};
 use super::say;
 use crate::game::GameId;
-use crate::hall::archive;
-use crate::hall::retract::{Retraction, retract};
+use crate::games::retract::{Retraction, retract};
+use crate::repository;
 
 const BATCH_GAMES: usize = 256;
 
@@ -94,7 +94,7 @@ impl Retract {
         let store = self.data.read().await?;
         for span in self.games.iter().filter(|span| span.first != span.last) {
             for end in [span.first, span.last] {
-                archive::load(&*store, GameId(end)).await?.with_context(|| {
+                repository::load(&*store, GameId(end)).await?.with_context(|| {
                     format!("{span}: there is no game {end}, so nothing was retracted")
                 })?;
             }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::data::{Data, Place};
 use super::losses::{self, AccountNames};
-use crate::hall::archive;
-use crate::hall::office::heart::mark_backup;
+use crate::games::heartbeat::mark_backup;
 use crate::protocol::text::sentences::count;
+use crate::repository;
 use crate::store::file::{self, FileStore};
 use crate::store::postgres::PostgresStore;
 use crate::store::{self, Changes, Copied, Cursor, Damage, Loss, StoreError, StreamKind};
@@ -48,11 +48,11 @@ impl Salvage {
             }
         };
         losses::report(&damage, &names).iter().try_for_each(|line| writeln!(out, "{line}"))?;
-        let harmed = damage.losses.keys().filter_map(|&stream| archive::game_of(stream)).count();
+        let harmed = damage.losses.keys().filter_map(|&stream| repository::game_of(stream)).count();
         let (dest, harmed) = (self.dest.display(), count(harmed, "game"));
         writeln!(out, "Saved {} to {dest}. {harmed} lost events.", super::copy::extent(&copied))?;
         // Nobody misses an old heartbeat.
-        let has_lost = damage.losses.keys().any(|stream| stream.kind != StreamKind::PULSE);
+        let has_lost = damage.losses.keys().any(|stream| stream.kind != StreamKind::HEARTBEAT);
         anyhow::ensure!(!has_lost, "{dest} can be served, but lacks the events named above");
         anyhow::ensure!(!damage.may_hide_losses, "{dest} can be served, but may lack events");
         Ok(())

@@ -1,4 +1,4 @@
-//! `fliplog serve`: puts the store, the hall and the listeners together, and stops them in order.
+//! `fliplog serve`: puts the store, the server and the listeners together, and stops them in order.
 
 use std::io::Write;
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -16,11 +16,11 @@ use super::data::{Data, Place};
 use super::diagnostics::{self, say};
 use super::limits::LimitFlags;
 use super::signals::Signals;
-use crate::hall::Hall;
-use crate::net::{Certificate, ControlListener, Door, Listener, Service};
-use crate::session::Gate;
+use crate::limits::Admission;
+use crate::server;
+use crate::store::Store;
 use crate::store::file::FileStore;
-use crate::store::{Cursor, Store};
+use crate::transport::{Certificate, ControlListener, Listener, Service, Shared};
 
 /// How long clients have to take their last replies at a stop.
 const FAREWELL_LIMIT: Duration = Duration::from_secs(3);
@@ -53,6 +53,9 @@ pub struct Serve {
     /// Take each client's address from a PROXY header. Only the balancer may reach the ports then
     #[arg(long)]
     proxy_protocol: bool,
+    /// Threads for connections and games [default: one for each processor but the log writer's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1_024))]
+    threads: Option<u16>,
     /// How diagnostics are written
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub log_format: diagnostics::Format,
@@ -66,6 +69,11 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 }
 
 impl Serve {
+    pub fn threads(&self) -> usize {
+        let spare = || std::thread::available_parallelism().map_or(1, |all| all.get() - 1);
+        self.threads.map_or_else(spare, usize::from).max(1)
+    }
+
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let mut signals = Signals::catch()?;
         let limits = self.limits.for_connections(raise_descriptor_limit());
@@ -85,19 +93,12 @@ impl Serve {
             Err(error) => return store.close().await.map_err(Into::into).and(Err(error)),
         };
 
-        let (hall, floor) = Hall::open(Arc::clone(&store), self.limits.for_games());
-        tokio::spawn(floor);
-        let cursor = match store.peers() {
-            Some(peers) => peers.join().await?,
-            None => Cursor::default(),
-        };
-        let mut company = tokio::spawn(hall.clone().keep_company(cursor));
-        hall.house.call_roll().await;
+        let (services, mut supervisor) =
+            server::start(Arc::clone(&store), self.limits.for_games(), self.threads()).await?;
         let (stop, connections) = (CancellationToken::new(), TaskTracker::new());
-        let housekeeping = tokio::spawn(hall.clone().keep_house(stop.clone()));
-        let door = Arc::new(Door {
-            hall,
-            gate: Gate::new(limits),
+        let shared = Arc::new(Shared {
+            services: Arc::clone(&services),
+            admission: Admission::new(limits),
             stall_limit: self.limits.stall_limit(),
             is_behind_proxy: self.proxy_protocol,
             telnet_port: listeners[0].1.address()?.port(),
@@ -106,19 +107,21 @@ impl Serve {
         });
         if let Place::Folder(folder) = &place {
             match ControlListener::bind(folder) {
-                Ok(control) => _ = connections.spawn(control.run(door.hall.clone(), stop.clone())),
+                Ok(control) => {
+                    _ = connections.spawn(control.run(Arc::clone(&services), stop.clone()))
+                }
                 Err(cause) => tracing::warn!(
                     "`fliplog import` and `fliplog account` cannot reach this server: {cause}"
                 ),
             }
         } else {
-            tokio::spawn(contents::of_database(door.hall.clone(), place.to_string()));
+            tokio::spawn(contents::of_database(Arc::clone(&services.overview), place.to_string()));
         }
         let mut lines = String::new();
         for (label, listener) in listeners {
             lines += &format!("{label} on {}\n", listener.address()?);
             self.explain(label, listener.address()?);
-            connections.spawn(listener.run(Arc::clone(&door)));
+            connections.spawn(listener.run(Arc::clone(&shared)));
         }
         say(format_args!("Games are kept in {place}. Ctrl-C stops the server."));
         // A closed stdout is no reason not to serve.
@@ -126,15 +129,22 @@ impl Serve {
 
         tokio::select! {
             () = signals.wait_for_stop(certificate.as_deref()) => {}
-            error = &mut company => return Err(error?.into()),
+            why = supervisor.failure() => anyhow::bail!(why),
         }
         stop.cancel();
         connections.close();
         if tokio::time::timeout(FAREWELL_LIMIT, connections.wait()).await.is_err() {
             tracing::info!("{} connections did not take their last replies", connections.len());
         }
-        company.abort();
-        let close = async { anyhow::Ok(housekeeping.await.map(|()| store.close())?.await?) };
+        let close = async {
+            // So that the next start has nothing to catch up on.
+            services.overview.checkpoint().await;
+            if services.positions.published().is_some() {
+                services.positions.checkpoint().await;
+            }
+            drop(supervisor);
+            store.close().await
+        };
         match place {
             Place::Folder(_) => close.await?,
             // Only checkpoints are left to write, and a database that is away must not hold up the stop.

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use super::say;
-use crate::net::Certificate;
+use crate::transport::Certificate;
 
 /// From when this is made, no signal that it handles ends the process.
 pub struct Signals {

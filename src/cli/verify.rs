@@ -6,7 +6,7 @@ use std::path::Path;
 use super::data::{Data, Place};
 use super::losses::{self, AccountNames};
 use super::say;
-use crate::hall::archive::{self, Totals};
+use crate::projections::{Totals, replay_all};
 use crate::protocol::text::sentences::count;
 use crate::store::StoreError;
 use crate::store::file::{Checked, FileStore, Salvage};
@@ -38,9 +38,9 @@ impl Verify {
         let (Totals { games, events }, torn_bytes, spoiled) = match self.data.place()? {
             Place::Folder(folder) => {
                 let Checked { store, torn_bytes, spoiled } = check(&folder)?;
-                (archive::replay_all(&store).await?, torn_bytes, spoiled)
+                (replay_all(&store).await?, torn_bytes, spoiled)
             }
-            database => (archive::replay_all(&*database.read().await?).await?, 0, Vec::new()),
+            database => (replay_all(&*database.read().await?).await?, 0, Vec::new()),
         };
         if torn_bytes > 0 {
             say(format_args!(

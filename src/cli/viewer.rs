@@ -8,38 +8,38 @@ use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::execute;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 
-use crate::game::Tour;
+use crate::game::Replay;
 use crate::protocol::Viewer;
 use crate::protocol::text::{sentences, study};
 
 const KEYS: &str = "Left, Right: step   Up, Down: start, end   Space: play   +, -: speed   q: quit";
 const FASTEST: u32 = 1_024;
 
-pub fn run(tour: &mut Tour, out: &mut impl Write) -> io::Result<()> {
+pub fn run(replay: &mut Replay, out: &mut impl Write) -> io::Result<()> {
     terminal::enable_raw_mode()?;
-    let shown = execute!(out, EnterAlternateScreen, Hide).and_then(|()| show(tour, out));
+    let shown = execute!(out, EnterAlternateScreen, Hide).and_then(|()| show(replay, out));
     shown.and(execute!(out, Show, LeaveAlternateScreen)).and(terminal::disable_raw_mode())
 }
 
-fn show(tour: &mut Tour, out: &mut impl Write) -> io::Result<()> {
+fn show(replay: &mut Replay, out: &mut impl Write) -> io::Result<()> {
     let (mut is_playing, mut speed) = (false, 1);
     loop {
         let pause =
-            tour.pause().filter(|_| is_playing).map(|pause| Duration::from_millis(pause) / speed);
+            replay.pause().filter(|_| is_playing).map(|pause| Duration::from_millis(pause) / speed);
         is_playing = pause.is_some();
-        draw(tour, is_playing, speed, out)?;
+        draw(replay, is_playing, speed, out)?;
         if pause.map(event::poll).transpose()? == Some(false) {
-            tour.go_to(tour.step() + 1);
+            replay.go_to(replay.step() + 1);
             continue;
         }
         let Event::Key(key) = event::read()? else { continue };
         match key.code {
             KeyCode::Char('q') | KeyCode::Esc => return Ok(()),
             KeyCode::Char('c' | 'd') if key.modifiers == KeyModifiers::CONTROL => return Ok(()),
-            KeyCode::Right | KeyCode::Enter => tour.go_to(tour.step() + 1),
-            KeyCode::Left | KeyCode::Backspace => tour.go_to(tour.step().saturating_sub(1)),
-            KeyCode::Up | KeyCode::Home => tour.go_to(0),
-            KeyCode::Down | KeyCode::End => tour.go_to(tour.steps()),
+            KeyCode::Right | KeyCode::Enter => replay.go_to(replay.step() + 1),
+            KeyCode::Left | KeyCode::Backspace => replay.go_to(replay.step().saturating_sub(1)),
+            KeyCode::Up | KeyCode::Home => replay.go_to(0),
+            KeyCode::Down | KeyCode::End => replay.go_to(replay.steps()),
             KeyCode::Char(' ') => is_playing = !is_playing,
             KeyCode::Char('+' | '=') => speed = FASTEST.min(speed * 2),
             KeyCode::Char('-') => speed = 1.max(speed / 2),
@@ -48,8 +48,8 @@ fn show(tour: &mut Tour, out: &mut impl Write) -> io::Result<()> {
     }
 }
 
-fn draw(tour: &Tour, is_playing: bool, speed: u32, out: &mut impl Write) -> io::Result<()> {
-    let scene = tour.scene();
+fn draw(replay: &Replay, is_playing: bool, speed: u32, out: &mut impl Write) -> io::Result<()> {
+    let scene = replay.scene();
     let heading = match scene.step {
         0 => String::new(),
         _ => format!("{}\n", sentences::heading(&scene.view, Viewer::default())),

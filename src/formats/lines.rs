@@ -7,7 +7,7 @@ pub const MAX_LINE_BYTES: usize = 4096;
 pub const MAX_RECORD_LINE_BYTES: usize = 1 << 20;
 
 /// A line without its ending, or why there is none.
-pub type Line = Result<String, BadLine>;
+pub type TextLine = Result<String, BadLine>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadLine {
@@ -29,7 +29,7 @@ pub struct LineSplitter {
 }
 
 impl LineSplitter {
-    pub fn push(&mut self, byte: u8) -> Option<Line> {
+    pub fn push(&mut self, byte: u8) -> Option<TextLine> {
         let is_after_return = std::mem::replace(&mut self.is_after_return, byte == b'\r');
         match byte {
             b'\n' | 0 if is_after_return => None,
@@ -49,7 +49,7 @@ impl LineSplitter {
     }
 
     /// A last line that has no ending.
-    pub fn finish(&mut self) -> Option<Line> {
+    pub fn finish(&mut self) -> Option<TextLine> {
         if self.line.is_empty() { None } else { self.take() }
     }
 
@@ -63,7 +63,7 @@ impl LineSplitter {
         self.line.clear();
     }
 
-    fn take(&mut self) -> Option<Line> {
+    fn take(&mut self) -> Option<TextLine> {
         if std::mem::take(&mut self.is_skipping) {
             return None;
         }
@@ -96,7 +96,7 @@ impl FileLines {
     }
 
     /// The lines that `piece` completes. An empty piece is the end of the file.
-    pub fn split(&mut self, piece: &[u8]) -> Vec<Line> {
+    pub fn split(&mut self, piece: &[u8]) -> Vec<TextLine> {
         let mut bytes = [&std::mem::take(&mut self.undecided), piece].concat();
         if matches!(self.encoding, Sniffed::Undecided) {
             self.encoding = if piece.is_empty() || bytes.len() >= 4 {
@@ -110,7 +110,7 @@ impl FileLines {
             Sniffed::Utf16(utf16) => bytes = utf16.decode(&bytes).into_bytes(),
             Sniffed::Other => {}
         }
-        let mut lines: Vec<Line> =
+        let mut lines: Vec<TextLine> =
             bytes.into_iter().filter_map(|byte| self.splitter.push(byte)).collect();
         if piece.is_empty() {
             lines.extend(self.splitter.finish());

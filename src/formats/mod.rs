@@ -1,6 +1,8 @@
 //! Files that people bring: how their bytes become lines, and what the lines mean.
 
+mod date;
 pub mod encoding;
+pub mod json;
 pub mod lines;
 mod quote;
 pub mod records;

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::player::steers_text;
+use super::{Millis, Name};
+
 const MOST_CHARACTERS: usize = 500;
 
 /// A user's text, safe to print. It is one word wide, so that events stay small.
@@ -21,11 +24,6 @@ pub enum BadChat {
     TooLong,
     #[error("A message may not have control characters.")]
     Control,
-}
-
-/// Whether a terminal would act on the character, or change the direction of other text for it.
-pub(super) fn steers_text(mark: char) -> bool {
-    mark.is_control() || matches!(mark, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 impl TryFrom<String> for Chat {
@@ -54,4 +52,12 @@ impl fmt::Display for Chat {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0)
     }
+}
+
+/// One line of the watchers' talk at a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Remark {
+    pub at: Millis,
+    pub name: Name,
+    pub text: Chat,
 }

@@ -1,47 +1,7 @@
 //! Chess clocks, as a fold over a game's events.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
-use super::{Event, Fact, Millis};
+use super::{Event, EventKind, Millis, TimeControl};
 use crate::rules::Seat;
-
-const MOST_INITIAL_MS: u32 = 24 * 60 * 60_000;
-const MOST_INCREMENT_MS: u32 = 60 * 60_000;
-
-/// Each side's time at the start, and what it gains with each move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TimeControl {
-    pub initial_ms: u32,
-    pub increment_ms: u32,
-}
-
-impl TimeControl {
-    /// Up to a day, and up to an hour a move.
-    pub fn new(initial_ms: u32, increment_ms: u32) -> Option<TimeControl> {
-        let is_in_range =
-            (1..=MOST_INITIAL_MS).contains(&initial_ms) && increment_ms <= MOST_INCREMENT_MS;
-        is_in_range.then_some(TimeControl { initial_ms, increment_ms })
-    }
-
-    /// Reads minutes and added seconds, as in `5+3`, `0.5+0` or `10`.
-    pub fn parse(text: &str) -> Option<TimeControl> {
-        let in_ms = |number: &str, unit: f64| {
-            let is_plain = number.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-            Some((number.parse::<f64>().ok().filter(|_| is_plain)? * unit).round() as u32)
-        };
-        let (minutes, seconds) = text.split_once('+').unwrap_or((text, "0"));
-        TimeControl::new(in_ms(minutes, 60_000.0)?, in_ms(seconds, 1_000.0)?)
-    }
-}
-
-impl fmt::Display for TimeControl {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let minutes = (f64::from(self.initial_ms) / 0.6).round() / 100_000.0;
-        write!(out, "{minutes}+{}", f64::from(self.increment_ms) / 1_000.0)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clocks {
@@ -59,9 +19,9 @@ impl Clocks {
     }
 
     pub(super) fn evolve(&mut self, event: &Event) {
-        match event.fact {
-            Fact::Started { .. } => self.since = event.at,
-            Fact::Moved { seat, spent, .. } => {
+        match event.kind {
+            EventKind::Started { .. } => self.since = event.at,
+            EventKind::Moved { seat, spent, .. } => {
                 let mut left = self.at_turn();
                 if let Some(spent) = spent {
                     let own = &mut left[seat.index()];
@@ -70,12 +30,12 @@ impl Clocks {
                 self.after_moves.push(left);
                 self.since = event.at;
             }
-            Fact::Undone { to } => {
+            EventKind::Undone { to } => {
                 self.after_moves.truncate(to.into());
                 (self.since, self.stopped_at) = (event.at, None);
             }
-            Fact::Outage { millis } => self.since += millis,
-            Fact::Finished(_) => self.stopped_at = Some(event.at),
+            EventKind::Outage { millis } => self.since += millis,
+            EventKind::Finished(_) => self.stopped_at = Some(event.at),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! What can be asked of a game, and why it may say no.
 
-use super::{Absence, Chat, Millis, Name, Offer, Player, Seq};
+use super::{Chat, Millis, Name, Offer, Player, Seq};
 use crate::rules::{IllegalMove, Move, Seat};
 
 /// A request to change a game.
@@ -13,22 +13,10 @@ pub enum Command {
         action: Action,
         seen: Option<Seq>,
     },
-    /// Several moves of a solo game, of which all are played or none.
-    Run {
-        moves: Vec<Move>,
-        seen: Option<Seq>,
-    },
-    Say(Sides, Chat),
-    /// Wins a game that the opponent has left. `absence` is None while the opponent is there.
-    Claim {
-        by: Sides,
-        absence: Option<Absence>,
-        seen: Option<Seq>,
-    },
     /// Refuses a challenge.
     TurnDown(Name),
     /// Logs how long no server ran since the last event, and then calls the flag if it is due.
-    Tend {
+    CheckClock {
         downtime: Millis,
     },
     /// Ends an imported game where its record stops.
@@ -41,10 +29,37 @@ pub enum Command {
     Retract,
 }
 
-/// What a seated player can do.
+/// What a command is decided in.
+#[derive(Clone, Copy, Debug)]
+pub struct Context {
+    pub now: Millis,
+    /// Once the log has this many, only what brings the game nearer its end is still allowed.
+    pub max_events: Seq,
+    /// By seat. None for a player who is there.
+    pub absences: [Option<Absence>; 2],
+}
+
+impl Context {
+    /// With no limit, and nobody away.
+    pub fn at(now: Millis) -> Context {
+        Context { now, max_events: Seq::MAX, absences: [None; 2] }
+    }
+}
+
+/// How long a player has had no connection to the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Absence {
+    pub since: Millis,
+    /// How long the opponent must wait before the game can be claimed.
+    pub patience: Millis,
+}
+
+/// What a seated player can do. It is the same value from the parser to `decide`.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Move(Move),
+    /// Several moves of a solo game, of which all are played or none.
+    Run(Vec<Move>),
     /// Keeps the first `to` moves, or else takes back the sender's last.
     Undo {
         to: Option<u64>,
@@ -56,6 +71,9 @@ pub enum Action {
     Resign,
     /// Ends a game that still waits, and never one that has started.
     Cancel,
+    /// Wins a game that the opponent has left.
+    Claim,
+    Say(Chat),
 }
 
 /// The sides that a key gives command of.
@@ -82,6 +100,12 @@ impl Sides {
 /// Why a command changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
+    BadKey,
+    NotSeated,
+    /// One connection cannot have both seats of a two-player game.
+    AlreadySeated,
+    /// The seat is a banned account's.
+    Banned,
     SeqBeyondLog,
     MovesBeyondLine {
         moves: usize,

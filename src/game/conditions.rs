@@ -1,12 +1,9 @@
 //! What the players agree to before a game: who may take the free seat, the clock, and the stakes.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
-use super::{GameId, Name, Player, Start, TimeControl};
+use super::{GameId, Name, Player, TimeControl, Variant};
 use crate::bot::Level;
-use crate::rules::{Kind, othello, spot};
 
 /// The default is a friendly game with no clock, open to anyone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,6 +47,10 @@ impl Conditions {
         Some(Player { name, key: None })
     }
 
+    pub fn seek(&self, variant: Variant) -> Seek {
+        Seek { variant, clock: self.clock, is_rated: self.is_rated }
+    }
+
     pub fn challenged(&self) -> Option<&Name> {
         match &self.opponent {
             Opponent::Named(name) => Some(name),
@@ -72,40 +73,16 @@ impl Conditions {
     }
 }
 
-/// A game from its standard start. It prints as it is typed after `new`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Variant {
-    Othello,
-    Spot(u8),
+/// The kind of game that somebody is looking for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Seek {
+    pub variant: Variant,
+    pub clock: Option<TimeControl>,
+    pub is_rated: bool,
 }
 
-impl Variant {
-    pub fn of(kind: Kind, size: u8) -> Variant {
-        match kind {
-            Kind::Othello => Variant::Othello,
-            Kind::Spot => Variant::Spot(size),
-        }
-    }
-
-    pub fn start(self) -> Start {
-        let size = match self {
-            Variant::Othello => None,
-            Variant::Spot(size) => spot::Size::new(size.into()),
-        };
-        size.map_or(Start::Othello(othello::Position::START), Start::Spot)
-    }
-
-    pub fn kind(self) -> Kind {
-        self.start().kind()
-    }
-}
-
-impl fmt::Display for Variant {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Variant::Othello => out.write_str("othello"),
-            Variant::Spot(size) => write!(out, "spot {size}"),
-        }
+impl Seek {
+    pub fn conditions(self) -> Conditions {
+        Conditions { clock: self.clock, is_rated: self.is_rated, ..Conditions::default() }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
+use super::adjudication::{Decided, EventKinds, stop};
 use super::{
-    Action, Command, Event, Events, Fact, Game, Millis, Offer, Outcome, Player, Reason, Refusal,
-    Seq, Setup, Sides, Status, Terms, retry, umpire,
+    Action, Command, Context, Event, EventKind, Events, Game, Millis, Offer, Outcome, Player,
+    Reason, Refusal, Seq, Setup, Sides, Status, Terms, adjudication, retry,
 };
 use crate::rules::{Line, Move, Seat};
 
@@ -18,113 +19,78 @@ pub enum Decision {
     Duplicate(Seq),
 }
 
-/// A move with a lapsed offer and a pass or a result is the most that one command usually makes.
-pub(super) type FactList = SmallVec<[Fact; 3]>;
-pub(super) type Facts = Result<FactList, Refusal>;
-
 /// The first events of a game. A fork begins with `moves`, which its parent has shown to be legal.
 pub fn create(setup: Setup, moves: &[Move], now: Millis) -> Events {
     let (mut line, is_solo) = (setup.start.line(), setup.seat.is_none());
     let appointed = setup.seat.map(Seat::other).zip(setup.conditions.appointed());
-    let mut facts: FactList = smallvec![Fact::Created(Arc::new(setup))];
-    facts.extend(play_run(&mut line, moves).unwrap_or_default());
-    facts.extend(result(&line).filter(|_| is_solo));
-    facts.extend(appointed.into_iter().flat_map(|(seat, joiner)| start(&line, seat, joiner)));
-    stamp(facts, now)
+    let mut kinds: EventKinds = smallvec![EventKind::Created(Arc::new(setup))];
+    kinds.extend(play_run(&mut line, moves).unwrap_or_default());
+    kinds.extend(result(&line).filter(|_| is_solo));
+    kinds.extend(appointed.into_iter().flat_map(|(seat, joiner)| start(&line, seat, joiner)));
+    stamp(kinds, now)
 }
 
 /// Each pass is logged with the move after it.
-fn play_run(line: &mut Line, moves: &[Move]) -> Facts {
-    let mut facts = FactList::new();
+fn play_run(line: &mut Line, moves: &[Move]) -> Decided {
+    let mut kinds = EventKinds::new();
     for (index, &played) in moves.iter().enumerate() {
-        facts.extend(line.must_pass().then(|| Fact::Passed { seat: line.turn() }));
+        kinds.extend(line.must_pass().then(|| EventKind::Passed { seat: line.turn() }));
         line.play(played).map_err(|why| Refusal::IllegalInRun(index, played, why))?;
-        facts.push(Fact::Moved { seat: line.turn().other(), played, spent: None });
+        kinds.push(EventKind::Moved { seat: line.turn().other(), played, spent: None });
     }
-    Ok(facts)
+    Ok(kinds)
 }
 
-fn result(line: &Line) -> Option<Fact> {
-    Outcome::of(line).map(Fact::Finished)
+fn result(line: &Line) -> Option<EventKind> {
+    Outcome::of(line).map(EventKind::Finished)
 }
 
-/// Decides a command. Once the log has `max_events`, only what brings the game nearer its end is
-/// still allowed.
-pub fn decide(
-    game: &Game,
-    command: &Command,
-    now: Millis,
-    max_events: Seq,
-) -> Result<Decision, Refusal> {
+pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decision, Refusal> {
     // The wall clock can step back, and a game's times must not.
-    let now = now.max(game.last_at());
-    let mut facts = match *command {
-        Command::Tend { downtime } => umpire::tend(game, downtime, now),
-        Command::TurnDown(ref by) => umpire::turn_down(game, by)?,
-        Command::Say(..) if game.seq() >= max_events => return Err(Refusal::TooManyEvents),
-        Command::Say(by, ref text) => {
-            smallvec![Fact::Said { seat: by.seat().unwrap_or(game.turn()), text: text.clone() }]
-        }
-        Command::Claim { by, absence, seen } => {
-            if let Some(seen) = seen
-                && let Some(original) = retry::check_claim(game, by, seen)?
-            {
-                return Ok(Decision::Duplicate(original));
-            }
-            umpire::claim(game, by.seat().unwrap_or(game.mover()), absence, now)?
-        }
+    let now = context.now.max(game.last_at());
+    let mut kinds = match *command {
+        Command::CheckClock { downtime } => adjudication::check_clock(game, downtime, now),
+        Command::TurnDown(ref by) => adjudication::turn_down(game, by)?,
         Command::Join(ref joiner) => join(game, joiner)?,
         Command::Expire if game.status() == Status::Waiting => stop(game, Reason::Expired, None),
         Command::Expire => return Err(Refusal::GameFull),
-        Command::Rule(score) => umpire::rule(game, score)?,
+        Command::Rule(score) => adjudication::rule(game, score)?,
         Command::Retract => {
             let provenance = game.setup.origin.provenance().ok_or(Refusal::NotImported)?;
             if game.is_retracted() {
                 return Ok(Decision::Duplicate(game.seq()));
             }
-            smallvec![Fact::Retracted { marks: Arc::new(provenance.marks.clone()) }]
+            smallvec![EventKind::Retracted { marks: Arc::new(provenance.marks.clone()) }]
         }
         Command::Close => {
-            smallvec![Fact::Finished(game.closing_outcome().ok_or(Refusal::GameOver)?)]
+            smallvec![EventKind::Finished(game.closing_outcome().ok_or(Refusal::GameOver)?)]
         }
-        Command::Run { .. } if !game.is_solo() => return Err(Refusal::SoloOnly),
-        Command::Run { ref moves, seen } => {
-            if let Some(seen) = seen
-                && let Some(original) = retry::check_run(game, moves, seen)?
-            {
-                return Ok(Decision::Duplicate(original));
-            } else if game.status() == Status::Finished {
-                return Err(Refusal::GameOver);
-            }
-            let mut line = game.line.clone();
-            play_run(&mut line, moves)?.into_iter().chain(result(&line)).collect()
-        }
-        Command::Act { by, action, seen } => {
+        Command::Act { by, ref action, seen } => {
             if let Some(seen) = seen
                 && let Some(original) = retry::check(game, by, action, seen)?
             {
                 return Ok(Decision::Duplicate(original));
             }
-            let facts = act(game, by, action)?;
+            let kinds = act(game, by, action, &Context { now, ..*context })?;
             let prolongs = matches!(action, Action::Undo { .. })
-                || matches!(facts.first(), Some(Fact::Offered(_)));
-            if prolongs && game.seq() >= max_events {
+                || matches!(kinds.first(), Some(EventKind::Offered(_) | EventKind::Said { .. }));
+            if prolongs && game.seq() >= context.max_events {
                 return Err(Refusal::TooManyEvents);
             }
-            facts
+            kinds
         }
     };
     if game.deadline().is_some() {
-        charge(game, &mut facts, now)?;
+        charge(game, &mut kinds, now)?;
     }
-    Ok(Decision::Log(stamp(facts, now)))
+    Ok(Decision::Log(stamp(kinds, now)))
 }
 
 /// The first of the moves took all the time.
-fn charge(game: &Game, facts: &mut FactList, now: Millis) -> Result<(), Refusal> {
+fn charge(game: &Game, kinds: &mut EventKinds, now: Millis) -> Result<(), Refusal> {
     let mut owed = game.clocks.as_ref().map_or(0, |clocks| clocks.spent(now));
-    for fact in facts {
-        if let Fact::Moved { spent, .. } = fact {
+    for kind in kinds {
+        if let EventKind::Moved { spent, .. } = kind {
             game.deadline().filter(|&deadline| now < deadline).ok_or(Refusal::GameOver)?;
             *spent = Some(std::mem::take(&mut owed));
         }
@@ -132,36 +98,38 @@ fn charge(game: &Game, facts: &mut FactList, now: Millis) -> Result<(), Refusal>
     Ok(())
 }
 
-fn stamp(facts: FactList, at: Millis) -> Events {
-    let mut events = Events::with_capacity(facts.len());
-    for fact in facts {
-        events.push(Event { at, fact });
+fn stamp(kinds: EventKinds, at: Millis) -> Events {
+    let mut events = Events::with_capacity(kinds.len());
+    for kind in kinds {
+        events.push(Event { at, kind });
     }
     events
 }
 
-fn join(game: &Game, joiner: &Player) -> Facts {
+fn join(game: &Game, joiner: &Player) -> Decided {
     if game.status() == Status::Finished {
         return Err(Refusal::GameOver);
     }
     let seat = game.free_seat().ok_or(Refusal::GameFull)?;
-    umpire::admit(game, &joiner.name)?;
+    adjudication::admit(game, &joiner.name)?;
     Ok(start(&game.line, seat, joiner.clone()))
 }
 
-fn start(line: &Line, seat: Seat, joiner: Player) -> FactList {
-    let mut facts: FactList = smallvec![Fact::Started { seat, joiner: Arc::new(joiner) }];
+fn start(line: &Line, seat: Seat, joiner: Player) -> EventKinds {
+    let mut kinds: EventKinds = smallvec![EventKind::Started { seat, joiner: Arc::new(joiner) }];
     // A set-up position may be dead, or blocked, before anyone has moved.
-    facts.extend(result(line));
-    facts.extend(line.must_pass().then(|| Fact::Passed { seat: line.turn() }));
-    facts
+    kinds.extend(result(line));
+    kinds.extend(line.must_pass().then(|| EventKind::Passed { seat: line.turn() }));
+    kinds
 }
 
-fn act(game: &Game, by: Sides, action: Action) -> Facts {
+fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
     let seat = by.seat().unwrap_or(game.turn());
     match (action, game.status()) {
-        (Action::Undo { to }, _) if game.is_solo() => {
-            Ok(smallvec![Fact::Undone { to: undo_target(game, by, to)? }])
+        (Action::Say(text), _) => Ok(smallvec![EventKind::Said { seat, text: text.clone() }]),
+        (Action::Run(_), _) if !game.is_solo() => Err(Refusal::SoloOnly),
+        (&Action::Undo { to }, _) if game.is_solo() => {
+            Ok(smallvec![EventKind::Undone { to: undo_target(game, by, to)? }])
         }
         (_, Status::Finished) => Err(Refusal::GameOver),
         (Action::Resign | Action::Cancel, Status::Waiting) => {
@@ -170,44 +138,54 @@ fn act(game: &Game, by: Sides, action: Action) -> Facts {
         (Action::Cancel, _) => Err(Refusal::Started),
         (_, Status::Waiting) => Err(Refusal::NotStarted),
         (Action::Move(_), _) if seat != game.turn() => Err(Refusal::NotYourTurn),
-        (Action::Move(played), _) => play(game, played),
+        (&Action::Move(played), _) => play(game, played),
+        (Action::Run(moves), _) => {
+            let mut line = game.line.clone();
+            Ok(play_run(&mut line, moves)?.into_iter().chain(result(&line)).collect())
+        }
+        (Action::Claim, _) => {
+            let seat = by.seat().unwrap_or(game.mover());
+            adjudication::claim(game, seat, context.absences[seat.other().index()], context.now)
+        }
         (Action::Resign, _) => Ok(stop(game, Reason::Resigned, Some(seat.other()))),
         (Action::Draw, _) if game.is_solo() => Ok(stop(game, Reason::Agreed, None)),
         (Action::Draw, _) => offer(game, seat, Ok(Terms::Draw)),
-        (Action::Undo { to }, _) => {
+        (&Action::Undo { to }, _) => {
             offer(game, seat, undo_target(game, by, to).map(|to| Terms::Undo { to }))
         }
         (Action::Accept, _) => Ok(match terms_put_to(game, seat)? {
-            Terms::Undo { to } => smallvec![Fact::Undone { to }],
+            Terms::Undo { to } => smallvec![EventKind::Undone { to }],
             Terms::Draw => stop(game, Reason::Agreed, None),
         }),
         (Action::Decline, _) => {
-            Ok(smallvec![Fact::Declined { seat, terms: terms_put_to(game, seat)? }])
+            Ok(smallvec![EventKind::Declined { seat, terms: terms_put_to(game, seat)? }])
         }
         (Action::Withdraw, _) => match game.offer.ok_or(Refusal::NoOffer)? {
-            offer if offer.seat == seat => Ok(smallvec![Fact::Withdrawn { offer, lapsed: false }]),
+            offer if offer.seat == seat => {
+                Ok(smallvec![EventKind::Withdrawn { offer, lapsed: false }])
+            }
             _ => Err(Refusal::OpponentsOffer),
         },
     }
 }
 
-fn play(game: &Game, played: Move) -> Facts {
+fn play(game: &Game, played: Move) -> Decided {
     let preview = game.line.preview(played).map_err(|why| Refusal::Illegal(played, why))?;
     let seat = preview.mover;
-    let mut facts = FactList::new();
+    let mut kinds = EventKinds::new();
     if let Some(offer) = game.offer.filter(|offer| offer.seat == seat) {
-        facts.push(Fact::Withdrawn { offer, lapsed: true });
+        kinds.push(EventKind::Withdrawn { offer, lapsed: true });
     }
     if seat != game.turn() {
-        facts.push(Fact::Passed { seat: seat.other() });
+        kinds.push(EventKind::Passed { seat: seat.other() });
     }
-    facts.push(Fact::Moved { seat, played, spent: None });
+    kinds.push(EventKind::Moved { seat, played, spent: None });
     if let Some(ending) = preview.ending {
-        facts.push(Fact::Finished(Outcome::by_rules(ending, seat)));
+        kinds.push(EventKind::Finished(Outcome::by_rules(ending, seat)));
     } else if preview.blocked && !game.is_solo() {
-        facts.push(Fact::Passed { seat: seat.other() });
+        kinds.push(EventKind::Passed { seat: seat.other() });
     }
-    Ok(facts)
+    Ok(kinds)
 }
 
 pub(super) fn undo_target(game: &Game, by: Sides, asked: Option<u64>) -> Result<u8, Refusal> {
@@ -220,10 +198,10 @@ pub(super) fn undo_target(game: &Game, by: Sides, asked: Option<u64>) -> Result<
     }
 }
 
-fn offer(game: &Game, seat: Seat, terms: Result<Terms, Refusal>) -> Facts {
+fn offer(game: &Game, seat: Seat, terms: Result<Terms, Refusal>) -> Decided {
     match game.offer {
         Some(open) => Err(Refusal::OfferOpen(open)),
-        None => Ok(smallvec![Fact::Offered(Offer { seat, terms: terms? })]),
+        None => Ok(smallvec![EventKind::Offered(Offer { seat, terms: terms? })]),
     }
 }
 
@@ -232,8 +210,4 @@ fn terms_put_to(game: &Game, seat: Seat) -> Result<Terms, Refusal> {
         offer if offer.seat == seat => Err(Refusal::OwnOffer),
         offer => Ok(offer.terms),
     }
-}
-
-pub(super) fn stop(game: &Game, reason: Reason, winner: Option<Seat>) -> FactList {
-    smallvec![Fact::Finished(Outcome::early(&game.line, reason, winner))]
 }

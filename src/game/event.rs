@@ -1,42 +1,20 @@
 //! What a game's log can say.
 
-use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Chat, Conditions, Origin, Outcome, Player, Variant};
-use crate::rules::{Kind, Line, Move, Seat, othello, spot};
-
-/// A game's number, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct GameId(pub u64);
-
-impl fmt::Display for GameId {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}
-
-/// An event's place in its game, from 1.
-pub type Seq = u64;
-
-/// Unix time in milliseconds.
-pub type Millis = u64;
-
-/// The end of the year 9998. Any time up to it can be stored and shown.
-pub const LATEST: Millis = 253_370_764_799_999;
+use super::{Chat, Conditions, Millis, Origin, Outcome, Player, Start};
+use crate::rules::{Move, Seat};
 
 /// One record of a game's log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
     pub at: Millis,
-    pub fact: Fact,
+    pub kind: EventKind,
 }
 
 /// What happened. The seat is always that of whoever acted.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fact {
+pub enum EventKind {
     Created(Arc<Setup>),
     Started {
         seat: Seat,
@@ -80,14 +58,14 @@ pub enum Fact {
     },
 }
 
-impl Fact {
+impl EventKind {
     pub fn changes_position(&self) -> bool {
-        matches!(self, Fact::Moved { .. } | Fact::Undone { .. })
+        matches!(self, EventKind::Moved { .. } | EventKind::Undone { .. })
     }
 
     /// Whether somebody may now have a new position to move from.
     pub fn sets_position(&self) -> bool {
-        self.changes_position() || matches!(self, Fact::Started { .. })
+        self.changes_position() || matches!(self, EventKind::Started { .. })
     }
 }
 
@@ -110,40 +88,6 @@ impl Setup {
     /// Whether play begins at the usual start, with no moves copied.
     pub fn is_standard(&self) -> bool {
         self.start == self.start.variant().start() && !matches!(self.origin, Origin::Forked { .. })
-    }
-}
-
-/// The board before the first move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Start {
-    Othello(othello::Position),
-    Spot(spot::Size),
-}
-
-impl Start {
-    pub fn kind(self) -> Kind {
-        match self {
-            Start::Othello(_) => Kind::Othello,
-            Start::Spot(_) => Kind::Spot,
-        }
-    }
-
-    pub fn size(self) -> u8 {
-        match self {
-            Start::Othello(_) => 8,
-            Start::Spot(size) => size.get(),
-        }
-    }
-
-    pub fn variant(self) -> Variant {
-        Variant::of(self.kind(), self.size())
-    }
-
-    pub fn line(self) -> Line {
-        match self {
-            Start::Othello(position) => Line::othello(position),
-            Start::Spot(size) => Line::spot(size),
-        }
     }
 }
 

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::clock::Clocks;
 use super::decide::undo_target;
-use super::{Event, Fact, Game, GameId, Millis, Offer, Outcome, Reason, Seq, Sides, Status, Terms};
+use super::{
+    Event, EventKind, Game, GameId, Millis, Offer, Outcome, Reason, Seq, Sides, Status, Terms,
+};
 use crate::rules::{Move, Seat, othello};
 
 /// An event that cannot follow the ones before it.
@@ -24,12 +26,12 @@ fn require(holds: bool, otherwise: &'static str) -> Checked {
 
 /// The game that consists of `first` alone.
 pub fn begin(id: GameId, first: Option<Event>) -> Result<Game, BrokenHistory> {
-    let Some(Event { at, fact: Fact::Created(setup) }) = first else {
+    let Some(Event { at, kind: EventKind::Created(setup) }) = first else {
         return Err(BrokenHistory { game: id, seq: 1, why: "the game was never created" });
     };
     // Room for a whole game of Othello and its passes saves growing the log five times.
     let mut log = Vec::with_capacity(68);
-    log.push(Event { at, fact: Fact::Created(Arc::clone(&setup)) });
+    log.push(Event { at, kind: EventKind::Created(Arc::clone(&setup)) });
     Ok(Game {
         id,
         line: setup.start.line(),
@@ -57,7 +59,7 @@ pub fn replay(id: GameId, events: impl IntoIterator<Item = Event>) -> Result<Gam
 /// Adds one event. After an error the game is of no further use.
 pub fn evolve(game: &mut Game, event: Event) -> Result<(), BrokenHistory> {
     require(event.at >= game.last_at(), "its time goes backwards")
-        .and_then(|()| game.apply(&event.fact, event.at))
+        .and_then(|()| game.apply(&event.kind, event.at))
         .map_err(|why| game.broken(why))?;
     if let Some(clocks) = &mut game.clocks {
         clocks.evolve(&event);
@@ -73,11 +75,9 @@ impl Game {
         require(is_whole, "it is missing").map_err(|why| self.broken(why))
     }
 
-    /// Forgets the events after `seq`, which were decided but never stored.
-    pub fn rewind(&mut self, seq: Seq) {
-        if let Ok(earlier) = replay(self.id, self.log.iter().take(seq as usize).cloned()) {
-            *self = earlier;
-        }
+    /// The game as it was at that event.
+    pub fn until(&self, seq: Seq) -> Result<Game, BrokenHistory> {
+        replay(self.id, self.log.iter().take(seq as usize).cloned())
     }
 
     fn broken(&self, why: &'static str) -> BrokenHistory {
@@ -86,71 +86,76 @@ impl Game {
 
     /// A solo pass and a lapsed offer are logged only with the move that causes them.
     fn awaits_move(&self) -> bool {
-        match self.log.last().map(|event| &event.fact) {
-            Some(Fact::Passed { .. }) => self.is_solo() || self.joiner.is_none(),
-            Some(&Fact::Withdrawn { lapsed, .. }) => lapsed,
+        match self.log.last().map(|event| &event.kind) {
+            Some(EventKind::Passed { .. }) => self.is_solo() || self.joiner.is_none(),
+            Some(&EventKind::Withdrawn { lapsed, .. }) => lapsed,
             _ => false,
         }
     }
 
-    fn apply(&mut self, fact: &Fact, at: Millis) -> Checked {
+    fn apply(&mut self, kind: &EventKind, at: Millis) -> Checked {
         let owed = self.owed();
         require(!self.is_retracted(), "the game was retracted")?;
-        require(owed.as_ref().is_none_or(|owed| owed == fact), "the rules call for another event")?;
-        require(!self.awaits_move() || matches!(fact, Fact::Moved { .. }), "a move is missing")?;
-        match *fact {
-            Fact::Created(_) => return Err("the game is created twice"),
-            Fact::Started { seat, ref joiner } => {
+        require(owed.as_ref().is_none_or(|owed| owed == kind), "the rules call for another event")?;
+        require(
+            !self.awaits_move() || matches!(kind, EventKind::Moved { .. }),
+            "a move is missing",
+        )?;
+        match *kind {
+            EventKind::Created(_) => return Err("the game is created twice"),
+            EventKind::Started { seat, ref joiner } => {
                 require(self.free_seat() == Some(seat), "that seat is not free")?;
                 self.joiner = Some(Arc::clone(joiner));
             }
-            Fact::Undone { to } => self.undo(to)?,
-            Fact::Finished(outcome) => {
+            EventKind::Undone { to } => self.undo(to)?,
+            EventKind::Finished(outcome) => {
                 require(
                     owed.is_some() || self.may_stop_with(outcome, at),
                     "the result is not earned",
                 )?;
                 (self.outcome, self.offer) = (Some(outcome), None);
             }
-            Fact::Said { seat, ref text } => {
+            EventKind::Said { seat, ref text } => {
                 require(self.player(seat).is_some(), "that seat is empty")?;
                 self.chat_bytes += text.as_str().len() as u64;
             }
-            Fact::Outage { millis } => {
+            EventKind::Outage { millis } => {
                 require(self.deadline().is_some(), "no clock is running")?;
                 require(millis <= at - self.last_at(), "the outage is longer than the pause")?;
             }
-            Fact::Retracted { ref marks } => {
+            EventKind::Retracted { ref marks } => {
                 let own = self.setup.origin.provenance().map(|provenance| &provenance.marks);
                 require(own == Some(marks), "it is not that import")?;
             }
-            _ if !self.is_in_play_for(fact) => return Err("the game is not in play"),
-            Fact::Moved { seat, played, spent } => {
+            _ if !self.is_in_play_for(kind) => return Err("the game is not in play"),
+            EventKind::Moved { seat, played, spent } => {
                 self.check_time(spent, at)?;
                 self.play(seat, played)?;
             }
-            Fact::Passed { seat } => {
+            EventKind::Passed { seat } => {
                 require(seat == self.turn() && !self.has_passed, "it is not that seat's turn")?;
                 require(self.line.must_pass(), "a side passes that has a move")?;
                 self.has_passed = true;
             }
-            Fact::Offered(offer) => {
+            EventKind::Offered(offer) => {
                 require(!self.is_solo() && self.offer.is_none(), "no offer can be made now")?;
                 if let Terms::Undo { to } = offer.terms {
                     self.note_undo(Sides::One(offer.seat), to)?;
                 }
                 self.offer = Some(offer);
             }
-            Fact::Declined { seat, terms } => self.close(Offer { seat: seat.other(), terms })?,
-            Fact::Withdrawn { offer, .. } => self.close(offer)?,
+            EventKind::Declined { seat, terms } => {
+                self.close(Offer { seat: seat.other(), terms })?
+            }
+            EventKind::Withdrawn { offer, .. } => self.close(offer)?,
         }
         Ok(())
     }
 
     /// A fork has moves before it starts, and so has its import.
-    fn is_in_play_for(&self, fact: &Fact) -> bool {
+    fn is_in_play_for(&self, kind: &EventKind) -> bool {
         let is_copy = || {
-            matches!(fact, Fact::Moved { .. } | Fact::Passed { .. })
+            matches!(kind, EventKind::Moved { .. } | EventKind::Passed { .. })
                 && (self.is_copying() || self.setup.origin.provenance().is_some())
         };
         self.status() == Status::Playing || (self.status() == Status::Waiting && is_copy())

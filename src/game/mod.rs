@@ -1,48 +1,45 @@
 //! One game as a log: `decide` turns a command into events, and `evolve` folds them into state.
 
+mod adjudication;
 mod chat;
 mod clock;
+pub mod codec;
 mod command;
 mod conditions;
-mod date;
 mod decide;
 mod event;
 mod evolve;
-mod filter;
-pub mod json;
 mod key;
-pub mod object;
-mod openings;
 mod origin;
+mod outages;
 mod outcome;
 mod player;
-pub mod record;
+mod replay;
 mod retry;
+mod start;
 mod state;
 mod summary;
-mod tour;
-mod umpire;
-mod view;
-
-pub use chat::Chat;
-pub use clock::TimeControl;
-pub use command::{Action, Command, Refusal, Sides};
-pub use conditions::{Conditions, Opponent, Series, Variant};
-pub use date::Date;
-pub use decide::{Decision, create, decide};
-pub use event::{Event, Events, Fact, GameId, LATEST, Millis, Offer, Seq, Setup, Start, Terms};
-pub use evolve::{BrokenHistory, begin, evolve, replay};
-pub use filter::Filter;
-pub use key::Key;
-pub use openings::{Findings, Openings, Tally};
-pub use origin::{Manner, Origin, Provenance, Source, Verdict};
-pub use outcome::{Outcome, Reason};
-pub use player::{Name, Player};
-pub use state::{Game, Status};
-pub use summary::Summary;
-pub use tour::{Scene, Tour};
-pub use umpire::Absence;
-pub use view::View;
-
 #[cfg(test)]
 mod tests;
+mod time_control;
+mod units;
+mod view;
+
+pub use chat::{Chat, Remark};
+pub use command::{Absence, Action, Command, Context, Refusal, Sides};
+pub use conditions::{Conditions, Opponent, Seek, Series};
+pub use decide::{Decision, create, decide};
+pub use event::{Event, EventKind, Events, Offer, Setup, Terms};
+pub use evolve::{BrokenHistory, begin, evolve, replay};
+pub use key::Key;
+pub use origin::{Date, Manner, Origin, Provenance, Source, Verdict};
+pub use outages::{Heartbeat, Outages};
+pub use outcome::{Outcome, Reason};
+pub use player::{Name, Player};
+pub use replay::{Replay, Scene};
+pub use start::{Start, Variant};
+pub use state::{Game, Status};
+pub use summary::Summary;
+pub use time_control::TimeControl;
+pub use units::{GameId, LATEST, Millis, Seq};
+pub use view::View;

@@ -1,6 +1,6 @@
 //! Where a game came from.
 
-use super::{Date, GameId, Name};
+use super::{GameId, Name};
 use crate::rules::Seat;
 
 /// How a game reached the log, with what is known of its past.
@@ -97,4 +97,15 @@ impl Manner {
             Manner::Agreed => "agreed",
         }
     }
+}
+
+/// A month or day of 0 is unknown. Records rarely name a zone, so all are taken as UTC.
+/// `formats` reads and writes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Date {
+    pub year: u16,
+    pub month: u8,
+    pub day: u8,
+    /// Hour, minute and second.
+    pub time: Option<[u8; 3]>,
 }

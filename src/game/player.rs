@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::chat::steers_text;
 use super::key::KeyHash;
 
 /// The holder of a seat.
@@ -62,6 +61,11 @@ pub enum BadName {
     Malformed,
     #[error("That word has a meaning in the new command, so it is nobody's name.")]
     Reserved,
+}
+
+/// Whether a terminal would act on the character, or change the direction of other text for it.
+pub(super) fn steers_text(mark: char) -> bool {
+    mark.is_control() || matches!(mark, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 impl Name {

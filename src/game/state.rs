@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::clock::Clocks;
 use super::{
-    Action, Event, Fact, GameId, Key, Millis, Name, Offer, Origin, Outcome, Player, Reason,
-    Refusal, Seq, Setup, Sides, Terms, Verdict,
+    Action, Command, Event, EventKind, GameId, Key, Millis, Name, Offer, Origin, Outcome, Player,
+    Reason, Refusal, Seq, Setup, Sides, Terms, Verdict,
 };
 use crate::bot::Level;
 use crate::rules::{Kind, Line, Seat};
@@ -111,7 +111,7 @@ impl Game {
     }
 
     pub fn is_retracted(&self) -> bool {
-        matches!(self.log.last(), Some(Event { fact: Fact::Retracted { .. }, .. }))
+        matches!(self.log.last(), Some(Event { kind: EventKind::Retracted { .. }, .. }))
     }
 
     pub fn status(&self) -> Status {
@@ -169,9 +169,10 @@ impl Game {
     }
 
     /// What the bot says to the open offer. It grants every undo, and plays every game out.
-    pub fn bot_answer(&self) -> Option<Action> {
-        let offer = self.offer.filter(|_| self.bot().is_some())?;
-        Some(if offer.terms == Terms::Draw { Action::Decline } else { Action::Accept })
+    pub fn bot_answer(&self) -> Option<Command> {
+        let (offer, (seat, _)) = (self.offer?, self.bot()?);
+        let action = if offer.terms == Terms::Draw { Action::Decline } else { Action::Accept };
+        Some(Command::Act { by: Sides::One(seat), action, seen: None })
     }
 
     /// The seat that `join` would take.
@@ -201,9 +202,9 @@ impl Game {
     /// Whether the moves that a fork begins with are still to come.
     pub(super) fn is_copying(&self) -> bool {
         matches!(self.setup.origin, Origin::Forked { moves, .. } if self.line.moves().len() < moves.into())
-            && self.log[1..]
-                .iter()
-                .all(|event| matches!(event.fact, Fact::Moved { .. } | Fact::Passed { .. }))
+            && self.log[1..].iter().all(|event| {
+                matches!(event.kind, EventKind::Moved { .. } | EventKind::Passed { .. })
+            })
     }
 
     /// How an imported game ends where its record stops early.
@@ -218,13 +219,13 @@ impl Game {
     }
 
     /// The event that the rules call for next, with no command from anyone.
-    pub(super) fn owed(&self) -> Option<Fact> {
+    pub(super) fn owed(&self) -> Option<EventKind> {
         if self.status() != Status::Playing {
             None
         } else if self.line.ending().is_some() {
-            Outcome::of(&self.line).map(Fact::Finished)
+            Outcome::of(&self.line).map(EventKind::Finished)
         } else if !self.is_solo() && !self.has_passed && self.line.must_pass() {
-            Some(Fact::Passed { seat: self.line.turn() })
+            Some(EventKind::Passed { seat: self.line.turn() })
         } else {
             None
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Conditions, Event, Fact, Game, GameId, Millis, Name, Outcome, Source, Status, Variant,
+    Conditions, Event, EventKind, Game, GameId, Millis, Name, Outcome, Source, Status, Variant,
 };
 use crate::rules::{Kind, Seat};
 
@@ -26,7 +26,7 @@ pub struct Summary {
 impl Summary {
     /// None unless `first` creates a game.
     pub fn begin(game: GameId, first: &Event) -> Option<Summary> {
-        let Fact::Created(setup) = &first.fact else { return None };
+        let EventKind::Created(setup) = &first.kind else { return None };
         let holds = |seat| setup.seat.is_none_or(|creator| creator == seat);
         Some(Summary {
             game,
@@ -45,20 +45,25 @@ impl Summary {
 
     pub fn of(game: &Game) -> Option<Summary> {
         let mut summary = Summary::begin(game.id(), game.log().first()?)?;
-        game.log().iter().for_each(|event| summary.evolve(&event.fact));
+        game.log().iter().for_each(|event| summary.evolve(&event.kind));
         Some(summary)
     }
 
-    /// Whether `evolve` would do anything with `fact`.
-    pub fn heeds(fact: &Fact) -> bool {
-        matches!(fact, Fact::Started { .. } | Fact::Finished(_) | Fact::Undone { .. })
+    /// Whether `evolve` would do anything with `kind`.
+    pub fn heeds(kind: &EventKind) -> bool {
+        matches!(
+            kind,
+            EventKind::Started { .. } | EventKind::Finished(_) | EventKind::Undone { .. }
+        )
     }
 
-    pub fn evolve(&mut self, fact: &Fact) {
-        match fact {
-            Fact::Started { seat, joiner } => self.names[seat.index()] = Some(joiner.name.clone()),
-            Fact::Finished(outcome) => self.outcome = Some(*outcome),
-            Fact::Undone { .. } => self.outcome = None,
+    pub fn evolve(&mut self, kind: &EventKind) {
+        match kind {
+            EventKind::Started { seat, joiner } => {
+                self.names[seat.index()] = Some(joiner.name.clone())
+            }
+            EventKind::Finished(outcome) => self.outcome = Some(*outcome),
+            EventKind::Undone { .. } => self.outcome = None,
             _ => {}
         }
     }

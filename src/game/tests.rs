@@ -26,13 +26,22 @@ fn given(start: Start, is_solo: bool) -> Game {
     game
 }
 
-fn run(game: &mut Game, command: &Command, now: Millis, cap: Seq) -> Result<Vec<Fact>, Refusal> {
-    let Decision::Log(events) = decide(game, command, now, cap)? else { panic!("a duplicate") };
+fn run(
+    game: &mut Game,
+    command: &Command,
+    now: Millis,
+    cap: Seq,
+) -> Result<Vec<EventKind>, Refusal> {
+    let Decision::Log(events) =
+        decide(game, command, &Context { max_events: cap, ..Context::at(now) })?
+    else {
+        panic!("a duplicate")
+    };
     events.iter().for_each(|event| evolve(game, event.clone()).unwrap());
-    Ok(events.into_iter().map(|event| event.fact).collect())
+    Ok(events.into_iter().map(|event| event.kind).collect())
 }
 
-fn when(game: &mut Game, by: Sides, action: Action) -> Result<Vec<Fact>, Refusal> {
+fn when(game: &mut Game, by: Sides, action: Action) -> Result<Vec<EventKind>, Refusal> {
     run(game, &Command::Act { by, action, seen: None }, 100, NO_CAP)
 }
 
@@ -40,8 +49,8 @@ fn play(text: &str) -> Action {
     Action::Move(text.parse().unwrap())
 }
 
-fn moved(seat: Seat, text: &str) -> Fact {
-    Fact::Moved { seat, played: text.parse().unwrap(), spent: None }
+fn moved(seat: Seat, text: &str) -> EventKind {
+    EventKind::Moved { seat, played: text.parse().unwrap(), spent: None }
 }
 
 /// Black can play c1 and c3 in turn, and White never has a move.
@@ -55,16 +64,16 @@ fn a_solo_pass_is_logged_with_the_next_move() {
     let mut game = given(white_always_blocked(), true);
     assert_eq!(when(&mut game, Sides::Both, play("c1")), Ok(vec![moved(Seat::First, "c1")]));
     assert_eq!(game.view().turn, Some(Seat::Second));
-    let facts = when(&mut game, Sides::Both, play("c3")).unwrap();
-    assert_eq!(facts[..2], [Fact::Passed { seat: Seat::Second }, moved(Seat::First, "c3")]);
+    let kinds = when(&mut game, Sides::Both, play("c3")).unwrap();
+    assert_eq!(kinds[..2], [EventKind::Passed { seat: Seat::Second }, moved(Seat::First, "c3")]);
     assert_eq!(game.view().outcome.unwrap().score(), Some([64, 0]));
 }
 
 #[test]
 fn a_two_player_pass_is_logged_at_once() {
     let mut game = given(white_always_blocked(), false);
-    let facts = when(&mut game, BLACK, play("c1")).unwrap();
-    assert_eq!(facts, [moved(Seat::First, "c1"), Fact::Passed { seat: Seat::Second }]);
+    let kinds = when(&mut game, BLACK, play("c1")).unwrap();
+    assert_eq!(kinds, [moved(Seat::First, "c1"), EventKind::Passed { seat: Seat::Second }]);
     assert_eq!(when(&mut game, WHITE, play("c3")), Err(Refusal::NotYourTurn));
 }
 
@@ -74,8 +83,8 @@ fn an_offer_lapses_when_its_maker_moves() {
     when(&mut game, BLACK, Action::Draw).unwrap();
     let offer = Offer { seat: Seat::First, terms: Terms::Draw };
     assert_eq!(when(&mut game, WHITE, Action::Draw), Err(Refusal::OfferOpen(offer)));
-    let facts = when(&mut game, BLACK, play("f5")).unwrap();
-    assert_eq!(facts, [Fact::Withdrawn { offer, lapsed: true }, moved(Seat::First, "f5")]);
+    let kinds = when(&mut game, BLACK, play("f5")).unwrap();
+    assert_eq!(kinds, [EventKind::Withdrawn { offer, lapsed: true }, moved(Seat::First, "f5")]);
     assert_eq!(when(&mut game, WHITE, Action::Accept), Err(Refusal::NoOffer));
 }
 
@@ -105,21 +114,21 @@ fn the_cap_on_events_refuses_undos_and_offers_but_no_move_or_result() {
 #[test]
 fn evolve_refuses_what_decide_could_not_have_made() {
     let won = Outcome { winner: Some(Seat::First), reason: Reason::NoMoves, discs: Some([2, 2]) };
-    for (fact, why) in [
+    for (kind, why) in [
         (moved(Seat::Second, "f4"), "it is not that seat's turn"),
         (moved(Seat::First, "a1"), "the move is illegal"),
-        (Fact::Passed { seat: Seat::First }, "a side passes that has a move"),
-        (Fact::Undone { to: 0 }, "that undo was not offered"),
-        (Fact::Finished(won), "the result is not earned"),
+        (EventKind::Passed { seat: Seat::First }, "a side passes that has a move"),
+        (EventKind::Undone { to: 0 }, "that undo was not offered"),
+        (EventKind::Finished(won), "the result is not earned"),
     ] {
-        let result = evolve(&mut given(STANDARD, false), Event { at: 100, fact });
+        let result = evolve(&mut given(STANDARD, false), Event { at: 100, kind });
         assert_eq!(result, Err(BrokenHistory { game: ID, seq: 3, why }));
     }
 }
 
 #[test]
 fn an_unknown_tag_is_blamed_on_a_newer_release() {
-    assert_eq!(record::decode(&[0xfe, 0, 0, 0, 0, 0, 0]), Err(record::BadRecord::Newer));
+    assert_eq!(codec::decode(&[0xfe, 0, 0, 0, 0, 0, 0]), Err(codec::BadRecord::Newer));
 }
 
 fn starts() -> impl Strategy<Value = Start> {
@@ -149,7 +158,7 @@ fn choose(view: &View, kind: u8, pick: usize) -> Action {
         5..=9 => Action::Accept,
         10 => Action::Decline,
         11 => Action::Withdraw,
-        12 if pick.is_multiple_of(4) => [Action::Draw, Action::Resign][pick / 4 % 2],
+        12 if pick.is_multiple_of(4) => [Action::Draw, Action::Resign][pick / 4 % 2].clone(),
         _ => legal.get(pick % legal.len().max(1)).map_or(Action::Decline, |&it| Action::Move(it)),
     }
 }
@@ -170,12 +179,12 @@ proptest! {
             let by = if is_solo { Sides::Both } else { [BLACK, WHITE][side] };
             let seen = game.seq();
             let command = Command::Act { by, action: choose(&game.view(), kind, pick), seen: Some(seen) };
-            let Ok(facts) = run(&mut game, &command, now, NO_CAP) else { continue };
+            let Ok(kinds) = run(&mut game, &command, now, NO_CAP) else { continue };
             done.push((command, seen + 1..=game.seq()));
-            for fact in facts {
-                match fact {
-                    Fact::Moved { played, .. } => standing.push(played),
-                    Fact::Undone { to } => standing.truncate(to.into()),
+            for kind in kinds {
+                match kind {
+                    EventKind::Moved { played, .. } => standing.push(played),
+                    EventKind::Undone { to } => standing.truncate(to.into()),
                     _ => {}
                 }
             }
@@ -183,8 +192,8 @@ proptest! {
 
         let stored = game.log().iter().map(|event| {
             let mut bytes = Vec::new();
-            record::encode(event, &mut bytes);
-            record::decode(&bytes).unwrap()
+            codec::encode(event, &mut bytes);
+            codec::decode(&bytes).unwrap()
         });
         prop_assert_eq!(&replay(ID, stored).unwrap(), &game);
 
@@ -196,7 +205,7 @@ proptest! {
         prop_assert_eq!((summary.status(), summary.outcome), (game.status(), game.view().outcome));
 
         for (command, made) in done {
-            let again = decide(&game, &command, 0, NO_CAP);
+            let again = decide(&game, &command, &Context::at(0));
             prop_assert!(matches!(again, Ok(Decision::Duplicate(seq)) if made.contains(&seq)));
         }
     }
@@ -211,7 +220,7 @@ fn timed() -> Game {
     game
 }
 
-fn at(game: &mut Game, now: Millis, by: Sides, action: Action) -> Result<Vec<Fact>, Refusal> {
+fn at(game: &mut Game, now: Millis, by: Sides, action: Action) -> Result<Vec<EventKind>, Refusal> {
     run(game, &Command::Act { by, action, seen: None }, now, NO_CAP)
 }
 
@@ -230,12 +239,12 @@ fn a_move_is_charged_its_time_and_an_undo_gives_each_side_what_it_had() {
 #[test]
 fn an_outage_is_logged_before_a_flag_is_called() {
     let mut game = timed();
-    let mut tend =
-        |downtime, now| run(&mut game, &Command::Tend { downtime }, now, NO_CAP).unwrap();
-    assert_eq!(tend(90_000, 100_000), [Fact::Outage { millis: 90_000 }]);
-    assert_eq!(tend(0, 154_999), []);
+    let mut check =
+        |downtime, now| run(&mut game, &Command::CheckClock { downtime }, now, NO_CAP).unwrap();
+    assert_eq!(check(90_000, 100_000), [EventKind::Outage { millis: 90_000 }]);
+    assert_eq!(check(0, 154_999), []);
     assert_eq!(at(&mut game, 155_000, BLACK, play("f5")), Err(Refusal::GameOver));
-    run(&mut game, &Command::Tend { downtime: 0 }, 155_000, NO_CAP).unwrap();
+    run(&mut game, &Command::CheckClock { downtime: 0 }, 155_000, NO_CAP).unwrap();
     let view = game.view_at(999_000);
     assert_eq!((view.outcome.unwrap().reason, view.clocks), (Reason::Time, Some([0, 60_000])));
 }

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use super::refusals::{how_to_move, refused};
 use crate::formats::lines::{BadLine, MAX_LINE_BYTES};
-use crate::game::{GameId, Name, Refusal, Seq, Status, View};
+use crate::game::{GameId, Name, Seq, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -39,30 +38,20 @@ pub enum Code {
     NotOnline,
     UnknownPlayer,
     UnknownTournament,
+    /// It is never sent.
+    HangUp,
 }
 
 /// The reply to a command that changed nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
 pub struct Failure {
     pub code: Code,
     pub message: String,
     /// The game that it is about, and its last event.
     pub about: Option<(GameId, Seq)>,
     pub retry: Option<Duration>,
-}
-
-/// Why a request for one game was turned down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Denial {
-    Refused(Refusal),
-    UnknownGame,
-    BadKey,
-    NotSeated,
-    /// One connection cannot have both seats of a two-player game.
-    AlreadySeated,
-    /// The seat is a banned account's.
-    Banned,
-    Unavailable(Unavailable),
+    pub cause: Option<Unavailable>,
 }
 
 /// Why the server cannot do what it was asked. Nothing was stored.
@@ -76,11 +65,21 @@ pub enum Unavailable {
     CannotRead,
     #[error("that part of the server's log is damaged")]
     Damaged,
+    #[error("the game does not replay")]
+    CannotReplay,
+    #[error("the system gives no entropy")]
+    NoEntropy,
+    #[error("the password could not be hashed")]
+    HashFailed,
+    #[error("the work for it failed in the server")]
+    JobFailed,
 }
 
 impl Failure {
+    pub const IN_DOUBT: &str = "it is not known whether the change was stored. Try again";
+
     pub fn new(code: Code, message: impl Into<String>) -> Failure {
-        Failure { code, message: message.into(), about: None, retry: None }
+        Failure { code, message: message.into(), about: None, retry: None, cause: None }
     }
 
     pub fn no_game() -> Failure {
@@ -132,44 +131,38 @@ impl Failure {
         }
     }
 
-    pub fn off_board(view: &View) -> Failure {
-        let message = format!("That is off the board. {}", how_to_move(view));
-        Failure { about: Some((view.game, view.seq)), ..Failure::new(Code::IllegalMove, message) }
-    }
-
     pub fn too_many_games(most: usize) -> Failure {
         let message = format!("One connection can be at {most} games. Leave one with Q first.");
         Failure::new(Code::TooManyGames, message)
     }
 
-    /// `view` is the game as it stood, if it exists and could be read.
-    pub fn denied(game: GameId, denial: Denial, view: Option<&View>) -> Failure {
-        let failure = match (denial, view) {
-            (Denial::Unavailable(why), _) => why.into(),
-            (Denial::UnknownGame, _) | (_, None) => Failure::new(
-                Code::UnknownGame,
-                format!("There is no game {game}. Type \"games\" for a list."),
-            ),
-            (Denial::Banned, _) => Failure::banned(),
-            (Denial::BadKey, _) => {
-                Failure::new(Code::BadKey, format!("That is not a key of game {game}."))
-            }
-            (Denial::NotSeated, Some(view)) => {
-                let way_in = match view.status {
-                    Status::Waiting => format!("To take the free one, type: join {game}"),
-                    _ => format!("If one is yours, type: resume {game} KEY"),
-                };
-                Failure::new(Code::NotSeated, format!("You have no seat at game {game}. {way_in}"))
-            }
-            (Denial::AlreadySeated, _) => Failure::new(
-                Code::BadArgument,
-                format!(
-                    "You have a seat at game {game} already. The other needs its own connection."
-                ),
-            ),
-            (Denial::Refused(refusal), Some(view)) => refused(refusal, view),
-        };
-        Failure { about: view.map(|view| (view.game, view.seq)), ..failure }
+    pub fn unknown_game(game: GameId) -> Failure {
+        Failure::new(
+            Code::UnknownGame,
+            format!("There is no game {game}. Type \"games\" for a list."),
+        )
+    }
+
+    pub fn unknown_player(name: &Name) -> Failure {
+        Failure::new(Code::UnknownPlayer, format!("There is no account named {name}."))
+    }
+
+    /// Whether a `join` came too late.
+    pub fn is_seat_gone(&self) -> bool {
+        matches!(self.code, Code::GameFull | Code::GameOver)
+    }
+
+    /// No reply would be honest, so the connection is closed without one.
+    pub fn hang_up(why: &str) -> Failure {
+        Failure::new(Code::HangUp, why)
+    }
+
+    pub fn in_doubt() -> Failure {
+        Failure::hang_up(Failure::IN_DOUBT)
+    }
+
+    pub fn is_hang_up(&self) -> bool {
+        self.code == Code::HangUp
     }
 }
 
@@ -178,7 +171,11 @@ impl From<Unavailable> for Failure {
         let advice =
             if why == Unavailable::Damaged { "Tell the operator" } else { "Try again later" };
         let message = format!("Nothing was changed, because {why}. {advice}.");
-        Failure { retry: Some(Duration::from_secs(1)), ..Failure::new(Code::Unavailable, message) }
+        Failure {
+            retry: Some(Duration::from_secs(1)),
+            cause: Some(why),
+            ..Failure::new(Code::Unavailable, message)
+        }
     }
 }
 

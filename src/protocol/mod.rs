@@ -1,25 +1,32 @@
-//! The language of a connection: lines into requests, and typed output into text or JSON.
+//! The language of a connection: lines into commands, and replies, events and notices into text or
+//! JSON.
 
-mod errand;
+mod club;
+mod command;
 mod failure;
+mod filter;
+mod findings;
 mod former_names;
-mod help;
 mod json;
-mod output;
+mod page;
 mod parse;
+mod printer;
 mod refusals;
-mod request;
-#[cfg(test)]
-mod tests;
+mod reply;
 pub mod text;
-mod topics;
 
-pub use errand::{Credential, Errand, Password, Profile, Report, Seek, Visitor, Word};
-pub use failure::{Code, Denial, Failure, Unavailable};
+pub use club::{ClubNotice, ClubReply, Profile, Visitor};
+pub use command::{Addressed, Command, Credential, Own, Password, ReplayStep, Seating, Style};
+pub use failure::{Code, Failure, Unavailable};
+pub use filter::Filter;
+pub use findings::{Choice, Findings, Tally};
 pub use former_names::FormerNames;
-pub use output::{Exploration, Notice, Opposite, Page, Printer, Reply, Update, Viewer, WayBack};
+pub use page::Page;
 pub use parse::{is_http, parse};
-pub use request::{Addressed, Own, Request, Seating, Step, Study, Style};
+pub use printer::Printer;
+pub use reply::{
+    Exploration, HistoryForm, HistoryPart, Notice, Opposite, Reply, Update, Viewer, WayBack,
+};
 
 /// The first line of every connection. Programs check its first two words.
 pub const GREETING: &str =

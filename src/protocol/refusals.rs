@@ -4,12 +4,36 @@ use std::time::Duration;
 
 use super::text::sentences;
 use super::{Code, Failure};
-use crate::game::{Refusal, Terms, View};
+use crate::game::{Refusal, Status, Terms, View};
 use crate::rules::{IllegalMove, Kind, Move};
 
-pub(super) fn refused(refusal: Refusal, view: &View) -> Failure {
+impl Failure {
+    pub fn refused(refusal: Refusal, view: &View) -> Failure {
+        in_words(refusal, view).at(view)
+    }
+
+    pub fn off_board(view: &View) -> Failure {
+        let message = format!("That is off the board. {}", how_to_move(view));
+        Failure { about: Some((view.game, view.seq)), ..Failure::new(Code::IllegalMove, message) }
+    }
+}
+
+fn in_words(refusal: Refusal, view: &View) -> Failure {
     let game = view.game;
     let (code, message) = match refusal {
+        Refusal::Banned => return Failure::banned(),
+        Refusal::BadKey => (Code::BadKey, format!("That is not a key of game {game}.")),
+        Refusal::NotSeated => {
+            let way_in = match view.status {
+                Status::Waiting => format!("To take the free one, type: join {game}"),
+                _ => format!("If one is yours, type: resume {game} KEY"),
+            };
+            (Code::NotSeated, format!("You have no seat at game {game}. {way_in}"))
+        }
+        Refusal::AlreadySeated => (
+            Code::BadArgument,
+            format!("You have a seat at game {game} already. The other needs its own connection."),
+        ),
         Refusal::SeqBeyondLog => {
             (Code::BadArgument, format!("The last event of game {game} is number {}.", view.seq))
         }
@@ -103,7 +127,7 @@ fn illegal(played: Move, why: IllegalMove, view: &View) -> String {
     format!("You cannot play {played}: {why}. {instead}")
 }
 
-pub(super) fn how_to_move(view: &View) -> String {
+fn how_to_move(view: &View) -> String {
     match view.kind() {
         Kind::Othello if view.turn.is_some() => {
             format!("Type one of: {}", sentences::squares(view))

@@ -12,11 +12,14 @@ use futures_util::future::join_all;
 use tokio::io::DuplexStream;
 use tokio_util::sync::CancellationToken;
 
-use crate::hall::{Hall, HouseRules};
-use crate::net::StreamLink;
-use crate::session::{Gate, Limits, Session};
+use crate::commands::Services;
+use crate::games::GameLimits;
+use crate::limits::{Admission, Limits};
+use crate::runtime::{Supervisor, simulated};
 use crate::store::StoreError;
 use crate::store::file::fake::{FakeDisk, FakeStore, Faults};
+use crate::transport::StreamLink;
+use crate::{connection, server};
 use oracle::{Oracle, Tally, check};
 use player::{Player, Role};
 
@@ -25,18 +28,17 @@ const FOREVER: Duration = Duration::from_secs(1_000_000);
 
 /// One run of the server's process.
 pub struct Life {
-    hall: Hall,
-    gate: Arc<Gate>,
+    services: Arc<Services>,
+    admission: Arc<Admission>,
+    _tasks: Supervisor,
 }
 
 impl Life {
-    fn begin(store: Arc<FakeStore>) -> Life {
-        let (hall, floor) = Hall::open(
-            store,
-            HouseRules { max_events: 10_000, expire_after: FOREVER, abandon_after: FOREVER },
-        );
-        tokio::spawn(floor);
-        let gate = Gate::new(Limits {
+    async fn begin(store: Arc<FakeStore>) -> Life {
+        let limits =
+            GameLimits { max_events: 10_000, expire_after_ms: 1 << 30, abandon_after_ms: 1 << 30 };
+        let (services, _tasks) = server::start(store, limits, 4).await.unwrap();
+        let admission = Admission::new(Limits {
             connections: 1_000,
             connections_per_address: 1_000,
             commands_per_second: 100_000,
@@ -46,14 +48,16 @@ impl Life {
             idle_after: FOREVER,
             trusted: Vec::new(),
         });
-        Life { hall, gate }
+        Life { services, admission, _tasks }
     }
 
     pub fn connect(&self) -> DuplexStream {
         let (near, far) = tokio::io::duplex(4_096);
-        let pass = self.gate.admit([127, 0, 0, 1].into()).unwrap();
-        let mut session = Session::new(StreamLink::new(far, FOREVER), self.hall.clone(), pass);
-        tokio::spawn(async move { session.run(&CancellationToken::new()).await });
+        let permit = self.admission.admit([127, 0, 0, 1].into()).unwrap();
+        let (mut link, services) = (StreamLink::new(far, FOREVER), Arc::clone(&self.services));
+        tokio::spawn(async move {
+            connection::serve(&mut link, services, permit, &CancellationToken::new()).await
+        });
         near
     }
 }
@@ -82,8 +86,9 @@ fn simulate(seed: u64, skips_syncs: bool) -> Result<Tally, String> {
             Ok(store) => {
                 let mut builder = tokio::runtime::Builder::new_current_thread();
                 builder.enable_time().start_paused(true).build().unwrap().block_on(async {
+                    simulated::begin(1_000_000 * u64::from(life), Some(random.u64(..)));
                     check(&oracle, &*store, &players).await?;
-                    let server = Life::begin(Arc::clone(&store));
+                    let server = Life::begin(Arc::clone(&store)).await;
                     let play =
                         join_all(players.iter_mut().map(|it| it.play(&server, &disk, &oracle)));
                     match tokio::time::timeout(Duration::from_secs(2), play).await {

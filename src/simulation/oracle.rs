@@ -7,10 +7,10 @@ use std::collections::btree_map::Entry;
 use serde_json::Value;
 
 use super::player::Player;
-use crate::game::json::EventJson;
-use crate::game::object::Json;
-use crate::game::{Fact, Game, GameId, Sides, Terms};
-use crate::hall::archive;
+use crate::formats::json::EventJson;
+use crate::formats::json::Json;
+use crate::game::{EventKind, Game, GameId, Sides, Terms};
+use crate::repository;
 use crate::rules::Seat;
 use crate::store::Store;
 
@@ -60,11 +60,11 @@ pub async fn check(
     players: &[Player],
 ) -> Result<(), String> {
     let shown = oracle.borrow().shown.clone();
-    archive::replay_all(store).await.map_err(|error| error.to_string())?;
+    crate::projections::replay_all(store).await.map_err(|error| error.to_string())?;
     let mut games = BTreeMap::new();
     for (&(game, seq), line) in &shown {
         if let Entry::Vacant(entry) = games.entry(game) {
-            entry.insert(archive::load(store, GameId(game)).await.map_err(|it| it.to_string())?);
+            entry.insert(repository::load(store, GameId(game)).await.map_err(|it| it.to_string())?);
         }
         if games[&game].as_ref().and_then(|game| event_line(game, seq)).as_ref() != Some(line) {
             return Err(format!("{line} was shown, and is not in the log"));
@@ -94,15 +94,15 @@ fn event_line(game: &Game, seq: u64) -> Option<String> {
 /// The commands of these sides, read back from the log.
 fn commands_by(game: &Game, sides: Sides) -> Vec<String> {
     let mut offerer = Seat::First;
-    let commands = game.log().iter().filter_map(|event| match event.fact {
-        Fact::Moved { seat, played, .. } => Some((seat, played.to_string())),
-        Fact::Offered(offer) => {
+    let commands = game.log().iter().filter_map(|event| match event.kind {
+        EventKind::Moved { seat, played, .. } => Some((seat, played.to_string())),
+        EventKind::Offered(offer) => {
             offerer = offer.seat;
             Some((offer.seat, if offer.terms == Terms::Draw { "draw" } else { "undo" }.to_owned()))
         }
-        Fact::Declined { seat, .. } => Some((seat, "decline".to_owned())),
-        Fact::Withdrawn { offer, lapsed: false } => Some((offer.seat, "withdraw".to_owned())),
-        Fact::Undone { .. } => {
+        EventKind::Declined { seat, .. } => Some((seat, "decline".to_owned())),
+        EventKind::Withdrawn { offer, lapsed: false } => Some((offer.seat, "withdraw".to_owned())),
+        EventKind::Undone { .. } => {
             Some((offerer.other(), if game.is_solo() { "undo" } else { "accept" }.to_owned()))
         }
         _ => None,

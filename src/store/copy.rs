@@ -32,7 +32,7 @@ pub async fn copy(
             target.append(appends.into_iter().map(|append| [append].into()).collect()).await;
         for ((stream, after, last), commit) in spans.into_iter().zip(commits) {
             match commit {
-                Commit::Durable if stream.kind == StreamKind::PULSE => copied.beats = last,
+                Commit::Durable if stream.kind == StreamKind::HEARTBEAT => copied.beats = last,
                 Commit::Durable if stream.kind != StreamKind::GAME => {}
                 Commit::Durable => {
                     copied.games += u64::from(after == 0);

@@ -28,7 +28,7 @@ impl StreamKind {
     pub const ACCOUNT: StreamKind = StreamKind(2);
     pub const TOURNAMENT: StreamKind = StreamKind(3);
     /// The servers' heartbeat, in one stream.
-    pub const PULSE: StreamKind = StreamKind(4);
+    pub const HEARTBEAT: StreamKind = StreamKind(4);
 }
 
 /// A stream's name.
@@ -146,10 +146,15 @@ pub trait Store: Send + Sync {
     /// Keeps an index's checkpoint. It may be lost at any time.
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>);
 
+    /// One transaction alone.
+    async fn commit(&self, transaction: Transaction) -> Commit {
+        self.append(vec![transaction]).await.pop().unwrap_or(Commit::Unknown)
+    }
+
     async fn can_write(&self) -> bool {
         let stream = Stream { kind: StreamKind::GAME, id: 0 };
         let nothing = Append { stream, after: 0, records: Records::default() };
-        self.append(vec![[nothing].into()]).await == [Commit::Durable]
+        self.commit([nothing].into()).await == Commit::Durable
     }
 
     /// None unless other servers may be using it too.

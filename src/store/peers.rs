@@ -6,7 +6,8 @@ use super::{Cursor, StoreError};
 /// Work that only one process should do at a time.
 #[derive(Clone, Copy)]
 pub enum Lock {
-    Matchmaking,
+    /// For each kind of game, by a hash of it.
+    Matchmaking(u16),
     Import,
 }
 
@@ -19,12 +20,15 @@ pub trait Peers: Send + Sync {
     async fn hint(&self);
 
     /// Sends a short text to the other servers. It can be lost.
-    fn whisper(&self, text: String);
+    fn send(&self, text: String);
 
-    async fn next_whisper(&self) -> String;
+    async fn receive(&self) -> String;
 
-    /// Shows `roll` to the other servers for the next few seconds, and gives theirs.
-    async fn exchange(&self, roll: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError>;
+    /// The database's time in microseconds, which is the same for all servers.
+    async fn clock(&self) -> Result<u64, StoreError>;
+
+    /// Shows `snapshot` to the other servers for the next few seconds, and gives theirs.
+    async fn exchange(&self, snapshot: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError>;
 
     /// False if another process has it. It is released if this one dies or stands still, so long work
     /// asks again before each step.

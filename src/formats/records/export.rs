@@ -2,7 +2,8 @@
 
 use super::record::Ply;
 use super::{ggf, pgn, uva};
-use crate::game::{Date, Game, Manner, Name, Reason, Series, Start, Tour, Verdict, json};
+use crate::formats::json;
+use crate::game::{Date, Game, Manner, Name, Reason, Replay, Series, Start, Verdict};
 use crate::rules::{Kind, Seat, othello};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,12 +82,12 @@ impl Sheet {
 }
 
 fn plies(game: &Game, mut turn: Seat) -> Vec<Ply> {
-    let mut tour = Tour::new(game.clone(), false);
+    let mut replay = Replay::new(game.clone(), false);
     let mut plies = Vec::new();
     for (step, &(seat, played)) in game.line().moves().iter().enumerate() {
-        tour.go_to(step);
+        replay.go_to(step);
         plies.extend((seat != turn).then_some(Ply { seat: Some(turn), ..Ply::of(None) }));
-        plies.push(Ply { played: Some(played), seat: Some(seat), thought: tour.thought() });
+        plies.push(Ply { played: Some(played), seat: Some(seat), thought: replay.thought() });
         turn = seat.other();
     }
     plies

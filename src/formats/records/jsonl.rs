@@ -7,13 +7,13 @@ use serde_json::Value;
 use super::movetext;
 use super::reader::LineReader;
 use super::record::{Content, Fault, Found, known};
-use crate::club::Score;
 use crate::formats::Quoted;
 use crate::game::{
-    self, Conditions, Date, Event, Fact, Manner, Name, Offer, Origin, Outcome, Player, Provenance,
-    Reason, Setup, Start, Terms, TimeControl, Verdict,
+    self, Conditions, Date, Event, EventKind, Manner, Name, Offer, Origin, Outcome, Player,
+    Provenance, Reason, Setup, Start, Terms, TimeControl, Verdict,
 };
 use crate::rules::{Kind, Seat, othello, spot};
+use crate::tournament::Score;
 
 /// A game's history is held whole while it is read.
 const MOST_EVENTS: usize = 200_000;
@@ -114,32 +114,34 @@ impl<'a> Fields<'a> {
 
 fn event(fields: Fields<'_>) -> Read<Event> {
     let at = fields.get("at", |at| at.as_u64().filter(|&at| at <= game::LATEST))?;
-    let fact = match fields.text("event", Some)? {
-        "created" => Fact::Created(Arc::new(setup(fields, at)?)),
+    let kind = match fields.text("event", Some)? {
+        "created" => EventKind::Created(Arc::new(setup(fields, at)?)),
         "started" => {
-            Fact::Started { seat: fields.seat("seat")?, joiner: Arc::new(fields.player()?) }
+            EventKind::Started { seat: fields.seat("seat")?, joiner: Arc::new(fields.player()?) }
         }
-        "moved" => Fact::Moved {
+        "moved" => EventKind::Moved {
             seat: fields.seat("seat")?,
             played: fields.text("move", |it| it.parse().ok())?,
             spent: fields.optional("spent_ms", Fields::whole)?,
         },
-        "said" => Fact::Said {
+        "said" => EventKind::Said {
             seat: fields.seat("seat")?,
             text: fields.text("text", |text| text.to_owned().try_into().ok())?,
         },
-        "outage" => Fact::Outage { millis: fields.whole("ms")? },
-        "passed" => Fact::Passed { seat: fields.seat("seat")? },
-        "offered" => Fact::Offered(fields.offer()?),
-        "declined" => fields.offer().map(|Offer { seat, terms }| Fact::Declined { seat, terms })?,
-        "withdrawn" => {
-            Fact::Withdrawn { offer: fields.offer()?, lapsed: fields.0["lapsed"] == true }
+        "outage" => EventKind::Outage { millis: fields.whole("ms")? },
+        "passed" => EventKind::Passed { seat: fields.seat("seat")? },
+        "offered" => EventKind::Offered(fields.offer()?),
+        "declined" => {
+            fields.offer().map(|Offer { seat, terms }| EventKind::Declined { seat, terms })?
         }
-        "undone" => Fact::Undone { to: fields.whole("to")? },
-        "finished" => Fact::Finished(outcome(fields)?),
+        "withdrawn" => {
+            EventKind::Withdrawn { offer: fields.offer()?, lapsed: fields.0["lapsed"] == true }
+        }
+        "undone" => EventKind::Undone { to: fields.whole("to")? },
+        "finished" => EventKind::Finished(outcome(fields)?),
         other => return Err(format!("{} is an event of a newer release", Quoted(other))),
     };
-    Ok(Event { at, fact })
+    Ok(Event { at, kind })
 }
 
 fn setup(fields: Fields<'_>, at: u64) -> Read<Setup> {

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use crate::formats::Quoted;
 use crate::game::{
-    self, Command, Date, Decision, Event, Fact, Game, GameId, Millis, Name, Origin, Player,
+    self, Command, Date, Decision, Event, EventKind, Game, GameId, Millis, Name, Origin, Player,
     Provenance, Setup, Start, Status, Verdict,
 };
 use crate::rules::{Move, Seat, othello};
@@ -187,7 +187,7 @@ impl Record {
 }
 
 fn run(game: &mut Game, command: &Command, at: Millis) -> Result<(), String> {
-    match game::decide(game, command, at, u64::MAX) {
+    match game::decide(game, command, &game::Context::at(at)) {
         Ok(Decision::Log(events)) => events
             .into_iter()
             .try_for_each(|event| game::evolve(game, event))
@@ -245,7 +245,7 @@ impl Found {
             Err(_) => true,
             Ok(Content::Moves(record)) => record.trial().is_over,
             Ok(Content::Events(events)) => {
-                events.last().is_some_and(|last| matches!(last.fact, Fact::Finished(_)))
+                events.last().is_some_and(|last| matches!(last.kind, EventKind::Finished(_)))
             }
         };
         let cause = "it may go on in the part of the file that cannot be read";
@@ -270,7 +270,7 @@ impl Found {
         let (mark, is_at_odds) = (fingerprint(&game), is_at_odds(&game));
         let mut events = game.into_log();
         let mut marks = Vec::new();
-        if let Some(Fact::Created(setup)) = events.first_mut().map(|event| &mut event.fact)
+        if let Some(EventKind::Created(setup)) = events.first_mut().map(|event| &mut event.kind)
             && let Origin::Imported(provenance) = &mut std::sync::Arc::make_mut(setup).origin
         {
             provenance.marks.push(mark);
@@ -304,7 +304,7 @@ fn fingerprint(game: &Game) -> u64 {
     let event = event.strip_suffix(&format!(" - {date:.4}")).unwrap_or(event);
     let [black, white] = Seat::BOTH.map(|seat| view.name(seat).map_or("?", Name::as_str));
     let mut bytes = format!("{black}\n{white}\n{event}\n{date}\n").to_lowercase().into_bytes();
-    game::record::put_play(&mut bytes, game.setup().start, game.line().moves());
+    game::codec::put_play(&mut bytes, game.setup().start, game.line().moves());
     if let Some(Verdict { winner, score, .. }) = view.outcome.and_then(|outcome| outcome.verdict())
     {
         bytes.push(winner.map_or(0, |seat| seat.index() as u8 + 1));

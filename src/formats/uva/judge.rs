@@ -2,7 +2,7 @@
 
 use super::output;
 use super::reader::{Cause, FileError, Reader, Step};
-use crate::formats::lines::{Line, content};
+use crate::formats::lines::{TextLine, content};
 use crate::game::{
     self, Action, Command, Decision, Game, GameId, Name, Origin, Player, Refusal, Seq, Setup,
     Sides, Start, Status,
@@ -36,7 +36,7 @@ impl Judge {
     /// Adds the output of the next line to `out`, and tells `record` what it did.
     pub fn feed(
         &mut self,
-        line: &Line,
+        line: &TextLine,
         out: &mut String,
         mut record: impl FnMut(Deed),
     ) -> Result<(), FileError> {
@@ -108,7 +108,7 @@ impl Judge {
 
 fn play(game: &mut Game, played: Move) -> Result<(), IllegalMove> {
     let command = Command::Act { by: Sides::Both, action: Action::Move(played), seen: None };
-    match game::decide(game, &command, 0, Seq::MAX) {
+    match game::decide(game, &command, &game::Context::at(0)) {
         Ok(Decision::Log(events)) => {
             events.into_iter().try_for_each(|it| game::evolve(game, it)).or(Err(IllegalMove::Ended))
         }

@@ -1,7 +1,7 @@
 //! The grammar of both kinds of file, one line at a time. It knows nothing of legal moves.
 
 use crate::formats::Quoted;
-use crate::formats::lines::{BadLine, Line, content};
+use crate::formats::lines::{BadLine, TextLine, content};
 use crate::game::Start;
 use crate::rules::{IllegalMove, Move, NotAMove, Seat, othello, spot};
 
@@ -121,7 +121,7 @@ impl Reader {
     }
 
     /// Adds to `steps` what the next line asks for.
-    pub fn read(&mut self, line: &Line, steps: &mut Vec<Step>) -> Result<(), FileError> {
+    pub fn read(&mut self, line: &TextLine, steps: &mut Vec<Step>) -> Result<(), FileError> {
         self.line += 1;
         let text = content(line.as_ref().map_err(|&bad| self.error(bad.into()))?);
         if text.is_empty() {

@@ -1,28 +1,30 @@
 //! The club's replies and notices in `style json`.
 
-use super::{about, board};
-use crate::club::{Board, Rating, Standings, Tournament};
+use super::fields::{about, board, with_page};
+use crate::account::Rating;
+use crate::formats::json::{
+    Fields, Json, List, Object, Serialized, by_seat, with_name, with_stakes,
+};
 use crate::game::Variant;
-use crate::game::json::{by_seat, with_name, with_stakes};
-use crate::game::object::{Fields, Json, List, Object, Serialized};
-use crate::protocol::{Page, Profile, Report, Visitor, Word};
+use crate::protocol::{ClubNotice, ClubReply, Profile, Visitor};
+use crate::tournament::{Board, Standings, Tournament};
 
-pub(super) fn report<'a>(ok: Object<'a>, report: &Report) -> Object<'a> {
-    match report {
-        Report::LoggedIn { name, games, .. } => {
+pub(super) fn reply<'a>(ok: Object<'a>, reply: &ClubReply) -> Object<'a> {
+    match reply {
+        ClubReply::LoggedIn { name, games, .. } => {
             let boards = games.iter().map(|view| Fields::new(move |object| board(object, view)));
             let on_move = games.iter().filter(|view| view.awaits(name)).map(|view| view.game);
             ok.with("name", name).with("games", List(boards)).with("on_move", List(on_move))
         }
-        Report::Token(name, token) => {
+        ClubReply::Token(name, token) => {
             ok.with("name", name).with("token", Serialized(token.reveal()))
         }
-        Report::PasswordSet | Report::LoggedOut | Report::Told(_) => ok,
-        Report::Who { people, connections } => {
+        ClubReply::PasswordSet | ClubReply::LoggedOut | ClubReply::Told(_) => ok,
+        ClubReply::Who { people, connections } => {
             with_page(ok.with("connections", *connections), "people", people, with_visitor)
         }
-        Report::Talked(view) => about(ok, view),
-        Report::Talk(view, remarks) => {
+        ClubReply::Talked(view) => about(ok, view),
+        ClubReply::Talk(view, remarks) => {
             let remarks = remarks.iter().map(|remark| {
                 Fields::new(|object| {
                     with_name(object, &remark.name).with("at", remark.at).with("text", &remark.text)
@@ -30,31 +32,21 @@ pub(super) fn report<'a>(ok: Object<'a>, report: &Report) -> Object<'a> {
             });
             about(ok, view).with("talk", List(remarks))
         }
-        Report::Muted(names) => ok.with("muted", Serialized(names)),
-        Report::Top(kind, page) => {
+        ClubReply::Muted(names) => ok.with("muted", Serialized(names)),
+        ClubReply::Top(kind, page) => {
             with_page(ok.with("kind", kind.name()), "players", page, |object, (name, rating)| {
                 with_rating(object.with("name", name), rating)
             })
         }
-        Report::Profile(profile) => with_profile(ok, profile),
-        Report::Tournaments(page) => with_page(ok, "tournaments", page, with_tournament),
-        Report::Standings(standings, ..) => with_standings(ok, standings),
-        Report::Hint(view, seat, advice) => about(ok, view)
+        ClubReply::Profile(profile) => with_profile(ok, profile),
+        ClubReply::Tournaments(page) => with_page(ok, "tournaments", page, with_tournament),
+        ClubReply::Standings(standings, ..) => with_standings(ok, standings),
+        ClubReply::Hint(view, seat, advice) => about(ok, view)
             .with("seat", seat.name(view.kind()))
             .with("move", advice.played)
             .with_some("lead", advice.lead)
             .with_some("exact", advice.lead.map(|_| advice.is_exact)),
     }
-}
-
-fn with_page<'a, T>(
-    object: Object<'a>,
-    name: &'static str,
-    page: &Page<T>,
-    fill: impl for<'b> Fn(Object<'b>, &T) -> Object<'b>,
-) -> Object<'a> {
-    let entries = page.entries.iter().map(|entry| Fields::new(|object| fill(object, entry)));
-    object.with(name, List(entries)).with("page", page.number).with("more", page.has_more)
 }
 
 fn with_visitor<'a>(object: Object<'a>, visitor: &Visitor) -> Object<'a> {
@@ -145,37 +137,39 @@ fn with_standings<'a>(object: Object<'a>, standings: &Standings) -> Object<'a> {
     with_tournament(object, tournament).with("standings", List(rows)).with("pairings", List(rounds))
 }
 
-pub(super) fn word<'a>(object: Object<'a>, word: &Word) -> Object<'a> {
+pub(super) fn notice<'a>(object: Object<'a>, news: &ClubNotice) -> Object<'a> {
     let notice = |name: &'static str| object.with("notice", name);
-    match *word {
-        Word::Told { ref from, ref text, .. } => with_name(notice("told"), from).with("text", text),
-        Word::Talk { game, ref from, ref text, .. } => {
+    match *news {
+        ClubNotice::Told { ref from, ref text, .. } => {
+            with_name(notice("told"), from).with("text", text)
+        }
+        ClubNotice::Talk { game, ref from, ref text, .. } => {
             with_name(notice("talk").with("game", game), from).with("text", text)
         }
-        Word::Challenge { game, ref from, seek, rematch_of, .. } => {
+        ClubNotice::Challenge { game, ref from, seek, rematch_of, .. } => {
             let object = with_name(notice("challenge").with("game", game), from);
             with_stakes(with_variant(object, seek.variant), seek.clock, seek.is_rated)
                 .with_some("rematch_of", rematch_of)
         }
-        Word::ChallengeEnded { game } => notice("challenge-ended").with("game", game),
-        Word::Ruled { tournament, game, variant, halves } => notice("ruled")
+        ClubNotice::ChallengeEnded { game } => notice("challenge-ended").with("game", game),
+        ClubNotice::Ruled { tournament, game, variant, halves } => notice("ruled")
             .with("tournament", tournament)
             .with("game", game)
             .with("points", by_seat(variant.kind(), halves.map(u32::from).map(points))),
-        Word::Removed { tournament } => notice("removed").with("tournament", tournament),
-        Word::Rated { game, variant, before, after } => notice("rated")
+        ClubNotice::Removed { tournament } => notice("removed").with("tournament", tournament),
+        ClubNotice::Rated { game, variant, before, after } => notice("rated")
             .with("game", game)
             .with("kind", variant.kind().name())
             .with("rating", after)
             .with("change", after - before),
-        Word::Paired { tournament, round, ref game } => notice("paired")
+        ClubNotice::Paired { tournament, round, ref game } => notice("paired")
             .with("tournament", tournament)
             .with("round", round)
             .with("game", game.as_ref().map(|&(game, _)| game))
             .with("opponent", game.as_ref().map(|(_, opponent)| opponent)),
-        Word::TournamentOver { tournament, is_cancelled } => {
+        ClubNotice::TournamentOver { tournament, is_cancelled } => {
             notice("tournament-over").with("tournament", tournament).with("cancelled", is_cancelled)
         }
-        Word::NameTaken(ref name) => notice("name-taken").with("name", name),
+        ClubNotice::NameTaken(ref name) => notice("name-taken").with("name", name),
     }
 }

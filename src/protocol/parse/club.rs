@@ -1,95 +1,57 @@
 //! The arguments of the club's commands.
 
 use super::new::{stakes, variant};
-use super::words::{Words, number};
-use crate::club::{Format, Plan, Score, TournamentCommand};
-use crate::game::{Chat, Conditions, GameId};
-use crate::protocol::help::{Club, Topic};
-use crate::protocol::{Code, Credential, Errand, Failure, Password};
+use super::words::{Parsed, Words, number};
+use crate::game::{Chat, Conditions};
+use crate::protocol::{Command, Credential, Failure, Password};
 use crate::rules::Kind;
+use crate::tournament::{Format, Plan, Score, TournamentCommand};
 
 const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 8..=200;
 const USUAL_BREAK_SECONDS: u64 = 20;
 const LONGEST_BREAK_SECONDS: u64 = 86_400;
 
-/// The commands that end in chat or a password, which is taken as typed. None for any other.
-pub(super) fn with_text(
-    topic: &'static Topic,
-    verb: Club,
-    arguments: &str,
-) -> Result<Option<Errand>, Failure> {
-    let (first, rest) = arguments.trim().split_once(char::is_whitespace).unwrap_or((arguments, ""));
-    let mut words = Words::new(topic, first);
-    let chat = |text: &str| {
-        Chat::try_from(text.trim().to_owned()).map_err(|why| Words::new(topic, "").wrong(why))
-    };
-    Ok(Some(match verb {
-        Club::Say => Errand::Say(chat(arguments)?),
-        Club::Tell => Errand::Tell(words.name()?, chat(rest)?),
-        Club::Register => Errand::Register(words.name()?, new_password(&words, rest)?),
-        Club::Password => Errand::Password(new_password(&words, arguments)?),
-        Club::Login if rest.is_empty() => {
-            return Err(words.wrong("Expected a name and a password."));
-        }
-        Club::Login => {
-            Errand::Login(words.name()?, Credential::Password(Password(rest.trim().to_owned())))
-        }
-        _ => return Ok(None),
-    }))
+pub fn chat(words: &mut Words<'_>) -> Result<Chat, Failure> {
+    Chat::try_from(words.text().to_owned()).map_err(|why| words.wrong(why))
 }
 
-fn new_password(words: &Words<'_>, text: &str) -> Result<Password, Failure> {
-    let (least, most) = PASSWORD_CHARACTERS.into_inner();
-    match PASSWORD_CHARACTERS.contains(&text.trim().chars().count()) {
-        true => Ok(Password(text.trim().to_owned())),
+pub fn new_password(words: &mut Words<'_>) -> Result<Password, Failure> {
+    let (text, (least, most)) = (words.text(), PASSWORD_CHARACTERS.into_inner());
+    match PASSWORD_CHARACTERS.contains(&text.chars().count()) {
+        true => Ok(Password(text.to_owned())),
         false => Err(words.wrong(format_args!("A password has {least} to {most} characters."))),
     }
 }
 
-/// Sets `game` where the command names one.
-pub(super) fn errand(
-    verb: Club,
-    words: &mut Words<'_>,
-    game: &mut Option<GameId>,
-) -> Result<Errand, Failure> {
-    if matches!(verb, Club::Rematch | Club::Talk) {
-        *game = words.maybe(number).map(GameId).or(*game);
+pub fn login(words: &mut Words<'_>) -> Parsed {
+    match (words.name(), words.text()) {
+        (_, "") => Err(words.wrong("Expected a name and a password.")),
+        (name, password) => {
+            Ok(Command::Login(name?, Credential::Password(Password(password.to_owned()))))
+        }
     }
-    let name_if_any = |words: &mut Words<'_>| (!words.is_empty()).then(|| words.name()).transpose();
-    Ok(match verb {
-        Club::Name => Errand::Name(words.name()?),
-        Club::Relogin => Errand::Login(words.name()?, Credential::Token(words.key()?)),
-        Club::Token => Errand::Token,
-        Club::Logout => Errand::Logout,
-        Club::Who => Errand::Who { page: words.page()? },
-        Club::Rematch => Errand::Rematch(words.has("key").then(|| words.key()).transpose()?),
-        Club::Talk => Errand::Talk,
-        Club::Mute => Errand::Mute(name_if_any(words)?),
-        Club::Unmute => Errand::Unmute(words.name()?),
-        Club::Top => {
-            let kind = words.maybe_one_of(Kind::ALL, Kind::name).unwrap_or(Kind::Othello);
-            Errand::Top { kind, page: words.page()? }
-        }
-        Club::Profile => Errand::Profile(name_if_any(words)?),
-        Club::Tournament => tournament(words)?,
-        Club::Enter => Errand::Tournament(tournament_number(words)?, TournamentCommand::Enter),
-        Club::Tournaments => Errand::Tournaments { page: words.page()? },
-        Club::Standings => {
-            let has_number = !words.is_empty() && !words.is_next("round");
-            let tournament = has_number.then(|| tournament_number(words)).transpose()?;
-            Errand::Standings { tournament, round: words.number_after("round")? }
-        }
-        Club::Say | Club::Tell | Club::Register | Club::Login | Club::Password => {
-            return Err(Failure::new(Code::BadArgument, "That command ends in text."));
-        }
-    })
+}
+
+pub fn top(words: &mut Words<'_>) -> Parsed {
+    let kind = words.maybe_one_of(Kind::ALL, Kind::name).unwrap_or(Kind::Othello);
+    Ok(Command::Top { kind, page: words.page()? })
+}
+
+pub fn enter(words: &mut Words<'_>) -> Parsed {
+    Ok(Command::Tournament(tournament_number(words)?, TournamentCommand::Enter))
+}
+
+pub fn standings(words: &mut Words<'_>) -> Parsed {
+    let has_number = !words.is_empty() && !words.is_next("round");
+    let tournament = has_number.then(|| tournament_number(words)).transpose()?;
+    Ok(Command::Standings { tournament, round: words.number_after("round")? })
 }
 
 fn tournament_number(words: &mut Words<'_>) -> Result<u64, Failure> {
     words.take("a tournament's number", number)
 }
 
-fn tournament(words: &mut Words<'_>) -> Result<Errand, Failure> {
+pub fn tournament(words: &mut Words<'_>) -> Parsed {
     let commands = [
         ("enter", TournamentCommand::Enter),
         ("leave", TournamentCommand::Leave),
@@ -97,15 +59,15 @@ fn tournament(words: &mut Words<'_>) -> Result<Errand, Failure> {
         ("cancel", TournamentCommand::Cancel),
     ];
     if words.has("new") {
-        plan(words).map(Errand::Organise)
+        plan(words).map(Command::Organise)
     } else if words.has("result") {
-        let (id, game) = (tournament_number(words)?, words.game()?);
+        let (id, game) = (tournament_number(words)?, words.game_number()?);
         let score = words.take("1-0, 0-1, draw, 0-0, or discs such as 40-24", Score::parse)?;
-        Ok(Errand::Tournament(id, TournamentCommand::Correct(game, score)))
+        Ok(Command::Tournament(id, TournamentCommand::Correct(game, score)))
     } else if words.has("remove") {
-        Ok(Errand::Tournament(tournament_number(words)?, TournamentCommand::Remove(words.name()?)))
+        Ok(Command::Tournament(tournament_number(words)?, TournamentCommand::Remove(words.name()?)))
     } else if let Some((_, command)) = commands.into_iter().find(|(word, _)| words.has(word)) {
-        Ok(Errand::Tournament(tournament_number(words)?, command))
+        Ok(Command::Tournament(tournament_number(words)?, command))
     } else {
         Err(words.wrong("Expected new, enter, leave, start, result, remove or cancel."))
     }

@@ -1,9 +1,9 @@
 //! The arguments of the commands that start a game: what is played, against whom, and on what terms.
 
-use super::words::{Words, number};
+use super::words::{Parsed, Words, number};
 use crate::bot::Level;
 use crate::game::{Conditions, Name, Opponent, Start, TimeControl, Variant};
-use crate::protocol::{Code, Errand, Failure, Request, Seating, Seek};
+use crate::protocol::{Code, Command, Failure, Seating};
 use crate::rules::{Kind, Seat, othello, spot};
 
 pub(super) fn variant(words: &mut Words<'_>) -> Result<Variant, Failure> {
@@ -18,7 +18,7 @@ pub(super) fn variant(words: &mut Words<'_>) -> Result<Variant, Failure> {
     })
 }
 
-pub(super) fn new_game(words: &mut Words<'_>) -> Result<Request, Failure> {
+pub(super) fn new_game(words: &mut Words<'_>) -> Parsed {
     let mut start = variant(words)?.start();
     let kind = start.kind();
     let seating = seating(words, |words| {
@@ -28,11 +28,11 @@ pub(super) fn new_game(words: &mut Words<'_>) -> Result<Request, Failure> {
         }
         Ok(is_set_up)
     })?;
-    Ok(Request::New { start, seating: Box::new(seating.for_kind(kind)?) })
+    Ok(Command::New { start, seating: Box::new(seating.for_kind(kind)?) })
 }
 
 /// With an opponent named, `play` can only mean `new`.
-pub(super) fn play(words: &mut Words<'_>) -> Result<Request, Failure> {
+pub(super) fn play(words: &mut Words<'_>) -> Parsed {
     if words.includes("vs") {
         return new_game(words);
     }
@@ -42,8 +42,7 @@ pub(super) fn play(words: &mut Words<'_>) -> Result<Request, Failure> {
         if key.is_none() && words.has("key") {
             key = Some(words.key()?);
         } else if !stakes(words, &mut conditions)? {
-            let seek = Seek { variant, clock: conditions.clock, is_rated: conditions.is_rated };
-            return Ok(Request::Errand(Box::new(Errand::Play(seek, key))));
+            return Ok(Command::Play(conditions.seek(variant), key));
         }
     }
 }

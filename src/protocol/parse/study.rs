@@ -1,53 +1,40 @@
 //! The arguments of the commands that study logged games.
 
 use super::new::seating;
-use super::words::{Words, number};
-use crate::formats::records::{Format, line_of};
-use crate::game::{Date, Filter, GameId, Source, Status};
-use crate::protocol::help::Verb;
-use crate::protocol::{Failure, Own, Step, Study};
+use super::words::{Parsed, Words, number};
+use crate::formats::records::line_of;
+use crate::game::{Date, Source, Status};
+use crate::protocol::{Command, Filter, Own, ReplayStep};
 use crate::rules::{Kind, Position};
 
 const FASTEST: u64 = 1_000_000;
 
-/// Sets `game` where the command names one.
-pub(super) fn study(
-    verb: Verb,
-    words: &mut Words<'_>,
-    game: &mut Option<GameId>,
-) -> Result<Study, Failure> {
-    if matches!(verb, Verb::Replay | Verb::Fork | Verb::Export) {
-        *game = words.maybe(number).map(GameId).or(*game);
-    }
-    let count = |words: &mut Words<'_>| {
-        words.last_number("a number of steps").map(|count| count.unwrap_or(1))
-    };
-    Ok(match verb {
-        Verb::Replay => Study::Replay { shows_undone: words.has("all") },
-        Verb::Next => Study::Step(Step::Forward(count(words)?)),
-        Verb::Back => Study::Step(Step::Back(count(words)?)),
-        Verb::Goto if words.has("end") => Study::Step(Step::ToEnd),
-        Verb::Goto if words.has("start") => Study::Step(Step::To(0)),
-        Verb::Goto => Study::Step(Step::To(words.take("a step's number", number)?)),
-        Verb::Auto if words.is_empty() => Study::Step(Step::Auto { speed: 1 }),
-        Verb::Auto => {
-            let read = |word: &str| {
-                number(word.trim_end_matches(['x', 'X'])).filter(|it| (1..=FASTEST).contains(it))
-            };
-            Study::Step(Step::Auto { speed: words.take("a speed from 1", read)? as u32 })
-        }
-        Verb::Pause => Study::Step(Step::Pause),
-        Verb::Fork => {
-            Study::Fork { moves: words.maybe(number), seating: seating(words, |_| Ok(false))? }
-        }
-        Verb::Export => Study::Export(words.one_of(&Format::ALL)?),
-        Verb::Hint => Study::Hint,
-        Verb::Explore => explore(words)?,
-        _ => games(words)?,
-    })
+pub fn step(words: &mut Words<'_>, step: fn(u64) -> ReplayStep) -> Parsed {
+    Ok(Command::Step(step(words.last_number("a number of steps")?.unwrap_or(1))))
 }
 
-fn explore(words: &mut Words<'_>) -> Result<Study, Failure> {
+pub fn goto(words: &mut Words<'_>) -> Parsed {
+    Ok(Command::Step(match () {
+        () if words.has("end") => ReplayStep::ToEnd,
+        () if words.has("start") => ReplayStep::To(0),
+        () => ReplayStep::To(words.take("a step's number", number)?),
+    }))
+}
+
+pub fn auto(words: &mut Words<'_>) -> Parsed {
+    let read = |word: &str| {
+        number(word.trim_end_matches(['x', 'X'])).filter(|it| (1..=FASTEST).contains(it))
+    };
+    let speed = if words.is_empty() { 1 } else { words.take("a speed from 1", read)? };
+    Ok(Command::Step(ReplayStep::Auto { speed: speed as u32 }))
+}
+
+pub fn fork(words: &mut Words<'_>) -> Parsed {
+    let moves = words.maybe_name_game().maybe(number);
+    Ok(Command::Fork { moves, seating: Box::new(seating(words, |_| Ok(false))?) })
+}
+
+pub fn explore(words: &mut Words<'_>) -> Parsed {
     let squares = std::iter::from_fn(|| words.maybe(|word| number(word).is_none().then_some(word)));
     let position = match squares.collect::<Vec<_>>().join(" ") {
         squares if squares.is_empty() => None,
@@ -59,7 +46,7 @@ fn explore(words: &mut Words<'_>) -> Result<Study, Failure> {
             Position::Spot(_) => None,
         },
     };
-    Ok(Study::Explore { position, page: words.page()? })
+    Ok(Command::Explore { position, page: words.page()? })
 }
 
 /// Whether the word is a page or begins another filter.
@@ -70,7 +57,7 @@ fn ends_name(word: &str) -> bool {
     number(word).is_some() || keywords.any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
-fn games(words: &mut Words<'_>) -> Result<Study, Failure> {
+pub fn games(words: &mut Words<'_>) -> Parsed {
     let (mut filter, mut own) = (Filter::default(), None);
     loop {
         let date = |words: &mut Words<'_>| {
@@ -96,7 +83,7 @@ fn games(words: &mut Words<'_>) -> Result<Study, Failure> {
             let page = words.page().map_err(|_| {
                 words.wrong("That is no filter or page. \"help games\" lists them.")
             })?;
-            return Ok(Study::Games { filter, own, page });
+            return Ok(Command::Games { filter: Box::new(filter), own, page });
         }
     }
 }

@@ -1,16 +1,18 @@
 //! A command's arguments, taken one at a time, with errors that show how the command is typed.
 
-use std::iter::Peekable;
-use std::str::SplitWhitespace;
-
 use crate::formats::Quoted;
-use crate::game::{GameId, Key, Name};
-use crate::protocol::help::Topic;
-use crate::protocol::{Code, Failure};
+use crate::game::{GameId, Key, Name, Seq};
+use crate::protocol::{Code, Command, Failure};
+
+pub type Parsed = Result<Command, Failure>;
 
 pub struct Words<'a> {
-    topic: &'static Topic,
-    rest: Peekable<SplitWhitespace<'a>>,
+    usage: &'static str,
+    rest: &'a str,
+    /// What the line's prefix named, unless an argument has since.
+    pub game: Option<GameId>,
+    /// The number after `@`, until a command that may have one takes it.
+    pub seen: Option<Seq>,
 }
 
 /// Digits alone: no sign, and no more than fit.
@@ -19,24 +21,34 @@ pub fn number(word: &str) -> Option<u64> {
 }
 
 impl<'a> Words<'a> {
-    pub fn new(topic: &'static Topic, arguments: &'a str) -> Words<'a> {
-        Words { topic, rest: arguments.split_whitespace().peekable() }
+    pub fn new(
+        usage: &'static str,
+        arguments: &'a str,
+        game: Option<GameId>,
+        seen: Option<Seq>,
+    ) -> Words<'a> {
+        Words { usage, rest: arguments.trim(), game, seen }
     }
 
     pub fn wrong(&self, problem: impl std::fmt::Display) -> Failure {
-        Failure::new(Code::BadArgument, format!("{problem} Type: {}", self.topic.usage))
+        Failure::new(Code::BadArgument, format!("{problem} Type: {}", self.usage))
     }
 
-    pub fn is_empty(&mut self) -> bool {
-        self.rest.peek().is_none()
+    pub fn is_empty(&self) -> bool {
+        self.rest.is_empty()
     }
 
-    pub fn is_next(&mut self, keyword: &str) -> bool {
-        self.rest.peek().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
+    pub fn is_next(&self, keyword: &str) -> bool {
+        self.rest.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
     }
 
     pub fn includes(&self, keyword: &str) -> bool {
-        self.rest.clone().any(|word| word.eq_ignore_ascii_case(keyword))
+        self.rest.split_whitespace().any(|word| word.eq_ignore_ascii_case(keyword))
+    }
+
+    /// All that is left, as it was typed.
+    pub fn text(&mut self) -> &'a str {
+        std::mem::take(&mut self.rest)
     }
 
     /// The star that marks an account may be typed too.
@@ -60,13 +72,14 @@ impl<'a> Words<'a> {
 
     /// Takes the next word if it is `keyword`.
     pub fn has(&mut self, keyword: &str) -> bool {
-        self.rest.next_if(|word| word.eq_ignore_ascii_case(keyword)).is_some()
+        self.maybe(|word| word.eq_ignore_ascii_case(keyword).then_some(())).is_some()
     }
 
     /// Takes the next word if `read` accepts it.
     pub fn maybe<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
-        let value = read(self.rest.peek()?)?;
-        self.rest.next();
+        let word = self.rest.split_whitespace().next()?;
+        let value = read(word)?;
+        self.rest = self.rest[word.len()..].trim_start();
         Some(value)
     }
 
@@ -81,7 +94,9 @@ impl<'a> Words<'a> {
     /// The words in double quotes, or else those up to one that `ends` the phrase.
     pub fn phrase(&mut self, what: &str, ends: fn(&str) -> bool) -> Result<String, Failure> {
         let mut phrase = self.take(what, Some)?.to_owned();
-        while let Some(word) = self.rest.next_if(|word| !phrase.starts_with('"') && !ends(word)) {
+        while let Some(word) =
+            self.maybe(|it| (!phrase.starts_with('"') && !ends(it)).then_some(it))
+        {
             phrase = phrase + " " + word;
         }
         while phrase.starts_with('"') && !phrase[1..].ends_with('"') {
@@ -96,7 +111,7 @@ impl<'a> Words<'a> {
         what: &str,
         read: impl FnOnce(&'a str) -> Option<T>,
     ) -> Result<T, Failure> {
-        match self.rest.next() {
+        match self.maybe(Some) {
             Some(word) => read(word)
                 .ok_or_else(|| self.wrong(format_args!("Expected {what}, not {}.", Quoted(word)))),
             None => Err(self.wrong(format_args!("Expected {what}."))),
@@ -110,8 +125,34 @@ impl<'a> Words<'a> {
         })
     }
 
-    pub fn game(&mut self) -> Result<GameId, Failure> {
+    pub fn game_number(&mut self) -> Result<GameId, Failure> {
         self.take("a game's number", number).map(GameId)
+    }
+
+    /// Takes the game that the command is for.
+    pub fn name_game(&mut self) -> Result<&mut Self, Failure> {
+        self.game = Some(self.game_number()?);
+        Ok(self)
+    }
+
+    /// The same, unless the line has ended.
+    pub fn name_game_if_any(&mut self) -> Result<&mut Self, Failure> {
+        if self.is_empty() { Ok(self) } else { self.name_game() }
+    }
+
+    /// The same, if a number comes next.
+    pub fn maybe_name_game(&mut self) -> &mut Self {
+        self.game = self.maybe(number).map(GameId).or(self.game);
+        self
+    }
+
+    pub fn name_if_any(&mut self) -> Result<Option<Name>, Failure> {
+        (!self.is_empty()).then(|| self.name()).transpose()
+    }
+
+    /// The key after the word `key`, if that comes next.
+    pub fn chosen_key(&mut self) -> Result<Option<Key>, Failure> {
+        self.has("key").then(|| self.key()).transpose()
     }
 
     /// The number after `keyword`, if that comes next.
@@ -126,13 +167,16 @@ impl<'a> Words<'a> {
 
     /// A mistyped key is nearly the real one, so the error does not repeat it.
     pub fn key(&mut self) -> Result<Key, Failure> {
-        let key = self.rest.next().and_then(Key::new);
+        let key = self.maybe(Key::new);
         key.ok_or_else(|| self.wrong("Expected a key of 16 to 64 letters and digits."))
     }
 
     pub fn end(&mut self) -> Result<(), Failure> {
-        match self.rest.next() {
+        match self.maybe(Some) {
             Some(word) => Err(self.wrong(format_args!("{} does not belong here.", Quoted(word)))),
+            None if self.seen.is_some() => {
+                Err(self.wrong("@SEQ goes only with a command that changes a game."))
+            }
             None => Ok(()),
         }
     }

@@ -2,46 +2,46 @@
 
 use super::sentences::{self, count};
 use super::{listing, standings};
+use crate::account::Rating;
 use crate::bot::Advice;
-use crate::club::Rating;
 use crate::game::{Name, Status, View};
-use crate::protocol::{Page, Profile, Report, Visitor, Word};
+use crate::protocol::{ClubNotice, ClubReply, Page, Profile, Visitor};
 use crate::rules::{Kind, Seat};
 
-pub(super) fn report(report: &Report) -> String {
-    match report {
-        Report::LoggedIn { name, is_new: true, .. } => format!(
+pub(super) fn reply(reply: &ClubReply) -> String {
+    match reply {
+        ClubReply::LoggedIn { name, is_new: true, .. } => format!(
             "Welcome, {name}. You are registered and logged in.\nNext time, type: login {name} PASSWORD\n"
         ),
-        Report::LoggedIn { name, games, .. } => {
+        ClubReply::LoggedIn { name, games, .. } => {
             let games: String = games.iter().map(|view| waiting_game(view, name)).collect();
             format!("Welcome back, {name}.\n{games}")
         }
-        Report::Token(name, token) => {
+        ClubReply::Token(name, token) => {
             format!("To log in without your password, type: relogin {name} {}\n", token.reveal())
         }
-        Report::PasswordSet => {
+        ClubReply::PasswordSet => {
             "Your password is changed, and your other logins have ended.\n".into()
         }
-        Report::LoggedOut => "You are logged out, and have left your games.\n".to_owned(),
-        Report::Who { people, connections } => who(people, *connections),
-        Report::Told(name) => format!("You told {}.\n", name.marked()),
-        Report::Talked(view) if view.status == Status::Finished => {
+        ClubReply::LoggedOut => "You are logged out, and have left your games.\n".to_owned(),
+        ClubReply::Who { people, connections } => who(people, *connections),
+        ClubReply::Told(name) => format!("You told {}.\n", name.marked()),
+        ClubReply::Talked(view) if view.status == Status::Finished => {
             "You told those here.\n".to_owned()
         }
-        Report::Talked(_) => "You told the watchers. The players do not hear it.\n".to_owned(),
-        Report::Talk(_, remarks) if remarks.is_empty() => "No watcher has spoken.\n".to_owned(),
-        Report::Talk(_, remarks) => remarks
+        ClubReply::Talked(_) => "You told the watchers. The players do not hear it.\n".to_owned(),
+        ClubReply::Talk(_, remarks) if remarks.is_empty() => "No watcher has spoken.\n".to_owned(),
+        ClubReply::Talk(_, remarks) => remarks
             .iter()
             .map(|it| format!("{}  {}: {}\n", sentences::time(it.at), it.name.marked(), it.text))
             .collect(),
-        Report::Muted(names) if names.is_empty() => "You have muted nobody.\n".to_owned(),
-        Report::Muted(names) => format!("You do not hear: {}\n", names.join(", ")),
-        Report::Top(kind, page) => top(*kind, page),
-        Report::Profile(found) => profile(found),
-        Report::Tournaments(page) => standings::list(page),
-        Report::Standings(found, reader, round) => standings::table(found, reader, *round),
-        Report::Hint(view, seat, advice) => hint(seat.title(view.kind()), advice),
+        ClubReply::Muted(names) if names.is_empty() => "You have muted nobody.\n".to_owned(),
+        ClubReply::Muted(names) => format!("You do not hear: {}\n", names.join(", ")),
+        ClubReply::Top(kind, page) => top(*kind, page),
+        ClubReply::Profile(found) => profile(found),
+        ClubReply::Tournaments(page) => standings::list(page),
+        ClubReply::Standings(found, reader, round) => standings::table(found, reader, *round),
+        ClubReply::Hint(view, seat, advice) => hint(seat.title(view.kind()), advice),
     }
 }
 
@@ -140,24 +140,26 @@ fn hint(side: &str, advice: &Advice) -> String {
     format!("Try {}. {outlook}\n", advice.played)
 }
 
-pub(super) fn word(word: &Word) -> String {
-    match word {
-        Word::Told { from, text, .. } => format!("{} tells you: {text}", from.marked()),
-        Word::Talk { game, from, text, .. } => {
+pub(super) fn notice(news: &ClubNotice) -> String {
+    match news {
+        ClubNotice::Told { from, text, .. } => format!("{} tells you: {text}", from.marked()),
+        ClubNotice::Talk { game, from, text, .. } => {
             format!("Game {game}: {}, watching, says: {text}", from.marked())
         }
-        Word::Challenge { game, from, rematch_of: Some(old), .. } => format!(
+        ClubNotice::Challenge { game, from, rematch_of: Some(old), .. } => format!(
             "Game {old}: {} offers a rematch. Type \"rematch {old}\" or \"decline {game}\".",
             from.marked()
         ),
-        Word::Challenge { game, from, seek, .. } => format!(
+        ClubNotice::Challenge { game, from, seek, .. } => format!(
             "{} challenges you to {}{}.\nType \"join {game}\" or \"decline {game}\".",
             from.marked(),
             sentences::title(seek.variant),
             sentences::stakes(seek.clock, seek.is_rated)
         ),
-        Word::ChallengeEnded { game } => format!("Game {game}: That invitation is no longer open."),
-        Word::Ruled { tournament, game, variant, halves } => {
+        ClubNotice::ChallengeEnded { game } => {
+            format!("Game {game}: That invitation is no longer open.")
+        }
+        ClubNotice::Ruled { tournament, game, variant, halves } => {
             let [first, second] = Seat::BOTH.map(|seat| seat.title(variant.kind()));
             let result = match halves {
                 [0, 0] => "a loss for both".to_owned(),
@@ -167,26 +169,26 @@ pub(super) fn word(word: &Word) -> String {
             };
             format!("Tournament {tournament}: Game {game} counts as {result}.")
         }
-        Word::Removed { tournament } => format!(
+        ClubNotice::Removed { tournament } => format!(
             "Tournament {tournament}: You are not paired again. To come back, type: enter {tournament}"
         ),
-        Word::Rated { game, before, after, .. } => {
+        ClubNotice::Rated { game, before, after, .. } => {
             format!("Game {game}: Your rating is now {after} ({:+}).", after - before)
         }
-        Word::Paired { tournament, round, game: Some((game, opponent)) } => format!(
+        ClubNotice::Paired { tournament, round, game: Some((game, opponent)) } => format!(
             "Tournament {tournament}, round {round}: You play {}, starting now. Type: resume {game}",
             opponent.marked()
         ),
-        Word::Paired { tournament, round, game: None } => {
+        ClubNotice::Paired { tournament, round, game: None } => {
             format!(
                 "Tournament {tournament}, round {round}: You have a bye, which counts as a win."
             )
         }
-        Word::TournamentOver { tournament, is_cancelled } => {
+        ClubNotice::TournamentOver { tournament, is_cancelled } => {
             let how = if *is_cancelled { "was cancelled" } else { "is over" };
             format!("Tournament {tournament} {how}. Type: standings {tournament}")
         }
-        Word::NameTaken(name) => {
+        ClubNotice::NameTaken(name) => {
             format!("Somebody has registered the name {name}, so you are \"guest\" again.")
         }
     }

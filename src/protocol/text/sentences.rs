@@ -1,8 +1,8 @@
 //! Events and states of a game in plain words.
 
 use crate::game::{
-    Fact, Millis, Name, Offer, Outcome, Reason, Series, Sides, Status, Terms, TimeControl, Variant,
-    View,
+    EventKind, Millis, Name, Offer, Outcome, Reason, Series, Sides, Status, Terms, TimeControl,
+    Variant, View,
 };
 use crate::protocol::Viewer;
 use crate::rules::{Kind, Position, Seat, Squares};
@@ -118,42 +118,46 @@ fn terms(terms: Terms) -> String {
 }
 
 /// One event, in the past tense. `view` supplies the names.
-pub fn event(fact: &Fact, view: &View, viewer: Viewer) -> String {
+pub fn event(kind: &EventKind, view: &View, viewer: Viewer) -> String {
     let who = |seat| subject(view, seat, viewer);
     let noun = |terms| if terms == Terms::Draw { "draw" } else { "undo" };
-    match *fact {
-        Fact::Created(ref setup) => {
+    match *kind {
+        EventKind::Created(ref setup) => {
             let kind = title(view.variant());
             match setup.seat {
                 Some(seat) => format!("{} opened a game of {kind}.", who(seat)),
                 None => format!("A solo game of {kind} began ({}).", setup.creator.name),
             }
         }
-        Fact::Started { seat, .. } => format!("{} joined.", who(seat)),
-        Fact::Said { seat, ref text } => format!("{} said: {text}", who(seat)),
-        Fact::Outage { millis } => {
+        EventKind::Started { seat, .. } => format!("{} joined.", who(seat)),
+        EventKind::Said { seat, ref text } => format!("{} said: {text}", who(seat)),
+        EventKind::Outage { millis } => {
             format!(
                 "The clocks stood for {} s, for an outage. Nobody is charged.",
                 millis.div_ceil(1_000)
             )
         }
-        Fact::Retracted { .. } => "The operator withdrew this import.".to_owned(),
-        Fact::Moved { seat, played, .. } => {
+        EventKind::Retracted { .. } => "The operator withdrew this import.".to_owned(),
+        EventKind::Moved { seat, played, .. } => {
             format!("{} played {played}", who(seat))
                 + if view.kind() == Kind::Othello { "." } else { "" }
         }
-        Fact::Passed { seat } => format!("{} had no move and passed.", who(seat)),
-        Fact::Offered(offer) => format!("{} offered {}.", who(offer.seat), terms(offer.terms)),
-        Fact::Declined { seat, terms } => format!("{} declined the {}.", who(seat), noun(terms)),
-        Fact::Withdrawn { offer, lapsed: true } => {
+        EventKind::Passed { seat } => format!("{} had no move and passed.", who(seat)),
+        EventKind::Offered(offer) => format!("{} offered {}.", who(offer.seat), terms(offer.terms)),
+        EventKind::Declined { seat, terms } => {
+            format!("{} declined the {}.", who(seat), noun(terms))
+        }
+        EventKind::Withdrawn { offer, lapsed: true } => {
             format!("The {} offer lapsed.", noun(offer.terms))
         }
-        Fact::Withdrawn { offer, .. } => {
+        EventKind::Withdrawn { offer, .. } => {
             format!("{} withdrew the {} offer.", who(offer.seat), noun(offer.terms))
         }
-        Fact::Undone { to } if view.is_solo() => format!("The game went {}.", going_back(to)),
-        Fact::Undone { to } => format!("The undo was accepted. The game went {}.", going_back(to)),
-        Fact::Finished(outcome) => result(&outcome, view, viewer),
+        EventKind::Undone { to } if view.is_solo() => format!("The game went {}.", going_back(to)),
+        EventKind::Undone { to } => {
+            format!("The undo was accepted. The game went {}.", going_back(to))
+        }
+        EventKind::Finished(outcome) => result(&outcome, view, viewer),
     }
 }
 

@@ -1,10 +1,10 @@
 //! Tournaments as tables.
 
 use super::{listing, sentences};
-use crate::club::{Board, Format, Score, Stage, Standings, Tournament};
 use crate::game::Name;
 use crate::protocol::Page;
 use crate::rules::Kind;
+use crate::tournament::{Board, Format, Score, Stage, Standings, Tournament};
 
 fn heading(tournament: &Tournament) -> String {
     let (plan, round) = (tournament.plan, tournament.rounds.len());

@@ -1,8 +1,8 @@
 //! Steps of a replay, and what the explorer found, in words.
 
 use super::{board, listing, sentences};
-use crate::game::{Fact, Origin, Scene, Tally, View};
-use crate::protocol::{Exploration, Viewer};
+use crate::game::{EventKind, Origin, Scene, View};
+use crate::protocol::{Exploration, Tally, Viewer};
 use crate::rules::{Kind, Seat};
 
 /// Where the game came from, if that is worth a line.
@@ -21,11 +21,11 @@ pub fn origin(view: &View) -> String {
                 provenance.event.as_ref().map(|it| it.to_string()),
                 provenance.date.map(|it| it.to_string()),
             );
-            let facts: Vec<String> = [event, date, score].into_iter().flatten().collect();
-            if facts.is_empty() {
+            let kinds: Vec<String> = [event, date, score].into_iter().flatten().collect();
+            if kinds.is_empty() {
                 String::new()
             } else {
-                format!("Recorded as: {}.\n", facts.join(", "))
+                format!("Recorded as: {}.\n", kinds.join(", "))
             }
         }
         Origin::Played | Origin::Piped => String::new(),
@@ -35,20 +35,20 @@ pub fn origin(view: &View) -> String {
 /// What led to the position, the board, and at the end how the game stands.
 pub fn scene(scene: &Scene, colour: bool) -> String {
     let (view, viewer, (_, event)) = (&scene.view, Viewer::default(), &scene.event);
-    let caption = match event.fact {
-        Fact::Created(_) => format!("{}\n{}", sentences::heading(view, viewer), origin(view)),
-        Fact::Moved { seat, .. } => {
-            let pass = Fact::Passed { seat: seat.other() };
+    let caption = match event.kind {
+        EventKind::Created(_) => format!("{}\n{}", sentences::heading(view, viewer), origin(view)),
+        EventKind::Moved { seat, .. } => {
+            let pass = EventKind::Passed { seat: seat.other() };
             let pass = if scene.follows_pass {
                 sentences::event(&pass, view, viewer) + "\n"
             } else {
                 String::new()
             };
-            format!("{pass}Move {}: {}\n", view.moves, sentences::event(&event.fact, view, viewer))
+            format!("{pass}Move {}: {}\n", view.moves, sentences::event(&event.kind, view, viewer))
         }
-        _ => sentences::event(&event.fact, view, viewer) + "\n",
+        _ => sentences::event(&event.kind, view, viewer) + "\n",
     };
-    let said = scene.said.iter().map(|(_, said)| sentences::event(&said.fact, view, viewer) + "\n");
+    let said = scene.said.iter().map(|(_, said)| sentences::event(&said.kind, view, viewer) + "\n");
     let ending = said.collect::<String>()
         + &match scene.step == scene.steps {
             true => sentences::standing(view, viewer),

@@ -34,7 +34,7 @@ use writer::{Sizes, Writer};
 use super::{
     Changes, Commit, Cursor, Outage, Records, Store, StoreError, Stream, StreamKind, Transaction,
 };
-use crate::metrics::METRICS;
+use crate::runtime::METRICS;
 
 /// A data folder, open for reading and perhaps for writing.
 pub struct FileStore {

@@ -13,7 +13,7 @@ use super::heads::Head;
 use super::recovery;
 use super::segments::{self, Segments};
 use super::snapshot::{Log, Snapshot};
-use crate::metrics::METRICS;
+use crate::runtime::METRICS;
 use crate::store::{Commit, Outage, StoreError, Stream, Transaction};
 
 /// Sizes that the format leaves to the writer. Tests make them small.

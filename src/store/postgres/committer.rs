@@ -10,7 +10,7 @@ use tokio::sync::{Notify, mpsc, oneshot};
 use super::Address;
 use super::batch::{Batch, Lengths};
 use super::link::{Link, Live};
-use crate::metrics::METRICS;
+use crate::runtime::METRICS;
 use crate::store::{Commit, Outage, StoreError, Transaction};
 
 /// One of up to this many transactions is never split.

@@ -1,4 +1,4 @@
-//! The other servers on one database: hints and whispers by `NOTIFY`, and presence by lease.
+//! The other servers on one database: hints and messages by `NOTIFY`, and presence by lease.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,8 +11,8 @@ use super::link::Link;
 use super::{Address, rows};
 use crate::store::{Cursor, Lock, Peers, StoreError};
 
-/// Past this, whispers are dropped.
-const MOST_WHISPERS: usize = 10_000;
+/// Past this, messages are dropped.
+const MOST_MESSAGES: usize = 10_000;
 /// Nothing on this connection needs to last, so nothing waits for the disk. It holds the locks, so
 /// the database ends it when it falls silent, even if a proxy or a frozen machine keeps TCP alive.
 const GREETING: &[&str] =
@@ -43,7 +43,7 @@ impl Channel {
     pub fn new(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Channel, StoreError> {
         let server =
             getrandom::u64().or(Err(StoreError::Failed("the system gives no entropy")))? as i64;
-        let (hints, (heard, incoming)) = (Arc::new(Notify::new()), mpsc::channel(MOST_WHISPERS));
+        let (hints, (heard, incoming)) = (Arc::new(Notify::new()), mpsc::channel(MOST_MESSAGES));
         let (bell, own) = (Arc::clone(&hints), format!("{server}:"));
         let listener =
             move |notification: Notification| match notification.payload().split_once(' ') {
@@ -52,7 +52,7 @@ impl Channel {
                 Some((_, text)) => drop(heard.try_send(text.to_owned())),
             };
         let link = Arc::new(Link::listening(address, GREETING, Arc::new(listener)));
-        let (has_company, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_WHISPERS));
+        let (has_company, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_MESSAGES));
         tokio::spawn(notify(server, Arc::clone(&link), grown, Arc::clone(&has_company), queue));
         Ok(Channel { server, link, has_company, hints, outgoing, incoming: Mutex::new(incoming) })
     }
@@ -71,7 +71,7 @@ async fn notify(
     link: Arc<Link>,
     grown: Arc<Notify>,
     has_company: Arc<AtomicBool>,
-    mut whispers: mpsc::Receiver<String>,
+    mut messages: mpsc::Receiver<String>,
 ) {
     let mut pings = tokio::time::interval(PING_PERIOD);
     pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -80,7 +80,7 @@ async fn notify(
         tokio::select! {
             _ = pings.tick() => link.ping().await,
             () = grown.notified() => texts.extend(has_company.load(Ordering::Relaxed).then(String::new)),
-            count = whispers.recv_many(&mut texts, 500) => if count == 0 { return },
+            count = messages.recv_many(&mut texts, 500) => if count == 0 { return },
         }
         // Equal notifications in one transaction would be merged, so each is numbered.
         let number = |(index, text): (usize, &String)| format!("{server}:{index} {text}");
@@ -90,6 +90,13 @@ async fn notify(
                 "SELECT count(pg_notify('fliplog', payload)) FROM unnest($1::text[]) AS payload";
             let _ = link.query(sql, &[&payloads]).await;
         }
+    }
+}
+
+fn number(lock: Lock) -> i32 {
+    match lock {
+        Lock::Import => 1,
+        Lock::Matchmaking(kind) => 2 + i32::from(kind),
     }
 }
 
@@ -103,32 +110,37 @@ impl Peers for Channel {
         self.hints.notified().await;
     }
 
-    fn whisper(&self, text: String) {
+    fn send(&self, text: String) {
         let _ = self.outgoing.try_send(text);
     }
 
-    async fn next_whisper(&self) -> String {
+    async fn receive(&self) -> String {
         match self.incoming.lock().await.recv().await {
             Some(text) => text,
             None => std::future::pending().await,
         }
     }
 
-    async fn exchange(&self, roll: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError> {
-        let rows = self.link.read(EXCHANGE, &[&self.server, &roll]).await?;
+    async fn clock(&self) -> Result<u64, StoreError> {
+        let sql = "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint";
+        Ok(self.link.value::<i64>(sql, &[]).await?.unwrap_or(0) as u64)
+    }
+
+    async fn exchange(&self, snapshot: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError> {
+        let rows = self.link.read(EXCHANGE, &[&self.server, &snapshot]).await?;
         self.has_company.store(!rows.is_empty(), Ordering::Relaxed);
         Ok(rows.iter().filter_map(|row| row.try_get(0).ok()).collect())
     }
 
     async fn try_lock(&self, lock: Lock) -> Result<bool, StoreError> {
         let sql = "SELECT pg_try_advisory_lock(1718380912, 1 + $1)";
-        Ok(self.link.value(sql, &[&(lock as i32)]).await? == Some(true))
+        Ok(self.link.value(sql, &[&number(lock)]).await? == Some(true))
     }
 
     async fn unlock(&self, lock: Lock) {
         let _ = self
             .link
-            .query("SELECT pg_advisory_unlock(1718380912, 1 + $1)", &[&(lock as i32)])
+            .query("SELECT pg_advisory_unlock(1718380912, 1 + $1)", &[&number(lock)])
             .await;
     }
 }

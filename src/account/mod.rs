@@ -1,0 +1,7 @@
+//! An account is a stream of events and a fold, as a game is. Its ratings are part of the fold.
+
+mod rating;
+mod state;
+
+pub use rating::Rating;
+pub use state::{Account, AccountCommand, AccountEvent, Digest};

@@ -1,0 +1,88 @@
+//! What a server does each second with no command from anyone.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+
+use super::tournaments::Tournaments;
+use crate::game::{Command, GameId, Millis};
+use crate::games::{Heartbeater, Router};
+use crate::presence::{Mail, Presence, Push};
+use crate::projections::{Club, Label, Overview, Projector};
+use crate::runtime::{blocking, now};
+
+const MOST_EXPIRED_AT_ONCE: usize = 1_000;
+
+pub struct Housekeeping {
+    pub overview: Arc<Projector<Overview>>,
+    pub games: Arc<Router>,
+    pub presence: Arc<Presence>,
+    pub heartbeat: Arc<Heartbeater>,
+    pub tournaments: Arc<Tournaments>,
+    pub expire_after_ms: Millis,
+}
+
+/// What the last round has seen to.
+#[derive(Default)]
+struct Done {
+    /// The games that go on with nobody at them, each with a time that changes when it must be woken
+    /// anew.
+    woken: BTreeSet<(GameId, Millis)>,
+    revocations: u64,
+}
+
+impl Housekeeping {
+    pub async fn run(self) {
+        let mut done = Done::default();
+        loop {
+            self.round(&mut done).await;
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    }
+
+    async fn round(&self, done: &mut Done) -> Option<()> {
+        let overview = self.overview.latest().await.ok()?;
+        let club = &overview.club;
+        if std::mem::replace(&mut done.revocations, club.revocations) != club.revocations {
+            self.end_void_logins(club);
+        }
+        self.heartbeat.set_clocks_running(overview.has_clocks_from(Millis::MAX));
+
+        let (seen, woken) = (Arc::clone(&overview), std::mem::take(&mut done.woken));
+        let cutoff = now().saturating_sub(self.expire_after_ms);
+        let survey = move || {
+            let timed = seen.open.with(Label::WithRunningClock).map(|game| (game, 0));
+            let running: BTreeSet<_> = timed.chain(seen.awaiting_bot.clone()).collect();
+            let to_wake = running.difference(&woken).map(|&(game, _)| game).collect();
+            let overdue = seen.open_games(Label::Waiting).filter(|it| it.created_at <= cutoff);
+            let overdue: Vec<_> = overdue.map(|it| it.game).take(MOST_EXPIRED_AT_ONCE).collect();
+            (running, to_wake, overdue)
+        };
+        let (to_wake, overdue);
+        (done.woken, to_wake, overdue) = blocking(survey).await.ok()?;
+        self.games.wake(to_wake);
+        join_all(overdue.into_iter().map(|game| self.games.apply(game, Command::Expire))).await;
+
+        let due = club.tournaments.values().filter(|it| {
+            it.is_due(&club.results, now()) || !it.deserted_boards(&club.results).is_empty()
+        });
+        for id in due.map(|tournament| tournament.id).collect::<Vec<_>>() {
+            self.tournaments.advance(id).await;
+        }
+        Some(())
+    }
+
+    /// Tells each connection of an account how the account now stands.
+    fn end_void_logins(&self, club: &Club) {
+        for (name, mailbox) in
+            self.presence.people.lock().all_here().filter(|(name, _)| name.is_account())
+        {
+            if let Some(account) = club.account(name).filter(|account| account.epoch > 0) {
+                let (name, epoch, is_banned) = (name.clone(), account.epoch, account.is_banned);
+                mailbox.post(Mail::Push(Push::LoginsEnded { name, epoch, is_banned }));
+            }
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Runs tournaments: their players' commands, forfeits, and the rounds that start by themselves.
+
+use std::sync::Arc;
+
+use super::writer::{ClubWriter, Subject};
+use crate::game::{
+    self, Command, Conditions, GameId, Name, Opponent, Origin, Player, Reason, Series, Setup,
+};
+use crate::games::Router;
+use crate::presence::Presence;
+use crate::projections::Club;
+use crate::protocol::{ClubNotice, Code, Failure, Unavailable};
+use crate::repository::{club_append, game_append};
+use crate::rules::Seat;
+use crate::runtime::{blocking, now};
+use crate::store::{Append, Commit, StreamKind, Transaction};
+use crate::tournament::{
+    Board, Pairing, Plan, Score, Standings, Tournament, TournamentCommand, TournamentEvent,
+    next_round,
+};
+
+const MOST_OPEN_FOR_ONE_ORGANISER: usize = 10;
+
+pub struct Tournaments {
+    pub writer: Arc<ClubWriter>,
+    pub games: Arc<Router>,
+    pub presence: Arc<Presence>,
+}
+
+fn find(club: &Club, id: u64) -> Result<&Arc<Tournament>, Failure> {
+    let message = "There is no such tournament. Type \"tournaments\" for a list.";
+    club.tournaments.get(&id).ok_or_else(|| Failure::new(Code::UnknownTournament, message))
+}
+
+fn append(tournament: &Tournament, event: &TournamentEvent) -> Append {
+    club_append(StreamKind::TOURNAMENT, tournament.id, tournament.seq, event)
+}
+
+impl Tournaments {
+    /// With no `id`, the latest that `reader` has a part in, or else the latest of all.
+    pub async fn standings(&self, id: Option<u64>, reader: &Name) -> Result<Standings, Failure> {
+        let club = &self.writer.overview.latest().await?.club;
+        let has_part =
+            |it: &&Arc<Tournament>| it.organiser.is_same(reader) || it.place(reader).is_some();
+        let all = || club.tournaments.values();
+        let latest = || all().rfind(has_part).or(all().next_back()).map(|it| it.id);
+        Ok(Standings::of(find(club, id.or_else(latest).unwrap_or(0))?, &club.results))
+    }
+
+    pub async fn organise(&self, organiser: &Name, plan: Plan) -> Result<Standings, Failure> {
+        let opened = self.writer.change(Subject::NewTournament, |club| {
+            let own = club.tournaments.values().filter(|it| !it.is_over() && it.organiser == *organiser);
+            if own.count() >= MOST_OPEN_FOR_ONE_ORGANISER {
+                let why = format!("You have {MOST_OPEN_FOR_ONE_ORGANISER} unfinished tournaments. Cancel one first.");
+                return Err(Failure::not_allowed(why));
+            }
+            let id = club.next_tournament();
+            let event = TournamentEvent::Opened { at: now(), organiser: organiser.clone(), plan };
+            let opened = Tournament::begin(id, &event).ok_or(Unavailable::CannotWrite)?;
+            Ok((Some(club_append(StreamKind::TOURNAMENT, id, 0, &event)), Standings::of(&opened, &club.results)))
+        });
+        opened.await
+    }
+
+    pub async fn change(
+        &self,
+        id: u64,
+        by: &Name,
+        command: TournamentCommand,
+    ) -> Result<Standings, Failure> {
+        let decide = |club: &Club| {
+            let mut tournament = Tournament::clone(find(club, id)?);
+            let event = tournament.decide(by, &command, now()).map_err(Failure::not_allowed)?;
+            let append = event.as_ref().map(|event| append(&tournament, event));
+            event.iter().for_each(|event| tournament.evolve(event));
+            Ok((append, Standings::of(&tournament, &club.results)))
+        };
+        if let TournamentCommand::Correct(game, score) = command {
+            // The game ends first, so that no flag can fall in between and be rated.
+            decide(&self.writer.overview.latest().await?.club)?;
+            self.rule(game, score).await?;
+        }
+        let standings = self.writer.change(Subject::Tournament(id), decide).await?;
+        match &command {
+            TournamentCommand::Enter | TournamentCommand::Leave => {}
+            TournamentCommand::Cancel => self.announce_end(&standings.tournament, true),
+            &TournamentCommand::Correct(game, score) => {
+                self.announce_ruling(&standings.tournament, game, score)
+            }
+            TournamentCommand::Start | TournamentCommand::Remove(_) => {
+                if let TournamentCommand::Remove(name) = &command {
+                    self.presence.tell(&name.registered(), ClubNotice::Removed { tournament: id });
+                }
+                self.advance(id).await;
+                return Ok(self.standings(Some(id), by).await.unwrap_or(standings));
+            }
+        }
+        Ok(standings)
+    }
+
+    /// Any server may do this at any time. If it fails or loses a race, the next check finds out.
+    pub async fn advance(&self, id: u64) -> Option<()> {
+        let _turn = self.writer.turns.lock(Subject::Tournament(id)).await;
+        loop {
+            let overview = self.writer.overview.latest().await.ok()?;
+            let (tournament, club) = (Arc::clone(find(&overview.club, id).ok()?), &overview.club);
+            for board in tournament.deserted_boards(&club.results) {
+                self.forfeit(&tournament, board).await;
+            }
+            tournament.is_due(&club.results, now()).then_some(())?;
+            if let Some(player) = self.first_to_remove(&tournament, club).await {
+                self.commit([append(&tournament, &tournament.removal(player, now()))].into())
+                    .await?;
+                self.presence.tell(
+                    &tournament.entrants[player].name,
+                    ClubNotice::Removed { tournament: id },
+                );
+                continue;
+            }
+            let (to_pair, results) = (Arc::clone(&tournament), club.results.clone());
+            return match blocking(move || next_round(&to_pair, &results)).await.ok()? {
+                Some(pairing) => self.start_round(&tournament, pairing).await,
+                None => {
+                    self.commit(
+                        [append(&tournament, &TournamentEvent::Finished { at: now() })].into(),
+                    )
+                    .await?;
+                    self.announce_end(&tournament, false);
+                    Some(())
+                }
+            };
+        }
+    }
+
+    async fn commit(&self, transaction: Transaction) -> Option<()> {
+        (self.writer.store.commit(transaction).await == Commit::Durable).then_some(())
+    }
+
+    /// Ends a game, unless it is over. True if it did.
+    async fn rule(&self, game: GameId, score: Score) -> Result<bool, Failure> {
+        match self.games.apply(game, Command::Rule(score.discs)).await {
+            Err(failure) if failure.code == Code::GameOver => Ok(false),
+            ruled => ruled.map(|_| true),
+        }
+    }
+
+    /// Whoever has left both the tournament and the game loses by forfeit, and so do both. But one who
+    /// has moved cannot escape a rated loss that way, and is left to the clock or a claim.
+    async fn forfeit(&self, tournament: &Tournament, Board { game, players }: Board) -> Option<()> {
+        let view = self.games.view(game).await.ok()?;
+        let is_gone = |seat: &Seat| {
+            tournament.entrants[players[seat.index()]].has_left
+                && !self.presence.is_seated(game, *seat)
+        };
+        let score = match Seat::BOTH.into_iter().filter(is_gone).collect::<Vec<_>>()[..] {
+            [_, _] => Score::DOUBLE_FORFEIT,
+            [seat] if !view.has_moved(seat) => Score::awarded(Some(seat.other())),
+            _ => return None,
+        };
+        self.rule(game, score).await.ok()?.then(|| self.announce_ruling(tournament, game, score))
+    }
+
+    /// A player who would only lose the next round by default: one who is banned, or did not turn up.
+    async fn first_to_remove(&self, tournament: &Tournament, club: &Club) -> Option<usize> {
+        tournament.has_rounds_left().then_some(())?;
+        for (player, game, seat) in tournament.blanked(&club.results) {
+            let Ok(view) = self.games.view(game).await else { continue };
+            let is_no_show = view.outcome.is_some_and(|outcome| match outcome.reason {
+                Reason::Time | Reason::Abandoned => outcome.winner != Some(seat),
+                // One who is connected may have played elsewhere, or be waiting for the next round.
+                Reason::Ruled { .. } => !self.presence.is_here(&tournament.entrants[player].name),
+                _ => false,
+            });
+            if is_no_show && !view.has_moved(seat) {
+                return Some(player);
+            }
+        }
+        tournament.entrants.iter().position(|it| !it.has_left && club.is_banned(&it.name))
+    }
+
+    async fn start_round(&self, tournament: &Tournament, pairing: Pairing) -> Option<()> {
+        let (Plan { variant, clock, is_rated, .. }, round) =
+            (tournament.plan, tournament.rounds.len() + 1);
+        let name = |player: usize| tournament.entrants[player].name.clone();
+        let mut boards = Vec::new();
+        for players in pairing.pairs {
+            boards.push(Board { game: self.games.allot().await.ok()?, players });
+        }
+        let (at, series) =
+            (now(), Some(Series::Round { tournament: tournament.id, round: round as u8 }));
+        let create = |&Board { game, players: [first, second] }: &Board| {
+            let conditions =
+                Conditions { opponent: Opponent::Named(name(second)), clock, is_rated, series };
+            let (creator, seat) = (Player { name: name(first), key: None }, Some(Seat::First));
+            let setup =
+                Setup { start: variant.start(), creator, seat, origin: Origin::Played, conditions };
+            game_append(game, 0, &game::create(setup, &[], at))
+        };
+        let mut transaction: Transaction = boards.iter().map(create).collect();
+        let paired =
+            TournamentEvent::Paired { at, boards: boards.clone(), byes: pairing.byes.clone() };
+        transaction.push(append(tournament, &paired));
+        self.commit(transaction).await?;
+
+        let tell = |player, game| {
+            self.presence
+                .tell(&name(player), ClubNotice::Paired { tournament: tournament.id, round, game });
+        };
+        for Board { game, players: [first, second] } in boards {
+            tell(first, Some((game, name(second))));
+            tell(second, Some((game, name(first))));
+        }
+        pairing.byes.into_iter().for_each(|player| tell(player, None));
+        Some(())
+    }
+
+    fn announce_ruling(&self, tournament: &Tournament, game: GameId, score: Score) {
+        let (id, variant, halves) = (tournament.id, tournament.plan.variant, score.halves);
+        for &player in tournament.boards().filter(|it| it.game == game).flat_map(|it| &it.players) {
+            let notice = ClubNotice::Ruled { tournament: id, game, variant, halves };
+            self.presence.tell(&tournament.entrants[player].name, notice);
+        }
+    }
+
+    fn announce_end(&self, tournament: &Tournament, is_cancelled: bool) {
+        let organiser = Some(&tournament.organiser).filter(|it| tournament.place(it).is_none());
+        for name in tournament.entrants.iter().map(|entrant| &entrant.name).chain(organiser) {
+            self.presence
+                .tell(name, ClubNotice::TournamentOver { tournament: tournament.id, is_cancelled });
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What a handler works with: the server's services, and one connection's own state.
+
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::session::Session;
+use crate::club::{Accounts, Matchmaking, Talk, Tournaments};
+use crate::game::{GameId, Name, View};
+use crate::games::{BotRunner, Router};
+use crate::limits::Permit;
+use crate::presence::{Mailbox, Presence};
+use crate::projections::{Overview, Positions, Projector};
+use crate::protocol::{Failure, Unavailable};
+use crate::runtime::{METRICS, WorkerPool};
+use crate::store::Store;
+
+pub struct Services {
+    pub store: Arc<dyn Store>,
+    pub overview: Arc<Projector<Overview>>,
+    pub positions: Arc<Projector<Positions>>,
+    pub presence: Arc<Presence>,
+    pub games: Arc<Router>,
+    pub bot: Arc<BotRunner>,
+    pub accounts: Accounts,
+    pub matchmaking: Matchmaking,
+    pub talk: Talk,
+    pub tournaments: Arc<Tournaments>,
+    /// For whatever reads every game or every account.
+    pub searches: WorkerPool,
+}
+
+/// It is counted and listed from `new` until it is dropped.
+pub struct Client {
+    pub services: Arc<Services>,
+    pub permit: Arc<Permit>,
+    pub mailbox: Mailbox,
+    /// A handler that waits shares it with the news that comes meanwhile. Nothing else can reach it.
+    session: Mutex<Session>,
+}
+
+impl Client {
+    pub fn new(services: Arc<Services>, permit: Arc<Permit>) -> Client {
+        services.presence.people.lock().connections += 1;
+        METRICS.connections.inc();
+        Client { services, permit, mailbox: Mailbox::new(), session: Mutex::new(Session::new()) }
+    }
+
+    pub fn session(&self) -> MutexGuard<'_, Session> {
+        self.session.lock()
+    }
+
+    pub fn name(&self) -> Name {
+        self.session().name.clone()
+    }
+
+    pub fn rename(&self, name: Name) {
+        let before = std::mem::replace(&mut self.session().name, name.clone());
+        self.services.presence.people.lock().rename(&self.mailbox, &before, &name);
+    }
+
+    /// The account's name, for something that `what` says needs one.
+    pub(super) fn member(&self, what: &str) -> Result<Name, Failure> {
+        Some(self.name()).filter(Name::is_account).ok_or_else(|| Failure::not_logged_in(what))
+    }
+
+    /// The game that a line named, or else the current one.
+    pub(super) fn game(&self, named: Option<GameId>) -> Result<GameId, Failure> {
+        named.or_else(|| self.session().games.current).ok_or_else(Failure::no_game)
+    }
+
+    pub(super) async fn view(&self, named: Option<GameId>) -> Result<View, Failure> {
+        self.services.games.view(self.game(named)?).await
+    }
+
+    /// Runs a job that may take long, where it delays only others of its kind.
+    pub(super) async fn search<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Unavailable> {
+        let _turn = self.permit.wait_to_search().await;
+        self.services.searches.run(|_| job()).await
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.rename(Name::guest());
+        self.services.presence.people.lock().connections -= 1;
+        METRICS.connections.dec();
+    }
+}

@@ -1,0 +1,105 @@
+//! Gives each command to its handler.
+
+use super::client::Client;
+use super::step::{Handled, Step};
+use super::{
+    accounts, chat, history, invitations, lists, new_games, play, replay, seats, study, tournaments,
+};
+use crate::protocol::{Addressed, Command, ReplayStep, Reply};
+
+/// A handler that is an `async fn` goes in `Step::in_turn`. The others give their first step at once.
+pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Handled<'_> {
+    Ok(match command {
+        Command::Act { action, seen } => play::act(client, game, action, seen)?,
+        Command::MoveAt(row, column) => Step::in_turn(play::move_at(client, game, row, column)),
+        Command::OffBoard => play::off_board(client.game(game)?),
+        Command::Legal => play::legal(client, game)?,
+        Command::Board { moves } => play::board(client, game, moves)?,
+        Command::Log => history::log(client.game(game)?),
+
+        Command::New { start, seating } => Step::at_once(new_games::new(client, start, *seating)),
+        Command::Play(seek, key) => new_games::play(client, seek, key),
+        Command::Rematch(key) => Step::in_turn(new_games::rematch(client, game, key)),
+
+        Command::Join { key, seen } => {
+            Step::at_once(seats::join(client, client.game(game)?, key, seen))
+        }
+        Command::Resume { key, after } => {
+            Step::at_once(seats::resume(client, client.game(game)?, key, after))
+        }
+        Command::Watch { after } => seats::watch(client, client.game(game)?, after)?,
+        Command::Choose => seats::choose(client.game(game)?),
+        Command::Leave => seats::leave(client, game)?,
+
+        Command::Answer { is_yes } => Step::in_turn(invitations::answer(client, game, is_yes)),
+        Command::TurnDown => Step::in_turn(invitations::turn_down(client, game)),
+        Command::JoinPlayer(name) => Step::in_turn(invitations::join_player(client, name)),
+        Command::NextOrNo => {
+            let is_replaying = client.session().replay_in_focus().is_some();
+            let command = if is_replaying {
+                Command::Step(ReplayStep::Forward(1))
+            } else {
+                Command::Answer { is_yes: false }
+            };
+            dispatch(client, Addressed { game, command })?
+        }
+
+        Command::Replay { shows_undone } => {
+            Step::in_turn(replay::begin(client, game, shows_undone))
+        }
+        Command::Step(step) => Step::in_turn(async move { replay::step(client, step) }),
+        Command::Fork { moves, seating } => {
+            Step::in_turn(study::fork(client, game, moves, *seating))
+        }
+        Command::Export(format) => Step::in_turn(study::export(client, game, format)),
+        Command::Explore { position, page } => {
+            Step::in_turn(study::explore(client, game, position, page))
+        }
+        Command::Hint => Step::in_turn(study::hint(client, game)),
+
+        Command::Games { filter, own, page } => {
+            Step::in_turn(lists::games(client, *filter, own, page))
+        }
+        Command::WatchPlayer(name) => Step::in_turn(lists::watch_player(client, name)),
+        Command::Who { page } => Step::in_turn(lists::who(client, page)),
+        Command::Top { kind, page } => Step::in_turn(lists::top(client, kind, page)),
+        Command::Profile(name) => Step::in_turn(lists::profile(client, name)),
+
+        Command::Name(name) => Step::in_turn(accounts::take_name(client, name)),
+        Command::Register(name, password) => {
+            Step::in_turn(accounts::register(client, name, password))
+        }
+        Command::Login(name, credential) => {
+            Step::in_turn(accounts::log_in(client, name, credential))
+        }
+        Command::Token => Step::in_turn(accounts::issue_token(client)),
+        Command::Password(password) => Step::in_turn(accounts::set_password(client, password)),
+        Command::Logout => Step::in_turn(accounts::log_out(client)),
+
+        Command::Say(text) => Step::in_turn(chat::say(client, game, text)),
+        Command::Talk => Step::in_turn(chat::talk(client, game)),
+        Command::Tell(name, text) => Step::in_turn(chat::tell(client, name, text)),
+        Command::Mute(name) => Step::in_turn(chat::mute(client, name)),
+        Command::Unmute(name) => Step::in_turn(chat::unmute(client, name)),
+
+        Command::Organise(plan) => Step::in_turn(tournaments::organise(client, plan)),
+        Command::Tournament(id, command) => {
+            Step::before_notices(tournaments::change(client, id, command))
+        }
+        Command::Tournaments { page } => Step::in_turn(tournaments::list(client, page)),
+        Command::Standings { tournament, round } => {
+            Step::in_turn(tournaments::standings(client, tournament, round))
+        }
+
+        Command::Style(style) => {
+            client.session().style = style;
+            Reply::Style(style).into()
+        }
+        Command::Colour(is_on) => Reply::Colour(is_on).into(),
+        Command::Ping => Reply::Pong.into(),
+        Command::Help(text) => Reply::Help(text).into(),
+        Command::Quit => {
+            Step::in_turn(async { Ok(Reply::Bye(client.session().games.ways_back())) })
+        }
+    })
+}

@@ -1,0 +1,22 @@
+//! From a parsed command to its reply, with a file for each family. `dispatch` is the one way in.
+
+mod accounts;
+mod chat;
+mod client;
+mod dispatch;
+mod history;
+mod invitations;
+mod joined_games;
+mod lists;
+mod new_games;
+mod play;
+mod replay;
+mod seats;
+mod session;
+mod step;
+mod study;
+mod tournaments;
+
+pub use client::{Client, Services};
+pub use dispatch::dispatch;
+pub use step::{Continuation, Handled, Step, Timing};

@@ -1,0 +1,59 @@
+//! What a connection remembers from one command to the next.
+
+use std::collections::BTreeSet;
+
+use tokio::time::Instant;
+
+use super::joined_games::JoinedGames;
+use crate::account::Digest;
+use crate::game::{Name, Replay};
+use crate::protocol::{FormerNames, Style};
+
+pub struct Session {
+    pub name: Name,
+    pub former_names: FormerNames,
+    pub login: Option<Box<Login>>,
+    /// Names in lower case.
+    pub muted: BTreeSet<String>,
+    pub games: JoinedGames,
+    pub replay: Option<Box<Replaying>>,
+    /// That of the last `style` to be read, whose reply may not have been sent yet.
+    pub style: Style,
+}
+
+pub struct Login {
+    pub epoch: u64,
+    /// Whoever has only a token cannot change the password, or get another token.
+    pub is_by_password: bool,
+    /// The token that `logout` ends.
+    pub token: Option<Digest>,
+}
+
+/// The game that a connection is stepping through.
+pub struct Replaying {
+    pub replay: Replay,
+    /// Commands that name no game mean this position rather than the current game's.
+    pub is_in_focus: bool,
+    /// When the next step is shown by itself, and at how many times the original pace.
+    pub playback: Option<(Instant, u32)>,
+}
+
+impl Session {
+    pub fn new() -> Session {
+        let (former_names, login, muted, games, replay, style) = Default::default();
+        Session { name: Name::guest(), former_names, login, muted, games, replay, style }
+    }
+
+    pub fn replay_in_focus(&self) -> Option<&Replay> {
+        self.replay.as_ref().filter(|it| it.is_in_focus).map(|it| &it.replay)
+    }
+
+    /// For a command that plays, or changes the current game.
+    pub fn look_away_from_replay(&mut self) {
+        self.replay.iter_mut().for_each(|replaying| replaying.is_in_focus = false);
+    }
+
+    pub fn has_muted(&self, name: &Name, formerly: &FormerNames) -> bool {
+        self.muted.contains(&name.folded()) || formerly.include_one_of(&self.muted)
+    }
+}

@@ -1,0 +1,315 @@
+//! One connection's loop.
+
+use std::future::poll_fn;
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::Poll;
+
+use futures_util::StreamExt;
+use futures_util::future::OptionFuture;
+use futures_util::stream::FuturesUnordered;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::link::{Dropped, Input, Link};
+use super::pipeline::{Output, Pipeline};
+use super::{piped, pushes};
+use crate::commands::{Client, Services, dispatch};
+use crate::formats::lines::TextLine;
+use crate::formats::uva;
+use crate::game::{Millis, Name};
+use crate::limits::{Permit, Spending};
+use crate::presence::{Mail, Push};
+use crate::protocol::{
+    Addressed, Command, Failure, GREETING, Notice, Printer, Reply, is_http, parse,
+};
+use crate::runtime::{METRICS, now};
+
+/// Output is sent when this much has gathered, so a reader's pace bounds it.
+const FLUSH_BYTES: usize = 32 << 10;
+/// An idle connection keeps no larger buffer, and no room for more mail.
+const KEPT_BYTES: usize = 4 << 10;
+const KEPT_MAIL: usize = 32;
+
+enum Phase {
+    /// No line has come yet, so this may still be a UVa file.
+    Fresh {
+        blank_lines: u64,
+    },
+    Talking,
+    /// No more input is taken. When every reply is sent, so is this notice, and the connection closes.
+    Closing(Option<Box<Notice>>),
+}
+
+struct Conversation<'a, L> {
+    link: &'a mut L,
+    client: &'a Client,
+    pipeline: Pipeline<'a>,
+    printer: Printer,
+    phase: Phase,
+    /// Some line has been a command, so this is no HTTP request.
+    has_commanded: bool,
+    last_active: Instant,
+    mail: Vec<Mail>,
+    /// Word that logins have ended, which waits for the command that may have caused it.
+    logins_ended: Option<Box<(Name, u64, bool)>>,
+}
+
+/// Serves a client to the end, gives up its seats, and closes the link.
+pub async fn serve(
+    link: &mut impl Link,
+    services: Arc<Services>,
+    permit: Permit,
+    stop: &CancellationToken,
+) -> Result<(), Dropped> {
+    let permit = Arc::new(permit);
+    let ended =
+        Conversation::new(link, &Client::new(services, Arc::clone(&permit))).run(stop).await;
+    // The client is off the lists by now, but counts against the limits until it has closed.
+    if !matches!(ended, Err(Dropped::Link(_))) {
+        Box::pin(link.close()).await;
+    }
+    ended
+}
+
+impl<'a, L: Link> Conversation<'a, L> {
+    fn new(link: &'a mut L, client: &'a Client) -> Self {
+        let (pipeline, phase) = (Pipeline::new(client), Phase::Fresh { blank_lines: 0 });
+        let (printer, has_commanded, mail, logins_ended) = Default::default();
+        Conversation {
+            link,
+            client,
+            pipeline,
+            printer,
+            phase,
+            has_commanded,
+            last_active: Instant::now(),
+            mail,
+            logins_ended,
+        }
+    }
+
+    async fn run(&mut self, stop: &CancellationToken) -> Result<(), Dropped> {
+        self.printer.verbatim(GREETING);
+        self.flush().await?;
+        // This polls an alarm only when it has gone off, which keeps it out of a move's way.
+        let mut alarms = FuturesUnordered::new();
+        alarms.push(alarm(stop, Instant::now() + self.client.permit.limits().idle_after));
+        loop {
+            self.read_mail().await?;
+            self.print_output().await?;
+            let is_starved = self.take_input(stop).await?;
+            self.print_output().await?;
+            self.pipeline.submit();
+            if let (Phase::Closing(farewell), true) = (&self.phase, self.pipeline.is_empty()) {
+                let ways_back = self.client.session().games.ways_back();
+                farewell.iter().for_each(|notice| self.printer.notice(notice, &ways_back));
+                return self.flush().await.map(drop);
+            }
+            let has_stepped = self.flush().await?;
+            if has_stepped || (self.wants_input() && !is_starved) {
+                // There is more to do with what is at hand, once others have had their turn.
+                tokio::task::yield_now().await;
+                continue;
+            }
+            let (wants_input, is_closing) =
+                (self.wants_input(), matches!(self.phase, Phase::Closing(_)));
+            let next_step = self.client.session().replay.as_ref().and_then(|it| it.playback);
+            let playback = next_step.map(|(due, _)| Box::pin(tokio::time::sleep_until(due)));
+            tokio::select! {
+                biased;
+                _ = alarms.next(), if !is_closing => match stop.is_cancelled() {
+                    true => self.phase = Phase::Closing(Some(Box::new(Notice::Shutdown))),
+                    false => alarms.push(alarm(stop, self.check_idle())),
+                },
+                () = poll_fn(|context| self.pipeline.poll_handlers(context)) => {}
+                () = self.client.mailbox.wait() => {}
+                received = self.link.receive(), if wants_input => received?,
+                Some(()) = OptionFuture::from(playback) => self.play_on(),
+            }
+        }
+    }
+
+    fn wants_input(&self) -> bool {
+        !matches!(self.phase, Phase::Closing(_)) && self.pipeline.has_room()
+    }
+
+    /// Takes the lines that have arrived, while there is room. True if it ran out of lines.
+    async fn take_input(&mut self, stop: &CancellationToken) -> Result<bool, Dropped> {
+        let mut arrival = None;
+        while self.wants_input() {
+            let mut line = match self.link.next_input() {
+                None => return Ok(true),
+                Some(Input::Line(line)) => line,
+                Some(Input::End) => {
+                    self.phase = Phase::Closing(None);
+                    break;
+                }
+            };
+            match (line.as_deref().map(str::trim), &mut self.phase) {
+                (Ok(""), Phase::Fresh { blank_lines }) => {
+                    *blank_lines += 1;
+                    continue;
+                }
+                (Ok(""), _) => continue,
+                // A web page can make a browser send this to a server that only it can reach.
+                (Ok(text), _) if !self.has_commanded && is_http(text) => {
+                    return Err(Dropped::Because("it speaks HTTP".into()));
+                }
+                (Ok(text), &mut Phase::Fresh { blank_lines }) if uva::is_bare_number(text) => {
+                    let Some(next) =
+                        Box::pin(piped::judge(self.link, self.client, text, blank_lines, stop))
+                            .await?
+                    else {
+                        self.phase = Phase::Closing(None);
+                        break;
+                    };
+                    self.pipeline.push(Err(Failure::bare_number(text)), now());
+                    line = next;
+                }
+                _ => {}
+            }
+            let arrived_at = *arrival.get_or_insert_with(|| {
+                self.last_active = Instant::now();
+                now()
+            });
+            self.start(line, arrived_at);
+            if !self.pipeline.has_room() {
+                // A handler that is done at once lets the lines behind it join the same batch.
+                poll_fn(|context| Poll::Ready(_ = self.pipeline.poll_handlers(context))).await;
+            }
+        }
+        Ok(false)
+    }
+
+    /// Queues exactly one reply for a line that is not blank.
+    fn start(&mut self, line: TextLine, arrived_at: Millis) {
+        let parsed = line.map_err(Failure::from).and_then(|line| parse(&line));
+        self.has_commanded |= parsed.is_ok();
+        let is_quit = matches!(parsed, Ok(Addressed { command: Command::Quit, .. }));
+        // A program cannot read a refusal before its style is set, and anyone may leave.
+        let is_free = is_quit || matches!(parsed, Ok(Addressed { command: Command::Style(_), .. }));
+        let allowed = self
+            .client
+            .permit
+            .spend(Spending::Command)
+            .or_else(|refusal| if is_free { Ok(()) } else { Err(refusal) });
+        self.pipeline
+            .push(allowed.and(parsed).and_then(|it| dispatch(self.client, it)), arrived_at);
+        self.phase = if is_quit { Phase::Closing(None) } else { Phase::Talking };
+    }
+
+    async fn read_mail(&mut self) -> Result<(), Dropped> {
+        let mut mail = std::mem::take(&mut self.mail);
+        self.client.mailbox.collect(&mut mail);
+        for item in mail.drain(..) {
+            match item {
+                Mail::Response(ticket, response) => self.pipeline.answer(ticket, response),
+                Mail::Push(push) => {
+                    self.pipeline.defer(push).into_iter().for_each(|push| self.show(push))
+                }
+                Mail::HangUp(why) => return Err(Dropped::Because(why.into())),
+            }
+            self.flush_if_full().await?;
+        }
+        if mail.capacity() <= KEPT_MAIL {
+            self.mail = mail;
+        }
+        if self.pipeline.is_too_far_behind() {
+            Err(Dropped::Because("it fell too far behind".into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    async fn print_output(&mut self) -> Result<(), Dropped> {
+        while let Some(output) = self.pipeline.next_output() {
+            match output {
+                Output::Reply(Reply::Failed(failure), _) if failure.is_hang_up() => {
+                    Box::pin(self.flush()).await?;
+                    return Err(Dropped::Because(failure.message));
+                }
+                Output::Reply(reply, viewer) => {
+                    if let Reply::Failed(failure) = &reply {
+                        METRICS.note_refusal(failure.code);
+                    }
+                    self.printer.reply(&reply, viewer);
+                }
+                Output::Part(part) => self.printer.part(&part),
+                Output::Push(push) => self.show(push),
+            }
+            self.flush_if_full().await?;
+        }
+        if let Some(ended) = self.logins_ended.take_if(|_| !self.pipeline.is_running_handler())
+            && pushes::has_void_login(self.client, &ended.0, ended.1)
+        {
+            self.phase = Phase::Closing(Some(Box::new(Notice::LoggedOut { is_banned: ended.2 })));
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, push: Push) {
+        match push {
+            Push::Events(update) => pushes::show_events(self.client, &update, &mut self.printer),
+            Push::Notice(notice)
+                if matches!((&*notice, &self.phase), (Notice::Left { .. }, Phase::Closing(_))) => {}
+            Push::Notice(notice) => pushes::show_notice(self.client, &notice, &mut self.printer),
+            Push::LoginsEnded { name, epoch, is_banned } => {
+                self.logins_ended = Some(Box::new((name, epoch, is_banned)))
+            }
+        }
+    }
+
+    fn play_on(&mut self) {
+        if let Some(scene) = self.client.session().replay.as_mut().and_then(|it| it.play_on()) {
+            self.printer.notice(&Notice::Scene(Box::new(scene)), &[]);
+            self.last_active = Instant::now();
+        }
+    }
+
+    /// Gives the time of the next check. Someone at a game in play is thinking, not idle.
+    fn check_idle(&mut self) -> Instant {
+        let (now, patience) = (Instant::now(), self.client.permit.limits().idle_after);
+        if self.client.session().games.has_unfinished() || !self.pipeline.is_empty() {
+            self.last_active = now;
+        } else if now >= self.last_active + patience {
+            self.phase = Phase::Closing(Some(Box::new(Notice::Idle)));
+        }
+        self.last_active + patience
+    }
+
+    /// Handlers go on while a slow reader keeps this waiting, since one may hold a turn that others
+    /// want. True if one took a step.
+    async fn flush(&mut self) -> Result<bool, Dropped> {
+        let mut has_stepped = false;
+        {
+            let mut send = pin!(self.link.send(&self.printer.out));
+            let send_beside_handlers = poll_fn(|context| {
+                let sent = send.as_mut().poll(context);
+                while sent.is_pending() && self.pipeline.poll_handlers(context).is_ready() {
+                    has_stepped = true;
+                }
+                self.pipeline.submit();
+                sent
+            });
+            send_beside_handlers.await?;
+        }
+        self.printer.out.clear();
+        if self.printer.out.capacity() > KEPT_BYTES {
+            self.printer.out = Vec::new();
+        }
+        Ok(has_stepped)
+    }
+
+    async fn flush_if_full(&mut self) -> Result<(), Dropped> {
+        if self.printer.out.len() >= FLUSH_BYTES {
+            Box::pin(self.flush()).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Ends when the server stops, or at `deadline`.
+async fn alarm(stop: &CancellationToken, deadline: Instant) {
+    stop.run_until_cancelled(tokio::time::sleep_until(deadline)).await;
+}

@@ -1,0 +1,10 @@
+//! Serves one client: lines in, replies out, in order. It knows no socket, only a [`Link`].
+
+mod conversation;
+mod link;
+mod piped;
+mod pipeline;
+mod pushes;
+
+pub use conversation::serve;
+pub use link::{Dropped, Input, Link};

@@ -1,0 +1,233 @@
+//! The commands that await their replies. It sends their requests, polls their handlers, and gives
+//! their output in the order of their lines, whatever order the games answer in.
+
+use std::collections::VecDeque;
+use std::task::{Context, Poll};
+
+use crate::commands::{Client, Continuation, Handled, Step, Timing};
+use crate::game::{GameId, Millis};
+use crate::games::{Operation, Request};
+use crate::presence::{MOST_UNREAD, Push, Response};
+use crate::protocol::{Failure, HistoryPart, Reply, Viewer};
+use crate::runtime::now;
+
+/// Past this, a client's further lines wait in its socket.
+const MOST_IN_FLIGHT: usize = 128;
+
+pub enum Output {
+    Reply(Reply, Viewer),
+    Part(HistoryPart),
+    /// It came behind a reply, and could not overtake it.
+    Push(Push),
+}
+
+enum Stage<'a> {
+    /// Any step but an `Ask`.
+    At(Step<'a>),
+    Asked {
+        then: Continuation<'a>,
+        holds_input: bool,
+    },
+    Answered {
+        then: Continuation<'a>,
+        holds_input: bool,
+        response: Result<Response, Failure>,
+    },
+}
+
+struct Entry<'a> {
+    stage: Stage<'a>,
+    arrived_at: Millis,
+    /// The game that it last asked.
+    game: Option<GameId>,
+    holds_notices: bool,
+    /// What has happened in that game since it answered, and the notices that it holds.
+    later: VecDeque<Push>,
+}
+
+/// Dropping it leaves every game that the client is at, or on the way to.
+pub struct Pipeline<'a> {
+    client: &'a Client,
+    entries: VecDeque<Entry<'a>>,
+    first_ticket: u64,
+    /// How many pushes the entries hold.
+    deferred: usize,
+    /// Requests that go to the games together, before the connection next waits.
+    outbox: Vec<Request>,
+    last_batch: usize,
+}
+
+impl<'a> Pipeline<'a> {
+    pub fn new(client: &'a Client) -> Pipeline<'a> {
+        Pipeline {
+            client,
+            entries: VecDeque::new(),
+            first_ticket: 0,
+            deferred: 0,
+            outbox: Vec::new(),
+            last_batch: 1,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn has_room(&self) -> bool {
+        let is_held = self.entries.back().is_some_and(|last| match last.stage {
+            Stage::At(Step::Run { .. } | Step::Part(_)) => true,
+            Stage::At(_) => false,
+            Stage::Asked { holds_input, .. } | Stage::Answered { holds_input, .. } => holds_input,
+        });
+        self.entries.len() < MOST_IN_FLIGHT && !is_held
+    }
+
+    pub fn is_running_handler(&self) -> bool {
+        self.entries.front().is_some_and(|first| matches!(first.stage, Stage::At(Step::Run { .. })))
+    }
+
+    pub fn push(&mut self, handled: Handled<'a>, arrived_at: Millis) {
+        // Most clients have one command in flight, so the queue starts with room for one.
+        self.entries.reserve_exact(usize::from(self.entries.capacity() == 0));
+        self.entries.push_back(Entry {
+            stage: Stage::At(Step::Done),
+            arrived_at,
+            game: None,
+            holds_notices: matches!(handled, Ok(Step::Run { timing: Timing::BeforeNotices, .. })),
+            later: VecDeque::new(),
+        });
+        self.go_on(self.entries.len() - 1, handled);
+    }
+
+    fn go_on(&mut self, index: usize, handled: Handled<'a>) {
+        let entry = &mut self.entries[index];
+        entry.stage = match handled.unwrap_or_else(Step::from) {
+            Step::Ask { game, operation, then, holds_input } => {
+                // Only what a player does is timed from its line. A game starts when it is told to.
+                let arrived_at = if matches!(operation, Operation::Act { .. }) {
+                    entry.arrived_at
+                } else {
+                    now()
+                };
+                let (from, ticket) =
+                    (Some(self.client.mailbox.clone()), self.first_ticket + index as u64);
+                // The last batch is the best guess at the next one's size.
+                self.outbox.reserve_exact(if self.outbox.is_empty() { self.last_batch } else { 0 });
+                self.outbox.push(Request { game, operation, from, ticket, arrived_at });
+                entry.game = Some(game);
+                Stage::Asked { then, holds_input }
+            }
+            step => Stage::At(step),
+        };
+    }
+
+    pub fn submit(&mut self) {
+        if !self.outbox.is_empty() {
+            self.last_batch = self.outbox.len();
+            self.client.services.games.submit(std::mem::take(&mut self.outbox));
+        }
+    }
+
+    /// Ready when some handler has taken a step. Only the first entry and the last can have one
+    /// running, since a handler holds up the lines behind it.
+    pub fn poll_handlers(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        for index in [0, self.entries.len().saturating_sub(1)] {
+            if let Some(Entry { stage: Stage::At(Step::Run { handler, timing }), .. }) =
+                self.entries.get_mut(index)
+                && (index == 0 || *timing == Timing::AtOnce)
+                && let Poll::Ready(handled) = handler.as_mut().poll(context)
+            {
+                self.go_on(index, handled);
+                return Poll::Ready(());
+            }
+        }
+        Poll::Pending
+    }
+
+    pub fn answer(&mut self, ticket: u64, response: Result<Response, Failure>) {
+        if let Some(entry) = self.entries.get_mut(ticket.wrapping_sub(self.first_ticket) as usize) {
+            entry.stage = match std::mem::replace(&mut entry.stage, Stage::At(Step::Done)) {
+                Stage::Asked { then, holds_input } => {
+                    Stage::Answered { then, holds_input, response }
+                }
+                other => other,
+            };
+        }
+    }
+
+    /// Gives the push back unless it must follow a reply that has yet to be sent.
+    pub fn defer(&mut self, push: Push) -> Option<Push> {
+        let is_before = |entry: &&mut Entry<'_>| {
+            let has_response = entry.game.is_some() && !matches!(entry.stage, Stage::Asked { .. });
+            (has_response && entry.game == push.game())
+                || (entry.holds_notices && matches!(push, Push::Notice(_)))
+        };
+        let Some(entry) = self.entries.iter_mut().rfind(is_before) else { return Some(push) };
+        entry.later.push_back(push);
+        self.deferred += 1;
+        None
+    }
+
+    pub fn is_too_far_behind(&self) -> bool {
+        self.deferred > MOST_UNREAD
+    }
+
+    /// The next output whose turn has come.
+    pub fn next_output(&mut self) -> Option<Output> {
+        loop {
+            let first = self.entries.front_mut()?;
+            match std::mem::replace(&mut first.stage, Stage::At(Step::Done)) {
+                Stage::Answered { then, response, .. } => {
+                    self.go_on(0, then(self.client, response));
+                    self.make_room();
+                }
+                Stage::At(Step::Reply(reply, viewer)) => return Some(Output::Reply(reply, viewer)),
+                Stage::At(Step::Part(parts)) => {
+                    self.go_on(0, Ok(parts.1));
+                    return Some(Output::Part(parts.0));
+                }
+                waiting
+                @ (Stage::Asked { .. } | Stage::At(Step::Run { .. } | Step::Ask { .. })) => {
+                    // A further request's response comes after all that has been held so far.
+                    let push = first.later.pop_front_if(|_| matches!(waiting, Stage::Asked { .. }));
+                    first.stage = waiting;
+                    self.deferred -= usize::from(push.is_some());
+                    return push.map(Output::Push);
+                }
+                Stage::At(Step::Done) => match first.later.pop_front() {
+                    Some(push) => {
+                        self.deferred -= 1;
+                        return Some(Output::Push(push));
+                    }
+                    None => {
+                        self.entries.pop_front();
+                        self.first_ticket += 1;
+                    }
+                },
+            }
+        }
+    }
+
+    fn make_room(&self) {
+        let (client, is_wanted) =
+            (self.client, |game| self.entries.iter().any(|it| it.game == Some(game)));
+        let left = client
+            .session()
+            .games
+            .make_room(client.permit.limits().games_per_connection, is_wanted);
+        if left.is_some() {
+            client.services.games.disconnect(&client.mailbox, left);
+        }
+    }
+}
+
+impl Drop for Pipeline<'_> {
+    fn drop(&mut self) {
+        let joined: Vec<GameId> = self.client.session().games.all().collect();
+        let asked = self.entries.iter().filter_map(|entry| entry.game);
+        self.client
+            .services
+            .games
+            .disconnect(&self.client.mailbox, joined.into_iter().chain(asked));
+    }
+}

@@ -1,0 +1,53 @@
+//! What a connection makes of news: whether it is shown, and what it changes.
+
+use crate::commands::Client;
+use crate::game::{Event, EventKind, Name};
+use crate::protocol::{ClubNotice, Notice, Printer, Style, Update};
+
+pub fn show_events(client: &Client, update: &Update, printer: &mut Printer) {
+    let mut session = client.session();
+    let viewer = session.games.observe(&update.view);
+    // A program gets every event, so only text leaves out what a muted player said.
+    if session.muted.is_empty() || printer.style == Style::Json {
+        return printer.news(update, viewer);
+    }
+    let is_heard = |event: &&Event| match event.kind {
+        EventKind::Said { seat, .. } => {
+            update.view.name(seat).is_none_or(|name| !session.has_muted(name, &update.former_names))
+        }
+        _ => true,
+    };
+    let events = update.events.iter().filter(is_heard).cloned().collect();
+    let heard = Update { events, view: update.view.clone(), former_names: Default::default() };
+    if !heard.events.is_empty() {
+        printer.news(&heard, viewer);
+    }
+}
+
+pub fn show_notice(client: &Client, notice: &Notice, printer: &mut Printer) {
+    let mut way_back = None;
+    match notice {
+        &Notice::Replaced(game, _) => {
+            way_back = client.session().games.leave(game).map(|(_, key)| (game, key))
+        }
+        Notice::Club(notice)
+            if notice.sender().is_some_and(|it| client.session().has_muted(it.0, it.1)) =>
+        {
+            return;
+        }
+        Notice::Club(ClubNotice::NameTaken(name)) if !name.is_same(&client.name()) => return,
+        Notice::Club(ClubNotice::NameTaken(_)) => client.rename(Name::guest()),
+        &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
+            let games = &mut client.session().games;
+            games.expected = Some(game).filter(|_| games.sides(game).is_none());
+        }
+        _ => {}
+    }
+    printer.notice(notice, way_back.as_slice());
+}
+
+/// Whether the connection is logged in as `name`, and has been since before `epoch`.
+pub fn has_void_login(client: &Client, name: &Name, epoch: u64) -> bool {
+    let session = client.session();
+    session.name == *name && session.login.as_ref().is_some_and(|login| login.epoch < epoch)
+}

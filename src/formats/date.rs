@@ -1,0 +1,110 @@
+//! Dates as records give them: a year at least, and perhaps a month, a day and a time.
+
+use std::fmt;
+
+use jiff::civil;
+use jiff::tz::Offset;
+
+use crate::game::{Date, Millis};
+
+impl Date {
+    /// Keeps as many of year, month, day, hour, minute and second as make sense.
+    pub fn from_parts(parts: &[u16]) -> Option<Date> {
+        let part = |index: usize| parts.get(index).and_then(|&part| i8::try_from(part).ok());
+        let year = *parts.first().filter(|year| (1_000..=9_998).contains(*year))?;
+        let month = part(1).filter(|month| (1..=12).contains(month));
+        let day = month
+            .zip(part(2))
+            .and_then(|(month, day)| civil::Date::new(year as i16, month, day).ok());
+        let time = day.and(part(3).zip(part(4))).and_then(|(hour, minute)| {
+            civil::Time::new(hour, minute, part(5).unwrap_or(0), 0).ok()
+        });
+        Some(Date {
+            year,
+            month: month.unwrap_or(0) as u8,
+            day: day.map_or(0, |day| day.day() as u8),
+            time: time
+                .map(|time| [time.hour(), time.minute(), time.second()].map(|part| part as u8)),
+        })
+    }
+
+    /// Reads numbers from the year down, whatever stands between them, or else Unix seconds.
+    pub fn parse(text: &str) -> Option<Date> {
+        let text = text.trim();
+        if let Some(seconds) = text.parse::<u64>().ok().filter(|_| text.len() > 8) {
+            return Date::of(seconds.checked_mul(1_000)?);
+        }
+        let numbers =
+            text.split(['.', '-', '/', '_', ':', ' ', 'T']).map_while(|part| part.parse().ok());
+        match numbers.take(6).collect::<Vec<u16>>()[..] {
+            ref parts @ [1_000..=9_999, ..] => Date::from_parts(parts),
+            [day, month, year @ 1_000..=9_999, ..] if text.contains('.') => {
+                Date::from_parts(&[year, month, day])
+            }
+            // Day and month could be either way round, but the year is plain.
+            _ => {
+                let year =
+                    text.split(|mark: char| !mark.is_ascii_digit()).find(|it| it.len() == 4)?;
+                Date::from_parts(&[year.parse().ok()?])
+            }
+        }
+    }
+
+    /// Only `1985`, `1985-10` or `1985-10-29`, so that a slip is not taken for a wider span.
+    pub fn parse_exact(text: &str) -> Option<Date> {
+        Date::parse(text).filter(|date| date.to_string() == text)
+    }
+
+    pub fn of(at: Millis) -> Option<Date> {
+        let time =
+            Offset::UTC.to_datetime(jiff::Timestamp::from_millisecond(at.try_into().ok()?).ok()?);
+        let rest = [time.month(), time.day(), time.hour(), time.minute(), time.second()];
+        let parts: Vec<u16> =
+            [time.year() as u16].into_iter().chain(rest.map(|it| it as u16)).collect();
+        Date::from_parts(&parts)
+    }
+
+    /// The year, and the month and day if they are known.
+    pub fn calendar(self) -> (u16, Option<u8>, Option<u8>) {
+        (self.year, (self.month > 0).then_some(self.month), (self.day > 0).then_some(self.day))
+    }
+
+    /// As `13:05:00`, if it is known.
+    pub fn clock(self) -> Option<String> {
+        self.time.map(|[hour, minute, second]| format!("{hour:02}:{minute:02}:{second:02}"))
+    }
+
+    /// The first moment that it covers. Dates before 1970 give 0.
+    pub fn start(self) -> Millis {
+        self.moment(self.month.max(1), self.day.max(1), self.time.unwrap_or([0; 3]))
+    }
+
+    /// The last moment that it covers.
+    pub fn end(self) -> Millis {
+        let month = if self.month > 0 { self.month } else { 12 };
+        let days =
+            civil::Date::new(self.year as i16, month as i8, 1).map_or(28, |it| it.days_in_month());
+        let day = if self.day > 0 { self.day } else { days as u8 };
+        self.moment(month, day, self.time.unwrap_or([23, 59, 59])) + 999
+    }
+
+    fn moment(self, month: u8, day: u8, time: [u8; 3]) -> Millis {
+        let [hour, minute, second] = time.map(|part| part as i8);
+        let time =
+            civil::DateTime::new(self.year as i16, month as i8, day as i8, hour, minute, second, 0);
+        let moment = time.and_then(|time| Offset::UTC.to_timestamp(time));
+        moment.map_or(0, |moment| moment.as_millisecond().max(0) as Millis)
+    }
+}
+
+impl fmt::Display for Date {
+    /// `1977`, `1977-10`, `1977-10-29` or `1977-10-29 13:05:00`.
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:04}", self.year)?;
+        [self.month, self.day]
+            .iter()
+            .filter(|&&part| part > 0)
+            .try_for_each(|part| write!(out, "-{part:02}"))?;
+        self.clock().map_or(Ok(()), |clock| write!(out, " {clock}"))
+    }
+}

@@ -1,0 +1,68 @@
+//! Decisions that are no player's turn: who may join, flags, outages, rulings and claims.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Absence, EventKind, Game, Millis, Name, Outcome, Reason, Refusal, Status};
+use crate::rules::{Seat, othello};
+
+/// A move with a lapsed offer and a pass or a result is the most that one command usually makes.
+pub(super) type EventKinds = SmallVec<[EventKind; 3]>;
+pub(super) type Decided = Result<EventKinds, Refusal>;
+
+pub(super) fn stop(game: &Game, reason: Reason, winner: Option<Seat>) -> EventKinds {
+    smallvec![EventKind::Finished(Outcome::early(&game.line, reason, winner))]
+}
+
+pub(super) fn admit(game: &Game, joiner: &Name) -> Result<(), Refusal> {
+    let conditions = &game.setup.conditions;
+    if joiner.is_account() && joiner.is_same(&game.setup.creator.name) {
+        Err(Refusal::OwnGame)
+    } else if conditions.challenged().is_some_and(|challenged| !joiner.answers_to(challenged)) {
+        Err(Refusal::Reserved)
+    } else if conditions.is_rated && !joiner.is_account() {
+        Err(Refusal::AccountsOnly)
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn turn_down(game: &Game, by: &Name) -> Decided {
+    let is_challenged = game.setup.conditions.challenged().is_some_and(|name| by.answers_to(name));
+    match game.status() {
+        Status::Waiting if is_challenged => Ok(stop(game, Reason::Declined, None)),
+        Status::Finished => Err(Refusal::GameOver),
+        _ => Err(Refusal::NotChallenged),
+    }
+}
+
+pub(super) fn rule(game: &Game, score: [u8; 2]) -> Decided {
+    match game.status() {
+        Status::Playing => Ok(stop(game, Reason::Ruled { score }, othello::leader(score))),
+        Status::Waiting => Err(Refusal::NotStarted),
+        Status::Finished => Err(Refusal::GameOver),
+    }
+}
+
+/// Calls the flag if it has fallen. The outage comes first, so that no flag falls for it.
+pub(super) fn check_clock(game: &Game, downtime: Millis, now: Millis) -> EventKinds {
+    let Some(deadline) = game.deadline() else { return EventKinds::new() };
+    let millis = downtime.min(now - game.last_at());
+    let mut kinds =
+        if millis > 0 { smallvec![EventKind::Outage { millis }] } else { EventKinds::new() };
+    if now >= deadline + millis {
+        kinds.extend(stop(game, Reason::Time, Some(game.mover().other())));
+    }
+    kinds
+}
+
+pub(super) fn claim(game: &Game, seat: Seat, absence: Option<Absence>, now: Millis) -> Decided {
+    if game.mover() == seat {
+        return Err(Refusal::ClaimOnOwnTurn);
+    }
+    let Absence { since, patience } = absence.ok_or(Refusal::OpponentIsHere)?;
+    let turn_began = game.log.iter().rev().find(|event| event.kind.sets_position());
+    match (since.max(turn_began.map_or(0, |event| event.at)) + patience).saturating_sub(now) {
+        0 => Ok(stop(game, Reason::Abandoned, Some(seat))),
+        wait => Err(Refusal::ClaimTooSoon { wait }),
+    }
+}

@@ -1,0 +1,12 @@
+//! Events as stored bytes. `docs/storage.md` has the layout, which every later release must read.
+
+mod conditions;
+mod events;
+mod fields;
+mod origin;
+mod outcome;
+mod summary;
+
+pub use events::{decode, encode};
+pub use fields::{BadRecord, put_play};
+pub use summary::{put_summary, summary};

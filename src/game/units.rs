@@ -1,0 +1,24 @@
+//! The numbers of games and events, and time.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A game's number, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct GameId(pub u64);
+
+impl fmt::Display for GameId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// An event's place in its game, from 1.
+pub type Seq = u64;
+
+/// Unix time in milliseconds.
+pub type Millis = u64;
+
+/// The end of the year 9998. Any time up to it can be stored and shown.
+pub const LATEST: Millis = 253_370_764_799_999;

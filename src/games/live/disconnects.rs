@@ -1,0 +1,102 @@
+//! Notices when a player of a two-player game leaves or returns, and tells the other.
+
+use std::sync::Arc;
+
+use super::subscribers::Subscribers;
+use super::vocabulary::{Context, Effect, Effects};
+use crate::game::{Absence, Game, GameId, Millis, Seq, Status};
+use crate::presence::{Audience, Claim, Push};
+use crate::protocol::{Notice, Opposite};
+use crate::rules::{Kind, Seat};
+
+/// A seat that is found empty, rather than seen to be left, may be about to be taken.
+const GRACE_MS: Millis = 700;
+/// Where it may be taken on another server, whose snapshot comes later.
+const SHARED_GRACE_MS: Millis = 2_500;
+
+/// It keeps the little that it needs of the game, which may leave memory.
+pub struct DisconnectTracker {
+    game: GameId,
+    kind: Kind,
+    pub bot: Option<Seat>,
+    seq: Seq,
+    status: Status,
+    seats: [SeatState; 2],
+}
+
+#[derive(Clone, Copy, Default)]
+struct SeatState {
+    /// The holder that presence has been told of.
+    listed: Option<(u64, Claim)>,
+    away_since: Option<Millis>,
+    seen_at: Millis,
+    /// The opponent has been told that this player is away.
+    is_reported: bool,
+}
+
+impl DisconnectTracker {
+    pub fn new(game: &Game) -> DisconnectTracker {
+        let (bot, seats) = (game.bot().map(|(seat, _)| seat), Default::default());
+        let (kind, seq, status) = (game.kind(), game.seq(), game.status());
+        DisconnectTracker { game: game.id(), kind, bot, seq, status, seats }
+    }
+
+    pub fn follow(&mut self, game: &Game) {
+        (self.seq, self.status) = (game.seq(), game.status());
+    }
+
+    /// By seat. No game can be claimed while its clock is held.
+    pub fn absences(&self, patience: Millis, held_until: Millis) -> [Option<Absence>; 2] {
+        let absence = |since: Millis| Absence {
+            since,
+            patience: patience.max(held_until.saturating_sub(since)),
+        };
+        self.seats.map(|seat| seat.away_since.map(absence))
+    }
+
+    pub fn seen_at(&self, seat: Seat) -> Millis {
+        self.seats[seat.index()].seen_at
+    }
+
+    pub fn review(
+        &mut self,
+        subscribers: &Subscribers,
+        context: &Context<'_>,
+        effects: &mut Effects,
+    ) {
+        let (game, now, before) = (self.game, context.now, self.seats);
+        for seat in Seat::BOTH {
+            let player = subscribers.player(seat).filter(|_| self.status != Status::Finished);
+            let listed = player.map(|player| (player.mailbox.id(), player.claim));
+            if std::mem::replace(&mut self.seats[seat.index()].listed, listed) != listed {
+                effects.push((game, Effect::ListSeat(seat, listed)));
+                self.seats[seat.other().index()].is_reported = false;
+            }
+        }
+        for seat in Seat::BOTH.into_iter().filter(|_| self.status == Status::Playing) {
+            let state = &mut self.seats[seat.index()];
+            let opponent = Opposite { game, seq: self.seq, kind: self.kind, seat };
+            let is_elsewhere = || context.is_shared && (context.is_seated_elsewhere)(game, seat);
+            let is_here = state.listed.is_some() || self.bot == Some(seat) || is_elsewhere();
+            let notice = if is_here {
+                (state.away_since, state.seen_at) = (None, now);
+                state.is_reported.then_some(Notice::Returned(opponent))
+            } else {
+                let since = *state.away_since.get_or_insert(now);
+                let grace = if context.is_shared { SHARED_GRACE_MS } else { GRACE_MS };
+                let is_sure = before[seat.index()].listed.is_some() || now >= since + grace;
+                let patience = context.limits.abandon_after_ms;
+                (is_sure && !state.is_reported).then_some(Notice::Left { opponent, patience })
+            };
+            if let Some(notice) = notice.filter(|_| subscribers.player(seat.other()).is_some()) {
+                state.is_reported = !is_here;
+                let notice = Arc::new(notice);
+                subscribers.push(
+                    Audience::Seat(seat.other().index()),
+                    || Push::Notice(Arc::clone(&notice)),
+                    effects,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! When a flag is to be called, and what time is charged to nobody.
+
+use std::ops::Range;
+
+use crate::game::{Command, Game, Millis, Outages};
+
+/// A player whose clock is held may come back on another server.
+const HOLD_CHECK_MS: Millis = 1_000;
+
+/// What a game's clock is subject to.
+#[derive(Default)]
+pub struct ClockWatch {
+    /// The time during which the mover's clock waits, if the mover has not been here since it began.
+    hold: Option<Range<Millis>>,
+}
+
+impl ClockWatch {
+    pub fn new(game: &Game, outages: Option<&Outages>, mover_seen_at: Millis) -> ClockWatch {
+        let hold = game.deadline().and(outages).and_then(|outages| outages.hold(game.log()));
+        ClockWatch {
+            hold: hold.filter(|hold| mover_seen_at < hold.start && game.last_at() < hold.end),
+        }
+    }
+
+    pub fn held_until(&self) -> Millis {
+        self.hold.as_ref().map_or(0, |hold| hold.end)
+    }
+
+    /// Logs the time since the last event in which no server ran, or the clock was held. A hold is
+    /// logged only when something rests on it, and not for each reader.
+    pub fn outage(
+        &self,
+        game: &Game,
+        outages: &Outages,
+        now: Millis,
+        is_only_read: bool,
+    ) -> Option<Command> {
+        let hold = self.hold.as_ref().filter(|hold| now >= hold.end || !is_only_read);
+        let held =
+            hold.map_or(0, |it| now.min(it.end).saturating_sub(it.start.max(game.last_at())));
+        let downtime = outages.downtime(game.last_at(), now) + held;
+        (downtime > 0).then_some(Command::CheckClock { downtime })
+    }
+
+    /// Calls the flag, if it had fallen by that time.
+    pub fn flag(&self, game: &Game, at: Millis) -> Option<Command> {
+        let has_fallen =
+            self.hold.is_none() && game.deadline().is_some_and(|deadline| deadline <= at);
+        has_fallen.then_some(Command::CheckClock { downtime: 0 })
+    }
+
+    /// When the clock must next be looked at.
+    pub fn next_check(&self, game: &Game, now: Millis) -> Option<Millis> {
+        self.hold.as_ref().map(|hold| hold.end.min(now + HOLD_CHECK_MS)).or(game.deadline())
+    }
+}

@@ -1,0 +1,16 @@
+//! One game as a state machine: input and the time go in, and effects come out. It has no I/O or
+//! clock. It has one append in flight at most, and tells nobody of an event until that is durable.
+
+mod bot_turn;
+mod disconnects;
+mod flags;
+mod machine;
+mod serve;
+mod subscribers;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+pub use bot_turn::Search;
+pub use machine::LiveGame;
+pub use vocabulary::{Context, Effect, GameLimits, Input, RatedResult};

@@ -1,0 +1,159 @@
+//! Who is at one game. Presence is not logged: only a key or an account gives a seat.
+
+use std::sync::Arc;
+
+use super::vocabulary::{Effect, Effects, Watchers};
+use crate::game::{GameId, Millis, Seq, Sides};
+use crate::games::request::{Operation, Request};
+use crate::presence::{Audience, Claim, Mail, Mailbox, Push, Response};
+use crate::protocol::{ClubNotice, Failure, Notice, Update};
+use crate::rules::Seat;
+
+/// A solo game uses only the first.
+fn slot(sides: Sides) -> Seat {
+    sides.seat().unwrap_or(Seat::First)
+}
+
+/// Which mailbox has each seat, counting requests whose events are not durable yet.
+#[derive(Clone, Copy)]
+pub struct Holders([Option<(u64, Sides)>; 2]);
+
+impl Holders {
+    pub fn sides_of(&self, mailbox: &Mailbox) -> Option<Sides> {
+        self.0.iter().flatten().find(|(id, _)| *id == mailbox.id()).map(|&(_, sides)| sides)
+    }
+
+    pub fn seat(&mut self, mailbox: &Mailbox, sides: Sides) {
+        self.0[slot(sides).index()] = Some((mailbox.id(), sides));
+    }
+
+    pub fn unseat(&mut self, mailbox: &Mailbox) {
+        self.0.iter_mut().for_each(|holder| _ = holder.take_if(|(id, _)| *id == mailbox.id()));
+    }
+}
+
+pub struct Player {
+    pub mailbox: Mailbox,
+    sides: Sides,
+    pub claim: Claim,
+}
+
+pub struct Subscribers {
+    game: GameId,
+    players: [Option<Player>; 2],
+    /// When each seat was last taken here.
+    pub seated_at: [Millis; 2],
+    watchers: Option<Watchers>,
+}
+
+impl Subscribers {
+    pub fn new(game: GameId) -> Subscribers {
+        Subscribers { game, players: [None, None], seated_at: [0; 2], watchers: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.watchers.is_none() && self.players.iter().all(Option::is_none)
+    }
+
+    pub fn holders(&self) -> Holders {
+        Holders(self.players.each_ref().map(|it| it.as_ref().map(|it| (it.mailbox.id(), it.sides))))
+    }
+
+    pub fn player(&self, seat: Seat) -> Option<&Player> {
+        self.players[seat.index()].as_ref()
+    }
+
+    /// Seats or removes the sender as the response says, and then sends it.
+    pub fn respond(
+        &mut self,
+        request: Request,
+        response: Result<Response, Failure>,
+        now: Millis,
+        effects: &mut Effects,
+    ) {
+        let Request { operation, from: Some(from), ticket, .. } = request else { return };
+        let (claim, guard) = match operation {
+            Operation::Disconnect => return self.leave(&from),
+            Operation::Leave if response.is_ok() => {
+                self.leave(&from);
+                (None, None)
+            }
+            // A player who asks to watch keeps the seat.
+            Operation::Watch { .. }
+                if response.is_ok() && self.holders().sides_of(&from).is_none() =>
+            {
+                Arc::make_mut(self.watchers.get_or_insert_default())
+                    .insert(from.id(), from.clone());
+                (None, None)
+            }
+            Operation::Create(opening) => (None, opening.guard),
+            Operation::Join(joining) => (Some(joining.claim), joining.guard),
+            Operation::Resume { claim, .. } => (Some(claim), None),
+            _ => (None, None),
+        };
+        if let Ok(Response { seated: Some(sides), update, .. }) = &response {
+            let claim = claim.filter(|_| update.events.is_empty());
+            effects.extend(claim.map(|claim| (self.game, Effect::Claimed(slot(*sides), claim))));
+            let player =
+                Player { mailbox: from.clone(), sides: *sides, claim: claim.unwrap_or_default() };
+            self.leave(&from);
+            self.unseat(slot(*sides), update.view.seq, effects);
+            (self.players[slot(*sides).index()], self.seated_at[slot(*sides).index()]) =
+                (Some(player), now);
+        }
+        effects.push((self.game, Effect::Mail(from, Mail::Response(ticket, response))));
+        effects.extend(guard.map(|guard| (self.game, Effect::Unlock(guard))));
+    }
+
+    /// Gives up the seat to a later claim on another server.
+    pub fn yield_to(&mut self, seat: Seat, claim: Claim, seq: Seq, effects: &mut Effects) {
+        if self.player(seat).is_some_and(|player| player.claim < claim) {
+            self.unseat(seat, seq, effects);
+        }
+    }
+
+    fn unseat(&mut self, seat: Seat, seq: Seq, effects: &mut Effects) {
+        if let Some(replaced) = self.players[seat.index()].take() {
+            let push = Push::Notice(Arc::new(Notice::Replaced(self.game, seq)));
+            effects.push((self.game, Effect::Mail(replaced.mailbox, Mail::Push(push))));
+        }
+    }
+
+    fn leave(&mut self, mailbox: &Mailbox) {
+        self.watchers.take_if(|watchers| {
+            Arc::make_mut(watchers).remove(&mailbox.id());
+            watchers.is_empty()
+        });
+        for player in &mut self.players {
+            player.take_if(|player| player.mailbox.id() == mailbox.id());
+        }
+    }
+
+    /// Tells everyone but the `sender`, who gets the same update as a response.
+    pub fn announce(&self, update: &Arc<Update>, sender: Option<&Mailbox>, effects: &mut Effects) {
+        let audience = Audience::Watchers { with_players: true, but: sender.map(Mailbox::id) };
+        self.push(audience, || Push::Events(Arc::clone(update)), effects);
+    }
+
+    pub fn tell(&self, audience: Audience, notice: ClubNotice, effects: &mut Effects) {
+        let notice = Arc::new(Notice::Club(notice));
+        self.push(audience, || Push::Notice(Arc::clone(&notice)), effects);
+    }
+
+    pub fn push(&self, audience: Audience, push: impl Fn() -> Push, effects: &mut Effects) {
+        let (players, watchers, but) = match audience {
+            Audience::Seat(index) => (self.players.get(index..=index), None, None),
+            Audience::Watchers { with_players, but } => {
+                (with_players.then_some(&self.players[..]), self.watchers.clone(), but)
+            }
+        };
+        for player in
+            players.into_iter().flatten().flatten().filter(|it| Some(it.mailbox.id()) != but)
+        {
+            effects.push((self.game, Effect::Mail(player.mailbox.clone(), Mail::Push(push()))));
+        }
+        effects.extend(
+            watchers.map(|watchers| (self.game, Effect::FanOut { watchers, but, push: push() })),
+        );
+    }
+}

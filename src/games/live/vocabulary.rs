@@ -1,0 +1,114 @@
+//! What goes into a live game, and what comes out.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::bot_turn::Search;
+use crate::game::{BrokenHistory, Game, GameId, Millis, Name, Outages, Reason, Seq, Variant, View};
+use crate::games::request::Guard;
+use crate::presence::{Audience, Claim, Mail, Mailbox, Push};
+use crate::protocol::{ClubNotice, Unavailable};
+use crate::rules::{Move, Seat};
+use crate::store::{Append, Commit};
+use crate::tournament::Score;
+
+/// The limits that concern games rather than connections.
+#[derive(Clone, Copy, Debug)]
+pub struct GameLimits {
+    pub max_events: Seq,
+    /// How long a game waits for its second player.
+    pub expire_after_ms: Millis,
+    /// How long a player who is to move may be gone before the game can be claimed.
+    pub abandon_after_ms: Millis,
+}
+
+/// The world outside, as it is for one round of a shard.
+pub struct Context<'a> {
+    pub now: Millis,
+    pub limits: GameLimits,
+    /// Other servers may append to the same games.
+    pub is_shared: bool,
+    /// None if a heartbeat must be stored before they are known.
+    pub outages: Option<&'a Outages>,
+    pub is_banned: &'a dyn Fn(&Name) -> bool,
+    pub is_seated_elsewhere: &'a dyn Fn(GameId, Seat) -> bool,
+}
+
+/// Anything but a request.
+pub enum Input {
+    /// None if there is no such game.
+    Loaded(Box<Result<Option<Game>, Unavailable>>),
+    Committed(Commit),
+    Beat {
+        is_stored: bool,
+    },
+    /// The bot's search of the position at that event has ended.
+    BotMove {
+        seen: Seq,
+        played: Option<Move>,
+    },
+    Timer,
+    /// From the feed, which has this server's appends too.
+    Appended(Append),
+    /// On another server.
+    Claimed(Seat, Claim),
+    Notice(Audience, Box<ClubNotice>),
+}
+
+pub type Watchers = Arc<BTreeMap<u64, Mailbox>>;
+pub type Effects = Vec<(GameId, Effect)>;
+
+pub enum Effect {
+    Mail(Mailbox, Mail),
+    FanOut {
+        watchers: Watchers,
+        but: Option<u64>,
+        push: Push,
+    },
+    /// Each of these five is answered by an input.
+    Load,
+    Append(Append),
+    AppendRated(Append, Box<RatedResult>),
+    Beat,
+    Search(Seq, Box<Search>),
+    SetTimer {
+        due: Option<Millis>,
+        is_clock: bool,
+    },
+    /// The seat has this holder now, or none.
+    ListSeat(Seat, Option<(u64, Claim)>),
+    /// The seat was taken back, perhaps from a connection to another server.
+    Claimed(Seat, Claim),
+    Unlock(Guard),
+    ChallengeEnded(Box<View>),
+    /// What an append stored.
+    Count {
+        moves: u64,
+        is_new: bool,
+    },
+    Fault(BrokenHistory),
+}
+
+/// What both ratings change by.
+pub struct RatedResult {
+    pub game: GameId,
+    pub variant: Variant,
+    pub at: Millis,
+    pub players: [Name; 2],
+    pub halves: [u8; 2],
+}
+
+impl RatedResult {
+    /// None unless the game is rated, and its players have ended it.
+    pub fn of(game: &Game) -> Option<RatedResult> {
+        let outcome = game.outcome().filter(|it| !matches!(it.reason, Reason::Ruled { .. }))?;
+        let [first, second] = Seat::BOTH.map(|seat| game.player(seat).map(|it| it.name.clone()));
+        game.setup().conditions.is_rated.then_some(RatedResult {
+            game: game.id(),
+            variant: game.setup().start.variant(),
+            at: game.last_at(),
+            players: [first?, second?],
+            halves: Score::of(&outcome).halves,
+        })
+    }
+}

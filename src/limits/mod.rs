@@ -1,0 +1,6 @@
+//! Who may connect, and how fast they may go.
+
+mod admission;
+mod bucket;
+
+pub use admission::{Admission, Guess, Limits, Permit, Secret, Spending};

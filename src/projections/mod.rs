@@ -1,0 +1,23 @@
+//! What is folded from the whole log. Each can be deleted, and is then built again.
+
+mod club;
+mod damage;
+mod follower;
+mod game_list;
+mod game_table;
+mod imports;
+mod open_games;
+mod overview;
+mod positions;
+mod projection;
+mod projector;
+mod verify;
+
+pub use club::Club;
+pub use follower::Follower;
+pub use imports::Imports;
+pub use open_games::Label;
+pub use overview::Overview;
+pub use positions::Positions;
+pub use projector::Projector;
+pub use verify::{Totals, replay_all};

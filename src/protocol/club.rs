@@ -1,0 +1,127 @@
+//! The club's replies and notices, as values.
+
+use serde::{Deserialize, Serialize};
+
+use super::{FormerNames, Page};
+use crate::account::Rating;
+use crate::bot::Advice;
+use crate::game::{Chat, GameId, Key, Millis, Name, Remark, Seek, Variant, View};
+use crate::rules::{Kind, Seat};
+use crate::tournament::{Standings, Tournament};
+
+#[derive(Debug)]
+pub enum ClubReply {
+    /// With the account's unfinished games, and the challenges to it.
+    LoggedIn {
+        name: Name,
+        is_new: bool,
+        games: Vec<View>,
+    },
+    Token(Name, Key),
+    PasswordSet,
+    LoggedOut,
+    Who {
+        people: Page<Visitor>,
+        connections: usize,
+    },
+    Told(Name),
+    Talked(Box<View>),
+    Talk(Box<View>, Vec<Remark>),
+    Muted(Vec<String>),
+    Top(Kind, Page<(Name, Rating)>),
+    Profile(Profile),
+    Tournaments(Page<Tournament>),
+    /// With the reader's name, and the round that was asked for.
+    Standings(Standings, Name, Option<u64>),
+    /// With the seat that the advice is for.
+    Hint(Box<View>, Seat, Advice),
+}
+
+/// Somebody with a name who is connected.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Visitor {
+    pub name: Name,
+    /// The latest two-player game that they sit at, unless it has finished.
+    pub game: Option<GameId>,
+    /// In Othello.
+    pub rating: Option<Rating>,
+}
+
+#[derive(Debug)]
+pub struct Profile {
+    pub name: Name,
+    pub since: Millis,
+    pub is_online: bool,
+    pub is_banned: bool,
+    pub ratings: [(Kind, Rating); 2],
+    pub games: Page,
+}
+
+/// A message for one person, or for those at one game. It reaches them on any server.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ClubNotice {
+    Told {
+        from: Name,
+        #[serde(default)]
+        formerly: FormerNames,
+        text: Chat,
+    },
+    Talk {
+        game: GameId,
+        from: Name,
+        #[serde(default)]
+        formerly: FormerNames,
+        text: Chat,
+    },
+    Challenge {
+        game: GameId,
+        from: Name,
+        #[serde(default)]
+        formerly: FormerNames,
+        seek: Seek,
+        rematch_of: Option<GameId>,
+    },
+    ChallengeEnded {
+        game: GameId,
+    },
+    /// A tournament has set what the game counts as.
+    Ruled {
+        tournament: u64,
+        game: GameId,
+        variant: Variant,
+        halves: [u8; 2],
+    },
+    Removed {
+        tournament: u64,
+    },
+    Rated {
+        game: GameId,
+        variant: Variant,
+        before: i32,
+        after: i32,
+    },
+    /// With no game, it is a bye.
+    Paired {
+        tournament: u64,
+        round: usize,
+        game: Option<(GameId, Name)>,
+    },
+    TournamentOver {
+        tournament: u64,
+        is_cancelled: bool,
+    },
+    /// Somebody has registered the name that this guest was using.
+    NameTaken(Name),
+}
+
+impl ClubNotice {
+    /// Whoever it comes from, if that is somebody who can be muted.
+    pub fn sender(&self) -> Option<(&Name, &FormerNames)> {
+        match self {
+            ClubNotice::Told { from, formerly, .. }
+            | ClubNotice::Talk { from, formerly, .. }
+            | ClubNotice::Challenge { from, formerly, .. } => Some((from, formerly)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! What a client can ask for.
+
+use std::fmt;
+
+use super::{Code, Failure, Filter};
+use crate::formats::records::Format;
+use crate::game::{Action, Chat, Conditions, GameId, Key, Name, Seek, Seq, Start};
+use crate::rules::{Kind, Seat, othello};
+use crate::tournament::{Plan, TournamentCommand};
+
+/// A command, and the game that the line named for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Addressed {
+    /// None for the current game.
+    pub game: Option<GameId>,
+    pub command: Command,
+}
+
+/// They are grouped as their handlers are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Act {
+        action: Action,
+        seen: Option<Seq>,
+    },
+    /// A row and a column with no sign, which only one move can mean.
+    MoveAt(u8, u8),
+    /// A move to a place that no board has.
+    OffBoard,
+    Legal,
+    Board {
+        moves: Option<u64>,
+    },
+    Log,
+
+    New {
+        start: Start,
+        seating: Box<Seating>,
+    },
+    Play(Seek, Option<Key>),
+    Rematch(Option<Key>),
+
+    Join {
+        key: Option<Key>,
+        seen: Option<Seq>,
+    },
+    /// An account needs no key.
+    Resume {
+        key: Option<Key>,
+        after: Option<Seq>,
+    },
+    Watch {
+        after: Option<Seq>,
+    },
+    Choose,
+    Leave,
+
+    /// To whatever waits for one: an offer, or else an invitation.
+    Answer {
+        is_yes: bool,
+    },
+    /// Refuses a challenge.
+    TurnDown,
+    JoinPlayer(Name),
+    /// `n`, which is a step in a replay and "no" elsewhere.
+    NextOrNo,
+
+    Replay {
+        shows_undone: bool,
+    },
+    Step(ReplayStep),
+    Fork {
+        moves: Option<u64>,
+        seating: Box<Seating>,
+    },
+    Export(Format),
+    /// With no `position`, the one in view.
+    Explore {
+        position: Option<othello::Position>,
+        page: u64,
+    },
+    Hint,
+
+    Games {
+        filter: Box<Filter>,
+        own: Option<Own>,
+        page: u64,
+    },
+    WatchPlayer(Name),
+    Who {
+        page: u64,
+    },
+    Top {
+        kind: Kind,
+        page: u64,
+    },
+    Profile(Option<Name>),
+
+    Name(Name),
+    Register(Name, Password),
+    Login(Name, Credential),
+    Token,
+    Password(Password),
+    Logout,
+
+    Say(Chat),
+    Talk,
+    Tell(Name, Chat),
+    /// With no name it only lists them.
+    Mute(Option<Name>),
+    Unmute(Name),
+
+    Organise(Plan),
+    Tournament(u64, TournamentCommand),
+    Tournaments {
+        page: u64,
+    },
+    /// With no `round`, the latest.
+    Standings {
+        tournament: Option<u64>,
+        round: Option<u64>,
+    },
+
+    Style(Style),
+    Colour(bool),
+    Ping,
+    /// With the text that answers it.
+    Help(String),
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Where the creator of a game sits, and on what terms.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Seating {
+    /// None for a solo game.
+    pub seat: Option<Seat>,
+    /// The kind of game whose name for the seat was used.
+    pub(super) named_for: Option<Kind>,
+    pub key: Option<Key>,
+    pub conditions: Conditions,
+}
+
+impl Seating {
+    /// A fork's kind is known only when its parent has been read.
+    pub fn for_kind(self, kind: Kind) -> Result<Seating, Failure> {
+        if self.named_for.is_none_or(|named| named == kind) {
+            return Ok(self);
+        }
+        let [first, second] = Seat::BOTH.map(|seat| seat.name(kind));
+        Err(Failure::new(
+            Code::BadArgument,
+            format!("The seats of that game are {first} and {second}. Type: as {second}"),
+        ))
+    }
+}
+
+/// A way through a replay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReplayStep {
+    Forward(u64),
+    Back(u64),
+    To(u64),
+    ToEnd,
+    /// Plays on at this many times the original pace.
+    Auto {
+        speed: u32,
+    },
+    Pause,
+}
+
+/// The games that concern the reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Own {
+    Mine,
+    /// Open challenges and rematch offers.
+    Invited,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Credential {
+    Password(Password),
+    Token(Key),
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Password(pub String);
+
+impl fmt::Debug for Password {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Password(hidden)")
+    }
+}

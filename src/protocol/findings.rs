@@ -1,0 +1,53 @@
+//! What `explore` finds.
+
+use crate::game::GameId;
+use crate::rules::othello::Position;
+use crate::rules::{Seat, Square};
+
+/// How some games ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub games: u64,
+    /// Black's and White's.
+    pub wins: [u64; 2],
+    pub draws: u64,
+}
+
+impl Tally {
+    /// `result` is 1 or 2 for a win of that seat, 3 for a draw, and 0 for none.
+    pub fn count(&mut self, result: u8) {
+        self.games += 1;
+        match result {
+            1 | 2 => self.wins[usize::from(result) - 1] += 1,
+            3 => self.draws += 1,
+            _ => {}
+        }
+    }
+
+    /// The seat's percentage of the points in the games that have a result.
+    pub fn score(&self, seat: Seat) -> Option<f64> {
+        let decided = self.wins[0] + self.wins[1] + self.draws;
+        let points = self.wins[seat.index()] as f64 + self.draws as f64 / 2.0;
+        (decided > 0).then(|| (1_000.0 * points / decided as f64).round() / 10.0)
+    }
+}
+
+/// A move that was played from the position.
+#[derive(Debug)]
+pub struct Choice {
+    /// More than one where the position's own symmetry makes them the same move.
+    pub squares: Vec<Square>,
+    pub tally: Tally,
+}
+
+/// What the games say of one position, all turned to match it.
+#[derive(Debug)]
+pub struct Findings {
+    /// A blocked side has passed.
+    pub position: Position,
+    pub tally: Tally,
+    /// From the most played.
+    pub choices: Vec<Choice>,
+    /// From the newest.
+    pub games: Vec<GameId>,
+}

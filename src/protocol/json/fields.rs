@@ -1,0 +1,43 @@
+//! The fields that many replies share.
+
+use crate::formats::json::{self, Fields, List, Object, by_seat};
+use crate::game::View;
+use crate::protocol::Page;
+use crate::rules::{Position, Seat};
+
+pub fn about<'a>(object: Object<'a>, view: &View) -> Object<'a> {
+    object.with("game", view.game).with("seq", view.seq)
+}
+
+pub fn board<'a>(object: Object<'a>, view: &View) -> Object<'a> {
+    let kind = view.kind();
+    let object = about(object, view)
+        .with("kind", kind.name())
+        .with("size", view.position.size())
+        .with("solo", view.is_solo())
+        .with("board", &view.position)
+        .with("moves", view.moves)
+        .with("turn", view.turn.map(|seat| seat.name(kind)))
+        .with("status", view.status.name());
+    let object = json::with_players(object, kind, Seat::BOTH.map(|seat| view.name(seat)))
+        .with("offer", view.offer.map(|offer| json::offer(kind, offer)))
+        .with("result", view.outcome.map(|outcome| json::outcome(kind, outcome)));
+    json::with_conditions(object, view.conditions())
+        .with_some("clocks", view.clocks.map(|clocks| by_seat(kind, clocks)))
+        .with_some("moves_left", moves_left(view))
+}
+
+fn moves_left(view: &View) -> Option<usize> {
+    let Position::Spot(pattern) = &view.position else { return None };
+    view.turn.map(|_| pattern.size().move_limit().saturating_sub(view.moves))
+}
+
+pub fn with_page<'a, T>(
+    object: Object<'a>,
+    name: &'static str,
+    page: &Page<T>,
+    fill: impl for<'b> Fn(Object<'b>, &T) -> Object<'b>,
+) -> Object<'a> {
+    let entries = page.entries.iter().map(|entry| Fields::new(|object| fill(object, entry)));
+    object.with(name, List(entries)).with("page", page.number).with("more", page.has_more)
+}

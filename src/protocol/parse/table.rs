@@ -1,0 +1,219 @@
+//! The one table of commands: their names, their parsers, how they are typed, and what they do.
+
+use super::words::{Parsed, Words};
+use super::{club, new, play, study};
+use crate::formats::records::Format;
+use crate::game::Action;
+use crate::protocol::{Command, Credential, ReplayStep, Style};
+
+type Parser = fn(&mut Words<'_>) -> Parsed;
+type Names = &'static [&'static str];
+
+/// A command, or a subject of `help`.
+pub struct Topic {
+    pub names: Names,
+    /// None for a subject that is no command.
+    pub parser: Option<Parser>,
+    /// It ends in chat or a password, which may hold anything, such as an @.
+    pub ends_in_text: bool,
+    pub usage: &'static str,
+    about: &'static str,
+}
+
+const fn subject(names: Names, usage: &'static str, about: &'static str) -> Topic {
+    Topic { names, parser: None, ends_in_text: false, usage, about }
+}
+
+const fn command(names: Names, parser: Parser, usage: &'static str, about: &'static str) -> Topic {
+    Topic { parser: Some(parser), ..subject(names, usage, about) }
+}
+
+const fn with_text(
+    names: Names,
+    parser: Parser,
+    usage: &'static str,
+    about: &'static str,
+) -> Topic {
+    Topic { ends_in_text: true, ..command(names, parser, usage, about) }
+}
+
+pub fn find(word: &str) -> Option<&'static Topic> {
+    TOPICS.iter().find(|topic| topic.names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+}
+
+fn help(words: &mut Words<'_>) -> Parsed {
+    let topic = (!words.is_empty()).then(|| words.take("a command's name", find)).transpose()?;
+    Ok(Command::Help(
+        topic.map_or(OVERVIEW.to_owned(), |it| format!("{}\n{}\n", it.usage, it.about)),
+    ))
+}
+
+const OVERVIEW: &str = "\
+Start    new othello vs bot      play the computer (or: new spot 5 vs bot)
+         play othello            play whoever else is looking for a game
+         new othello vs anyone   open a game for a friend to join
+         new othello             play both sides
+         join 7 | watch 7        play in game 7, or look on
+         resume 7 KEY            come back to your seat
+Play     f5 | 2 3 +              a move in Othello | in the Spot Game
+         L | board | log | hint  legal moves | the position | the history | help
+         undo | draw | resign    an opponent answers with accept or decline
+         rematch | Q             play again | leave the game, to resume it later
+Find     games | who | game 7    games | people | switch between your games
+Talk     say TEXT | tell NAME TEXT | mute NAME
+Club     register NAME PASSWORD | login | top | profile | tournaments
+Study    replay 7                step through a game with next, back and auto
+         explore | fork | export what others played here | play on | save it
+You      name NAME | color on | style json | quit
+More     help new (or any command) | help clock | help othello | help spot
+";
+
+#[rustfmt::skip]
+pub static TOPICS: &[Topic] = &[
+    command(&["new"], new::new_game, "new othello [vs anyone], or new spot SIZE [vs anyone]", "\
+        Starts a game. Without \"vs\" you play both sides. You may add:\n  \
+        vs anyone         the first to join plays you\n  \
+        vs NAME           only that player can join\n  \
+        vs bot LEVEL      the computer plays you, from 1 (a beginner's match) to 5\n  \
+        clock 5+3         five minutes each, and three seconds more a move\n  \
+        rated             it counts for ratings, between two accounts\n  \
+        as SEAT           black or white; player1 or player2\n  \
+        from BOARD SIDE   Othello from 64 of -BW, with B or W to move\n  \
+        key KEY           your own key, of 16 to 64 letters and digits"),
+    command(&["join"], play::join, "join GAME [key KEY]",
+        "Takes the free seat of a game, which then starts. \"games\" lists the open ones.\n\
+        In place of GAME you may name the player who is waiting."),
+    command(&["resume"], play::resume, "resume GAME [KEY] [after SEQ]", "\
+        Takes your seat back, with the key that you got when you sat down.\n\
+        If you were logged in then and are now, you need no key.\n\
+        With \"after\", it first shows the events that followed event SEQ.\n\
+        What you type is not hidden, and telnet and netcat do not encrypt it."),
+    command(&["watch"], play::watch, "watch GAME [after SEQ]", "Shows a game as it is played. Q stops it."),
+    command(&["games"], study::games, "games [FILTER...] [PAGE]", "\
+        Lists the open games, then the others from the newest. The filters are:\n  \
+        othello | spot    waiting | playing | finished    played | piped | imported\n  \
+        player NAME    mine | invited    since 1985    until 2026-12-25"),
+    command(&["replay"], |it| Ok(Command::Replay { shows_undone: it.maybe_name_game().has("all") }),
+        "replay [GAME] [all]", "\
+        Steps through a game, with next, back, goto and auto.\n\
+        With \"all\" it shows the moves that were taken back too."),
+    command(&["next"], |it| study::step(it, ReplayStep::Forward),
+        "next [STEPS]", "Goes forward in a replay."),
+    command(&["back"], |it| study::step(it, ReplayStep::Back),
+        "back [STEPS]", "Goes back in a replay."),
+    command(&["goto"], study::goto, "goto STEP, goto start, or goto end", "Jumps to a step of a replay."),
+    command(&["auto"], study::auto, "auto [SPEED]", "Plays a replay at the original pace, or SPEED times as fast."),
+    command(&["pause", "stop"], |_| Ok(Command::Step(ReplayStep::Pause)),
+        "pause", "Stops a replay that is playing."),
+    command(&["fork"], study::fork, "fork [GAME [MOVES]] [vs anyone]", "\
+        Starts a new game from that point of another, or from where your replay is.\n\
+        You may add \"as SEAT\" and \"key KEY\", as with \"new\"."),
+    command(&["export"], |it| it.maybe_name_game().one_of(&Format::ALL).map(Command::Export),
+        "export [GAME] FORMAT", "Prints a game as transcript, ggf, pgn, uva or jsonl."),
+    command(&["explore"], study::explore, "explore [MOVES] [PAGE]", "\
+        Shows the games that reached your Othello position, what was played next,\n\
+        and how it scored. Or name a position by its moves: explore f5d6c3"),
+    command(&["game"], |it| it.name_game().map(|_| Command::Choose),
+        "game GAME", "\
+        Sends your commands to another game that you play or watch.\n\
+        For one command, put the number in front: 8: f5"),
+    command(&["L"], |_| Ok(Command::Legal), "L", "Lists the legal moves of the side to move."),
+    command(&["Q"], |_| Ok(Command::Leave), "Q", "Prints the board and leaves the game, which can be resumed. You stay connected."),
+    command(&["board"], play::board, "board [GAME [MOVES]]", "Shows the position now, or after that many moves."),
+    command(&["log"], |it| it.name_game_if_any().map(|_| Command::Log),
+        "log [GAME]", "Shows all that happened in a game, with the moves that were taken back."),
+    command(&["undo"], play::undo, "undo [to MOVES]", "\
+        Takes back your last move and all after it, or keeps just the first MOVES.\n\
+        Against an opponent it is an offer, which they accept or decline."),
+    command(&["draw"], |it| play::act(it, Action::Draw),
+        "draw", "Offers a draw. The offer lapses when you next move."),
+    command(&["accept"], |it| play::answer(it, true), "accept [GAME]", "Agrees to your opponent's offer, or else takes up your invitation."),
+    command(&["decline"], |it| play::answer(it, false), "decline [GAME]", "Turns down your opponent's offer, or else your invitation."),
+    command(&["withdraw"], |it| play::act(it, Action::Withdraw),
+        "withdraw", "Takes back your own offer."),
+    command(&["resign"], |it| play::act(it, Action::Resign),
+        "resign", "Gives up the game, or cancels it if nobody has joined."),
+    command(&["cancel"], |it| play::act(it.name_game_if_any()?, Action::Cancel),
+        "cancel [GAME]", "Ends your game if nobody has joined it yet."),
+    command(&["claim"], |it| play::act(it, Action::Claim),
+        "claim", "Wins a game whose other player is to move and has been gone too long."),
+    command(&["hint"], |_| Ok(Command::Hint), "hint", "Suggests a move in a solo game, against the bot, or in a finished game's replay."),
+    command(&["play"], new::play, "play othello, or play spot SIZE", "\
+        Joins an open game of that kind whose player is here, or else opens one.\n\
+        You may add \"clock 5+3\", \"rated\" and \"key KEY\". The terms must match."),
+    command(&["rematch"], |it| it.maybe_name_game().chosen_key().map(Command::Rematch),
+        "rematch [GAME]",
+        "Offers the same game again with the seats swapped, or takes up that offer."),
+    command(&["who"], |it| Ok(Command::Who { page: it.page()? }),
+        "who [PAGE]", "Lists the people who are here and have a name."),
+    with_text(&["say"], |it| club::chat(it).map(Command::Say),
+        "say TEXT", "\
+        Speaks at your game. What a player says is logged, and anyone can read it.\n\
+        What a watcher says reaches the watchers, and the players only after the game."),
+    with_text(&["tell"], |it| Ok(Command::Tell(it.name()?, club::chat(it)?)),
+        "tell NAME TEXT", "Speaks to one person who is here. It is not stored."),
+    command(&["talk"], |it| it.name_game_if_any().map(|_| Command::Talk),
+        "talk [GAME]", "Shows the latest that the watchers of a game have said."),
+    command(&["mute"], |it| it.name_if_any().map(Command::Mute),
+        "mute [NAME]",
+        "Hides that person's chat and challenges, or lists whom you have muted."),
+    command(&["unmute"], |it| it.name().map(Command::Unmute),
+        "unmute NAME", "Lets you hear that person again."),
+    with_text(&["register"], |it| Ok(Command::Register(it.name()?, club::new_password(it)?)),
+        "register NAME PASSWORD", "\
+        Makes an account, for ratings, tournaments, and games that need no key.\n\
+        What you type is not hidden, and telnet and netcat do not encrypt it.\n\
+        So choose a password that you use nowhere else."),
+    with_text(&["login"], club::login, "login NAME PASSWORD", "Logs you in, and lists your unfinished games."),
+    with_text(&["password"], |it| club::new_password(it).map(Command::Password),
+        "password NEW", "Changes your password, and ends your other logins."),
+    command(&["token"], |_| Ok(Command::Token), "token", "Gives a token, so that a program need not keep your password."),
+    command(&["relogin"], |it| Ok(Command::Login(it.name()?, Credential::Token(it.key()?))),
+        "relogin NAME TOKEN", "Logs you in with a token."),
+    command(&["logout"], |_| Ok(Command::Logout), "logout", "Leaves your games, ends this login's token, and makes you a guest."),
+    command(&["top"], club::top, "top [othello or spot] [PAGE]", "Lists the players by rating."),
+    command(&["profile"], |it| it.name_if_any().map(Command::Profile),
+        "profile [NAME]", "Shows an account's ratings and latest games."),
+    command(&["tournament"], club::tournament, "tournament new swiss othello, or tournament start N", "\
+        A tournament is for accounts. Its rounds are paired and started by themselves.\n  \
+        tournament new swiss|robin othello|spot SIZE   opens one. You may add:\n      \
+        clock 5+3 | rated | rounds N (in a Swiss) | break SECONDS (between rounds)\n  \
+        tournament enter N | tournament leave N        for players\n  \
+        tournament start N | tournament cancel N       for its organiser\n  \
+        tournament remove N NAME                       pairs that player no more\n  \
+        tournament result N GAME SCORE                 1-0, draw, 0-0 or 40-24"),
+    command(&["enter"], club::enter, "enter TOURNAMENT", "Enters you in a tournament."),
+    command(&["tournaments"], |it| Ok(Command::Tournaments { page: it.page()? }),
+        "tournaments [PAGE]", "Lists the tournaments, from the newest."),
+    command(&["standings"], club::standings, "standings [TOURNAMENT] [round N]",
+        "Shows points, with discs as the tie-break, and one round's games."),
+    command(&["name"], |it| it.name().map(Command::Name),
+        "name NAME", "Sets the name for games that you start or join from now on."),
+    command(&["color", "colour"], |it| Ok(Command::Colour(it.is_empty() || it.one_of(&[("on", true), ("off", false)])?)),
+        "color on, or color off", "Draws boards with ANSI colours, or without."),
+    command(&["style"], |it| it.one_of(&[("text", Style::Text), ("json", Style::Json)]).map(Command::Style),
+        "style text, or style json", "Text is for people. In JSON, each line is one object."),
+    command(&["ping"], |_| Ok(Command::Ping), "ping", "Checks that the server is there."),
+    command(&["help", "?"], help, "help [COMMAND]", "Lists the commands, or explains one."),
+    command(&["quit", "exit"], |_| Ok(Command::Quit), "quit", "Closes the connection. Your games stay, and can be resumed."),
+    subject(&["clock", "clocks"], "new othello vs anyone clock 5+3", "\
+        Gives each side five minutes, and three seconds more with each move.\n\
+        Whoever runs out loses. It goes with \"play\" and \"tournament new\" too."),
+    subject(&["rated", "rating"], "play othello rated", "\
+        A rated game is between two accounts, and changes their Glicko-2 ratings.\n\
+        While it is in play there is no hint, fork or explore."),
+    subject(&["bot"], "new othello vs bot 3", "The computer plays you, at a level from 1 to 5. It grants every undo."),
+    subject(&["othello"], "Othello", "\
+        Black (B) and White (W) take turns to put down a disc. It must trap a straight\n\
+        run of the other colour against one of your own, and every trapped disc flips.\n\
+        With no such move you pass. When neither can move, the most discs win.\n\
+        Type a square, such as f5, or M with its row and column, such as M56."),
+    subject(&["spot"], "The Spot Game", "\
+        Take turns to put a spot on an empty cell (2 3 + is row 2, column 3) or to take\n\
+        one off (2 3 -). You lose if you make a pattern that an earlier move made, even\n\
+        turned by 90, 180 or 270 degrees. After twice SIZE moves it is a draw."),
+    subject(&["move", "M"], "f5, M56 or 2 3 +", "\
+        In Othello, a column and a row (f5), or M, a row and a column (M56).\n\
+        In the Spot Game, a row, a column, and + to put a spot or - to take it off.\n\
+        In a solo game, several on one line (f5d6c3) are played all or none."),
+];

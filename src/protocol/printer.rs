@@ -1,0 +1,73 @@
+//! Prints in the style that a connection has chosen.
+
+use super::{HistoryForm, HistoryPart, Notice, Reply, Style, Update, Viewer, WayBack, json, text};
+use crate::game::{Event, Seq, View};
+
+/// A connection's style, and the bytes that wait to be sent. Lines end in LF.
+#[derive(Default)]
+pub struct Printer {
+    pub style: Style,
+    pub colour: bool,
+    pub out: Vec<u8>,
+}
+
+impl Printer {
+    fn prose(&mut self, text: &str) {
+        text::wrap(text, &mut self.out);
+    }
+
+    pub fn verbatim(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    /// What somebody else's command did.
+    pub fn news(&mut self, update: &Update, viewer: Viewer) {
+        match self.style {
+            Style::Json => json::update(&mut self.out, update, viewer),
+            Style::Text => self.prose(&text::news(update, viewer, self.colour)),
+        }
+    }
+
+    /// A reply, after the events and notices of its own command.
+    pub fn reply(&mut self, reply: &Reply, viewer: Viewer) {
+        match *reply {
+            Reply::Style(style) => self.style = style,
+            Reply::Colour(is_on) => self.colour = is_on,
+            _ => {}
+        }
+        match self.style {
+            Style::Json => json::reply(&mut self.out, reply, viewer),
+            Style::Text if let Reply::Export(_, record) = reply => self.verbatim(record),
+            Style::Text => self.prose(&text::reply(reply, viewer, self.colour)),
+        }
+    }
+
+    pub fn notice(&mut self, notice: &Notice, seats: &[WayBack]) {
+        match self.style {
+            Style::Json => json::notice(&mut self.out, notice),
+            Style::Text => self.prose(&text::notice(notice, seats, self.colour)),
+        }
+    }
+
+    /// Events that the reader missed, which follow event `after` of the game in `view`.
+    pub fn backlog(&mut self, view: &View, after: Seq, events: &[Event]) {
+        match self.style {
+            Style::Json => json::events(&mut self.out, view, after, events),
+            Style::Text => self.prose(&text::history(view, after, events)),
+        }
+    }
+
+    pub fn part(&mut self, HistoryPart { form, now, recalled, after }: &HistoryPart) {
+        let (view, events) = (&now.view, &recalled.events);
+        match (form, self.style) {
+            (HistoryForm::Missed, _) | (HistoryForm::Log, Style::Text) => {
+                self.backlog(view, *after, events)
+            }
+            (HistoryForm::Log, Style::Json) => json::log_part(&mut self.out, view, *after, events),
+            (HistoryForm::Export, Style::Json) => {
+                json::export_part(&mut self.out, view, *after, events)
+            }
+            (HistoryForm::Export, Style::Text) => json::events(&mut self.out, view, *after, events),
+        }
+    }
+}

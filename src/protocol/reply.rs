@@ -1,0 +1,148 @@
+//! All that a client can be told, as values.
+
+use std::sync::Arc;
+
+use super::{ClubNotice, ClubReply, Failure, Findings, FormerNames, Page, Style};
+use crate::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
+use crate::rules::{Kind, Seat};
+
+/// What one command logged, which may be nothing, and the game after it.
+#[derive(Debug)]
+pub struct Update {
+    pub events: Events,
+    pub view: View,
+    /// Of whoever spoke, if the command was chat.
+    pub former_names: FormerNames,
+}
+
+impl Update {
+    /// The last event before these.
+    pub fn seq_before(&self) -> Seq {
+        self.view.seq - self.events.len() as Seq
+    }
+
+    /// Whether somebody may now have a new position to move from.
+    pub fn sets_position(&self) -> bool {
+        self.events.iter().any(|event| event.kind.sets_position())
+    }
+}
+
+/// A seat in an unfinished game. An account's needs no key.
+pub type WayBack = (GameId, Option<Key>);
+
+/// What the explorer found, with one page of the games.
+#[derive(Debug)]
+pub struct Exploration {
+    pub findings: Findings,
+    pub page: Page,
+}
+
+/// The answer to one line.
+#[derive(Debug)]
+pub enum Reply {
+    Created(Arc<Update>, Key),
+    /// `join` gives the key back, and `resume` does not.
+    Seated(Arc<Update>, Option<Key>),
+    /// To `board`, `watch` and `game`.
+    Board(Arc<Update>),
+    Acted(Arc<Update>),
+    Duplicate {
+        now: Arc<Update>,
+        original: Seq,
+        is_move: bool,
+    },
+    Legal(Arc<Update>),
+    /// With the key that takes the seat back.
+    Left(Arc<Update>, Option<Key>),
+    Games(Page),
+    Scene(Box<Scene>),
+    /// A playback begins here.
+    Playing(Box<Scene>),
+    Export(Box<View>, String),
+    Explored(Box<Exploration>),
+    Named(Name),
+    Club(Box<ClubReply>),
+    /// These two take effect with their own reply.
+    Style(Style),
+    Colour(bool),
+    Pong,
+    Help(String),
+    /// With the seats that are left in unfinished games.
+    Bye(Vec<WayBack>),
+    Failed(Failure),
+}
+
+/// Some of a history that is too long to be held whole. The parts must cover its events in order.
+pub struct HistoryPart {
+    pub form: HistoryForm,
+    /// The game at the history's last event.
+    pub now: Arc<Update>,
+    /// Its events follow event `after`.
+    pub recalled: Arc<Update>,
+    pub after: Seq,
+}
+
+#[derive(Clone, Copy)]
+pub enum HistoryForm {
+    /// What the reader missed, which comes before a reply.
+    Missed,
+    /// The reply to `log`.
+    Log,
+    /// The reply to `export jsonl`.
+    Export,
+}
+
+/// News that is not logged.
+#[derive(Debug)]
+pub enum Notice {
+    Replaced(GameId, Seq),
+    /// The next step of a playback.
+    Scene(Box<Scene>),
+    Club(ClubNotice),
+    /// The opponent has no connection to the game, which can be claimed after `patience`.
+    Left {
+        opponent: Opposite,
+        patience: Millis,
+    },
+    Returned(Opposite),
+    /// The account's password has changed, or it is banned.
+    LoggedOut {
+        is_banned: bool,
+    },
+    Shutdown,
+    Idle,
+}
+
+impl Notice {
+    /// The game whose earlier events must be told first.
+    pub fn game(&self) -> Option<GameId> {
+        match self {
+            Notice::Replaced(game, _) => Some(*game),
+            Notice::Left { opponent, .. } | Notice::Returned(opponent) => Some(opponent.game),
+            Notice::Club(
+                ClubNotice::Rated { game, .. }
+                | ClubNotice::Talk { game, .. }
+                | ClubNotice::Ruled { game, .. },
+            ) => Some(*game),
+            _ => None,
+        }
+    }
+}
+
+/// The other seat of a game, as of one event.
+#[derive(Clone, Copy, Debug)]
+pub struct Opposite {
+    pub game: GameId,
+    pub seq: Seq,
+    pub kind: Kind,
+    pub seat: Seat,
+}
+
+/// Where the reader stands to the game that is printed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Viewer {
+    /// None for someone with no seat.
+    pub sides: Option<Sides>,
+    /// The reader's commands go to another game.
+    pub is_elsewhere: bool,
+}

@@ -1,0 +1,145 @@
+//! Replies, events and notices about games.
+
+use super::{board, club, listing, sentences, study};
+use crate::formats::uva::output as uva;
+use crate::game::{Event, EventKind, GameId, Key, Seq, Sides, Status, View};
+use crate::protocol::{Notice, Reply, Update, Viewer, WayBack};
+use crate::rules::Position;
+
+/// The board, and whose turn it is.
+pub fn position(view: &View, viewer: Viewer, colour: bool) -> String {
+    format!("\n{}\n{}", board::draw(view, colour), sentences::standing(view, viewer))
+}
+
+/// One line for each of the events that follow event `after`.
+pub fn history(view: &View, after: Seq, events: &[Event]) -> String {
+    let line = |(event, seq): (&Event, Seq)| {
+        let sentence = sentences::event(&event.kind, view, Viewer::default()).replace('\n', " ");
+        format!("{seq:4}  {}  {sentence}\n", sentences::time(event.at))
+    };
+    events.iter().zip(after + 1..).map(line).collect()
+}
+
+/// What happened, and what comes next.
+fn account(update: &Update, label: &str, viewer: Viewer, colour: bool) -> String {
+    let view = &update.view;
+    // A result and an open offer are part of the standing.
+    let kinds = update.events.iter().map(|event| &event.kind);
+    let told = kinds.filter(|kind| !matches!(kind, EventKind::Finished(_) | EventKind::Offered(_)));
+    let told: String = told.map(|kind| sentences::event(kind, view, viewer) + "\n").collect();
+    let is_aside =
+        |event: &Event| matches!(event.kind, EventKind::Said { .. } | EventKind::Outage { .. });
+    let next = match (update.sets_position(), view.offer) {
+        _ if update.events.iter().all(is_aside) => String::new(),
+        (true, _) => position(view, viewer, colour),
+        (false, Some(offer)) => sentences::open_offer(view, offer, viewer) + "\n",
+        (false, None) => sentences::standing(view, viewer),
+    };
+    format!("{label}{told}{next}")
+}
+
+pub fn news(update: &Update, viewer: Viewer, colour: bool) -> String {
+    account(update, &format!("\nGame {}: ", update.view.game), viewer, colour)
+}
+
+pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
+    let shown = |view: &View, key: Option<&Key>| {
+        let way_back = key.map(|key| way_back(view.game, Some(key))).unwrap_or_default();
+        let heading = sentences::heading(view, viewer);
+        format!("{heading}\n{}{way_back}{}", study::origin(view), position(view, viewer, colour))
+    };
+    match reply {
+        Reply::Created(done, key) => shown(&done.view, Some(key)),
+        Reply::Seated(done, key) => shown(&done.view, key.as_ref()),
+        Reply::Board(now) => shown(&now.view, None),
+        Reply::Acted(done) => {
+            let is_move =
+                done.events.iter().any(|event| matches!(event.kind, EventKind::Moved { .. }));
+            let uva = if is_move { uva::after_move(&done.view) } else { String::new() };
+            account(done, &uva, viewer, colour)
+        }
+        Reply::Duplicate { now, original, is_move } => {
+            let uva = if *is_move { uva::after_move(&now.view) } else { String::new() };
+            let standing = sentences::standing(&now.view, viewer);
+            format!("{uva}That was done already, as event {original}.\n{standing}")
+        }
+        Reply::Legal(now) => legal(&now.view) + &sentences::standing(&now.view, viewer),
+        Reply::Left(now, key) => left(&now.view, key.as_ref(), viewer, colour),
+        Reply::Games(page) => listing::page(page),
+        Reply::Scene(scene) => study::scene(scene, colour) + &study::guide(scene, false),
+        Reply::Playing(scene) => study::scene(scene, colour) + &study::guide(scene, true),
+        Reply::Export(_, text) => text.clone(),
+        Reply::Explored(found) => study::exploration(found),
+        Reply::Named(name) => format!("You are {name} in the games that you start or join now.\n"),
+        Reply::Club(report) => club::reply(report),
+        Reply::Style(_) | Reply::Colour(_) => "Done.\n".to_owned(),
+        Reply::Pong => "pong\n".to_owned(),
+        Reply::Help(text) => text.clone(),
+        Reply::Bye(seats) => ways_back(seats) + "Goodbye.\n",
+        Reply::Failed(failure) => format!("error: {}\n", failure.message),
+    }
+}
+
+fn legal(view: &View) -> String {
+    match &view.position {
+        _ if view.status == Status::Finished => "No legal move.\n".to_owned(),
+        Position::Othello(position) => uva::legal_moves(position),
+        Position::Spot(pattern) if pattern.spots().is_empty() => {
+            "Any cell can take a spot.\n".to_owned()
+        }
+        Position::Spot(pattern) => {
+            let removals = pattern.legal().filter(|played| !played.put).map(|it| it.to_string());
+            let removals = removals.collect::<Vec<_>>().join(", ");
+            format!("Any empty cell can take a spot. Or take one off: {removals}\n")
+        }
+    }
+}
+
+fn left(view: &View, key: Option<&Key>, viewer: Viewer, colour: bool) -> String {
+    let board = match view.position {
+        Position::Othello(_) => uva::rows(&view.position),
+        Position::Spot(_) => board::draw(view, colour),
+    };
+    let is_final = view.status == Status::Finished && viewer.sides != Some(Sides::Both);
+    let way_back = viewer.sides.filter(|_| !is_final).map(|_| way_back(view.game, key));
+    format!("{board}You left game {}.\n{}", view.game, way_back.unwrap_or_default())
+}
+
+fn way_back(game: GameId, key: Option<&Key>) -> String {
+    match key {
+        Some(key) => format!("To come back later, type: resume {game} {}\n", key.reveal()),
+        None => format!("To come back later, log in and type: resume {game}\n"),
+    }
+}
+
+fn ways_back(seats: &[WayBack]) -> String {
+    seats.iter().map(|(game, key)| way_back(*game, key.as_ref())).collect()
+}
+
+pub fn notice(notice: &Notice, seats: &[WayBack], colour: bool) -> String {
+    match notice {
+        Notice::Replaced(game, _) => {
+            format!("\nGame {game}: Another connection took your seat.\n{}", ways_back(seats))
+        }
+        Notice::Scene(scene) => {
+            format!("\n{}{}", study::scene(scene, colour), study::guide(scene, true))
+        }
+        Notice::Club(word) => format!("\n{}\n", club::notice(word)),
+        Notice::Left { opponent, patience } => format!(
+            "\nGame {}: Your opponent is not connected.\nIf that lasts {} s on their move, you can type \"claim\" to win.\n",
+            opponent.game,
+            patience / 1_000
+        ),
+        Notice::Returned(opponent) => format!("\nGame {}: Your opponent is back.\n", opponent.game),
+        Notice::LoggedOut { is_banned: true } => "\nYour account has been banned.\n".to_owned(),
+        Notice::LoggedOut { .. } => {
+            "\nYour password has changed. Connect and log in again.\n".to_owned()
+        }
+        Notice::Shutdown => {
+            format!("\nThe server is stopping. Every move is saved.\n{}", ways_back(seats))
+        }
+        Notice::Idle => {
+            "\nYou have been idle with no game in play, so the server says goodbye.\n".to_owned()
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Games and the club as streams of the store: writing their events, and replaying them.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::account::AccountEvent;
+use crate::game::codec::{self, BadRecord};
+use crate::game::{self, BrokenHistory, Event, Game, GameId, Heartbeat, Remark, Seq, Summary};
+use crate::protocol::{Exploration, Findings, Page, Unavailable};
+use crate::runtime::blocking;
+use crate::store::{Append, Outage, Records, Store, StoreError, Stream, StreamKind};
+use crate::tournament::TournamentEvent;
+
+/// A game with more events than this is replayed on another thread.
+const MOST_REPLAYED_IN_PLACE: u64 = 500;
+
+/// An event of any stream but a game's, with the stream's number.
+#[derive(Clone, Debug)]
+pub enum ClubEvent {
+    Account(u64, AccountEvent),
+    Tournament(u64, TournamentEvent),
+    Talk(GameId),
+    Heartbeat(Heartbeat),
+}
+
+/// Why a stored game cannot be had.
+#[derive(Debug, thiserror::Error)]
+pub enum RepositoryError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("game {game}, event {seq}: {why}")]
+    Record { game: GameId, seq: Seq, why: BadRecord },
+    #[error(transparent)]
+    History(#[from] BrokenHistory),
+    #[error("{stream}, event {seq}: {why}")]
+    Entry { stream: Stream, seq: Seq, why: BadRecord },
+    #[error("{0}, event {1}: it is missing")]
+    Gap(Stream, Seq),
+    #[error("{0} lacks its first event")]
+    Headless(Stream),
+    #[error(transparent)]
+    Job(#[from] Unavailable),
+    #[error("the log is damaged, and what is named above was left out")]
+    Partial,
+}
+
+/// The club's events are rare beside moves, so they are stored as JSON, which describes itself.
+pub fn to_json(value: &impl Serialize) -> Vec<u8> {
+    // Our types have only string keys.
+    serde_json::to_vec(value).unwrap_or_default()
+}
+
+pub fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, BadRecord> {
+    serde_json::from_slice(bytes)
+        .map_err(|it| if it.is_data() { BadRecord::Newer } else { BadRecord::Malformed })
+}
+
+fn stream(game: GameId) -> Stream {
+    Stream { kind: StreamKind::GAME, id: game.0 }
+}
+
+/// The game that a stream holds, unless it is of another kind.
+pub fn game_of(stream: Stream) -> Option<GameId> {
+    (stream.kind == StreamKind::GAME).then_some(GameId(stream.id))
+}
+
+pub fn game_append(game: GameId, after: Seq, events: &[Event]) -> Append {
+    let mut records = Records::for_about(events.len());
+    events.iter().for_each(|event| records.push(|out| codec::encode(event, out)));
+    Append { stream: stream(game), after, records }
+}
+
+/// One event of the club.
+pub fn club_append(kind: StreamKind, id: u64, after: Seq, event: &impl Serialize) -> Append {
+    Append {
+        stream: Stream { kind, id },
+        after,
+        records: Records::from_iter([&to_json(event)[..]]),
+    }
+}
+
+/// The events in an append to any stream but a game's.
+pub fn club_events(append: &Append) -> impl Iterator<Item = Result<ClubEvent, RepositoryError>> {
+    let stream @ Stream { kind, id } = append.stream;
+    append.records.iter().zip(append.after + 1..).map(move |(bytes, seq)| {
+        let entry = match kind {
+            StreamKind::ACCOUNT => from_json(bytes).map(|it| ClubEvent::Account(id, it)),
+            StreamKind::TOURNAMENT => from_json(bytes).map(|it| ClubEvent::Tournament(id, it)),
+            StreamKind::TALK => from_json(bytes).map(|_: Remark| ClubEvent::Talk(GameId(id))),
+            StreamKind::HEARTBEAT => from_json(bytes).map(ClubEvent::Heartbeat),
+            _ => Err(BadRecord::Newer),
+        };
+        entry.map_err(|why| RepositoryError::Entry { stream, seq, why })
+    })
+}
+
+pub fn unavailable(outage: Outage) -> Unavailable {
+    if outage == Outage::Full { Unavailable::DiskFull } else { Unavailable::CannotWrite }
+}
+
+/// The events in the records that follow event `after`.
+pub fn decode(
+    game: GameId,
+    after: Seq,
+    records: &Records,
+) -> impl Iterator<Item = Result<Event, RepositoryError>> {
+    records.iter().zip(after + 1..).map(move |(bytes, seq)| {
+        codec::decode(bytes).map_err(|why| RepositoryError::Record { game, seq, why })
+    })
+}
+
+/// None if there is no such game.
+pub async fn load(store: &dyn Store, game: GameId) -> Result<Option<Game>, RepositoryError> {
+    let records = store.read(stream(game), 0).await?;
+    match records.count() {
+        0 => Ok(None),
+        1..=MOST_REPLAYED_IN_PLACE => begin(game, &records).map(Some),
+        _ => blocking(move || begin(game, &records)).await?.map(Some),
+    }
+}
+
+/// The same for a server, which tells the operator the cause and the client only its kind.
+pub async fn load_to_serve(store: &dyn Store, game: GameId) -> Result<Option<Game>, Unavailable> {
+    load(store, game).await.map_err(|error| match error {
+        // The store has reported these two, once.
+        RepositoryError::Store(StoreError::Damaged { .. }) => Unavailable::Damaged,
+        RepositoryError::Store(StoreError::Database { .. }) => Unavailable::CannotRead,
+        error => {
+            tracing::error!("game {game} cannot be served: {error}");
+            if matches!(error, RepositoryError::History(_)) {
+                Unavailable::CannotReplay
+            } else {
+                Unavailable::CannotRead
+            }
+        }
+    })
+}
+
+/// The game that is the whole of `records`.
+pub fn begin(id: GameId, records: &Records) -> Result<Game, RepositoryError> {
+    let mut events = decode(id, 0, records);
+    let mut game = game::begin(id, events.next().transpose()?)?;
+    extend(&mut game, events).map(|()| game)
+}
+
+/// Adds the events of whole commands.
+pub fn extend(
+    game: &mut Game,
+    events: impl Iterator<Item = Result<Event, RepositoryError>>,
+) -> Result<(), RepositoryError> {
+    for event in events {
+        game::evolve(game, event?)?;
+    }
+    Ok(game.check_whole()?)
+}
+
+/// Adds the summaries of one page of the games that were found.
+pub async fn describe(
+    store: &dyn Store,
+    findings: Findings,
+    number: u64,
+) -> Result<Exploration, RepositoryError> {
+    let Page { entries: listed, has_more, .. } = Page::cut(findings.games.iter().copied(), number);
+    let mut entries = Vec::new();
+    for game in listed {
+        match load(store, game).await {
+            // The index may have been saved before the damage came.
+            Err(RepositoryError::Store(StoreError::Damaged { .. })) => {}
+            loaded => entries.extend(loaded?.as_ref().and_then(Summary::of)),
+        }
+    }
+    Ok(Exploration { findings, page: Page { number, entries, has_more } })
+}

@@ -1,0 +1,40 @@
+//! What the process is given: the time, entropy, threads and counters. The simulation replaces the
+//! first three.
+
+mod keyed_lock;
+mod metrics;
+#[cfg(test)]
+pub mod simulated;
+mod supervisor;
+mod worker_pool;
+
+use std::time::SystemTime;
+
+use crate::game::{Key, Millis};
+use crate::protocol::Unavailable;
+pub use keyed_lock::KeyedLock;
+pub use metrics::METRICS;
+pub use supervisor::Supervisor;
+pub use worker_pool::{WorkerPool, blocking};
+
+/// The wall clock.
+pub fn now() -> Millis {
+    #[cfg(test)]
+    if let Some(now) = simulated::now() {
+        return now;
+    }
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as Millis)
+}
+
+pub fn entropy<const N: usize>() -> Result<[u8; N], Unavailable> {
+    #[cfg(test)]
+    if let Some(drawn) = simulated::entropy() {
+        return drawn;
+    }
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map(|()| bytes).or(Err(Unavailable::NoEntropy))
+}
+
+pub fn fresh_key() -> Result<Key, Unavailable> {
+    entropy().map(Key::from_random)
+}

@@ -1,0 +1,90 @@
+//! Threads for work that takes a while, so that it never delays a move.
+
+use std::sync::Arc;
+
+use tokio::runtime::{Builder, Handle, Runtime};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::protocol::Unavailable;
+
+/// Threads of low priority, which start when they are needed.
+pub struct WorkerPool {
+    /// Only its blocking threads are used.
+    runtime: Option<Runtime>,
+    threads: usize,
+    /// Each job that waits holds a reference.
+    waiting: Arc<()>,
+}
+
+impl WorkerPool {
+    /// It has half of the processors, and `most_threads` at most.
+    pub fn new(name: &'static str, most_threads: usize) -> WorkerPool {
+        static PROCESSORS: std::sync::LazyLock<usize> =
+            std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
+        let threads = (*PROCESSORS / 2).clamp(1, most_threads);
+        let mut builder = Builder::new_current_thread();
+        builder.thread_name(name).max_blocking_threads(threads);
+        // Only Linux takes this to mean the thread and not the whole process.
+        #[cfg(target_os = "linux")]
+        builder.on_thread_start(|| _ = rustix::process::nice(12));
+        WorkerPool { runtime: builder.build().ok(), threads, waiting: Arc::default() }
+    }
+
+    /// How many jobs wait for each thread.
+    pub fn backlog(&self) -> usize {
+        (Arc::strong_count(&self.waiting) - 1) / self.threads
+    }
+
+    /// Jobs start in the order given, and each is told the backlog as it does.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(usize) -> T + Send + 'static,
+    ) -> Result<T, Unavailable> {
+        let (place, threads) = (Arc::clone(&self.waiting), self.threads);
+        let job = move || {
+            let backlog = (Arc::strong_count(&place).saturating_sub(2)) / threads;
+            drop(place);
+            job(backlog)
+        };
+        run_on(self.runtime.as_ref().ok_or(Unavailable::JobFailed)?.handle(), job).await
+    }
+}
+
+impl Drop for WorkerPool {
+    fn drop(&mut self) {
+        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}
+
+/// Runs a job that others wait for, at the usual priority.
+pub async fn blocking<T: Send + 'static>(
+    job: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Unavailable> {
+    run_on(&Handle::current(), job).await
+}
+
+/// A job that panics fails alone, and one whose caller has gone is not started.
+async fn run_on<T: Send + 'static>(
+    threads: &Handle,
+    job: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Unavailable> {
+    #[cfg(test)]
+    if super::simulated::is_on() {
+        return Ok(job());
+    }
+    // Boxed, so that tokio's task is compiled once for each result and not for each job.
+    let job: Box<dyn FnOnce() -> T + Send> = Box::new(job);
+    AbortOnDropHandle::new(threads.spawn_blocking(job)).await.or(Err(Unavailable::JobFailed))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_job_that_panics_fails_alone() {
+        let pool = WorkerPool::new("test", 1);
+        assert_eq!(pool.run(|_| panic!("on purpose")).await, Err::<(), _>(Unavailable::JobFailed));
+        assert_eq!(pool.run(|backlog| backlog).await, Ok(0));
+    }
+}

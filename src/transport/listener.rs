@@ -1,0 +1,200 @@
+//! Accepts connections, and gives each a task and a span.
+
+use std::io::{self, Write};
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use socket2::{SockRef, TcpKeepalive};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::Semaphore;
+use tokio_rustls::TlsAcceptor;
+use tracing::Instrument;
+
+use super::link::{AnyLink, MaybeTls};
+use super::shared::{Shared, serve};
+use super::stream::StreamLink;
+use super::tcp::Tcp;
+use super::{proxy, web};
+use crate::limits::Permit;
+
+const BACKLOG: u32 = 4_096;
+const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
+const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
+/// Connections that have yet to say whose they are.
+const MOST_UNNAMED: usize = 1_024;
+/// A peer that has gone silently is found out in about three minutes.
+const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
+    .with_time(Duration::from_secs(120))
+    .with_interval(Duration::from_secs(15))
+    .with_retries(4);
+/// Left to itself, Linux would queue megabytes for each client that does not read.
+const SEND_BUFFER_BYTES: usize = 128 << 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Service {
+    Lines,
+    Web,
+}
+
+pub struct Listener {
+    socket: TcpListener,
+    tls: Option<TlsAcceptor>,
+    service: Service,
+}
+
+/// How one listener's connections are served.
+struct Port {
+    shared: Arc<Shared>,
+    tls: Option<TlsAcceptor>,
+    /// None for the line protocol.
+    routes: Option<Router>,
+}
+
+impl Listener {
+    pub fn bind(
+        address: SocketAddr,
+        tls: Option<TlsAcceptor>,
+        service: Service,
+    ) -> io::Result<Listener> {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true)?;
+        // Connections inherit it. Otherwise telnet's "synch" would lose one of its two bytes.
+        SockRef::from(&socket).set_out_of_band_inline(true)?;
+        socket.bind(address)?;
+        Ok(Listener { socket: socket.listen(BACKLOG)?, tls, service })
+    }
+
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.socket.local_addr()
+    }
+
+    /// Accepts until the server stops.
+    pub async fn run(self, shared: Arc<Shared>) {
+        let routes = (self.service == Service::Web).then(|| web::routes(&shared));
+        let port = Arc::new(Port { shared: Arc::clone(&shared), tls: self.tls, routes });
+        let (unnamed, mut is_failing) = (Arc::new(Semaphore::new(MOST_UNNAMED)), false);
+        while let Some(accepted) = shared.stop.run_until_cancelled(self.socket.accept()).await {
+            let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
+            match accepted {
+                Ok((socket, peer)) if !shared.is_behind_proxy => port.admit(socket, peer.ip()),
+                Ok((socket, peer)) => {
+                    let (port, place) = (Arc::clone(&port), Arc::clone(&unnamed).acquire_owned());
+                    let place = shared.stop.run_until_cancelled(place).await;
+                    shared.connections.spawn(async move {
+                        port.admit_by_header(socket, peer.ip()).await;
+                        drop(place);
+                    });
+                }
+                Err(cause) => {
+                    // Most often the descriptors have run out, and will come back.
+                    if !was_failing {
+                        tracing::warn!("new connections must wait: {cause}");
+                    }
+                    tokio::time::sleep(ACCEPT_BACK_OFF).await;
+                }
+            }
+        }
+    }
+}
+
+impl Port {
+    async fn admit_by_header(self: Arc<Port>, mut socket: TcpStream, balancer: IpAddr) {
+        let read = async {
+            // Health checks and Prometheus come straight to the web port.
+            match self.routes.is_none() || proxy::begins_with_header(&socket).await? {
+                true => proxy::read_header(&mut socket).await,
+                false => Ok(None),
+            }
+        };
+        match self
+            .shared
+            .stop
+            .run_until_cancelled(tokio::time::timeout(HANDSHAKE_LIMIT, read))
+            .await
+        {
+            Some(Ok(Ok(client))) => self.admit(socket, client.unwrap_or(balancer)),
+            _ => {
+                self.turn_away(socket, "this port takes only a balancer that sends a PROXY header")
+            }
+        }
+    }
+
+    fn admit(self: &Arc<Port>, socket: TcpStream, peer: IpAddr) {
+        let span = tracing::info_span!("connection", %peer, port = socket.peer_addr().map_or(0, |it| it.port()));
+        let permit = match self.shared.admission.admit(peer) {
+            Ok(permit) => permit,
+            Err(crowded) => return span.in_scope(|| self.turn_away(socket, &crowded.to_string())),
+        };
+        if let Err(cause) = tune(&socket) {
+            span.in_scope(|| tracing::debug!("the socket's options were not set: {cause}"));
+        }
+        let (tracker, shared) = (&self.shared.connections, Arc::clone(&self.shared));
+        // The plain case has a task of its own kind, which is a fraction of the others' size.
+        match (&self.tls, &self.routes) {
+            (None, None) => drop(
+                tracker.spawn(
+                    serve(
+                        AnyLink::Plain(StreamLink::new(Tcp(socket), shared.stall_limit)),
+                        permit,
+                        shared,
+                    )
+                    .instrument(span),
+                ),
+            ),
+            _ => {
+                drop(tracker.spawn(Arc::clone(self).serve_layered(socket, permit).instrument(span)))
+            }
+        }
+    }
+
+    async fn serve_layered(self: Arc<Port>, socket: TcpStream, permit: Permit) {
+        let Some(tls) = &self.tls else {
+            return self.serve_stream(MaybeTls::Left(socket), permit).await;
+        };
+        let handshake = tokio::time::timeout(HANDSHAKE_LIMIT, tls.accept(socket));
+        match self.shared.stop.run_until_cancelled(handshake).await {
+            Some(Ok(Ok(stream))) => {
+                self.serve_stream(MaybeTls::Right(Box::new(stream)), permit).await
+            }
+            Some(Ok(Err(cause))) => tracing::debug!("the TLS handshake failed: {cause}"),
+            _ => tracing::debug!("the TLS handshake was not finished"),
+        }
+    }
+
+    async fn serve_stream(&self, stream: MaybeTls, permit: Permit) {
+        let shared = Arc::clone(&self.shared);
+        match self.routes.clone() {
+            Some(routes) => web::serve(stream, permit, routes, shared).await,
+            None => {
+                serve(
+                    AnyLink::Tls(Box::new(StreamLink::new(stream, shared.stall_limit))),
+                    permit,
+                    shared,
+                )
+                .await
+            }
+        }
+    }
+
+    /// Takes no task and no time, since it happens when the server has none to spare.
+    fn turn_away(&self, socket: TcpStream, why: &str) {
+        tracing::debug!("refused: {why}");
+        let head = self
+            .routes
+            .as_ref()
+            .map_or("", |_| "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n\r\n");
+        if let (None, Ok(mut socket)) = (&self.tls, socket.into_std()) {
+            // With input unread, closing would reset the connection and lose the message.
+            let _ = io::Read::read(&mut socket, &mut [0; 4_096]);
+            let _ = socket.write_all(format!("{head}error: {why}.\r\n").as_bytes());
+        }
+    }
+}
+
+fn tune(socket: &TcpStream) -> io::Result<()> {
+    socket.set_nodelay(true)?;
+    SockRef::from(socket).set_tcp_keepalive(&KEEPALIVE)?;
+    SockRef::from(socket).set_send_buffer_size(SEND_BUFFER_BYTES)
+}

@@ -1,0 +1,23 @@
+//! Sockets: accepting them, and turning what terminals really send into lines.
+
+mod certificate;
+mod codec;
+mod control;
+mod link;
+mod listener;
+mod proxy;
+mod shared;
+mod stream;
+mod tcp;
+mod telnet;
+mod tls;
+mod web;
+
+pub use certificate::Certificate;
+#[cfg(any(test, fuzzing))]
+pub use codec::{Frame, LineCodec};
+pub use control::{ControlClient, ControlListener};
+pub use listener::{Listener, Service};
+pub use shared::Shared;
+#[cfg(test)]
+pub use stream::StreamLink;

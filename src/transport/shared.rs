@@ -1,0 +1,36 @@
+//! What every connection shares, whatever its transport.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::link::AnyLink;
+use crate::commands::Services;
+use crate::connection::{self, Dropped};
+use crate::limits::{Admission, Permit};
+
+pub struct Shared {
+    pub services: Arc<Services>,
+    pub admission: Arc<Admission>,
+    pub stall_limit: Duration,
+    /// Each connection begins with a PROXY header.
+    pub is_behind_proxy: bool,
+    /// For the page to tell its visitors.
+    pub telnet_port: u16,
+    pub stop: CancellationToken,
+    pub connections: TaskTracker,
+}
+
+pub(super) async fn serve(mut link: AnyLink, permit: Permit, shared: Arc<Shared>) {
+    tracing::debug!("opened");
+    match connection::serve(&mut link, Arc::clone(&shared.services), permit, &shared.stop).await {
+        Ok(()) => tracing::debug!("closed"),
+        Err(Dropped::Link(cause)) if cause.kind() != io::ErrorKind::TimedOut => {
+            tracing::debug!("lost: {cause}")
+        }
+        Err(why) => tracing::info!("dropped, because {why}"),
+    }
+}

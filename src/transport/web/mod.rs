@@ -1,0 +1,68 @@
+//! HTTP: the page, its WebSocket, and what an operator's tools ask.
+
+mod health;
+mod page;
+mod socket;
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::routing::get;
+use axum::{Extension, Router, middleware};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tower_layer::Layer;
+
+use super::Shared;
+use crate::limits::Permit;
+pub use socket::SocketLink;
+
+/// It also closes a connection that is kept open between requests.
+const HEADER_LIMIT: Duration = Duration::from_secs(10);
+const MOST_HEADER_BYTES: usize = 16 << 10;
+/// No request takes long, so only a client that does not read is cut off by this.
+const LONGEST_CONNECTION: Duration = Duration::from_secs(300);
+
+/// A connection's permit, which a WebSocket takes with it.
+#[derive(Clone)]
+struct HeldPermit(Arc<Mutex<Option<Permit>>>);
+
+impl HeldPermit {
+    fn take(&self) -> Option<Permit> {
+        self.0.lock().ok()?.take()
+    }
+}
+
+pub fn routes(shared: &Arc<Shared>) -> Router {
+    let views = ["/", "/games/{game}", "/tournaments/{tournament}", "/players/{name}"];
+    views
+        .into_iter()
+        .fold(Router::new(), |routes, path| routes.route(path, get(page::index)))
+        .route("/page/{*path}", get(page::file))
+        .route("/ws", get(socket::upgrade))
+        .route("/healthz", get(health::alive))
+        .route("/readyz", get(health::ready))
+        .route("/metrics", get(health::metrics))
+        .fallback(page::missing)
+        .layer(middleware::map_response(page::add_guards))
+        .with_state(Arc::clone(shared))
+}
+
+pub async fn serve(
+    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    permit: Permit,
+    routes: Router,
+    shared: Arc<Shared>,
+) {
+    let service = Extension(HeldPermit(Arc::new(Mutex::new(Some(permit))))).layer(routes);
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(HEADER_LIMIT)
+        .max_buf_size(MOST_HEADER_BYTES)
+        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(service))
+        .with_upgrades();
+    let _ =
+        shared.stop.run_until_cancelled(tokio::time::timeout(LONGEST_CONNECTION, connection)).await;
+}

@@ -1,0 +1,95 @@
+//! The page's files, which are built into the program.
+
+use std::sync::{Arc, LazyLock};
+
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+
+use crate::transport::Shared;
+
+macro_rules! files {
+    ($($path:literal),* $(,)?) => {
+        &[$(($path, include_str!(concat!("../../../web/page/", $path)))),*]
+    };
+}
+
+const INDEX: &str = include_str!("../../../web/page/index.html");
+#[rustfmt::skip]
+const FILES: &[(&str, &str)] = files![
+    "icon.svg", "css/base.css", "css/board.css", "css/screens.css", "css/views.css",
+    "js/account.js", "js/agenda.js", "js/board.js", "js/chat.js", "js/connection.js",
+    "js/dialog.js", "js/dom.js", "js/explorer.js", "js/game.js", "js/graph.js", "js/home.js",
+    "js/identity.js", "js/inbox.js", "js/invitation.js", "js/lists.js", "js/live.js", "js/main.js",
+    "js/messages.js", "js/mutes.js", "js/observable.js", "js/organiser.js", "js/outbox.js",
+    "js/paging.js", "js/players.js", "js/presses.js", "js/profile.js", "js/refusals.js",
+    "js/repetition.js", "js/replay.js", "js/scenes.js", "js/seating.js", "js/storage.js",
+    "js/study.js", "js/table.js", "js/terms.js", "js/toasts.js", "js/tournament.js",
+    "js/transport.js", "js/tree.js", "js/waiting.js", "js/words.js",
+];
+
+/// The document asks for its files in this folder, which changes with any of them. So a browser can
+/// keep them, and a reload on a slow link does not ask after each one.
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let mut sum = crc32fast::Hasher::new();
+    FILES.iter().for_each(|(_, text)| sum.update(text.as_bytes()));
+    format!("v{:08x}", sum.finalize())
+});
+
+/// With trusted types required and none allowed, no string can become markup or a script.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'; trusted-types 'none'";
+
+/// Every view is this one document, whose script reads the address.
+pub async fn index(State(shared): State<Arc<Shared>>) -> Html<String> {
+    let text = INDEX.replace("/page/", &format!("/page/{}/", *VERSION));
+    Html(text.replace("TELNET_PORT", &shared.telnet_port.to_string()))
+}
+
+pub async fn missing(shared: State<Arc<Shared>>) -> impl IntoResponse {
+    (StatusCode::NOT_FOUND, index(shared).await)
+}
+
+pub async fn file(Path(path): Path<String>, request: HeaderMap) -> Response {
+    let versioned = path.split_once('/').filter(|(folder, _)| folder.starts_with('v'));
+    let (version, path) = versioned.unwrap_or(("", &path));
+    let Some(&(_, text)) = FILES.iter().find(|(name, _)| *name == path) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = match path.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        _ => "image/svg+xml",
+    };
+    let tag = format!("\"{:08x}\"", crc32fast::hash(text.as_bytes()));
+    let is_known = request.get_all(header::IF_NONE_MATCH).iter().any(|list| names(list, &tag));
+    // During an upgrade, another server of a cluster may have sent the document.
+    let life = if version == *VERSION { "max-age=31536000, immutable" } else { "no-cache" };
+    let headers =
+        [(header::CONTENT_TYPE, kind), (header::ETAG, &tag), (header::CACHE_CONTROL, life)];
+    match is_known {
+        true => (StatusCode::NOT_MODIFIED, headers).into_response(),
+        false => (headers, text).into_response(),
+    }
+}
+
+/// The weak comparison of RFC 9110. A proxy that compresses a file marks its tag as weak.
+fn names(list: &HeaderValue, tag: &str) -> bool {
+    let mut tags = list.to_str().unwrap_or_default().split(',').map(str::trim);
+    tags.any(|it| it == "*" || it.strip_prefix("W/").unwrap_or(it) == tag)
+}
+
+pub async fn add_guards(mut response: Response) -> Response {
+    let guards = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+        // After an upgrade, old and new modules must not be mixed.
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    for (name, value) in guards {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}

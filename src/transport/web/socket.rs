@@ -1,0 +1,134 @@
+//! The line protocol over a WebSocket. Each message from the server is one line, without its end.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use futures_util::SinkExt;
+use tokio::time::{Instant, timeout, timeout_at};
+use tracing::Instrument;
+
+use super::HeldPermit;
+use crate::connection::{Input, Link};
+use crate::formats::lines::{LineSplitter, TextLine};
+use crate::transport::link::AnyLink;
+use crate::transport::shared::{Shared, serve as serve_link};
+
+/// A message may hold many lines.
+const MOST_MESSAGE_BYTES: usize = 64 << 10;
+const BUFFER_BYTES: usize = 4 << 10;
+const CLOSE_LIMIT: Duration = Duration::from_secs(2);
+/// Proxies close a connection that is quiet for 30 or 60 seconds, and a hidden tab's timers sleep.
+const PING_PERIOD: Duration = Duration::from_secs(20);
+
+/// Browsers always say where the page came from. Other programs need not.
+fn is_from_own_page(headers: &HeaderMap) -> bool {
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    text(header::ORIGIN).is_none_or(|origin| {
+        let site = origin.split_once("://").map(|(_, site)| site);
+        site.zip(text(header::HOST)).is_some_and(|(site, host)| site.eq_ignore_ascii_case(host))
+    })
+}
+
+pub async fn upgrade(
+    State(shared): State<Arc<Shared>>,
+    Extension(held): Extension<HeldPermit>,
+    headers: HeaderMap,
+    request: WebSocketUpgrade,
+) -> Response {
+    if !is_from_own_page(&headers) {
+        return (StatusCode::FORBIDDEN, "A page from another origin may not connect.\n")
+            .into_response();
+    }
+    let (span, connections) = (tracing::Span::current(), shared.connections.clone());
+    let serve = move |socket| async move {
+        if let Some(permit) = held.take() {
+            let (lines, unfinished, has_ended) = Default::default();
+            let (stall_limit, ping_at) = (shared.stall_limit, Instant::now() + PING_PERIOD);
+            let link = SocketLink { socket, lines, unfinished, has_ended, stall_limit, ping_at };
+            serve_link(AnyLink::Web(Box::new(link)), permit, shared).await;
+        }
+    };
+    request
+        .max_message_size(MOST_MESSAGE_BYTES)
+        .max_frame_size(MOST_MESSAGE_BYTES)
+        .read_buffer_size(BUFFER_BYTES)
+        .write_buffer_size(BUFFER_BYTES)
+        .on_upgrade(move |socket| connections.track_future(serve(socket).instrument(span)))
+}
+
+pub struct SocketLink {
+    socket: WebSocket,
+    lines: VecDeque<TextLine>,
+    /// The start of a long line of output.
+    unfinished: Vec<u8>,
+    has_ended: bool,
+    stall_limit: Duration,
+    ping_at: Instant,
+}
+
+async fn unless_stalled(
+    limit: Duration,
+    send: impl Future<Output = Result<(), axum::Error>>,
+) -> io::Result<()> {
+    let stalled = |_| io::Error::new(io::ErrorKind::TimedOut, "it stopped reading");
+    timeout(limit, send).await.map_err(stalled)?.map_err(io::Error::other)
+}
+
+impl Link for SocketLink {
+    fn next_input(&mut self) -> Option<Input> {
+        self.lines.pop_front().map(Input::Line).or(self.has_ended.then_some(Input::End))
+    }
+
+    async fn receive(&mut self) -> io::Result<()> {
+        // Messages that are already buffered would otherwise let a flood keep the thread.
+        tokio::task::coop::consume_budget().await;
+        let Ok(received) = timeout_at(self.ping_at, self.socket.recv()).await else {
+            self.ping_at = Instant::now() + PING_PERIOD;
+            let ping = self.socket.send(Message::Ping(Default::default()));
+            return unless_stalled(self.stall_limit, ping).await;
+        };
+        match received.transpose().map_err(io::Error::other)? {
+            None | Some(Message::Close(_)) => self.has_ended = true,
+            Some(Message::Ping(_) | Message::Pong(_)) => {}
+            Some(message) => {
+                let mut splitter = LineSplitter::default();
+                self.lines
+                    .extend(message.into_data().into_iter().filter_map(|byte| splitter.push(byte)));
+                self.lines.extend(splitter.finish());
+            }
+        }
+        Ok(())
+    }
+
+    async fn send(&mut self, text: &[u8]) -> io::Result<()> {
+        let send = async {
+            for part in text.split_inclusive(|&byte| byte == b'\n') {
+                self.unfinished.extend_from_slice(part);
+                if self.unfinished.pop_if(|last| *last == b'\n').is_some() {
+                    let line =
+                        String::from_utf8_lossy(&std::mem::take(&mut self.unfinished)).into_owned();
+                    self.socket.feed(Message::Text(line.into())).await?;
+                }
+            }
+            self.socket.flush().await
+        };
+        unless_stalled(self.stall_limit, send).await
+    }
+
+    fn use_line_feeds(&mut self) {}
+
+    async fn close(&mut self) {
+        let close = async {
+            let _ = self.socket.close().await;
+            while let Some(Ok(_)) = self.socket.recv().await {}
+        };
+        let _ = timeout(CLOSE_LIMIT, close).await;
+    }
+}
