@@ -1,0 +1,165 @@
+//! Imports point one way, between the folders of `src` and within each.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A module's path, and its code with no comments or tests.
+type Modules = BTreeMap<Vec<String>, String>;
+
+const LAST_PURE: &str = "protocol";
+const IMPURE: [&str; 8] = [
+    "tokio",
+    "std::fs",
+    "std::net",
+    "std::thread",
+    "SystemTime",
+    "Instant::",
+    "getrandom",
+    "tracing",
+];
+
+fn source() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
+}
+
+fn read_modules(folder: &Path, path: &[String], modules: &mut Modules) {
+    for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let name = file.file_stem().unwrap().to_str().unwrap().to_owned();
+        let own = if name == "mod" {
+            path.to_vec()
+        } else {
+            [path, std::slice::from_ref(&name)].concat()
+        };
+        if ["lib", "main", "tests", "testing", "fuzz", "simulation", "fake"]
+            .contains(&name.as_str())
+        {
+            continue;
+        } else if file.is_dir() {
+            read_modules(&file, &own, modules);
+        } else if file.extension().is_some_and(|extension| extension == "rs") {
+            let text = fs::read_to_string(&file).unwrap();
+            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+            let code = code.filter(|line| !line.trim_start().starts_with("//"));
+            modules.insert(own, code.collect::<Vec<_>>().join("\n"));
+        }
+    }
+}
+
+fn modules() -> Modules {
+    let mut modules = Modules::new();
+    read_modules(&source(), &[], &mut modules);
+    assert!(modules.len() > 100);
+    modules
+}
+
+/// The paths that a `use` tree or a plain path at the start of `text` names, and the rest of the text.
+fn paths(text: &str) -> (Vec<Vec<String>>, &str) {
+    let text = text.trim_start();
+    if let Some(mut rest) = text.strip_prefix('{') {
+        let mut all = Vec::new();
+        while !rest.trim_start().starts_with('}') {
+            let (more, after) = paths(rest);
+            all.extend(more);
+            rest =
+                after.trim_start_matches(|mark| mark != ',' && mark != '}').trim_start_matches(',');
+        }
+        return (all, &rest.trim_start()[1..]);
+    }
+    let (word, rest) =
+        text.split_at(text.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap());
+    let (tails, rest) = rest.strip_prefix("::").map_or((vec![Vec::new()], rest), paths);
+    (tails.into_iter().map(|tail| [vec![word.to_owned()], tail].concat()).collect(), rest)
+}
+
+/// The file that defines what `path` names, as seen from `from`. It follows `pub use`.
+fn resolve(modules: &Modules, from: &[String], path: &[String]) -> Vec<String> {
+    let mut module = from.to_vec();
+    for word in path {
+        let child = [&module[..], std::slice::from_ref(word)].concat();
+        match word.as_str() {
+            "crate" => module.clear(),
+            "super" => _ = module.pop(),
+            "self" => {}
+            _ if modules.contains_key(&child) => module = child,
+            _ => {
+                let exports =
+                    modules.get(&module).into_iter().flat_map(|code| code.split(" use ").skip(1));
+                let export = exports
+                    .flat_map(|text| paths(text).0)
+                    .find(|it| it.last() == Some(word) && it[0] != *word);
+                return export.map_or(module.clone(), |export| resolve(modules, &module, &export));
+            }
+        }
+    }
+    module
+}
+
+fn imports(modules: &Modules, module: &[String]) -> BTreeSet<Vec<String>> {
+    let code: Vec<&str> = modules[module]
+        .split(';')
+        .filter(|it| !it.contains("pub use ") && !it.contains(") use "))
+        .collect();
+    let code = code.join(";");
+    let is_part = |mark: char| mark.is_alphanumeric() || mark == '_' || mark == ':';
+    let starts =
+        code.match_indices("::").map(|(end, _)| code[..end].trim_end_matches(is_part).len());
+    let named = starts.flat_map(|start| paths(&code[start..]).0);
+    named
+        .map(|path| resolve(modules, module, &path))
+        .filter(|it| !it.is_empty() && it != module)
+        .collect()
+}
+
+/// The modules of `lib.rs`, in its order.
+fn layers() -> Vec<String> {
+    let library = fs::read_to_string(source().join("lib.rs")).unwrap();
+    let names =
+        library.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
+    names.map(|name| name.trim_end_matches(';').to_owned()).collect()
+}
+
+#[test]
+fn a_folder_imports_only_from_those_above_it() {
+    let (modules, layers) = (modules(), layers());
+    let rank = |module: &[String]| layers.iter().position(|layer| *layer == module[0]).unwrap();
+    assert!(
+        imports(&modules, &["cluster".into()]).contains(&["games", "router"].map(String::from)[..])
+    );
+    for module in modules.keys() {
+        for imported in imports(&modules, module) {
+            assert!(rank(&imported) <= rank(module), "{module:?} imports {imported:?}");
+        }
+    }
+}
+
+#[test]
+fn no_files_import_each_other_even_by_way_of_others() {
+    let modules = modules();
+    let graph: BTreeMap<_, _> = modules.keys().map(|it| (it, imports(&modules, it))).collect();
+    let reaches = |from: &Vec<String>, to: &Vec<String>| {
+        let (mut seen, mut next) = (BTreeSet::new(), vec![from]);
+        while let Some(module) = next.pop() {
+            next.extend(graph[module].iter().filter(|&imported| seen.insert(imported)));
+        }
+        seen.contains(to)
+    };
+    let edges = graph.iter().flat_map(|(&module, all)| all.iter().map(move |it| (module, it)));
+    let in_circles = edges.filter(|(module, imported)| reaches(imported, module));
+    let named: Vec<_> =
+        in_circles.map(|(from, to)| format!("{} -> {}", from.join("/"), to.join("/"))).collect();
+    assert!(named.is_empty(), "{named:#?}");
+}
+
+#[test]
+fn the_core_has_no_io_clock_or_entropy_and_neither_has_a_live_game() {
+    let layers = layers();
+    let pure = &layers[..=layers.iter().position(|layer| layer == LAST_PURE).unwrap()];
+    for (module, code) in modules() {
+        if pure.contains(&module[0]) || module.starts_with(&["games", "live"].map(String::from)) {
+            let found =
+                IMPURE.iter().chain(&["runtime::", "async "]).find(|word| code.contains(*word));
+            assert_eq!(found, None, "{module:?}");
+        }
+    }
+}
