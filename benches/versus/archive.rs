@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use fliplog::rules::Move;
 
-use crate::peer::{self, BINARY, Kind, Peer};
+use crate::peer::{self, Kind, Peer, binary};
 use crate::{report, wire};
 
 const GAMES: u32 = 140_000;
@@ -43,7 +43,8 @@ fn seconds(work: impl FnOnce()) -> f64 {
 
 fn subcommand(arguments: &[&str], data: &Path, expected: &str) -> f64 {
     seconds(|| {
-        let output = Command::new(BINARY).args(arguments).arg("--data").arg(data).output().unwrap();
+        let output =
+            Command::new(binary()).args(arguments).arg("--data").arg(data).output().unwrap();
         assert!(String::from_utf8(output.stdout).unwrap().starts_with(expected));
     })
 }

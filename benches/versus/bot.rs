@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::peer::{BINARY, Kind, Peer};
+use crate::peer::{Kind, Peer, binary};
 use crate::speed::{compare, on_fresh, rounds};
 use crate::{load, report};
 
@@ -108,7 +108,7 @@ pub fn rhino() {
         let (mut scored, mut leads) = (Vec::new(), Vec::new());
         for (opening, seat) in openings(&mut client, 20).iter().flat_map(|it| [(it, 0), (it, 1)]) {
             let seek = format!("fork {opening} vs bot 5 as {}", SEATS[1 - seat]);
-            let bridge = Command::new(BINARY)
+            let bridge = Command::new(binary())
                 .args(["bridge", "--connect", &peer.address.to_string(), "--seek", &seek])
                 .args(["--", "/usr/games/gtp-rhino"])
                 .stdout(Stdio::null())

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::peer::{self, BINARY, Kind, Peer};
+use crate::peer::{self, Kind, Peer, binary};
 use crate::speed::on_fresh;
 use crate::{load, report, stored, wire};
 
@@ -53,7 +53,7 @@ fn uva(games: usize) -> [f64; 2] {
     let folder = peer::folder();
     let path = folder.path().join("games.in");
     std::fs::write(&path, &file).unwrap();
-    let mut judge = Command::new(BINARY);
+    let mut judge = Command::new(binary());
     let judged = microseconds_each(games, || {
         assert!(judge.arg("judge").arg(&path).stdout(Stdio::null()).status().unwrap().success())
     });

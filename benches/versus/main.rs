@@ -28,6 +28,8 @@ use std::time::Instant;
 use fliplog::rules::othello::Position;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+/// The first parts give the earlier build a turn in each round.
+const INTERLEAVED: usize = 5;
 const PARTS: &[(&str, fn())] = &[
     ("solo", || speed::solo(64, 1)),
     ("crowd", || speed::solo(1_000, 1)),
@@ -64,6 +66,11 @@ fn main() {
         if named.is_empty() || named.iter().any(|wanted| wanted == name) {
             println!("\n{name}");
             run();
+            if peer::earlier().is_some() && !PARTS[..INTERLEAVED].iter().any(|part| part.0 == *name)
+            {
+                println!("{name}, on the earlier build");
+                peer::on_earlier(run);
+            }
         }
     }
 }

@@ -4,14 +4,35 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_fliplog");
 pub const ECHO_FLAG: &str = "--serve-echo";
+
+static IS_EARLIER: AtomicBool = AtomicBool::new(false);
+
+/// Another build of fliplog to compare with, which `FLIPLOG_BENCH_EARLIER` names.
+pub fn earlier() -> Option<String> {
+    std::env::var("FLIPLOG_BENCH_EARLIER").ok()
+}
+
+pub fn binary() -> String {
+    earlier()
+        .filter(|_| IS_EARLIER.load(Ordering::Relaxed))
+        .unwrap_or(env!("CARGO_BIN_EXE_fliplog").into())
+}
+
+/// Runs `part` on the earlier build.
+pub fn on_earlier<T>(part: impl FnOnce() -> T) -> T {
+    IS_EARLIER.store(true, Ordering::Relaxed);
+    let outcome = part();
+    IS_EARLIER.store(false, Ordering::Relaxed);
+    outcome
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -40,7 +61,7 @@ impl Peer {
                 Peer::spawn(kind, Command::new(std::env::current_exe().unwrap()).arg(ECHO_FLAG))
             }
             Kind::Fliplog => {
-                let mut command = Command::new(BINARY);
+                let mut command = Command::new(binary());
                 Peer::spawn(
                     kind,
                     command
@@ -60,7 +81,7 @@ impl Peer {
 
     pub fn on_postgres(url: &str) -> Peer {
         let arguments = ["serve", "--listen", "127.0.0.1:0", "--postgres", url];
-        Peer::spawn(Kind::Fliplog, Command::new(BINARY).args(arguments))
+        Peer::spawn(Kind::Fliplog, Command::new(binary()).args(arguments))
     }
 
     fn spawn(kind: Kind, command: &mut Command) -> Peer {

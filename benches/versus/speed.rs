@@ -40,21 +40,31 @@ pub fn compare(ours: &[Sample], peer: &str, theirs: &[Sample]) {
     }
 }
 
+/// Each round runs `ours`, the same on the earlier build if there is one, and `theirs` on Redis.
+fn beside_redis(ours: impl Fn(&Peer) -> Sample, theirs: impl Fn(&Peer) -> Sample) {
+    let (mut own, mut earlier, mut redis) = (Vec::new(), Vec::new(), Vec::new());
+    for round in rounds() {
+        let run = || on_fresh(Kind::Fliplog, &ours);
+        // Whichever runs first meets the disk as Redis left it.
+        own.extend((round % 2 == 0).then(run));
+        earlier.extend(peer::earlier().map(|_| peer::on_earlier(run)));
+        own.extend((round % 2 == 1).then(run));
+        redis.push(on_fresh(Kind::Redis, &theirs));
+    }
+    compare(&own, "Redis", &redis);
+    if !earlier.is_empty() {
+        compare(&own, "the earlier build", &earlier);
+    }
+}
+
 pub fn solo(connections: usize, depth: usize) {
-    let run = |kind| on_fresh(kind, |peer| load::solo(peer, connections, depth));
-    let (ours, redis): (Vec<_>, Vec<_>) =
-        rounds().map(|_| (run(Kind::Fliplog), run(Kind::Redis))).unzip();
-    compare(&ours, "Redis", &redis);
-    report::figure("echoes a second", vec![run(Kind::Echo).moves_a_second()]);
+    let load = |peer: &Peer| load::solo(peer, connections, depth);
+    beside_redis(load, load);
+    report::figure("echoes a second", vec![on_fresh(Kind::Echo, load).moves_a_second()]);
 }
 
 pub fn pairs() {
-    let round = |_| {
-        let ours = on_fresh(Kind::Fliplog, |peer| load::pairs(peer, 1_000));
-        (ours, on_fresh(Kind::Redis, |peer| load::solo(peer, 1_000, 1)))
-    };
-    let (ours, redis): (Vec<_>, Vec<_>) = rounds().map(round).unzip();
-    compare(&ours, "Redis", &redis);
+    beside_redis(|peer| load::pairs(peer, 1_000), |peer| load::solo(peer, 1_000, 1));
 }
 
 /// 64 solo games beside one whose player moves as fast as it can, with 1,000 watchers and none.

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use tokio::task::JoinSet;
 
-use crate::peer::{self, BINARY, Kind, Peer};
+use crate::peer::{self, Kind, Peer, binary};
 use crate::wire::{self, Script, Wire};
 use crate::{load, report};
 
@@ -120,7 +120,7 @@ pub fn measure(moves: usize) {
 
     let start = Instant::now();
     let verdict =
-        Command::new(BINARY).arg("verify").arg("--data").arg(data.path()).output().unwrap();
+        Command::new(binary()).arg("verify").arg("--data").arg(data.path()).output().unwrap();
     let (seconds, verdict) =
         (start.elapsed().as_secs_f64(), String::from_utf8(verdict.stdout).unwrap());
     let events: f64 = verdict.split(' ').nth(3).unwrap().parse().unwrap();

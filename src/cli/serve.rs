@@ -54,7 +54,7 @@ pub struct Serve {
     #[arg(long)]
     proxy_protocol: bool,
     /// Threads for connections and games [default: one for each processor but the log writer's]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1_024))]
+    #[arg(long, env = "FLIPLOG_THREADS", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1_024))]
     threads: Option<u16>,
     /// How diagnostics are written
     #[arg(long, value_name = "FORMAT", default_value = "text")]

@@ -176,7 +176,8 @@ impl Shard {
     fn round(&mut self, is_sweep_due: bool) {
         let (parts, now, effects) = (&*self.parts, now(), &mut self.effects);
         let (overview, checked) = (parts.overview.published(), parts.heartbeat.checked(now));
-        let context = Context {
+        let mut context = Context {
+            effects,
             now,
             limits: parts.limits,
             is_shared: parts.store.peers().is_some(),
@@ -189,7 +190,7 @@ impl Shard {
         for (game, input) in self.inputs.drain(..) {
             let is_load = matches!(input, Input::Loaded(_));
             METRICS.conflicts.inc_by(matches!(input, Input::Committed(Commit::Conflict)).into());
-            self.games.entry(game).game.accept(input, &context, effects);
+            self.games.entry(game).game.accept(input, &mut context);
             self.stirred.push(game);
             if is_load {
                 self.loads -= 1;
@@ -197,10 +198,10 @@ impl Shard {
             }
         }
         for game in self.stirred.drain(..) {
-            self.games.work_on(game, |game| game.advance(&context, effects));
+            self.games.work_on(game, |game| game.advance(&mut context));
         }
         if is_sweep_due {
-            self.games.sweep(|game| game.track_disconnects(&context, effects));
+            self.games.sweep(|game| game.track_disconnects(&mut context));
         }
     }
 

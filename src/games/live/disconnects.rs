@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::subscribers::Subscribers;
-use super::vocabulary::{Context, Effect, Effects};
+use super::vocabulary::{Context, Effect};
 use crate::game::{Absence, Game, GameId, Millis, Seq, Status};
 use crate::presence::{Audience, Claim, Push};
 use crate::protocol::{Notice, Opposite};
@@ -58,18 +58,13 @@ impl DisconnectTracker {
         self.seats[seat.index()].seen_at
     }
 
-    pub fn review(
-        &mut self,
-        subscribers: &Subscribers,
-        context: &Context<'_>,
-        effects: &mut Effects,
-    ) {
+    pub fn review(&mut self, subscribers: &Subscribers, context: &mut Context<'_>) {
         let (game, now, before) = (self.game, context.now, self.seats);
         for seat in Seat::BOTH {
             let player = subscribers.player(seat).filter(|_| self.status != Status::Finished);
             let listed = player.map(|player| (player.mailbox.id(), player.claim));
             if std::mem::replace(&mut self.seats[seat.index()].listed, listed) != listed {
-                effects.push((game, Effect::ListSeat(seat, listed)));
+                context.emit(game, Effect::ListSeat(seat, listed));
                 self.seats[seat.other().index()].is_reported = false;
             }
         }
@@ -94,7 +89,7 @@ impl DisconnectTracker {
                 subscribers.push(
                     Audience::Seat(seat.other().index()),
                     || Push::Notice(Arc::clone(&notice)),
-                    effects,
+                    context,
                 );
             }
         }

@@ -5,12 +5,15 @@ mod bot_turn;
 mod disconnects;
 mod flags;
 mod machine;
+mod queue;
 mod serve;
+mod stages;
+mod stored;
 mod subscribers;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
 pub use bot_turn::Search;
-pub use machine::LiveGame;
+pub use stages::LiveGame;
 pub use vocabulary::{Context, Effect, GameLimits, Input, RatedResult};

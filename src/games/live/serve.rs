@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::subscribers::Holders;
-use super::vocabulary::Context;
 use crate::game::{
-    self, Absence, BrokenHistory, Command, Decision, Events, Game, Player, Refusal, Seq, Sides,
+    self, Absence, BrokenHistory, Command, Decision, Events, Game, Name, Player, Refusal, Seq,
+    Sides,
 };
 use crate::games::request::{Joining, Opening, Operation, Proof, Request};
 use crate::presence::Response;
@@ -14,7 +14,8 @@ use crate::rules::Seat;
 
 /// What the requests of one round are served on.
 pub struct Round<'a> {
-    pub context: &'a Context<'a>,
+    pub max_events: Seq,
+    pub is_banned: &'a dyn Fn(&Name) -> bool,
     /// None if the store has no such game.
     pub game: Option<Game>,
     pub holders: Holders,
@@ -80,7 +81,7 @@ impl Round<'_> {
             false => Ok(()),
         };
         let unless_banned = |sides: Sides| match game.player(sides.seat().unwrap_or(Seat::First)) {
-            Some(player) if (self.context.is_banned)(&player.name) => Err(refuse(Refusal::Banned)),
+            Some(player) if (self.is_banned)(&player.name) => Err(refuse(Refusal::Banned)),
             _ => Ok(sides),
         };
         let take = |sides| match held {
@@ -145,7 +146,7 @@ impl Round<'_> {
         let Some(game) = &mut self.game else { return Err(Failure::unknown_game(request.game)) };
         let context = game::Context {
             now: request.arrived_at,
-            max_events: self.context.limits.max_events,
+            max_events: self.max_events,
             absences: self.absences,
         };
         let unavailable = |why: Unavailable| Err(Failure::from(why).at(&game.view()));

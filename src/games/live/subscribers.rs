@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::vocabulary::{Effect, Effects, Watchers};
+use super::vocabulary::{Context, Effect, Watchers};
 use crate::game::{GameId, Millis, Seq, Sides};
 use crate::games::request::{Operation, Request};
 use crate::presence::{Audience, Claim, Mail, Mailbox, Push, Response};
@@ -68,8 +68,7 @@ impl Subscribers {
         &mut self,
         request: Request,
         response: Result<Response, Failure>,
-        now: Millis,
-        effects: &mut Effects,
+        context: &mut Context<'_>,
     ) {
         let Request { operation, from: Some(from), ticket, .. } = request else { return };
         let (claim, guard) = match operation {
@@ -93,29 +92,31 @@ impl Subscribers {
         };
         if let Ok(Response { seated: Some(sides), update, .. }) = &response {
             let claim = claim.filter(|_| update.events.is_empty());
-            effects.extend(claim.map(|claim| (self.game, Effect::Claimed(slot(*sides), claim))));
+            context
+                .effects
+                .extend(claim.map(|claim| (self.game, Effect::Claimed(slot(*sides), claim))));
             let player =
                 Player { mailbox: from.clone(), sides: *sides, claim: claim.unwrap_or_default() };
             self.leave(&from);
-            self.unseat(slot(*sides), update.view.seq, effects);
+            self.unseat(slot(*sides), update.view.seq, context);
             (self.players[slot(*sides).index()], self.seated_at[slot(*sides).index()]) =
-                (Some(player), now);
+                (Some(player), context.now);
         }
-        effects.push((self.game, Effect::Mail(from, Mail::Response(ticket, response))));
-        effects.extend(guard.map(|guard| (self.game, Effect::Unlock(guard))));
+        context.emit(self.game, Effect::Mail(from, Mail::Response(ticket, response)));
+        context.effects.extend(guard.map(|guard| (self.game, Effect::Unlock(guard))));
     }
 
     /// Gives up the seat to a later claim on another server.
-    pub fn yield_to(&mut self, seat: Seat, claim: Claim, seq: Seq, effects: &mut Effects) {
+    pub fn yield_to(&mut self, seat: Seat, claim: Claim, seq: Seq, context: &mut Context<'_>) {
         if self.player(seat).is_some_and(|player| player.claim < claim) {
-            self.unseat(seat, seq, effects);
+            self.unseat(seat, seq, context);
         }
     }
 
-    fn unseat(&mut self, seat: Seat, seq: Seq, effects: &mut Effects) {
+    fn unseat(&mut self, seat: Seat, seq: Seq, context: &mut Context<'_>) {
         if let Some(replaced) = self.players[seat.index()].take() {
             let push = Push::Notice(Arc::new(Notice::Replaced(self.game, seq)));
-            effects.push((self.game, Effect::Mail(replaced.mailbox, Mail::Push(push))));
+            context.emit(self.game, Effect::Mail(replaced.mailbox, Mail::Push(push)));
         }
     }
 
@@ -130,17 +131,22 @@ impl Subscribers {
     }
 
     /// Tells everyone but the `sender`, who gets the same update as a response.
-    pub fn announce(&self, update: &Arc<Update>, sender: Option<&Mailbox>, effects: &mut Effects) {
+    pub fn announce(
+        &self,
+        update: &Arc<Update>,
+        sender: Option<&Mailbox>,
+        context: &mut Context<'_>,
+    ) {
         let audience = Audience::Watchers { with_players: true, but: sender.map(Mailbox::id) };
-        self.push(audience, || Push::Events(Arc::clone(update)), effects);
+        self.push(audience, || Push::Events(Arc::clone(update)), context);
     }
 
-    pub fn tell(&self, audience: Audience, notice: ClubNotice, effects: &mut Effects) {
+    pub fn tell(&self, audience: Audience, notice: ClubNotice, context: &mut Context<'_>) {
         let notice = Arc::new(Notice::Club(notice));
-        self.push(audience, || Push::Notice(Arc::clone(&notice)), effects);
+        self.push(audience, || Push::Notice(Arc::clone(&notice)), context);
     }
 
-    pub fn push(&self, audience: Audience, push: impl Fn() -> Push, effects: &mut Effects) {
+    pub fn push(&self, audience: Audience, push: impl Fn() -> Push, context: &mut Context<'_>) {
         let (players, watchers, but) = match audience {
             Audience::Seat(index) => (self.players.get(index..=index), None, None),
             Audience::Watchers { with_players, but } => {
@@ -150,9 +156,9 @@ impl Subscribers {
         for player in
             players.into_iter().flatten().flatten().filter(|it| Some(it.mailbox.id()) != but)
         {
-            effects.push((self.game, Effect::Mail(player.mailbox.clone(), Mail::Push(push()))));
+            context.emit(self.game, Effect::Mail(player.mailbox.clone(), Mail::Push(push())));
         }
-        effects.extend(
+        context.effects.extend(
             watchers.map(|watchers| (self.game, Effect::FanOut { watchers, but, push: push() })),
         );
     }

@@ -1,6 +1,5 @@
 //! The state machine alone: given some input, these effects.
 
-use super::vocabulary::Effects;
 use super::*;
 use crate::game::{
     self, Action, Conditions, Event, EventKind, GameId, Heartbeat, Key, Millis, Name, Opponent,
@@ -25,7 +24,7 @@ struct Bench {
     is_shared: bool,
     outages: Outages,
     players: [Mailbox; 2],
-    effects: Effects,
+    effects: Vec<(GameId, Effect)>,
     stored: Vec<Event>,
 }
 
@@ -94,7 +93,7 @@ impl Bench {
     }
 
     fn step(&mut self, input: Option<Input>) {
-        let context = Context {
+        let mut context = Context {
             now: self.now,
             limits: GameLimits {
                 max_events: 100,
@@ -105,9 +104,10 @@ impl Bench {
             outages: Some(&self.outages),
             is_banned: &|_| false,
             is_seated_elsewhere: &|_, _| false,
+            effects: &mut self.effects,
         };
-        input.into_iter().for_each(|input| self.game.accept(input, &context, &mut self.effects));
-        self.game.advance(&context, &mut self.effects);
+        input.into_iter().for_each(|input| self.game.accept(input, &mut context));
+        self.game.advance(&mut context);
     }
 
     fn ask(&mut self, player: usize, operation: Operation) {

@@ -32,6 +32,14 @@ pub struct Context<'a> {
     pub outages: Option<&'a Outages>,
     pub is_banned: &'a dyn Fn(&Name) -> bool,
     pub is_seated_elsewhere: &'a dyn Fn(GameId, Seat) -> bool,
+    /// What is to be done about it, in order.
+    pub effects: &'a mut Vec<(GameId, Effect)>,
+}
+
+impl Context<'_> {
+    pub fn emit(&mut self, game: GameId, effect: Effect) {
+        self.effects.push((game, effect));
+    }
 }
 
 /// Anything but a request.
@@ -56,7 +64,6 @@ pub enum Input {
 }
 
 pub type Watchers = Arc<BTreeMap<u64, Mailbox>>;
-pub type Effects = Vec<(GameId, Effect)>;
 
 pub enum Effect {
     Mail(Mailbox, Mail),

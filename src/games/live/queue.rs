@@ -1,0 +1,151 @@
+//! One round of a live game: every queued request is decided, and their events share one append.
+
+use super::bot_turn::{self, Search};
+use super::flags::ClockWatch;
+use super::serve::Round;
+use super::stages::{Held, LiveGame, RETRY_MS, Stage};
+use super::vocabulary::{Context, Effect, RatedResult};
+use crate::game::{Command, EventKind, Game, GameId, Millis};
+use crate::games::request::{Operation, Request};
+use crate::protocol::Unavailable;
+use crate::repository;
+
+impl LiveGame {
+    fn clock_watch(&self, game: &Game, context: &Context<'_>) -> ClockWatch {
+        if game.deadline().is_none() {
+            return ClockWatch::default();
+        }
+        let seen_at = self
+            .disconnects
+            .as_ref()
+            .map_or(self.subscribers.seated_at[0], |it| it.seen_at(game.mover()));
+        ClockWatch::new(game, context.outages, seen_at)
+    }
+
+    pub(super) fn serve_queue(
+        &mut self,
+        game: Option<Game>,
+        outage: Option<Unavailable>,
+        context: &mut Context<'_>,
+    ) -> Stage {
+        let timed = game.as_ref().filter(|game| game.deadline().is_some());
+        let clock = timed.map(|game| self.clock_watch(game, context)).unwrap_or_default();
+        if let (Some(timed), None) = (timed, outage) {
+            let Some(outages) = context.outages else {
+                context.emit(self.id, Effect::Beat);
+                return Stage::AwaitingBeat(game);
+            };
+            let is_only_read = self.queue.iter().all(|request| request.operation.only_reads());
+            if let Some(command) = clock.outage(timed, outages, context.now, is_only_read) {
+                self.queue.push_front(own_request(self.id, command, context.now));
+            }
+        }
+        let patience = context.limits.abandon_after_ms;
+        let mut round = Round {
+            max_events: context.limits.max_events,
+            is_banned: context.is_banned,
+            holders: self.subscribers.holders(),
+            absences: self
+                .disconnects
+                .as_ref()
+                .map(|it| it.absences(patience, clock.held_until()))
+                .unwrap_or_default(),
+            // A flag that seems to have fallen may yet be excused by this very outage.
+            is_in_doubt: self.is_in_doubt || (timed.is_some() && outage.is_some()),
+            game,
+            outage,
+            fault: None,
+        };
+        let (mut held, mut was_own) = (Held::with_capacity(self.queue.len()), false);
+        // The game's own requests take turns with those in the queue, so the round must end.
+        while let Some(request) = self.next_request(&round, &mut was_own, context) {
+            // The game in memory may be behind a shared store, so a response that rests on it waits
+            // for an append, if only an empty one, to show that it is not.
+            let needs_check = context.is_shared
+                && request.from.is_some()
+                && !matches!(request.operation, Operation::Disconnect);
+            let response = match outage {
+                Some(why) if needs_check => Err(why.into()),
+                _ => round.serve(&request),
+            };
+            if let Some(broken) = round.fault.take() {
+                context.emit(self.id, Effect::Fault(broken));
+                self.queue.push_front(request);
+                held.into_iter().rev().for_each(|(request, _)| self.queue.push_front(request));
+                self.fail_queue(Unavailable::CannotReplay, context);
+                return Stage::Stored;
+            }
+            let is_ahead = round.game.as_ref().is_some_and(|game| game.seq() > self.durable);
+            if is_ahead || !held.is_empty() || (needs_check && outage.is_none()) {
+                held.push((request, response));
+            } else {
+                self.subscribers.respond(request, response, context);
+            }
+        }
+        self.duties.is_due = false;
+        let (game, durable) = (round.game, self.durable);
+        let unsaved = game.as_ref().map_or(&[][..], |game| game.since(durable));
+        // An append that leaves the position alone must not keep the bot waiting.
+        if unsaved.iter().all(|event| matches!(event.kind, EventKind::Said { .. })) {
+            self.plan_duties(game.as_ref(), outage.is_some(), context);
+        }
+        if held.is_empty() {
+            return Stage::Ready(game);
+        }
+        let append = repository::game_append(self.id, durable, unsaved);
+        let is_ending = unsaved.iter().any(|event| matches!(event.kind, EventKind::Finished(_)));
+        context.effects.push(match game.as_ref().filter(|_| is_ending).and_then(RatedResult::of) {
+            Some(result) => (self.id, Effect::AppendRated(append, Box::new(result))),
+            None => (self.id, Effect::Append(append)),
+        });
+        Stage::Appending(game, held)
+    }
+
+    /// A flag that had fallen when the next request arrived is called before it. The bot answers an
+    /// offer in the same append, so that it is never seen to be open.
+    fn next_request(
+        &mut self,
+        round: &Round<'_>,
+        was_own: &mut bool,
+        context: &Context<'_>,
+    ) -> Option<Request> {
+        let next = self.queue.front();
+        let at = next.map_or(context.now, |request| request.arrived_at);
+        let is_outage = matches!(next, Some(Request { operation: Operation::Apply(command), .. }) if matches!(**command, Command::CheckClock { .. }));
+        let game =
+            round.game.as_ref().filter(|_| round.outage.is_none() && !is_outage && !*was_own);
+        let own = game.and_then(|game| match game.bot_answer() {
+            Some(answer) => Some((answer, game.last_at())),
+            None => self.clock_watch(game, context).flag(game, at).zip(Some(at)),
+        });
+        *was_own = own.is_some();
+        own.map(|(command, at)| own_request(self.id, command, at))
+            .or_else(|| self.queue.pop_front())
+    }
+
+    /// Sets the timer, and asks for the bot's move if that is due.
+    fn plan_duties(&mut self, game: Option<&Game>, has_failed: bool, context: &mut Context<'_>) {
+        let now = context.now;
+        let mut due = game.and_then(|game| self.clock_watch(game, context).next_check(game, now));
+        let (is_clock, level) = (due.is_some(), game.and_then(bot_turn::level_to_move));
+        if has_failed {
+            due = (is_clock || level.is_some()).then_some(now + RETRY_MS);
+        } else if let Some((game, level)) = game.zip(level).filter(|_| !self.duties.is_searching) {
+            if context.is_shared && !self.duties.wrote_last && now < bot_turn::stand_by_until(game)
+            {
+                due = Some(bot_turn::stand_by_until(game));
+            } else {
+                self.duties.is_searching = true;
+                context.emit(
+                    self.id,
+                    Effect::Search(self.durable, Box::new(Search::of(game, level, now))),
+                );
+            }
+        }
+        self.set_timer(due, is_clock, context);
+    }
+}
+
+pub fn own_request(game: GameId, command: Command, arrived_at: Millis) -> Request {
+    Request { game, operation: Operation::apply(command), from: None, ticket: 0, arrived_at }
+}

@@ -1,0 +1,111 @@
+//! No client waits for another's work. These compare the order of things, and never their times.
+
+use serde_json::json;
+
+use crate::harness::*;
+
+#[test]
+fn news_of_one_game_does_not_wait_for_a_hint_in_another() {
+    let server = Server::start();
+    let mut pair = Pair::start(&server);
+    pair.white.play(&["new othello", "f5d6c3d3c4"]);
+    // The hint's search takes all of its time, and starts as soon as the ping is answered.
+    pair.white.send("ping\nhint");
+    pair.white.reply();
+    pair.black.ok("f5");
+    let next = pair.white.read().unwrap();
+    assert_has(&next, json!({"event": "moved", "game": 1}));
+    assert!(pair.white.reply().unwrap()["move"].is_string());
+}
+
+/// Each has two names of its own, so that a search for a player has much to read.
+fn store_many_games(server: &Server, count: usize) {
+    let games: String = (0..count)
+        .map(|it| format!("[Black \"Ann {it}\"]\n[White \"Bob {it}\"]\n1. f5\n\n"))
+        .collect();
+    let file = server.scratch("many.pgn");
+    std::fs::write(&file, games).unwrap();
+    server.output(&["import", &file]);
+}
+
+#[test]
+fn logins_matchmaking_and_ratings_do_not_queue_behind_searches() {
+    let server = Server::alone(&[]);
+    store_many_games(&server, 3_000);
+    let [mut ann, mut bob] = ["ann", "bob"].map(|name| server.member(name));
+    let token = ann.ok("token")["token"].as_str().unwrap().to_owned();
+    let mut searchers: Vec<Client> = (0..300).map(|_| server.client()).collect();
+    searchers.iter_mut().for_each(|searcher| searcher.send("ping\ngames player zzz"));
+    searchers.iter_mut().for_each(|searcher| drop(searcher.reply()));
+
+    server.client().ok(&format!("relogin ann {token}"));
+    ann.ok("play othello rated");
+    bob.play(&["play othello rated", "resign"]);
+    ann.notice("rated");
+    let is_waiting = |searcher: &&Client| {
+        searcher.socket().set_nonblocking(true).unwrap();
+        searcher.socket().peek(&mut [0]).is_err()
+    };
+    assert!(searchers.iter().filter(is_waiting).count() > 0);
+}
+
+#[test]
+fn games_in_which_the_bot_waits_are_not_loaded_at_a_start() {
+    let mut server = Server::alone(&["--http", "127.0.0.1:0"]);
+    for _ in 0..3 {
+        server.client().play(&["new othello vs bot 1"; 100]);
+    }
+    server.client().ok("new othello vs bot 1 clock 60+0");
+    server.kill();
+    // On a database, a shorter silence is no outage.
+    std::thread::sleep(std::time::Duration::from_millis(2_200));
+    server.launch();
+    // The game with a clock is woken in the same pass as the others would be.
+    let loaded = || {
+        let metrics = server.get("/metrics").1;
+        metrics
+            .lines()
+            .find_map(|line| line.strip_prefix("fliplog_games_in_memory ")?.parse::<u64>().ok())
+            .unwrap()
+    };
+    eventually("it is woken", || server.output(&["log", "301"]).contains("outage"));
+    let mut watcher = server.client();
+    watcher.ok("watch 301");
+    eventually("the games are counted", || loaded() > 0);
+    assert_eq!(loaded(), 1);
+}
+
+#[test]
+fn news_that_waits_behind_a_reply_is_capped() {
+    let server = Server::alone(&["--max-events-per-game", "100000", "--stall-timeout", "600"]);
+    let mut talker = server.client();
+    talker.ok("new othello");
+    let long = format!("say {}", "x".repeat(500));
+    (0..30).for_each(|_| _ = talker.play(&[&long; 100]));
+    // A reader that keeps taking a little is never stalled, and its mailbox is emptied at each part.
+    let mut reader = Client::text(server.socket());
+    reader.send(&format!("watch 1\n{}", "log 1\n".repeat(100)));
+    let has_hung_up = (0..200).any(|_| {
+        talker.play(&["say y"; 100]);
+        (0..1_000).any(|_| reader.line().is_none())
+    });
+    assert!(has_hung_up && server.diagnostics().contains("it fell too far behind"));
+}
+
+#[test]
+fn a_data_folder_opens_with_any_number_of_threads() {
+    let mut server = Server::with(&["--threads", "4"]);
+    let mut client = server.client();
+    (0..9).for_each(|_| _ = client.play(&["new othello", "f5"]));
+    server.kill();
+    let [flag, place] = server.store();
+    let mut again = match flag {
+        "--data" => Server::on_copy_of(place),
+        _ => Server::on_database(place, &[]),
+    };
+    if !again.is_running() {
+        again.launch();
+    }
+    assert!((1..=9).all(|game| again.client().ok(&format!("board {game}"))["moves"] == 1));
+    assert_eq!(run(&["serve", "--threads", "0"], b"").code, Some(2));
+}
