@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::rules::othello::Position as Othello;
-use crate::rules::{Ending, Seat, othello, spot};
+use crate::rules::{Ending, Move, Seat, othello, spot};
 
 const NEVER: &dyn Fn() -> bool = &|| false;
 

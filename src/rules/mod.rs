@@ -1,5 +1,6 @@
 //! What is legal on a board, and when play is over. Nothing here knows of players or logs.
 
+mod illegal;
 mod line;
 mod moves;
 pub mod othello;
@@ -9,8 +10,9 @@ pub mod spot;
 mod square;
 mod symmetry;
 
+pub use illegal::IllegalMove;
 pub use line::{Ending, Line};
-pub use moves::{IllegalMove, Move, NotAMove};
+pub use moves::{Move, NotAMove};
 pub use position::Position;
 pub use seat::{Kind, Seat};
 pub use square::{Square, Squares};

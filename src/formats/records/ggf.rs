@@ -2,11 +2,13 @@
 
 use std::fmt::Write;
 
-use super::export::{Sheet, escape, unescape};
+use super::Fault;
+use super::escape::{escape, unescape};
 use super::fen;
+use super::line_reader::LineReader;
 use super::movetext::{margin_verdict, split_ply};
-use super::reader::LineReader;
-use super::record::{Fault, Found, Ply, Record, known};
+use super::record::{Found, Ply, Record, known};
+use super::sheet::Sheet;
 use crate::formats::Quoted;
 use crate::game::{Manner, Millis, Start, Verdict};
 use crate::rules::{self, Seat};

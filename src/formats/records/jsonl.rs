@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::Fault;
+use super::line_reader::LineReader;
 use super::movetext;
-use super::reader::LineReader;
-use super::record::{Content, Fault, Found, known};
+use super::record::{Content, Found, known};
 use crate::formats::Quoted;
 use crate::game::{
     self, Conditions, Date, Event, EventKind, Manner, Name, Offer, Origin, Outcome, Player,

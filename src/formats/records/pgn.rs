@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use super::export::{Sheet, escape, unescape};
+use super::escape::{escape, unescape};
 use super::fen;
+use super::line_reader::LineReader;
 use super::movetext::{read_word, verdict};
-use super::reader::LineReader;
 use super::record::{Found, Record, known};
+use super::sheet::Sheet;
 use crate::formats::Quoted;
 use crate::game::{Date, Name, Start, Verdict};
 use crate::rules::{Seat, othello};

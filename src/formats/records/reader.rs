@@ -1,47 +1,13 @@
 //! Tells the formats apart by content, and reads a file of any length piece by piece.
 
+use super::FileFault;
+use super::line_reader::LineReader;
 use super::record::Found;
 use super::table::Table;
 use super::wthor::{self, Names, Wthor};
 use super::{ggf, jsonl, pgn, sgf, transcript, uva};
-use crate::formats::lines::{FileLines, MAX_RECORD_LINE_BYTES, content};
+use crate::formats::lines::{FileLines, content};
 use crate::formats::uva::is_bare_number;
-
-/// Why a file is not read further. The games before that point still count.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum FileFault {
-    #[error("it is not a transcript, WTHOR, GGF, SGF, PGN, CSV, UVa or JSON lines file")]
-    NotRecords,
-    #[error("it is compressed. Unpack it first")]
-    Compressed,
-    #[error("it has zero bytes, as a binary or UTF-32 file does. Save it as UTF-8 text")]
-    Binary,
-    #[error("it has a line of more than {MAX_RECORD_LINE_BYTES} bytes")]
-    LongLine,
-    #[error("it holds positions (OBF), not games")]
-    Positions,
-    #[error("it holds no game")]
-    Empty,
-    #[error("its boards are {0}x{0}, and only 8x8 is played here")]
-    BoardSize(u8),
-    #[error("it holds WTHOR solitaires, not games")]
-    Solitaires,
-    #[error("it is cut off: its header counts {claimed} games, and {read} are whole")]
-    CutOff { claimed: u32, read: u32 },
-}
-
-/// The reader of one text format. It gets no blank lines.
-pub(super) trait LineReader {
-    /// Whether it gets lines as they are. Otherwise it gets no comment lines, and no blanks or a
-    /// mail's quote marks around a line.
-    fn takes_raw_lines(&self) -> bool {
-        false
-    }
-
-    fn line(&mut self, line: &str, found: &mut Vec<Found>);
-    /// Gives up the game that it holds, if any.
-    fn finish(&mut self, found: &mut Vec<Found>);
-}
 
 enum State {
     /// Too few bytes have come to tell.

@@ -2,33 +2,13 @@
 
 use sha2::{Digest, Sha256};
 
+use super::Fault;
 use crate::formats::Quoted;
 use crate::game::{
     self, Command, Date, Decision, Event, EventKind, Game, GameId, Millis, Name, Origin, Player,
     Provenance, Setup, Start, Status, Verdict,
 };
 use crate::rules::{Move, Seat, othello};
-
-/// Why one game of a file is refused.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    /// The move at fault, from 1. Passes are not counted.
-    pub at_move: Option<usize>,
-    pub cause: String,
-}
-
-impl Fault {
-    pub(super) fn new(cause: impl std::fmt::Display) -> Fault {
-        Fault { at_move: None, cause: cause.to_string() }
-    }
-}
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.at_move.map_or(Ok(()), |number| write!(out, "move {number}: "))?;
-        out.write_str(&self.cause)
-    }
-}
 
 /// A game as a reader found it, before its moves are tried.
 pub struct Found(pub(super) Result<Content, Fault>);

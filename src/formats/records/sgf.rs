@@ -1,8 +1,8 @@
 //! SGF: a tree of nodes with properties such as `B[f5]`. Only the main line is read.
 
-use super::export::unescape;
+use super::escape::unescape;
+use super::line_reader::LineReader;
 use super::movetext::{margin_verdict, split_ply};
-use super::reader::LineReader;
 use super::record::{Found, Ply, Record, known};
 use crate::formats::Quoted;
 use crate::game::{Manner, Name, Start, Verdict};

@@ -2,8 +2,8 @@
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
+use super::line_reader::LineReader;
 use super::movetext::{is_movetext, read_words, verdict};
-use super::reader::LineReader;
 use super::record::{Found, Record, known};
 use super::transcript;
 use crate::formats::Quoted;

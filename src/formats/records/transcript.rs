@@ -1,10 +1,11 @@
 //! Transcripts: one game a line, as squares run together, perhaps after a label or a position.
 //! Mail and web pages wrap long lines, so the rules tell whether a line goes on from the one before.
 
+use super::Fault;
 use super::fen;
+use super::line_reader::LineReader;
 use super::movetext::{is_movetext, read_words, split_ply};
-use super::reader::LineReader;
-use super::record::{Fault, Found, Record, Trial, known};
+use super::record::{Found, Record, Trial, known};
 use crate::formats::Quoted;
 use crate::game::{self, GameId, Start};
 use crate::rules::{Line, othello};

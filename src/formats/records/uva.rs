@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::reader::LineReader;
+use super::line_reader::LineReader;
 use super::record::{Found, Ply, Record};
 use crate::formats::uva::{Deed, Judge, output};
 use crate::game::Game;

@@ -2,7 +2,7 @@
 
 use bytes::Buf;
 
-use super::reader::FileFault;
+use super::FileFault;
 use super::record::{Found, Ply, Record, known, mark};
 use crate::game::{Date, Name, Verdict};
 use crate::rules::{Move, Square};

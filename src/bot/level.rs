@@ -1,0 +1,22 @@
+//! How well the bot plays.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Level(u8);
+
+impl Level {
+    pub const USUAL: Level = Level(2);
+    pub const STRONGEST: Level = Level(5);
+
+    /// From 1 to 5.
+    pub fn new(number: u64) -> Option<Level> {
+        (1..=5).contains(&number).then_some(Level(number as u8))
+    }
+
+    pub fn get(self) -> u8 {
+        self.0
+    }
+
+    pub(super) fn pick<T: Copy>(self, for_each_level: [T; 5]) -> T {
+        for_each_level[usize::from(self.0 - 1)]
+    }
+}

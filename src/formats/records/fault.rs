@@ -1,0 +1,47 @@
+//! Why a game or a whole file is refused.
+
+use crate::formats::lines::MAX_RECORD_LINE_BYTES;
+
+/// Why one game of a file is refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// The move at fault, from 1. Passes are not counted.
+    pub at_move: Option<usize>,
+    pub cause: String,
+}
+
+impl Fault {
+    pub(super) fn new(cause: impl std::fmt::Display) -> Fault {
+        Fault { at_move: None, cause: cause.to_string() }
+    }
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.at_move.map_or(Ok(()), |number| write!(out, "move {number}: "))?;
+        out.write_str(&self.cause)
+    }
+}
+
+/// Why a file is not read further. The games before that point still count.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileFault {
+    #[error("it is not a transcript, WTHOR, GGF, SGF, PGN, CSV, UVa or JSON lines file")]
+    NotRecords,
+    #[error("it is compressed. Unpack it first")]
+    Compressed,
+    #[error("it has zero bytes, as a binary or UTF-32 file does. Save it as UTF-8 text")]
+    Binary,
+    #[error("it has a line of more than {MAX_RECORD_LINE_BYTES} bytes")]
+    LongLine,
+    #[error("it holds positions (OBF), not games")]
+    Positions,
+    #[error("it holds no game")]
+    Empty,
+    #[error("its boards are {0}x{0}, and only 8x8 is played here")]
+    BoardSize(u8),
+    #[error("it holds WTHOR solitaires, not games")]
+    Solitaires,
+    #[error("it is cut off: its header counts {claimed} games, and {read} are whole")]
+    CutOff { claimed: u32, read: u32 },
+}

@@ -1,0 +1,64 @@
+//! What the writers of GGF and PGN need to know of a game.
+
+use super::record::Ply;
+use crate::game::{Date, Game, Manner, Name, Reason, Replay, Series, Verdict};
+use crate::rules::{Seat, othello};
+
+/// An Othello game as a score sheet has it.
+pub(super) struct Sheet {
+    pub start: othello::Position,
+    pub names: [String; 2],
+    pub event: Option<String>,
+    /// `-` for a game that was played here in no tournament, and `?` if a record gave none.
+    pub round: String,
+    pub date: Option<Date>,
+    pub verdict: Option<Verdict>,
+    pub is_played_out: bool,
+    /// The moves that stand, with the passes between them.
+    pub plies: Vec<Ply>,
+}
+
+impl Sheet {
+    pub fn of(game: &Game, start: othello::Position) -> Sheet {
+        let (view, provenance) = (game.view(), game.setup().origin.provenance());
+        let own_verdict = view.outcome.and_then(|outcome| {
+            let manner = [
+                (Reason::Resigned, Manner::Resigned),
+                (Reason::Agreed, Manner::Agreed),
+                (Reason::Time, Manner::Time),
+            ];
+            let manner =
+                manner.into_iter().find(|(reason, _)| *reason == outcome.reason).map(|it| it.1);
+            Some(Verdict { manner, ..outcome.verdict()? })
+        });
+        let (event, round) = match (provenance, game.setup().conditions.series) {
+            (Some(provenance), _) => {
+                (provenance.event.as_ref().map(Name::to_string), "?".to_owned())
+            }
+            (None, Some(Series::Round { round, .. })) => (None, round.to_string()),
+            (None, _) => (None, "-".to_owned()),
+        };
+        Sheet {
+            start,
+            names: Seat::BOTH.map(|seat| view.name(seat).map_or("?", Name::as_str).to_owned()),
+            event,
+            round,
+            date: provenance.map_or_else(|| Date::of(game.log().first()?.at), |it| it.date),
+            verdict: provenance.and_then(|it| it.result).or(own_verdict),
+            is_played_out: game.line().ending().is_some(),
+            plies: plies(game, start.turn()),
+        }
+    }
+}
+
+fn plies(game: &Game, mut turn: Seat) -> Vec<Ply> {
+    let mut replay = Replay::new(game.clone(), false);
+    let mut plies = Vec::new();
+    for (step, &(seat, played)) in game.line().moves().iter().enumerate() {
+        replay.go_to(step);
+        plies.extend((seat != turn).then_some(Ply { seat: Some(turn), ..Ply::of(None) }));
+        plies.push(Ply { played: Some(played), seat: Some(seat), thought: replay.thought() });
+        turn = seat.other();
+    }
+    plies
+}
