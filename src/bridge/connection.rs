@@ -14,6 +14,10 @@ const KEEPALIVE: TcpKeepalive =
 const MOST_LINE_BYTES: u64 = 64 << 20;
 const GREETING_LIMIT: Duration = Duration::from_secs(10);
 
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
 pub struct Connection {
     reader: BufReader<TcpStream>,
     /// Events and notices that came before a reply.

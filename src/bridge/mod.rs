@@ -13,10 +13,10 @@ use anyhow::anyhow;
 use serde_json::Value;
 
 use crate::game::Key;
-use connection::Connection;
+use connection::{Connection, text};
 pub use engine::Engine;
-use engine::Ply;
 use score::Total;
+use turn::Seated;
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
 /// How often a game is claimed while the opponent is away, until the server allows it.
@@ -53,15 +53,6 @@ impl From<anyhow::Error> for Trouble {
     }
 }
 
-struct Seated {
-    game: u64,
-    colour: String,
-    resume: String,
-    is_alone: bool,
-    /// The last move that was chosen, and the plies before it. A retry sends the same line.
-    last: Option<(Vec<Ply>, String)>,
-}
-
 pub struct Bridge {
     orders: Orders,
     engine: Engine,
@@ -69,10 +60,6 @@ pub struct Bridge {
     /// Commands that would each take a seat that has been offered.
     invitations: VecDeque<String>,
     total: Total,
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }
 
 fn granted(reply: Value) -> anyhow::Result<Value> {

@@ -2,8 +2,18 @@
 
 use serde_json::Value;
 
-use super::{Engine, Seated, text};
+use super::connection::text;
+use super::engine::{Engine, Ply};
 use crate::rules::{Position, othello};
+
+pub struct Seated {
+    pub game: u64,
+    pub colour: String,
+    pub resume: String,
+    pub is_alone: bool,
+    /// The last move that was chosen, and the plies before it. A retry sends the same line.
+    pub last: Option<(Vec<Ply>, String)>,
+}
 
 /// The command for the engine's move.
 pub(super) fn choose(

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::say;
+use super::diagnostics::say;
 use crate::projections::{Overview, Projector};
 use crate::protocol::text::sentences::count;
 use crate::store::StreamKind;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
+use super::diagnostics::say;
 use crate::game::{Game, GameId};
 use crate::repository;
 use crate::store::file::FileStore;
@@ -93,7 +94,7 @@ impl Data {
             Ok(store) => {
                 // The default is made at every first use. One that was named may be mistyped.
                 if is_missing && self.folder.is_some() {
-                    super::say(format_args!("Made a new, empty data folder: {place}"));
+                    say(format_args!("Made a new, empty data folder: {place}"));
                 }
                 Ok(Writable::Store(store))
             }

@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
+use super::choice::choice;
 use super::data::Data;
-use super::{choice, say};
+use super::diagnostics::say;
 use crate::formats::records::{Format, export};
 use crate::game::GameId;
 use crate::projections::{Follower, Overview};

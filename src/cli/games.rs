@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::choice;
+use super::choice::choice;
 use super::data::Data;
 use crate::formats::json::Json;
 use crate::game::{Date, Source, Status};

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::data::{Data, Writable};
+use super::diagnostics::say;
 use super::record_file::RecordFile;
 use super::record_folder::{self, Entry};
 use super::retract::Span;
-use super::say;
 use crate::formats::records::{Fault, Found};
 use crate::game::{GameId, Millis, Name, Summary};
 use crate::games::import::{Candidate, Importer};

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
+use super::diagnostics::say;
 use crate::formats::lines::FileLines;
 use crate::formats::uva;
 
@@ -28,7 +29,7 @@ impl Judge {
             Some(path) => Box::new(File::open(path).context(name.clone())?),
             None => {
                 if io::stdin().is_terminal() {
-                    super::say("Type or paste a UVa file, and end it with Ctrl-D.");
+                    say("Type or paste a UVa file, and end it with Ctrl-D.");
                 }
                 Box::new(io::stdin())
             }

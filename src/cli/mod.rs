@@ -3,6 +3,7 @@
 mod account;
 mod backup;
 mod bridge;
+mod choice;
 mod contents;
 mod copy;
 mod data;
@@ -30,10 +31,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
-
-use diagnostics::say;
 
 /// Othello and the Spot Game over a plain socket, on a log that never loses a move.
 ///
@@ -139,15 +137,6 @@ fn run(command: Command) -> anyhow::Result<()> {
     runtime.shutdown_background();
     // The output so far comes before any error.
     outcome.and(stdout.flush().map_err(Into::into))
-}
-
-/// A flag's value that is one of some names.
-fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [(&'static str, T); N],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |given| {
-        choices.iter().find(|(name, _)| *name == given).map(|it| it.1).ok_or("no such value")
-    })
 }
 
 fn is_broken_pipe(error: &io::Error) -> bool {

@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, anyhow};
 
 use super::data::Data;
+use super::diagnostics::say;
 use super::record_file::RecordFile;
-use super::{say, viewer};
+use super::viewer;
 use crate::formats::records::transcript;
 use crate::game::{self, Game, GameId};
 use crate::protocol::text::study;

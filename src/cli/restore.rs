@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::copy::{Purpose, copy};
 use super::data::Data;
-use super::say;
+use super::diagnostics::say;
 use crate::store::StoreError;
 use crate::store::file::FileStore;
 

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, ensure};
 
 use super::data::{Data, Writable};
-use super::say;
+use super::diagnostics::say;
 use crate::game::GameId;
 use crate::games::retract::{Retraction, retract};
 use crate::repository;

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
-use super::say;
+use super::diagnostics::say;
 use crate::transport::Certificate;
 
 /// From when this is made, no signal that it handles ends the process.

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use super::data::{Data, Place};
+use super::diagnostics::say;
 use super::losses::{self, AccountNames};
-use super::say;
 use crate::projections::{Totals, replay_all};
 use crate::protocol::text::sentences::count;
 use crate::store::StoreError;

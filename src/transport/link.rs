@@ -8,7 +8,7 @@ use tokio_util::either::Either;
 
 use super::stream::StreamLink;
 use super::tcp::Tcp;
-use super::web::SocketLink;
+use super::websocket::SocketLink;
 use crate::connection::{Input, Link};
 
 pub type MaybeTls = Either<TcpStream, Box<TlsStream<TcpStream>>>;

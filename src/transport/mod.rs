@@ -12,6 +12,7 @@ mod tcp;
 mod telnet;
 mod tls;
 mod web;
+mod websocket;
 
 pub use certificate::Certificate;
 #[cfg(any(test, fuzzing))]

@@ -1,6 +1,8 @@
 //! The small files beside the log. Each names the point of the log that it describes, and any of
 //! them can be deleted.
 
+use std::time::Duration;
+
 use bytes::{Buf, BufMut};
 
 use super::disk::Folder;
@@ -8,12 +10,13 @@ use super::frame::{BATCH_HEADER_BYTES, BatchHeader, LogId, Position};
 use super::segments::{self, Segments};
 use crate::store::Cursor;
 
-/// Says how much of the log is durable, and whether it is sealed.
-pub const END_MARK: &str = "end-mark";
 /// Says where the log ended when `fliplog backup` had written it.
 pub const BACKUP_MARK: &str = "backup-mark";
 /// The cache that holds the streams' heads.
 pub const INDEX: &str = "index";
+/// A reader waits for a whole end mark in this many steps of this length.
+pub const MARK_POLL: Duration = Duration::from_millis(10);
+pub const MARK_POLLS: u32 = 1_000;
 
 /// The end of a batch, with enough of that batch to know it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,14 +20,13 @@ mod writer;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
-use checkpoint::{BACKUP_MARK, Checkpoint, END_MARK, INDEX, Tip};
+use checkpoint::{BACKUP_MARK, Checkpoint, INDEX, MARK_POLL, MARK_POLLS, Tip};
 use committer::Committer;
 use disk::{Access, Folder, RealFolder};
 use frame::LogId;
 pub use salvage::Salvage;
-use segments::{Segments, UNFINISHED};
+use segments::{END_MARK, Segments, UNFINISHED};
 use snapshot::{Log, Snapshot};
 use writer::{Sizes, Writer};
 
@@ -186,9 +185,6 @@ fn backup_tip(segments: &Segments, tip: Tip) -> Option<Tip> {
     let mark = Checkpoint::load(&*segments.folder, BACKUP_MARK)?;
     mark.describes(segments, tip.end).then_some(mark.tip)
 }
-
-const MARK_POLL: Duration = Duration::from_millis(10);
-const MARK_POLLS: u32 = 1_000;
 
 /// The segments, the durable tip, and the size of a torn batch beyond it.
 fn fix_end(path: &Path) -> Result<(Segments, Tip, usize), StoreError> {

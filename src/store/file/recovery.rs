@@ -3,10 +3,10 @@
 
 use std::io;
 
-use super::checkpoint::{Checkpoint, END_MARK, Tip};
+use super::checkpoint::{Checkpoint, Tip};
 use super::frame::{BATCH_HEADER_BYTES, BatchHeader, MAX_BATCH_BYTES, Position};
 use super::scan::Scan;
-use super::segments::{self, Segments};
+use super::segments::{self, END_MARK, Segments};
 use crate::store::StoreError;
 
 /// How a log that has no writer ends.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::checkpoint::{self, Checkpoint, END_MARK, INDEX, Tip};
+use super::checkpoint::{self, Checkpoint, INDEX, MARK_POLL, MARK_POLLS, Tip};
 use super::disk::{Access, DiskFile, Folder, RealFolder};
 use super::frame::{BATCH_HEADER_BYTES, BatchHeader, LogId, Position, StoredAppend};
 use super::heads::{Head, Heads};
-use super::segments::{self, HEADER_BYTES, Header};
+use super::segments::{self, END_MARK, HEADER_BYTES, Header};
 use super::snapshot::Snapshot;
 use crate::store::{Append, Changes, Cursor, Damage, Gap, Loss, StoreError, Stream};
 
@@ -61,13 +61,13 @@ impl Salvage {
         let folder = RealFolder::existing(path)?;
         let has_writer = !folder.keep_writers_out()?;
         let folder: Arc<dyn Folder> = Arc::new(folder);
-        for _ in 0..super::MARK_POLLS {
+        for _ in 0..MARK_POLLS {
             let salvage = Salvage::of(Arc::clone(&folder))?;
             // The mark fails its checksum while it is being written.
             if !has_writer || salvage.marked != Tip::of_empty_log() {
                 return Ok(Salvage { has_writer, ..salvage });
             }
-            std::thread::sleep(super::MARK_POLL);
+            std::thread::sleep(MARK_POLL);
         }
         Err(StoreError::InUse(path.to_owned()))
     }

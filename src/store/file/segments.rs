@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use bytes::{Buf, BufMut};
 
-use super::checkpoint::END_MARK;
 use super::disk::{Access, DiskFile, Folder, TEMPORARY_SUFFIX};
 use super::frame::{LogId, Position};
 use crate::store::StoreError;
@@ -13,6 +12,8 @@ use crate::store::StoreError;
 const MAGIC: &[u8; 8] = b"fliplog\n";
 const VERSION: u32 = 1;
 pub const HEADER_BYTES: usize = 32;
+/// Says how much of the log is durable, and whether it is sealed.
+pub const END_MARK: &str = "end-mark";
 /// Stands in a folder until a copy into it is complete.
 pub const UNFINISHED: &str = "unfinished-copy";
 

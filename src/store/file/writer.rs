@@ -6,12 +6,12 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
-use super::checkpoint::{Checkpoint, END_MARK, Tip};
+use super::checkpoint::{Checkpoint, Tip};
 use super::disk::{Access, DiskFile, Folder};
 use super::frame::{self, BATCH_HEADER_BYTES, BatchHeader, LogId, MAX_BATCH_BYTES, Position};
 use super::heads::Head;
 use super::recovery;
-use super::segments::{self, Segments};
+use super::segments::{self, END_MARK, Segments};
 use super::snapshot::{Log, Snapshot};
 use crate::runtime::METRICS;
 use crate::store::{Commit, Outage, StoreError, Stream, Transaction};

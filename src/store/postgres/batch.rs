@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio_postgres::error::SqlState;
 
-use super::link::{FLUSH, Fault, Link};
+use super::database::{Database, FLUSH, Fault};
 use super::rows::key;
 use crate::store::{Append, Commit, Outage, Stream, Transaction};
 
@@ -103,7 +103,7 @@ impl Batch {
 
     async fn run(
         &self,
-        link: &Link,
+        database: &Database,
         sql: &'static str,
         known: &Lengths,
     ) -> Result<FxHashSet<i64>, Fault> {
@@ -116,7 +116,7 @@ impl Batch {
         let afters: Vec<i64> = rows.clone().map(|row| row.after as i64).collect();
         let counts: Vec<i32> = rows.clone().map(|row| row.records.count() as i32).collect();
         let records: Vec<&[u8]> = rows.map(|row| row.records.packed()).collect();
-        let answer = link.query(sql, &[&streams, &afters, &counts, &records, &follow]).await?;
+        let answer = database.query(sql, &[&streams, &afters, &counts, &records, &follow]).await?;
         let streams: Option<Vec<i64>> = answer.first().map(|row| row.try_get(0)).transpose()?;
         Ok(streams.into_iter().flatten().collect())
     }
@@ -124,7 +124,7 @@ impl Batch {
     /// Gives the streams whose rows are now stored.
     pub async fn insert(
         &self,
-        link: &Link,
+        database: &Database,
         known: &Lengths,
         expects_races: bool,
     ) -> Result<FxHashSet<i64>, Fault> {
@@ -133,10 +133,10 @@ impl Batch {
             (false, true) => EACH_BY_ITSELF,
             (false, false) => HOPEFULLY,
         };
-        match self.run(link, sql, known).await {
+        match self.run(database, sql, known).await {
             Err(fault) if fault.code != Some(SqlState::UNIQUE_VIOLATION) => Err(fault),
             Err(_) if self.is_all_or_none => Ok(FxHashSet::default()),
-            Err(_) => self.run(link, EACH_BY_ITSELF, known).await,
+            Err(_) => self.run(database, EACH_BY_ITSELF, known).await,
             stored => stored,
         }
     }
@@ -170,13 +170,13 @@ impl Batch {
     /// Reading alone could miss a commit that is still on its way. So the same rows are inserted
     /// again, which waits for it or shuts it out, and only then looked for. Rows that are there may
     /// still be on their way to a standby.
-    pub async fn settle(&self, link: &Link) -> Vec<Commit> {
+    pub async fn settle(&self, database: &Database) -> Vec<Commit> {
         let (began, known) = (Instant::now(), Lengths::default());
         while began.elapsed() < SETTLING_LIMIT {
             tokio::time::sleep(SETTLING_PAUSE).await;
-            if self.insert(link, &known, true).await.is_ok()
-                && let Ok(stored) = self.run(link, THERE_ALREADY, &known).await
-                && link.query(FLUSH, &[]).await.is_ok()
+            if self.insert(database, &known, true).await.is_ok()
+                && let Ok(stored) = self.run(database, THERE_ALREADY, &known).await
+                && database.query(FLUSH, &[]).await.is_ok()
             {
                 return self.commits(&stored);
             }

@@ -9,7 +9,7 @@ use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::Address;
 use super::batch::{Batch, Lengths};
-use super::link::{Link, Live};
+use super::database::{Connection, Database};
 use crate::runtime::METRICS;
 use crate::store::{Commit, Outage, StoreError, Transaction};
 
@@ -27,9 +27,10 @@ impl Committer {
     /// It rings `grown` after each batch.
     pub fn start(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Committer, StoreError> {
         let (jobs, queue) = mpsc::unbounded_channel();
-        let (link, settling) = (Link::writing(address), Arc::new(Link::writing(address)));
+        let (database, settling) =
+            (Database::writing(address), Arc::new(Database::writing(address)));
         let (known, known_on, raced_at, is_failing) = Default::default();
-        let writer = Writer { link, settling, grown, known, known_on, raced_at, is_failing };
+        let writer = Writer { database, settling, grown, known, known_on, raced_at, is_failing };
         // On the connections' thread, the database would stand idle while each step waited its turn.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let thread = std::thread::Builder::new().name("log-writer".into());
@@ -50,13 +51,13 @@ impl Committer {
 }
 
 struct Writer {
-    link: Link,
+    database: Database,
     /// Batches in doubt wait here, so that later ones get their answers meanwhile.
-    settling: Arc<Link>,
+    settling: Arc<Database>,
     grown: Arc<Notify>,
     known: Lengths,
     /// Another connection may reach another database, which need not have those rows.
-    known_on: Weak<Live>,
+    known_on: Weak<Connection>,
     raced_at: Option<Instant>,
     is_failing: bool,
 }
@@ -95,16 +96,21 @@ impl Writer {
 
     async fn write(&mut self, batch: Batch) -> impl Future<Output = Vec<Commit>> + use<> {
         let began = Instant::now();
-        let live = self.link.live().await.map(|live| Arc::downgrade(&live)).unwrap_or_default();
-        if self.known.len() > MOST_KNOWN || !live.ptr_eq(&self.known_on) {
-            (self.known, self.known_on) = (Lengths::default(), live);
+        let connection = self
+            .database
+            .connection()
+            .await
+            .map(|connection| Arc::downgrade(&connection))
+            .unwrap_or_default();
+        if self.known.len() > MOST_KNOWN || !connection.ptr_eq(&self.known_on) {
+            (self.known, self.known_on) = (Lengths::default(), connection);
         }
         let expects_races = self.raced_at.is_some_and(|at| at.elapsed() < WARINESS);
-        let inserted = batch.insert(&self.link, &self.known, expects_races).await;
+        let inserted = batch.insert(&self.database, &self.known, expects_races).await;
         match (&inserted, std::mem::replace(&mut self.is_failing, inserted.is_err())) {
             (Ok(_), true) => tracing::info!("writes go on"),
             (Err(fault), false) => {
-                let error = self.link.error(fault.clone());
+                let error = self.database.error(fault.clone());
                 tracing::error!(
                     "writes are refused until this passes, and nothing is lost: {error}"
                 );
@@ -118,8 +124,8 @@ impl Writer {
             }
             Err(fault) if !fault.is_in_doubt || !batch.has_records() => batch.refused(&fault),
             Err(_) => {
-                let link = Arc::clone(&self.settling);
-                return Either::Left(async move { batch.settle(&link).await });
+                let database = Arc::clone(&self.settling);
+                return Either::Left(async move { batch.settle(&database).await });
             }
         };
         if commits.contains(&Commit::Conflict) {

@@ -4,7 +4,7 @@ mod address;
 mod batch;
 mod committer;
 mod connect;
-mod link;
+mod database;
 mod password_file;
 mod peers;
 mod rows;
@@ -21,16 +21,16 @@ use super::{
 };
 pub use address::Address;
 use committer::Committer;
-use link::{FLUSH, Link};
+use database::{Database, FLUSH};
 use peers::Channel;
 
 pub struct PostgresStore {
     /// For what a player is waiting for.
-    reader: Link,
+    reader: Database,
     /// For the feed of changes and the caches, which can be long.
-    bulk: Link,
+    bulk: Database,
     /// It is taken for as long as a probe is unanswered, so that probes never pile up.
-    prober: Arc<Mutex<Link>>,
+    prober: Arc<Mutex<Database>>,
     committer: Committer,
     channel: Channel,
 }
@@ -39,9 +39,9 @@ impl PostgresStore {
     fn new(address: &Address) -> Result<PostgresStore, StoreError> {
         let (address, grown) = (Arc::new(address.clone()), Arc::new(Notify::new()));
         Ok(PostgresStore {
-            reader: Link::new(&address),
-            bulk: Link::new(&address),
-            prober: Arc::new(Mutex::new(Link::new(&address))),
+            reader: Database::new(&address),
+            bulk: Database::new(&address),
+            prober: Arc::new(Mutex::new(Database::new(&address))),
             committer: Committer::start(&address, Arc::clone(&grown))?,
             channel: Channel::new(&address, grown)?,
         })
@@ -110,7 +110,7 @@ impl Store for PostgresStore {
 
     async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>> {
         let sql = "SELECT checksum, bytes FROM fliplog.caches WHERE name = $1";
-        let row = Link::new(&self.bulk.address).read(sql, &[&name]).await.ok()?.pop()?;
+        let row = Database::new(&self.bulk.address).read(sql, &[&name]).await.ok()?.pop()?;
         let (checksum, bytes): (i64, Vec<u8>) = (row.try_get(0).ok()?, row.try_get(1).ok()?);
         (checksum == i64::from(crc32fast::hash(&bytes))).then_some(bytes)
     }
@@ -120,14 +120,14 @@ impl Store for PostgresStore {
         let sql = "INSERT INTO fliplog.caches VALUES ($1, $2, $3)
             ON CONFLICT (name) DO UPDATE SET checksum = excluded.checksum, bytes = excluded.bytes";
         let checksum = i64::from(crc32fast::hash(&bytes));
-        let _ = Link::new(&self.bulk.address).query(sql, &[&name, &checksum, &bytes]).await;
+        let _ = Database::new(&self.bulk.address).query(sql, &[&name, &checksum, &bytes]).await;
     }
 
     async fn can_write(&self) -> bool {
-        let link = Arc::clone(&self.prober).lock_owned().await;
+        let database = Arc::clone(&self.prober).lock_owned().await;
         let probe = async move {
-            let live = link.live().await.ok()?;
-            live.client.batch_execute(FLUSH).await.inspect_err(|_| live.close()).ok()
+            let connection = database.connection().await.ok()?;
+            connection.client.batch_execute(FLUSH).await.inspect_err(|_| connection.close()).ok()
         };
         matches!(tokio::spawn(probe).await, Ok(Some(())))
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::sync::{Mutex, Notify, mpsc};
 use tokio_postgres::Notification;
 
-use super::link::Link;
+use super::database::Database;
 use super::{Address, rows};
 use crate::store::{Cursor, Lock, Peers, StoreError};
 
@@ -31,7 +31,7 @@ const EXCHANGE: &str = "
 pub struct Channel {
     /// Random, and new at each start.
     server: i64,
-    link: Arc<Link>,
+    database: Arc<Database>,
     has_company: Arc<AtomicBool>,
     hints: Arc<Notify>,
     outgoing: mpsc::Sender<String>,
@@ -51,15 +51,22 @@ impl Channel {
                 Some((_, "")) | None => bell.notify_one(),
                 Some((_, text)) => drop(heard.try_send(text.to_owned())),
             };
-        let link = Arc::new(Link::listening(address, GREETING, Arc::new(listener)));
+        let database = Arc::new(Database::listening(address, GREETING, Arc::new(listener)));
         let (has_company, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_MESSAGES));
-        tokio::spawn(notify(server, Arc::clone(&link), grown, Arc::clone(&has_company), queue));
-        Ok(Channel { server, link, has_company, hints, outgoing, incoming: Mutex::new(incoming) })
+        tokio::spawn(notify(server, Arc::clone(&database), grown, Arc::clone(&has_company), queue));
+        Ok(Channel {
+            server,
+            database,
+            has_company,
+            hints,
+            outgoing,
+            incoming: Mutex::new(incoming),
+        })
     }
 
     pub async fn leave(&self) {
         let _ = self
-            .link
+            .database
             .query("DELETE FROM fliplog.presence WHERE server = $1", &[&self.server])
             .await;
     }
@@ -68,7 +75,7 @@ impl Channel {
 /// `NOTIFY` takes a lock on the whole database, so it is sent apart from the append, one at a time.
 async fn notify(
     server: i64,
-    link: Arc<Link>,
+    database: Arc<Database>,
     grown: Arc<Notify>,
     has_company: Arc<AtomicBool>,
     mut messages: mpsc::Receiver<String>,
@@ -78,7 +85,7 @@ async fn notify(
     loop {
         let mut texts = Vec::new();
         tokio::select! {
-            _ = pings.tick() => link.ping().await,
+            _ = pings.tick() => database.ping().await,
             () = grown.notified() => texts.extend(has_company.load(Ordering::Relaxed).then(String::new)),
             count = messages.recv_many(&mut texts, 500) => if count == 0 { return },
         }
@@ -88,7 +95,7 @@ async fn notify(
         if !payloads.is_empty() {
             let sql =
                 "SELECT count(pg_notify('fliplog', payload)) FROM unnest($1::text[]) AS payload";
-            let _ = link.query(sql, &[&payloads]).await;
+            let _ = database.query(sql, &[&payloads]).await;
         }
     }
 }
@@ -103,7 +110,7 @@ fn number(lock: Lock) -> i32 {
 #[async_trait::async_trait]
 impl Peers for Channel {
     async fn join(&self) -> Result<Cursor, StoreError> {
-        rows::end(&self.link).await
+        rows::end(&self.database).await
     }
 
     async fn hint(&self) {
@@ -123,23 +130,23 @@ impl Peers for Channel {
 
     async fn clock(&self) -> Result<u64, StoreError> {
         let sql = "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint";
-        Ok(self.link.value::<i64>(sql, &[]).await?.unwrap_or(0) as u64)
+        Ok(self.database.value::<i64>(sql, &[]).await?.unwrap_or(0) as u64)
     }
 
     async fn exchange(&self, snapshot: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError> {
-        let rows = self.link.read(EXCHANGE, &[&self.server, &snapshot]).await?;
+        let rows = self.database.read(EXCHANGE, &[&self.server, &snapshot]).await?;
         self.has_company.store(!rows.is_empty(), Ordering::Relaxed);
         Ok(rows.iter().filter_map(|row| row.try_get(0).ok()).collect())
     }
 
     async fn try_lock(&self, lock: Lock) -> Result<bool, StoreError> {
         let sql = "SELECT pg_try_advisory_lock(1718380912, 1 + $1)";
-        Ok(self.link.value(sql, &[&number(lock)]).await? == Some(true))
+        Ok(self.database.value(sql, &[&number(lock)]).await? == Some(true))
     }
 
     async fn unlock(&self, lock: Lock) {
         let _ = self
-            .link
+            .database
             .query("SELECT pg_advisory_unlock(1718380912, 1 + $1)", &[&number(lock)])
             .await;
     }

@@ -2,7 +2,7 @@
 
 use tokio_postgres::Row;
 
-use super::link::Link;
+use super::database::Database;
 use crate::store::{Append, Changes, Cursor, Records, StoreError, Stream};
 
 const READ: &str = "
@@ -44,21 +44,21 @@ fn append(row: &Row) -> Option<Append> {
     Some(Append { stream, after: after.try_into().ok()?, records })
 }
 
-fn damaged(link: &Link, row: &Row) -> StoreError {
+fn damaged(database: &Database, row: &Row) -> StoreError {
     let stream = Stream::from_number(row.try_get::<_, i64>(0).unwrap_or(0) as u64);
     let cause = format!(
         "{stream} has a row that is missing or damaged. Restore a backup, or run `fliplog salvage`"
     );
-    StoreError::Database { place: link.address.to_string(), cause }
+    StoreError::Database { place: database.address.to_string(), cause }
 }
 
-pub async fn read(link: &Link, stream: Stream, after: u64) -> Result<Records, StoreError> {
-    let rows = link.read(READ, &[&key(stream), &(after.min(i64::MAX as u64) as i64)]).await?;
+pub async fn read(database: &Database, stream: Stream, after: u64) -> Result<Records, StoreError> {
+    let rows = database.read(READ, &[&key(stream), &(after.min(i64::MAX as u64) as i64)]).await?;
     let (mut records, mut seq) = (Records::default(), None);
     for row in &rows {
         let follows =
             |append: &Append| seq.map_or(append.after <= after, |seq| append.after == seq);
-        let append = append(row).filter(follows).ok_or_else(|| damaged(link, row))?;
+        let append = append(row).filter(follows).ok_or_else(|| damaged(database, row))?;
         let known = after.saturating_sub(append.after) as usize;
         append
             .records
@@ -75,20 +75,20 @@ fn cursor(next: i64, open: Vec<i64>) -> Cursor {
     Cursor { place: next as u128, open }
 }
 
-pub async fn end(link: &Link) -> Result<Cursor, StoreError> {
-    let rows = link.read(END, &[]).await?;
+pub async fn end(database: &Database) -> Result<Cursor, StoreError> {
+    let rows = database.read(END, &[]).await?;
     let end = rows.first().and_then(|row| Some(cursor(row.try_get(0).ok()?, row.try_get(1).ok()?)));
     end.ok_or(StoreError::Failed("the database gave no end of the log"))
 }
 
 /// With `skips_damage`, a row that cannot be read is left out.
 pub async fn changes(
-    link: &Link,
+    database: &Database,
     from: &Cursor,
     skips_damage: bool,
 ) -> Result<Changes, StoreError> {
     let open: Vec<i64> = from.open.iter().map(|&tx| tx as i64).collect();
-    let mut rows = link.read(CHANGES, &[&(from.place as i64), &open]).await?;
+    let mut rows = database.read(CHANGES, &[&(from.place as i64), &open]).await?;
     let tx = |row: &Row| row.try_get::<_, i64>(4).unwrap_or(-1);
     rows.sort_by_cached_key(tx);
     let unexpected = || StoreError::Failed("the database gave no feed of changes");
@@ -102,7 +102,7 @@ pub async fn changes(
         match append(row) {
             Some(append) => appends.push(append),
             None if skips_damage => {}
-            None => return Err(damaged(link, row)),
+            None => return Err(damaged(database, row)),
         }
     }
     let next = rows.last().map_or(0, |last| tx(last) + 1).max(from.place as i64);

@@ -1,6 +1,6 @@
 //! Creates the schema, and brings an older one up to date.
 
-use super::link::{Fault, Link};
+use super::database::{Database, Fault};
 use crate::store::StoreError;
 
 /// Each takes the schema from the version before to its own. A released one never changes.
@@ -35,17 +35,9 @@ const BEGIN: &str = "
         INSERT INTO fliplog.meta VALUES (0, 0, true);
     END IF; END $$;";
 
-/// A dump that is restored elsewhere holds ids of transactions which that cluster has yet to reach.
-/// The offset keeps new ones above them, so that the feed of changes stays in order. Each connection
-/// that writes begins with this.
-pub const RAISE_OFFSET: &str = "
-    UPDATE fliplog.meta SET tx_offset = behind + 1
-    FROM (SELECT max(tx) - pg_snapshot_xmax(pg_current_snapshot())::text::bigint AS behind FROM fliplog.appends) AS log
-    WHERE behind >= tx_offset;";
-
-pub async fn migrate(link: &Link) -> Result<(), StoreError> {
+pub async fn migrate(database: &Database) -> Result<(), StoreError> {
     let run = async {
-        let client = &link.live().await?.client;
+        let client = &database.connection().await?.client;
         client.batch_execute(BEGIN).await?;
         let version: i32 =
             client.query_one("SELECT version FROM fliplog.meta", &[]).await?.try_get(0)?;
@@ -58,22 +50,22 @@ pub async fn migrate(link: &Link) -> Result<(), StoreError> {
         }
         Ok::<(), Fault>(client.batch_execute("COMMIT").await?)
     };
-    run.await.map_err(|fault| link.error(fault))
+    run.await.map_err(|fault| database.error(fault))
 }
 
 /// Checks that the schema is the one that this release knows, and holds a whole store.
-pub async fn check(link: &Link) -> Result<(), StoreError> {
+pub async fn check(database: &Database) -> Result<(), StoreError> {
     let refuse =
-        |cause: String| Err(StoreError::Database { place: link.address.to_string(), cause });
-    if link.value("SELECT to_regclass('fliplog.meta') IS NULL", &[]).await? == Some(true) {
+        |cause: String| Err(StoreError::Database { place: database.address.to_string(), cause });
+    if database.value("SELECT to_regclass('fliplog.meta') IS NULL", &[]).await? == Some(true) {
         return refuse("it has no fliplog data".to_owned());
     }
-    let version: i32 = link.value("SELECT version FROM fliplog.meta", &[]).await?.unwrap_or(0);
+    let version: i32 = database.value("SELECT version FROM fliplog.meta", &[]).await?.unwrap_or(0);
     if version as usize > MIGRATIONS.len() {
         refuse(format!("it has format version {version}, which needs a newer release of fliplog"))
     } else if (version as usize) < MIGRATIONS.len() {
         refuse("it has an older format. Start a server on it first".to_owned())
-    } else if link.value("SELECT is_whole FROM fliplog.meta", &[]).await? != Some(true) {
+    } else if database.value("SELECT is_whole FROM fliplog.meta", &[]).await? != Some(true) {
         refuse(
             "it is a copy that was never finished. Drop its schema fliplog and copy again"
                 .to_owned(),

@@ -2,9 +2,9 @@
 
 mod health;
 mod page;
-mod socket;
+mod upgrade;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::routing::get;
@@ -17,7 +17,7 @@ use tower_layer::Layer;
 
 use super::Shared;
 use crate::limits::Permit;
-pub use socket::SocketLink;
+use upgrade::HeldPermit;
 
 /// It also closes a connection that is kept open between requests.
 const HEADER_LIMIT: Duration = Duration::from_secs(10);
@@ -25,23 +25,13 @@ const MOST_HEADER_BYTES: usize = 16 << 10;
 /// No request takes long, so only a client that does not read is cut off by this.
 const LONGEST_CONNECTION: Duration = Duration::from_secs(300);
 
-/// A connection's permit, which a WebSocket takes with it.
-#[derive(Clone)]
-struct HeldPermit(Arc<Mutex<Option<Permit>>>);
-
-impl HeldPermit {
-    fn take(&self) -> Option<Permit> {
-        self.0.lock().ok()?.take()
-    }
-}
-
 pub fn routes(shared: &Arc<Shared>) -> Router {
     let views = ["/", "/games/{game}", "/tournaments/{tournament}", "/players/{name}"];
     views
         .into_iter()
         .fold(Router::new(), |routes, path| routes.route(path, get(page::index)))
         .route("/page/{*path}", get(page::file))
-        .route("/ws", get(socket::upgrade))
+        .route("/ws", get(upgrade::upgrade))
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))
         .route("/metrics", get(health::metrics))
@@ -56,7 +46,7 @@ pub async fn serve(
     routes: Router,
     shared: Arc<Shared>,
 ) {
-    let service = Extension(HeldPermit(Arc::new(Mutex::new(Some(permit))))).layer(routes);
+    let service = Extension(HeldPermit::new(Some(permit).into())).layer(routes);
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_LIMIT)

@@ -2,66 +2,18 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Extension;
-use axum::extract::State;
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::extract::ws::{Message, WebSocket};
 use futures_util::SinkExt;
 use tokio::time::{Instant, timeout, timeout_at};
-use tracing::Instrument;
 
-use super::HeldPermit;
 use crate::connection::{Input, Link};
 use crate::formats::lines::{LineSplitter, TextLine};
-use crate::transport::link::AnyLink;
-use crate::transport::shared::{Shared, serve as serve_link};
 
-/// A message may hold many lines.
-const MOST_MESSAGE_BYTES: usize = 64 << 10;
-const BUFFER_BYTES: usize = 4 << 10;
 const CLOSE_LIMIT: Duration = Duration::from_secs(2);
 /// Proxies close a connection that is quiet for 30 or 60 seconds, and a hidden tab's timers sleep.
 const PING_PERIOD: Duration = Duration::from_secs(20);
-
-/// Browsers always say where the page came from. Other programs need not.
-fn is_from_own_page(headers: &HeaderMap) -> bool {
-    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    text(header::ORIGIN).is_none_or(|origin| {
-        let site = origin.split_once("://").map(|(_, site)| site);
-        site.zip(text(header::HOST)).is_some_and(|(site, host)| site.eq_ignore_ascii_case(host))
-    })
-}
-
-pub async fn upgrade(
-    State(shared): State<Arc<Shared>>,
-    Extension(held): Extension<HeldPermit>,
-    headers: HeaderMap,
-    request: WebSocketUpgrade,
-) -> Response {
-    if !is_from_own_page(&headers) {
-        return (StatusCode::FORBIDDEN, "A page from another origin may not connect.\n")
-            .into_response();
-    }
-    let (span, connections) = (tracing::Span::current(), shared.connections.clone());
-    let serve = move |socket| async move {
-        if let Some(permit) = held.take() {
-            let (lines, unfinished, has_ended) = Default::default();
-            let (stall_limit, ping_at) = (shared.stall_limit, Instant::now() + PING_PERIOD);
-            let link = SocketLink { socket, lines, unfinished, has_ended, stall_limit, ping_at };
-            serve_link(AnyLink::Web(Box::new(link)), permit, shared).await;
-        }
-    };
-    request
-        .max_message_size(MOST_MESSAGE_BYTES)
-        .max_frame_size(MOST_MESSAGE_BYTES)
-        .read_buffer_size(BUFFER_BYTES)
-        .write_buffer_size(BUFFER_BYTES)
-        .on_upgrade(move |socket| connections.track_future(serve(socket).instrument(span)))
-}
 
 pub struct SocketLink {
     socket: WebSocket,
@@ -71,6 +23,14 @@ pub struct SocketLink {
     has_ended: bool,
     stall_limit: Duration,
     ping_at: Instant,
+}
+
+impl SocketLink {
+    pub fn new(socket: WebSocket, stall_limit: Duration) -> SocketLink {
+        let (lines, unfinished, has_ended) = Default::default();
+        let ping_at = Instant::now() + PING_PERIOD;
+        SocketLink { socket, lines, unfinished, has_ended, stall_limit, ping_at }
+    }
 }
 
 async fn unless_stalled(

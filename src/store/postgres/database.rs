@@ -1,4 +1,4 @@
-//! One connection to the database, which is made again whenever it is found broken.
+//! The database over one connection, which is made again whenever it is found broken.
 
 use std::collections::HashMap;
 use std::future::poll_fn;
@@ -35,6 +35,14 @@ const SETTINGS: &str = "
     SELECT set_config('synchronous_commit',
         CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false)";
 
+/// A dump that is restored elsewhere holds ids of transactions which that cluster has yet to reach.
+/// The offset keeps new ones above them, so that the feed of changes stays in order. Each connection
+/// that writes begins with this.
+const RAISE_OFFSET: &str = "
+    UPDATE fliplog.meta SET tx_offset = behind + 1
+    FROM (SELECT max(tx) - pg_snapshot_xmax(pg_current_snapshot())::text::bigint AS behind FROM fliplog.appends) AS log
+    WHERE behind >= tx_offset;";
+
 /// It changes nothing, but commits only when all before it is on disk and on any synchronous standby.
 pub const FLUSH: &str = "UPDATE fliplog.meta SET version = version";
 
@@ -69,13 +77,13 @@ impl From<tokio_postgres::Error> for Fault {
     }
 }
 
-pub struct Live {
+pub struct Connection {
     pub client: Client,
     statements: Mutex<HashMap<&'static str, Statement>>,
     driver: AbortHandle,
 }
 
-impl Drop for Live {
+impl Drop for Connection {
     fn drop(&mut self) {
         self.close();
     }
@@ -88,8 +96,8 @@ fn is_unreplicated(notice: &DbError) -> bool {
         && notice.file().is_none_or(|file| file.ends_with("syncrep.c"))
 }
 
-impl Live {
-    fn start((client, mut connection): Connected, listener: Option<Listener>) -> Live {
+impl Connection {
+    fn start((client, mut connection): Connected, listener: Option<Listener>) -> Connection {
         let driver = tokio::spawn(async move {
             while let Some(Ok(message)) = poll_fn(|context| connection.poll_message(context)).await
             {
@@ -103,7 +111,7 @@ impl Live {
                 }
             }
         });
-        Live { client, statements: Mutex::default(), driver: driver.abort_handle() }
+        Connection { client, statements: Mutex::default(), driver: driver.abort_handle() }
     }
 
     pub fn close(&self) {
@@ -130,10 +138,10 @@ impl Live {
 }
 
 /// The connection, or the last failure to make one and when that was.
-type Attempt = Result<Arc<Live>, (Instant, Fault)>;
+type Attempt = Result<Arc<Connection>, (Instant, Fault)>;
 
 /// Statements from many tasks are pipelined on it, each as a transaction of its own.
-pub struct Link {
+pub struct Database {
     pub address: Arc<Address>,
     /// Statements that each new connection begins with.
     greeting: &'static [&'static str],
@@ -141,33 +149,35 @@ pub struct Link {
     state: tokio::sync::Mutex<Option<Attempt>>,
 }
 
-impl Link {
-    pub fn new(address: &Arc<Address>) -> Link {
-        Link { address: Arc::clone(address), greeting: &[], listener: None, state: None.into() }
+impl Database {
+    pub fn new(address: &Arc<Address>) -> Database {
+        Database { address: Arc::clone(address), greeting: &[], listener: None, state: None.into() }
     }
 
     /// After a restart or a cancelled wait, the database shows commits that no standby has. Either
     /// ends the connection, and the next confirms nothing until they are safe.
-    pub fn writing(address: &Arc<Address>) -> Link {
-        Link { greeting: &[super::schema::RAISE_OFFSET, FLUSH], ..Link::new(address) }
+    pub fn writing(address: &Arc<Address>) -> Database {
+        Database { greeting: &[RAISE_OFFSET, FLUSH], ..Database::new(address) }
     }
 
     pub fn listening(
         address: &Arc<Address>,
         greeting: &'static [&'static str],
         listener: Listener,
-    ) -> Link {
-        Link { greeting, listener: Some(listener), ..Link::new(address) }
+    ) -> Database {
+        Database { greeting, listener: Some(listener), ..Database::new(address) }
     }
 
     pub fn error(&self, fault: Fault) -> StoreError {
         StoreError::Database { place: self.address.to_string(), cause: fault.cause }
     }
 
-    pub async fn live(&self) -> Result<Arc<Live>, Fault> {
+    pub async fn connection(&self) -> Result<Arc<Connection>, Fault> {
         let mut state = self.state.lock().await;
         match &*state {
-            Some(Ok(live)) if !live.client.is_closed() => return Ok(Arc::clone(live)),
+            Some(Ok(connection)) if !connection.client.is_closed() => {
+                return Ok(Arc::clone(connection));
+            }
             Some(Err((at, fault))) if at.elapsed() < BACK_OFF => return Err(fault.clone()),
             _ => {}
         }
@@ -176,20 +186,20 @@ impl Link {
         made
     }
 
-    async fn connect(&self) -> Result<Live, Fault> {
+    async fn connect(&self) -> Result<Connection, Fault> {
         let connected = connect(&self.address).await;
-        let live = Live::start(
+        let connection = Connection::start(
             connected.map_err(|cause| Fault { cause, code: None, is_in_doubt: false })?,
             self.listener.clone(),
         );
         let greet = async {
             for statements in [SETTINGS].iter().chain(self.greeting) {
-                live.client.batch_execute(statements).await?;
+                connection.client.batch_execute(statements).await?;
             }
             Ok(())
         };
         let greeted = timeout(PATIENCE, greet).await.unwrap_or_else(|_| Err(Fault::silence()));
-        greeted.map(|()| live).map_err(|mut fault| {
+        greeted.map(|()| connection).map_err(|mut fault| {
             if fault.code == Some(SqlState::LOCK_NOT_AVAILABLE) || fault.cause == SILENT {
                 fault.cause =
                     "commits do not finish, as when a synchronous standby is missing".into();
@@ -200,8 +210,7 @@ impl Link {
 
     /// Shows the database that this end is alive, if there is a connection. It makes none.
     pub async fn ping(&self) {
-        let is_open =
-            matches!(&*self.state.lock().await, Some(Ok(live)) if !live.client.is_closed());
+        let is_open = matches!(&*self.state.lock().await, Some(Ok(connection)) if !connection.client.is_closed());
         if is_open {
             let _ = self.query("SELECT", &[]).await;
         }
@@ -212,14 +221,14 @@ impl Link {
         sql: &'static str,
         parameters: Parameters<'_>,
     ) -> Result<Vec<Row>, Fault> {
-        let live = self.live().await?;
-        let answer = timeout(PATIENCE, live.query(sql, parameters)).await;
+        let connection = self.connection().await?;
+        let answer = timeout(PATIENCE, connection.query(sql, parameters)).await;
         let answer = answer.unwrap_or_else(|_| Err(Fault::silence()));
         // After a failover the old primary may still answer, but only to reads.
         let is_useless =
             |it: &Fault| it.is_in_doubt || it.code == Some(SqlState::READ_ONLY_SQL_TRANSACTION);
         if answer.as_ref().is_err_and(is_useless) {
-            live.close();
+            connection.close();
         }
         answer
     }

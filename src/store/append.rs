@@ -1,0 +1,59 @@
+//! What goes into a store, what becomes of it, and how it is read back in order.
+
+use super::{Records, Stream};
+
+/// Records that follow record number `after` of a stream. With none, it checks that length.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Append {
+    pub stream: Stream,
+    pub after: u64,
+    pub records: Records,
+}
+
+impl Append {
+    pub fn last_seq(&self) -> u64 {
+        self.after.saturating_add(self.records.count())
+    }
+}
+
+/// Appends to different streams, of which all are stored or none.
+pub type Transaction = smallvec::SmallVec<[Append; 1]>;
+
+/// What became of a transaction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Commit {
+    Durable,
+    /// A stream's last record is not the one that was named. Nothing was stored.
+    Conflict,
+    /// Nothing was stored.
+    Refused(Outage),
+    /// It may or may not have been stored.
+    Unknown,
+}
+
+/// Why a store takes no writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outage {
+    /// Writes go on by themselves once there is room.
+    Full,
+    /// A fault that may pass.
+    Fault,
+    /// No write is taken until the server is started again.
+    Stopped,
+}
+
+/// A place in the order of all appends. The default is the beginning.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cursor {
+    pub place: u128,
+    /// Earlier places at which something may yet appear.
+    pub open: Vec<u64>,
+}
+
+/// A stretch of the appends to all streams. Those of one stream are in its own order.
+#[derive(Debug, Default)]
+pub struct Changes {
+    pub appends: Vec<Append>,
+    pub next: Cursor,
+    pub has_more: bool,
+}

@@ -1,0 +1,55 @@
+//! The contract that every store keeps.
+
+use super::file::Salvage;
+use super::{
+    Append, Changes, Commit, Cursor, Peers, Records, StoreError, Stream, StreamKind, Transaction,
+};
+
+/// Durable streams. No call ever shows a record that could still be lost.
+#[async_trait::async_trait]
+pub trait Store: Send + Sync {
+    /// An id that no other caller gets. One that is never appended to may be given out again after
+    /// a restart.
+    async fn allot(&self, kind: StreamKind) -> Result<u64, StoreError>;
+
+    /// Gives one answer for each transaction, in order. One's failure does not fail the others.
+    async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit>;
+
+    /// A stream's records after number `after`. A stream that does not exist has none.
+    async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError>;
+
+    /// The next appends since `cursor`. This is how every index catches up.
+    async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError>;
+
+    /// A way to read all that is intact, for when `changes` has met damage.
+    fn salvage(&self) -> Option<Salvage> {
+        None
+    }
+
+    /// What `save_cache` was last given, if it is intact and belongs to this history.
+    async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>>;
+
+    /// Keeps an index's checkpoint. It may be lost at any time.
+    async fn save_cache(&self, name: &'static str, bytes: Vec<u8>);
+
+    /// One transaction alone.
+    async fn commit(&self, transaction: Transaction) -> Commit {
+        self.append(vec![transaction]).await.pop().unwrap_or(Commit::Unknown)
+    }
+
+    async fn can_write(&self) -> bool {
+        let stream = Stream { kind: StreamKind::GAME, id: 0 };
+        let nothing = Append { stream, after: 0, records: Records::default() };
+        self.commit([nothing].into()).await == Commit::Durable
+    }
+
+    /// None unless other servers may be using it too.
+    fn peers(&self) -> Option<&dyn Peers> {
+        None
+    }
+
+    /// Ends its use cleanly. Appends may be refused from then on.
+    async fn close(&self) -> Result<(), StoreError> {
+        Ok(())
+    }
+}
