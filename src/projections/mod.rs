@@ -19,5 +19,7 @@ pub use imports::Imports;
 pub use open_games::Label;
 pub use overview::Overview;
 pub use positions::Positions;
+#[cfg(test)]
+pub use projection::Projection;
 pub use projector::Projector;
 pub use verify::{Totals, replay_all};

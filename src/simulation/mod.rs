@@ -1,142 +1,167 @@
 //! The whole server, from the codec down to a fake disk, through crashes that a seed decides.
 
+mod connection;
+mod life;
+mod member;
 mod oracle;
+mod organiser;
 mod player;
+mod scenario;
+mod tally;
+mod tests;
+mod timeline;
 
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
-use futures_util::future::join_all;
-use tokio::io::DuplexStream;
-use tokio_util::sync::CancellationToken;
+use tokio::time::sleep;
 
-use crate::commands::Services;
-use crate::games::GameLimits;
-use crate::limits::{Admission, Limits};
-use crate::runtime::{Supervisor, simulated};
+use crate::game::Millis;
+use crate::projections::Label;
+use crate::runtime::{now, simulated};
 use crate::store::StoreError;
 use crate::store::file::fake::{FakeDisk, FakeStore, Faults};
-use crate::transport::StreamLink;
-use crate::{connection, server};
-use oracle::{Oracle, Tally, check};
-use player::{Player, Role};
+use crate::tournament::Stage;
+use life::Life;
+use oracle::{History, Oracle};
+use scenario::Clients;
+use tally::{Seen, Tally};
+use timeline::{LONG_OUTAGE_MS, Timeline};
 
-const LIVES: u32 = 5;
-const FOREVER: Duration = Duration::from_secs(1_000_000);
+/// The error is the promise that was broken.
+type Checked<T = ()> = Result<T, String>;
 
-/// One run of the server's process.
-pub struct Life {
-    services: Arc<Services>,
-    admission: Arc<Admission>,
-    _tasks: Supervisor,
+const LIVES: u32 = 4;
+/// Enough for clocks that are held after every outage, and then for every round of a tournament.
+const MOST_WAITS_TO_SETTLE: u32 = 300;
+
+struct Run {
+    random: Rng,
+    shards: usize,
+    disk: FakeDisk,
+    clients: Clients,
+    oracle: RefCell<Oracle>,
+    timeline: Timeline,
 }
 
-impl Life {
-    async fn begin(store: Arc<FakeStore>) -> Life {
-        let limits =
-            GameLimits { max_events: 10_000, expire_after_ms: 1 << 30, abandon_after_ms: 1 << 30 };
-        let (services, _tasks) = server::start(store, limits, 4).await.unwrap();
-        let admission = Admission::new(Limits {
-            connections: 1_000,
-            connections_per_address: 1_000,
-            commands_per_second: 100_000,
-            new_games_per_second: 100_000,
-            games_per_connection: 10,
-            file_bytes: 0,
-            idle_after: FOREVER,
-            trusted: Vec::new(),
-        });
-        Life { services, admission, _tasks }
+/// Runs one seed. Gives what happened, and the disk as it was left.
+fn simulate(seed: u64, shards: usize, skips_syncs: bool) -> Checked<(Tally, FakeDisk)> {
+    let mut random = Rng::with_seed(seed);
+    let (disk, clients) = (FakeDisk::new(random.u64(..)), Clients::choose(&mut random));
+    let (oracle, timeline) = Default::default();
+    let mut run = Run { random, shards, disk, clients, oracle, timeline };
+    if run.clients.have_accounts() {
+        let store = FakeStore::open(&run.disk, seed).unwrap();
+        in_paused_time(member::register_all(&store));
     }
+    for life in 1..=LIVES {
+        // The last life has no faults, so that all that is owed can be done.
+        let faults = if life < LIVES { choose_faults(&mut run.random) } else { Faults::default() };
+        run.live(Faults { skips_syncs, ..faults }, life == LIVES)?;
+    }
+    let mut tally = run.oracle.into_inner().tally;
+    let files = run.disk.folder().list().unwrap();
+    tally.note_if(files.iter().any(|name| name.starts_with("torn-")), Seen::TornBatch);
+    Ok((tally, run.disk))
+}
 
-    pub fn connect(&self) -> DuplexStream {
-        let (near, far) = tokio::io::duplex(4_096);
-        let permit = self.admission.admit([127, 0, 0, 1].into()).unwrap();
-        let (mut link, services) = (StreamLink::new(far, FOREVER), Arc::clone(&self.services));
-        tokio::spawn(async move {
-            connection::serve(&mut link, services, permit, &CancellationToken::new()).await
-        });
-        near
-    }
+/// The tasks that are left are dropped where they stand, as in a crash.
+fn in_paused_time<T>(work: impl Future<Output = T>) -> T {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    builder.enable_time().start_paused(true).build().unwrap().block_on(work)
 }
 
 fn choose_faults(random: &mut Rng) -> Faults {
     Faults {
         dies_in: (random.u8(..4) > 0).then(|| random.u32(..110)),
-        write_error_odds: (random.u8(..4) == 0).then_some(25),
-        sync_error_odds: (random.u8(..4) == 0).then_some(25),
-        free_bytes: (random.u8(..4) == 0).then(|| random.usize(..700)),
+        write_error_odds: (random.u8(..5) == 0).then_some(25),
+        sync_error_odds: (random.u8(..5) == 0).then_some(25),
+        free_bytes: (random.u8(..5) == 0).then(|| random.usize(..700)),
         skips_syncs: false,
     }
 }
 
-/// Runs one seed. The error is the promise that was broken.
-fn simulate(seed: u64, skips_syncs: bool) -> Result<Tally, String> {
-    let (mut random, disk) = (Rng::with_seed(seed), FakeDisk::new(seed));
-    let oracle = RefCell::new(Oracle::default());
-    let roles = [Role::Solo("othello"), Role::Solo("spot 3"), Role::Host, Role::Guest];
-    let mut players = roles.map(|role| Player::new(role, random.fork()));
-    for life in 1..=LIVES {
-        // The last life has no faults, so that every retry gets its answer.
-        let faults = if life < LIVES { choose_faults(&mut random) } else { Faults::default() };
-        disk.restart(Faults { skips_syncs, ..faults });
-        match FakeStore::open(&disk, random.u64(..)).map(Arc::new) {
+fn choose_downtime(random: &mut Rng) -> Millis {
+    match random.u8(..30) {
+        0 => LONG_OUTAGE_MS + random.u64(1..5_000),
+        1..15 => random.u64(1..500),
+        _ => random.u64(500..5_000),
+    }
+}
+
+impl Run {
+    /// One process, from its start to its crash.
+    fn live(&mut self, faults: Faults, is_last: bool) -> Checked {
+        self.disk.restart(faults);
+        match FakeStore::open(&self.disk, self.random.u64(..)).map(Arc::new) {
             Ok(store) => {
-                let mut builder = tokio::runtime::Builder::new_current_thread();
-                builder.enable_time().start_paused(true).build().unwrap().block_on(async {
-                    simulated::begin(1_000_000 * u64::from(life), Some(random.u64(..)));
-                    check(&oracle, &*store, &players).await?;
-                    let server = Life::begin(Arc::clone(&store)).await;
-                    let play =
-                        join_all(players.iter_mut().map(|it| it.play(&server, &disk, &oracle)));
-                    match tokio::time::timeout(Duration::from_secs(2), play).await {
-                        Ok(played) => played.into_iter().collect::<Result<(), String>>()?,
-                        Err(_) if disk.is_dead() => {}
-                        Err(_) => return Err("a live server did not answer".to_owned()),
-                    }
-                    if life == LIVES {
-                        check(&oracle, &*store, &players).await?;
-                    }
-                    Ok(())
-                })?;
-                if random.u8(..4) == 0 {
+                let start = self.timeline.end() + choose_downtime(&mut self.random);
+                let can_fail = faults.write_error_odds.or(faults.sync_error_odds).is_some();
+                self.timeline.begin(start, !can_fail && faults.free_bytes.is_none());
+                in_paused_time(self.serve(&store, start, is_last))?;
+                if !is_last && self.random.u8(..4) == 0 {
                     let _ = store.close();
                 }
             }
-            Err(StoreError::Io { .. }) if life < LIVES => {
-                oracle.borrow_mut().tally.failed_starts += 1
+            Err(StoreError::Io { .. }) if !is_last => {
+                self.oracle.get_mut().tally.note(Seen::FailedStart)
             }
-            Err(error) => return Err(format!("life {life} did not start: {error}")),
+            Err(error) => return Err(format!("the server did not start: {error}")),
         }
-        if random.bool() {
-            disk.lose_power();
+        if self.random.bool() {
+            self.disk.lose_power();
         }
+        Ok(())
     }
-    let mut tally = oracle.into_inner().tally;
-    tally.torn_batches =
-        disk.folder().list().unwrap().iter().filter(|name| name.starts_with("torn-")).count();
-    Ok(tally)
+
+    async fn serve(&mut self, store: &Arc<FakeStore>, start: Millis, is_last: bool) -> Checked {
+        simulated::begin(start, Some(self.random.u64(..)));
+        self.oracle.get_mut().check_none_lost(&**store).await?;
+        let (life, mut tasks) = Life::begin(store.clone(), self.shards).await;
+        let length = Duration::from_millis(self.random.u64(300..3_000));
+        let checkpoint_in = Duration::from_millis(self.random.u64(..5_000));
+        let checkpoint = async {
+            sleep(checkpoint_in).await;
+            life.services.overview.checkpoint().await;
+            life.services.positions.checkpoint().await;
+            self.oracle.borrow_mut().tally.note(Seen::Checkpoint);
+            std::future::pending().await
+        };
+        let around = scenario::Surroundings { life: &life, disk: &self.disk, oracle: &self.oracle };
+        tokio::select! {
+            biased;
+            () = store.death.cancelled() => {}
+            why = tasks.failure() => return Err(why),
+            () = sleep(length) => {}
+            () = checkpoint => {}
+            Err(broken) = self.clients.act(around) => return Err(broken),
+        }
+        if is_last {
+            settle(&life).await;
+        }
+        self.timeline.extend_to(now());
+        life.check_no_panic()?;
+        if is_last {
+            let oracle = self.oracle.get_mut();
+            let history = History::read_beside(&life.services, &mut oracle.tally).await?;
+            oracle.check(&history, &self.clients.players, &self.timeline)?;
+        }
+        Ok(())
+    }
 }
 
-#[test]
-fn no_crash_loses_an_acknowledged_command_or_doubles_one_or_takes_back_what_was_shown() {
-    let seeds = std::env::var("FLIPLOG_SEEDS").map_or(150, |seeds| seeds.parse().unwrap());
-    let mut total = Tally::default();
-    for seed in 0..seeds {
-        total.add(&simulate(seed, false).unwrap_or_else(|broken| panic!("seed {seed}: {broken}")));
+/// With every client gone, waits for what the server does by itself. The oracle says if it did.
+async fn settle(life: &Life) {
+    for _ in 0..MOST_WAITS_TO_SETTLE {
+        sleep(Duration::from_millis(1_200)).await;
+        let Some(overview) = life.services.overview.published() else { continue };
+        let has = |label| overview.open.with(label).next().is_some();
+        let mut tournaments = overview.club.tournaments.values();
+        let is_playing = tournaments.any(|it| it.stage == Stage::Playing);
+        if !(is_playing || has(Label::Waiting) || has(Label::WithRunningClock)) {
+            return;
+        }
     }
-    println!("{seeds} seeds: {total:?}");
-    let Tally { acknowledged, duplicates, unavailable, hung_up, torn_batches, failed_starts } =
-        total;
-    let counts = [acknowledged, duplicates, unavailable, hung_up, torn_batches, failed_starts];
-    assert!(!counts.contains(&0), "some fault never struck: {total:?}");
-}
-
-#[test]
-fn the_simulation_fails_when_the_sync_is_taken_out() {
-    let broken: Vec<String> = (0..100).filter_map(|seed| simulate(seed, true).err()).collect();
-    println!("{} of 100 seeds fail", broken.len());
-    assert!(broken.iter().any(|promise| promise.contains("was shown, and is not in the log")));
 }

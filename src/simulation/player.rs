@@ -1,202 +1,250 @@
 //! A careful client: it moves, undoes, loses its connection, resumes, and retries with `@SEQ`.
 
-use std::cell::RefCell;
+use std::time::Duration;
 
 use fastrand::Rng;
-use serde_json::Value;
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
+use serde_json::{Value, json};
 
-use super::Life;
-use super::oracle::Oracle;
-use crate::game::Sides;
+use super::Checked;
+use super::connection::{Connection, Mishap};
+use super::member::Member;
+use super::organiser::{TOURNAMENT, latest_boards};
+use super::scenario::Surroundings;
+use super::tally::Seen;
+use crate::game::{GameId, Seq, Sides};
 use crate::rules::Seat;
-use crate::store::file::fake::FakeDisk;
 
-const STEPS_A_LIFE: u32 = 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a player comes by each game.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Role {
-    Solo(&'static str),
-    Host,
-    Guest,
+    /// With this `new` or `play`.
+    Opener(String),
+    /// By joining the latest that was opened with this line.
+    Joiner(String),
+    Entrant,
+    /// Enters the tournament, and comes to none of its games.
+    NoShow,
 }
 
 /// A command that has been sent, and has had no final answer.
 struct Unsettled {
     command: String,
-    seen: u64,
+    seen: Seq,
     /// Some attempt got no reply.
     is_in_doubt: bool,
 }
 
-pub struct Player {
-    role: Role,
-    random: Rng,
-    pub game: Option<u64>,
-    /// The last event seen.
-    seq: u64,
+/// A player's part in one game.
+pub struct Part {
+    pub game: GameId,
+    pub sides: Sides,
     pub acknowledged: Vec<String>,
     unsettled: Option<Unsettled>,
+    /// The last event seen.
+    seq: Seq,
+    is_over: bool,
 }
 
-enum Mishap {
-    Disconnected,
-    Broken(String),
-}
-
-struct Connection<'a> {
-    stream: BufReader<DuplexStream>,
-    oracle: &'a RefCell<Oracle>,
-}
-
-impl Connection<'_> {
-    async fn send(&mut self, line: &str) -> Result<(), Mishap> {
-        self.stream.write_all(format!("{line}\n").as_bytes()).await.or(Err(Mishap::Disconnected))
-    }
-
-    /// Gives the reply. The events before it must follow `seq` with no gap, and move it on.
-    async fn ask(&mut self, line: &str, seq: &mut u64) -> Result<Value, Mishap> {
-        self.send(line).await?;
-        loop {
-            let mut heard = String::new();
-            if self.stream.read_line(&mut heard).await.unwrap_or(0) == 0 {
-                self.oracle.borrow_mut().tally.hung_up += 1;
-                return Err(Mishap::Disconnected);
-            }
-            let value: Value = serde_json::from_str(&heard).unwrap_or_default();
-            if value.get("ok").is_some() {
-                return Ok(value);
-            } else if value.get("event").is_some() {
-                self.oracle.borrow_mut().see(&value, heard.trim_end()).map_err(Mishap::Broken)?;
-                *seq += 1;
-                if value["seq"] != *seq {
-                    return Err(Mishap::Broken(format!("{value} came where event {seq} was due")));
-                }
-            }
-        }
-    }
-}
-
-impl Player {
-    pub fn new(role: Role, random: Rng) -> Player {
-        Player { role, random, game: None, seq: 0, acknowledged: Vec::new(), unsettled: None }
-    }
-
-    pub fn sides(&self) -> Sides {
-        match self.role {
-            Role::Solo(_) => Sides::Both,
-            Role::Host => Sides::One(Seat::First),
-            Role::Guest => Sides::One(Seat::Second),
-        }
-    }
-
+impl Part {
     /// The one command that may be in the log without having been acknowledged.
     pub fn in_doubt(&self) -> Option<String> {
         self.unsettled.as_ref().filter(|it| it.is_in_doubt).map(|it| it.command.clone())
     }
+}
 
-    pub async fn play(
-        &mut self,
-        life: &Life,
-        disk: &FakeDisk,
-        oracle: &RefCell<Oracle>,
-    ) -> Result<(), String> {
-        let mut connection = None;
-        for _ in 0..STEPS_A_LIFE {
-            let outcome = match &mut connection {
-                Some(connection) => self.step(connection, disk).await,
-                None => {
-                    self.sit_down(
-                        connection
-                            .insert(Connection { stream: BufReader::new(life.connect()), oracle }),
-                    )
-                    .await
-                }
-            };
-            match outcome {
-                Ok(()) => {}
-                Err(Mishap::Disconnected) => connection = None,
-                Err(Mishap::Broken(promise)) => return Err(format!("{:?}: {promise}", self.role)),
+pub struct Player {
+    role: Role,
+    pub member: Option<Member>,
+    key: String,
+    random: Rng,
+    has_entered: bool,
+    pub parts: Vec<Part>,
+}
+
+impl Player {
+    pub fn new(role: Role, member: Option<Member>, mut random: Rng) -> Player {
+        let key = (0..20).map(|_| random.lowercase()).collect();
+        Player { role, member, key, random, has_entered: false, parts: Vec::new() }
+    }
+
+    /// It ends only when a promise is broken.
+    pub async fn act(&mut self, around: Surroundings<'_>) -> Checked {
+        loop {
+            if let Err(Mishap::Broken(promise)) = self.visit(around).await {
+                return Err(format!("{:?}: {promise}", self.role));
             }
+            self.think().await;
+        }
+    }
+
+    /// Often no time at all, so that commands race, and now and then enough to lose on time.
+    async fn think(&mut self) {
+        let millis = match self.random.u8(..12) {
+            0..5 => return,
+            5..11 => self.random.u64(..400),
+            _ => self.random.u64(..2_000),
+        };
+        tokio::time::sleep(Duration::from_millis(millis)).await;
+    }
+
+    /// One connection, for one game at most.
+    async fn visit(&mut self, around: Surroundings<'_>) -> Result<(), Mishap> {
+        if self.role == Role::NoShow && self.has_entered {
+            return std::future::pending().await;
+        }
+        let connection = &mut Connection::open(around.life, around.oracle).await?;
+        if let Some(member) = self.member {
+            if self.random.u8(..8) == 0 {
+                member.use_spare_token(connection).await?;
+            }
+            member.log_in(connection).await?;
+        }
+        while !self.sit_down(connection).await? {
+            if self.role == Role::NoShow && self.has_entered {
+                return Ok(());
+            }
+            tokio::time::sleep(Duration::from_millis(self.random.u64(100..800))).await;
+        }
+        while self.parts.last().is_some_and(|part| !part.is_over) {
+            self.step(connection, around).await?;
+            self.think().await;
         }
         Ok(())
     }
 
-    async fn sit_down(&mut self, connection: &mut Connection<'_>) -> Result<(), Mishap> {
-        connection.ask("style json", &mut 0).await?;
-        let key =
-            if self.role == Role::Guest { "guestguestguestguest" } else { "hosthosthosthosthost" };
-        let invitation = connection.oracle.borrow().invitation;
-        let (line, mut seq) = match (self.game, self.role, invitation) {
-            (Some(game), ..) => (format!("resume {game} {key} after {}", self.seq), self.seq),
-            (None, Role::Solo(kind), _) => (format!("new {kind} key {key}"), 0),
-            (None, Role::Host, _) => (format!("new othello vs anyone key {key}"), 0),
-            (None, Role::Guest, Some(game)) => (format!("join {game} key {key}"), 1),
-            (None, Role::Guest, None) => return Err(Mishap::Disconnected),
+    /// False if there is no seat to be had just now.
+    async fn sit_down(&mut self, connection: &mut Connection<'_>) -> Result<bool, Mishap> {
+        // A key takes a seat with no login, so one who is banned tries that too.
+        let key = if self.role == Role::Entrant { "" } else { &self.key };
+        let is_shut_out = self.member.is_some() && connection.account.is_none();
+        if let Some(part) = self.parts.last().filter(|it| !it.is_over)
+            && !(is_shut_out && key.is_empty())
+        {
+            connection.seq = Some(part.seq);
+            let line = format!("resume {} {key} after {}", part.game, part.seq);
+            return Ok(connection.request(&line, &["banned"]).await?.is_some());
+        } else if is_shut_out {
+            return Ok(false);
+        }
+        let line = match &self.role {
+            Role::Opener(line) => Some(format!("{line} key {key}")),
+            Role::Joiner(line) => {
+                let game = connection.oracle.borrow().opened.get(line).copied();
+                game.filter(|&it| self.is_new(it)).map(|game| format!("join {game} key {key}"))
+            }
+            Role::Entrant | Role::NoShow => self.find_board(connection).await?,
         };
-        let reply = connection.ask(&line, &mut seq).await?;
-        if reply["error"] == "unavailable" {
-            return Err(Mishap::Disconnected);
-        } else if reply["ok"] != true {
-            return Err(Mishap::Broken(format!("{line} got {reply}")));
+        let Some(line) = line else { return Ok(false) };
+        let Some(reply) = connection.request(&line, &["game-over", "banned"]).await? else {
+            return Ok(false);
+        };
+        let (game, seq) = (GameId(reply["game"].as_u64().unwrap()), reply["seq"].as_u64().unwrap());
+        let sides = match reply["seat"].as_str() {
+            None => Sides::Both,
+            Some("black" | "player1") => Sides::One(Seat::First),
+            Some(_) => Sides::One(Seat::Second),
+        };
+        if let Role::Opener(line) = &self.role {
+            connection.oracle.borrow_mut().opened.insert(line.clone(), game);
         }
-        (self.game, self.seq) = (reply["game"].as_u64(), reply["seq"].as_u64().unwrap());
-        if self.role == Role::Host {
-            connection.oracle.borrow_mut().invitation = self.game;
+        connection.seq = Some(seq);
+        let (acknowledged, unsettled, is_over) = Default::default();
+        self.parts.push(Part { game, sides, acknowledged, unsettled, seq, is_over });
+        Ok(true)
+    }
+
+    fn is_new(&self, game: GameId) -> bool {
+        self.parts.iter().all(|part| part.game != game)
+    }
+
+    /// Enters the tournament, or gives the line that takes the seat of this round.
+    async fn find_board(
+        &mut self,
+        connection: &mut Connection<'_>,
+    ) -> Result<Option<String>, Mishap> {
+        let name = self.member.unwrap().name();
+        if !self.has_entered {
+            if connection
+                .request("enter 1", &["unknown-tournament", "not-allowed"])
+                .await?
+                .is_some()
+            {
+                let entered = json!({"event": "entered", "name": name});
+                connection.oracle.borrow_mut().promise(TOURNAMENT, entered);
+                self.has_entered = true;
+            }
+            return Ok(None);
         }
-        Ok(())
+        let standings = connection.request("standings 1", &[]).await?.unwrap_or_default();
+        let is_own = |board: &&Value| {
+            ["player1", "player2"].iter().any(|seat| board["players"][seat] == name.as_str())
+        };
+        let game = latest_boards(&standings).iter().find(is_own).and_then(|it| it["game"].as_u64());
+        Ok(game.filter(|&game| self.is_new(GameId(game))).map(|game| format!("resume {game}")))
     }
 
     async fn step(
         &mut self,
         connection: &mut Connection<'_>,
-        disk: &FakeDisk,
+        around: Surroundings<'_>,
     ) -> Result<(), Mishap> {
-        if self.unsettled.is_none() {
-            let listed = connection.ask("L", &mut self.seq).await?;
-            let command = self.choose(&listed["legal"]);
-            self.unsettled = Some(Unsettled { command, seen: self.seq, is_in_doubt: false });
+        let (part, random) = (self.parts.last_mut().unwrap(), &mut self.random);
+        if part.unsettled.is_none() {
+            let listed = connection.ask(&format!("{}: L", part.game)).await?;
+            part.seq = connection.seq.unwrap();
+            let command = choose(part.sides, &listed["legal"], random);
+            part.unsettled = Some(Unsettled { command, seen: part.seq, is_in_doubt: false });
         }
-        let Some(unsettled) = &mut self.unsettled else { return Ok(()) };
+        let Some(unsettled) = &mut part.unsettled else { return Ok(()) };
         let was_in_doubt = std::mem::replace(&mut unsettled.is_in_doubt, true);
-        let line = format!("{} @{}", unsettled.command, unsettled.seen);
-        if self.random.u8(..10) == 0 {
+        let line = format!("{}: {} @{}", part.game, unsettled.command, unsettled.seen);
+        if random.u8(..12) == 0 {
             connection.send(&line).await?;
             tokio::task::yield_now().await;
             return Err(Mishap::Disconnected);
         }
 
-        let reply = connection.ask(&line, &mut self.seq).await?;
-        let tally = &mut connection.oracle.borrow_mut().tally;
-        if reply["error"] == "unavailable" {
-            // It speaks for this attempt only, and the check holds the server to it.
-            unsettled.is_in_doubt = was_in_doubt;
-            tally.unavailable += 1;
-            if self.random.u8(..4) == 0 {
-                disk.set_free_bytes(None);
+        let reply = connection.ask(&line).await?;
+        part.seq = connection.seq.unwrap();
+        match reply["error"].as_str() {
+            // These two speak for this attempt only, and the oracle holds the server to that.
+            Some("unavailable") => {
+                unsettled.is_in_doubt = was_in_doubt;
+                connection.note(Seen::Unavailable);
+                if random.u8(..4) == 0 {
+                    around.disk.set_free_bytes(None);
+                }
             }
-        } else if let Some(settled) = self.unsettled.take().filter(|_| reply["ok"] == true) {
-            tally.acknowledged += 1;
-            tally.duplicates += usize::from(reply["duplicate"] == true);
-            self.acknowledged.push(settled.command);
+            Some("banned") => {
+                unsettled.is_in_doubt = was_in_doubt;
+                connection.note(Seen::BannedCommand);
+            }
+            Some("unknown-command" | "bad-argument" | "unknown-game" | "not-seated") => {
+                return Err(Mishap::unexpected(&line, &reply));
+            }
+            Some(error) => {
+                (part.unsettled, part.is_over) =
+                    (None, error == "game-over" && part.sides != Sides::Both)
+            }
+            None => {
+                let is_duplicate = reply["duplicate"] == true;
+                connection.note(if is_duplicate { Seen::Duplicate } else { Seen::Acknowledged });
+                part.acknowledged.extend(part.unsettled.take().map(|it| it.command));
+            }
         }
         Ok(())
     }
+}
 
-    fn choose(&mut self, legal: &Value) -> String {
-        let others: &[&str] = match self.role {
-            Role::Solo(_) => &["undo"],
-            Role::Host | Role::Guest => {
-                &["undo", "undo", "accept", "accept", "decline", "withdraw"]
-            }
-        };
-        let played = self
-            .random
-            .choice(legal.as_array().map_or(&[][..], Vec::as_slice))
-            .and_then(Value::as_str);
-        played
-            .filter(|_| self.random.u8(..3) > 0)
-            .unwrap_or(others[self.random.usize(..others.len())])
-            .to_owned()
-    }
+fn choose(sides: Sides, legal: &Value, random: &mut Rng) -> String {
+    let others: &[&str] = match sides {
+        Sides::Both => &["undo"],
+        Sides::One(_) => &[
+            "undo", "undo", "undo", "accept", "accept", "accept", "decline", "withdraw", "claim",
+            "resign",
+        ],
+    };
+    let played = random.choice(legal.as_array().map_or(&[][..], Vec::as_slice));
+    let played = played.and_then(Value::as_str).filter(|_| random.u8(..3) > 0);
+    played.unwrap_or(others[random.usize(..others.len())]).to_owned()
 }

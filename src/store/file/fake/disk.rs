@@ -110,6 +110,12 @@ impl FakeDisk {
         self.state().is_dead
     }
 
+    /// Each file's name, and what a read of it would give.
+    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        let State { names, inodes, .. } = &*self.state();
+        names.iter().map(|(name, &inode)| (name.clone(), inodes[inode].cached.clone())).collect()
+    }
+
     /// Any part of what was not synced survives, in any order, and the rest is gone.
     pub fn lose_power(&self) {
         let State { random, inodes, names, durable_names, .. } = &mut *self.state();

@@ -3,6 +3,9 @@
 mod disk;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
 
 pub use disk::{FakeDisk, Faults};
 
@@ -22,6 +25,8 @@ pub struct FakeStore {
     log: Arc<Log>,
     writer: Mutex<Option<Writer>>,
     random: Mutex<fastrand::Rng>,
+    /// It is cancelled when the disk says that the process has died.
+    pub death: CancellationToken,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -37,6 +42,7 @@ impl FakeStore {
             log: writer.log(),
             writer: Mutex::new(Some(writer)),
             random,
+            death: CancellationToken::new(),
         })
     }
 
@@ -46,9 +52,20 @@ impl FakeStore {
 
     /// Lets other tasks run, as they would during real I/O.
     async fn take_time(&self) {
-        let turns = lock(&self.random).u8(..4);
-        for _ in 0..turns {
+        let turns = lock(&self.random).u64(..32);
+        if turns < 4 {
+            tokio::time::sleep(Duration::from_millis(1 + turns)).await;
+        }
+        for _ in 0..turns % 4 {
             tokio::task::yield_now().await;
+        }
+    }
+
+    /// A dead process answers nobody.
+    async fn stop_if_dead(&self) {
+        if self.disk.is_dead() {
+            self.death.cancel();
+            std::future::pending().await
         }
     }
 }
@@ -70,10 +87,7 @@ impl Store for FakeStore {
             }
             None => vec![Commit::Refused(Outage::Stopped); transactions.len()],
         };
-        if self.disk.is_dead() {
-            // A dead process answers nobody.
-            std::future::pending::<()>().await;
-        }
+        self.stop_if_dead().await;
         self.take_time().await;
         commits
     }
@@ -97,5 +111,6 @@ impl Store for FakeStore {
 
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>) {
         self.log.save_cache(name, bytes);
+        self.stop_if_dead().await;
     }
 }

@@ -1,0 +1,115 @@
+//! What must happen neither early nor late: flags, the bot's moves, and expiry.
+
+use std::ops::Range;
+
+use super::require;
+use crate::game::{self, EventKind, Game, Millis, Reason, Status};
+use crate::simulation::Checked;
+use crate::simulation::life::LIMITS;
+use crate::simulation::tally::{Seen, Tally};
+use crate::simulation::timeline::Timeline;
+
+/// Far more than the fake disk takes for all the writes of one step.
+pub const PROMPT_MS: Millis = 100;
+/// A crash gives back the time since the last heartbeat, and housekeeping comes as often.
+pub const TICK_MS: Millis = 1_000 + PROMPT_MS;
+
+/// One side's time to move.
+struct Turn {
+    began: Millis,
+    /// On the mover's clock as it began.
+    left: Option<Millis>,
+    is_bots: bool,
+}
+
+/// Replays the game, and holds each turn against the times at which a server ran.
+pub fn check_turns(whole: &Game, timeline: &Timeline, tally: &mut Tally) -> Checked {
+    let conditions = &whole.setup().conditions;
+    if conditions.clock.is_none() && conditions.bot_level().is_none() {
+        return Ok(());
+    }
+    let mut game = game::begin(whole.id(), whole.log().first().cloned()).unwrap();
+    let mut turn: Option<Turn> = None;
+    for event in &whole.log()[1..] {
+        game::evolve(&mut game, event.clone()).unwrap();
+        tally.note_if(matches!(event.kind, EventKind::Outage { .. }), Seen::Outage);
+        if !event.kind.sets_position() && game.status() == Status::Playing {
+            continue;
+        }
+        if let Some(turn) = turn.take() {
+            let span = turn.began..event.at;
+            check_not_early(&turn, &span, &event.kind, timeline, tally)?;
+            let is_held = timeline.has_long_outage_in(&(whole.log()[0].at..event.at));
+            tally.note_if(is_held && turn.left.is_some(), Seen::HeldClock);
+            check_not_late(&turn, &span, is_held, timeline)?;
+        }
+        turn = (game.status() == Status::Playing).then(|| Turn {
+            began: event.at,
+            left: game.deadline().map(|deadline| deadline - event.at),
+            is_bots: game.bot().is_some_and(|(seat, _)| seat == game.mover()),
+        });
+    }
+    match turn {
+        Some(Turn { is_bots: true, .. }) => Err("the bot never moved".into()),
+        Some(Turn { left: Some(_), .. }) => Err("a flag was never called".into()),
+        _ => Ok(()),
+    }
+}
+
+/// Nobody is charged for time in which no server ran.
+fn check_not_early(
+    turn: &Turn,
+    span: &Range<Millis>,
+    end: &EventKind,
+    timeline: &Timeline,
+    tally: &mut Tally,
+) -> Checked {
+    let (uptime, has_crash) = (timeline.uptime(span), timeline.has_crash_in(span));
+    let charged = match *end {
+        EventKind::Moved { spent, .. } => {
+            tally.note_if(
+                turn.is_bots,
+                if has_crash { Seen::BotMoveAfterCrash } else { Seen::BotMove },
+            );
+            spent.map(Millis::from)
+        }
+        EventKind::Finished(outcome) if outcome.reason == Reason::Time => {
+            tally.note(if has_crash { Seen::FlagAfterCrash } else { Seen::Flag });
+            turn.left
+        }
+        EventKind::Finished(outcome) => {
+            tally.note_if(outcome.reason == Reason::Abandoned, Seen::Claim);
+            None
+        }
+        _ => None,
+    };
+    require(charged <= Some(uptime), || {
+        format!("{charged:?} ms were charged in {span:?}, and a server ran for {uptime}")
+    })
+}
+
+fn check_not_late(
+    turn: &Turn,
+    span: &Range<Millis>,
+    is_held: bool,
+    timeline: &Timeline,
+) -> Checked {
+    let grace = if timeline.has_crash_in(span) { TICK_MS } else { PROMPT_MS };
+    let waited = timeline.healthy_time(span, grace);
+    require(!turn.is_bots || waited == 0, || format!("the bot did not move in {span:?}"))?;
+    require(is_held || turn.left.is_none_or(|left| waited <= left), || {
+        format!("no flag was called in {span:?}, with {:?} ms left", turn.left)
+    })
+}
+
+pub fn check_expiry(game: &Game, timeline: &Timeline, tally: &mut Tally) -> Checked {
+    require(game.status() != Status::Waiting, || "it never expired".into())?;
+    if game.outcome().is_none_or(|outcome| outcome.reason != Reason::Expired) {
+        return Ok(());
+    }
+    tally.note(Seen::Expiry);
+    let (due, at) = (game.log()[0].at + LIMITS.expire_after_ms, game.last_at());
+    require(at >= due && timeline.healthy_time(&(due..at), TICK_MS) == 0, || {
+        format!("it expired at {at}, and was due at {due}")
+    })
+}
