@@ -14,7 +14,7 @@ mod rules;
 use anyhow::Context;
 use bot::othello::board::Board;
 use bot::othello::patterns::{self, DISC, PHASES, WEIGHTS_A_PHASE, Weights};
-use bot::othello::search::{BEYOND, Search};
+use bot::othello::search::{INFINITY, Search};
 use fastrand::Rng;
 
 const GAMES_A_ROUND: u32 = 500;
@@ -50,7 +50,7 @@ fn play(search: &mut Search<'_>, depth: u32, random: &mut Rng) -> Vec<Step> {
     let opening = 60 - random.u32(2..14);
     while board.empties() > 7 {
         let depth = if board.empties() <= EXACT_EMPTIES { EXACT_EMPTIES } else { depth };
-        let Some((best, score)) = search.best(board, depth, -BEYOND, BEYOND) else {
+        let Some((best, score)) = search.best(board, depth, -INFINITY, INFINITY) else {
             if board.pass().moves().is_empty() {
                 steps.push((board, (board.final_lead() * DISC) as f32, false));
                 break;

@@ -101,7 +101,7 @@ pub fn records(opening: &[u8], bytes: &[u8]) {
     let file = [opening, bytes].concat();
     for read in read_records(pieces(&file)).into_iter().take(3) {
         let Ok(game) = read.inspect_err(|fault| assert_printable(fault)) else { continue };
-        assert_printable(&text::study::scene(&Replay::new(game.clone(), true).scene(), false));
+        assert_printable(&text::scene(&Replay::new(game.clone(), true).scene(), false));
         for (_, format) in Format::ALL {
             let Ok(text) = export(&game, format) else { continue };
             let (before, after) = format.frame(game.kind(), 1);

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use crate::account::AccountEvent;
 use crate::game::codec::{self, BadRecord};
 use crate::game::{self, BrokenHistory, Event, Game, GameId, Heartbeat, Remark, Seq, Summary};
-use crate::protocol::{Exploration, Findings, Page, Unavailable};
+use crate::protocol::{Exploration, Page, PositionStats, Unavailable};
 use crate::runtime::blocking;
 use crate::store::{Append, Outage, Records, Store, StoreError, Stream, StreamKind};
 use crate::tournament::TournamentEvent;
@@ -157,10 +157,10 @@ pub fn extend(
 /// Adds the summaries of one page of the games that were found.
 pub async fn describe(
     store: &dyn Store,
-    findings: Findings,
+    stats: PositionStats,
     number: u64,
 ) -> Result<Exploration, RepositoryError> {
-    let Page { entries: listed, has_more, .. } = Page::cut(findings.games.iter().copied(), number);
+    let Page { entries: listed, has_more, .. } = Page::cut(stats.games.iter().copied(), number);
     let mut entries = Vec::new();
     for game in listed {
         match load(store, game).await {
@@ -169,5 +169,5 @@ pub async fn describe(
             loaded => entries.extend(loaded?.as_ref().and_then(Summary::of)),
         }
     }
-    Ok(Exploration { findings, page: Page { number, entries, has_more } })
+    Ok(Exploration { stats, page: Page { number, entries, has_more } })
 }

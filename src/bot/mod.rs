@@ -25,8 +25,7 @@ pub fn choose(
     match line.position() {
         _ if line.ending().is_some() => None,
         Position::Othello(position) => {
-            let position = if position.must_pass() { position.pass() } else { position };
-            othello::choose(&position, level, &mut random, should_stop)
+            othello::choose(&position.unblocked(), level, &mut random, should_stop)
         }
         Position::Spot(_) => {
             let played = spot::choose(line, level, &mut random, should_stop)?;

@@ -40,7 +40,7 @@ impl Explore {
         }
         let found = repository::describe(&*store, positions.explore(position), self.page).await?;
         if !self.json {
-            out.write_all(text::study::exploration(&found).as_bytes())?;
+            out.write_all(text::exploration(&found).as_bytes())?;
             return Ok(positions.check_whole()?);
         }
         let mut printer = Printer { style: Style::Json, ..Printer::default() };

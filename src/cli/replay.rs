@@ -11,7 +11,7 @@ use super::record_file::RecordFile;
 use super::viewer;
 use crate::formats::records::transcript;
 use crate::game::{self, Game, GameId};
-use crate::protocol::text::study;
+use crate::protocol::text;
 
 /// Show a game move by move
 ///
@@ -39,7 +39,7 @@ impl Replay {
         }
         for step in 0..=replay.steps() {
             replay.go_to(step);
-            out.write_all(study::scene(&replay.scene(), false).as_bytes())?;
+            out.write_all(text::scene(&replay.scene(), false).as_bytes())?;
         }
         if replay.scene().hides_undone {
             writeln!(out, "Moves were taken back. --all shows them too.")?;

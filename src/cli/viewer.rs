@@ -10,7 +10,7 @@ use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlt
 
 use crate::game::Replay;
 use crate::protocol::Viewer;
-use crate::protocol::text::{sentences, study};
+use crate::protocol::text::{self, sentences};
 
 const KEYS: &str = "Left, Right: step   Up, Down: start, end   Space: play   +, -: speed   q: quit";
 const FASTEST: u32 = 1_024;
@@ -54,7 +54,7 @@ fn draw(replay: &Replay, is_playing: bool, speed: u32, out: &mut impl Write) -> 
         0 => String::new(),
         _ => format!("{}\n", sentences::heading(&scene.view, Viewer::default())),
     };
-    let position = study::scene(&scene, std::env::var_os("NO_COLOR").is_none());
+    let position = text::scene(&scene, std::env::var_os("NO_COLOR").is_none());
     let state = if is_playing { "Playing" } else { "Paused" };
     let screen = format!(
         "{heading}{position}Step {} of {}. {state}, at speed {speed}.\n{KEYS}",

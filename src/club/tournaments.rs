@@ -163,7 +163,7 @@ impl Tournaments {
     /// A player who would only lose the next round by default: one who is banned, or did not turn up.
     async fn first_to_remove(&self, tournament: &Tournament, club: &Club) -> Option<usize> {
         tournament.has_rounds_left().then_some(())?;
-        for (player, game, seat) in tournament.blanked(&club.results) {
+        for (player, game, seat) in tournament.scoreless(&club.results) {
             let Ok(view) = self.games.view(game).await else { continue };
             let is_no_show = view.outcome.is_some_and(|outcome| match outcome.reason {
                 Reason::Time | Reason::Abandoned => outcome.winner != Some(seat),

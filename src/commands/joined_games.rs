@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::game::{GameId, Key, Sides, Status, View};
-use crate::protocol::{Failure, Viewer, WayBack};
+use crate::protocol::{Failure, ResumableSeat, Viewer};
 
 const MOST_KEPT_KEYS: usize = 16;
 
@@ -67,7 +67,7 @@ impl JoinedGames {
     }
 
     /// The seats in unfinished games.
-    pub fn ways_back(&self) -> Vec<WayBack> {
+    pub fn ways_back(&self) -> Vec<ResumableSeat> {
         self.unfinished.iter().filter_map(|(&game, seat)| Some((game, seat.clone()?.1))).collect()
     }
 

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 use super::link::{Dropped, Input, Link};
 use crate::commands::Client;
 use crate::formats::lines::{MAX_LINE_BYTES, TextLine};
-use crate::formats::uva::{Cause, Deed, Judge};
+use crate::formats::uva::{Cause, Effect, Judge};
 use crate::game::{Action, GameId};
 use crate::games::{Opening, Operation, Request};
 use crate::limits::Spending;
@@ -34,9 +34,9 @@ fn error(line: u64, cause: impl std::fmt::Display) -> Stop {
     Stop::Error(format!("error: line {line}: {cause}\n"))
 }
 
-/// A deed with its line, and how much of the round's output does not depend on it.
+/// An effect with its line, and how much of the round's output does not depend on it.
 struct Entry {
-    deed: Deed,
+    effect: Effect,
     line: u64,
     output_before: usize,
 }
@@ -88,7 +88,7 @@ impl File<'_> {
                 format_args!("the file is over this server's limit of {most_bytes} bytes"),
             ));
         }
-        let record = |deed| self.entries.push(Entry { deed, line: number, output_before });
+        let record = |effect| self.entries.push(Entry { effect, line: number, output_before });
         match self.judge.feed(&line, &mut self.output, record) {
             Ok(()) => Ok(()),
             Err(fault) if matches!(fault.cause, Cause::NeitherFormat(_)) => {
@@ -119,8 +119,11 @@ impl File<'_> {
                 lines += 1;
             }
 
-            let games =
-                self.entries.iter().filter(|entry| matches!(entry.deed, Deed::Create(_))).count();
+            let games = self
+                .entries
+                .iter()
+                .filter(|entry| matches!(entry.effect, Effect::Create(_)))
+                .count();
             let delay = permit
                 .overdraw(Spending::Command, lines)
                 .max(permit.overdraw(Spending::NewGame, games as u32));
@@ -149,7 +152,7 @@ impl File<'_> {
         }
     }
 
-    /// Logs the round's deeds. If one fails, the output is cut there and the error is given.
+    /// Logs the round's effects. If one fails, the output is cut there and the error is given.
     async fn log_round(&mut self) -> Result<Option<Stop>, Dropped> {
         let (games, mailbox, arrived_at) =
             (&self.client.services.games, &self.client.mailbox, now());
@@ -162,10 +165,10 @@ impl File<'_> {
         };
         let (mut requests, mut awaited, mut failed) = (Vec::new(), 0, None);
         for entry in &self.entries {
-            let operation = match &entry.deed {
+            let operation = match &entry.effect {
                 // With `seen`, no move is logged behind one that was refused.
-                &Deed::Play { played, seen } => Operation::act(Action::Move(played), Some(seen)),
-                Deed::Create(setup) => {
+                &Effect::Play { played, seen } => Operation::act(Action::Move(played), Some(seen)),
+                Effect::Create(setup) => {
                     requests.extend(self.game.map(|done| request(done, Operation::Disconnect, 0)));
                     self.game = games.allot().await.ok();
                     Operation::Create(Box::new(Opening {

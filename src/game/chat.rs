@@ -10,7 +10,7 @@ use super::{Millis, Name};
 
 const MOST_CHARACTERS: usize = 500;
 
-/// A user's text, safe to print. It is one word wide, so that events stay small.
+/// A user's text, safe to print. It is one pointer wide, so that events stay small.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Chat(Arc<String>);

@@ -15,8 +15,8 @@ pub struct Player {
     pub key: Option<KeyHash>,
 }
 
-/// A player's or an event's name, safe to print. It is one word wide, since the catalog holds two
-/// for every game.
+/// A player's or an event's name, safe to print. It is one pointer wide, since the list of games
+/// holds two for each.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "(Identity, String)")]
 pub struct Name(Arc<(Identity, Box<str>)>);

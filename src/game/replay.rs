@@ -1,4 +1,4 @@
-//! A walk through a game's positions, one step at a time.
+//! Goes through a game's positions, one step at a time.
 
 use super::clock::Clocks;
 use super::{Event, EventKind, Game, Millis, Seq, View};
@@ -11,14 +11,14 @@ const MOST_SAID: usize = 50;
 pub struct Replay {
     game: Game,
     /// The start, then one for each change of position.
-    stops: Vec<Stop>,
+    steps: Vec<Step>,
     /// Every move that was ever made. Each points to the move before it in its line.
     tree: Vec<Branch>,
     step: usize,
 }
 
 #[derive(Clone, Copy)]
-struct Stop {
+struct Step {
     /// The event that led here.
     seq: Seq,
     /// The last move that then stood, as an index into the tree.
@@ -54,22 +54,22 @@ impl Replay {
     /// that stand.
     pub fn new(game: Game, shows_undone: bool) -> Replay {
         let mut clocks = game.setup.conditions.clock.map(|control| Clocks::new(control, 0));
-        let start = Stop { seq: 1, last: None, clocks: clocks.as_ref().map(Clocks::at_turn) };
+        let start = Step { seq: 1, last: None, clocks: clocks.as_ref().map(Clocks::at_turn) };
         let (mut tree, mut history, mut standing) = (Vec::new(), vec![start], vec![start]);
         for (event, seq) in game.log().iter().zip(1..) {
             clocks.iter_mut().for_each(|clocks| clocks.evolve(event));
             let clocks = clocks.as_ref().map(Clocks::at_turn);
             match event.kind {
                 EventKind::Moved { .. } => {
-                    tree.push(Branch { seq, before: standing.last().and_then(|stop| stop.last) });
-                    standing.push(Stop { seq, last: Some(tree.len() - 1), clocks });
+                    tree.push(Branch { seq, before: standing.last().and_then(|step| step.last) });
+                    standing.push(Step { seq, last: Some(tree.len() - 1), clocks });
                 }
                 EventKind::Undone { to } => standing.truncate(usize::from(to) + 1),
                 _ => continue,
             }
-            history.push(Stop { seq, last: standing.last().and_then(|stop| stop.last), clocks });
+            history.push(Step { seq, last: standing.last().and_then(|step| step.last), clocks });
         }
-        Replay { game, stops: if shows_undone { history } else { standing }, tree, step: 0 }
+        Replay { game, steps: if shows_undone { history } else { standing }, tree, step: 0 }
     }
 
     pub fn game(&self) -> &Game {
@@ -81,7 +81,7 @@ impl Replay {
     }
 
     pub fn steps(&self) -> usize {
-        self.stops.len() - 1
+        self.steps.len() - 1
     }
 
     /// Stops at the end.
@@ -96,7 +96,7 @@ impl Replay {
     /// The `moved` events that lead to this step, in order.
     fn moves(&self) -> Vec<&Event> {
         let branches =
-            std::iter::successors(self.stops[self.step].last, |&it| self.tree[it].before);
+            std::iter::successors(self.steps[self.step].last, |&it| self.tree[it].before);
         let mut moves: Vec<&Event> =
             branches.map(|branch| self.event(self.tree[branch].seq)).collect();
         moves.reverse();
@@ -116,13 +116,13 @@ impl Replay {
     }
 
     pub fn scene(&self) -> Scene {
-        let (line, seq) = (self.line(), self.stops[self.step].seq);
+        let (line, seq) = (self.line(), self.steps[self.step].seq);
         let is_last = self.step == self.steps();
         let mut view = if is_last { self.game.view() } else { self.game.view_of_past(&line) };
         if !is_last {
-            view.clocks = self.stops[self.step].clocks;
+            view.clocks = self.steps[self.step].clocks;
         }
-        let until = self.stops.get(self.step + 1).map_or(Seq::MAX, |next| next.seq);
+        let until = self.steps.get(self.step + 1).map_or(Seq::MAX, |next| next.seq);
         let said = (seq + 1..until).zip(self.game.since(seq));
         let said = said.filter(|(_, event)| matches!(event.kind, EventKind::Said { .. }));
         let said = said.take(MOST_SAID).map(|(seq, event)| (seq, event.clone())).collect();
@@ -144,13 +144,13 @@ impl Replay {
     }
 
     /// How long the players took to reach the next step.
-    pub fn thought(&self) -> Millis {
-        if let Some(next) = self.stops.get(self.step + 1)
+    pub fn think_time(&self) -> Millis {
+        if let Some(next) = self.steps.get(self.step + 1)
             && let EventKind::Moved { spent: Some(spent), .. } = self.event(next.seq).kind
         {
             return spent.into();
         }
-        let at = |step: usize| self.stops.get(step).map_or(0, |stop| self.event(stop.seq).at);
+        let at = |step: usize| self.steps.get(step).map_or(0, |it| self.event(it.seq).at);
         // The wait for an opponent is no part of the game.
         let mut opening = self.game.log.iter().take_while(|_| !self.game.is_solo());
         let began = opening
@@ -161,8 +161,8 @@ impl Replay {
 
     /// The same for a playback, where a record with no times gets a second a move. None at the end.
     pub fn pause(&self) -> Option<Millis> {
-        let at = |stop: Option<&Stop>| stop.map(|stop| self.event(stop.seq).at);
-        let is_timed = at(self.stops.first()) != at(self.stops.last());
-        (self.step < self.steps()).then(|| if is_timed { self.thought() } else { 1_000 })
+        let at = |step: Option<&Step>| step.map(|step| self.event(step.seq).at);
+        let is_timed = at(self.steps.first()) != at(self.steps.last());
+        (self.step < self.steps()).then(|| if is_timed { self.think_time() } else { 1_000 })
     }
 }

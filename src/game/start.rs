@@ -13,6 +13,12 @@ pub enum Start {
     Spot(spot::Size),
 }
 
+impl Default for Start {
+    fn default() -> Start {
+        Start::Othello(othello::Position::START)
+    }
+}
+
 impl Start {
     pub fn kind(self) -> Kind {
         match self {
@@ -61,7 +67,7 @@ impl Variant {
             Variant::Othello => None,
             Variant::Spot(size) => spot::Size::new(size.into()),
         };
-        size.map_or(Start::Othello(othello::Position::START), Start::Spot)
+        size.map_or(Start::default(), Start::Spot)
     }
 
     pub fn kind(self) -> Kind {

@@ -18,7 +18,7 @@ pub struct Summary {
     pub source: Source,
     pub is_standard: bool,
     /// The conditions, unless they are plain, as those of most games are.
-    pub(super) special: Option<Arc<Conditions>>,
+    pub(super) conditions: Option<Arc<Conditions>>,
     pub names: [Option<Name>; 2],
     pub outcome: Option<Outcome>,
 }
@@ -36,7 +36,7 @@ impl Summary {
             is_solo: setup.seat.is_none(),
             source: setup.origin.source(),
             is_standard: setup.is_standard(),
-            special: (setup.conditions != *Conditions::PLAIN)
+            conditions: (setup.conditions != *Conditions::PLAIN)
                 .then(|| Arc::new(setup.conditions.clone())),
             names: Seat::BOTH.map(|seat| holds(seat).then(|| setup.creator.name.clone())),
             outcome: None,
@@ -49,8 +49,8 @@ impl Summary {
         Some(summary)
     }
 
-    /// Whether `evolve` would do anything with `kind`.
-    pub fn heeds(kind: &EventKind) -> bool {
+    /// Whether `evolve` would do anything with such an event.
+    pub fn is_changed_by(kind: &EventKind) -> bool {
         matches!(
             kind,
             EventKind::Started { .. } | EventKind::Finished(_) | EventKind::Undone { .. }
@@ -69,7 +69,7 @@ impl Summary {
     }
 
     pub fn conditions(&self) -> &Conditions {
-        self.special.as_deref().unwrap_or(Conditions::PLAIN)
+        self.conditions.as_deref().unwrap_or(Conditions::PLAIN)
     }
 
     pub fn variant(&self) -> Variant {

@@ -51,7 +51,7 @@ impl Overview {
             self.put(summary);
         } else if let EventKind::Retracted { .. } = event.kind {
             self.games.remove(game);
-        } else if Summary::heeds(&event.kind)
+        } else if Summary::is_changed_by(&event.kind)
             && let Some(mut summary) = self.games.get(game).cloned()
         {
             self.open.remove(&summary);

@@ -8,7 +8,7 @@ use bytes::{Buf, BufMut};
 use super::game_table::{self, GameTable};
 use super::projection::Projection;
 use crate::game::{Event, EventKind, GameId, Origin, Start};
-use crate::protocol::{Choice, Findings, Tally};
+use crate::protocol::{Choice, PositionStats, Tally};
 use crate::rules::othello::Position;
 use crate::rules::{Move, Seat, Square, Symmetry};
 
@@ -48,7 +48,7 @@ fn occupied(position: &Position) -> u64 {
 }
 
 impl Positions {
-    pub fn explore(&self, position: Position) -> Findings {
+    pub fn explore(&self, position: Position) -> PositionStats {
         let position = after_any_pass(position);
         let images = Symmetry::all().map(|symmetry| (symmetry, symmetry.position(&position)));
         // For each square, the images that have a disc there.
@@ -86,7 +86,7 @@ impl Positions {
         let mut choices: Vec<Choice> =
             position.legal().filter_map(|square| choice(square, &own, &by_square)).collect();
         choices.sort_by_key(|choice| std::cmp::Reverse(choice.tally.games));
-        Findings { position, tally, choices, games }
+        PositionStats { position, tally, choices, games }
     }
 }
 

@@ -125,10 +125,7 @@ impl Failure {
     }
 
     pub fn cannot(view: &View, why: &str) -> Failure {
-        Failure {
-            about: Some((view.game, view.seq)),
-            ..Failure::new(Code::BadArgument, format!("That cannot be done: {why}."))
-        }
+        Failure::new(Code::BadArgument, format!("That cannot be done: {why}.")).at(view)
     }
 
     pub fn too_many_games(most: usize) -> Failure {

@@ -5,11 +5,11 @@ mod club;
 mod command;
 mod failure;
 mod filter;
-mod findings;
 mod former_names;
 mod json;
 mod page;
 mod parse;
+mod position_stats;
 mod printer;
 mod refusals;
 mod reply;
@@ -19,13 +19,14 @@ pub use club::{ClubNotice, ClubReply, Profile, Visitor};
 pub use command::{Addressed, Command, Credential, Own, Password, ReplayStep, Seating, Style};
 pub use failure::{Code, Failure, Unavailable};
 pub use filter::Filter;
-pub use findings::{Choice, Findings, Tally};
 pub use former_names::FormerNames;
 pub use page::Page;
 pub use parse::{is_http, parse};
+pub use position_stats::{Choice, PositionStats, Tally};
 pub use printer::Printer;
 pub use reply::{
-    Exploration, HistoryForm, HistoryPart, Notice, Opposite, Reply, Update, Viewer, WayBack,
+    Exploration, HistoryForm, HistoryPart, Notice, OpponentSeat, Reply, ResumableSeat, Update,
+    Viewer,
 };
 
 /// The first line of every connection. Programs check its first two words.

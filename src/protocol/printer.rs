@@ -1,6 +1,8 @@
 //! Prints in the style that a connection has chosen.
 
-use super::{HistoryForm, HistoryPart, Notice, Reply, Style, Update, Viewer, WayBack, json, text};
+use super::{
+    HistoryForm, HistoryPart, Notice, Reply, ResumableSeat, Style, Update, Viewer, json, text,
+};
 use crate::game::{Event, Seq, View};
 
 /// A connection's style, and the bytes that wait to be sent. Lines end in LF.
@@ -42,7 +44,7 @@ impl Printer {
         }
     }
 
-    pub fn notice(&mut self, notice: &Notice, seats: &[WayBack]) {
+    pub fn notice(&mut self, notice: &Notice, seats: &[ResumableSeat]) {
         match self.style {
             Style::Json => json::notice(&mut self.out, notice),
             Style::Text => self.prose(&text::notice(notice, seats, self.colour)),

@@ -14,7 +14,7 @@ impl Failure {
 
     pub fn off_board(view: &View) -> Failure {
         let message = format!("That is off the board. {}", how_to_move(view));
-        Failure { about: Some((view.game, view.seq)), ..Failure::new(Code::IllegalMove, message) }
+        Failure::new(Code::IllegalMove, message).at(view)
     }
 }
 

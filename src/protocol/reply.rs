@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ClubNotice, ClubReply, Failure, Findings, FormerNames, Page, Style};
+use super::{ClubNotice, ClubReply, Failure, FormerNames, Page, PositionStats, Style};
 use crate::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
 use crate::rules::{Kind, Seat};
 
@@ -28,12 +28,12 @@ impl Update {
 }
 
 /// A seat in an unfinished game. An account's needs no key.
-pub type WayBack = (GameId, Option<Key>);
+pub type ResumableSeat = (GameId, Option<Key>);
 
 /// What the explorer found, with one page of the games.
 #[derive(Debug)]
 pub struct Exploration {
-    pub findings: Findings,
+    pub stats: PositionStats,
     pub page: Page,
 }
 
@@ -68,7 +68,7 @@ pub enum Reply {
     Pong,
     Help(String),
     /// With the seats that are left in unfinished games.
-    Bye(Vec<WayBack>),
+    Bye(Vec<ResumableSeat>),
     Failed(Failure),
 }
 
@@ -101,10 +101,10 @@ pub enum Notice {
     Club(ClubNotice),
     /// The opponent has no connection to the game, which can be claimed after `patience`.
     Left {
-        opponent: Opposite,
+        opponent: OpponentSeat,
         patience: Millis,
     },
-    Returned(Opposite),
+    Returned(OpponentSeat),
     /// The account's password has changed, or it is banned.
     LoggedOut {
         is_banned: bool,
@@ -131,7 +131,7 @@ impl Notice {
 
 /// The other seat of a game, as of one event.
 #[derive(Clone, Copy, Debug)]
-pub struct Opposite {
+pub struct OpponentSeat {
     pub game: GameId,
     pub seq: Seq,
     pub kind: Kind,

@@ -33,7 +33,7 @@ impl Score {
     }
 
     /// Whether the seat got nothing at all, as whoever does not turn up.
-    pub fn is_blank_for(&self, seat: Seat) -> bool {
+    pub fn gives_nothing_to(&self, seat: Seat) -> bool {
         self.halves[seat.index()] == 0 && self.discs[seat.index()] == 0
     }
 

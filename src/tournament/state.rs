@@ -181,7 +181,7 @@ impl Tournament {
         self.rounds.iter().flat_map(|round| &round.boards)
     }
 
-    /// The organiser's word goes before the game's own.
+    /// The organiser's correction overrides the game's own result.
     pub(super) fn result(&self, game: GameId, results: &Results) -> Option<(Score, Millis)> {
         self.corrections.get(&game).or(results.get(&game)).copied()
     }
@@ -252,17 +252,17 @@ impl Tournament {
 
     /// Those who got nothing from the latest round and have not entered again since, each with the
     /// game and the seat. Whoever did not turn up is among them.
-    pub fn blanked(&self, results: &Results) -> Vec<(usize, GameId, Seat)> {
+    pub fn scoreless(&self, results: &Results) -> Vec<(usize, GameId, Seat)> {
         let boards = self.rounds.last().into_iter().flat_map(|round| &round.boards);
         let seats =
             boards.flat_map(|it| Seat::BOTH.map(|seat| (it.players[seat.index()], it.game, seat)));
-        let is_blanked = |&(player, game, seat): &(usize, GameId, Seat)| {
+        let is_scoreless = |&(player, game, seat): &(usize, GameId, Seat)| {
             let entrant = &self.entrants[player];
             !entrant.has_left
                 && entrant.entered_after < self.rounds.len()
-                && self.result(game, results).is_some_and(|(score, _)| score.is_blank_for(seat))
+                && self.result(game, results).is_some_and(|(score, _)| score.gives_nothing_to(seat))
         };
-        seats.filter(is_blanked).collect()
+        seats.filter(is_scoreless).collect()
     }
 
     fn suitable_rounds(&self) -> u8 {

@@ -35,8 +35,8 @@ fn best_move(board: Board, odd: u64, alpha: i32, beta: i32) -> Option<i32> {
             return Some((2 * next.other.count_ones() as i32 - 64) * DISC);
         }
         let quadrant = QUADRANTS[usize::from(square.index() / 32 * 2 + square.index() / 4 % 2) % 4];
-        let floor = best.map_or(alpha, |best| alpha.max(best));
-        let score = -finish(next, odd ^ quadrant, -beta, -floor);
+        let lower = best.map_or(alpha, |best| alpha.max(best));
+        let score = -finish(next, odd ^ quadrant, -beta, -lower);
         best = best.max(Some(score));
         if score >= beta {
             break;

@@ -2,9 +2,9 @@
 
 pub mod board;
 mod endgame;
-mod memory;
 pub mod patterns;
 pub mod search;
+mod transpositions;
 
 use fastrand::Rng;
 
@@ -13,7 +13,7 @@ use crate::rules::othello::Position;
 use crate::rules::{Move, Square};
 use board::Board;
 use patterns::{DISC, LEARNED};
-use search::{BEYOND, Search};
+use search::{INFINITY, Search};
 
 #[derive(Clone, Copy)]
 struct Skill {
@@ -22,15 +22,15 @@ struct Skill {
     exact_from: u32,
     /// Each move's score is raised by up to this many discs, at random.
     error: i32,
-    memory_bits: u32,
+    table_bits: u32,
 }
 
 const SKILLS: [Skill; 5] = [
-    Skill { depth: 1, exact_from: 0, error: 90, memory_bits: 0 },
-    Skill { depth: 1, exact_from: 4, error: 24, memory_bits: 0 },
-    Skill { depth: 2, exact_from: 8, error: 9, memory_bits: 8 },
-    Skill { depth: 4, exact_from: 12, error: 2, memory_bits: 12 },
-    Skill { depth: 60, exact_from: 22, error: 0, memory_bits: 18 },
+    Skill { depth: 1, exact_from: 0, error: 90, table_bits: 0 },
+    Skill { depth: 1, exact_from: 4, error: 24, table_bits: 0 },
+    Skill { depth: 2, exact_from: 8, error: 9, table_bits: 8 },
+    Skill { depth: 4, exact_from: 12, error: 2, table_bits: 12 },
+    Skill { depth: 60, exact_from: 22, error: 0, table_bits: 18 },
 ];
 
 /// Before an exact search that may not finish, a search this deep gives a move to fall back on.
@@ -50,7 +50,7 @@ pub(super) fn choose(
         true => Skill { depth: skill.depth.min(6), error: skill.error.max(1), ..skill },
         false => skill,
     };
-    let mut search = Search::new(LEARNED, skill.memory_bits, should_stop);
+    let mut search = Search::new(LEARNED, skill.table_bits, should_stop);
     let (empties, is_near_end) = (board.empties(), board.empties() <= skill.exact_from);
     let deepest = if is_near_end { FALLBACK_DEPTH.min(empties / 2) } else { empties };
     let depths = (1..=skill.depth.min(deepest)).chain(is_near_end.then_some(empties));
@@ -61,7 +61,7 @@ pub(super) fn choose(
         let is_exact = depth == empties;
         let found = match skill.error {
             1.. if !is_exact => misjudge(&mut search, board, depth, skill.error, random),
-            _ => search.best(board, depth, -BEYOND, BEYOND),
+            _ => search.best(board, depth, -INFINITY, INFINITY),
         };
         let Some((square, score)) = found else { break };
         let lead = Some(((score + score.signum() * DISC / 2) / DISC) as i8);
@@ -82,7 +82,7 @@ fn misjudge(
 ) -> Option<(Square, i32)> {
     let mut best = None;
     for square in board.moves() {
-        let score = -search.score(board.play(square), depth - 1, -BEYOND, BEYOND)?;
+        let score = -search.score(board.play(square), depth - 1, -INFINITY, INFINITY)?;
         best = best.max(Some((score + random.i32(0..=error * DISC), square, score)));
     }
     best.map(|(_, square, score)| (square, score))

@@ -1,5 +1,5 @@
-//! Judges a position by summing learned weights: one for each way in which a line or a corner can
-//! be filled. `examples/train.rs` learns them from the bot's own games.
+//! Evaluates a position by summing learned weights: one for each way in which a line or a corner
+//! can be filled. `examples/train.rs` learns them from the bot's own games.
 
 use super::board::Board;
 
@@ -79,7 +79,7 @@ pub fn features(mut board: Board, mut visit: impl FnMut(usize)) {
 
 /// The mover's expected lead. It stays short of what a finished game can score.
 #[inline]
-pub fn judge(weights: &Weights, board: Board) -> i32 {
+pub fn evaluate(weights: &Weights, board: Board) -> i32 {
     let weights = &weights[phase(board.empties()) * WEIGHTS_A_PHASE..][..WEIGHTS_A_PHASE];
     let mut sum = 0;
     features(board, |place| sum += i32::from(weights[place] as i8));

@@ -4,29 +4,29 @@ use smallvec::SmallVec;
 
 use super::board::{Board, CORNERS};
 use super::endgame;
-use super::memory::{Memory, Note};
 use super::patterns::{self, DISC, Weights};
+use super::transpositions::{Entry, TranspositionTable};
 use crate::rules::Square;
 
-pub const BEYOND: i32 = 65 * DISC;
+pub const INFINITY: i32 = 65 * DISC;
 const NODES_A_CHECK: u32 = 256;
 
 pub struct Search<'a> {
     weights: &'a Weights,
-    memory: Memory,
+    table: TranspositionTable,
     should_stop: &'a dyn Fn() -> bool,
     nodes: u32,
 }
 
 /// Every method gives None once the search has been told to stop.
 impl<'a> Search<'a> {
-    /// It remembers two to the power of `memory_bits` positions.
+    /// It remembers two to the power of `table_bits` positions.
     pub fn new(
         weights: &'a Weights,
-        memory_bits: u32,
+        table_bits: u32,
         should_stop: &'a dyn Fn() -> bool,
     ) -> Search<'a> {
-        Search { weights, memory: Memory::new(memory_bits), should_stop, nodes: 0 }
+        Search { weights, table: TranspositionTable::new(table_bits), should_stop, nodes: 0 }
     }
 
     /// The mover's lead if it is between `alpha` and `beta`, and otherwise a bound on it.
@@ -35,7 +35,7 @@ impl<'a> Search<'a> {
         if depth >= empties && empties <= endgame::MOST_EMPTIES {
             return Some(endgame::solve(board, alpha, beta));
         } else if depth == 0 {
-            return Some(patterns::judge(self.weights, board));
+            return Some(patterns::evaluate(self.weights, board));
         }
         let moves = board.moves();
         if moves.is_empty() {
@@ -46,9 +46,9 @@ impl<'a> Search<'a> {
         } else if depth > 1 {
             return self.best(board, depth, alpha, beta).map(|(_, score)| score);
         }
-        let mut best = -BEYOND;
+        let mut best = -INFINITY;
         for square in moves {
-            best = best.max(-patterns::judge(self.weights, board.play(square)));
+            best = best.max(-patterns::evaluate(self.weights, board.play(square)));
             if best >= beta {
                 break;
             }
@@ -68,24 +68,24 @@ impl<'a> Search<'a> {
         if self.nodes.is_multiple_of(NODES_A_CHECK) && (self.should_stop)() {
             return None;
         }
-        let (depth, note) = (depth.min(board.empties()), self.memory.recall(board));
-        if let Some(note) = note.filter(|note| u32::from(note.depth) >= depth) {
-            let (least, most) = (i32::from(note.least), i32::from(note.most));
+        let (depth, entry) = (depth.min(board.empties()), self.table.get(board));
+        if let Some(entry) = entry.filter(|entry| u32::from(entry.depth) >= depth) {
+            let (least, most) = (i32::from(entry.least), i32::from(entry.most));
             if least >= beta || least == most {
-                return Some((note.best?, least));
+                return Some((entry.best?, least));
             } else if most <= alpha {
-                return Some((note.best?, most));
+                return Some((entry.best?, most));
             }
         }
-        let (mut best, mut top) = (None, -BEYOND);
-        for (_, square, next) in self.ordered(board, depth, note.and_then(|note| note.best))? {
-            let floor = alpha.max(top);
-            let mut score = BEYOND;
+        let (mut best, mut top) = (None, -INFINITY);
+        for (_, square, next) in self.ordered(board, depth, entry.and_then(|entry| entry.best))? {
+            let lower = alpha.max(top);
+            let mut score = INFINITY;
             if best.is_some() {
-                score = -self.score(next, depth - 1, -floor - 1, -floor)?;
+                score = -self.score(next, depth - 1, -lower - 1, -lower)?;
             }
-            if best.is_none() || (floor < score && score < beta) {
-                score = -self.score(next, depth - 1, -beta, -floor)?;
+            if best.is_none() || (lower < score && score < beta) {
+                score = -self.score(next, depth - 1, -beta, -lower)?;
             }
             if score > top {
                 (best, top) = (Some(square), score);
@@ -94,9 +94,9 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        let least = if top > alpha { top } else { -BEYOND } as i16;
-        let most = if top < beta { top } else { BEYOND } as i16;
-        self.memory.keep(Note { board, depth: depth as u8, least, most, best });
+        let least = if top > alpha { top } else { -INFINITY } as i16;
+        let most = if top < beta { top } else { INFINITY } as i16;
+        self.table.insert(Entry { board, depth: depth as u8, least, most, best });
         Some((best?, top))
     }
 
@@ -119,10 +119,10 @@ impl<'a> Search<'a> {
             let rank = match (is_exact, depth) {
                 _ if favourite == Some(square) => i32::MIN,
                 (true, ..11) => freedom(),
-                (true, ..16) => 3 * freedom() + patterns::judge(self.weights, next),
-                (true, _) => 2 * freedom() + self.score(next, 2, -BEYOND, BEYOND)?,
-                (false, ..7) => freedom() / 2 + patterns::judge(self.weights, next),
-                (false, _) => freedom() / 2 + self.score(next, 2, -BEYOND, BEYOND)?,
+                (true, ..16) => 3 * freedom() + patterns::evaluate(self.weights, next),
+                (true, _) => 2 * freedom() + self.score(next, 2, -INFINITY, INFINITY)?,
+                (false, ..7) => freedom() / 2 + patterns::evaluate(self.weights, next),
+                (false, _) => freedom() / 2 + self.score(next, 2, -INFINITY, INFINITY)?,
             };
             moves.push((rank, square, next));
         }

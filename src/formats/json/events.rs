@@ -98,7 +98,7 @@ pub fn with_conditions<'a>(object: Object<'a>, conditions: &Conditions) -> Objec
 }
 
 pub fn with_stakes(object: Object<'_>, clock: Option<TimeControl>, is_rated: bool) -> Object<'_> {
-    object.with_some("clock", clock.map(Serialized)).with_some("rated", is_rated.then_some(true))
+    object.with_some("clock", clock).with_some("rated", is_rated.then_some(true))
 }
 
 /// The seats' names, and whose they are.

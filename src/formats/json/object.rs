@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use crate::game::{Chat, GameId, Name};
+use crate::game::{Chat, GameId, Name, TimeControl};
 use crate::rules::{Move, Position, Square};
 
 /// A value that can be written as JSON.
@@ -68,6 +68,7 @@ impl Json for &'static str {
 pub struct Serialized<T>(pub T);
 
 impl<T: Serialize> Json for Serialized<T> {
+    #[inline]
     fn put(&self, out: &mut Vec<u8>) {
         // Our types have only string keys, and a Vec takes every write.
         let _ = serde_json::to_writer(out, &self.0);
@@ -103,24 +104,19 @@ impl<I: Iterator<Item: Json> + Clone> Json for List<I> {
     }
 }
 
-macro_rules! integers {
-    ($($integer:ty),*) => {$(
-        impl Json for $integer {
+/// These go through serde, which for an integer is one inlined call of `itoa`.
+macro_rules! serialized {
+    ($($type:ty),*) => {$(
+        impl Json for $type {
             #[inline]
             fn put(&self, out: &mut Vec<u8>) {
-                out.extend_from_slice(itoa::Buffer::new().format(*self).as_bytes());
+                Serialized(self).put(out);
             }
         }
     )*};
 }
 
-integers!(i8, i32, u8, u16, u32, u64, usize);
-
-impl Json for bool {
-    fn put(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(if *self { b"true" } else { b"false" });
-    }
-}
+serialized!(bool, i8, i32, u8, u16, u32, u64, usize, f64, GameId, TimeControl, &Chat, &String);
 
 impl<T: Json> Json for Option<T> {
     fn put(&self, out: &mut Vec<u8>) {
@@ -131,19 +127,7 @@ impl<T: Json> Json for Option<T> {
     }
 }
 
-impl Json for GameId {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.0.put(out);
-    }
-}
-
 impl Json for &Name {
-    fn put(&self, out: &mut Vec<u8>) {
-        Serialized(self.as_str()).put(out);
-    }
-}
-
-impl Json for &Chat {
     fn put(&self, out: &mut Vec<u8>) {
         Serialized(self.as_str()).put(out);
     }

@@ -4,7 +4,7 @@ use super::sheet::Sheet;
 use super::{ggf, pgn, uva};
 use crate::formats::json;
 use crate::game::{Game, Start};
-use crate::rules::{Kind, othello};
+use crate::rules::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -50,15 +50,15 @@ pub fn export(game: &Game, format: Format) -> Result<String, &'static str> {
         (_, Start::Spot(_)) => return Err("only uva and jsonl can hold a Spot game"),
         (Format::Ggf, Start::Othello(start)) => ggf::write(&Sheet::of(game, start), &mut out),
         (Format::Pgn, Start::Othello(start)) => pgn::write(&Sheet::of(game, start), &mut out),
-        (Format::Transcript, Start::Othello(othello::Position::START)) if !moves.is_empty() => {
-            return Ok(
-                moves.iter().map(|(_, played)| played.to_string()).collect::<String>() + "\n"
-            );
+        (Format::Transcript, start) if start != Start::default() => {
+            return Err("a transcript cannot hold a set-up position");
         }
-        (Format::Transcript, Start::Othello(othello::Position::START)) => {
+        (Format::Transcript, _) if moves.is_empty() => {
             return Err("a transcript cannot hold a game with no moves");
         }
-        (Format::Transcript, _) => return Err("a transcript cannot hold a set-up position"),
+        (Format::Transcript, _) => {
+            return Ok(moves.iter().map(|(_, it)| it.to_string()).collect::<String>() + "\n");
+        }
     };
     written.map(|()| out).or(Err("it could not be written"))
 }

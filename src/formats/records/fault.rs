@@ -3,7 +3,8 @@
 use crate::formats::lines::MAX_RECORD_LINE_BYTES;
 
 /// Why one game of a file is refused.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{cause}", .at_move.map(|number| format!("move {number}: ")).unwrap_or_default())]
 pub struct Fault {
     /// The move at fault, from 1. Passes are not counted.
     pub at_move: Option<usize>,
@@ -13,13 +14,6 @@ pub struct Fault {
 impl Fault {
     pub(super) fn new(cause: impl std::fmt::Display) -> Fault {
         Fault { at_move: None, cause: cause.to_string() }
-    }
-}
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.at_move.map_or(Ok(()), |number| write!(out, "move {number}: "))?;
-        out.write_str(&self.cause)
     }
 }
 

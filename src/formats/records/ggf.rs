@@ -36,7 +36,7 @@ impl Ggf {
                 self.value = None;
             }
             (Some(record), Some(value), ..) if value.len() >= MOST_VALUE_BYTES => {
-                record.spoil("a property is never closed");
+                record.refuse("a property is never closed");
                 self.finish(found);
             }
             (_, Some(value), ..) => {
@@ -75,7 +75,7 @@ impl LineReader for Ggf {
 
     fn finish(&mut self, found: &mut Vec<Found>) {
         if let Some(mut record) = std::mem::take(self).record {
-            record.spoil_move("the game is cut off before its closing ;)");
+            record.refuse_move("the game is cut off before its closing ;)");
             found.push(record.found());
         }
     }
@@ -84,10 +84,10 @@ impl LineReader for Ggf {
 fn property(name: &str, value: &str, record: &mut Record) {
     match name {
         "GM" if !["othello", "reversi"].contains(&value.to_lowercase().as_str()) => {
-            record.spoil(format_args!("it is a game of {}", Quoted(value)));
+            record.refuse(format_args!("it is a game of {}", Quoted(value)));
         }
         "TY" if value.split_once('8').is_some_and(|(_, flags)| flags.contains(['a', 'A'])) => {
-            record.spoil("it is a game of anti-Othello")
+            record.refuse("it is a game of anti-Othello")
         }
         "PB" => record.names[0] = known(value),
         "PW" => record.names[1] = known(value),
@@ -97,12 +97,13 @@ fn property(name: &str, value: &str, record: &mut Record) {
         "BO" => match value.split_once(char::is_whitespace).unwrap_or((value, "")) {
             ("8", cells) => match fen::from_cells(cells) {
                 Some(position) => record.start = Start::Othello(position),
-                None => record.spoil("its board is not 64 of - * O and a side to move"),
+                None => record.refuse("its board is not 64 of - * O and a side to move"),
             },
             (size, _) => match size.parse::<u8>() {
-                Ok(size) => record
-                    .spoil(format_args!("its board is {size}x{size}, and only 8x8 is played here")),
-                Err(_) => record.spoil("its board has no size"),
+                Ok(size) => record.refuse(format_args!(
+                    "its board is {size}x{size}, and only 8x8 is played here"
+                )),
+                Err(_) => record.refuse("its board has no size"),
             },
         },
         "B" | "W" => {
@@ -111,9 +112,9 @@ fn property(name: &str, value: &str, record: &mut Record) {
             let seat = Some(if name == "B" { Seat::First } else { Seat::Second });
             match split_ply(square) {
                 Some((played, "")) => {
-                    record.push(Ply { played, seat, thought: parts.nth(1).map_or(0, millis) })
+                    record.push(Ply { played, seat, think_time: parts.nth(1).map_or(0, millis) })
                 }
-                _ => record.spoil_move(format_args!("{} is not a square", Quoted(square))),
+                _ => record.refuse_square(square),
             }
         }
         _ => {}
@@ -165,8 +166,8 @@ pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {
     for ply in &sheet.plies {
         let name = if ply.seat == Some(Seat::First) { "B" } else { "W" };
         write!(out, "{name}[{}", ply.played.map_or("PA".to_owned(), |played| played.to_string()))?;
-        if ply.thought > 0 {
-            write!(out, "//{}.{:03}", ply.thought / 1_000, ply.thought % 1_000)?;
+        if ply.think_time > 0 {
+            write!(out, "//{}.{:03}", ply.think_time / 1_000, ply.think_time % 1_000)?;
         }
         out.push(']');
     }

@@ -1,7 +1,6 @@
 //! Squares, passes, move numbers and results, as the text formats write them.
 
 use super::record::{Ply, Record};
-use crate::formats::Quoted;
 use crate::game::Verdict;
 use crate::rules::{Move, Seat};
 
@@ -48,7 +47,7 @@ pub(super) fn split_ply(text: &str) -> Option<(Option<Move>, &str)> {
 pub(super) fn is_movetext(word: &str) -> bool {
     let mut record = Record::default();
     read_word(word, &mut record);
-    !record.is_spoilt()
+    !record.is_refused()
 }
 
 /// Adds each word to the record. True if one was a result.
@@ -81,7 +80,7 @@ pub(super) fn read_word(word: &str, record: &mut Record) -> bool {
             None if rest.is_empty() => return false,
             None => {
                 let found: String = rest.chars().take(2).collect();
-                record.spoil_move(format_args!("{} is not a square", Quoted(&found)));
+                record.refuse_square(&found);
                 return false;
             }
         }

@@ -62,7 +62,7 @@ impl Draft {
         // Values may hold quotes that nobody escaped, so the outermost two count.
         let Some((value, _)) = line.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"'))
         else {
-            return record.spoil(format_args!("the tag {} has no value in quotes", Quoted(line)));
+            return record.refuse(format_args!("the tag {} has no value in quotes", Quoted(line)));
         };
         let (value, mut agrees) = (unescape(value, '"'), true);
         match name.as_str() {
@@ -86,13 +86,13 @@ impl Draft {
                     record.start = start;
                 }
                 None => {
-                    record.spoil(format_args!("{} is no position on an 8x8 board", Quoted(&value)))
+                    record.refuse(format_args!("{} is no position on an 8x8 board", Quoted(&value)))
                 }
             },
             _ => {}
         }
         if !agrees {
-            record.spoil(format_args!("the tag {} is at odds with an earlier one", Quoted(line)));
+            record.refuse(format_args!("the tag {} is at odds with an earlier one", Quoted(line)));
         }
         if self.tags.len() < MOST_TAGS {
             self.tags.push(name);
@@ -102,9 +102,9 @@ impl Draft {
     fn found(self) -> Option<Found> {
         let mut record = self.record?;
         if self.is_in_comment || self.variations > 0 {
-            record.spoil_move("a comment or variation is never closed");
+            record.refuse_move("a comment or variation is never closed");
         } else if !record.has_moves() && !self.has_ending && record.provenance.result.is_none() {
-            record.spoil("it has tags, but no moves and no result");
+            record.refuse("it has tags, but no moves and no result");
         }
         record.add_round(self.round);
         if let Some(day) = record.provenance.date.filter(|date| date.calendar().2.is_some()) {
@@ -211,7 +211,7 @@ impl LineReader for Pgn {
         if let Some(record) = self.game.record.as_mut().filter(|_| self.expects_result)
             && !record.trial().is_over
         {
-            record.spoil_move("the file is cut off: this game has no result after its moves");
+            record.refuse_move("the file is cut off: this game has no result after its moves");
         }
         self.end_game(found);
     }

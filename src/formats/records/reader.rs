@@ -9,23 +9,22 @@ use super::{ggf, jsonl, pgn, sgf, transcript, uva};
 use crate::formats::lines::{FileLines, content};
 use crate::formats::uva::is_bare_number;
 
+#[derive(Default)]
 enum State {
     /// Too few bytes have come to tell.
-    Start(Vec<u8>),
+    #[default]
+    Start,
     Wthor(Wthor),
     Text(FileLines, Text),
 }
 
+#[derive(Default)]
 pub struct RecordReader {
     state: State,
+    /// The first bytes, until they tell the format.
+    start: Vec<u8>,
     /// For WTHOR.
     pub names: Names,
-}
-
-impl Default for RecordReader {
-    fn default() -> RecordReader {
-        RecordReader { state: State::Start(Vec::new()), names: Names::default() }
-    }
 }
 
 const COMPRESSED: [&[u8]; 5] = [b"PK\x03\x04", b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf"];
@@ -39,10 +38,10 @@ impl RecordReader {
     /// Adds to `found` the games that `piece` completes. An empty piece is the end of the file.
     pub fn push(&mut self, piece: &[u8], found: &mut Vec<Found>) -> Result<(), FileFault> {
         match &mut self.state {
-            State::Start(start) => {
-                start.extend_from_slice(piece);
-                if start.len() >= wthor::HEADER_BYTES || piece.is_empty() {
-                    let start = std::mem::take(start);
+            State::Start => {
+                self.start.extend_from_slice(piece);
+                if self.start.len() >= wthor::HEADER_BYTES || piece.is_empty() {
+                    let start = std::mem::take(&mut self.start);
                     self.begin(&start, found)?;
                     return if piece.is_empty() { self.push(piece, found) } else { Ok(()) };
                 }

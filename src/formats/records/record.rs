@@ -8,7 +8,7 @@ use crate::game::{
     self, Command, Date, Decision, Event, EventKind, Game, GameId, Millis, Name, Origin, Player,
     Provenance, Setup, Start, Status, Verdict,
 };
-use crate::rules::{Move, Seat, othello};
+use crate::rules::{Move, Seat};
 
 /// A game as a reader found it, before its moves are tried.
 pub struct Found(pub(super) Result<Content, Fault>);
@@ -28,16 +28,16 @@ pub(super) struct Ply {
     pub played: Option<Move>,
     /// Only some formats say who moved, and how long it took.
     pub seat: Option<Seat>,
-    pub thought: Millis,
+    pub think_time: Millis,
 }
 
 impl Ply {
     pub fn of(played: Option<Move>) -> Ply {
-        Ply { played, seat: None, thought: 0 }
+        Ply { played, seat: None, think_time: 0 }
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Record {
     pub start: Start,
     pub names: [Option<Name>; 2],
@@ -61,14 +61,6 @@ pub(super) struct Trial {
     pub squares: u64,
 }
 
-impl Default for Record {
-    fn default() -> Record {
-        let (names, provenance, plies, fault, unread_date) = Default::default();
-        let start = Start::Othello(othello::Position::START);
-        Record { start, names, provenance, plies, fault, unread_date }
-    }
-}
-
 /// None for what records write where they do not know.
 pub(super) fn known(text: &str) -> Option<Name> {
     Some(text.trim()).filter(|text| !text.chars().all(|mark| mark == '?')).map(Name::imported)
@@ -83,7 +75,7 @@ impl Record {
         self.plies.len()
     }
 
-    pub fn is_spoilt(&self) -> bool {
+    pub fn is_refused(&self) -> bool {
         self.fault.is_some()
     }
 
@@ -100,7 +92,7 @@ impl Record {
                 };
         }
         let (legal, is_over) = (line.moves().len(), line.ending().is_some());
-        Trial { legal, is_sound: is_legal && !self.is_spoilt(), is_over, squares }
+        Trial { legal, is_sound: is_legal && !self.is_refused(), is_over, squares }
     }
 
     /// Of two dates the fuller is kept. One that says more than could be read is remembered.
@@ -130,18 +122,23 @@ impl Record {
     pub fn push(&mut self, ply: Ply) {
         match self.fault {
             None if self.plies.len() < MOST_PLIES => self.plies.push(ply),
-            _ => self.spoil_move("the game has more moves than a board has room for"),
+            _ => self.refuse_move("the game has more moves than a board has room for"),
         }
     }
 
-    pub fn spoil(&mut self, cause: impl std::fmt::Display) {
+    pub fn refuse(&mut self, cause: impl std::fmt::Display) {
         self.fault.get_or_insert_with(|| Fault::new(cause));
     }
 
     /// The fault is in the move that would come next.
-    pub fn spoil_move(&mut self, cause: impl std::fmt::Display) {
+    pub fn refuse_move(&mut self, cause: impl std::fmt::Display) {
         let moves = self.plies.iter().filter(|ply| ply.played.is_some()).count();
         self.fault.get_or_insert_with(|| Fault { at_move: Some(moves + 1), ..Fault::new(cause) });
+    }
+
+    /// `text` stands where the next move should.
+    pub fn refuse_square(&mut self, text: &str) {
+        self.refuse_move(format_args!("{} is not a square", Quoted(text)));
     }
 
     pub fn found(mut self) -> Found {
@@ -159,7 +156,7 @@ impl Record {
         run(&mut game, &Command::Join(joiner), at).map_err(Fault::new)?;
         for ply in self.plies {
             let number = game.line().moves().len() + 1;
-            at = at.saturating_add(ply.thought).min(game::LATEST);
+            at = at.saturating_add(ply.think_time).min(game::LATEST);
             take(&mut game, ply, at).map_err(|cause| Fault { at_move: Some(number), cause })?;
         }
         Ok(game)

@@ -105,7 +105,7 @@ impl LineReader for Sgf {
 
     fn finish(&mut self, found: &mut Vec<Found>) {
         if let Some(mut tree) = self.game.take() {
-            tree.record.spoil_move("the game is cut off before its closing )");
+            tree.record.refuse_move("the game is cut off before its closing )");
             found.push(tree.found());
         }
     }
@@ -116,11 +116,11 @@ impl Tree {
         let record = &mut self.record;
         match self.name.as_str() {
             "GM" if value == "2" => self.is_othello = true,
-            "GM" => record.spoil(format_args!(
+            "GM" => record.refuse(format_args!(
                 "it is SGF of game {}, and Othello is game \"2\"",
                 Quoted(value)
             )),
-            "SZ" if !["8", "8:8"].contains(&value) => record.spoil(format_args!(
+            "SZ" if !["8", "8:8"].contains(&value) => record.refuse(format_args!(
                 "it is SGF with a board of size {}, and only 8x8 is played here",
                 Quoted(value)
             )),
@@ -134,7 +134,7 @@ impl Tree {
             "RE" => record.provenance.result = verdict(value),
             "PL" if !record.has_moves() => self.turn = seat(value),
             "AB" | "AW" | "AE" if record.has_moves() => {
-                record.spoil_move("discs are set up in the middle of the game");
+                record.refuse_move("discs are set up in the middle of the game");
             }
             "AB" | "AW" | "AE" => match squares(value) {
                 Some(squares) => {
@@ -144,7 +144,7 @@ impl Tree {
                     }
                     self.discs = Some(discs);
                 }
-                None => record.spoil(format_args!("{} is not a square", Quoted(value))),
+                None => record.refuse(format_args!("{} is not a square", Quoted(value))),
             },
             "B" | "W" => {
                 let seat = seat(&self.name);
@@ -152,9 +152,7 @@ impl Tree {
                     || ["", "tt"].contains(&value.to_ascii_lowercase().as_str());
                 self.turn = self.turn.or(seat);
                 match square(value).map(Move::Othello) {
-                    None if !is_pass => {
-                        record.spoil_move(format_args!("{} is not a square", Quoted(value)));
-                    }
+                    None if !is_pass => record.refuse_square(value),
                     played => record.push(Ply { seat, ..Ply::of(played) }),
                 }
             }
@@ -165,7 +163,7 @@ impl Tree {
     fn found(self) -> Found {
         let Tree { mut record, discs, turn, round, is_othello, .. } = self;
         if !is_othello && !record.has_moves() {
-            record.spoil("it is SGF with no moves, and no GM[2] to say that it is Othello");
+            record.refuse("it is SGF with no moves, and no GM[2] to say that it is Othello");
         }
         let set_up = discs
             .and_then(|discs| othello::Position::from_bits(discs, turn.unwrap_or(Seat::First)));

@@ -22,13 +22,12 @@ impl Sheet {
     pub fn of(game: &Game, start: othello::Position) -> Sheet {
         let (view, provenance) = (game.view(), game.setup().origin.provenance());
         let own_verdict = view.outcome.and_then(|outcome| {
-            let manner = [
-                (Reason::Resigned, Manner::Resigned),
-                (Reason::Agreed, Manner::Agreed),
-                (Reason::Time, Manner::Time),
-            ];
-            let manner =
-                manner.into_iter().find(|(reason, _)| *reason == outcome.reason).map(|it| it.1);
+            let manner = match outcome.reason {
+                Reason::Resigned => Some(Manner::Resigned),
+                Reason::Agreed => Some(Manner::Agreed),
+                Reason::Time => Some(Manner::Time),
+                _ => None,
+            };
             Some(Verdict { manner, ..outcome.verdict()? })
         });
         let (event, round) = match (provenance, game.setup().conditions.series) {
@@ -57,7 +56,7 @@ fn plies(game: &Game, mut turn: Seat) -> Vec<Ply> {
     for (step, &(seat, played)) in game.line().moves().iter().enumerate() {
         replay.go_to(step);
         plies.extend((seat != turn).then_some(Ply { seat: Some(turn), ..Ply::of(None) }));
-        plies.push(Ply { played: Some(played), seat: Some(seat), thought: replay.thought() });
+        plies.push(Ply { played: Some(played), seat: Some(seat), think_time: replay.think_time() });
         turn = seat.other();
     }
     plies

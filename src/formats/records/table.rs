@@ -5,7 +5,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 use super::line_reader::LineReader;
 use super::movetext::{is_movetext, read_words, verdict};
 use super::record::{Found, Record, known};
-use super::transcript;
+use super::{Fault, transcript};
 use crate::formats::Quoted;
 use crate::formats::lines::content;
 use crate::game::{Name, Verdict};
@@ -93,13 +93,17 @@ pub(super) struct Table {
     last: Option<Record>,
 }
 
-/// How many moves the cell has, if it has nothing else.
-fn count_moves(cell: &str) -> usize {
+/// The cell's moves and passes, if it has nothing else.
+fn plies_of(cell: &str) -> Record {
     let mut record = Record::default();
     if cell.split_whitespace().all(is_movetext) {
         read_words(cell, &mut record);
     }
-    record.trial().squares.count_ones() as usize
+    record
+}
+
+fn count_moves(cell: &str) -> usize {
+    plies_of(cell).trial().squares.count_ones() as usize
 }
 
 impl Table {
@@ -166,26 +170,26 @@ impl Table {
         let is_more = |&(at, cell): &(usize, &String)| {
             let is_other = self.columns.get(at).is_some_and(|it| it.is_some());
             let is_spilt = cells.len() > self.header.len() && !self.header.is_empty();
-            at == self.moves_at || ((is_spilt || !is_other) && is_plies(cell))
+            at == self.moves_at || ((is_spilt || !is_other) && plies_of(cell).has_moves())
         };
         let moves = cells.iter().enumerate().skip(self.moves_at).take_while(is_more);
         let filled = moves.map(|(_, cell)| read_words(cell, &mut record)).count();
         if cells.len() > self.header.len() && self.moves_at + 1 < self.header.len() {
             record
-                .spoil("the row has more cells than the header. Put a cell with commas in quotes");
+                .refuse("the row has more cells than the header. Put a cell with commas in quotes");
         } else if !record.has_moves() {
-            record.spoil(format_args!("column {} of the row has no moves", self.moves_at + 1));
+            record.refuse(format_args!("column {} of the row has no moves", self.moves_at + 1));
         } else if let Some(next) = cells.get(self.moves_at + filled).filter(|_| filled > 1)
             && !next.is_empty()
             && self.columns.get(self.moves_at + filled).is_none_or(Option::is_none)
             && !record.trial().is_over
         {
-            record.spoil_move(format_args!("{} is not a square", Quoted(next)));
+            record.refuse_square(next);
         }
         match self.result(cells, &record.names) {
             Ok(result) => record.provenance.result = result.or(record.provenance.result),
             // Where the moves do not give the result, it would be lost.
-            Err(text) if !record.trial().is_over => record.spoil(format_args!(
+            Err(text) if !record.trial().is_over => record.refuse(format_args!(
                 "{} is no result. Write it as 33-31, 1-0, black, white or draw",
                 Quoted(text)
             )),
@@ -212,13 +216,6 @@ impl Table {
             _ => Ok(stated),
         }
     }
-}
-
-/// Whether the cell has moves or passes, and nothing else.
-fn is_plies(cell: &str) -> bool {
-    let mut record = Record::default();
-    read_words(cell, &mut record);
-    record.has_moves() && cell.split_whitespace().all(is_movetext)
 }
 
 /// A colour or a player's name, or as the eOthello data set has it: 1, -1 or 0.
@@ -258,7 +255,7 @@ impl LineReader for Table {
             && cells.first().is_some_and(|cell| count_moves(cell) > 0);
         match &mut self.last {
             Some(last) if is_fragment && self.moves_at > 0 => {
-                last.spoil("its row is broken into several lines. Join them");
+                last.refuse("its row is broken into several lines. Join them");
             }
             _ => {
                 let game = self.game(&cells);
@@ -270,9 +267,8 @@ impl LineReader for Table {
     fn finish(&mut self, found: &mut Vec<Found>) {
         found.extend(self.last.take().map(Record::found));
         if std::mem::replace(&mut self.rows, Rows::new(self.delimiter)).bytes > 0 {
-            let mut record = Record::default();
-            record.spoil("a quote is never closed, so the rows after it are not read");
-            found.push(record.found());
+            let cause = "a quote is never closed, so the rows after it are not read";
+            found.push(Found(Err(Fault::new(cause))));
         }
     }
 }

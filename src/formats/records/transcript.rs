@@ -113,7 +113,7 @@ impl Draft {
             Some((position, moves)) => {
                 head.start = Start::Othello(position);
                 moves.unwrap_or_else(|| {
-                    head.spoil("it is a position (OBF), not a game");
+                    head.refuse("it is a position (OBF), not a game");
                     ""
                 })
             }
@@ -151,7 +151,8 @@ impl Draft {
         let is_bare = is_unlabelled(line);
         let is_later = is_bare && has_later_number(line);
         let is_closed = self.has_result || (self.trial.is_over && own.record.has_moves());
-        let is_beginning = (own.trial.is_sound && line.starts_with("1.")) || is_set_up(line);
+        let is_beginning =
+            (own.trial.is_sound && line.starts_with("1.")) || split_set_up(line).is_some();
         let is_too_long = self.moves.len() + line.len() > MOST_GAME_BYTES;
         if is_beginning || is_too_long || (is_closed && !is_later) {
             return None;
@@ -205,7 +206,7 @@ impl Draft {
 
     /// Refused, because a line has both words and squares.
     fn doubted(mut self, line: &str) -> Draft {
-        self.head.spoil(format_args!(
+        self.head.refuse(format_args!(
             "{} may be its next moves or a remark. Remove the words, or the line",
             Quoted(line)
         ));
@@ -226,7 +227,7 @@ impl Draft {
         if !self.apart.is_empty() && !self.is_wrappable {
             return found.extend(self.apart.into_iter().map(Record::found));
         } else if !self.apart.is_empty() {
-            self.record.spoil(format_args!(
+            self.record.refuse(format_args!(
                 "its {} lines may be one game or several. Join them, or end each game with \" *\"",
                 self.lines
             ));
@@ -239,10 +240,6 @@ impl Draft {
             _ => game,
         });
     }
-}
-
-fn is_set_up(line: &str) -> bool {
-    split_set_up(line).is_some()
 }
 
 impl LineReader for Transcripts {
@@ -261,7 +258,7 @@ impl LineReader for Transcripts {
             return;
         }
         if !own.record.has_moves() {
-            own.record.spoil(format_args!("{} has no moves", Quoted(line)));
+            own.record.refuse(format_args!("{} has no moves", Quoted(line)));
         }
         let is_remark = !own.record.has_moves()
             || (!own.trial.is_sound && own.trial.legal < 2 && !is_unlabelled(line));

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::line_reader::LineReader;
 use super::record::{Found, Ply, Record};
-use crate::formats::uva::{Deed, Judge, output};
+use crate::formats::uva::{Effect, Judge, output};
 use crate::game::Game;
 use crate::rules::{Move, Position, spot};
 
@@ -23,7 +23,7 @@ impl Uva {
         }
         self.record
             .get_or_insert_default()
-            .spoil_move(format_args!("{cause}; the rest of the file is not read"));
+            .refuse_move(format_args!("{cause}; the rest of the file is not read"));
         self.has_failed = true;
     }
 }
@@ -33,15 +33,16 @@ impl LineReader for Uva {
         if self.has_failed {
             return;
         }
-        let fed = self.judge.feed(&Ok(line.to_owned()), &mut String::new(), |deed| match deed {
-            Deed::Create(setup) => {
-                found.extend(self.record.take().map(Record::found));
-                self.record.insert(Record::default()).start = setup.start;
-            }
-            Deed::Play { played, .. } => {
-                self.record.get_or_insert_default().push(Ply::of(Some(played)))
-            }
-        });
+        let fed =
+            self.judge.feed(&Ok(line.to_owned()), &mut String::new(), |effect| match effect {
+                Effect::Create(setup) => {
+                    found.extend(self.record.take().map(Record::found));
+                    self.record.insert(Record::default()).start = setup.start;
+                }
+                Effect::Play { played, .. } => {
+                    self.record.get_or_insert_default().push(Ply::of(Some(played)))
+                }
+            });
         if let Err(error) = fed {
             self.fail(error.cause, found);
         }

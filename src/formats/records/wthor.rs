@@ -106,7 +106,7 @@ impl Wthor {
         for &code in fields.iter().filter(|&&code| code != 0) {
             match Square::new(code / 10, code % 10) {
                 Some(square) => record.push(Ply::of(Some(Move::Othello(square)))),
-                None => record.spoil_move(format_args!("{code} is not a square")),
+                None => record.refuse_move(format_args!("{code} is not a square")),
             }
         }
         record

@@ -11,7 +11,7 @@ use crate::rules::{IllegalMove, Kind, Move, Position};
 
 /// What a line did, for a caller that logs the games.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum Effect {
     Create(Setup),
     /// `seen` is the last event of the game before the move.
     Play {
@@ -38,17 +38,17 @@ impl Judge {
         &mut self,
         line: &TextLine,
         out: &mut String,
-        mut record: impl FnMut(Deed),
+        mut record: impl FnMut(Effect),
     ) -> Result<(), FileError> {
         let mut steps = Vec::new();
         self.reader.read(line, &mut steps)?;
         for step in steps {
-            let deed = self.take(step, out).map_err(|why| {
+            let effect = self.take(step, out).map_err(|why| {
                 let text = content(line.as_deref().unwrap_or_default()).to_owned();
                 self.reader.error(Cause::Illegal { text, why })
             })?;
-            if let Some(deed) = deed {
-                record(deed);
+            if let Some(effect) = effect {
+                record(effect);
             }
         }
         Ok(())
@@ -72,7 +72,7 @@ impl Judge {
         self.reader.finish()
     }
 
-    fn take(&mut self, step: Step, out: &mut String) -> Result<Option<Deed>, IllegalMove> {
+    fn take(&mut self, step: Step, out: &mut String) -> Result<Option<Effect>, IllegalMove> {
         match (step, &mut self.game) {
             (Step::Begin(start), _) => return Ok(Some(self.begin(start, out))),
             (Step::List, Some(game)) => {
@@ -88,21 +88,21 @@ impl Judge {
                 let (played, seen) = (played?, game.seq());
                 play(game, played)?;
                 *out += &output::after_move(&game.view());
-                return Ok(Some(Deed::Play { played, seen }));
+                return Ok(Some(Effect::Play { played, seen }));
             }
             (_, None) => {}
         }
         Ok(None)
     }
 
-    fn begin(&mut self, start: Start, out: &mut String) -> Deed {
+    fn begin(&mut self, start: Start, out: &mut String) -> Effect {
         if self.game.is_some() && start.kind() == Kind::Othello {
             out.push('\n');
         }
         let creator = Player { name: Name::guest(), key: None };
         let setup = Setup::plain(start, creator, None, Origin::Piped);
         self.game = game::replay(GameId(0), game::create(setup.clone(), &[], 0)).ok();
-        Deed::Create(setup)
+        Effect::Create(setup)
     }
 }
 

@@ -6,5 +6,5 @@ mod reader;
 #[cfg(test)]
 mod tests;
 
-pub use judge::{Deed, Judge};
+pub use judge::{Effect, Judge};
 pub use reader::{Cause, is_bare_number};

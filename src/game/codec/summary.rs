@@ -15,7 +15,7 @@ pub fn put_summary(out: &mut Vec<u8>, summary: &Summary) {
     out.put_uint_le(summary.created_at, TIME_BYTES);
     out.put_slice(&[(summary.kind == Kind::Spot).into(), summary.size, summary.is_solo.into()]);
     out.put_slice(&[summary.source as u8, summary.is_standard.into()]);
-    put_optional(out, summary.special.as_deref(), put_conditions);
+    put_optional(out, summary.conditions.as_deref(), put_conditions);
     for name in &summary.names {
         put_optional(out, name.as_ref(), put_name);
     }
@@ -31,7 +31,7 @@ pub fn summary(input: &mut &[u8]) -> Read<Summary> {
         is_solo: flag(input)?,
         source: one_of(input, Source::ALL)?,
         is_standard: flag(input)?,
-        special: optional(input, conditions)?.map(Arc::new),
+        conditions: optional(input, conditions)?.map(Arc::new),
         names: [optional(input, name)?, optional(input, name)?],
         outcome: optional(input, outcome)?,
     })

@@ -6,7 +6,7 @@ use super::subscribers::Subscribers;
 use super::vocabulary::{Context, Effect};
 use crate::game::{Absence, Game, GameId, Millis, Seq, Status};
 use crate::presence::{Audience, Claim, Push};
-use crate::protocol::{Notice, Opposite};
+use crate::protocol::{Notice, OpponentSeat};
 use crate::rules::{Kind, Seat};
 
 /// A seat that is found empty, rather than seen to be left, may be about to be taken.
@@ -70,7 +70,7 @@ impl DisconnectTracker {
         }
         for seat in Seat::BOTH.into_iter().filter(|_| self.status == Status::Playing) {
             let state = &mut self.seats[seat.index()];
-            let opponent = Opposite { game, seq: self.seq, kind: self.kind, seat };
+            let opponent = OpponentSeat { game, seq: self.seq, kind: self.kind, seat };
             let is_elsewhere = || context.is_shared && (context.is_seated_elsewhere)(game, seat);
             let is_here = state.listed.is_some() || self.bot == Some(seat) || is_elsewhere();
             let notice = if is_here {

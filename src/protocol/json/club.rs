@@ -21,7 +21,7 @@ pub(super) fn reply<'a>(ok: Object<'a>, reply: &ClubReply) -> Object<'a> {
         }
         ClubReply::PasswordSet | ClubReply::LoggedOut | ClubReply::Told(_) => ok,
         ClubReply::Who { people, connections } => {
-            with_page(ok.with("connections", *connections), "people", people, with_visitor)
+            with_page(ok.with("connections", *connections), "people", people, visitor)
         }
         ClubReply::Talked(view) => about(ok, view),
         ClubReply::Talk(view, remarks) => {
@@ -34,12 +34,14 @@ pub(super) fn reply<'a>(ok: Object<'a>, reply: &ClubReply) -> Object<'a> {
         }
         ClubReply::Muted(names) => ok.with("muted", Serialized(names)),
         ClubReply::Top(kind, page) => {
-            with_page(ok.with("kind", kind.name()), "players", page, |object, (name, rating)| {
-                with_rating(object.with("name", name), rating)
+            with_page(ok.with("kind", kind.name()), "players", page, |(name, rating)| {
+                Fields::new(move |object| with_rating(object.with("name", name), rating))
             })
         }
         ClubReply::Profile(profile) => with_profile(ok, profile),
-        ClubReply::Tournaments(page) => with_page(ok, "tournaments", page, with_tournament),
+        ClubReply::Tournaments(page) => with_page(ok, "tournaments", page, |it| {
+            Fields::new(|object| with_tournament(object, it))
+        }),
         ClubReply::Standings(standings, ..) => with_standings(ok, standings),
         ClubReply::Hint(view, seat, advice) => about(ok, view)
             .with("seat", seat.name(view.kind()))
@@ -49,10 +51,11 @@ pub(super) fn reply<'a>(ok: Object<'a>, reply: &ClubReply) -> Object<'a> {
     }
 }
 
-fn with_visitor<'a>(object: Object<'a>, visitor: &Visitor) -> Object<'a> {
-    with_name(object, &visitor.name)
-        .with("playing", visitor.game)
-        .with("rating", visitor.rating.map(|rating| rating.rounded()))
+fn visitor(visitor: &Visitor) -> impl Json {
+    let rating = visitor.rating.map(|rating| rating.rounded());
+    Fields::new(move |object| {
+        with_name(object, &visitor.name).with("playing", visitor.game).with("rating", rating)
+    })
 }
 
 fn with_rating<'a>(object: Object<'a>, rating: &Rating) -> Object<'a> {
@@ -98,8 +101,8 @@ fn with_tournament<'a>(object: Object<'a>, tournament: &Tournament) -> Object<'a
         .with("rounds", tournament.rounds_in_all)
 }
 
-fn points(halves: u32) -> impl Json + Copy {
-    Serialized(f64::from(halves) / 2.0)
+fn points(halves: u32) -> f64 {
+    f64::from(halves) / 2.0
 }
 
 fn with_standings<'a>(object: Object<'a>, standings: &Standings) -> Object<'a> {
@@ -137,39 +140,39 @@ fn with_standings<'a>(object: Object<'a>, standings: &Standings) -> Object<'a> {
     with_tournament(object, tournament).with("standings", List(rows)).with("pairings", List(rounds))
 }
 
-pub(super) fn notice<'a>(object: Object<'a>, news: &ClubNotice) -> Object<'a> {
-    let notice = |name: &'static str| object.with("notice", name);
-    match *news {
+pub(super) fn notice<'a>(object: Object<'a>, notice: &ClubNotice) -> Object<'a> {
+    let named = |name: &'static str| object.with("notice", name);
+    match *notice {
         ClubNotice::Told { ref from, ref text, .. } => {
-            with_name(notice("told"), from).with("text", text)
+            with_name(named("told"), from).with("text", text)
         }
         ClubNotice::Talk { game, ref from, ref text, .. } => {
-            with_name(notice("talk").with("game", game), from).with("text", text)
+            with_name(named("talk").with("game", game), from).with("text", text)
         }
         ClubNotice::Challenge { game, ref from, seek, rematch_of, .. } => {
-            let object = with_name(notice("challenge").with("game", game), from);
+            let object = with_name(named("challenge").with("game", game), from);
             with_stakes(with_variant(object, seek.variant), seek.clock, seek.is_rated)
                 .with_some("rematch_of", rematch_of)
         }
-        ClubNotice::ChallengeEnded { game } => notice("challenge-ended").with("game", game),
-        ClubNotice::Ruled { tournament, game, variant, halves } => notice("ruled")
+        ClubNotice::ChallengeEnded { game } => named("challenge-ended").with("game", game),
+        ClubNotice::Ruled { tournament, game, variant, halves } => named("ruled")
             .with("tournament", tournament)
             .with("game", game)
             .with("points", by_seat(variant.kind(), halves.map(u32::from).map(points))),
-        ClubNotice::Removed { tournament } => notice("removed").with("tournament", tournament),
-        ClubNotice::Rated { game, variant, before, after } => notice("rated")
+        ClubNotice::Removed { tournament } => named("removed").with("tournament", tournament),
+        ClubNotice::Rated { game, variant, before, after } => named("rated")
             .with("game", game)
             .with("kind", variant.kind().name())
             .with("rating", after)
             .with("change", after - before),
-        ClubNotice::Paired { tournament, round, ref game } => notice("paired")
+        ClubNotice::Paired { tournament, round, ref game } => named("paired")
             .with("tournament", tournament)
             .with("round", round)
             .with("game", game.as_ref().map(|&(game, _)| game))
             .with("opponent", game.as_ref().map(|(_, opponent)| opponent)),
         ClubNotice::TournamentOver { tournament, is_cancelled } => {
-            notice("tournament-over").with("tournament", tournament).with("cancelled", is_cancelled)
+            named("tournament-over").with("tournament", tournament).with("cancelled", is_cancelled)
         }
-        ClubNotice::NameTaken(ref name) => notice("name-taken").with("name", name),
+        ClubNotice::NameTaken(ref name) => named("name-taken").with("name", name),
     }
 }

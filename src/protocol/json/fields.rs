@@ -1,6 +1,6 @@
 //! The fields that many replies share.
 
-use crate::formats::json::{self, Fields, List, Object, by_seat};
+use crate::formats::json::{self, Json, List, Object, by_seat};
 use crate::game::View;
 use crate::protocol::Page;
 use crate::rules::{Position, Seat};
@@ -32,12 +32,12 @@ fn moves_left(view: &View) -> Option<usize> {
     view.turn.map(|_| pattern.size().move_limit().saturating_sub(view.moves))
 }
 
-pub fn with_page<'a, T>(
+pub fn with_page<'a, 'b, T, J: Json>(
     object: Object<'a>,
     name: &'static str,
-    page: &Page<T>,
-    fill: impl for<'b> Fn(Object<'b>, &T) -> Object<'b>,
+    page: &'b Page<T>,
+    entry: fn(&'b T) -> J,
 ) -> Object<'a> {
-    let entries = page.entries.iter().map(|entry| Fields::new(|object| fill(object, entry)));
-    object.with(name, List(entries)).with("page", page.number).with("more", page.has_more)
+    let entries = List(page.entries.iter().map(entry));
+    object.with(name, entries).with("page", page.number).with("more", page.has_more)
 }

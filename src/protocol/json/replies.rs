@@ -1,10 +1,10 @@
 //! Replies, events and notices about games.
 
 use super::club;
-use super::fields::{about, board};
+use super::fields::{about, board, with_page};
 use crate::formats::json::{self, EventJson, Fields, Json, List, Object, Serialized, by_seat};
 use crate::game::{Event, Key, Scene, Seq, Sides, View};
-use crate::protocol::{Failure, Findings, Notice, Opposite, Page, Reply, Tally, Update, Viewer};
+use crate::protocol::{Failure, Notice, OpponentSeat, PositionStats, Reply, Tally, Update, Viewer};
 use crate::rules::{Kind, Move, Position, Seat};
 
 fn ok(out: &mut Vec<u8>) -> Object<'_> {
@@ -87,13 +87,15 @@ pub fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         Reply::Legal(now) => {
             about(ok(out), &now.view).with("legal", List(legal(&now.view).into_iter()))
         }
-        Reply::Games(page) => with_page(ok(out), page),
+        Reply::Games(page) => with_page(ok(out), "games", page, |game| game),
         Reply::Scene(scene) | Reply::Playing(scene) => with_scene(ok(out), scene),
-        Reply::Export(view, text) => about(ok(out), view).with("text", Serialized(text)),
-        Reply::Explored(found) => with_page(with_findings(ok(out), &found.findings), &found.page),
+        Reply::Export(view, text) => about(ok(out), view).with("text", text),
+        Reply::Explored(found) => {
+            with_page(with_stats(ok(out), &found.stats), "games", &found.page, |game| game)
+        }
         Reply::Named(name) => ok(out).with("name", name),
-        Reply::Club(report) => club::reply(ok(out), report),
-        Reply::Help(text) => ok(out).with("help", Serialized(text)),
+        Reply::Club(reply) => club::reply(ok(out), reply),
+        Reply::Help(text) => ok(out).with("help", text),
         Reply::Style(_) | Reply::Colour(_) | Reply::Pong | Reply::Bye(_) => ok(out),
         Reply::Failed(failure) => failed(out, failure),
     }
@@ -115,13 +117,6 @@ fn seated<'a>(
         .with_some("seat", seat)
 }
 
-fn with_page<'a>(object: Object<'a>, page: &Page) -> Object<'a> {
-    object
-        .with("games", List(page.entries.iter()))
-        .with("page", page.number)
-        .with("more", page.has_more)
-}
-
 fn with_scene<'a>(object: Object<'a>, scene: &Scene) -> Object<'a> {
     fn json<'a>(view: &View, (seq, event): &'a (Seq, Event)) -> EventJson<'a> {
         EventJson { game: view.game, kind: view.kind(), seq: *seq, event }
@@ -134,14 +129,14 @@ fn with_scene<'a>(object: Object<'a>, scene: &Scene) -> Object<'a> {
         .with("mover", scene.mover.map(|seat| seat.name(view.kind())))
 }
 
-fn with_findings<'a>(object: Object<'a>, findings: &Findings) -> Object<'a> {
+fn with_stats<'a>(object: Object<'a>, stats: &PositionStats) -> Object<'a> {
     fn with_tally(object: Object<'_>, tally: Tally, turn: Seat) -> Object<'_> {
         let object =
             object.with("count", tally.games).with("wins", by_seat(Kind::Othello, tally.wins));
-        object.with("draws", tally.draws).with("score", Serialized(tally.score(turn)))
+        object.with("draws", tally.draws).with("score", tally.score(turn))
     }
-    let turn = findings.position.turn();
-    let next = findings.choices.iter().map(|choice| {
+    let turn = stats.position.turn();
+    let next = stats.choices.iter().map(|choice| {
         Fields::new(move |object| {
             let object = object
                 .with("move", choice.squares[0])
@@ -150,16 +145,16 @@ fn with_findings<'a>(object: Object<'a>, findings: &Findings) -> Object<'a> {
         })
     });
     let object = object
-        .with("board", &Position::Othello(findings.position))
+        .with("board", &Position::Othello(stats.position))
         .with("turn", turn.name(Kind::Othello));
-    with_tally(object, findings.tally, turn).with("next", List(next))
+    with_tally(object, stats.tally, turn).with("next", List(next))
 }
 
 fn failed<'a>(out: &'a mut Vec<u8>, failure: &Failure) -> Object<'a> {
     Object::new(out)
         .with("ok", false)
         .with("error", Serialized(failure.code))
-        .with("message", Serialized(&failure.message))
+        .with("message", &failure.message)
         .with_some("game", failure.about.map(|(game, _)| game))
         .with_some("seq", failure.about.map(|(_, seq)| seq))
         .with_some(
@@ -175,7 +170,7 @@ pub fn notice(out: &mut Vec<u8>, notice: &Notice) {
             object.with("notice", "replaced").with("game", game).with("seq", seq)
         }
         Notice::Scene(ref scene) => with_scene(object.with("notice", "step"), scene),
-        Notice::Club(ref word) => club::notice(object, word),
+        Notice::Club(ref notice) => club::notice(object, notice),
         Notice::Left { opponent, patience } => {
             with_opponent(object.with("notice", "left"), opponent).with("claim_ms", patience)
         }
@@ -189,6 +184,9 @@ pub fn notice(out: &mut Vec<u8>, notice: &Notice) {
     .end_line();
 }
 
-fn with_opponent(object: Object<'_>, Opposite { game, seq, kind, seat }: Opposite) -> Object<'_> {
+fn with_opponent(
+    object: Object<'_>,
+    OpponentSeat { game, seq, kind, seat }: OpponentSeat,
+) -> Object<'_> {
     object.with("game", game).with("seq", seq).with("seat", seat.name(kind))
 }

@@ -3,7 +3,7 @@
 use super::guess::{Guess, guess};
 use super::shorthand;
 use super::table::{self, Topic};
-use super::words::{Words, number};
+use super::words::{Words, number, split_word};
 use crate::formats::Quoted;
 use crate::game::{Action, GameId, Seq};
 use crate::protocol::{Addressed, Code, Command, Failure};
@@ -25,10 +25,6 @@ pub fn parse(line: &str) -> Result<Addressed, Failure> {
         let meant = shorthand::expand(meant.trim()).unwrap_or(meant);
         plain(game, meant.trim(), seen)
     })
-}
-
-fn split_word(line: &str) -> (&str, &str) {
-    line.split_once(char::is_whitespace).unwrap_or((line, ""))
 }
 
 fn plain(game: Option<GameId>, line: &str, seen: Option<Seq>) -> Result<Addressed, Failure> {

@@ -3,10 +3,10 @@
 mod club;
 mod guess;
 mod line;
+mod logged_games;
 mod new;
 mod play;
 mod shorthand;
-mod study;
 mod table;
 #[cfg(test)]
 mod tests;

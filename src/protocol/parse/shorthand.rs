@@ -1,6 +1,6 @@
 //! What people type in place of a command, where it can mean only one.
 
-use super::words::number;
+use super::words::{number, split_word};
 
 /// Whole lines.
 const LINES: [(&[&str], &str); 11] = [
@@ -23,7 +23,7 @@ const VERBS: [(&[&str], &str); 3] =
 
 /// The command that `line` stands for.
 pub(super) fn expand(line: &str) -> Option<String> {
-    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let (word, rest) = split_word(line);
     let find = |table: &[(&[&str], &'static str)], text: &str| {
         let is_listed = |forms: &[&str]| forms.iter().any(|form| form.eq_ignore_ascii_case(text));
         table.iter().find(|(forms, _)| is_listed(forms)).map(|&(_, meant)| meant)

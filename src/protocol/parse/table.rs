@@ -1,7 +1,7 @@
 //! The one table of commands: their names, their parsers, how they are typed, and what they do.
 
 use super::words::{Parsed, Words};
-use super::{club, new, play, study};
+use super::{club, logged_games, new, play};
 use crate::formats::records::Format;
 use crate::game::Action;
 use crate::protocol::{Command, Credential, ReplayStep, Style};
@@ -89,7 +89,7 @@ pub static TOPICS: &[Topic] = &[
         With \"after\", it first shows the events that followed event SEQ.\n\
         What you type is not hidden, and telnet and netcat do not encrypt it."),
     command(&["watch"], play::watch, "watch GAME [after SEQ]", "Shows a game as it is played. Q stops it."),
-    command(&["games"], study::games, "games [FILTER...] [PAGE]", "\
+    command(&["games"], logged_games::games, "games [FILTER...] [PAGE]", "\
         Lists the open games, then the others from the newest. The filters are:\n  \
         othello | spot    waiting | playing | finished    played | piped | imported\n  \
         player NAME    mine | invited    since 1985    until 2026-12-25"),
@@ -97,20 +97,20 @@ pub static TOPICS: &[Topic] = &[
         "replay [GAME] [all]", "\
         Steps through a game, with next, back, goto and auto.\n\
         With \"all\" it shows the moves that were taken back too."),
-    command(&["next"], |it| study::step(it, ReplayStep::Forward),
+    command(&["next"], |it| logged_games::step(it, ReplayStep::Forward),
         "next [STEPS]", "Goes forward in a replay."),
-    command(&["back"], |it| study::step(it, ReplayStep::Back),
+    command(&["back"], |it| logged_games::step(it, ReplayStep::Back),
         "back [STEPS]", "Goes back in a replay."),
-    command(&["goto"], study::goto, "goto STEP, goto start, or goto end", "Jumps to a step of a replay."),
-    command(&["auto"], study::auto, "auto [SPEED]", "Plays a replay at the original pace, or SPEED times as fast."),
+    command(&["goto"], logged_games::goto, "goto STEP, goto start, or goto end", "Jumps to a step of a replay."),
+    command(&["auto"], logged_games::auto, "auto [SPEED]", "Plays a replay at the original pace, or SPEED times as fast."),
     command(&["pause", "stop"], |_| Ok(Command::Step(ReplayStep::Pause)),
         "pause", "Stops a replay that is playing."),
-    command(&["fork"], study::fork, "fork [GAME [MOVES]] [vs anyone]", "\
+    command(&["fork"], logged_games::fork, "fork [GAME [MOVES]] [vs anyone]", "\
         Starts a new game from that point of another, or from where your replay is.\n\
         You may add \"as SEAT\" and \"key KEY\", as with \"new\"."),
     command(&["export"], |it| it.maybe_name_game().one_of(&Format::ALL).map(Command::Export),
         "export [GAME] FORMAT", "Prints a game as transcript, ggf, pgn, uva or jsonl."),
-    command(&["explore"], study::explore, "explore [MOVES] [PAGE]", "\
+    command(&["explore"], logged_games::explore, "explore [MOVES] [PAGE]", "\
         Shows the games that reached your Othello position, what was played next,\n\
         and how it scored. Or name a position by its moves: explore f5d6c3"),
     command(&["game"], |it| it.name_game().map(|_| Command::Choose),

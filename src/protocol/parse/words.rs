@@ -20,6 +20,11 @@ pub fn number(word: &str) -> Option<u64> {
     word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().ok())?
 }
 
+/// The first word, and the rest.
+pub fn split_word(line: &str) -> (&str, &str) {
+    line.split_once(char::is_whitespace).unwrap_or((line, ""))
+}
+
 impl<'a> Words<'a> {
     pub fn new(
         usage: &'static str,

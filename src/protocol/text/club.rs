@@ -51,11 +51,10 @@ fn waiting_game(view: &View, reader: &Name) -> String {
     let game = view.game;
     match (view.status, rival) {
         (Status::Waiting, Some(rival)) => {
-            let verb = view
-                .conditions()
-                .rematch_of()
-                .map_or(format!("join {game}"), |it| format!("rematch {it}"));
-            format!("Game {game}: {rival} challenges you. Type: {verb}\n")
+            format!(
+                "Game {game}: {rival} challenges you. Type: {}\n",
+                sentences::how_to_accept(view)
+            )
         }
         (_, None) => format!("Game {game}: Nobody has joined yet. Type: resume {game}\n"),
         (_, Some(rival)) if view.awaits(reader) => {
@@ -140,8 +139,8 @@ fn hint(side: &str, advice: &Advice) -> String {
     format!("Try {}. {outlook}\n", advice.played)
 }
 
-pub(super) fn notice(news: &ClubNotice) -> String {
-    match news {
+pub(super) fn notice(notice: &ClubNotice) -> String {
+    match notice {
         ClubNotice::Told { from, text, .. } => format!("{} tells you: {text}", from.marked()),
         ClubNotice::Talk { game, from, text, .. } => {
             format!("Game {game}: {}, watching, says: {text}", from.marked())

@@ -2,12 +2,15 @@
 
 mod board;
 mod club;
+mod explorer;
 pub mod listing;
+mod replay;
 mod replies;
 pub mod sentences;
 mod standings;
-pub mod study;
 mod wrap;
 
+pub use explorer::exploration;
+pub use replay::scene;
 pub(super) use replies::{history, news, notice, reply};
 pub(super) use wrap::wrap;

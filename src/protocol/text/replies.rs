@@ -1,9 +1,9 @@
 //! Replies, events and notices about games.
 
-use super::{board, club, listing, sentences, study};
+use super::{board, club, explorer, listing, replay, sentences};
 use crate::formats::uva::output as uva;
 use crate::game::{Event, EventKind, GameId, Key, Seq, Sides, Status, View};
-use crate::protocol::{Notice, Reply, Update, Viewer, WayBack};
+use crate::protocol::{Notice, Reply, ResumableSeat, Update, Viewer};
 use crate::rules::Position;
 
 /// The board, and whose turn it is.
@@ -21,11 +21,11 @@ pub fn history(view: &View, after: Seq, events: &[Event]) -> String {
 }
 
 /// What happened, and what comes next.
-fn account(update: &Update, label: &str, viewer: Viewer, colour: bool) -> String {
+fn describe(update: &Update, label: &str, viewer: Viewer, colour: bool) -> String {
     let view = &update.view;
     // A result and an open offer are part of the standing.
-    let kinds = update.events.iter().map(|event| &event.kind);
-    let told = kinds.filter(|kind| !matches!(kind, EventKind::Finished(_) | EventKind::Offered(_)));
+    let told = update.events.iter().map(|event| &event.kind);
+    let told = told.filter(|kind| !matches!(kind, EventKind::Finished(_) | EventKind::Offered(_)));
     let told: String = told.map(|kind| sentences::event(kind, view, viewer) + "\n").collect();
     let is_aside =
         |event: &Event| matches!(event.kind, EventKind::Said { .. } | EventKind::Outage { .. });
@@ -39,14 +39,18 @@ fn account(update: &Update, label: &str, viewer: Viewer, colour: bool) -> String
 }
 
 pub fn news(update: &Update, viewer: Viewer, colour: bool) -> String {
-    account(update, &format!("\nGame {}: ", update.view.game), viewer, colour)
+    describe(update, &format!("\nGame {}: ", update.view.game), viewer, colour)
 }
 
 pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
     let shown = |view: &View, key: Option<&Key>| {
-        let way_back = key.map(|key| way_back(view.game, Some(key))).unwrap_or_default();
+        let how_to_resume = key.map(|key| how_to_resume(view.game, Some(key))).unwrap_or_default();
         let heading = sentences::heading(view, viewer);
-        format!("{heading}\n{}{way_back}{}", study::origin(view), position(view, viewer, colour))
+        format!(
+            "{heading}\n{}{how_to_resume}{}",
+            replay::origin(view),
+            position(view, viewer, colour)
+        )
     };
     match reply {
         Reply::Created(done, key) => shown(&done.view, Some(key)),
@@ -56,7 +60,7 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
             let is_move =
                 done.events.iter().any(|event| matches!(event.kind, EventKind::Moved { .. }));
             let uva = if is_move { uva::after_move(&done.view) } else { String::new() };
-            account(done, &uva, viewer, colour)
+            describe(done, &uva, viewer, colour)
         }
         Reply::Duplicate { now, original, is_move } => {
             let uva = if *is_move { uva::after_move(&now.view) } else { String::new() };
@@ -66,16 +70,16 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::Legal(now) => legal(&now.view) + &sentences::standing(&now.view, viewer),
         Reply::Left(now, key) => left(&now.view, key.as_ref(), viewer, colour),
         Reply::Games(page) => listing::page(page),
-        Reply::Scene(scene) => study::scene(scene, colour) + &study::guide(scene, false),
-        Reply::Playing(scene) => study::scene(scene, colour) + &study::guide(scene, true),
+        Reply::Scene(scene) => replay::scene(scene, colour) + &replay::guide(scene, false),
+        Reply::Playing(scene) => replay::scene(scene, colour) + &replay::guide(scene, true),
         Reply::Export(_, text) => text.clone(),
-        Reply::Explored(found) => study::exploration(found),
+        Reply::Explored(found) => explorer::exploration(found),
         Reply::Named(name) => format!("You are {name} in the games that you start or join now.\n"),
-        Reply::Club(report) => club::reply(report),
+        Reply::Club(reply) => club::reply(reply),
         Reply::Style(_) | Reply::Colour(_) => "Done.\n".to_owned(),
         Reply::Pong => "pong\n".to_owned(),
         Reply::Help(text) => text.clone(),
-        Reply::Bye(seats) => ways_back(seats) + "Goodbye.\n",
+        Reply::Bye(seats) => how_to_resume_all(seats) + "Goodbye.\n",
         Reply::Failed(failure) => format!("error: {}\n", failure.message),
     }
 }
@@ -101,30 +105,33 @@ fn left(view: &View, key: Option<&Key>, viewer: Viewer, colour: bool) -> String 
         Position::Spot(_) => board::draw(view, colour),
     };
     let is_final = view.status == Status::Finished && viewer.sides != Some(Sides::Both);
-    let way_back = viewer.sides.filter(|_| !is_final).map(|_| way_back(view.game, key));
-    format!("{board}You left game {}.\n{}", view.game, way_back.unwrap_or_default())
+    let how_to_resume = viewer.sides.filter(|_| !is_final).map(|_| how_to_resume(view.game, key));
+    format!("{board}You left game {}.\n{}", view.game, how_to_resume.unwrap_or_default())
 }
 
-fn way_back(game: GameId, key: Option<&Key>) -> String {
+fn how_to_resume(game: GameId, key: Option<&Key>) -> String {
     match key {
         Some(key) => format!("To come back later, type: resume {game} {}\n", key.reveal()),
         None => format!("To come back later, log in and type: resume {game}\n"),
     }
 }
 
-fn ways_back(seats: &[WayBack]) -> String {
-    seats.iter().map(|(game, key)| way_back(*game, key.as_ref())).collect()
+fn how_to_resume_all(seats: &[ResumableSeat]) -> String {
+    seats.iter().map(|(game, key)| how_to_resume(*game, key.as_ref())).collect()
 }
 
-pub fn notice(notice: &Notice, seats: &[WayBack], colour: bool) -> String {
+pub fn notice(notice: &Notice, seats: &[ResumableSeat], colour: bool) -> String {
     match notice {
         Notice::Replaced(game, _) => {
-            format!("\nGame {game}: Another connection took your seat.\n{}", ways_back(seats))
+            format!(
+                "\nGame {game}: Another connection took your seat.\n{}",
+                how_to_resume_all(seats)
+            )
         }
         Notice::Scene(scene) => {
-            format!("\n{}{}", study::scene(scene, colour), study::guide(scene, true))
+            format!("\n{}{}", replay::scene(scene, colour), replay::guide(scene, true))
         }
-        Notice::Club(word) => format!("\n{}\n", club::notice(word)),
+        Notice::Club(notice) => format!("\n{}\n", club::notice(notice)),
         Notice::Left { opponent, patience } => format!(
             "\nGame {}: Your opponent is not connected.\nIf that lasts {} s on their move, you can type \"claim\" to win.\n",
             opponent.game,
@@ -136,7 +143,7 @@ pub fn notice(notice: &Notice, seats: &[WayBack], colour: bool) -> String {
             "\nYour password has changed. Connect and log in again.\n".to_owned()
         }
         Notice::Shutdown => {
-            format!("\nThe server is stopping. Every move is saved.\n{}", ways_back(seats))
+            format!("\nThe server is stopping. Every move is saved.\n{}", how_to_resume_all(seats))
         }
         Notice::Idle => {
             "\nYou have been idle with no game in play, so the server says goodbye.\n".to_owned()

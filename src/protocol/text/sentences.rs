@@ -51,13 +51,7 @@ pub fn clocks(view: &View) -> Option<String> {
 /// The squares that the next move may be on. If the side to move is blocked, they are the other's.
 pub fn playable(view: &View) -> Squares {
     match view.position {
-        Position::Othello(position) if view.turn.is_some() => {
-            if position.must_pass() {
-                position.pass().legal()
-            } else {
-                position.legal()
-            }
-        }
+        Position::Othello(position) if view.turn.is_some() => position.unblocked().legal(),
         _ => Squares::default(),
     }
 }
@@ -163,6 +157,9 @@ pub fn event(kind: &EventKind, view: &View, viewer: Viewer) -> String {
 
 fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
     let who = |seat| subject(view, seat, viewer);
+    let loser_did = |what: &str, winner: Seat| {
+        format!("Game over. {} {what}. {} won.", who(winner.other()), who(winner))
+    };
     let [black, white] = outcome.discs.unwrap_or_default();
     match (outcome.reason, outcome.winner) {
         (Reason::Cancelled, _) => "The game was cancelled.".to_owned(),
@@ -195,15 +192,9 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
                 black.min(white)
             )
         }
-        (Reason::Resigned, Some(winner)) => {
-            format!("Game over. {} resigned. {} won.", who(winner.other()), who(winner))
-        }
-        (Reason::Time, Some(winner)) => {
-            format!("Game over. {} ran out of time. {} won.", who(winner.other()), who(winner))
-        }
-        (Reason::Abandoned, Some(winner)) => {
-            format!("Game over. {} left the game. {} won.", who(winner.other()), who(winner))
-        }
+        (Reason::Resigned, Some(winner)) => loser_did("resigned", winner),
+        (Reason::Time, Some(winner)) => loser_did("ran out of time", winner),
+        (Reason::Abandoned, Some(winner)) => loser_did("left the game", winner),
         (Reason::Repeat(repeat), Some(winner)) => {
             let turned = match repeat.rotation.degrees() {
                 0 => "not turned".to_owned(),
@@ -218,6 +209,12 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
     }
 }
 
+/// The command that takes up a challenge.
+pub fn how_to_accept(view: &View) -> String {
+    let rematch = view.conditions().rematch_of();
+    rematch.map_or(format!("join {}", view.game), |old| format!("rematch {old}"))
+}
+
 /// Says whose turn it is, or how the game ended, and what the reader can type.
 pub fn standing(view: &View, viewer: Viewer) -> String {
     let game = view.game;
@@ -226,11 +223,7 @@ pub fn standing(view: &View, viewer: Viewer) -> String {
         (Some(turn), ..) => turn_to_move(view, turn, viewer),
         (None, _, Some(outcome)) => result(&outcome, view, viewer),
         _ if let Some(rival) = view.conditions().challenged() => {
-            let command = match view.conditions().rematch_of() {
-                Some(old) => format!("rematch {old}"),
-                None => format!("join {game}"),
-            };
-            format!("Waiting for {} to type: {command}", rival.marked())
+            format!("Waiting for {} to type: {}", rival.marked(), how_to_accept(view))
         }
         _ if viewer.sides.is_some() => {
             format!("Waiting for an opponent. They connect to this server and type: join {game}")

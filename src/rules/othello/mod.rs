@@ -95,6 +95,11 @@ impl Position {
         self.legal().is_empty() && !self.pass().legal().is_empty()
     }
 
+    /// The same, but after the pass if there must be one.
+    pub(crate) fn unblocked(&self) -> Position {
+        if self.must_pass() { self.pass() } else { *self }
+    }
+
     /// Whether neither side can move.
     pub fn is_over(&self) -> bool {
         self.legal().is_empty() && self.pass().legal().is_empty()

@@ -5,7 +5,7 @@ use crate::rules::Square;
 
 /// Bounds on a position's score at one depth, and the best move found.
 #[derive(Clone, Copy, Default)]
-pub struct Note {
+pub struct Entry {
     pub board: Board,
     pub depth: u8,
     pub least: i16,
@@ -13,12 +13,12 @@ pub struct Note {
     pub best: Option<Square>,
 }
 
-/// A later note takes the place of an earlier one.
-pub struct Memory(Vec<Note>);
+/// A later entry takes the place of an earlier one.
+pub struct TranspositionTable(Vec<Entry>);
 
-impl Memory {
-    pub fn new(bits: u32) -> Memory {
-        Memory(vec![Note::default(); 1 << bits])
+impl TranspositionTable {
+    pub fn new(bits: u32) -> TranspositionTable {
+        TranspositionTable(vec![Entry::default(); 1 << bits])
     }
 
     fn place(&self, board: Board) -> usize {
@@ -27,12 +27,12 @@ impl Memory {
         (mixed >> 40) as usize & (self.0.len() - 1)
     }
 
-    pub fn recall(&self, board: Board) -> Option<Note> {
-        Some(self.0[self.place(board)]).filter(|note| note.board == board)
+    pub fn get(&self, board: Board) -> Option<Entry> {
+        Some(self.0[self.place(board)]).filter(|entry| entry.board == board)
     }
 
-    pub fn keep(&mut self, note: Note) {
-        let place = self.place(note.board);
-        self.0[place] = note;
+    pub fn insert(&mut self, entry: Entry) {
+        let place = self.place(entry.board);
+        self.0[place] = entry;
     }
 }

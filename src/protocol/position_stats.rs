@@ -42,7 +42,7 @@ pub struct Choice {
 
 /// What the games say of one position, all turned to match it.
 #[derive(Debug)]
-pub struct Findings {
+pub struct PositionStats {
     /// A blocked side has passed.
     pub position: Position,
     pub tally: Tally,

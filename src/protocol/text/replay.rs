@@ -1,9 +1,8 @@
-//! Steps of a replay, and what the explorer found, in words.
+//! The steps of a replay in words.
 
-use super::{board, listing, sentences};
+use super::{board, sentences};
 use crate::game::{EventKind, Origin, Scene, View};
-use crate::protocol::{Exploration, Tally, Viewer};
-use crate::rules::{Kind, Seat};
+use crate::protocol::Viewer;
 
 /// Where the game came from, if that is worth a line.
 pub fn origin(view: &View) -> String {
@@ -13,19 +12,13 @@ pub fn origin(view: &View) -> String {
             sentences::count((*moves).into(), "move")
         ),
         Origin::Imported(provenance) => {
-            let score = provenance
-                .result
-                .and_then(|it| it.score)
-                .map(|[black, white]| format!("{black}-{white}"));
-            let (event, date) = (
-                provenance.event.as_ref().map(|it| it.to_string()),
-                provenance.date.map(|it| it.to_string()),
-            );
-            let kinds: Vec<String> = [event, date, score].into_iter().flatten().collect();
-            if kinds.is_empty() {
-                String::new()
-            } else {
-                format!("Recorded as: {}.\n", kinds.join(", "))
+            let event = provenance.event.as_ref().map(|it| it.to_string());
+            let date = provenance.date.map(|it| it.to_string());
+            let score = provenance.result.and_then(|it| it.score);
+            let score = score.map(|[black, white]| format!("{black}-{white}"));
+            match Vec::from_iter([event, date, score].into_iter().flatten()) {
+                details if details.is_empty() => String::new(),
+                details => format!("Recorded as: {}.\n", details.join(", ")),
             }
         }
         Origin::Played | Origin::Piped => String::new(),
@@ -72,28 +65,4 @@ pub(super) fn guide(scene: &Scene, is_playing: bool) -> String {
         false => String::new(),
     };
     format!("{undone}Step {} of {}. Type: {commands}\n", scene.step, scene.steps)
-}
-
-pub fn exploration(Exploration { findings, page }: &Exploration) -> String {
-    if findings.tally.games == 0 {
-        return "This position is in no logged game.\n".to_owned();
-    }
-    let mover = findings.position.turn();
-    let row = |label: &str, tally: Tally| {
-        let [black, white] = Seat::BOTH.map(|seat| tally.wins[seat.index()]);
-        let score = tally.score(mover).map_or("-".to_owned(), |score| format!("{score:.1}%"));
-        format!("{label:5} {:8} {black:10} {white:10} {:8} {score:>12}\n", tally.games, tally.draws)
-    };
-    let mut out = format!(
-        "This position is in {}, turned and mirrored ones included.\n\n",
-        sentences::count(findings.tally.games as usize, "game")
-    );
-    out += &format!(
-        "Move     Games  Black won  White won    Drawn  {} score\n",
-        mover.title(Kind::Othello)
-    );
-    out.extend(
-        findings.choices.iter().map(|choice| row(&choice.squares[0].to_string(), choice.tally)),
-    );
-    out + &row("all", findings.tally) + "\n" + &listing::page(page)
 }

@@ -1,4 +1,4 @@
-//! The arguments of the commands that study logged games.
+//! The arguments of the commands that list, replay, fork and explore logged games.
 
 use super::new::seating;
 use super::words::{Parsed, Words, number};
