@@ -53,7 +53,8 @@ impl FakeStore {
     /// Lets other tasks run, as they would during real I/O.
     async fn take_time(&self) {
         let turns = lock(&self.random).u64(..32);
-        if turns < 4 {
+        // The fuzz targets poll it with no runtime, and so with no timer.
+        if turns < 4 && tokio::runtime::Handle::try_current().is_ok() {
             tokio::time::sleep(Duration::from_millis(1 + turns)).await;
         }
         for _ in 0..turns % 4 {
