@@ -231,3 +231,32 @@ impl Drop for Pipeline<'_> {
             .disconnect(&self.client.mailbox, joined.into_iter().chain(asked));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::protocol::Notice;
+
+    #[tokio::test]
+    async fn news_that_waits_behind_a_reply_is_capped() {
+        let (client, _tasks) = crate::testing::client().await;
+        let mut pipeline = Pipeline::new(&client);
+        // The second game has answered, and its reply waits for the first one's.
+        for game in [1, 2] {
+            pipeline.push(Ok(Step::ask(GameId(game), Operation::LOOK, |_, _| Ok(Step::Done))), 0);
+        }
+        pipeline.answer(1, Err(Failure::no_game()));
+        let news = |game| Push::Notice(Arc::new(Notice::Replaced(GameId(game), 1)));
+        assert!(pipeline.defer(news(1)).is_some());
+        assert!((0..MOST_UNREAD).all(|_| pipeline.defer(news(2)).is_none()));
+        assert!(!pipeline.is_too_far_behind());
+        pipeline.defer(news(2));
+        assert!(pipeline.is_too_far_behind());
+
+        pipeline.answer(0, Err(Failure::no_game()));
+        assert_eq!(std::iter::from_fn(|| pipeline.next_output()).count(), MOST_UNREAD + 1);
+        assert!(pipeline.is_empty() && !pipeline.is_too_far_behind());
+    }
+}

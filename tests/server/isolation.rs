@@ -76,28 +76,11 @@ fn games_in_which_the_bot_waits_are_not_loaded_at_a_start() {
 }
 
 #[test]
-fn news_that_waits_behind_a_reply_is_capped() {
-    let server = Server::alone(&["--max-events-per-game", "100000", "--stall-timeout", "600"]);
-    let mut talker = server.client();
-    talker.ok("new othello");
-    let long = format!("say {}", "x".repeat(500));
-    (0..30).for_each(|_| _ = talker.play(&[&long; 100]));
-    // A reader that keeps taking a little is never stalled, and its mailbox is emptied at each part.
-    let mut reader = Client::text(server.socket());
-    reader.send(&format!("watch 1\n{}", "log 1\n".repeat(100)));
-    let has_hung_up = (0..200).any(|_| {
-        talker.play(&["say y"; 100]);
-        (0..1_000).any(|_| reader.line().is_none())
-    });
-    assert!(has_hung_up && server.diagnostics().contains("it fell too far behind"));
-}
-
-#[test]
 fn a_data_folder_opens_with_any_number_of_threads() {
     let mut server = Server::with(&["--threads", "4"]);
     let mut client = server.client();
     (0..9).for_each(|_| _ = client.play(&["new othello", "f5"]));
-    server.kill();
+    server.stop();
     let [flag, place] = server.store();
     let mut again = match flag {
         "--data" => Server::on_copy_of(place),
