@@ -1,4 +1,4 @@
-//! Settings shared by the property tests.
+//! What tests in several folders share.
 
 use std::sync::Arc;
 use std::time::Duration;
