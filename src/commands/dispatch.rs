@@ -3,7 +3,8 @@
 use super::client::Client;
 use super::step::{Handled, Step};
 use super::{
-    accounts, chat, history, invitations, lists, new_games, play, replay, seats, study, tournaments,
+    accounts, chat, history, invitations, lists, new_games, play, positions, replay, seats,
+    tournaments,
 };
 use crate::protocol::{Addressed, Command, ReplayStep, Reply};
 
@@ -49,13 +50,13 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         }
         Command::Step(step) => Step::in_turn(async move { replay::step(client, step) }),
         Command::Fork { moves, seating } => {
-            Step::in_turn(study::fork(client, game, moves, *seating))
+            Step::in_turn(positions::fork(client, game, moves, *seating))
         }
-        Command::Export(format) => Step::in_turn(study::export(client, game, format)),
+        Command::Export(format) => Step::in_turn(positions::export(client, game, format)),
         Command::Explore { position, page } => {
-            Step::in_turn(study::explore(client, game, position, page))
+            Step::in_turn(positions::explore(client, game, position, page))
         }
-        Command::Hint => Step::in_turn(study::hint(client, game)),
+        Command::Hint => Step::in_turn(positions::hint(client, game)),
 
         Command::Games { filter, own, page } => {
             Step::in_turn(lists::games(client, *filter, own, page))

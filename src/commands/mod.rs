@@ -10,11 +10,11 @@ mod joined_games;
 mod lists;
 mod new_games;
 mod play;
+mod positions;
 mod replay;
 mod seats;
 mod session;
 mod step;
-mod study;
 mod tournaments;
 
 pub use client::{Client, Services};
