@@ -19,7 +19,7 @@ use crate::{connection, server};
 
 const FOREVER: Duration = Duration::from_secs(1_000_000);
 pub const LIMITS: GameLimits =
-    GameLimits { max_events: 10_000, expire_after_ms: 2_000, abandon_after_ms: 500 };
+    GameLimits { max_events: 10_000, expire_after_ms: 2_000, abandon_after_ms: 150 };
 
 pub struct Life {
     pub services: Arc<Services>,

@@ -90,7 +90,7 @@ impl Member {
     /// Does what the owner's socket would, at some time or in a later life.
     pub async fn ban(self, random: &mut Rng, Surroundings { life, oracle, .. }: Surroundings<'_>) {
         while !oracle.borrow().is_promised(self.stream(), "banned") {
-            tokio::time::sleep(Duration::from_millis(random.u64(..3_000))).await;
+            tokio::time::sleep(Duration::from_millis(random.u64(..2_000))).await;
             oracle.borrow_mut().to_be_banned = Some(self);
             if life.services.accounts.change(&self.name(), None, AccountCommand::Ban).await.is_ok()
             {

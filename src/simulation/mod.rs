@@ -75,7 +75,7 @@ fn in_paused_time<T>(work: impl Future<Output = T>) -> T {
 
 fn choose_faults(random: &mut Rng) -> Faults {
     Faults {
-        dies_in: (random.u8(..4) > 0).then(|| random.u32(..110)),
+        dies_in: (random.u8(..4) > 0).then(|| random.u32(..80)),
         write_error_odds: (random.u8(..5) == 0).then_some(25),
         sync_error_odds: (random.u8(..5) == 0).then_some(25),
         free_bytes: (random.u8(..5) == 0).then(|| random.usize(..700)),
@@ -84,9 +84,9 @@ fn choose_faults(random: &mut Rng) -> Faults {
 }
 
 fn choose_downtime(random: &mut Rng) -> Millis {
-    match random.u8(..30) {
+    match random.u8(..20) {
         0 => LONG_OUTAGE_MS + random.u64(1..5_000),
-        1..15 => random.u64(1..500),
+        1..10 => random.u64(1..500),
         _ => random.u64(500..5_000),
     }
 }
@@ -120,8 +120,8 @@ impl Run {
         simulated::begin(start, Some(self.random.u64(..)));
         self.oracle.get_mut().check_none_lost(&**store).await?;
         let (life, mut tasks) = Life::begin(store.clone(), self.shards).await;
-        let length = Duration::from_millis(self.random.u64(300..3_000));
-        let checkpoint_in = Duration::from_millis(self.random.u64(..5_000));
+        let length = Duration::from_millis(self.random.u64(200..2_000));
+        let checkpoint_in = Duration::from_millis(self.random.u64(..3_000));
         let checkpoint = async {
             sleep(checkpoint_in).await;
             life.services.overview.checkpoint().await;

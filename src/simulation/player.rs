@@ -69,6 +69,10 @@ impl Player {
 
     /// It ends only when a promise is broken.
     pub async fn act(&mut self, around: Surroundings<'_>) -> Checked {
+        // So that the server must take up some games with nobody to remind it.
+        if self.random.u8(..5) == 0 {
+            return std::future::pending().await;
+        }
         loop {
             if let Err(Mishap::Broken(promise)) = self.visit(around).await {
                 return Err(format!("{:?}: {promise}", self.role));

@@ -32,7 +32,7 @@ pub struct Clients {
 const SCENARIOS: [fn(&mut Clients); 7] =
     [solo, friendly, timed, against_bot, unanswered, rated, tournament];
 /// Any two meet in some seed, and a run stays short.
-const SCENARIOS_A_RUN: usize = 2;
+const MOST_AT_ONCE: usize = 2;
 
 fn solo(clients: &mut Clients) {
     let line = clients.pick(&["new othello", "new spot 3"]);
@@ -86,7 +86,7 @@ impl Clients {
             Clients { players: Vec::new(), organiser: None, to_ban: None, random: random.fork() };
         let mut scenarios = SCENARIOS;
         random.shuffle(&mut scenarios);
-        scenarios[..SCENARIOS_A_RUN].iter().for_each(|add| add(&mut clients));
+        scenarios[..random.usize(1..=MOST_AT_ONCE)].iter().for_each(|add| add(&mut clients));
         if clients.have_accounts() && random.u8(..3) == 0 {
             clients.to_ban = Some(Member(random.usize(..2)));
         }

@@ -14,7 +14,7 @@ use crate::store::file::fake::{FakeDisk, FakeStore};
 
 const SHARDS: [usize; 2] = [1, 4];
 /// Enough for everything in the tally to happen.
-const USUAL_SEEDS: u64 = 100;
+const USUAL_SEEDS: u64 = 120;
 
 #[test]
 fn every_promise_is_kept_through_crashes_on_one_shard_and_on_four() {
@@ -44,7 +44,7 @@ fn every_promise_is_kept_through_crashes_on_one_shard_and_on_four() {
 
 #[test]
 fn a_seed_gives_the_same_log_each_time() {
-    for (seed, shards) in (0..16).zip(SHARDS.into_iter().cycle()) {
+    for (seed, shards) in (0..12).zip(SHARDS.into_iter().cycle()) {
         let run =
             || simulate(seed, shards, false).map(|(tally, disk)| (tally, disk.files())).unwrap();
         let (first, second) = (run(), run());

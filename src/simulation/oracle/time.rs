@@ -39,9 +39,8 @@ pub fn check_turns(whole: &Game, timeline: &Timeline, tally: &mut Tally) -> Chec
         if let Some(turn) = turn.take() {
             let span = turn.began..event.at;
             check_not_early(&turn, &span, &event.kind, timeline, tally)?;
-            let is_held = timeline.has_long_outage_in(&(whole.log()[0].at..event.at));
-            tally.note_if(is_held && turn.left.is_some(), Seen::HeldClock);
-            check_not_late(&turn, &span, is_held, timeline)?;
+            let may_be_held = timeline.has_long_outage_in(&(whole.log()[0].at..event.at));
+            check_not_late(&turn, &span, may_be_held, timeline, tally)?;
         }
         turn = (game.status() == Status::Playing).then(|| Turn {
             began: event.at,
@@ -91,13 +90,16 @@ fn check_not_early(
 fn check_not_late(
     turn: &Turn,
     span: &Range<Millis>,
-    is_held: bool,
+    may_be_held: bool,
     timeline: &Timeline,
+    tally: &mut Tally,
 ) -> Checked {
     let grace = if timeline.has_crash_in(span) { TICK_MS } else { PROMPT_MS };
     let waited = timeline.healthy_time(span, grace);
     require(!turn.is_bots || waited == 0, || format!("the bot did not move in {span:?}"))?;
-    require(is_held || turn.left.is_none_or(|left| waited <= left), || {
+    let is_overdue = turn.left.is_some_and(|left| waited > left);
+    tally.note_if(may_be_held && turn.left.is_some(), Seen::ClockAfterLongOutage);
+    require(!is_overdue || may_be_held, || {
         format!("no flag was called in {span:?}, with {:?} ms left", turn.left)
     })
 }
