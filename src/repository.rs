@@ -33,7 +33,7 @@ pub enum RepositoryError {
     #[error(transparent)]
     History(#[from] BrokenHistory),
     #[error("{stream}, event {seq}: {why}")]
-    Entry { stream: Stream, seq: Seq, why: BadRecord },
+    ClubRecord { stream: Stream, seq: Seq, why: BadRecord },
     #[error("{0}, event {1}: it is missing")]
     Gap(Stream, Seq),
     #[error("{0} lacks its first event")]
@@ -83,14 +83,14 @@ pub fn club_append(kind: StreamKind, id: u64, after: Seq, event: &impl Serialize
 pub fn club_events(append: &Append) -> impl Iterator<Item = Result<ClubEvent, RepositoryError>> {
     let stream @ Stream { kind, id } = append.stream;
     append.records.iter().zip(append.after + 1..).map(move |(bytes, seq)| {
-        let entry = match kind {
+        let event = match kind {
             StreamKind::ACCOUNT => from_json(bytes).map(|it| ClubEvent::Account(id, it)),
             StreamKind::TOURNAMENT => from_json(bytes).map(|it| ClubEvent::Tournament(id, it)),
             StreamKind::TALK => from_json(bytes).map(|_: Remark| ClubEvent::Talk(GameId(id))),
             StreamKind::HEARTBEAT => from_json(bytes).map(ClubEvent::Heartbeat),
             _ => Err(BadRecord::Newer),
         };
-        entry.map_err(|why| RepositoryError::Entry { stream, seq, why })
+        event.map_err(|why| RepositoryError::ClubRecord { stream, seq, why })
     })
 }
 
@@ -164,7 +164,7 @@ pub async fn describe(
     let mut entries = Vec::new();
     for game in listed {
         match load(store, game).await {
-            // The index may have been saved before the damage came.
+            // The projection may have been saved before the damage came.
             Err(RepositoryError::Store(StoreError::Damaged { .. })) => {}
             loaded => entries.extend(loaded?.as_ref().and_then(Summary::of)),
         }

@@ -49,12 +49,12 @@ impl Connection {
     }
 
     /// The next event or notice.
-    pub fn news(&mut self) -> io::Result<Value> {
+    pub fn next_push(&mut self) -> io::Result<Value> {
         self.unread.pop_front().map_or_else(|| self.read(), Ok)
     }
 
-    /// Waits for news, but no longer than `patience`.
-    pub fn has_news_within(&mut self, patience: Duration) -> io::Result<bool> {
+    /// Waits for an event or notice, but no longer than `patience`.
+    pub fn has_push_within(&mut self, patience: Duration) -> io::Result<bool> {
         self.reader.get_ref().set_read_timeout(Some(patience))?;
         let waited = if self.unread.is_empty() { self.reader.fill_buf().map(drop) } else { Ok(()) };
         self.reader.get_ref().set_read_timeout(None)?;
@@ -71,7 +71,7 @@ impl Connection {
             let reply = loop {
                 match self.read()? {
                     reply if reply.get("ok").is_some() => break reply,
-                    news => self.unread.push_back(news),
+                    push => self.unread.push_back(push),
                 }
             };
             match reply["retry_ms"].as_u64().filter(|_| reply["error"] != "not-abandoned") {

@@ -49,7 +49,7 @@ impl Engine {
         };
         // An engine that plays only on 8 by 8 may not know this command.
         let _ = engine.try_to("boardsize 8")?;
-        engine.order("clear_board")?;
+        engine.command("clear_board")?;
         Ok(engine)
     }
 
@@ -78,7 +78,7 @@ impl Engine {
         }
     }
 
-    fn order(&mut self, command: &str) -> anyhow::Result<String> {
+    fn command(&mut self, command: &str) -> anyhow::Result<String> {
         let refused =
             |why: String| anyhow!("the engine refused {}: {}", Quoted(command), Quoted(&why));
         self.try_to(command)?.map_err(refused)
@@ -97,7 +97,7 @@ impl Engine {
         let settings = seconds.map(|seconds| format!("time_settings {seconds} 0 0"));
         let _ = self.try_to(settings.as_deref().unwrap_or(NO_CLOCK))?;
         self.plies.clear();
-        self.order("clear_board").map(drop)
+        self.command("clear_board").map(drop)
     }
 
     /// Its move for `colour` after `plies`, or `resign`.
@@ -108,7 +108,7 @@ impl Engine {
         seconds_left: Option<u64>,
     ) -> anyhow::Result<String> {
         if !plies.starts_with(&self.plies) {
-            self.order("clear_board")?;
+            self.command("clear_board")?;
             self.plies.clear();
         }
         for (colour, square) in &plies[self.plies.len()..] {
@@ -117,13 +117,13 @@ impl Engine {
             if square == "pass" {
                 drop(self.try_to(&command)?)
             } else {
-                drop(self.order(&command)?)
+                drop(self.command(&command)?)
             }
         }
         if let Some(seconds) = seconds_left {
             let _ = self.try_to(&format!("time_left {colour} {seconds} 0"))?;
         }
-        let square = self.order(&format!("genmove {colour}"))?.to_ascii_lowercase();
+        let square = self.command(&format!("genmove {colour}"))?.to_ascii_lowercase();
         if square != "resign" && !matches!(square.as_bytes(), [b'a'..=b'h', b'1'..=b'8']) {
             bail!("the engine has a move, but answered {}", Quoted(&square));
         }

@@ -22,7 +22,7 @@ const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
 /// How often a game is claimed while the opponent is away, until the server allows it.
 const CLAIM_PAUSE: Duration = Duration::from_secs(1);
 
-pub struct Orders {
+pub struct Options {
     pub address: String,
     /// A `name` or `login` command.
     pub introduction: Option<String>,
@@ -36,25 +36,25 @@ pub struct Orders {
 }
 
 /// Why a connection is given up.
-enum Trouble {
+enum Failure {
     Lost(io::Error),
     Fatal(anyhow::Error),
 }
 
-impl From<io::Error> for Trouble {
-    fn from(cause: io::Error) -> Trouble {
-        Trouble::Lost(cause)
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Failure {
+        Failure::Lost(cause)
     }
 }
 
-impl From<anyhow::Error> for Trouble {
-    fn from(cause: anyhow::Error) -> Trouble {
-        Trouble::Fatal(cause)
+impl From<anyhow::Error> for Failure {
+    fn from(cause: anyhow::Error) -> Failure {
+        Failure::Fatal(cause)
     }
 }
 
 pub struct Bridge {
-    orders: Orders,
+    options: Options,
     engine: Engine,
     seated: Option<Seated>,
     /// Commands that would each take a seat that has been offered.
@@ -73,9 +73,9 @@ fn granted(reply: Value) -> anyhow::Result<Value> {
 }
 
 impl Bridge {
-    pub fn new(orders: Orders, engine: Engine) -> Bridge {
+    pub fn new(options: Options, engine: Engine) -> Bridge {
         Bridge {
-            orders,
+            options,
             engine,
             seated: None,
             invitations: VecDeque::new(),
@@ -95,22 +95,24 @@ impl Bridge {
     fn stay_connected(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
         let mut lost_at = Instant::now();
         loop {
-            match Connection::open(&self.orders.address).map(|it| self.converse(it, out)) {
+            match Connection::open(&self.options.address).map(|it| self.converse(it, out)) {
                 Ok(Ok(())) => return Ok(()),
-                Ok(Err(Trouble::Fatal(cause))) => return Err(cause),
-                Ok(Err(Trouble::Lost(cause))) => {
+                Ok(Err(Failure::Fatal(cause))) => return Err(cause),
+                Ok(Err(Failure::Lost(cause))) => {
                     tracing::warn!("{cause}. Connecting again");
                     lost_at = Instant::now();
                 }
-                Err(_) if lost_at.elapsed() < self.orders.patience => {}
-                Err(cause) => return Err(anyhow!("cannot reach {}: {cause}", self.orders.address)),
+                Err(_) if lost_at.elapsed() < self.options.patience => {}
+                Err(cause) => {
+                    return Err(anyhow!("cannot reach {}: {cause}", self.options.address));
+                }
             }
             std::thread::sleep(RECONNECT_PAUSE);
         }
     }
 
-    fn converse(&mut self, mut server: Connection, out: &mut impl Write) -> Result<(), Trouble> {
-        if let Some(introduction) = &self.orders.introduction {
+    fn converse(&mut self, mut server: Connection, out: &mut impl Write) -> Result<(), Failure> {
+        if let Some(introduction) = &self.options.introduction {
             let welcome = granted(server.ask(introduction)?)?;
             for game in welcome["games"].as_array().into_iter().flatten().rev() {
                 match text(&game["status"]) {
@@ -125,7 +127,7 @@ impl Bridge {
         if let Some(seated) = &self.seated {
             granted(server.ask(&seated.resume)?)?;
         }
-        while self.total.ended() < self.orders.games {
+        while self.total.ended() < self.options.games {
             if self.seated.is_none() {
                 self.seated = Some(self.find_game(&mut server, out)?);
             }
@@ -139,7 +141,7 @@ impl Bridge {
     }
 
     fn note_invitation(&mut self, verb: &str, game: &Value) {
-        if self.orders.seek.is_none() && game.is_u64() {
+        if self.options.seek.is_none() && game.is_u64() {
             self.invitations.push_back(format!("{verb} {game}"));
         }
     }
@@ -152,23 +154,23 @@ impl Bridge {
         Ok(())
     }
 
-    fn next_news(&mut self, server: &mut Connection) -> io::Result<Value> {
-        let news = server.news()?;
-        match text(&news["notice"]) {
-            "challenge" => self.answer_challenge(server, &news)?,
+    fn next_push(&mut self, server: &mut Connection) -> io::Result<Value> {
+        let push = server.next_push()?;
+        match text(&push["notice"]) {
+            "challenge" => self.answer_challenge(server, &push)?,
             notice @ ("left" | "returned") => {
-                let seated = self.seated.iter_mut().filter(|seated| news["game"] == seated.game);
+                let seated = self.seated.iter_mut().filter(|seated| push["game"] == seated.game);
                 seated.for_each(|seated| seated.is_alone = notice == "left");
             }
-            "paired" => self.note_invitation("resume", &news["game"]),
+            "paired" => self.note_invitation("resume", &push["game"]),
             _ => {}
         }
-        Ok(news)
+        Ok(push)
     }
 
     /// Every other game that it opens is as White, unless the command names a seat.
     fn seek(&self) -> Option<String> {
-        let seek = self.orders.seek.as_ref()?;
+        let seek = self.options.seek.as_ref()?;
         let has = |wanted| seek.split_whitespace().any(|word| word.eq_ignore_ascii_case(wanted));
         let swaps = has("vs") && !has("as") && self.total.played() % 2 == 1;
         Some(if swaps { format!("{seek} as white") } else { seek.clone() })
@@ -178,10 +180,10 @@ impl Bridge {
         &mut self,
         server: &mut Connection,
         out: &mut impl Write,
-    ) -> Result<Seated, Trouble> {
+    ) -> Result<Seated, Failure> {
         loop {
             let Some(command) = self.seek().or_else(|| self.invitations.pop_front()) else {
-                self.next_news(server)?;
+                self.next_push(server)?;
                 continue;
             };
             // An invitation may have come twice, or the game may have ended without us.
@@ -190,11 +192,11 @@ impl Bridge {
             {
                 continue;
             }
-            let key = Some(self.orders.key.reveal()).filter(|_| !command.starts_with("resume"));
+            let key = Some(self.options.key.reveal()).filter(|_| !command.starts_with("resume"));
             let line = key.map_or(command.clone(), |key| format!("{command} key {key}"));
             let reply = match granted(server.ask(&line)?) {
                 Ok(reply) => reply,
-                Err(_) if self.orders.seek.is_none() => continue,
+                Err(_) if self.options.seek.is_none() => continue,
                 Err(refusal) => return Err(refusal.into()),
             };
             let (Some(game), Some(colour)) = (reply["game"].as_u64(), reply["seat"].as_str())
@@ -214,7 +216,7 @@ impl Bridge {
     }
 
     /// Each turn is decided from the whole log, so nothing that was missed can matter.
-    fn play(&mut self, server: &mut Connection) -> Result<(u64, String), Trouble> {
+    fn play(&mut self, server: &mut Connection) -> Result<(u64, String), Failure> {
         while let Some(seated) = &mut self.seated {
             let game = seated.game;
             let board = granted(server.ask(&format!("board {game}"))?)?;
@@ -238,15 +240,15 @@ impl Bridge {
             let seen = seen.as_u64();
             loop {
                 if self.seated.as_ref().is_some_and(|it| it.is_alone)
-                    && !server.has_news_within(CLAIM_PAUSE)?
+                    && !server.has_push_within(CLAIM_PAUSE)?
                 {
                     server.ask(&format!("{game}: claim"))?;
                     continue;
                 }
-                let news = self.next_news(server)?;
-                if news["game"] == game && news["notice"] == "replaced" {
+                let push = self.next_push(server)?;
+                if push["game"] == game && push["notice"] == "replaced" {
                     return Err(anyhow!("another connection took the seat at game {game}").into());
-                } else if news["game"] == game && news["seq"].as_u64() > seen {
+                } else if push["game"] == game && push["seq"].as_u64() > seen {
                     break;
                 }
             }

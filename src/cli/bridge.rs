@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use crate::bridge::{self, Engine, Orders};
+use crate::bridge::{self, Engine, Options};
 use crate::runtime::fresh_key;
 
 /// Seat an Othello engine that speaks GTP as a player
@@ -64,7 +64,7 @@ impl Bridge {
             !introduction.iter().chain([&seek]).any(has_breaks),
             "a command must be one line"
         );
-        let orders = Orders {
+        let options = Options {
             address: self.connect,
             introduction,
             seek: Some(seek).filter(|_| !self.wait),
@@ -72,6 +72,6 @@ impl Bridge {
             patience: Duration::from_secs(self.patience),
             key: fresh_key()?,
         };
-        bridge::Bridge::new(orders, Engine::start(&self.engine)?).run(out)
+        bridge::Bridge::new(options, Engine::start(&self.engine)?).run(out)
     }
 }

@@ -28,9 +28,9 @@ pub struct Explore {
 
 impl Explore {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let line =
+        let moves =
             line_of(&self.transcript.join(" ")).map_err(|fault| anyhow::anyhow!("{fault}"))?;
-        let Position::Othello(position) = line.position() else {
+        let Position::Othello(position) = moves.position() else {
             anyhow::bail!("only Othello can be explored")
         };
         let store = self.data.read().await?;

@@ -67,7 +67,7 @@ impl Target {
         }))
     }
 
-    /// Brings the indexes up to date, so that the first search is quick.
+    /// Brings the projections up to date, so that the first search is quick.
     async fn finish(self) -> anyhow::Result<()> {
         match self {
             Target::DryRun(_) => Ok(()),
@@ -278,9 +278,9 @@ fn replay_all(mut found: Vec<Found>, now: Millis) -> Vec<Result<Replayed, Fault>
     let replay = |games: Vec<Found>| games.into_iter().map(prepare).collect::<Vec<_>>();
     let later = found.split_off(found.len() / 2);
     std::thread::scope(|scope| {
-        let helper = scope.spawn(|| replay(later));
+        let second = scope.spawn(|| replay(later));
         let mut replayed = replay(found);
-        replayed.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        replayed.extend(second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         replayed
     })
 }

@@ -19,7 +19,7 @@ pub struct LimitFlags {
     /// repeated, and replaces the default
     #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network)]
     #[arg(default_values = ["127.0.0.0/8", "::1/128"])]
-    trust: Vec<Trusted>,
+    trust: Vec<Option<IpNet>>,
     /// Connections in all. Fewer are taken if the system allows fewer open files
     #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = positive())]
     max_connections: u32,
@@ -55,22 +55,16 @@ pub struct LimitFlags {
     abandon_after: u32,
 }
 
-#[derive(Clone)]
-struct Trusted(Option<IpNet>);
-
 fn positive() -> clap::builder::RangedI64ValueParser<u32> {
     value_parser!(u32).range(1..)
 }
 
-fn network(text: &str) -> Result<Trusted, &'static str> {
+fn network(text: &str) -> Result<Option<IpNet>, &'static str> {
     if text == "none" {
-        return Ok(Trusted(None));
+        return Ok(None);
     }
     let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
-    network
-        .map(Some)
-        .map(Trusted)
-        .or(Err("expected a network such as 10.0.0.0/8, an address, or none"))
+    network.map(Some).or(Err("expected a network such as 10.0.0.0/8, an address, or none"))
 }
 
 fn seconds(count: u32) -> Duration {
@@ -89,7 +83,7 @@ impl LimitFlags {
             games_per_connection: self.max_games_per_connection as usize,
             file_bytes: self.max_file_bytes,
             idle_after: seconds(self.idle_timeout),
-            trusted: self.trust.iter().filter_map(|trusted| trusted.0).collect(),
+            trusted: self.trust.iter().flatten().copied().collect(),
         }
     }
 

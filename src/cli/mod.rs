@@ -27,7 +27,7 @@ mod signals;
 mod verify;
 mod viewer;
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -74,7 +74,9 @@ pub fn main() -> ExitCode {
     match run(command) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader, such as `head`, has all that it wants.
-        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
+        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             diagnostics::fail(&error);
             ExitCode::FAILURE
@@ -137,8 +139,4 @@ fn run(command: Command) -> anyhow::Result<()> {
     runtime.shutdown_background();
     // The output so far comes before any error.
     outcome.and(stdout.flush().map_err(Into::into))
-}
-
-fn is_broken_pipe(error: &io::Error) -> bool {
-    error.kind() == io::ErrorKind::BrokenPipe
 }

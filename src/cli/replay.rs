@@ -72,7 +72,7 @@ impl Replay {
         } else {
             "it is no file, and as a transcript".to_owned()
         };
-        let record = found.replay(0).map_err(|fault| anyhow!("{}: {what}: {fault}", self.game))?;
-        Ok(game::replay(GameId(self.nth), record.events)?)
+        let read = found.replay(0).map_err(|fault| anyhow!("{}: {what}: {fault}", self.game))?;
+        Ok(game::replay(GameId(self.nth), read.events)?)
     }
 }

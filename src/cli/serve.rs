@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -23,7 +24,7 @@ use crate::store::file::FileStore;
 use crate::transport::{Certificate, ControlListener, Listener, Service, Shared};
 
 /// How long clients have to take their last replies at a stop.
-const FAREWELL_LIMIT: Duration = Duration::from_secs(3);
+const STOP_LIMIT: Duration = Duration::from_secs(3);
 
 /// Run the server
 ///
@@ -80,6 +81,7 @@ impl Serve {
         let place = self.data.place()?;
         let files = self.tls_cert.as_ref().zip(self.tls_key.as_ref());
         let certificate = files.map(|(chain, key)| Certificate::load(chain, key)).transpose()?;
+        let tls = certificate.clone().map(Certificate::acceptor).transpose()?;
         let store: Arc<dyn Store> = match &place {
             Place::Folder(folder) => {
                 let store = FileStore::open(folder)?;
@@ -88,7 +90,7 @@ impl Serve {
             }
             Place::Database(_) => place.open().await?,
         };
-        let listeners = match self.bind(certificate.as_ref()) {
+        let listeners = match self.bind(tls) {
             Ok(listeners) => listeners,
             Err(error) => return store.close().await.map_err(Into::into).and(Err(error)),
         };
@@ -133,7 +135,7 @@ impl Serve {
         }
         stop.cancel();
         connections.close();
-        if tokio::time::timeout(FAREWELL_LIMIT, connections.wait()).await.is_err() {
+        if tokio::time::timeout(STOP_LIMIT, connections.wait()).await.is_err() {
             tracing::info!("{} connections did not take their last replies", connections.len());
         }
         let close = async {
@@ -149,7 +151,7 @@ impl Serve {
             Place::Folder(_) => close.await?,
             // Only checkpoints are left to write, and a database that is away must not hold up the stop.
             Place::Database(_) => {
-                tokio::time::timeout(FAREWELL_LIMIT, close).await.unwrap_or(Ok(()))?
+                tokio::time::timeout(STOP_LIMIT, close).await.unwrap_or(Ok(()))?
             }
         }
         say("Stopped. Every acknowledged move is saved.");
@@ -157,11 +159,7 @@ impl Serve {
     }
 
     /// Each with the word that announces it.
-    fn bind(
-        &self,
-        certificate: Option<&Arc<Certificate>>,
-    ) -> anyhow::Result<Vec<(&'static str, Listener)>> {
-        let tls = certificate.map(Certificate::acceptor);
+    fn bind(&self, tls: Option<TlsAcceptor>) -> anyhow::Result<Vec<(&'static str, Listener)>> {
         let ports = [
             ("listening", "--listen", Some(self.listen), None, Service::Lines),
             ("http", "--http", self.http, tls.clone(), Service::Web),

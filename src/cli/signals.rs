@@ -42,7 +42,7 @@ impl Signals {
             }
             match certificate.map(Certificate::reload) {
                 Some(Ok(())) => say("SIGHUP: reloaded the certificate."),
-                Some(Err(error)) => tracing::error!("SIGHUP: the old certificate stays: {error}"),
+                Some(Err(error)) => tracing::error!("SIGHUP: the old certificate stays: {error:#}"),
                 None => say("SIGHUP: there is no certificate to reload, so nothing changes."),
             }
         }

@@ -7,7 +7,7 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
-use prometheus_client::registry::Registry;
+use prometheus_client::registry::{Metric, Registry};
 
 use crate::protocol::Code;
 
@@ -23,24 +23,45 @@ pub struct Metrics {
     commit_seconds: Histogram,
     batch_size: Histogram,
     refusals: Family<[(&'static str, String); 1], Counter>,
+    registry: Registry,
+}
+
+fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+    add_as(registry, name, help, M::default())
+}
+
+fn add_as<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+    registry.register(name, help, metric.clone());
+    metric
 }
 
 impl Metrics {
     fn new() -> Metrics {
-        let (connections, games_in_memory, games_created, moves, conflicts, refusals) =
-            Default::default();
+        let mut registry = Registry::with_prefix("fliplog");
+        let all = &mut registry;
         let commit_seconds = Histogram::new(exponential_buckets(0.000_125, 2.0, 17));
         let batch_size = Histogram::new(exponential_buckets(1.0, 2.0, 13));
         Metrics {
-            connections,
-            games_in_memory,
-            log_damaged: Gauge::default(),
-            games_created,
-            moves,
-            conflicts,
-            commit_seconds,
-            batch_size,
-            refusals,
+            connections: add(all, "connections", "Open connections"),
+            games_in_memory: add(all, "games_in_memory", "Games that are loaded"),
+            log_damaged: add(all, "log_damaged", "1 once damage has been met"),
+            games_created: add(all, "games", "Games begun with a command to this server"),
+            moves: add(all, "moves", "Moves that this server stored"),
+            commit_seconds: add_as(
+                all,
+                "commit_seconds",
+                "The time of one write to the store",
+                commit_seconds,
+            ),
+            batch_size: add_as(
+                all,
+                "batch_size",
+                "Transactions in one write to the store",
+                batch_size,
+            ),
+            conflicts: add(all, "conflicts", "Decisions made again because another came first"),
+            refusals: add(all, "refusals", "Commands refused"),
+            registry,
         }
     }
 
@@ -57,35 +78,9 @@ impl Metrics {
     }
 
     pub fn render(&self) -> String {
-        let mut all = Registry::with_prefix("fliplog");
-        all.register("connections", "Open connections", self.connections.clone());
-        all.register("games_in_memory", "Games that are loaded", self.games_in_memory.clone());
-        all.register("log_damaged", "1 once damage has been met", self.log_damaged.clone());
-        all.register(
-            "games",
-            "Games begun with a command to this server",
-            self.games_created.clone(),
-        );
-        all.register("moves", "Moves that this server stored", self.moves.clone());
-        all.register(
-            "commit_seconds",
-            "The time of one write to the store",
-            self.commit_seconds.clone(),
-        );
-        all.register(
-            "batch_size",
-            "Transactions in one write to the store",
-            self.batch_size.clone(),
-        );
-        all.register(
-            "conflicts",
-            "Decisions made again because another came first",
-            self.conflicts.clone(),
-        );
-        all.register("refusals", "Commands refused", self.refusals.clone());
         let mut text = String::new();
         // A String takes every write.
-        let _ = prometheus_client::encoding::text::encode(&mut text, &all);
+        let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);
         text
     }
 }

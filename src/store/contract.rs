@@ -18,7 +18,7 @@ pub trait Store: Send + Sync {
     /// A stream's records after number `after`. A stream that does not exist has none.
     async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError>;
 
-    /// The next appends since `cursor`. This is how every index catches up.
+    /// The next appends since `cursor`. This is how every projection catches up.
     async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError>;
 
     /// A way to read all that is intact, for when `changes` has met damage.
@@ -29,7 +29,7 @@ pub trait Store: Send + Sync {
     /// What `save_cache` was last given, if it is intact and belongs to this history.
     async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>>;
 
-    /// Keeps an index's checkpoint. It may be lost at any time.
+    /// Keeps a projection's checkpoint. It may be lost at any time.
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>);
 
     /// One transaction alone.

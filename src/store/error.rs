@@ -17,8 +17,8 @@ pub enum StoreError {
     InUse(PathBuf),
     #[error("there is no fliplog data in {0}. Name the folder with --data")]
     NoData(PathBuf),
-    #[error("{folder} is not a fliplog data folder: it holds {stranger:?} and no log")]
-    NotOurs { folder: PathBuf, stranger: String },
+    #[error("{folder} is not a fliplog data folder: it holds {file:?} and no log")]
+    NotOurs { folder: PathBuf, file: String },
     #[error("{folder} is not a fliplog data folder, but {inner} is")]
     Above { folder: PathBuf, inner: PathBuf },
     #[error("{0} is not empty")]

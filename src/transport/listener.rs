@@ -100,6 +100,15 @@ impl Listener {
 }
 
 impl Port {
+    /// None if it takes too long, or the server stops.
+    async fn handshake<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        self.shared
+            .stop
+            .run_until_cancelled(tokio::time::timeout(HANDSHAKE_LIMIT, work))
+            .await?
+            .ok()
+    }
+
     async fn admit_by_header(self: Arc<Port>, mut socket: TcpStream, balancer: IpAddr) {
         let read = async {
             // Health checks and Prometheus come straight to the web port.
@@ -108,13 +117,8 @@ impl Port {
                 false => Ok(None),
             }
         };
-        match self
-            .shared
-            .stop
-            .run_until_cancelled(tokio::time::timeout(HANDSHAKE_LIMIT, read))
-            .await
-        {
-            Some(Ok(Ok(client))) => self.admit(socket, client.unwrap_or(balancer)),
+        match self.handshake(read).await {
+            Some(Ok(client)) => self.admit(socket, client.unwrap_or(balancer)),
             _ => {
                 self.turn_away(socket, "this port takes only a balancer that sends a PROXY header")
             }
@@ -132,50 +136,29 @@ impl Port {
         }
         let (tracker, shared) = (&self.shared.connections, Arc::clone(&self.shared));
         // The plain case has a task of its own kind, which is a fraction of the others' size.
-        match (&self.tls, &self.routes) {
-            (None, None) => drop(
-                tracker.spawn(
-                    serve(
-                        AnyLink::Plain(StreamLink::new(Tcp(socket), shared.stall_limit)),
-                        permit,
-                        shared,
-                    )
-                    .instrument(span),
-                ),
-            ),
-            _ => {
-                drop(tracker.spawn(Arc::clone(self).serve_layered(socket, permit).instrument(span)))
-            }
+        if self.tls.is_none() && self.routes.is_none() {
+            let link = AnyLink::Plain(StreamLink::new(Tcp(socket), shared.stall_limit));
+            tracker.spawn(serve(link, permit, shared).instrument(span));
+        } else {
+            tracker.spawn(Arc::clone(self).serve_layered(socket, permit).instrument(span));
         }
     }
 
     async fn serve_layered(self: Arc<Port>, socket: TcpStream, permit: Permit) {
-        let Some(tls) = &self.tls else {
-            return self.serve_stream(MaybeTls::Left(socket), permit).await;
+        let stream = match &self.tls {
+            None => MaybeTls::Left(socket),
+            Some(tls) => match self.handshake(tls.accept(socket)).await {
+                Some(Ok(stream)) => MaybeTls::Right(Box::new(stream)),
+                Some(Err(cause)) => return tracing::debug!("the TLS handshake failed: {cause}"),
+                None => return tracing::debug!("the TLS handshake was not finished"),
+            },
         };
-        let handshake = tokio::time::timeout(HANDSHAKE_LIMIT, tls.accept(socket));
-        match self.shared.stop.run_until_cancelled(handshake).await {
-            Some(Ok(Ok(stream))) => {
-                self.serve_stream(MaybeTls::Right(Box::new(stream)), permit).await
-            }
-            Some(Ok(Err(cause))) => tracing::debug!("the TLS handshake failed: {cause}"),
-            _ => tracing::debug!("the TLS handshake was not finished"),
-        }
-    }
-
-    async fn serve_stream(&self, stream: MaybeTls, permit: Permit) {
         let shared = Arc::clone(&self.shared);
-        match self.routes.clone() {
-            Some(routes) => web::serve(stream, permit, routes, shared).await,
-            None => {
-                serve(
-                    AnyLink::Tls(Box::new(StreamLink::new(stream, shared.stall_limit))),
-                    permit,
-                    shared,
-                )
-                .await
-            }
+        if let Some(routes) = self.routes.clone() {
+            return web::serve(stream, permit, routes, shared).await;
         }
+        let link = AnyLink::Tls(Box::new(StreamLink::new(stream, shared.stall_limit)));
+        serve(link, permit, shared).await
     }
 
     /// Takes no task and no time, since it happens when the server has none to spare.

@@ -10,7 +10,6 @@ mod shared;
 mod stream;
 mod tcp;
 mod telnet;
-mod tls;
 mod web;
 mod websocket;
 

@@ -80,7 +80,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
 }
 
 /// Nearly every write is taken at once, and then needs no timer.
-async fn unless_stalled<T>(
+pub async fn unless_stalled<T>(
     limit: Duration,
     work: impl Future<Output = io::Result<T>>,
 ) -> io::Result<T> {

@@ -5,9 +5,10 @@ use std::io;
 use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket};
-use futures_util::SinkExt;
+use futures_util::{SinkExt, TryFutureExt};
 use tokio::time::{Instant, timeout, timeout_at};
 
+use super::stream::unless_stalled;
 use crate::connection::{Input, Link};
 use crate::formats::lines::{LineSplitter, TextLine};
 
@@ -33,14 +34,6 @@ impl SocketLink {
     }
 }
 
-async fn unless_stalled(
-    limit: Duration,
-    send: impl Future<Output = Result<(), axum::Error>>,
-) -> io::Result<()> {
-    let stalled = |_| io::Error::new(io::ErrorKind::TimedOut, "it stopped reading");
-    timeout(limit, send).await.map_err(stalled)?.map_err(io::Error::other)
-}
-
 impl Link for SocketLink {
     fn next_input(&mut self) -> Option<Input> {
         self.lines.pop_front().map(Input::Line).or(self.has_ended.then_some(Input::End))
@@ -52,7 +45,7 @@ impl Link for SocketLink {
         let Ok(received) = timeout_at(self.ping_at, self.socket.recv()).await else {
             self.ping_at = Instant::now() + PING_PERIOD;
             let ping = self.socket.send(Message::Ping(Default::default()));
-            return unless_stalled(self.stall_limit, ping).await;
+            return unless_stalled(self.stall_limit, ping.map_err(io::Error::other)).await;
         };
         match received.transpose().map_err(io::Error::other)? {
             None | Some(Message::Close(_)) => self.has_ended = true,
@@ -79,7 +72,7 @@ impl Link for SocketLink {
             }
             self.socket.flush().await
         };
-        unless_stalled(self.stall_limit, send).await
+        unless_stalled(self.stall_limit, send.map_err(io::Error::other)).await
     }
 
     fn use_line_feeds(&mut self) {}

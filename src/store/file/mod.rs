@@ -19,7 +19,9 @@ mod writer;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use checkpoint::{BACKUP_MARK, Checkpoint, INDEX, MARK_POLL, MARK_POLLS, Tip};
 use committer::Committer;
@@ -231,7 +233,7 @@ impl Store for FileStore {
         let records = self.with_log(move |log| log.read(stream, after)).await;
         // Once only, since clients and clocks ask again and again.
         if let (Err(error @ StoreError::Damaged { .. }), Some(_)) = (&records, &self.committer)
-            && self.reported.lock().is_ok_and(|mut reported| reported.insert(stream))
+            && self.reported.lock().insert(stream)
         {
             METRICS.log_damaged.set(1);
             tracing::error!("{stream} cannot be served: {error}");

@@ -89,7 +89,7 @@ impl Salvage {
             }
             files.insert(segment, file);
         }
-        // Every checksum depends on the log's id, so take it from the best witness.
+        // Every checksum depends on the log's id, so take it from the most reliable copy.
         let log = (headers.iter().find(|(is_intact, _)| *is_intact).map(|&(_, log)| log))
             .or(mark.as_ref().map(|mark| mark.log))
             .or(headers.first().map(|&(_, log)| log))

@@ -134,7 +134,7 @@ impl Segments {
             return Err(StoreError::Above { inner: path.join(inner), folder: path });
         }
         match names.into_iter().find(|name| !is_clutter(name)) {
-            Some(stranger) => Err(StoreError::NotOurs { folder: path, stranger }),
+            Some(file) => Err(StoreError::NotOurs { folder: path, file }),
             None => Ok(None),
         }
     }

@@ -1,7 +1,8 @@
 //! The durable part of the log with its index, and every way of reading it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::checkpoint::{Checkpoint, INDEX, Tip};
@@ -79,7 +80,7 @@ impl Log {
     }
 
     pub fn latest(&self) -> MutexGuard<'_, Snapshot> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
+        self.latest.lock()
     }
 
     fn extent(&self) -> (Arc<Segments>, Tip) {
@@ -89,7 +90,7 @@ impl Log {
 
     pub fn allot(&self, kind: StreamKind) -> u64 {
         let stored = self.latest().heads.highest_id(kind);
-        let mut allotted = self.allotted.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut allotted = self.allotted.lock();
         let last = allotted.entry(kind).or_default();
         *last = stored.max(*last) + 1;
         *last

@@ -197,7 +197,7 @@ impl Writer {
     }
 
     /// Writes zeros ahead, so that a full disk shows before any byte of a batch is written, and so
-    /// that a batch's sync has no change of size to record.
+    /// that a batch's sync has no change of size to write.
     fn make_room(&mut self, bytes: usize) -> Result<(), Outage> {
         if self.outage == Some(Outage::Stopped) {
             return Err(Outage::Stopped);
@@ -285,7 +285,7 @@ impl Writer {
         })
     }
 
-    /// Records a clean stop twice, in the log and in the mark, so that no one flipped bit can make
+    /// Marks a clean stop twice, in the log and in the mark, so that no one flipped bit can make
     /// it look like a crash.
     pub fn seal(mut self) -> Result<(), StoreError> {
         let unsealed =

@@ -24,7 +24,7 @@ type Job = (Vec<Transaction>, oneshot::Sender<Vec<Commit>>);
 pub struct Committer(mpsc::UnboundedSender<Job>);
 
 impl Committer {
-    /// It rings `grown` after each batch.
+    /// It notifies `grown` after each batch.
     pub fn start(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Committer, StoreError> {
         let (jobs, queue) = mpsc::unbounded_channel();
         let (database, settling) =
@@ -110,7 +110,7 @@ impl Writer {
         match (&inserted, std::mem::replace(&mut self.is_failing, inserted.is_err())) {
             (Ok(_), true) => tracing::info!("writes go on"),
             (Err(fault), false) => {
-                let error = self.database.error(fault.clone());
+                let error = self.database.error(&fault.cause);
                 tracing::error!(
                     "writes are refused until this passes, and nothing is lost: {error}"
                 );

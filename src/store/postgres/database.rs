@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 use std::future::poll_fn;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tokio::task::AbortHandle;
+use parking_lot::Mutex;
 use tokio::time::timeout;
 use tokio_postgres::error::{DbError, Severity, SqlState};
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{AsyncMessage, Client, Notification, Row, Statement};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::Address;
 use super::connect::{Connected, SILENT, connect, describe};
@@ -17,12 +18,12 @@ use crate::store::StoreError;
 
 /// A database that is silent for this long is taken to be away.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// After a failure to connect, callers fail at once for this long rather than wait in line.
+/// After a failure to connect, callers fail at once for this long rather than wait their turn.
 const BACK_OFF: Duration = Duration::from_millis(100);
 
-/// A session's own setting outlasts a reload of the database's, so each is set whatever it is now.
+/// A connection's own setting outlasts a reload of the database's, so each is set whatever it is now.
 const SETTINGS: &str = "
-    -- Plans are made once, while the tables may still be empty, so they must not rest on sizes.
+    -- Query plans are made once, while the tables may still be empty, so they must not rest on sizes.
     SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_bitmapscan = off;
     SET jit = off; SET default_transaction_isolation = 'read committed';
     -- A wait for a lock is given up there before it is here, which would leave the backend waiting.
@@ -80,13 +81,7 @@ impl From<tokio_postgres::Error> for Fault {
 pub struct Connection {
     pub client: Client,
     statements: Mutex<HashMap<&'static str, Statement>>,
-    driver: AbortHandle,
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.close();
-    }
+    driver: AbortOnDropHandle<()>,
 }
 
 /// When its wait for a standby is cancelled, a commit only warns and then reports success. The
@@ -111,7 +106,7 @@ impl Connection {
                 }
             }
         });
-        Connection { client, statements: Mutex::default(), driver: driver.abort_handle() }
+        Connection { client, statements: Mutex::default(), driver: AbortOnDropHandle::new(driver) }
     }
 
     pub fn close(&self) {
@@ -123,14 +118,13 @@ impl Connection {
         sql: &'static str,
         parameters: Parameters<'_>,
     ) -> Result<Vec<Row>, Fault> {
-        let statements = || self.statements.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = statements().get(sql).cloned();
+        let known = self.statements.lock().get(sql).cloned();
         let statement = match known {
             Some(statement) => statement,
             None => {
                 let prepared =
                     self.client.prepare(sql).await.map_err(|it| Fault::from(it).unsent())?;
-                statements().entry(sql).or_insert(prepared).clone()
+                self.statements.lock().entry(sql).or_insert(prepared).clone()
             }
         };
         Ok(self.client.query(&statement, parameters).await?)
@@ -168,8 +162,8 @@ impl Database {
         Database { greeting, listener: Some(listener), ..Database::new(address) }
     }
 
-    pub fn error(&self, fault: Fault) -> StoreError {
-        StoreError::Database { place: self.address.to_string(), cause: fault.cause }
+    pub fn error(&self, cause: impl Into<String>) -> StoreError {
+        StoreError::Database { place: self.address.to_string(), cause: cause.into() }
     }
 
     pub async fn connection(&self) -> Result<Arc<Connection>, Fault> {
@@ -247,7 +241,7 @@ impl Database {
             }
             answer => answer,
         };
-        answer.map_err(|fault| self.error(fault))
+        answer.map_err(|fault| self.error(fault.cause))
     }
 
     /// The same for one that gives a single value.
@@ -257,6 +251,6 @@ impl Database {
         parameters: Parameters<'_>,
     ) -> Result<Option<T>, StoreError> {
         let rows = self.read(sql, parameters).await?;
-        rows.first().map(|row| row.try_get(0)).transpose().map_err(|it| self.error(it.into()))
+        rows.first().map(|row| row.try_get(0)).transpose().map_err(|it| self.error(describe(&it)))
     }
 }

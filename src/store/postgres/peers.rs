@@ -32,36 +32,29 @@ pub struct Channel {
     /// Random, and new at each start.
     server: i64,
     database: Arc<Database>,
-    has_company: Arc<AtomicBool>,
+    has_peers: Arc<AtomicBool>,
     hints: Arc<Notify>,
     outgoing: mpsc::Sender<String>,
     incoming: Mutex<mpsc::Receiver<String>>,
 }
 
 impl Channel {
-    /// It passes each ring of `grown` on to the others.
+    /// It passes each notification of `grown` on to the others.
     pub fn new(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Channel, StoreError> {
         let server =
             getrandom::u64().or(Err(StoreError::Failed("the system gives no entropy")))? as i64;
         let (hints, (heard, incoming)) = (Arc::new(Notify::new()), mpsc::channel(MOST_MESSAGES));
-        let (bell, own) = (Arc::clone(&hints), format!("{server}:"));
+        let (hinted, own) = (Arc::clone(&hints), format!("{server}:"));
         let listener =
             move |notification: Notification| match notification.payload().split_once(' ') {
                 Some((sender, _)) if sender.starts_with(&own) => {}
-                Some((_, "")) | None => bell.notify_one(),
+                Some((_, "")) | None => hinted.notify_one(),
                 Some((_, text)) => drop(heard.try_send(text.to_owned())),
             };
         let database = Arc::new(Database::listening(address, GREETING, Arc::new(listener)));
-        let (has_company, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_MESSAGES));
-        tokio::spawn(notify(server, Arc::clone(&database), grown, Arc::clone(&has_company), queue));
-        Ok(Channel {
-            server,
-            database,
-            has_company,
-            hints,
-            outgoing,
-            incoming: Mutex::new(incoming),
-        })
+        let (has_peers, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_MESSAGES));
+        tokio::spawn(notify(server, Arc::clone(&database), grown, Arc::clone(&has_peers), queue));
+        Ok(Channel { server, database, has_peers, hints, outgoing, incoming: Mutex::new(incoming) })
     }
 
     pub async fn leave(&self) {
@@ -77,7 +70,7 @@ async fn notify(
     server: i64,
     database: Arc<Database>,
     grown: Arc<Notify>,
-    has_company: Arc<AtomicBool>,
+    has_peers: Arc<AtomicBool>,
     mut messages: mpsc::Receiver<String>,
 ) {
     let mut pings = tokio::time::interval(PING_PERIOD);
@@ -86,7 +79,7 @@ async fn notify(
         let mut texts = Vec::new();
         tokio::select! {
             _ = pings.tick() => database.ping().await,
-            () = grown.notified() => texts.extend(has_company.load(Ordering::Relaxed).then(String::new)),
+            () = grown.notified() => texts.extend(has_peers.load(Ordering::Relaxed).then(String::new)),
             count = messages.recv_many(&mut texts, 500) => if count == 0 { return },
         }
         // Equal notifications in one transaction would be merged, so each is numbered.
@@ -135,7 +128,7 @@ impl Peers for Channel {
 
     async fn exchange(&self, snapshot: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError> {
         let rows = self.database.read(EXCHANGE, &[&self.server, &snapshot]).await?;
-        self.has_company.store(!rows.is_empty(), Ordering::Relaxed);
+        self.has_peers.store(!rows.is_empty(), Ordering::Relaxed);
         Ok(rows.iter().filter_map(|row| row.try_get(0).ok()).collect())
     }
 

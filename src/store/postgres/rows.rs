@@ -46,10 +46,9 @@ fn append(row: &Row) -> Option<Append> {
 
 fn damaged(database: &Database, row: &Row) -> StoreError {
     let stream = Stream::from_number(row.try_get::<_, i64>(0).unwrap_or(0) as u64);
-    let cause = format!(
+    database.error(format!(
         "{stream} has a row that is missing or damaged. Restore a backup, or run `fliplog salvage`"
-    );
-    StoreError::Database { place: database.address.to_string(), cause }
+    ))
 }
 
 pub async fn read(database: &Database, stream: Stream, after: u64) -> Result<Records, StoreError> {
@@ -60,11 +59,9 @@ pub async fn read(database: &Database, stream: Stream, after: u64) -> Result<Rec
             |append: &Append| seq.map_or(append.after <= after, |seq| append.after == seq);
         let append = append(row).filter(follows).ok_or_else(|| damaged(database, row))?;
         let known = after.saturating_sub(append.after) as usize;
-        append
-            .records
-            .iter()
-            .skip(known)
-            .for_each(|it| records.push(|out| out.extend_from_slice(it)));
+        for record in append.records.iter().skip(known) {
+            records.push(|out| out.extend_from_slice(record));
+        }
         seq = Some(append.last_seq());
     }
     Ok(records)

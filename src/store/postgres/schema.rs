@@ -50,27 +50,23 @@ pub async fn migrate(database: &Database) -> Result<(), StoreError> {
         }
         Ok::<(), Fault>(client.batch_execute("COMMIT").await?)
     };
-    run.await.map_err(|fault| database.error(fault))
+    run.await.map_err(|fault| database.error(fault.cause))
 }
 
 /// Checks that the schema is the one that this release knows, and holds a whole store.
 pub async fn check(database: &Database) -> Result<(), StoreError> {
-    let refuse =
-        |cause: String| Err(StoreError::Database { place: database.address.to_string(), cause });
     if database.value("SELECT to_regclass('fliplog.meta') IS NULL", &[]).await? == Some(true) {
-        return refuse("it has no fliplog data".to_owned());
+        return Err(database.error("it has no fliplog data"));
     }
     let version: i32 = database.value("SELECT version FROM fliplog.meta", &[]).await?.unwrap_or(0);
-    if version as usize > MIGRATIONS.len() {
-        refuse(format!("it has format version {version}, which needs a newer release of fliplog"))
+    let cause = if version as usize > MIGRATIONS.len() {
+        &format!("it has format version {version}, which needs a newer release of fliplog")
     } else if (version as usize) < MIGRATIONS.len() {
-        refuse("it has an older format. Start a server on it first".to_owned())
+        "it has an older format. Start a server on it first"
     } else if database.value("SELECT is_whole FROM fliplog.meta", &[]).await? != Some(true) {
-        refuse(
-            "it is a copy that was never finished. Drop its schema fliplog and copy again"
-                .to_owned(),
-        )
+        "it is a copy that was never finished. Drop its schema fliplog and copy again"
     } else {
-        Ok(())
-    }
+        return Ok(());
+    };
+    Err(database.error(cause))
 }
