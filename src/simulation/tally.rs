@@ -12,7 +12,7 @@ macro_rules! seen {
 
 seen! {
     Acknowledged, Duplicate, Unavailable, HangUp, TornBatch, FailedStart, Checkpoint,
-    Flag, FlagAfterCrash, Outage, ClockAfterLongOutage, Claim, Expiry, BotMove, BotMoveAfterCrash,
+    Flag, FlagAfterCrash, Outage, ClockAfterLongOutage, Expiry, BotMove, BotMoveAfterCrash,
     EndedToken, Ban, BannedLogin, BannedCommand, RatedGame, UnratedGame, RuledRatedGame,
     Round, Bye, Ruling, NoShowRemoved, TournamentFinished, ProjectionsCompared,
 }

@@ -76,10 +76,6 @@ fn check_not_early(
             tally.note(if has_crash { Seen::FlagAfterCrash } else { Seen::Flag });
             turn.left
         }
-        EventKind::Finished(outcome) => {
-            tally.note_if(outcome.reason == Reason::Abandoned, Seen::Claim);
-            None
-        }
         _ => None,
     };
     require(charged <= Some(uptime), || {
