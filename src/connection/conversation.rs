@@ -97,7 +97,9 @@ impl<'a, L: Link> Conversation<'a, L> {
         alarms.push(alarm(stop, Instant::now() + self.client.permit.limits().idle_after));
         loop {
             self.read_mail().await?;
-            self.print_output().await?;
+            if !self.pipeline.has_room() {
+                self.print_output().await?;
+            }
             let is_starved = self.take_input(stop).await?;
             self.print_output().await?;
             self.pipeline.submit();
@@ -227,7 +229,7 @@ impl<'a, L: Link> Conversation<'a, L> {
             match output {
                 Output::Reply(Reply::Failed(failure), _) if failure.is_hang_up() => {
                     Box::pin(self.flush()).await?;
-                    return Err(Dropped::Because(failure.message));
+                    return Err(Dropped::Because(failure.to_string()));
                 }
                 Output::Reply(reply, viewer) => {
                     if let Reply::Failed(failure) = &reply {

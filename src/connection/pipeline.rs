@@ -89,36 +89,45 @@ impl<'a> Pipeline<'a> {
     pub fn push(&mut self, handled: Handled<'a>, arrived_at: Millis) {
         // Most clients have one command in flight, so the queue starts with room for one.
         self.entries.reserve_exact(usize::from(self.entries.capacity() == 0));
+        let holds_notices = matches!(handled, Ok(Step::Run { timing: Timing::BeforeNotices, .. }));
+        let (stage, game) = self.begin(handled, self.entries.len(), arrived_at);
         self.entries.push_back(Entry {
-            stage: Stage::At(Step::Done),
+            stage,
             arrived_at,
-            game: None,
-            holds_notices: matches!(handled, Ok(Step::Run { timing: Timing::BeforeNotices, .. })),
+            game,
+            holds_notices,
             later: VecDeque::new(),
         });
-        self.go_on(self.entries.len() - 1, handled);
     }
 
     fn go_on(&mut self, index: usize, handled: Handled<'a>) {
+        let (stage, game) = self.begin(handled, index, self.entries[index].arrived_at);
         let entry = &mut self.entries[index];
-        entry.stage = match handled.unwrap_or_else(Step::from) {
+        (entry.stage, entry.game) = (stage, game.or(entry.game));
+    }
+
+    /// With the game that the step asks, if it does.
+    #[inline]
+    fn begin(
+        &mut self,
+        handled: Handled<'a>,
+        index: usize,
+        arrived_at: Millis,
+    ) -> (Stage<'a>, Option<GameId>) {
+        match handled.unwrap_or_else(Step::from) {
             Step::Ask { game, operation, then, holds_input } => {
                 // Only what a player does is timed from its line. A game starts when it is told to.
-                let arrived_at = if matches!(operation, Operation::Act { .. }) {
-                    entry.arrived_at
-                } else {
-                    now()
-                };
+                let arrived_at =
+                    if matches!(operation, Operation::Act { .. }) { arrived_at } else { now() };
                 let (from, ticket) =
                     (Some(self.client.mailbox.clone()), self.first_ticket + index as u64);
                 // The last batch is the best guess at the next one's size.
                 self.outbox.reserve_exact(if self.outbox.is_empty() { self.last_batch } else { 0 });
                 self.outbox.push(Request { game, operation, from, ticket, arrived_at });
-                entry.game = Some(game);
-                Stage::Asked { then, holds_input }
+                (Stage::Asked { then, holds_input }, Some(game))
             }
-            step => Stage::At(step),
-        };
+            step => (Stage::At(step), None),
+        }
     }
 
     pub fn submit(&mut self) {
@@ -176,34 +185,41 @@ impl<'a> Pipeline<'a> {
     pub fn next_output(&mut self) -> Option<Output> {
         loop {
             let first = self.entries.front_mut()?;
-            match std::mem::replace(&mut first.stage, Stage::At(Step::Done)) {
-                Stage::Answered { then, response, .. } => {
-                    self.go_on(0, then(self.client, response));
-                    self.make_room();
+            let step = match first.stage {
+                Stage::At(Step::Run { .. }) => return None,
+                // A further request's response comes after all that has been held so far.
+                Stage::Asked { .. } | Stage::At(Step::Done)
+                    if let Some(push) = first.later.pop_front() =>
+                {
+                    self.deferred -= 1;
+                    return Some(Output::Push(push));
                 }
-                Stage::At(Step::Reply(reply, viewer)) => return Some(Output::Reply(reply, viewer)),
-                Stage::At(Step::Part(parts)) => {
+                Stage::Asked { .. } => return None,
+                _ => std::mem::replace(&mut first.stage, Stage::At(Step::Done)),
+            };
+            let handled = match step {
+                Stage::Answered { then, response, holds_input } => {
+                    let handled = then(self.client, response);
+                    // Only these can have added a game.
+                    if holds_input || matches!(handled, Ok(Step::Reply(Reply::Created(..), _))) {
+                        self.make_room();
+                    }
+                    handled
+                }
+                Stage::At(step) => Ok(step),
+                Stage::Asked { .. } => return None,
+            };
+            match handled {
+                Ok(Step::Reply(reply, viewer)) => return Some(Output::Reply(reply, viewer)),
+                Ok(Step::Part(parts)) => {
                     self.go_on(0, Ok(parts.1));
                     return Some(Output::Part(parts.0));
                 }
-                waiting
-                @ (Stage::Asked { .. } | Stage::At(Step::Run { .. } | Step::Ask { .. })) => {
-                    // A further request's response comes after all that has been held so far.
-                    let push = first.later.pop_front_if(|_| matches!(waiting, Stage::Asked { .. }));
-                    first.stage = waiting;
-                    self.deferred -= usize::from(push.is_some());
-                    return push.map(Output::Push);
+                Ok(Step::Done) if self.entries[0].later.is_empty() => {
+                    self.entries.pop_front();
+                    self.first_ticket += 1;
                 }
-                Stage::At(Step::Done) => match first.later.pop_front() {
-                    Some(push) => {
-                        self.deferred -= 1;
-                        return Some(Output::Push(push));
-                    }
-                    None => {
-                        self.entries.pop_front();
-                        self.first_ticket += 1;
-                    }
-                },
+                further => self.go_on(0, further),
             }
         }
     }

@@ -60,6 +60,9 @@ impl Router {
         message: fn(Vec<T>) -> Message,
     ) {
         while let Some(first) = items.first().map(game) {
+            if self.shards.len() == 1 {
+                return self.send(first, message(items));
+            }
             let others =
                 items.extract_if(.., |it| self.owner(game(it)) != self.owner(first)).collect();
             self.send(first, message(std::mem::replace(&mut items, others)));

@@ -1,5 +1,6 @@
 //! Refusals: a code for programs, and a sentence that tells a person what to type instead.
 
+use std::ops::Deref;
 use std::time::Duration;
 
 use crate::formats::lines::{BadLine, MAX_LINE_BYTES};
@@ -42,10 +43,21 @@ pub enum Code {
     HangUp,
 }
 
-/// The reply to a command that changed nothing.
+/// The reply to a command that changed nothing. It is boxed, since every move's results have room for one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Failure {
+#[error("{}", .0.message)]
+pub struct Failure(Box<Details>);
+
+impl Deref for Failure {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Details {
     pub code: Code,
     pub message: String,
     /// The game that it is about, and its last event.
@@ -79,7 +91,13 @@ impl Failure {
     pub const IN_DOUBT: &str = "it is not known whether the change was stored. Try again";
 
     pub fn new(code: Code, message: impl Into<String>) -> Failure {
-        Failure { code, message: message.into(), about: None, retry: None, cause: None }
+        Failure(Box::new(Details {
+            code,
+            message: message.into(),
+            about: None,
+            retry: None,
+            cause: None,
+        }))
     }
 
     pub fn no_game() -> Failure {
@@ -109,8 +127,14 @@ impl Failure {
     }
 
     /// The same failure, as one about that game.
-    pub fn at(self, view: &View) -> Failure {
-        Failure { about: Some((view.game, view.seq)), ..self }
+    pub fn at(mut self, view: &View) -> Failure {
+        self.0.about = Some((view.game, view.seq));
+        self
+    }
+
+    pub fn retry_after(mut self, wait: Duration) -> Failure {
+        self.0.retry = Some(wait);
+        self
     }
 
     pub fn bare_number(digits: &str) -> Failure {
@@ -121,7 +145,7 @@ impl Failure {
 
     pub fn rate_limited(what: &str, wait: Duration) -> Failure {
         let message = format!("Too many {what}. Try again in {} s.", wait.as_secs() + 1);
-        Failure { retry: Some(wait), ..Failure::new(Code::RateLimited, message) }
+        Failure::new(Code::RateLimited, message).retry_after(wait)
     }
 
     pub fn cannot(view: &View, why: &str) -> Failure {
@@ -168,11 +192,9 @@ impl From<Unavailable> for Failure {
         let advice =
             if why == Unavailable::Damaged { "Tell the operator" } else { "Try again later" };
         let message = format!("Nothing was changed, because {why}. {advice}.");
-        Failure {
-            retry: Some(Duration::from_secs(1)),
-            cause: Some(why),
-            ..Failure::new(Code::Unavailable, message)
-        }
+        let mut failure = Failure::new(Code::Unavailable, message);
+        failure.0.cause = Some(why);
+        failure.retry_after(Duration::from_secs(1))
     }
 }
 

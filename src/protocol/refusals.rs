@@ -104,8 +104,7 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
         Refusal::OpponentIsHere => (Code::NotAbandoned, "Your opponent is still here.".into()),
         Refusal::ClaimTooSoon { wait } => {
             let message = format!("Your opponent has {} s more to come back.", wait.div_ceil(1_000));
-            let retry = Some(Duration::from_millis(wait));
-            return Failure { retry, ..Failure::new(Code::NotAbandoned, message) };
+            return Failure::new(Code::NotAbandoned, message).retry_after(Duration::from_millis(wait));
         }
         Refusal::TooManyEvents => (
             Code::TooManyEvents,

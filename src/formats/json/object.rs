@@ -24,11 +24,12 @@ impl<'a> Object<'a> {
         Object { out, separator: b'{' }
     }
 
-    #[inline]
+    /// Inlined, the name is a constant that takes no call to copy.
+    #[inline(always)]
     pub fn with(self, name: &'static str, value: impl Json) -> Object<'a> {
-        self.out.push(self.separator);
-        name.put(self.out);
-        self.out.push(b':');
+        self.out.extend_from_slice(&[self.separator, b'"']);
+        self.out.extend_from_slice(name.as_bytes());
+        self.out.extend_from_slice(b"\":");
         value.put(self.out);
         Object { out: self.out, separator: b',' }
     }
@@ -68,7 +69,6 @@ impl Json for &'static str {
 pub struct Serialized<T>(pub T);
 
 impl<T: Serialize> Json for Serialized<T> {
-    #[inline]
     fn put(&self, out: &mut Vec<u8>) {
         // Our types have only string keys, and a Vec takes every write.
         let _ = serde_json::to_writer(out, &self.0);

@@ -24,11 +24,19 @@ impl LiveGame {
 
     pub(super) fn serve_queue(
         &mut self,
-        game: Option<Game>,
+        game: Option<Box<Game>>,
         outage: Option<Unavailable>,
         context: &mut Context<'_>,
     ) -> Stage {
-        let timed = game.as_ref().filter(|game| game.deadline().is_some());
+        let has_duties = |game: &Game| game.deadline().is_some() || game.bot().is_some();
+        if self.queue.is_empty()
+            && self.duties.timer.is_none()
+            && !game.as_deref().is_some_and(has_duties)
+        {
+            self.duties.is_due = false;
+            return Stage::Ready(game);
+        }
+        let timed = game.as_deref().filter(|game| game.deadline().is_some());
         let clock = timed.map(|game| self.clock_watch(game, context)).unwrap_or_default();
         if let (Some(timed), None) = (timed, outage) {
             let Some(outages) = context.outages else {
@@ -75,7 +83,7 @@ impl LiveGame {
                 self.fail_queue(Unavailable::CannotReplay, context);
                 return Stage::Stored;
             }
-            let is_ahead = round.game.as_ref().is_some_and(|game| game.seq() > self.durable);
+            let is_ahead = round.game.as_deref().is_some_and(|game| game.seq() > self.durable);
             if is_ahead || !held.is_empty() || (needs_check && outage.is_none()) {
                 held.push((request, response));
             } else {
@@ -84,20 +92,22 @@ impl LiveGame {
         }
         self.duties.is_due = false;
         let (game, durable) = (round.game, self.durable);
-        let unsaved = game.as_ref().map_or(&[][..], |game| game.since(durable));
+        let unsaved = game.as_deref().map_or(&[][..], |game| game.since(durable));
         // An append that leaves the position alone must not keep the bot waiting.
         if unsaved.iter().all(|event| matches!(event.kind, EventKind::Said { .. })) {
-            self.plan_duties(game.as_ref(), outage.is_some(), context);
+            self.plan_duties(game.as_deref(), outage.is_some(), context);
         }
         if held.is_empty() {
             return Stage::Ready(game);
         }
         let append = repository::game_append(self.id, durable, unsaved);
         let is_ending = unsaved.iter().any(|event| matches!(event.kind, EventKind::Finished(_)));
-        context.effects.push(match game.as_ref().filter(|_| is_ending).and_then(RatedResult::of) {
-            Some(result) => (self.id, Effect::AppendRated(append, Box::new(result))),
-            None => (self.id, Effect::Append(append)),
-        });
+        context.effects.push(
+            match game.as_deref().filter(|_| is_ending).and_then(RatedResult::of) {
+                Some(result) => (self.id, Effect::AppendRated(append, Box::new(result))),
+                None => (self.id, Effect::Append(append)),
+            },
+        );
         Stage::Appending(game, held)
     }
 
@@ -113,9 +123,10 @@ impl LiveGame {
         let at = next.map_or(context.now, |request| request.arrived_at);
         let is_outage = matches!(next, Some(Request { operation: Operation::Apply(command), .. }) if matches!(**command, Command::CheckClock { .. }));
         let game =
-            round.game.as_ref().filter(|_| round.outage.is_none() && !is_outage && !*was_own);
+            round.game.as_deref().filter(|_| round.outage.is_none() && !is_outage && !*was_own);
         let own = game.and_then(|game| match game.bot_answer() {
             Some(answer) => Some((answer, game.last_at())),
+            None if game.deadline().is_none() => None,
             None => self.clock_watch(game, context).flag(game, at).zip(Some(at)),
         });
         *was_own = own.is_some();

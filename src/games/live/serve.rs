@@ -17,7 +17,7 @@ pub struct Round<'a> {
     pub max_events: Seq,
     pub is_banned: &'a dyn Fn(&Name) -> bool,
     /// None if the store has no such game.
-    pub game: Option<Game>,
+    pub game: Option<Box<Game>>,
     pub holders: Holders,
     pub absences: [Option<Absence>; 2],
     /// Why nothing can be logged, if that is so.
@@ -66,7 +66,7 @@ impl Round<'_> {
     }
 
     fn game(&self, request: &Request) -> Result<&Game, Failure> {
-        self.game.as_ref().ok_or_else(|| Failure::unknown_game(request.game))
+        self.game.as_deref().ok_or_else(|| Failure::unknown_game(request.game))
     }
 
     fn carry_out(&mut self, request: &Request) -> Result<Outcome, Failure> {
@@ -134,7 +134,7 @@ impl Round<'_> {
         self.outage.map_or(Ok(()), Err)?;
         let events = game::create(opening.setup.clone(), &opening.moves, request.arrived_at);
         let created = game::replay(request.game, events.iter().cloned());
-        self.game = Some(created.map_err(|broken| self.fail(broken))?);
+        self.game = Some(Box::new(created.map_err(|broken| self.fail(broken))?));
         Ok(Outcome {
             events,
             seated: Some(opening.setup.seat.map_or(Sides::Both, Sides::One)),

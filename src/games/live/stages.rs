@@ -23,13 +23,13 @@ pub enum Stage {
     #[default]
     Stored,
     Loading,
-    Ready(Option<Game>),
+    Ready(Option<Box<Game>>),
     /// The store has just refused a write, so the next round logs nothing.
-    Refused(Option<Game>, Unavailable),
+    Refused(Option<Box<Game>>, Unavailable),
     /// A clock runs, and only a heartbeat will show whether there was an outage.
-    AwaitingBeat(Option<Game>),
+    AwaitingBeat(Option<Box<Game>>),
     /// The game is ahead of the store, so nothing may read it.
-    Appending(Option<Game>, Held),
+    Appending(Option<Box<Game>>, Held),
 }
 
 /// What the game does with no request.
@@ -83,7 +83,7 @@ impl LiveGame {
             Stage::Ready(game)
             | Stage::Refused(game, _)
             | Stage::AwaitingBeat(game)
-            | Stage::Appending(game, _) => game.as_ref(),
+            | Stage::Appending(game, _) => game.as_deref(),
         }
     }
 

@@ -44,7 +44,7 @@ impl LiveGame {
         }
         self.duties.wrote_last &= game.as_ref().is_some_and(|game| game.seq() == self.durable);
         self.adopt(game.as_ref());
-        self.stage = Stage::Ready(game);
+        self.stage = Stage::Ready(game.map(Box::new));
     }
 
     /// The game is now known to be what the store has.
@@ -104,14 +104,14 @@ impl LiveGame {
     pub(super) fn committed(
         &mut self,
         commit: Commit,
-        game: Option<Game>,
+        game: Option<Box<Game>>,
         held: Held,
         context: &mut Context<'_>,
     ) -> Stage {
         if commit == Commit::Durable {
             game.iter().for_each(|game| self.report_stored(game, context));
             self.is_in_doubt = false;
-            self.adopt(game.as_ref());
+            self.adopt(game.as_deref());
             for (request, response) in held {
                 if let Some(update) = logged(&request, &response) {
                     self.subscribers.announce(update, request.from.as_ref(), context);
@@ -137,7 +137,7 @@ impl LiveGame {
         }
         let Commit::Refused(outage) = commit else { return Stage::Stored };
         match game.filter(|_| self.durable > 0).map(|game| game.until(self.durable)).transpose() {
-            Ok(stored) => Stage::Refused(stored, repository::unavailable(outage)),
+            Ok(stored) => Stage::Refused(stored.map(Box::new), repository::unavailable(outage)),
             Err(broken) => {
                 context.emit(self.id, Effect::Fault(broken));
                 self.fail_queue(Unavailable::CannotReplay, context);

@@ -120,7 +120,7 @@ fn a_name_is_no_keyword_of_new() {
 
 #[test]
 fn what_a_client_typed_comes_back_with_no_control_characters() {
-    let message = failure("\u{9b}2J\u{7}\u{202e}x").message;
+    let message = failure("\u{9b}2J\u{7}\u{202e}x").to_string();
     assert!(message.chars().all(|mark| mark.is_ascii() && !mark.is_control()), "{message}");
 }
 
