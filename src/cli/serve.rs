@@ -123,7 +123,7 @@ impl Serve {
         for (label, listener) in listeners {
             lines += &format!("{label} on {}\n", listener.address()?);
             self.explain(label, listener.address()?);
-            connections.spawn(listener.run(Arc::clone(&shared)));
+            supervisor.spawn("listener", listener.run(Arc::clone(&shared)));
         }
         say(format_args!("Games are kept in {place}. Ctrl-C stops the server."));
         // A closed stdout is no reason not to serve.
