@@ -9,7 +9,7 @@ use crate::game::{GameId, Key, Refusal, Seq};
 use crate::games::{Joining, Operation, Proof};
 use crate::limits::{Guess, Secret};
 use crate::presence::{Claim, Response};
-use crate::protocol::{Code, Failure, HistoryForm, Reply, Viewer};
+use crate::protocol::{Code, Failure, HistoryForm, Reply, Update, Viewer};
 use crate::rules::Seat;
 use crate::runtime::fresh_key;
 
@@ -23,6 +23,18 @@ fn arrive(client: &Client, response: &Response, key: Option<Key>) -> Viewer {
     session.look_away_from_replay();
     session.games.current = Some(response.update.view.game);
     session.games.arrive(&response.update.view, response.seated.map(|sides| (sides, key)))
+}
+
+/// Arrives, and sends the events that follow event `after` before the reply.
+fn catch_up(
+    client: &Client,
+    response: Response,
+    key: Option<Key>,
+    after: Option<Seq>,
+    reply: fn(Arc<Update>) -> Reply,
+) -> Step<'_> {
+    let reply = Step::Reply(reply(Arc::clone(&response.update)), arrive(client, &response, key));
+    history::since(client, response.update, after.unwrap_or(Seq::MAX), HistoryForm::Missed, reply)
 }
 
 /// A key takes an account's seat with no login, so the bans must be up to date first.
@@ -108,18 +120,9 @@ pub async fn resume(
         game,
         Operation::Resume { proof, claim, after },
         move |client, response| {
-            let response = settle(client, guess, response)?;
-            let reply = Step::Reply(
-                Reply::Seated(Arc::clone(&response.update), None),
-                arrive(client, &response, key),
-            );
-            Ok(history::since(
-                client,
-                response.update,
-                after.unwrap_or(Seq::MAX),
-                HistoryForm::Missed,
-                reply,
-            ))
+            Ok(catch_up(client, settle(client, guess, response)?, key, after, |now| {
+                Reply::Seated(now, None)
+            }))
         },
     ))
 }
@@ -153,18 +156,7 @@ pub fn sit_if_expected<'a>(
 pub fn watch(client: &Client, game: GameId, after: Option<Seq>) -> Handled<'_> {
     check_room(client, Some(game))?;
     Ok(Step::ask_and_wait(game, Operation::Watch { after }, move |client, response| {
-        let response = response?;
-        let reply = Step::Reply(
-            Reply::Board(Arc::clone(&response.update)),
-            arrive(client, &response, None),
-        );
-        Ok(history::since(
-            client,
-            response.update,
-            after.unwrap_or(Seq::MAX),
-            HistoryForm::Missed,
-            reply,
-        ))
+        Ok(catch_up(client, response?, None, after, Reply::Board))
     }))
 }
 
