@@ -23,6 +23,8 @@ pub async fn start(
     shards: usize,
 ) -> Result<(Arc<Services>, Supervisor), StoreError> {
     let mut supervisor = Supervisor::default();
+    let written = store.clone();
+    supervisor.spawn("log writer", async move { written.writer_ended().await });
     let overview = Projector::<Overview>::start(store.clone(), &mut supervisor);
     let positions = Projector::<Positions>::start(store.clone(), &mut supervisor);
     let presence = Presence::new(store.clone());

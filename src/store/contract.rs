@@ -48,6 +48,11 @@ pub trait Store: Send + Sync {
         None
     }
 
+    /// Returns when it has no writer any more, so that it can never append again.
+    async fn writer_ended(&self) {
+        std::future::pending().await
+    }
+
     /// Ends its use cleanly. Appends may be refused from then on.
     async fn close(&self) -> Result<(), StoreError> {
         Ok(())

@@ -1,6 +1,7 @@
 //! The stores: numbered streams of opaque records, appended on condition.
 
 mod append;
+mod committer;
 mod contract;
 mod copy;
 mod damage;

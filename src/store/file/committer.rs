@@ -1,54 +1,38 @@
-//! The writer's thread. While one batch syncs the next gathers, so group commit needs no timer.
+//! The writer's thread: it commits all that has gathered, saves the index, and seals the log.
 
-use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
 use tokio::sync::oneshot;
 
 use super::writer::Writer;
-use crate::store::{Commit, Outage, StoreError, Transaction};
+use crate::store::StoreError;
+use crate::store::committer::{Asked, Committer, Queue};
 
-enum Job {
-    Append(Vec<Transaction>, oneshot::Sender<Vec<Commit>>),
+pub enum Job {
+    Append(Asked),
     Seal(oneshot::Sender<Result<(), StoreError>>),
 }
 
-/// The way to the writer's thread.
-pub struct Committer(mpsc::Sender<Job>);
-
-impl Committer {
-    pub fn start(writer: Writer) -> Result<Committer, StoreError> {
-        let (jobs, queue) = mpsc::channel();
-        let thread = thread::Builder::new().name("log-writer".into());
-        match thread.spawn(move || run(writer, &queue)) {
-            Ok(_) => Ok(Committer(jobs)),
-            Err(_) => Err(StoreError::Failed("the log's writer thread could not be started")),
-        }
-    }
-
-    pub async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
-        let count = transactions.len();
-        let (answer, answered) = oneshot::channel();
-        if self.0.send(Job::Append(transactions, answer)).is_err() {
-            return vec![Commit::Refused(Outage::Stopped); count];
-        }
-        answered.await.unwrap_or_else(|_| vec![Commit::Unknown; count])
-    }
-
-    pub async fn seal(&self) -> Result<(), StoreError> {
-        let (answer, answered) = oneshot::channel();
-        let _ = self.0.send(Job::Seal(answer));
-        answered.await.unwrap_or(Err(StoreError::Failed("the log's writer has stopped")))
+impl From<Asked> for Job {
+    fn from(asked: Asked) -> Job {
+        Job::Append(asked)
     }
 }
 
-fn run(mut writer: Writer, queue: &mpsc::Receiver<Job>) {
+pub async fn seal(committer: &Committer<Job>) -> Result<(), StoreError> {
+    let (answer, answered) = oneshot::channel();
+    committer.send(Job::Seal(answer));
+    answered.await.unwrap_or(Err(StoreError::Failed("the log's writer has stopped")))
+}
+
+pub fn run(mut writer: Writer, mut queue: Queue<Job>) {
     let mut checkpoint: Option<JoinHandle<()>> = None;
     let (mut gathered, mut callers, mut seal) = (Vec::new(), Vec::new(), None);
-    while let Ok(first) = queue.recv() {
-        for job in std::iter::once(first).chain(queue.try_iter()) {
+    let mut jobs = Vec::new();
+    while queue.blocking_recv_many(&mut jobs, usize::MAX) > 0 {
+        for job in jobs.drain(..) {
             match job {
-                Job::Append(mut transactions, answer) => {
+                Job::Append((mut transactions, answer)) => {
                     callers.push((transactions.len(), answer));
                     gathered.append(&mut transactions);
                 }

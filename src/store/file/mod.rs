@@ -21,10 +21,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use futures_util::future::OptionFuture;
 use parking_lot::Mutex;
 
 use checkpoint::{BACKUP_MARK, Checkpoint, INDEX, MARK_POLL, MARK_POLLS, Tip};
-use committer::Committer;
 use disk::{Access, Folder, RealFolder};
 use frame::LogId;
 pub use salvage::Salvage;
@@ -32,6 +32,7 @@ use segments::{END_MARK, Segments, UNFINISHED};
 use snapshot::{Log, Snapshot};
 use writer::{Sizes, Writer};
 
+use super::committer::Committer;
 use super::{
     Changes, Commit, Cursor, Outage, Records, Store, StoreError, Stream, StreamKind, Transaction,
 };
@@ -40,7 +41,7 @@ use crate::runtime::METRICS;
 /// A data folder, open for reading and perhaps for writing.
 pub struct FileStore {
     log: Arc<Log>,
-    committer: Option<Committer>,
+    committer: Option<Committer<committer::Job>>,
     is_new: bool,
     /// The streams whose damage a server has reported.
     reported: Mutex<BTreeSet<Stream>>,
@@ -100,7 +101,7 @@ impl FileStore {
         let writer = Writer::open(folder, LogId(fresh), Sizes::USUAL)?;
         let log = writer.log();
         let is_new = log.latest().segments.log == LogId(fresh);
-        let committer = Some(Committer::start(writer)?);
+        let committer = Some(Committer::start(|queue| committer::run(writer, queue))?);
         Ok(FileStore { log, committer, is_new, reported: Mutex::default() })
     }
 
@@ -250,10 +251,14 @@ impl Store for FileStore {
         Some(Salvage::of_snapshot(self.log.latest().clone()))
     }
 
+    async fn writer_ended(&self) {
+        OptionFuture::from(self.committer.as_ref().map(Committer::ended)).await;
+    }
+
     /// Seals the log.
     async fn close(&self) -> Result<(), StoreError> {
         match &self.committer {
-            Some(committer) => committer.seal().await,
+            Some(committer) => committer::seal(committer).await,
             None => Ok(()),
         }
     }

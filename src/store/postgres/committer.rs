@@ -1,17 +1,18 @@
-//! The thread that writes. While one batch commits the next gathers, so group commit needs no timer.
+//! The writer's thread: it cuts what has gathered into batches, and commits each.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use futures_util::future::{self, Either};
-use tokio::sync::{Notify, mpsc, oneshot};
+use tokio::sync::Notify;
 
 use super::Address;
 use super::batch::{Batch, Lengths};
 use super::database::{Connection, Database};
 use crate::runtime::METRICS;
-use crate::store::{Commit, Outage, StoreError, Transaction};
+use crate::store::committer::{Asked, Committer, NOT_STARTED, Queue};
+use crate::store::{Commit, StoreError};
 
 /// One of up to this many transactions is never split.
 const SMALL_BATCH: usize = 64;
@@ -19,35 +20,15 @@ const MOST_KNOWN: usize = 50_000;
 /// After a lost race, more are expected for this long.
 const WARINESS: Duration = Duration::from_secs(5);
 
-type Job = (Vec<Transaction>, oneshot::Sender<Vec<Commit>>);
-
-pub struct Committer(mpsc::UnboundedSender<Job>);
-
-impl Committer {
-    /// It notifies `grown` after each batch.
-    pub fn start(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Committer, StoreError> {
-        let (jobs, queue) = mpsc::unbounded_channel();
-        let (database, settling) =
-            (Database::writing(address), Arc::new(Database::writing(address)));
-        let (known, known_on, raced_at, is_failing) = Default::default();
-        let writer = Writer { database, settling, grown, known, known_on, raced_at, is_failing };
-        // On the connections' thread, the database would stand idle while each step waited its turn.
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let thread = std::thread::Builder::new().name("log-writer".into());
-        let started =
-            runtime.and_then(|runtime| thread.spawn(move || runtime.block_on(writer.run(queue))));
-        started
-            .map(|_| Committer(jobs))
-            .or(Err(StoreError::Failed("the log's writer thread could not be started")))
-    }
-
-    pub async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
-        let (count, (answer, answered)) = (transactions.len(), oneshot::channel());
-        if self.0.send((transactions, answer)).is_err() {
-            return vec![Commit::Refused(Outage::Stopped); count];
-        }
-        answered.await.unwrap_or_else(|_| vec![Commit::Unknown; count])
-    }
+/// It notifies `grown` after each batch.
+pub fn start(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Committer, StoreError> {
+    let (database, settling) = (Database::writing(address), Arc::new(Database::writing(address)));
+    let (known, known_on, raced_at, is_failing) = Default::default();
+    let writer = Writer { database, settling, grown, known, known_on, raced_at, is_failing };
+    // On the connections' thread, the database would stand idle while each step waited its turn.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.or(Err(NOT_STARTED))?;
+    Committer::start(move |queue| runtime.block_on(writer.run(queue)))
 }
 
 struct Writer {
@@ -63,7 +44,7 @@ struct Writer {
 }
 
 impl Writer {
-    async fn run(mut self, mut queue: mpsc::UnboundedReceiver<Job>) {
+    async fn run(mut self, mut queue: Queue<Asked>) {
         let (mut waiting, mut last_size) = (VecDeque::new(), 0);
         loop {
             if waiting.is_empty() {
@@ -72,7 +53,7 @@ impl Writer {
             }
             waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()));
             // Left alone, batches become one small and one large, and each side waits for the other.
-            let size: usize = waiting.iter().map(|(asked, _): &Job| asked.len()).sum();
+            let size: usize = waiting.iter().map(|(asked, _): &Asked| asked.len()).sum();
             let share = SMALL_BATCH.max((size + last_size) / 3);
             let (mut transactions, mut callers) = (VecDeque::new(), Vec::new());
             while let Some((asked, answer)) = waiting.pop_front_if(|_| transactions.len() < share) {

@@ -16,11 +16,11 @@ use std::sync::Arc;
 
 use tokio::sync::{Mutex, Notify};
 
+use super::committer::Committer;
 use super::{
     Changes, Commit, Cursor, Peers, Records, Store, StoreError, Stream, StreamKind, Transaction,
 };
 pub use address::Address;
-use committer::Committer;
 use database::{Database, FLUSH};
 use peers::Channel;
 
@@ -42,7 +42,7 @@ impl PostgresStore {
             reader: Database::new(&address),
             bulk: Database::new(&address),
             prober: Arc::new(Mutex::new(Database::new(&address))),
-            committer: Committer::start(&address, Arc::clone(&grown))?,
+            committer: committer::start(&address, Arc::clone(&grown))?,
             channel: Channel::new(&address, grown)?,
         })
     }
@@ -134,6 +134,10 @@ impl Store for PostgresStore {
 
     fn peers(&self) -> Option<&dyn Peers> {
         Some(&self.channel)
+    }
+
+    async fn writer_ended(&self) {
+        self.committer.ended().await;
     }
 
     async fn close(&self) -> Result<(), StoreError> {

@@ -1,0 +1,55 @@
+//! The way to a store's writing thread. While one batch is made durable the next gathers, so group
+//! commit needs no timer.
+
+use tokio::sync::{mpsc, oneshot};
+
+use super::{Commit, Outage, StoreError, Transaction};
+
+/// One caller's transactions, and where their commits go.
+pub type Asked = (Vec<Transaction>, oneshot::Sender<Vec<Commit>>);
+pub type Queue<Job> = mpsc::UnboundedReceiver<Job>;
+
+pub const NOT_STARTED: StoreError =
+    StoreError::Failed("the log's writer thread could not be started");
+
+pub struct Committer<Job = Asked>(mpsc::UnboundedSender<Job>);
+
+impl<Job: From<Asked> + Send + 'static> Committer<Job> {
+    pub fn start(run: impl FnOnce(Queue<Job>) + Send + 'static) -> Result<Self, StoreError> {
+        let (jobs, queue) = mpsc::unbounded_channel();
+        let thread = std::thread::Builder::new().name("log-writer".into());
+        thread.spawn(|| run(queue)).map(|_| Committer(jobs)).or(Err(NOT_STARTED))
+    }
+
+    /// False if the thread has ended.
+    pub fn send(&self, job: Job) -> bool {
+        self.0.send(job).is_ok()
+    }
+
+    pub async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
+        let (count, (answer, answered)) = (transactions.len(), oneshot::channel());
+        if !self.send((transactions, answer).into()) {
+            return vec![Commit::Refused(Outage::Stopped); count];
+        }
+        answered.await.unwrap_or_else(|_| vec![Commit::Unknown; count])
+    }
+
+    pub async fn ended(&self) {
+        self.0.closed().await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_writer_that_panics_is_noticed_and_leaves_nobody_waiting() {
+        let run = |mut queue: Queue<Asked>| assert!(queue.blocking_recv().is_none(), "on purpose");
+        let committer = Committer::start(run).unwrap();
+        assert_eq!(committer.append(vec![Transaction::new()]).await, [Commit::Unknown]);
+        committer.ended().await;
+        let refused = [Commit::Refused(Outage::Stopped)];
+        assert_eq!(committer.append(vec![Transaction::new()]).await, refused);
+    }
+}
