@@ -23,6 +23,8 @@ pub struct Line {
     board: Board,
     moves: Vec<(Seat, Move)>,
     ending: Option<Ending>,
+    /// Every event asks this, and each move finds it out anyway.
+    must_pass: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,12 +37,14 @@ impl Line {
     /// Othello from `start`.
     pub fn othello(start: othello::Position) -> Line {
         let board = Board::Othello { start, now: start };
-        Line { board, moves: Vec::with_capacity(60), ending: othello_ending(&start) }
+        let (ending, must_pass) = (othello_ending(&start), start.must_pass());
+        Line { board, moves: Vec::with_capacity(60), ending, must_pass }
     }
 
     /// The Spot Game on an empty board.
     pub fn spot(size: spot::Size) -> Line {
-        Line { board: Board::Spot(spot::History::new(size)), moves: Vec::new(), ending: None }
+        let board = Board::Spot(spot::History::new(size));
+        Line { board, moves: Vec::new(), ending: None, must_pass: false }
     }
 
     /// The moves that stand, each with the side that made it.
@@ -63,7 +67,7 @@ impl Line {
 
     /// Whether the next move will be made by the other side than [`Line::turn`].
     pub fn must_pass(&self) -> bool {
-        matches!(&self.board, Board::Othello { now, .. } if now.must_pass())
+        self.must_pass
     }
 
     /// The board after the last move.
@@ -76,14 +80,14 @@ impl Line {
 
     /// Plays a move. An illegal one changes nothing.
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
-        let Preview { mover, ending, othello, .. } = self.preview(played)?;
+        let Preview { mover, blocked, ending, othello } = self.preview(played)?;
         match (&mut self.board, othello, played) {
             (Board::Othello { now, .. }, Some(next), _) => *now = next,
             (Board::Spot(history), _, Move::Spot(played)) => history.push(played.cell),
             _ => return Err(IllegalMove::WrongGame),
         }
         self.moves.push((mover, played));
-        self.ending = ending;
+        (self.ending, self.must_pass) = (ending, blocked && ending.is_none());
         Ok(())
     }
 
@@ -104,6 +108,7 @@ impl Line {
                         *now = before.play(square).unwrap_or(before);
                     }
                 }
+                self.must_pass = now.must_pass();
             }
         }
     }
@@ -113,11 +118,8 @@ impl Line {
         match (&self.board, played) {
             _ if self.ending.is_some() => Err(IllegalMove::Ended),
             (Board::Othello { now, .. }, Move::Othello(square)) => {
-                let next = match now.play(square) {
-                    Err(_) if now.must_pass() => now.pass().play(square),
-                    next => next,
-                }?;
-                let blocked = next.legal().is_empty();
+                let next = if self.must_pass { now.pass() } else { *now }.play(square)?;
+                let blocked = !next.can_move();
                 let ending = if blocked { othello_ending(&next) } else { None };
                 Ok(Preview { mover: next.turn().other(), blocked, ending, othello: Some(next) })
             }

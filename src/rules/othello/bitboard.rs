@@ -15,6 +15,12 @@ pub fn moves(own: u64, other: u64) -> u64 {
     ends & !(own | other)
 }
 
+/// Whether `moves` has any. The first axis nearly always shows it.
+#[inline]
+pub fn has_moves(own: u64, other: u64) -> bool {
+    run_ends(own, other, 8) & !(own | other) != 0 || moves(own, other) != 0
+}
+
 /// The squares just past each run of `other` that begins beside `own`, both ways along one axis.
 #[inline]
 fn run_ends(own: u64, other: u64, step: u32) -> u64 {

@@ -68,6 +68,10 @@ impl Position {
         Squares(bitboard::moves(self.own, self.other))
     }
 
+    pub(crate) fn can_move(&self) -> bool {
+        bitboard::has_moves(self.own, self.other)
+    }
+
     /// The position after the side whose turn it is plays `square`.
     #[inline]
     pub fn play(&self, square: Square) -> Result<Position, IllegalMove> {
@@ -92,7 +96,7 @@ impl Position {
 
     /// Whether the side whose turn it is has no move while the other has one.
     pub fn must_pass(&self) -> bool {
-        self.legal().is_empty() && !self.pass().legal().is_empty()
+        !self.can_move() && self.pass().can_move()
     }
 
     /// The same, but after the pass if there must be one.
@@ -102,7 +106,7 @@ impl Position {
 
     /// Whether neither side can move.
     pub fn is_over(&self) -> bool {
-        self.legal().is_empty() && self.pass().legal().is_empty()
+        !self.can_move() && !self.pass().can_move()
     }
 
     /// Counts the lines of play `depth` plies long. A pass is a ply, and a game that ends sooner
