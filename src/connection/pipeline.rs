@@ -52,6 +52,8 @@ pub struct Pipeline<'a> {
     first_ticket: u64,
     /// How many pushes the entries hold.
     deferred: usize,
+    /// How many of them have a handler.
+    running: usize,
     /// Requests that go to the games together, before the connection next waits.
     outbox: Vec<Request>,
     last_batch: usize,
@@ -64,6 +66,7 @@ impl<'a> Pipeline<'a> {
             entries: VecDeque::new(),
             first_ticket: 0,
             deferred: 0,
+            running: 0,
             outbox: Vec::new(),
             last_batch: 1,
         }
@@ -122,11 +125,16 @@ impl<'a> Pipeline<'a> {
                 let (from, ticket) =
                     (Some(self.client.mailbox.clone()), self.first_ticket + index as u64);
                 // The last batch is the best guess at the next one's size.
-                self.outbox.reserve_exact(if self.outbox.is_empty() { self.last_batch } else { 0 });
+                if self.outbox.is_empty() {
+                    self.outbox = Vec::with_capacity(self.last_batch);
+                }
                 self.outbox.push(Request { game, operation, from, ticket, arrived_at });
                 (Stage::Asked { then, holds_input }, Some(game))
             }
-            step => (Stage::At(step), None),
+            step => {
+                self.running += usize::from(matches!(step, Step::Run { .. }));
+                (Stage::At(step), None)
+            }
         }
     }
 
@@ -139,13 +147,19 @@ impl<'a> Pipeline<'a> {
 
     /// Ready when some handler has taken a step. Only the first entry and the last can have one
     /// running, since a handler holds up the lines behind it.
+    #[inline]
     pub fn poll_handlers(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        if self.running == 0 { Poll::Pending } else { self.poll_running(context) }
+    }
+
+    fn poll_running(&mut self, context: &mut Context<'_>) -> Poll<()> {
         for index in [0, self.entries.len().saturating_sub(1)] {
             if let Some(Entry { stage: Stage::At(Step::Run { handler, timing }), .. }) =
                 self.entries.get_mut(index)
                 && (index == 0 || *timing == Timing::AtOnce)
                 && let Poll::Ready(handled) = handler.as_mut().poll(context)
             {
+                self.running -= 1;
                 self.go_on(index, handled);
                 return Poll::Ready(());
             }

@@ -29,6 +29,7 @@ pub struct LineSplitter {
 }
 
 impl LineSplitter {
+    #[inline]
     pub fn push(&mut self, byte: u8) -> Option<TextLine> {
         let is_after_return = std::mem::replace(&mut self.is_after_return, byte == b'\r');
         match byte {
@@ -63,6 +64,7 @@ impl LineSplitter {
         self.line.clear();
     }
 
+    #[inline(never)]
     fn take(&mut self) -> Option<TextLine> {
         if std::mem::take(&mut self.is_skipping) {
             return None;

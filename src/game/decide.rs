@@ -98,12 +98,12 @@ fn charge(game: &Game, kinds: &mut EventKinds, now: Millis) -> Result<(), Refusa
     Ok(())
 }
 
+#[inline]
 fn stamp(kinds: EventKinds, at: Millis) -> Events {
-    let mut events = Events::with_capacity(kinds.len());
-    for kind in kinds {
-        events.push(Event { at, kind });
+    match &kinds[..] {
+        [only] => Events::from_buf([Event { at, kind: only.clone() }]),
+        all => all.iter().map(|kind| Event { at, kind: kind.clone() }).collect(),
     }
-    events
 }
 
 fn join(game: &Game, joiner: &Player) -> Decided {

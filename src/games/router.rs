@@ -103,10 +103,8 @@ impl Router {
         let (mailbox, mut mail) = (Mailbox::new(), Vec::new());
         let from = Some(mailbox.clone());
         self.submit(vec![Request { game, operation, from, ticket: 0, arrived_at: now() }]);
-        while mail.is_empty() {
-            mailbox.wait().await;
-            mailbox.collect(&mut mail);
-        }
+        mailbox.wait().await;
+        mailbox.collect(&mut mail);
         match mail.pop() {
             Some(Mail::Response(_, response)) => response,
             _ => Err(Failure::in_doubt()),

@@ -1,10 +1,11 @@
 //! A connection's queue of mail. Posting never waits, so a slow reader holds up nobody.
 
+use std::future::poll_fn;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::task::{Poll, Waker};
 
 use parking_lot::Mutex;
-use tokio::sync::Notify;
 
 use crate::game::{Game, GameId, Name, Seq, Sides};
 use crate::protocol::{Failure, Notice, Update};
@@ -60,15 +61,39 @@ pub struct Mailbox(Arc<Queue>);
 
 struct Queue {
     id: u64,
-    unread: Mutex<Vec<Mail>>,
-    reader: Notify,
+    unread: Mutex<Unread>,
+}
+
+#[derive(Default)]
+struct Unread {
+    mail: Vec<Mail>,
+    /// It is kept from one wait to the next, which spares a move several atomic operations.
+    reader: Option<Waker>,
+}
+
+impl Unread {
+    /// True if it was empty.
+    fn add(&mut self, mail: Mail) -> bool {
+        match self.mail.last() {
+            Some(Mail::HangUp(_)) => {}
+            _ if self.mail.len() >= MOST_UNREAD => {
+                self.mail = vec![Mail::HangUp("it fell too far behind")]
+            }
+            _ => self.mail.push(mail),
+        }
+        self.mail.len() == 1
+    }
+
+    fn wake(&self) {
+        self.reader.iter().for_each(Waker::wake_by_ref);
+    }
 }
 
 impl Mailbox {
     pub fn new() -> Mailbox {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Mailbox(Arc::new(Queue { id, unread: Mutex::default(), reader: Notify::new() }))
+        Mailbox(Arc::new(Queue { id, unread: Mutex::default() }))
     }
 
     pub fn id(&self) -> u64 {
@@ -76,35 +101,38 @@ impl Mailbox {
     }
 
     pub fn post(&self, mail: Mail) {
-        if self.post_quietly(mail) {
-            self.wake();
+        let mut unread = self.0.unread.lock();
+        if unread.add(mail) {
+            unread.wake();
         }
     }
 
     /// True if the mailbox was empty, so that the caller must see to it that the reader is woken.
     pub fn post_quietly(&self, mail: Mail) -> bool {
-        let mut unread = self.0.unread.lock();
-        match unread.last() {
-            Some(Mail::HangUp(_)) => {}
-            _ if unread.len() >= MOST_UNREAD => {
-                *unread = vec![Mail::HangUp("it fell too far behind")]
-            }
-            _ => unread.push(mail),
-        }
-        unread.len() == 1
+        self.0.unread.lock().add(mail)
     }
 
     pub fn wake(&self) {
-        self.0.reader.notify_one();
+        self.0.unread.lock().wake();
     }
 
-    /// Returns when there may be mail.
-    pub async fn wait(&self) {
-        self.0.reader.notified().await;
+    /// Returns when there is mail.
+    pub fn wait(&self) -> impl Future<Output = ()> {
+        poll_fn(|context| {
+            let mut unread = self.0.unread.lock();
+            if !unread.mail.is_empty() {
+                return Poll::Ready(());
+            }
+            unread
+                .reader
+                .get_or_insert_with(|| context.waker().clone())
+                .clone_from(context.waker());
+            Poll::Pending
+        })
     }
 
     /// Moves the unread mail into `empty`.
     pub fn collect(&self, empty: &mut Vec<Mail>) {
-        std::mem::swap(&mut *self.0.unread.lock(), empty);
+        std::mem::swap(&mut self.0.unread.lock().mail, empty);
     }
 }

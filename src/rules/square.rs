@@ -36,6 +36,12 @@ impl Square {
         [b'a' + self.0 % 8, b'1' + self.0 / 8]
     }
 
+    /// Reads exactly what `name` gives.
+    pub(crate) fn named(text: &str) -> Option<Square> {
+        let &[column @ b'a'..=b'h', row @ b'1'..=b'8'] = text.as_bytes() else { return None };
+        Some(Square((row - b'1') * 8 + (column - b'a')))
+    }
+
     pub(crate) fn bit(self) -> u64 {
         1 << self.0
     }

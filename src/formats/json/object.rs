@@ -6,6 +6,9 @@ use serde::Serialize;
 use crate::game::{Chat, GameId, Name, TimeControl};
 use crate::rules::{Move, Position, Square};
 
+/// No field's name may be longer.
+const LONGEST_NAME: usize = 28;
+
 /// A value that can be written as JSON.
 pub trait Json {
     fn put(&self, out: &mut Vec<u8>);
@@ -24,12 +27,13 @@ impl<'a> Object<'a> {
         Object { out, separator: b'{' }
     }
 
-    /// Inlined, the name is a constant that takes no call to copy.
+    /// Inlined, the name and its punctuation are one constant, which takes no call to copy.
     #[inline(always)]
     pub fn with(self, name: &'static str, value: impl Json) -> Object<'a> {
-        self.out.extend_from_slice(&[self.separator, b'"']);
-        self.out.extend_from_slice(name.as_bytes());
-        self.out.extend_from_slice(b"\":");
+        let (mut key, end) = ([b'"'; LONGEST_NAME + 4], name.len() + 2);
+        key[2..end].copy_from_slice(name.as_bytes());
+        (key[0], key[end + 1]) = (self.separator, b':');
+        self.out.extend_from_slice(&key[..end + 2]);
         value.put(self.out);
         Object { out: self.out, separator: b',' }
     }

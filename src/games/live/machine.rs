@@ -66,6 +66,7 @@ impl LiveGame {
         self.track_disconnects(context);
     }
 
+    #[inline]
     pub fn track_disconnects(&mut self, context: &mut Context<'_>) {
         if let Some(tracker) = &mut self.disconnects {
             tracker.review(&self.subscribers, context);

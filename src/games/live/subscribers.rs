@@ -131,14 +131,19 @@ impl Subscribers {
     }
 
     /// Tells everyone but the `sender`, who gets the same update as a response.
+    #[inline]
     pub fn announce(
         &self,
         update: &Arc<Update>,
         sender: Option<&Mailbox>,
         context: &mut Context<'_>,
     ) {
-        let audience = Audience::Watchers { with_players: true, but: sender.map(Mailbox::id) };
-        self.push(audience, || Push::Events(Arc::clone(update)), context);
+        let but = sender.map(Mailbox::id);
+        let is_other = |player: &Player| Some(player.mailbox.id()) != but;
+        if self.watchers.is_some() || self.players.iter().flatten().any(is_other) {
+            let audience = Audience::Watchers { with_players: true, but };
+            self.push(audience, || Push::Events(Arc::clone(update)), context);
+        }
     }
 
     pub fn tell(&self, audience: Audience, notice: ClubNotice, context: &mut Context<'_>) {

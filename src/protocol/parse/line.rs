@@ -7,10 +7,15 @@ use super::words::{Words, number, split_word};
 use crate::formats::Quoted;
 use crate::game::{Action, GameId, Seq};
 use crate::protocol::{Addressed, Code, Command, Failure};
-use crate::rules::{Move, NotAMove};
+use crate::rules::{Move, NotAMove, Square};
 
 /// Parses a line that is not blank.
 pub fn parse(line: &str) -> Result<Addressed, Failure> {
+    // Most lines are just a square.
+    if let Some(square) = Square::named(line) {
+        let command = Command::Act { action: Action::Move(Move::Othello(square)), seen: None };
+        return Ok(Addressed { game: None, command });
+    }
     let (game, line) = split_prefix(line.trim());
     let (word, arguments) = split_word(line);
     // No move is this long, so moves are spared the search.

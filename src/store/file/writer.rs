@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::checkpoint::{Checkpoint, Tip};
 use super::disk::{Access, DiskFile, Folder};
@@ -137,20 +138,19 @@ impl Writer {
     }
 
     fn stage(&mut self, latest: &Snapshot, transaction: &Transaction) -> Commit {
-        let head = |staged: &FxHashMap<Stream, Head>, stream| {
-            staged.get(&stream).copied().unwrap_or_else(|| latest.heads.get(stream))
-        };
+        let mut heads = SmallVec::<[Head; 1]>::new();
         for (index, append) in transaction.iter().enumerate() {
+            let staged = self.staged.get(&append.stream).copied();
+            let head = staged.unwrap_or_else(|| latest.heads.get(append.stream));
             let is_repeated = transaction[..index].iter().any(|it| it.stream == append.stream);
             let is_nameable = append.stream.is_nameable() || append.records.count() == 0;
-            if is_repeated || !is_nameable || head(&self.staged, append.stream).seq != append.after
-            {
+            if is_repeated || !is_nameable || head.seq != append.after {
                 return Commit::Conflict;
             }
+            heads.push(head);
         }
-        for append in transaction.iter().filter(|append| append.records.count() > 0) {
-            let at = self.next.plus(self.batch.len());
-            let previous = head(&self.staged, append.stream).position();
+        for (append, head) in transaction.iter().zip(&heads).filter(|it| it.0.records.count() > 0) {
+            let (at, previous) = (self.next.plus(self.batch.len()), head.position());
             frame::put_append(&mut self.batch, self.segments.log, at, previous, append);
             self.staged.insert(append.stream, Head { seq: append.last_seq(), at });
         }
