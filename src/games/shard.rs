@@ -137,7 +137,11 @@ impl Shard {
             Message::Wake(games) => self.to_wake.extend(games),
             Message::Appended(appends) => {
                 for append in appends {
-                    self.give_if_known(GameId(append.stream.id), Input::Appended(append));
+                    let game = GameId(append.stream.id);
+                    // Most are this server's own, which their games have already.
+                    if self.games.get(game).is_some_and(|game| game.lacks(&append)) {
+                        self.inputs.push((game, Input::Appended(append)));
+                    }
                 }
             }
             Message::Claimed(game, seat, claim) => {
@@ -146,15 +150,11 @@ impl Shard {
                     self.inputs.push((game, Input::Claimed(seat, claim)));
                 }
             }
-            Message::Notice(game, audience, notice) => {
-                self.give_if_known(game, Input::Notice(audience, notice))
-            }
+            Message::Notice(game, audience, notice) => self
+                .inputs
+                .extend(self.games.get(game).map(|_| (game, Input::Notice(audience, notice)))),
             Message::Ping(pong) => _ = pong.send(()),
         }
-    }
-
-    fn give_if_known(&mut self, game: GameId, input: Input) {
-        self.inputs.extend(self.games.get(game).map(|_| (game, input)));
     }
 
     /// Gives the notices of changed ratings, which must follow their game's last events.

@@ -100,6 +100,10 @@ impl LiveGame {
         self.is_at_rest() && self.subscribers.is_empty() && !has_duties
     }
 
+    pub fn lacks(&self, append: &Append) -> bool {
+        append.last_seq() > self.durable
+    }
+
     pub fn is_finished(&self) -> bool {
         self.game().is_some_and(|game| game.status() == Status::Finished)
     }

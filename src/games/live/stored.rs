@@ -63,7 +63,7 @@ impl LiveGame {
             return;
         }
         for append in std::mem::take(&mut self.appended) {
-            if append.last_seq() <= self.durable {
+            if !self.lacks(&append) {
                 continue;
             }
             let events = repository::decode(self.id, append.after, &append.records).map(Result::ok);

@@ -68,6 +68,7 @@ impl Batch {
         }
         let (mut batch, mut bytes) = (Batch::default(), 0);
         let mut places: FxHashMap<Stream, usize> = FxHashMap::default();
+        places.reserve(transactions.len().min(MOST_ROWS));
         while batch.rows.len() < MOST_ROWS && bytes < MOST_BYTES {
             // A copy brings many appends of one stream, which become one row.
             let fits = |transaction: &mut Transaction| match &transaction[..] {
@@ -118,7 +119,7 @@ impl Batch {
         let records: Vec<&[u8]> = rows.map(|row| row.records.packed()).collect();
         let answer = database.query(sql, &[&streams, &afters, &counts, &records, &follow]).await?;
         let streams: Option<Vec<i64>> = answer.first().map(|row| row.try_get(0)).transpose()?;
-        Ok(streams.into_iter().flatten().collect())
+        Ok(streams.unwrap_or_default().into_iter().collect())
     }
 
     /// Gives the streams whose rows are now stored.

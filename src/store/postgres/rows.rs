@@ -1,6 +1,7 @@
 //! Appends as rows of `fliplog.appends`, and the ways of reading them.
 
 use tokio_postgres::Row;
+use tokio_postgres::types::FromSql;
 
 use super::database::Database;
 use crate::store::{Append, Changes, Cursor, Records, StoreError, Stream};
@@ -13,17 +14,19 @@ const READ: &str = "
 /// Transactions commit in another order than that of their ids. So a cursor is the next id together
 /// with the earlier ones that were still open, and a transaction that stays open holds up no other.
 /// An append is made only on top of a committed one, so each stream's ids do rise. A page ends with
-/// a whole transaction. The first row has the open ids, whether more pages follow, and whether
-/// the last transaction that the cursor saw is still there.
+/// a whole transaction. Each transaction comes as one row of arrays, since a row costs the reader
+/// far more than an element. The first row has the last transaction that the cursor saw, if that is
+/// still there, whether more pages follow, and the open ids.
 const CHANGES: &str = "
     WITH edge AS (SELECT tx FROM fliplog.appends WHERE tx >= $1 ORDER BY tx OFFSET 4000 LIMIT 1)
-    SELECT (SELECT max(tx) FROM fliplog.appends WHERE tx < $1), NULL, NULL, NULL, -1 AS tx, EXISTS (SELECT FROM edge), ARRAY(
+    SELECT NULL, NULL, NULL, NULL, -1 AS tx, (SELECT max(tx) FROM fliplog.appends WHERE tx < $1), EXISTS (SELECT FROM edge), ARRAY(
         SELECT open::text::bigint + tx_offset FROM fliplog.meta, pg_snapshot_xip(pg_current_snapshot()) AS open)
-    UNION ALL (
-        SELECT stream, after, count, records, tx, NULL::boolean, NULL::bigint[] FROM fliplog.appends WHERE tx = ANY($2)
+    UNION ALL
+    SELECT array_agg(stream), array_agg(after), array_agg(count), array_agg(records), tx, NULL, NULL, NULL FROM (
+        SELECT * FROM fliplog.appends WHERE tx = ANY($2)
         UNION ALL
-        SELECT stream, after, count, records, tx, NULL, NULL FROM fliplog.appends
-        WHERE tx BETWEEN $1 AND coalesce((SELECT tx FROM edge), 9223372036854775807))";
+        SELECT * FROM fliplog.appends WHERE tx BETWEEN $1 AND coalesce((SELECT tx FROM edge), 9223372036854775807)
+    ) AS page GROUP BY tx";
 
 const END: &str = "
     SELECT (SELECT coalesce(max(tx) + 1, 0) FROM fliplog.appends), ARRAY(
@@ -34,9 +37,24 @@ pub fn key(stream: Stream) -> i64 {
     if stream.is_nameable() { stream.number() as i64 } else { -1 }
 }
 
-fn append(row: &Row) -> Option<Append> {
-    let (stream, after): (i64, i64) = (row.try_get(0).ok()?, row.try_get(1).ok()?);
-    let (count, packed): (i32, &[u8]) = (row.try_get(2).ok()?, row.try_get(3).ok()?);
+/// A row's `stream`, `after`, `count` and `records`.
+type Columns<'a> = (i64, i64, i32, &'a [u8]);
+
+fn columns<'a, A: FromSql<'a>, B: FromSql<'a>, C: FromSql<'a>>(
+    row: &'a Row,
+) -> Result<(A, A, B, C), StoreError> {
+    let read = || {
+        Some((
+            row.try_get(0).ok()?,
+            row.try_get(1).ok()?,
+            row.try_get(2).ok()?,
+            row.try_get(3).ok()?,
+        ))
+    };
+    read().ok_or(StoreError::Failed("the database gave no rows of the log"))
+}
+
+fn append((stream, after, count, packed): Columns<'_>) -> Option<Append> {
     let count =
         Records::count_packed(packed).filter(|&found| found > 0 && found == count as u64)?;
     let (stream, records) =
@@ -44,8 +62,8 @@ fn append(row: &Row) -> Option<Append> {
     Some(Append { stream, after: after.try_into().ok()?, records })
 }
 
-fn damaged(database: &Database, row: &Row) -> StoreError {
-    let stream = Stream::from_number(row.try_get::<_, i64>(0).unwrap_or(0) as u64);
+fn damaged(database: &Database, (stream, ..): Columns<'_>) -> StoreError {
+    let stream = Stream::from_number(stream as u64);
     database.error(format!(
         "{stream} has a row that is missing or damaged. Restore a backup, or run `fliplog salvage`"
     ))
@@ -55,6 +73,7 @@ pub async fn read(database: &Database, stream: Stream, after: u64) -> Result<Rec
     let rows = database.read(READ, &[&key(stream), &(after.min(i64::MAX as u64) as i64)]).await?;
     let (mut records, mut seq) = (Records::default(), None);
     for row in &rows {
+        let row = columns(row)?;
         let follows =
             |append: &Append| seq.map_or(append.after <= after, |seq| append.after == seq);
         let append = append(row).filter(follows).ok_or_else(|| damaged(database, row))?;
@@ -90,17 +109,26 @@ pub async fn changes(
     rows.sort_by_cached_key(tx);
     let unexpected = || StoreError::Failed("the database gave no feed of changes");
     let (head, rows) = rows.split_first().ok_or_else(unexpected)?;
-    let (has_more, open) = head.try_get(5).ok().zip(head.try_get(6).ok()).ok_or_else(unexpected)?;
-    if head.try_get(0).map_or(0, |last: i64| last + 1) != from.place as i64 {
+    let (has_more, open) = head.try_get(6).ok().zip(head.try_get(7).ok()).ok_or_else(unexpected)?;
+    if head.try_get(5).map_or(0, |last: i64| last + 1) != from.place as i64 {
         return Err(StoreError::Rewound);
     }
-    let mut appends = Vec::with_capacity(rows.len());
+    let mut appends = Vec::new();
     for row in rows {
-        match append(row) {
-            Some(append) => appends.push(append),
-            None if skips_damage => {}
-            None => return Err(damaged(database, row)),
+        let (streams, afters, counts, records): (Vec<_>, _, Vec<_>, Vec<_>) = columns(row)?;
+        let first = appends.len();
+        for (((stream, after), count), packed) in
+            streams.into_iter().zip(afters).zip(counts).zip(records)
+        {
+            let row = (stream, after, count, packed);
+            match append(row) {
+                Some(append) => appends.push(append),
+                None if skips_damage => {}
+                None => return Err(damaged(database, row)),
+            }
         }
+        // Grouping need not keep the order in which they were inserted.
+        appends[first..].sort_unstable_by_key(|append| (key(append.stream), append.after));
     }
     let next = rows.last().map_or(0, |last| tx(last) + 1).max(from.place as i64);
     Ok(Changes { appends, next: cursor(next, open), has_more })
