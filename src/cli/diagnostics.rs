@@ -37,7 +37,8 @@ pub fn start(format: Format) {
 pub fn say(line: impl std::fmt::Display) {
     match IS_JSON.load(Ordering::Relaxed) {
         true => tracing::info!("{line}"),
-        false => drop(writeln!(io::stderr(), "{line}")),
+        // Stderr has no buffer, and would take a system call for each part of the line.
+        false => drop(io::stderr().write_all(format!("{line}\n").as_bytes())),
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::data::{Data, Writable};
 use super::diagnostics::say;
@@ -162,14 +163,16 @@ impl Run<'_> {
     }
 
     async fn read(&mut self, path: &Path, entry: &Entry) -> anyhow::Result<()> {
-        let mut file = RecordFile::open(path);
+        let file = RecordFile::open(path);
         if let Some(warning) = file.warning() {
             self.complain(path, warning);
         }
         let (mut in_file, mut number, mut has_noted_date) = (Imports::default(), 0u64, false);
         let (began, bytes_before) = (now(), self.progress.position());
+        let mut reading = read_ahead(file, began);
         loop {
-            let found = file.next_games().unwrap_or_else(|fault| {
+            let (file, found) = reading.await?;
+            let found = found.unwrap_or_else(|fault| {
                 let is_excused = number == 0 && entry.excuses(&fault);
                 self.counts.unread_files += u64::from(!is_excused);
                 let skipped = if is_excused { "skipped: " } else { "" };
@@ -179,8 +182,9 @@ impl Run<'_> {
             if found.is_empty() {
                 return Ok(());
             }
-            let mut batch = Vec::new();
-            for replayed in replay_all(found, began) {
+            let (mut batch, bytes_read) = (Vec::new(), file.bytes_read());
+            reading = read_ahead(file, began);
+            for replayed in found {
                 number += 1;
                 match replayed {
                     Ok(Replayed { mut game, is_at_odds, unread_date }) => {
@@ -208,7 +212,7 @@ impl Run<'_> {
                 }
             }
             self.store(path, batch).await?;
-            self.progress.set_position(bytes_before + file.bytes_read());
+            self.progress.set_position(bytes_before + bytes_read);
         }
     }
 
@@ -265,8 +269,21 @@ struct Replayed {
     unread_date: Option<String>,
 }
 
+type Piece = Vec<Result<Replayed, Fault>>;
+
+/// Reads and replays the file's next games, while those before them are stored.
+fn read_ahead(
+    mut file: RecordFile,
+    now: Millis,
+) -> JoinHandle<(RecordFile, anyhow::Result<Piece>)> {
+    spawn_blocking(move || {
+        let piece = file.next_games().map(|found| replay_all(found, now));
+        (file, piece)
+    })
+}
+
 /// Replaying is most of an import's work, so a second thread does half of it.
-fn replay_all(mut found: Vec<Found>, now: Millis) -> Vec<Result<Replayed, Fault>> {
+fn replay_all(mut found: Vec<Found>, now: Millis) -> Piece {
     let prepare = |game: Found| {
         let game = game.replay(now)?;
         Ok(Replayed {

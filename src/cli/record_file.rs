@@ -11,7 +11,7 @@ use crate::formats::records::{Found, RecordReader};
 const PIECE_BYTES: u64 = 64 << 10;
 
 pub struct RecordFile {
-    input: Box<dyn Read>,
+    input: Box<dyn Read + Send>,
     reader: RecordReader,
     found: VecDeque<Found>,
     bytes_read: u64,

@@ -105,6 +105,11 @@ impl Name {
 
     /// Any text, shortened, and with nothing that a terminal would act on.
     pub fn imported(text: &str) -> Name {
+        // Every stored name comes by here again, and nearly all need no change.
+        if text.len() <= MOST_IMPORTED_BYTES && text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+        {
+            return Name(Arc::new((Identity::Imported, text.trim_ascii().into())));
+        }
         let mut kept = String::new();
         for mark in text.trim().chars() {
             let is_unsafe = steers_text(mark) || matches!(mark, '\u{200e}' | '\u{200f}');

@@ -3,7 +3,7 @@
 use super::record::Found;
 
 /// The reader of one text format. It gets no blank lines.
-pub(super) trait LineReader {
+pub(super) trait LineReader: Send {
     /// Whether it gets lines as they are. Otherwise it gets no comment lines, and no blanks or a
     /// mail's quote marks around a line.
     fn takes_raw_lines(&self) -> bool {

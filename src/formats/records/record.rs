@@ -121,7 +121,11 @@ impl Record {
 
     pub fn push(&mut self, ply: Ply) {
         match self.fault {
-            None if self.plies.len() < MOST_PLIES => self.plies.push(ply),
+            None if self.plies.len() < MOST_PLIES => {
+                // Room for a whole game saves growing four times.
+                self.plies.reserve(if self.plies.is_empty() { 60 } else { 0 });
+                self.plies.push(ply)
+            }
             _ => self.refuse_move("the game has more moves than a board has room for"),
         }
     }
