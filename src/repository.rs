@@ -109,6 +109,21 @@ pub fn decode(
     })
 }
 
+/// The same for a whole append. It is quicker, as no large error is carried with each event.
+pub fn decode_into(
+    events: &mut Vec<Event>,
+    game: GameId,
+    append: &Append,
+) -> Result<(), RepositoryError> {
+    for (bytes, seq) in append.records.iter().zip(append.after + 1..) {
+        match codec::decode(bytes) {
+            Ok(event) => events.push(event),
+            Err(why) => return Err(RepositoryError::Record { game, seq, why }),
+        }
+    }
+    Ok(())
+}
+
 /// None if there is no such game.
 pub async fn load(store: &dyn Store, game: GameId) -> Result<Option<Game>, RepositoryError> {
     let records = store.read(stream(game), 0).await?;

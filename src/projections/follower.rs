@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use bytes::{Buf, BufMut};
+use bytes::{Buf, BufMut, Bytes};
 
 use super::damage;
 use super::projection::Projection;
@@ -45,7 +45,7 @@ impl<P: Projection> Follower<P> {
     pub(super) async fn from_checkpoint(store: &dyn Store) -> Follower<P> {
         let saved = store.load_cache(P::CHECKPOINT).await;
         let decode = move || {
-            let mut rest = saved.as_deref()?;
+            let mut rest = Bytes::from(saved?);
             let (place, count) = (rest.try_get_u128_le().ok()?, rest.try_get_u32_le().ok()?);
             let open = (0..count).map(|_| rest.try_get_u64_le().ok()).collect::<Option<_>>()?;
             let (projection, cursor) = (P::decode(rest)?, Cursor { place, open });

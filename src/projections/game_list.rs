@@ -18,6 +18,11 @@ pub struct GameList {
 }
 
 impl GameList {
+    /// `names` are those that the summaries share.
+    pub(super) fn new(games: GameTable<Summary>, names: impl Iterator<Item = Name>) -> GameList {
+        GameList { games, names: names.map(|name| (name, ())).collect() }
+    }
+
     pub fn len(&self) -> usize {
         self.games.len()
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::game::GameId;
 
-const GAMES_A_PAGE: u64 = 512;
+pub const GAMES_A_PAGE: u64 = 512;
 
 pub trait Row: Clone {
     fn game(&self) -> GameId;

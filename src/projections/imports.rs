@@ -1,6 +1,6 @@
 //! The marks of imported games, by which the same game is known when it comes again.
 
-use bytes::{Buf, BufMut};
+use bytes::{Buf, BufMut, Bytes};
 use rustc_hash::FxHashMap;
 
 use super::projection::Projection;
@@ -49,7 +49,7 @@ impl Projection for Imports {
         }
     }
 
-    fn decode(bytes: &[u8]) -> Option<Imports> {
+    fn decode(bytes: Bytes) -> Option<Imports> {
         Some(Imports(
             bytes
                 .chunks_exact(12)

@@ -1,10 +1,13 @@
 //! The projections that a server always keeps current. They share one pass over the feed, and one
 //! checkpoint.
 
-use bytes::{Buf, BufMut};
+use std::collections::HashMap;
+
+use bytes::{Buf, BufMut, Bytes};
 
 use super::club::Club;
 use super::game_list::GameList;
+use super::game_table::GameTable;
 use super::open_games::{Label, OpenGames};
 use super::projection::Projection;
 use crate::game::{Event, EventKind, GameId, Millis, Name, Series, Status, Summary, codec};
@@ -121,16 +124,21 @@ impl Projection for Overview {
         self.games.all().for_each(|summary| codec::put_summary(out, summary));
     }
 
-    fn decode(mut bytes: &[u8]) -> Option<Overview> {
+    fn decode(bytes: Bytes) -> Option<Overview> {
+        let mut bytes = &bytes[..];
         let length = usize::try_from(bytes.try_get_u64_le().ok()?).ok()?;
         let club = repository::from_json(bytes.split_off(..length)?).ok()?;
         let resting =
             (0..bytes.try_get_u64_le().ok()?).map(|_| bytes.try_get_u64_le().ok().map(GameId));
         let resting: Vec<GameId> = resting.collect::<Option<_>>()?;
         let mut overview = Overview { club, ..Overview::default() };
+        let (mut games, mut names) = (GameTable::default(), HashMap::new());
         while !bytes.is_empty() {
-            overview.put(codec::summary(&mut bytes).ok()?);
+            let summary = codec::summary(&mut bytes, &mut names).ok()?;
+            overview.open.insert(&summary);
+            games.insert(summary);
         }
+        overview.games = GameList::new(games, names.into_values());
         let awaiting =
             overview.open.with(Label::WithBot).filter(|it| resting.binary_search(it).is_err());
         overview.awaiting_bot = awaiting.map(|game| (game, 0u64)).collect();

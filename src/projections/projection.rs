@@ -1,5 +1,7 @@
 //! What every projection can do.
 
+use bytes::Bytes;
+
 use crate::game::{Event, GameId};
 use crate::repository::{self, ClubEvent, RepositoryError};
 use crate::store::{Append, Stream};
@@ -16,20 +18,21 @@ pub trait Projection: Clone + Default + Send + Sync + 'static {
     /// About how many games it holds.
     fn size(&self) -> usize;
     fn encode(&self, out: &mut Vec<u8>);
-    fn decode(bytes: &[u8]) -> Option<Self>;
+    fn decode(bytes: Bytes) -> Option<Self>;
 
     /// Nothing is folded until all is decoded, so that a retry folds nothing twice.
     fn fold(&mut self, appends: &[Append]) -> Result<(), RepositoryError> {
-        let (mut events, mut games, mut club) = (Vec::new(), Vec::new(), Vec::new());
+        let count: u64 = appends.iter().map(|append| append.records.count()).sum();
+        let (mut events, mut games) =
+            (Vec::with_capacity(count as usize), Vec::with_capacity(appends.len()));
+        let mut club = Vec::new();
         for append in appends {
             let Some(game) = repository::game_of(append.stream) else {
                 club.extend(repository::club_events(append).collect::<Result<Vec<_>, _>>()?);
                 continue;
             };
             let first = events.len();
-            for event in repository::decode(game, append.after, &append.records) {
-                events.push(event?);
-            }
+            repository::decode_into(&mut events, game, append)?;
             games.push((game, first..events.len()));
         }
         games.into_iter().for_each(|(game, range)| self.evolve_game(game, &events[range]));

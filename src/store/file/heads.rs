@@ -20,25 +20,33 @@ impl Head {
 }
 
 const PAGE: u64 = 128;
+type Page = [Head; PAGE as usize];
+
+fn page_of(stream: Stream) -> (StreamKind, u64) {
+    (stream.kind, stream.id / PAGE)
+}
 
 /// Ids are dense, so heads are kept in pages. A clone shares the pages, which lets a checkpoint be
 /// written while appends go on.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Heads {
-    pages: BTreeMap<(StreamKind, u64), Arc<[Head; PAGE as usize]>>,
+    pages: BTreeMap<(StreamKind, u64), Arc<Page>>,
 }
 
 impl Heads {
     pub fn get(&self, stream: Stream) -> Head {
-        let page = self.pages.get(&(stream.kind, stream.id / PAGE));
+        let page = self.pages.get(&page_of(stream));
         page.map_or(Head::default(), |page| page[(stream.id % PAGE) as usize])
     }
 
     /// Gives the head that was there.
     pub fn replace(&mut self, stream: Stream, head: Head) -> Head {
-        let page = self.pages.entry((stream.kind, stream.id / PAGE));
-        let page = page.or_insert_with(|| Arc::new([Head::default(); PAGE as usize]));
-        std::mem::replace(&mut Arc::make_mut(page)[(stream.id % PAGE) as usize], head)
+        std::mem::replace(&mut self.page_mut(page_of(stream))[(stream.id % PAGE) as usize], head)
+    }
+
+    fn page_mut(&mut self, key: (StreamKind, u64)) -> &mut Page {
+        let empty = || Arc::new([Head::default(); PAGE as usize]);
+        Arc::make_mut(self.pages.entry(key).or_insert_with(empty))
     }
 
     pub fn highest_id(&self, kind: StreamKind) -> u64 {
@@ -71,11 +79,17 @@ impl Heads {
     }
 
     pub fn decode(mut bytes: &[u8]) -> Option<Heads> {
-        let mut heads = Heads::default();
+        let (mut heads, mut open) = (Heads::default(), None);
         while !bytes.is_empty() {
             let stream = frame::take_stream(&mut bytes)?;
             let (seq, at) = (varint::take(&mut bytes)?, Position(varint::take(&mut bytes)?));
-            heads.replace(stream, Head { seq, at });
+            // They come in order, so each page is looked for once.
+            let page = match open {
+                Some((key, page)) if key == page_of(stream) => page,
+                _ => heads.page_mut(page_of(stream)),
+            };
+            page[(stream.id % PAGE) as usize] = Head { seq, at };
+            open = Some((page_of(stream), page));
         }
         Some(heads)
     }
