@@ -55,6 +55,8 @@ mod commands;
 
 mod connection;
 
+mod screen;
+
 mod server;
 
 mod transport;

@@ -1,7 +1,7 @@
 //! Games and the club as streams of the store: writing their events, and replaying them.
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::account::AccountEvent;
 use crate::game::codec::{self, BadRecord};
@@ -21,6 +21,14 @@ pub enum ClubEvent {
     Tournament(u64, TournamentEvent),
     Talk(GameId),
     Heartbeat(Heartbeat),
+    /// No projection keeps it.
+    HostKey,
+}
+
+/// The one event of the host key's stream.
+#[derive(Serialize, Deserialize)]
+pub struct HostKeyMade {
+    pub ed25519_seed: [u8; 32],
 }
 
 /// Why a stored game cannot be had.
@@ -88,6 +96,7 @@ pub fn club_events(append: &Append) -> impl Iterator<Item = Result<ClubEvent, Re
             StreamKind::TOURNAMENT => from_json(bytes).map(|it| ClubEvent::Tournament(id, it)),
             StreamKind::TALK => from_json(bytes).map(|_: Remark| ClubEvent::Talk(GameId(id))),
             StreamKind::HEARTBEAT => from_json(bytes).map(ClubEvent::Heartbeat),
+            StreamKind::HOST_KEY => from_json(bytes).map(|_: HostKeyMade| ClubEvent::HostKey),
             _ => Err(BadRecord::Newer),
         };
         event.map_err(|why| RepositoryError::ClubRecord { stream, seq, why })

@@ -24,7 +24,7 @@ pub async fn client() -> (Client, Supervisor) {
     let admission = Admission::new(Limits {
         connections: 1,
         connections_per_address: 1,
-        commands_per_second: 100,
+        commands_per_second: 10_000,
         new_games_per_second: 100,
         games_per_connection: 10,
         file_bytes: 0,

@@ -19,6 +19,7 @@ mod peer;
 #[path = "../../tests/server/harness/postgres.rs"]
 mod postgres;
 mod report;
+mod screens;
 mod speed;
 mod stored;
 mod wire;
@@ -38,6 +39,7 @@ const PARTS: &[(&str, fn())] = &[
     ("single", || speed::solo(1, 1)),
     ("watchers", speed::watchers),
     ("idle", growth::idle_connections),
+    ("screens", screens::all),
     ("disk", stored::disk),
     ("stored", stored::start_and_verify),
     ("archive", archive::import_and_explore),

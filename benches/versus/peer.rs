@@ -49,6 +49,8 @@ pub fn folder() -> TempDir {
 pub struct Peer {
     pub kind: Kind,
     pub address: SocketAddr,
+    /// Only with `--ssh`.
+    pub ssh: Option<SocketAddr>,
     child: Child,
 }
 
@@ -86,10 +88,11 @@ impl Peer {
 
     fn spawn(kind: Kind, command: &mut Command) -> Peer {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let mut line = String::new();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let address = line.trim().strip_prefix("listening on ").unwrap().parse().unwrap();
-        Peer { kind, address, child }
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut next =
+            || lines.next().unwrap().unwrap().split_once(" on ").unwrap().1.parse().unwrap();
+        let (address, ssh) = (next(), command.get_args().any(|it| it == "--ssh").then(next));
+        Peer { kind, address, ssh, child }
     }
 
     fn spawn_redis(data: &Path) -> Peer {
@@ -109,7 +112,7 @@ impl Peer {
             .stdout(Stdio::null())
             .spawn()
             .expect("redis-server is not installed");
-        Peer { kind: Kind::Redis, address, child }
+        Peer { kind: Kind::Redis, address, ssh: None, child }
     }
 
     /// Sends `input`, which must make the server close, and gives all its output.

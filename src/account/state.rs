@@ -5,13 +5,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Rating;
+use super::{Rating, SshKey};
 use crate::game::{GameId, Millis, Name, Seq, Variant};
 use crate::rules::Kind;
 
 const MOST_MUTED: usize = 200;
 /// A further token ends the oldest.
 const MOST_TOKENS: usize = 10;
+const MOST_SSH_KEYS: usize = 10;
 
 /// The hash of a password or a token. It is stored, and never shown.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +34,9 @@ pub enum AccountCommand {
     SetPassword(Digest),
     IssueToken(Digest),
     EndToken(Digest),
+    AddSshKey(SshKey),
+    /// By its fingerprint.
+    RemoveSshKey(String),
     Ban,
     Unban,
     Mute(Name),
@@ -43,6 +47,8 @@ pub enum AccountCommand {
 pub enum AccountRefusal {
     #[error("You can mute {MOST_MUTED} names at most. Unmute one first.")]
     TooManyMuted,
+    #[error("You can have {MOST_SSH_KEYS} SSH keys at most. Remove one first.")]
+    TooManySshKeys,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +70,14 @@ pub enum AccountEvent {
     TokenEnded {
         at: Millis,
         token: Digest,
+    },
+    SshKeyAdded {
+        at: Millis,
+        key: SshKey,
+    },
+    SshKeyRemoved {
+        at: Millis,
+        fingerprint: String,
     },
     Banned {
         at: Millis,
@@ -98,6 +112,8 @@ pub struct Account {
     pub since: Millis,
     pub password: Digest,
     pub tokens: Vec<Digest>,
+    #[serde(default)]
+    pub ssh_keys: Vec<SshKey>,
     pub is_banned: bool,
     /// It rises with each ban and each new password. A login from an earlier one is void.
     pub epoch: u64,
@@ -112,7 +128,7 @@ impl Account {
         let AccountEvent::Registered { at: since, name, password } = first.clone() else {
             return None;
         };
-        let (tokens, is_banned, epoch, muted, ratings) = Default::default();
+        let (tokens, ssh_keys, is_banned, epoch, muted, ratings) = Default::default();
         Some(Account {
             id,
             seq: 1,
@@ -120,6 +136,7 @@ impl Account {
             since,
             password,
             tokens,
+            ssh_keys,
             is_banned,
             epoch,
             muted,
@@ -129,6 +146,10 @@ impl Account {
 
     pub fn rating(&self, kind: Kind, now: Millis) -> Rating {
         self.ratings[kind as usize].at(now)
+    }
+
+    pub fn has_ssh_key(&self, fingerprint: &str) -> bool {
+        self.ssh_keys.iter().any(|key| key.fingerprint == fingerprint)
     }
 
     /// None where the account is as the command would have it already.
@@ -145,6 +166,14 @@ impl Account {
             AccountCommand::EndToken(token) => {
                 self.tokens.contains(&token).then_some(AccountEvent::TokenEnded { at, token })
             }
+            AccountCommand::AddSshKey(key) if self.has_ssh_key(&key.fingerprint) => None,
+            AccountCommand::AddSshKey(_) if self.ssh_keys.len() >= MOST_SSH_KEYS => {
+                return Err(AccountRefusal::TooManySshKeys);
+            }
+            AccountCommand::AddSshKey(key) => Some(AccountEvent::SshKeyAdded { at, key }),
+            AccountCommand::RemoveSshKey(fingerprint) => self
+                .has_ssh_key(&fingerprint)
+                .then_some(AccountEvent::SshKeyRemoved { at, fingerprint }),
             AccountCommand::Ban => (!self.is_banned).then_some(AccountEvent::Banned { at }),
             AccountCommand::Unban => self.is_banned.then_some(AccountEvent::Unbanned { at }),
             AccountCommand::Mute(name) if self.muted.contains(&name.folded()) => None,
@@ -181,6 +210,8 @@ impl Account {
             AccountEvent::Registered { .. } => {}
             AccountEvent::PasswordSet { password, .. } => {
                 self.password = password;
+                // Whoever stole the old password may have added one.
+                self.ssh_keys.clear();
                 self.end_logins();
             }
             AccountEvent::TokenIssued { token, .. } => {
@@ -188,6 +219,10 @@ impl Account {
                 self.tokens.truncate(MOST_TOKENS);
             }
             AccountEvent::TokenEnded { token, .. } => self.tokens.retain(|kept| *kept != token),
+            AccountEvent::SshKeyAdded { key, .. } => self.ssh_keys.push(key),
+            AccountEvent::SshKeyRemoved { fingerprint, .. } => {
+                self.ssh_keys.retain(|key| key.fingerprint != fingerprint)
+            }
             AccountEvent::Banned { .. } => {
                 self.is_banned = true;
                 self.end_logins();

@@ -21,7 +21,7 @@ use crate::limits::Admission;
 use crate::server;
 use crate::store::Store;
 use crate::store::file::FileStore;
-use crate::transport::{Certificate, ControlListener, Listener, Service, Shared};
+use crate::transport::{Certificate, ControlListener, HostKey, Listener, Service, Shared};
 
 /// How long clients have to take their last replies at a stop.
 const STOP_LIMIT: Duration = Duration::from_secs(3);
@@ -42,6 +42,12 @@ pub struct Serve {
     /// Where to serve the page for browsers, and /healthz, /readyz and /metrics. With a certificate it is HTTPS
     #[arg(long, value_name = "ADDR", value_parser = address)]
     http: Option<SocketAddr>,
+    /// Where to serve the full screen over SSH, and lines to clients that ask for no terminal
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    ssh: Option<SocketAddr>,
+    /// A private key from ssh-keygen, in place of the host key that is made once and kept with the games
+    #[arg(long, value_name = "FILE", requires = "ssh")]
+    ssh_host_key: Option<PathBuf>,
     /// Where to listen with TLS as well
     #[arg(long, value_name = "ADDR", value_parser = address, requires_all = ["tls_cert", "tls_key"])]
     tls_listen: Option<SocketAddr>,
@@ -90,8 +96,10 @@ impl Serve {
             }
             Place::Database(_) => place.open().await?,
         };
-        let listeners = match self.bind(tls) {
-            Ok(listeners) => listeners,
+        let bound =
+            self.host_key(&*store).await.and_then(|key| Ok((self.bind(tls, key.clone())?, key)));
+        let (listeners, host_key) = match bound {
+            Ok(bound) => bound,
             Err(error) => return store.close().await.map_err(Into::into).and(Err(error)),
         };
 
@@ -124,6 +132,9 @@ impl Serve {
             lines += &format!("{label} on {}\n", listener.address()?);
             self.explain(label, listener.address()?);
             supervisor.spawn("listener", listener.run(Arc::clone(&shared)));
+        }
+        if let Some(HostKey { fingerprint, .. }) = host_key {
+            say(format_args!("Its host key is {fingerprint}"));
         }
         say(format_args!("Games are kept in {place}. Ctrl-C stops the server."));
         // A closed stdout is no reason not to serve.
@@ -158,18 +169,37 @@ impl Serve {
         Ok(())
     }
 
+    async fn host_key(&self, store: &dyn Store) -> anyhow::Result<Option<HostKey>> {
+        let failed = "there is no SSH host key (give one with --ssh-host-key)";
+        match (self.ssh, &self.ssh_host_key) {
+            (None, _) => Ok(None),
+            (_, Some(file)) => HostKey::from_file(file).map(Some),
+            (_, None) => HostKey::from_store(store).await.context(failed).map(Some),
+        }
+    }
+
     /// Each with the word that announces it.
-    fn bind(&self, tls: Option<TlsAcceptor>) -> anyhow::Result<Vec<(&'static str, Listener)>> {
+    fn bind(
+        &self,
+        tls: Option<TlsAcceptor>,
+        host_key: Option<HostKey>,
+    ) -> anyhow::Result<Vec<(&'static str, Listener)>> {
         let ports = [
             ("listening", "--listen", Some(self.listen), None, Service::Lines),
             ("http", "--http", self.http, tls.clone(), Service::Web),
             ("tls", "--tls-listen", self.tls_listen, tls, Service::Lines),
         ];
-        let bound = ports.into_iter().filter_map(|(label, flag, address, tls, service)| {
-            let address = address?;
-            let failed = || format!("cannot listen on {address} (choose another with {flag})");
-            Some(Listener::bind(address, tls, service).with_context(failed).map(|it| (label, it)))
-        });
+        let ssh = host_key.map(|key| ("ssh", "--ssh", self.ssh, None, Service::Ssh(key)));
+        let bound =
+            ports.into_iter().chain(ssh).filter_map(|(label, flag, address, tls, service)| {
+                let address = address?;
+                let failed = || format!("cannot listen on {address} (choose another with {flag})");
+                Some(
+                    Listener::bind(address, tls, service)
+                        .with_context(failed)
+                        .map(|it| (label, it)),
+                )
+            });
         bound.collect()
     }
 
@@ -178,6 +208,7 @@ impl Serve {
         let host = if ip.is_unspecified() { "localhost".to_owned() } else { ip.to_string() };
         if label == "listening" {
             say(format_args!("To play, open another terminal and type: telnet {host} {port}"));
+            say("Then, for the full screen, type: screen");
             say(format_args!("Without telnet: nc {host} {port}"));
             say(match ip.is_loopback() {
                 true => format!(
@@ -185,6 +216,8 @@ impl Serve {
                 ),
                 false => format!("Other machines connect to this one's address, on port {port}."),
             });
+        } else if label == "ssh" {
+            say(format_args!("Or for the full screen at once: ssh -p {port} {host}"));
         } else if label == "http" {
             let scheme = if self.tls_cert.is_some() { "https" } else { "http" };
             let host = if host.contains(':') { format!("[{host}]") } else { host };

@@ -8,7 +8,9 @@ use crate::account::{Account, AccountCommand, Digest};
 use crate::game::Name;
 use crate::limits::{Secret, Spending};
 use crate::projections::Label;
-use crate::protocol::{ClubNotice, ClubReply, Code, Credential, Failure, Password, Reply};
+use crate::protocol::{
+    ClubNotice, ClubReply, Code, Credential, Failure, Password, Reply, SshKeyChange,
+};
 use crate::runtime::fresh_key;
 
 /// A login lists no more of its games than this, from the newest.
@@ -79,16 +81,20 @@ pub async fn log_in(
     let services = &client.services;
     let wrong =
         || Failure::new(Code::BadLogin, "That is not an account's name and its password or token.");
-    let Account { id, name, epoch, password: stored, tokens, .. } =
-        services.accounts.find(&name).await?.ok_or_else(wrong)?;
+    let account = services.accounts.find(&name).await?.ok_or_else(wrong)?;
+    let (id, name, epoch) = (account.id, account.name.clone(), account.epoch);
+    let is_by_password = matches!(credential, Credential::Password(_));
     let (guess, is_right, token) = match credential {
         Credential::Password(password) => {
             let guess = client.permit.guess(Secret::Password(id))?;
-            (guess, services.accounts.is_password(password, stored).await?, None)
+            (guess, services.accounts.is_password(password, account.password).await?, None)
+        }
+        Credential::SshKey(fingerprint) => {
+            (client.permit.guess(Secret::Token(id))?, account.has_ssh_key(&fingerprint), None)
         }
         Credential::Token(token) => {
             let token = Digest(token.digest());
-            (client.permit.guess(Secret::Token(id))?, tokens.contains(&token), Some(token))
+            (client.permit.guess(Secret::Token(id))?, account.tokens.contains(&token), Some(token))
         }
     };
     if !is_right {
@@ -110,7 +116,7 @@ pub async fn log_in(
     });
     let (muted, games) = found.inspect_err(|_| client.rename(before))?;
     client.session().muted = muted;
-    settle_name(client, Some(Login { epoch, is_by_password: token.is_none(), token })).await;
+    settle_name(client, Some(Login { epoch, is_by_password, token })).await;
     let views = join_all(games.into_iter().map(|game| services.games.view(game))).await;
     let games: Vec<_> = views.into_iter().flatten().filter(|view| view.outcome.is_none()).collect();
     if let [only] = games.iter().filter(|view| view.turn.is_some()).collect::<Vec<_>>()[..] {
@@ -129,7 +135,7 @@ fn check_has_password(client: &Client) -> Result<(), Failure> {
     match &client.session().login {
         Some(login) if login.is_by_password => Ok(()),
         Some(_) => {
-            Err(Failure::not_allowed("For that, log in with your password and not a token."))
+            Err(Failure::not_allowed("For that, log in with your password, not a token or a key."))
         }
         None => Err(Failure::not_logged_in("That")),
     }
@@ -148,9 +154,30 @@ pub async fn set_password(client: &Client, password: Password) -> Result<ClubRep
     check_has_password(client)?;
     client.permit.spend(Spending::NewPassword)?;
     let password = client.services.accounts.hash(password).await?;
+    let before = client.services.accounts.find(&client.name()).await?;
     let Account { epoch, .. } = change(client, AccountCommand::SetPassword(password)).await?;
     client.session().login = Some(Box::new(Login { epoch, is_by_password: true, token: None }));
-    Ok(ClubReply::PasswordSet)
+    Ok(ClubReply::PasswordSet(before.is_some_and(|account| !account.ssh_keys.is_empty())))
+}
+
+pub async fn ssh_keys(client: &Client, wanted: Option<SshKeyChange>) -> Result<ClubReply, Failure> {
+    let name = client.member("An SSH key")?;
+    let account = client.services.accounts.find(&name).await?;
+    let keys = account.ok_or_else(|| Failure::unknown_player(&name))?.ssh_keys;
+    let command = match wanted {
+        None => return Ok(ClubReply::SshKeys(name, keys)),
+        Some(SshKeyChange::Add(key)) => AccountCommand::AddSshKey(*key),
+        Some(SshKeyChange::Remove(which)) => {
+            let mut listed = keys.into_iter().map(|key| key.fingerprint).zip(1..);
+            let found =
+                listed.find(|(it, place): &(_, u8)| *it == which || which.parse() == Ok(*place));
+            let none = || Failure::new(Code::BadArgument, "You have no such key. Type: sshkey");
+            AccountCommand::RemoveSshKey(found.ok_or_else(none)?.0)
+        }
+    };
+    check_has_password(client)?;
+    client.permit.spend(Spending::Message)?;
+    Ok(ClubReply::SshKeys(name, change(client, command).await?.ssh_keys))
 }
 
 pub async fn log_out(client: &Client) -> Result<ClubReply, Failure> {

@@ -76,6 +76,7 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         Command::Token => Step::in_turn(accounts::issue_token(client)),
         Command::Password(password) => Step::in_turn(accounts::set_password(client, password)),
         Command::Logout => Step::in_turn(accounts::log_out(client)),
+        Command::SshKeys(change) => Step::in_turn(accounts::ssh_keys(client, change)),
 
         Command::Say(text) => Step::in_turn(chat::say(client, game, text)),
         Command::Talk => Step::in_turn(chat::talk(client, game)),
@@ -97,6 +98,9 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
             Reply::Style(style).into()
         }
         Command::Colour(is_on) => Reply::Colour(is_on).into(),
+        Command::Screen => {
+            Step::in_turn(async { Ok(Reply::Screen(Box::new(client.session().screen_start()))) })
+        }
         Command::Ping => Reply::Pong.into(),
         Command::Help(text) => Reply::Help(text).into(),
         Command::Quit => {

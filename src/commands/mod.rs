@@ -17,6 +17,7 @@ mod session;
 mod step;
 mod tournaments;
 
+pub use accounts::log_in;
 pub use client::{Client, Services};
 pub use dispatch::dispatch;
 pub use step::{Continuation, Handled, Step, Timing};

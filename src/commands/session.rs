@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::joined_games::JoinedGames;
 use crate::account::Digest;
 use crate::game::{Name, Replay};
-use crate::protocol::{FormerNames, Style};
+use crate::protocol::{FormerNames, ScreenStart, Style};
 
 pub struct Session {
     pub name: Name,
@@ -23,7 +23,7 @@ pub struct Session {
 
 pub struct Login {
     pub epoch: u64,
-    /// Whoever has only a token cannot change the password, or get another token.
+    /// Whoever has only a token or an SSH key cannot change the password, or get more of those.
     pub is_by_password: bool,
     /// The token that `logout` ends.
     pub token: Option<Digest>,
@@ -51,6 +51,12 @@ impl Session {
     /// For a command that plays, or changes the current game.
     pub fn look_away_from_replay(&mut self) {
         self.replay.iter_mut().for_each(|replaying| replaying.is_in_focus = false);
+    }
+
+    pub fn screen_start(&self) -> ScreenStart {
+        let (name, current, seats) =
+            (self.name.clone(), self.games.current, self.games.ways_back());
+        ScreenStart { name, current, seats }
     }
 
     pub fn has_muted(&self, name: &Name, formerly: &FormerNames) -> bool {

@@ -14,14 +14,15 @@ use tokio_util::sync::CancellationToken;
 use super::link::{Dropped, Input, Link};
 use super::pipeline::{Output, Pipeline};
 use super::{piped, pushes};
-use crate::commands::{Client, Services, dispatch};
+use crate::commands::{Client, Services, dispatch, log_in};
 use crate::formats::lines::TextLine;
 use crate::formats::uva;
 use crate::game::{Millis, Name};
 use crate::limits::{Permit, Spending};
 use crate::presence::{Mail, Push};
 use crate::protocol::{
-    Addressed, Command, Failure, GREETING, Notice, Printer, Reply, is_http, parse,
+    Addressed, Command, Failure, GREETING, Message, Notice, Printer, Reply, ScreenStart, Style,
+    Viewer, is_http, parse,
 };
 use crate::runtime::{METRICS, now};
 
@@ -37,6 +38,8 @@ enum Phase {
         blank_lines: u64,
     },
     Talking,
+    /// What follows `screen` waits, since it is not yet known whether it is lines or keys.
+    OpeningScreen,
     /// No more input is taken. When every reply is sent, so is this notice, and the connection closes.
     Closing(Option<Box<Notice>>),
 }
@@ -59,10 +62,9 @@ struct Conversation<'a, L> {
 pub async fn serve(
     link: &mut impl Link,
     services: Arc<Services>,
-    permit: Permit,
+    permit: Arc<Permit>,
     stop: &CancellationToken,
 ) -> Result<(), Dropped> {
-    let permit = Arc::new(permit);
     let ended =
         Conversation::new(link, &Client::new(services, Arc::clone(&permit))).run(stop).await;
     // The client is off the lists by now, but counts against the limits until it has closed.
@@ -90,8 +92,7 @@ impl<'a, L: Link> Conversation<'a, L> {
     }
 
     async fn run(&mut self, stop: &CancellationToken) -> Result<(), Dropped> {
-        self.printer.verbatim(GREETING);
-        self.flush().await?;
+        Box::pin(self.greet()).await?;
         // This polls an alarm only when it has gone off, which keeps it out of a move's way.
         let mut alarms = FuturesUnordered::new();
         alarms.push(alarm(stop, Instant::now() + self.client.permit.limits().idle_after));
@@ -103,9 +104,11 @@ impl<'a, L: Link> Conversation<'a, L> {
             let is_starved = self.take_input(stop).await?;
             self.print_output().await?;
             self.pipeline.submit();
-            if let (Phase::Closing(farewell), true) = (&self.phase, self.pipeline.is_empty()) {
-                let ways_back = self.client.session().games.ways_back();
-                farewell.iter().for_each(|notice| self.printer.notice(notice, &ways_back));
+            if let (Phase::Closing(farewell), true) = (&mut self.phase, self.pipeline.is_empty()) {
+                if let Some(notice) = farewell.take() {
+                    let ways_back = self.client.session().games.ways_back();
+                    self.tell(Message::Notice(notice.into(), ways_back));
+                }
                 return self.flush().await.map(drop);
             }
             let has_stepped = self.flush().await?;
@@ -114,8 +117,9 @@ impl<'a, L: Link> Conversation<'a, L> {
                 tokio::task::yield_now().await;
                 continue;
             }
-            let (wants_input, is_closing) =
-                (self.wants_input(), matches!(self.phase, Phase::Closing(_)));
+            // A screen takes keys and ticks while a command runs.
+            let wants_input = self.wants_input() || self.link.has_screen();
+            let is_closing = matches!(self.phase, Phase::Closing(_));
             let next_step = self.client.session().replay.as_ref().and_then(|it| it.playback);
             let playback = next_step.map(|(due, _)| Box::pin(tokio::time::sleep_until(due)));
             tokio::select! {
@@ -132,8 +136,36 @@ impl<'a, L: Link> Conversation<'a, L> {
         }
     }
 
+    /// Over SSH a client may begin logged in, and on the screen.
+    async fn greet(&mut self) -> Result<(), Dropped> {
+        let login = self.link.take_login().map(|(name, key)| log_in(self.client, name, key));
+        let login = OptionFuture::from(login).await.transpose();
+        if !self.link.has_screen() {
+            self.printer.verbatim(GREETING);
+        }
+        if let Err(failure) = login {
+            self.tell(Message::Reply(Reply::Failed(failure), Viewer::default()));
+            self.phase = Phase::Closing(None);
+        } else if self.link.has_screen() {
+            let start = Box::new(self.client.session().screen_start());
+            self.tell(Message::Reply(Reply::Screen(start), Viewer::default()));
+            self.phase = Phase::Talking;
+        }
+        self.flush().await.map(drop)
+    }
+
+    /// Gives the reply to `screen`.
+    async fn open_screen(&mut self, start: Box<ScreenStart>) -> Result<Reply, Dropped> {
+        self.flush().await?;
+        if let Err(why) = self.link.open_screen().await? {
+            return Ok(Reply::Failed(Failure::not_allowed(why)));
+        }
+        (self.printer.style, self.client.session().style) = (Style::Text, Style::Text);
+        Ok(Reply::Screen(start))
+    }
+
     fn wants_input(&self) -> bool {
-        !matches!(self.phase, Phase::Closing(_)) && self.pipeline.has_room()
+        matches!(self.phase, Phase::Fresh { .. } | Phase::Talking) && self.pipeline.has_room()
     }
 
     /// Takes the lines that have arrived, while there is room. True if it ran out of lines.
@@ -143,6 +175,10 @@ impl<'a, L: Link> Conversation<'a, L> {
             let mut line = match self.link.next_input() {
                 None => return Ok(true),
                 Some(Input::Line(line)) => line,
+                Some(Input::Automatic(line)) => {
+                    self.start(Ok(line), now());
+                    continue;
+                }
                 Some(Input::End) => {
                     self.phase = Phase::Closing(None);
                     break;
@@ -155,7 +191,9 @@ impl<'a, L: Link> Conversation<'a, L> {
                 }
                 (Ok(""), _) => continue,
                 // A web page can make a browser send this to a server that only it can reach.
-                (Ok(text), _) if !self.has_commanded && is_http(text) => {
+                (Ok(text), _)
+                    if !self.has_commanded && !self.link.has_screen() && is_http(text) =>
+                {
                     return Err(Dropped::Because("it speaks HTTP".into()));
                 }
                 (Ok(text), &mut Phase::Fresh { blank_lines }) if uva::is_bare_number(text) => {
@@ -196,9 +234,13 @@ impl<'a, L: Link> Conversation<'a, L> {
             .permit
             .spend(Spending::Command)
             .or_else(|refusal| if is_free { Ok(()) } else { Err(refusal) });
-        self.pipeline
-            .push(allowed.and(parsed).and_then(|it| dispatch(self.client, it)), arrived_at);
-        self.phase = if is_quit { Phase::Closing(None) } else { Phase::Talking };
+        let parsed = allowed.and(parsed);
+        self.phase = match parsed {
+            _ if is_quit => Phase::Closing(None),
+            Ok(Addressed { command: Command::Screen, .. }) => Phase::OpeningScreen,
+            _ => Phase::Talking,
+        };
+        self.pipeline.push(parsed.and_then(|it| dispatch(self.client, it)), arrived_at);
     }
 
     async fn read_mail(&mut self) -> Result<(), Dropped> {
@@ -231,13 +273,19 @@ impl<'a, L: Link> Conversation<'a, L> {
                     Box::pin(self.flush()).await?;
                     return Err(Dropped::Because(failure.to_string()));
                 }
-                Output::Reply(reply, viewer) => {
+                Output::Reply(mut reply, viewer) => {
+                    if let Reply::Screen(start) = reply {
+                        reply = Box::pin(self.open_screen(start)).await?;
+                        if let Phase::OpeningScreen = self.phase {
+                            self.phase = Phase::Talking;
+                        }
+                    }
                     if let Reply::Failed(failure) = &reply {
                         METRICS.note_refusal(failure.code);
                     }
-                    self.printer.reply(&reply, viewer);
+                    self.tell(Message::Reply(reply, viewer));
                 }
-                Output::Part(part) => self.printer.part(&part),
+                Output::Part(part) => self.tell(Message::Part(part)),
                 Output::Push(push) => self.show(push),
             }
             self.flush_if_full().await?;
@@ -251,20 +299,29 @@ impl<'a, L: Link> Conversation<'a, L> {
     }
 
     fn show(&mut self, push: Push) {
-        match push {
-            Push::Events(update) => pushes::show_events(self.client, &update, &mut self.printer),
-            Push::Notice(notice)
-                if matches!((&*notice, &self.phase), (Notice::Left { .. }, Phase::Closing(_))) => {}
-            Push::Notice(notice) => pushes::show_notice(self.client, &notice, &mut self.printer),
+        let message = match push {
+            Push::Events(update) => pushes::events(self.client, update, self.printer.style),
+            Push::Notice(notice) => match (&*notice, &self.phase) {
+                (Notice::Left { .. }, Phase::Closing(_)) => None,
+                _ => pushes::notice(self.client, notice),
+            },
             Push::LoginsEnded { name, epoch, is_banned } => {
-                self.logins_ended = Some(Box::new((name, epoch, is_banned)))
+                self.logins_ended = Some(Box::new((name, epoch, is_banned)));
+                None
             }
-        }
+        };
+        message.into_iter().for_each(|message| self.tell(message));
+    }
+
+    #[inline]
+    fn tell(&mut self, message: Message) {
+        if self.link.has_screen() { self.link.show(message) } else { self.printer.print(&message) }
     }
 
     fn play_on(&mut self) {
-        if let Some(scene) = self.client.session().replay.as_mut().and_then(|it| it.play_on()) {
-            self.printer.notice(&Notice::Scene(Box::new(scene)), &[]);
+        let scene = self.client.session().replay.as_mut().and_then(|it| it.play_on());
+        if let Some(scene) = scene {
+            self.tell(Message::Notice(Arc::new(Notice::Scene(Box::new(scene))), Vec::new()));
             self.last_active = Instant::now();
         }
     }

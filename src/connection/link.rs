@@ -3,6 +3,8 @@
 use std::io;
 
 use crate::formats::lines::TextLine;
+use crate::game::Name;
+use crate::protocol::{Credential, Message};
 
 /// Why a connection is dropped without its remaining replies.
 #[derive(Debug, thiserror::Error)]
@@ -16,11 +18,26 @@ pub enum Dropped {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Input {
     Line(TextLine),
+    /// One that the screen sends by itself, so that it is no sign of life.
+    Automatic(String),
     /// The client will send no more, but may still be reading.
     End,
 }
 
-/// Lines both ways.
+/// Why the screen does not open.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum NoScreen {
+    #[error(
+        "The screen needs telnet or ssh, and this client did not answer as telnet does. Netcat cannot. Every command works here too."
+    )]
+    NotTelnet,
+    #[error("The screen needs a terminal. Connect with: ssh -t")]
+    NoTerminal,
+    #[error("The screen is for telnet and SSH.")]
+    OtherTransport,
+}
+
+/// Lines in, and out either lines or messages for a screen.
 pub trait Link: Send {
     /// The next input among what has been received. It never waits.
     fn next_input(&mut self) -> Option<Input>;
@@ -33,6 +50,17 @@ pub trait Link: Send {
 
     /// Sends every later line with a bare LF, whatever the client's own lines end in.
     fn use_line_feeds(&mut self);
+
+    /// The account that the transport has seen the client prove, at most once.
+    fn take_login(&mut self) -> Option<(Name, Credential)>;
+
+    /// From then on, input is what is typed on the screen, and `send` draws what has changed.
+    fn open_screen(&mut self) -> impl Future<Output = io::Result<Result<(), NoScreen>>> + Send;
+
+    fn has_screen(&self) -> bool;
+
+    /// For a link that has a screen.
+    fn show(&mut self, message: Message);
 
     /// Closes so that all that was sent arrives.
     fn close(&mut self) -> impl Future<Output = ()> + Send;

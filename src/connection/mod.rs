@@ -7,4 +7,4 @@ mod pipeline;
 mod pushes;
 
 pub use conversation::serve;
-pub use link::{Dropped, Input, Link};
+pub use link::{Dropped, Input, Link, NoScreen};

@@ -113,7 +113,7 @@ impl File<'_> {
             while lines < ROUND_LINES && ending.is_none() {
                 ending = match link.next_input() {
                     Some(Input::Line(line)) => self.feed(line).err(),
-                    Some(Input::End) => Some(self.end()),
+                    Some(Input::End | Input::Automatic(_)) => Some(self.end()),
                     None => break,
                 };
                 lines += 1;

@@ -1,15 +1,17 @@
 //! What a connection makes of news: whether it is shown, and what it changes.
 
+use std::sync::Arc;
+
 use crate::commands::Client;
 use crate::game::{Event, EventKind, Name};
-use crate::protocol::{ClubNotice, Notice, Printer, Style, Update};
+use crate::protocol::{ClubNotice, Message, Notice, Style, Update};
 
-pub fn show_events(client: &Client, update: &Update, printer: &mut Printer) {
+pub fn events(client: &Client, update: Arc<Update>, style: Style) -> Option<Message> {
     let mut session = client.session();
     let viewer = session.games.observe(&update.view);
     // A program gets every event, so only text leaves out what a muted player said.
-    if session.muted.is_empty() || printer.style == Style::Json {
-        return printer.news(update, viewer);
+    if session.muted.is_empty() || style == Style::Json {
+        return Some(Message::News(update, viewer));
     }
     let is_heard = |event: &&Event| match event.kind {
         EventKind::Said { seat, .. } => {
@@ -19,23 +21,21 @@ pub fn show_events(client: &Client, update: &Update, printer: &mut Printer) {
     };
     let events = update.events.iter().filter(is_heard).cloned().collect();
     let heard = Update { events, view: update.view.clone(), former_names: Default::default() };
-    if !heard.events.is_empty() {
-        printer.news(&heard, viewer);
-    }
+    (!heard.events.is_empty()).then(|| Message::News(Arc::new(heard), viewer))
 }
 
-pub fn show_notice(client: &Client, notice: &Notice, printer: &mut Printer) {
+pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
     let mut way_back = None;
-    match notice {
+    match &*notice {
         &Notice::Replaced(game, _) => {
             way_back = client.session().games.leave(game).map(|(_, key)| (game, key))
         }
         Notice::Club(notice)
             if notice.sender().is_some_and(|it| client.session().has_muted(it.0, it.1)) =>
         {
-            return;
+            return None;
         }
-        Notice::Club(ClubNotice::NameTaken(name)) if !name.is_same(&client.name()) => return,
+        Notice::Club(ClubNotice::NameTaken(name)) if !name.is_same(&client.name()) => return None,
         Notice::Club(ClubNotice::NameTaken(_)) => client.rename(Name::guest()),
         &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
             let games = &mut client.session().games;
@@ -43,7 +43,7 @@ pub fn show_notice(client: &Client, notice: &Notice, printer: &mut Printer) {
         }
         _ => {}
     }
-    printer.notice(notice, way_back.as_slice());
+    Some(Message::Notice(notice, Vec::from_iter(way_back)))
 }
 
 /// Whether the connection is logged in as `name`, and has been since before `epoch`.

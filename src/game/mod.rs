@@ -35,7 +35,7 @@ pub use key::Key;
 pub use origin::{Date, Manner, Origin, Provenance, Source, Verdict};
 pub use outages::{Heartbeat, Outages};
 pub use outcome::{Outcome, Reason};
-pub use player::{Name, Player};
+pub use player::{Name, Player, steers_text};
 pub use replay::{Replay, Scene};
 pub use start::{Start, Variant};
 pub use state::{Game, Status};

@@ -64,7 +64,7 @@ pub enum BadName {
 }
 
 /// Whether a terminal would act on the character, or change the direction of other text for it.
-pub(super) fn steers_text(mark: char) -> bool {
+pub fn steers_text(mark: char) -> bool {
     mark.is_control() || matches!(mark, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

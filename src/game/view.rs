@@ -6,7 +6,7 @@ use super::{
     Conditions, Game, GameId, Millis, Name, Offer, Origin, Outcome, Player, Refusal, Seq, Setup,
     Status, Variant,
 };
-use crate::rules::{Kind, Line, Move, Position, Seat, Square, spot};
+use crate::rules::{Ending, Kind, Line, Move, Position, Seat, Square, spot};
 
 /// A position of a game, and the game's standing at one event.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub struct View {
     pub outcome: Option<Outcome>,
     /// The milliseconds that each side has left.
     pub clocks: Option<[u32; 2]>,
+    /// The earlier pattern, if the last move repeated one.
+    pub repeated: Option<Box<Position>>,
     setup: Arc<Setup>,
     joiner: Option<Arc<Player>>,
 }
@@ -43,6 +45,12 @@ impl View {
 
     pub fn variant(&self) -> Variant {
         self.setup.start.variant()
+    }
+
+    /// Who makes the next move, which in a solo game need not be whose turn it is.
+    pub fn mover(&self) -> Option<Seat> {
+        let is_blocked = matches!(self.position, Position::Othello(it) if it.must_pass());
+        self.turn.map(|turn| if is_blocked { turn.other() } else { turn })
     }
 
     /// Whether that player is to move.
@@ -138,8 +146,16 @@ impl Game {
             offer: self.offer,
             outcome: self.outcome,
             clocks: self.clocks.as_ref().map(|clocks| clocks.after(line.moves().len())),
+            repeated: repeated(line),
             setup: Arc::clone(&self.setup),
             joiner: self.joiner.clone(),
         }
     }
+}
+
+fn repeated(line: &Line) -> Option<Box<Position>> {
+    let Some(Ending::Repeat(repeat)) = line.ending() else { return None };
+    let mut earlier = line.clone();
+    earlier.keep_first(repeat.earlier.into());
+    Some(Box::new(earlier.position()))
 }

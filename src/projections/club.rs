@@ -92,6 +92,7 @@ impl Club {
             },
             ClubEvent::Talk(game) => *self.talk_lengths.entry(game).or_default() += 1,
             ClubEvent::Heartbeat(beat) => self.outages.evolve(beat),
+            ClubEvent::HostKey => {}
         }
         Ok(())
     }

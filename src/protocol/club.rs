@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{FormerNames, Page};
-use crate::account::Rating;
+use crate::account::{Rating, SshKey};
 use crate::bot::Advice;
 use crate::game::{Chat, GameId, Key, Millis, Name, Remark, Seek, Variant, View};
 use crate::rules::{Kind, Seat};
@@ -18,7 +18,9 @@ pub enum ClubReply {
         games: Vec<View>,
     },
     Token(Name, Key),
-    PasswordSet,
+    /// True if the account had SSH keys, which have gone with the old password.
+    PasswordSet(bool),
+    SshKeys(Name, Vec<SshKey>),
     LoggedOut,
     Who {
         people: Page<Visitor>,

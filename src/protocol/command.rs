@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Code, Failure, Filter};
+use crate::account::SshKey;
 use crate::formats::records::Format;
 use crate::game::{Action, Chat, Conditions, GameId, Key, Name, Seek, Seq, Start};
 use crate::rules::{Kind, Seat, othello};
@@ -102,6 +103,8 @@ pub enum Command {
     Token,
     Password(Password),
     Logout,
+    /// With no change it only lists them.
+    SshKeys(Option<SshKeyChange>),
 
     Say(Chat),
     Talk,
@@ -123,6 +126,7 @@ pub enum Command {
 
     Style(Style),
     Colour(bool),
+    Screen,
     Ping,
     /// With the text that answers it.
     Help(String),
@@ -187,6 +191,15 @@ pub enum Own {
 pub enum Credential {
     Password(Password),
     Token(Key),
+    /// The fingerprint of a key that the transport has seen proved. No line gives it.
+    SshKey(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SshKeyChange {
+    Add(Box<SshKey>),
+    /// By its fingerprint, or its place in the list.
+    Remove(String),
 }
 
 #[derive(Clone, PartialEq, Eq)]

@@ -16,19 +16,21 @@ mod reply;
 pub mod text;
 
 pub use club::{ClubNotice, ClubReply, Profile, Visitor};
-pub use command::{Addressed, Command, Credential, Own, Password, ReplayStep, Seating, Style};
+pub use command::{
+    Addressed, Command, Credential, Own, Password, ReplayStep, Seating, SshKeyChange, Style,
+};
 pub use failure::{Code, Failure, Unavailable};
 pub use filter::Filter;
 pub use former_names::FormerNames;
 pub use page::Page;
-pub use parse::{is_http, parse};
+pub use parse::{is_http, parse, secret_start};
 pub use position_stats::{Choice, PositionStats, Tally};
 pub use printer::Printer;
 pub use reply::{
-    Exploration, HistoryForm, HistoryPart, Notice, OpponentSeat, Reply, ResumableSeat, Update,
-    Viewer,
+    Exploration, HistoryForm, HistoryPart, Message, Notice, OpponentSeat, Reply, ResumableSeat,
+    ScreenStart, Update, Viewer,
 };
 
 /// The first line of every connection. Programs check its first two words.
 pub const GREETING: &str =
-    "fliplog 1 Hello! Type: new othello vs bot | play othello | join NUMBER | help\n";
+    "fliplog 1 Type: screen | new othello vs bot | play othello | join NUMBER | help\n";

@@ -1,7 +1,8 @@
 //! Prints in the style that a connection has chosen.
 
 use super::{
-    HistoryForm, HistoryPart, Notice, Reply, ResumableSeat, Style, Update, Viewer, json, text,
+    HistoryForm, HistoryPart, Message, Notice, Reply, ResumableSeat, Style, Update, Viewer, json,
+    text,
 };
 use crate::game::{Event, Seq, View};
 
@@ -22,8 +23,16 @@ impl Printer {
         self.out.extend_from_slice(text.as_bytes());
     }
 
-    /// What somebody else's command did.
-    pub fn news(&mut self, update: &Update, viewer: Viewer) {
+    pub fn print(&mut self, message: &Message) {
+        match message {
+            Message::Reply(reply, viewer) => self.reply(reply, *viewer),
+            Message::Part(part) => self.part(part),
+            Message::News(update, viewer) => self.news(update, *viewer),
+            Message::Notice(notice, seats) => self.notice(notice, seats),
+        }
+    }
+
+    fn news(&mut self, update: &Update, viewer: Viewer) {
         match self.style {
             Style::Json => json::update(&mut self.out, update, viewer),
             Style::Text => self.prose(&text::news(update, viewer, self.colour)),
@@ -44,7 +53,7 @@ impl Printer {
         }
     }
 
-    pub fn notice(&mut self, notice: &Notice, seats: &[ResumableSeat]) {
+    fn notice(&mut self, notice: &Notice, seats: &[ResumableSeat]) {
         match self.style {
             Style::Json => json::notice(&mut self.out, notice),
             Style::Text => self.prose(&text::notice(notice, seats, self.colour)),
@@ -59,7 +68,7 @@ impl Printer {
         }
     }
 
-    pub fn part(&mut self, HistoryPart { form, now, recalled, after }: &HistoryPart) {
+    fn part(&mut self, HistoryPart { form, now, recalled, after }: &HistoryPart) {
         let (view, events) = (&now.view, &recalled.events);
         match (form, self.style) {
             (HistoryForm::Missed, _) | (HistoryForm::Log, Style::Text) => {

@@ -37,6 +37,25 @@ pub struct Exploration {
     pub page: Page,
 }
 
+/// What a connection brings with it to the screen.
+#[derive(Debug)]
+pub struct ScreenStart {
+    pub name: Name,
+    pub current: Option<GameId>,
+    pub seats: Vec<ResumableSeat>,
+}
+
+/// Anything that is sent to a client.
+pub enum Message {
+    /// It includes the events and notices of its own command.
+    Reply(Reply, Viewer),
+    Part(HistoryPart),
+    /// What somebody else's command did.
+    News(Arc<Update>, Viewer),
+    /// With the seats that it costs the client.
+    Notice(Arc<Notice>, Vec<ResumableSeat>),
+}
+
 /// The answer to one line.
 #[derive(Debug)]
 pub enum Reply {
@@ -65,6 +84,8 @@ pub enum Reply {
     /// These two take effect with their own reply.
     Style(Style),
     Colour(bool),
+    /// The screen opens with it.
+    Screen(Box<ScreenStart>),
     Pong,
     Help(String),
     /// With the seats that are left in unfinished games.

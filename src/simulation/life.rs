@@ -48,7 +48,8 @@ impl Life {
         let permit = self.admission.admit([127, 0, 0, 1].into()).unwrap();
         let (mut link, services) = (StreamLink::new(far, FOREVER), Arc::clone(&self.services));
         self.connections.borrow_mut().spawn(async move {
-            _ = connection::serve(&mut link, services, permit, &CancellationToken::new()).await
+            _ = connection::serve(&mut link, services, permit.into(), &CancellationToken::new())
+                .await
         });
         near
     }

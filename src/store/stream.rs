@@ -12,6 +12,8 @@ impl StreamKind {
     pub const TOURNAMENT: StreamKind = StreamKind(3);
     /// The servers' heartbeat, in one stream.
     pub const HEARTBEAT: StreamKind = StreamKind(4);
+    /// The SSH host key, in one stream.
+    pub const HOST_KEY: StreamKind = StreamKind(5);
 }
 
 /// A stream's name.
@@ -41,7 +43,7 @@ impl Stream {
 
 impl std::fmt::Display for Stream {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let names = ["game", "talk at game", "account", "tournament", "heartbeat"];
+        let names = ["game", "talk at game", "account", "tournament", "heartbeat", "host key"];
         write!(out, "{} {}", names.get(usize::from(self.kind.0)).unwrap_or(&"stream"), self.id)
     }
 }

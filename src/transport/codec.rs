@@ -5,7 +5,7 @@ use std::io;
 use bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
-use super::telnet::{Filtered, Telnet};
+use super::telnet::{Filtered, Telnet, refusal};
 use crate::connection::Input;
 use crate::formats::encoding::{self, Sniffed};
 use crate::formats::lines::{LineSplitter, TextLine};
@@ -66,13 +66,15 @@ impl LineCodec {
     fn receive(&mut self, byte: u8) -> Option<Frame> {
         let line = match self.telnet.filter(byte) {
             Filtered::Data(END_OF_TRANSMISSION) | Filtered::End => return Some(self.end()),
-            Filtered::Answer(answer) => return Some(Frame::TelnetAnswer(answer)),
+            Filtered::Negotiation(verb, option) => {
+                return refusal(verb, option).map(Frame::TelnetAnswer);
+            }
             Filtered::Data(byte) => self.edit(byte),
             // The `ff` spoils the line, so that it is refused rather than run in part.
             Filtered::Stray(byte) => self.splitter.push(0xff).or(self.edit(byte)),
             Filtered::EraseCharacter => self.edit(DELETE),
             Filtered::EraseLine => self.edit(KILL_LINE),
-            Filtered::Nothing => None,
+            Filtered::Nothing | Filtered::Parameter(_) | Filtered::EndOfParameters => None,
         };
         line.map(Input::Line).map(Frame::Input)
     }

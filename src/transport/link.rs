@@ -2,6 +2,7 @@
 
 use std::io;
 
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
@@ -9,56 +10,72 @@ use tokio_util::either::Either;
 use super::stream::StreamLink;
 use super::tcp::Tcp;
 use super::websocket::SocketLink;
-use crate::connection::{Input, Link};
+use crate::connection::{Input, Link, NoScreen};
+use crate::game::Name;
+use crate::protocol::{Credential, Message};
 
 pub type MaybeTls = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+
+/// A stream of bytes inside TLS or SSH.
+pub trait Encrypted: AsyncRead + AsyncWrite + Unpin + Send {}
+
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Encrypted for S {}
 
 /// The others are boxed, with their futures, to keep a plain connection small.
 #[expect(clippy::large_enum_variant, reason = "the usual one should need no allocation")]
 pub enum AnyLink {
     Plain(StreamLink<Tcp>),
-    Tls(Box<StreamLink<MaybeTls>>),
+    Encrypted(Box<StreamLink<Box<dyn Encrypted>>>),
     Web(Box<SocketLink>),
+}
+
+macro_rules! on_each_kind {
+    ($any:expr, $link:ident => $call:expr) => {
+        on_each_kind!($any, $link => $call, $call)
+    };
+    ($any:expr, $link:ident => $call:expr, $on_web:expr) => {
+        match $any {
+            AnyLink::Plain($link) => $call,
+            AnyLink::Encrypted($link) => $call,
+            AnyLink::Web($link) => $on_web,
+        }
+    };
 }
 
 impl Link for AnyLink {
     fn next_input(&mut self) -> Option<Input> {
-        match self {
-            AnyLink::Plain(link) => link.next_input(),
-            AnyLink::Tls(link) => link.next_input(),
-            AnyLink::Web(link) => link.next_input(),
-        }
+        on_each_kind!(self, link => link.next_input())
     }
 
     async fn receive(&mut self) -> io::Result<()> {
-        match self {
-            AnyLink::Plain(link) => link.receive().await,
-            AnyLink::Tls(link) => link.receive().await,
-            AnyLink::Web(link) => Box::pin(link.receive()).await,
-        }
+        on_each_kind!(self, link => link.receive().await, Box::pin(link.receive()).await)
     }
 
     async fn send(&mut self, text: &[u8]) -> io::Result<()> {
-        match self {
-            AnyLink::Plain(link) => link.send(text).await,
-            AnyLink::Tls(link) => link.send(text).await,
-            AnyLink::Web(link) => Box::pin(link.send(text)).await,
-        }
+        on_each_kind!(self, link => link.send(text).await, Box::pin(link.send(text)).await)
     }
 
     fn use_line_feeds(&mut self) {
-        match self {
-            AnyLink::Plain(link) => link.use_line_feeds(),
-            AnyLink::Tls(link) => link.use_line_feeds(),
-            AnyLink::Web(link) => link.use_line_feeds(),
-        }
+        on_each_kind!(self, link => link.use_line_feeds())
+    }
+
+    fn take_login(&mut self) -> Option<(Name, Credential)> {
+        on_each_kind!(self, link => link.take_login())
+    }
+
+    async fn open_screen(&mut self) -> io::Result<Result<(), NoScreen>> {
+        on_each_kind!(self, link => link.open_screen().await)
+    }
+
+    fn has_screen(&self) -> bool {
+        on_each_kind!(self, link => link.has_screen())
+    }
+
+    fn show(&mut self, message: Message) {
+        on_each_kind!(self, link => link.show(message))
     }
 
     async fn close(&mut self) {
-        match self {
-            AnyLink::Plain(link) => link.close().await,
-            AnyLink::Tls(link) => link.close().await,
-            AnyLink::Web(link) => link.close().await,
-        }
+        on_each_kind!(self, link => link.close().await)
     }
 }

@@ -12,8 +12,9 @@ use tokio::sync::Semaphore;
 use tokio_rustls::TlsAcceptor;
 use tracing::Instrument;
 
-use super::link::{AnyLink, MaybeTls};
+use super::link::{AnyLink, Encrypted, MaybeTls};
 use super::shared::{Shared, serve};
+use super::ssh::{self, HostKey};
 use super::stream::StreamLink;
 use super::tcp::Tcp;
 use super::{proxy, web};
@@ -32,10 +33,10 @@ const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
 /// Left to itself, Linux would queue megabytes for each client that does not read.
 const SEND_BUFFER_BYTES: usize = 128 << 10;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Service {
     Lines,
     Web,
+    Ssh(HostKey),
 }
 
 pub struct Listener {
@@ -48,8 +49,10 @@ pub struct Listener {
 struct Port {
     shared: Arc<Shared>,
     tls: Option<TlsAcceptor>,
-    /// None for the line protocol.
+    /// Only for HTTP.
     routes: Option<Router>,
+    /// Only for SSH.
+    host_key: Option<HostKey>,
 }
 
 impl Listener {
@@ -72,8 +75,12 @@ impl Listener {
 
     /// Accepts until the server stops.
     pub async fn run(self, shared: Arc<Shared>) {
-        let routes = (self.service == Service::Web).then(|| web::routes(&shared));
-        let port = Arc::new(Port { shared: Arc::clone(&shared), tls: self.tls, routes });
+        let (routes, host_key) = match self.service {
+            Service::Lines => (None, None),
+            Service::Web => (Some(web::routes(&shared)), None),
+            Service::Ssh(key) => (None, Some(key)),
+        };
+        let port = Arc::new(Port { shared: Arc::clone(&shared), tls: self.tls, routes, host_key });
         let (unnamed, mut is_failing) = (Arc::new(Semaphore::new(MOST_UNNAMED)), false);
         while let Some(accepted) = shared.stop.run_until_cancelled(self.socket.accept()).await {
             let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
@@ -135,8 +142,10 @@ impl Port {
             span.in_scope(|| tracing::debug!("the socket's options were not set: {cause}"));
         }
         let (tracker, shared) = (&self.shared.connections, Arc::clone(&self.shared));
-        // The plain case has a task of its own kind, which is a fraction of the others' size.
-        if self.tls.is_none() && self.routes.is_none() {
+        if let Some(key) = self.host_key.clone() {
+            tracker.spawn(ssh::serve(socket, permit, key, shared).instrument(span));
+        } else if self.tls.is_none() && self.routes.is_none() {
+            // The plain case has a task of its own kind, which is a fraction of the others' size.
             let link = AnyLink::Plain(StreamLink::new(Tcp(socket), shared.stall_limit));
             tracker.spawn(serve(link, permit, shared).instrument(span));
         } else {
@@ -157,7 +166,8 @@ impl Port {
         if let Some(routes) = self.routes.clone() {
             return web::serve(stream, permit, routes, shared).await;
         }
-        let link = AnyLink::Tls(Box::new(StreamLink::new(stream, shared.stall_limit)));
+        let stream: Box<dyn Encrypted> = Box::new(stream);
+        let link = AnyLink::Encrypted(Box::new(StreamLink::new(stream, shared.stall_limit)));
         serve(link, permit, shared).await
     }
 

@@ -7,9 +7,12 @@ mod link;
 mod listener;
 mod proxy;
 mod shared;
+mod ssh;
 mod stream;
 mod tcp;
 mod telnet;
+mod telnet_options;
+mod terminal;
 mod web;
 mod websocket;
 
@@ -19,5 +22,6 @@ pub use codec::{Frame, LineCodec};
 pub use control::{ControlClient, ControlListener};
 pub use listener::{Listener, Service};
 pub use shared::Shared;
+pub use ssh::HostKey;
 #[cfg(test)]
 pub use stream::StreamLink;

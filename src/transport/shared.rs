@@ -25,12 +25,19 @@ pub struct Shared {
 }
 
 pub(super) async fn serve(mut link: AnyLink, permit: Permit, shared: Arc<Shared>) {
+    converse(&mut link, Arc::new(permit), &shared).await;
+}
+
+/// False if the link has failed, or the client has stopped reading.
+pub(super) async fn converse(link: &mut AnyLink, permit: Arc<Permit>, shared: &Shared) -> bool {
     tracing::debug!("opened");
-    match connection::serve(&mut link, Arc::clone(&shared.services), permit, &shared.stop).await {
+    let ended = connection::serve(link, Arc::clone(&shared.services), permit, &shared.stop).await;
+    match &ended {
         Ok(()) => tracing::debug!("closed"),
         Err(Dropped::Link(cause)) if cause.kind() != io::ErrorKind::TimedOut => {
             tracing::debug!("lost: {cause}")
         }
         Err(why) => tracing::info!("dropped, because {why}"),
     }
+    !matches!(ended, Err(Dropped::Link(_)))
 }

@@ -1,4 +1,4 @@
-//! A connection's link over any stream of bytes, such as TCP or TLS.
+//! A connection's link over any stream of bytes, such as TCP, TLS or an SSH channel.
 
 use std::future::poll_fn;
 use std::io;
@@ -7,13 +7,18 @@ use std::pin::{Pin, pin};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use bytes::{BufMut, BytesMut};
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf};
+use bytes::{BufMut, Bytes, BytesMut};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
 use tokio::time::timeout;
 use tokio_util::codec::{Decoder, Encoder};
 
 use super::codec::{Frame, LineCodec};
-use crate::connection::{Input, Link};
+use super::telnet_options::{ASK_TYPE, OFFER, Received, TelnetOptions};
+use super::terminal::{Source, Terminal};
+use crate::connection::{Input, Link, NoScreen};
+use crate::game::Name;
+use crate::protocol::{Credential, Message};
+use crate::runtime::now;
 
 const READ_BYTES: usize = 8 << 10;
 /// An idle connection keeps no larger buffer.
@@ -22,6 +27,9 @@ const KEPT_BYTES: usize = 256;
 /// So input is read and dropped until it pauses, but not for ever.
 const DRAIN_PAUSE: Duration = Duration::from_millis(500);
 const DRAIN_LIMIT: Duration = Duration::from_secs(2);
+const NEGOTIATION_LIMIT: Duration = Duration::from_secs(2);
+/// A client that has sent this much with no answer to the offer is no telnet.
+const MOST_UNNEGOTIATED_BYTES: usize = 64 << 10;
 
 /// It drives the codec by hand, since `Framed` would hold 16 KB for each idle connection.
 pub struct StreamLink<S> {
@@ -33,11 +41,21 @@ pub struct StreamLink<S> {
     was_read_full: bool,
     /// How long the client may take no output before it is dropped.
     stall_limit: Duration,
+    /// None while it carries lines.
+    terminal: Option<Box<Terminal>>,
+    ssh: Option<Box<SshSession>>,
+}
+
+/// What SSH has settled before the first byte.
+pub struct SshSession {
+    pub login: Option<(Name, Credential)>,
+    pub terminal: Option<Box<Terminal>>,
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
     pub fn new(stream: S, stall_limit: Duration) -> StreamLink<S> {
-        let (codec, received, telnet_answers, is_at_end, was_read_full) = Default::default();
+        let (codec, received, telnet_answers, is_at_end, was_read_full, terminal, ssh) =
+            Default::default();
         StreamLink {
             stream,
             codec,
@@ -46,7 +64,61 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
             is_at_end,
             was_read_full,
             stall_limit,
+            terminal,
+            ssh,
         }
+    }
+
+    pub fn over_ssh(stream: S, stall_limit: Duration, mut session: SshSession) -> StreamLink<S> {
+        let (terminal, ssh) = (session.terminal.take(), Some(Box::new(session)));
+        StreamLink { terminal, ssh, ..StreamLink::new(stream, stall_limit) }
+    }
+
+    /// It only looks at the input, so if the client does not agree, the codec finds the lines there,
+    /// and turns down whatever part of the offer was taken up.
+    async fn negotiate(&mut self) -> io::Result<Option<Terminal>> {
+        self.write(&OFFER).await?;
+        let (mut options, mut received, mut seen) =
+            (TelnetOptions::default(), Received::default(), 0);
+        let answers = async {
+            loop {
+                options.receive(&self.received[seen..], &mut received);
+                seen = self.received.len();
+                if options.is_settled() || self.is_at_end || seen > MOST_UNNEGOTIATED_BYTES {
+                    return io::Result::Ok(());
+                }
+                poll_fn(|context| self.poll_receive(context)).await?;
+            }
+        };
+        timeout(NEGOTIATION_LIMIT, answers).await.unwrap_or(Ok(()))?;
+        if !options.has_agreed() {
+            return Ok(None);
+        }
+        self.received = BytesMut::new();
+        received.answers.extend(ASK_TYPE);
+        let mut terminal = Terminal::new(Source::Telnet(options));
+        terminal.take(received);
+        Ok(Some(terminal))
+    }
+
+    /// Waits for keys, or for the screen to have something to do.
+    async fn receive_keys(&mut self) -> io::Result<()> {
+        let Some(terminal) = &mut self.terminal else { return Ok(()) };
+        let (readiness, mut space) = (terminal.readiness(), [0; KEPT_BYTES]);
+        let read = async {
+            readiness.await;
+            self.stream.read(&mut space).await
+        };
+        let length = tokio::select! {
+            length = read => length,
+            () = terminal.wait() => return Ok(()),
+        };
+        match length {
+            Ok(length @ 1..) => terminal.take_bytes(&space[..length]),
+            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
+            _ => terminal.screen.end_input(),
+        }
+        Ok(())
     }
 
     fn poll_receive(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
@@ -94,6 +166,9 @@ pub async fn unless_stalled<T>(
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Link for StreamLink<S> {
     fn next_input(&mut self) -> Option<Input> {
+        if let Some(terminal) = &mut self.terminal {
+            return terminal.screen.next_line();
+        }
         loop {
             let frame = match self.is_at_end {
                 true => self.codec.decode_eof(&mut self.received),
@@ -112,13 +187,20 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Link for StreamLink<S> {
     }
 
     async fn receive(&mut self) -> io::Result<()> {
+        if self.terminal.is_some() {
+            return Box::pin(self.receive_keys()).await;
+        }
         poll_fn(|context| self.poll_receive(context)).await
     }
 
     async fn send(&mut self, text: &[u8]) -> io::Result<()> {
         let mut encoded = BytesMut::new();
-        let is_as_is = self.telnet_answers.is_empty() && self.codec.sends_line_feeds();
-        if !is_as_is {
+        let is_as_is = self.terminal.is_none()
+            && self.telnet_answers.is_empty()
+            && self.codec.sends_line_feeds();
+        if let Some(terminal) = &mut self.terminal {
+            encoded = Bytes::from(terminal.output()).into();
+        } else if !is_as_is {
             encoded.put_slice(&std::mem::take(&mut self.telnet_answers));
             self.codec.encode(text, &mut encoded)?;
         }
@@ -132,8 +214,35 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Link for StreamLink<S> {
         self.codec.use_line_feeds();
     }
 
+    fn take_login(&mut self) -> Option<(Name, Credential)> {
+        self.ssh.as_mut()?.login.take()
+    }
+
+    async fn open_screen(&mut self) -> io::Result<Result<(), NoScreen>> {
+        if self.terminal.is_none() && self.ssh.is_some() {
+            return Ok(Err(NoScreen::NoTerminal));
+        } else if self.terminal.is_none() {
+            self.terminal = self.negotiate().await?.map(Box::new);
+        }
+        Ok(self.terminal.as_ref().map(drop).ok_or(NoScreen::NotTelnet))
+    }
+
+    fn has_screen(&self) -> bool {
+        self.terminal.is_some()
+    }
+
+    fn show(&mut self, message: Message) {
+        if let Some(terminal) = &mut self.terminal {
+            terminal.screen.show(message, now());
+            terminal.has_new_lines |= terminal.screen.has_lines();
+        }
+    }
+
     async fn close(&mut self) {
         let close = async {
+            if let Some(mut terminal) = self.terminal.take() {
+                self.write(&terminal.last_output()).await?;
+            }
             self.stream.shutdown().await?;
             while !self.is_at_end {
                 timeout(DRAIN_PAUSE, self.receive()).await??;

@@ -1,15 +1,15 @@
-//! Takes telnet's commands out of the input. The server starts no negotiation and agrees to none.
+//! Takes telnet's commands out of the input.
 
-const IAC: u8 = 0xff;
-const DONT: u8 = 0xfe;
-const DO: u8 = 0xfd;
-const WONT: u8 = 0xfc;
-const WILL: u8 = 0xfb;
-const BEGIN_SUBNEGOTIATION: u8 = 0xfa;
+pub const IAC: u8 = 0xff;
+pub const DONT: u8 = 0xfe;
+pub const DO: u8 = 0xfd;
+pub const WONT: u8 = 0xfc;
+pub const WILL: u8 = 0xfb;
+pub const BEGIN_SUBNEGOTIATION: u8 = 0xfa;
 const ERASE_LINE: u8 = 0xf8;
 const ERASE_CHARACTER: u8 = 0xf7;
 const INTERRUPT: u8 = 0xf4;
-const END_SUBNEGOTIATION: u8 = 0xf0;
+pub const END_SUBNEGOTIATION: u8 = 0xf0;
 const END_OF_FILE: u8 = 0xec;
 
 const MOST_SUBNEGOTIATION_BYTES: u16 = 512;
@@ -21,8 +21,11 @@ pub enum Filtered {
     Data(u8),
     /// An `ff` that began no command, as netcat sends it, and then this byte of data.
     Stray(u8),
-    /// Must be sent back at once: after Ctrl-C, telnet drops all output until it is.
-    Answer([u8; 3]),
+    /// A verb and an option.
+    Negotiation(u8, u8),
+    /// A byte of a subnegotiation, the first being its option.
+    Parameter(u8),
+    EndOfParameters,
     EraseCharacter,
     EraseLine,
     End,
@@ -65,18 +68,18 @@ impl Telnet {
             (State::Command, END_OF_FILE) => self.command(Filtered::End),
             (State::Command, ERASE_CHARACTER) => self.command(Filtered::EraseCharacter),
             (State::Command, ERASE_LINE | INTERRUPT) => self.command(Filtered::EraseLine),
-            (State::Option { verb: DO }, _) => self.command(Filtered::Answer([IAC, WONT, byte])),
-            (State::Option { verb: WILL }, _) => self.command(Filtered::Answer([IAC, DONT, byte])),
-            (State::Command | State::Option { .. }, _)
-            | (State::Subnegotiation { is_after_iac: true, .. }, END_SUBNEGOTIATION) => {
-                self.command(Filtered::Nothing)
+            (State::Option { verb }, _) => self.command(Filtered::Negotiation(verb, byte)),
+            (State::Command, _) => self.command(Filtered::Nothing),
+            (State::Subnegotiation { is_after_iac: true, .. }, END_SUBNEGOTIATION) => {
+                self.command(Filtered::EndOfParameters)
             }
             (State::Subnegotiation { length: MOST_SUBNEGOTIATION_BYTES, .. }, _) => {
                 Filtered::Stray(byte)
             }
             (State::Subnegotiation { length, is_after_iac }, _) => {
                 let is_after_iac = byte == IAC && !is_after_iac;
-                self.expect(State::Subnegotiation { length: length + 1, is_after_iac })
+                self.state = State::Subnegotiation { length: length + 1, is_after_iac };
+                if is_after_iac { Filtered::Nothing } else { Filtered::Parameter(byte) }
             }
         }
     }
@@ -89,5 +92,15 @@ impl Telnet {
     fn command(&mut self, effect: Filtered) -> Filtered {
         self.is_spoken = true;
         effect
+    }
+}
+
+/// The answer that turns a request down, if it is one. It must be sent at once: after Ctrl-C, telnet
+/// drops all output until it is.
+pub fn refusal(verb: u8, option: u8) -> Option<[u8; 3]> {
+    match verb {
+        DO => Some([IAC, WONT, option]),
+        WILL => Some([IAC, DONT, option]),
+        _ => None,
     }
 }

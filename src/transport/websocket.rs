@@ -9,8 +9,10 @@ use futures_util::{SinkExt, TryFutureExt};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::stream::unless_stalled;
-use crate::connection::{Input, Link};
+use crate::connection::{Input, Link, NoScreen};
 use crate::formats::lines::{LineSplitter, TextLine};
+use crate::game::Name;
+use crate::protocol::{self, Credential};
 
 const CLOSE_LIMIT: Duration = Duration::from_secs(2);
 /// Proxies close a connection that is quiet for 30 or 60 seconds, and a hidden tab's timers sleep.
@@ -76,6 +78,20 @@ impl Link for SocketLink {
     }
 
     fn use_line_feeds(&mut self) {}
+
+    fn take_login(&mut self) -> Option<(Name, Credential)> {
+        None
+    }
+
+    async fn open_screen(&mut self) -> io::Result<Result<(), NoScreen>> {
+        Ok(Err(NoScreen::OtherTransport))
+    }
+
+    fn has_screen(&self) -> bool {
+        false
+    }
+
+    fn show(&mut self, _: protocol::Message) {}
 
     async fn close(&mut self) {
         let close = async {

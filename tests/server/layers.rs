@@ -152,14 +152,31 @@ fn no_files_import_each_other_even_by_way_of_others() {
 }
 
 #[test]
-fn the_core_has_no_io_clock_or_entropy_and_neither_has_a_live_game() {
+fn the_core_has_no_io_clock_or_entropy_and_neither_has_a_live_game_or_a_screen() {
     let layers = layers();
     let pure = &layers[..=layers.iter().position(|layer| layer == LAST_PURE).unwrap()];
     for (module, code) in modules() {
-        if pure.contains(&module[0]) || module.starts_with(&["games", "live"].map(String::from)) {
+        if pure.contains(&module[0])
+            || module[0] == "screen"
+            || module.starts_with(&["games", "live"].map(String::from))
+        {
             let found =
                 IMPURE.iter().chain(&["runtime::", "async "]).find(|word| code.contains(*word));
             assert_eq!(found, None, "{module:?}");
         }
+    }
+}
+
+#[test]
+fn the_screen_reaches_the_server_only_as_a_client_and_works_out_no_move() {
+    let modules = modules();
+    for (module, code) in modules.iter().filter(|(module, _)| module[0] == "screen") {
+        for imported in imports(&modules, module) {
+            let allowed = ["screen", "protocol", "game", "rules", "tournament", "formats"];
+            let is_allowed = allowed.contains(&&*imported[0]) || imported == ["connection", "link"];
+            assert!(is_allowed, "{module:?} imports {imported:?}");
+        }
+        let rules = ["rules::Line", "position.legal(", ".play(", "must_pass", "decide"];
+        assert_eq!(rules.iter().find(|word| code.contains(*word)), None, "{module:?}");
     }
 }

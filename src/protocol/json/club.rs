@@ -19,7 +19,8 @@ pub(super) fn reply<'a>(ok: Object<'a>, reply: &ClubReply) -> Object<'a> {
         ClubReply::Token(name, token) => {
             ok.with("name", name).with("token", Serialized(token.reveal()))
         }
-        ClubReply::PasswordSet | ClubReply::LoggedOut | ClubReply::Told(_) => ok,
+        ClubReply::SshKeys(_, keys) => ok.with("keys", Serialized(keys)),
+        ClubReply::PasswordSet(_) | ClubReply::LoggedOut | ClubReply::Told(_) => ok,
         ClubReply::Who { people, connections } => {
             with_page(ok.with("connections", *connections), "people", people, visitor)
         }

@@ -96,7 +96,9 @@ pub fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         Reply::Named(name) => ok(out).with("name", name),
         Reply::Club(reply) => club::reply(ok(out), reply),
         Reply::Help(text) => ok(out).with("help", text),
-        Reply::Style(_) | Reply::Colour(_) | Reply::Pong | Reply::Bye(_) => ok(out),
+        Reply::Style(_) | Reply::Colour(_) | Reply::Screen(_) | Reply::Pong | Reply::Bye(_) => {
+            ok(out)
+        }
         Reply::Failed(failure) => failed(out, failure),
     }
     .end_line();

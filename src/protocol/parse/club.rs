@@ -2,8 +2,9 @@
 
 use super::new::{stakes, variant};
 use super::words::{Parsed, Words, number};
+use crate::account::SshKey;
 use crate::game::{Chat, Conditions};
-use crate::protocol::{Command, Credential, Failure, Password};
+use crate::protocol::{Command, Credential, Failure, Password, SshKeyChange};
 use crate::rules::Kind;
 use crate::tournament::{Format, Plan, Score, TournamentCommand};
 
@@ -30,6 +31,18 @@ pub fn login(words: &mut Words<'_>) -> Parsed {
             Ok(Command::Login(name?, Credential::Password(Password(password.to_owned()))))
         }
     }
+}
+
+pub fn ssh_keys(words: &mut Words<'_>) -> Parsed {
+    let change = if words.has("add") {
+        let key = SshKey::parse(words.text()).map_err(|why| words.wrong(why))?;
+        Some(SshKeyChange::Add(Box::new(key)))
+    } else if words.has("remove") {
+        Some(SshKeyChange::Remove(words.take("a key's number or fingerprint", Some)?.to_owned()))
+    } else {
+        words.is_empty().then_some(None).ok_or_else(|| words.wrong("Expected add or remove."))?
+    };
+    Ok(Command::SshKeys(change))
 }
 
 pub fn top(words: &mut Words<'_>) -> Parsed {

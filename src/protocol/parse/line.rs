@@ -85,7 +85,7 @@ fn run_of_moves(command: &str) -> Option<Vec<Move>> {
     Option::<Vec<Move>>::filter(moves, |moves| moves.len() > 1)
 }
 
-fn split_prefix(line: &str) -> (Option<GameId>, &str) {
+pub(super) fn split_prefix(line: &str) -> (Option<GameId>, &str) {
     let (digits, rest) = line.split_at(line.bytes().take_while(u8::is_ascii_digit).count());
     match (number(digits), rest.trim_start().strip_prefix(':')) {
         (Some(game), Some(command)) => (Some(GameId(game)), command.trim_start()),

@@ -6,6 +6,7 @@ mod line;
 mod logged_games;
 mod new;
 mod play;
+mod secret;
 mod shorthand;
 mod table;
 #[cfg(test)]
@@ -13,3 +14,4 @@ mod tests;
 mod words;
 
 pub use line::{is_http, parse};
+pub use secret::secret_start;

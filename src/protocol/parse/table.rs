@@ -64,7 +64,7 @@ Talk     say TEXT | tell NAME TEXT | mute NAME
 Club     register NAME PASSWORD | login | top | profile | tournaments
 Study    replay 7                step through a game with next, back and auto
          explore | fork | export what others played here | play on | save it
-You      name NAME | color on | style json | quit
+You      screen | name NAME | color on | style json | quit
 More     help new (or any command) | help clock | help othello | help spot
 ";
 
@@ -162,7 +162,7 @@ pub static TOPICS: &[Topic] = &[
     with_text(&["register"], |it| Ok(Command::Register(it.name()?, club::new_password(it)?)),
         "register NAME PASSWORD", "\
         Makes an account, for ratings, tournaments, and games that need no key.\n\
-        What you type is not hidden, and telnet and netcat do not encrypt it.\n\
+        Only the screen hides what you type, and only SSH and TLS encrypt it.\n\
         So choose a password that you use nowhere else."),
     with_text(&["login"], club::login, "login NAME PASSWORD", "Logs you in, and lists your unfinished games."),
     with_text(&["password"], |it| club::new_password(it).map(Command::Password),
@@ -170,6 +170,9 @@ pub static TOPICS: &[Topic] = &[
     command(&["token"], |_| Ok(Command::Token), "token", "Gives a token, so that a program need not keep your password."),
     command(&["relogin"], |it| Ok(Command::Login(it.name()?, Credential::Token(it.key()?))),
         "relogin NAME TOKEN", "Logs you in with a token."),
+    with_text(&["sshkey", "sshkeys"], club::ssh_keys, "sshkey [add PUBLIC-KEY | remove N]", "\
+        Lists or changes the keys with which \"ssh NAME@HOST\" logs you in.\n\
+        PUBLIC-KEY is the line in a file such as ~/.ssh/id_ed25519.pub."),
     command(&["logout"], |_| Ok(Command::Logout), "logout", "Leaves your games, ends this login's token, and makes you a guest."),
     command(&["top"], club::top, "top [othello or spot] [PAGE]", "Lists the players by rating."),
     command(&["profile"], |it| it.name_if_any().map(Command::Profile),
@@ -193,6 +196,9 @@ pub static TOPICS: &[Topic] = &[
         "color on, or color off", "Draws boards with ANSI colours, or without."),
     command(&["style"], |it| it.one_of(&[("text", Style::Text), ("json", Style::Json)]).map(Command::Style),
         "style text, or style json", "Text is for people. In JSON, each line is one object."),
+    command(&["screen"], |_| Ok(Command::Screen), "screen", "\
+        Opens the full screen, in telnet. SSH opens it by itself, and netcat cannot.\n\
+        There every command can be typed too, and \"keys\" lists its keys."),
     command(&["ping"], |_| Ok(Command::Ping), "ping", "Checks that the server is there."),
     command(&["help", "?"], help, "help [COMMAND]", "Lists the commands, or explains one."),
     command(&["quit", "exit"], |_| Ok(Command::Quit), "quit", "Closes the connection. Your games stay, and can be resumed."),

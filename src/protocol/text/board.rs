@@ -1,6 +1,6 @@
 //! Boards with coordinates, in plain ASCII or with ANSI colours.
 
-use super::sentences;
+use super::{repeat, sentences};
 use crate::game::View;
 use crate::rules::spot::{Cell, Pattern};
 use crate::rules::{Kind, Move, Position, Seat, Square, othello};
@@ -10,6 +10,7 @@ const RESET: &str = "\x1b[0m";
 /// The position in `view`, with its last move marked.
 pub fn draw(view: &View, colour: bool) -> String {
     match &view.position {
+        _ if let Some(comparison) = repeat::Comparison::of(view) => comparison.text(colour),
         Position::Othello(position) => draw_othello(view, position, colour),
         Position::Spot(pattern) => draw_spot(view, pattern, colour),
     }
@@ -17,7 +18,7 @@ pub fn draw(view: &View, colour: bool) -> String {
 
 fn draw_othello(view: &View, position: &othello::Position, colour: bool) -> String {
     let legal = sentences::playable(view);
-    let mover = view.turn.map(|turn| if position.must_pass() { turn.other() } else { turn });
+    let mover = view.mover();
     let [black, white] = position.discs();
     let notes = [
         format!("B  Black {black:2}"),

@@ -2,7 +2,7 @@
 
 use super::sentences::{self, count};
 use super::{listing, standings};
-use crate::account::Rating;
+use crate::account::{Rating, SshKey};
 use crate::bot::Advice;
 use crate::game::{Name, Status, View};
 use crate::protocol::{ClubNotice, ClubReply, Page, Profile, Visitor};
@@ -20,9 +20,15 @@ pub(super) fn reply(reply: &ClubReply) -> String {
         ClubReply::Token(name, token) => {
             format!("To log in without your password, type: relogin {name} {}\n", token.reveal())
         }
-        ClubReply::PasswordSet => {
-            "Your password is changed, and your other logins have ended.\n".into()
-        }
+        ClubReply::PasswordSet(had_keys) => format!(
+            "Your password is changed, and your other logins have ended.\n{}",
+            if *had_keys {
+                "Your SSH keys are removed. Add them again with: sshkey add\n"
+            } else {
+                ""
+            }
+        ),
+        ClubReply::SshKeys(name, keys) => ssh_keys(name, keys),
         ClubReply::LoggedOut => "You are logged out, and have left your games.\n".to_owned(),
         ClubReply::Who { people, connections } => who(people, *connections),
         ClubReply::Told(name) => format!("You told {}.\n", name.marked()),
@@ -42,6 +48,18 @@ pub(super) fn reply(reply: &ClubReply) -> String {
         ClubReply::Tournaments(page) => standings::list(page),
         ClubReply::Standings(found, reader, round) => standings::table(found, reader, *round),
         ClubReply::Hint(view, seat, advice) => hint(seat.title(view.kind()), advice),
+    }
+}
+
+fn ssh_keys(name: &Name, keys: &[SshKey]) -> String {
+    let row = |(key, place): (&SshKey, usize)| {
+        format!("{place:2}  {} {}", key.fingerprint, key.comment).trim_end().to_owned() + "\n"
+    };
+    match keys.iter().zip(1..).map(row).collect::<String>() {
+        rows if rows.is_empty() => {
+            "You have no SSH keys. Type \"sshkey add\" and the line in your .pub file.\n".to_owned()
+        }
+        rows => format!("{rows}With such a key, ssh {name}@HOST logs you in.\n"),
     }
 }
 

@@ -4,6 +4,7 @@ mod board;
 mod club;
 mod explorer;
 pub mod listing;
+mod repeat;
 mod replay;
 mod replies;
 pub mod sentences;
@@ -11,6 +12,7 @@ mod standings;
 mod wrap;
 
 pub use explorer::exploration;
-pub use replay::scene;
+pub use repeat::Comparison;
+pub use replay::{origin, scene};
 pub(super) use replies::{history, news, notice, reply};
 pub(super) use wrap::wrap;

@@ -76,7 +76,7 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::Explored(found) => explorer::exploration(found),
         Reply::Named(name) => format!("You are {name} in the games that you start or join now.\n"),
         Reply::Club(reply) => club::reply(reply),
-        Reply::Style(_) | Reply::Colour(_) => "Done.\n".to_owned(),
+        Reply::Style(_) | Reply::Colour(_) | Reply::Screen(_) => "Done.\n".to_owned(),
         Reply::Pong => "pong\n".to_owned(),
         Reply::Help(text) => text.clone(),
         Reply::Bye(seats) => how_to_resume_all(seats) + "Goodbye.\n",

@@ -31,7 +31,7 @@ pub fn stakes(clock: Option<TimeControl>, is_rated: bool) -> String {
 }
 
 /// Tenths are shown when they begin to matter.
-fn time_left(millis: u32) -> String {
+pub fn time_left(millis: u32) -> String {
     let (minutes, seconds) = (millis / 60_000, millis / 1_000 % 60);
     match millis {
         ..20_000 => format!("0:{seconds:02}.{}", millis / 100 % 10),
@@ -90,14 +90,19 @@ pub fn heading(view: &View, viewer: Viewer) -> String {
             Seat::BOTH.map(|seat| format!("{}: {}", seat.title(view.kind()), name(seat))).join(". ")
         }
     };
+    format!("Game {}, {}. {players}.", view.game, terms_of_play(view))
+}
+
+/// Such as `Othello, 5+3, rated`.
+pub fn terms_of_play(view: &View) -> String {
+    let conditions = view.conditions();
     let round = match conditions.series {
         Some(Series::Round { tournament, round }) => {
             format!(", round {round} of tournament {tournament}")
         }
         _ => String::new(),
     };
-    let stakes = stakes(conditions.clock, conditions.is_rated);
-    format!("Game {}, {}{stakes}{round}. {players}.", view.game, title(view.variant()))
+    title(view.variant()) + &stakes(conditions.clock, conditions.is_rated) + &round
 }
 
 fn going_back(to: u8) -> String {
@@ -245,27 +250,37 @@ pub fn standing(view: &View, viewer: Viewer) -> String {
     lines.join("\n") + "\n"
 }
 
-fn turn_to_move(view: &View, turn: Seat, viewer: Viewer) -> String {
+/// It has no full stop.
+pub fn whose_turn(view: &View, viewer: Viewer) -> String {
     let title = |seat: Seat| seat.title(view.kind());
-    let is_blocked = matches!(view.position, Position::Othello(position) if position.must_pass());
-    let opening = match viewer.sides {
-        _ if is_blocked => {
-            format!("{} has no move, so {} is to move", title(turn), title(turn.other()))
+    let Some((turn, mover)) = view.turn.zip(view.mover()) else { return String::new() };
+    match viewer.sides {
+        _ if mover != turn => {
+            format!("{} has no move, so {} is to move", title(turn), title(mover))
         }
         Some(Sides::One(seat)) if seat == turn => format!("Your move, {}", title(turn)),
         Some(Sides::One(_)) => format!("Waiting for {} to move", player(view, turn)),
         _ => format!("{} to move", player(view, turn)),
-    };
+    }
+}
+
+/// In the Spot Game, how near the draw is.
+pub fn progress(view: &View) -> String {
+    let Position::Spot(pattern) = &view.position else { return String::new() };
+    format!(" (move {} of {})", view.moves + 1, pattern.size().move_limit())
+}
+
+fn turn_to_move(view: &View, turn: Seat, viewer: Viewer) -> String {
+    let opening = whose_turn(view, viewer);
     let may_move = viewer.sides.is_some_and(|sides| sides.include(turn));
     match &view.position {
-        Position::Spot(pattern) => {
-            let progress = format!("move {} of {}", view.moves + 1, pattern.size().move_limit());
+        Position::Spot(_) => {
             let how = if may_move {
                 "\nType ROW COLUMN + to put a spot on, or - to take it off, as in: 1 2 +"
             } else {
                 ""
             };
-            format!("{opening} ({progress}).{how}")
+            format!("{opening}{}.{how}", progress(view))
         }
         Position::Othello(_) if may_move => format!("{opening}. Type one of: {}", squares(view)),
         Position::Othello(_) => format!("{opening}."),

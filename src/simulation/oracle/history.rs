@@ -84,7 +84,7 @@ impl History {
                         history.accounts.push((names[&id].clone(), event))
                     }
                     ClubEvent::Tournament(_, event) => history.tournament.push(event),
-                    ClubEvent::Talk(_) | ClubEvent::Heartbeat(_) => {}
+                    ClubEvent::Talk(_) | ClubEvent::Heartbeat(_) | ClubEvent::HostKey => {}
                 }
             }
         }

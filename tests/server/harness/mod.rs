@@ -4,6 +4,7 @@ mod client;
 pub mod postgres;
 pub mod relay;
 mod server;
+mod terminal;
 mod tools;
 
 use std::io::Write;
@@ -14,6 +15,7 @@ pub use client::{Client, Pair};
 use fliplog::rules::{Line, Move, Position, othello};
 use serde_json::Value;
 pub use server::Server;
+pub use terminal::Terminal;
 pub use tools::{Program, get, make_certificate, new_database, open};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_fliplog");

@@ -24,6 +24,7 @@ pub struct Server {
     connections: AtomicUsize,
     pub address: String,
     pub http: String,
+    pub ssh_port: String,
     flags: Vec<String>,
     /// Shell commands that run first, such as `ulimit`.
     prelude: String,
@@ -104,7 +105,8 @@ impl Server {
     pub fn unstarted() -> Server {
         let home = TempDir::new().unwrap();
         let data = home.path().join("data").display().to_string();
-        let (database, twin, connections, address, http, flags, prelude) = Default::default();
+        let (database, twin, connections, address, http, ssh_port, flags, prelude) =
+            Default::default();
         Server {
             home,
             data,
@@ -113,6 +115,7 @@ impl Server {
             connections,
             address,
             http,
+            ssh_port,
             flags,
             prelude,
             process: None,
@@ -154,6 +157,10 @@ impl Server {
         }
         if self.process.is_some() && self.flags.iter().any(|flag| flag == "--http") {
             self.http = self.stdout_line().strip_prefix("http on ").unwrap().to_owned();
+        }
+        if self.process.is_some() && self.flags.iter().any(|flag| flag == "--ssh") {
+            self.ssh_port =
+                self.stdout_line().strip_prefix("ssh on 127.0.0.1:").unwrap().to_owned();
         }
         self.twin.iter_mut().filter(|twin| !twin.is_running()).for_each(|twin| twin.launch());
         self.process.is_some()
@@ -242,6 +249,32 @@ impl Server {
             }
             _ => super::open(&self.address),
         }
+    }
+
+    /// OpenSSH's client, which reads none of the user's files and asks no question.
+    pub fn ssh(&self, user: &str, options: &[&str]) -> Command {
+        let mut command = Command::new("ssh");
+        command.args(["-F", "/dev/null", "-p", &self.ssh_port]).args(options);
+        for option in [
+            "BatchMode=yes",
+            "IdentityAgent=none",
+            "IdentitiesOnly=yes",
+            "IdentityFile=none",
+            "LogLevel=ERROR",
+            "StrictHostKeyChecking=accept-new",
+            "HostKeyAlias=fliplog",
+            &format!("UserKnownHostsFile={}", self.scratch("known_hosts")),
+        ] {
+            command.args(["-o", option]);
+        }
+        command.arg(format!("{user}@127.0.0.1"));
+        command
+    }
+
+    /// The latest that it has announced.
+    pub fn host_key(&self) -> String {
+        let diagnostics = self.diagnostics();
+        diagnostics.rsplit_once("Its host key is ").unwrap().1.lines().next().unwrap().to_owned()
     }
 
     /// A client in `style json`.

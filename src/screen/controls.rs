@@ -1,0 +1,207 @@
+//! What keys and clicks do. While the command line is empty, the arrows and Enter are the page's.
+
+use super::draw::Target;
+use super::keys::{Direction, Key};
+use super::model::{Action, Model, Page, Pager, Purpose, Tone};
+use crate::protocol::secret_start;
+
+const WHEEL_LINES: usize = 3;
+const KEYS: &str = "\
+Anywhere  Type a command or a move, and Enter. Ctrl-L draws the screen again.
+          Esc goes to the lobby, and back. PgUp shows earlier messages.
+Board     Arrows choose a square, Tab jumps, and Enter plays. So does a click.
+          On a large board: PgUp, PgDn, Home, End and the wheel.
+Marks     With no colour, * is legal, [ ] the last move, and ( ) what it flipped.
+Replay    Left and Right step, Home and End jump, and Space plays or pauses.
+Line      Ctrl-P and Ctrl-N go through what you typed before. Once the line has
+          text, so do Up and Down, and Left and Right move in it. Ctrl-W, Ctrl-U
+          and Ctrl-K delete a word, to the start, and to the end.
+Looks     color on|off    unicode on|off    mouse on|off (off lets you copy text)
+";
+
+pub fn press(model: &mut Model, key: Key) {
+    match key {
+        Key::Control(b'L') => model.wants_repaint = true,
+        Key::Control(b'D') if model.editor.is_empty() => run(model, "quit"),
+        Key::Control(b'C') if model.editor.text() == "quit" => submit(model),
+        Key::Control(b'C') if model.editor.is_empty() => model.editor.set("quit"),
+        Key::Enter if !model.editor.is_empty() => submit(model),
+        Key::Wheel(_) | Key::PageUp | Key::PageDown => press_on_page(model, key),
+        Key::Text(' ') if model.editor.is_empty() => press_on_page(model, key),
+        Key::Text(_) | Key::Control(_) => model.editor.press(key),
+        _ if model.editor.is_empty() => press_on_page(model, key),
+        _ => model.editor.press(key),
+    }
+}
+
+pub fn click(model: &mut Model, target: Target) {
+    match target {
+        Target::Action(action) => act(model, action),
+        Target::Square(place) => {
+            let Some(game) = model.game.as_mut().filter(|_| model.page == Page::Game) else {
+                return;
+            };
+            game.cursor = place;
+            let line = game.move_line(place).filter(|_| game.sides.is_some());
+            line.into_iter().for_each(|line| run(model, &line));
+        }
+        Target::Pager => model.pager = None,
+    }
+}
+
+fn submit(model: &mut Model) {
+    let text = model.editor.text();
+    // Otherwise the password would be typed next, in the open.
+    if secret_start(text).is_none() && secret_start(&format!("{text} ")).is_some() {
+        model.editor.set(&format!("{text} "));
+        model.messages.age();
+        return model.messages.add(Tone::Prompt, "Now type the password. It is not shown.");
+    }
+    let line = model.editor.submit();
+    model.game.iter_mut().for_each(|game| game.shows_cursor = false);
+    if !line.trim().is_empty() {
+        run(model, &line);
+    }
+}
+
+/// A few words are the screen's own. All else is the server's.
+fn run(model: &mut Model, line: &str) {
+    model.messages.age();
+    model.pager = None;
+    match line.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        ["lobby"] => model.turn_to(Page::Lobby),
+        ["messages"] => model.pager = Some(model.messages.pager()),
+        ["keys"] | ["help", "keys" | "lobby" | "messages" | "unicode" | "mouse"] => {
+            model.pager = Some(Pager { text: KEYS.to_owned(), top: 0 })
+        }
+        ["unicode", state @ ("on" | "off")] => model.theme.has_unicode = state == "on",
+        ["mouse", state @ ("on" | "off")] => model.theme.has_mouse = state == "on",
+        _ => model.requests.ask_for_user(line.to_owned()),
+    }
+}
+
+fn act(model: &mut Model, action: Action) {
+    match action {
+        Action::Run(line) => run(model, &line),
+        // A click must not cost what has been typed.
+        Action::Type(_) if !model.editor.is_empty() => {}
+        Action::Type(text) => {
+            model.editor.set(text);
+            model.messages.age();
+            let advice = match text.trim() {
+                "resign" => "Enter resigns. Esc plays on.",
+                "name" => "Type a name, and Enter.",
+                "say" => return,
+                _ => "Type a name, a blank and a password, which is not shown.",
+            };
+            model.messages.add(Tone::Prompt, advice);
+        }
+        Action::Change(setting) => model.lobby.change(setting, true),
+    }
+}
+
+fn press_on_page(model: &mut Model, key: Key) {
+    let page_lines = usize::from(model.size.height.saturating_sub(5)).max(1);
+    if let Some(Pager { top, .. }) = &mut model.pager {
+        match key {
+            Key::Escape | Key::Enter => model.pager = None,
+            Key::Arrow(Direction::Up) => *top = top.saturating_sub(1),
+            Key::Arrow(Direction::Down) => *top = top.saturating_add(1),
+            Key::Wheel(Direction::Up) => *top = top.saturating_sub(WHEEL_LINES),
+            Key::Wheel(Direction::Down) => *top = top.saturating_add(WHEEL_LINES),
+            Key::PageUp => *top = top.saturating_sub(page_lines),
+            Key::PageDown | Key::Text(' ') => *top = top.saturating_add(page_lines),
+            Key::Home => *top = 0,
+            Key::End => *top = usize::MAX,
+            _ => {}
+        }
+        return;
+    }
+    let is_large = model.shown().is_some_and(|game| game.is_scrolled);
+    match (key, model.page) {
+        (Key::PageUp, _) if !is_large => model.pager = Some(model.messages.pager()),
+        (Key::Wheel(direction), _) if is_large => scroll(model, direction, WHEEL_LINES),
+        (Key::Escape, Page::Game | Page::Replay) => model.turn_to(Page::Lobby),
+        (_, Page::Lobby) => press_in_lobby(model, key),
+        (_, Page::Game) => press_in_game(model, key),
+        (_, Page::Replay) => press_in_replay(model, key),
+    }
+}
+
+fn scroll(model: &mut Model, direction: Direction, by: usize) {
+    let Some([rows, columns]) = model.shown_mut().map(|game| &mut game.scroll) else { return };
+    match direction {
+        Direction::Up => *rows = rows.saturating_sub(by),
+        Direction::Down => *rows += by,
+        Direction::Left => *columns = columns.saturating_sub(by),
+        Direction::Right => *columns += by,
+    }
+}
+
+fn press_in_lobby(model: &mut Model, key: Key) {
+    let name = model.name();
+    match (key, model.lobby.chosen_action(&name)) {
+        (Key::Arrow(Direction::Up) | Key::Wheel(Direction::Up), _) => {
+            model.lobby.move_by(-1, &name)
+        }
+        (Key::Arrow(Direction::Down) | Key::Wheel(Direction::Down), _) => {
+            model.lobby.move_by(1, &name)
+        }
+        (Key::Home, _) => model.lobby.move_by(isize::MIN, &name),
+        (Key::End | Key::PageDown, _) => model.lobby.move_by(isize::MAX, &name),
+        (Key::Arrow(side), Some(Action::Change(setting))) => {
+            model.lobby.change(setting, side == Direction::Right)
+        }
+        (Key::Arrow(_) | Key::Tab | Key::BackTab, _) => model.lobby.switch_column(),
+        // Two presses in a hurry start one game.
+        (Key::Enter, Some(action))
+            if !model.requests.awaits(|it| matches!(it, Purpose::User(_))) =>
+        {
+            act(model, action)
+        }
+        (Key::Escape, _) if let Some(game) = &model.game => {
+            run(model, &format!("game {}", game.view.game))
+        }
+        _ => {}
+    }
+}
+
+fn press_in_game(model: &mut Model, key: Key) {
+    const PAGE: u8 = 10;
+    let Some(game) = &mut model.game else { return };
+    match key {
+        // A finished game has no cursor to scroll by.
+        Key::Arrow(direction) if game.view.outcome.is_some() => {
+            scroll(model, direction, WHEEL_LINES)
+        }
+        _ if game.view.outcome.is_some() => {}
+        Key::Tab | Key::BackTab => game.jump(key == Key::Tab),
+        Key::Arrow(_) | Key::Enter if !game.shows_cursor => game.show_cursor(),
+        Key::Arrow(direction) => game.move_cursor(direction, 1),
+        Key::PageUp => game.move_cursor(Direction::Up, PAGE),
+        Key::PageDown => game.move_cursor(Direction::Down, PAGE),
+        Key::Home | Key::WordLeft => game.move_cursor(Direction::Left, PAGE),
+        Key::End | Key::WordRight => game.move_cursor(Direction::Right, PAGE),
+        Key::Enter => game.move_line(game.cursor).into_iter().for_each(|line| run(model, &line)),
+        _ => {}
+    }
+}
+
+fn press_in_replay(model: &mut Model, key: Key) {
+    let Some(game) = &model.replay else { return };
+    let line = match key {
+        Key::Arrow(direction @ (Direction::Up | Direction::Down)) if game.is_scrolled => {
+            return scroll(model, direction, WHEEL_LINES);
+        }
+        Key::PageUp => return scroll(model, Direction::Left, WHEEL_LINES),
+        Key::PageDown => return scroll(model, Direction::Right, WHEEL_LINES),
+        Key::Arrow(Direction::Left) | Key::Wheel(Direction::Up) => "back",
+        Key::Arrow(Direction::Right) | Key::Wheel(Direction::Down) => "next",
+        Key::Home | Key::Arrow(Direction::Up) => "goto start",
+        Key::End | Key::Arrow(Direction::Down) => "goto end",
+        Key::Text(' ') if game.replay.is_some_and(|at| at.is_playing) => "pause",
+        Key::Text(' ') => "auto",
+        _ => return,
+    };
+    run(model, line);
+}

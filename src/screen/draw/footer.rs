@@ -1,0 +1,141 @@
+//! Under the page: how the game stands, messages, buttons, and the command line.
+
+use ratatui_core::layout::{Position, Rect};
+use unicode_width::UnicodeWidthChar;
+
+use super::canvas::{Canvas, cut_left, cut_top, width, wrap};
+use super::styles::Role;
+use crate::game::{EventKind, Series, Sides, Status};
+use crate::protocol::text::{self, sentences};
+use crate::screen::model::{Action, Model, Page, ShownGame, Tone};
+
+/// True if some fresh message did not fit.
+pub fn messages(canvas: &mut Canvas, mut area: Rect, model: &Model) -> bool {
+    if let Some(game) = model.shown() {
+        let text = standing(game);
+        let role = if game.is_own_move() && game.sides != Some(Sides::Both) {
+            Role::Call
+        } else {
+            Role::Strong
+        };
+        for line in wrap(&text, area.width).iter().take(2) {
+            canvas.text(cut_top(&mut area, 1), line, role);
+        }
+    }
+    let (height, mut lines, mut is_cut) = (usize::from(area.height), Vec::new(), false);
+    for note in model.messages.0.iter().rev().filter(|note| note.tone != Tone::Repeated) {
+        let role = match note.tone {
+            Tone::Error => Role::Error,
+            Tone::Prompt => Role::Strong,
+            _ if note.is_fresh => Role::Plain,
+            _ => Role::Faint,
+        };
+        let wrapped = wrap(&note.text, area.width);
+        let fits = lines.len() + wrapped.len() <= height;
+        // Of the newest, its start is shown at least, which says who speaks.
+        if fits || lines.is_empty() {
+            lines.extend(wrapped.into_iter().take(height).rev().map(|line| (line, role)));
+        }
+        if !fits {
+            is_cut = note.is_fresh;
+            break;
+        }
+    }
+    for ((line, role), row) in lines.iter().rev().zip(area.rows()) {
+        canvas.text(row, &line.replace('\t', " "), *role);
+    }
+    is_cut
+}
+
+fn standing(game: &ShownGame) -> String {
+    let (view, viewer) = (&game.view, game.viewer());
+    let now = match (view.mover(), view.outcome) {
+        (Some(_), _) => sentences::whose_turn(view, viewer) + &sentences::progress(view) + ".",
+        (None, Some(outcome)) => {
+            sentences::event(&EventKind::Finished(outcome), view, viewer).replace('\n', " ")
+        }
+        (None, None) => {
+            sentences::standing(view, viewer).lines().next().unwrap_or_default().to_owned()
+        }
+    };
+    match game.replay {
+        Some(at) if at.step == 0 => {
+            format!("Step 0 of {}. {now} {}", at.steps, text::origin(view).trim())
+        }
+        Some(at) => format!("Step {} of {}. {now}", at.step, at.steps),
+        None => now,
+    }
+}
+
+pub fn buttons(canvas: &mut Canvas, mut area: Rect, model: &Model, has_more_messages: bool) {
+    let run = |label: &'static str| (label, Action::Run(label.to_owned()));
+    let mut buttons = model.shown().map_or_else(Vec::new, game_buttons);
+    match (model.page, &model.game) {
+        (Page::Lobby, Some(game)) => {
+            buttons.push(("game", Action::Run(format!("game {}", game.view.game))))
+        }
+        (Page::Lobby, None) => {}
+        _ => buttons.push(run("lobby")),
+    }
+    buttons.extend([run("keys")].into_iter().chain(has_more_messages.then(|| run("messages"))));
+    for (label, action) in buttons {
+        area = canvas.button(area, label, action);
+    }
+    let hint = match (model.page, model.shown()) {
+        _ if !model.editor.is_empty() => "Enter runs it. Esc clears it.",
+        (Page::Lobby, _) => "Arrows, Tab and Enter choose. Or type a command.",
+        (Page::Replay, _) => "Left, Right, Space",
+        (_, Some(game)) if !game.is_own_move() => "Ctrl-P: what you typed",
+        (_, Some(game)) if game.view.position.discs().is_some() => "Arrows, Enter; or type f5",
+        _ => "Arrows, Enter; or type 2 3",
+    };
+    if width(hint) <= area.width {
+        canvas.text_at_end(area, hint, Role::Faint);
+    }
+}
+
+fn game_buttons(game: &ShownGame) -> Vec<(&'static str, Action)> {
+    let view = &game.view;
+    let is_casual = !matches!(view.conditions().series, Some(Series::Round { .. }));
+    let was_played = view.outcome.is_some_and(|outcome| !outcome.reason.is_aborted());
+    let labels: &[&'static str] = match (game.replay, view.status, game.sides) {
+        (Some(at), ..) if at.is_playing => &["first", "back", "next", "end", "pause", "fork"],
+        (Some(_), ..) => &["first", "back", "next", "end", "auto", "fork"],
+        (_, Status::Waiting, Some(_)) => &["cancel"],
+        (_, Status::Waiting, None) => &["join"],
+        (_, Status::Playing, Some(Sides::Both)) => &["undo", "hint"],
+        (_, Status::Playing, Some(_)) if view.conditions().bot_level().is_some() => {
+            &["undo", "hint", "resign"]
+        }
+        (_, Status::Playing, Some(_)) if game.is_opponent_away => {
+            &["claim", "undo", "draw", "resign", "say"]
+        }
+        (_, Status::Playing, Some(_)) => &["undo", "draw", "resign", "say"],
+        (_, Status::Finished, Some(Sides::One(_))) if was_played && is_casual => {
+            &["rematch", "replay", "say"]
+        }
+        (_, Status::Finished, Some(Sides::Both)) => &["undo", "replay"],
+        _ => &["replay", "say"],
+    };
+    let action = |label: &'static str| match label {
+        "resign" => Action::Type("resign"),
+        "say" => Action::Type("say "),
+        "join" => Action::Run(format!("join {}", view.game)),
+        _ => Action::Run(label.to_owned()),
+    };
+    labels.iter().map(|&label| (label, action(label))).collect()
+}
+
+/// A line that is too long is scrolled, so that the cursor can be seen.
+pub fn command_line(canvas: &mut Canvas, mut area: Rect, model: &Model) {
+    canvas.text(cut_left(&mut area, 2), ">", Role::Strong);
+    let [before, after] = model.editor.shown();
+    let mut room = usize::from(area.width.saturating_sub(1));
+    let overflow = before.char_indices().rev().find(|(_, mark)| {
+        room.checked_sub(mark.width().unwrap_or(0)).map(|left| room = left).is_none()
+    });
+    let start = overflow.map_or(0, |(at, mark)| at + mark.len_utf8());
+    let rest = canvas.text(area, &before[start..], Role::Plain);
+    canvas.text(rest, &after, Role::Plain);
+    canvas.layout.cursor = Position::new(rest.x, area.y);
+}

@@ -1,0 +1,94 @@
+//! The lobby: the menu at the left, and the lists at the right.
+
+use ratatui_core::layout::Rect;
+
+use super::canvas::{Canvas, Target, cut_left, cut_top};
+use super::styles::Role;
+use crate::game::Name;
+use crate::screen::model::{Action, List, Lobby, Row};
+
+const MENU_WIDTH: u16 = 28;
+const NARROWEST_LISTS: u16 = 30;
+const WIDEST_LISTS: u16 = 90;
+const FEWEST_ROWS_A_LIST: usize = 3;
+
+enum Line<'a> {
+    Blank,
+    Heading(&'static str),
+    Note(String),
+    Row(&'a Row, bool),
+}
+
+/// A narrow window shows only the column that has the choice.
+pub fn draw(canvas: &mut Canvas, mut area: Rect, lobby: &mut Lobby, name: &Name) {
+    let is_narrow = area.width < MENU_WIDTH + NARROWEST_LISTS;
+    cut_top(&mut area, 1);
+    cut_left(&mut area, 1);
+    if !is_narrow || lobby.chosen.is_none() {
+        let rows = lobby.menu(name);
+        let mut lines = vec![Line::Heading("Play")];
+        let is_setting = |place: usize| matches!(rows[place].action, Action::Change(_));
+        for (place, row) in rows.iter().enumerate() {
+            if place > 0 && is_setting(place) != is_setting(place - 1) {
+                lines.push(Line::Blank);
+            }
+            lines.push(Line::Row(row, lobby.chosen.is_none() && place == lobby.menu_place));
+        }
+        column(canvas, cut_left(&mut area, MENU_WIDTH - 1), &lines, &mut 0);
+        cut_left(&mut area, 2);
+    }
+    if !is_narrow || lobby.chosen.is_some() {
+        let mut scroll = lobby.scroll;
+        let lines = lists(lobby, area.height.into());
+        column(canvas, cut_left(&mut area, WIDEST_LISTS), &lines, &mut scroll);
+        lobby.scroll = scroll;
+    }
+}
+
+/// A list is whole while it has the choice. Until then, each has a share of the height.
+fn lists(lobby: &Lobby, height: usize) -> Vec<Line<'_>> {
+    let share = (height / List::ALL.len()).max(FEWEST_ROWS_A_LIST);
+    let total: usize = List::ALL.into_iter().map(|list| lobby.list(list).count().max(1) + 1).sum();
+    let mut lines = Vec::new();
+    for list in List::ALL {
+        let rows: Vec<&Row> = lobby.list(list).collect();
+        if rows.is_empty() && list == List::Invited {
+            continue;
+        }
+        lines.push(Line::Heading(list.title()));
+        let is_whole = lobby.chosen.is_some() || total <= height || rows.len() <= share;
+        let shown = if is_whole { rows.len() } else { share - 1 };
+        let is_chosen = |row: &Row| lobby.chosen.as_ref() == Some(&row.action);
+        lines.extend(rows[..shown].iter().map(|row| Line::Row(row, is_chosen(row))));
+        match rows.len() - shown {
+            _ if rows.is_empty() => lines.push(Line::Note("none".to_owned())),
+            0 => {}
+            more => lines.push(Line::Note(format!("and {more} more"))),
+        }
+        lines.extend((total + List::ALL.len() <= height).then_some(Line::Blank));
+    }
+    lines
+}
+
+fn column(canvas: &mut Canvas, area: Rect, lines: &[Line<'_>], top: &mut usize) {
+    let height = usize::from(area.height);
+    *top = match lines.iter().position(|line| matches!(line, Line::Row(_, true))) {
+        // The line above it may be its heading.
+        Some(place) => (*top).min(place.saturating_sub(1)).max((place + 1).saturating_sub(height)),
+        None => 0,
+    };
+    for (line, row) in lines.iter().skip(*top).zip(area.rows()) {
+        match line {
+            Line::Blank => {}
+            Line::Heading(title) => canvas.heading(row, title),
+            Line::Note(text) => _ = canvas.text(row, &format!("  {text}"), Role::Faint),
+            &Line::Row(Row { label, action }, is_chosen) => {
+                let (pointer, role) =
+                    if is_chosen { ('>', Role::Chosen) } else { (' ', Role::Plain) };
+                canvas.fill(row, role);
+                canvas.text(row, &format!("{pointer} {label}"), role);
+                canvas.layout.targets.push((row, Target::Action(action.clone())));
+            }
+        }
+    }
+}

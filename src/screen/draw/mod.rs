@@ -1,0 +1,13 @@
+//! Makes a frame from the model. Drawing changes nothing but how far things are scrolled.
+
+mod board;
+mod canvas;
+mod footer;
+mod frame;
+mod game;
+mod lobby;
+mod panel;
+mod styles;
+
+pub use canvas::{Layout, Target};
+pub use frame::{clocks, frame};

@@ -1,0 +1,158 @@
+//! Beside the board: the players and their clocks, an offer, the moves, and the chat.
+
+use ratatui_core::layout::Rect;
+
+use super::board;
+use super::canvas::{Canvas, Target, cut_bottom, cut_left, cut_right, cut_top, wrap};
+use super::styles::Role;
+use crate::game::{Key, Millis, Name, Sides};
+use crate::protocol::text::sentences;
+use crate::rules::{Kind, Seat};
+use crate::screen::model::{Action, Entry, ShownGame};
+
+const CLOCK_WIDTH: u16 = 9;
+const LOW_CLOCK_MS: u32 = 20_000;
+
+pub fn draw(
+    canvas: &mut Canvas,
+    mut area: Rect,
+    game: &ShownGame,
+    key: Option<&Key>,
+    muted: &[String],
+    now: Millis,
+) {
+    players(canvas, cut_top(&mut area, 2), game, now);
+    offer(canvas, cut_top(&mut area, 3), game);
+    if let (Some(key), None) = (key, game.view.outcome) {
+        let way_back = format!("resume {} {}", game.view.game, key.reveal());
+        let text =
+            Some(format!("Come back: {way_back}")).filter(|it| it.len() <= area.width.into());
+        let lines = wrap(text.as_ref().unwrap_or(&way_back), area.width);
+        let rows = cut_bottom(&mut area, lines.len() as u16);
+        lines
+            .iter()
+            .zip(rows.rows())
+            .for_each(|(line, row)| _ = canvas.text(row, line, Role::Faint));
+    }
+    let for_moves = area.height.div_ceil(2).min(16);
+    moves(canvas, cut_top(&mut area, for_moves), game);
+    chat(canvas, area, game, muted);
+}
+
+pub fn players(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, now: Millis) {
+    let view = &game.view;
+    for seat in Seat::BOTH {
+        let mut row = cut_top(&mut area, 1);
+        let is_to_move = view.mover() == Some(seat);
+        canvas.text(cut_left(&mut row, 2), if is_to_move { ">" } else { "" }, Role::Strong);
+        if view.clocks.is_some() {
+            canvas.layout.clocks[seat.index()] = cut_right(&mut row, CLOCK_WIDTH);
+            clock(canvas, canvas.layout.clocks[seat.index()], game, seat, now);
+        }
+        if let Some(discs) = view.position.discs() {
+            board::disc(canvas, cut_left(&mut row, 3), ['B', 'W'][seat.index()]);
+            row = canvas.text(row, &format!("{:3} ", discs[seat.index()]), Role::Strong);
+        }
+        row = canvas.text(row, &format!("{} ", seat.title(view.kind())), Role::Faint);
+        let name = match (view.name(seat), view.conditions().bot_level()) {
+            (Some(name), Some(level)) if *name == Name::bot() => format!("bot {}", level.get()),
+            (name, _) => name.map_or("nobody yet".to_owned(), Name::marked),
+        };
+        row = canvas.text(row, &name, if is_to_move { Role::Strong } else { Role::Plain });
+        match game.sides.and_then(Sides::seat) {
+            Some(own) if own == seat => _ = canvas.text(row, " (you)", Role::Faint),
+            Some(_) if game.is_opponent_away => _ = canvas.text(row, " (away)", Role::Error),
+            _ => {}
+        }
+    }
+}
+
+pub fn clock(canvas: &mut Canvas, area: Rect, game: &ShownGame, seat: Seat, now: Millis) {
+    let role = match game.time_left(seat, now) {
+        _ if !game.is_clock_running(seat) => Role::Plain,
+        Some(..LOW_CLOCK_MS) => Role::LowClock,
+        _ => Role::RunningClock,
+    };
+    let face = game.clock_face(seat, now).unwrap_or_default();
+    canvas.text_at_end(area, &format!(" {face} "), role);
+}
+
+pub fn offer(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
+    let Some(offer) = game.view.offer.filter(|_| game.replay.is_none()) else { return };
+    let (answers, role): (&[&str], _) = match game.sides.and_then(Sides::seat) {
+        Some(seat) if seat == offer.seat => (&["withdraw"], Role::Strong),
+        Some(_) => (&["accept", "decline"], Role::Call),
+        None => (&[], Role::Strong),
+    };
+    let text = sentences::open_offer(&game.view, offer, game.viewer());
+    let lines = wrap(text.lines().next().unwrap_or_default(), area.width);
+    for line in lines.iter().take(usize::from(area.height).saturating_sub(1)) {
+        canvas.text(cut_top(&mut area, 1), line, role);
+    }
+    answers.iter().fold(cut_top(&mut area, 1), |row, answer| {
+        canvas.button(
+            row,
+            answer,
+            Action::Run(format!("{}: {answer} @{}", game.view.game, game.view.seq)),
+        )
+    });
+}
+
+/// In an even number of columns, with passes, so that each side's moves stand under each other.
+fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
+    canvas.heading(cut_top(&mut area, 1), "Moves");
+    let entries = game.history.entries.iter().take(game.replay.map_or(usize::MAX, |at| at.steps));
+    let mut slots: Vec<Option<(usize, Entry)>> = Vec::new();
+    for (step, &entry) in (1..).zip(entries) {
+        if matches!(entry, Entry::Moved(seat, _) if seat.index() != slots.len() % 2) {
+            slots.push(None);
+        }
+        slots.push(Some((step, entry)));
+    }
+    let width = if game.view.kind() == Kind::Othello { 8 } else { 13 };
+    let (across, down) = (usize::from(area.width / width / 2 * 2).max(1), usize::from(area.height));
+    let here = game.replay.map_or(game.view.moves, |at| at.step);
+    let row = slots.iter().position(|slot| slot.is_some_and(|(step, _)| step == here)).unwrap_or(0)
+        / across;
+    // It scrolls by half its height, so that most moves change one entry.
+    let stride = down.div_ceil(2).max(1);
+    let top = (row + 1).saturating_sub(down).next_multiple_of(stride).min(row);
+    for (slots, mut row) in slots.chunks(across).skip(top).zip(area.rows()) {
+        for slot in slots {
+            let cell = cut_left(&mut row, width);
+            let (step, text) = match slot {
+                Some((step, Entry::Moved(_, played))) => (*step, format!("{step:2}. {played}")),
+                Some((step, Entry::Undone)) => (*step, "   undo".to_owned()),
+                None => (usize::MAX, "    --".to_owned()),
+            };
+            canvas.text(cell, &text, if step == here { Role::Chosen } else { Role::Plain });
+            if game.replay.is_some() && slot.is_some() {
+                canvas
+                    .layout
+                    .targets
+                    .push((cell, Target::Action(Action::Run(format!("goto {step}")))));
+            }
+        }
+    }
+}
+
+fn chat(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, muted: &[String]) {
+    canvas.heading(cut_top(&mut area, 1), "Chat");
+    let is_past = |step: usize| game.replay.is_none_or(|at| step <= at.step || at.step == at.steps);
+    let heard = game
+        .history
+        .chat
+        .iter()
+        .filter(|it| is_past(it.step) && !muted.contains(&it.from.folded()));
+    let mut lines = Vec::new();
+    for said in heard.rev().take(area.height.into()) {
+        let text = format!("{}: {}", said.from.marked(), said.text.as_str().replace('\t', " "));
+        lines.extend(wrap(&text, area.width).into_iter().rev().map(|line| line.into_owned()));
+    }
+    lines.truncate(area.height.into());
+    for (line, row) in lines.iter().rev().zip(area.rows()) {
+        let name = if line.starts_with(' ') { 0 } else { line.find(' ').unwrap_or(line.len()) };
+        let rest = canvas.text(row, &line[..name], Role::Strong);
+        canvas.text(rest, &line[name..], Role::Plain);
+    }
+}

@@ -1,0 +1,184 @@
+//! A game or a replay as it is on the screen.
+
+use super::history::History;
+use crate::game::{Millis, Sides, View};
+use crate::protocol::Viewer;
+use crate::protocol::text::sentences;
+use crate::rules::{Move, Position, Seat};
+use crate::screen::keys::Direction;
+
+/// Below this, a clock shows tenths of a second.
+const TENTHS_BELOW_MS: u32 = 10_000;
+
+/// A row and a column, from 1.
+pub type Place = (u8, u8);
+
+#[derive(Clone, Copy)]
+pub struct ReplayPlace {
+    pub step: usize,
+    pub steps: usize,
+    pub is_playing: bool,
+}
+
+pub struct ShownGame {
+    pub view: View,
+    /// When the clocks stood as `view` has them.
+    pub read_at: Millis,
+    /// None for a watcher, and in a replay.
+    pub sides: Option<Sides>,
+    pub replay: Option<ReplayPlace>,
+    pub history: History,
+    /// The discs that the last move turned. None until the position before it is known.
+    pub flips: Option<Vec<Place>>,
+    pub is_opponent_away: bool,
+    pub cursor: Place,
+    /// It hides when a command is typed, so that one Enter too many plays no move.
+    pub shows_cursor: bool,
+    /// The last frame had no room for the whole board.
+    pub is_scrolled: bool,
+    /// How many rows and columns are scrolled out of sight, at the top and at the left.
+    pub scroll: [usize; 2],
+    /// The next frame scrolls so that this can be seen.
+    pub to_reveal: Option<Place>,
+}
+
+fn place_of(played: Move) -> Place {
+    match played {
+        Move::Othello(square) => (square.row(), square.column()),
+        Move::Spot(played) => (played.cell.row, played.cell.column),
+    }
+}
+
+impl ShownGame {
+    pub fn new(view: View, read_at: Millis) -> ShownGame {
+        let last = view.last.map(|(_, played)| place_of(played));
+        let (sides, replay, history, flips, is_opponent_away, shows_cursor, is_scrolled, scroll) =
+            Default::default();
+        let (cursor, to_reveal) = (last.unwrap_or((1, 1)), last);
+        ShownGame {
+            view,
+            read_at,
+            sides,
+            replay,
+            history,
+            flips,
+            is_opponent_away,
+            cursor,
+            shows_cursor,
+            is_scrolled,
+            scroll,
+            to_reveal,
+        }
+    }
+
+    pub fn update(&mut self, view: View, read_at: Millis) {
+        let before = std::mem::replace(&mut self.view, view);
+        self.read_at = read_at;
+        if (before.moves, before.last) != (self.view.moves, self.view.last) {
+            (self.flips, self.to_reveal) = (None, self.last());
+            self.find_flips(&before);
+        }
+    }
+
+    /// It compares the two boards, if `before` is one move back.
+    pub fn find_flips(&mut self, before: &View) {
+        if before.moves + 1 == self.view.moves && matches!(before.position, Position::Othello(_)) {
+            let has_turned = |&(row, column): &Place| {
+                let marks = [before, &self.view].map(|view| view.position.mark(row, column));
+                matches!(marks, ['B', 'W'] | ['W', 'B'])
+            };
+            let places = (1..=8).flat_map(|row| (1..=8).map(move |column| (row, column)));
+            self.flips = Some(places.filter(has_turned).collect());
+        }
+    }
+
+    pub fn viewer(&self) -> Viewer {
+        Viewer { sides: self.sides, is_elsewhere: false }
+    }
+
+    pub fn last(&self) -> Option<Place> {
+        self.view.last.map(|(_, played)| place_of(played))
+    }
+
+    pub fn is_own_move(&self) -> bool {
+        self.sides.zip(self.view.mover()).is_some_and(|(sides, mover)| sides.include(mover))
+    }
+
+    /// In Othello. A player is not shown the opponent's.
+    pub fn legal(&self) -> Vec<Place> {
+        let squares = sentences::playable(&self.view).map(|it| (it.row(), it.column()));
+        squares.filter(|_| self.sides.is_none() || self.is_own_move()).collect()
+    }
+
+    pub fn is_clock_running(&self, seat: Seat) -> bool {
+        self.replay.is_none() && self.view.mover() == Some(seat)
+    }
+
+    pub fn time_left(&self, seat: Seat, now: Millis) -> Option<u32> {
+        let spent = if self.is_clock_running(seat) { now.saturating_sub(self.read_at) } else { 0 };
+        Some(self.view.clocks?[seat.index()].saturating_sub(spent.try_into().unwrap_or(u32::MAX)))
+    }
+
+    pub fn clock_face(&self, seat: Seat, now: Millis) -> Option<String> {
+        let left = self.time_left(seat, now)?;
+        let mut face = sentences::time_left(left);
+        face.truncate(face.find('.').filter(|_| left >= TENTHS_BELOW_MS).unwrap_or(face.len()));
+        Some(face)
+    }
+
+    /// When a clock's face next changes.
+    pub fn next_tick(&self, now: Millis) -> Option<Millis> {
+        let seat = self.view.mover().filter(|&seat| self.is_clock_running(seat))?;
+        let left = self.time_left(seat, now).filter(|&left| left > 0)?;
+        Some(now + Millis::from(left % if left < TENTHS_BELOW_MS { 100 } else { 1_000 }) + 1)
+    }
+
+    pub fn point_at(&mut self, place: Place) {
+        (self.cursor, self.shows_cursor, self.to_reveal) = (place, true, Some(place));
+    }
+
+    pub fn point_at_move(&mut self, played: Move) {
+        self.point_at(place_of(played));
+    }
+
+    /// It comes back on a legal move, if it was not on one.
+    pub fn show_cursor(&mut self) {
+        let legal = self.legal();
+        let first = legal.first().filter(|_| !legal.contains(&self.cursor));
+        self.point_at(first.copied().unwrap_or(self.cursor));
+    }
+
+    pub fn move_cursor(&mut self, direction: Direction, by: u8) {
+        let ((row, column), side) = (self.cursor, self.view.position.size());
+        self.point_at(match direction {
+            Direction::Up => (row.saturating_sub(by).max(1), column),
+            Direction::Down => (row.saturating_add(by).min(side), column),
+            Direction::Left => (row, column.saturating_sub(by).max(1)),
+            Direction::Right => (row, column.saturating_add(by).min(side)),
+        });
+    }
+
+    /// Goes round the legal moves, or in the Spot Game the spots.
+    pub fn jump(&mut self, is_forward: bool) {
+        let places = match &self.view.position {
+            Position::Othello(_) => self.legal(),
+            Position::Spot(pattern) => {
+                pattern.spots().iter().map(|it| (it.row, it.column)).collect()
+            }
+        };
+        let next = match is_forward {
+            true => {
+                places.iter().find(|&&it| self.shows_cursor && it > self.cursor).or(places.first())
+            }
+            false => {
+                places.iter().rfind(|&&it| self.shows_cursor && it < self.cursor).or(places.last())
+            }
+        };
+        self.point_at(next.copied().unwrap_or(self.cursor));
+    }
+
+    /// The line that plays there. It is stale if the position has changed when it arrives.
+    pub fn move_line(&self, (row, column): Place) -> Option<String> {
+        Some(format!("{}: {} @{}", self.view.game, self.view.move_at(row, column)?, self.view.seq))
+    }
+}

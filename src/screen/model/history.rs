@@ -1,0 +1,61 @@
+//! The moves and the chat of one game, folded from its events.
+
+use std::collections::VecDeque;
+
+use crate::game::{Chat, Event, EventKind, Name, View};
+use crate::rules::{Move, Seat};
+
+const MOST_CHAT_LINES: usize = 40;
+
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Moved(Seat, Move),
+    /// Only where moves that were taken back are listed too.
+    Undone,
+}
+
+pub struct ChatLine {
+    pub from: Name,
+    pub text: Chat,
+    /// How many entries there were when it was said.
+    pub step: usize,
+}
+
+#[derive(Default)]
+pub struct History {
+    /// It has every event from the first.
+    pub is_whole: bool,
+    pub lists_undone: bool,
+    pub entries: Vec<Entry>,
+    pub chat: VecDeque<ChatLine>,
+}
+
+impl History {
+    /// `view` supplies the names.
+    pub fn evolve(&mut self, event: &Event, view: &View) {
+        match event.kind {
+            EventKind::Created(_) => {
+                *self = History {
+                    is_whole: true,
+                    lists_undone: self.lists_undone,
+                    ..History::default()
+                }
+            }
+            EventKind::Moved { seat, played, .. } if self.is_whole => {
+                self.entries.push(Entry::Moved(seat, played))
+            }
+            EventKind::Undone { .. } if self.lists_undone => self.entries.push(Entry::Undone),
+            EventKind::Undone { to } => self.entries.truncate(to.into()),
+            EventKind::Said { seat, ref text } => {
+                view.name(seat).into_iter().for_each(|from| self.hear(from, text))
+            }
+            _ => {}
+        }
+    }
+
+    pub fn hear(&mut self, from: &Name, text: &Chat) {
+        self.chat.drain(..self.chat.len().saturating_sub(MOST_CHAT_LINES - 1));
+        let (from, text, step) = (from.clone(), text.clone(), self.entries.len());
+        self.chat.push_back(ChatLine { from, text, step });
+    }
+}

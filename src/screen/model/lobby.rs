@@ -1,0 +1,224 @@
+//! The lobby: a menu, the terms of a new game, and the lists.
+
+use crate::game::{Millis, Name, Status, Summary};
+use crate::protocol::text::{listing, sentences};
+use crate::tournament::{Stage, Tournament};
+
+/// Each with the words that it adds to a command. The first is chosen to begin with.
+const SETTINGS: [(&str, &[(&str, &str)]); 4] = [
+    (
+        "Game",
+        &[
+            ("Othello", "othello"),
+            ("Spot 3x3", "spot 3"),
+            ("Spot 5x5", "spot 5"),
+            ("Spot 8x8", "spot 8"),
+            ("Spot 15x15", "spot 15"),
+            ("Spot 50x50", "spot 50"),
+        ],
+    ),
+    (
+        "Clock",
+        &[
+            ("none", ""),
+            ("1+0", " clock 1+0"),
+            ("3+2", " clock 3+2"),
+            ("5+3", " clock 5+3"),
+            ("15+10", " clock 15+10"),
+        ],
+    ),
+    (
+        "Bot",
+        &[("level 2", "2"), ("level 3", "3"), ("level 4", "4"), ("level 5", "5"), ("level 1", "1")],
+    ),
+    ("Rated", &[("no", ""), ("yes", " rated")]),
+];
+
+/// What choosing something does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Run(String),
+    /// Puts the text on the command line, to be finished or confirmed.
+    Type(&'static str),
+    /// Goes round the values of a setting.
+    Change(usize),
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub label: String,
+    pub action: Action,
+}
+
+/// In the order in which they are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum List {
+    Invited,
+    Own,
+    Open,
+    Live,
+    Tournaments,
+}
+
+impl List {
+    pub const ALL: [List; 5] =
+        [List::Invited, List::Own, List::Open, List::Live, List::Tournaments];
+
+    pub fn command(self) -> &'static str {
+        ["games invited", "games mine", "games waiting", "games playing", "tournaments"]
+            [self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        ["Challenges to you", "Your games", "Open games", "Live games", "Tournaments"]
+            [self as usize]
+    }
+}
+
+#[derive(Default)]
+pub struct Lobby {
+    choices: [usize; 4],
+    lists: [Vec<Row>; 5],
+    pub menu_place: usize,
+    /// The row of the lists that is chosen. It is not a place, since the lists change by themselves.
+    pub chosen: Option<Action>,
+    pub scroll: usize,
+    pub refresh_at: Millis,
+    /// The lists of the player's own games may have changed.
+    pub is_own_stale: bool,
+}
+
+impl Lobby {
+    pub fn menu(&self, name: &Name) -> Vec<Row> {
+        let [game, clock, level, rated] = [0, 1, 2, 3].map(|it| SETTINGS[it].1[self.choices[it]].1);
+        let rated = if name.is_account() { rated } else { "" };
+        let row = |label: &str, action| Row { label: label.to_owned(), action };
+        let mut rows = vec![
+            row("Play the bot", Action::Run(format!("new {game} vs bot {level}{clock}"))),
+            row("Play anyone", Action::Run(format!("play {game}{clock}{rated}"))),
+            row(
+                "Open a game for a friend",
+                Action::Run(format!("new {game} vs anyone{clock}{rated}")),
+            ),
+            row("Play both sides", Action::Run(format!("new {game}"))),
+        ];
+        rows.extend((0..if name.is_account() { 4 } else { 3 }).map(|setting| {
+            let (title, values) = SETTINGS[setting];
+            row(
+                &format!("{title:6} < {} >", values[self.choices[setting]].0),
+                Action::Change(setting),
+            )
+        }));
+        let run = |label, line: &str| row(label, Action::Run(line.to_owned()));
+        match name.is_account() {
+            true => rows.extend([run("Your profile", "profile"), run("Ratings", "top")]),
+            false => rows.extend([
+                row("Choose a name", Action::Type("name ")),
+                row("Log in", Action::Type("login ")),
+                row("Register", Action::Type("register ")),
+            ]),
+        }
+        rows.extend([run("Who is here", "who"), run("Help", "help"), run("Quit", "quit")]);
+        rows
+    }
+
+    pub fn change(&mut self, setting: usize, is_forward: bool) {
+        let count = SETTINGS[setting].1.len();
+        self.choices[setting] =
+            (self.choices[setting] + if is_forward { 1 } else { count - 1 }) % count;
+    }
+
+    /// A game that is one's own is not listed again.
+    pub fn list(&self, list: List) -> impl Iterator<Item = &Row> {
+        let is_other = move |row: &&Row| {
+            !matches!(list, List::Open | List::Live)
+                || self.lists[List::Own as usize].iter().all(|own| own.label != row.label)
+        };
+        self.lists[list as usize].iter().filter(is_other)
+    }
+
+    fn listed(&self) -> Vec<&Action> {
+        List::ALL.into_iter().flat_map(|list| self.list(list)).map(|row| &row.action).collect()
+    }
+
+    /// None if the chosen row has gone.
+    pub fn chosen_action(&self, name: &Name) -> Option<Action> {
+        match &self.chosen {
+            Some(chosen) => self.listed().contains(&chosen).then(|| chosen.clone()),
+            None => self.menu(name).get(self.menu_place).map(|row| row.action.clone()),
+        }
+    }
+
+    pub fn move_by(&mut self, rows: isize, name: &Name) {
+        let moved = |place: usize, count: usize| {
+            place.saturating_add_signed(rows).min(count.saturating_sub(1))
+        };
+        match &self.chosen {
+            None => self.menu_place = moved(self.menu_place, self.menu(name).len()),
+            Some(chosen) => {
+                let listed = self.listed();
+                let place = listed.iter().position(|it| *it == chosen);
+                self.chosen =
+                    listed.get(place.map_or(0, |it| moved(it, listed.len()))).copied().cloned();
+            }
+        }
+    }
+
+    pub fn switch_column(&mut self) {
+        self.chosen = self.listed().first().filter(|_| self.chosen.is_none()).copied().cloned();
+    }
+
+    /// They are of no use elsewhere, and would be stale on a return.
+    pub fn forget_lists(&mut self) {
+        *self = Lobby { choices: self.choices, menu_place: self.menu_place, ..Lobby::default() };
+    }
+
+    pub fn set_games(&mut self, list: List, games: &[Summary]) {
+        const MOST_FINISHED: usize = 3;
+        let mut games: Vec<&Summary> = games.iter().collect();
+        games.retain(|game| list != List::Open || game.conditions().challenged().is_none());
+        games.retain(|game| !game.outcome.is_some_and(|outcome| outcome.reason.is_aborted()));
+        games.sort_by_key(|game| (game.outcome.is_some(), game.is_solo && game.outcome.is_none()));
+        games.truncate(games.partition_point(|game| game.outcome.is_none()) + MOST_FINISHED);
+        self.lists[list as usize] = games.into_iter().map(|game| game_row(list, game)).collect();
+    }
+
+    pub fn set_tournaments(&mut self, tournaments: &[Tournament]) {
+        let row = |it: &Tournament| {
+            let (title, clock) = (
+                sentences::title(it.plan.variant),
+                sentences::stakes(it.plan.clock, it.plan.is_rated),
+            );
+            let stage = match it.stage {
+                Stage::Open => format!("open, {} in", it.entrants.len()),
+                Stage::Playing => format!("round {}", it.rounds.len()),
+                Stage::Finished | Stage::Cancelled => "finished".to_owned(),
+            };
+            let label = format!("{:4} {title}{clock}, by {}: {stage}", it.id, it.organiser);
+            Row { label, action: Action::Run(format!("standings {}", it.id)) }
+        };
+        let shown = tournaments.iter().filter(|it| it.stage != Stage::Cancelled);
+        self.lists[List::Tournaments as usize] = shown.map(row).collect();
+    }
+}
+
+fn game_row(list: List, game: &Summary) -> Row {
+    let names: Vec<String> = game.names.iter().flatten().map(Name::marked).collect();
+    let players = if game.is_solo { format!("{} alone", names[0]) } else { names.join(" - ") };
+    let stakes = sentences::stakes(game.conditions().clock, game.conditions().is_rated);
+    let state = match game.status() {
+        Status::Finished => format!(": {}", listing::state(game)),
+        Status::Waiting => " waits".to_owned(),
+        Status::Playing => String::new(),
+    };
+    let verb = match list {
+        _ if game.outcome.is_some() => "replay",
+        List::Invited => "accept",
+        List::Own => "resume",
+        List::Open => "join",
+        List::Live | List::Tournaments => "watch",
+    };
+    let label =
+        format!("{:4} {}{stakes}, {players}{state}", game.game, sentences::title(game.variant()));
+    Row { label, action: Action::Run(format!("{verb} {}", game.game)) }
+}

@@ -1,0 +1,72 @@
+//! The lines that the screen sends, and what it wants of each reply. Replies come in order.
+
+use std::collections::VecDeque;
+
+use super::lobby::List;
+use crate::connection::Input;
+use crate::protocol::{Addressed, parse};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// The user asked for it. None if it is no command.
+    User(Option<Box<Addressed>>),
+    /// The game that is to be shown.
+    Board,
+    /// The events of the game or of the replay.
+    History {
+        is_replay: bool,
+    },
+    /// The position before the last move, for its flips.
+    Before {
+        is_replay: bool,
+    },
+    List(List),
+    Muted,
+}
+
+#[derive(Default)]
+pub struct Requests {
+    unsent: VecDeque<Input>,
+    /// Each with its line, if the screen sent it by itself.
+    unanswered: VecDeque<(Purpose, String)>,
+}
+
+impl Requests {
+    pub fn ask_for_user(&mut self, line: String) {
+        self.unanswered.push_back((Purpose::User(parse(&line).ok().map(Box::new)), String::new()));
+        self.unsent.push_back(Input::Line(Ok(line)));
+    }
+
+    pub fn ask(&mut self, purpose: Purpose, line: String) {
+        self.unanswered.push_back((purpose, line.clone()));
+        self.unsent.push_back(Input::Automatic(line));
+    }
+
+    /// The same, unless that very reply is on its way.
+    pub fn ask_once(&mut self, purpose: Purpose, line: String) {
+        if !self.unanswered.iter().any(|asked| asked.0 == purpose && asked.1 == line) {
+            self.ask(purpose, line);
+        }
+    }
+
+    pub fn next_line(&mut self) -> Option<Input> {
+        self.unsent.pop_front()
+    }
+
+    pub fn unsent(&self) -> usize {
+        self.unsent.len()
+    }
+
+    pub fn awaits(&self, is_it: impl Fn(&Purpose) -> bool) -> bool {
+        self.unanswered.iter().any(|(purpose, _)| is_it(purpose))
+    }
+
+    /// Of the reply that comes next.
+    pub fn next_purpose(&self) -> Option<&Purpose> {
+        self.unanswered.front().map(|(purpose, _)| purpose)
+    }
+
+    pub fn answered(&mut self) -> Option<Purpose> {
+        self.unanswered.pop_front().map(|(purpose, _)| purpose)
+    }
+}

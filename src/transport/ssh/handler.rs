@@ -1,0 +1,221 @@
+//! Answers an SSH client's requests: who it is, and the one session that it may open.
+//!
+//! Only the name of an account that has keys is asked for a key. Anybody else is let in at once,
+//! since a client in batch mode that has no key can answer no question at all.
+
+use std::sync::Arc;
+
+use russh::server::{
+    self, Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey,
+};
+use russh::{Channel, ChannelId, Error, Pty};
+use tokio::sync::{oneshot, watch};
+
+use crate::account::{Account, SshKey};
+use crate::commands::Services;
+use crate::game::Name;
+use crate::protocol::Credential;
+use crate::screen::Size;
+use crate::transport::stream::SshSession;
+use crate::transport::terminal::{Source, Terminal};
+
+const NO_SHELL: &str =
+    "fliplog runs no commands and has no files. Send its own commands as input.\r\n";
+
+pub struct Handler {
+    services: Arc<Services>,
+    /// It is used when the client asks for a shell.
+    started: Option<oneshot::Sender<(Channel<Msg>, SshSession)>>,
+    channel: Option<Channel<Msg>>,
+    session: SshSession,
+    size: watch::Sender<Size>,
+}
+
+impl Handler {
+    pub fn new(
+        services: Arc<Services>,
+        started: oneshot::Sender<(Channel<Msg>, SshSession)>,
+    ) -> Handler {
+        let (session, size) =
+            (SshSession { login: None, terminal: None }, watch::Sender::default());
+        Handler { services, started: Some(started), channel: None, session, size }
+    }
+
+    /// While the accounts cannot be read, nobody can be told from a guest, so nobody is let in.
+    async fn account_with_keys(&self, user: &str) -> Result<Option<Account>, Error> {
+        let Ok(name) = Name::new(user) else { return Ok(None) };
+        let found = self.services.accounts.find(&name).await.map_err(std::io::Error::other)?;
+        Ok(found.filter(|account| !account.ssh_keys.is_empty()))
+    }
+
+    async fn holder(&self, user: &str, fingerprint: &str) -> Result<Option<Name>, Error> {
+        let account = self.account_with_keys(user).await?;
+        Ok(account.filter(|it| it.has_ssh_key(fingerprint)).map(|it| it.name))
+    }
+
+    fn refuse(&mut self, channel: ChannelId, session: &mut Session) -> Result<(), Error> {
+        // Clients show nothing of a refusal but that it failed, and may drop what follows it.
+        session.extended_data(channel, 1, NO_SHELL.as_bytes().to_vec())?;
+        session.channel_failure(channel)
+    }
+}
+
+fn accept_if(is_accepted: bool) -> Auth {
+    if is_accepted { Auth::Accept } else { Auth::reject() }
+}
+
+fn size(columns: u32, rows: u32) -> Size {
+    let [width, height] = [columns, rows].map(|it| it.try_into().unwrap_or(u16::MAX));
+    Size::new(width, height)
+}
+
+/// What is not here is refused by russh: passwords, certificates, forwarding and agents.
+impl server::Handler for Handler {
+    type Error = Error;
+
+    async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
+        Ok(accept_if(self.account_with_keys(user).await?.is_none()))
+    }
+
+    async fn auth_publickey_offered(
+        &mut self,
+        user: &str,
+        offer: PublicKeyOffer<'_>,
+    ) -> Result<Auth, Error> {
+        let account = self.account_with_keys(user).await?;
+        Ok(accept_if(
+            account.is_none_or(|it| it.has_ssh_key(&SshKey::fingerprint_of(offer.public_key))),
+        ))
+    }
+
+    async fn auth_publickey(
+        &mut self,
+        user: &str,
+        key: VerifiedPublicKey<'_>,
+    ) -> Result<Auth, Error> {
+        let fingerprint = SshKey::fingerprint_of(key.public_key);
+        let holder = self.holder(user, &fingerprint).await?;
+        self.session.login = holder.map(|name| (name, Credential::SshKey(fingerprint)));
+        Ok(Auth::Accept)
+    }
+
+    /// Somebody's name on their own machine may be another's here, so it asks nothing.
+    async fn auth_keyboard_interactive<'a>(
+        &'a mut self,
+        _: &str,
+        _: &str,
+        response: Option<Response<'a>>,
+    ) -> Result<Auth, Error> {
+        let instructions =
+            "You have no key of the account of that name, so you are a guest.".into();
+        let notice = Auth::Partial { name: "".into(), instructions, prompts: Vec::new().into() };
+        Ok(response.map_or(notice, |_| Auth::Accept))
+    }
+
+    async fn channel_open_session(
+        &mut self,
+        channel: Channel<Msg>,
+        reply: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        if self.started.is_some() && self.channel.is_none() {
+            self.channel = Some(channel);
+            reply.accept().await;
+        }
+        Ok(())
+    }
+
+    async fn pty_request(
+        &mut self,
+        channel: ChannelId,
+        terminal_type: &str,
+        columns: u32,
+        rows: u32,
+        _: u32,
+        _: u32,
+        _: &[(Pty, u32)],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        // Such a terminal cannot place its cursor. With no terminal of ours, it edits its own lines.
+        if terminal_type == "dumb" || self.started.is_none() {
+            return session.channel_failure(channel);
+        }
+        self.size.send_replace(size(columns, rows));
+        let mut terminal = Box::new(Terminal::new(Source::Ssh(self.size.subscribe())));
+        terminal.screen.set_terminal_type(terminal_type);
+        self.session.terminal = Some(terminal);
+        session.channel_success(channel)
+    }
+
+    async fn env_request(
+        &mut self,
+        channel: ChannelId,
+        name: &str,
+        value: &str,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        match &mut self.session.terminal {
+            Some(terminal) if name == "NO_COLOR" && !value.is_empty() => {
+                terminal.screen.do_without_colour()
+            }
+            _ => return session.channel_failure(channel),
+        }
+        session.channel_success(channel)
+    }
+
+    async fn window_change_request(
+        &mut self,
+        _: ChannelId,
+        columns: u32,
+        rows: u32,
+        _: u32,
+        _: u32,
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        self.size.send_replace(size(columns, rows));
+        Ok(())
+    }
+
+    async fn shell_request(
+        &mut self,
+        channel: ChannelId,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let Some((opened, started)) = self.channel.take().zip(self.started.take()) else {
+            return session.channel_failure(channel);
+        };
+        let (login, terminal) = (self.session.login.take(), self.session.terminal.take());
+        let _ = started.send((opened, SshSession { login, terminal }));
+        session.channel_success(channel)
+    }
+
+    async fn exec_request(
+        &mut self,
+        channel: ChannelId,
+        _: &[u8],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        self.refuse(channel, session)
+    }
+
+    async fn subsystem_request(
+        &mut self,
+        channel: ChannelId,
+        _: &str,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        self.refuse(channel, session)
+    }
+
+    async fn x11_request(
+        &mut self,
+        channel: ChannelId,
+        _: bool,
+        _: &str,
+        _: &str,
+        _: u32,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        session.channel_failure(channel)
+    }
+}
