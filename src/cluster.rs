@@ -63,8 +63,8 @@ async fn listen(peers: &dyn Peers, games: &Router, presence: &Presence) -> Store
             Ok(PeerMessage::AtGame(game, audience, notice)) => {
                 games.tell_here(game, audience, notice)
             }
-            Ok(PeerMessage::Seated(game, seat, claim)) => {
-                games.note_claimed(game, Seat::after(seat), claim)
+            Ok(PeerMessage::Seated(game, seat, taken_at)) => {
+                games.note_seat_taken(game, Seat::after(seat), taken_at)
             }
             // It is from a newer release.
             Err(_) => {}
@@ -81,8 +81,8 @@ async fn exchange_snapshots(peers: &dyn Peers, games: &Router, presence: &Presen
             bytes += others.iter().map(Vec::len).sum::<usize>();
             let others = others.iter().filter_map(|it| repository::from_json(it).ok()).collect();
             // The message that should have told of these was lost.
-            for (game, seat, claim) in presence.adopt(others) {
-                games.note_claimed(game, seat, claim);
+            for (game, seat, taken_at) in presence.adopt(others) {
+                games.note_seat_taken(game, seat, taken_at);
             }
         }
         presence.exchanges.send_modify(|(begun, ended)| *ended = *begun);

@@ -8,7 +8,7 @@ use crate::game::codec::{self, BadRecord};
 use crate::game::{self, BrokenHistory, Event, Game, GameId, Heartbeat, Remark, Seq, Summary};
 use crate::protocol::{Exploration, Page, PositionStats, Unavailable};
 use crate::runtime::blocking;
-use crate::store::{Append, Outage, Records, Store, StoreError, Stream, StreamKind};
+use crate::store::{Append, Records, Store, StoreError, Stream, StreamKind, WriteFailure};
 use crate::tournament::TournamentEvent;
 
 /// A game with more events than this is replayed on another thread.
@@ -103,8 +103,8 @@ pub fn club_events(append: &Append) -> impl Iterator<Item = Result<ClubEvent, Re
     })
 }
 
-pub fn unavailable(outage: Outage) -> Unavailable {
-    if outage == Outage::Full { Unavailable::DiskFull } else { Unavailable::CannotWrite }
+pub fn unavailable(failure: WriteFailure) -> Unavailable {
+    if failure == WriteFailure::Full { Unavailable::DiskFull } else { Unavailable::CannotWrite }
 }
 
 /// The events in the records that follow event `after`.

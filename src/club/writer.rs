@@ -48,7 +48,7 @@ impl ClubWriter {
             match self.store.commit([append].into()).await {
                 Commit::Durable => return Ok(answer),
                 Commit::Conflict => _ = METRICS.conflicts.inc(),
-                Commit::Refused(outage) => return Err(repository::unavailable(outage).into()),
+                Commit::Refused(failure) => return Err(repository::unavailable(failure).into()),
                 Commit::Unknown => return Err(Failure::in_doubt()),
             }
         }

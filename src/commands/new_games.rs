@@ -130,11 +130,14 @@ pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
         };
         seats::check_room(client, Some(game))?;
         let guess = chosen.as_ref().map(|_| client.permit.guess(Secret::Key(game))).transpose()?;
-        let claim =
-            if key.is_some() { client.services.games.claim().await? } else { Default::default() };
+        let taken_at = if key.is_some() {
+            client.services.games.seating_time().await?
+        } else {
+            Default::default()
+        };
         let joining = Joining {
             guard: Some(guard),
-            claim,
+            taken_at,
             ..Joining::new(name, key.map_or_else(fresh_key, Ok)?)
         };
         Ok(seats::take_free_seat(game, joining, guess, move |client, _| {

@@ -8,7 +8,7 @@ use super::step::{Handled, Step};
 use crate::game::{GameId, Key, Refusal, Seq};
 use crate::games::{Joining, Operation, Proof};
 use crate::limits::{Guess, Secret};
-use crate::presence::{Claim, Response};
+use crate::presence::{Response, SeatTakenAt};
 use crate::protocol::{Code, Failure, HistoryForm, Reply, Update, Viewer};
 use crate::rules::Seat;
 use crate::runtime::fresh_key;
@@ -38,14 +38,14 @@ fn catch_up(
 }
 
 /// A key takes an account's seat with no login, so the bans must be up to date first.
-async fn claim_with_key(client: &Client, game: GameId) -> Result<Claim, Failure> {
+async fn seating_time_with_key(client: &Client, game: GameId) -> Result<SeatTakenAt, Failure> {
     let services = &client.services;
     if let Ok(view) = services.games.view(game).await
         && Seat::BOTH.into_iter().filter_map(|seat| view.name(seat)).any(|name| name.is_account())
     {
         services.overview.latest().await?;
     }
-    Ok(services.games.claim().await?)
+    Ok(services.games.seating_time().await?)
 }
 
 /// Counts a key that the client gave as wrong, unless the response shows that it was not.
@@ -72,10 +72,16 @@ pub async fn join(
 ) -> Handled<'_> {
     check_room(client, Some(game))?;
     let guess = chosen.as_ref().map(|_| client.permit.guess(Secret::Key(game))).transpose()?;
-    let claim =
-        if chosen.is_some() { claim_with_key(client, game).await? } else { Claim::default() };
-    let joining =
-        Joining { seen, claim, ..Joining::new(client.name(), chosen.map_or_else(fresh_key, Ok)?) };
+    let taken_at = if chosen.is_some() {
+        seating_time_with_key(client, game).await?
+    } else {
+        SeatTakenAt::default()
+    };
+    let joining = Joining {
+        seen,
+        taken_at,
+        ..Joining::new(client.name(), chosen.map_or_else(fresh_key, Ok)?)
+    };
     Ok(take_free_seat(game, joining, guess, |_, failure| Err(failure)))
 }
 
@@ -108,9 +114,9 @@ pub async fn resume(
     check_room(client, Some(game))?;
     let guess = given.as_ref().map(|_| client.permit.guess(Secret::Key(game))).transpose()?;
     let key = given.or_else(|| client.session().games.known_key(game).cloned());
-    let (proof, claim) = match (key.clone(), client.member("That")) {
-        (Some(key), _) => (Proof::Key(key), claim_with_key(client, game).await?),
-        (None, Ok(name)) => (Proof::Account(name), client.services.games.claim().await?),
+    let (proof, taken_at) = match (key.clone(), client.member("That")) {
+        (Some(key), _) => (Proof::Key(key), seating_time_with_key(client, game).await?),
+        (None, Ok(name)) => (Proof::Account(name), client.services.games.seating_time().await?),
         (None, Err(_)) => {
             let ways = format!("Expected a key. Type \"resume {game} KEY\", or log in.");
             return Err(Failure::new(Code::BadArgument, ways));
@@ -118,7 +124,7 @@ pub async fn resume(
     };
     Ok(Step::ask_and_wait(
         game,
-        Operation::Resume { proof, claim, after },
+        Operation::Resume { proof, taken_at, after },
         move |client, response| {
             Ok(catch_up(client, settle(client, guess, response)?, key, after, |now| {
                 Reply::Seated(now, None)
@@ -137,10 +143,11 @@ pub fn sit_if_expected<'a>(
     Step::in_turn(async move {
         let Some(game) = client.session().games.expected_for(named) else { return then(client) };
         check_room(client, Some(game))?;
-        let (proof, claim) = (Proof::Account(client.name()), client.services.games.claim().await?);
+        let (proof, taken_at) =
+            (Proof::Account(client.name()), client.services.games.seating_time().await?);
         Ok(Step::ask_and_wait(
             game,
-            Operation::Resume { proof, claim, after: None },
+            Operation::Resume { proof, taken_at, after: None },
             move |client, response| {
                 let (response, current) = (response?, client.session().games.current);
                 arrive(client, &response, None);

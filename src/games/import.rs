@@ -6,7 +6,7 @@ use crate::formats::records::Imported;
 use crate::game::GameId;
 use crate::projections::{Follower, Imports};
 use crate::repository::{self, RepositoryError};
-use crate::store::{Append, Commit, Lock, Outage, Records, Store, StreamKind};
+use crate::store::{Append, Commit, Lock, Records, Store, StreamKind, WriteFailure};
 
 /// A game of a file, as it would be stored.
 pub struct Candidate {
@@ -78,7 +78,7 @@ impl Importer {
         let commits = store.append(transactions).await;
         match commits.iter().find(|&&commit| commit != Commit::Durable) {
             None => Ok(numbers),
-            Some(Commit::Refused(Outage::Full)) => Err(ImportError::Full),
+            Some(Commit::Refused(WriteFailure::Full)) => Err(ImportError::Full),
             Some(_) => Err(ImportError::NotWritten),
         }
     }

@@ -7,7 +7,7 @@ use crate::projections::{Club, Overview, Projector};
 use crate::protocol::ClubNotice;
 use crate::repository;
 use crate::rules::Seat;
-use crate::store::{Append, Commit, Outage, Store, StreamKind, Transaction};
+use crate::store::{Append, Commit, Store, StreamKind, Transaction, WriteFailure};
 
 /// `append` has the game's last events. With the outcome comes the news for each player.
 pub async fn commit(
@@ -17,7 +17,7 @@ pub async fn commit(
     store: &dyn Store,
 ) -> (Commit, Vec<(Name, ClubNotice)>) {
     let Ok(overview) = overview.latest().await else {
-        return (Commit::Refused(Outage::Fault), Vec::new());
+        return (Commit::Refused(WriteFailure::Fault), Vec::new());
     };
     let changes = Seat::BOTH.into_iter().filter_map(|seat| change(&result, seat, &overview.club));
     let (mut transaction, news): (Transaction, Vec<_>) = changes.unzip();

@@ -1,7 +1,7 @@
 //! What can be asked of one game.
 
 use crate::game::{Action, Command, GameId, Key, Millis, Name, Seq, Setup};
-use crate::presence::{Claim, Mailbox};
+use crate::presence::{Mailbox, SeatTakenAt};
 use crate::protocol::FormerNames;
 use crate::rules::Move;
 
@@ -22,7 +22,7 @@ pub enum Operation {
     Join(Box<Joining>),
     Resume {
         proof: Proof,
-        claim: Claim,
+        taken_at: SeatTakenAt,
         after: Option<Seq>,
     },
     Watch {
@@ -86,7 +86,7 @@ pub struct Joining {
     pub name: Name,
     pub key: Key,
     /// For a key that has a seat already.
-    pub claim: Claim,
+    pub taken_at: SeatTakenAt,
     pub seen: Option<Seq>,
     /// The joiner has shown a seat in the game that this one is a rematch of.
     pub is_rematch: bool,
@@ -95,7 +95,14 @@ pub struct Joining {
 
 impl Joining {
     pub fn new(name: Name, key: Key) -> Joining {
-        Joining { name, key, claim: Claim::default(), seen: None, is_rematch: false, guard: None }
+        Joining {
+            name,
+            key,
+            taken_at: SeatTakenAt::default(),
+            seen: None,
+            is_rematch: false,
+            guard: None,
+        }
     }
 }
 

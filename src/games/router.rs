@@ -6,7 +6,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::request::{Operation, Request};
 use crate::game::{Command, Game, GameId, View};
-use crate::presence::{Audience, Claim, Mail, Mailbox, PeerMessage, Presence, Response};
+use crate::presence::{Audience, Mail, Mailbox, PeerMessage, Presence, Response, SeatTakenAt};
 use crate::protocol::{ClubNotice, Failure, Unavailable};
 use crate::rules::Seat;
 use crate::runtime::now;
@@ -21,7 +21,7 @@ pub enum Message {
     /// What has been appended to games, by any server.
     Appended(Vec<Append>),
     /// The seat was taken back on another server.
-    Claimed(GameId, Seat, Claim),
+    SeatTaken(GameId, Seat, SeatTakenAt),
     Ping(oneshot::Sender<()>),
 }
 
@@ -94,8 +94,8 @@ impl Router {
         self.scatter(appends, |append| GameId(append.stream.id), Message::Appended);
     }
 
-    pub fn note_claimed(&self, game: GameId, seat: Seat, claim: Claim) {
-        self.send(game, Message::Claimed(game, seat, claim));
+    pub fn note_seat_taken(&self, game: GameId, seat: Seat, taken_at: SeatTakenAt) {
+        self.send(game, Message::SeatTaken(game, seat, taken_at));
     }
 
     /// One request from nobody who is at the game.
@@ -128,10 +128,10 @@ impl Router {
         self.store.allot(StreamKind::GAME).await.map(GameId).or(Err(Unavailable::CannotWrite))
     }
 
-    /// A claim to a seat that is later than every claim before it.
-    pub async fn claim(&self) -> Result<Claim, Unavailable> {
-        let Some(peers) = self.store.peers() else { return Ok(Claim::default()) };
-        peers.clock().await.map(Claim).or(Err(Unavailable::CannotWrite))
+    /// A time that is later than any at which a seat was taken before.
+    pub async fn seating_time(&self) -> Result<SeatTakenAt, Unavailable> {
+        let Some(peers) = self.store.peers() else { return Ok(SeatTakenAt::default()) };
+        peers.clock().await.map(SeatTakenAt).or(Err(Unavailable::CannotWrite))
     }
 
     /// Tells those at a game, on any server.

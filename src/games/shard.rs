@@ -51,7 +51,7 @@ enum Done {
 pub struct Shard {
     parts: Arc<ShardParts>,
     games: Cache,
-    /// What has come for games since the last round.
+    /// What has come for games since the last pass.
     inputs: Vec<(GameId, Input)>,
     /// The games that may be able to advance.
     stirred: Vec<GameId>,
@@ -111,11 +111,11 @@ impl Shard {
             for game in self.to_wake.drain(..room.min(self.to_wake.len())) {
                 self.inputs.push((game, Input::Timer));
             }
-            self.round(is_sweep_due);
+            self.serve_inputs(is_sweep_due);
             self.carry_out_effects();
             rated.into_iter().for_each(|(name, notice)| self.parts.presence.tell(&name, notice));
             if self.loads == 0 && !self.to_wake.is_empty() {
-                // Those were in memory already, so no load will bring the next round.
+                // Those were in memory already, so no load will bring the next batch.
                 self.in_flight
                     .push(std::future::ready(Done::Appended(Vec::new(), Vec::new())).boxed());
             }
@@ -144,10 +144,10 @@ impl Shard {
                     }
                 }
             }
-            Message::Claimed(game, seat, claim) => {
+            Message::SeatTaken(game, seat, taken_at) => {
                 if self.games.get(game).is_some() {
                     self.parts.presence.seats.lock().expect_elsewhere(game, seat, now());
-                    self.inputs.push((game, Input::Claimed(seat, claim)));
+                    self.inputs.push((game, Input::SeatTaken(seat, taken_at)));
                 }
             }
             Message::Notice(game, audience, notice) => self
@@ -173,7 +173,7 @@ impl Shard {
     }
 
     /// Runs the state machines. Nothing here waits.
-    fn round(&mut self, is_sweep_due: bool) {
+    fn serve_inputs(&mut self, is_sweep_due: bool) {
         let (parts, now, effects) = (&*self.parts, now(), &mut self.effects);
         let (overview, checked) = (parts.overview.published(), parts.heartbeat.checked(now));
         let mut context = Context {
@@ -252,8 +252,8 @@ impl Shard {
                 Effect::ListSeat(seat, holder) => {
                     parts.presence.seats.lock().set(game, seat, holder)
                 }
-                Effect::Claimed(seat, claim) => {
-                    parts.presence.tell_peers(|| PeerMessage::Seated(game, seat.index(), claim))
+                Effect::SeatTaken(seat, taken_at) => {
+                    parts.presence.tell_peers(|| PeerMessage::Seated(game, seat.index(), taken_at))
                 }
                 Effect::Unlock(guard) => guards.push(guard),
                 Effect::ChallengeEnded(view) => {

@@ -21,7 +21,7 @@ use crate::store::Store;
 pub use mailbox::{MOST_UNREAD, Mail, Mailbox, Push, Response};
 pub use peer_message::{Audience, PeerMessage};
 use people::People;
-pub use seats::Claim;
+pub use seats::SeatTakenAt;
 use seats::Seats;
 
 /// How long a command waits for another server, before it goes on without.
@@ -33,7 +33,7 @@ pub struct Snapshot {
     connections: usize,
     people: Vec<Visitor>,
     /// Each with the seat's index.
-    seats: Vec<(GameId, usize, Claim)>,
+    seats: Vec<(GameId, usize, SeatTakenAt)>,
 }
 
 pub struct Presence {
@@ -104,10 +104,10 @@ impl Presence {
         Snapshot { connections, people, seats: seats.own().collect() }
     }
 
-    /// Takes in the other servers' snapshots. Gives the seats here that have since been claimed there.
-    pub fn adopt(&self, snapshots: Vec<Snapshot>) -> Vec<(GameId, Seat, Claim)> {
+    /// Takes in the other servers' snapshots. Gives the seats here that have since been taken there.
+    pub fn adopt(&self, snapshots: Vec<Snapshot>) -> Vec<(GameId, Seat, SeatTakenAt)> {
         let seats = snapshots.iter().flat_map(|snapshot| &snapshot.seats);
-        let seats = seats.map(|&(game, seat, claim)| (game, Seat::after(seat), claim));
+        let seats = seats.map(|&(game, seat, taken_at)| (game, Seat::after(seat), taken_at));
         let lost = self.seats.lock().adopt(seats, now());
         let connections = snapshots.iter().map(|snapshot| snapshot.connections).sum();
         self.people.lock().adopt(snapshots.into_iter().flat_map(|it| it.people), connections);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::seats::Claim;
+use super::seats::SeatTakenAt;
 use crate::game::{GameId, Name};
 use crate::protocol::ClubNotice;
 
@@ -11,7 +11,7 @@ pub enum PeerMessage {
     ToPerson(Name, ClubNotice),
     AtGame(GameId, Audience, ClubNotice),
     /// The seat with this index was taken back.
-    Seated(GameId, usize, Claim),
+    Seated(GameId, usize, SeatTakenAt),
 }
 
 /// Those at a game whom a notice is for.

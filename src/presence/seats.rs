@@ -12,21 +12,21 @@ use crate::rules::Seat;
 const SNAPSHOT_DELAY_MS: Millis = 2_500;
 
 /// When a seat was taken back, by the database's clock, since the servers' own may differ. The later
-/// claim wins. A seat's first holder has the default.
+/// taker wins. A seat's first holder has the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Claim(pub u64);
+pub struct SeatTakenAt(pub u64);
 
 #[derive(Default)]
 pub struct Seats {
     /// With the holder's mailbox.
-    here: FxHashMap<(GameId, Seat), (u64, Claim)>,
+    here: FxHashMap<(GameId, Seat), (u64, SeatTakenAt)>,
     games_by_holder: BTreeSet<(u64, GameId)>,
     /// Each counts until that time, or else until the next snapshots.
     elsewhere: FxHashMap<(GameId, Seat), Millis>,
 }
 
 impl Seats {
-    pub fn set(&mut self, game: GameId, seat: Seat, holder: Option<(u64, Claim)>) {
+    pub fn set(&mut self, game: GameId, seat: Seat, holder: Option<(u64, SeatTakenAt)>) {
         if let Some((before, _)) = self.here.remove(&(game, seat)) {
             self.games_by_holder.remove(&(before, game));
         }
@@ -53,20 +53,20 @@ impl Seats {
         self.games_by_holder.range(own).next_back().map(|&(_, game)| game)
     }
 
-    pub(super) fn own(&self) -> impl Iterator<Item = (GameId, usize, Claim)> {
-        self.here.iter().map(|(&(game, seat), &(_, claim))| (game, seat.index(), claim))
+    pub(super) fn own(&self) -> impl Iterator<Item = (GameId, usize, SeatTakenAt)> {
+        self.here.iter().map(|(&(game, seat), &(_, taken_at))| (game, seat.index(), taken_at))
     }
 
-    /// Gives those of the other servers' seats whose claim is later than one here.
+    /// Gives those of the other servers' seats that were taken later than here.
     pub(super) fn adopt(
         &mut self,
-        seats: impl Iterator<Item = (GameId, Seat, Claim)>,
+        seats: impl Iterator<Item = (GameId, Seat, SeatTakenAt)>,
         now: Millis,
-    ) -> Vec<(GameId, Seat, Claim)> {
+    ) -> Vec<(GameId, Seat, SeatTakenAt)> {
         self.elsewhere.retain(|_, until| *until > now);
-        let is_later = |&(game, seat, claim): &(GameId, Seat, Claim)| {
+        let is_later = |&(game, seat, taken_at): &(GameId, Seat, SeatTakenAt)| {
             self.elsewhere.insert((game, seat), 0);
-            self.here.get(&(game, seat)).is_some_and(|&(_, own)| own < claim)
+            self.here.get(&(game, seat)).is_some_and(|&(_, own)| own < taken_at)
         };
         seats.filter(is_later).collect()
     }

@@ -26,14 +26,14 @@ pub enum Commit {
     /// A stream's last record is not the one that was named. Nothing was stored.
     Conflict,
     /// Nothing was stored.
-    Refused(Outage),
+    Refused(WriteFailure),
     /// It may or may not have been stored.
     Unknown,
 }
 
 /// Why a store takes no writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outage {
+pub enum WriteFailure {
     /// Writes go on by themselves once there is room.
     Full,
     /// A fault that may pass.

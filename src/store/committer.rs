@@ -3,7 +3,7 @@
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Commit, Outage, StoreError, Transaction};
+use super::{Commit, StoreError, Transaction, WriteFailure};
 
 /// One caller's transactions, and where their commits go.
 pub type Asked = (Vec<Transaction>, oneshot::Sender<Vec<Commit>>);
@@ -29,7 +29,7 @@ impl<Job: From<Asked> + Send + 'static> Committer<Job> {
     pub async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
         let (count, (answer, answered)) = (transactions.len(), oneshot::channel());
         if !self.send((transactions, answer).into()) {
-            return vec![Commit::Refused(Outage::Stopped); count];
+            return vec![Commit::Refused(WriteFailure::Stopped); count];
         }
         answered.await.unwrap_or_else(|_| vec![Commit::Unknown; count])
     }
@@ -49,7 +49,7 @@ mod tests {
         let committer = Committer::start(run).unwrap();
         assert_eq!(committer.append(vec![Transaction::new()]).await, [Commit::Unknown]);
         committer.ended().await;
-        let refused = [Commit::Refused(Outage::Stopped)];
+        let refused = [Commit::Refused(WriteFailure::Stopped)];
         assert_eq!(committer.append(vec![Transaction::new()]).await, refused);
     }
 }

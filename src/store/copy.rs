@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Append, Changes, Commit, Cursor, Outage, Store, StoreError, Stream, StreamKind};
+use super::{Append, Changes, Commit, Cursor, Store, StoreError, Stream, StreamKind, WriteFailure};
 
 /// What a copy did.
 #[derive(Debug, Default)]
@@ -40,7 +40,7 @@ pub async fn copy(
                     copied.last_game = copied.last_game.max(stream.id);
                 }
                 Commit::Conflict => drop(copied.cut_short.insert(stream, last)),
-                Commit::Refused(Outage::Full) => {
+                Commit::Refused(WriteFailure::Full) => {
                     return Err(StoreError::Failed("the disk of the copy is full"));
                 }
                 _ => return Err(StoreError::Failed("the copy could not be written")),

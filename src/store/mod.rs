@@ -15,7 +15,7 @@ mod stream;
 mod tests;
 pub mod varint;
 
-pub use append::{Append, Changes, Commit, Cursor, Outage, Transaction};
+pub use append::{Append, Changes, Commit, Cursor, Transaction, WriteFailure};
 pub use contract::Store;
 pub use copy::{Copied, copy};
 pub use damage::{Damage, Gap, Loss};

@@ -7,7 +7,7 @@ use super::escape::{escape, unescape};
 use super::fen;
 use super::line_reader::LineReader;
 use super::movetext::{margin_verdict, split_ply};
-use super::record::{Found, Ply, Record, known};
+use super::record::{Found, GameRecord, Ply, known};
 use super::sheet::Sheet;
 use crate::formats::Quoted;
 use crate::game::{Manner, Millis, Start, Verdict};
@@ -20,7 +20,7 @@ const MOST_VALUE_BYTES: usize = 4_096;
 #[derive(Default)]
 pub(super) struct Ggf {
     /// None between games.
-    record: Option<Record>,
+    record: Option<GameRecord>,
     name: String,
     /// None between properties.
     value: Option<String>,
@@ -46,9 +46,9 @@ impl Ggf {
             }
             (_, None, '(', ';') => {
                 self.finish(found);
-                self.record = Some(Record::default());
+                self.record = Some(GameRecord::default());
             }
-            (Some(_), None, ';', ')') => found.extend(self.record.take().map(Record::found)),
+            (Some(_), None, ';', ')') => found.extend(self.record.take().map(GameRecord::found)),
             (None, None, ';', ')') => {
                 found.push(Found(Err(Fault::new("the game's opening (; is missing"))))
             }
@@ -81,7 +81,7 @@ impl LineReader for Ggf {
     }
 }
 
-fn property(name: &str, value: &str, record: &mut Record) {
+fn property(name: &str, value: &str, record: &mut GameRecord) {
     match name {
         "GM" if !["othello", "reversi"].contains(&value.to_lowercase().as_str()) => {
             record.refuse(format_args!("it is a game of {}", Quoted(value)));

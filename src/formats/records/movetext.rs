@@ -1,6 +1,6 @@
 //! Squares, passes, move numbers and results, as the text formats write them.
 
-use super::record::{Ply, Record};
+use super::record::{GameRecord, Ply};
 use crate::game::Verdict;
 use crate::rules::{Move, Seat};
 
@@ -45,18 +45,18 @@ pub(super) fn split_ply(text: &str) -> Option<(Option<Move>, &str)> {
 
 /// Whether the word is nothing but moves, passes, numbers or a result.
 pub(super) fn is_movetext(word: &str) -> bool {
-    let mut record = Record::default();
+    let mut record = GameRecord::default();
     read_word(word, &mut record);
     !record.is_refused()
 }
 
 /// Adds each word to the record. True if one was a result.
-pub(super) fn read_words(text: &str, record: &mut Record) -> bool {
+pub(super) fn read_words(text: &str, record: &mut GameRecord) -> bool {
     text.split_whitespace().fold(false, |has_result, word| read_word(word, record) | has_result)
 }
 
 /// Adds a word's moves or result to the record. True if it was a result, which ends a game.
-pub(super) fn read_word(word: &str, record: &mut Record) -> bool {
+pub(super) fn read_word(word: &str, record: &mut GameRecord) -> bool {
     if let Some(verdict) = verdict(word) {
         // A score says more than a win does.
         record.provenance.result =

@@ -6,7 +6,7 @@ use super::escape::{escape, unescape};
 use super::fen;
 use super::line_reader::LineReader;
 use super::movetext::{read_word, verdict};
-use super::record::{Found, Record, known};
+use super::record::{Found, GameRecord, known};
 use super::sheet::Sheet;
 use crate::formats::Quoted;
 use crate::game::{Date, Name, Start, Verdict};
@@ -24,7 +24,7 @@ pub(super) struct Pgn {
 /// The game that is being read.
 #[derive(Default)]
 struct Draft {
-    record: Option<Record>,
+    record: Option<GameRecord>,
     tags: Vec<String>,
     time: String,
     round: Option<Name>,
@@ -170,7 +170,7 @@ impl Pgn {
     }
 
     fn is_tag(&self, line: &str) -> bool {
-        let is_in_play = |record: &Record| record.has_moves() && !record.trial().is_over;
+        let is_in_play = |record: &GameRecord| record.has_moves() && !record.trial().is_over;
         match line.starts_with('[') {
             false => false,
             // A comment that is never closed must not swallow the games after it.
@@ -217,7 +217,7 @@ impl LineReader for Pgn {
     }
 }
 
-/// Undoes `Record::add_round`.
+/// Undoes `GameRecord::add_round`.
 fn split_round(event: &str) -> Option<(&str, &str)> {
     let split =
         event.rsplit_once(", round ").or_else(|| Some(("?", event.strip_prefix("round ")?)));

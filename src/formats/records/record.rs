@@ -14,7 +14,7 @@ use crate::rules::{Move, Seat};
 pub struct Found(pub(super) Result<Content, Fault>);
 
 pub(super) enum Content {
-    Moves(Record),
+    Moves(GameRecord),
     /// A whole history, from `created` on.
     Events(Vec<Event>),
 }
@@ -38,7 +38,7 @@ impl Ply {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Record {
+pub(super) struct GameRecord {
     pub start: Start,
     pub names: [Option<Name>; 2],
     pub provenance: Provenance,
@@ -66,7 +66,7 @@ pub(super) fn known(text: &str) -> Option<Name> {
     Some(text.trim()).filter(|text| !text.chars().all(|mark| mark == '?')).map(Name::imported)
 }
 
-impl Record {
+impl GameRecord {
     pub fn has_moves(&self) -> bool {
         !self.plies.is_empty()
     }

@@ -3,7 +3,7 @@
 use super::escape::unescape;
 use super::line_reader::LineReader;
 use super::movetext::{margin_verdict, split_ply};
-use super::record::{Found, Ply, Record, known};
+use super::record::{Found, GameRecord, Ply, known};
 use crate::formats::Quoted;
 use crate::game::{Manner, Name, Start, Verdict};
 use crate::rules::{Move, Seat, Square, othello};
@@ -39,7 +39,7 @@ pub(super) struct Sgf {
 
 #[derive(Default)]
 struct Tree {
-    record: Record,
+    record: GameRecord,
     /// How many variations are open.
     depth: usize,
     /// The main line ends where the first variation does.

@@ -4,7 +4,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::line_reader::LineReader;
 use super::movetext::{is_movetext, read_words, verdict};
-use super::record::{Found, Record, known};
+use super::record::{Found, GameRecord, known};
 use super::{Fault, transcript};
 use crate::formats::Quoted;
 use crate::formats::lines::content;
@@ -90,12 +90,12 @@ pub(super) struct Table {
     columns: Vec<Option<Column>>,
     moves_at: usize,
     /// Held back, since the next line may show that this row was broken in two.
-    last: Option<Record>,
+    last: Option<GameRecord>,
 }
 
 /// The cell's moves and passes, if it has nothing else.
-fn plies_of(cell: &str) -> Record {
-    let mut record = Record::default();
+fn plies_of(cell: &str) -> GameRecord {
+    let mut record = GameRecord::default();
     if cell.split_whitespace().all(is_movetext) {
         read_words(cell, &mut record);
     }
@@ -160,8 +160,8 @@ impl Table {
         })
     }
 
-    fn game(&self, cells: &[String]) -> Record {
-        let (mut record, cell) = (Record::default(), |column| self.cell(cells, column));
+    fn game(&self, cells: &[String]) -> GameRecord {
+        let (mut record, cell) = (GameRecord::default(), |column| self.cell(cells, column));
         record.names = Seat::BOTH.map(|seat| cell(Column::Player(seat)).and_then(known));
         record.provenance.event = cell(Column::Event).and_then(known);
         record.add_date(cell(Column::Date).unwrap_or_default());
@@ -259,13 +259,13 @@ impl LineReader for Table {
             }
             _ => {
                 let game = self.game(&cells);
-                found.extend(self.last.replace(game).map(Record::found));
+                found.extend(self.last.replace(game).map(GameRecord::found));
             }
         }
     }
 
     fn finish(&mut self, found: &mut Vec<Found>) {
-        found.extend(self.last.take().map(Record::found));
+        found.extend(self.last.take().map(GameRecord::found));
         if std::mem::replace(&mut self.rows, Rows::new(self.delimiter)).bytes > 0 {
             let cause = "a quote is never closed, so the rows after it are not read";
             found.push(Found(Err(Fault::new(cause))));

@@ -5,7 +5,7 @@ use super::Fault;
 use super::fen;
 use super::line_reader::LineReader;
 use super::movetext::{is_movetext, read_words, split_ply};
-use super::record::{Found, Record, Trial, known};
+use super::record::{Found, GameRecord, Trial, known};
 use crate::formats::Quoted;
 use crate::game::{self, GameId, Start};
 use crate::rules::{Line, othello};
@@ -30,9 +30,9 @@ pub(super) struct Transcripts {
 #[derive(Clone)]
 struct Draft {
     /// What stands before the moves.
-    head: Record,
+    head: GameRecord,
     moves: String,
-    record: Record,
+    record: GameRecord,
     trial: Trial,
     has_result: bool,
     lines: usize,
@@ -40,7 +40,7 @@ struct Draft {
     /// One of its lines has blanks between the moves or is long, so that it could have been wrapped.
     is_wrappable: bool,
     /// Each line as a game of its own, if there are several and each is one.
-    apart: Vec<Record>,
+    apart: Vec<GameRecord>,
 }
 
 /// Whether the word begins with a square, perhaps after a move's number.
@@ -108,7 +108,7 @@ fn has_later_number(line: &str) -> bool {
 
 impl Draft {
     fn of_line(line: &str) -> Draft {
-        let mut head = Record::default();
+        let mut head = GameRecord::default();
         let moves = match split_set_up(line) {
             Some((position, moves)) => {
                 head.start = Start::Othello(position);
@@ -130,7 +130,7 @@ impl Draft {
         draft
     }
 
-    fn read(head: Record, moves: String) -> Draft {
+    fn read(head: GameRecord, moves: String) -> Draft {
         let mut record = head.clone();
         let has_result = read_words(&moves, &mut record);
         let (trial, apart) = (record.trial(), Vec::new());
@@ -225,7 +225,7 @@ impl Draft {
 
     fn finish(mut self, found: &mut Vec<Found>) {
         if !self.apart.is_empty() && !self.is_wrappable {
-            return found.extend(self.apart.into_iter().map(Record::found));
+            return found.extend(self.apart.into_iter().map(GameRecord::found));
         } else if !self.apart.is_empty() {
             self.record.refuse(format_args!(
                 "its {} lines may be one game or several. Join them, or end each game with \" *\"",
@@ -286,7 +286,7 @@ impl LineReader for Transcripts {
 
 /// The game that some squares give from the standard start.
 pub fn transcript(squares: &str) -> Found {
-    let mut record = Record::default();
+    let mut record = GameRecord::default();
     read_words(squares, &mut record);
     record.found()
 }

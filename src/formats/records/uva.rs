@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::line_reader::LineReader;
-use super::record::{Found, Ply, Record};
+use super::record::{Found, GameRecord, Ply};
 use crate::formats::uva::{Effect, Judge, output};
 use crate::game::Game;
 use crate::rules::{Move, Position, spot};
@@ -11,7 +11,7 @@ use crate::rules::{Move, Position, spot};
 #[derive(Default)]
 pub(super) struct Uva {
     judge: Judge,
-    record: Option<Record>,
+    record: Option<GameRecord>,
     /// After a fault nothing tells where the next game begins.
     has_failed: bool,
 }
@@ -19,7 +19,7 @@ pub(super) struct Uva {
 impl Uva {
     fn fail(&mut self, cause: impl std::fmt::Display, found: &mut Vec<Found>) {
         if self.judge.is_between_games() {
-            found.extend(self.record.take().map(Record::found));
+            found.extend(self.record.take().map(GameRecord::found));
         }
         self.record
             .get_or_insert_default()
@@ -36,8 +36,8 @@ impl LineReader for Uva {
         let fed =
             self.judge.feed(&Ok(line.to_owned()), &mut String::new(), |effect| match effect {
                 Effect::Create(setup) => {
-                    found.extend(self.record.take().map(Record::found));
-                    self.record.insert(Record::default()).start = setup.start;
+                    found.extend(self.record.take().map(GameRecord::found));
+                    self.record.insert(GameRecord::default()).start = setup.start;
                 }
                 Effect::Play { played, .. } => {
                     self.record.get_or_insert_default().push(Ply::of(Some(played)))
@@ -52,7 +52,7 @@ impl LineReader for Uva {
         if let (Err(error), false) = (self.judge.finish(), self.has_failed) {
             self.fail(error.cause, found);
         }
-        found.extend(self.record.take().map(Record::found));
+        found.extend(self.record.take().map(GameRecord::found));
     }
 }
 

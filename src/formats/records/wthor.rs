@@ -3,7 +3,7 @@
 use bytes::Buf;
 
 use super::FileFault;
-use super::record::{Found, Ply, Record, known, mark};
+use super::record::{Found, GameRecord, Ply, known, mark};
 use crate::game::{Date, Name, Verdict};
 use crate::rules::{Move, Square};
 
@@ -88,8 +88,8 @@ impl Wthor {
         }
     }
 
-    fn game(&self, bytes: &[u8], names: &Names) -> Record {
-        let (mut record, mut fields) = (Record::default(), bytes);
+    fn game(&self, bytes: &[u8], names: &Names) -> GameRecord {
+        let (mut record, mut fields) = (GameRecord::default(), bytes);
         let [tournament, black, white] = std::array::from_fn(|_| fields.get_u16_le());
         let (score, _theoretical) = (fields.get_u8(), fields.get_u8());
         record.names =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::subscribers::Subscribers;
 use super::vocabulary::{Context, Effect};
 use crate::game::{Absence, Game, GameId, Millis, Seq, Status};
-use crate::presence::{Audience, Claim, Push};
+use crate::presence::{Audience, Push, SeatTakenAt};
 use crate::protocol::{Notice, OpponentSeat};
 use crate::rules::{Kind, Seat};
 
@@ -27,7 +27,7 @@ pub struct DisconnectTracker {
 #[derive(Clone, Copy, Default)]
 struct SeatState {
     /// The holder that presence has been told of.
-    listed: Option<(u64, Claim)>,
+    listed: Option<(u64, SeatTakenAt)>,
     away_since: Option<Millis>,
     seen_at: Millis,
     /// The opponent has been told that this player is away.
@@ -62,7 +62,7 @@ impl DisconnectTracker {
         let (game, now, before) = (self.game, context.now, self.seats);
         for seat in Seat::BOTH {
             let player = subscribers.player(seat).filter(|_| self.status != Status::Finished);
-            let listed = player.map(|player| (player.mailbox.id(), player.claim));
+            let listed = player.map(|player| (player.mailbox.id(), player.taken_at));
             if std::mem::replace(&mut self.seats[seat.index()].listed, listed) != listed {
                 context.emit(game, Effect::ListSeat(seat, listed));
                 self.seats[seat.other().index()].is_reported = false;

@@ -43,8 +43,8 @@ impl LiveGame {
                 self.duties.is_due = true;
             }
             Input::Appended(append) => self.appended.push(append),
-            Input::Claimed(seat, claim) => {
-                self.subscribers.yield_to(seat, claim, self.durable, context)
+            Input::SeatTaken(seat, taken_at) => {
+                self.subscribers.yield_to(seat, taken_at, self.durable, context)
             }
             Input::Notice(audience, notice) => self.subscribers.tell(audience, *notice, context),
         }
@@ -58,7 +58,7 @@ impl LiveGame {
             self.catch_up(context);
         }
         self.stage = match std::mem::take(&mut self.stage) {
-            Stage::Stored => self.load(context),
+            Stage::Unloaded => self.load(context),
             Stage::Ready(game) => self.serve_queue(game, None, context),
             Stage::Refused(game, why) => self.serve_queue(game, Some(why), context),
             waiting @ (Stage::Loading | Stage::AwaitingBeat(_) | Stage::Appending(..)) => waiting,

@@ -2,13 +2,13 @@
 //! clock. It has one append in flight at most, and tells nobody of an event until that is durable.
 
 mod bot_turn;
+mod clock_checks;
 mod disconnects;
-mod flags;
 mod machine;
 mod queue;
 mod serve;
 mod stages;
-mod stored;
+mod store_results;
 mod subscribers;
 #[cfg(test)]
 mod tests;

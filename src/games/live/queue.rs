@@ -1,8 +1,8 @@
-//! One round of a live game: every queued request is decided, and their events share one append.
+//! A live game's queue is served as one batch: every queued request is decided, and their events share one append.
 
 use super::bot_turn::{self, Search};
-use super::flags::ClockWatch;
-use super::serve::Round;
+use super::clock_checks::ClockChecks;
+use super::serve::RequestBatch;
 use super::stages::{Held, LiveGame, RETRY_MS, Stage};
 use super::vocabulary::{Context, Effect, RatedResult};
 use crate::game::{Command, EventKind, Game, GameId, Millis};
@@ -11,21 +11,21 @@ use crate::protocol::Unavailable;
 use crate::repository;
 
 impl LiveGame {
-    fn clock_watch(&self, game: &Game, context: &Context<'_>) -> ClockWatch {
+    fn clock_checks(&self, game: &Game, context: &Context<'_>) -> ClockChecks {
         if game.deadline().is_none() {
-            return ClockWatch::default();
+            return ClockChecks::default();
         }
         let seen_at = self
             .disconnects
             .as_ref()
             .map_or(self.subscribers.seated_at[0], |it| it.seen_at(game.mover()));
-        ClockWatch::new(game, context.outages, seen_at)
+        ClockChecks::new(game, context.outages, seen_at)
     }
 
     pub(super) fn serve_queue(
         &mut self,
         game: Option<Box<Game>>,
-        outage: Option<Unavailable>,
+        unavailable: Option<Unavailable>,
         context: &mut Context<'_>,
     ) -> Stage {
         let has_duties = |game: &Game| game.deadline().is_some() || game.bot().is_some();
@@ -37,19 +37,19 @@ impl LiveGame {
             return Stage::Ready(game);
         }
         let timed = game.as_deref().filter(|game| game.deadline().is_some());
-        let clock = timed.map(|game| self.clock_watch(game, context)).unwrap_or_default();
-        if let (Some(timed), None) = (timed, outage) {
+        let clock = timed.map(|game| self.clock_checks(game, context)).unwrap_or_default();
+        if let (Some(timed), None) = (timed, unavailable) {
             let Some(outages) = context.outages else {
                 context.emit(self.id, Effect::Beat);
                 return Stage::AwaitingBeat(game);
             };
             let is_only_read = self.queue.iter().all(|request| request.operation.only_reads());
-            if let Some(command) = clock.outage(timed, outages, context.now, is_only_read) {
+            if let Some(command) = clock.if_outage(timed, outages, context.now, is_only_read) {
                 self.queue.push_front(own_request(self.id, command, context.now));
             }
         }
         let patience = context.limits.abandon_after_ms;
-        let mut round = Round {
+        let mut batch = RequestBatch {
             max_events: context.limits.max_events,
             is_banned: context.is_banned,
             holders: self.subscribers.holders(),
@@ -58,44 +58,44 @@ impl LiveGame {
                 .as_ref()
                 .map(|it| it.absences(patience, clock.held_until()))
                 .unwrap_or_default(),
-            // A flag that seems to have fallen may yet be excused by this very outage.
-            is_in_doubt: self.is_in_doubt || (timed.is_some() && outage.is_some()),
+            // A flag that seems to have fallen may yet be excused by this very failure.
+            is_in_doubt: self.is_in_doubt || (timed.is_some() && unavailable.is_some()),
             game,
-            outage,
+            unavailable,
             fault: None,
         };
         let (mut held, mut was_own) = (Held::with_capacity(self.queue.len()), false);
-        // The game's own requests take turns with those in the queue, so the round must end.
-        while let Some(request) = self.next_request(&round, &mut was_own, context) {
+        // The game's own requests take turns with those in the queue, so the batch must end.
+        while let Some(request) = self.next_request(&batch, &mut was_own, context) {
             // The game in memory may be behind a shared store, so a response that rests on it waits
             // for an append, if only an empty one, to show that it is not.
             let needs_check = context.is_shared
                 && request.from.is_some()
                 && !matches!(request.operation, Operation::Disconnect);
-            let response = match outage {
+            let response = match unavailable {
                 Some(why) if needs_check => Err(why.into()),
-                _ => round.serve(&request),
+                _ => batch.serve(&request),
             };
-            if let Some(broken) = round.fault.take() {
+            if let Some(broken) = batch.fault.take() {
                 context.emit(self.id, Effect::Fault(broken));
                 self.queue.push_front(request);
                 held.into_iter().rev().for_each(|(request, _)| self.queue.push_front(request));
                 self.fail_queue(Unavailable::CannotReplay, context);
-                return Stage::Stored;
+                return Stage::Unloaded;
             }
-            let is_ahead = round.game.as_deref().is_some_and(|game| game.seq() > self.durable);
-            if is_ahead || !held.is_empty() || (needs_check && outage.is_none()) {
+            let is_ahead = batch.game.as_deref().is_some_and(|game| game.seq() > self.durable);
+            if is_ahead || !held.is_empty() || (needs_check && unavailable.is_none()) {
                 held.push((request, response));
             } else {
                 self.subscribers.respond(request, response, context);
             }
         }
         self.duties.is_due = false;
-        let (game, durable) = (round.game, self.durable);
+        let (game, durable) = (batch.game, self.durable);
         let unsaved = game.as_deref().map_or(&[][..], |game| game.since(durable));
         // An append that leaves the position alone must not keep the bot waiting.
         if unsaved.iter().all(|event| matches!(event.kind, EventKind::Said { .. })) {
-            self.plan_duties(game.as_deref(), outage.is_some(), context);
+            self.plan_duties(game.as_deref(), unavailable.is_some(), context);
         }
         if held.is_empty() {
             return Stage::Ready(game);
@@ -115,19 +115,21 @@ impl LiveGame {
     /// offer in the same append, so that it is never seen to be open.
     fn next_request(
         &mut self,
-        round: &Round<'_>,
+        batch: &RequestBatch<'_>,
         was_own: &mut bool,
         context: &Context<'_>,
     ) -> Option<Request> {
         let next = self.queue.front();
         let at = next.map_or(context.now, |request| request.arrived_at);
-        let is_outage = matches!(next, Some(Request { operation: Operation::Apply(command), .. }) if matches!(**command, Command::CheckClock { .. }));
-        let game =
-            round.game.as_deref().filter(|_| round.outage.is_none() && !is_outage && !*was_own);
+        let is_clock_check = matches!(next, Some(Request { operation: Operation::Apply(command), .. }) if matches!(**command, Command::CheckClock { .. }));
+        let game = batch
+            .game
+            .as_deref()
+            .filter(|_| batch.unavailable.is_none() && !is_clock_check && !*was_own);
         let own = game.and_then(|game| match game.bot_answer() {
             Some(answer) => Some((answer, game.last_at())),
             None if game.deadline().is_none() => None,
-            None => self.clock_watch(game, context).flag(game, at).zip(Some(at)),
+            None => self.clock_checks(game, context).if_flag_fell(game, at).zip(Some(at)),
         });
         *was_own = own.is_some();
         own.map(|(command, at)| own_request(self.id, command, at))
@@ -137,7 +139,7 @@ impl LiveGame {
     /// Sets the timer, and asks for the bot's move if that is due.
     fn plan_duties(&mut self, game: Option<&Game>, has_failed: bool, context: &mut Context<'_>) {
         let now = context.now;
-        let mut due = game.and_then(|game| self.clock_watch(game, context).next_check(game, now));
+        let mut due = game.and_then(|game| self.clock_checks(game, context).next_check(game, now));
         let (is_clock, level) = (due.is_some(), game.and_then(bot_turn::level_to_move));
         if has_failed {
             due = (is_clock || level.is_some()).then_some(now + RETRY_MS);

@@ -12,8 +12,8 @@ use crate::presence::Response;
 use crate::protocol::{Failure, FormerNames, Unavailable, Update};
 use crate::rules::Seat;
 
-/// What the requests of one round are served on.
-pub struct Round<'a> {
+/// What the requests of one batch are served on.
+pub struct RequestBatch<'a> {
     pub max_events: Seq,
     pub is_banned: &'a dyn Fn(&Name) -> bool,
     /// None if the store has no such game.
@@ -21,7 +21,7 @@ pub struct Round<'a> {
     pub holders: Holders,
     pub absences: [Option<Absence>; 2],
     /// Why nothing can be logged, if that is so.
-    pub outage: Option<Unavailable>,
+    pub unavailable: Option<Unavailable>,
     /// The log may have more than the game shows, so no refusal of a change can be final.
     pub is_in_doubt: bool,
     /// A decision did not replay, so the game is of no further use.
@@ -30,16 +30,16 @@ pub struct Round<'a> {
 
 /// What a request comes to, apart from the game's view.
 #[derive(Default)]
-struct Outcome {
+struct Served {
     events: Events,
     seated: Option<Sides>,
     original: Option<Seq>,
 }
 
-impl Round<'_> {
+impl RequestBatch<'_> {
     /// Adds the request's events to the game.
     pub fn serve(&mut self, request: &Request) -> Result<Response, Failure> {
-        let Outcome { events, seated, original } = self.carry_out(request)?;
+        let Served { events, seated, original } = self.carry_out(request)?;
         let game = self.game(request)?;
         let (mut copy, mut former_names) = (None, FormerNames::default());
         let mut view = None;
@@ -69,7 +69,7 @@ impl Round<'_> {
         self.game.as_deref().ok_or_else(|| Failure::unknown_game(request.game))
     }
 
-    fn carry_out(&mut self, request: &Request) -> Result<Outcome, Failure> {
+    fn carry_out(&mut self, request: &Request) -> Result<Served, Failure> {
         if let (None, Operation::Create(opening)) = (&self.game, &request.operation) {
             return self.create(request, opening);
         }
@@ -86,7 +86,7 @@ impl Round<'_> {
         };
         let take = |sides| match held {
             Some(held) if held != sides => Err(refuse(Refusal::AlreadySeated)),
-            _ => Ok(Outcome { seated: Some(unless_banned(sides)?), ..Outcome::default() }),
+            _ => Ok(Served { seated: Some(unless_banned(sides)?), ..Served::default() }),
         };
         match request.operation {
             Operation::Create(_) => Err(Failure::from(Unavailable::CannotWrite).at(&game.view())),
@@ -98,7 +98,7 @@ impl Round<'_> {
                 let seated = game.free_seat().map(Sides::One);
                 seated.map(take).transpose()?;
                 let command = join(game, joining).map_err(refuse)?;
-                Ok(Outcome { seated, ..self.decide(request, &command)? })
+                Ok(Served { seated, ..self.decide(request, &command)? })
             }
             Operation::Resume { ref proof, after, .. } => {
                 within_log(after)?;
@@ -117,51 +117,51 @@ impl Round<'_> {
                 self.decide(request, &Command::Act { by, action: action.clone(), seen })
             }
             Operation::Apply(ref command) => self.decide(request, command),
-            Operation::Watch { after } => within_log(after).map(|()| Outcome::default()),
-            Operation::Look { .. } | Operation::Copy => Ok(Outcome::default()),
+            Operation::Watch { after } => within_log(after).map(|()| Served::default()),
+            Operation::Look { .. } | Operation::Copy => Ok(Served::default()),
             Operation::Recall { after, last } => {
                 let events = game.since(after).iter().take(last.saturating_sub(after) as usize);
-                Ok(Outcome { events: events.cloned().collect(), ..Outcome::default() })
+                Ok(Served { events: events.cloned().collect(), ..Served::default() })
             }
             Operation::Leave | Operation::Disconnect => {
                 request.from.iter().for_each(|from| self.holders.unseat(from));
-                Ok(Outcome::default())
+                Ok(Served::default())
             }
         }
     }
 
-    fn create(&mut self, request: &Request, opening: &Opening) -> Result<Outcome, Failure> {
-        self.outage.map_or(Ok(()), Err)?;
+    fn create(&mut self, request: &Request, opening: &Opening) -> Result<Served, Failure> {
+        self.unavailable.map_or(Ok(()), Err)?;
         let events = game::create(opening.setup.clone(), &opening.moves, request.arrived_at);
         let created = game::replay(request.game, events.iter().cloned());
         self.game = Some(Box::new(created.map_err(|broken| self.fail(broken))?));
-        Ok(Outcome {
+        Ok(Served {
             events,
             seated: Some(opening.setup.seat.map_or(Sides::Both, Sides::One)),
             original: None,
         })
     }
 
-    fn decide(&mut self, request: &Request, command: &Command) -> Result<Outcome, Failure> {
+    fn decide(&mut self, request: &Request, command: &Command) -> Result<Served, Failure> {
         let Some(game) = &mut self.game else { return Err(Failure::unknown_game(request.game)) };
         let context = game::Context {
             now: request.arrived_at,
             max_events: self.max_events,
             absences: self.absences,
         };
-        let unavailable = |why: Unavailable| Err(Failure::from(why).at(&game.view()));
-        match (game::decide(game, command, &context), self.outage) {
-            (Err(_), _) if self.is_in_doubt => unavailable(Unavailable::CannotWrite),
+        let put_off = |why: Unavailable| Err(Failure::from(why).at(&game.view()));
+        match (game::decide(game, command, &context), self.unavailable) {
+            (Err(_), _) if self.is_in_doubt => put_off(Unavailable::CannotWrite),
             (Err(why), _) => Err(Failure::refused(why, &game.view())),
             (Ok(Decision::Duplicate(seq)), _) => {
-                Ok(Outcome { original: Some(seq), ..Outcome::default() })
+                Ok(Served { original: Some(seq), ..Served::default() })
             }
-            (Ok(Decision::Log(_)), Some(why)) => unavailable(why),
+            (Ok(Decision::Log(_)), Some(why)) => put_off(why),
             (Ok(Decision::Log(events)), None) => {
                 // Logging events that do not replay would leave a game that never loads again.
                 let evolved = events.iter().try_for_each(|event| game::evolve(game, event.clone()));
                 evolved.map_err(|broken| self.fail(broken))?;
-                Ok(Outcome { events, ..Outcome::default() })
+                Ok(Served { events, ..Served::default() })
             }
         }
     }

@@ -21,10 +21,10 @@ pub type Held = Vec<(Request, Result<Response, Failure>)>;
 #[derive(Default)]
 pub enum Stage {
     #[default]
-    Stored,
+    Unloaded,
     Loading,
     Ready(Option<Box<Game>>),
-    /// The store has just refused a write, so the next round logs nothing.
+    /// The store has just refused a write, so the next batch logs nothing.
     Refused(Option<Box<Game>>, Unavailable),
     /// A clock runs, and only a heartbeat will show whether there was an outage.
     AwaitingBeat(Option<Box<Game>>),
@@ -35,7 +35,7 @@ pub enum Stage {
 /// What the game does with no request.
 #[derive(Default)]
 pub struct Duties {
-    /// They must be looked at in the next round.
+    /// They must be looked at in the next batch.
     pub is_due: bool,
     pub timer: Option<Millis>,
     pub is_searching: bool,
@@ -79,7 +79,7 @@ impl LiveGame {
 
     fn game(&self) -> Option<&Game> {
         match &self.stage {
-            Stage::Stored | Stage::Loading => None,
+            Stage::Unloaded | Stage::Loading => None,
             Stage::Ready(game)
             | Stage::Refused(game, _)
             | Stage::AwaitingBeat(game)
@@ -90,7 +90,7 @@ impl LiveGame {
     pub(super) fn is_at_rest(&self) -> bool {
         self.queue.is_empty()
             && !self.duties.is_due
-            && matches!(self.stage, Stage::Stored | Stage::Ready(_))
+            && matches!(self.stage, Stage::Unloaded | Stage::Ready(_))
     }
 
     /// Whether nothing would be lost with it.
@@ -123,7 +123,7 @@ impl LiveGame {
     /// True if the game was at rest, so that it must now be told to `advance`.
     pub fn enqueue(&mut self, request: Request) -> bool {
         let was_at_rest = self.is_at_rest();
-        if let (true, Stage::Stored, Operation::Create(_)) =
+        if let (true, Stage::Unloaded, Operation::Create(_)) =
             (was_at_rest, &self.stage, &request.operation)
         {
             self.stage = Stage::Ready(None);
@@ -147,7 +147,7 @@ impl LiveGame {
     pub(super) fn fail_queue(&mut self, why: Unavailable, context: &mut Context<'_>) {
         let has_duties = std::mem::take(&mut self.duties.is_due) || self.duties.timer.is_some();
         self.set_timer(has_duties.then_some(context.now + RETRY_MS), false, context);
-        self.stage = Stage::Stored;
+        self.stage = Stage::Unloaded;
         for request in self.queue.drain(..) {
             self.subscribers.respond(request, Err(why.into()), context);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::vocabulary::{Context, Effect, Watchers};
 use crate::game::{GameId, Millis, Seq, Sides};
 use crate::games::request::{Operation, Request};
-use crate::presence::{Audience, Claim, Mail, Mailbox, Push, Response};
+use crate::presence::{Audience, Mail, Mailbox, Push, Response, SeatTakenAt};
 use crate::protocol::{ClubNotice, Failure, Notice, Update};
 use crate::rules::Seat;
 
@@ -35,7 +35,7 @@ impl Holders {
 pub struct Player {
     pub mailbox: Mailbox,
     sides: Sides,
-    pub claim: Claim,
+    pub taken_at: SeatTakenAt,
 }
 
 pub struct Subscribers {
@@ -71,7 +71,7 @@ impl Subscribers {
         context: &mut Context<'_>,
     ) {
         let Request { operation, from: Some(from), ticket, .. } = request else { return };
-        let (claim, guard) = match operation {
+        let (taken_at, guard) = match operation {
             Operation::Disconnect => return self.leave(&from),
             Operation::Leave if response.is_ok() => {
                 self.leave(&from);
@@ -86,17 +86,20 @@ impl Subscribers {
                 (None, None)
             }
             Operation::Create(opening) => (None, opening.guard),
-            Operation::Join(joining) => (Some(joining.claim), joining.guard),
-            Operation::Resume { claim, .. } => (Some(claim), None),
+            Operation::Join(joining) => (Some(joining.taken_at), joining.guard),
+            Operation::Resume { taken_at, .. } => (Some(taken_at), None),
             _ => (None, None),
         };
         if let Ok(Response { seated: Some(sides), update, .. }) = &response {
-            let claim = claim.filter(|_| update.events.is_empty());
-            context
-                .effects
-                .extend(claim.map(|claim| (self.game, Effect::Claimed(slot(*sides), claim))));
-            let player =
-                Player { mailbox: from.clone(), sides: *sides, claim: claim.unwrap_or_default() };
+            let taken_at = taken_at.filter(|_| update.events.is_empty());
+            context.effects.extend(
+                taken_at.map(|taken_at| (self.game, Effect::SeatTaken(slot(*sides), taken_at))),
+            );
+            let player = Player {
+                mailbox: from.clone(),
+                sides: *sides,
+                taken_at: taken_at.unwrap_or_default(),
+            };
             self.leave(&from);
             self.unseat(slot(*sides), update.view.seq, context);
             (self.players[slot(*sides).index()], self.seated_at[slot(*sides).index()]) =
@@ -106,9 +109,15 @@ impl Subscribers {
         context.effects.extend(guard.map(|guard| (self.game, Effect::Unlock(guard))));
     }
 
-    /// Gives up the seat to a later claim on another server.
-    pub fn yield_to(&mut self, seat: Seat, claim: Claim, seq: Seq, context: &mut Context<'_>) {
-        if self.player(seat).is_some_and(|player| player.claim < claim) {
+    /// Gives up the seat if it was taken later on another server.
+    pub fn yield_to(
+        &mut self,
+        seat: Seat,
+        taken_at: SeatTakenAt,
+        seq: Seq,
+        context: &mut Context<'_>,
+    ) {
+        if self.player(seat).is_some_and(|player| player.taken_at < taken_at) {
             self.unseat(seat, seq, context);
         }
     }

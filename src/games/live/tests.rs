@@ -6,11 +6,11 @@ use crate::game::{
     Origin, Outages, Player, Reason, Setup, TimeControl, Variant,
 };
 use crate::games::request::{Joining, Opening, Operation, Proof, Request};
-use crate::presence::{Claim, Mail, Mailbox, Push};
+use crate::presence::{Mail, Mailbox, Push, SeatTakenAt};
 use crate::protocol::{Code, Notice, Unavailable};
 use crate::repository;
 use crate::rules::Seat;
-use crate::store::{Commit, Outage};
+use crate::store::{Commit, WriteFailure};
 
 const GAME: GameId = GameId(1);
 const START: Millis = 1_000_000;
@@ -57,8 +57,12 @@ fn play(square: &str) -> Operation {
     Operation::act(Action::Move(square.parse().unwrap()), None)
 }
 
-fn resume(player: usize, claim: u64) -> Operation {
-    Operation::Resume { proof: Proof::Key(key(player)), claim: Claim(claim), after: None }
+fn resume(player: usize, taken_at: u64) -> Operation {
+    Operation::Resume {
+        proof: Proof::Key(key(player)),
+        taken_at: SeatTakenAt(taken_at),
+        after: None,
+    }
 }
 
 fn one_second_each() -> Conditions {
@@ -195,7 +199,7 @@ fn nobody_hears_of_a_move_before_it_is_durable_and_one_append_is_in_flight() {
 fn a_write_that_is_refused_leaves_the_game_as_it_was() {
     let mut bench = Bench::started(Conditions::default());
     bench.ask(BLACK, play("f5"));
-    bench.commit(Commit::Refused(Outage::Full));
+    bench.commit(Commit::Refused(WriteFailure::Full));
     assert_eq!(bench.mail(BLACK), [unavailable(Unavailable::DiskFull)]);
     bench.ask(BLACK, play("d3"));
     bench.commit(Commit::Durable);
@@ -268,15 +272,15 @@ fn after_a_long_outage_the_clock_waits_for_its_player_and_readers_log_nothing() 
 }
 
 #[test]
-fn the_later_claim_to_a_seat_wins_whatever_the_clocks_of_the_servers_say() {
+fn the_later_taker_of_a_seat_wins_whatever_the_clocks_of_the_servers_say() {
     for own_clock in [START, START + 3_600_000] {
         let mut bench = Bench::started(Conditions::default());
         (bench.is_shared, bench.now) = (true, own_clock);
         bench.ask(BLACK, resume(BLACK, 50));
         bench.commit(Commit::Durable);
-        bench.step(Some(Input::Claimed(Seat::First, Claim(49))));
+        bench.step(Some(Input::SeatTaken(Seat::First, SeatTakenAt(49))));
         assert_eq!(bench.mail(BLACK), ["ok"]);
-        bench.step(Some(Input::Claimed(Seat::First, Claim(51))));
+        bench.step(Some(Input::SeatTaken(Seat::First, SeatTakenAt(51))));
         assert_eq!(bench.mail(BLACK), ["replaced"]);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::bot_turn::Search;
 use crate::game::{BrokenHistory, Game, GameId, Millis, Name, Outages, Reason, Seq, Variant, View};
 use crate::games::request::Guard;
-use crate::presence::{Audience, Claim, Mail, Mailbox, Push};
+use crate::presence::{Audience, Mail, Mailbox, Push, SeatTakenAt};
 use crate::protocol::{ClubNotice, Unavailable};
 use crate::rules::{Move, Seat};
 use crate::store::{Append, Commit};
@@ -22,7 +22,7 @@ pub struct GameLimits {
     pub abandon_after_ms: Millis,
 }
 
-/// The world outside, as it is for one round of a shard.
+/// The world outside, as it is for one pass of a shard.
 pub struct Context<'a> {
     pub now: Millis,
     pub limits: GameLimits,
@@ -59,7 +59,7 @@ pub enum Input {
     /// From the feed, which has this server's appends too.
     Appended(Append),
     /// On another server.
-    Claimed(Seat, Claim),
+    SeatTaken(Seat, SeatTakenAt),
     Notice(Audience, Box<ClubNotice>),
 }
 
@@ -83,9 +83,9 @@ pub enum Effect {
         is_clock: bool,
     },
     /// The seat has this holder now, or none.
-    ListSeat(Seat, Option<(u64, Claim)>),
+    ListSeat(Seat, Option<(u64, SeatTakenAt)>),
     /// The seat was taken back, perhaps from a connection to another server.
-    Claimed(Seat, Claim),
+    SeatTaken(Seat, SeatTakenAt),
     Unlock(Guard),
     ChallengeEnded(Box<View>),
     /// What an append stored.

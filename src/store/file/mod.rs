@@ -34,7 +34,8 @@ use writer::{Sizes, Writer};
 
 use super::committer::Committer;
 use super::{
-    Changes, Commit, Cursor, Outage, Records, Store, StoreError, Stream, StreamKind, Transaction,
+    Changes, Commit, Cursor, Records, Store, StoreError, Stream, StreamKind, Transaction,
+    WriteFailure,
 };
 use crate::runtime::METRICS;
 
@@ -226,7 +227,7 @@ impl Store for FileStore {
     async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
         match &self.committer {
             Some(committer) => committer.append(transactions).await,
-            None => vec![Commit::Refused(Outage::Stopped); transactions.len()],
+            None => vec![Commit::Refused(WriteFailure::Stopped); transactions.len()],
         }
     }
 

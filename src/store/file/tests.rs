@@ -177,7 +177,10 @@ fn a_full_disk_refuses_cleanly_and_writes_go_on_when_there_is_room() {
     while commit(&mut writer, append(1, stored, &["record"])) == Commit::Durable {
         stored += 1;
     }
-    assert_eq!(commit(&mut writer, append(1, stored, &["record"])), Commit::Refused(Outage::Full));
+    assert_eq!(
+        commit(&mut writer, append(1, stored, &["record"])),
+        Commit::Refused(WriteFailure::Full)
+    );
     assert_eq!(texts(&writer, 1, 0).len() as u64, stored);
     disk.set_free_bytes(None);
     assert_eq!(commit(&mut writer, append(1, stored, &["record"])), Commit::Durable);
@@ -192,7 +195,10 @@ fn a_failed_sync_stops_writes_and_the_next_start_makes_its_batch_durable() {
         disk.restart(Faults { sync_error_odds: Some(1), ..Faults::default() });
         assert_eq!(commit(&mut writer, append(1, 1, &["doubtful"])), Commit::Unknown);
         disk.restart(Faults::default());
-        assert_eq!(commit(&mut writer, append(2, 0, &["no"])), Commit::Refused(Outage::Stopped));
+        assert_eq!(
+            commit(&mut writer, append(2, 0, &["no"])),
+            Commit::Refused(WriteFailure::Stopped)
+        );
         assert_eq!(texts(&writer, 1, 0), ["first"]);
         assert!(writer.seal().is_err());
 

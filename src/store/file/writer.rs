@@ -15,7 +15,7 @@ use super::recovery;
 use super::segments::{self, END_MARK, Segments};
 use super::snapshot::{Log, Snapshot};
 use crate::runtime::METRICS;
-use crate::store::{Commit, Outage, StoreError, Stream, Transaction};
+use crate::store::{Commit, StoreError, Stream, Transaction, WriteFailure};
 
 /// Sizes that the format leaves to the writer. Tests make them small.
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ pub struct Writer {
     /// The size of the last segment. From `next` up to here it holds zeros.
     allocated: u64,
     bytes_since_checkpoint: u64,
-    outage: Option<Outage>,
+    failure: Option<WriteFailure>,
     batch: Vec<u8>,
     /// The heads as they will be once the batch is durable.
     staged: FxHashMap<Stream, Head>,
@@ -83,7 +83,7 @@ impl Writer {
             tip: end.tip,
             next: end.next,
             bytes_since_checkpoint,
-            outage: None,
+            failure: None,
             batch: Vec::new(),
             staged: FxHashMap::default(),
         })
@@ -113,8 +113,8 @@ impl Writer {
 
     fn commit_batch(&mut self, batch: &[Transaction], bytes: usize, commits: &mut Vec<Commit>) {
         // Room for the seal is kept back, so that a full disk still allows a clean stop.
-        if let Err(outage) = self.make_room(bytes + BATCH_HEADER_BYTES) {
-            return commits.extend(batch.iter().map(|_| Commit::Refused(outage)));
+        if let Err(failure) = self.make_room(bytes + BATCH_HEADER_BYTES) {
+            return commits.extend(batch.iter().map(|_| Commit::Refused(failure)));
         }
         let first = commits.len();
         self.begin_batch();
@@ -185,7 +185,7 @@ impl Writer {
         for (&stream, &head) in &self.staged {
             latest.heads.replace(stream, head);
         }
-        if self.outage.take().is_some() {
+        if self.failure.take().is_some() {
             tracing::info!("writes go on");
         }
         Commit::Durable
@@ -198,11 +198,11 @@ impl Writer {
 
     /// Writes zeros ahead, so that a full disk shows before any byte of a batch is written, and so
     /// that a batch's sync has no change of size to write.
-    fn make_room(&mut self, bytes: usize) -> Result<(), Outage> {
-        if self.outage == Some(Outage::Stopped) {
-            return Err(Outage::Stopped);
+    fn make_room(&mut self, bytes: usize) -> Result<(), WriteFailure> {
+        if self.failure == Some(WriteFailure::Stopped) {
+            return Err(WriteFailure::Stopped);
         } else if bytes > MAX_BATCH_BYTES {
-            return Err(Outage::Fault);
+            return Err(WriteFailure::Fault);
         }
         let has_batches = self.next != segments::start(self.next.segment());
         if has_batches && self.next.plus(bytes).offset() > self.sizes.segment_bytes {
@@ -230,7 +230,7 @@ impl Writer {
         Ok(())
     }
 
-    fn start_segment(&mut self) -> Result<(), Outage> {
+    fn start_segment(&mut self) -> Result<(), WriteFailure> {
         self.trim()?;
         let segments = Arc::new(self.segments.extended().map_err(|cause| self.refuse(cause))?);
         segments.folder.sync().map_err(|cause| self.stop(cause))?;
@@ -242,34 +242,34 @@ impl Writer {
     }
 
     /// Durably drops all that follows the last batch.
-    fn trim(&mut self) -> Result<(), Outage> {
+    fn trim(&mut self) -> Result<(), WriteFailure> {
         self.allocated = self.next.offset();
         let file = self.segments.last();
         file.truncate(self.allocated).and_then(|()| file.sync()).map_err(|cause| self.stop(cause))
     }
 
-    fn refuse(&mut self, cause: io::Error) -> Outage {
-        let outage = match cause.kind() {
+    fn refuse(&mut self, cause: io::Error) -> WriteFailure {
+        let failure = match cause.kind() {
             io::ErrorKind::StorageFull
             | io::ErrorKind::QuotaExceeded
-            | io::ErrorKind::FileTooLarge => Outage::Full,
-            _ => Outage::Fault,
+            | io::ErrorKind::FileTooLarge => WriteFailure::Full,
+            _ => WriteFailure::Fault,
         };
-        if self.outage.replace(outage) != Some(outage) {
+        if self.failure.replace(failure) != Some(failure) {
             let error = self.segments.failed(self.next, cause);
             tracing::error!("writes are refused until this passes, and nothing is lost: {error}");
         }
-        outage
+        failure
     }
 
     /// A failed sync is never retried: Linux may have dropped the pages, and would report success.
-    fn stop(&mut self, cause: io::Error) -> Outage {
+    fn stop(&mut self, cause: io::Error) -> WriteFailure {
         tracing::error!(
             "a sync failed, so writes have stopped. Every acknowledged move is on disk. Check the \
              disk, then start the server again: {}",
             self.segments.failed(self.next, cause)
         );
-        *self.outage.insert(Outage::Stopped)
+        *self.failure.insert(WriteFailure::Stopped)
     }
 
     /// A snapshot whose index should now be saved. The gap grows with the index, so that
@@ -290,7 +290,7 @@ impl Writer {
     pub fn seal(mut self) -> Result<(), StoreError> {
         let unsealed =
             || StoreError::Failed("the log could not be sealed, so the next start recovers it");
-        if self.outage == Some(Outage::Stopped) {
+        if self.failure == Some(WriteFailure::Stopped) {
             return Err(unsealed());
         }
         if !self.tip.last.is_seal() {

@@ -7,7 +7,7 @@ use tokio_postgres::error::SqlState;
 
 use super::database::{Database, FLUSH, Fault};
 use super::rows::key;
-use crate::store::{Append, Commit, Outage, Stream, Transaction};
+use crate::store::{Append, Commit, Stream, Transaction, WriteFailure};
 
 const MOST_ROWS: usize = 4_000;
 const MOST_BYTES: usize = 4 << 20;
@@ -163,9 +163,12 @@ impl Batch {
     }
 
     pub fn refused(&self, fault: &Fault) -> Vec<Commit> {
-        let outage =
-            if fault.code == Some(SqlState::DISK_FULL) { Outage::Full } else { Outage::Fault };
-        vec![Commit::Refused(outage); self.transactions()]
+        let failure = if fault.code == Some(SqlState::DISK_FULL) {
+            WriteFailure::Full
+        } else {
+            WriteFailure::Fault
+        };
+        vec![Commit::Refused(failure); self.transactions()]
     }
 
     /// Reading alone could miss a commit that is still on its way. So the same rows are inserted

@@ -13,7 +13,8 @@ use super::frame::LogId;
 use super::snapshot::Log;
 use super::writer::{Sizes, Writer};
 use crate::store::{
-    Changes, Commit, Cursor, Outage, Records, Store, StoreError, Stream, StreamKind, Transaction,
+    Changes, Commit, Cursor, Records, Store, StoreError, Stream, StreamKind, Transaction,
+    WriteFailure,
 };
 
 /// So small that a short run crosses every boundary many times.
@@ -86,7 +87,7 @@ impl Store for FakeStore {
                 }
                 writer.commit(&transactions)
             }
-            None => vec![Commit::Refused(Outage::Stopped); transactions.len()],
+            None => vec![Commit::Refused(WriteFailure::Stopped); transactions.len()],
         };
         self.stop_if_dead().await;
         self.take_time().await;

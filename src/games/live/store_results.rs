@@ -20,7 +20,7 @@ impl LiveGame {
             self.subscribers.respond(gone, Err(Unavailable::CannotRead.into()), context);
         }
         if self.is_at_rest() {
-            return Stage::Stored;
+            return Stage::Unloaded;
         }
         context.emit(self.id, Effect::Load);
         Stage::Loading
@@ -122,7 +122,7 @@ impl LiveGame {
         }
 
         self.is_in_doubt |= commit == Commit::Unknown;
-        // The game's own requests are not queued again, since the next round finds those that still hold.
+        // The game's own requests are not queued again, since the next batch finds those that still hold.
         self.duties.is_due = true;
         for (request, response) in held.into_iter().rev() {
             let is_unknown = commit == Commit::Unknown && logged(&request, &response).is_some();
@@ -135,13 +135,13 @@ impl LiveGame {
                 None => {}
             }
         }
-        let Commit::Refused(outage) = commit else { return Stage::Stored };
+        let Commit::Refused(failure) = commit else { return Stage::Unloaded };
         match game.filter(|_| self.durable > 0).map(|game| game.until(self.durable)).transpose() {
-            Ok(stored) => Stage::Refused(stored.map(Box::new), repository::unavailable(outage)),
+            Ok(stored) => Stage::Refused(stored.map(Box::new), repository::unavailable(failure)),
             Err(broken) => {
                 context.emit(self.id, Effect::Fault(broken));
                 self.fail_queue(Unavailable::CannotReplay, context);
-                Stage::Stored
+                Stage::Unloaded
             }
         }
     }

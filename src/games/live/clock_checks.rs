@@ -1,4 +1,4 @@
-//! When a flag is to be called, and what time is charged to nobody.
+//! When a game is sent `CheckClock`, by which `game/adjudication.rs` calls a flag or logs an outage.
 
 use std::ops::Range;
 
@@ -9,15 +9,15 @@ const HOLD_CHECK_MS: Millis = 1_000;
 
 /// What a game's clock is subject to.
 #[derive(Default)]
-pub struct ClockWatch {
+pub struct ClockChecks {
     /// The time during which the mover's clock waits, if the mover has not been here since it began.
     hold: Option<Range<Millis>>,
 }
 
-impl ClockWatch {
-    pub fn new(game: &Game, outages: Option<&Outages>, mover_seen_at: Millis) -> ClockWatch {
+impl ClockChecks {
+    pub fn new(game: &Game, outages: Option<&Outages>, mover_seen_at: Millis) -> ClockChecks {
         let hold = game.deadline().and(outages).and_then(|outages| outages.hold(game.log()));
-        ClockWatch {
+        ClockChecks {
             hold: hold.filter(|hold| mover_seen_at < hold.start && game.last_at() < hold.end),
         }
     }
@@ -26,9 +26,9 @@ impl ClockWatch {
         self.hold.as_ref().map_or(0, |hold| hold.end)
     }
 
-    /// Logs the time since the last event in which no server ran, or the clock was held. A hold is
+    /// For the time since the last event in which no server ran, or the clock was held. A hold is
     /// logged only when something rests on it, and not for each reader.
-    pub fn outage(
+    pub fn if_outage(
         &self,
         game: &Game,
         outages: &Outages,
@@ -42,8 +42,7 @@ impl ClockWatch {
         (downtime > 0).then_some(Command::CheckClock { downtime })
     }
 
-    /// Calls the flag, if it had fallen by that time.
-    pub fn flag(&self, game: &Game, at: Millis) -> Option<Command> {
+    pub fn if_flag_fell(&self, game: &Game, at: Millis) -> Option<Command> {
         let has_fallen =
             self.hold.is_none() && game.deadline().is_some_and(|deadline| deadline <= at);
         has_fallen.then_some(Command::CheckClock { downtime: 0 })
