@@ -1,5 +1,6 @@
 //! Closed-loop load: each connection waits for its replies before it sends again.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use tokio::runtime::Runtime;
@@ -22,11 +23,14 @@ pub struct Sample {
     /// With those of the warm-up and the tail.
     pub all_moves: usize,
     round_trips: Vec<Duration>,
+    /// The server's processor time for each of `all_moves`, by the name of the thread.
+    pub thread_micros: BTreeMap<String, f64>,
 }
 
 impl Sample {
     fn from(from: Instant) -> Sample {
-        Sample { from, moves: 0, all_moves: 0, round_trips: Vec::new() }
+        let (moves, all_moves, round_trips, thread_micros) = Default::default();
+        Sample { from, moves, all_moves, round_trips, thread_micros }
     }
 
     /// False once the time is up.
@@ -40,11 +44,16 @@ impl Sample {
         now < self.from + MEASURED
     }
 
-    async fn gather(from: Instant, tasks: JoinSet<Sample>) -> Sample {
-        let mut all = Sample::from(from);
+    /// The tasks have not run yet.
+    async fn gather(peer: &Peer, from: Instant, tasks: JoinSet<Sample>) -> Sample {
+        let (mut all, before) = (Sample::from(from), peer.thread_seconds());
         for part in tasks.join_all().await {
             (all.moves, all.all_moves) = (all.moves + part.moves, all.all_moves + part.all_moves);
             all.round_trips.extend(part.round_trips);
+        }
+        for (name, seconds) in peer.thread_seconds() {
+            let spent = seconds - before.get(&name).unwrap_or(&0.0);
+            all.thread_micros.insert(name, 1e6 * spent / all.all_moves as f64);
         }
         all.round_trips.sort_unstable();
         all
@@ -88,7 +97,7 @@ pub fn solo(peer: &Peer, connections: usize, depth: usize) -> Sample {
                 }
             });
         }
-        Sample::gather(from, tasks).await
+        Sample::gather(peer, from, tasks).await
     })
 }
 
@@ -100,7 +109,7 @@ pub fn pairs(peer: &Peer, connections: usize) -> Sample {
         while let Some((black, white)) = wires.next().zip(wires.next()) {
             tasks.spawn(play_pair([black, white], tasks.len() * 100_000, Sample::from(from)));
         }
-        Sample::gather(from, tasks).await
+        Sample::gather(peer, from, tasks).await
     })
 }
 

@@ -29,14 +29,15 @@ use std::time::Instant;
 use fliplog::rules::othello::Position;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// The first parts give the earlier build a turn in each round.
-const INTERLEAVED: usize = 5;
+/// These give an earlier build a turn in each round, or need what it may lack.
+const RUN_ONCE: [&str; 7] = ["solo", "crowd", "pipelined", "pairs", "single", "limited", "screens"];
 const PARTS: &[(&str, fn())] = &[
     ("solo", || speed::solo(64, 1)),
     ("crowd", || speed::solo(1_000, 1)),
     ("pipelined", || speed::solo(64, 16)),
     ("pairs", speed::pairs),
     ("single", || speed::solo(1, 1)),
+    ("limited", speed::limited),
     ("watchers", speed::watchers),
     ("idle", growth::idle_connections),
     ("screens", screens::all),
@@ -68,8 +69,7 @@ fn main() {
         if named.is_empty() || named.iter().any(|wanted| wanted == name) {
             println!("\n{name}");
             run();
-            if peer::earlier().is_some() && !PARTS[..INTERLEAVED].iter().any(|part| part.0 == *name)
-            {
+            if peer::earlier().is_some() && !RUN_ONCE.contains(name) {
                 println!("{name}, on the earlier build");
                 peer::on_earlier(run);
             }

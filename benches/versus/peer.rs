@@ -1,5 +1,6 @@
 //! The three servers, each a process of its own on a free loopback port.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
@@ -135,6 +136,20 @@ impl Peer {
     pub fn processor_seconds(&self) -> f64 {
         let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
         stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+    }
+
+    /// The processor time of the threads that are alive, by their names.
+    pub fn thread_seconds(&self) -> BTreeMap<String, f64> {
+        let mut seconds = BTreeMap::new();
+        for thread in std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap() {
+            let folder = thread.unwrap().path();
+            let read = |name| std::fs::read_to_string(folder.join(name));
+            if let (Ok(name), Ok(times)) = (read("comm"), read("schedstat")) {
+                let nanoseconds: f64 = times.split(' ').next().unwrap().parse().unwrap();
+                *seconds.entry(name.trim().to_owned()).or_default() += nanoseconds / 1e9;
+            }
+        }
+        seconds
     }
 
     /// A clean stop. Dropping it is `kill -9`.

@@ -38,6 +38,8 @@ pub fn compare(ours: &[Sample], peer: &str, theirs: &[Sample]) {
         let percentile = |sample: &Sample| sample.percentile_ms(percent);
         report::versus(name, each(ours, percentile), peer, each(theirs, percentile));
     }
+    let micros = |sample: &Sample| sample.thread_micros.values().sum();
+    report::versus("µs of processor a move", each(ours, micros), peer, each(theirs, micros));
 }
 
 /// Each round runs `ours`, the same on the earlier build if there is one, and `theirs` on Redis.
@@ -52,6 +54,10 @@ fn beside_redis(ours: impl Fn(&Peer) -> Sample, theirs: impl Fn(&Peer) -> Sample
         redis.push(on_fresh(Kind::Redis, &theirs));
     }
     compare(&own, "Redis", &redis);
+    for thread in own[0].thread_micros.keys() {
+        let micros = |sample: &Sample| sample.thread_micros.get(thread).copied().unwrap_or(0.0);
+        report::figure(&format!("  of which in {thread}"), each(&own, micros));
+    }
     if !earlier.is_empty() {
         compare(&own, "the earlier build", &earlier);
     }
@@ -65,6 +71,25 @@ pub fn solo(connections: usize, depth: usize) {
 
 pub fn pairs() {
     beside_redis(|peer| load::pairs(peer, 1_000), |peer| load::solo(peer, 1_000, 1));
+}
+
+/// Every command is charged to the one address's limits, which are set too high to refuse any.
+pub fn limited() {
+    let most = ["--max-commands-per-second=100000000", "--max-new-games-per-second=100000000"];
+    for depth in [1, 16] {
+        let run = |trust| {
+            let data = peer::folder();
+            load::solo(
+                &Peer::start(Kind::Fliplog, data.path(), &[trust, most[0], most[1]]),
+                64,
+                depth,
+            )
+        };
+        let (limited, trusted): (Vec<_>, Vec<_>) =
+            rounds().map(|_| (run("--trust=none"), run("--trust=127.0.0.1/32"))).unzip();
+        println!("  {depth} at a time");
+        compare(&limited, "trusted", &trusted);
+    }
 }
 
 /// 64 solo games beside one whose player moves as fast as it can, with 1,000 watchers and none.

@@ -34,7 +34,9 @@ impl Overview {
     /// The open games come first, then the others, each from the newest.
     pub fn page(&self, filter: &Filter, is_own: impl Fn(&Summary) -> bool, number: u64) -> Page {
         let is_wanted = self.games.matcher(filter);
-        let others = self.games.all().rev().filter(|summary| summary.status() != Status::Waiting);
+        let most_others = if filter.status == Some(Status::Waiting) { 0 } else { usize::MAX };
+        let others = self.games.all().rev().take(most_others);
+        let others = others.filter(|summary| summary.status() != Status::Waiting);
         let all = self.open_games(Label::Waiting).rev().chain(others);
         Page::cut(all.filter(|it| is_wanted(it) && is_own(it)), number).map(Clone::clone)
     }

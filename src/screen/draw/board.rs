@@ -231,7 +231,7 @@ fn small_square(look: &Look, scale: Scale, palette: &Palette, theme: Theme) -> (
 
 /// A disc is as high in each column as a circle is there, to an eighth of a cell.
 fn block_square(canvas: &mut Canvas, area: Rect, look: &Look, palette: &Palette) {
-    const FROM_BELOW: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    const FROM_BELOW: [char; 8] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     let background =
         if look.has_cursor { CURSOR } else { palette.squares[usize::from(look.is_odd)] };
     let (middle, blank) =
@@ -247,6 +247,8 @@ fn block_square(canvas: &mut Canvas, area: Rect, look: &Look, palette: &Palette)
             _ if look.mark == '-' || across > radius || eighths == 0 => (' ', blank),
             // There are no such blocks that hang from above.
             ..8 if place.y > middle.1 => (FROM_BELOW[8 - eighths], disc.reversed()),
+            // In many fonts a full block leaves a seam.
+            8 => (' ', disc.reversed()),
             _ => (FROM_BELOW[eighths], disc),
         };
         canvas.mark(place.x, place.y, mark, style);
@@ -258,5 +260,5 @@ fn block_square(canvas: &mut Canvas, area: Rect, look: &Look, palette: &Palette)
         Look { is_legal: true, .. } => ('•', LEGAL),
         _ => return,
     };
-    canvas.mark(middle.0, middle.1, mark, Style::new().fg(colour).bg(behind));
+    canvas.mark(middle.0, middle.1, mark, Style::reset().fg(colour).bg(behind));
 }

@@ -219,10 +219,11 @@ impl Terminal {
         let is_spot = !board.concat().contains(['B', 'W']);
         let mark = |screen: &Screen, &(row, column): &(u16, u16)| {
             let cell = screen.cell(row, column).unwrap();
-            match (cell.contents(), cell.fgcolor()) {
+            let is_solid = cell.inverse() && cell.contents().trim().is_empty();
+            match (if is_solid { "●" } else { cell.contents() }, cell.fgcolor()) {
                 ("●" | "O", _) if is_spot => '*',
-                ("●" | "█", Color::Idx(231)) | ("W", _) => 'W',
-                ("●" | "█", Color::Idx(16)) | ("B", _) => 'B',
+                ("●", Color::Idx(231)) | ("W", _) => 'W',
+                ("●", Color::Idx(16)) | ("B", _) => 'B',
                 // A mark in the middle of a large disc.
                 _ if cell.bgcolor() == Color::Idx(231) => 'W',
                 _ if cell.bgcolor() == Color::Idx(16) => 'B',
