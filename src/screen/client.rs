@@ -4,7 +4,7 @@ use ratatui_core::layout::{Position, Size};
 
 use super::draw::{self, Layout};
 use super::keys::{Decoder, Key};
-use super::model::{Model, Page, Theme};
+use super::model::{Model, Page, Theme, Tone};
 use super::output::{self, Output};
 use super::{controls, news};
 use crate::connection::Input;
@@ -90,6 +90,11 @@ impl Screen {
 
     pub fn do_without_colour(&mut self) {
         (self.model.theme.has_colour, self.is_stale) = (false, true);
+    }
+
+    /// Something that the transport has to say, which the screen would otherwise hide.
+    pub fn warn(&mut self, text: &str) {
+        self.model.messages.add(Tone::Error, text);
     }
 
     pub fn take_keys(&mut self, bytes: &[u8], now: Millis) {

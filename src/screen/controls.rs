@@ -3,20 +3,23 @@
 use super::draw::Target;
 use super::keys::{Direction, Key};
 use super::model::{Action, Model, Page, Pager, Purpose, Tone};
-use crate::protocol::secret_start;
+use crate::game;
+use crate::protocol::{Addressed, Command, parse, secret_start};
 
 const WHEEL_LINES: usize = 3;
 const KEYS: &str = "\
-Anywhere  Type a command or a move, and Enter. Ctrl-L draws the screen again.
-          Esc goes to the lobby, and back. PgUp shows earlier messages.
+Anywhere  Type a command or a move, and Enter. Esc goes to the lobby, and back.
+          PgUp shows earlier messages. Ctrl-L draws again, and Ctrl-D quits.
+Lobby     Arrows and Tab choose, and Enter does it.
 Board     Arrows choose a square, Tab jumps, and Enter plays. So does a click.
           On a large board: PgUp, PgDn, Home, End and the wheel.
-Marks     With no colour, * is legal, [ ] the last move, and ( ) what it flipped.
+Marks     > < is the chosen square, and x a spot that was just taken off.
+          With no colour, * is legal, [ ] the last move, and ( ) its flips.
 Replay    Left and Right step, Home and End jump, and Space plays or pauses.
-Line      Ctrl-P and Ctrl-N go through what you typed before. Once the line has
-          text, so do Up and Down, and Left and Right move in it. Ctrl-W, Ctrl-U
-          and Ctrl-K delete a word, to the start, and to the end.
-Looks     color on|off    unicode on|off    mouse on|off (off lets you copy text)
+Line      Ctrl-P and Ctrl-N go through what you typed before. Once the line
+          has text, so do Up and Down, and Left and Right move in it. Ctrl-W,
+          Ctrl-U and Ctrl-K delete a word, to the start, and to the end.
+Looks     color on|off   unicode on|off   mouse on|off (off lets you copy)
 ";
 
 pub fn press(model: &mut Model, key: Key) {
@@ -53,11 +56,12 @@ fn submit(model: &mut Model) {
     let text = model.editor.text();
     // Otherwise the password would be typed next, in the open.
     if secret_start(text).is_none() && secret_start(&format!("{text} ")).is_some() {
-        model.editor.set(&format!("{text} "));
+        let start = format!("{text} ");
         model.messages.age();
-        return model.messages.add(Tone::Prompt, "Now type the password. It is not shown.");
+        return model.ask_for_password(start);
     }
     let line = model.editor.submit();
+    model.password_prompt.take_if(|start| !line.starts_with(&*start));
     model.game.iter_mut().for_each(|game| game.shows_cursor = false);
     if !line.trim().is_empty() {
         run(model, &line);
@@ -76,7 +80,23 @@ fn run(model: &mut Model, line: &str) {
         }
         ["unicode", state @ ("on" | "off")] => model.theme.has_unicode = state == "on",
         ["mouse", state @ ("on" | "off")] => model.theme.has_mouse = state == "on",
-        _ => model.requests.ask_for_user(line.to_owned()),
+        ["style", "json"] => model.messages.add(Tone::Error, "JSON is for lines, not the screen."),
+        _ => model.requests.ask_for_user(aimed(model, line)),
+    }
+}
+
+/// What is done or said in a replay is meant for that game, and not for one that is out of sight.
+fn aimed(model: &Model, line: &str) -> String {
+    let Ok(Addressed { game: None, command }) = parse(line) else { return line.to_owned() };
+    let is_aimed = match command {
+        // The server asks whether `back` was meant.
+        Command::Act { action: game::Action::Undo { .. }, .. } => false,
+        Command::Act { .. } | Command::MoveAt(..) | Command::Say(_) | Command::Rematch(_) => true,
+        _ => false,
+    };
+    match model.shown().filter(|_| is_aimed && model.page == Page::Replay) {
+        Some(replay) => format!("{}: {line}", replay.view.game),
+        None => line.to_owned(),
     }
 }
 

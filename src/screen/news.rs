@@ -1,11 +1,11 @@
 //! What the server's replies, events and notices do to a screen.
 
 use super::model::{List, Model, Page, Pager, Purpose, ReplayPlace, ShownGame, Tone};
-use crate::game::{EventKind, GameId, Millis, Name, Scene, Sides, View};
+use crate::game::{EventKind, GameId, Millis, Name, Scene, Sides, Status, View};
 use crate::protocol::text::sentences;
 use crate::protocol::{
-    Addressed, ClubNotice, ClubReply, Command, HistoryForm, HistoryPart, Message, Notice, Reply,
-    ScreenStart, Update, Viewer,
+    Addressed, ClubNotice, ClubReply, Code, Command, HistoryForm, HistoryPart, Message, Notice,
+    Reply, ScreenStart, Update, Viewer,
 };
 use crate::rules::Kind;
 
@@ -24,6 +24,7 @@ pub fn receive(model: &mut Model, message: Message, now: Millis) {
                     model.printer.print(&message);
                     print_reply(model, reply);
                 }
+                ask_for_password_again(model, reply);
             }
             (Some(purpose), _) => take_answer(model, purpose, reply, *viewer, now),
             (None, _) => model.farewell = wording(model, &message),
@@ -38,6 +39,17 @@ pub fn receive(model: &mut Model, message: Message, now: Millis) {
             let text = wording(model, &message);
             take_notice(model, notice, text, now)
         }
+    }
+}
+
+/// After a wrong password, people type the next as they would at any such prompt.
+fn ask_for_password_again(model: &mut Model, reply: &Reply) {
+    let is_wrong =
+        matches!(reply, Reply::Failed(it) if matches!(it.code, Code::BadLogin | Code::BadArgument));
+    if model.editor.is_empty()
+        && let Some(start) = model.password_prompt.take().filter(|_| is_wrong)
+    {
+        model.ask_for_password(start);
     }
 }
 
@@ -150,10 +162,18 @@ fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Comman
         }
         (ClubReply::LoggedOut, _) => {
             model.rename(Name::guest());
-            (model.game, model.muted) = (None, Vec::new());
+            // Somebody else may be the next at this terminal.
+            (model.game, model.muted, model.messages) = Default::default();
+            model.editor.forget_history();
             model.turn_to(Page::Lobby);
         }
-        (ClubReply::Muted(names), _) => model.muted = names.clone(),
+        (ClubReply::Muted(names), _) => {
+            // What a player said while muted was never sent.
+            if std::mem::replace(&mut model.muted, names.clone()).len() > names.len() {
+                model.game.iter_mut().for_each(|game| game.history.is_whole = false);
+                ask_for_rest(model, false);
+            }
+        }
         (ClubReply::Hint(view, _, advice), _) if model.page == Page::Game => {
             model.current(view.game).into_iter().for_each(|game| game.point_at_move(advice.played))
         }
@@ -234,7 +254,8 @@ fn take_part(model: &mut Model, part: &HistoryPart, message: &Message) {
 
 fn show_game(model: &mut Model, update: &Update, viewer: Viewer, now: Millis) {
     if model.current(update.view.game).is_none() {
-        model.game = Some(ShownGame::new(update.view.clone(), now));
+        (model.game, model.pager) = (Some(ShownGame::new(update.view.clone(), now)), None);
+        model.messages.put_away_old();
     }
     model.turn_to(Page::Game);
     take_events(model, update, viewer, now);
@@ -259,12 +280,11 @@ fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at: Millis) {
             EventKind::Started { seat, .. } if viewer.sides.is_some() => {
                 // The clock runs from now on.
                 model.turn_to(Page::Game);
+                model.pager = None;
                 model.wants_bell |= !is_own(seat) && view.conditions().bot_level().is_none();
                 continue;
             }
-            EventKind::Said { .. } if model.page == Page::Game && model.shows_chat => {
-                Tone::Repeated
-            }
+            EventKind::Said { .. } if model.page == Page::Game && model.shows_chat => Tone::Listed,
             EventKind::Created(_) => continue,
             EventKind::Moved { .. } | EventKind::Offered(_) | EventKind::Finished(_)
                 if model.page == Page::Game =>
@@ -347,7 +367,7 @@ fn take_notice(model: &mut Model, notice: &Notice, text: String, now: Millis) {
             if let Some(shown) = model.current(*game) =>
         {
             shown.history.hear(from, text);
-            tone = if model.page == Page::Game && model.shows_chat { Tone::Repeated } else { tone };
+            tone = if model.page == Page::Game && model.shows_chat { Tone::Listed } else { tone };
         }
         Notice::Club(ClubNotice::NameTaken(_)) => model.rename(Name::guest()),
         Notice::Club(ClubNotice::Challenge { .. }) => {
@@ -356,9 +376,13 @@ fn take_notice(model: &mut Model, notice: &Notice, text: String, now: Millis) {
         Notice::Club(ClubNotice::ChallengeEnded { .. }) => model.lobby.is_own_stale = true,
         &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
             (model.wants_bell, model.lobby.is_own_stale) = (true, true);
-            // Its clock runs already. But nobody is taken from a game that they are playing.
-            if model.game.as_ref().is_none_or(|it| it.sides.is_none() || it.view.outcome.is_some())
-            {
+            // Its clock runs already. But nobody is taken from a game in which they are waited for.
+            let is_urgent = |it: &ShownGame| {
+                let has_rival = !it.view.is_solo() && it.view.conditions().bot_level().is_none();
+                let is_playing = it.sides.is_some() && it.view.status == Status::Playing;
+                is_playing && (it.view.clocks.is_some() || (has_rival && model.page == Page::Game))
+            };
+            if !model.game.as_ref().is_some_and(is_urgent) {
                 model.requests.ask(Purpose::Board, format!("resume {game}"));
             }
         }

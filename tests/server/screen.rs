@@ -107,11 +107,15 @@ fn a_password_is_never_sent_back_even_from_the_history() {
     screen.see("> register ann *********");
     screen.press("\r");
     screen.see("Welcome, ann");
-    screen.enter("logout\rlogn ann zqzq zqzq\rlogin ann");
+    screen.press("\x10");
+    screen.see("> register ann");
+    screen.enter("\x15logout");
+    screen.see("You are logged out");
+    screen.enter("logn ann zqzq zqzq\rlogin ann");
     screen.see("Now type the password");
     screen.enter("zqzq zqzq");
     screen.see("Welcome back, ann");
-    for line in ["> login ann", "> logn ann", "> logout", "> register ann"] {
+    for line in ["> login ann", "> logn ann"] {
         screen.press("\x10");
         screen.see(line);
     }
@@ -188,7 +192,7 @@ fn a_board_of_fifty_scrolls_and_a_repeat_is_shown_beside_the_earlier_pattern() {
     let (earlier, later) = (screen.see("After move 2"), screen.see("After move 6: the same"));
     assert!(earlier.0 == later.0 && earlier.1 < later.1);
     screen.see("Empty rows and columns are left out.");
-    assert_eq!(screen.screen().contents().matches("▂▅▆▅▂").count(), 4);
+    assert_eq!(screen.screen().contents().matches("│ ● │").count(), 4);
 }
 
 #[test]
@@ -279,8 +283,11 @@ fn a_tournament_takes_a_player_to_the_game_whose_clock_runs() {
     bob.ok("enter 1");
     screen.enter(&format!("register ann {PASSWORD}\renter 1"));
     screen.see("You are in.");
+    // The bot can wait.
+    screen.enter("new othello vs bot");
+    screen.see("Your move, Black");
     bob.ok("tournament start 1");
-    screen.see("Game 1, Othello, 5+0, round 1 of tournament 1");
+    screen.see(", Othello, 5+0, round 1 of tournament 1");
     screen.see("ann* (you)");
 }
 
@@ -299,4 +306,51 @@ fn a_long_reply_lies_over_the_page_until_it_is_closed() {
     screen.press("\r");
     screen.see("40. ");
     screen.see_no("Esc or Enter closes");
+}
+
+#[test]
+fn what_is_typed_in_a_replay_never_reaches_a_game_that_is_out_of_sight() {
+    let server = Server::start();
+    let (ann, mut bob) = against_bob(&server, "");
+    server.client().play(&["new othello", "f5", "resign"]);
+    ann.enter("replay 2");
+    ann.see("Replay of game 2");
+    ann.enter("resign");
+    ann.see("error:");
+    assert_eq!(bob.ok("board 1")["status"], "playing");
+}
+
+#[test]
+fn a_password_that_is_typed_again_is_hidden_and_a_logout_leaves_nothing_private() {
+    let server = Server::start();
+    server.client().ok("register ann zqzq zqzq");
+    let screen = Terminal::open(&server);
+    screen.enter("login ann\rwrong one");
+    screen.see("error:");
+    screen.see("> login ann");
+    screen.enter("zqzq zqzq");
+    screen.see("Welcome back, ann");
+    server.guest("bob").ok("tell ann psst");
+    screen.see("psst");
+    screen.enter("logout");
+    screen.see("You are logged out");
+    screen.enter("\x10messages");
+    screen.see("Esc or Enter");
+    screen.see_no("psst");
+    assert!(!String::from_utf8_lossy(&screen.emulator().received).contains("zq"));
+}
+
+#[test]
+fn old_news_does_not_stand_under_the_next_game_and_json_is_refused() {
+    let server = Server::start();
+    let (ann, mut bob) = against_bob(&server, "");
+    ann.enter("draw");
+    bob.event("offered");
+    bob.ok("decline");
+    ann.see("declined");
+    ann.enter("new spot 3");
+    ann.see("Game 2");
+    ann.see_no("declined");
+    ann.enter("style json");
+    ann.see("JSON is for lines");
 }

@@ -161,6 +161,7 @@ fn a_key_logs_in_its_own_account_and_no_other() {
     let key = server.scratch("ed25519");
     assert_eq!(whoami("guest", &["-T", "-i", &key]), Value::Null);
     assert_eq!(whoami("bob", &["-T", "-i", &key, "-o", "BatchMode=no"]), Value::Null);
+    Terminal::run(&server.ssh("bob", &["-i", &key, "-o", "BatchMode=no"])).see("you are a guest");
     assert!(feed(server.ssh("bob", &["-T", "-i", &key]), "").stderr.contains("Permission denied"));
     assert_eq!(
         ask(server.ssh("ann", &["-T", "-i", &key]), "password a new one")[0]["error"],

@@ -5,8 +5,8 @@ use super::table;
 use super::words::split_word;
 
 /// The commands that end in a secret, each with how many words come before it.
-const COMMANDS: [(&str, usize); 4] =
-    [("login", 2), ("register", 2), ("relogin", 2), ("password", 1)];
+const COMMANDS: [(&str, usize); 6] =
+    [("login", 2), ("register", 2), ("relogin", 2), ("password", 1), ("signin", 2), ("signup", 2)];
 
 /// Where the secret begins, or will once more is typed. A mistyped command counts as the one meant.
 pub fn secret_start(line: &str) -> Option<usize> {
@@ -18,7 +18,14 @@ pub fn secret_start(line: &str) -> Option<usize> {
         true => word == name,
         false => strsim::osa_distance(&word, name) <= name.len() / 4,
     };
-    for _ in 0..COMMANDS.iter().find(|(name, _)| is_meant(name))?.1 {
+    let is_in_two_words = ["log", "sign"].contains(&&*word)
+        && rest
+            .split_whitespace()
+            .nth(1)
+            .is_some_and(|it| ["in", "on", "up"].contains(&&*it.to_ascii_lowercase()));
+    let words =
+        if is_in_two_words { 3 } else { COMMANDS.iter().find(|(name, _)| is_meant(name))?.1 };
+    for _ in 0..words {
         rest = rest.trim_start().split_once(char::is_whitespace)?.1;
     }
     Some(line.len() - rest.len())
@@ -34,6 +41,8 @@ mod tests {
         assert_eq!(secret("login ann open sesame"), Some("open sesame"));
         assert_eq!(secret("  7: REGISTER  ann é "), Some("é "));
         assert_eq!(secret("logn ann sesame"), Some("sesame"));
+        assert_eq!(secret("Log in ann sesame"), Some("sesame"));
+        assert_eq!(secret("signup ann sesame"), Some("sesame"));
         assert_eq!(secret("password "), Some(""));
         assert_eq!(secret("passwd sesame"), Some("sesame"));
         for line in ["", "login ann", "log 7 8", "say login ann sesame", "logout a b"] {

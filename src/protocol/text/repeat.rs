@@ -43,6 +43,14 @@ impl Comparison<'_> {
     pub fn used_lines(&self, board: usize) -> [Vec<u8>; 2] {
         let (pattern, last) = (self.patterns[board], self.last.filter(|_| board == 1));
         let side = pattern.size().get();
+        // The turn is easiest to see if both boards keep the same lines, from either end.
+        let marks = pattern.spots().iter().chain(&self.last);
+        let lines: Vec<u8> = marks.flat_map(|cell| [cell.row, cell.column]).chain([1]).collect();
+        let is_shared = |at: &u8| lines.contains(at) || lines.contains(&(side + 1 - at));
+        let shared: Vec<u8> = (1..=side).filter(is_shared).collect();
+        if shared.len() <= LARGEST_WHOLE_SIDE.into() {
+            return [shared.clone(), shared];
+        }
         [|cell: &Cell| cell.row, |cell: &Cell| cell.column].map(|line| {
             let has_mark = |at| pattern.spots().iter().chain(&last).any(|cell| line(cell) == at);
             (1..=side).filter(|&at| at == 1 || at == side || has_mark(at)).collect()

@@ -23,7 +23,7 @@ pub fn messages(canvas: &mut Canvas, mut area: Rect, model: &Model) -> bool {
         }
     }
     let (height, mut lines, mut is_cut) = (usize::from(area.height), Vec::new(), false);
-    for note in model.messages.0.iter().rev().filter(|note| note.tone != Tone::Repeated) {
+    for note in model.messages.0.iter().rev().filter(|note| note.tone != Tone::Listed) {
         let role = match note.tone {
             Tone::Error => Role::Error,
             Tone::Prompt => Role::Strong,

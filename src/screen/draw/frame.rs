@@ -19,7 +19,8 @@ pub fn frame(model: &mut Model, now: Millis) -> (Buffer, Layout) {
     let whole = area.union(buttons);
     // A board with its grid needs 18 rows, and one of blocks 25 or 41.
     let for_messages = match area.height {
-        20 | 27 => 2,
+        ..12 => 1,
+        ..=20 | 27 => 2,
         ..32 | 44 => 3,
         _ => 4,
     };
@@ -60,11 +61,12 @@ fn title(canvas: &mut Canvas, mut area: Rect, model: &Model) {
     if let Some(game) =
         model.game.as_ref().filter(|it| is_hidden && it.is_own_move() && !it.view.is_solo())
     {
-        area = canvas.text_at_end(
-            area,
-            &format!(" Your move in game {} ", game.view.game),
-            Role::Call,
-        );
+        let which = if model.page == Page::Game {
+            String::new()
+        } else {
+            format!("in game {} ", game.view.game)
+        };
+        area = canvas.text_at_end(area, &format!(" Your move {which}"), Role::Call);
     }
     let subject = model.shown().map_or("Lobby".to_owned(), |game| {
         let verb = match (game.replay, game.sides) {

@@ -60,6 +60,10 @@ impl Editor {
         std::mem::take(&mut self.text)
     }
 
+    pub fn forget_history(&mut self) {
+        (self.history, self.recalled) = Default::default();
+    }
+
     pub fn press(&mut self, key: Key) {
         let (before, after) = self.text.split_at(self.cursor);
         let (here, end) = (self.cursor, self.text.len());

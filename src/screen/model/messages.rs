@@ -10,8 +10,8 @@ pub enum Tone {
     /// These two are gone with the next command.
     Error,
     Prompt,
-    /// It is in the game's chat already, so only the whole list shows it.
-    Repeated,
+    /// Only the whole list shows it: it is in the game's chat already, or came on another page.
+    Listed,
 }
 
 pub struct Note {
@@ -37,6 +37,11 @@ impl Messages {
     pub fn age(&mut self) {
         self.0.retain(|note| !matches!(note.tone, Tone::Error | Tone::Prompt));
         self.0.iter_mut().for_each(|note| note.is_fresh = false);
+    }
+
+    /// Under another game, they would read as news of that one.
+    pub fn put_away_old(&mut self) {
+        self.0.iter_mut().filter(|note| !note.is_fresh).for_each(|note| note.tone = Tone::Listed);
     }
 
     pub fn pager(&self) -> Pager {

@@ -7,7 +7,7 @@ use ratatui_core::layout::Size;
 use super::editor::Editor;
 use super::game::ShownGame;
 use super::lobby::{List, Lobby};
-use super::messages::{Messages, Pager};
+use super::messages::{Messages, Pager, Tone};
 use super::requests::{Purpose, Requests};
 use crate::game::{GameId, Key, Millis, Name};
 use crate::protocol::Printer;
@@ -44,6 +44,8 @@ pub struct Model {
     pub pager: Option<Pager>,
     pub messages: Messages,
     pub editor: Editor,
+    /// The line that stood before a password which was asked for by itself.
+    pub password_prompt: Option<String>,
     pub requests: Requests,
     /// It words the replies that have no place of their own, as it would in lines.
     pub printer: Printer,
@@ -93,8 +95,15 @@ impl Model {
     pub fn turn_to(&mut self, page: Page) {
         if std::mem::replace(&mut self.page, page) != page {
             self.lobby.forget_lists();
+            self.messages.put_away_old();
             (self.lobby.is_own_stale, self.pager) = (true, None);
         }
+    }
+
+    pub fn ask_for_password(&mut self, start: String) {
+        self.editor.set(&start);
+        self.messages.add(Tone::Prompt, "Now type the password. It is not shown.");
+        self.password_prompt = Some(start);
     }
 
     pub fn keep_key(&mut self, game: GameId, key: &Key) {

@@ -21,6 +21,7 @@ use crate::transport::terminal::{Source, Terminal};
 
 const NO_SHELL: &str =
     "fliplog runs no commands and has no files. Send its own commands as input.\r\n";
+const NO_KEY: &str = "You have no key of the account of that name, so you are a guest.";
 
 pub struct Handler {
     services: Arc<Services>,
@@ -29,6 +30,7 @@ pub struct Handler {
     channel: Option<Channel<Msg>>,
     session: SshSession,
     size: watch::Sender<Size>,
+    lacks_key: bool,
 }
 
 impl Handler {
@@ -38,7 +40,7 @@ impl Handler {
     ) -> Handler {
         let (session, size) =
             (SshSession { login: None, terminal: None }, watch::Sender::default());
-        Handler { services, started: Some(started), channel: None, session, size }
+        Handler { services, started: Some(started), channel: None, session, size, lacks_key: false }
     }
 
     /// While the accounts cannot be read, nobody can be told from a guest, so nobody is let in.
@@ -106,8 +108,8 @@ impl server::Handler for Handler {
         _: &str,
         response: Option<Response<'a>>,
     ) -> Result<Auth, Error> {
-        let instructions =
-            "You have no key of the account of that name, so you are a guest.".into();
+        self.lacks_key = true;
+        let instructions = NO_KEY.into();
         let notice = Auth::Partial { name: "".into(), instructions, prompts: Vec::new().into() };
         Ok(response.map_or(notice, |_| Auth::Accept))
     }
@@ -143,6 +145,9 @@ impl server::Handler for Handler {
         self.size.send_replace(size(columns, rows));
         let mut terminal = Box::new(Terminal::new(Source::Ssh(self.size.subscribe())));
         terminal.screen.set_terminal_type(terminal_type);
+        if self.lacks_key {
+            terminal.screen.warn(NO_KEY);
+        }
         self.session.terminal = Some(terminal);
         session.channel_success(channel)
     }
