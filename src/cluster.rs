@@ -1,58 +1,66 @@
-//! Makes servers on a shared store act as one: each follows what the others append, takes their
-//! messages, and learns who is connected to them.
+//! Makes servers on a shared store act as one: each follows what the others append to the games that
+//! it has in memory, takes their messages, and learns who is connected to them.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{sleep, timeout};
+use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
-use crate::games::Router;
+use crate::game::GameId;
+use crate::games::{Router, Wanted};
 use crate::presence::{PeerMessage, Presence};
 use crate::repository;
 use crate::rules::Seat;
-use crate::store::{Changes, Cursor, Peers, Store, StoreError, StreamKind};
+use crate::store::{Peers, Store, StoreError};
 
-/// How long a lost hint can delay an event.
+/// This often, some of the games are read on with no hint, in case one was lost.
 const POLL: Duration = Duration::from_millis(250);
 /// Snapshots are exchanged this often, and less as they grow.
 const EXCHANGES: std::ops::Range<Duration> = Duration::from_millis(250)..Duration::from_secs(1);
 
 /// It returns only if the store has lost what this server has seen, so that nothing in memory can be
-/// trusted. `cursor` is from before any game was loaded.
+/// trusted. `end` is from before any game was loaded.
 pub async fn run(
     store: Arc<dyn Store>,
-    cursor: Cursor,
+    end: u64,
     games: Arc<Router>,
     presence: Arc<Presence>,
 ) -> StoreError {
     let Some(peers) = store.peers() else { return std::future::pending().await };
     tokio::select! {
-        error = follow(&*store, peers, cursor, &games) => error,
+        error = check_for_rewind(peers, end) => error,
+        never = follow(peers, &games) => never,
         never = listen(peers, &games, &presence) => never,
         never = exchange_snapshots(peers, &games, &presence) => never,
     }
 }
 
-async fn follow(
-    store: &dyn Store,
-    peers: &dyn Peers,
-    mut cursor: Cursor,
-    games: &Router,
-) -> StoreError {
+async fn check_for_rewind(peers: &dyn Peers, mut seen: u64) -> StoreError {
     loop {
-        match store.changes(&cursor).await {
-            Ok(Changes { mut appends, next, has_more }) => {
-                appends.retain(|append| append.stream.kind == StreamKind::GAME);
-                games.note_appended(appends);
-                cursor = next;
-                if has_more {
-                    continue;
-                }
-            }
+        sleep(POLL).await;
+        match peers.end(seen).await {
+            Ok(end) => seen = end,
             Err(StoreError::Rewound) => return StoreError::Rewound,
             Err(_) => {}
         }
-        let _ = timeout(POLL, peers.hint()).await;
+    }
+}
+
+async fn follow(peers: &dyn Peers, games: &Router) -> StoreError {
+    let mut polls = interval(POLL);
+    polls.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    loop {
+        let wanted = tokio::select! {
+            biased;
+            _ = polls.tick() => Wanted::NextFew,
+            hinted = peers.hints() => Wanted::Among(hinted.into_iter().map(GameId).collect()),
+        };
+        let known = games.lengths(wanted).await;
+        let known =
+            Vec::from_iter(known.into_iter().map(|(game, seq)| (repository::stream(game), seq)));
+        if !known.is_empty() {
+            games.note_appended(peers.read_on(&known).await.unwrap_or_default());
+        }
     }
 }
 

@@ -170,7 +170,7 @@ fn written_log(shape: u8) -> (FakeDisk, Vec<Append>) {
     let append = |count: u64| {
         let records: Records =
             [&[count as u8; 40][..1 + count as usize % 39]].into_iter().collect();
-        Append { stream: stream(1 + count % STREAMS), after: count / STREAMS, records }
+        Append::new(stream(1 + count % STREAMS), count / STREAMS, records)
     };
     let written: Vec<Append> = (0..u64::from(shape / 4)).map(append).collect();
     for batch in written.chunks(2) {

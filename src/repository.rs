@@ -46,6 +46,8 @@ pub enum RepositoryError {
     Gap(Stream, Seq),
     #[error("{0} lacks its first event")]
     Headless(Stream),
+    #[error("volume {0:016x} of an index is missing or damaged")]
+    Volume(u64),
     #[error(transparent)]
     Job(#[from] Unavailable),
     #[error("the log is damaged, and what is named above was left out")]
@@ -63,7 +65,7 @@ pub fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, BadRecord> {
         .map_err(|it| if it.is_data() { BadRecord::Newer } else { BadRecord::Malformed })
 }
 
-fn stream(game: GameId) -> Stream {
+pub fn stream(game: GameId) -> Stream {
     Stream { kind: StreamKind::GAME, id: game.0 }
 }
 
@@ -75,16 +77,12 @@ pub fn game_of(stream: Stream) -> Option<GameId> {
 pub fn game_append(game: GameId, after: Seq, events: &[Event]) -> Append {
     let mut records = Records::for_about(events.len());
     events.iter().for_each(|event| records.push(|out| codec::encode(event, out)));
-    Append { stream: stream(game), after, records }
+    Append::new(stream(game), after, records)
 }
 
 /// One event of the club.
 pub fn club_append(kind: StreamKind, id: u64, after: Seq, event: &impl Serialize) -> Append {
-    Append {
-        stream: Stream { kind, id },
-        after,
-        records: Records::from_iter([&to_json(event)[..]]),
-    }
+    Append::new(Stream { kind, id }, after, Records::from_iter([&to_json(event)[..]]))
 }
 
 /// The events in an append to any stream but a game's.
@@ -178,15 +176,14 @@ pub fn extend(
     Ok(game.check_whole()?)
 }
 
-/// Adds the summaries of one page of the games that were found.
+/// Adds the summaries of the games that were found.
 pub async fn describe(
     store: &dyn Store,
     stats: PositionStats,
-    number: u64,
 ) -> Result<Exploration, RepositoryError> {
-    let Page { entries: listed, has_more, .. } = Page::cut(stats.games.iter().copied(), number);
+    let Page { number, has_more, .. } = stats.games;
     let mut entries = Vec::new();
-    for game in listed {
+    for &game in &stats.games.entries {
         match load(store, game).await {
             // The projection may have been saved before the damage came.
             Err(RepositoryError::Store(StoreError::Damaged { .. })) => {}

@@ -31,7 +31,7 @@ pub async fn start(
     let (games, inboxes) = Router::new(shards, store.clone(), presence.clone());
     if let Some(peers) = store.peers() {
         let cluster =
-            cluster::run(store.clone(), peers.join().await?, games.clone(), presence.clone());
+            cluster::run(store.clone(), peers.end(0).await?, games.clone(), presence.clone());
         supervisor.spawn_fallible("cluster", async { cluster.await.to_string() });
         presence.exchange().await;
     }

@@ -1,4 +1,4 @@
-//! An archive of 140,000 games: importing it, searching it, and starting on it.
+//! An archive of games: importing it, searching it, and starting on it.
 
 use std::path::Path;
 use std::process::Command;
@@ -7,17 +7,16 @@ use std::time::Instant;
 use fliplog::rules::Move;
 
 use crate::peer::{self, Kind, Peer, binary};
+use crate::stored::bytes_in;
 use crate::{report, wire};
 
-const GAMES: u32 = 140_000;
-
 /// Random games in WTHOR's format, and the first of them as a transcript.
-fn archive() -> (Vec<u8>, String) {
+fn archive(games: u32) -> (Vec<u8>, String) {
     let mut random = fastrand::Rng::with_seed(1977);
     let mut file =
-        [&[20, 26, 1, 1][..], &GAMES.to_le_bytes(), &[0, 0, 0xea, 7, 8, 0, 0, 0]].concat();
+        [&[20, 26, 1, 1][..], &games.to_le_bytes(), &[0, 0, 0xea, 7, 8, 0, 0, 0]].concat();
     let mut first = None;
-    for _ in 0..GAMES {
+    for _ in 0..games {
         let (line, end) = (wire::random_line(&mut random), file.len() + 68);
         file.extend(
             [500, 4_000, 4_000].into_iter().flat_map(|names| random.u16(..names).to_le_bytes()),
@@ -49,12 +48,15 @@ fn subcommand(arguments: &[&str], data: &Path, expected: &str) -> f64 {
     })
 }
 
+/// `FLIPLOG_BENCH_GAMES` sets another size than 140,000.
 pub fn import_and_explore() {
-    let ((bytes, transcript), folder) = (archive(), peer::folder());
+    let games =
+        std::env::var("FLIPLOG_BENCH_GAMES").map_or(140_000, |games| games.parse().unwrap());
+    let ((bytes, transcript), folder) = (archive(games), peer::folder());
     let file = folder.path().join("archive.wtb").display().to_string();
     std::fs::write(&file, bytes).unwrap();
-    let import =
-        |data: &Path| f64::from(GAMES) / subcommand(&["import", &file], data, "140000 imported");
+    let done = format!("{games} imported");
+    let import = |data: &Path| f64::from(games) / subcommand(&["import", &file], data, &done);
 
     let (data, served) = (peer::folder(), peer::folder());
     report::figure("games a second imported", vec![import(data.path())]);
@@ -66,19 +68,31 @@ pub fn import_and_explore() {
     let server = Peer::start(Kind::Fliplog, data.path(), &[]);
     assert!(server.pipe("games\nquit\n").contains("Othello"));
     report::figure("s from the start to the list of games", vec![start.elapsed().as_secs_f64()]);
+    let newest: serde_json::Value = serde_json::from_str(
+        server.pipe("style json\ngames\nquit\n").lines().find(|it| it.contains("players")).unwrap(),
+    )
+    .unwrap();
+    let known = newest["games"][0]["players"]["black"].as_str().unwrap();
+    for (what, name, sign) in [("a player", known, "Othello"), ("nobody", "nobody", "o games")] {
+        let line = format!("games player \"{name}\"\nquit\n");
+        let find = |_| 1e3 * seconds(|| assert!(server.pipe(&line).contains(sign)));
+        report::figure(&format!("ms to list the games of {what}"), (0..9).map(find).collect());
+    }
     let explore = |moves: &str| {
         1e3 * seconds(|| {
             assert!(
-                server.pipe(&format!("explore {moves}\nquit\n")).contains("This position is in 1")
+                server.pipe(&format!("explore {moves}\nquit\n")).contains("This position is in")
             )
         })
     };
     report::figure("ms for the first explore", vec![explore("")]);
-    for moves in [&transcript[..0], &transcript[..2], &transcript[..40]] {
+    for moves in [0, 1, 8, 20, 50].map(|moves| &transcript[..2 * moves]) {
         let what = format!("ms to explore after {} moves", moves.len() / 2);
         report::figure(&what, (0..9).map(|_| explore(moves)).collect());
         let whole_command =
-            |_| 1e3 * subcommand(&["explore", moves], data.path(), "This position is in 1");
+            |_| 1e3 * subcommand(&["explore", moves], data.path(), "This position is in");
         report::figure(&format!("{what}, as a subcommand"), (0..5).map(whole_command).collect());
     }
+    report::figure("MB in the server after these", vec![server.resident_bytes() / 1e6]);
+    report::figure("bytes of disk a game", vec![bytes_in(data.path()) as f64 / f64::from(games)]);
 }

@@ -68,28 +68,44 @@ fn crossings(peers: &[Peer]) -> Vec<f64> {
     times
 }
 
+/// What a move costs the server that takes it, and each of those that have no client at its game.
+fn one_busy_among(url: &str, servers: usize) {
+    let peers = fresh_servers(url, servers);
+    peers.iter().for_each(|peer| _ = Client::connect(peer).ask("who"));
+    let seconds =
+        |peers: &[Peer]| peers.iter().flat_map(|it| it.thread_seconds().into_values()).sum::<f64>();
+    let (mut rates, mut busy, mut other) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..3 {
+        let before = seconds(&peers[1..]);
+        let sample = load::solo(&peers[0], CONNECTIONS, 1);
+        let each = (seconds(&peers[1..]) - before) / (servers - 1) as f64;
+        other.push(1e6 * each / sample.all_moves as f64);
+        busy.push(sample.thread_micros.values().sum());
+        rates.push(sample.moves_a_second());
+    }
+    report::figure(&format!("moves a second on one of {servers} servers"), rates);
+    report::versus("  µs of processor a move in each other", other, "in that one", busy);
+}
+
 pub fn postgres() {
     let postgres = Postgres::start();
     let url = &postgres.url();
-    let figures: Vec<_> =
-        rounds().map(|_| [moves_a_second(url, 1), moves_a_second(url, 2), pgbench(url)]).collect();
-    let column = |index: usize| figures.iter().map(|round| round[index]).collect();
-    report::versus("moves a second, one server", column(0), "pgbench", column(2));
-    report::versus("moves a second, two servers", column(1), "pgbench", column(2));
+    let round = |_| ([1, 2, 8].map(|servers| moves_a_second(url, servers)), pgbench(url));
+    let (ours, inserts): (Vec<_>, Vec<_>) = rounds().map(round).unzip();
+    for (index, servers) in ["one server", "two servers", "eight servers"].iter().enumerate() {
+        let rates = ours.iter().map(|round| round[index]).collect();
+        report::versus(&format!("moves a second, {servers}"), rates, "pgbench", inserts.clone());
+    }
 
     let peers = fresh_servers(url, 2);
     report::figure("ms to an opponent on another server", crossings(&peers));
-    let before = [&peers[0], &peers[1]].map(Peer::processor_seconds);
-    let (moves, loaded) = std::thread::scope(|scope| {
-        let load = scope.spawn(|| load::solo(&peers[0], CONNECTIONS, 1).all_moves as f64);
-        let crossed = crossings(&peers);
-        (load.join().unwrap(), crossed)
+    let loaded = std::thread::scope(|scope| {
+        scope.spawn(|| load::solo(&peers[0], CONNECTIONS, 1));
+        crossings(&peers)
     });
     report::figure("the same at full load", loaded);
-    for ((peer, before), role) in peers.iter().zip(before).zip(["serves", "only follows"]) {
-        let what = format!("µs of processor a move in the server that {role}");
-        report::figure(&what, vec![(peer.processor_seconds() - before) / moves * 1e6]);
-    }
+    drop(peers);
+    [2, 8].into_iter().for_each(|servers| one_busy_among(url, servers));
     let bytes = "SELECT pg_total_relation_size('fliplog.appends') / count(*) FROM fliplog.appends";
     report::figure("bytes an append", vec![sql(url, bytes).parse().unwrap()]);
 }

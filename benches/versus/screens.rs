@@ -88,11 +88,14 @@ impl User {
         self.stream.write_all(format!("{line}\r\n").as_bytes()).await.unwrap();
     }
 
+    /// A screen is sent only the cells that change, so its text shows only in a terminal.
     async fn read_until(&mut self, text: &str) {
-        let mut received = Vec::new();
-        while memchr::memmem::find(&received, text.as_bytes()).is_none() {
-            received.reserve(4_096);
-            assert!(self.stream.read_buf(&mut received).await.unwrap() > 0, "the server closed");
+        let (mut terminal, mut buffer) = (vt100::Parser::default(), [0; 4_096]);
+        while !terminal.screen().contents().contains(text) {
+            match timeout(TICKING, self.stream.read(&mut buffer)).await {
+                Ok(Ok(length @ 1..)) => terminal.process(&buffer[..length]),
+                _ => panic!("never saw {text} in:\n{}", terminal.screen().contents()),
+            }
         }
     }
 
@@ -139,7 +142,7 @@ async fn seat_all(peer: &Peer, way: Way) -> Vec<User> {
     let mut users = Vec::new();
     for game in 1..=SCREENS / 2 {
         for (line, sign) in [
-            ("new othello vs anyone clock 60+0".to_owned(), "resume"),
+            ("new othello vs anyone clock 60+0".to_owned(), "Waiting"),
             (format!("join {game}"), "Waiting"),
         ] {
             let mut user = User::connect(peer, way).await;

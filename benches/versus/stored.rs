@@ -14,7 +14,7 @@ use crate::{load, report};
 /// The games that one connection plays side by side.
 const SIDE_BY_SIDE: usize = 128;
 
-fn bytes_in(folder: &Path) -> u64 {
+pub fn bytes_in(folder: &Path) -> u64 {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     entries
         .map(|path| if path.is_dir() { bytes_in(&path) } else { path.metadata().unwrap().len() })

@@ -34,11 +34,11 @@ impl Explore {
             anyhow::bail!("only Othello can be explored")
         };
         let store = self.data.read().await?;
-        let positions = Follower::<Positions>::open(&*store).await?;
-        if positions.is_checkpoint_due(0) {
-            positions.save(&*store).await;
-        }
-        let found = repository::describe(&*store, positions.explore(position), self.page).await?;
+        let mut positions = Follower::<Positions>::from_checkpoint(&*store).await;
+        positions.catch_up_saving(&*store).await?;
+        let stats = positions.query(&*store, move |it| it.explore(position, self.page)).await?;
+        positions.checkpoint(&*store, Follower::is_checkpoint_due).await?;
+        let found = repository::describe(&*store, stats).await?;
         if !self.json {
             out.write_all(text::exploration(&found).as_bytes())?;
             return Ok(positions.check_whole()?);

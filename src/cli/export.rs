@@ -8,6 +8,7 @@ use super::diagnostics::say;
 use crate::formats::records::{Format, export};
 use crate::game::GameId;
 use crate::projections::{Follower, Overview};
+use crate::protocol::Filter;
 use crate::repository;
 use crate::rules::Kind;
 use crate::store::Store;
@@ -35,12 +36,16 @@ pub struct Export {
 impl Export {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let store = self.data.read().await?;
-        let overview =
-            if self.all { Some(Follower::<Overview>::open(&*store).await?) } else { None };
-        let games: Vec<GameId> = match &overview {
-            Some(overview) => overview.games.all().map(|it| it.game).collect(),
-            None => self.games.into_iter().map(GameId).collect(),
-        };
+        let (mut games, mut whole) = (Vec::from_iter(self.games.into_iter().map(GameId)), Ok(()));
+        if self.all {
+            let mut overview = Follower::<Overview>::open(&*store).await?;
+            for number in overview.games.parts() {
+                let part =
+                    overview.query(&*store, move |it| it.games.part(number, &Filter::default()));
+                games.extend(part.await?.iter().map(|summary| summary.game));
+            }
+            whole = overview.check_whole();
+        }
         // A UVa file holds one kind of game, and an Othello file begins with their number.
         let othello_games =
             if self.format == Format::Uva { count_othello(&*store, &games).await } else { 0 };
@@ -67,7 +72,7 @@ impl Export {
         }
         out.write_all(after.as_bytes())?;
         anyhow::ensure!(left_out == 0, "not all could be written, as named above");
-        Ok(overview.iter().try_for_each(Follower::check_whole)?)
+        Ok(whole?)
     }
 }
 

@@ -46,21 +46,25 @@ fn date(text: &str) -> Result<Date, &'static str> {
 impl Games {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let Games { player, kind, status, source, since, until, json, data } = self;
-        let overview = Follower::<Overview>::open(&*data.read().await?).await?;
+        let store = data.read().await?;
+        let mut overview = Follower::<Overview>::open(&*store).await?;
         if !json {
             out.write_all(listing::HEADER.as_bytes())?;
         }
         let filter = Filter { player, kind, status, source, since, until };
-        let is_wanted = overview.games.matcher(&filter);
-        for summary in overview.games.all().filter(|summary| is_wanted(summary)) {
-            let mut line = Vec::new();
-            if json {
-                summary.put(&mut line);
-                line.push(b'\n');
-            } else {
-                line = listing::row(summary).into_bytes();
+        for number in overview.games.parts() {
+            let filter = filter.clone();
+            let part = overview.query(&*store, move |it| it.games.part(number, &filter)).await?;
+            for summary in &part {
+                let mut line = Vec::new();
+                if json {
+                    summary.put(&mut line);
+                    line.push(b'\n');
+                } else {
+                    line = listing::row(summary).into_bytes();
+                }
+                out.write_all(&line)?;
             }
-            out.write_all(&line)?;
         }
         Ok(overview.check_whole()?)
     }

@@ -14,8 +14,8 @@ use super::record_folder::{self, Entry};
 use super::retract::Span;
 use crate::formats::records::{Fault, Found};
 use crate::game::{GameId, Millis, Name, Summary};
-use crate::games::import::{Candidate, Importer};
-use crate::projections::{Follower, Imports, Overview, Positions, Projector};
+use crate::games::import::{Candidate, Importer, stored_marks};
+use crate::projections::{Follower, Imports, Marks, Overview, Positions, Projector};
 use crate::protocol::text::{listing, sentences};
 use crate::repository;
 use crate::runtime::{Supervisor, now};
@@ -45,7 +45,8 @@ enum Target {
     Store(Arc<dyn Store>, Importer),
     Server(ControlClient),
     /// The marks of the games that the store has, or would have by now.
-    DryRun(Imports),
+    /// The marks as they would be by now, and the store if there is one.
+    DryRun(Marks, Option<(Arc<dyn Store>, Follower<Imports>)>),
 }
 
 impl Target {
@@ -62,16 +63,18 @@ impl Target {
     }
 
     async fn dry_run(data: &Data) -> anyhow::Result<Target> {
-        Ok(Target::DryRun(match data.place()?.read().await {
-            Err(StoreError::NoData(_)) => Imports::default(),
-            store => Imports::clone(&*Follower::open(&*store?).await?),
-        }))
+        let store = match data.place()?.read().await {
+            Err(StoreError::NoData(_)) => return Ok(Target::DryRun(Marks::default(), None)),
+            store => store?,
+        };
+        let imports = Follower::open(&*store).await?;
+        Ok(Target::DryRun(Marks::default(), Some((store, imports))))
     }
 
     /// Brings the projections up to date, so that the first search is quick.
     async fn finish(self) -> anyhow::Result<()> {
         match self {
-            Target::DryRun(_) => Ok(()),
+            Target::DryRun(..) => Ok(()),
             Target::Server(client) => Ok(client.finish().await?),
             Target::Store(store, importer) => {
                 let mut tasks = Supervisor::default();
@@ -167,7 +170,7 @@ impl Run<'_> {
         if let Some(warning) = file.warning() {
             self.complain(path, warning);
         }
-        let (mut in_file, mut number, mut has_noted_date) = (Imports::default(), 0u64, false);
+        let (mut in_file, mut number, mut has_noted_date) = (Marks::default(), 0u64, false);
         let (began, bytes_before) = (now(), self.progress.position());
         let mut reading = read_ahead(file, began);
         loop {
@@ -228,7 +231,11 @@ impl Run<'_> {
             _ if batch.is_empty() => 0,
             Target::Store(store, importer) => keep(importer.add(&**store, games(batch)).await?),
             Target::Server(client) => keep(client.add(&games(batch)).await?),
-            Target::DryRun(marks) => {
+            Target::DryRun(marks, stored) => {
+                if let Some((store, imports)) = stored {
+                    let games = batch.iter().map(|(_, game)| game);
+                    marks.learn(stored_marks(imports, &**store, games).await?);
+                }
                 batch.retain(|(_, game)| marks.lacks(&game.ranks));
                 for (number, game) in &batch {
                     game.ranks.iter().for_each(|&(mark, _)| _ = marks.count(mark));

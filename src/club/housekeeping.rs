@@ -30,6 +30,9 @@ struct Done {
     /// The games that go on with nobody at them, each with a time that changes when it must be woken
     /// anew.
     woken: BTreeSet<(GameId, Millis)>,
+    /// On a shared store, the same before they are woken: another server may only just have begun one,
+    /// or be about to move for the bot. None in the first round.
+    noticed: Option<BTreeSet<(GameId, Millis)>>,
     revocations: u64,
 }
 
@@ -52,16 +55,22 @@ impl Housekeeping {
 
         let (seen, woken) = (Arc::clone(&overview), std::mem::take(&mut done.woken));
         let cutoff = now().saturating_sub(self.expire_after_ms);
+        let (noticed, elsewhere) = (done.noticed.take(), self.presence.games_elsewhere());
         let survey = move || {
-            let timed = seen.open.with(Label::WithRunningClock).map(|game| (game, 0));
-            let running: BTreeSet<_> = timed.chain(seen.awaiting_bot.clone()).collect();
+            // The server that has a player calls the flag, so no other need follow that game.
+            let is_left = |game: &GameId| elsewhere.as_ref().is_none_or(|it| !it.contains(game));
+            let timed =
+                seen.open.with(Label::WithRunningClock).filter(is_left).map(|game| (game, 0));
+            let mut running: BTreeSet<_> = timed.chain(seen.awaiting_bot.clone()).collect();
+            let now_noticed = elsewhere.map(|_| running.clone());
+            running.retain(|it| noticed.as_ref().is_none_or(|noticed| noticed.contains(it)));
             let to_wake = running.difference(&woken).map(|&(game, _)| game).collect();
             let overdue = seen.open_games(Label::Waiting).filter(|it| it.created_at <= cutoff);
             let overdue: Vec<_> = overdue.map(|it| it.game).take(MOST_EXPIRED_AT_ONCE).collect();
-            (running, to_wake, overdue)
+            (running, now_noticed, to_wake, overdue)
         };
         let (to_wake, overdue);
-        (done.woken, to_wake, overdue) = blocking(survey).await.ok()?;
+        (done.woken, done.noticed, to_wake, overdue) = blocking(survey).await.ok()?;
         self.games.wake(to_wake);
         join_all(overdue.into_iter().map(|game| self.games.apply(game, Command::Expire))).await;
 

@@ -1,16 +1,15 @@
 //! Lists of games and of people.
 
-use std::collections::BTreeSet;
-
 use super::client::Client;
 use super::step::Handled;
 use super::{invitations, seats};
-use crate::game::{Name, Status, Summary};
-use crate::protocol::{ClubReply, Code, Failure, Filter, Own, Page, Profile, Reply};
+use crate::game::{Name, Status};
+use crate::projections::Owner;
+use crate::protocol::{ClubReply, Code, Failure, Filter, Own, Page, Profile, Reply, Unavailable};
 use crate::rules::Kind;
-use crate::runtime::now;
+use crate::runtime::{blocking, now};
 
-/// With no filter, these are found sooner than a search could start.
+/// With no filter, these are found too soon to be worth a turn among the searches.
 const QUICK_PAGES: u64 = 5;
 
 pub async fn games(
@@ -19,25 +18,34 @@ pub async fn games(
     own: Option<Own>,
     page: u64,
 ) -> Result<Reply, Failure> {
-    let overview = client.services.overview.latest().await?;
-    let (name, seats) = (client.name(), client.session().games.seats().collect::<BTreeSet<_>>());
-    let is_mine = move |game: &Summary| {
-        seats.contains(&game.game)
-            || (name.is_account() && game.names.iter().flatten().any(|it| *it == name))
-    };
-    Ok(Reply::Games(match own {
+    let owner = match own {
         Some(Own::Invited) => {
-            let open = invitations::open(client, &overview);
-            let is_wanted =
-                filter.compile(open.iter().flat_map(|game| game.names.iter().flatten()));
-            Page::cut(open.iter().rev().filter(|game| is_wanted(game)).cloned(), page)
+            let open = invitations::open(client, &*client.services.overview.latest().await?);
+            let wanted = open.into_iter().rev().filter(filter.compile());
+            return Ok(Reply::Games(Page::cut(wanted, page)));
         }
-        Some(Own::Mine) => client.search(move || overview.page(&filter, is_mine, page)).await?,
-        None if filter == Filter::default() && page <= QUICK_PAGES => {
-            overview.page(&filter, |_| true, page)
+        Some(Own::Mine) => {
+            let account = Some(client.name()).filter(Name::is_account);
+            Some(Owner { account, seats: client.session().games.seats().collect() })
         }
-        None => client.search(move || overview.page(&filter, |_| true, page)).await?,
-    }))
+        None => None,
+    };
+    Ok(Reply::Games(find(client, filter, owner, page).await?))
+}
+
+async fn find(
+    client: &Client,
+    filter: Filter,
+    owner: Option<Owner>,
+    page: u64,
+) -> Result<Page, Unavailable> {
+    let is_quick = owner.is_none() && filter == Filter::default() && page <= QUICK_PAGES;
+    let found = client.services.overview.query(|overview| {
+        let (filter, owner) = (filter.clone(), owner.clone());
+        let search = move || overview.page(&filter, owner.as_ref(), page);
+        async move { if is_quick { blocking(search).await } else { client.search(search).await } }
+    });
+    found.await
 }
 
 pub async fn watch_player(client: &Client, player: Name) -> Handled<'_> {
@@ -46,8 +54,7 @@ pub async fn watch_player(client: &Client, player: Name) -> Handled<'_> {
         status: Some(Status::Playing),
         ..Filter::default()
     };
-    let overview = client.services.overview.latest().await?;
-    let found = client.search(move || overview.page(&filter, |_| true, 1)).await?;
+    let found = find(client, filter, None, 1).await?;
     let none = || {
         Failure::new(
             Code::UnknownGame,
@@ -87,21 +94,16 @@ pub async fn profile(client: &Client, name: Option<Name>) -> Result<ClubReply, F
     let overview = client.services.overview.latest().await?;
     let account =
         overview.club.account(&name).ok_or_else(|| Failure::unknown_player(&name))?.clone();
-    let name = account.name.clone();
-    let latest_games = move || {
-        let own = overview
-            .games
-            .all()
-            .rev()
-            .filter(|game| game.names.iter().flatten().any(|it| *it == name));
-        Page::cut(own.take(10).cloned(), 1)
-    };
+    let games = client.services.overview.query(|overview| {
+        let name = account.name.clone();
+        client.search(move || overview.latest_of(&name, 10))
+    });
     Ok(ClubReply::Profile(Profile {
         is_online: client.services.presence.is_here(&account.name),
         since: account.since,
         is_banned: account.is_banned,
         ratings: Kind::ALL.map(|kind| (kind, account.rating(kind, now()))),
-        games: client.search(latest_games).await?,
+        games: games.await?,
         name: account.name,
     }))
 }

@@ -19,7 +19,7 @@ async fn check_is_in_no_rated_game(client: &Client) -> Result<(), Failure> {
         overview.open.with(Label::OfAccount(name.folded())).rev().filter(|_| name.is_account());
     let own = of_account.chain(seats.into_iter().map(|(game, _)| game));
     match own
-        .filter_map(|game| overview.games.get(game))
+        .filter_map(|game| overview.open.get(game))
         .find(|it| it.conditions().is_rated && it.status() == Status::Playing)
     {
         Some(rated) => {
@@ -81,9 +81,9 @@ pub async fn explore(
             (game, _) => return Err(Failure::cannot(&game.view(), "only Othello can be explored")),
         },
     };
-    let positions = client.services.positions.latest().await?;
-    let findings = client.search(move || positions.explore(position)).await?;
-    let described = repository::describe(&*client.services.store, findings, page).await;
+    let positions = &client.services.positions;
+    let stats = positions.query(|it| client.search(move || it.explore(position, page))).await?;
+    let described = repository::describe(&*client.services.store, stats).await;
     Ok(Reply::Explored(Box::new(described.or(Err(Unavailable::CannotRead))?)))
 }
 

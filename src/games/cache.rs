@@ -11,6 +11,7 @@ const IDLE_SWEEPS: u64 = 60;
 const FINISHED_IDLE_SWEEPS: u64 = 2;
 /// About 64 MB for all shards, in the unit of `LiveGame::weight`.
 const MOST_WEIGHT: u64 = 2_000_000;
+const FEW_GAMES: usize = 500;
 
 pub struct Entry {
     pub game: LiveGame,
@@ -25,6 +26,8 @@ pub struct Cache {
     most_weight: u64,
     sweeps: u64,
     loaded_weight: u64,
+    /// How many games `next_few` has given in this round.
+    given: usize,
     /// This shard's part of the gauge.
     counted: i64,
 }
@@ -32,11 +35,18 @@ pub struct Cache {
 impl Cache {
     pub fn new(shards: usize) -> Cache {
         let (entries, most_weight) = (FxHashMap::default(), MOST_WEIGHT / shards as u64);
-        Cache { entries, most_weight, sweeps: 0, loaded_weight: 0, counted: 0 }
+        Cache { entries, most_weight, sweeps: 0, loaded_weight: 0, given: 0, counted: 0 }
     }
 
     pub fn get(&mut self, id: GameId) -> Option<&mut LiveGame> {
         self.entries.get_mut(&id).map(|entry| &mut entry.game)
+    }
+
+    /// They go round all the games. One that comes or goes meanwhile may make another miss a round.
+    pub fn next_few(&mut self) -> impl Iterator<Item = GameId> {
+        let first = if self.given < self.entries.len() { self.given } else { 0 };
+        self.given = first + FEW_GAMES;
+        self.entries.keys().copied().skip(first).take(FEW_GAMES)
     }
 
     pub fn entry(&mut self, id: GameId) -> &mut Entry {

@@ -4,7 +4,7 @@ use futures_util::future::try_join_all;
 
 use crate::formats::records::Imported;
 use crate::game::GameId;
-use crate::projections::{Follower, Imports};
+use crate::projections::{Follower, Imports, Marks};
 use crate::repository::{self, RepositoryError};
 use crate::store::{Append, Commit, Lock, Records, Store, StreamKind, WriteFailure};
 
@@ -47,6 +47,16 @@ async fn hold_lock(store: &dyn Store, on_wait: impl FnOnce()) -> Result<(), Repo
     Ok(())
 }
 
+/// How many games of the store bear each mark of these.
+pub async fn stored_marks(
+    imports: &mut Follower<Imports>,
+    store: &dyn Store,
+    games: impl Iterator<Item = &Candidate>,
+) -> Result<Marks, RepositoryError> {
+    let marks: Vec<u64> = games.flat_map(|game| &game.ranks).map(|it| it.0).collect();
+    imports.query(store, move |imports| imports.marks(&marks)).await
+}
+
 /// Only one may be at work on a store at a time.
 pub struct Importer(Follower<Imports>);
 
@@ -54,7 +64,7 @@ impl Importer {
     /// Calls `on_wait` if another process is importing, and waits for that one to end.
     pub async fn open(store: &dyn Store, on_wait: impl FnOnce()) -> Result<Importer, ImportError> {
         hold_lock(store, on_wait).await?;
-        Ok(Importer(Follower::open(store).await?))
+        Ok(Importer(Follower::from_checkpoint(store).await))
     }
 
     /// Stores those that are new, and gives their numbers. They must be of one file.
@@ -65,8 +75,9 @@ impl Importer {
     ) -> Result<Vec<u64>, ImportError> {
         hold_lock(store, || tracing::warn!("waiting for another import, which has taken the lock"))
             .await?;
-        self.0.catch_up(store).await?;
-        let games: Vec<_> = games.into_iter().filter(|game| self.0.lacks(&game.ranks)).collect();
+        self.0.catch_up_saving(store).await?;
+        let stored = stored_marks(&mut self.0, store, games.iter()).await?;
+        let games: Vec<_> = games.into_iter().filter(|game| stored.lacks(&game.ranks)).collect();
         let numbers = try_join_all(games.iter().map(|_| store.allot(StreamKind::GAME))).await;
         let mut numbers = numbers.map_err(RepositoryError::from)?;
         numbers.sort_unstable();
@@ -84,8 +95,7 @@ impl Importer {
     }
 
     pub async fn finish(mut self, store: &dyn Store) -> Result<(), ImportError> {
-        self.0.catch_up(store).await?;
-        self.0.save(store).await;
-        Ok(())
+        self.0.catch_up_saving(store).await?;
+        Ok(self.0.checkpoint(store, Follower::has_unsaved).await?)
     }
 }

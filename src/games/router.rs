@@ -5,12 +5,20 @@ use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot};
 
 use super::request::{Operation, Request};
-use crate::game::{Command, Game, GameId, View};
+use crate::game::{Command, Game, GameId, Seq, View};
 use crate::presence::{Audience, Mail, Mailbox, PeerMessage, Presence, Response, SeatTakenAt};
 use crate::protocol::{ClubNotice, Failure, Unavailable};
 use crate::rules::Seat;
 use crate::runtime::now;
 use crate::store::{Append, Store, StreamKind};
+
+/// Which of the games that are in memory.
+#[derive(Clone)]
+pub enum Wanted {
+    Among(Arc<[GameId]>),
+    /// Each has its turn.
+    NextFew,
+}
 
 /// What a shard is sent.
 pub enum Message {
@@ -18,6 +26,7 @@ pub enum Message {
     Notice(GameId, Audience, Box<ClubNotice>),
     /// These games have a clock running or the bot to move, so they must be in memory.
     Wake(Vec<GameId>),
+    Lengths(Wanted, oneshot::Sender<Vec<(GameId, Seq)>>),
     /// What has been appended to games, by any server.
     Appended(Vec<Append>),
     /// The seat was taken back on another server.
@@ -88,6 +97,17 @@ impl Router {
 
     pub fn wake(&self, games: Vec<GameId>) {
         self.scatter(games, |&game| game, Message::Wake);
+    }
+
+    /// How many events of each this server has.
+    pub async fn lengths(&self, wanted: Wanted) -> Vec<(GameId, Seq)> {
+        let mut lengths = Vec::new();
+        for shard in &self.shards {
+            let (answer, answered) = oneshot::channel();
+            let _ = shard.send(Message::Lengths(wanted.clone(), answer));
+            lengths.extend(answered.await.unwrap_or_default());
+        }
+        lengths
     }
 
     pub fn note_appended(&self, appends: Vec<Append>) {

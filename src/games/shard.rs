@@ -17,7 +17,7 @@ use super::heartbeat::Heartbeater;
 use super::live::{Context, Effect, GameLimits, Input};
 use super::ratings;
 use super::request::Operation;
-use super::router::{Message, Router};
+use super::router::{Message, Router, Wanted};
 use super::timers::Timers;
 use crate::game::{GameId, Name};
 use crate::presence::{PeerMessage, Presence};
@@ -135,10 +135,17 @@ impl Shard {
                 }
             }
             Message::Wake(games) => self.to_wake.extend(games),
+            Message::Lengths(wanted, answer) => {
+                let games = match wanted {
+                    Wanted::Among(games) => games,
+                    Wanted::NextFew => self.games.next_few().collect(),
+                };
+                let length = |&game| Some((game, self.games.get(game)?.durable()));
+                let _ = answer.send(games.iter().filter_map(length).collect());
+            }
             Message::Appended(appends) => {
                 for append in appends {
                     let game = GameId(append.stream.id);
-                    // Most are this server's own, which their games have already.
                     if self.games.get(game).is_some_and(|game| game.lacks(&append)) {
                         self.inputs.push((game, Input::Appended(append)));
                     }

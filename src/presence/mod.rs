@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, watch};
 
@@ -60,6 +61,11 @@ impl Presence {
     /// On any server.
     pub fn is_seated(&self, game: GameId, seat: Seat) -> bool {
         self.seats.lock().is_taken(game, seat)
+    }
+
+    /// The games at which a player sits on another server. None unless the store is shared.
+    pub fn games_elsewhere(&self) -> Option<FxHashSet<GameId>> {
+        self.store.peers().map(|_| self.seats.lock().games_elsewhere())
     }
 
     /// One page of the people, each once, and the number of connections.

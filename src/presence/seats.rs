@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{GameId, Millis};
@@ -42,6 +42,10 @@ impl Seats {
 
     pub fn is_taken_elsewhere(&self, game: GameId, seat: Seat) -> bool {
         self.elsewhere.contains_key(&(game, seat))
+    }
+
+    pub(super) fn games_elsewhere(&self) -> FxHashSet<GameId> {
+        self.elsewhere.keys().map(|&(game, _)| game).collect()
     }
 
     pub(super) fn is_taken(&self, game: GameId, seat: Seat) -> bool {

@@ -29,10 +29,10 @@ fn stand_in(Stream { kind, id }: Stream, loss: Loss) -> Option<ClubEvent> {
 
 /// One pass finds the streams that are damaged, and a second folds.
 pub(super) fn fold_around<P: Projection>(
+    mut projection: P,
     mut salvage: Salvage,
 ) -> Result<(P, Cursor), RepositoryError> {
     let Damage { gaps, losses, .. } = salvage.survey(|_| ());
-    let mut projection = P::default();
     // Each with how many of its events have been folded.
     let mut continued = BTreeMap::new();
     for (&stream, &loss) in &losses {

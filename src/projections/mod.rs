@@ -11,11 +11,15 @@ mod overview;
 mod positions;
 mod projection;
 mod projector;
+#[cfg(test)]
+mod tests;
 mod verify;
+mod volumes;
 
 pub use club::Club;
 pub use follower::Follower;
-pub use imports::Imports;
+pub use game_list::Owner;
+pub use imports::{Imports, Marks};
 pub use open_games::Label;
 pub use overview::Overview;
 pub use positions::Positions;

@@ -43,26 +43,40 @@ fn labels(summary: &Summary) -> Vec<Label> {
 }
 
 #[derive(Clone, Default)]
-pub struct OpenGames(imbl::OrdSet<(Label, GameId)>);
+pub struct OpenGames {
+    labelled: imbl::OrdSet<(Label, GameId)>,
+    summaries: imbl::OrdMap<GameId, Summary>,
+}
 
 impl OpenGames {
-    pub(super) fn insert(&mut self, summary: &Summary) {
-        self.0.extend(labels(summary).into_iter().map(|label| (label, summary.game)));
+    /// It takes the place of what the game was.
+    pub(super) fn put(&mut self, summary: &Summary) {
+        let (game, new) = (summary.game, labels(summary));
+        if self.summaries.contains_key(&game) {
+            for label in self.summaries.remove(&game).iter().flat_map(labels) {
+                self.labelled.remove(&(label, game));
+            }
+        }
+        self.summaries.extend(new.first().map(|_| (game, summary.clone())));
+        self.labelled.extend(new.into_iter().map(|label| (label, game)));
     }
 
-    pub(super) fn remove(&mut self, summary: &Summary) {
-        for label in labels(summary) {
-            self.0.remove(&(label, summary.game));
-        }
+    /// None for a game that has no label.
+    pub fn get(&self, game: GameId) -> Option<&Summary> {
+        self.summaries.get(&game)
+    }
+
+    pub(super) fn all(&self) -> impl ExactSizeIterator<Item = &Summary> {
+        self.summaries.values()
     }
 
     pub fn has(&self, game: GameId, label: Label) -> bool {
-        self.0.contains(&(label, game))
+        self.labelled.contains(&(label, game))
     }
 
     /// From the oldest.
     pub fn with(&self, label: Label) -> impl DoubleEndedIterator<Item = GameId> {
         let all = (label.clone(), GameId(0))..=(label, GameId(u64::MAX));
-        self.0.range(all).map(|&(_, game)| game)
+        self.labelled.range(all).map(|&(_, game)| game)
     }
 }

@@ -1,22 +1,21 @@
 //! The projections that a server always keeps current. They share one pass over the feed, and one
 //! checkpoint.
 
-use std::collections::HashMap;
-
-use bytes::{Buf, BufMut, Bytes};
+use bytes::{Buf, BufMut};
 
 use super::club::Club;
-use super::game_list::GameList;
-use super::game_table::GameTable;
+use super::game_list::{GameList, Owner};
+use super::game_table::ALL_VOLUMES;
 use super::open_games::{Label, OpenGames};
 use super::projection::Projection;
+use super::volumes::{Read, Volumes};
 use crate::game::{Event, EventKind, GameId, Millis, Name, Series, Status, Summary, codec};
 use crate::protocol::{Filter, Page};
 use crate::repository::{self, ClubEvent};
 use crate::store::Stream;
 use crate::tournament::Score;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Overview {
     pub games: GameList,
     pub open: OpenGames,
@@ -28,17 +27,30 @@ pub struct Overview {
 impl Overview {
     /// From the oldest.
     pub fn open_games(&self, label: Label) -> impl DoubleEndedIterator<Item = &Summary> {
-        self.open.with(label).filter_map(|game| self.games.get(game))
+        self.open.with(label).filter_map(|game| self.open.get(game))
     }
 
     /// The open games come first, then the others, each from the newest.
-    pub fn page(&self, filter: &Filter, is_own: impl Fn(&Summary) -> bool, number: u64) -> Page {
-        let is_wanted = self.games.matcher(filter);
-        let most_others = if filter.status == Some(Status::Waiting) { 0 } else { usize::MAX };
-        let others = self.games.all().rev().take(most_others);
-        let others = others.filter(|summary| summary.status() != Status::Waiting);
-        let all = self.open_games(Label::Waiting).rev().chain(others);
-        Page::cut(all.filter(|it| is_wanted(it) && is_own(it)), number).map(Clone::clone)
+    pub fn page(&self, filter: &Filter, owner: Option<&Owner>, number: u64) -> Read<Page> {
+        let is_wanted = filter.compile();
+        let may_wait = filter.status.is_none_or(|status| status == Status::Waiting);
+        let waiting = self.open_games(Label::Waiting).rev().take_while(|_| may_wait);
+        let waiting =
+            waiting.filter(|it| is_wanted(it) && owner.is_none_or(|owner| owner.owns(it)));
+        if filter.status == Some(Status::Waiting) {
+            return Ok(Page::cut(waiting, number).map(Clone::clone));
+        }
+        self.games.find(ALL_VOLUMES, filter, owner, |others| {
+            let others = others.filter(|summary| summary.status() != Status::Waiting);
+            Page::cut(waiting.cloned().chain(others), number)
+        })
+    }
+
+    /// An account's games, from the newest.
+    pub fn latest_of(&self, account: &Name, most: usize) -> Read<Page> {
+        let owner = Owner { account: Some(account.clone()), ..Owner::default() };
+        let cut = |games: &mut dyn Iterator<Item = Summary>| Page::cut(games.take(most), 1);
+        self.games.find(ALL_VOLUMES, &Filter::default(), Some(&owner), cut)
     }
 
     /// Whether clocks are running in a game that was opened before `time`.
@@ -46,28 +58,25 @@ impl Overview {
         self.open_games(Label::WithRunningClock).any(|game| game.created_at < time)
     }
 
-    fn put(&mut self, summary: Summary) {
-        self.open.insert(&summary);
-        self.games.put(summary);
-    }
-
-    fn evolve_summary(&mut self, game: GameId, event: &Event) {
+    fn evolve_summary(&mut self, game: GameId, event: &Event) -> Read<()> {
         if let Some(summary) = Summary::begin(game, event) {
-            self.put(summary);
+            self.open.put(&summary);
+            self.games.add(summary);
         } else if let EventKind::Retracted { .. } = event.kind {
-            self.games.remove(game);
-        } else if Summary::is_changed_by(&event.kind)
-            && let Some(mut summary) = self.games.get(game).cloned()
-        {
-            self.open.remove(&summary);
-            summary.evolve(&event.kind);
-            if let (Some(outcome), Some(Series::Round { .. })) =
-                (summary.outcome, summary.conditions().series)
-            {
-                self.club.results.insert(game, (Score::of(&outcome), event.at));
-            }
-            self.put(summary);
+            self.games.remove(game)?;
+        } else if Summary::is_changed_by(&event.kind) {
+            self.games.table.change(game, |summary| {
+                let Some(summary) = summary else { return };
+                summary.evolve(&event.kind);
+                self.open.put(summary);
+                if let (Some(outcome), Some(Series::Round { .. })) =
+                    (summary.outcome, summary.conditions().series)
+                {
+                    self.club.results.insert(game, (Score::of(&outcome), event.at));
+                }
+            })?;
         }
+        Ok(())
     }
 
     /// Where the events do not show it, the bot moves when the game is next loaded.
@@ -79,7 +88,7 @@ impl Overview {
             _ => None,
         })?;
         let is_bot = |seat: crate::rules::Seat| {
-            self.games.get(game).is_some_and(|it| it.names[seat.index()] == Some(Name::bot()))
+            self.open.get(game).is_some_and(|it| it.names[seat.index()] == Some(Name::bot()))
         };
         Some(self.open.has(game, Label::WithBot) && next.is_some_and(is_bot))
     }
@@ -88,8 +97,13 @@ impl Overview {
 impl Projection for Overview {
     const CHECKPOINT: &'static str = "directory-2";
 
-    fn evolve_game(&mut self, game: GameId, events: &[Event]) {
-        events.iter().for_each(|event| self.evolve_summary(game, event));
+    fn new(volumes: Volumes) -> Overview {
+        let (open, club, awaiting_bot) = Default::default();
+        Overview { games: GameList::new(volumes), open, club, awaiting_bot }
+    }
+
+    fn evolve_game(&mut self, game: GameId, events: &[Event]) -> Read<()> {
+        events.iter().try_for_each(|event| self.evolve_summary(game, event))?;
         match (self.is_bot_next(game, events), events.last()) {
             (Some(true), Some(last)) => _ = self.awaiting_bot.insert(game, last.at),
             (Some(false), _) if self.awaiting_bot.contains_key(&game) => {
@@ -97,6 +111,7 @@ impl Projection for Overview {
             }
             _ => {}
         }
+        Ok(())
     }
 
     fn evolve_club(&mut self, event: &ClubEvent) {
@@ -109,41 +124,44 @@ impl Projection for Overview {
         self.club.leave_out(stream);
     }
 
-    fn size(&self) -> usize {
-        self.games.len() + 10 * self.club.accounts.len()
+    fn volumes(&self) -> &Volumes {
+        &self.games.table.volumes
     }
 
-    /// The club as JSON, the games in which the bot is not to move, and every summary.
+    fn recent(&self) -> usize {
+        self.games.table.recent()
+    }
+
+    fn write_volumes(&mut self) -> Read<()> {
+        self.games.table.write_volumes()
+    }
+
+    fn size(&self) -> usize {
+        self.open.all().len() + 10 * self.club.accounts.len()
+    }
+
+    /// The club as JSON, each open game with whether the bot is to move there, and the list.
     fn encode(&self, out: &mut Vec<u8>) {
         let club = repository::to_json(&self.club);
         out.put_u64_le(club.len() as u64);
         out.put_slice(&club);
-        let with_bot = self.open.with(Label::WithBot);
-        let resting: Vec<_> =
-            with_bot.filter(|game| !self.awaiting_bot.contains_key(game)).collect();
-        out.put_u64_le(resting.len() as u64);
-        resting.iter().for_each(|game| out.put_u64_le(game.0));
-        self.games.all().for_each(|summary| codec::put_summary(out, summary));
+        out.put_u64_le(self.open.all().len() as u64);
+        for summary in self.open.all() {
+            codec::put_summary(out, summary);
+            out.put_u8(self.awaiting_bot.contains_key(&summary.game).into());
+        }
+        self.games.encode(out);
     }
 
-    fn decode(bytes: Bytes) -> Option<Overview> {
-        let mut bytes = &bytes[..];
-        let length = usize::try_from(bytes.try_get_u64_le().ok()?).ok()?;
-        let club = repository::from_json(bytes.split_off(..length)?).ok()?;
-        let resting =
-            (0..bytes.try_get_u64_le().ok()?).map(|_| bytes.try_get_u64_le().ok().map(GameId));
-        let resting: Vec<GameId> = resting.collect::<Option<_>>()?;
-        let mut overview = Overview { club, ..Overview::default() };
-        let (mut games, mut names) = (GameTable::default(), HashMap::new());
-        while !bytes.is_empty() {
-            let summary = codec::summary(&mut bytes, &mut names).ok()?;
-            overview.open.insert(&summary);
-            games.insert(summary);
+    fn decode(volumes: Volumes, mut input: &[u8]) -> Option<Overview> {
+        let length = usize::try_from(input.try_get_u64_le().ok()?).ok()?;
+        let club = repository::from_json(input.split_off(..length)?).ok()?;
+        let (mut open, mut awaiting_bot) = (OpenGames::default(), imbl::OrdMap::new());
+        for _ in 0..input.try_get_u64_le().ok()? {
+            let summary = codec::summary(&mut input).ok()?;
+            open.put(&summary);
+            awaiting_bot.extend((input.try_get_u8().ok()? == 1).then_some((summary.game, 0u64)));
         }
-        overview.games = GameList::new(games, names.into_values());
-        let awaiting =
-            overview.open.with(Label::WithBot).filter(|it| resting.binary_search(it).is_err());
-        overview.awaiting_bot = awaiting.map(|game| (game, 0u64)).collect();
-        Some(overview)
+        Some(Overview { games: GameList::decode(volumes, input)?, open, club, awaiting_bot })
     }
 }

@@ -1,6 +1,8 @@
 //! Which games a list should show.
 
-use crate::game::{Date, Name, Source, Status, Summary};
+use std::ops::RangeInclusive;
+
+use crate::game::{Date, Millis, Name, Source, Status, Summary};
 use crate::rules::Kind;
 
 /// The default lets every game through.
@@ -15,28 +17,37 @@ pub struct Filter {
     pub until: Option<Date>,
 }
 
-fn words(text: &str) -> Vec<String> {
-    let words = text.split(|mark: char| mark.is_whitespace() || mark == ',');
-    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-}
-
 impl Filter {
-    /// The test for one game. `names` are all that occur, so that each is looked at only once.
-    pub fn compile<'a>(&self, names: impl Iterator<Item = &'a Name>) -> impl Fn(&Summary) -> bool {
-        let players: Option<std::collections::HashSet<&Name>> =
-            self.player.as_deref().map(|name| words(name.trim_end_matches('*'))).map(|wanted| {
-                let has_all = |own: Vec<String>| wanted.iter().all(|word| own.contains(word));
-                names.filter(|name| has_all(words(name.as_str()))).collect()
-            });
-        let began = self.since.map_or(0, Date::start)..=self.until.map_or(u64::MAX, Date::end);
+    pub fn words(text: &str) -> impl Iterator<Item = &str> {
+        text.split(|mark: char| mark.is_whitespace() || mark == ',').filter(|word| !word.is_empty())
+    }
+
+    /// The player's, or else nothing.
+    pub fn name(&self) -> &str {
+        self.player.as_deref().unwrap_or_default().trim_end_matches('*')
+    }
+
+    pub fn dates(&self) -> RangeInclusive<Millis> {
+        self.since.map_or(0, Date::start)..=self.until.map_or(Millis::MAX, Date::end)
+    }
+
+    /// The test for one game.
+    pub fn compile(&self) -> impl Fn(&Summary) -> bool {
+        let wanted: Vec<String> = Filter::words(self.name()).map(str::to_lowercase).collect();
+        let is_same = |own: &str, wanted: &str| match own.is_ascii() {
+            true => own.eq_ignore_ascii_case(wanted),
+            false => own.to_lowercase() == wanted,
+        };
+        let has_all = move |name: &Name| {
+            wanted.iter().all(|word| Filter::words(name.as_str()).any(|own| is_same(own, word)))
+        };
+        let dates = self.dates();
         move |summary| {
             self.kind.is_none_or(|kind| kind == summary.kind)
                 && self.status.is_none_or(|status| status == summary.status())
                 && self.source.is_none_or(|source| source == summary.source)
-                && began.contains(&summary.created_at)
-                && players
-                    .as_ref()
-                    .is_none_or(|it| summary.names.iter().flatten().any(|name| it.contains(name)))
+                && dates.contains(&summary.created_at)
+                && (self.player.is_none() || summary.names.iter().flatten().any(&has_all))
         }
     }
 }

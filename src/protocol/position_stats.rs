@@ -1,5 +1,6 @@
 //! What `explore` finds.
 
+use super::page::Page;
 use crate::game::GameId;
 use crate::rules::othello::Position;
 use crate::rules::{Seat, Square};
@@ -14,16 +15,6 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// `result` is 1 or 2 for a win of that seat, 3 for a draw, and 0 for none.
-    pub fn count(&mut self, result: u8) {
-        self.games += 1;
-        match result {
-            1 | 2 => self.wins[usize::from(result) - 1] += 1,
-            3 => self.draws += 1,
-            _ => {}
-        }
-    }
-
     /// The seat's percentage of the points in the games that have a result.
     pub fn score(&self, seat: Seat) -> Option<f64> {
         let decided = self.wins[0] + self.wins[1] + self.draws;
@@ -49,5 +40,5 @@ pub struct PositionStats {
     /// From the most played.
     pub choices: Vec<Choice>,
     /// From the newest.
-    pub games: Vec<GameId>,
+    pub games: Page<GameId>,
 }

@@ -54,7 +54,8 @@ fn a_seed_gives_the_same_log_each_time() {
 
 #[test]
 fn the_simulation_fails_when_the_sync_is_taken_out() {
-    let mut broken = (0..100).filter_map(|seed| simulate(seed, 1, true).err());
+    // Most seeds fail sooner, with a log that is damaged.
+    let mut broken = (0..2_000).filter_map(|seed| simulate(seed, 1, true).err());
     assert!(broken.any(|promise| promise.contains("was shown, and is not in the log")));
 }
 

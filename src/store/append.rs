@@ -8,9 +8,15 @@ pub struct Append {
     pub stream: Stream,
     pub after: u64,
     pub records: Records,
+    /// It changes no list, so `notable_changes` may leave it out. It is false when it is read back.
+    pub is_routine: bool,
 }
 
 impl Append {
+    pub fn new(stream: Stream, after: u64, records: Records) -> Append {
+        Append { stream, after, records, is_routine: false }
+    }
+
     pub fn last_seq(&self) -> u64 {
         self.after.saturating_add(self.records.count())
     }

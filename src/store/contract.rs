@@ -1,8 +1,11 @@
 //! The contract that every store keeps.
 
+use std::sync::Arc;
+
 use super::file::Salvage;
 use super::{
     Append, Changes, Commit, Cursor, Peers, Records, StoreError, Stream, StreamKind, Transaction,
+    VolumeFiles,
 };
 
 /// Durable streams. No call ever shows a record that could still be lost.
@@ -21,6 +24,11 @@ pub trait Store: Send + Sync {
     /// The next appends since `cursor`. This is how every projection catches up.
     async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError>;
 
+    /// The same, but a store for which that is cheaper leaves out the routine ones.
+    async fn notable_changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
+        self.changes(cursor).await
+    }
+
     /// A way to read all that is intact, for when `changes` has met damage.
     fn salvage(&self) -> Option<Salvage> {
         None
@@ -32,6 +40,8 @@ pub trait Store: Send + Sync {
     /// Keeps a projection's checkpoint. It may be lost at any time.
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>);
 
+    fn volume_files(&self) -> Arc<dyn VolumeFiles>;
+
     /// One transaction alone.
     async fn commit(&self, transaction: Transaction) -> Commit {
         self.append(vec![transaction]).await.pop().unwrap_or(Commit::Unknown)
@@ -39,7 +49,7 @@ pub trait Store: Send + Sync {
 
     async fn can_write(&self) -> bool {
         let stream = Stream { kind: StreamKind::GAME, id: 0 };
-        let nothing = Append { stream, after: 0, records: Records::default() };
+        let nothing = Append::new(stream, 0, Records::default());
         self.commit([nothing].into()).await == Commit::Durable
     }
 

@@ -14,6 +14,7 @@ mod stream;
 #[cfg(test)]
 mod tests;
 pub mod varint;
+mod volume_files;
 
 pub use append::{Append, Changes, Commit, Cursor, Transaction, WriteFailure};
 pub use contract::Store;
@@ -23,3 +24,4 @@ pub use error::StoreError;
 pub use peers::{Lock, Peers};
 pub use records::Records;
 pub use stream::{Stream, StreamKind};
+pub use volume_files::VolumeFiles;

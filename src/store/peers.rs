@@ -1,7 +1,7 @@
 //! What a store that several servers share offers besides its streams. None of it is durable, and
 //! no promise about the log rests on it.
 
-use super::{Cursor, StoreError};
+use super::{Append, StoreError, Stream};
 
 /// Work that only one process should do at a time.
 #[derive(Clone, Copy)]
@@ -9,15 +9,20 @@ pub enum Lock {
     /// For each kind of game, by a hash of it.
     Matchmaking(u16),
     Import,
+    Checkpoint,
 }
 
 #[async_trait::async_trait]
 pub trait Peers: Send + Sync {
-    /// Starts to listen for the other servers, and gives the place where the feed of changes ends.
-    async fn join(&self) -> Result<Cursor, StoreError>;
+    /// Where the log ends. It is `Rewound` if an end that this has given before, or else 0, is no longer
+    /// in it. It also starts to listen for the other servers.
+    async fn end(&self, seen: u64) -> Result<u64, StoreError>;
 
-    /// Returns when another server may have appended. Such a hint can be lost.
-    async fn hint(&self);
+    /// Returns with the games that other servers say they have appended to. Such a hint can be lost.
+    async fn hints(&self) -> Vec<u64>;
+
+    /// The appends to these streams beyond these lengths, each stream's in order.
+    async fn read_on(&self, known: &[(Stream, u64)]) -> Result<Vec<Append>, StoreError>;
 
     /// Sends a short text to the other servers. It can be lost.
     fn send(&self, text: String);

@@ -13,7 +13,7 @@ fn stream(id: u64) -> Stream {
 }
 
 fn append(id: u64, after: u64, records: &[&str]) -> Append {
-    Append { stream: stream(id), after, records: records.iter().map(|it| it.as_bytes()).collect() }
+    Append::new(stream(id), after, records.iter().map(|it| it.as_bytes()).collect())
 }
 
 async fn each(store: &dyn Store, appends: impl IntoIterator<Item = Append>) -> Vec<Commit> {
@@ -122,6 +122,20 @@ async fn a_cache_comes_back_as_it_was_last_saved(store: Arc<dyn Store>) {
     }
 }
 
+async fn a_volume_is_read_in_parts_until_it_is_deleted(store: Arc<dyn Store>) {
+    let files = store.volume_files();
+    let run = move || {
+        for (cache, id) in [("test", 1), ("test", 2), ("other", 1)] {
+            files.write(cache, id, b"abcdef".to_vec()).unwrap();
+        }
+        files.keep_only("test", &[2]);
+        let parts = [(2, 1..3), (1, 1..3), (2, 4..9), (2, u32::MAX - 1..u32::MAX), (2, 0..0)];
+        assert_eq!(files.read("test", &parts).unwrap(), [&b"bc"[..], b"", b"ef", b"", b""]);
+        assert_eq!(files.read("other", &[(1, 0..2)]).unwrap(), [b"ab"]);
+    };
+    tokio::task::spawn_blocking(run).await.unwrap();
+}
+
 async fn connect(url: &str) -> tokio_postgres::Client {
     let (client, connection) = tokio_postgres::connect(url, tokio_postgres::NoTls).await.unwrap();
     tokio::spawn(connection);
@@ -168,7 +182,8 @@ on_both_stores!(
     a_transaction_is_stored_whole_or_not_at_all,
     no_number_is_allotted_twice,
     the_feed_gives_each_append_once_and_each_stream_in_order,
-    a_cache_comes_back_as_it_was_last_saved
+    a_cache_comes_back_as_it_was_last_saved,
+    a_volume_is_read_in_parts_until_it_is_deleted
 );
 
 #[tokio::test]
@@ -221,4 +236,25 @@ async fn the_feed_stays_in_order_after_a_restore_into_a_younger_cluster() {
     follow(&store, &mut cursor).await;
     each(&store, [append(1, 1, &["b"])]).await;
     assert_eq!(follow(&store, &mut cursor).await, [append(1, 1, &["b"])]);
+}
+
+#[tokio::test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+async fn another_server_is_hinted_at_a_routine_append_and_reads_it_only_if_it_asks() {
+    let url = database("routine").await;
+    let (writer, other) = (open(&url).await, open(&url).await);
+    let peers = other.peers().unwrap();
+    peers.exchange(Vec::new()).await.unwrap();
+    writer.peers().unwrap().exchange(Vec::new()).await.unwrap();
+    each(&writer, [append(1, 0, &["a"]), append(26, 0, &["a"])]).await;
+    each(&writer, [Append { is_routine: true, ..append(26, 1, &["b"]) }]).await;
+    assert_eq!(peers.hints().await, [26]);
+    let known = [(stream(1), 1), (stream(26), 1)];
+    assert_eq!(peers.read_on(&known).await.unwrap(), [append(26, 1, &["b"])]);
+
+    let first = other.notable_changes(&Cursor::default()).await.unwrap();
+    assert_eq!(first.appends, [append(1, 0, &["a"]), append(26, 0, &["a"])]);
+    each(&writer, [append(26, 2, &["c"])]).await;
+    assert_eq!(other.notable_changes(&first.next).await.unwrap().appends, [append(26, 2, &["c"])]);
+    assert_eq!(follow(&other, &mut Cursor::default()).await.len(), 4);
 }

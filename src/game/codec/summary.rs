@@ -1,16 +1,13 @@
 //! Summaries as bytes. They are stored only in checkpoints, so this layout is no promise.
 
-use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use bytes::{Buf, BufMut};
 
 use super::conditions::{conditions, put_conditions};
-use super::fields::{
-    BadRecord, Read, TIME_BYTES, flag, name, one_of, optional, put_name, put_optional,
-};
+use super::fields::{Read, TIME_BYTES, flag, name, one_of, optional, put_name, put_optional};
 use super::outcome::{outcome, put_outcome};
-use crate::game::{GameId, Name, Source, Summary};
+use crate::game::{GameId, Source, Summary};
 use crate::rules::Kind;
 
 pub fn put_summary(out: &mut Vec<u8>, summary: &Summary) {
@@ -25,22 +22,7 @@ pub fn put_summary(out: &mut Vec<u8>, summary: &Summary) {
     put_optional(out, summary.outcome, put_outcome);
 }
 
-/// The names that have been read so far, by their bytes. Most come many times.
-type Names<'a> = HashMap<&'a [u8], Name>;
-
-fn optional_name<'a>(input: &mut &'a [u8], known: &mut Names<'a>) -> Read<Option<Name>> {
-    if !flag(input)? {
-        return Ok(None);
-    }
-    let length = input.get(1).map(|&length| 2 + usize::from(length));
-    let bytes = length.and_then(|length| input.split_off(..length)).ok_or(BadRecord::Malformed)?;
-    Ok(Some(match known.entry(bytes) {
-        Entry::Occupied(place) => place.get().clone(),
-        Entry::Vacant(place) => place.insert(name(&mut &*bytes)?).clone(),
-    }))
-}
-
-pub fn summary<'a>(input: &mut &'a [u8], names: &mut Names<'a>) -> Read<Summary> {
+pub fn summary(input: &mut &[u8]) -> Read<Summary> {
     Ok(Summary {
         game: GameId(input.try_get_uint_le(TIME_BYTES)?),
         created_at: input.try_get_uint_le(TIME_BYTES)?,
@@ -50,7 +32,7 @@ pub fn summary<'a>(input: &mut &'a [u8], names: &mut Names<'a>) -> Read<Summary>
         source: one_of(input, Source::ALL)?,
         is_standard: flag(input)?,
         conditions: optional(input, conditions)?.map(Arc::new),
-        names: [optional_name(input, names)?, optional_name(input, names)?],
+        names: [optional(input, name)?, optional(input, name)?],
         outcome: optional(input, outcome)?,
     })
 }

@@ -100,7 +100,13 @@ impl LiveGame {
         if held.is_empty() {
             return Stage::Ready(game);
         }
-        let append = repository::game_append(self.id, durable, unsaved);
+        let mut append = repository::game_append(self.id, durable, unsaved);
+        // Every server keeps track of whose turn it is against the bot, so that any can move for it.
+        append.is_routine = context.is_shared
+            && game.as_deref().is_some_and(|game| game.bot().is_none())
+            && unsaved
+                .iter()
+                .all(|it| matches!(it.kind, EventKind::Moved { .. } | EventKind::Passed { .. }));
         let is_ending = unsaved.iter().any(|event| matches!(event.kind, EventKind::Finished(_)));
         context.effects.push(
             match game.as_deref().filter(|_| is_ending).and_then(RatedResult::of) {

@@ -100,6 +100,10 @@ impl LiveGame {
         self.is_at_rest() && self.subscribers.is_empty() && !has_duties
     }
 
+    pub fn durable(&self) -> Seq {
+        self.durable
+    }
+
     pub fn lacks(&self, append: &Append) -> bool {
         append.last_seq() > self.durable
     }

@@ -9,8 +9,10 @@ use super::require;
 use crate::account::AccountEvent;
 use crate::commands::Services;
 use crate::game::{Game, GameId, Name, Status, Summary};
-use crate::projections::{Label, Overview, Projection, replay_all};
+use crate::projections::{Follower, Label, Overview, Positions, Projection, replay_all};
+use crate::protocol::Filter;
 use crate::repository::{self, ClubEvent};
+use crate::rules::Position;
 use crate::simulation::Checked;
 use crate::simulation::tally::{Seen, Tally};
 use crate::store::{Append, Cursor, Store, Stream};
@@ -46,25 +48,26 @@ impl History {
     pub async fn read_beside(services: &Services, tally: &mut Tally) -> Checked<History> {
         let store = &*services.store;
         replay_all(store).await.map_err(unreadable)?;
-        let (history, overview, positions) = loop {
+        let (history, overview) = loop {
             let (appends, end) = read_from(store, Cursor::default()).await?;
             let overview = services.overview.latest().await.map_err(unreadable)?;
-            let positions = services.positions.latest().await.map_err(unreadable)?;
             // A last heartbeat may have come in between.
             if read_from(store, end).await?.0.is_empty() {
-                break (History::of(appends)?, overview, positions);
+                break (History::of(appends)?, overview);
             }
         };
-        history.check_fold(&**overview)?;
-        history.check_fold(&**positions)?;
-        history.check_lists(&overview)?;
+        let fresh = (afresh::<Overview>(store).await?, afresh::<Positions>(store).await?);
+        check_club(&overview, &fresh.0)?;
+        history.check_lists(services, &overview).await?;
+        history.check_positions(services, &fresh.1).await?;
+        tally.note_if(overview.volumes().ids().next().is_some(), Seen::VolumesCompared);
         tally.note(Seen::ProjectionsCompared);
         Ok(history)
     }
 
     fn of(appends: Vec<Append>) -> Checked<History> {
         let (mut history, mut names) = (History::default(), BTreeMap::new());
-        for append @ Append { stream, after, records } in &appends {
+        for append @ Append { stream, after, records, .. } in &appends {
             if let Some(id) = repository::game_of(*stream) {
                 match history.games.get_mut(&id) {
                     Some(game) => repository::extend(game, repository::decode(id, *after, records)),
@@ -100,19 +103,33 @@ impl History {
         })
     }
 
-    /// The server's was folded bit by bit, and perhaps from an earlier life's checkpoint.
-    fn check_fold<P: Projection>(&self, served: &P) -> Checked {
-        let (mut fresh, mut bytes) = (P::default(), [Vec::new(), Vec::new()]);
-        fresh.fold(&self.appends).map_err(unreadable)?;
-        fresh.encode(&mut bytes[0]);
-        served.encode(&mut bytes[1]);
-        require(bytes[0] == bytes[1], || format!("{} differs from a fresh fold", P::CHECKPOINT))
+    async fn check_positions(&self, services: &Services, fresh: &Positions) -> Checked {
+        let lines = self
+            .games
+            .values()
+            .flat_map(|game| [Some(0), Some(2), None].map(|it| game.line_after(it)));
+        for line in lines.flatten() {
+            let Position::Othello(position) = line.position() else { continue };
+            let served = services.positions.query(async |it| Ok(it.explore(position, 1))).await;
+            let both =
+                (served.map_err(unreadable)?, fresh.explore(position, 1).map_err(unreadable)?);
+            let is_same = format!("{:?}", both.0) == format!("{:?}", both.1);
+            require(is_same, || format!("explore differs from a fresh fold: {both:?}"))?;
+        }
+        Ok(())
     }
 
     /// The games themselves are the measure here, so a fault in the projection's own fold shows too.
-    fn check_lists(&self, overview: &Overview) -> Checked {
+    async fn check_lists(&self, services: &Services, overview: &Overview) -> Checked {
         let summaries = self.games.values().filter_map(Summary::of);
-        require(overview.games.all().cloned().eq(summaries), || "the game list is wrong".into())?;
+        let listed = services.overview.query(async |it| {
+            let parts =
+                it.games.parts().into_iter().map(|part| it.games.part(part, &Filter::default()));
+            Ok(parts.collect::<Result<Vec<_>, _>>())
+        });
+        let listed = listed.await.map_err(unreadable)?.concat();
+        let is_same = listed.len() == overview.games.len() && listed.into_iter().eq(summaries);
+        require(is_same, || "the game list is wrong".into())?;
         let check = |label, belongs: fn(&Game) -> bool| {
             let games = self.games.values().filter(|game| belongs(game)).map(Game::id);
             require(overview.open.with(label).eq(games), || "the open games are wrong".into())
@@ -121,4 +138,16 @@ impl History {
         check(Label::WithRunningClock, |game| game.deadline().is_some())?;
         check(Label::WithBot, |game| game.bot().is_some())
     }
+}
+
+async fn afresh<P: Projection>(store: &dyn Store) -> Checked<Follower<P>> {
+    let mut fresh = Follower::<P>::of_nothing(store);
+    fresh.catch_up(store).await.map(|()| fresh).map_err(unreadable)
+}
+
+/// The server's was folded bit by bit, and perhaps from an earlier life's checkpoint.
+fn check_club(served: &Overview, fresh: &Overview) -> Checked {
+    let is_same = repository::to_json(&served.club) == repository::to_json(&fresh.club)
+        && served.awaiting_bot.keys().eq(fresh.awaiting_bot.keys());
+    require(is_same, || "the club or the bot's games differ from a fresh fold".into())
 }

@@ -177,6 +177,6 @@ impl<'a> StoredAppend<'a> {
 
     pub fn to_append(&self) -> Append {
         let records = Records::from_packed(self.packed, self.count);
-        Append { stream: self.stream, after: self.after, records }
+        Append::new(self.stream, self.after, records)
     }
 }

@@ -1,7 +1,9 @@
 //! The index: where each stream's last append is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+
+use bytes::Bytes;
 
 use super::frame::{self, Position};
 use crate::store::{Stream, StreamKind, varint};
@@ -19,78 +21,176 @@ impl Head {
     }
 }
 
-const PAGE: u64 = 128;
-type Page = [Head; PAGE as usize];
+const PAGE: u64 = if cfg!(test) { 4 } else { 128 };
+/// Beyond this many, the page that was opened first is packed again.
+const MOST_OPEN_PAGES: usize = if cfg!(test) { 2 } else { 1_024 };
+/// It begins a checkpoint of pages. It is no varint, so no release takes that for a list of heads.
+const PAGED: [u8; 10] = [0xff; 10];
 
-fn page_of(stream: Stream) -> (StreamKind, u64) {
-    (stream.kind, stream.id / PAGE)
+type Key = (StreamKind, u64);
+type OpenPage = [Head; PAGE as usize];
+
+#[derive(Clone, Debug)]
+enum Page {
+    Open(Arc<OpenPage>),
+    /// Each head's length, and unless that is 0, how far it is from the last. That takes a quarter of
+    /// the room, and a start uses these bytes as it finds them.
+    Packed(Bytes),
+}
+
+fn pack(heads: &OpenPage, out: &mut Vec<u8>) {
+    let mut last = 0;
+    for head in heads {
+        varint::put(out, head.seq);
+        if head.seq > 0 {
+            let step = head.at.0.wrapping_sub(std::mem::replace(&mut last, head.at.0)) as i64;
+            varint::put(out, ((step << 1) ^ (step >> 63)) as u64);
+        }
+    }
+}
+
+fn unpack(mut bytes: &[u8]) -> impl Iterator<Item = Head> {
+    let mut last = 0u64;
+    std::iter::from_fn(move || {
+        let seq @ 1.. = varint::take(&mut bytes)? else { return Some(Head::default()) };
+        let step = varint::take(&mut bytes)?;
+        last = last.wrapping_add((step >> 1) ^ (step & 1).wrapping_neg());
+        Some(Head { seq, at: Position(last) })
+    })
+}
+
+impl Page {
+    fn heads(&self) -> OpenPage {
+        match self {
+            Page::Open(heads) => **heads,
+            Page::Packed(bytes) => {
+                let mut heads = unpack(bytes);
+                std::array::from_fn(|_| heads.next().unwrap_or_default())
+            }
+        }
+    }
+}
+
+fn place(stream: Stream) -> (Key, usize) {
+    ((stream.kind, stream.id / PAGE), (stream.id % PAGE) as usize)
 }
 
 /// Ids are dense, so heads are kept in pages. A clone shares the pages, which lets a checkpoint be
 /// written while appends go on.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Heads {
-    pages: BTreeMap<(StreamKind, u64), Arc<Page>>,
+    pages: BTreeMap<Key, Page>,
+    open: VecDeque<Key>,
+}
+
+impl PartialEq for Heads {
+    fn eq(&self, other: &Heads) -> bool {
+        self.iter().eq(other.iter())
+    }
 }
 
 impl Heads {
     pub fn get(&self, stream: Stream) -> Head {
-        let page = self.pages.get(&page_of(stream));
-        page.map_or(Head::default(), |page| page[(stream.id % PAGE) as usize])
+        let (key, slot) = place(stream);
+        match self.pages.get(&key) {
+            Some(Page::Open(heads)) => heads[slot],
+            Some(Page::Packed(bytes)) => unpack(bytes).nth(slot).unwrap_or_default(),
+            None => Head::default(),
+        }
     }
 
     /// Gives the head that was there.
     pub fn replace(&mut self, stream: Stream, head: Head) -> Head {
-        std::mem::replace(&mut self.page_mut(page_of(stream))[(stream.id % PAGE) as usize], head)
-    }
-
-    fn page_mut(&mut self, key: (StreamKind, u64)) -> &mut Page {
-        let empty = || Arc::new([Head::default(); PAGE as usize]);
-        Arc::make_mut(self.pages.entry(key).or_insert_with(empty))
+        let (key, slot) = place(stream);
+        let page = self.pages.entry(key).or_insert(Page::Packed(Bytes::new()));
+        if let Page::Open(heads) = page {
+            return std::mem::replace(&mut Arc::make_mut(heads)[slot], head);
+        }
+        let mut heads = page.heads();
+        let before = std::mem::replace(&mut heads[slot], head);
+        *page = Page::Open(Arc::new(heads));
+        self.open.push_back(key);
+        let is_crowded = self.open.len() > MOST_OPEN_PAGES;
+        let oldest = self.open.pop_front_if(|_| is_crowded);
+        if let Some(page) = oldest.and_then(|key| self.pages.get_mut(&key)) {
+            let mut bytes = Vec::new();
+            pack(&page.heads(), &mut bytes);
+            *page = Page::Packed(Bytes::copy_from_slice(&bytes));
+        }
+        before
     }
 
     pub fn highest_id(&self, kind: StreamKind) -> u64 {
         let last = self.pages.range((kind, 0)..=(kind, u64::MAX)).next_back();
-        last.map_or(0, |(&(_, page), heads)| {
-            page * PAGE + heads.iter().rposition(|head| head.seq > 0).unwrap_or(0) as u64
+        last.map_or(0, |(&(_, number), page)| {
+            number * PAGE + page.heads().iter().rposition(|head| head.seq > 0).unwrap_or(0) as u64
         })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Stream, Head)> {
-        let all = self.pages.iter().flat_map(|(&(kind, page), heads)| {
-            (page * PAGE..).zip(heads.iter()).map(move |(id, &head)| (Stream { kind, id }, head))
+        let all = self.pages.iter().flat_map(|(&(kind, number), page)| {
+            (number * PAGE..).zip(page.heads()).map(move |(id, head)| (Stream { kind, id }, head))
         });
         all.filter(|(_, head)| head.seq > 0)
     }
 
     /// About the size of `encode`'s result.
     pub fn encoded_bytes(&self) -> u64 {
-        self.pages.len() as u64 * PAGE * 10
+        self.pages.len() as u64 * PAGE * 4
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        let mut out = Vec::new();
-        for (stream, head) in self.iter() {
-            frame::put_stream(&mut out, stream);
-            varint::put(&mut out, head.seq);
-            varint::put(&mut out, head.at.0);
+        let mut out = PAGED.to_vec();
+        for (&(kind, number), page) in &self.pages {
+            frame::put_stream(&mut out, Stream { kind, id: number * PAGE });
+            varint::put_sized(&mut out, |out| match page {
+                Page::Open(heads) => pack(heads, out),
+                Page::Packed(bytes) => out.extend_from_slice(bytes),
+            });
         }
         out
     }
 
-    pub fn decode(mut bytes: &[u8]) -> Option<Heads> {
-        let (mut heads, mut open) = (Heads::default(), None);
-        while !bytes.is_empty() {
-            let stream = frame::take_stream(&mut bytes)?;
-            let (seq, at) = (varint::take(&mut bytes)?, Position(varint::take(&mut bytes)?));
-            // They come in order, so each page is looked for once.
-            let page = match open {
-                Some((key, page)) if key == page_of(stream) => page,
-                _ => heads.page_mut(page_of(stream)),
-            };
-            page[(stream.id % PAGE) as usize] = Head { seq, at };
-            open = Some((page_of(stream), page));
+    pub fn decode(bytes: Vec<u8>) -> Option<Heads> {
+        let (bytes, mut heads) = (Bytes::from(bytes), Heads::default());
+        let Some(mut input) = bytes.strip_prefix(&PAGED) else { return Heads::of_list(&bytes) };
+        while !input.is_empty() {
+            let (key, _) = place(frame::take_stream(&mut input)?);
+            heads.pages.insert(key, Page::Packed(bytes.slice_ref(varint::take_sized(&mut input)?)));
         }
         Some(heads)
+    }
+
+    /// The first release's checkpoint. It is still read, since it can show what a damaged log has lost.
+    fn of_list(mut input: &[u8]) -> Option<Heads> {
+        let mut heads = Heads::default();
+        while !input.is_empty() {
+            let stream = frame::take_stream(&mut input)?;
+            let (seq, at) = (varint::take(&mut input)?, Position(varint::take(&mut input)?));
+            heads.replace(stream, Head { seq, at });
+        }
+        Some(heads)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn packed_or_not_and_saved_or_not_it_is_a_map() {
+        let (mut random, mut heads) = (fastrand::Rng::with_seed(15), Heads::default());
+        let mut map = BTreeMap::new();
+        for step in 0..2_000 {
+            let stream = Stream { kind: StreamKind::GAME, id: random.u64(1..60) };
+            let head = Head { seq: random.u64(1..), at: Position(random.u64(..) >> (step % 64)) };
+            assert_eq!(heads.get(stream), map.get(&stream).copied().unwrap_or_default());
+            assert_eq!(heads.replace(stream, head), map.insert(stream, head).unwrap_or_default());
+            if step % 100 == 0 {
+                heads = Heads::decode(heads.encode()).unwrap();
+            }
+            assert_eq!(heads.highest_id(StreamKind::GAME), map.keys().last().unwrap().id);
+        }
+        assert!(heads.iter().eq(map));
     }
 }

@@ -15,6 +15,7 @@ mod segments;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod volumes;
 mod writer;
 
 use std::collections::BTreeSet;
@@ -30,12 +31,13 @@ use frame::LogId;
 pub use salvage::Salvage;
 use segments::{END_MARK, Segments, UNFINISHED};
 use snapshot::{Log, Snapshot};
+use volumes::FolderVolumes;
 use writer::{Sizes, Writer};
 
 use super::committer::Committer;
 use super::{
     Changes, Commit, Cursor, Records, Store, StoreError, Stream, StreamKind, Transaction,
-    WriteFailure,
+    VolumeFiles, WriteFailure,
 };
 use crate::runtime::METRICS;
 
@@ -271,5 +273,10 @@ impl Store for FileStore {
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>) {
         let log = Arc::clone(&self.log);
         let _ = tokio::task::spawn_blocking(move || log.save_cache(name, bytes)).await;
+    }
+
+    fn volume_files(&self) -> Arc<dyn VolumeFiles> {
+        let folder = Arc::clone(&self.log.latest().segments.folder);
+        Arc::new(FolderVolumes { folder, may_delete: self.committer.is_some() })
     }
 }

@@ -96,7 +96,7 @@ impl Salvage {
             .ok_or_else(|| StoreError::NoData(folder.path().to_owned()))?;
         let marked = mark.filter(|mark| mark.log == log).map_or(Tip::of_empty_log(), |it| it.tip);
         let (indexed, indexed_end) = (index.filter(|index| index.log == log))
-            .and_then(|index| Some((Heads::decode(&index.payload)?, index.tip.end)))
+            .and_then(|index| Some((Heads::decode(index.payload)?, index.tip.end)))
             .unwrap_or_default();
         let (has_writer, pass) = (false, Pass::default());
         Ok(Salvage { folder, log, files, marked, has_writer, indexed, indexed_end, pass })

@@ -32,7 +32,7 @@ impl Snapshot {
     /// From the index's checkpoint, or else from nothing.
     pub fn checkpointed(segments: Segments, end: Position) -> Snapshot {
         let saved = Checkpoint::load_cache(&segments, INDEX, end);
-        match saved.and_then(|saved| Some((Heads::decode(&saved.payload)?, saved.tip))) {
+        match saved.and_then(|saved| Some((Heads::decode(saved.payload)?, saved.tip))) {
             Some((heads, tip)) => Snapshot { segments: Arc::new(segments), heads, tip },
             None => Snapshot::of_nothing(segments),
         }

@@ -13,7 +13,7 @@ fn stream(id: u64) -> Stream {
 }
 
 fn append(id: u64, after: u64, records: &[&str]) -> Append {
-    Append { stream: stream(id), after, records: records.iter().map(|it| it.as_bytes()).collect() }
+    Append::new(stream(id), after, records.iter().map(|it| it.as_bytes()).collect())
 }
 
 fn open(disk: &FakeDisk) -> Result<Writer, StoreError> {

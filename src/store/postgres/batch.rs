@@ -7,7 +7,7 @@ use tokio_postgres::error::SqlState;
 
 use super::database::{Database, FLUSH, Fault};
 use super::rows::key;
-use crate::store::{Append, Commit, Stream, Transaction, WriteFailure};
+use crate::store::{Append, Commit, Stream, StreamKind, Transaction, WriteFailure};
 
 const MOST_ROWS: usize = 4_000;
 const MOST_BYTES: usize = 4 << 20;
@@ -22,14 +22,14 @@ macro_rules! insert {
     ($condition:literal, $on_conflict:literal) => {
         concat!(
             "WITH fitting AS MATERIALIZED (
-                SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[], $5::boolean[])
-                    AS asked (stream, after, count, records, follows)
+                SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[], $5::boolean[], $6::boolean[])
+                    AS asked (stream, after, count, records, follows, is_routine)
                 WHERE follows OR after = coalesce((
                     SELECT after + count FROM fliplog.appends
                     WHERE stream = asked.stream ORDER BY after DESC LIMIT 1), 0)
             ), stored AS (
-                INSERT INTO fliplog.appends (stream, after, count, records, tx)
-                SELECT stream, after, count, records,
+                INSERT INTO fliplog.appends (stream, after, count, records, is_routine, tx)
+                SELECT stream, after, count, records, is_routine,
                     (SELECT pg_current_xact_id()::text::bigint + tx_offset FROM fliplog.meta)
                 FROM fitting WHERE count > 0 ", $condition, " ORDER BY stream ", $on_conflict, "
                 RETURNING stream
@@ -44,8 +44,8 @@ const HOPEFULLY: &str = insert!("", "");
 const ALL_OR_NONE: &str = insert!("AND (SELECT count(*) FROM fitting) = cardinality($1)", "");
 const THERE_ALREADY: &str = "
     SELECT ARRAY(
-        SELECT stream FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[], $5::boolean[])
-            AS asked (stream, after, count, records, follows)
+        SELECT stream FROM unnest($1::bigint[], $2::bigint[], $3::integer[], $4::bytea[], $5::boolean[], $6::boolean[])
+            AS asked (stream, after, count, records, follows, is_routine)
         WHERE records = (SELECT records FROM fliplog.appends WHERE stream = asked.stream AND after = asked.after))";
 
 /// The lengths that streams are known to have reached, by this writer's own appends.
@@ -87,7 +87,10 @@ impl Batch {
             let place = *places.entry(append.stream).or_insert(batch.rows.len());
             batch.places.push(place);
             match batch.rows.get_mut(place) {
-                Some(row) => row.records.extend(&append.records),
+                Some(row) => {
+                    row.records.extend(&append.records);
+                    row.is_routine &= append.is_routine;
+                }
                 None => batch.rows.push(append),
             }
         }
@@ -116,8 +119,10 @@ impl Batch {
         let streams: Vec<i64> = rows.clone().map(|row| key(row.stream)).collect();
         let afters: Vec<i64> = rows.clone().map(|row| row.after as i64).collect();
         let counts: Vec<i32> = rows.clone().map(|row| row.records.count() as i32).collect();
+        let routine: Vec<bool> = rows.clone().map(|row| row.is_routine).collect();
         let records: Vec<&[u8]> = rows.map(|row| row.records.packed()).collect();
-        let answer = database.query(sql, &[&streams, &afters, &counts, &records, &follow]).await?;
+        let answer =
+            database.query(sql, &[&streams, &afters, &counts, &records, &follow, &routine]).await?;
         let streams: Option<Vec<i64>> = answer.first().map(|row| row.try_get(0)).transpose()?;
         Ok(streams.unwrap_or_default().into_iter().collect())
     }
@@ -148,6 +153,12 @@ impl Batch {
             .iter()
             .filter(|row| row.records.count() > 0 && stored.contains(&key(row.stream)));
         known.extend(rows.map(|row| (row.stream, row.last_seq())));
+    }
+
+    /// The games that it adds to, and which another server may therefore have in memory.
+    pub fn continued_games(&self) -> impl Iterator<Item = u64> {
+        let rows = self.rows.iter().filter(|row| row.after > 0 && row.records.count() > 0);
+        rows.filter(|row| row.stream.kind == StreamKind::GAME).map(|row| row.stream.id)
     }
 
     pub fn commits(&self, stored: &FxHashSet<i64>) -> Vec<Commit> {

@@ -5,11 +5,11 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use futures_util::future::{self, Either};
-use tokio::sync::Notify;
 
 use super::Address;
 use super::batch::{Batch, Lengths};
 use super::database::{Connection, Database};
+use super::peers::Grown;
 use crate::runtime::METRICS;
 use crate::store::committer::{Asked, Committer, NOT_STARTED, Queue};
 use crate::store::{Commit, StoreError};
@@ -20,8 +20,8 @@ const MOST_KNOWN: usize = 50_000;
 /// After a lost race, more are expected for this long.
 const WARINESS: Duration = Duration::from_secs(5);
 
-/// It notifies `grown` after each batch.
-pub fn start(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Committer, StoreError> {
+/// It adds to `grown` after each batch.
+pub fn start(address: &Arc<Address>, grown: Arc<Grown>) -> Result<Committer, StoreError> {
     let (database, settling) = (Database::writing(address), Arc::new(Database::writing(address)));
     let (known, known_on, raced_at, is_failing) = Default::default();
     let writer = Writer { database, settling, grown, known, known_on, raced_at, is_failing };
@@ -35,7 +35,7 @@ struct Writer {
     database: Database,
     /// Batches in doubt wait here, so that later ones get their answers meanwhile.
     settling: Arc<Database>,
-    grown: Arc<Notify>,
+    grown: Arc<Grown>,
     known: Lengths,
     /// Another connection may reach another database, which need not have those rows.
     known_on: Weak<Connection>,
@@ -114,7 +114,7 @@ impl Writer {
         }
         if batch.has_records() && !self.is_failing {
             METRICS.note_commit(began, batch.transactions());
-            self.grown.notify_one();
+            self.grown.add(batch.continued_games());
         }
         Either::Right(future::ready(commits))
     }

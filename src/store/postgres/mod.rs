@@ -2,6 +2,7 @@
 
 mod address;
 mod batch;
+mod caches;
 mod committer;
 mod connect;
 mod database;
@@ -14,36 +15,42 @@ mod tls;
 
 use std::sync::Arc;
 
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::Mutex;
 
 use super::committer::Committer;
 use super::{
     Changes, Commit, Cursor, Peers, Records, Store, StoreError, Stream, StreamKind, Transaction,
+    VolumeFiles,
 };
 pub use address::Address;
+use caches::TableVolumes;
 use database::{Database, FLUSH};
 use peers::Channel;
+use rows::Feed;
 
 pub struct PostgresStore {
     /// For what a player is waiting for.
-    reader: Database,
-    /// For the feed of changes and the caches, which can be long.
-    bulk: Database,
+    reader: Arc<Database>,
+    /// For the feed of changes and the caches' volumes, which can be long.
+    bulk: Arc<Database>,
     /// It is taken for as long as a probe is unanswered, so that probes never pile up.
     prober: Arc<Mutex<Database>>,
     committer: Committer,
     channel: Channel,
+    notable: Feed,
 }
 
 impl PostgresStore {
     fn new(address: &Address) -> Result<PostgresStore, StoreError> {
-        let (address, grown) = (Arc::new(address.clone()), Arc::new(Notify::new()));
+        let (address, grown) = (Arc::new(address.clone()), Arc::default());
+        let reader = Arc::new(Database::new(&address));
         Ok(PostgresStore {
-            reader: Database::new(&address),
-            bulk: Database::new(&address),
+            bulk: Arc::new(Database::new(&address)),
             prober: Arc::new(Mutex::new(Database::new(&address))),
             committer: committer::start(&address, Arc::clone(&grown))?,
-            channel: Channel::new(&address, grown)?,
+            channel: Channel::new(Arc::clone(&reader), grown)?,
+            reader,
+            notable: Feed::Notable,
         })
     }
 
@@ -62,8 +69,12 @@ impl PostgresStore {
 
     /// The schema must be there.
     pub async fn existing(address: &Address) -> Result<PostgresStore, StoreError> {
-        let store = PostgresStore::new(address)?;
-        schema::check(&store.reader).await.map(|()| store)
+        let mut store = PostgresStore::new(address)?;
+        schema::check(&store.reader).await?;
+        if !schema::has_additions(&store.reader).await? {
+            store.notable = Feed::Whole;
+        }
+        Ok(store)
     }
 
     /// Claims an empty database, which nothing will open until `finish_copy`.
@@ -84,7 +95,7 @@ impl PostgresStore {
 
     /// The feed of changes, less any row that cannot be read.
     pub async fn salvage(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
-        rows::changes(&self.bulk, cursor, true).await
+        rows::changes(&self.bulk, cursor, Feed::Intact).await
     }
 }
 
@@ -105,22 +116,24 @@ impl Store for PostgresStore {
     }
 
     async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
-        rows::changes(&self.bulk, cursor, false).await
+        rows::changes(&self.bulk, cursor, Feed::Whole).await
+    }
+
+    async fn notable_changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
+        rows::changes(&self.bulk, cursor, self.notable).await
     }
 
     async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>> {
-        let sql = "SELECT checksum, bytes FROM fliplog.caches WHERE name = $1";
-        let row = Database::new(&self.bulk.address).read(sql, &[&name]).await.ok()?.pop()?;
-        let (checksum, bytes): (i64, Vec<u8>) = (row.try_get(0).ok()?, row.try_get(1).ok()?);
-        (checksum == i64::from(crc32fast::hash(&bytes))).then_some(bytes)
+        caches::load(&self.bulk.address, name).await
     }
 
-    /// A cache is large and rarely moved, so it has a connection for the moment.
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>) {
-        let sql = "INSERT INTO fliplog.caches VALUES ($1, $2, $3)
-            ON CONFLICT (name) DO UPDATE SET checksum = excluded.checksum, bytes = excluded.bytes";
-        let checksum = i64::from(crc32fast::hash(&bytes));
-        let _ = Database::new(&self.bulk.address).query(sql, &[&name, &checksum, &bytes]).await;
+        let _ = caches::save(&self.bulk.address, name, bytes).await;
+    }
+
+    fn volume_files(&self) -> Arc<dyn VolumeFiles> {
+        let (database, runtime) = (Arc::clone(&self.bulk), tokio::runtime::Handle::current());
+        Arc::new(TableVolumes { database, runtime })
     }
 
     async fn can_write(&self) -> bool {

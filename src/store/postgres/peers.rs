@@ -4,15 +4,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
 use tokio::sync::{Mutex, Notify, mpsc};
 use tokio_postgres::Notification;
 
 use super::database::Database;
-use super::{Address, rows};
-use crate::store::{Cursor, Lock, Peers, StoreError};
+use super::rows;
+use crate::store::{Append, Lock, Peers, StoreError, Stream};
 
 /// Past this, messages are dropped.
 const MOST_MESSAGES: usize = 10_000;
+const MOST_HINTS: usize = 100_000;
+/// A notification has 8,000 bytes at most.
+const HINTS_A_NOTIFICATION: usize = 400;
+/// A text that begins so is no message, but a list of games that have grown.
+const HINT: &str = "+";
 /// Nothing on this connection needs to last, so nothing waits for the disk. It holds the locks, so
 /// the database ends it when it falls silent, even if a proxy or a frozen machine keeps TCP alive.
 const GREETING: &[&str] =
@@ -28,33 +34,73 @@ const EXCHANGE: &str = "
             SELECT server FROM fliplog.presence WHERE server <> $1 AND expires < now() FOR UPDATE SKIP LOCKED)
     ) SELECT roll FROM fliplog.presence WHERE server <> $1 AND expires >= now()";
 
+/// The games that have been appended to since they were last taken.
+#[derive(Default)]
+pub struct Grown {
+    games: parking_lot::Mutex<FxHashSet<u64>>,
+    added: Notify,
+}
+
+impl Grown {
+    pub fn add(&self, games: impl Iterator<Item = u64>) {
+        let mut grown = self.games.lock();
+        let room = MOST_HINTS.saturating_sub(grown.len());
+        grown.extend(games.take(room));
+        if !grown.is_empty() {
+            self.added.notify_one();
+        }
+    }
+
+    async fn take(&self) -> Vec<u64> {
+        self.added.notified().await;
+        self.games.lock().drain().collect()
+    }
+}
+
+fn hint(games: &[u64]) -> String {
+    games.iter().map(|game| format!("{HINT}{game:x}")).collect()
+}
+
 pub struct Channel {
     /// Random, and new at each start.
     server: i64,
     database: Arc<Database>,
+    reader: Arc<Database>,
     has_peers: Arc<AtomicBool>,
-    hints: Arc<Notify>,
+    hints: Arc<Grown>,
     outgoing: mpsc::Sender<String>,
     incoming: Mutex<mpsc::Receiver<String>>,
 }
 
 impl Channel {
-    /// It passes each notification of `grown` on to the others.
-    pub fn new(address: &Arc<Address>, grown: Arc<Notify>) -> Result<Channel, StoreError> {
+    /// It passes what is added to `grown` on to the others.
+    pub fn new(reader: Arc<Database>, grown: Arc<Grown>) -> Result<Channel, StoreError> {
         let server =
             getrandom::u64().or(Err(StoreError::Failed("the system gives no entropy")))? as i64;
-        let (hints, (heard, incoming)) = (Arc::new(Notify::new()), mpsc::channel(MOST_MESSAGES));
+        let (hints, (heard, incoming)) = (Arc::<Grown>::default(), mpsc::channel(MOST_MESSAGES));
         let (hinted, own) = (Arc::clone(&hints), format!("{server}:"));
         let listener =
             move |notification: Notification| match notification.payload().split_once(' ') {
                 Some((sender, _)) if sender.starts_with(&own) => {}
-                Some((_, "")) | None => hinted.notify_one(),
+                // The first release names no games, so its appends are found as if the hint were lost.
+                Some((_, "")) | None => {}
+                Some((_, text)) if text.starts_with(HINT) => {
+                    hinted.add(text.split(HINT).filter_map(|it| u64::from_str_radix(it, 16).ok()))
+                }
                 Some((_, text)) => drop(heard.try_send(text.to_owned())),
             };
-        let database = Arc::new(Database::listening(address, GREETING, Arc::new(listener)));
+        let database = Arc::new(Database::listening(&reader.address, GREETING, Arc::new(listener)));
         let (has_peers, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_MESSAGES));
         tokio::spawn(notify(server, Arc::clone(&database), grown, Arc::clone(&has_peers), queue));
-        Ok(Channel { server, database, has_peers, hints, outgoing, incoming: Mutex::new(incoming) })
+        Ok(Channel {
+            server,
+            database,
+            reader,
+            has_peers,
+            hints,
+            outgoing,
+            incoming: Mutex::new(incoming),
+        })
     }
 
     pub async fn leave(&self) {
@@ -69,7 +115,7 @@ impl Channel {
 async fn notify(
     server: i64,
     database: Arc<Database>,
-    grown: Arc<Notify>,
+    grown: Arc<Grown>,
     has_peers: Arc<AtomicBool>,
     mut messages: mpsc::Receiver<String>,
 ) {
@@ -79,7 +125,9 @@ async fn notify(
         let mut texts = Vec::new();
         tokio::select! {
             _ = pings.tick() => database.ping().await,
-            () = grown.notified() => texts.extend(has_peers.load(Ordering::Relaxed).then(String::new)),
+            games = grown.take() => if has_peers.load(Ordering::Relaxed) {
+                texts.extend(games.chunks(HINTS_A_NOTIFICATION).map(hint));
+            },
             count = messages.recv_many(&mut texts, 500) => if count == 0 { return },
         }
         // Equal notifications in one transaction would be merged, so each is numbered.
@@ -96,18 +144,23 @@ async fn notify(
 fn number(lock: Lock) -> i32 {
     match lock {
         Lock::Import => 1,
+        Lock::Checkpoint => 1 << 20,
         Lock::Matchmaking(kind) => 2 + i32::from(kind),
     }
 }
 
 #[async_trait::async_trait]
 impl Peers for Channel {
-    async fn join(&self) -> Result<Cursor, StoreError> {
-        rows::end(&self.database).await
+    async fn end(&self, seen: u64) -> Result<u64, StoreError> {
+        rows::end(&self.database, seen).await
     }
 
-    async fn hint(&self) {
-        self.hints.notified().await;
+    async fn hints(&self) -> Vec<u64> {
+        self.hints.take().await
+    }
+
+    async fn read_on(&self, known: &[(Stream, u64)]) -> Result<Vec<Append>, StoreError> {
+        rows::read_on(&self.reader, known).await
     }
 
     fn send(&self, text: String) {

@@ -17,20 +17,43 @@ const READ: &str = "
 /// a whole transaction. Each transaction comes as one row of arrays, since a row costs the reader
 /// far more than an element. The first row has the last transaction that the cursor saw, if that is
 /// still there, whether more pages follow, and the open ids.
-const CHANGES: &str = "
-    WITH edge AS (SELECT tx FROM fliplog.appends WHERE tx >= $1 ORDER BY tx OFFSET 4000 LIMIT 1)
-    SELECT NULL, NULL, NULL, NULL, -1 AS tx, (SELECT max(tx) FROM fliplog.appends WHERE tx < $1), EXISTS (SELECT FROM edge), ARRAY(
-        SELECT open::text::bigint + tx_offset FROM fliplog.meta, pg_snapshot_xip(pg_current_snapshot()) AS open)
-    UNION ALL
-    SELECT array_agg(stream), array_agg(after), array_agg(count), array_agg(records), tx, NULL, NULL, NULL FROM (
-        SELECT * FROM fliplog.appends WHERE tx = ANY($2)
-        UNION ALL
-        SELECT * FROM fliplog.appends WHERE tx BETWEEN $1 AND coalesce((SELECT tx FROM edge), 9223372036854775807)
-    ) AS page GROUP BY tx";
+macro_rules! changes {
+    ($condition:literal) => {
+        concat!(
+            "WITH wanted AS NOT MATERIALIZED (SELECT stream, after, count, records, tx FROM fliplog.appends ", $condition, "),
+            edge AS (SELECT tx FROM wanted WHERE tx >= $1 ORDER BY tx OFFSET 4000 LIMIT 1)
+            SELECT NULL, NULL, NULL, NULL, -1 AS tx, (SELECT max(tx) FROM fliplog.appends WHERE tx < $1), EXISTS (SELECT FROM edge), ARRAY(
+                SELECT open::text::bigint + tx_offset FROM fliplog.meta, pg_snapshot_xip(pg_current_snapshot()) AS open)
+            UNION ALL
+            SELECT array_agg(stream), array_agg(after), array_agg(count), array_agg(records), tx, NULL, NULL, NULL FROM (
+                SELECT * FROM wanted WHERE tx = ANY($2)
+                UNION ALL
+                SELECT * FROM wanted WHERE tx BETWEEN $1 AND coalesce((SELECT tx FROM edge), 9223372036854775807)
+            ) AS page GROUP BY tx"
+        )
+    };
+}
 
-const END: &str = "
-    SELECT (SELECT coalesce(max(tx) + 1, 0) FROM fliplog.appends), ARRAY(
-        SELECT open::text::bigint + tx_offset FROM fliplog.meta, pg_snapshot_xip(pg_current_snapshot()) AS open)";
+const ALL_CHANGES: &str = changes!("");
+const NOTABLE_CHANGES: &str = changes!("WHERE NOT is_routine");
+
+/// Just past the last transaction before `$1`, and just past the last of all.
+const LAST: &str = "
+    SELECT coalesce((SELECT max(tx) + 1 FROM fliplog.appends WHERE tx < $1), 0),
+        coalesce((SELECT max(tx) + 1 FROM fliplog.appends), 0)";
+
+const READ_ON: &str = "
+    SELECT appends.* FROM unnest($1::bigint[], $2::bigint[]) AS known (stream, length), LATERAL (
+        SELECT stream, after, count, records FROM fliplog.appends
+        WHERE stream = known.stream AND after >= known.length ORDER BY after) AS appends";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Feed {
+    Whole,
+    Notable,
+    /// A row that cannot be read is left out.
+    Intact,
+}
 
 /// A stream that cannot be named is one that is never appended to.
 pub fn key(stream: Stream) -> i64 {
@@ -59,7 +82,7 @@ fn append((stream, after, count, packed): Columns<'_>) -> Option<Append> {
         Records::count_packed(packed).filter(|&found| found > 0 && found == count as u64)?;
     let (stream, records) =
         (Stream::from_number(stream as u64), Records::from_packed(packed, count));
-    Some(Append { stream, after: after.try_into().ok()?, records })
+    Some(Append::new(stream, after.try_into().ok()?, records))
 }
 
 fn damaged(database: &Database, (stream, ..): Columns<'_>) -> StoreError {
@@ -91,20 +114,37 @@ fn cursor(next: i64, open: Vec<i64>) -> Cursor {
     Cursor { place: next as u128, open }
 }
 
-pub async fn end(database: &Database) -> Result<Cursor, StoreError> {
-    let rows = database.read(END, &[]).await?;
-    let end = rows.first().and_then(|row| Some(cursor(row.try_get(0).ok()?, row.try_get(1).ok()?)));
-    end.ok_or(StoreError::Failed("the database gave no end of the log"))
+pub async fn end(database: &Database, seen: u64) -> Result<u64, StoreError> {
+    let rows = database.read(LAST, &[&(seen as i64)]).await?;
+    match rows
+        .first()
+        .and_then(|row| row.try_get::<_, i64>(0).ok().zip(row.try_get::<_, i64>(1).ok()))
+    {
+        Some((before, end)) if before as u64 == seen => Ok(end as u64),
+        Some(_) => Err(StoreError::Rewound),
+        None => Err(StoreError::Failed("the database gave no end of the log")),
+    }
 }
 
-/// With `skips_damage`, a row that cannot be read is left out.
+/// A row that cannot be read is left out. Its game finds that out when it next loads.
+pub async fn read_on(
+    database: &Database,
+    known: &[(Stream, u64)],
+) -> Result<Vec<Append>, StoreError> {
+    let (streams, lengths): (Vec<i64>, Vec<i64>) =
+        known.iter().map(|&(stream, length)| (key(stream), length as i64)).unzip();
+    let rows = database.read(READ_ON, &[&streams, &lengths]).await?;
+    Ok(rows.iter().filter_map(|row| append(columns(row).ok()?)).collect())
+}
+
 pub async fn changes(
     database: &Database,
     from: &Cursor,
-    skips_damage: bool,
+    feed: Feed,
 ) -> Result<Changes, StoreError> {
     let open: Vec<i64> = from.open.iter().map(|&tx| tx as i64).collect();
-    let mut rows = database.read(CHANGES, &[&(from.place as i64), &open]).await?;
+    let sql = if feed == Feed::Notable { NOTABLE_CHANGES } else { ALL_CHANGES };
+    let mut rows = database.read(sql, &[&(from.place as i64), &open]).await?;
     let tx = |row: &Row| row.try_get::<_, i64>(4).unwrap_or(-1);
     rows.sort_by_cached_key(tx);
     let unexpected = || StoreError::Failed("the database gave no feed of changes");
@@ -123,7 +163,7 @@ pub async fn changes(
             let row = (stream, after, count, packed);
             match append(row) {
                 Some(append) => appends.push(append),
-                None if skips_damage => {}
+                None if feed == Feed::Intact => {}
                 None => return Err(damaged(database, row)),
             }
         }

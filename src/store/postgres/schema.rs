@@ -23,6 +23,14 @@ const MIGRATIONS: [&str; 1] = ["
         roll bytea NOT NULL
     );"];
 
+/// An earlier release can use the schema with these as it did without, so they take no new version.
+/// Looking first spares each start a lock on the table.
+const ADDITIONS: &str = "
+    DO $$ BEGIN IF to_regclass('fliplog.notable_appends_by_tx') IS NULL THEN
+        ALTER TABLE fliplog.appends ADD COLUMN IF NOT EXISTS is_routine boolean NOT NULL DEFAULT false;
+        CREATE INDEX notable_appends_by_tx ON fliplog.appends (tx) WHERE NOT is_routine;
+    END IF; END $$";
+
 /// The lock makes servers that start together take turns. Its number spells "flip". A missing
 /// standby does not hold up the start, since the first write waits for all of this.
 const BEGIN: &str = "
@@ -48,9 +56,16 @@ pub async fn migrate(database: &Database) -> Result<(), StoreError> {
             client.batch_execute(migration).await?;
             client.batch_execute("UPDATE fliplog.meta SET version = version + 1").await?;
         }
+        client.batch_execute(ADDITIONS).await?;
         Ok::<(), Fault>(client.batch_execute("COMMIT").await?)
     };
     run.await.map_err(|fault| database.error(fault.cause))
+}
+
+/// False until a server of this release has opened it.
+pub async fn has_additions(database: &Database) -> Result<bool, StoreError> {
+    let sql = "SELECT to_regclass('fliplog.notable_appends_by_tx') IS NOT NULL";
+    Ok(database.value(sql, &[]).await? == Some(true))
 }
 
 /// Checks that the schema is the one that this release knows, and holds a whole store.

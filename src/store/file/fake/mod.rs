@@ -11,10 +11,11 @@ pub use disk::{FakeDisk, Faults};
 
 use super::frame::LogId;
 use super::snapshot::Log;
+use super::volumes::FolderVolumes;
 use super::writer::{Sizes, Writer};
 use crate::store::{
     Changes, Commit, Cursor, Records, Store, StoreError, Stream, StreamKind, Transaction,
-    WriteFailure,
+    VolumeFiles, WriteFailure,
 };
 
 /// So small that a short run crosses every boundary many times.
@@ -114,5 +115,10 @@ impl Store for FakeStore {
     async fn save_cache(&self, name: &'static str, bytes: Vec<u8>) {
         self.log.save_cache(name, bytes);
         self.stop_if_dead().await;
+    }
+
+    fn volume_files(&self) -> Arc<dyn VolumeFiles> {
+        let folder = Arc::clone(&self.log.latest().segments.folder);
+        Arc::new(FolderVolumes { folder, may_delete: true })
     }
 }
