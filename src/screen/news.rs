@@ -17,6 +17,10 @@ const SCREEN_HELP: &str = "Screen   lobby | messages | keys\n";
 
 pub fn receive(model: &mut Model, message: Message, now: Millis) {
     match &message {
+        // This first one answers no line of the screen's, though some may have been typed ahead.
+        Message::Reply(Reply::Screen(start), _) if !std::mem::replace(&mut model.is_open, true) => {
+            open(model, start)
+        }
         Message::Reply(reply, viewer) => match (model.requests.answered(), reply) {
             (_, Reply::Screen(start)) => open(model, start),
             (Some(Purpose::User(asked)), _) => {

@@ -36,6 +36,16 @@ fn a_client_that_refuses_or_is_silent_gets_one_refusal_and_stays_in_lines() {
 }
 
 #[test]
+fn lines_typed_before_it_has_opened_get_their_own_replies() {
+    let server = Server::start();
+    let screen = Terminal::typing_ahead(Client::text(server.socket()), true, "new othello\rf5\r");
+    screen.see(" 1. f5");
+    screen.enter("d6");
+    screen.see(" 2. d6");
+    screen.see_board(&server.client().ok("board 1")["board"]);
+}
+
+#[test]
 fn the_greeting_names_the_screen_and_negotiates_nothing() {
     let server = Server::start();
     let greeting = Client::raw(server.socket()).line().unwrap();

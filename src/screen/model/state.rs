@@ -34,6 +34,8 @@ pub struct Theme {
 
 #[derive(Default)]
 pub struct Model {
+    /// The server has said how the connection stands.
+    pub is_open: bool,
     pub size: Size,
     pub theme: Theme,
     pub page: Page,

@@ -64,15 +64,20 @@ impl Terminal {
 
     /// Types `screen` on a connection that has read all that it was sent.
     pub fn from_lines(client: Client, has_unicode: bool) -> Terminal {
+        Terminal::typing_ahead(client, has_unicode, "")
+    }
+
+    /// `keys` arrive with the agreement, before the screen has opened.
+    pub fn typing_ahead(client: Client, has_unicode: bool, keys: &str) -> Terminal {
         let (mut socket, mut offer) = (client.socket().try_clone().unwrap(), [0; 9]);
         socket.write_all(b"screen\r\n").unwrap();
         socket.read_exact(&mut offer).unwrap();
         assert_eq!(offer, [IAC, 0xfb, 1, IAC, 0xfb, 3, IAC, 0xfd, 31]);
-        socket.write_all(&[IAC, 0xfd, 1, IAC, 0xfd, 3, IAC, 0xfb, 31]).unwrap();
+        let agreement = [IAC, 0xfd, 1, IAC, 0xfd, 3, IAC, 0xfb, 31];
+        let size = [IAC, 0xfa, 31, 0, 80, 0, 24, IAC, 0xf0];
+        socket.write_all(&[&agreement, &size, keys.as_bytes()].concat()).unwrap();
         socket.set_read_timeout(None).unwrap();
-        let terminal = Terminal::on(OwnedFd::from(socket).into(), None, has_unicode);
-        terminal.resize(80, 24);
-        terminal
+        Terminal::on(OwnedFd::from(socket).into(), None, has_unicode)
     }
 
     pub fn run(client: &Command) -> Terminal {
