@@ -22,6 +22,7 @@ mod field_reports;
 mod format;
 mod framing;
 mod harness;
+mod indexes;
 mod isolation;
 mod layers;
 mod libpq;
