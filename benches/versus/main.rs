@@ -12,6 +12,7 @@
 mod archive;
 mod bot;
 mod cluster;
+mod floor;
 mod growth;
 mod load;
 mod peer;
@@ -56,8 +57,10 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).unwrap();
-    if arguments.first().is_some_and(|first| first == peer::ECHO_FLAG) {
-        return peer::serve_echo();
+    match &arguments[..] {
+        [flag] if flag == peer::ECHO_FLAG => return peer::serve_echo(),
+        [flag, folder] if flag == floor::FLAG => return floor::serve(folder.as_ref()),
+        _ => {}
     }
     // Cargo passes this only under `cargo bench`, so `cargo test --all-targets` measures nothing.
     if !arguments.iter().any(|argument| argument == "--bench") {

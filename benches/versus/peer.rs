@@ -1,4 +1,4 @@
-//! The three servers, each a process of its own on a free loopback port.
+//! The servers, each a process of its own on a free loopback port.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -40,6 +40,7 @@ pub enum Kind {
     Fliplog,
     Redis,
     Echo,
+    Floor,
 }
 
 /// On the build's own disk, since the system's temporary folder may be in memory.
@@ -63,6 +64,10 @@ impl Peer {
             Kind::Echo => {
                 Peer::spawn(kind, Command::new(std::env::current_exe().unwrap()).arg(ECHO_FLAG))
             }
+            Kind::Floor => Peer::spawn(
+                kind,
+                Command::new(std::env::current_exe().unwrap()).arg(crate::floor::FLAG).arg(data),
+            ),
             Kind::Fliplog => {
                 let mut command = Command::new(binary());
                 Peer::spawn(
@@ -169,10 +174,7 @@ impl Drop for Peer {
 /// What the network alone allows.
 pub fn serve_echo() {
     crate::load::runtime().block_on(async {
-        let socket = tokio::net::TcpSocket::new_v4().unwrap();
-        socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
-        let listener = socket.listen(4_096).unwrap();
-        println!("listening on {}", listener.local_addr().unwrap());
+        let listener = crate::floor::listen();
         while let Ok((mut socket, _)) = listener.accept().await {
             socket.set_nodelay(true).unwrap();
             tokio::spawn(async move {

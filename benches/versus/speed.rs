@@ -42,15 +42,17 @@ pub fn compare(ours: &[Sample], peer: &str, theirs: &[Sample]) {
     report::versus("µs of processor a move", each(ours, micros), peer, each(theirs, micros));
 }
 
-/// Each round runs `ours`, the same on the earlier build if there is one, and `theirs` on Redis.
+/// Each round runs `ours`, the same on the earlier build if there is one and on the floor, and
+/// `theirs` on Redis.
 fn beside_redis(ours: impl Fn(&Peer) -> Sample, theirs: impl Fn(&Peer) -> Sample) {
-    let (mut own, mut earlier, mut redis) = (Vec::new(), Vec::new(), Vec::new());
+    let [mut own, mut earlier, mut floor, mut redis] = [const { Vec::new() }; 4];
     for round in rounds() {
         let run = || on_fresh(Kind::Fliplog, &ours);
         // Whichever runs first meets the disk as Redis left it.
         own.extend((round % 2 == 0).then(run));
         earlier.extend(peer::earlier().map(|_| peer::on_earlier(run)));
         own.extend((round % 2 == 1).then(run));
+        floor.push(on_fresh(Kind::Floor, &ours));
         redis.push(on_fresh(Kind::Redis, &theirs));
     }
     compare(&own, "Redis", &redis);
@@ -58,6 +60,8 @@ fn beside_redis(ours: impl Fn(&Peer) -> Sample, theirs: impl Fn(&Peer) -> Sample
         let micros = |sample: &Sample| sample.thread_micros.get(thread).copied().unwrap_or(0.0);
         report::figure(&format!("  of which in {thread}"), each(&own, micros));
     }
+    println!("  the floor");
+    compare(&floor, "Redis", &redis);
     if !earlier.is_empty() {
         compare(&own, "the earlier build", &earlier);
     }

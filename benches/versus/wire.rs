@@ -1,4 +1,4 @@
-//! The one client that talks to all three servers, and the games that it plays.
+//! The one client that talks to all the servers, and the games that it plays.
 
 use std::io::Write;
 use std::net::SocketAddr;
@@ -49,7 +49,7 @@ impl Script {
 
     /// Adds the next command. True if it is a move.
     pub fn write_next(&mut self, out: &mut Vec<u8>) -> bool {
-        if self.next.is_none() && self.kind == Kind::Fliplog {
+        if self.next.is_none() && matches!(self.kind, Kind::Fliplog | Kind::Floor) {
             self.next = Some(0);
             out.extend(b"new othello\n");
             return false;
@@ -61,7 +61,7 @@ impl Script {
                 let key = format!("game:{}", self.game);
                 write!(out, "*5\r\n$4\r\nXADD\r\n${}\r\n{key}\r\n$1\r\n*\r\n$4\r\nmove\r\n$2\r\n{played}\r\n", key.len())
             }
-            Kind::Fliplog | Kind::Echo => writeln!(out, "{played}"),
+            Kind::Fliplog | Kind::Echo | Kind::Floor => writeln!(out, "{played}"),
         }
         .unwrap();
         self.next = Some(index + 1).filter(|&next| next < moves.len());
@@ -116,7 +116,7 @@ impl Wire {
             let is_refusal = line.starts_with(b"{\"ok\":false") || line.starts_with(b"-");
             assert!(!is_refusal, "{}", String::from_utf8_lossy(line));
             count -= usize::from(match kind {
-                Kind::Fliplog => line.starts_with(b"{\"ok\""),
+                Kind::Fliplog | Kind::Floor => line.starts_with(b"{\"ok\""),
                 Kind::Redis => !line.starts_with(b"$"),
                 Kind::Echo => true,
             });
