@@ -41,6 +41,10 @@ mod repository;
 
 mod projections;
 
+mod reviews;
+
+mod feed;
+
 mod presence;
 
 mod games;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::Semaphore;
 use tokio::time::MissedTickBehavior;
 
 use crate::club::{Accounts, ClubWriter, Housekeeping, Matchmaking, Talk, Tournaments};
@@ -11,6 +12,7 @@ use crate::commands::Services;
 use crate::games::{BotRunner, GameLimits, Heartbeater, Router, Shard, ShardParts};
 use crate::presence::Presence;
 use crate::projections::{Overview, Positions, Projector};
+use crate::reviews::Reviews;
 use crate::runtime::{Supervisor, WorkerPool};
 use crate::store::{Store, StoreError};
 
@@ -87,6 +89,8 @@ pub async fn start(
         matchmaking: Matchmaking::new(store.clone(), overview.clone(), presence.clone()),
         talk: Talk { writer, most_lines: limits.max_events },
         searches: WorkerPool::new("searches", 4),
+        reviews: Reviews::new(Some(store.volume_files())),
+        feed_reads: Semaphore::new(2),
         store,
         overview,
         positions,

@@ -30,8 +30,12 @@ impl Client {
         lines.into_iter().find(is_wanted).unwrap()
     }
 
-    pub fn ask(&mut self, line: &str) -> Value {
+    pub fn send(&mut self, line: &str) {
         self.0.get_ref().write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+
+    pub fn ask(&mut self, line: &str) -> Value {
+        self.send(line);
         let reply = self.until(|line| line.get("ok").is_some());
         assert_eq!(reply["ok"], true, "{line}: {reply}");
         reply

@@ -12,6 +12,7 @@
 mod archive;
 mod bot;
 mod cluster;
+mod feed;
 mod floor;
 mod growth;
 mod load;
@@ -20,6 +21,7 @@ mod peer;
 #[path = "../../tests/server/harness/postgres.rs"]
 mod postgres;
 mod report;
+mod review;
 mod screens;
 mod speed;
 mod stored;
@@ -31,7 +33,7 @@ use fliplog::rules::othello::Position;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// These give an earlier build a turn in each round, or need what it may lack.
-const RUN_ONCE: [&str; 7] = ["solo", "crowd", "pipelined", "pairs", "single", "limited", "screens"];
+const RUN_ONCE: &str = "solo crowd pipelined pairs single limited screens ffo wthor reviews feed";
 const PARTS: &[(&str, fn())] = &[
     ("solo", || speed::solo(64, 1)),
     ("crowd", || speed::solo(1_000, 1)),
@@ -49,6 +51,10 @@ const PARTS: &[(&str, fn())] = &[
     ("levels", bot::levels),
     ("rhino", bot::rhino),
     ("bots", bot::crowd),
+    ("ffo", review::ffo),
+    ("wthor", review::wthor),
+    ("reviews", review::reviews),
+    ("feed", feed::catch_up),
     ("postgres", cluster::postgres),
     ("growth", growth::ten_times),
 ];
@@ -72,7 +78,7 @@ fn main() {
         if named.is_empty() || named.iter().any(|wanted| wanted == name) {
             println!("\n{name}");
             run();
-            if peer::earlier().is_some() && !RUN_ONCE.contains(name) {
+            if peer::earlier().is_some() && !RUN_ONCE.split(' ').any(|once| once == *name) {
                 println!("{name}, on the earlier build");
                 peer::on_earlier(run);
             }

@@ -35,7 +35,7 @@ pub fn disk() {
 }
 
 /// Stores at least `moves` moves. Each is an append of its own, as on a busy server.
-fn fill(peer: &Peer, moves: usize) {
+pub fn fill(peer: &Peer, moves: usize) {
     load::runtime().block_on(async {
         let mut tasks = JoinSet::new();
         for (index, wire) in load::connect_all(peer, 16).await.into_iter().enumerate() {

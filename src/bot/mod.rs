@@ -1,17 +1,20 @@
-//! The computer opponent. Its caller gives a search its random seed, and tells it when to stop.
+//! The computer opponent and reviewer. Its caller gives a search its random seed, and tells it when
+//! to stop.
 
 mod advice;
 mod level;
 pub mod othello;
+mod review;
 mod spot;
 #[cfg(test)]
 mod tests;
 
 use fastrand::Rng;
 
-use crate::rules::{Line, Position};
+use crate::rules::{Kind, Line, Position};
 pub use advice::Advice;
 pub use level::Level;
+pub use review::{Judgement, Progress, Review};
 
 /// A move for the side that moves next, or None if the line has ended. It answers however soon
 /// `should_stop` comes true.
@@ -32,4 +35,14 @@ pub fn choose(
             Some(Advice { played, lead: None, is_exact: false })
         }
     }
+}
+
+/// The same line always gets the same review. None if it was told to stop.
+pub fn review(line: &Line, progress: &Progress) -> Option<Review> {
+    let kind = line.position().kind();
+    let judgements = match kind {
+        Kind::Othello => othello::review::judge(line, progress),
+        Kind::Spot => spot::judge(line, progress),
+    };
+    Some(Review { kind, judgements: judgements? })
 }

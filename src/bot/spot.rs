@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::Level;
+use super::{Judgement, Level, Progress};
 use crate::rules::{Ending, Line, Move, Position};
 
 /// How many of the latest patterns each level remembers.
@@ -36,12 +36,36 @@ pub fn choose(
         _ => true,
     });
     if level == Level::STRONGEST {
-        let width = usize::from(line.position().size()).pow(2);
-        let (plies, mut line) = (MOST_LINES.ilog(width) - 1, line.clone());
+        let (plies, mut line) = (plies(line), line.clone());
         // The sort is stable, so equal moves stay shuffled.
         moves.sort_by_cached_key(|&played| -worth(&mut line, played, plies, should_stop));
     }
     moves.first().copied().or(fallback)
+}
+
+/// How many moves it looks beyond the next.
+fn plies(line: &Line) -> u32 {
+    MOST_LINES.ilog(usize::from(line.position().size()).pow(2)) - 1
+}
+
+/// From the first move. None if it was told to stop.
+pub fn judge(line: &Line, progress: &Progress) -> Option<Vec<Judgement>> {
+    let (plies, mut earlier, mut judgements) = (plies(line), line.clone(), Vec::new());
+    for (before, &(seat, played)) in line.moves().iter().enumerate().rev() {
+        earlier.keep_first(before);
+        let Position::Spot(pattern) = earlier.position() else { return None };
+        let mut value = |tried| worth(&mut earlier, tried, plies, &|| progress.is_stopped());
+        let (kept, others) = (value(played), pattern.legal().map(Move::Spot));
+        let better =
+            |best: (i8, Move), other: (i8, Move)| if other.0 > best.0 { other } else { best };
+        let (lead, best) = others.map(|it| (value(it), it)).fold((kept, played), better);
+        let sees_end = before + 1 + plies as usize >= pattern.size().move_limit();
+        let (loss, is_exact) = (lead.abs_diff(kept), sees_end || (lead != 0 && kept != 0));
+        judgements.push(Judgement { seat, played, best, lead, loss, is_exact });
+        progress.count_move()?;
+    }
+    judgements.reverse();
+    Some(judgements)
 }
 
 /// 1 if `played` forces a win within `plies` further moves, -1 if it allows one, and else 0.

@@ -43,26 +43,6 @@ fn the_endgame_search_agrees_with_trying_every_line() {
 }
 
 #[test]
-#[ignore = "needs FLIPLOG_CORPUS"]
-fn corpus_endgames_get_their_exact_scores() {
-    let corpus = std::env::var("FLIPLOG_CORPUS").expect("FLIPLOG_CORPUS is not set");
-    let problems = std::fs::read_to_string(format!("{corpus}/obf/fforum-1-19.obf")).unwrap();
-    let solved = problems.lines().filter(|line| !line.trim().is_empty()).map(|problem| {
-        let turn = if &problem[65..66] == "X" { Seat::First } else { Seat::Second };
-        let cells = problem[..64].replace('X', "B").replace('O', "W");
-        let line = Line::othello(Othello::from_cells(&cells, turn).unwrap());
-        let advice = choose(&line, Level::STRONGEST, 0, NEVER).unwrap();
-        let scores: Vec<_> =
-            problem.split(';').filter_map(|it| it.trim().split_once(':')).collect();
-        let found =
-            (advice.played.to_string().to_uppercase(), format!("{:+}", advice.lead.unwrap()));
-        assert!(advice.is_exact && found.1 == scores[0].1, "{found:?} for {problem}");
-        assert!(scores.contains(&(&found.0, &found.1)), "{found:?} for {problem}");
-    });
-    assert_eq!(solved.count(), 19);
-}
-
-#[test]
 fn a_search_that_is_stopped_at_once_still_gives_a_legal_move() {
     for mut line in [Line::othello(Othello::START), Line::spot(spot::Size::new(50).unwrap())] {
         while let Some(advice) = choose(&line, Level::STRONGEST, 1, &|| true) {
@@ -102,4 +82,59 @@ fn each_level_beats_the_one_below() {
         let side = if strong == 5 { 2 } else { 4 };
         assert!(margin(&spot(side), 400) > 0, "level {strong}");
     }
+}
+
+/// A random game from a position with that many empty squares, cut short by so many moves.
+fn random_ending(seed: u64, empties: u8, cut: usize) -> Line {
+    let (mut random, mut line) = (Rng::with_seed(seed), Line::othello(Othello::START));
+    while let (None, Position::Othello(position)) = (line.ending(), line.position()) {
+        if position.discs().iter().sum::<u8>() == 64 - empties {
+            line = Line::othello(position);
+        }
+        line.play(Move::Othello(random.choice(position.unblocked().legal()).unwrap())).unwrap();
+    }
+    line.keep_first(line.moves().len() - cut);
+    line
+}
+
+#[test]
+fn a_review_gives_what_trying_every_line_gives() {
+    let mut losses = 0;
+    for seed in 0..24 {
+        let mut line = random_ending(seed, 9, seed as usize % 3);
+        let review = review(&line, &Progress::default()).unwrap();
+        assert_eq!(review.judgements.len(), line.moves().len());
+        for (before, judgement) in review.judgements.iter().enumerate().rev() {
+            line.keep_first(before);
+            let Position::Othello(position) = line.position() else { panic!() };
+            let after = |played| match played {
+                Move::Othello(square) => -minimax(position.unblocked().play(square).unwrap()),
+                Move::Spot(_) => panic!(),
+            };
+            let lead = minimax(position.unblocked());
+            assert_eq!((i32::from(judgement.lead), after(judgement.best)), (lead, lead));
+            assert_eq!((judgement.kept(), judgement.is_exact), (after(judgement.played), true));
+            assert_eq!(super::othello::solve(&position).1, minimax(position));
+            losses += usize::from(judgement.loss > 0);
+        }
+    }
+    assert!(losses > 40);
+}
+
+#[test]
+fn a_spot_review_marks_a_repeat_that_was_not_forced() {
+    let mut line = Line::spot(spot::Size::new(30).unwrap());
+    ["1 1 +", "5 6 +", "5 6 -"].iter().for_each(|it| line.play(it.parse().unwrap()).unwrap());
+    let review = review(&line, &Progress::default()).unwrap();
+    assert_eq!(Seat::BOTH.map(|seat| review.mistake(seat)), [Some(3), None]);
+    line.keep_first(2);
+    line.play(review.judgements[2].best).unwrap();
+    assert_eq!(line.ending(), None);
+}
+
+#[test]
+fn a_review_that_is_stopped_gives_nothing() {
+    let progress = Progress::default();
+    progress.stop();
+    assert_eq!(review(&random_ending(1, 60, 0), &progress), None);
 }

@@ -1,28 +1,101 @@
 //! `fliplog judge`.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail, ensure};
 
 use super::diagnostics::say;
+use super::signals::Signals;
+use super::student::Student;
+use super::text_file;
 use crate::formats::lines::FileLines;
-use crate::formats::uva;
+use crate::formats::uva::{self, Problem};
+use crate::protocol::text::sentences::count;
 
 /// Print the exact output for a UVa 220 (Othello) or UVa 141 (Spot Game) file
 ///
 /// The two are told apart by content. Line endings, empty lines, letter case, a byte order mark
 /// and UTF-16 make no difference. A malformed file or an illegal move gives the output so far,
 /// then the line and the cause on stderr. Nothing is stored.
+///
+/// With --check or --run it judges a solution instead. It names the first wrong line, with the
+/// board there and the likely cause, and exits with 1.
 #[derive(clap::Args)]
 pub struct Judge {
     /// The file. Without it, or with "-", standard input is read
     file: Option<PathBuf>,
+    /// Compare this output, or "-" for standard input, with the right one
+    #[arg(long, value_name = "OUTPUT", conflicts_with = "run")]
+    check: Option<PathBuf>,
+    /// Run PROGRAM on the file, and shrink a failure to a small input. It runs with all your rights
+    #[arg(long, requires = "program")]
+    run: bool,
+    /// How long each run may take
+    #[arg(long, value_name = "SECONDS", default_value = "3", requires = "run", value_parser = seconds)]
+    time_limit: Duration,
+    /// The solution and its arguments
+    #[arg(last = true, requires = "run")]
+    program: Vec<OsString>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.01..=3_600.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected seconds from 0.01 to 3600")
+}
+
+/// Gives the report on a solution that fails.
+async fn try_out(student: &Student, problem: &Problem) -> anyhow::Result<Option<String>> {
+    let Some(failed) = student.run(problem).await? else { return Ok(None) };
+    let mut report = failed.explain(problem, student.time_limit);
+    if let Some((smaller, failed)) = student.shrink(problem, &failed).await? {
+        let (input, again) =
+            (uva::write(&smaller.cases), failed.explain(&smaller, student.time_limit));
+        report += &format!("\nIt fails alike on this smaller input:\n\n{input}\n{again}");
+    }
+    Ok(Some(report))
 }
 
 impl Judge {
-    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+    pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        if self.check.is_none() && !self.run {
+            return self.print_output(out);
+        }
+        let file = self.file.as_deref().unwrap_or(Path::new("-"));
+        let is_stdin = |path: &Path| path.as_os_str() == "-";
+        ensure!(
+            !(is_stdin(file) && self.check.as_deref().is_some_and(is_stdin)),
+            "the input and the output cannot both be standard input"
+        );
+        let problem = Problem::read(&text_file::lines(file)?).context("the input")?;
+        let report = match &self.check {
+            Some(output) => {
+                uva::check(&problem, &text_file::lines(output)?).map(|it| it.explain(&problem))
+            }
+            None => {
+                let student = Student { command: self.program, time_limit: self.time_limit };
+                // The program has a process group of its own, which Ctrl-C does not reach.
+                let mut signals = Signals::catch()?;
+                tokio::select! {
+                    report = try_out(&student, &problem) => report?,
+                    () = signals.wait_for_stop(None) => bail!("interrupted"),
+                }
+            }
+        };
+        let Some(report) = report else {
+            let (games, lines) =
+                (count(problem.cases.len(), "game"), count(problem.answers.len(), "line"));
+            return Ok(writeln!(out, "The output is right: {games}, {lines}.")?);
+        };
+        // A reader that has gone must not turn the verdict into a success.
+        let _ = out.write_all(report.as_bytes()).and_then(|()| out.flush());
+        bail!("the solution is wrong")
+    }
+
+    fn print_output(self, out: &mut impl Write) -> anyhow::Result<()> {
         let path = self.file.filter(|path| path.as_os_str() != "-");
         let name = path.as_ref().map_or("standard input".into(), |path| path.display().to_string());
         let mut input: Box<dyn Read> = match path {

@@ -1,28 +1,68 @@
 //! `fliplog log`.
 
 use std::io::Write;
+use std::time::Duration;
 
 use super::data::Data;
+use crate::feed::Feed;
 use crate::protocol::{Printer, Style};
 
-/// Print every event of a game, with the moves that were taken back
+const POLL: Duration = Duration::from_millis(100);
+
+/// Print every event of a game, or of all games
+///
+/// The moves that were taken back are among them.
 #[derive(clap::Args)]
 pub struct Log {
     /// The game's number, as `fliplog games` lists it
-    game: u64,
+    #[arg(required_unless_present = "all", conflicts_with_all = ["all", "follow", "cursors", "after"])]
+    game: Option<u64>,
     #[command(flatten)]
     data: Data,
     /// One JSON object an event, exactly as on the wire
     #[arg(long)]
     json: bool,
+    /// The events of all games as they were stored, always as JSON
+    #[arg(long)]
+    all: bool,
+    /// With --all, go on to print each new event
+    #[arg(long, short)]
+    follow: bool,
+    /// With --all, print the cursor notices too
+    #[arg(long)]
+    cursors: bool,
+    /// With --all, leave out what came before this cursor
+    #[arg(long, value_name = "CURSOR")]
+    after: Option<String>,
 }
 
 impl Log {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let game = self.data.game(self.game).await?;
+        let Some(number) = self.game else { return self.print_feed(out).await };
+        let game = self.data.game(number).await?;
         let style = if self.json { Style::Json } else { Style::Text };
         let mut printer = Printer { style, ..Printer::default() };
         printer.backlog(&game.view(), 0, game.log());
         Ok(out.write_all(&printer.out)?)
+    }
+
+    async fn print_feed(&self, out: &mut impl Write) -> anyhow::Result<()> {
+        let store = self.data.read().await?;
+        let (mut feed, mut was_live) = (Feed::new(store.clone(), self.after.as_deref())?, false);
+        loop {
+            let stretch = feed.next().await?;
+            let is_live = stretch.is_live;
+            if !stretch.events.is_empty() || (is_live && !was_live) {
+                was_live = is_live;
+                out.write_all(&if self.cursors { stretch.with_cursor() } else { stretch.events })?;
+            }
+            if is_live && !self.follow {
+                return Ok(());
+            } else if is_live {
+                out.flush()?;
+                tokio::time::sleep(POLL).await;
+                store.refresh()?;
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a file, which holds its flags and its help.
 
 mod account;
+mod any_game;
 mod backup;
 mod bridge;
 mod choice;
@@ -11,6 +12,7 @@ mod diagnostics;
 mod explore;
 mod export;
 mod games;
+mod generate;
 mod import;
 mod judge;
 mod limits;
@@ -21,9 +23,13 @@ mod record_folder;
 mod replay;
 mod restore;
 mod retract;
+mod review;
 mod salvage;
 mod serve;
 mod signals;
+mod solve;
+mod student;
+mod text_file;
 mod verify;
 mod viewer;
 
@@ -45,8 +51,11 @@ use clap::error::{ContextKind, ContextValue};
 enum Command {
     Serve(serve::Serve),
     Judge(judge::Judge),
+    Generate(generate::Generate),
     Games(games::Games),
     Replay(replay::Replay),
+    Review(review::Review),
+    Solve(solve::Solve),
     Log(log::Log),
     Explore(explore::Explore),
     Import(import::Import),
@@ -119,9 +128,12 @@ fn run(command: Command) -> anyhow::Result<()> {
     let outcome = runtime.block_on(async {
         match command {
             Command::Serve(serve) => serve.run(out).await,
-            Command::Judge(judge) => judge.run(out),
+            Command::Judge(judge) => judge.run(out).await,
+            Command::Generate(generate) => generate.run(out),
             Command::Games(games) => games.run(out).await,
             Command::Replay(replay) => replay.run(out).await,
+            Command::Review(review) => review.run(out).await,
+            Command::Solve(solve) => solve.run(out).await,
             Command::Log(log) => log.run(out).await,
             Command::Explore(explore) => explore.run(out).await,
             Command::Import(import) => import.run(out).await,

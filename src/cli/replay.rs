@@ -1,16 +1,10 @@
 //! `fliplog replay`.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
-use anyhow::{Context, anyhow};
-
-use super::data::Data;
-use super::diagnostics::say;
-use super::record_file::RecordFile;
-use super::viewer;
-use crate::formats::records::transcript;
-use crate::game::{self, Game, GameId};
+use super::any_game::AnyGame;
+use super::{review, viewer};
+use crate::game;
 use crate::protocol::text;
 
 /// Show a game move by move
@@ -19,21 +13,22 @@ use crate::protocol::text;
 /// or a transcript needs no server and no data folder.
 #[derive(clap::Args)]
 pub struct Replay {
-    /// A logged game's number, a record file, or a transcript such as f5d6c3
-    game: String,
+    #[command(flatten)]
+    game: AnyGame,
     /// Show the moves that were taken back too, as they happened
     #[arg(long)]
     all: bool,
-    /// Which game of a record file
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
-    nth: u64,
-    #[command(flatten)]
-    data: Data,
+    /// Show what each move cost, and what was best
+    #[arg(long)]
+    review: bool,
 }
 
 impl Replay {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let mut replay = game::Replay::new(self.find().await?, self.all);
+        let mut replay = game::Replay::new(self.game.find().await?, self.all);
+        if self.review {
+            replay.review = Some(review::make(&self.game, replay.game()).await?);
+        }
         if io::stdout().is_terminal() && io::stdin().is_terminal() {
             return Ok(viewer::run(&mut replay, out)?);
         }
@@ -45,34 +40,5 @@ impl Replay {
             writeln!(out, "Moves were taken back. --all shows them too.")?;
         }
         Ok(())
-    }
-
-    async fn find(&self) -> anyhow::Result<Game> {
-        let path = Path::new(&self.game);
-        let found = if let Ok(number) = self.game.parse() {
-            return self.data.game(number).await;
-        } else if path.exists() || self.game == "-" {
-            let mut file = RecordFile::open(path);
-            let mut games = std::iter::from_fn(|| file.next_game().transpose());
-            let nth = games
-                .by_ref()
-                .enumerate()
-                .find(|(index, game)| *index as u64 + 1 == self.nth || game.is_err());
-            if self.nth == 1 && games.next().is_some_and(|game| game.is_ok()) {
-                say("This is the file's first game. --nth chooses another.");
-            }
-            nth.ok_or_else(|| anyhow!("it has no game {}", self.nth))
-                .and_then(|(_, game)| game)
-                .context(self.game.clone())?
-        } else {
-            transcript(&self.game)
-        };
-        let what = if path.exists() {
-            format!("game {}", self.nth)
-        } else {
-            "it is no file, and as a transcript".to_owned()
-        };
-        let read = found.replay(0).map_err(|fault| anyhow!("{}: {what}: {fault}", self.game))?;
-        Ok(game::replay(GameId(self.nth), read.events)?)
     }
 }

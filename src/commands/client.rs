@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
+use tokio::sync::Semaphore;
 
 use super::session::Session;
 use crate::club::{Accounts, Matchmaking, Talk, Tournaments};
@@ -12,6 +13,7 @@ use crate::limits::Permit;
 use crate::presence::{Mailbox, Presence};
 use crate::projections::{Overview, Positions, Projector};
 use crate::protocol::{Failure, Unavailable};
+use crate::reviews::Reviews;
 use crate::runtime::{METRICS, WorkerPool};
 use crate::store::Store;
 
@@ -22,6 +24,9 @@ pub struct Services {
     pub presence: Arc<Presence>,
     pub games: Arc<Router>,
     pub bot: Arc<BotRunner>,
+    pub reviews: Reviews,
+    /// Followers take turns, so that they leave the store's threads and connections to players.
+    pub feed_reads: Semaphore,
     pub accounts: Accounts,
     pub matchmaking: Matchmaking,
     pub talk: Talk,

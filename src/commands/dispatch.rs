@@ -3,8 +3,8 @@
 use super::client::Client;
 use super::step::{Handled, Step};
 use super::{
-    accounts, chat, history, invitations, lists, new_games, play, positions, replay, seats,
-    tournaments,
+    accounts, chat, follow, history, invitations, lists, new_games, play, positions, replay,
+    review, seats, tournaments,
 };
 use crate::protocol::{Addressed, Command, ReplayStep, Reply};
 
@@ -57,6 +57,11 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
             Step::in_turn(positions::explore(client, game, position, page))
         }
         Command::Hint => Step::in_turn(positions::hint(client, game)),
+        Command::Review => Step::in_turn(review::review(client, game)),
+        Command::ForkAtMistake { side, seating } => {
+            Step::in_turn(review::fork_at_mistake(client, game, side, *seating))
+        }
+        Command::Follow { after } => Step::in_turn(follow::begin(client, after)),
 
         Command::Games { filter, own, page } => {
             Step::in_turn(lists::games(client, *filter, own, page))

@@ -5,8 +5,8 @@ use super::seats;
 use super::step::{Handled, Step};
 use crate::club::Wanted;
 use crate::game::{
-    Conditions, GameId, Key, Name, Opponent, Origin, Player, Refusal, Seek, Series, Setup, Sides,
-    Start,
+    Conditions, Game, GameId, Key, Name, Opponent, Origin, Player, Refusal, Seek, Series, Setup,
+    Sides, Start,
 };
 use crate::games::{Guard, Joining, Opening, Operation};
 use crate::limits::{Secret, Spending};
@@ -18,8 +18,18 @@ pub async fn new(client: &Client, start: Start, seating: Seating) -> Handled<'_>
     open(client, start, seating, Origin::Played, Vec::new()).await
 }
 
+pub async fn fork<'a>(
+    client: &'a Client,
+    parent: &Game,
+    moves: &[(Seat, Move)],
+    seating: Seating,
+) -> Handled<'a> {
+    let origin = Origin::Forked { parent: parent.id(), moves: moves.len() as u8 };
+    open(client, parent.setup().start, seating, origin, moves.iter().map(|it| it.1).collect()).await
+}
+
 /// `moves` are those that a fork begins with.
-pub async fn open(
+async fn open(
     client: &Client,
     start: Start,
     mut seating: Seating,

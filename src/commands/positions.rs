@@ -4,7 +4,7 @@ use super::client::Client;
 use super::step::{Handled, Step};
 use super::{history, new_games};
 use crate::formats::records::{self, Format};
-use crate::game::{Game, GameId, Origin, Refusal, Status};
+use crate::game::{Game, GameId, Refusal, Status};
 use crate::games::Search;
 use crate::projections::Label;
 use crate::protocol::{ClubReply, Failure, HistoryForm, Reply, Seating, Unavailable};
@@ -12,7 +12,7 @@ use crate::repository;
 use crate::rules::{Line, Position, othello};
 
 /// Help with any position could be help with the one that counts.
-async fn check_is_in_no_rated_game(client: &Client) -> Result<(), Failure> {
+pub async fn check_is_in_no_rated_game(client: &Client) -> Result<(), Failure> {
     let overview = client.services.overview.latest().await?;
     let (name, seats) = (client.name(), client.session().games.ways_back());
     let of_account =
@@ -59,10 +59,7 @@ pub async fn fork(
 ) -> Handled<'_> {
     check_is_in_no_rated_game(client).await?;
     let (parent, line) = line_in_view(client, named, moves).await?;
-    let played: Vec<_> = line.moves().iter().map(|&(_, played)| played).collect();
-    let origin = Origin::Forked { parent: parent.id(), moves: played.len() as u8 };
-    new_games::open(client, parent.setup().start, seating.for_kind(parent.kind())?, origin, played)
-        .await
+    new_games::fork(client, &parent, line.moves(), seating.for_kind(parent.kind())?).await
 }
 
 pub async fn explore(

@@ -5,6 +5,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::client::Client;
+use super::positions;
 use super::session::Replaying;
 use crate::game::{GameId, Replay, Scene};
 use crate::protocol::{Code, Failure, ReplayStep, Reply};
@@ -14,7 +15,13 @@ pub async fn begin(
     named: Option<GameId>,
     shows_undone: bool,
 ) -> Result<Reply, Failure> {
-    let replay = Replay::new(client.services.games.copy(client.game(named)?).await?, shows_undone);
+    let game = client.services.games.copy(client.game(named)?).await?;
+    let mut replay = Replay::new(game, shows_undone);
+    if replay.game().outcome().is_some()
+        && let Some(review) = client.services.reviews.kept(replay.game().line()).await
+    {
+        replay.review = positions::check_is_in_no_rated_game(client).await.ok().map(|()| review);
+    }
     let scene = Box::new(replay.scene());
     client.session().replay =
         Some(Box::new(Replaying { replay, is_in_focus: true, playback: None }));

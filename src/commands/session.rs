@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use tokio::sync::mpsc;
 use tokio::time::Instant;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::joined_games::JoinedGames;
 use crate::account::Digest;
+use crate::feed::Stretch;
 use crate::game::{Name, Replay};
 use crate::protocol::{FormerNames, ScreenStart, Style};
 
@@ -17,6 +20,7 @@ pub struct Session {
     pub muted: BTreeSet<String>,
     pub games: JoinedGames,
     pub replay: Option<Box<Replaying>>,
+    pub feed: Option<Box<Following>>,
     /// That of the last `style` to be read, whose reply may not have been sent yet.
     pub style: Style,
 }
@@ -38,10 +42,18 @@ pub struct Replaying {
     pub playback: Option<(Instant, u32)>,
 }
 
+/// The feed that a connection has asked for.
+pub struct Following {
+    pub stretches: mpsc::Receiver<Stretch>,
+    /// The last that was sent had reached the log's end.
+    pub is_live: bool,
+    pub _reader: AbortOnDropHandle<()>,
+}
+
 impl Session {
     pub fn new() -> Session {
-        let (former_names, login, muted, games, replay, style) = Default::default();
-        Session { name: Name::guest(), former_names, login, muted, games, replay, style }
+        let (former_names, login, muted, games, replay, feed, style) = Default::default();
+        Session { name: Name::guest(), former_names, login, muted, games, replay, feed, style }
     }
 
     pub fn replay_in_focus(&self) -> Option<&Replay> {

@@ -40,6 +40,8 @@ enum Phase {
     Talking,
     /// What follows `screen` waits, since it is not yet known whether it is lines or keys.
     OpeningScreen,
+    /// The input has ended. A follower is still sent what is stored.
+    Finishing,
     /// No more input is taken. When every reply is sent, so is this notice, and the connection closes.
     Closing(Option<Box<Notice>>),
 }
@@ -104,6 +106,12 @@ impl<'a, L: Link> Conversation<'a, L> {
             let is_starved = self.take_input(stop).await?;
             self.print_output().await?;
             self.pipeline.submit();
+            if matches!(self.phase, Phase::Finishing)
+                && self.pipeline.is_empty()
+                && self.client.session().feed.as_ref().is_none_or(|feed| feed.is_live)
+            {
+                self.phase = Phase::Closing(None);
+            }
             if let (Phase::Closing(farewell), true) = (&mut self.phase, self.pipeline.is_empty()) {
                 if let Some(notice) = farewell.take() {
                     let ways_back = self.client.session().games.ways_back();
@@ -120,7 +128,12 @@ impl<'a, L: Link> Conversation<'a, L> {
             // A screen takes keys and ticks while a command runs.
             let wants_input = self.wants_input() || self.link.has_screen();
             let is_closing = matches!(self.phase, Phase::Closing(_));
-            let next_step = self.client.session().replay.as_ref().and_then(|it| it.playback);
+            let (next_step, is_following) = {
+                let session = self.client.session();
+                (session.replay.as_ref().and_then(|it| it.playback), session.feed.is_some())
+            };
+            let wants_feed = is_following && self.pipeline.is_empty();
+            let next_step = next_step.filter(|_| !self.pipeline.is_amid_reply());
             let playback = next_step.map(|(due, _)| Box::pin(tokio::time::sleep_until(due)));
             tokio::select! {
                 biased;
@@ -132,6 +145,10 @@ impl<'a, L: Link> Conversation<'a, L> {
                 () = self.client.mailbox.wait() => {}
                 received = self.link.receive(), if wants_input => received?,
                 Some(()) = OptionFuture::from(playback) => self.play_on(),
+                sent = poll_fn(|context| pushes::poll_feed(self.client, context)), if wants_feed => {
+                    self.link.lift_stall_limit();
+                    self.printer.out.append(&mut sent?);
+                }
             }
         }
     }
@@ -160,7 +177,8 @@ impl<'a, L: Link> Conversation<'a, L> {
         if let Err(why) = self.link.open_screen().await? {
             return Ok(Reply::Failed(Failure::not_allowed(why)));
         }
-        (self.printer.style, self.client.session().style) = (Style::Text, Style::Text);
+        let mut session = self.client.session();
+        (self.printer.style, session.style, session.feed) = (Style::Text, Style::Text, None);
         Ok(Reply::Screen(start))
     }
 
@@ -180,7 +198,7 @@ impl<'a, L: Link> Conversation<'a, L> {
                     continue;
                 }
                 Some(Input::End) => {
-                    self.phase = Phase::Closing(None);
+                    self.phase = Phase::Finishing;
                     break;
                 }
             };
@@ -234,7 +252,12 @@ impl<'a, L: Link> Conversation<'a, L> {
             .permit
             .spend(Spending::Command)
             .or_else(|refusal| if is_free { Ok(()) } else { Err(refusal) });
-        let parsed = allowed.and(parsed);
+        let parsed = allowed.and(parsed).and_then(|it| match it.command {
+            Command::Follow { .. } if self.link.has_screen() => {
+                Err(Failure::not_allowed("The feed is for lines, not the screen."))
+            }
+            _ => Ok(it),
+        });
         self.phase = match parsed {
             _ if is_quit => Phase::Closing(None),
             Ok(Addressed { command: Command::Screen, .. }) => Phase::OpeningScreen,
@@ -302,7 +325,7 @@ impl<'a, L: Link> Conversation<'a, L> {
         let message = match push {
             Push::Events(update) => pushes::events(self.client, update, self.printer.style),
             Push::Notice(notice) => match (&*notice, &self.phase) {
-                (Notice::Left { .. }, Phase::Closing(_)) => None,
+                (Notice::Left { .. }, Phase::Finishing | Phase::Closing(_)) => None,
                 _ => pushes::notice(self.client, notice),
             },
             Push::LoginsEnded { name, epoch, is_banned } => {
@@ -326,10 +349,11 @@ impl<'a, L: Link> Conversation<'a, L> {
         }
     }
 
-    /// Gives the time of the next check. Someone at a game in play is thinking, not idle.
+    /// Gives the time of the next check. Someone at a game in play is thinking, and a follower waiting.
     fn check_idle(&mut self) -> Instant {
         let (now, patience) = (Instant::now(), self.client.permit.limits().idle_after);
-        if self.client.session().games.has_unfinished() || !self.pipeline.is_empty() {
+        let session = self.client.session();
+        if session.games.has_unfinished() || session.feed.is_some() || !self.pipeline.is_empty() {
             self.last_active = now;
         } else if now >= self.last_active + patience {
             self.phase = Phase::Closing(Some(Box::new(Notice::Idle)));

@@ -48,6 +48,9 @@ pub trait Link: Send {
     /// Sends text whose lines end in LF, at the reader's pace. It fails if the reader stalls.
     fn send(&mut self, text: &[u8]) -> impl Future<Output = io::Result<()>> + Send;
 
+    /// From then on `send` waits for as long as the client is there.
+    fn lift_stall_limit(&mut self);
+
     /// Sends every later line with a bare LF, whatever the client's own lines end in.
     fn use_line_feeds(&mut self);
 

@@ -41,7 +41,9 @@ struct Entry<'a> {
     /// The game that it last asked.
     game: Option<GameId>,
     holds_notices: bool,
-    /// What has happened in that game since it answered, and the notices that it holds.
+    /// A part of its reply has gone out, which may have left a line open.
+    has_begun: bool,
+    /// What has happened in that game since it answered, and the other news that it holds.
     later: VecDeque<Push>,
 }
 
@@ -76,6 +78,10 @@ impl<'a> Pipeline<'a> {
         self.entries.is_empty()
     }
 
+    pub fn is_amid_reply(&self) -> bool {
+        self.entries.front().is_some_and(|first| first.has_begun)
+    }
+
     pub fn has_room(&self) -> bool {
         let is_held = self.entries.back().is_some_and(|last| match last.stage {
             Stage::At(Step::Run { .. } | Step::Part(_)) => true,
@@ -99,6 +105,7 @@ impl<'a> Pipeline<'a> {
             arrived_at,
             game,
             holds_notices,
+            has_begun: false,
             later: VecDeque::new(),
         });
     }
@@ -181,8 +188,9 @@ impl<'a> Pipeline<'a> {
     /// Gives the push back unless it must follow a reply that has yet to be sent.
     pub fn defer(&mut self, push: Push) -> Option<Push> {
         let is_before = |entry: &&mut Entry<'_>| {
-            let has_response = entry.game.is_some() && !matches!(entry.stage, Stage::Asked { .. });
-            (has_response && entry.game == push.game())
+            let is_concerned =
+                entry.has_begun || (entry.game.is_some() && entry.game == push.game());
+            (is_concerned && !matches!(entry.stage, Stage::Asked { .. }))
                 || (entry.holds_notices && matches!(push, Push::Notice(_)))
         };
         let Some(entry) = self.entries.iter_mut().rfind(is_before) else { return Some(push) };
@@ -227,6 +235,7 @@ impl<'a> Pipeline<'a> {
                 Ok(Step::Reply(reply, viewer)) => return Some(Output::Reply(reply, viewer)),
                 Ok(Step::Part(parts)) => {
                     self.go_on(0, Ok(parts.1));
+                    self.entries[0].has_begun = true;
                     return Some(Output::Part(parts.0));
                 }
                 Ok(Step::Done) if self.entries[0].later.is_empty() => {

@@ -1,7 +1,9 @@
 //! What a connection makes of news: whether it is shown, and what it changes.
 
 use std::sync::Arc;
+use std::task::{Context, Poll, ready};
 
+use super::link::Dropped;
 use crate::commands::Client;
 use crate::game::{Event, EventKind, Name};
 use crate::protocol::{ClubNotice, Message, Notice, Style, Update};
@@ -44,6 +46,15 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
         _ => {}
     }
     Some(Message::Notice(notice, Vec::from_iter(way_back)))
+}
+
+/// The feed's next lines, if the client follows it.
+pub fn poll_feed(client: &Client, context: &mut Context<'_>) -> Poll<Result<Vec<u8>, Dropped>> {
+    let Some(feed) = &mut client.session().feed else { return Poll::Pending };
+    let stretch = ready!(feed.stretches.poll_recv(context));
+    let stretch = stretch.ok_or(Dropped::Because("its feed cannot be read".into()))?;
+    feed.is_live = stretch.is_live;
+    Poll::Ready(Ok(stretch.with_cursor()))
 }
 
 /// Whether the connection is logged in as `name`, and has been since before `epoch`.

@@ -121,6 +121,13 @@ impl FileLines {
     }
 }
 
+pub fn split_whole(file: &[u8]) -> Vec<TextLine> {
+    let mut splitter = FileLines::default();
+    let mut lines = splitter.split(file);
+    lines.extend(splitter.split(&[]));
+    lines
+}
+
 /// The line without the blanks around it. DOS tools end a file with Ctrl-Z.
 pub fn content(line: &str) -> &str {
     line.trim_matches(|mark: char| mark.is_whitespace() || mark == '\x1a')

@@ -4,6 +4,7 @@ mod date;
 pub mod encoding;
 pub mod json;
 pub mod lines;
+pub mod obf;
 mod quote;
 pub mod records;
 pub mod uva;

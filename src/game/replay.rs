@@ -1,7 +1,10 @@
 //! Goes through a game's positions, one step at a time.
 
+use std::sync::Arc;
+
 use super::clock::Clocks;
 use super::{Event, EventKind, Game, Millis, Seq, View};
+use crate::bot::Review;
 use crate::rules::Seat;
 
 /// A scene shows no more chat than this. The log has it all.
@@ -15,6 +18,8 @@ pub struct Replay {
     /// Every move that was ever made. Each points to the move before it in its line.
     tree: Vec<Branch>,
     step: usize,
+    /// Of the moves that stand.
+    pub review: Option<Arc<Review>>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +52,8 @@ pub struct Scene {
     pub follows_pass: bool,
     /// Moves were taken back, and this replay leaves them out.
     pub hides_undone: bool,
+    /// If the game has one, and came by this position in the end.
+    pub review: Option<Arc<Review>>,
 }
 
 impl Replay {
@@ -69,7 +76,8 @@ impl Replay {
             }
             history.push(Step { seq, last: standing.last().and_then(|step| step.last), clocks });
         }
-        Replay { game, steps: if shows_undone { history } else { standing }, tree, step: 0 }
+        let steps = if shows_undone { history } else { standing };
+        Replay { game, steps, tree, step: 0, review: None }
     }
 
     pub fn game(&self) -> &Game {
@@ -140,6 +148,10 @@ impl Replay {
             mover: line.ending().is_none().then_some(mover),
             follows_pass,
             hides_undone,
+            review: self
+                .review
+                .clone()
+                .filter(|_| self.game.line.moves().starts_with(line.moves())),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::request::{Operation, Request};
 use crate::game::{Command, Game, GameId, Seq, View};
@@ -39,6 +39,8 @@ pub struct Router {
     shards: Vec<mpsc::UnboundedSender<Message>>,
     store: Arc<dyn Store>,
     presence: Arc<Presence>,
+    /// Its waiters are woken when a shard has had something stored.
+    pub appended: Notify,
 }
 
 impl Router {
@@ -49,7 +51,7 @@ impl Router {
         presence: Arc<Presence>,
     ) -> (Arc<Router>, Vec<mpsc::UnboundedReceiver<Message>>) {
         let (shards, inboxes) = (0..shards.max(1)).map(|_| mpsc::unbounded_channel()).unzip();
-        (Arc::new(Router { shards, store, presence }), inboxes)
+        (Arc::new(Router { shards, store, presence, appended: Notify::new() }), inboxes)
     }
 
     fn owner(&self, game: GameId) -> usize {

@@ -166,6 +166,9 @@ impl Shard {
 
     /// Gives the notices of changed ratings, which must follow their game's last events.
     fn finish(&mut self, done: Done) -> Vec<(Name, ClubNotice)> {
+        if !matches!(done, Done::One(..)) {
+            self.parts.router.appended.notify_waiters();
+        }
         match done {
             Done::One(game, input) => self.inputs.push((game, *input)),
             Done::Appended(games, commits) => {

@@ -39,6 +39,7 @@ pub enum Spending {
     Message,
     NewPassword,
     WrongPassword,
+    Review,
 }
 
 impl Spending {
@@ -51,6 +52,7 @@ impl Spending {
             Spending::Message => (every(200, 50), "messages"),
             Spending::NewPassword => (every(10_000, 50), "new passwords"),
             Spending::WrongPassword => (every(1_000, 100), "wrong passwords"),
+            Spending::Review => (every(30_000, 30), "reviews"),
         }
     }
 }
@@ -86,9 +88,10 @@ pub enum Crowded {
 #[derive(Default)]
 struct Address {
     /// By `Spending`.
-    buckets: Mutex<[Bucket; 5]>,
+    buckets: Mutex<[Bucket; 6]>,
     guesses: Mutex<HashMap<Secret, Bucket>>,
     searching: tokio::sync::Mutex<()>,
+    reviewing: tokio::sync::Mutex<()>,
 }
 
 impl Address {
@@ -197,6 +200,11 @@ impl Permit {
     /// An address has one search running at a time, so that others' come in between.
     pub async fn wait_to_search(&self) -> Option<tokio::sync::MutexGuard<'_, ()>> {
         if self.is_trusted { None } else { Some(self.address.searching.lock().await) }
+    }
+
+    /// The same for reviews, which take far longer.
+    pub async fn wait_to_review(&self) -> Option<tokio::sync::MutexGuard<'_, ()>> {
+        if self.is_trusted { None } else { Some(self.address.reviewing.lock().await) }
     }
 
     /// Others at the same address must not keep a player from a seat. So a key or a token, which is

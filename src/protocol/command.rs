@@ -81,6 +81,15 @@ pub enum Command {
         page: u64,
     },
     Hint,
+    Review,
+    /// A fork from just before a side's worst move. With no `side` it is the sender's.
+    ForkAtMistake {
+        side: Option<Seat>,
+        seating: Box<Seating>,
+    },
+    Follow {
+        after: Option<String>,
+    },
 
     Games {
         filter: Box<Filter>,

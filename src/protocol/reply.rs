@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{ClubNotice, ClubReply, Failure, FormerNames, Page, PositionStats, Style};
+use crate::bot::Review;
 use crate::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
 use crate::rules::{Kind, Seat};
 
@@ -79,6 +80,8 @@ pub enum Reply {
     Playing(Box<Scene>),
     Export(Box<View>, String),
     Explored(Box<Exploration>),
+    Reviewed(Box<View>, Arc<Review>),
+    Following,
     Named(Name),
     Club(Box<ClubReply>),
     /// These two take effect with their own reply.
@@ -119,6 +122,12 @@ pub enum Notice {
     Replaced(GameId, Seq),
     /// The next step of a playback.
     Scene(Box<Scene>),
+    /// So many of the game's moves are judged so far.
+    Reviewing {
+        game: GameId,
+        done: usize,
+        moves: usize,
+    },
     Club(ClubNotice),
     /// The opponent has no connection to the game, which can be claimed after `patience`.
     Left {

@@ -1,11 +1,14 @@
 //! Threads for work that takes a while, so that it never delays a move.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::protocol::Unavailable;
+
+static PROCESSORS: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
 
 /// Threads of low priority, which start when they are needed.
 pub struct WorkerPool {
@@ -19,9 +22,15 @@ pub struct WorkerPool {
 impl WorkerPool {
     /// It has half of the processors, and `most_threads` at most.
     pub fn new(name: &'static str, most_threads: usize) -> WorkerPool {
-        static PROCESSORS: std::sync::LazyLock<usize> =
-            std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
-        let threads = (*PROCESSORS / 2).clamp(1, most_threads);
+        WorkerPool::with_threads(name, (*PROCESSORS / 2).clamp(1, most_threads))
+    }
+
+    /// For a subcommand, which has no players to leave room for.
+    pub fn on_all_processors(name: &'static str) -> WorkerPool {
+        WorkerPool::with_threads(name, *PROCESSORS)
+    }
+
+    fn with_threads(name: &'static str, threads: usize) -> WorkerPool {
         let mut builder = Builder::new_current_thread();
         builder.thread_name(name).max_blocking_threads(threads);
         // Only Linux takes this to mean the thread and not the whole process.

@@ -1,13 +1,15 @@
 //! What the server's replies, events and notices do to a screen.
 
 use super::model::{List, Model, Page, Pager, Purpose, ReplayPlace, ShownGame, Tone};
+use crate::bot::Review;
 use crate::game::{EventKind, GameId, Millis, Name, Scene, Sides, Status, View};
+use crate::protocol::text::review::side;
 use crate::protocol::text::sentences;
 use crate::protocol::{
     Addressed, ClubNotice, ClubReply, Code, Command, HistoryForm, HistoryPart, Message, Notice,
     Reply, ScreenStart, Update, Viewer,
 };
-use crate::rules::Kind;
+use crate::rules::{Kind, Seat};
 
 /// More of one reply is not kept.
 const MOST_REPLY_BYTES: usize = 128 << 10;
@@ -147,6 +149,10 @@ fn show_reply(
             show_scene(model, scene, matches!(reply, Reply::Playing(_)), now);
             model.turn_to(Page::Replay);
         }
+        Reply::Reviewed(view, review) => {
+            model.messages.drop_prompts();
+            show_review(model, view, review)
+        }
         &Reply::Colour(is_on) => model.theme.has_colour = is_on,
         Reply::Named(name) => {
             model.rename(name.clone());
@@ -156,6 +162,19 @@ fn show_reply(
         _ => return false,
     }
     true
+}
+
+/// The replay goes on where it was, or else opens at the later of the two sides' worst moves.
+fn show_review(model: &mut Model, view: &View, review: &Review) {
+    let shown =
+        model.replay.take().filter(|it| it.view.game == view.game && model.page == Page::Replay);
+    let mistakes = Seat::BOTH.into_iter().filter_map(|seat| review.mistake(seat));
+    let step = shown.map_or(mistakes.max().unwrap_or(0), |it| it.view.moves.min(view.moves));
+    model.requests.ask(Purpose::Scene, format!("replay {}", view.game));
+    model.requests.ask(Purpose::Scene, format!("goto {step}"));
+    model.replay = Some(ShownGame::new(view.clone(), 0));
+    model.turn_to(Page::Replay);
+    Seat::BOTH.iter().for_each(|&seat| model.messages.add(Tone::News, &side(review, seat)));
 }
 
 fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Command>) -> bool {
@@ -202,6 +221,7 @@ fn take_answer(model: &mut Model, purpose: Purpose, reply: &Reply, viewer: Viewe
             show_game(model, update, viewer, now)
         }
         (Purpose::Board, Reply::Seated(update, _)) => show_game(model, update, viewer, now),
+        (Purpose::Scene, Reply::Scene(scene)) => show_scene(model, scene, false, now),
         (Purpose::Before { is_replay }, Reply::Board(before)) => {
             let shown = if is_replay { &mut model.replay } else { &mut model.game };
             if let Some(shown) = shown.as_mut().filter(|it| it.view.game == before.view.game) {
@@ -342,6 +362,7 @@ fn show_scene(model: &mut Model, scene: &Scene, is_playing: bool, now: Millis) {
     let shown = model.replay.get_or_insert_with(|| ShownGame::new(scene.view.clone(), now));
     shown.history.lists_undone = !scene.hides_undone;
     shown.update(scene.view.clone(), now);
+    shown.review = scene.review.clone();
     let (step, steps) = (scene.step, scene.steps);
     shown.replay = Some(ReplayPlace { step, steps, is_playing: is_playing && step < steps });
     ask_for_rest(model, true);
@@ -358,6 +379,10 @@ fn take_notice(model: &mut Model, notice: &Notice, text: String, now: Millis) {
     let mut tone = Tone::News;
     match notice {
         Notice::Scene(scene) => return show_scene(model, scene, true, now),
+        Notice::Reviewing { .. } => {
+            model.messages.drop_prompts();
+            tone = Tone::Prompt;
+        }
         Notice::Shutdown | Notice::Idle | Notice::LoggedOut { .. } => return model.farewell = text,
         &Notice::Replaced(game, _) => leave(model, game),
         Notice::Left { opponent, .. } | Notice::Returned(opponent) => {

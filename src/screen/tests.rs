@@ -156,6 +156,8 @@ impl Link for RandomUser {
         Ok(())
     }
 
+    fn lift_stall_limit(&mut self) {}
+
     fn use_line_feeds(&mut self) {}
 
     fn take_login(&mut self) -> Option<(Name, Credential)> {

@@ -29,6 +29,21 @@ pub trait Store: Send + Sync {
         self.changes(cursor).await
     }
 
+    /// Begins with the appends that `changes(from)` gave, in the same order, when it led to `to`.
+    async fn changes_again(&self, from: &Cursor, _to: &Cursor) -> Result<Changes, StoreError> {
+        self.changes(from).await
+    }
+
+    /// Tells its cursors from another store's, if they do not show that themselves.
+    fn id(&self) -> u64 {
+        0
+    }
+
+    /// Lets a store that was opened only to read see what has been added since.
+    fn refresh(&self) -> Result<(), StoreError> {
+        Ok(())
+    }
+
     /// A way to read all that is intact, for when `changes` has met damage.
     fn salvage(&self) -> Option<Salvage> {
         None

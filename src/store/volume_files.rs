@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::StoreError;
 
-/// A volume is written once, and read in parts. It may be lost or damaged at any time, so its reader
+/// A volume is written whole, and read in parts. It may be lost or damaged at any time, so its reader
 /// checks it. Each call blocks, and so is not for a thread that runs tasks.
 pub trait VolumeFiles: Send + Sync {
     /// Each part is of the volume with that id. It comes back short if that lacks it, or is gone.

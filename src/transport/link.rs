@@ -55,6 +55,10 @@ impl Link for AnyLink {
         on_each_kind!(self, link => link.send(text).await, Box::pin(link.send(text)).await)
     }
 
+    fn lift_stall_limit(&mut self) {
+        on_each_kind!(self, link => link.lift_stall_limit())
+    }
+
     fn use_line_feeds(&mut self) {
         on_each_kind!(self, link => link.use_line_feeds())
     }

@@ -210,6 +210,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Link for StreamLink<S> {
         }
     }
 
+    fn lift_stall_limit(&mut self) {
+        self.stall_limit = Duration::MAX;
+    }
+
     fn use_line_feeds(&mut self) {
         self.codec.use_line_feeds();
     }

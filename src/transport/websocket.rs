@@ -77,6 +77,10 @@ impl Link for SocketLink {
         unless_stalled(self.stall_limit, send.map_err(io::Error::other)).await
     }
 
+    fn lift_stall_limit(&mut self) {
+        self.stall_limit = Duration::MAX;
+    }
+
     fn use_line_feeds(&mut self) {}
 
     fn take_login(&mut self) -> Option<(Name, Credential)> {

@@ -92,3 +92,17 @@ fn a_data_folder_opens_with_any_number_of_threads() {
     assert!((1..=9).all(|game| again.client().ok(&format!("board {game}"))["moves"] == 1));
     assert_eq!(run(&["serve", "--threads", "0"], b"").code, Some(2));
 }
+
+#[test]
+fn news_of_another_game_never_lands_inside_a_long_reply() {
+    let server = Server::start();
+    let (mut reader, mut player) = (server.client(), server.client());
+    reader.ok("new othello");
+    reader.play(&["say hello"; 3_000]);
+    player.ok("new othello");
+    reader.ok("watch 2");
+    std::thread::scope(|scope| {
+        scope.spawn(|| (0..500).for_each(|_| _ = player.ok("say meanwhile")));
+        (0..10).for_each(|_| assert_eq!(reader.log(1).len(), 3_001));
+    });
+}

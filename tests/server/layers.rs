@@ -173,7 +173,8 @@ fn the_screen_reaches_the_server_only_as_a_client_and_works_out_no_move() {
     for (module, code) in modules.iter().filter(|(module, _)| module[0] == "screen") {
         for imported in imports(&modules, module) {
             let allowed = ["screen", "protocol", "game", "rules", "tournament", "formats"];
-            let is_allowed = allowed.contains(&&*imported[0]) || imported == ["connection", "link"];
+            let is_data = imported == ["connection", "link"] || imported == ["bot", "review"];
+            let is_allowed = allowed.contains(&&*imported[0]) || is_data;
             assert!(is_allowed, "{module:?} imports {imported:?}");
         }
         let rules = ["rules::Line", "position.legal(", ".play(", "must_pass", "decide"];

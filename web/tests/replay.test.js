@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Server, button, click, downloaded, gone, rowsOf, see } from "./harness.js";
+import { PHONE, Server, button, click, downloaded, gone, rowsOf, see } from "./harness.js";
 
 const timeout = 120_000;
 
@@ -174,3 +174,35 @@ test("a replay's ends are the game's, and it follows a game in play", { timeout 
   await click(page, "Hint");
   await see(page, "White does best with");
 });
+
+test(
+  "a review shows on a phone, outlasts a reload, and gives a second try",
+  { timeout },
+  async (t) => {
+    const server = await Server.start(t);
+    const board = "-BBBBBW---BBBBW-WWBWBBWWWBWBWBWWWWBWBWBWWWWBWWBW--WWWB---WBBBBW-";
+    const player = await server.client(`new othello from ${board} B`);
+    while ((await player.ok("board")).turn) {
+      const [move] = (await player.ok("L")).legal;
+      await player.ok(move ?? (await player.ok("hint")).move);
+    }
+    const page = await server.visit("/games/1", PHONE);
+    await button(page, "Find the mistakes").dblclick();
+    const { review, sides } = await player.ok("review");
+    await see(page, `Black gave up ${sides.black.loss} discs.`);
+    const { move, best, loss } = review[sides.black.mistake - 1];
+    await page.goto(`${server.url}/games/1?move=${sides.black.mistake}`);
+    await see(page, `${move} cost ${loss} discs`);
+    await page.getByRole("img", { name: "Black’s lead by move" }).waitFor();
+    await page.keyboard.press("ArrowLeft");
+    await see(page, `Black’s best is ${best}`);
+    assert.match(await page.locator(".advised").getAttribute("aria-label"), new RegExp(`^${best}`));
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+
+    await button(page, "Try again from Black’s mistake").dblclick();
+    await page.waitForURL("**/games/2");
+    await see(page, "Your move");
+    assert.equal((await player.ok("board 2")).moves, sides.black.mistake - 1);
+    assert.equal((await player.ok("games")).games.length, 2);
+  },
+);

@@ -3,7 +3,9 @@
 pub mod board;
 mod endgame;
 pub mod patterns;
+pub mod review;
 pub mod search;
+mod stability;
 mod transpositions;
 
 use fastrand::Rng;
@@ -12,7 +14,7 @@ use super::{Advice, Level};
 use crate::rules::othello::Position;
 use crate::rules::{Move, Square};
 use board::Board;
-use patterns::{DISC, LEARNED};
+use patterns::{DISC, LEARNED, discs};
 use search::{INFINITY, Search};
 
 #[derive(Clone, Copy)]
@@ -60,17 +62,29 @@ pub(super) fn choose(
     for depth in depths {
         let is_exact = depth == empties;
         let found = match skill.error {
-            1.. if !is_exact => misjudge(&mut search, board, depth, skill.error, random),
+            _ if is_exact => search.solve(board, None).map(|(square, lead)| (square, lead * DISC)),
+            1.. => misjudge(&mut search, board, depth, skill.error, random),
             _ => search.best(board, depth, -INFINITY, INFINITY),
         };
         let Some((square, score)) = found else { break };
-        let lead = Some(((score + score.signum() * DISC / 2) / DISC) as i8);
+        let lead = Some(discs(score));
         advice = Advice { played: Move::Othello(square), lead, is_exact };
         if board.moves().len() == 1 && !is_near_end && depth >= 4 {
             break;
         }
     }
     Some(advice)
+}
+
+/// A best move of the side whose turn it is, unless it has none, and its exact lead.
+pub fn solve(position: &Position) -> (Option<Square>, i32) {
+    let board = Board::of(&position.unblocked());
+    let mut search = Search::new(LEARNED, board.empties().saturating_sub(3).min(23), &|| false);
+    match search.solve(board, None) {
+        Some((_, lead)) if position.must_pass() => (None, -lead),
+        Some((square, lead)) => (Some(square), lead),
+        None => (None, board.final_lead()),
+    }
 }
 
 fn misjudge(

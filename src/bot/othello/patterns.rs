@@ -1,6 +1,8 @@
 //! Evaluates a position by summing learned weights: one for each way in which a line or a corner
 //! can be filled. `examples/train.rs` learns them from the bot's own games.
 
+use std::sync::LazyLock;
+
 use super::board::Board;
 
 /// Scores are in eighths of a disc.
@@ -27,18 +29,27 @@ pub type Weights = [u8; PHASES * WEIGHTS_A_PHASE];
 
 pub static LEARNED: &Weights = include_bytes!("weights.bin");
 
-/// Each number's binary digits, read in base three.
-static TERNARY: [u16; 1024] = {
-    let (mut table, mut bits) = ([0; 1024], 1);
-    while bits < 1024 {
-        table[bits] = 3 * table[bits / 2] + (bits % 2) as u16;
-        bits += 1;
-    }
-    table
-};
+/// Each pattern lies along each of the four edges.
+const PLACINGS: usize = 4 * SQUARES.len();
+
+/// For each row and its discs, what they add to each placing's number in base three.
+static DIGITS: LazyLock<Box<[[[u16; PLACINGS]; 256]]>> = LazyLock::new(|| {
+    let digits = |discs: u64| {
+        let (mut board, mut digits) = (Board { own: discs, other: 0 }, [0; PLACINGS]);
+        for edge in digits.chunks_exact_mut(SQUARES.len()) {
+            edge.copy_from_slice(&gather(board.own).map(in_base_three));
+            board = board.transpose().flip_rows();
+        }
+        digits
+    };
+    (0..8).map(|row| std::array::from_fn(|discs| digits((discs as u64) << (8 * row)))).collect()
+});
+
+fn in_base_three(bits: u64) -> u16 {
+    (0..10).rev().fold(0, |number, place| 3 * number + (bits >> place & 1) as u16)
+}
 
 /// The squares of each pattern along the top edge, as bits side by side.
-#[inline]
 fn gather(discs: u64) -> [u64; 10] {
     // The product adds all rows into the last, and no two squares of a diagonal share a column.
     let diagonal = |shift: u32| {
@@ -58,22 +69,30 @@ fn gather(discs: u64) -> [u64; 10] {
     ]
 }
 
+/// To the nearest.
+pub fn discs(score: i32) -> i8 {
+    ((score + score.signum() * DISC / 2) / DISC) as i8
+}
+
 pub fn phase(empties: u32) -> usize {
     (empties.saturating_sub(8) as usize / 11).min(PHASES - 1)
 }
 
 /// Calls `visit` with the place, within a phase, of each weight that applies.
 #[inline]
-pub fn features(mut board: Board, mut visit: impl FnMut(usize)) {
+pub fn features(board: Board, mut visit: impl FnMut(usize)) {
     let [own, other] = [board, board.pass()].map(|side| side.moves().len().min(MOST_MOBILITY));
     visit(STARTS[10] + 2 * (own * (MOST_MOBILITY + 1) + other) + board.empties() as usize % 2);
-    for _ in 0..4 {
-        let (own, other) = (gather(board.own), gather(board.other));
-        for pattern in 0..SQUARES.len() {
-            let [own, other] = [own, other].map(|side| TERNARY[side[pattern] as usize % 1024]);
-            visit(STARTS[pattern] + usize::from(own + 2 * other));
+    let mut numbers = [0; PLACINGS];
+    for (row, digits) in DIGITS[..8].iter().enumerate() {
+        let [own, other] =
+            [board.own, board.other].map(|discs| &digits[usize::from((discs >> (8 * row)) as u8)]);
+        for placing in 0..PLACINGS {
+            numbers[placing] += own[placing] + 2 * other[placing];
         }
-        board = board.transpose().flip_rows();
+    }
+    for edge in numbers.chunks_exact(SQUARES.len()) {
+        edge.iter().zip(STARTS).for_each(|(&number, start)| visit(start + usize::from(number)));
     }
 }
 

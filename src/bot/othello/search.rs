@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::board::{Board, CORNERS};
+use super::board::Board;
 use super::endgame;
 use super::patterns::{self, DISC, Weights};
+use super::stability;
 use super::transpositions::{Entry, TranspositionTable};
 use crate::rules::Square;
 
@@ -33,7 +34,8 @@ impl<'a> Search<'a> {
     pub fn score(&mut self, board: Board, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
         let empties = board.empties();
         if depth >= empties && empties <= endgame::MOST_EMPTIES {
-            return Some(endgame::solve(board, alpha, beta));
+            let (alpha, beta) = (alpha.div_euclid(DISC), -(-beta).div_euclid(DISC));
+            return Some(endgame::solve(board, alpha, beta) * DISC);
         } else if depth == 0 {
             return Some(patterns::evaluate(self.weights, board));
         }
@@ -56,7 +58,30 @@ impl<'a> Search<'a> {
         Some(best)
     }
 
-    /// The same with the move that scores so. The mover must have a move.
+    /// A best move and its exact lead in discs. The mover must have a move, and one may be `known`
+    /// with its own. Asking only whether some lead can be had is far quicker than asking for the lead,
+    /// so this closes in from an estimate.
+    pub fn solve(&mut self, board: Board, known: Option<(Square, i32)>) -> Option<(Square, i32)> {
+        let (empties, mut estimate) = (board.empties(), 0);
+        for depth in 1..=empties.saturating_sub(4) / 2 {
+            estimate = self.best(board, depth, -INFINITY, INFINITY)?.1;
+        }
+        // Every lead is even, since the empty squares go to the winner.
+        let (mut found, mut most) = (known.unwrap_or((board.moves().next()?, -64)), 64);
+        while found.1 < most {
+            let goal = ((estimate + DISC).div_euclid(2 * DISC) * 2).clamp(found.1 + 2, most);
+            let square;
+            (square, estimate) = self.best(board, empties, goal * DISC - 1, goal * DISC)?;
+            if estimate >= goal * DISC {
+                found = (square, estimate / DISC);
+            } else {
+                most = estimate / DISC;
+            }
+        }
+        Some(found)
+    }
+
+    /// The same as `score`, with the move that scores so. The mover must have a move.
     pub fn best(
         &mut self,
         board: Board,
@@ -76,6 +101,11 @@ impl<'a> Search<'a> {
             } else if most <= alpha {
                 return Some((entry.best?, most));
             }
+        }
+        if depth == board.empties()
+            && let Some(known) = self.shortcut(board, alpha, beta)
+        {
+            return Some(known);
         }
         let (mut best, mut top) = (None, -INFINITY);
         for (_, square, next) in self.ordered(board, depth, entry.and_then(|entry| entry.best))? {
@@ -100,6 +130,20 @@ impl<'a> Search<'a> {
         Some((best?, top))
     }
 
+    /// For an exact search: the other's stable discs may rule `alpha` out, or a move may lead to a
+    /// position that is known to reach `beta`.
+    fn shortcut(&self, board: Board, alpha: i32, beta: i32) -> Option<(Square, i32)> {
+        let empties = board.empties();
+        if let Some(most) = stability::ruled_out(board, empties, alpha.div_euclid(DISC)) {
+            return Some((board.moves().next()?, most * DISC));
+        }
+        board.moves().take_while(|_| empties >= 13).find_map(|square| {
+            let entry = self.table.get(board.play(square))?;
+            let least = -i32::from(entry.most);
+            (u32::from(entry.depth) == empties - 1 && least >= beta).then_some((square, least))
+        })
+    }
+
     /// The moves, from the likeliest to cut the search short.
     fn ordered(
         &mut self,
@@ -112,15 +156,14 @@ impl<'a> Search<'a> {
         for square in board.moves() {
             let next = board.play(square);
             // Few replies make a small tree, which near the end matters more than a good move.
-            let freedom = || {
-                let replies = next.moves();
-                (replies.len() as i32 + (replies.0 & CORNERS).count_ones() as i32) * DISC
-            };
+            let freedom = || endgame::freedom(&next.moves()) * DISC;
             let rank = match (is_exact, depth) {
                 _ if favourite == Some(square) => i32::MIN,
-                (true, ..11) => freedom(),
-                (true, ..16) => 3 * freedom() + patterns::evaluate(self.weights, next),
-                (true, _) => 2 * freedom() + self.score(next, 2, -INFINITY, INFINITY)?,
+                (true, ..12) => freedom(),
+                (true, ..15) => 3 * freedom() + patterns::evaluate(self.weights, next),
+                (true, _) => {
+                    2 * freedom() + self.score(next, (depth - 13) / 2, -INFINITY, INFINITY)?
+                }
                 (false, ..7) => freedom() / 2 + patterns::evaluate(self.weights, next),
                 (false, _) => freedom() / 2 + self.score(next, 2, -INFINITY, INFINITY)?,
             };

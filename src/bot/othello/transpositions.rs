@@ -13,12 +13,13 @@ pub struct Entry {
     pub best: Option<Square>,
 }
 
-/// A later entry takes the place of an earlier one.
-pub struct TranspositionTable(Vec<Entry>);
+/// A new entry takes the place of the shallower of two, so that small searches do not wipe out large
+/// ones.
+pub struct TranspositionTable(Vec<[Entry; 2]>);
 
 impl TranspositionTable {
     pub fn new(bits: u32) -> TranspositionTable {
-        TranspositionTable(vec![Entry::default(); 1 << bits])
+        TranspositionTable(vec![Default::default(); 1 << bits.saturating_sub(1)])
     }
 
     fn place(&self, board: Board) -> usize {
@@ -28,11 +29,23 @@ impl TranspositionTable {
     }
 
     pub fn get(&self, board: Board) -> Option<Entry> {
-        Some(self.0[self.place(board)]).filter(|entry| entry.board == board)
+        self.0[self.place(board)].iter().find(|entry| entry.board == board).copied()
     }
 
-    pub fn insert(&mut self, entry: Entry) {
-        let place = self.place(entry.board);
-        self.0[place] = entry;
+    pub fn insert(&mut self, mut new: Entry) {
+        let place = self.place(new.board);
+        let pair = &mut self.0[place];
+        let same = pair.iter().position(|entry| entry.board == new.board);
+        let old = &mut pair[same.unwrap_or(usize::from(pair[1].depth <= pair[0].depth))];
+        if same.is_some() && old.depth > new.depth {
+            return;
+        } else if same.is_some() && old.depth == new.depth && old.least <= new.most {
+            // Only the move that gave the higher lower bound is known to reach it.
+            if old.least >= new.least {
+                (new.least, new.best) = (old.least, old.best);
+            }
+            new.most = new.most.min(old.most).max(new.least);
+        }
+        *old = new;
     }
 }

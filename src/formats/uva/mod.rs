@@ -1,10 +1,21 @@
-//! The files of UVa 220 (Othello) and UVa 141 (the Spot Game), and their exact output.
+//! The files of UVa 220 (Othello) and UVa 141 (the Spot Game), their exact output, and what a
+//! teacher needs around them.
 
+mod case;
+mod check;
+mod generate;
 mod judge;
+mod misreadings;
 pub mod output;
 mod reader;
+mod shrink;
+mod slips;
 #[cfg(test)]
 mod tests;
 
+pub use case::{Case, Problem, write};
+pub use check::{Mistake, check};
+pub use generate::generate;
 pub use judge::{Effect, Judge};
 pub use reader::{Cause, is_bare_number};
+pub use shrink::smaller;

@@ -3,5 +3,6 @@
 mod club;
 mod fields;
 mod replies;
+mod review;
 
 pub use replies::{events, export_part, log_part, notice, reply, update};

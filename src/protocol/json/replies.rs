@@ -2,6 +2,7 @@
 
 use super::club;
 use super::fields::{about, board, with_page};
+use super::review::with_review;
 use crate::formats::json::{self, EventJson, Fields, Json, List, Object, Serialized, by_seat};
 use crate::game::{Event, Key, Scene, Seq, Sides, View};
 use crate::protocol::{Failure, Notice, OpponentSeat, PositionStats, Reply, Tally, Update, Viewer};
@@ -93,12 +94,16 @@ pub fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         Reply::Explored(found) => {
             with_page(with_stats(ok(out), &found.stats), "games", &found.page, |game| game)
         }
+        Reply::Reviewed(view, review) => with_review(about(ok(out), view), review),
         Reply::Named(name) => ok(out).with("name", name),
         Reply::Club(reply) => club::reply(ok(out), reply),
         Reply::Help(text) => ok(out).with("help", text),
-        Reply::Style(_) | Reply::Colour(_) | Reply::Screen(_) | Reply::Pong | Reply::Bye(_) => {
-            ok(out)
-        }
+        Reply::Style(_)
+        | Reply::Colour(_)
+        | Reply::Screen(_)
+        | Reply::Following
+        | Reply::Pong
+        | Reply::Bye(_) => ok(out),
         Reply::Failed(failure) => failed(out, failure),
     }
     .end_line();
@@ -129,6 +134,7 @@ fn with_scene<'a>(object: Object<'a>, scene: &Scene) -> Object<'a> {
         .with("cause", json(view, &scene.event))
         .with_some("said", (said.len() > 0).then_some(List(said)))
         .with("mover", scene.mover.map(|seat| seat.name(view.kind())))
+        .with_some("reviewed", scene.review.as_ref().map(|_| true))
 }
 
 fn with_stats<'a>(object: Object<'a>, stats: &PositionStats) -> Object<'a> {
@@ -172,6 +178,11 @@ pub fn notice(out: &mut Vec<u8>, notice: &Notice) {
             object.with("notice", "replaced").with("game", game).with("seq", seq)
         }
         Notice::Scene(ref scene) => with_scene(object.with("notice", "step"), scene),
+        Notice::Reviewing { game, done, moves } => object
+            .with("notice", "reviewing")
+            .with("game", game)
+            .with("done", done)
+            .with("moves", moves),
         Notice::Club(ref notice) => club::notice(object, notice),
         Notice::Left { opponent, patience } => {
             with_opponent(object.with("notice", "left"), opponent).with("claim_ms", patience)

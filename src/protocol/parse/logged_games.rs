@@ -1,9 +1,10 @@
-//! The arguments of the commands that list, replay, fork and explore logged games.
+//! The arguments of the commands that list, replay, fork, follow and explore logged games.
 
-use super::new::seating;
+use super::new::{seating, seating_against};
 use super::words::{Parsed, Words, number};
+use crate::bot::Level;
 use crate::formats::records::line_of;
-use crate::game::{Date, Source, Status};
+use crate::game::{Date, Opponent, Source, Status};
 use crate::protocol::{Command, Filter, Own, ReplayStep};
 use crate::rules::{Kind, Position};
 
@@ -30,8 +31,18 @@ pub fn auto(words: &mut Words<'_>) -> Parsed {
 }
 
 pub fn fork(words: &mut Words<'_>) -> Parsed {
-    let moves = words.maybe_name_game().maybe(number);
+    if words.maybe_name_game().has("mistake") {
+        let bot = Opponent::Bot(Level::STRONGEST);
+        let seating = Box::new(seating_against(words, Some(bot), |_| Ok(false))?);
+        return Ok(Command::ForkAtMistake { side: seating.named_for.and(seating.seat), seating });
+    }
+    let moves = words.maybe(number);
     Ok(Command::Fork { moves, seating: Box::new(seating(words, |_| Ok(false))?) })
+}
+
+pub fn follow(words: &mut Words<'_>) -> Parsed {
+    let after = words.has("after").then(|| words.take("a cursor", Some)).transpose()?;
+    Ok(Command::Follow { after: after.map(str::to_owned) })
 }
 
 pub fn explore(words: &mut Words<'_>) -> Parsed {

@@ -85,6 +85,15 @@ fn opponent(words: &mut Words<'_>) -> Result<Opponent, Failure> {
 /// The options of `new` in any order, among any that `other` takes.
 pub(super) fn seating(
     words: &mut Words<'_>,
+    other: impl FnMut(&mut Words<'_>) -> Result<bool, Failure>,
+) -> Result<Seating, Failure> {
+    seating_against(words, None, other)
+}
+
+/// The same, with an opponent for a line that names none.
+pub(super) fn seating_against(
+    words: &mut Words<'_>,
+    usual: Option<Opponent>,
     mut other: impl FnMut(&mut Words<'_>) -> Result<bool, Failure>,
 ) -> Result<Seating, Failure> {
     let (mut is_pair, mut named, mut key) = (false, None, None);
@@ -101,6 +110,9 @@ pub(super) fn seating(
         } else if !stakes(words, &mut conditions)? && !other(words)? {
             break;
         }
+    }
+    if let (Some(opponent), false) = (usual, is_pair) {
+        (is_pair, conditions.opponent) = (true, opponent);
     }
     if (named.is_some() || conditions.is_rated) && !is_pair {
         return Err(words.wrong("In a solo game you have both seats. Add \"vs anyone\"."));

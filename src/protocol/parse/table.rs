@@ -63,6 +63,7 @@ Find     games | who | game 7    games | people | switch between your games
 Talk     say TEXT | tell NAME TEXT | mute NAME
 Club     register NAME PASSWORD | login | top | profile | tournaments
 Study    replay 7                step through a game with next, back and auto
+         review 7                what each move cost, and where the game turned
          explore | fork | export what others played here | play on | save it
 You      screen | name NAME | color on | style json | quit
 More     help new (or any command) | help clock | help othello | help spot
@@ -107,7 +108,14 @@ pub static TOPICS: &[Topic] = &[
         "pause", "Stops a replay that is playing."),
     command(&["fork"], logged_games::fork, "fork [GAME [MOVES]] [vs anyone]", "\
         Starts a new game from that point of another, or from where your replay is.\n\
-        You may add \"as SEAT\" and \"key KEY\", as with \"new\"."),
+        You may add \"as SEAT\" and \"key KEY\", as with \"new\".\n\
+        \"fork GAME mistake\" goes back to before your worst move, against the bot."),
+    command(&["review"], |it| it.name_game_if_any().map(|_| Command::Review), "review [GAME]", "\
+        Judges every move of a finished game, which takes some seconds. From then on\n\
+        its replay shows what each move cost, and what was best."),
+    command(&["follow"], logged_games::follow, "follow [after CURSOR]", "\
+        For programs: sends the events of all games as JSON, first the stored ones and\n\
+        then each as it comes. Cursors among them say where to go on another time."),
     command(&["export"], |it| it.maybe_name_game().one_of(&Format::ALL).map(Command::Export),
         "export [GAME] FORMAT", "Prints a game as transcript, ggf, pgn, uva or jsonl."),
     command(&["explore"], logged_games::explore, "explore [MOVES] [PAGE]", "\
@@ -207,7 +215,7 @@ pub static TOPICS: &[Topic] = &[
         Whoever runs out loses. It goes with \"play\" and \"tournament new\" too."),
     subject(&["rated", "rating"], "play othello rated", "\
         A rated game is between two accounts, and changes their Glicko-2 ratings.\n\
-        While it is in play there is no hint, fork or explore."),
+        While it is in play there is no hint, fork, review or explore."),
     subject(&["bot"], "new othello vs bot 3", "The computer plays you, at a level from 1 to 5. It grants every undo."),
     subject(&["othello"], "Othello", "\
         Black (B) and White (W) take turns to put down a disc. It must trap a straight\n\

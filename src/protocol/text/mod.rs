@@ -7,6 +7,7 @@ pub mod listing;
 mod repeat;
 mod replay;
 mod replies;
+pub mod review;
 pub mod sentences;
 mod standings;
 mod wrap;

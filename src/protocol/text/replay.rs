@@ -1,6 +1,6 @@
 //! The steps of a replay in words.
 
-use super::{board, sentences};
+use super::{board, review, sentences};
 use crate::game::{EventKind, Origin, Scene, View};
 use crate::protocol::Viewer;
 
@@ -47,13 +47,17 @@ pub fn scene(scene: &Scene, colour: bool) -> String {
             true => sentences::standing(view, viewer),
             false => sentences::clocks(view).map(|line| line + "\n").unwrap_or_default(),
         };
-    format!("{caption}\n{}\n{ending}", board::draw(view, colour))
+    let review =
+        scene.review.as_ref().map(|it| review::at_step(it, view.moves)).unwrap_or_default();
+    format!("{caption}\n{}\n{review}{ending}", board::draw(view, colour))
 }
 
 /// Says where the replay is, and what can be typed.
 pub(super) fn guide(scene: &Scene, is_playing: bool) -> String {
     let commands = if is_playing && scene.step < scene.steps {
         "pause"
+    } else if scene.view.outcome.is_some() && scene.review.is_none() {
+        "next | back | goto N | auto [SPEED] | explore | fork | review"
     } else {
         "next | back | goto N | auto [SPEED] | explore | fork"
     };

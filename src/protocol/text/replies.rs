@@ -1,6 +1,6 @@
 //! Replies, events and notices about games.
 
-use super::{board, club, explorer, listing, replay, sentences};
+use super::{board, club, explorer, listing, replay, review, sentences};
 use crate::formats::uva::output as uva;
 use crate::game::{Event, EventKind, GameId, Key, Seq, Sides, Status, View};
 use crate::protocol::{Notice, Reply, ResumableSeat, Update, Viewer};
@@ -74,6 +74,8 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::Playing(scene) => replay::scene(scene, colour) + &replay::guide(scene, true),
         Reply::Export(_, text) => text.clone(),
         Reply::Explored(found) => explorer::exploration(found),
+        Reply::Reviewed(view, it) => review::report(view, it) + &review::guide(view, it),
+        Reply::Following => "The events of all games follow, as JSON.\n".to_owned(),
         Reply::Named(name) => format!("You are {name} in the games that you start or join now.\n"),
         Reply::Club(reply) => club::reply(reply),
         Reply::Style(_) | Reply::Colour(_) | Reply::Screen(_) => "Done.\n".to_owned(),
@@ -130,6 +132,9 @@ pub fn notice(notice: &Notice, seats: &[ResumableSeat], colour: bool) -> String 
         }
         Notice::Scene(scene) => {
             format!("\n{}{}", replay::scene(scene, colour), replay::guide(scene, true))
+        }
+        Notice::Reviewing { game, done, moves } => {
+            format!("Reviewing game {game}: {done} of {moves} moves.\n")
         }
         Notice::Club(notice) => format!("\n{}\n", club::notice(notice)),
         Notice::Left { opponent, patience } => format!(

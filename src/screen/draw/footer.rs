@@ -100,6 +100,10 @@ fn game_buttons(game: &ShownGame) -> Vec<(&'static str, Action)> {
     let was_played = view.outcome.is_some_and(|outcome| !outcome.reason.is_aborted());
     let labels: &[&'static str] = match (game.replay, view.status, game.sides) {
         (Some(at), ..) if at.is_playing => &["first", "back", "next", "end", "pause", "fork"],
+        (Some(_), ..) if game.review.is_some() => &["back", "next", "auto", "fork", "fork mistake"],
+        (Some(_), Status::Finished, _) => {
+            &["first", "back", "next", "end", "auto", "fork", "review"]
+        }
         (Some(_), ..) => &["first", "back", "next", "end", "auto", "fork"],
         (_, Status::Waiting, Some(_)) => &["cancel"],
         (_, Status::Waiting, None) => &["join"],
@@ -112,9 +116,10 @@ fn game_buttons(game: &ShownGame) -> Vec<(&'static str, Action)> {
         }
         (_, Status::Playing, Some(_)) => &["undo", "draw", "resign", "say"],
         (_, Status::Finished, Some(Sides::One(_))) if was_played && is_casual => {
-            &["rematch", "replay", "say"]
+            &["rematch", "replay", "review", "say"]
         }
-        (_, Status::Finished, Some(Sides::Both)) => &["undo", "replay"],
+        (_, Status::Finished, Some(Sides::Both)) => &["undo", "replay", "review"],
+        (_, Status::Finished, _) => &["replay", "review", "say"],
         _ => &["replay", "say"],
     };
     let action = |label: &'static str| match label {

@@ -7,6 +7,7 @@ mod frame;
 mod game;
 mod lobby;
 mod panel;
+mod review;
 mod styles;
 
 pub use canvas::{Layout, Target};

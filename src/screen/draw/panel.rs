@@ -2,9 +2,10 @@
 
 use ratatui_core::layout::Rect;
 
-use super::board;
 use super::canvas::{Canvas, Target, cut_bottom, cut_left, cut_right, cut_top, wrap};
 use super::styles::Role;
+use super::{board, review};
+use crate::bot::{Judgement, Review};
 use crate::game::{Key, Millis, Name, Sides};
 use crate::protocol::text::sentences;
 use crate::rules::{Kind, Seat};
@@ -22,7 +23,10 @@ pub fn draw(
     now: Millis,
 ) {
     players(canvas, cut_top(&mut area, 2), game, now);
-    offer(canvas, cut_top(&mut area, 3), game);
+    match &game.review {
+        Some(it) => review::draw(canvas, cut_top(&mut area, review::HEIGHT), game, it),
+        None => offer(canvas, cut_top(&mut area, 3), game),
+    }
     if let (Some(key), None) = (key, game.view.outcome) {
         let way_back = format!("resume {} {}", game.view.game, key.reveal());
         let text =
@@ -125,6 +129,15 @@ fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
                 Some((step, Entry::Undone)) => (*step, "   undo".to_owned()),
                 None => (usize::MAX, "    --".to_owned()),
             };
+            let is_turn =
+                |it: &Review| it.judgements.get(step - 1).is_some_and(Judgement::is_turning_point);
+            let is_plain = |it: &&Review| game.history.entries.len() == it.judgements.len();
+            let text = text
+                + if game.review.as_deref().filter(is_plain).is_some_and(is_turn) {
+                    "!"
+                } else {
+                    ""
+                };
             canvas.text(cell, &text, if step == here { Role::Chosen } else { Role::Plain });
             if game.replay.is_some() && slot.is_some() {
                 canvas

@@ -1,6 +1,9 @@
 //! A game or a replay as it is on the screen.
 
+use std::sync::Arc;
+
 use super::history::History;
+use crate::bot::Review;
 use crate::game::{Millis, Sides, View};
 use crate::protocol::Viewer;
 use crate::protocol::text::sentences;
@@ -27,6 +30,8 @@ pub struct ShownGame {
     /// None for a watcher, and in a replay.
     pub sides: Option<Sides>,
     pub replay: Option<ReplayPlace>,
+    /// In a replay, unless the position is one that was taken back.
+    pub review: Option<Arc<Review>>,
     pub history: History,
     /// The discs that the last move turned. None until the position before it is known.
     pub flips: Option<Vec<Place>>,
@@ -60,6 +65,7 @@ impl ShownGame {
             read_at,
             sides,
             replay,
+            review: None,
             history,
             flips,
             is_opponent_away,

@@ -39,6 +39,11 @@ impl Messages {
         self.0.iter_mut().for_each(|note| note.is_fresh = false);
     }
 
+    /// For one that a later one outdates.
+    pub fn drop_prompts(&mut self) {
+        self.0.retain(|note| note.tone != Tone::Prompt);
+    }
+
     /// Under another game, they would read as news of that one.
     pub fn put_away_old(&mut self) {
         self.0.iter_mut().filter(|note| !note.is_fresh).for_each(|note| note.tone = Tone::Listed);

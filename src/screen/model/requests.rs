@@ -12,6 +12,8 @@ pub enum Purpose {
     User(Option<Box<Addressed>>),
     /// The game that is to be shown.
     Board,
+    /// The replay, with the review that has just been made.
+    Scene,
     /// The events of the game or of the replay.
     History {
         is_replay: bool,

@@ -250,6 +250,23 @@ impl Store for FileStore {
         self.with_log(move |log| log.changes(&cursor)).await
     }
 
+    fn id(&self) -> u64 {
+        self.log.latest().segments.log.0
+    }
+
+    fn refresh(&self) -> Result<(), StoreError> {
+        let mut snapshot = self.log.latest().clone();
+        let (segments, tip, _) = fix_end(snapshot.segments.folder.path())?;
+        if segments.log != snapshot.segments.log {
+            return Err(StoreError::Rewound);
+        } else if self.committer.is_none() && tip.end > snapshot.tip.end {
+            snapshot.segments = Arc::new(segments);
+            snapshot.advance_to(tip)?;
+            *self.log.latest() = snapshot;
+        }
+        Ok(())
+    }
+
     fn salvage(&self) -> Option<Salvage> {
         Some(Salvage::of_snapshot(self.log.latest().clone()))
     }

@@ -123,6 +123,9 @@ impl Log {
         let mut tip = Tip::of_empty_log();
         (tip.end, tip.last.number) =
             (tip.end.max(Position((cursor.place >> 32) as u64)), cursor.place as u32);
+        if tip.end > durable.end || (tip.end == durable.end && tip.cursor() != durable.cursor()) {
+            return Err(StoreError::Rewound);
+        }
         let mut scan = Scan::new(&segments, tip.end, durable.end);
         let (mut appends, mut scanned) = (Vec::new(), 0);
         while tip.end < durable.end && scanned < CHANGES_BYTES {

@@ -123,6 +123,10 @@ impl Store for PostgresStore {
         rows::changes(&self.bulk, cursor, self.notable).await
     }
 
+    async fn changes_again(&self, from: &Cursor, to: &Cursor) -> Result<Changes, StoreError> {
+        rows::changes_between(&self.bulk, from, to).await
+    }
+
     async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>> {
         caches::load(&self.bulk.address, name).await
     }

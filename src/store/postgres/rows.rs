@@ -36,6 +36,8 @@ macro_rules! changes {
 
 const ALL_CHANGES: &str = changes!("");
 const NOTABLE_CHANGES: &str = changes!("WHERE NOT is_routine");
+/// Leaves out what has been committed since a cursor was made.
+const CHANGES_UP_TO: &str = changes!("WHERE tx < $3 AND tx <> ALL($4)");
 
 /// Just past the last transaction before `$1`, and just past the last of all.
 const LAST: &str = "
@@ -137,14 +139,37 @@ pub async fn read_on(
     Ok(rows.iter().filter_map(|row| append(columns(row).ok()?)).collect())
 }
 
+fn parameters(cursor: &Cursor) -> (i64, Vec<i64>) {
+    (cursor.place as i64, cursor.open.iter().map(|&tx| tx as i64).collect())
+}
+
 pub async fn changes(
     database: &Database,
     from: &Cursor,
     feed: Feed,
 ) -> Result<Changes, StoreError> {
-    let open: Vec<i64> = from.open.iter().map(|&tx| tx as i64).collect();
     let sql = if feed == Feed::Notable { NOTABLE_CHANGES } else { ALL_CHANGES };
-    let mut rows = database.read(sql, &[&(from.place as i64), &open]).await?;
+    let (place, open) = parameters(from);
+    changes_in(database.read(sql, &[&place, &open]).await?, database, from, feed)
+}
+
+pub async fn changes_between(
+    database: &Database,
+    from: &Cursor,
+    to: &Cursor,
+) -> Result<Changes, StoreError> {
+    let ((first, open), (end, left_open)) = (parameters(from), parameters(to));
+    let rows = database.read(CHANGES_UP_TO, &[&first, &open, &end, &left_open]).await?;
+    let Changes { appends, .. } = changes_in(rows, database, from, Feed::Whole)?;
+    Ok(Changes { appends, next: to.clone(), has_more: true })
+}
+
+fn changes_in(
+    mut rows: Vec<Row>,
+    database: &Database,
+    from: &Cursor,
+    feed: Feed,
+) -> Result<Changes, StoreError> {
     let tx = |row: &Row| row.try_get::<_, i64>(4).unwrap_or(-1);
     rows.sort_by_cached_key(tx);
     let unexpected = || StoreError::Failed("the database gave no feed of changes");

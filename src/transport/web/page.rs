@@ -23,9 +23,9 @@ const FILES: &[(&str, &str)] = files![
     "js/identity.js", "js/inbox.js", "js/invitation.js", "js/lists.js", "js/live.js", "js/main.js",
     "js/messages.js", "js/mutes.js", "js/observable.js", "js/organiser.js", "js/outbox.js",
     "js/paging.js", "js/players.js", "js/presses.js", "js/profile.js", "js/refusals.js",
-    "js/repetition.js", "js/replay.js", "js/scenes.js", "js/seating.js", "js/storage.js",
-    "js/study.js", "js/table.js", "js/terms.js", "js/toasts.js", "js/tournament.js",
-    "js/transport.js", "js/tree.js", "js/waiting.js", "js/words.js",
+    "js/repetition.js", "js/replay.js", "js/review.js", "js/scenes.js", "js/seating.js",
+    "js/storage.js", "js/study.js", "js/table.js", "js/terms.js", "js/toasts.js",
+    "js/tournament.js", "js/transport.js", "js/tree.js", "js/waiting.js", "js/words.js",
 ];
 
 /// The document asks for its files in this folder, which changes with any of them. So a browser can

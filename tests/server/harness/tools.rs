@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use super::{PATIENCE, eventually, postgres};
 
@@ -13,6 +13,10 @@ pub struct Program(Child);
 impl Program {
     pub fn start(command: &mut Command) -> Program {
         Program(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    pub fn take_stdout(&mut self) -> ChildStdout {
+        self.0.stdout.take().unwrap()
     }
 
     /// Waits for it to succeed.

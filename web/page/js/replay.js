@@ -11,6 +11,7 @@ import { graph } from "./graph.js";
 import { live } from "./live.js";
 import { coalesced } from "./observable.js";
 import { repetition } from "./repetition.js";
+import { reviewer } from "./review.js";
 import { fetchScenes } from "./scenes.js";
 import { tools } from "./study.js";
 import { transport } from "./transport.js";
@@ -86,6 +87,10 @@ export function replay(page, { table, board, players, below, side, heading, swit
   const isOthello = table.position?.kind === "othello";
   const explore = isOthello ? explorer(page, table, { choose, showDetour }) : null;
   const [repeat, fromHere] = [repetition(page, table), tools(page, table)];
+  const review = reviewer(page, table, {
+    seek: (moves) => choose(tree.standing[moves]),
+    redraw: () => go(here, isPlaying),
+  });
 
   /**
    * A position that the explorer has reached, and the game never did.
@@ -105,6 +110,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
       h("p", { class: "status" }, `Not in this game: ${detour.join(" ")}, after ${from}.`),
     );
     fromHere.follow(null);
+    review.follow(null);
   }
 
   /**
@@ -113,7 +119,8 @@ export function replay(page, { table, board, players, below, side, heading, swit
    */
   function draw(step, note) {
     const [{ scene }, game] = [step, table.position ?? step.scene];
-    board.draw(scene.board, { last: scene.cause.move });
+    const advised = review.follow(step.stands ? scene.moves : null);
+    board.draw(scene.board, { last: scene.cause.move, advised });
     players.draw({ ...scene, players: game.players, identities: game.identities }, null);
     const ending = step === tree.standing.at(-1) && game.result && verdict(game, game.result);
     const heard = step.said.filter(
@@ -178,6 +185,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
       ? { step: (!wasAtEnd && same) || tree.standing.at(-1), note: "" }
       : linkedStep(tree);
     go(step, isPlaying, note);
+    if (scenes.some((scene) => scene.reviewed)) review.fetch();
   });
 
   let seen = table.position?.seq;
@@ -197,6 +205,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
   side.replaceChildren(
     h("section", { class: "card" }, heading, status, !isOver && h("div", { class: "row" }, back)),
     repeat,
+    review.element,
     card(isOthello ? "Discs and moves" : "Spots and moves", chart, moves, omission),
     ...(explore ? [explore.element] : []),
     fromHere.element,

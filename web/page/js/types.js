@@ -70,7 +70,12 @@
  * @property {{event: string | null, date: string | null}} [record]
  */
 
-/** @typedef {Position & {step: number, steps: number, mover: string | null, cause: GameEvent, said?: GameEvent[]}} Scene */
+/** @typedef {Position & {step: number, steps: number, mover: string | null, cause: GameEvent, said?: GameEvent[], reviewed?: boolean}} Scene */
+
+/**
+ * @typedef {{move: string, seat: string, best: string, lead?: number, loss?: number, exact: boolean, turning_point?: boolean}} Judgement
+ * @typedef {{review: Judgement[], sides: BySeat<{loss?: number, turning_points: number[], mistake: number | null}>}} Review
+ */
 
 /**
  * @typedef {object} Field

@@ -1,0 +1,62 @@
+//! The arguments that name one game, wherever it is.
+
+use std::path::Path;
+
+use anyhow::{Context, anyhow};
+
+use super::data::Data;
+use super::diagnostics::say;
+use super::record_file::RecordFile;
+use crate::formats::records::transcript;
+use crate::game::{self, Game, GameId};
+use crate::reviews::Reviews;
+
+#[derive(clap::Args)]
+pub struct AnyGame {
+    /// A logged game's number, a record file, or a transcript such as f5d6c3
+    game: String,
+    /// Which game of a record file
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    nth: u64,
+    #[command(flatten)]
+    data: Data,
+}
+
+impl AnyGame {
+    /// A logged game's are kept with its store.
+    pub async fn reviews(&self) -> anyhow::Result<Reviews> {
+        Ok(Reviews::new(match self.game.parse::<u64>() {
+            Ok(_) => Some(self.data.read().await?.volume_files()),
+            Err(_) => None,
+        }))
+    }
+
+    pub async fn find(&self) -> anyhow::Result<Game> {
+        let path = Path::new(&self.game);
+        let found = if let Ok(number) = self.game.parse() {
+            return self.data.game(number).await;
+        } else if path.exists() || self.game == "-" {
+            let mut file = RecordFile::open(path);
+            let mut games = std::iter::from_fn(|| file.next_game().transpose());
+            let nth = games
+                .by_ref()
+                .enumerate()
+                .find(|(index, game)| *index as u64 + 1 == self.nth || game.is_err());
+            if self.nth == 1 && games.next().is_some_and(|game| game.is_ok()) {
+                say("This is the file's first game. --nth chooses another.");
+            }
+            nth.ok_or_else(|| anyhow!("it has no game {}", self.nth))
+                .and_then(|(_, game)| game)
+                .context(self.game.clone())?
+        } else {
+            transcript(&self.game)
+        };
+        let what = if path.exists() {
+            format!("game {}", self.nth)
+        } else {
+            "it is no file, and as a transcript".to_owned()
+        };
+        let read = found.replay(0).map_err(|fault| anyhow!("{}: {what}: {fault}", self.game))?;
+        Ok(game::replay(GameId(self.nth), read.events)?)
+    }
+}

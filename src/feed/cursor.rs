@@ -1,0 +1,62 @@
+//! A place between any two events of the feed, and the word that a follower knows it by.
+
+use std::fmt::Write;
+
+use crate::store::{Cursor, varint};
+
+/// The store's own cursors lie between its commits, and one commit can hold many thousands of events.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FeedCursor {
+    pub from: Cursor,
+    /// So many events have been sent of the changes that then led to this cursor.
+    pub within: Option<(u64, Cursor)>,
+}
+
+fn put_cursor(out: &mut Vec<u8>, cursor: &Cursor) {
+    let (high, low) = ((cursor.place >> 64) as u64, cursor.place as u64);
+    [high, low, cursor.open.len() as u64].into_iter().for_each(|number| varint::put(out, number));
+    // These are seldom far behind, and the word must fit in a line.
+    cursor.open.iter().for_each(|&open| varint::put(out, low.wrapping_sub(open)));
+}
+
+fn take_cursor(input: &mut &[u8]) -> Option<Cursor> {
+    let (high, low, count) = (varint::take(input)?, varint::take(input)?, varint::take(input)?);
+    let open =
+        (0..count).map(|_| Some(low.wrapping_sub(varint::take(input)?))).collect::<Option<_>>()?;
+    Some(Cursor { place: u128::from(high) << 64 | u128::from(low), open })
+}
+
+/// It fails for a word that is mistyped, and for one from another log.
+fn checksum(log: u64, bytes: &[u8]) -> [u8; 4] {
+    crc32fast::hash(&[&log.to_le_bytes(), bytes].concat()).to_le_bytes()
+}
+
+impl FeedCursor {
+    pub fn word(&self, log: u64) -> String {
+        let mut bytes = Vec::new();
+        put_cursor(&mut bytes, &self.from);
+        if let Some((sent, to)) = &self.within {
+            varint::put(&mut bytes, *sent);
+            put_cursor(&mut bytes, to);
+        }
+        bytes.extend(checksum(log, &bytes));
+        // The letter in front keeps it from passing for a number, and names the layout.
+        let mut word = String::from("c");
+        bytes.iter().for_each(|byte| _ = write!(word, "{byte:02x}"));
+        word
+    }
+
+    pub fn parse(word: &str, log: u64) -> Option<FeedCursor> {
+        let pairs = word.strip_prefix(['c', 'C'])?.as_bytes().chunks(2);
+        let bytes = pairs.map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
+        let bytes = bytes.collect::<Option<Vec<u8>>>()?;
+        let (mut input, _) =
+            bytes.split_last_chunk().filter(|(rest, sum)| **sum == checksum(log, rest))?;
+        let from = take_cursor(&mut input)?;
+        let within = match input {
+            [] => None,
+            _ => Some((varint::take(&mut input)?, take_cursor(&mut input)?)),
+        };
+        Some(FeedCursor { from, within })
+    }
+}

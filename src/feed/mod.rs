@@ -1,0 +1,7 @@
+//! Every game's events as lines of JSON, from any cursor on. A follower reads the store at its own
+//! pace, so nothing is queued for one that is behind.
+
+mod cursor;
+mod reader;
+
+pub use reader::{Feed, FeedError, Stretch};

@@ -1,0 +1,149 @@
+//! Reads the feed, a stretch at a time.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::cursor::FeedCursor;
+use crate::formats::json::{self, Object};
+use crate::game::{Event, EventKind, GameId, Seq};
+use crate::repository::{self, RepositoryError};
+use crate::rules::{Kind, Move};
+use crate::store::{Cursor, Store, StoreError};
+
+const EVENTS_A_STRETCH: usize = 1_000;
+const MOST_KNOWN_KINDS: usize = 4_096;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FeedError {
+    #[error("that is no cursor of this log. After a restore or a copy, follow from the start")]
+    Cursor,
+    #[error(transparent)]
+    Read(#[from] RepositoryError),
+}
+
+impl From<StoreError> for FeedError {
+    fn from(error: StoreError) -> FeedError {
+        match error {
+            StoreError::Rewound => FeedError::Cursor,
+            error => FeedError::Read(error.into()),
+        }
+    }
+}
+
+pub struct Stretch {
+    /// A line for each.
+    pub events: Vec<u8>,
+    /// It follows them.
+    cursor: String,
+    /// The log had no more.
+    pub is_live: bool,
+}
+
+impl Stretch {
+    pub fn with_cursor(mut self) -> Vec<u8> {
+        let notice = Object::new(&mut self.events).with("notice", "cursor");
+        notice.with("cursor", &self.cursor).with("live", self.is_live).end_line();
+        self.events
+    }
+}
+
+/// What one read of the store gave, less what has been sent.
+#[derive(Default)]
+struct Unsent {
+    events: VecDeque<(GameId, Kind, Seq, Event)>,
+    next: Cursor,
+    has_more: bool,
+}
+
+pub struct Feed {
+    store: Arc<dyn Store>,
+    cursor: FeedCursor,
+    unsent: Unsent,
+    /// A seat is named by the kind of its game, which not every event shows.
+    kinds: FxHashMap<GameId, Kind>,
+}
+
+impl Feed {
+    pub fn new(store: Arc<dyn Store>, after: Option<&str>) -> Result<Feed, FeedError> {
+        let cursor =
+            after.map_or(Some(FeedCursor::default()), |it| FeedCursor::parse(it, store.id()));
+        let (unsent, kinds) = Default::default();
+        Ok(Feed { cursor: cursor.ok_or(FeedError::Cursor)?, store, unsent, kinds })
+    }
+
+    /// It may have no events. After a failure it can be asked again.
+    pub async fn next(&mut self) -> Result<Stretch, FeedError> {
+        if self.unsent.events.is_empty() {
+            self.unsent = self.read().await?;
+        }
+        let Unsent { events: unsent, next, has_more } = &mut self.unsent;
+        let (count, mut events) = (unsent.len().min(EVENTS_A_STRETCH), Vec::new());
+        events.reserve(100 * count);
+        for (game, kind, seq, event) in unsent.drain(..count) {
+            json::put_events(&mut events, game, kind, seq - 1, &[event]);
+        }
+        let sent = self.cursor.within.take().map_or(0, |(sent, _)| sent) + count as u64;
+        let is_live = unsent.is_empty() && !*has_more;
+        if unsent.is_empty() {
+            self.cursor.from = std::mem::take(&mut self.unsent).next;
+        } else {
+            self.cursor.within = Some((sent, next.clone()));
+        }
+        Ok(Stretch { events, cursor: self.cursor.word(self.store.id()), is_live })
+    }
+
+    async fn read(&mut self) -> Result<Unsent, FeedError> {
+        let (changes, sent) = match &self.cursor.within {
+            Some((sent, to)) => (self.store.changes_again(&self.cursor.from, to).await?, *sent),
+            None => (self.store.changes(&self.cursor.from).await?, 0),
+        };
+        let (mut events, mut decoded) = (VecDeque::new(), Vec::new());
+        for append in &changes.appends {
+            let Some(game) = repository::game_of(append.stream) else { continue };
+            repository::decode_into(&mut decoded, game, append)?;
+            let kind = match decoded.iter().find_map(kind_in) {
+                Some(kind) if append.after == 0 => self.remember(game, kind),
+                Some(kind) => kind,
+                None => self.kind_of(game).await?,
+            };
+            events.extend(
+                (append.after + 1..).zip(decoded.drain(..)).map(|(seq, it)| (game, kind, seq, it)),
+            );
+        }
+        if sent > events.len() as u64 {
+            return Err(FeedError::Cursor);
+        }
+        events.drain(..sent as usize);
+        Ok(Unsent { events, next: changes.next, has_more: changes.has_more })
+    }
+
+    fn remember(&mut self, game: GameId, kind: Kind) -> Kind {
+        if self.kinds.len() == MOST_KNOWN_KINDS {
+            self.kinds.clear();
+        }
+        self.kinds.insert(game, kind);
+        kind
+    }
+
+    async fn kind_of(&mut self, game: GameId) -> Result<Kind, FeedError> {
+        if let Some(&kind) = self.kinds.get(&game) {
+            return Ok(kind);
+        }
+        let records = self.store.read(repository::stream(game), 0).await?;
+        let first = repository::decode(game, 0, &records).next().transpose()?;
+        let kind = first.as_ref().and_then(kind_in);
+        Ok(self.remember(game, kind.ok_or(RepositoryError::Headless(repository::stream(game)))?))
+    }
+}
+
+fn kind_in(event: &Event) -> Option<Kind> {
+    match &event.kind {
+        EventKind::Created(setup) => Some(setup.start.kind()),
+        EventKind::Moved { played: Move::Othello(_), .. } => Some(Kind::Othello),
+        EventKind::Moved { played: Move::Spot(_), .. } => Some(Kind::Spot),
+        EventKind::Finished(outcome) => Some(outcome.discs.map_or(Kind::Spot, |_| Kind::Othello)),
+        _ => None,
+    }
+}

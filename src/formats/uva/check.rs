@@ -1,0 +1,114 @@
+//! Compares a solution's output with the right one, and explains the first difference.
+
+use std::fmt::Write;
+
+use super::case::{Answer, Problem};
+use super::slips;
+use crate::formats::lines::TextLine;
+use crate::rules::{Ending, Position, Seat};
+
+/// No right line is longer.
+const MOST_SHOWN: usize = 250;
+
+pub struct Mistake {
+    /// Of the first wrong line, from 0.
+    index: usize,
+    found: Option<String>,
+    pub cause: Option<&'static str>,
+}
+
+/// None if the output is right.
+pub fn check(problem: &Problem, output: &[TextLine]) -> Option<Mistake> {
+    let text = |line: &TextLine| line.clone().unwrap_or_else(|bad| format!("({bad})"));
+    let found: Vec<String> = output.iter().map(text).collect();
+    let differs =
+        |&index: &usize| problem.answers.get(index).map(|it| &it.text) != found.get(index);
+    let index = (0..found.len().max(problem.answers.len())).find(differs)?;
+    Some(Mistake {
+        index,
+        found: found.get(index).cloned(),
+        cause: slips::cause(problem, &found, index),
+    })
+}
+
+fn shown(line: Option<&String>) -> String {
+    match line {
+        None => "the end of the output".to_owned(),
+        Some(line) if line.is_empty() => "an empty line".to_owned(),
+        Some(line) => format!("{:?}", String::from_iter(line.chars().take(MOST_SHOWN))),
+    }
+}
+
+fn diagram(position: &Position) -> String {
+    let columns: String =
+        (1..=position.size()).map(|column| char::from(b'0' + column % 10)).collect();
+    let rows = position.rows().zip(1..).map(|(row, number)| format!("  {number:2} {row}\n"));
+    format!("     {columns}\n{}", rows.collect::<String>())
+}
+
+impl Mistake {
+    /// The index of the case that it is in.
+    pub fn case(&self, problem: &Problem) -> usize {
+        problem.answers.get(self.index).or(problem.answers.last()).map_or(0, |answer| answer.case)
+    }
+
+    /// It begins `line N: `.
+    pub fn explain(&self, problem: &Problem) -> String {
+        let answer = problem.answers.get(self.index);
+        let place = match answer {
+            None => "after the last game".to_owned(),
+            Some(Answer { case, command: None, .. }) => format!("before game {}", case + 1),
+            Some(&Answer { case, command: Some(command), line, .. }) => {
+                let command = problem.cases[case].commands[command];
+                format!(
+                    "game {}, the answer to \"{command}\" on line {line} of the input",
+                    case + 1
+                )
+            }
+        };
+        let (expected, found) = (shown(answer.map(|it| &it.text)), shown(self.found.as_ref()));
+        let mut report = format!(
+            "line {}: {place}\n  expected {expected}\n  found    {found}\n",
+            self.index + 1
+        );
+        if let Some(&Answer { case, command: Some(command), .. }) = answer {
+            report += &self.boards(problem, case, command);
+        }
+        self.cause.iter().for_each(|cause| _ = writeln!(report, "Likely cause: {cause}"));
+        report
+    }
+
+    fn boards(&self, problem: &Problem, case: usize, command: usize) -> String {
+        let case = &problem.cases[case];
+        let (before, after) = (case.line_before(command), case.line_before(command + 1));
+        if let position @ Position::Othello(_) = before.position() {
+            let side = if before.turn() == Seat::First { "Black" } else { "White" };
+            let blocked = if before.must_pass() { ", but has no move" } else { "" };
+            return format!(
+                "The board there, where {side} has the turn{blocked}:\n{}",
+                diagram(&position)
+            );
+        }
+        let board = |moves: usize| {
+            format!(
+                "The board after move {moves}:\n{}",
+                diagram(&case.line_before(moves).position())
+            )
+        };
+        let claimed = self.found.as_ref().and_then(|line| line.rsplit(' ').next()?.parse().ok());
+        match (claimed.filter(|&it: &usize| (1..=command).contains(&it)), after.ending()) {
+            (Some(claimed), _) => {
+                board(claimed) + "No earlier move made this pattern, or a turn of it.\n"
+            }
+            (None, Some(Ending::Repeat(repeat))) => {
+                let (earlier, degrees) = (usize::from(repeat.earlier), repeat.rotation.degrees());
+                format!(
+                    "{}{}It is the same pattern, turned by {degrees} degrees clockwise.\n",
+                    board(earlier),
+                    board(command + 1)
+                )
+            }
+            (None, _) => board(command + 1),
+        }
+    }
+}

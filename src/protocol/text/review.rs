@@ -1,0 +1,152 @@
+//! A review in words, and its graph of the lead.
+
+use super::sentences::{self, count};
+use crate::bot::{Judgement, Review};
+use crate::game::View;
+use crate::protocol::Viewer;
+use crate::rules::{Kind, Seat};
+
+/// The graph has a row for each of these leads, on either side of its axis.
+const TALL: &[i32] = &[1, 6, 12, 24];
+pub const SHORT: &[i32] = &[1, 10];
+/// The lead in front of each row takes this many columns.
+pub const LABEL_WIDTH: usize = 4;
+const MOST_COLUMNS: usize = 61;
+/// A smaller loss is listed only if it turned the game.
+const LEAST_LISTED_LOSS: u8 = 6;
+
+/// The lead by move, in a game of Othello.
+pub struct Graph {
+    leads: Vec<i32>,
+    turning_points: Vec<usize>,
+    pub columns: usize,
+}
+
+impl Graph {
+    pub fn of(review: &Review, most_columns: usize) -> Option<Graph> {
+        let (leads, turns) = (review.leads(), Seat::BOTH.map(|seat| review.turning_points(seat)));
+        let (columns, turning_points) =
+            (leads.len().min(most_columns), turns.into_iter().flatten().collect());
+        (review.kind == Kind::Othello && columns > 1).then_some(Graph {
+            leads,
+            turning_points,
+            columns,
+        })
+    }
+
+    /// After how many moves a column shows the lead.
+    pub fn moves_at(&self, column: usize) -> usize {
+        column * (self.leads.len() - 1) / (self.columns - 1)
+    }
+
+    /// Black's lead rises as `B`, and White's hangs as `W`. The axis has `!` at a turning point, and
+    /// `^` after so many moves.
+    pub fn rows(&self, levels: &[i32], moves: Option<usize>) -> Vec<String> {
+        let bars = |level: i32, mark: char| {
+            let reaches =
+                |column| self.leads[self.moves_at(column)] * level.signum() >= level.abs();
+            let bars = (0..self.columns).map(|column| if reaches(column) { mark } else { ' ' });
+            format!("{level:+3} {}", bars.collect::<String>()).trim_end().to_owned()
+        };
+        let mut axis = vec!['-'; self.columns];
+        let marks =
+            self.turning_points.iter().map(|&it| (it, '!')).chain(moves.map(|it| (it, '^')));
+        for (moves, mark) in marks {
+            let column = (0..self.columns).find(|&column| self.moves_at(column) >= moves);
+            column.into_iter().for_each(|column| axis[column] = mark);
+        }
+        let above = levels.iter().rev().map(|&level| bars(level, 'B'));
+        let below = levels.iter().map(|&level| bars(-level, 'W'));
+        above.chain([format!("  0 {}", String::from_iter(axis))]).chain(below).collect()
+    }
+}
+
+fn graph(review: &Review, levels: &[i32], moves: Option<usize>) -> String {
+    let rows = Graph::of(review, MOST_COLUMNS).map(|graph| graph.rows(levels, moves));
+    rows.into_iter().flatten().map(|row| row + "\n").collect()
+}
+
+fn about(judgement: &Judgement) -> &'static str {
+    if judgement.is_exact { "" } else { "about " }
+}
+
+/// What a move cost, and what was better.
+fn verdict(kind: Kind, judgement: &Judgement) -> String {
+    let Judgement { played, best, loss, .. } = *judgement;
+    match kind {
+        _ if loss == 0 => format!("{played} was best."),
+        Kind::Spot if judgement.kept() < 0 => format!("{played} lost. Safe was {best}"),
+        Kind::Spot => format!("{played} missed a win with {best}"),
+        Kind::Othello => {
+            let turned = if judgement.is_turning_point() { ", and turned the game" } else { "" };
+            format!(
+                "{played} cost {}{}{turned}. Best was {best}.",
+                about(judgement),
+                count(loss.into(), "disc")
+            )
+        }
+    }
+}
+
+/// A line on the move that led to the position after so many moves, and one on what is best there.
+pub fn remarks(review: &Review, moves: usize) -> Vec<String> {
+    let last = moves.checked_sub(1).and_then(|last| review.judgements.get(last));
+    let last = last.filter(|it| review.kind == Kind::Othello || it.loss > 0);
+    let next = review.judgements.get(moves).map(|next| {
+        let (side, best) = (next.seat.title(review.kind), next.best);
+        match review.kind {
+            Kind::Othello => {
+                format!("{side}'s best is {best}, for {}{:+}.", about(next), next.lead)
+            }
+            Kind::Spot => format!("{side} does well with {best}"),
+        }
+    });
+    last.map(|it| verdict(review.kind, it)).into_iter().chain(next).collect()
+}
+
+/// What a replay adds to the position after so many moves.
+pub(super) fn at_step(review: &Review, moves: usize) -> String {
+    let remarks = remarks(review, moves).into_iter().map(|line| line + "\n");
+    graph(review, SHORT, Some(moves)) + &remarks.collect::<String>()
+}
+
+/// One side's total and turning points.
+pub fn side(review: &Review, seat: Seat) -> String {
+    let turns: Vec<String> = review.turning_points(seat).map(|it| it.to_string()).collect();
+    let turns = match &turns[..] {
+        [] => "no turning point".to_owned(),
+        [only] => format!("a turning point at move {only}"),
+        all => format!("turning points at moves {}", all.join(", ")),
+    };
+    match (review.kind, review.total_loss(seat) as usize) {
+        (Kind::Othello, loss) => {
+            format!("{} gave up {}, with {turns}.", seat.title(review.kind), count(loss, "disc"))
+        }
+        (Kind::Spot, _) => format!("{} had {turns}.", seat.title(review.kind)),
+    }
+}
+
+/// The whole game. It names no command, since a subcommand prints it too.
+pub fn report(view: &View, review: &Review) -> String {
+    let costly = (1..).zip(&review.judgements);
+    let costly = costly.filter(|(_, it)| it.is_turning_point() || it.loss >= LEAST_LISTED_LOSS);
+    let row = |(number, it): (usize, &Judgement)| {
+        format!("{number:3}. {}: {}\n", it.seat.title(review.kind), verdict(review.kind, it))
+    };
+    let heading = sentences::heading(view, Viewer::default());
+    let graph = match graph(review, TALL, None) {
+        none if none.is_empty() => none,
+        rows => {
+            format!("The lead in discs with best play, move by move. ! is a turning point.\n{rows}")
+        }
+    };
+    let sides = Seat::BOTH.map(|seat| side(review, seat) + "\n").concat();
+    format!("{heading}\n{graph}{}{sides}", costly.map(row).collect::<String>())
+}
+
+pub(super) fn guide(view: &View, review: &Review) -> String {
+    let game = view.game;
+    let has_mistake = Seat::BOTH.iter().any(|&seat| review.mistake(seat).is_some());
+    let again = format!(", or \"fork {game} mistake\" to try again");
+    format!("Type \"replay {game}\" to step through it{}.\n", if has_mistake { &again } else { "" })
+}
