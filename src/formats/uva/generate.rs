@@ -50,8 +50,11 @@ fn othello_game(index: usize, random: &mut Rng) -> Case {
     };
     match index % 8 {
         0 => play_out(othello::Position::START, random.usize(2..8), random),
-        1 => search(random, scattered(88, 8), has_pass_after(0)),
-        2 => scattered(60, 4)(random),
+        // Wrong moves are met first where they cannot be taken for a missed pass.
+        1 => search(random, scattered(70, 8), |case| {
+            !(0..case.commands.len()).any(|at| passes(case, at))
+        }),
+        2 => search(random, scattered(88, 8), has_pass_after(0)),
         3 => search(random, scattered(88, 8), has_pass_after(2)),
         4 => scattered(random.choice([0, 3, 100]).unwrap_or(0), 2)(random),
         5 => scattered(20, 6)(random),
