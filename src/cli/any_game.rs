@@ -48,6 +48,8 @@ impl AnyGame {
             nth.ok_or_else(|| anyhow!("it has no game {}", self.nth))
                 .and_then(|(_, game)| game)
                 .context(self.game.clone())?
+        } else if path.extension().is_some_and(|it| it.len() > 2) && !self.game.contains(' ') {
+            anyhow::bail!("{}: there is no such file", self.game)
         } else {
             transcript(&self.game)
         };

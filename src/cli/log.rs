@@ -13,6 +13,9 @@ const POLL: Duration = Duration::from_millis(100);
 ///
 /// The moves that were taken back are among them.
 #[derive(clap::Args)]
+#[command(
+    override_usage = "fliplog log [OPTIONS] <GAME>\n       fliplog log --all [--follow] [OPTIONS]"
+)]
 pub struct Log {
     /// The game's number, as `fliplog games` lists it
     #[arg(required_unless_present = "all", conflicts_with_all = ["all", "follow", "cursors", "after"])]

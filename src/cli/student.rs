@@ -63,8 +63,8 @@ impl Student {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let spawned = command.process_group(0).spawn();
-        let mut running =
-            Running(spawned.with_context(|| format!("cannot run {}", program.display()))?);
+        let failed = || format!("cannot run {0} (one in this folder is ./{0})", program.display());
+        let mut running = Running(spawned.with_context(failed)?);
         let Child { stdin, stdout, stderr, .. } = &mut running.0;
         let ((mut stdin, mut stdout), mut stderr) =
             stdin.take().zip(stdout.take()).zip(stderr.take()).context("it has no pipes")?;
@@ -139,7 +139,13 @@ impl Failed {
     }
 
     pub fn explain(&self, problem: &Problem, time_limit: Duration) -> String {
-        let mut report = self.mistake.as_ref().map(|it| it.explain(problem)).unwrap_or_default();
+        let mut report = match &self.mistake {
+            None => "Every line is right, but that is not enough.\n".to_owned(),
+            Some(it) if it.is_lack_of_all_output() && !self.is_clean_exit() => {
+                "line 1: there is no output\n".to_owned()
+            }
+            Some(mistake) => mistake.explain(problem),
+        };
         report += &match self.ending {
             _ if self.is_clean_exit() => return report,
             Ending::Exited(status) => format!("The program failed, with {status}.\n"),

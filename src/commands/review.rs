@@ -1,5 +1,6 @@
 //! `review`, and playing on from the mistake that it finds.
 
+use std::collections::BTreeSet;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,13 +9,15 @@ use super::client::Client;
 use super::step::Handled;
 use super::{new_games, positions};
 use crate::bot::{Progress, Review};
-use crate::game::{Game, GameId, Sides};
+use crate::game::{Game, GameId};
 use crate::limits::Spending;
 use crate::presence::{Mail, Push};
-use crate::protocol::{Failure, Notice, Reply, Seating};
+use crate::projections::Label;
+use crate::protocol::{Failure, Notice, Reply, Seating, Unavailable};
 use crate::rules::Seat;
 
-const NOTICE_PERIOD: Duration = Duration::from_secs(1);
+const CHECK_PERIOD: Duration = Duration::from_millis(200);
+const CHECKS_A_NOTICE: u32 = 5;
 
 /// The named game, or else the replay's, or else the current one.
 async fn finished_game(client: &Client, named: Option<GameId>) -> Result<Game, Failure> {
@@ -39,14 +42,33 @@ async fn review_of(client: &Client, game: &Game) -> Result<Arc<Review>, Failure>
         let _turn = client.permit.wait_to_review().await;
         reviews.make(game.line(), Arc::clone(&progress)).await
     });
-    loop {
+    let timed_before = timed_games(client).await?;
+    for check in 0.. {
         let (done, moves) = (progress.moves(), game.line().moves().len());
-        let notice = Notice::Reviewing { game: game.id(), done, moves };
-        client.mailbox.post(Mail::Push(Push::Notice(Arc::new(notice))));
-        if let Ok(made) = tokio::time::timeout(NOTICE_PERIOD, &mut review).await {
+        if check % CHECKS_A_NOTICE == 0 && moves > 0 {
+            let notice = Notice::Reviewing { game: game.id(), done, moves };
+            client.mailbox.post(Mail::Push(Push::Notice(Arc::new(notice))));
+        }
+        if let Ok(made) = tokio::time::timeout(CHECK_PERIOD, &mut review).await {
             return Ok(made?);
+        } else if client.session().is_closing {
+            break;
+        }
+        // A move would wait behind the review.
+        if let Some(begun) = timed_games(client).await?.difference(&timed_before).next() {
+            let why = format!("The review is stopped, since the clocks of game {begun} now run.");
+            return Err(Failure::not_allowed(why).at(&game.view()));
         }
     }
+    Err(Failure::from(Unavailable::Closing).at(&game.view()))
+}
+
+/// The client's games whose clocks run.
+async fn timed_games(client: &Client) -> Result<BTreeSet<GameId>, Unavailable> {
+    let overview = client.services.overview.latest().await?;
+    let games = &client.session().games;
+    let own = games.seats().chain(games.expected);
+    Ok(own.filter(|&game| overview.open.has(game, Label::WithRunningClock)).collect())
 }
 
 pub async fn review(client: &Client, named: Option<GameId>) -> Result<Reply, Failure> {
@@ -60,12 +82,10 @@ pub async fn review(client: &Client, named: Option<GameId>) -> Result<Reply, Fai
     Ok(Reply::Reviewed(Box::new(game.view()), review))
 }
 
-/// The side that the client played, or else the one that lost.
-fn own_side(client: &Client, game: &Game) -> Option<Seat> {
+fn own_seat(client: &Client, game: &Game) -> Option<Seat> {
     let (name, session) = (client.name(), client.session());
     let by_key = || game.sides_of(session.games.known_key(game.id())?);
-    let sides = session.games.sides(game.id()).or_else(by_key).or(game.sides_of_account(&name));
-    sides.and_then(Sides::seat).or(game.outcome()?.winner.map(Seat::other))
+    session.games.sides(game.id()).or_else(by_key).or(game.sides_of_account(&name))?.seat()
 }
 
 pub async fn fork_at_mistake(
@@ -76,9 +96,15 @@ pub async fn fork_at_mistake(
 ) -> Handled<'_> {
     let game = finished_game(client, named).await?;
     let mut seating = seating.for_kind(game.kind())?;
-    let side = side.or_else(|| own_side(client, &game)).unwrap_or(Seat::First);
-    let Some(mistake) = review_of(client, &game).await?.mistake(side) else {
-        let why = format!("{} made no mistake", side.title(game.kind()));
+    let review = review_of(client, &game).await?;
+    let loser = game.outcome().and_then(|it| it.winner).map_or(Seat::First, Seat::other);
+    let erring = if review.mistake(loser).is_some() { loser } else { loser.other() };
+    let side = side.or_else(|| own_seat(client, &game)).unwrap_or(erring);
+    let Some(mistake) = review.mistake(side) else {
+        let mut why = format!("{} made no mistake", side.title(game.kind()));
+        if review.mistake(side.other()).is_some() {
+            why += &format!(". For the other's, add \"as {}\"", side.other().name(game.kind()));
+        }
         return Err(Failure::cannot(&game.view(), &why));
     };
     seating.seat = Some(side);

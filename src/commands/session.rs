@@ -23,6 +23,8 @@ pub struct Session {
     pub feed: Option<Box<Following>>,
     /// That of the last `style` to be read, whose reply may not have been sent yet.
     pub style: Style,
+    /// The server is closing the connection, so a long command should give up.
+    pub is_closing: bool,
 }
 
 pub struct Login {
@@ -52,8 +54,19 @@ pub struct Following {
 
 impl Session {
     pub fn new() -> Session {
-        let (former_names, login, muted, games, replay, feed, style) = Default::default();
-        Session { name: Name::guest(), former_names, login, muted, games, replay, feed, style }
+        let (former_names, login, muted, games, replay, feed, style, is_closing) =
+            Default::default();
+        Session {
+            name: Name::guest(),
+            former_names,
+            login,
+            muted,
+            games,
+            replay,
+            feed,
+            style,
+            is_closing,
+        }
     }
 
     pub fn replay_in_focus(&self) -> Option<&Replay> {

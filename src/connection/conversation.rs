@@ -138,7 +138,7 @@ impl<'a, L: Link> Conversation<'a, L> {
             tokio::select! {
                 biased;
                 _ = alarms.next(), if !is_closing => match stop.is_cancelled() {
-                    true => self.phase = Phase::Closing(Some(Box::new(Notice::Shutdown))),
+                    true => self.close_with(Notice::Shutdown),
                     false => alarms.push(alarm(stop, self.check_idle())),
                 },
                 () = poll_fn(|context| self.pipeline.poll_handlers(context)) => {}
@@ -180,6 +180,11 @@ impl<'a, L: Link> Conversation<'a, L> {
         let mut session = self.client.session();
         (self.printer.style, session.style, session.feed) = (Style::Text, Style::Text, None);
         Ok(Reply::Screen(start))
+    }
+
+    fn close_with(&mut self, farewell: Notice) {
+        self.client.session().is_closing = true;
+        self.phase = Phase::Closing(Some(Box::new(farewell)));
     }
 
     fn wants_input(&self) -> bool {
@@ -316,7 +321,7 @@ impl<'a, L: Link> Conversation<'a, L> {
         if let Some(ended) = self.logins_ended.take_if(|_| !self.pipeline.is_running_handler())
             && pushes::has_void_login(self.client, &ended.0, ended.1)
         {
-            self.phase = Phase::Closing(Some(Box::new(Notice::LoggedOut { is_banned: ended.2 })));
+            self.close_with(Notice::LoggedOut { is_banned: ended.2 });
         }
         Ok(())
     }

@@ -85,6 +85,8 @@ pub enum Unavailable {
     HashFailed,
     #[error("the work for it failed in the server")]
     JobFailed,
+    #[error("the connection is closing")]
+    Closing,
 }
 
 impl Failure {

@@ -3,7 +3,7 @@
 use super::model::{List, Model, Page, Pager, Purpose, ReplayPlace, ShownGame, Tone};
 use crate::bot::Review;
 use crate::game::{EventKind, GameId, Millis, Name, Scene, Sides, Status, View};
-use crate::protocol::text::review::side;
+use crate::protocol::text::review::{costly_moves, side};
 use crate::protocol::text::sentences;
 use crate::protocol::{
     Addressed, ClubNotice, ClubReply, Code, Command, HistoryForm, HistoryPart, Message, Notice,
@@ -174,6 +174,7 @@ fn show_review(model: &mut Model, view: &View, review: &Review) {
     model.requests.ask(Purpose::Scene, format!("goto {step}"));
     model.replay = Some(ShownGame::new(view.clone(), 0));
     model.turn_to(Page::Replay);
+    model.messages.add(Tone::Listed, &costly_moves(review));
     Seat::BOTH.iter().for_each(|&seat| model.messages.add(Tone::News, &side(review, seat)));
 }
 

@@ -186,3 +186,23 @@ fn corpus_endgames_get_their_exact_scores() {
     }
     assert_eq!(solved.lines().count(), 19);
 }
+
+#[test]
+fn a_review_gives_way_to_a_clock_that_starts_and_to_a_stop() {
+    let mut server = Server::alone(&[]);
+    let mut host = server.client();
+    host.ok("new othello");
+    host.ok(&random_game(5).concat());
+    host.ok("new othello vs anyone clock 1+0");
+    host.send("review 1");
+    host.notice("reviewing");
+    server.client().ok("join 2");
+    assert_has(&host.reply().unwrap(), json!({"error": "not-allowed", "game": 1}));
+    host.ok("f5");
+
+    host.send("review 1");
+    host.notice("reviewing");
+    server.stop();
+    assert_eq!(host.reply().unwrap()["error"], "unavailable");
+    host.notice("shutdown");
+}

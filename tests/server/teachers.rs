@@ -86,6 +86,15 @@ It is the same pattern, turned by 180 degrees clockwise.
 Likely cause: A pattern that is turned by 180 degrees is a repeat too.
 ";
     assert_eq!(run(&["judge", &file, "--check", "-"], b"Draw\n").stdout, report);
+    let slips = [
+        ("Player 2 won on move 3\n", "the wording differs"),
+        ("Enter N: Player 2 wins on move 3\n", "no prompt"),
+        ("Game 1:\n", "no prompt"),
+    ];
+    for (output, cause) in slips {
+        let report = run(&["judge", &file, "--check", "-"], output.as_bytes()).stdout;
+        assert!(report.contains(cause), "{report}");
+    }
     for (odd, found) in
         [(&b""[..], "the end of"), (b"\x1b[2J\n", "\\u{1b}"), (b"\xff\n", "not UTF-8")]
     {

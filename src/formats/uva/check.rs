@@ -9,6 +9,7 @@ use crate::rules::{Ending, Position, Seat};
 
 /// No right line is longer.
 const MOST_SHOWN: usize = 250;
+const LARGEST_WHOLE_BOARD: u8 = 12;
 
 pub struct Mistake {
     /// Of the first wrong line, from 0.
@@ -42,14 +43,21 @@ fn shown(line: Option<&String>) -> String {
 fn diagram(position: &Position) -> String {
     let columns: String =
         (1..=position.size()).map(|column| char::from(b'0' + column % 10)).collect();
-    let rows = position.rows().zip(1..).map(|(row, number)| format!("  {number:2} {row}\n"));
-    format!("     {columns}\n{}", rows.collect::<String>())
+    let is_large = position.size() > LARGEST_WHOLE_BOARD;
+    let rows = position.rows().zip(1..).filter(|(row, _)| !is_large || row.contains('*'));
+    let rows = rows.map(|(row, number)| format!("  {number:2} {row}\n"));
+    let note = if is_large { "     (Empty rows are left out.)\n" } else { "" };
+    format!("     {columns}\n{}{note}", rows.collect::<String>())
 }
 
 impl Mistake {
     /// The index of the case that it is in.
     pub fn case(&self, problem: &Problem) -> usize {
         problem.answers.get(self.index).or(problem.answers.last()).map_or(0, |answer| answer.case)
+    }
+
+    pub fn is_lack_of_all_output(&self) -> bool {
+        self.index == 0 && self.found.is_none()
     }
 
     /// It begins `line N: `.

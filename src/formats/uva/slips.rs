@@ -19,9 +19,7 @@ fn numbers(text: &str) -> Vec<u32> {
 pub fn cause(problem: &Problem, found: &[String], index: usize) -> Cause {
     let (answer, line) = match (problem.answers.get(index), found.get(index)) {
         (None, _) if found[index..].iter().all(|line| line.trim().is_empty()) => {
-            return Some(
-                "An empty line stands between two games of Othello, and none after the last.",
-            );
+            return Some("An empty line ends the output. Print none after the last game.");
         }
         (None, _) => return Some("The output goes on after the last game."),
         (_, None) => {
@@ -38,7 +36,9 @@ pub fn cause(problem: &Problem, found: &[String], index: usize) -> Cause {
                 "The line between two games has nothing in it, not even a blank."
             }
             None => "One empty line stands between two games.",
-            Some(_) => "The only empty lines are those between two games of Othello, one for each.",
+            Some(_) => {
+                "An empty line stands only between two games of Othello. A line that ends in two CRs makes one too."
+            }
         });
     };
     let before = case.line_before(command);
@@ -52,6 +52,7 @@ pub fn cause(problem: &Problem, found: &[String], index: usize) -> Cause {
 
 const FLIPS: &str =
     "A move flips every run that it brackets, in all eight directions, and no other disc.";
+const EXTRA_TEXT: &str = "Print the answers alone, with no prompt, heading or label.";
 const AFTER_PASS: &str =
     "After a pass and the other side's move, the turn is again that of the side that passed.";
 
@@ -63,9 +64,11 @@ fn layout(expected: &str, line: &str) -> Cause {
     let is_wording = expected.contains(char::is_lowercase) || expected.starts_with('(');
     Some(if line.trim_end() == expected {
         "The line has a blank at its end."
+    } else if line.trim_end().ends_with(&format!(" {expected}")) && line.contains([':', '?', '>']) {
+        EXTRA_TEXT
     } else if expected.starts_with("Black")
+        && are_alike(|it| it == ' ' || it == '0')
         && numbers(expected) == numbers(line)
-        && are_alike(|it| !it.is_alphabetic())
     {
         "Each count is padded with a blank to two columns, as by \"Black - %2d White - %2d\"."
     } else if line.eq_ignore_ascii_case(expected) {
@@ -77,6 +80,14 @@ fn layout(expected: &str, line: &str) -> Cause {
         && are_alike(|it| !it.is_alphanumeric())
     {
         "The punctuation differs."
+    } else if is_wording
+        && numbers(expected) == numbers(line)
+        && line.contains(char::is_alphabetic)
+        && !numbers(line).is_empty()
+    {
+        "The numbers are right, and the wording differs."
+    } else if line.trim_end().ends_with([':', '?']) {
+        EXTRA_TEXT
     } else {
         return None;
     })
@@ -178,10 +189,13 @@ fn spot(problem: &Problem, found: &[String], index: usize) -> Cause {
     });
     match (&expected[..], &line[..]) {
         _ if let Some(rules) = likeliest => Some(rules.cause),
-        ([_, right], [_, given]) if right == given => {
+        ([winner, right], [named, given]) if right == given && winner != named => {
             Some("Whoever makes the repeat loses, so the other player wins.")
         }
         ([_, right], [_, given]) if right - 1 == *given => Some("Moves count from 1."),
+        _ if problem.cases[problem.answers[index].case].start.size() > 20 => {
+            Some("This board is large. They go up to 50 by 50, with 100 moves.")
+        }
         _ if left_moves_unread => Some(
             "The last game may have been left behind: read all its 2N moves, even after the deciding one, and then forget its patterns.",
         ),

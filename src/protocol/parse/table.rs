@@ -106,7 +106,7 @@ pub static TOPICS: &[Topic] = &[
     command(&["auto"], logged_games::auto, "auto [SPEED]", "Plays a replay at the original pace, or SPEED times as fast."),
     command(&["pause", "stop"], |_| Ok(Command::Step(ReplayStep::Pause)),
         "pause", "Stops a replay that is playing."),
-    command(&["fork"], logged_games::fork, "fork [GAME [MOVES]] [vs anyone]", "\
+    command(&["fork"], logged_games::fork, "fork [GAME [MOVES]] [vs anyone], or fork [GAME] mistake", "\
         Starts a new game from that point of another, or from where your replay is.\n\
         You may add \"as SEAT\" and \"key KEY\", as with \"new\".\n\
         \"fork GAME mistake\" goes back to before your worst move, against the bot."),

@@ -134,7 +134,8 @@ pub fn notice(notice: &Notice, seats: &[ResumableSeat], colour: bool) -> String 
             format!("\n{}{}", replay::scene(scene, colour), replay::guide(scene, true))
         }
         Notice::Reviewing { game, done, moves } => {
-            format!("Reviewing game {game}: {done} of {moves} moves.\n")
+            let all = sentences::count(*moves, "move");
+            format!("Reviewing game {game}: {done} of {all}. What you type runs after it.\n")
         }
         Notice::Club(notice) => format!("\n{}\n", club::notice(notice)),
         Notice::Left { opponent, patience } => format!(

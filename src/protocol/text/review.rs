@@ -98,7 +98,11 @@ pub fn remarks(review: &Review, moves: usize) -> Vec<String> {
             Kind::Othello => {
                 format!("{side}'s best is {best}, for {}{:+}.", about(next), next.lead)
             }
-            Kind::Spot => format!("{side} does well with {best}"),
+            Kind::Spot if next.lead < 0 => {
+                format!("{side} loses against best play, with any move.")
+            }
+            Kind::Spot if next.lead > 0 => format!("{side} can force a win with {best}"),
+            Kind::Spot => format!("{side} is safe with {best}"),
         }
     });
     last.map(|it| verdict(review.kind, it)).into_iter().chain(next).collect()
@@ -126,13 +130,18 @@ pub fn side(review: &Review, seat: Seat) -> String {
     }
 }
 
-/// The whole game. It names no command, since a subcommand prints it too.
-pub fn report(view: &View, review: &Review) -> String {
+/// A line for each.
+pub fn costly_moves(review: &Review) -> String {
     let costly = (1..).zip(&review.judgements);
     let costly = costly.filter(|(_, it)| it.is_turning_point() || it.loss >= LEAST_LISTED_LOSS);
     let row = |(number, it): (usize, &Judgement)| {
         format!("{number:3}. {}: {}\n", it.seat.title(review.kind), verdict(review.kind, it))
     };
+    costly.map(row).collect()
+}
+
+/// The whole game. It names no command, since a subcommand prints it too.
+pub fn report(view: &View, review: &Review) -> String {
     let heading = sentences::heading(view, Viewer::default());
     let graph = match graph(review, TALL, None) {
         none if none.is_empty() => none,
@@ -141,7 +150,10 @@ pub fn report(view: &View, review: &Review) -> String {
         }
     };
     let sides = Seat::BOTH.map(|seat| side(review, seat) + "\n").concat();
-    format!("{heading}\n{graph}{}{sides}", costly.map(row).collect::<String>())
+    match review.judgements.is_empty() {
+        true => format!("{heading}\nNo move was made.\n"),
+        false => format!("{heading}\n{graph}{}{sides}", costly_moves(review)),
+    }
 }
 
 pub(super) fn guide(view: &View, review: &Review) -> String {

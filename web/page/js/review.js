@@ -19,7 +19,7 @@ function verdict({ move, best, loss, exact, turning_point }) {
 
 /** @param {Judgement} judgement */
 function advice({ seat, best, lead, exact }) {
-  if (lead === undefined) return `${seatTitle(seat)} does well with ${shortMove(best)}.`;
+  if (lead === undefined) return `${seatTitle(seat)} has no better move than ${shortMove(best)}.`;
   const margin = `${exact ? "" : "about "}${lead < 0 ? "−" : "+"}${Math.abs(lead)}`;
   return `${seatTitle(seat)}’s best is ${best}, for ${margin}.`;
 }
