@@ -68,6 +68,7 @@ async fn listen(peers: &dyn Peers, games: &Router, presence: &Presence) -> Store
     loop {
         match serde_json::from_str(&peers.receive().await) {
             Ok(PeerMessage::ToPerson(name, notice)) => presence.tell_here(&name, notice),
+            Ok(PeerMessage::ToLobby(notice)) => presence.tell_lobby_here(notice, None),
             Ok(PeerMessage::AtGame(game, audience, notice)) => {
                 games.tell_here(game, audience, notice)
             }

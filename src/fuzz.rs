@@ -103,7 +103,7 @@ pub fn records(opening: &[u8], bytes: &[u8]) {
         let Ok(game) = read.inspect_err(|fault| assert_printable(fault)) else { continue };
         assert_printable(&text::scene(&Replay::new(game.clone(), true).scene(), false));
         for (_, format) in Format::ALL {
-            let Ok(text) = export(&game, format) else { continue };
+            let Ok(text) = export(&game, format, None) else { continue };
             let (before, after) = format.frame(game.kind(), 1);
             let again = read_records([(before + &text + after).as_bytes()].into_iter());
             let [Ok(again)] = &again[..] else { panic!("{text} gave {again:?}") };

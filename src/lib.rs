@@ -28,6 +28,8 @@ mod account;
 
 mod tournament;
 
+mod moderation;
+
 mod formats;
 
 mod protocol;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::account::AccountEvent;
 use crate::game::codec::{self, BadRecord};
 use crate::game::{self, BrokenHistory, Event, Game, GameId, Heartbeat, Remark, Seq, Summary};
+use crate::moderation::{ModerationEvent, Room};
 use crate::protocol::{Exploration, Page, PositionStats, Unavailable};
 use crate::runtime::blocking;
 use crate::store::{Append, Records, Store, StoreError, Stream, StreamKind, WriteFailure};
@@ -14,12 +15,17 @@ use crate::tournament::TournamentEvent;
 /// A game with more events than this is replayed on another thread.
 const MOST_REPLAYED_IN_PLACE: u64 = 500;
 
+pub const LOBBY_CHAT: Stream = Stream { kind: StreamKind::LOBBY, id: 1 };
+pub const MODERATION: Stream = Stream { kind: StreamKind::LOBBY, id: 2 };
+
 /// An event of any stream but a game's, with the stream's number.
 #[derive(Clone, Debug)]
 pub enum ClubEvent {
     Account(u64, AccountEvent),
     Tournament(u64, TournamentEvent),
-    Talk(GameId),
+    Talk(Room),
+    /// None for one that is lost.
+    Moderation(Option<ModerationEvent>),
     Heartbeat(Heartbeat),
     /// No projection keeps it.
     HostKey,
@@ -92,7 +98,13 @@ pub fn club_events(append: &Append) -> impl Iterator<Item = Result<ClubEvent, Re
         let event = match kind {
             StreamKind::ACCOUNT => from_json(bytes).map(|it| ClubEvent::Account(id, it)),
             StreamKind::TOURNAMENT => from_json(bytes).map(|it| ClubEvent::Tournament(id, it)),
-            StreamKind::TALK => from_json(bytes).map(|_: Remark| ClubEvent::Talk(GameId(id))),
+            StreamKind::TALK => {
+                from_json(bytes).map(|_: Remark| ClubEvent::Talk(Room::Talk(GameId(id))))
+            }
+            _ if stream == LOBBY_CHAT => {
+                from_json(bytes).map(|_: Remark| ClubEvent::Talk(Room::Lobby))
+            }
+            _ if stream == MODERATION => from_json(bytes).map(|it| ClubEvent::Moderation(Some(it))),
             StreamKind::HEARTBEAT => from_json(bytes).map(ClubEvent::Heartbeat),
             StreamKind::HOST_KEY => from_json(bytes).map(|_: HostKeyMade| ClubEvent::HostKey),
             _ => Err(BadRecord::Newer),

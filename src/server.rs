@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::time::MissedTickBehavior;
 
-use crate::club::{Accounts, ClubWriter, Housekeeping, Matchmaking, Talk, Tournaments};
+use crate::club::{Accounts, ClubWriter, Housekeeping, Matchmaking, Moderators, Talk, Tournaments};
 use crate::cluster;
 use crate::commands::Services;
 use crate::games::{BotRunner, GameLimits, Heartbeater, Router, Shard, ShardParts};
@@ -87,6 +87,11 @@ pub async fn start(
     let services = Services {
         accounts: Accounts::new(writer.clone()),
         matchmaking: Matchmaking::new(store.clone(), overview.clone(), presence.clone()),
+        moderators: Moderators {
+            writer: writer.clone(),
+            games: games.clone(),
+            presence: presence.clone(),
+        },
         talk: Talk { writer, most_lines: limits.max_events },
         searches: WorkerPool::new("searches", 4),
         reviews: Reviews::new(Some(store.volume_files())),

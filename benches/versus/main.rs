@@ -15,6 +15,7 @@ mod cluster;
 mod feed;
 mod floor;
 mod growth;
+mod lag;
 mod load;
 mod peer;
 #[allow(dead_code, reason = "the tests also stop and start it")]
@@ -33,7 +34,8 @@ use fliplog::rules::othello::Position;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// These give an earlier build a turn in each round, or need what it may lack.
-const RUN_ONCE: &str = "solo crowd pipelined pairs single limited screens ffo wthor reviews feed";
+const RUN_ONCE: &str =
+    "solo crowd pipelined pairs single limited lag screens ffo wthor reviews feed";
 const PARTS: &[(&str, fn())] = &[
     ("solo", || speed::solo(64, 1)),
     ("crowd", || speed::solo(1_000, 1)),
@@ -41,6 +43,7 @@ const PARTS: &[(&str, fn())] = &[
     ("pairs", speed::pairs),
     ("single", || speed::solo(1, 1)),
     ("limited", speed::limited),
+    ("lag", lag::charged),
     ("watchers", speed::watchers),
     ("idle", growth::idle_connections),
     ("screens", screens::all),

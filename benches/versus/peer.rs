@@ -53,6 +53,7 @@ pub struct Peer {
     pub address: SocketAddr,
     /// Only with `--ssh`.
     pub ssh: Option<SocketAddr>,
+    pub http: Option<SocketAddr>,
     child: Child,
 }
 
@@ -97,8 +98,10 @@ impl Peer {
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut next =
             || lines.next().unwrap().unwrap().split_once(" on ").unwrap().1.parse().unwrap();
-        let (address, ssh) = (next(), command.get_args().any(|it| it == "--ssh").then(next));
-        Peer { kind, address, ssh, child }
+        let address = next();
+        let [http, ssh] =
+            ["--http", "--ssh"].map(|flag| command.get_args().any(|it| it == flag).then(&mut next));
+        Peer { kind, address, ssh, http, child }
     }
 
     fn spawn_redis(data: &Path) -> Peer {
@@ -118,7 +121,7 @@ impl Peer {
             .stdout(Stdio::null())
             .spawn()
             .expect("redis-server is not installed");
-        Peer { kind: Kind::Redis, address, ssh: None, child }
+        Peer { kind: Kind::Redis, address, ssh: None, http: None, child }
     }
 
     /// Sends `input`, which must make the server close, and gives all its output.

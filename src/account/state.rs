@@ -39,6 +39,8 @@ pub enum AccountCommand {
     RemoveSshKey(String),
     Ban,
     Unban,
+    SetModerator(bool),
+    Close,
     Mute(Name),
     Unmute(Name),
 }
@@ -49,6 +51,8 @@ pub enum AccountRefusal {
     TooManyMuted,
     #[error("You can have {MOST_SSH_KEYS} SSH keys at most. Remove one first.")]
     TooManySshKeys,
+    #[error("That account is closed.")]
+    Closed,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +89,15 @@ pub enum AccountEvent {
     Unbanned {
         at: Millis,
     },
+    Appointed {
+        at: Millis,
+    },
+    Dismissed {
+        at: Millis,
+    },
+    Closed {
+        at: Millis,
+    },
     Muted {
         at: Millis,
         name: String,
@@ -114,7 +127,10 @@ pub struct Account {
     pub tokens: Vec<Digest>,
     #[serde(default)]
     pub ssh_keys: Vec<SshKey>,
+    /// So is one that is closed.
     pub is_banned: bool,
+    pub is_closed: bool,
+    pub is_moderator: bool,
     /// It rises with each ban and each new password. A login from an earlier one is void.
     pub epoch: u64,
     /// Names in lower case.
@@ -128,7 +144,8 @@ impl Account {
         let AccountEvent::Registered { at: since, name, password } = first.clone() else {
             return None;
         };
-        let (tokens, ssh_keys, is_banned, epoch, muted, ratings) = Default::default();
+        let (tokens, ssh_keys, is_banned, is_closed, is_moderator, epoch, muted, ratings) =
+            Default::default();
         Some(Account {
             id,
             seq: 1,
@@ -138,6 +155,8 @@ impl Account {
             tokens,
             ssh_keys,
             is_banned,
+            is_closed,
+            is_moderator,
             epoch,
             muted,
             ratings,
@@ -159,6 +178,11 @@ impl Account {
         at: Millis,
     ) -> Result<Option<AccountEvent>, AccountRefusal> {
         Ok(match command {
+            AccountCommand::Close => (!self.is_closed).then_some(AccountEvent::Closed { at }),
+            _ if self.is_closed => return Err(AccountRefusal::Closed),
+            AccountCommand::SetModerator(is) if is == self.is_moderator => None,
+            AccountCommand::SetModerator(true) => Some(AccountEvent::Appointed { at }),
+            AccountCommand::SetModerator(false) => Some(AccountEvent::Dismissed { at }),
             AccountCommand::SetPassword(password) => {
                 Some(AccountEvent::PasswordSet { at, password })
             }
@@ -228,6 +252,14 @@ impl Account {
                 self.end_logins();
             }
             AccountEvent::Unbanned { .. } => self.is_banned = false,
+            AccountEvent::Appointed { .. } => self.is_moderator = true,
+            AccountEvent::Dismissed { .. } => self.is_moderator = false,
+            AccountEvent::Closed { .. } => {
+                (self.is_closed, self.is_banned, self.is_moderator) = (true, true, false);
+                (self.password, self.ssh_keys, self.muted) =
+                    (Digest::LOST, Vec::new(), BTreeSet::new());
+                self.end_logins();
+            }
             AccountEvent::Muted { name, .. } => drop(self.muted.insert(name)),
             AccountEvent::Unmuted { name, .. } => drop(self.muted.remove(&name)),
             AccountEvent::Rated { at, variant, against, deviation, halves, .. } => {

@@ -3,6 +3,7 @@
 
 mod advice;
 mod level;
+pub mod openings;
 pub mod othello;
 mod review;
 mod spot;

@@ -18,6 +18,16 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+pub fn granted(reply: Value) -> anyhow::Result<Value> {
+    match reply["ok"] == true {
+        true => Ok(reply),
+        false => Err(anyhow::anyhow!(
+            "the server says: {}",
+            text(&reply["message"]).replace(char::is_control, " ")
+        )),
+    }
+}
+
 pub struct Connection {
     reader: BufReader<TcpStream>,
     /// Events and notices that came before a reply.
@@ -51,6 +61,10 @@ impl Connection {
     /// The next event or notice.
     pub fn next_push(&mut self) -> io::Result<Value> {
         self.unread.pop_front().map_or_else(|| self.read(), Ok)
+    }
+
+    pub fn forget_pushes(&mut self) {
+        self.unread.clear();
     }
 
     /// Waits for an event or notice, but no longer than `patience`.

@@ -6,14 +6,12 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, anyhow, bail};
 
+use super::player::{Player, Ply};
 use crate::formats::Quoted;
 
 const MOST_REPLY_BYTES: u64 = 1 << 20;
 /// In GTP, overtime for no stones means no limit. Edax reads only the main time, so that is a day.
 const NO_CLOCK: &str = "time_settings 86400 1 0";
-
-/// A colour and its square, or `pass`.
-pub type Ply = (String, String);
 
 pub struct Engine {
     command: Vec<OsString>,
@@ -83,9 +81,11 @@ impl Engine {
             |why: String| anyhow!("the engine refused {}: {}", Quoted(command), Quoted(&why));
         self.try_to(command)?.map_err(refused)
     }
+}
 
+impl Player for Engine {
     /// Tells it the time control of a game, if that is a new one. GTP has no increment.
-    pub fn prepare(&mut self, game: u64, seconds: Option<u64>) -> anyhow::Result<()> {
+    fn prepare(&mut self, game: u64, seconds: Option<u64>) -> anyhow::Result<()> {
         if self.game == Some(game) {
             return Ok(());
         }
@@ -100,8 +100,7 @@ impl Engine {
         self.command("clear_board").map(drop)
     }
 
-    /// Its move for `colour` after `plies`, or `resign`.
-    pub fn choose(
+    fn choose(
         &mut self,
         plies: &[Ply],
         colour: &str,

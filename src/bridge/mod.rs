@@ -1,7 +1,10 @@
-//! Seats a GTP engine at a server. It is a client like any other, and knows no rules.
+//! Seats a GTP engine at a server, or two players for a match. Each is a client like any other.
 
 mod connection;
+mod elo;
 mod engine;
+mod matches;
+mod player;
 mod score;
 mod turn;
 
@@ -13,8 +16,10 @@ use anyhow::anyhow;
 use serde_json::Value;
 
 use crate::game::Key;
-use connection::{Connection, text};
+use connection::{Connection, granted, text};
 pub use engine::Engine;
+pub use matches::{Match, Side};
+pub use player::{HouseBot, Player};
 use score::Total;
 use turn::Seated;
 
@@ -60,16 +65,6 @@ pub struct Bridge {
     /// Commands that would each take a seat that has been offered.
     invitations: VecDeque<String>,
     total: Total,
-}
-
-fn granted(reply: Value) -> anyhow::Result<Value> {
-    match reply["ok"] == true {
-        true => Ok(reply),
-        false => Err(anyhow!(
-            "the server says: {}",
-            text(&reply["message"]).replace(char::is_control, " ")
-        )),
-    }
 }
 
 impl Bridge {
@@ -205,13 +200,7 @@ impl Bridge {
             };
             let _ = writeln!(out, "game {game}: seated as {colour}").and_then(|()| out.flush());
             let resume = format!("resume {game} {}", key.unwrap_or_default());
-            return Ok(Seated {
-                game,
-                colour: colour.to_owned(),
-                resume,
-                is_alone: false,
-                last: None,
-            });
+            return Ok(Seated::new(game, colour, resume));
         }
     }
 

@@ -39,6 +39,11 @@ impl Total {
         self.won + self.lost + self.drawn
     }
 
+    /// The half points won.
+    pub fn halves(&self) -> u64 {
+        2 * self.won + self.drawn
+    }
+
     pub fn ended(&self) -> u64 {
         self.played() + self.cancelled
     }

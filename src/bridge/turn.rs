@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::connection::text;
-use super::engine::{Engine, Ply};
+use super::player::{Player, Ply};
 use crate::rules::{Position, othello};
 
 pub struct Seated {
@@ -15,9 +15,15 @@ pub struct Seated {
     pub last: Option<(Vec<Ply>, String)>,
 }
 
+impl Seated {
+    pub fn new(game: u64, colour: &str, resume: String) -> Seated {
+        Seated { game, colour: colour.to_owned(), resume, is_alone: false, last: None }
+    }
+}
+
 /// The command for the engine's move.
 pub(super) fn choose(
-    engine: &mut Engine,
+    engine: &mut dyn Player,
     seated: &mut Seated,
     board: &Value,
     log: &Value,

@@ -12,7 +12,7 @@ use crate::protocol::Password;
 use crate::protocol::text::sentences;
 use crate::runtime::{Supervisor, fresh_key};
 
-/// List accounts, reset a password, or ban an account, with the server running or not
+/// List accounts, or reset, ban, close or appoint one, with the server running or not
 ///
 /// A reset or a ban closes the account's connections within a second or two.
 #[derive(clap::Args)]
@@ -33,6 +33,12 @@ enum Action {
     Ban { name: String },
     /// Lift a ban
     Unban { name: String },
+    /// Make the account a moderator
+    Appoint { name: String },
+    /// Make it an ordinary account again
+    Dismiss { name: String },
+    /// Close it for good. The log keeps all that it has stored
+    Close { name: String },
 }
 
 impl Account {
@@ -42,6 +48,15 @@ impl Account {
             Action::Ban { name } => (name, AccountCommand::Ban, format!("{name} is banned.")),
             Action::Unban { name } => {
                 (name, AccountCommand::Unban, format!("{name} is not banned."))
+            }
+            Action::Appoint { name } => {
+                (name, AccountCommand::SetModerator(true), format!("{name} is a moderator."))
+            }
+            Action::Dismiss { name } => {
+                (name, AccountCommand::SetModerator(false), format!("{name} is no moderator."))
+            }
+            Action::Close { name } => {
+                (name, AccountCommand::Close, format!("The account of {name} is closed."))
             }
             Action::Reset { name } => {
                 let password = Password(fresh_key()?.reveal().to_owned());
@@ -72,7 +87,15 @@ impl Account {
     async fn list(&self, out: &mut impl Write) -> anyhow::Result<()> {
         let overview = Follower::<Overview>::open(&*self.data.read().await?).await?;
         for account in overview.club.accounts.values() {
-            let note = if account.is_banned { "  banned" } else { "" };
+            let notes = [
+                (account.is_closed, "  closed"),
+                (account.is_banned, "  banned"),
+                (account.is_moderator, "  moderator"),
+            ];
+            let note = notes
+                .into_iter()
+                .find_map(|(holds, note)| holds.then_some(note))
+                .unwrap_or_default();
             writeln!(
                 out,
                 "{:20}  since {:.10}{note}",

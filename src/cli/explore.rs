@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use super::data::Data;
-use crate::formats::records::line_of;
-use crate::projections::{Follower, Positions};
-use crate::protocol::{Printer, Reply, Style, Viewer, text};
+use super::filter::{self, FilterFlags};
+use crate::projections::{Follower, Overview};
+use crate::protocol::{Filter, Printer, Reply, Style, Viewer, text};
 use crate::repository;
-use crate::rules::Position;
 
 /// Show the games in which an Othello position occurred, what was played next, and how it scored
 ///
@@ -24,19 +23,22 @@ pub struct Explore {
     json: bool,
     #[command(flatten)]
     data: Data,
+    #[command(flatten)]
+    filter: FilterFlags,
 }
 
 impl Explore {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let moves =
-            line_of(&self.transcript.join(" ")).map_err(|fault| anyhow::anyhow!("{fault}"))?;
-        let Position::Othello(position) = moves.position() else {
-            anyhow::bail!("only Othello can be explored")
+        let position = filter::position(&self.transcript.join(" ")).map_err(anyhow::Error::msg)?;
+        let (store, filter, page) = (self.data.read().await?, self.filter.filter(), self.page);
+        let mut positions = filter::positions(&*store).await?;
+        let stats = if filter == Filter::default() {
+            positions.query(&*store, move |it| it.explore(position, page)).await?
+        } else {
+            let mut overview = Follower::<Overview>::open(&*store).await?;
+            let among = filter::numbers(filter, &mut overview, &*store).await?;
+            positions.query(&*store, move |it| it.explore_among(position, &among, page)).await?
         };
-        let store = self.data.read().await?;
-        let mut positions = Follower::<Positions>::from_checkpoint(&*store).await;
-        positions.catch_up_saving(&*store).await?;
-        let stats = positions.query(&*store, move |it| it.explore(position, self.page)).await?;
         positions.checkpoint(&*store, Follower::is_checkpoint_due).await?;
         let found = repository::describe(&*store, stats).await?;
         if !self.json {

@@ -5,10 +5,10 @@ use std::io::Write;
 use super::choice::choice;
 use super::data::Data;
 use super::diagnostics::say;
+use super::filter::{self, FilterFlags};
 use crate::formats::records::{Format, export};
 use crate::game::GameId;
 use crate::projections::{Follower, Overview};
-use crate::protocol::Filter;
 use crate::repository;
 use crate::rules::Kind;
 use crate::store::Store;
@@ -21,9 +21,9 @@ use crate::store::Store;
 #[derive(clap::Args)]
 pub struct Export {
     /// The games' numbers
-    #[arg(value_name = "GAME", required_unless_present = "all", conflicts_with = "all")]
+    #[arg(value_name = "GAME", required_unless_present_any = ["all", "FilterFlags"], conflicts_with_all = ["all", "FilterFlags"])]
     games: Vec<u64>,
-    /// Every game
+    /// Every game, or with filters all that they keep
     #[arg(long)]
     all: bool,
     /// The format
@@ -31,19 +31,19 @@ pub struct Export {
     format: Format,
     #[command(flatten)]
     data: Data,
+    #[command(flatten)]
+    filter: FilterFlags,
 }
 
 impl Export {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let store = self.data.read().await?;
         let (mut games, mut whole) = (Vec::from_iter(self.games.into_iter().map(GameId)), Ok(()));
-        if self.all {
-            let mut overview = Follower::<Overview>::open(&*store).await?;
-            for number in overview.games.parts() {
-                let part =
-                    overview.query(&*store, move |it| it.games.part(number, &Filter::default()));
-                games.extend(part.await?.iter().map(|summary| summary.game));
-            }
+        // It knows the names of tournaments.
+        let mut overview = None;
+        if games.is_empty() {
+            let overview = overview.insert(Follower::<Overview>::open(&*store).await?);
+            games = filter::numbers(self.filter.filter(), overview, &*store).await?;
             whole = overview.check_whole();
         }
         // A UVa file holds one kind of game, and an Othello file begins with their number.
@@ -58,7 +58,13 @@ impl Export {
                 Ok(Some(game)) if self.format == Format::Uva && game.kind() != file_kind => {
                     Err("a UVa file of Othello games cannot hold a Spot game".to_owned())
                 }
-                Ok(Some(game)) => export(&game, self.format).map_err(str::to_owned),
+                Ok(Some(game)) => {
+                    if overview.is_none() && game.setup().conditions.tournament().is_some() {
+                        overview = Some(Follower::<Overview>::open(&*store).await?);
+                    }
+                    let event = overview.as_ref().and_then(|it| it.club.event_of(&game));
+                    export(&game, self.format, event).map_err(str::to_owned)
+                }
                 Ok(None) => Err("there is no such game".to_owned()),
                 Err(error) => Err(error.to_string()),
             };

@@ -5,12 +5,14 @@ mod any_game;
 mod backup;
 mod bridge;
 mod choice;
+mod config;
 mod contents;
 mod copy;
 mod data;
 mod diagnostics;
 mod explore;
 mod export;
+mod filter;
 mod games;
 mod generate;
 mod import;
@@ -18,6 +20,7 @@ mod judge;
 mod limits;
 mod log;
 mod losses;
+mod matches;
 mod record_file;
 mod record_folder;
 mod replay;
@@ -36,8 +39,8 @@ mod viewer;
 use std::io::{self, ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, Parser};
 
 /// Othello and the Spot Game over a plain socket, on a log that never loses a move.
 ///
@@ -62,6 +65,7 @@ enum Command {
     Retract(retract::Retract),
     Export(export::Export),
     Bridge(bridge::Bridge),
+    Match(matches::Match),
     Account(account::Account),
     Verify(verify::Verify),
     Backup(backup::Backup),
@@ -75,7 +79,16 @@ const BLOCKING_THREADS: usize = 8;
 
 /// Runs the subcommand that the process's arguments name.
 pub fn main() -> ExitCode {
-    let command = Command::try_parse().unwrap_or_else(|error| without_urls(error).exit());
+    let arguments = match config::arguments(Command::command()) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            diagnostics::start(diagnostics::Format::Text);
+            diagnostics::fail(&error);
+            return ExitCode::FAILURE;
+        }
+    };
+    let command =
+        Command::try_parse_from(arguments).unwrap_or_else(|error| without_urls(error).exit());
     diagnostics::start(match &command {
         Command::Serve(serve) => serve.log_format,
         _ => diagnostics::Format::Text,
@@ -140,6 +153,7 @@ fn run(command: Command) -> anyhow::Result<()> {
             Command::Retract(retract) => retract.run(out).await,
             Command::Export(export) => export.run(out).await,
             Command::Bridge(bridge) => bridge.run(out),
+            Command::Match(contest) => contest.run(out),
             Command::Account(account) => account.run(out).await,
             Command::Verify(verify) => verify.run(out).await,
             Command::Backup(backup) => backup.run(out).await,

@@ -34,6 +34,9 @@ const STOP_LIMIT: Duration = Duration::from_secs(3);
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("secured").args(["tls_listen", "http"]).multiple(true))]
 pub struct Serve {
+    /// A TOML file of these options, such as: listen = "0.0.0.0:2220". Flags take precedence
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// Where to listen. 0.0.0.0:2220 admits other machines, and port 0 picks a free port
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2220", value_parser = address)]
     listen: SocketAddr,
@@ -42,6 +45,9 @@ pub struct Serve {
     /// Where to serve the page for browsers, and /healthz, /readyz and /metrics. With a certificate it is HTTPS
     #[arg(long, value_name = "ADDR", value_parser = address)]
     http: Option<SocketAddr>,
+    /// Where to serve /metrics instead of on --http, with /healthz and /readyz, and with no TLS
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    metrics: Option<SocketAddr>,
     /// Where to serve the full screen over SSH, and lines to clients that ask for no terminal
     #[arg(long, value_name = "ADDR", value_parser = address)]
     ssh: Option<SocketAddr>,
@@ -186,8 +192,15 @@ impl Serve {
     ) -> anyhow::Result<Vec<(&'static str, Listener)>> {
         let ports = [
             ("listening", "--listen", Some(self.listen), None, Service::Lines),
-            ("http", "--http", self.http, tls.clone(), Service::Web),
+            (
+                "http",
+                "--http",
+                self.http,
+                tls.clone(),
+                Service::Web { has_metrics: self.metrics.is_none() },
+            ),
             ("tls", "--tls-listen", self.tls_listen, tls, Service::Lines),
+            ("metrics", "--metrics", self.metrics, None, Service::Metrics),
         ];
         let ssh = host_key.map(|key| ("ssh", "--ssh", self.ssh, None, Service::Ssh(key)));
         let bound =

@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 
 use super::tournaments::Tournaments;
-use crate::game::{Command, GameId, Millis};
+use crate::game::{Command, GameId, Millis, Summary};
 use crate::games::{Heartbeater, Router};
 use crate::presence::{Mail, Presence, Push};
 use crate::projections::{Club, Label, Overview, Projector};
@@ -54,7 +54,7 @@ impl Housekeeping {
         self.heartbeat.set_clocks_running(overview.has_clocks_from(Millis::MAX));
 
         let (seen, woken) = (Arc::clone(&overview), std::mem::take(&mut done.woken));
-        let cutoff = now().saturating_sub(self.expire_after_ms);
+        let (now, expire_after_ms) = (now(), self.expire_after_ms);
         let (noticed, elsewhere) = (done.noticed.take(), self.presence.games_elsewhere());
         let survey = move || {
             // The server that has a player calls the flag, so no other need follow that game.
@@ -64,8 +64,15 @@ impl Housekeeping {
             let mut running: BTreeSet<_> = timed.chain(seen.awaiting_bot.clone()).collect();
             let now_noticed = elsewhere.map(|_| running.clone());
             running.retain(|it| noticed.as_ref().is_none_or(|noticed| noticed.contains(it)));
-            let to_wake = running.difference(&woken).map(|&(game, _)| game).collect();
-            let overdue = seen.open_games(Label::Waiting).filter(|it| it.created_at <= cutoff);
+            let to_wake = running.difference(&woken).map(|&(game, _)| game);
+            let to_wake =
+                to_wake.chain(seen.slow_flags.fallen(now).take(MOST_EXPIRED_AT_ONCE)).collect();
+            let patience = |game: &Summary| {
+                let slow = game.conditions().clock.filter(|clock| clock.per_move);
+                expire_after_ms.max(slow.map_or(0, |clock| clock.initial_ms.into()))
+            };
+            let overdue =
+                seen.open_games(Label::Waiting).filter(|it| it.created_at + patience(it) <= now);
             let overdue: Vec<_> = overdue.map(|it| it.game).take(MOST_EXPIRED_AT_ONCE).collect();
             (running, now_noticed, to_wake, overdue)
         };
@@ -74,10 +81,7 @@ impl Housekeeping {
         self.games.wake(to_wake);
         join_all(overdue.into_iter().map(|game| self.games.apply(game, Command::Expire))).await;
 
-        let due = club.tournaments.values().filter(|it| {
-            it.is_due(&club.results, now()) || !it.deserted_boards(&club.results).is_empty()
-        });
-        for id in due.map(|tournament| tournament.id).collect::<Vec<_>>() {
+        for id in Tournaments::due(&overview) {
             self.tournaments.advance(id).await;
         }
         Some(())
@@ -89,7 +93,8 @@ impl Housekeeping {
             self.presence.people.lock().all_here().filter(|(name, _)| name.is_account())
         {
             if let Some(account) = club.account(name).filter(|account| account.epoch > 0) {
-                let (name, epoch, is_banned) = (name.clone(), account.epoch, account.is_banned);
+                let (name, epoch, is_banned) =
+                    (name.clone(), account.epoch, account.is_banned && !account.is_closed);
                 mailbox.post(Mail::Push(Push::LoginsEnded { name, epoch, is_banned }));
             }
         }

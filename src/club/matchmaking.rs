@@ -75,7 +75,7 @@ impl Matchmaking {
         let (overview, presence) = (self.overview.latest().await?, Arc::clone(&self.presence));
         let find = move || {
             let (label, may_be_away) = match wanted {
-                Wanted::Like(seek) => (Label::Seeking(seek), false),
+                Wanted::Like(seek) => (Label::Seeking(seek), seek.conditions().is_slow()),
                 Wanted::RematchOf(old) => (Label::RematchOf(old), true),
             };
             let hosts = overview.open_games(label).filter_map(|it| Some((it.game, it.host()?)));

@@ -3,6 +3,7 @@
 mod accounts;
 mod housekeeping;
 mod matchmaking;
+mod moderators;
 mod talk;
 mod tournaments;
 mod writer;
@@ -10,6 +11,7 @@ mod writer;
 pub use accounts::{Accounts, hash_password};
 pub use housekeeping::Housekeeping;
 pub use matchmaking::{Matchmaking, Wanted};
+pub use moderators::Moderators;
 pub use talk::Talk;
 pub use tournaments::Tournaments;
 pub use writer::ClubWriter;

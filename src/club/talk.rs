@@ -1,37 +1,56 @@
-//! What the watchers of a game say. It has a stream of its own, which the players do not get.
+//! The lobby's chat, and what the watchers of a game say. Each room has a stream of its own.
 
 use std::sync::Arc;
 
 use super::writer::{ClubWriter, Subject};
-use crate::game::{GameId, Remark, Seq};
+use crate::game::{Chat, Remark, Seq};
+use crate::moderation::Room;
 use crate::protocol::{Code, Failure, Unavailable};
-use crate::repository::{club_append, from_json};
+use crate::repository::{LOBBY_CHAT, club_append, from_json};
 use crate::store::{Stream, StreamKind};
 
 const LINES_SHOWN: Seq = 50;
 
 pub struct Talk {
     pub writer: Arc<ClubWriter>,
+    /// At one game.
     pub most_lines: Seq,
 }
 
+fn stream(room: Room) -> Stream {
+    match room {
+        Room::Lobby => LOBBY_CHAT,
+        Room::Talk(game) | Room::Log(game) => Stream { kind: StreamKind::TALK, id: game.0 },
+    }
+}
+
 impl Talk {
-    pub async fn add(&self, game: GameId, remark: &Remark) -> Result<(), Failure> {
-        let added = self.writer.change(Subject::Talk(game), |club| match club.talk_length(game) {
-            length if length >= self.most_lines => Err(Failure::new(
+    /// Gives the line's number.
+    pub async fn add(&self, room: Room, remark: &Remark) -> Result<Seq, Failure> {
+        let Stream { kind, id } = stream(room);
+        let added = self.writer.change(Subject::Talk(room), |club| match club.talk_length(room) {
+            length if length >= self.most_lines && room != Room::Lobby => Err(Failure::new(
                 Code::TooManyEvents,
                 "The talk at this game is too long for more.",
             )),
-            length => Ok((Some(club_append(StreamKind::TALK, game.0, length, remark)), ())),
+            length => Ok((Some(club_append(kind, id, length, remark)), length + 1)),
         });
         added.await
     }
 
-    pub async fn latest(&self, game: GameId) -> Result<Vec<Remark>, Unavailable> {
-        let length = self.writer.overview.latest().await?.club.talk_length(game);
-        let stream = Stream { kind: StreamKind::TALK, id: game.0 };
-        let records = self.writer.store.read(stream, length.saturating_sub(LINES_SHOWN)).await;
-        let remarks = records.ok().and_then(|it| it.iter().map(|it| from_json(it).ok()).collect());
-        remarks.ok_or(Unavailable::CannotRead)
+    /// Each with its number.
+    pub async fn latest(&self, room: Room) -> Result<Vec<(Seq, Remark)>, Unavailable> {
+        let club = &self.writer.overview.latest().await?.club;
+        let before = club.talk_length(room).saturating_sub(LINES_SHOWN);
+        let records =
+            self.writer.store.read(stream(room), before).await.or(Err(Unavailable::CannotRead))?;
+        let read = |(line, bytes)| {
+            let mut remark: Remark = from_json(bytes).or(Err(Unavailable::CannotRead))?;
+            if club.moderation.hides(room, line) {
+                remark.text = Chat::hidden();
+            }
+            Ok((line, remark))
+        };
+        (before + 1..).zip(records.iter()).map(read).collect()
     }
 }

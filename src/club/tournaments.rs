@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
+use futures_util::future::join_all;
+
 use super::writer::{ClubWriter, Subject};
 use crate::game::{
     self, Command, Conditions, GameId, Name, Opponent, Origin, Player, Reason, Series, Setup,
 };
 use crate::games::Router;
 use crate::presence::Presence;
-use crate::projections::Club;
+use crate::projections::{Club, Label, Overview};
 use crate::protocol::{ClubNotice, Code, Failure, Unavailable};
 use crate::repository::{club_append, game_append};
 use crate::rules::Seat;
-use crate::runtime::{blocking, now};
+use crate::runtime::{blocking, now, random_opening};
 use crate::store::{Append, Commit, StreamKind, Transaction};
 use crate::tournament::{
-    Board, Pairing, Plan, Score, Standings, Tournament, TournamentCommand, TournamentEvent,
+    Board, Pairing, Plan, Score, Stage, Standings, Tournament, TournamentCommand, TournamentEvent,
     next_round,
 };
 
@@ -55,7 +57,7 @@ impl Tournaments {
                 return Err(Failure::not_allowed(why));
             }
             let id = club.next_tournament();
-            let event = TournamentEvent::Opened { at: now(), organiser: organiser.clone(), plan };
+            let event = TournamentEvent::Opened { at: now(), organiser: organiser.clone(), plan: plan.clone() };
             let opened = Tournament::begin(id, &event).ok_or(Unavailable::CannotWrite)?;
             Ok((Some(club_append(StreamKind::TOURNAMENT, id, 0, &event)), Standings::of(&opened, &club.results)))
         });
@@ -66,8 +68,13 @@ impl Tournaments {
         &self,
         id: u64,
         by: &Name,
-        command: TournamentCommand,
+        mut command: TournamentCommand,
     ) -> Result<Standings, Failure> {
+        if let TournamentCommand::Add(name) = &mut command {
+            let club = &self.writer.overview.latest().await?.club;
+            let account = club.account(name).filter(|account| !account.is_banned);
+            *name = account.ok_or_else(|| Failure::unknown_player(name))?.name.clone();
+        }
         let decide = |club: &Club| {
             let mut tournament = Tournament::clone(find(club, id)?);
             let event = tournament.decide(by, &command, now()).map_err(Failure::not_allowed)?;
@@ -81,21 +88,52 @@ impl Tournaments {
             self.rule(game, score).await?;
         }
         let standings = self.writer.change(Subject::Tournament(id), decide).await?;
+        let tournament = &standings.tournament;
         match &command {
-            TournamentCommand::Enter | TournamentCommand::Leave => {}
-            TournamentCommand::Cancel => self.announce_end(&standings.tournament, true),
+            TournamentCommand::Enter | TournamentCommand::Leave | TournamentCommand::Hold => {
+                return Ok(standings);
+            }
             &TournamentCommand::Correct(game, score) => {
-                self.announce_ruling(&standings.tournament, game, score)
+                self.announce_ruling(tournament, game, score);
+                return Ok(standings);
             }
-            TournamentCommand::Start | TournamentCommand::Remove(_) => {
-                if let TournamentCommand::Remove(name) = &command {
-                    self.presence.tell(&name.registered(), ClubNotice::Removed { tournament: id });
-                }
-                self.advance(id).await;
-                return Ok(self.standings(Some(id), by).await.unwrap_or(standings));
+            TournamentCommand::Announce(text) => {
+                let (from, text) = (by.clone(), text.clone());
+                self.tell_all(
+                    tournament,
+                    ClubNotice::Announced {
+                        tournament: id,
+                        from,
+                        formerly: Default::default(),
+                        text,
+                    },
+                );
+                return Ok(standings);
             }
+            TournamentCommand::Cancel => self.announce_end(tournament, true),
+            TournamentCommand::Add(name) if name == by => {}
+            TournamentCommand::Add(name) => {
+                self.presence.tell(name, ClubNotice::Added { tournament: id })
+            }
+            TournamentCommand::Remove(name) => {
+                self.presence.tell(&name.registered(), ClubNotice::Removed { tournament: id })
+            }
+            TournamentCommand::Start | TournamentCommand::StartRound(_) => {}
         }
-        Ok(standings)
+        self.advance(id).await;
+        Ok(self.standings(Some(id), by).await.unwrap_or(standings))
+    }
+
+    /// Those for which `advance` has something to do.
+    pub fn due(overview: &Overview) -> Vec<u64> {
+        let results = &overview.club.results;
+        let is_due = |it: &&Arc<Tournament>| match it.stage {
+            Stage::Open => it.timed_start(now()).is_some(),
+            Stage::Playing => it.is_due(results, now()) || !it.deserted_boards(results).is_empty(),
+            Stage::Cancelled => overview.open.with(Label::OfTournament(it.id)).next().is_some(),
+            Stage::Finished => false,
+        };
+        overview.club.tournaments.values().filter(is_due).map(|it| it.id).collect()
     }
 
     /// Any server may do this at any time. If it fails or loses a race, the next check finds out.
@@ -104,6 +142,14 @@ impl Tournaments {
         loop {
             let overview = self.writer.overview.latest().await.ok()?;
             let (tournament, club) = (Arc::clone(find(&overview.club, id).ok()?), &overview.club);
+            if tournament.stage == Stage::Cancelled {
+                let games = overview.open.with(Label::OfTournament(id));
+                join_all(games.map(|game| self.games.apply(game, Command::Abort))).await;
+                return Some(());
+            } else if let Some(started) = tournament.timed_start(now()) {
+                self.commit([append(&tournament, &started)].into()).await?;
+                continue;
+            }
             for board in tournament.deserted_boards(&club.results) {
                 self.forfeit(&tournament, board).await;
             }
@@ -179,8 +225,9 @@ impl Tournaments {
     }
 
     async fn start_round(&self, tournament: &Tournament, pairing: Pairing) -> Option<()> {
-        let (Plan { variant, clock, is_rated, .. }, round) =
-            (tournament.plan, tournament.rounds.len() + 1);
+        let (&Plan { variant, clock, is_rated, has_opening, .. }, round) =
+            (&tournament.plan, tournament.rounds.len() + 1);
+        let moves = if has_opening { random_opening().ok()? } else { Vec::new() };
         let name = |player: usize| tournament.entrants[player].name.clone();
         let mut boards = Vec::new();
         for players in pairing.pairs {
@@ -189,12 +236,17 @@ impl Tournaments {
         let (at, series) =
             (now(), Some(Series::Round { tournament: tournament.id, round: round as u8 }));
         let create = |&Board { game, players: [first, second] }: &Board| {
-            let conditions =
-                Conditions { opponent: Opponent::Named(name(second)), clock, is_rated, series };
+            let conditions = Conditions {
+                opponent: Opponent::Named(name(second)),
+                clock,
+                is_rated,
+                has_opening,
+                series,
+            };
             let (creator, seat) = (Player { name: name(first), key: None }, Some(Seat::First));
             let setup =
                 Setup { start: variant.start(), creator, seat, origin: Origin::Played, conditions };
-            game_append(game, 0, &game::create(setup, &[], at))
+            game_append(game, 0, &game::create(setup, &moves, at))
         };
         let mut transaction: Transaction = boards.iter().map(create).collect();
         let paired =
@@ -223,10 +275,16 @@ impl Tournaments {
     }
 
     fn announce_end(&self, tournament: &Tournament, is_cancelled: bool) {
+        self.tell_all(
+            tournament,
+            ClubNotice::TournamentOver { tournament: tournament.id, is_cancelled },
+        );
+    }
+
+    fn tell_all(&self, tournament: &Tournament, notice: ClubNotice) {
         let organiser = Some(&tournament.organiser).filter(|it| tournament.place(it).is_none());
         for name in tournament.entrants.iter().map(|entrant| &entrant.name).chain(organiser) {
-            self.presence
-                .tell(name, ClubNotice::TournamentOver { tournament: tournament.id, is_cancelled });
+            self.presence.tell(name, notice.clone());
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::game::GameId;
+use crate::moderation::Room;
 use crate::projections::{Club, Overview, Projector};
 use crate::protocol::{Failure, Unavailable};
 use crate::repository;
@@ -21,7 +21,8 @@ pub enum Subject {
     Account(String),
     NewTournament,
     Tournament(u64),
-    Talk(GameId),
+    Talk(Room),
+    Moderation,
 }
 
 pub struct ClubWriter {

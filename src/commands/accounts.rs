@@ -5,7 +5,7 @@ use futures_util::future::join_all;
 use super::client::Client;
 use super::session::Login;
 use crate::account::{Account, AccountCommand, Digest};
-use crate::game::Name;
+use crate::game::{Name, Summary};
 use crate::limits::{Secret, Spending};
 use crate::projections::Label;
 use crate::protocol::{
@@ -59,6 +59,7 @@ pub async fn register(
     if name.is_anonymous() || accounts.find(&name).await?.is_some() {
         return Err(Failure::name_taken(&name));
     }
+    client.check_may_speak().await?;
     client.permit.spend(Spending::NewPassword)?;
     accounts.register(&name, accounts.hash(password).await?).await?;
     client.rename(name.registered());
@@ -69,7 +70,12 @@ pub async fn register(
         let _ = change(client, AccountCommand::Mute(muted)).await;
     }
     client.services.presence.tell(&name, ClubNotice::NameTaken(name.clone()));
-    Ok(ClubReply::LoggedIn { name: name.registered(), is_new: true, games: Vec::new() })
+    Ok(ClubReply::LoggedIn {
+        name: name.registered(),
+        is_new: true,
+        is_moderator: false,
+        games: Vec::new(),
+    })
 }
 
 pub async fn log_in(
@@ -81,8 +87,10 @@ pub async fn log_in(
     let services = &client.services;
     let wrong =
         || Failure::new(Code::BadLogin, "That is not an account's name and its password or token.");
-    let account = services.accounts.find(&name).await?.ok_or_else(wrong)?;
-    let (id, name, epoch) = (account.id, account.name.clone(), account.epoch);
+    let account =
+        services.accounts.find(&name).await?.filter(|it| !it.is_closed).ok_or_else(wrong)?;
+    let (id, name, epoch, is_moderator) =
+        (account.id, account.name.clone(), account.epoch, account.is_moderator);
     let is_by_password = matches!(credential, Credential::Password(_));
     let (guess, is_right, token) = match credential {
         Credential::Password(password) => {
@@ -122,7 +130,7 @@ pub async fn log_in(
     if let [only] = games.iter().filter(|view| view.turn.is_some()).collect::<Vec<_>>()[..] {
         client.session().games.expected = Some(only.game);
     }
-    Ok(ClubReply::LoggedIn { name, is_new: false, games })
+    Ok(ClubReply::LoggedIn { name, is_new: false, is_moderator, games })
 }
 
 pub async fn change(client: &Client, command: AccountCommand) -> Result<Account, Failure> {
@@ -185,10 +193,42 @@ pub async fn log_out(client: &Client) -> Result<ClubReply, Failure> {
     if let Some(token) = token.ok_or(Failure::new(Code::NotLoggedIn, "You are not logged in."))? {
         change(client, AccountCommand::EndToken(token)).await?;
     }
+    become_guest(client).await;
+    Ok(ClubReply::LoggedOut)
+}
+
+pub async fn unregister(client: &Client, password: Password) -> Result<ClubReply, Failure> {
+    let (name, services) = (client.member("That")?, &client.services);
+    let overview = services.overview.latest().await?;
+    let account = overview.club.account(&name).ok_or_else(|| Failure::unknown_player(&name))?;
+    let guess = client.permit.guess(Secret::Password(account.id))?;
+    if !services.accounts.is_password(password, account.password.clone()).await? {
+        let wrong =
+            "That is not your password. To close your account for good, type: unregister PASSWORD";
+        return Err(guess.wrong(Failure::new(Code::BadLogin, wrong)));
+    }
+    client.permit.forgive(guess);
+    let is_own = |game: &&Summary| {
+        game.names.contains(&Some(name.clone())) && game.conditions().bot_level().is_none()
+    };
+    let own_game = overview.open_games(Label::OfAccount(name.folded())).find(is_own);
+    let organised =
+        overview.club.tournaments.values().find(|it| !it.is_over() && it.organiser == name);
+    let unfinished = own_game
+        .map(|it| format!("game {}", it.game))
+        .or(organised.map(|it| format!("tournament {}", it.id)));
+    if let Some(unfinished) = unfinished {
+        return Err(Failure::not_allowed(format_args!("First finish or end your {unfinished}.")));
+    }
+    change(client, AccountCommand::Close).await?;
+    become_guest(client).await;
+    Ok(ClubReply::Unregistered)
+}
+
+async fn become_guest(client: &Client) {
     let left = std::mem::take(&mut client.session().games);
     client.services.games.disconnect(&client.mailbox, left.all());
     client.session().muted.clear();
     client.rename(Name::guest());
     settle_name(client, None).await;
-    Ok(ClubReply::LoggedOut)
 }

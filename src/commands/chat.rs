@@ -1,14 +1,15 @@
-//! Speaking at a game or to one person, and not listening.
+//! Speaking at a game, in the lobby or to one person; not listening; and moderating.
 
 use super::client::Client;
 use super::step::Handled;
 use super::{accounts, play};
 use crate::account::{Account, AccountCommand};
-use crate::game::{Action, Chat, GameId, Name, Remark, Status};
+use crate::game::{Action, Chat, GameId, Name, Remark, Seq, Status};
 use crate::games::Operation;
 use crate::limits::Spending;
+use crate::moderation::{Measure, Room};
 use crate::presence::Audience;
-use crate::protocol::{ClubNotice, ClubReply, Code, Failure};
+use crate::protocol::{ClubNotice, ClubReply, Failure};
 use crate::rules::Seat;
 use crate::runtime::now;
 
@@ -17,6 +18,7 @@ pub async fn say(client: &Client, named: Option<GameId>, text: Chat) -> Handled<
     let (game, from, formerly) =
         (client.game(named)?, client.name(), client.session().former_names.clone());
     client.permit.spend(Spending::Message)?;
+    client.check_may_speak().await?;
     {
         let mut session = client.session();
         if session.games.sides(game).is_some() || !session.games.includes(game) {
@@ -28,16 +30,17 @@ pub async fn say(client: &Client, named: Option<GameId>, text: Chat) -> Handled<
         }
     }
     let view = client.view(Some(game)).await?;
-    client
-        .services
-        .talk
-        .add(game, &Remark { at: now(), name: from.clone(), text: text.clone() })
-        .await?;
+    let remark = Remark { at: now(), name: from.clone(), text: text.clone() };
+    let line = client.services.talk.add(Room::Talk(game), &remark).await?;
     let audience = Audience::Watchers {
         with_players: view.status == Status::Finished,
         but: Some(client.mailbox.id()),
     };
-    client.services.games.tell(game, audience, ClubNotice::Talk { game, from, formerly, text });
+    client.services.games.tell(
+        game,
+        audience,
+        ClubNotice::Talk { game, line, from, formerly, text },
+    );
     Ok(ClubReply::Talked(Box::new(view)).into())
 }
 
@@ -51,23 +54,61 @@ pub async fn talk(client: &Client, named: Option<GameId>) -> Result<ClubReply, F
             Failure::not_allowed("You can read the watchers' talk after your game.").at(&view)
         );
     }
-    let mut remarks = client.services.talk.latest(view.game).await?;
-    remarks.retain(|remark| !client.session().muted.contains(&remark.name.folded()));
+    let remarks = latest(client, Room::Talk(view.game)).await?;
     Ok(ClubReply::Talk(Box::new(view), remarks))
+}
+
+async fn latest(client: &Client, room: Room) -> Result<Vec<(Seq, Remark)>, Failure> {
+    let mut remarks = client.services.talk.latest(room).await?;
+    remarks.retain(|(_, remark)| !client.session().muted.contains(&remark.name.folded()));
+    Ok(remarks)
+}
+
+pub async fn lobby(client: &Client, text: Option<Chat>) -> Result<ClubReply, Failure> {
+    let (presence, id) = (&client.services.presence, client.mailbox.id());
+    let listen = || presence.lobby.lock().insert(id, client.mailbox.clone());
+    let Some(text) = text else {
+        listen();
+        return Ok(ClubReply::Chat(latest(client, Room::Lobby).await?));
+    };
+    let (from, formerly) = (client.name(), client.session().former_names.clone());
+    if from.is_anonymous() {
+        return Err(Failure::not_allowed(
+            "To speak in the lobby, you need a name. Type: name NAME",
+        ));
+    }
+    client.permit.spend(Spending::Message)?;
+    client.check_may_speak().await?;
+    let remark = Remark { at: now(), name: from.clone(), text: text.clone() };
+    let line = client.services.talk.add(Room::Lobby, &remark).await?;
+    listen();
+    presence.tell_lobby(ClubNotice::Chat { line, from, formerly, text }, Some(id));
+    Ok(ClubReply::Chatted(line))
+}
+
+pub fn leave_lobby(client: &Client) -> ClubReply {
+    client.services.presence.lobby.lock().remove(&client.mailbox.id());
+    ClubReply::ChatOff
+}
+
+pub async fn moderate(client: &Client, measure: Option<Measure>) -> Result<ClubReply, Failure> {
+    let (name, services) = (client.member("That")?, &client.services);
+    Ok(ClubReply::Measures(match measure {
+        Some(measure) => vec![services.moderators.order(&name, measure, &services.accounts).await?],
+        None => services.moderators.latest(&name).await?,
+    }))
 }
 
 pub async fn tell(client: &Client, name: Name, text: Chat) -> Result<ClubReply, Failure> {
     client.permit.spend(Spending::Message)?;
+    client.check_may_speak().await?;
     let (name, presence) =
         (client.services.accounts.identify(name).await?, &client.services.presence);
     if !presence.is_here(&name) {
         presence.exchange().await;
     }
     if !presence.is_here(&name) {
-        return Err(Failure::new(
-            Code::NotOnline,
-            format!("{name} is not here. Type \"who\" for a list."),
-        ));
+        return Err(Failure::not_online(&name));
     }
     let (from, formerly) = (client.name(), client.session().former_names.clone());
     presence.tell(&name, ClubNotice::Told { from, formerly, text });

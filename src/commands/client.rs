@@ -6,15 +6,16 @@ use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::Semaphore;
 
 use super::session::Session;
-use crate::club::{Accounts, Matchmaking, Talk, Tournaments};
-use crate::game::{GameId, Name, View};
+use crate::club::{Accounts, Matchmaking, Moderators, Talk, Tournaments};
+use crate::game::{GameId, Name, Status, Summary, View};
 use crate::games::{BotRunner, Router};
 use crate::limits::Permit;
 use crate::presence::{Mailbox, Presence};
-use crate::projections::{Overview, Positions, Projector};
+use crate::projections::{Label, Overview, Positions, Projector};
+use crate::protocol::text::sentences;
 use crate::protocol::{Failure, Unavailable};
 use crate::reviews::Reviews;
-use crate::runtime::{METRICS, WorkerPool};
+use crate::runtime::{METRICS, WorkerPool, now};
 use crate::store::Store;
 
 pub struct Services {
@@ -29,6 +30,7 @@ pub struct Services {
     pub feed_reads: Semaphore,
     pub accounts: Accounts,
     pub matchmaking: Matchmaking,
+    pub moderators: Moderators,
     pub talk: Talk,
     pub tournaments: Arc<Tournaments>,
     /// For whatever reads every game or every account.
@@ -69,6 +71,42 @@ impl Client {
         Some(self.name()).filter(Name::is_account).ok_or_else(|| Failure::not_logged_in(what))
     }
 
+    /// A silence holds for a name, for a connection whatever it is called next, and for the guests at
+    /// its address.
+    pub(super) async fn check_may_speak(&self) -> Result<(), Failure> {
+        let name = self.name();
+        let of_name = self.services.overview.latest().await?.club.moderation.silenced_until(&name);
+        let of_address =
+            self.permit.sanctions().filter(|_| !name.is_account()).map_or(0, |it| it.silence);
+        match of_name.max(of_address).max(self.session().silenced_until) {
+            until if until <= now() => Ok(()),
+            until => Err(Failure::not_allowed(format_args!(
+                "A moderator has silenced you until {} UTC.",
+                sentences::time(until)
+            ))),
+        }
+    }
+
+    /// Help with any position could be help with the one that counts. A slow game would rule out all
+    /// study for weeks, so only its own positions are kept from its players.
+    pub(super) async fn check_is_in_no_rated_game(&self) -> Result<(), Failure> {
+        let overview = self.services.overview.latest().await?;
+        let (name, seats) = (self.name(), self.session().games.ways_back());
+        let of_account =
+            overview.open.with(Label::OfAccount(name.folded())).rev().filter(|_| name.is_account());
+        let own = of_account.chain(seats.into_iter().map(|(game, _)| game));
+        let counts = |it: &&Summary| {
+            it.conditions().is_rated && !it.conditions().is_slow() && it.status() == Status::Playing
+        };
+        match own.filter_map(|game| overview.open.get(game)).find(counts) {
+            Some(rated) => Err(Failure::not_allowed(format_args!(
+                "Finish your rated game {} first.",
+                rated.game
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// The game that a line named, or else the current one.
     pub(super) fn game(&self, named: Option<GameId>) -> Result<GameId, Failure> {
         named.or_else(|| self.session().games.current).ok_or_else(Failure::no_game)
@@ -91,6 +129,7 @@ impl Client {
 impl Drop for Client {
     fn drop(&mut self) {
         self.rename(Name::guest());
+        self.services.presence.lobby.lock().remove(&self.mailbox.id());
         self.services.presence.people.lock().connections -= 1;
         METRICS.connections.dec();
     }

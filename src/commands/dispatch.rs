@@ -4,7 +4,7 @@ use super::client::Client;
 use super::step::{Handled, Step};
 use super::{
     accounts, chat, follow, history, invitations, lists, new_games, play, positions, replay,
-    review, seats, tournaments,
+    review, searches, seats, tournaments,
 };
 use crate::protocol::{Addressed, Command, ReplayStep, Reply};
 
@@ -22,8 +22,8 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         Command::Play(seek, key) => new_games::play(client, seek, key),
         Command::Rematch(key) => Step::in_turn(new_games::rematch(client, game, key)),
 
-        Command::Join { key, seen } => {
-            Step::at_once(seats::join(client, client.game(game)?, key, seen))
+        Command::Join { key, invitation, seen } => {
+            Step::at_once(seats::join(client, client.game(game)?, key, invitation, seen))
         }
         Command::Resume { key, after } => {
             Step::at_once(seats::resume(client, client.game(game)?, key, after))
@@ -31,6 +31,7 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         Command::Watch { after } => seats::watch(client, client.game(game)?, after)?,
         Command::Choose => seats::choose(client.game(game)?),
         Command::Leave => seats::leave(client, game)?,
+        Command::Readmit => seats::readmit(client, game)?,
 
         Command::Answer { is_yes } => Step::in_turn(invitations::answer(client, game, is_yes)),
         Command::TurnDown => Step::in_turn(invitations::turn_down(client, game)),
@@ -53,8 +54,11 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
             Step::in_turn(positions::fork(client, game, moves, *seating))
         }
         Command::Export(format) => Step::in_turn(positions::export(client, game, format)),
-        Command::Explore { position, page } => {
-            Step::in_turn(positions::explore(client, game, position, page))
+        Command::ExportFound(format, search) => {
+            Step::in_turn(searches::export(client, format, *search))
+        }
+        Command::Explore { position, among } => {
+            Step::in_turn(positions::explore(client, game, position, *among))
         }
         Command::Hint => Step::in_turn(positions::hint(client, game)),
         Command::Review => Step::in_turn(review::review(client, game)),
@@ -63,10 +67,8 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         }
         Command::Follow { after } => Step::in_turn(follow::begin(client, after)),
 
-        Command::Games { filter, own, page } => {
-            Step::in_turn(lists::games(client, *filter, own, page))
-        }
-        Command::WatchPlayer(name) => Step::in_turn(lists::watch_player(client, name)),
+        Command::Games(search) => Step::in_turn(searches::games(client, *search)),
+        Command::WatchPlayer(name) => Step::in_turn(searches::watch_player(client, name)),
         Command::Who { page } => Step::in_turn(lists::who(client, page)),
         Command::Top { kind, page } => Step::in_turn(lists::top(client, kind, page)),
         Command::Profile(name) => Step::in_turn(lists::profile(client, name)),
@@ -81,21 +83,25 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         Command::Token => Step::in_turn(accounts::issue_token(client)),
         Command::Password(password) => Step::in_turn(accounts::set_password(client, password)),
         Command::Logout => Step::in_turn(accounts::log_out(client)),
+        Command::Unregister(password) => Step::in_turn(accounts::unregister(client, password)),
         Command::SshKeys(change) => Step::in_turn(accounts::ssh_keys(client, change)),
 
         Command::Say(text) => Step::in_turn(chat::say(client, game, text)),
         Command::Talk => Step::in_turn(chat::talk(client, game)),
+        Command::Chat(text) => Step::in_turn(chat::lobby(client, text)),
+        Command::ChatOff => Step::in_turn(async { Ok(chat::leave_lobby(client)) }),
+        Command::Moderate(measure) => Step::in_turn(chat::moderate(client, measure)),
         Command::Tell(name, text) => Step::in_turn(chat::tell(client, name, text)),
         Command::Mute(name) => Step::in_turn(chat::mute(client, name)),
         Command::Unmute(name) => Step::in_turn(chat::unmute(client, name)),
 
-        Command::Organise(plan) => Step::in_turn(tournaments::organise(client, plan)),
+        Command::Organise(plan, wait) => Step::in_turn(tournaments::organise(client, *plan, wait)),
         Command::Tournament(id, command) => {
             Step::before_notices(tournaments::change(client, id, command))
         }
         Command::Tournaments { page } => Step::in_turn(tournaments::list(client, page)),
-        Command::Standings { tournament, round } => {
-            Step::in_turn(tournaments::standings(client, tournament, round))
+        Command::Standings { tournament, sheet } => {
+            Step::in_turn(tournaments::standings(client, tournament, sheet))
         }
 
         Command::Style(style) => {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::client::Client;
 use super::step::Handled;
 use super::{new_games, play, seats};
-use crate::game::{Action, Command, GameId, Name, Refusal, Sides, Status, Summary};
+use crate::game::{Action, Command, GameId, Name, Opponent, Refusal, Sides, Status, Summary};
 use crate::games::Operation;
 use crate::projections::{Label, Overview};
 use crate::protocol::{Code, Failure, Style};
@@ -75,7 +75,7 @@ pub async fn answer(client: &Client, named: Option<GameId>, is_yes: bool) -> Han
 async fn take_up<'a>(client: &'a Client, open: &Summary) -> Handled<'a> {
     match open.conditions().rematch_of() {
         Some(old) => new_games::rematch(client, Some(old), None).await,
-        None => seats::join(client, open.game, None, None).await,
+        None => seats::join(client, open.game, None, None, None).await,
     }
 }
 
@@ -85,7 +85,7 @@ pub async fn join_player(client: &Client, host: Name) -> Handled<'_> {
     let is_hosts = |game: &Summary| overview.open.has(game.game, Label::HostedBy(host.folded()));
     let for_anyone = || {
         let mut hosted = overview.open_games(Label::HostedBy(host.folded())).rev().take(MOST_FOUND);
-        hosted.find(|game| game.conditions().challenged().is_none()).cloned()
+        hosted.find(|game| game.conditions().opponent == Opponent::Anyone).cloned()
     };
     let Some(game) = open(client, &overview).into_iter().rfind(is_hosts).or_else(for_anyone) else {
         let ways = format!("{host} has no open game. To invite them, type: challenge {host}");

@@ -24,6 +24,8 @@ pub struct JoinedGames {
     pub creating: usize,
     /// The same for the games that are being left.
     pub leaving: Vec<GameId>,
+    /// Whether any of them has ever had a clock.
+    pub has_clock: bool,
 }
 
 impl JoinedGames {
@@ -120,6 +122,7 @@ impl JoinedGames {
 
     /// Takes note of the game's status, and says where the client stands to it.
     pub fn observe(&mut self, view: &View) -> Viewer {
+        self.has_clock |= view.conditions().clock.is_some();
         let (home, other) = match view.status {
             Status::Finished => (&mut self.finished, &mut self.unfinished),
             _ => (&mut self.unfinished, &mut self.finished),

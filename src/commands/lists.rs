@@ -1,68 +1,10 @@
-//! Lists of games and of people.
+//! Lists of people.
 
 use super::client::Client;
-use super::step::Handled;
-use super::{invitations, seats};
-use crate::game::{Name, Status};
-use crate::projections::Owner;
-use crate::protocol::{ClubReply, Code, Failure, Filter, Own, Page, Profile, Reply, Unavailable};
+use crate::game::Name;
+use crate::protocol::{ClubReply, Failure, Page, Profile};
 use crate::rules::Kind;
-use crate::runtime::{blocking, now};
-
-/// With no filter, these are found too soon to be worth a turn among the searches.
-const QUICK_PAGES: u64 = 5;
-
-pub async fn games(
-    client: &Client,
-    filter: Filter,
-    own: Option<Own>,
-    page: u64,
-) -> Result<Reply, Failure> {
-    let owner = match own {
-        Some(Own::Invited) => {
-            let open = invitations::open(client, &*client.services.overview.latest().await?);
-            let wanted = open.into_iter().rev().filter(filter.compile());
-            return Ok(Reply::Games(Page::cut(wanted, page)));
-        }
-        Some(Own::Mine) => {
-            let account = Some(client.name()).filter(Name::is_account);
-            Some(Owner { account, seats: client.session().games.seats().collect() })
-        }
-        None => None,
-    };
-    Ok(Reply::Games(find(client, filter, owner, page).await?))
-}
-
-async fn find(
-    client: &Client,
-    filter: Filter,
-    owner: Option<Owner>,
-    page: u64,
-) -> Result<Page, Unavailable> {
-    let is_quick = owner.is_none() && filter == Filter::default() && page <= QUICK_PAGES;
-    let found = client.services.overview.query(|overview| {
-        let (filter, owner) = (filter.clone(), owner.clone());
-        let search = move || overview.page(&filter, owner.as_ref(), page);
-        async move { if is_quick { blocking(search).await } else { client.search(search).await } }
-    });
-    found.await
-}
-
-pub async fn watch_player(client: &Client, player: Name) -> Handled<'_> {
-    let filter = Filter {
-        player: Some(player.to_string()),
-        status: Some(Status::Playing),
-        ..Filter::default()
-    };
-    let found = find(client, filter, None, 1).await?;
-    let none = || {
-        Failure::new(
-            Code::UnknownGame,
-            format!("{player} has no game in play. Type \"games\" for a list."),
-        )
-    };
-    seats::watch(client, found.entries.first().ok_or_else(none)?.game, None)
-}
+use crate::runtime::now;
 
 pub async fn who(client: &Client, page: u64) -> Result<ClubReply, Failure> {
     client.services.presence.exchange().await;
@@ -101,7 +43,9 @@ pub async fn profile(client: &Client, name: Option<Name>) -> Result<ClubReply, F
     Ok(ClubReply::Profile(Profile {
         is_online: client.services.presence.is_here(&account.name),
         since: account.since,
-        is_banned: account.is_banned,
+        is_banned: account.is_banned && !account.is_closed,
+        is_closed: account.is_closed,
+        is_moderator: account.is_moderator,
         ratings: Kind::ALL.map(|kind| (kind, account.rating(kind, now()))),
         games: games.await?,
         name: account.name,

@@ -14,6 +14,7 @@ mod play;
 mod positions;
 mod replay;
 mod review;
+mod searches;
 mod seats;
 mod session;
 mod step;

@@ -3,6 +3,7 @@
 use super::client::Client;
 use super::seats;
 use super::step::{Handled, Step};
+use crate::bot::openings;
 use crate::club::Wanted;
 use crate::game::{
     Conditions, Game, GameId, Key, Name, Opponent, Origin, Player, Refusal, Seek, Series, Setup,
@@ -10,12 +11,21 @@ use crate::game::{
 };
 use crate::games::{Guard, Joining, Opening, Operation};
 use crate::limits::{Secret, Spending};
-use crate::protocol::{ClubNotice, Code, Failure, Reply, Seating};
+use crate::protocol::{ClubNotice, Code, Failure, OpeningChoice, Reply, Seating, Unavailable};
 use crate::rules::{Move, Seat};
-use crate::runtime::fresh_key;
+use crate::runtime::{fresh_key, random_opening};
 
 pub async fn new(client: &Client, start: Start, seating: Seating) -> Handled<'_> {
-    open(client, start, seating, Origin::Played, Vec::new()).await
+    let moves = first_moves(&seating.conditions, seating.opening)?;
+    open(client, start, seating, Origin::Played, moves).await
+}
+
+fn first_moves(conditions: &Conditions, opening: OpeningChoice) -> Result<Vec<Move>, Unavailable> {
+    match opening {
+        _ if !conditions.has_opening => Ok(Vec::new()),
+        OpeningChoice::Random => random_opening(),
+        OpeningChoice::Number(number) => Ok(openings::moves(number).unwrap_or_default()),
+    }
 }
 
 pub async fn fork<'a>(
@@ -24,11 +34,14 @@ pub async fn fork<'a>(
     moves: &[(Seat, Move)],
     seating: Seating,
 ) -> Handled<'a> {
+    if seating.conditions.has_opening {
+        return Err(Failure::cannot(&parent.view(), "a fork begins with its parent's moves"));
+    }
     let origin = Origin::Forked { parent: parent.id(), moves: moves.len() as u8 };
     open(client, parent.setup().start, seating, origin, moves.iter().map(|it| it.1).collect()).await
 }
 
-/// `moves` are those that a fork begins with.
+/// `moves` are those of a fork or an opening.
 async fn open(
     client: &Client,
     start: Start,
@@ -45,7 +58,10 @@ async fn open(
             ));
         }
     }
-    let Seating { seat, key, conditions, .. } = seating;
+    let Seating { seat, key, conditions, is_private, opening, .. } = seating;
+    if conditions.is_rated && opening != OpeningChoice::Random {
+        return Err(Failure::not_allowed("A rated game's opening is left to chance."));
+    }
     let setup = Setup {
         start,
         creator: Player { name: client.name(), key: None },
@@ -53,25 +69,39 @@ async fn open(
         origin,
         conditions,
     };
-    create(client, Opening { setup, moves, guard: None }, key).await
+    create(client, Opening { setup, moves, guard: None }, key, is_private).await
 }
 
 /// An opening for two, found by matchmaking.
-fn matched(start: Start, name: Name, seat: Seat, conditions: Conditions, guard: Guard) -> Opening {
+fn matched(
+    start: Start,
+    name: Name,
+    seat: Seat,
+    conditions: Conditions,
+    guard: Guard,
+) -> Result<Opening, Unavailable> {
     let (creator, seat) = (Player { name, key: None }, Some(seat));
-    Opening {
+    Ok(Opening {
+        moves: first_moves(&conditions, OpeningChoice::Random)?,
         setup: Setup { start, creator, seat, origin: Origin::Played, conditions },
-        moves: Vec::new(),
         guard: Some(guard),
-    }
+    })
 }
 
-async fn create(client: &Client, mut opening: Opening, chosen: Option<Key>) -> Handled<'_> {
+async fn create(
+    client: &Client,
+    mut opening: Opening,
+    chosen: Option<Key>,
+    is_private: bool,
+) -> Handled<'_> {
     check_can_be_rated(&opening.setup)?;
     client.permit.spend(Spending::NewGame)?;
     seats::check_room(client, None)?;
     let (key, game) = (chosen.map_or_else(fresh_key, Ok)?, client.services.games.allot().await?);
     opening.setup.creator.key = Some(key.hash(game));
+    if is_private {
+        opening.setup.conditions.opponent = Opponent::Invited(key.invitation(game).hash(game));
+    }
     let mut session = client.session();
     session.look_away_from_replay();
     session.games.creating += 1;
@@ -135,8 +165,8 @@ pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
         };
         let Some((game, key)) = found else {
             let opening =
-                matched(seek.variant.start(), name, Seat::First, seek.conditions(), guard);
-            return create(client, opening, chosen).await;
+                matched(seek.variant.start(), name, Seat::First, seek.conditions(), guard)?;
+            return create(client, opening, chosen, false).await;
         };
         seats::check_room(client, Some(game))?;
         let guess = chosen.as_ref().map(|_| client.permit.guess(Secret::Key(game))).transpose()?;
@@ -186,8 +216,13 @@ pub async fn rematch(client: &Client, named: Option<GameId>, key: Option<Key>) -
     let (guard, offers) = client.services.matchmaking.search(Wanted::RematchOf(id)).await?;
     match offers.first() {
         None => {
-            create(client, matched(old.setup().start, own, seat.other(), conditions, guard), key)
-                .await
+            create(
+                client,
+                matched(old.setup().start, own, seat.other(), conditions, guard)?,
+                key,
+                false,
+            )
+            .await
         }
         Some(&(game, host, _)) if host == seat => {
             seats::check_room(client, Some(game))?;

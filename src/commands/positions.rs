@@ -1,33 +1,18 @@
 //! What can be done with a position: `fork`, `explore`, `hint` and `export`.
 
+use std::sync::Arc;
+
 use super::client::Client;
 use super::step::{Handled, Step};
-use super::{history, new_games};
+use super::{history, new_games, searches};
 use crate::formats::records::{self, Format};
-use crate::game::{Game, GameId, Refusal, Status};
-use crate::games::Search;
-use crate::projections::Label;
-use crate::protocol::{ClubReply, Failure, HistoryForm, Reply, Seating, Unavailable};
+use crate::game::{Game, GameId, Refusal};
+use crate::games;
+use crate::protocol::{
+    ClubReply, Failure, Filter, HistoryForm, Reply, Search, Seating, Unavailable,
+};
 use crate::repository;
 use crate::rules::{Line, Position, othello};
-
-/// Help with any position could be help with the one that counts.
-pub async fn check_is_in_no_rated_game(client: &Client) -> Result<(), Failure> {
-    let overview = client.services.overview.latest().await?;
-    let (name, seats) = (client.name(), client.session().games.ways_back());
-    let of_account =
-        overview.open.with(Label::OfAccount(name.folded())).rev().filter(|_| name.is_account());
-    let own = of_account.chain(seats.into_iter().map(|(game, _)| game));
-    match own
-        .filter_map(|game| overview.open.get(game))
-        .find(|it| it.conditions().is_rated && it.status() == Status::Playing)
-    {
-        Some(rated) => {
-            Err(Failure::not_allowed(format_args!("Finish your rated game {} first.", rated.game)))
-        }
-        None => Ok(()),
-    }
-}
 
 /// The named game up to `moves`, or else the replay's position, or else the current game's.
 async fn line_in_view(
@@ -57,7 +42,7 @@ pub async fn fork(
     moves: Option<u64>,
     seating: Seating,
 ) -> Handled<'_> {
-    check_is_in_no_rated_game(client).await?;
+    client.check_is_in_no_rated_game().await?;
     let (parent, line) = line_in_view(client, named, moves).await?;
     new_games::fork(client, &parent, line.moves(), seating.for_kind(parent.kind())?).await
 }
@@ -66,9 +51,9 @@ pub async fn explore(
     client: &Client,
     named: Option<GameId>,
     position: Option<othello::Position>,
-    page: u64,
+    among: Search,
 ) -> Result<Reply, Failure> {
-    check_is_in_no_rated_game(client).await?;
+    client.check_is_in_no_rated_game().await?;
     let has_no_game = client.game(named).is_err() && client.session().replay_in_focus().is_none();
     let position = match position {
         Some(position) => position,
@@ -79,13 +64,24 @@ pub async fn explore(
         },
     };
     let positions = &client.services.positions;
-    let stats = positions.query(|it| client.search(move || it.explore(position, page))).await?;
+    let (page, is_filtered) =
+        (among.page, among.own.is_some() || among.filter != Filter::default());
+    let among =
+        if is_filtered { Some(Arc::new(searches::numbers(client, among).await?)) } else { None };
+    let stats = positions.query(|it| {
+        let among = among.clone();
+        client.search(move || match among {
+            Some(games) => it.explore_among(position, &games, page),
+            None => it.explore(position, page),
+        })
+    });
+    let stats = stats.await?;
     let described = repository::describe(&*client.services.store, stats).await;
     Ok(Reply::Explored(Box::new(described.or(Err(Unavailable::CannotRead))?)))
 }
 
 pub async fn hint(client: &Client, named: Option<GameId>) -> Result<ClubReply, Failure> {
-    check_is_in_no_rated_game(client).await?;
+    client.check_is_in_no_rated_game().await?;
     let (game, line) = line_in_view(client, named, None).await?;
     let view = game.view();
     if !(view.is_solo() || view.conditions().bot_level().is_some() || view.outcome.is_some()) {
@@ -93,7 +89,7 @@ pub async fn hint(client: &Client, named: Option<GameId>) -> Result<ClubReply, F
         return Err(Failure::not_allowed(why).at(&view));
     }
     let seat = if line.must_pass() { line.turn().other() } else { line.turn() };
-    let advice = client.services.bot.run(Search::hint(line)).await?;
+    let advice = client.services.bot.run(games::Search::hint(line)).await?;
     let advice = advice.ok_or_else(|| Failure::refused(Refusal::GameOver, &view))?;
     Ok(ClubReply::Hint(Box::new(view), seat, advice))
 }
@@ -106,7 +102,9 @@ pub async fn export(client: &Client, named: Option<GameId>, format: Format) -> H
         return Ok(history::whole(id, HistoryForm::Export));
     }
     let game = client.services.games.copy(id).await?;
-    let text = records::export(&game, format).map_err(|why| Failure::cannot(&game.view(), why))?;
+    let event = client.services.overview.latest().await?.club.event_of(&game);
+    let text =
+        records::export(&game, format, event).map_err(|why| Failure::cannot(&game.view(), why))?;
     let (before, after) = format.frame(game.kind(), 1);
     Ok(Step::from(Reply::Export(Box::new(game.view()), before + &text + after)))
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::client::Client;
-use super::positions;
 use super::session::Replaying;
 use crate::game::{GameId, Replay, Scene};
 use crate::protocol::{Code, Failure, ReplayStep, Reply};
@@ -20,7 +19,7 @@ pub async fn begin(
     if replay.game().outcome().is_some()
         && let Some(review) = client.services.reviews.kept(replay.game().line()).await
     {
-        replay.review = positions::check_is_in_no_rated_game(client).await.ok().map(|()| review);
+        replay.review = client.check_is_in_no_rated_game().await.ok().map(|()| review);
     }
     let scene = Box::new(replay.scene());
     client.session().replay =

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::client::Client;
+use super::new_games;
 use super::step::Handled;
-use super::{new_games, positions};
 use crate::bot::{Progress, Review};
 use crate::game::{Game, GameId};
 use crate::limits::Spending;
@@ -21,7 +21,7 @@ const CHECKS_A_NOTICE: u32 = 5;
 
 /// The named game, or else the replay's, or else the current one.
 async fn finished_game(client: &Client, named: Option<GameId>) -> Result<Game, Failure> {
-    positions::check_is_in_no_rated_game(client).await?;
+    client.check_is_in_no_rated_game().await?;
     let replayed = client.session().replay_in_focus().map(|replay| replay.game().id());
     let game = client.services.games.copy(client.game(named.or(replayed))?).await?;
     match game.outcome() {

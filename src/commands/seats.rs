@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::client::Client;
 use super::history;
 use super::step::{Handled, Step};
-use crate::game::{GameId, Key, Refusal, Seq};
+use crate::game::{Action, GameId, Key, Refusal, Seq};
 use crate::games::{Joining, Operation, Proof};
 use crate::limits::{Guess, Secret};
 use crate::presence::{Response, SeatTakenAt};
@@ -31,7 +31,7 @@ fn catch_up(
     response: Response,
     key: Option<Key>,
     after: Option<Seq>,
-    reply: fn(Arc<Update>) -> Reply,
+    reply: impl FnOnce(Arc<Update>) -> Reply,
 ) -> Step<'_> {
     let reply = Step::Reply(reply(Arc::clone(&response.update)), arrive(client, &response, key));
     history::since(client, response.update, after.unwrap_or(Seq::MAX), HistoryForm::Missed, reply)
@@ -68,6 +68,7 @@ pub async fn join(
     client: &Client,
     game: GameId,
     chosen: Option<Key>,
+    invitation: Option<Key>,
     seen: Option<Seq>,
 ) -> Handled<'_> {
     check_room(client, Some(game))?;
@@ -80,6 +81,7 @@ pub async fn join(
     let joining = Joining {
         seen,
         taken_at,
+        invitation,
         ..Joining::new(client.name(), chosen.map_or_else(fresh_key, Ok)?)
     };
     Ok(take_free_seat(game, joining, guess, |_, failure| Err(failure)))
@@ -126,8 +128,9 @@ pub async fn resume(
         game,
         Operation::Resume { proof, taken_at, after },
         move |client, response| {
-            Ok(catch_up(client, settle(client, guess, response)?, key, after, |now| {
-                Reply::Seated(now, None)
+            Ok(catch_up(client, settle(client, guess, response)?, key.clone(), after, |now| {
+                let key = key.filter(|key| now.view.invitation(key).is_some());
+                Reply::Seated(now, key)
             }))
         },
     ))
@@ -164,6 +167,16 @@ pub fn watch(client: &Client, game: GameId, after: Option<Seq>) -> Handled<'_> {
     check_room(client, Some(game))?;
     Ok(Step::ask_and_wait(game, Operation::Watch { after }, move |client, response| {
         Ok(catch_up(client, response?, None, after, Reply::Board))
+    }))
+}
+
+pub fn readmit(client: &Client, named: Option<GameId>) -> Handled<'_> {
+    let (game, key) = (client.game(named)?, fresh_key()?);
+    let operation = Operation::act(Action::Readmit(Box::new(key.hash(game))), None);
+    Ok(Step::ask(game, operation, move |client, response| {
+        let update = response?.update;
+        let viewer = client.session().games.observe(&update.view);
+        Ok(Step::Reply(Reply::Readmitted(update, key), viewer))
     }))
 }
 

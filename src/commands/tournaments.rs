@@ -1,12 +1,26 @@
 //! The commands of organisers and entrants.
 
 use super::client::Client;
+use crate::game::Millis;
 use crate::limits::Spending;
-use crate::protocol::{ClubReply, Code, Failure, Page};
+use crate::protocol::text::sentences;
+use crate::protocol::{ClubReply, Code, Crosstable, Failure, Page, Reply, Sheet};
+use crate::runtime::now;
 use crate::tournament::{Plan, Tournament, TournamentCommand};
 
-pub async fn organise(client: &Client, plan: Plan) -> Result<ClubReply, Failure> {
+pub async fn organise(
+    client: &Client,
+    mut plan: Plan,
+    wait: Option<Millis>,
+) -> Result<ClubReply, Failure> {
     let name = client.member("A tournament")?;
+    if plan.starts_at.is_some_and(|at| at + 60_000 < now()) {
+        let why = format!("That time has passed. It is now {} UTC.", sentences::time(now()));
+        return Err(Failure::new(Code::BadArgument, why));
+    } else if plan.name.is_some() {
+        client.check_may_speak().await?;
+    }
+    plan.starts_at = wait.map(|wait| now() + wait).or(plan.starts_at);
     client.permit.spend(Spending::NewGame)?;
     Ok(ClubReply::Standings(client.services.tournaments.organise(&name, plan).await?, name, None))
 }
@@ -18,6 +32,9 @@ pub async fn change(
 ) -> Result<ClubReply, Failure> {
     let name = client.member("A tournament")?;
     client.permit.spend(Spending::Message)?;
+    if let TournamentCommand::Announce(_) = command {
+        client.check_may_speak().await?;
+    }
     Ok(ClubReply::Standings(
         client.services.tournaments.change(id, &name, command).await?,
         name,
@@ -31,13 +48,14 @@ pub async fn list(client: &Client, page: u64) -> Result<ClubReply, Failure> {
     Ok(ClubReply::Tournaments(page.map(|it| Tournament::clone(it))))
 }
 
-pub async fn standings(
-    client: &Client,
-    id: Option<u64>,
-    round: Option<u64>,
-) -> Result<ClubReply, Failure> {
+pub async fn standings(client: &Client, id: Option<u64>, sheet: Sheet) -> Result<Reply, Failure> {
     let name = client.name();
     let standings = client.services.tournaments.standings(id, &name).await?;
+    let round = match sheet {
+        Sheet::Standings(round) => round,
+        Sheet::Crosstable => return Ok(Reply::Document(Crosstable(&standings).text())),
+        Sheet::Csv => return Ok(Reply::Document(Crosstable(&standings).csv())),
+    };
     let rounds = standings.tournament.rounds.len() as u64;
     if round.is_some_and(|round| !(1..=rounds).contains(&round)) {
         return Err(Failure::new(
@@ -45,5 +63,5 @@ pub async fn standings(
             format!("There is no such round. So far there are {rounds}."),
         ));
     }
-    Ok(ClubReply::Standings(standings, name, round))
+    Ok(Reply::Club(Box::new(ClubReply::Standings(standings, name, round))))
 }

@@ -4,6 +4,7 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll;
+use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::future::OptionFuture;
@@ -13,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::link::{Dropped, Input, Link};
 use super::pipeline::{Output, Pipeline};
-use super::{piped, pushes};
+use super::{piped, pushes, round_trip};
 use crate::commands::{Client, Services, dispatch, log_in};
 use crate::formats::lines::TextLine;
 use crate::formats::uva;
@@ -21,8 +22,8 @@ use crate::game::{Millis, Name};
 use crate::limits::{Permit, Spending};
 use crate::presence::{Mail, Push};
 use crate::protocol::{
-    Addressed, Command, Failure, GREETING, Message, Notice, Printer, Reply, ScreenStart, Style,
-    Viewer, is_http, parse,
+    Addressed, ClubNotice, Command, Failure, GREETING, Message, Notice, Printer, Reply,
+    ScreenStart, Style, Viewer, is_http, parse,
 };
 use crate::runtime::{METRICS, now};
 
@@ -31,6 +32,7 @@ const FLUSH_BYTES: usize = 32 << 10;
 /// An idle connection keeps no larger buffer, and no room for more mail.
 const KEPT_BYTES: usize = 4 << 10;
 const KEPT_MAIL: usize = 32;
+const MEASURING_PERIOD: Duration = Duration::from_secs(30);
 
 enum Phase {
     /// No line has come yet, so this may still be a UVa file.
@@ -55,6 +57,8 @@ struct Conversation<'a, L> {
     /// Some line has been a command, so this is no HTTP request.
     has_commanded: bool,
     last_active: Instant,
+    /// When the system is next asked for the round trip. None until the client is at a clock.
+    measure_at: Option<Instant>,
     mail: Vec<Mail>,
     /// Word that logins have ended, which waits for the command that may have caused it.
     logins_ended: Option<Box<(Name, u64, bool)>>,
@@ -88,6 +92,7 @@ impl<'a, L: Link> Conversation<'a, L> {
             phase,
             has_commanded,
             last_active: Instant::now(),
+            measure_at: None,
             mail,
             logins_ended,
         }
@@ -234,6 +239,7 @@ impl<'a, L: Link> Conversation<'a, L> {
             }
             let arrived_at = *arrival.get_or_insert_with(|| {
                 self.last_active = Instant::now();
+                self.note_round_trip();
                 now()
             });
             self.start(line, arrived_at);
@@ -243,6 +249,16 @@ impl<'a, L: Link> Conversation<'a, L> {
             }
         }
         Ok(false)
+    }
+
+    fn note_round_trip(&mut self) {
+        let Some(due) = self.measure_at else { return };
+        let measured = self.link.round_trip().or_else(|| {
+            (self.last_active >= due).then_some(())?;
+            self.measure_at = Some(self.last_active + MEASURING_PERIOD);
+            self.client.permit.ends.and_then(|(local, peer)| round_trip::measure(local, peer))
+        });
+        measured.into_iter().for_each(|time| self.client.mailbox.note_round_trip(time));
     }
 
     /// Queues exactly one reply for a line that is not blank.
@@ -330,6 +346,10 @@ impl<'a, L: Link> Conversation<'a, L> {
         let message = match push {
             Push::Events(update) => pushes::events(self.client, update, self.printer.style),
             Push::Notice(notice) => match (&*notice, &self.phase) {
+                (&Notice::Club(ClubNotice::Kicked { banned_until }), _) => {
+                    pushes::ban_address(self.client, banned_until);
+                    return self.close_with(Notice::Club(ClubNotice::Kicked { banned_until }));
+                }
                 (Notice::Left { .. }, Phase::Finishing | Phase::Closing(_)) => None,
                 _ => pushes::notice(self.client, notice),
             },
@@ -369,6 +389,11 @@ impl<'a, L: Link> Conversation<'a, L> {
     /// Handlers go on while a slow reader keeps this waiting, since one may hold a turn that others
     /// want. True if one took a step.
     async fn flush(&mut self) -> Result<bool, Dropped> {
+        if self.measure_at.is_none() && self.client.session().games.has_clock {
+            self.measure_at = Some(self.last_active);
+            self.link.ping();
+            self.note_round_trip();
+        }
         let mut has_stepped = false;
         {
             let mut send = pin!(self.link.send(&self.printer.out));

@@ -1,6 +1,7 @@
 //! What a connection needs of its transport.
 
 use std::io;
+use std::time::Duration;
 
 use crate::formats::lines::TextLine;
 use crate::game::Name;
@@ -50,6 +51,14 @@ pub trait Link: Send {
 
     /// From then on `send` waits for as long as the client is there.
     fn lift_stall_limit(&mut self);
+
+    /// Has the next `send` begin to measure the round trip, if the transport can.
+    fn ping(&mut self) {}
+
+    /// Where the transport can ask the client itself, which sees past any proxy.
+    fn round_trip(&self) -> Option<Duration> {
+        None
+    }
 
     /// Sends every later line with a bare LF, whatever the client's own lines end in.
     fn use_line_feeds(&mut self);

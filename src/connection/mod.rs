@@ -5,6 +5,7 @@ mod link;
 mod piped;
 mod pipeline;
 mod pushes;
+mod round_trip;
 
 pub use conversation::serve;
 pub use link::{Dropped, Input, Link, NoScreen};

@@ -5,7 +5,7 @@ use std::task::{Context, Poll, ready};
 
 use super::link::Dropped;
 use crate::commands::Client;
-use crate::game::{Event, EventKind, Name};
+use crate::game::{Event, EventKind, Millis, Name};
 use crate::protocol::{ClubNotice, Message, Notice, Style, Update};
 
 pub fn events(client: &Client, update: Arc<Update>, style: Style) -> Option<Message> {
@@ -39,6 +39,10 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
         }
         Notice::Club(ClubNotice::NameTaken(name)) if !name.is_same(&client.name()) => return None,
         Notice::Club(ClubNotice::NameTaken(_)) => client.rename(Name::guest()),
+        &Notice::Club(ClubNotice::Silenced { until }) => {
+            client.session().silenced_until = until;
+            client.permit.sanctions().iter_mut().for_each(|address| address.silence = until);
+        }
         &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
             let games = &mut client.session().games;
             games.expected = Some(game).filter(|_| games.sides(game).is_none());
@@ -46,6 +50,12 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
         _ => {}
     }
     Some(Message::Notice(notice, Vec::from_iter(way_back)))
+}
+
+pub fn ban_address(client: &Client, until: Option<Millis>) {
+    if let Some((mut address, until)) = client.permit.sanctions().zip(until) {
+        address.ban = until;
+    }
 }
 
 /// The feed's next lines, if the client follows it.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::FeedCursor;
 use crate::formats::json::{self, Object};
-use crate::game::{Event, EventKind, GameId, Seq};
+use crate::game::{Chat, Event, EventKind, GameId, Seq, codec};
 use crate::repository::{self, RepositoryError};
 use crate::rules::{Kind, Move};
 use crate::store::{Cursor, Store, StoreError};
@@ -116,7 +116,27 @@ impl Feed {
             return Err(FeedError::Cursor);
         }
         events.drain(..sent as usize);
+        self.leave_out_hidden_words(&mut events).await?;
         Ok(Unsent { events, next: changes.next, has_more: changes.has_more })
+    }
+
+    /// A moderator's word comes later in a game than the line that it hides.
+    async fn leave_out_hidden_words(
+        &self,
+        events: &mut VecDeque<(GameId, Kind, Seq, Event)>,
+    ) -> Result<(), FeedError> {
+        let mut hidden: FxHashMap<GameId, Vec<Seq>> = FxHashMap::default();
+        for (game, _, seq, event) in events {
+            let EventKind::Said { text, .. } = &mut event.kind else { continue };
+            if !hidden.contains_key(game) {
+                let later = self.store.read(repository::stream(*game), *seq).await?;
+                hidden.insert(*game, later.iter().filter_map(codec::hidden_line).collect());
+            }
+            if hidden[game].contains(seq) {
+                *text = Chat::hidden();
+            }
+        }
+        Ok(())
     }
 
     fn remember(&mut self, game: GameId, kind: Kind) -> Kind {

@@ -1,8 +1,13 @@
-//! Decisions that are no player's turn: who may join, flags, outages, rulings and claims.
+//! Decisions that are no player's turn: who may join, flags, outages, rulings, claims and lost keys.
+
+use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Absence, EventKind, Game, Millis, Name, Outcome, Reason, Refusal, Status};
+use super::player::Identity;
+use super::{
+    Absence, EventKind, Game, KeyHash, Millis, Name, Outcome, Reason, Refusal, Seq, Status,
+};
 use crate::rules::{Seat, othello};
 
 /// A move with a lapsed offer and a pass or a result is the most that one command usually makes.
@@ -44,19 +49,21 @@ pub(super) fn rule(game: &Game, score: [u8; 2]) -> Decided {
 }
 
 /// Calls the flag if it has fallen. The outage comes first, so that no flag falls for it.
-pub(super) fn check_clock(game: &Game, downtime: Millis, now: Millis) -> EventKinds {
+pub(super) fn check_clock(game: &Game, downtime: Millis, lag: u32, now: Millis) -> EventKinds {
     let Some(deadline) = game.deadline() else { return EventKinds::new() };
     let millis = downtime.min(now - game.last_at());
     let mut kinds =
         if millis > 0 { smallvec![EventKind::Outage { millis }] } else { EventKinds::new() };
-    if now >= deadline + millis {
+    if now >= deadline + millis + Millis::from(lag) {
         kinds.extend(stop(game, Reason::Time, Some(game.mover().other())));
     }
     kinds
 }
 
 pub(super) fn claim(game: &Game, seat: Seat, absence: Option<Absence>, now: Millis) -> Decided {
-    if game.mover() == seat {
+    if game.setup.conditions.is_slow() {
+        return Err(Refusal::ClaimInSlowGame);
+    } else if game.mover() == seat {
         return Err(Refusal::ClaimOnOwnTurn);
     }
     let Absence { since, patience } = absence.ok_or(Refusal::OpponentIsHere)?;
@@ -64,5 +71,23 @@ pub(super) fn claim(game: &Game, seat: Seat, absence: Option<Absence>, now: Mill
     match (since.max(turn_began.map_or(0, |event| event.at)) + patience).saturating_sub(now) {
         0 => Ok(stop(game, Reason::Abandoned, Some(seat))),
         wait => Err(Refusal::ClaimTooSoon { wait }),
+    }
+}
+
+pub(super) fn readmit(game: &Game, seat: Seat, absence: Option<Absence>, key: KeyHash) -> Decided {
+    let other = game.player(seat.other()).filter(|_| !game.is_solo());
+    other.filter(|it| it.name.identity() == Identity::Guest).ok_or(Refusal::NoGuestToReadmit)?;
+    absence.ok_or(Refusal::OpponentIsHere)?;
+    Ok(smallvec![EventKind::Readmitted { seat, key: Some(Arc::new(key)) }])
+}
+
+/// Nothing, if it is hidden already.
+pub(super) fn hide(game: &Game, said: Seq) -> Decided {
+    let hidden = EventKind::Hidden { said };
+    match game.since(said.wrapping_sub(1)) {
+        later if later.iter().any(|event| event.kind == hidden) => Ok(EventKinds::new()),
+        _ if game.is_retracted() => Err(Refusal::GameOver),
+        [first, ..] if matches!(first.kind, EventKind::Said { .. }) => Ok(smallvec![hidden]),
+        _ => Err(Refusal::NotChat),
     }
 }

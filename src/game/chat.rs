@@ -43,6 +43,11 @@ impl TryFrom<String> for Chat {
 }
 
 impl Chat {
+    /// What every reader gets in place of a line that a moderator has hidden.
+    pub fn hidden() -> Chat {
+        Chat(Arc::new("(hidden by a moderator)".to_owned()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -54,7 +59,7 @@ impl fmt::Display for Chat {
     }
 }
 
-/// One line of the watchers' talk at a game.
+/// One line of the lobby's chat, or of the watchers' talk at a game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remark {
     pub at: Millis,

@@ -3,6 +3,9 @@
 use super::{Event, EventKind, Millis, TimeControl};
 use crate::rules::Seat;
 
+/// No move is credited with more of the network's delay, since a client can fake that.
+pub const MOST_LAG_MS: u32 = 400;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clocks {
     control: TimeControl,
@@ -23,7 +26,7 @@ impl Clocks {
             EventKind::Started { .. } => self.since = event.at,
             EventKind::Moved { seat, spent, .. } => {
                 let mut left = self.at_turn();
-                if let Some(spent) = spent {
+                if let Some(spent) = spent.filter(|_| !self.control.per_move) {
                     let own = &mut left[seat.index()];
                     *own = own.saturating_sub(spent).saturating_add(self.control.increment_ms);
                 }
@@ -51,7 +54,7 @@ impl Clocks {
         self.after(self.after_moves.len())
     }
 
-    /// What a move made `now` is charged.
+    /// What a move that comes `now` is charged, but for its lag.
     pub(super) fn spent(&self, now: Millis) -> u32 {
         self.stopped_at.unwrap_or(now).saturating_sub(self.since).try_into().unwrap_or(u32::MAX)
     }

@@ -1,6 +1,6 @@
 //! What can be asked of a game, and why it may say no.
 
-use super::{Chat, Millis, Name, Offer, Player, Seq};
+use super::{Chat, KeyHash, Millis, Name, Offer, Player, Seq};
 use crate::rules::{IllegalMove, Move, Seat};
 
 /// A request to change a game.
@@ -25,6 +25,10 @@ pub enum Command {
     Expire,
     /// Ends a tournament's game with the score that it is to count as.
     Rule([u8; 2]),
+    /// Ends a game of a tournament that is cancelled, with no result.
+    Abort,
+    /// Hides what that event said.
+    Hide(Seq),
     /// Withdraws an imported game.
     Retract,
 }
@@ -37,12 +41,14 @@ pub struct Context {
     pub max_events: Seq,
     /// By seat. None for a player who is there.
     pub absences: [Option<Absence>; 2],
+    /// The round trip to whoever is to move, which their clock is not charged.
+    pub lag: u32,
 }
 
 impl Context {
     /// With no limit, and nobody away.
     pub fn at(now: Millis) -> Context {
-        Context { now, max_events: Seq::MAX, absences: [None; 2] }
+        Context { now, max_events: Seq::MAX, absences: [None; 2], lag: 0 }
     }
 }
 
@@ -73,6 +79,8 @@ pub enum Action {
     Cancel,
     /// Wins a game that the opponent has left.
     Claim,
+    /// Gives a guest who has lost their key another. It is boxed to keep a move's request small.
+    Readmit(Box<KeyHash>),
     Say(Chat),
 }
 
@@ -131,10 +139,14 @@ pub enum Refusal {
     TooManyEvents,
     /// The free seat is for another player.
     Reserved,
+    Private,
     AccountsOnly,
     /// One account cannot have both seats.
     OwnGame,
     NotChallenged,
+    NoGuestToReadmit,
+    NotChat,
+    ClaimInSlowGame,
     ClaimOnOwnTurn,
     OpponentIsHere,
     ClaimTooSoon {

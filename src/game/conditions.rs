@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{GameId, Name, Player, TimeControl, Variant};
+use super::{GameId, Key, KeyHash, Name, Player, TimeControl, Variant};
 use crate::bot::Level;
 
 /// The default is a friendly game with no clock, open to anyone.
@@ -11,6 +11,8 @@ pub struct Conditions {
     pub opponent: Opponent,
     pub clock: Option<TimeControl>,
     pub is_rated: bool,
+    /// It begins with the moves of a balanced opening.
+    pub has_opening: bool,
     pub series: Option<Series>,
 }
 
@@ -20,6 +22,8 @@ pub enum Opponent {
     Anyone,
     Named(Name),
     Bot(Level),
+    /// Whoever has the invitation with this hash.
+    Invited(KeyHash),
 }
 
 /// What a game is one of.
@@ -34,8 +38,13 @@ pub enum Series {
 }
 
 impl Conditions {
-    pub const PLAIN: &Conditions =
-        &Conditions { opponent: Opponent::Anyone, clock: None, is_rated: false, series: None };
+    pub const PLAIN: &Conditions = &Conditions {
+        opponent: Opponent::Anyone,
+        clock: None,
+        is_rated: false,
+        has_opening: false,
+        series: None,
+    };
 
     /// The opponent who is seated as the game is created, with no `join`.
     pub(super) fn appointed(&self) -> Option<Player> {
@@ -48,7 +57,28 @@ impl Conditions {
     }
 
     pub fn seek(&self, variant: Variant) -> Seek {
-        Seek { variant, clock: self.clock, is_rated: self.is_rated }
+        Seek { variant, clock: self.clock, is_rated: self.is_rated, has_opening: self.has_opening }
+    }
+
+    pub fn is_private(&self) -> bool {
+        matches!(self.opponent, Opponent::Invited(_))
+    }
+
+    pub fn is_slow(&self) -> bool {
+        self.clock.is_some_and(|clock| clock.per_move)
+    }
+
+    /// Whether that invitation, or the lack of one, stands in nobody's way.
+    pub fn admits(&self, game: GameId, invitation: Option<&Key>) -> bool {
+        !self.is_private()
+            || invitation.is_some_and(|it| self.opponent == Opponent::Invited(it.hash(game)))
+    }
+
+    pub fn tournament(&self) -> Option<u64> {
+        match self.series {
+            Some(Series::Round { tournament, .. }) => Some(tournament),
+            _ => None,
+        }
     }
 
     pub fn challenged(&self) -> Option<&Name> {
@@ -79,10 +109,13 @@ pub struct Seek {
     pub variant: Variant,
     pub clock: Option<TimeControl>,
     pub is_rated: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_opening: bool,
 }
 
 impl Seek {
     pub fn conditions(self) -> Conditions {
-        Conditions { clock: self.clock, is_rated: self.is_rated, ..Conditions::default() }
+        let Seek { clock, is_rated, has_opening, .. } = self;
+        Conditions { clock, is_rated, has_opening, ..Conditions::default() }
     }
 }

@@ -19,7 +19,7 @@ pub enum Decision {
     Duplicate(Seq),
 }
 
-/// The first events of a game. A fork begins with `moves`, which its parent has shown to be legal.
+/// The first events of a game. A fork or an opening begins with `moves`, which are known to be legal.
 pub fn create(setup: Setup, moves: &[Move], now: Millis) -> Events {
     let (mut line, is_solo) = (setup.start.line(), setup.seat.is_none());
     let appointed = setup.seat.map(Seat::other).zip(setup.conditions.appointed());
@@ -49,12 +49,17 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
     // The wall clock can step back, and a game's times must not.
     let now = context.now.max(game.last_at());
     let mut kinds = match *command {
-        Command::CheckClock { downtime } => adjudication::check_clock(game, downtime, now),
+        Command::CheckClock { downtime } => {
+            adjudication::check_clock(game, downtime, context.lag, now)
+        }
         Command::TurnDown(ref by) => adjudication::turn_down(game, by)?,
         Command::Join(ref joiner) => join(game, joiner)?,
         Command::Expire if game.status() == Status::Waiting => stop(game, Reason::Expired, None),
         Command::Expire => return Err(Refusal::GameFull),
         Command::Rule(score) => adjudication::rule(game, score)?,
+        Command::Abort if game.status() == Status::Finished => return Err(Refusal::GameOver),
+        Command::Abort => stop(game, Reason::Cancelled, None),
+        Command::Hide(said) => adjudication::hide(game, said)?,
         Command::Retract => {
             let provenance = game.setup.origin.provenance().ok_or(Refusal::NotImported)?;
             if game.is_retracted() {
@@ -72,7 +77,7 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
                 return Ok(Decision::Duplicate(original));
             }
             let kinds = act(game, by, action, &Context { now, ..*context })?;
-            let prolongs = matches!(action, Action::Undo { .. })
+            let prolongs = matches!(action, Action::Undo { .. } | Action::Readmit(_))
                 || matches!(kinds.first(), Some(EventKind::Offered(_) | EventKind::Said { .. }));
             if prolongs && game.seq() >= context.max_events {
                 return Err(Refusal::TooManyEvents);
@@ -81,17 +86,19 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
         }
     };
     if game.deadline().is_some() {
-        charge(game, &mut kinds, now)?;
+        charge(game, &mut kinds, context.lag, now)?;
     }
     Ok(Decision::Log(stamp(kinds, now)))
 }
 
 /// The first of the moves took all the time.
-fn charge(game: &Game, kinds: &mut EventKinds, now: Millis) -> Result<(), Refusal> {
-    let mut owed = game.clocks.as_ref().map_or(0, |clocks| clocks.spent(now));
+fn charge(game: &Game, kinds: &mut EventKinds, lag: u32, now: Millis) -> Result<(), Refusal> {
+    let mut owed = game.clocks.as_ref().map_or(0, |clocks| clocks.spent(now)).saturating_sub(lag);
     for kind in kinds {
         if let EventKind::Moved { spent, .. } = kind {
-            game.deadline().filter(|&deadline| now < deadline).ok_or(Refusal::GameOver)?;
+            game.deadline()
+                .filter(|&deadline| now < deadline + Millis::from(lag))
+                .ok_or(Refusal::GameOver)?;
             *spent = Some(std::mem::take(&mut owed));
         }
     }
@@ -146,6 +153,9 @@ fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
         (Action::Claim, _) => {
             let seat = by.seat().unwrap_or(game.mover());
             adjudication::claim(game, seat, context.absences[seat.other().index()], context.now)
+        }
+        (Action::Readmit(key), _) => {
+            adjudication::readmit(game, seat, context.absences[seat.other().index()], **key)
         }
         (Action::Resign, _) => Ok(stop(game, Reason::Resigned, Some(seat.other()))),
         (Action::Draw, _) if game.is_solo() => Ok(stop(game, Reason::Agreed, None)),

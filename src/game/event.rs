@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Chat, Conditions, Millis, Origin, Outcome, Player, Start};
+use super::{Chat, Conditions, KeyHash, Millis, Origin, Outcome, Player, Seq, Start};
+use crate::bot::openings;
 use crate::rules::{Move, Seat};
 
 /// One record of a game's log.
@@ -47,6 +48,15 @@ pub enum EventKind {
         seat: Seat,
         text: Chat,
     },
+    /// A moderator has hidden what that event said.
+    Hidden {
+        said: Seq,
+    },
+    /// That seat has given the other a further key. An import has none.
+    Readmitted {
+        seat: Seat,
+        key: Option<Arc<KeyHash>>,
+    },
     /// No server ran for this long since the event before, so it is charged to nobody.
     Outage {
         millis: Millis,
@@ -85,7 +95,16 @@ impl Setup {
         Setup { start, creator, seat, origin, conditions: Conditions::default() }
     }
 
-    /// Whether play begins at the usual start, with no moves copied.
+    /// How many moves it begins with, from its parent or its opening.
+    pub fn copied_moves(&self) -> u8 {
+        match self.origin {
+            Origin::Forked { moves, .. } => moves,
+            _ if self.conditions.has_opening => openings::MOVES,
+            _ => 0,
+        }
+    }
+
+    /// Whether it is neither set up nor a fork.
     pub fn is_standard(&self) -> bool {
         self.start == self.start.variant().start() && !matches!(self.origin, Origin::Forked { .. })
     }

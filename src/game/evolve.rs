@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::clock::Clocks;
+use super::clock::{Clocks, MOST_LAG_MS};
 use super::decide::undo_target;
 use super::{
-    Event, EventKind, Game, GameId, Millis, Offer, Outcome, Reason, Seq, Sides, Status, Terms,
+    Chat, Event, EventKind, Game, GameId, Millis, Offer, Outcome, Reason, Seq, Sides, Status, Terms,
 };
 use crate::rules::{Move, Seat, othello};
 
@@ -119,6 +119,11 @@ impl Game {
                 require(self.player(seat).is_some(), "that seat is empty")?;
                 self.chat_bytes += text.as_str().len() as u64;
             }
+            // Whoever reads the game reads this copy of its events.
+            EventKind::Hidden { said } => match self.log.get_mut(said.wrapping_sub(1) as usize) {
+                Some(Event { kind: EventKind::Said { text, .. }, .. }) => *text = Chat::hidden(),
+                _ => return Err("that event said nothing"),
+            },
             EventKind::Outage { millis } => {
                 require(self.deadline().is_some(), "no clock is running")?;
                 require(millis <= at - self.last_at(), "the outage is longer than the pause")?;
@@ -128,6 +133,7 @@ impl Game {
                 require(own == Some(marks), "it is not that import")?;
             }
             _ if !self.is_in_play_for(kind) => return Err("the game is not in play"),
+            EventKind::Readmitted { .. } => require(!self.is_solo(), "there is no opponent")?,
             EventKind::Moved { seat, played, spent } => {
                 self.check_time(spent, at)?;
                 self.play(seat, played)?;
@@ -164,10 +170,11 @@ impl Game {
     fn check_time(&self, spent: Option<u32>, at: Millis) -> Checked {
         match (&self.clocks, self.deadline()) {
             (Some(clocks), Some(deadline)) if !self.is_copying() => {
-                require(at < deadline, "the mover's time is up")?;
-                // An imported fork has forgotten which of its moves are copies.
-                let is_copy = spent.is_none() && clocks.spent(at) == 0;
-                require(is_copy || spent == Some(clocks.spent(at)), "the time charged is wrong")
+                // An import has forgotten which of its moves are copies, and those took no time.
+                let lag = clocks.spent(at).checked_sub(spent.unwrap_or(0));
+                let lag = lag.filter(|&lag| lag <= spent.map_or(0, |_| MOST_LAG_MS));
+                let lag = lag.ok_or("the time charged is wrong")?;
+                require(at < deadline + Millis::from(lag), "the mover's time is up")
             }
             _ => require(spent.is_none(), "time is charged with no clock running"),
         }
@@ -213,6 +220,10 @@ impl Game {
         let is_allowed = match (outcome.reason, self.status(), outcome.winner) {
             (Reason::Cancelled | Reason::Expired, Status::Waiting, None) => true,
             (Reason::Declined, Status::Waiting, None) => true,
+            (Reason::Cancelled, Status::Playing, None) => {
+                self.setup.conditions.tournament().is_some()
+                    || self.setup.origin.provenance().is_some()
+            }
             (Reason::Resigned, Status::Playing, Some(_)) => true,
             (Reason::Abandoned, Status::Playing, Some(winner)) => winner != self.mover(),
             (Reason::Time, Status::Playing, Some(winner)) => {

@@ -32,6 +32,12 @@ impl Key {
         &self.0
     }
 
+    /// To the private game that this key has opened. So it can be shown again, and is never stored.
+    pub fn invitation(&self, game: GameId) -> Key {
+        let digest = Sha256::digest(format!("invitation {game} {}", self.0.to_ascii_lowercase()));
+        Key::from_random(std::array::from_fn(|index| digest[index]))
+    }
+
     /// The hash of a token. It has 80 random bits, so a quick hash is enough.
     pub fn digest(&self) -> String {
         self.hash(GameId(0)).0.map(|byte| format!("{byte:02x}")).concat()

@@ -26,12 +26,13 @@ mod units;
 mod view;
 
 pub use chat::{Chat, Remark};
+pub use clock::MOST_LAG_MS;
 pub use command::{Absence, Action, Command, Context, Refusal, Sides};
 pub use conditions::{Conditions, Opponent, Seek, Series};
 pub use decide::{Decision, create, decide};
 pub use event::{Event, EventKind, Events, Offer, Setup, Terms};
 pub use evolve::{BrokenHistory, begin, evolve, replay};
-pub use key::Key;
+pub use key::{Key, KeyHash};
 pub use origin::{Date, Manner, Origin, Provenance, Source, Verdict};
 pub use outages::{Heartbeat, Outages};
 pub use outcome::{Outcome, Reason};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, Millis, Seq};
 
-/// Every game with a clock is told of an outage as it ends, so old ones matter to none.
+/// Every game but a slow one is told of an outage as it ends, so old ones matter little.
 const MOST_GAPS: usize = 100;
 /// Players sit out a shorter outage, and come back by themselves.
 const LONG_OUTAGE_MS: Millis = 60_000;
@@ -65,8 +65,17 @@ impl Outages {
 
     /// For how long no server ran between two times.
     pub fn downtime(&self, from: Millis, to: Millis) -> Millis {
-        let later = self.gaps.iter().take_while(|&&(_, end)| end > from);
-        later.map(|&(start, end)| end.min(to).saturating_sub(start.max(from))).sum()
+        self.lengths(from, to).sum()
+    }
+
+    /// The same for a slow game, whose heartbeat is too slow to show a short outage.
+    pub fn long_downtime(&self, from: Millis, to: Millis) -> Millis {
+        self.lengths(from, to).filter(|&length| length > LONG_OUTAGE_MS).sum()
+    }
+
+    fn lengths(&self, from: Millis, to: Millis) -> impl Iterator<Item = Millis> {
+        let later = self.gaps.iter().take_while(move |&&(_, end)| end > from);
+        later.map(move |&(start, end)| end.min(to).saturating_sub(start.max(from)))
     }
 }
 

@@ -26,7 +26,7 @@ pub enum Reason {
     Abandoned,
     /// The player who was challenged refused.
     Declined,
-    /// The creator cancelled it before anyone joined.
+    /// The creator cancelled it before anyone joined, or its tournament was cancelled.
     Cancelled,
     /// Nobody joined in time.
     Expired,
@@ -43,7 +43,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// Whether the game never started.
+    /// Whether the game counts for nothing.
     pub fn is_aborted(self) -> bool {
         matches!(self, Reason::Cancelled | Reason::Expired | Reason::Declined)
     }

@@ -69,7 +69,7 @@ fn made(game: &Game, by: Sides, action: &Action, kind: &EventKind, seq: Seq) -> 
         Action::Claim => {
             ended_as(Reason::Abandoned) && ending.is_some_and(|it| it.winner == by.seat())
         }
-        Action::Say(_) => false,
+        Action::Readmit(_) | Action::Say(_) => false,
     }
 }
 
@@ -93,6 +93,11 @@ fn outdates(kind: &EventKind, by: Sides, action: &Action) -> bool {
         Action::Accept | Action::Decline | Action::Withdraw => {
             matches!(kind, EventKind::Offered(_))
         }
-        Action::Draw | Action::Resign | Action::Cancel | Action::Claim | Action::Say(_) => false,
+        Action::Draw
+        | Action::Resign
+        | Action::Cancel
+        | Action::Claim
+        | Action::Readmit(_)
+        | Action::Say(_) => false,
     }
 }

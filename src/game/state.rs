@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::clock::Clocks;
 use super::{
-    Action, Command, Event, EventKind, GameId, Key, Millis, Name, Offer, Origin, Outcome, Player,
-    Reason, Refusal, Seq, Setup, Sides, Terms, Verdict,
+    Action, Command, Event, EventKind, GameId, Key, Millis, Name, Offer, Outcome, Player, Reason,
+    Refusal, Seq, Setup, Sides, Terms, Verdict,
 };
 use crate::bot::Level;
 use crate::rules::{Kind, Line, Seat};
@@ -124,7 +124,13 @@ impl Game {
         match self.setup.seat {
             None => (self.setup.creator.key == hash).then_some(Sides::Both),
             Some(seat) if self.setup.creator.key == hash => Some(Sides::One(seat)),
-            Some(seat) => (self.joiner.as_ref()?.key == hash).then_some(Sides::One(seat.other())),
+            Some(seat) if self.joiner.as_ref()?.key == hash => Some(Sides::One(seat.other())),
+            Some(_) => self.log.iter().find_map(|event| match &event.kind {
+                EventKind::Readmitted { seat, key } if key.as_deref() == hash.as_ref() => {
+                    Some(Sides::One(seat.other()))
+                }
+                _ => None,
+            }),
         }
     }
 
@@ -160,6 +166,13 @@ impl Game {
     pub fn deadline(&self) -> Option<Millis> {
         let clocks = self.clocks.as_ref().filter(|_| self.status() == Status::Playing)?;
         Some(clocks.deadline(self.mover()))
+    }
+
+    /// Whether that seat has made a move since the game started, even one that was taken back.
+    pub fn has_moved(&self, seat: Seat) -> bool {
+        let mut own =
+            self.log.iter().skip_while(|it| !matches!(it.kind, EventKind::Started { .. }));
+        own.any(|event| matches!(event.kind, EventKind::Moved { seat: mover, .. } if mover == seat))
     }
 
     /// The bot's seat and level, while it is playing here.
@@ -199,9 +212,9 @@ impl Game {
         self.outcome.is_some() && self.line.ending().is_none()
     }
 
-    /// Whether the moves that a fork begins with are still to come.
+    /// Whether the moves that it begins with are still to come.
     pub(super) fn is_copying(&self) -> bool {
-        matches!(self.setup.origin, Origin::Forked { moves, .. } if self.line.moves().len() < moves.into())
+        self.line.moves().len() < self.setup.copied_moves().into()
             && self.log[1..].iter().all(|event| {
                 matches!(event.kind, EventKind::Moved { .. } | EventKind::Passed { .. })
             })

@@ -20,6 +20,8 @@ pub struct Summary {
     /// The conditions, unless they are plain, as those of most games are.
     pub(super) conditions: Option<Arc<Conditions>>,
     pub names: [Option<Name>; 2],
+    /// As an imported record names it.
+    pub event: Option<Name>,
     pub outcome: Option<Outcome>,
 }
 
@@ -39,6 +41,7 @@ impl Summary {
             conditions: (setup.conditions != *Conditions::PLAIN)
                 .then(|| Arc::new(setup.conditions.clone())),
             names: Seat::BOTH.map(|seat| holds(seat).then(|| setup.creator.name.clone())),
+            event: setup.origin.provenance().and_then(|it| it.event.clone()),
             outcome: None,
         })
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Conditions, Game, GameId, Millis, Name, Offer, Origin, Outcome, Player, Refusal, Seq, Setup,
-    Status, Variant,
+    Conditions, Game, GameId, Key, Millis, Name, Offer, Origin, Outcome, Player, Refusal, Seq,
+    Setup, Status, Variant,
 };
 use crate::rules::{Ending, Kind, Line, Move, Position, Seat, Square, spot};
 
@@ -63,9 +63,9 @@ impl View {
         self.conditions().is_rated && self.status == Status::Playing
     }
 
-    /// For a game from the usual start, whose first two moves cannot be passes.
+    /// For a game from the usual start or an opening, whose first two moves cannot be passes.
     pub fn has_moved(&self, seat: Seat) -> bool {
-        self.moves > seat.index()
+        self.moves > usize::from(self.setup.copied_moves()) + seat.index()
     }
 
     /// The one move that could be made at that place.
@@ -77,6 +77,12 @@ impl View {
                 Some(Move::Spot(spot::Move { cell, put: !pattern.spots().contains(&cell) }))
             }
         }
+    }
+
+    /// If the game is private and waits, and `key` is its creator's.
+    pub fn invitation(&self, key: &Key) -> Option<Key> {
+        let is_wanted = self.status == Status::Waiting && self.conditions().is_private();
+        is_wanted.then(|| key.invitation(self.game))
     }
 
     /// The creator's seat in a two-player game.

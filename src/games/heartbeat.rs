@@ -1,4 +1,4 @@
-//! Stores a heartbeat each second while clocks run, and knows from it when no server was running.
+//! Stores a heartbeat while clocks run, and knows from it when no server was running.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,6 +16,8 @@ use crate::store::{Commit, Store, StoreError, Stream, StreamKind};
 const SILENCE_MS: Millis = 2_000;
 /// Another server's beat that is this recent serves for this one too.
 const RECENT_MS: Millis = 700;
+/// While only slow games are in play. Otherwise there is a beat each second.
+const SLOW_PERIOD_MS: Millis = 30_000;
 const STREAM: Stream = Stream { kind: StreamKind::HEARTBEAT, id: 1 };
 
 pub struct Checked {
@@ -87,6 +89,7 @@ impl Heartbeater {
                 (overview.club.outages.clone(), 0, is_needed)
             }
         };
+        let has_slow_games = self.overview.published().is_some_and(|it| !it.slow_flags.is_empty());
         loop {
             for record in self.store.read(STREAM, outages.seq).await.ok()?.iter() {
                 outages.evolve(repository::from_json(record).ok()?);
@@ -94,7 +97,8 @@ impl Heartbeater {
             let (at, alive_at) = (now(), outages.last_at.max(checked_at));
             let was_down = outages.is_backup || at > alive_at + silence;
             let beat = Heartbeat { at, down_since: was_down.then_some(alive_at), backup: false };
-            if (is_needed || outages.is_backup)
+            let is_slow_due = has_slow_games && at.abs_diff(outages.last_at) > SLOW_PERIOD_MS;
+            if (is_needed || is_slow_due || outages.is_backup)
                 && (was_down || at.abs_diff(outages.last_at) > RECENT_MS)
             {
                 let append = repository::club_append(STREAM.kind, STREAM.id, outages.seq, &beat);

@@ -77,7 +77,7 @@ pub type Guard = Box<dyn Send + Sync>;
 
 pub struct Opening {
     pub setup: Setup,
-    /// Those that a fork begins with.
+    /// Those of a fork or an opening.
     pub moves: Vec<Move>,
     pub guard: Option<Guard>,
 }
@@ -90,6 +90,7 @@ pub struct Joining {
     pub seen: Option<Seq>,
     /// The joiner has shown a seat in the game that this one is a rematch of.
     pub is_rematch: bool,
+    pub invitation: Option<Key>,
     pub guard: Option<Guard>,
 }
 
@@ -101,6 +102,7 @@ impl Joining {
             taken_at: SeatTakenAt::default(),
             seen: None,
             is_rematch: false,
+            invitation: None,
             guard: None,
         }
     }

@@ -1,7 +1,7 @@
 //! The limits for the server, for each address and for each connection.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -11,8 +11,9 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::bucket::{Bucket, Rate};
-use crate::game::GameId;
+use crate::game::{GameId, Millis};
 use crate::protocol::Failure;
+use crate::runtime;
 
 /// Holds for each connection, and for each address at each secret, trusted or not. A whole address
 /// is not shut out, since a club or a class may share one.
@@ -81,6 +82,8 @@ pub enum Crowded {
     Server,
     #[error("your address has too many connections. Close one first")]
     Address,
+    #[error("a moderator has banned your address for now")]
+    Banned,
 }
 
 /// Each has locks of its own, so a command never waits for another address's. Its connections each
@@ -92,11 +95,22 @@ struct Address {
     guesses: Mutex<HashMap<Secret, Bucket>>,
     searching: tokio::sync::Mutex<()>,
     reviewing: tokio::sync::Mutex<()>,
+    /// A guest has no name that lasts, so a moderator's word holds for the address.
+    sanctions: Mutex<Sanctions>,
+}
+
+/// Each lasts until that time.
+#[derive(Clone, Copy, Default)]
+pub struct Sanctions {
+    pub silence: Millis,
+    pub ban: Millis,
 }
 
 impl Address {
     fn is_forgotten(self: &Arc<Address>, now: Instant) -> bool {
+        let Sanctions { silence, ban } = *self.sanctions.lock();
         Arc::strong_count(self) == 1
+            && silence.max(ban) <= runtime::now()
             && self
                 .buckets
                 .lock()
@@ -140,10 +154,12 @@ impl Admission {
             return Err(Crowded::Server);
         } else if !is_trusted && Arc::strong_count(address) > self.limits.connections_per_address {
             return Err(Crowded::Address);
+        } else if address.sanctions.lock().ban > runtime::now() {
+            return Err(Crowded::Banned);
         }
         self.connections.fetch_add(1, Ordering::Relaxed);
         let (admission, address) = (Arc::clone(self), Arc::clone(address));
-        Ok(Permit { admission, address, is_trusted, guesses: Mutex::default() })
+        Ok(Permit { admission, address, is_trusted, guesses: Mutex::default(), ends: None })
     }
 }
 
@@ -153,6 +169,8 @@ pub struct Permit {
     address: Arc<Address>,
     is_trusted: bool,
     guesses: Mutex<Bucket>,
+    /// Its socket's own address and its peer's, by which the system knows it.
+    pub ends: Option<(SocketAddr, SocketAddr)>,
 }
 
 /// A guess that has been counted as wrong before it is tried, so that guesses in parallel count too.
@@ -195,6 +213,11 @@ impl Permit {
     pub fn overdraw(&self, spending: Spending, count: u32) -> Duration {
         self.with_bucket(spending, |bucket, rate| bucket.overdraw(count, rate, Instant::now()))
             .unwrap_or_default()
+    }
+
+    /// None for an address that is trusted, since many may share it.
+    pub fn sanctions(&self) -> Option<parking_lot::MutexGuard<'_, Sanctions>> {
+        (!self.is_trusted).then(|| self.address.sanctions.lock())
     }
 
     /// An address has one search running at a time, so that others' come in between.

@@ -2,12 +2,13 @@
 
 use std::future::poll_fn;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::task::{Poll, Waker};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use crate::game::{Game, GameId, Name, Seq, Sides};
+use crate::game::{Game, GameId, MOST_LAG_MS, Name, Seq, Sides};
 use crate::protocol::{Failure, Notice, Update};
 
 /// A client with this much unread is dropped, and can come back with `after SEQ`.
@@ -61,6 +62,7 @@ pub struct Mailbox(Arc<Queue>);
 
 struct Queue {
     id: u64,
+    lag: AtomicU32,
     unread: Mutex<Unread>,
 }
 
@@ -93,11 +95,20 @@ impl Mailbox {
     pub fn new() -> Mailbox {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Mailbox(Arc::new(Queue { id, unread: Mutex::default() }))
+        Mailbox(Arc::new(Queue { id, lag: AtomicU32::new(0), unread: Mutex::default() }))
     }
 
     pub fn id(&self) -> u64 {
         self.0.id
+    }
+
+    /// The milliseconds that its reader's clock is spared at each move.
+    pub fn lag(&self) -> u32 {
+        self.0.lag.load(Ordering::Relaxed)
+    }
+
+    pub fn note_round_trip(&self, time: Duration) {
+        self.0.lag.store(time.as_millis().min(MOST_LAG_MS.into()) as u32, Ordering::Relaxed);
     }
 
     pub fn post(&self, mail: Mail) {

@@ -6,6 +6,7 @@ mod peer_message;
 mod people;
 mod seats;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -41,6 +42,8 @@ pub struct Presence {
     store: Arc<dyn Store>,
     pub people: Mutex<People>,
     pub seats: Mutex<Seats>,
+    /// Those who listen to the lobby's chat, by their ids.
+    pub lobby: Mutex<BTreeMap<u64, Mailbox>>,
     /// Somebody waits for an exchange of snapshots.
     pub is_exchange_wanted: Notify,
     /// How many exchanges have begun, and how many have ended.
@@ -49,8 +52,8 @@ pub struct Presence {
 
 impl Presence {
     pub fn new(store: Arc<dyn Store>) -> Arc<Presence> {
-        let (people, seats, is_exchange_wanted, exchanges) = Default::default();
-        Arc::new(Presence { store, people, seats, is_exchange_wanted, exchanges })
+        let (people, seats, lobby, is_exchange_wanted, exchanges) = Default::default();
+        Arc::new(Presence { store, people, seats, lobby, is_exchange_wanted, exchanges })
     }
 
     /// On any server.
@@ -83,6 +86,19 @@ impl Presence {
         let notice = Arc::new(Notice::Club(notice));
         let push = || Mail::Push(Push::Notice(Arc::clone(&notice)));
         self.people.lock().called(name).for_each(|mailbox| mailbox.post(push()));
+    }
+
+    /// On any server.
+    pub fn tell_lobby(&self, notice: ClubNotice, but: Option<u64>) {
+        self.tell_peers(|| PeerMessage::ToLobby(notice.clone()));
+        self.tell_lobby_here(notice, but);
+    }
+
+    pub fn tell_lobby_here(&self, notice: ClubNotice, but: Option<u64>) {
+        let notice = Arc::new(Notice::Club(notice));
+        for mailbox in self.lobby.lock().values().filter(|it| Some(it.id()) != but) {
+            mailbox.post(Mail::Push(Push::Notice(Arc::clone(&notice))));
+        }
     }
 
     pub fn tell_peers(&self, message: impl FnOnce() -> PeerMessage) {

@@ -9,6 +9,7 @@ use crate::protocol::ClubNotice;
 #[derive(Serialize, Deserialize)]
 pub enum PeerMessage {
     ToPerson(Name, ClubNotice),
+    ToLobby(ClubNotice),
     AtGame(GameId, Audience, ClubNotice),
     /// The seat with this index was taken back.
     Seated(GameId, usize, SeatTakenAt),

@@ -1,4 +1,4 @@
-//! The fold of all streams but the games': accounts, tournaments, talk and outages.
+//! The fold of all streams but the games': accounts, tournaments, talk, moderation and outages.
 
 use std::sync::Arc;
 
@@ -6,7 +6,8 @@ use imbl::OrdMap;
 use serde::{Deserialize, Serialize};
 
 use crate::account::Account;
-use crate::game::{GameId, Name, Outages, Seq};
+use crate::game::{Game, GameId, Name, Outages, Seq};
+use crate::moderation::{Moderation, Room};
 use crate::repository::{ClubEvent, RepositoryError};
 use crate::store::{Stream, StreamKind};
 use crate::tournament::{Results, Tournament};
@@ -23,6 +24,8 @@ pub struct Club {
     /// Of the games of all tournaments.
     pub results: Results,
     talk_lengths: OrdMap<GameId, Seq>,
+    lobby_length: Seq,
+    pub moderation: Moderation,
     #[serde(rename = "pulse")]
     pub outages: Outages,
     /// It lacks those that are damaged, but their numbers are taken.
@@ -46,14 +49,23 @@ impl Club {
         self.accounts.get(self.numbers.get(&name.folded())?).map(Arc::as_ref)
     }
 
+    /// Of the tournament that a game belongs to.
+    pub fn event_of(&self, game: &Game) -> Option<String> {
+        Some(self.tournaments.get(&game.setup().conditions.tournament()?)?.title())
+    }
+
     pub fn is_banned(&self, name: &Name) -> bool {
         self.revocations > 0
             && name.is_account()
             && self.account(name).is_some_and(|it| it.is_banned)
     }
 
-    pub fn talk_length(&self, game: GameId) -> Seq {
-        self.talk_lengths.get(&game).copied().unwrap_or(0)
+    pub fn talk_length(&self, room: Room) -> Seq {
+        match room {
+            Room::Lobby => self.lobby_length,
+            Room::Talk(game) => self.talk_lengths.get(&game).copied().unwrap_or(0),
+            Room::Log(_) => 0,
+        }
     }
 
     pub(super) fn leave_out(&mut self, Stream { kind, id }: Stream) {
@@ -90,7 +102,9 @@ impl Club {
                     self.tournaments.insert(id, Arc::new(opened));
                 }
             },
-            ClubEvent::Talk(game) => *self.talk_lengths.entry(game).or_default() += 1,
+            ClubEvent::Talk(Room::Talk(game)) => *self.talk_lengths.entry(game).or_default() += 1,
+            ClubEvent::Talk(_) => self.lobby_length += 1,
+            ClubEvent::Moderation(ref event) => self.moderation.evolve(event.as_ref()),
             ClubEvent::Heartbeat(beat) => self.outages.evolve(beat),
             ClubEvent::HostKey => {}
         }

@@ -9,19 +9,22 @@ use std::collections::BTreeMap;
 use super::projection::Projection;
 use crate::account::{AccountEvent, Digest};
 use crate::game::{GameId, Heartbeat};
-use crate::repository::{ClubEvent, RepositoryError};
+use crate::moderation::Room;
+use crate::repository::{ClubEvent, LOBBY_CHAT, MODERATION, RepositoryError};
 use crate::store::file::Salvage;
 use crate::store::{Changes, Cursor, Damage, Loss, Stream, StreamKind};
 
 /// None if the stream is left out.
-fn stand_in(Stream { kind, id }: Stream, loss: Loss) -> Option<ClubEvent> {
+fn stand_in(stream @ Stream { kind, id }: Stream, loss: Loss) -> Option<ClubEvent> {
     match kind {
         // It may have been a new password or a ban, so nobody logs in until a reset.
         StreamKind::ACCOUNT if loss.kept > 0 => Some(ClubEvent::Account(
             id,
             AccountEvent::PasswordSet { at: 0, password: Digest::LOST },
         )),
-        StreamKind::TALK => Some(ClubEvent::Talk(GameId(id))),
+        StreamKind::TALK => Some(ClubEvent::Talk(Room::Talk(GameId(id)))),
+        _ if stream == LOBBY_CHAT => Some(ClubEvent::Talk(Room::Lobby)),
+        _ if stream == MODERATION => Some(ClubEvent::Moderation(None)),
         StreamKind::HEARTBEAT => Some(ClubEvent::Heartbeat(Heartbeat::default())),
         _ => None,
     }

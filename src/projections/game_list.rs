@@ -1,22 +1,17 @@
 //! The summaries of all games, and the search for those that a filter keeps.
-//!
-//! A volume's index names the blocks in which each term occurs: a word of a name, a kind, a status or a
-//! source. It only rules blocks out, so terms can be known by a short hash.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use bytes::{Buf, BufMut};
 
-use super::game_table::{BLOCKS, GameTable, Row, Selection, place};
+use super::game_index::{
+    self, DATES, WORDS, block_of, blocks_with, class_terms, tournament_term, word_term,
+};
+use super::game_table::{ALL_VOLUMES, BLOCKS, GameTable, Selection, place};
 use super::volumes::{Read, Volumes};
-use crate::game::{GameId, Millis, Name, Source, Status, Summary, codec};
-use crate::protocol::Filter;
-use crate::rules::Kind;
-
-/// This block of a volume has the first and the last date in each block of rows. Terms follow it.
-const DATES: usize = BLOCKS;
-const TERM_BLOCKS: usize = BLOCKS;
+use crate::game::{GameId, Millis, Name, Summary};
+use crate::protocol::{Filter, likeliest_spellings};
 
 /// Whose games are wanted: those of an account, and these besides.
 #[derive(Clone, Default)]
@@ -30,70 +25,6 @@ impl Owner {
         self.seats.contains(&game.game)
             || (self.account.is_some() && game.names.contains(&self.account))
     }
-}
-
-fn word_terms(text: &str) -> impl Iterator<Item = u32> {
-    Filter::words(text).map(|word| crc32fast::hash(word.to_lowercase().as_bytes()))
-}
-
-fn class_terms(
-    kind: Option<Kind>,
-    status: Option<Status>,
-    source: Option<Source>,
-) -> impl Iterator<Item = u32> {
-    let names = [kind.map(Kind::name), status.map(Status::name), source.map(Source::name)];
-    names.into_iter().flatten().map(|name| !crc32fast::hash(name.as_bytes()))
-}
-
-impl Row for Summary {
-    fn game(&self) -> GameId {
-        self.game
-    }
-
-    fn put(&self, out: &mut Vec<u8>) {
-        codec::put_summary(out, self);
-    }
-
-    fn take(input: &mut &[u8]) -> Option<Summary> {
-        codec::summary(input).ok()
-    }
-
-    fn index(rows: &[Summary]) -> Vec<Vec<u8>> {
-        let (mut dates, mut postings) =
-            ([[Millis::MAX, 0]; BLOCKS], BTreeMap::<u32, Vec<u8>>::new());
-        for row in rows {
-            let (_, block) = place(row.game);
-            dates[block] =
-                [dates[block][0].min(row.created_at), dates[block][1].max(row.created_at)];
-            let words = row.names.iter().flatten().flat_map(|name| word_terms(name.as_str()));
-            let classes = class_terms(Some(row.kind), Some(row.status()), Some(row.source));
-            for term in words.chain(classes) {
-                let blocks = postings.entry(term).or_default();
-                blocks.extend(Some(block as u8).filter(|it| blocks.last() != Some(it)));
-            }
-        }
-        let mut index = vec![Vec::new(); 1 + TERM_BLOCKS];
-        dates.as_flattened().iter().for_each(|&date| index[0].put_u64_le(date));
-        for (term, blocks) in postings {
-            let out = &mut index[1 + term as usize % TERM_BLOCKS];
-            out.put_u32_le(term);
-            out.put_u16_le(blocks.len() as u16);
-            out.put_slice(&blocks);
-        }
-        index
-    }
-}
-
-/// The blocks that have `term`, from the part of an index that would list it.
-fn blocks_with(term: u32, mut input: &[u8]) -> Option<&[u8]> {
-    while let Ok(listed) = input.try_get_u32_le() {
-        let count = input.try_get_u16_le().ok()?;
-        let blocks = input.split_off(..count.into())?;
-        if listed == term {
-            return Some(blocks);
-        }
-    }
-    Some(&[])
 }
 
 #[derive(Clone)]
@@ -140,17 +71,27 @@ impl GameList {
         owner: Option<&Owner>,
         take: impl FnOnce(&mut dyn Iterator<Item = Summary>) -> T,
     ) -> Read<T> {
-        let saved = self.table.volumes.numbers().filter(|number| numbers.contains(number));
-        let mut selection = Selection(saved.map(|number| (number, [true; BLOCKS])).collect());
+        let mut selection = self.all_blocks(&numbers);
         if let Some(Owner { account, seats }) = owner {
             match account {
-                Some(name) => self.narrow(&mut selection, word_terms(name.as_str()))?,
+                Some(name) => self.narrow(&mut selection, [word_term(&name.folded())])?,
                 None => selection.0.clear(),
             }
             seats.iter().for_each(|&game| _ = selection.add(place(game)));
         }
-        let classes = class_terms(filter.kind, filter.status, filter.source);
-        self.narrow(&mut selection, word_terms(filter.name()).chain(classes))?;
+        filter.lookups.games.iter().for_each(|games| selection.keep(games));
+        for spellings in filter.player_words() {
+            self.narrow(&mut selection, spellings.iter().map(|word| word_term(word)))?;
+        }
+        for spellings in filter.event_words() {
+            let own = filter.lookups.tournaments.iter().map(|&id| tournament_term(id));
+            self.narrow(&mut selection, spellings.iter().map(|word| word_term(word)).chain(own))?;
+        }
+        for term in class_terms(filter.kind, filter.status, filter.source)
+            .chain(filter.tournament.map(tournament_term))
+        {
+            self.narrow(&mut selection, [term])?;
+        }
         if filter.since.or(filter.until).is_some() {
             self.narrow_to_dates(&mut selection, filter.dates())?;
         }
@@ -160,18 +101,48 @@ impl GameList {
         })
     }
 
-    fn narrow(&self, selection: &mut Selection, terms: impl Iterator<Item = u32>) -> Read<()> {
+    /// For each of the filter's words that no game has, those that it may stand for.
+    pub(super) fn spellings(&self, filter: &Filter) -> Read<BTreeMap<String, Vec<String>>> {
+        let mut unknown = Vec::new();
+        for word in filter.forgiven_words() {
+            let mut selection = self.all_blocks(&ALL_VOLUMES);
+            self.narrow(&mut selection, [word_term(&word)])?;
+            unknown.extend(selection.0.is_empty().then_some(word));
+        }
+        let mut known = BTreeSet::new();
+        if !unknown.is_empty() {
+            self.table.scan(&ALL_VOLUMES, &Selection::default(), |recent| {
+                known.extend(recent.flat_map(|it| Vec::from_iter(game_index::words(&it))))
+            })?;
+            unknown.retain(|word| !known.contains(word));
+        }
+        let volumes = self.table.volumes.numbers().filter(|_| !unknown.is_empty());
+        self.table.volumes.read(volumes.map(|number| (number, WORDS)), |_, bytes| {
+            let words = str::from_utf8(bytes).ok()?.split(' ');
+            words.for_each(|word| _ = known.contains(word) || known.insert(word.to_owned()));
+            Some(())
+        })?;
+        Ok(unknown
+            .into_iter()
+            .map(|word| (word.clone(), likeliest_spellings(&word, &known)))
+            .collect())
+    }
+
+    fn all_blocks(&self, numbers: &RangeInclusive<u64>) -> Selection {
+        let saved = self.table.volumes.numbers().filter(|number| numbers.contains(number));
+        Selection(saved.map(|number| (number, [true; BLOCKS])).collect())
+    }
+
+    /// To the blocks that have any of the terms.
+    fn narrow(&self, selection: &mut Selection, terms: impl IntoIterator<Item = u32>) -> Read<()> {
+        let wider = std::mem::take(selection).0;
         for term in terms {
-            let (wider, block) =
-                (std::mem::take(selection).0, DATES + 1 + term as usize % TERM_BLOCKS);
-            self.table.volumes.read(
-                wider.keys().map(|&number| (number, block)),
-                |number, bytes| {
-                    let listed = blocks_with(term, bytes)?.iter().map(|&block| usize::from(block));
-                    let mut kept = listed.filter(|&block| wider[&number].get(block) == Some(&true));
-                    kept.try_for_each(|block| selection.add((number, block)))
-                },
-            )?;
+            let places = wider.keys().map(|&number| (number, block_of(term)));
+            self.table.volumes.read(places, |number, bytes| {
+                let listed = blocks_with(term, bytes)?.iter().map(|&block| usize::from(block));
+                let mut kept = listed.filter(|&block| wider[&number].get(block) == Some(&true));
+                kept.try_for_each(|block| selection.add((number, block)))
+            })?;
         }
         Ok(())
     }

@@ -45,6 +45,14 @@ impl Selection {
         self.0.entry(number).or_insert([false; BLOCKS]).get_mut(block).map(|it| *it = true)
     }
 
+    /// Leaves only the blocks of these games.
+    pub fn keep(&mut self, games: &[GameId]) {
+        let wider = std::mem::take(&mut self.0);
+        let is_in =
+            |&(number, block): &(u64, usize)| wider.get(&number).is_some_and(|it| it[block]);
+        games.iter().map(|&game| place(game)).filter(is_in).for_each(|place| _ = self.add(place));
+    }
+
     fn newest_first(&self) -> impl Iterator<Item = (u64, usize)> {
         self.0.iter().rev().flat_map(|(&number, blocks)| {
             (0..BLOCKS).rev().filter(|&block| blocks[block]).map(move |block| (number, block))

@@ -3,6 +3,7 @@
 mod club;
 mod damage;
 mod follower;
+mod game_index;
 mod game_list;
 mod game_table;
 mod imports;
@@ -11,6 +12,7 @@ mod overview;
 mod positions;
 mod projection;
 mod projector;
+mod slow_flags;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -27,3 +29,4 @@ pub use positions::Positions;
 pub use projection::Projection;
 pub use projector::Projector;
 pub use verify::{Totals, replay_all};
+pub use volumes::Read;

@@ -14,7 +14,10 @@ pub enum Label {
     HostedBy(String),
     /// An account's two-player game, or a challenge to it.
     OfAccount(String),
+    /// A slow game's does not count.
     WithRunningClock,
+    Slow,
+    OfTournament(u64),
     WithBot,
 }
 
@@ -23,7 +26,9 @@ fn labels(summary: &Summary) -> Vec<Label> {
     match summary.status() {
         Status::Finished => return labels,
         Status::Playing => {
-            labels.extend(conditions.clock.map(|_| Label::WithRunningClock));
+            let timed = if conditions.is_slow() { Label::Slow } else { Label::WithRunningClock };
+            labels.extend(conditions.clock.map(|_| timed));
+            labels.extend(conditions.tournament().map(Label::OfTournament));
             labels.extend(conditions.bot_level().map(|_| Label::WithBot));
         }
         Status::Waiting => {

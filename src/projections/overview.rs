@@ -8,9 +8,10 @@ use super::game_list::{GameList, Owner};
 use super::game_table::ALL_VOLUMES;
 use super::open_games::{Label, OpenGames};
 use super::projection::Projection;
+use super::slow_flags::SlowFlags;
 use super::volumes::{Read, Volumes};
 use crate::game::{Event, EventKind, GameId, Millis, Name, Series, Status, Summary, codec};
-use crate::protocol::{Filter, Page};
+use crate::protocol::{Filter, Page, Totals};
 use crate::repository::{self, ClubEvent};
 use crate::store::Stream;
 use crate::tournament::Score;
@@ -22,6 +23,7 @@ pub struct Overview {
     pub club: Club,
     /// The games in which the bot is known to be the next to move, and since when.
     pub awaiting_bot: imbl::OrdMap<GameId, Millis>,
+    pub slow_flags: SlowFlags,
 }
 
 impl Overview {
@@ -44,6 +46,33 @@ impl Overview {
             let others = others.filter(|summary| summary.status() != Status::Waiting);
             Page::cut(waiting.cloned().chain(others), number)
         })
+    }
+
+    /// Adds what the indexes and the club know of the filter's words.
+    pub fn look_up(&self, mut filter: Filter) -> Read<Filter> {
+        filter.lookups.spellings = self.games.spellings(&filter)?;
+        if filter.event.is_some() {
+            let is_named = filter.event_test();
+            let all = self.club.tournaments.values();
+            let named =
+                all.filter(|it| it.plan.name.as_ref().is_some_and(|name| is_named(name.as_str())));
+            filter.lookups.tournaments = named.map(|it| it.id).collect();
+        }
+        Ok(filter)
+    }
+
+    /// Of all the games that a filter keeps.
+    pub fn totals(&self, filter: &Filter, owner: Option<&Owner>) -> Read<Totals> {
+        self.games.find(ALL_VOLUMES, filter, owner, |games| Totals::of(games, filter))
+    }
+
+    /// Their numbers, from the lowest.
+    pub fn numbers(&self, filter: &Filter, owner: Option<&Owner>) -> Read<Vec<GameId>> {
+        let mut numbers: Vec<_> = self
+            .games
+            .find(ALL_VOLUMES, filter, owner, |games| games.map(|it| it.game).collect())?;
+        numbers.reverse();
+        Ok(numbers)
     }
 
     /// An account's games, from the newest.
@@ -69,9 +98,10 @@ impl Overview {
                 let Some(summary) = summary else { return };
                 summary.evolve(&event.kind);
                 self.open.put(summary);
-                if let (Some(outcome), Some(Series::Round { .. })) =
-                    (summary.outcome, summary.conditions().series)
-                {
+                if let (Some(outcome), Some(Series::Round { .. })) = (
+                    summary.outcome.filter(|it| !it.reason.is_aborted()),
+                    summary.conditions().series,
+                ) {
                     self.club.results.insert(game, (Score::of(&outcome), event.at));
                 }
             })?;
@@ -95,15 +125,23 @@ impl Overview {
 }
 
 impl Projection for Overview {
-    const CHECKPOINT: &'static str = "directory-2";
+    const CHECKPOINT: &'static str = "directory-3";
 
     fn new(volumes: Volumes) -> Overview {
-        let (open, club, awaiting_bot) = Default::default();
-        Overview { games: GameList::new(volumes), open, club, awaiting_bot }
+        let (open, club, awaiting_bot, slow_flags) = Default::default();
+        Overview { games: GameList::new(volumes), open, club, awaiting_bot, slow_flags }
     }
 
     fn evolve_game(&mut self, game: GameId, events: &[Event]) -> Read<()> {
         events.iter().try_for_each(|event| self.evolve_summary(game, event))?;
+        let slow = self
+            .open
+            .get(game)
+            .filter(|it| it.conditions().is_slow() && it.status() == Status::Playing);
+        match slow.and_then(|it| it.conditions().clock) {
+            Some(clock) => self.slow_flags.evolve(game, events, clock.initial_ms.into()),
+            None => self.slow_flags.set(game, None),
+        }
         match (self.is_bot_next(game, events), events.last()) {
             (Some(true), Some(last)) => _ = self.awaiting_bot.insert(game, last.at),
             (Some(false), _) if self.awaiting_bot.contains_key(&game) => {
@@ -140,7 +178,8 @@ impl Projection for Overview {
         self.open.all().len() + 10 * self.club.accounts.len()
     }
 
-    /// The club as JSON, each open game with whether the bot is to move there, and the list.
+    /// The club as JSON, each open game with whether the bot is to move there and its slow flag,
+    /// and the list.
     fn encode(&self, out: &mut Vec<u8>) {
         let club = repository::to_json(&self.club);
         out.put_u64_le(club.len() as u64);
@@ -149,6 +188,7 @@ impl Projection for Overview {
         for summary in self.open.all() {
             codec::put_summary(out, summary);
             out.put_u8(self.awaiting_bot.contains_key(&summary.game).into());
+            out.put_u64_le(self.slow_flags.get(summary.game).unwrap_or(0));
         }
         self.games.encode(out);
     }
@@ -156,12 +196,20 @@ impl Projection for Overview {
     fn decode(volumes: Volumes, mut input: &[u8]) -> Option<Overview> {
         let length = usize::try_from(input.try_get_u64_le().ok()?).ok()?;
         let club = repository::from_json(input.split_off(..length)?).ok()?;
-        let (mut open, mut awaiting_bot) = (OpenGames::default(), imbl::OrdMap::new());
+        let (mut open, mut slow_flags) = (OpenGames::default(), SlowFlags::default());
+        let mut awaiting_bot = imbl::OrdMap::new();
         for _ in 0..input.try_get_u64_le().ok()? {
             let summary = codec::summary(&mut input).ok()?;
             open.put(&summary);
             awaiting_bot.extend((input.try_get_u8().ok()? == 1).then_some((summary.game, 0u64)));
+            slow_flags.set(summary.game, Some(input.try_get_u64_le().ok()?).filter(|&at| at > 0));
         }
-        Some(Overview { games: GameList::decode(volumes, input)?, open, club, awaiting_bot })
+        Some(Overview {
+            games: GameList::decode(volumes, input)?,
+            open,
+            club,
+            awaiting_bot,
+            slow_flags,
+        })
     }
 }

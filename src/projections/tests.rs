@@ -66,7 +66,8 @@ impl Archive {
             false => game::Action::Undo { to: Some(0) },
         };
         let command = game::Command::Act { by: game::Sides::Both, action, seen: None };
-        let context = game::Context { now: game.last_at(), max_events: 100, absences: [None; 2] };
+        let context =
+            game::Context { now: game.last_at(), max_events: 100, absences: [None; 2], lag: 0 };
         if let Ok(game::Decision::Log(events)) = game::decide(game, &command, &context) {
             self.append(id, game.seq(), &events).await;
             let game = self.games.get_mut(&id).unwrap();

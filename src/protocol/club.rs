@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{FormerNames, Page};
 use crate::account::{Rating, SshKey};
 use crate::bot::Advice;
-use crate::game::{Chat, GameId, Key, Millis, Name, Remark, Seek, Variant, View};
+use crate::game::{Chat, GameId, Key, Millis, Name, Remark, Seek, Seq, Variant, View};
+use crate::moderation::ModerationEvent;
 use crate::rules::{Kind, Seat};
 use crate::tournament::{Standings, Tournament};
 
@@ -15,6 +16,7 @@ pub enum ClubReply {
     LoggedIn {
         name: Name,
         is_new: bool,
+        is_moderator: bool,
         games: Vec<View>,
     },
     Token(Name, Key),
@@ -22,13 +24,20 @@ pub enum ClubReply {
     PasswordSet(bool),
     SshKeys(Name, Vec<SshKey>),
     LoggedOut,
+    Unregistered,
     Who {
         people: Page<Visitor>,
         connections: usize,
     },
     Told(Name),
     Talked(Box<View>),
-    Talk(Box<View>, Vec<Remark>),
+    /// Each line has its number.
+    Talk(Box<View>, Vec<(Seq, Remark)>),
+    Chat(Vec<(Seq, Remark)>),
+    Chatted(Seq),
+    ChatOff,
+    /// The measure just taken, or the latest.
+    Measures(Vec<ModerationEvent>),
     Muted(Vec<String>),
     Top(Kind, Page<(Name, Rating)>),
     Profile(Profile),
@@ -55,6 +64,8 @@ pub struct Profile {
     pub since: Millis,
     pub is_online: bool,
     pub is_banned: bool,
+    pub is_closed: bool,
+    pub is_moderator: bool,
     pub ratings: [(Kind, Rating); 2],
     pub games: Page,
 }
@@ -70,10 +81,40 @@ pub enum ClubNotice {
     },
     Talk {
         game: GameId,
+        #[serde(default)]
+        line: Seq,
         from: Name,
         #[serde(default)]
         formerly: FormerNames,
         text: Chat,
+    },
+    /// In the lobby.
+    Chat {
+        line: Seq,
+        from: Name,
+        formerly: FormerNames,
+        text: Chat,
+    },
+    /// A line of that game's talk, or else of the lobby's chat.
+    Hidden {
+        game: Option<GameId>,
+        line: Seq,
+    },
+    Silenced {
+        until: Millis,
+    },
+    /// The connection then closes. A guest's address may be banned too.
+    Kicked {
+        banned_until: Option<Millis>,
+    },
+    Announced {
+        tournament: u64,
+        from: Name,
+        formerly: FormerNames,
+        text: Chat,
+    },
+    Added {
+        tournament: u64,
     },
     Challenge {
         game: GameId,
@@ -122,6 +163,8 @@ impl ClubNotice {
         match self {
             ClubNotice::Told { from, formerly, .. }
             | ClubNotice::Talk { from, formerly, .. }
+            | ClubNotice::Chat { from, formerly, .. }
+            | ClubNotice::Announced { from, formerly, .. }
             | ClubNotice::Challenge { from, formerly, .. } => Some((from, formerly)),
             _ => None,
         }

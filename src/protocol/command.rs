@@ -5,7 +5,8 @@ use std::fmt;
 use super::{Code, Failure, Filter};
 use crate::account::SshKey;
 use crate::formats::records::Format;
-use crate::game::{Action, Chat, Conditions, GameId, Key, Name, Seek, Seq, Start};
+use crate::game::{Action, Chat, Conditions, GameId, Key, Millis, Name, Seek, Seq, Start};
+use crate::moderation::Measure;
 use crate::rules::{Kind, Seat, othello};
 use crate::tournament::{Plan, TournamentCommand};
 
@@ -43,6 +44,7 @@ pub enum Command {
 
     Join {
         key: Option<Key>,
+        invitation: Option<Key>,
         seen: Option<Seq>,
     },
     /// An account needs no key.
@@ -55,6 +57,7 @@ pub enum Command {
     },
     Choose,
     Leave,
+    Readmit,
 
     /// To whatever waits for one: an offer, or else an invitation.
     Answer {
@@ -75,10 +78,11 @@ pub enum Command {
         seating: Box<Seating>,
     },
     Export(Format),
+    ExportFound(Format, Box<Search>),
     /// With no `position`, the one in view.
     Explore {
         position: Option<othello::Position>,
-        page: u64,
+        among: Box<Search>,
     },
     Hint,
     Review,
@@ -91,11 +95,7 @@ pub enum Command {
         after: Option<String>,
     },
 
-    Games {
-        filter: Box<Filter>,
-        own: Option<Own>,
-        page: u64,
-    },
+    Games(Box<Search>),
     WatchPlayer(Name),
     Who {
         page: u64,
@@ -112,25 +112,31 @@ pub enum Command {
     Token,
     Password(Password),
     Logout,
+    Unregister(Password),
     /// With no change it only lists them.
     SshKeys(Option<SshKeyChange>),
 
     Say(Chat),
     Talk,
+    /// With no text it only shows the lobby's latest. Either way the sender hears more from then on.
+    Chat(Option<Chat>),
+    ChatOff,
+    /// With no measure it lists the latest.
+    Moderate(Option<Measure>),
     Tell(Name, Chat),
     /// With no name it only lists them.
     Mute(Option<Name>),
     Unmute(Name),
 
-    Organise(Plan),
+    /// It may start so long from now.
+    Organise(Box<Plan>, Option<Millis>),
     Tournament(u64, TournamentCommand),
     Tournaments {
         page: u64,
     },
-    /// With no `round`, the latest.
     Standings {
         tournament: Option<u64>,
-        round: Option<u64>,
+        sheet: Sheet,
     },
 
     Style(Style),
@@ -158,6 +164,17 @@ pub struct Seating {
     pub(super) named_for: Option<Kind>,
     pub key: Option<Key>,
     pub conditions: Conditions,
+    /// The invitation follows from the key, and so is not among the conditions yet.
+    pub is_private: bool,
+    pub opening: OpeningChoice,
+}
+
+/// It matters only if the conditions have an opening.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OpeningChoice {
+    #[default]
+    Random,
+    Number(u16),
 }
 
 impl Seating {
@@ -188,12 +205,32 @@ pub enum ReplayStep {
     Pause,
 }
 
+/// The arguments that `games`, `explore` and `export` share.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Search {
+    pub filter: Filter,
+    pub own: Option<Own>,
+    pub wants_totals: bool,
+    pub page: u64,
+}
+
+/// How a tournament is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sheet {
+    /// With that round's games, or else the latest's.
+    Standings(Option<u64>),
+    Crosstable,
+    Csv,
+}
+
 /// The games that concern the reader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Own {
     Mine,
     /// Open challenges and rematch offers.
     Invited,
+    /// Two-player games in which the reader is to move.
+    Turn,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -166,6 +166,10 @@ impl Failure {
         )
     }
 
+    pub fn not_online(name: &Name) -> Failure {
+        Failure::new(Code::NotOnline, format!("{name} is not here. Type \"who\" for a list."))
+    }
+
     pub fn unknown_player(name: &Name) -> Failure {
         Failure::new(Code::UnknownPlayer, format!("There is no account named {name}."))
     }

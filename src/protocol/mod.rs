@@ -3,6 +3,7 @@
 
 mod club;
 mod command;
+mod crosstable;
 mod failure;
 mod filter;
 mod former_names;
@@ -13,12 +14,16 @@ mod position_stats;
 mod printer;
 mod refusals;
 mod reply;
+mod spelling;
 pub mod text;
+mod totals;
 
 pub use club::{ClubNotice, ClubReply, Profile, Visitor};
 pub use command::{
-    Addressed, Command, Credential, Own, Password, ReplayStep, Seating, SshKeyChange, Style,
+    Addressed, Command, Credential, OpeningChoice, Own, Password, ReplayStep, Search, Seating,
+    Sheet, SshKeyChange, Style,
 };
+pub use crosstable::Crosstable;
 pub use failure::{Code, Failure, Unavailable};
 pub use filter::Filter;
 pub use former_names::FormerNames;
@@ -30,6 +35,8 @@ pub use reply::{
     Exploration, HistoryForm, HistoryPart, Message, Notice, OpponentSeat, Reply, ResumableSeat,
     ScreenStart, Update, Viewer,
 };
+pub use spelling::{likeliest_spellings, words_of};
+pub use totals::Totals;
 
 /// The first line of every connection. Programs check its first two words.
 pub const GREETING: &str =

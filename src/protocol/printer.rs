@@ -48,7 +48,12 @@ impl Printer {
         }
         match self.style {
             Style::Json => json::reply(&mut self.out, reply, viewer),
-            Style::Text if let Reply::Export(_, record) = reply => self.verbatim(record),
+            Style::Text if let Reply::Export(_, text) | Reply::Document(text) = reply => {
+                self.verbatim(text)
+            }
+            Style::Text if let Reply::ExportedPage(..) = reply => {
+                self.verbatim(&text::reply(reply, viewer, false))
+            }
             Style::Text => self.prose(&text::reply(reply, viewer, self.colour)),
         }
     }

@@ -25,7 +25,7 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
         Refusal::BadKey => (Code::BadKey, format!("That is not a key of game {game}.")),
         Refusal::NotSeated => {
             let way_in = match view.status {
-                Status::Waiting => format!("To take the free one, type: join {game}"),
+                Status::Waiting if !view.conditions().is_private() => format!("To take the free one, type: join {game}"),
                 _ => format!("If one is yours, type: resume {game} KEY"),
             };
             (Code::NotSeated, format!("You have no seat at game {game}. {way_in}"))
@@ -52,7 +52,7 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
         Refusal::NotImported => (Code::BadArgument, format!("Game {game} was not imported.")),
         Refusal::NotStarted => (
             Code::NotStarted,
-            format!("Nobody has joined yet. Your opponent should type: join {game}"),
+            format!("Nobody has joined yet. Your opponent should type: {}", sentences::how_to_accept(view)),
         ),
         Refusal::GameOver => (
             Code::GameOver,
@@ -97,6 +97,13 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
             };
             (Code::NotInvited, format!("Game {game} is for {rival}. If that is you, {way_in}"))
         }
+        Refusal::Private => (
+            Code::NotInvited,
+            format!("Game {game} is private. With its invitation, type: join {game} invite INVITE"),
+        ),
+        Refusal::NoGuestToReadmit => (Code::NotAllowed, "Only a guest needs a key. An account logs in.".into()),
+        Refusal::NotChat => (Code::BadArgument, format!("That event of game {game} is no line of chat.")),
+        Refusal::ClaimInSlowGame => (Code::NotAbandoned, "A slow game waits until the flag falls.".into()),
         Refusal::AccountsOnly => return Failure::not_logged_in("A rated game"),
         Refusal::OwnGame => (Code::BadArgument, format!("That game is yours. Type: resume {game}")),
         Refusal::NotChallenged => (Code::NoOffer, format!("Game {game} is no open challenge to you.")),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ClubNotice, ClubReply, Failure, FormerNames, Page, PositionStats, Style};
+use super::{ClubNotice, ClubReply, Failure, FormerNames, Page, PositionStats, Style, Totals};
 use crate::bot::Review;
 use crate::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
 use crate::rules::{Kind, Seat};
@@ -61,7 +61,7 @@ pub enum Message {
 #[derive(Debug)]
 pub enum Reply {
     Created(Arc<Update>, Key),
-    /// `join` gives the key back, and `resume` does not.
+    /// `join` gives the key back. `resume` does so only where an invitation follows from it.
     Seated(Arc<Update>, Option<Key>),
     /// To `board`, `watch` and `game`.
     Board(Arc<Update>),
@@ -74,11 +74,16 @@ pub enum Reply {
     Legal(Arc<Update>),
     /// With the key that takes the seat back.
     Left(Arc<Update>, Option<Key>),
-    Games(Page),
+    /// With the key for the opponent.
+    Readmitted(Arc<Update>, Key),
+    Games(Page, Option<Box<Totals>>),
     Scene(Box<Scene>),
     /// A playback begins here.
     Playing(Box<Scene>),
     Export(Box<View>, String),
+    ExportedPage(Page<GameId>, String),
+    /// A table that is too wide to be broken into lines.
+    Document(String),
     Explored(Box<Exploration>),
     Reviewed(Box<View>, Arc<Review>),
     Following,

@@ -10,8 +10,10 @@ mod worker_pool;
 
 use std::time::SystemTime;
 
+use crate::bot::openings;
 use crate::game::{Key, Millis};
 use crate::protocol::Unavailable;
+use crate::rules::Move;
 pub use keyed_lock::KeyedLock;
 pub use metrics::METRICS;
 pub use supervisor::Supervisor;
@@ -37,4 +39,8 @@ pub fn entropy<const N: usize>() -> Result<[u8; N], Unavailable> {
 
 pub fn fresh_key() -> Result<Key, Unavailable> {
     entropy().map(Key::from_random)
+}
+
+pub fn random_opening() -> Result<Vec<Move>, Unavailable> {
+    Ok(openings::moves(openings::pick(u32::from_le_bytes(entropy()?))).unwrap_or_default())
 }

@@ -104,17 +104,13 @@ fn act(model: &mut Model, action: Action) {
     match action {
         Action::Run(line) => run(model, &line),
         // A click must not cost what has been typed.
-        Action::Type(_) if !model.editor.is_empty() => {}
-        Action::Type(text) => {
-            model.editor.set(text);
+        Action::Type(..) if !model.editor.is_empty() => {}
+        Action::Type(text, advice) => {
+            model.editor.set(&text);
             model.messages.age();
-            let advice = match text.trim() {
-                "resign" => "Enter resigns. Esc plays on.",
-                "name" => "Type a name, and Enter.",
-                "say" => return,
-                _ => "Type a name, a blank and a password, which is not shown.",
-            };
-            model.messages.add(Tone::Prompt, advice);
+            if !advice.is_empty() {
+                model.messages.add(Tone::Prompt, advice);
+            }
         }
         Action::Change(setting) => model.lobby.change(setting, true),
     }

@@ -115,6 +115,8 @@ fn show_reply(
         Reply::Created(update, key) | Reply::Seated(update, Some(key)) => {
             model.keep_key(update.view.game, key);
             show_game(model, update, viewer, now);
+            let invitation = sentences::how_to_invite(&update.view, key);
+            invitation.iter().for_each(|it| model.messages.add(Tone::News, it));
         }
         Reply::Seated(update, None) => {
             if let Some(Command::Resume { key: Some(key), .. }) = command {
@@ -184,7 +186,7 @@ fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Comman
             model.rename(name.clone());
             model.requests.ask(Purpose::Muted, "mute".to_owned());
         }
-        (ClubReply::LoggedOut, _) => {
+        (ClubReply::LoggedOut | ClubReply::Unregistered, _) => {
             model.rename(Name::guest());
             // Somebody else may be the next at this terminal.
             (model.game, model.muted, model.messages) = Default::default();
@@ -209,6 +211,10 @@ fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Comman
             model.messages.add(Tone::News, &format!("You tell {}: {text}", name.marked()));
             return true;
         }
+        (ClubReply::Chatted(_), Some(Command::Chat(Some(text)))) => {
+            model.messages.add(Tone::News, &format!("You, in the lobby: {text}"));
+            return true;
+        }
         (ClubReply::Standings(..), _) => model.lobby.refresh_at = 0,
         _ => {}
     }
@@ -230,11 +236,11 @@ fn take_answer(model: &mut Model, purpose: Purpose, reply: &Reply, viewer: Viewe
             }
         }
         (Purpose::List(_), _) if model.page != Page::Lobby => {}
-        (Purpose::List(list), Reply::Games(page)) => model.lobby.set_games(list, &page.entries),
+        (Purpose::List(list), Reply::Games(page, _)) => model.lobby.set_games(list, &page.entries),
         (Purpose::List(List::Tournaments), Reply::Club(reply))
             if let ClubReply::Tournaments(page) = &**reply =>
         {
-            model.lobby.set_tournaments(&page.entries)
+            model.lobby.set_tournaments(&page.entries, &model.name())
         }
         (Purpose::Muted, Reply::Club(reply)) if let ClubReply::Muted(names) = &**reply => {
             model.muted = names.clone()
@@ -288,8 +294,13 @@ fn show_game(model: &mut Model, update: &Update, viewer: Viewer, now: Millis) {
 
 fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at: Millis) {
     let view = &update.view;
-    model.lobby.is_own_stale |=
-        viewer.sides.is_some() && (view.outcome.is_some() || view.moves == 0);
+    model.lobby.is_own_stale |= viewer.sides.is_some()
+        && (view.outcome.is_some()
+            || view.moves == 0
+            || (!view.is_solo() && update.sets_position()));
+    if update.events.iter().any(|event| matches!(event.kind, EventKind::Hidden { .. })) {
+        forget_chat(model);
+    }
     let Some(game) = model.current(view.game) else {
         return tell_of_other_game(model, update, viewer);
     };
@@ -369,6 +380,13 @@ fn show_scene(model: &mut Model, scene: &Scene, is_playing: bool, now: Millis) {
     ask_for_rest(model, true);
 }
 
+/// The screen does not know which of its lines a moderator has hidden.
+fn forget_chat(model: &mut Model) {
+    (model.messages, model.pager) = Default::default();
+    model.game.iter_mut().for_each(|game| game.history.is_whole = false);
+    ask_for_rest(model, false);
+}
+
 fn leave(model: &mut Model, game: GameId) {
     model.lobby.is_own_stale = true;
     if model.game.take_if(|shown| shown.view.game == game).is_some() && model.page == Page::Game {
@@ -384,7 +402,10 @@ fn take_notice(model: &mut Model, notice: &Notice, text: String, now: Millis) {
             model.messages.drop_prompts();
             tone = Tone::Prompt;
         }
-        Notice::Shutdown | Notice::Idle | Notice::LoggedOut { .. } => return model.farewell = text,
+        Notice::Shutdown
+        | Notice::Idle
+        | Notice::LoggedOut { .. }
+        | Notice::Club(ClubNotice::Kicked { .. }) => return model.farewell = text,
         &Notice::Replaced(game, _) => leave(model, game),
         Notice::Left { opponent, .. } | Notice::Returned(opponent) => {
             let is_away = matches!(notice, Notice::Left { .. });
@@ -399,6 +420,7 @@ fn take_notice(model: &mut Model, notice: &Notice, text: String, now: Millis) {
             shown.history.hear(from, text);
             tone = if model.page == Page::Game && model.shows_chat { Tone::Listed } else { tone };
         }
+        Notice::Club(ClubNotice::Hidden { .. }) => forget_chat(model),
         Notice::Club(ClubNotice::NameTaken(_)) => model.rename(Name::guest()),
         Notice::Club(ClubNotice::Challenge { .. }) => {
             (model.wants_bell, model.lobby.is_own_stale) = (true, true)

@@ -14,6 +14,8 @@ impl StreamKind {
     pub const HEARTBEAT: StreamKind = StreamKind(4);
     /// The SSH host key, in one stream.
     pub const HOST_KEY: StreamKind = StreamKind(5);
+    /// The lobby's chat, and the moderators' measures.
+    pub const LOBBY: StreamKind = StreamKind(6);
 }
 
 /// A stream's name.
@@ -43,7 +45,8 @@ impl Stream {
 
 impl std::fmt::Display for Stream {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let names = ["game", "talk at game", "account", "tournament", "heartbeat", "host key"];
+        let names =
+            ["game", "talk at game", "account", "tournament", "heartbeat", "host key", "lobby"];
         write!(out, "{} {}", names.get(usize::from(self.kind.0)).unwrap_or(&"stream"), self.id)
     }
 }

@@ -1,13 +1,19 @@
 //! A tournament is a stream of events and a fold, as a game is. Its games are streams of their own.
 
+mod decide;
+mod event;
 mod pairing;
+mod plan;
 mod score;
 mod standings;
 mod state;
 #[cfg(test)]
 mod tests;
 
+pub use decide::TournamentCommand;
+pub use event::{Board, TournamentEvent};
 pub use pairing::{Pairing, next_round};
+pub use plan::{Format, Plan, TieBreak};
 pub use score::{Results, Score};
-pub use standings::Standings;
-pub use state::{Board, Format, Plan, Stage, Tournament, TournamentCommand, TournamentEvent};
+pub use standings::{Row, Standings};
+pub use state::{Pace, Stage, Tournament};

@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Results, Score, Tournament};
+use super::{Results, Score, TieBreak, Tournament};
 use crate::game::GameId;
 use crate::rules::Kind;
 
 /// A bye is a win, with the discs of a draw so that it does not decide a tie.
 const BYE_DISCS: u32 = 32;
+/// How many discs an opponent's point is worth, by the World Othello Federation's rules.
+const BRIGHTWELL_CONSTANT: u32 = 6;
 
 /// One player's line of the table.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +23,8 @@ pub struct Row {
     pub discs: u32,
     /// The sum of the opponents' half points, which is Buchholz's tie-break.
     pub opponents_halves: u32,
+    /// The Brightwell quotient.
+    pub brightwell: u32,
     pub games: u32,
     pub byes: u32,
 }
@@ -59,7 +63,24 @@ impl Standings {
             rows[first].opponents_halves += rows[second].halves;
             rows[second].opponents_halves += rows[first].halves;
         }
-        let merit = |row: &Row| Reverse((row.halves, row.discs, row.opponents_halves));
+        // A bye, or a game against one who has left, counts as a draw against oneself.
+        let worth = |discs: u32, halves: u32| discs + BRIGHTWELL_CONSTANT / 2 * halves;
+        for row in &mut rows {
+            row.brightwell = row.byes * worth(BYE_DISCS, row.halves);
+        }
+        for (board, score) in decided() {
+            for seat in 0..2 {
+                let (own, opponent) = (board.players[seat], board.players[1 - seat]);
+                rows[own].brightwell += match tournament.entrants[opponent].has_left {
+                    true => worth(BYE_DISCS, rows[own].halves),
+                    false => worth(score.discs[seat].into(), rows[opponent].halves),
+                };
+            }
+        }
+        let merit = |row: &Row| match tournament.plan.tie_break {
+            TieBreak::Discs => Reverse((row.halves, row.discs, row.opponents_halves)),
+            TieBreak::Brightwell => Reverse((row.halves, row.brightwell, row.discs)),
+        };
         rows.sort_by_key(merit);
         for index in 0..rows.len() {
             rows[index].place = 1 + rows.partition_point(|row| merit(row) < merit(&rows[index]));

@@ -1,112 +1,20 @@
-//! One tournament: its commands, its events and their fold.
+//! One tournament, as the fold of its events.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Results, Score};
-use crate::game::{GameId, Millis, Name, Seq, TimeControl, Variant};
+use super::{Board, Plan, Results, Score, TournamentEvent};
+use crate::game::{Chat, GameId, Millis, Name, Seq};
 use crate::rules::Seat;
 
-const MOST_ENTRANTS: usize = 100;
-/// Past this, entries and corrections are refused. Rounds go on.
-const MOST_EVENTS: Seq = 10_000;
+const MOST_ANNOUNCEMENTS_KEPT: usize = 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Format {
-    RoundRobin,
-    Swiss,
-}
-
-/// What the organiser chooses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Plan {
-    pub format: Format,
-    /// Of a Swiss. None for as many as suit the field.
-    pub rounds: Option<u8>,
-    pub variant: Variant,
-    pub clock: Option<TimeControl>,
-    pub is_rated: bool,
-    /// From a round's last result to the next round.
-    pub break_ms: Millis,
-}
-
-/// One game of a round. The players are places in the list of entrants, by seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Board {
-    pub game: GameId,
-    pub players: [usize; 2],
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum TournamentCommand {
-    Enter,
-    Leave,
-    Start,
-    Cancel,
-    Correct(GameId, Score),
-    Remove(Name),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TournamentRefusal {
-    #[error("Only the organiser can do that.")]
-    NotOrganiser,
-    #[error("That tournament is over.")]
-    Over,
-    #[error("A round robin takes no entries once it has started.")]
-    EntriesClosed,
-    #[error("A tournament has {MOST_ENTRANTS} players at most.")]
-    Full,
-    #[error("A tournament needs two players or more.")]
-    TooFew,
-    #[error("Nobody of that name is in that tournament.")]
-    NoSuchEntrant,
-    #[error("That game is not one of this tournament's.")]
-    NoSuchBoard,
-    #[error("That tournament's log is too long for more changes.")]
-    TooManyEvents,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "event", rename_all = "kebab-case")]
-pub enum TournamentEvent {
-    Opened {
-        at: Millis,
-        organiser: Name,
-        plan: Plan,
-    },
-    Entered {
-        at: Millis,
-        name: Name,
-    },
-    Left {
-        at: Millis,
-        name: Name,
-        /// The player did not choose it, and so may come back even to a round robin.
-        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-        removed: bool,
-    },
-    Started {
-        at: Millis,
-        rounds: u8,
-    },
-    /// It is stored together with the first events of its games.
-    Paired {
-        at: Millis,
-        boards: Vec<Board>,
-        byes: Vec<usize>,
-    },
-    Corrected {
-        at: Millis,
-        game: GameId,
-        score: Score,
-    },
-    Finished {
-        at: Millis,
-    },
-    Cancelled {
-        at: Millis,
-    },
+/// When the next round starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pace {
+    #[default]
+    AfterBreak,
+    Held,
+    Called,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,7 +31,7 @@ pub struct Entrant {
     pub name: Name,
     pub has_left: bool,
     #[serde(default)]
-    was_removed: bool,
+    pub(super) was_removed: bool,
     /// How many rounds had been paired when the player last entered.
     #[serde(default)]
     entered_after: usize,
@@ -148,6 +56,9 @@ pub struct Tournament {
     pub rounds_in_all: Option<u8>,
     pub rounds: Vec<Round>,
     pub corrections: Results,
+    pub pace: Pace,
+    /// The latest, from the oldest.
+    pub announcements: Vec<(Millis, Chat)>,
 }
 
 impl Tournament {
@@ -155,7 +66,7 @@ impl Tournament {
     pub fn begin(id: u64, first: &TournamentEvent) -> Option<Tournament> {
         let TournamentEvent::Opened { organiser, plan, .. } = first.clone() else { return None };
         let (stage, rounds_in_all) = (Stage::Open, plan.rounds);
-        let (entrants, rounds, corrections) = Default::default();
+        let (entrants, rounds, corrections, pace, announcements) = Default::default();
         Some(Tournament {
             id,
             seq: 1,
@@ -166,11 +77,21 @@ impl Tournament {
             rounds_in_all,
             rounds,
             corrections,
+            pace,
+            announcements,
         })
     }
 
     pub fn place(&self, name: &Name) -> Option<usize> {
         self.entrants.iter().position(|entrant| entrant.name.is_same(name))
+    }
+
+    pub fn entrant(&self, name: &Name) -> Option<&Entrant> {
+        self.place(name).map(|place| &self.entrants[place])
+    }
+
+    pub fn title(&self) -> String {
+        self.plan.name.as_ref().map_or_else(|| format!("Tournament {}", self.id), Chat::to_string)
     }
 
     pub fn is_over(&self) -> bool {
@@ -184,56 +105,6 @@ impl Tournament {
     /// The organiser's correction overrides the game's own result.
     pub(super) fn result(&self, game: GameId, results: &Results) -> Option<(Score, Millis)> {
         self.corrections.get(&game).or(results.get(&game)).copied()
-    }
-
-    /// None where it is as the command would have it already, so that a retry is safe.
-    pub fn decide(
-        &self,
-        by: &Name,
-        command: &TournamentCommand,
-        at: Millis,
-    ) -> Result<Option<TournamentEvent>, TournamentRefusal> {
-        use {
-            TournamentCommand as Command, TournamentEvent as Event, TournamentRefusal as Refusal,
-        };
-        let (name, place) = (by.clone(), self.place(by));
-        let is_in = place.is_some_and(|place| !self.entrants[place].has_left);
-        let is_for_organiser = !matches!(command, Command::Enter | Command::Leave);
-        Ok(Some(match *command {
-            _ if is_for_organiser && !by.is_same(&self.organiser) => {
-                return Err(Refusal::NotOrganiser);
-            }
-            Command::Enter | Command::Correct(..) if self.seq >= MOST_EVENTS => {
-                return Err(Refusal::TooManyEvents);
-            }
-            Command::Correct(game, score) => {
-                self.boards().find(|board| board.game == game).ok_or(Refusal::NoSuchBoard)?;
-                Event::Corrected { at, game, score }
-            }
-            _ if self.is_over() => return Err(Refusal::Over),
-            Command::Enter if is_in => return Ok(None),
-            Command::Enter
-                if (self.stage, self.plan.format) == (Stage::Playing, Format::RoundRobin)
-                    && !place.is_some_and(|place| self.entrants[place].was_removed) =>
-            {
-                return Err(Refusal::EntriesClosed);
-            }
-            Command::Enter if place.is_none() && self.entrants.len() >= MOST_ENTRANTS => {
-                return Err(Refusal::Full);
-            }
-            Command::Enter => Event::Entered { at, name },
-            Command::Leave if is_in => Event::Left { at, name, removed: false },
-            Command::Remove(ref name) => match self.place(&name.registered()) {
-                Some(place) if self.entrants[place].has_left => return Ok(None),
-                Some(place) => self.removal(place, at),
-                None => return Err(Refusal::NoSuchEntrant),
-            },
-            Command::Leave => return Ok(None),
-            Command::Start if self.stage == Stage::Playing => return Ok(None),
-            Command::Start if self.entrants.len() < 2 => return Err(Refusal::TooFew),
-            Command::Start => Event::Started { at, rounds: self.suitable_rounds() },
-            Command::Cancel => Event::Cancelled { at },
-        }))
     }
 
     pub fn removal(&self, player: usize, at: Millis) -> TournamentEvent {
@@ -265,17 +136,6 @@ impl Tournament {
         seats.filter(is_scoreless).collect()
     }
 
-    fn suitable_rounds(&self) -> u8 {
-        let players = self.entrants.len();
-        let all_play_all = (players.next_multiple_of(2) - 1) as u8;
-        // One round more than it takes to leave a single player unbeaten.
-        let enough = players.next_power_of_two().ilog2() as u8 + 1;
-        match self.plan.format {
-            Format::RoundRobin => all_play_all,
-            Format::Swiss => self.plan.rounds.unwrap_or(enough).min(all_play_all),
-        }
-    }
-
     pub fn has_rounds_left(&self) -> bool {
         self.rounds_in_all.is_some_and(|rounds| self.rounds.len() < rounds.into())
     }
@@ -283,10 +143,14 @@ impl Tournament {
     /// Whether it is time for the next round, or for the end.
     pub fn is_due(&self, results: &Results, now: Millis) -> bool {
         let is_rested = |board: &Board| {
-            self.result(board.game, results)
-                .is_some_and(|(_, at)| !self.has_rounds_left() || now >= at + self.plan.break_ms)
+            self.result(board.game, results).is_some_and(|(_, at)| {
+                !self.has_rounds_left()
+                    || self.pace == Pace::Called
+                    || now >= at + self.plan.break_ms
+            })
         };
         self.stage == Stage::Playing
+            && self.pace != Pace::Held
             && self.rounds.last().iter().flat_map(|it| &it.boards).all(is_rested)
     }
 
@@ -312,12 +176,21 @@ impl Tournament {
             },
             TournamentEvent::Started { rounds, .. } => {
                 (self.stage, self.rounds_in_all) = (Stage::Playing, Some(rounds));
+                self.pace = Pace::AfterBreak;
             }
             TournamentEvent::Paired { at, mut boards, mut byes } => {
                 let is_entrant = |place: &usize| *place < self.entrants.len();
                 boards.retain(|board| board.players.iter().all(is_entrant));
                 byes.retain(is_entrant);
                 self.rounds.push(Round { at, boards, byes });
+                self.pace = Pace::AfterBreak;
+            }
+            TournamentEvent::Held { .. } => self.pace = Pace::Held,
+            TournamentEvent::Called { .. } => self.pace = Pace::Called,
+            TournamentEvent::Announced { at, text } => {
+                self.announcements.push((at, text));
+                self.announcements
+                    .drain(..self.announcements.len().saturating_sub(MOST_ANNOUNCEMENTS_KEPT));
             }
             TournamentEvent::Corrected { at, game, score } => {
                 self.corrections.insert(game, (score, at));

@@ -23,6 +23,10 @@ fn started(format: Format, players: usize, rounds: Option<u8>) -> Tournament {
         clock: None,
         is_rated: false,
         break_ms: 0,
+        name: None,
+        starts_at: None,
+        tie_break: TieBreak::Discs,
+        has_opening: false,
     };
     let opened = TournamentEvent::Opened { at: 0, organiser: name(0), plan };
     let mut tournament = Tournament::begin(1, &opened).unwrap();

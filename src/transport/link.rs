@@ -1,6 +1,7 @@
 //! The kinds of link as one type, so that a connection's loop is compiled once.
 
 use std::io;
+use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
@@ -57,6 +58,14 @@ impl Link for AnyLink {
 
     fn lift_stall_limit(&mut self) {
         on_each_kind!(self, link => link.lift_stall_limit())
+    }
+
+    fn ping(&mut self) {
+        on_each_kind!(self, link => link.ping())
+    }
+
+    fn round_trip(&self) -> Option<Duration> {
+        on_each_kind!(self, link => link.round_trip())
     }
 
     fn use_line_feeds(&mut self) {

@@ -35,7 +35,8 @@ const SEND_BUFFER_BYTES: usize = 128 << 10;
 
 pub enum Service {
     Lines,
-    Web,
+    Web { has_metrics: bool },
+    Metrics,
     Ssh(HostKey),
 }
 
@@ -77,7 +78,10 @@ impl Listener {
     pub async fn run(self, shared: Arc<Shared>) {
         let (routes, host_key) = match self.service {
             Service::Lines => (None, None),
-            Service::Web => (Some(web::routes(&shared)), None),
+            Service::Web { has_metrics } => (Some(web::routes(&shared, has_metrics)), None),
+            Service::Metrics => {
+                (Some(web::operator_routes(true).with_state(Arc::clone(&shared))), None)
+            }
             Service::Ssh(key) => (None, Some(key)),
         };
         let port = Arc::new(Port { shared: Arc::clone(&shared), tls: self.tls, routes, host_key });
@@ -134,10 +138,11 @@ impl Port {
 
     fn admit(self: &Arc<Port>, socket: TcpStream, peer: IpAddr) {
         let span = tracing::info_span!("connection", %peer, port = socket.peer_addr().map_or(0, |it| it.port()));
-        let permit = match self.shared.admission.admit(peer) {
+        let mut permit = match self.shared.admission.admit(peer) {
             Ok(permit) => permit,
             Err(crowded) => return span.in_scope(|| self.turn_away(socket, &crowded.to_string())),
         };
+        permit.ends = socket.local_addr().ok().zip(socket.peer_addr().ok());
         if let Err(cause) = tune(&socket) {
             span.in_scope(|| tracing::debug!("the socket's options were not set: {cause}"));
         }

@@ -26,13 +26,26 @@ pub struct SocketLink {
     has_ended: bool,
     stall_limit: Duration,
     ping_at: Instant,
+    /// When the ping that is unanswered was sent.
+    pinged_at: Option<Instant>,
+    /// The last two. One alone may have met a busy tab.
+    round_trips: [Option<Duration>; 2],
 }
 
 impl SocketLink {
     pub fn new(socket: WebSocket, stall_limit: Duration) -> SocketLink {
-        let (lines, unfinished, has_ended) = Default::default();
+        let (lines, unfinished, has_ended, pinged_at, round_trips) = Default::default();
         let ping_at = Instant::now() + PING_PERIOD;
-        SocketLink { socket, lines, unfinished, has_ended, stall_limit, ping_at }
+        SocketLink {
+            socket,
+            lines,
+            unfinished,
+            has_ended,
+            stall_limit,
+            ping_at,
+            pinged_at,
+            round_trips,
+        }
     }
 }
 
@@ -45,12 +58,13 @@ impl Link for SocketLink {
         // Messages that are already buffered would otherwise let a flood keep the thread.
         tokio::task::coop::consume_budget().await;
         let Ok(received) = timeout_at(self.ping_at, self.socket.recv()).await else {
-            self.ping_at = Instant::now() + PING_PERIOD;
-            let ping = self.socket.send(Message::Ping(Default::default()));
-            return unless_stalled(self.stall_limit, ping.map_err(io::Error::other)).await;
+            return self.send(&[]).await;
         };
         match received.transpose().map_err(io::Error::other)? {
             None | Some(Message::Close(_)) => self.has_ended = true,
+            Some(Message::Pong(_)) if let Some(sent) = self.pinged_at.take() => {
+                self.round_trips = [Some(sent.elapsed()), self.round_trips[0]]
+            }
             Some(Message::Ping(_) | Message::Pong(_)) => {}
             Some(message) => {
                 let mut splitter = LineSplitter::default();
@@ -64,6 +78,11 @@ impl Link for SocketLink {
 
     async fn send(&mut self, text: &[u8]) -> io::Result<()> {
         let send = async {
+            if self.ping_at <= Instant::now() {
+                self.pinged_at = Some(Instant::now());
+                self.ping_at = Instant::now() + PING_PERIOD;
+                self.socket.feed(Message::Ping(Default::default())).await?;
+            }
             for part in text.split_inclusive(|&byte| byte == b'\n') {
                 self.unfinished.extend_from_slice(part);
                 if self.unfinished.pop_if(|last| *last == b'\n').is_some() {
@@ -79,6 +98,14 @@ impl Link for SocketLink {
 
     fn lift_stall_limit(&mut self) {
         self.stall_limit = Duration::MAX;
+    }
+
+    fn ping(&mut self) {
+        self.ping_at = Instant::now();
+    }
+
+    fn round_trip(&self) -> Option<Duration> {
+        self.round_trips.into_iter().flatten().min()
     }
 
     fn use_line_feeds(&mut self) {}

@@ -142,9 +142,9 @@ fn a_rated_game_moves_both_ratings_once_and_gives_no_help_while_in_play() {
     }
     bob.refused("explore f5", "not-allowed");
 
-    bob.ok("resign @3");
+    bob.play(&["d6", "resign @4"]);
     assert_has(&ann.notice("rated"), json!({"game": 1, "rating": 1662, "change": 162}));
-    assert_eq!(bob.ok("resign @3")["duplicate"], true);
+    assert_eq!(bob.ok("resign @4")["duplicate"], true);
     bob.ok("say well played");
     bob.ok("explore");
     server.crash_and_restart();
@@ -168,8 +168,56 @@ fn rated_games_of_one_account_that_end_at_once_all_count() {
     for _ in 0..8 {
         let game = ann.ok("new spot 3 vs bob rated")["game"].clone();
         bob.ok(&format!("join {game}"));
+        ann.ok("1 1 +");
+        bob.ok("2 2 +");
     }
     bob.play(&(1..=8).map(|game| format!("{game}: resign")).collect::<Vec<_>>());
     assert_eq!(ann.ok("profile")["ratings"]["spot"]["wins"], 8);
     assert_eq!(bob.ok("profile")["ratings"]["spot"]["losses"], 8);
+}
+
+#[test]
+fn a_game_in_which_a_side_never_moved_is_not_rated() {
+    let server = Server::start();
+    let (mut ann, mut bob) = (server.member("ann"), server.member("bob"));
+    for (terms, moves) in [("", 0), ("", 1), ("opening random", 1)] {
+        let game = ann.ok(&format!("new othello vs bob rated {terms}"))["game"].clone();
+        bob.ok(&format!("join {game}"));
+        for _ in 0..moves {
+            let legal = ann.ok("L");
+            ann.ok(legal["legal"][0].as_str().unwrap());
+        }
+        bob.ok("resign");
+    }
+    assert_eq!(ann.ok("top")["players"], json!([]));
+}
+
+#[test]
+fn a_closed_account_keeps_its_name_and_games_and_nothing_opens_it() {
+    let mut server = Server::start();
+    let (mut ann, mut twin, mut bob) =
+        (server.member("ann"), server.client(), server.member("bob"));
+    let token = ann.ok("token")["token"].as_str().unwrap().to_owned();
+    twin.ok(&format!("login ann {PASSWORD}"));
+    ann.ok("new othello vs bob");
+    bob.ok("join 1");
+    ann.refused("unregister not that one", "bad-login");
+    ann.refused(&format!("unregister {PASSWORD}"), "not-allowed");
+    ann.play(&["say goodbye", "resign"]);
+    ann.ok(&format!("unregister {PASSWORD}"));
+    assert_eq!(twin.notice("logged-out")["banned"], false);
+    ann.refused("token", "not-logged-in");
+
+    server.crash_and_restart();
+    let mut client = server.client();
+    client.refused(&format!("login ann {PASSWORD}"), "bad-login");
+    client.refused(&format!("relogin ann {token}"), "bad-login");
+    client.refused(&format!("register ann {PASSWORD}"), "name-taken");
+    assert_has(&client.ok("profile ann"), json!({"closed": true, "banned": false}));
+    assert_eq!(client.log(1)[2]["text"], "goodbye");
+    for action in ["reset", "unban", "appoint"] {
+        assert!(server.run(&["account", action, "ann"]).stderr.contains("closed"), "{action}");
+    }
+    server.output(&["account", "close", "bob"]);
+    assert_eq!(server.output(&["account", "list"]).matches("closed").count(), 2);
 }

@@ -10,6 +10,19 @@ fn lines_of(name: &str) -> Vec<Value> {
     json_lines(&std::fs::read_to_string(format!("{FIXTURE}/{name}")).unwrap())
 }
 
+/// A later release may add fields at any depth, and must keep these.
+fn assert_keeps(actual: &Value, known: &Value) {
+    match (actual, known) {
+        (Value::Object(fields), Value::Object(known)) => {
+            known.iter().for_each(|(name, value)| assert_keeps(&fields[name], value))
+        }
+        (Value::Array(items), Value::Array(known)) if items.len() == known.len() => {
+            items.iter().zip(known).for_each(|(item, known)| assert_keeps(item, known))
+        }
+        _ => assert_eq!(actual, known),
+    }
+}
+
 fn assert_is_format_1_whole(server: &Server) {
     let expected = lines_of("events.jsonl");
     let games = expected.last().unwrap()["game"].as_u64().unwrap();
@@ -20,10 +33,9 @@ fn assert_is_format_1_whole(server: &Server) {
     let mut client = server.client();
     let stored: Vec<Value> = (1..=games).flat_map(|game| client.log(game)).collect();
     assert_eq!(stored.len(), expected.len());
-    // A later release may add fields, and must keep these.
-    stored.iter().zip(expected).for_each(|(stored, expected)| assert_has(stored, expected));
+    stored.iter().zip(expected).for_each(|(stored, expected)| assert_keeps(stored, &expected));
     for known in lines_of("club.jsonl") {
-        assert_has(&client.ok(known["ask"].as_str().unwrap()), known["reply"].clone());
+        assert_keeps(&client.ok(known["ask"].as_str().unwrap()), &known["reply"]);
     }
     assert_eq!(client.ok("games")["games"].as_array().unwrap().len() as u64, games);
     Pair::resume(server).white.ok("f4");

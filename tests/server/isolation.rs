@@ -40,7 +40,9 @@ fn logins_matchmaking_and_ratings_do_not_queue_behind_searches() {
 
     server.client().ok(&format!("relogin ann {token}"));
     ann.ok("play othello rated");
-    bob.play(&["play othello rated", "resign"]);
+    bob.ok("play othello rated");
+    ann.ok("f5");
+    bob.play(&["d6", "resign"]);
     ann.notice("rated");
     let is_waiting = |searcher: &&Client| {
         searcher.socket().set_nonblocking(true).unwrap();
@@ -61,13 +63,7 @@ fn games_in_which_the_bot_waits_are_not_loaded_at_a_start() {
     std::thread::sleep(std::time::Duration::from_millis(2_200));
     server.launch();
     // The game with a clock is woken in the same pass as the others would be.
-    let loaded = || {
-        let metrics = server.get("/metrics").1;
-        metrics
-            .lines()
-            .find_map(|line| line.strip_prefix("fliplog_games_in_memory ")?.parse::<u64>().ok())
-            .unwrap()
-    };
+    let loaded = || server.metric("fliplog_games_in_memory");
     eventually("it is woken", || server.output(&["log", "301"]).contains("outage"));
     let mut watcher = server.client();
     watcher.ok("watch 301");

@@ -7,6 +7,7 @@ use crate::harness::*;
 
 const PROTOCOL: &str = include_str!("../../protocol.md");
 const CLUB: &str = include_str!("../../docs/club.md");
+const TOURNAMENTS: &str = include_str!("../../docs/tournaments.md");
 const FEED: &str = include_str!("../../docs/feed.md");
 const README: &str = include_str!("../../README.md");
 
@@ -41,7 +42,7 @@ fn run_example(block: &str) {
 
 #[test]
 fn every_example_is_what_the_server_does() {
-    let blocks = [PROTOCOL, CLUB, FEED, README]
+    let blocks = [PROTOCOL, CLUB, TOURNAMENTS, FEED, README]
         .into_iter()
         .flat_map(|page| page.split("```session").skip(1));
     let examples = blocks.map(|block| run_example(block.split_once("```").unwrap().0));

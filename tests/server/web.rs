@@ -2,6 +2,8 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::thread::sleep;
+use std::time::Duration;
 
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Error, HandshakeError, WebSocket};
@@ -150,4 +152,28 @@ fn a_websocket_has_the_same_protocol_and_limits_as_tcp() {
     read(&mut socket);
     server.stop();
     assert_eq!(read(&mut socket), r#"{"notice":"shutdown"}"#);
+}
+
+#[test]
+fn a_move_is_spared_the_round_trip_up_to_a_bound() {
+    for (lag, credits) in [(200, 200..=400), (600, 400..=400)] {
+        let server = Server::alone(&["--http", "127.0.0.1:0"]);
+        let (mut socket, mut black) = (connect(&server, None).unwrap(), server.client());
+        black.play(&["new othello vs anyone clock 5+0"]);
+        socket.send("style json\njoin 1".into()).unwrap();
+        // The pong goes out with the next read.
+        while !socket.read().unwrap().is_ping() {}
+        sleep(Duration::from_millis(lag));
+        while !read(&mut socket).contains("\"key\"") {}
+        black.ok("f5");
+        sleep(Duration::from_millis(lag));
+        socket.send("d6".into()).unwrap();
+        black.notice("turn");
+        black.notice("turn");
+        let log = black.log(1);
+        let [before, at, spent] =
+            [&log[2]["at"], &log[3]["at"], &log[3]["spent_ms"]].map(|it| it.as_u64().unwrap());
+        assert!(credits.contains(&(at - before - spent)), "{log:?}");
+        assert_eq!(server.output(&["verify"]), "ok: 1 game, 4 events\n");
+    }
 }

@@ -48,12 +48,12 @@ after(async () => {
   rmSync(downloadsPath, { recursive: true, force: true });
 });
 
-/** The text of the first file that is saved. Playwright is not told of it by Firefox. */
+/** Takes the text of the next file that is saved. Playwright is not told of it by Firefox. */
 export async function downloaded() {
   for (;;) {
     const name = readdirSync(downloadsPath).find((it) => !/\.(part|crdownload)$/.test(it));
     const text = name && readFileSync(join(downloadsPath, name), "utf8");
-    if (text) return text;
+    if (text) return rmSync(join(downloadsPath, name)) ?? text;
     await sleep(50, null, { ref: false });
   }
 }
@@ -253,3 +253,12 @@ export async function rowsOf(page) {
   );
   return marks.join("").match(new RegExp(`.{${Math.sqrt(marks.length)}}`, "g"));
 }
+
+/** Opens a private game, and gives the command with which a friend joins it. */
+export async function invite(page) {
+  await click(page, "Invite a friend");
+  return page.locator("code", { hasText: "invite" }).textContent();
+}
+
+export const isTooWide = (page) =>
+  page.evaluate(() => document.documentElement.scrollWidth > innerWidth);

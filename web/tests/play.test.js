@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { Server, click, goHome, rowsOf, see, square } from "./harness.js";
+import { Server, click, goHome, invite, rowsOf, see, square } from "./harness.js";
 
 const KEY = "whitewhitewhitewhite";
 const timeout = 180_000;
@@ -16,9 +16,7 @@ test(
     const page = await server.visit("/");
     await see(page, `telnet 127.0.0.1 ${server.port}`);
     await page.getByLabel("Clock").selectOption("15+10");
-    await click(page, "Invite a friend");
-    assert.equal(await page.getByLabel("Link to this game").inputValue(), `${server.url}/games/1`);
-    let white = await server.client("name bob", `join 1 key ${KEY}`);
+    let white = await server.client("name bob", `${await invite(page)} key ${KEY}`);
     const interruptions = new Map([
       [10, () => page.reload()],
       [
@@ -158,10 +156,10 @@ test(
   async (t) => {
     const server = await Server.start(t, () => ["--abandon-after", "1"]);
     const page = await server.visit("/");
-    await click(page, "Invite a friend");
+    const join = await invite(page);
     await see(page, "Waiting for an opponent");
     await goHome(page);
-    const white = await server.client("name bob", "join 1", "Q");
+    const white = await server.client("name bob", join, "Q");
     await click(page, "Go to the game");
     await square(page, "f5, empty, playable").click();
     await see(page, "bob to move");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Server, become, button, click, goHome, gone, see, square } from "./harness.js";
+import { Server, become, button, click, goHome, gone, invite, see, square } from "./harness.js";
 
 const timeout = 180_000;
 const movesOf = async (client, game) =>
@@ -91,11 +91,11 @@ test("cancelling as the friend joins is no resignation", { timeout }, async (t) 
   const server = await Server.start(t);
   const link = await server.link();
   const page = await server.visit("/", { link });
-  await click(page, "Invite a friend");
+  const join = await invite(page);
   await button(page, "Cancel the game").waitFor();
   const release = link.stall();
   await click(page, "Cancel the game");
-  const bob = await server.client("name bob", "join 1");
+  const bob = await server.client("name bob", join);
   release();
   await see(page, "had just joined, so the game is on");
   assert.equal((await bob.ok("board 1")).status, "playing");

@@ -47,7 +47,7 @@ test("a browser plays a whole game against a screen", { timeout: 180_000 }, asyn
     await server.client(),
   ];
   await page.getByLabel("Clock").selectOption("15+10");
-  await click(page, "Invite a friend");
+  await click(page, "Play anyone");
   await screen.see("fliplog 1 ");
   screen.press("screen\r");
   await screen.see("1 Othello, 15+10");

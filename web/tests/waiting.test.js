@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Server, become, button, card, click, goHome, gone, see } from "./harness.js";
+import { Server, become, button, card, click, goHome, invite, gone, see } from "./harness.js";
 
 const timeout = 180_000;
 
@@ -66,12 +66,12 @@ test("a friend's joining and a decline are told on the front page", { timeout },
   const bob = await server.client("name bob");
   const page = await server.visit("/");
   await page.getByLabel("Clock").selectOption("15+10");
-  await click(page, "Invite a friend");
+  const join = await invite(page);
   await see(page, "Waiting for an opponent");
   await goHome(page);
   await page.reload();
   await card(page, "Your games").waitFor();
-  await bob.ok("join 1");
+  await bob.ok(join);
   await see(page, "bob has joined your game. It is your turn, and your clock is running.");
 
   await click(page, "Challenge…");

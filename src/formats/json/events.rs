@@ -46,6 +46,8 @@ impl Json for EventJson<'_> {
             EventKind::Said { seat, ref text } => {
                 head("said").with("seat", seat.name(kind)).with("text", text)
             }
+            EventKind::Hidden { said } => head("hidden").with("line", said),
+            EventKind::Readmitted { seat, .. } => head("readmitted").with("seat", seat.name(kind)),
             EventKind::Outage { millis } => head("outage").with("ms", millis),
             EventKind::Retracted { .. } => head("retracted"),
             EventKind::Passed { seat } => head("passed").with("seat", seat.name(kind)),
@@ -85,7 +87,8 @@ fn with_setup<'a>(object: Object<'a>, setup: &Setup) -> Object<'a> {
 
 /// Plain conditions add nothing.
 pub fn with_conditions<'a>(object: Object<'a>, conditions: &Conditions) -> Object<'a> {
-    let object = with_stakes(object, conditions.clock, conditions.is_rated)
+    let object = with_stakes(object, conditions.clock, conditions.is_rated, conditions.has_opening)
+        .with_some("private", conditions.is_private().then_some(true))
         .with_some("opponent", conditions.challenged())
         .with_some("bot", conditions.bot_level().map(|level| level.get()));
     match conditions.series {
@@ -97,8 +100,17 @@ pub fn with_conditions<'a>(object: Object<'a>, conditions: &Conditions) -> Objec
     }
 }
 
-pub fn with_stakes(object: Object<'_>, clock: Option<TimeControl>, is_rated: bool) -> Object<'_> {
-    object.with_some("clock", clock).with_some("rated", is_rated.then_some(true))
+pub fn with_stakes(
+    object: Object<'_>,
+    clock: Option<TimeControl>,
+    is_rated: bool,
+    has_opening: bool,
+) -> Object<'_> {
+    object
+        .with_some("clock", clock)
+        .with_some("days", clock.and_then(TimeControl::days))
+        .with_some("rated", is_rated.then_some(true))
+        .with_some("opening", has_opening.then_some(true))
 }
 
 /// The seats' names, and whose they are.
@@ -182,6 +194,8 @@ impl Json for &Summary {
             .with("status", self.status().name());
         let object = with_players(object, self.kind, self.names.each_ref().map(Option::as_ref))
             .with("result", self.outcome.map(|it| outcome(self.kind, it)));
-        with_conditions(object, self.conditions()).end();
+        with_conditions(object, self.conditions())
+            .with_some("event_name", self.event.as_ref())
+            .end();
     }
 }

@@ -35,7 +35,12 @@ impl Format {
 }
 
 /// One game's text, without the frame of its file. The error says why the format cannot hold it.
-pub fn export(game: &Game, format: Format) -> Result<String, &'static str> {
+/// The game does not know the name of its `tournament`.
+pub fn export(
+    game: &Game,
+    format: Format,
+    tournament: Option<String>,
+) -> Result<String, &'static str> {
     let (mut out, moves) = (String::new(), game.line().moves());
     let written = match (format, game.setup().start) {
         (Format::Jsonl, _) => {
@@ -48,8 +53,12 @@ pub fn export(game: &Game, format: Format) -> Result<String, &'static str> {
         }
         (Format::Uva, _) => uva::write(game, &mut out),
         (_, Start::Spot(_)) => return Err("only uva and jsonl can hold a Spot game"),
-        (Format::Ggf, Start::Othello(start)) => ggf::write(&Sheet::of(game, start), &mut out),
-        (Format::Pgn, Start::Othello(start)) => pgn::write(&Sheet::of(game, start), &mut out),
+        (Format::Ggf, Start::Othello(start)) => {
+            ggf::write(&Sheet::of(game, start, tournament), &mut out)
+        }
+        (Format::Pgn, Start::Othello(start)) => {
+            pgn::write(&Sheet::of(game, start, tournament), &mut out)
+        }
         (Format::Transcript, start) if start != Start::default() => {
             return Err("a transcript cannot hold a set-up position");
         }

@@ -129,6 +129,8 @@ fn event(fields: Fields<'_>) -> Read<Event> {
             seat: fields.seat("seat")?,
             text: fields.text("text", |text| text.to_owned().try_into().ok())?,
         },
+        "hidden" => EventKind::Hidden { said: fields.whole("line")? },
+        "readmitted" => EventKind::Readmitted { seat: fields.seat("seat")?, key: None },
         "outage" => EventKind::Outage { millis: fields.whole("ms")? },
         "passed" => EventKind::Passed { seat: fields.seat("seat")? },
         "offered" => EventKind::Offered(fields.offer()?),
@@ -176,7 +178,10 @@ fn setup(fields: Fields<'_>, at: u64) -> Read<Setup> {
     // Its moves were charged by the clock. Its other conditions belong to the server that it left.
     let clock = fields.optional("clock", |fields, name| {
         let clock = Fields(&fields.0[name]);
-        let control = TimeControl::new(clock.whole("initial_ms")?, clock.whole("increment_ms")?);
+        let control = match clock.0["per_move"] == true {
+            true => TimeControl::slow(clock.whole("initial_ms")?),
+            false => TimeControl::new(clock.whole("initial_ms")?, clock.whole("increment_ms")?),
+        };
         fields.get(name, |_| control)
     })?;
     let (origin, conditions) =

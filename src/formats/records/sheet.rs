@@ -19,7 +19,7 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn of(game: &Game, start: othello::Position) -> Sheet {
+    pub fn of(game: &Game, start: othello::Position, tournament: Option<String>) -> Sheet {
         let (view, provenance) = (game.view(), game.setup().origin.provenance());
         let own_verdict = view.outcome.and_then(|outcome| {
             let manner = match outcome.reason {
@@ -34,7 +34,9 @@ impl Sheet {
             (Some(provenance), _) => {
                 (provenance.event.as_ref().map(Name::to_string), "?".to_owned())
             }
-            (None, Some(Series::Round { round, .. })) => (None, round.to_string()),
+            (None, Some(Series::Round { round, .. })) => {
+                (tournament.map(|name| format!("{name}, round {round}")), round.to_string())
+            }
             (None, _) => (None, "-".to_owned()),
         };
         Sheet {

@@ -2,9 +2,13 @@
 
 use bytes::{Buf, BufMut};
 
-use super::fields::{BadRecord, Read, flag, name, optional, put_name, put_optional};
+use super::fields::{BadRecord, Read, array, name, optional, put_name, put_optional};
 use crate::bot::Level;
-use crate::game::{Conditions, GameId, Opponent, Series, TimeControl};
+use crate::game::{Conditions, GameId, KeyHash, Opponent, Series, TimeControl};
+
+const RATED: u8 = 1;
+const OPENING: u8 = 2;
+const SLOW: u8 = 4;
 
 pub(super) fn put_conditions(out: &mut Vec<u8>, conditions: &Conditions) {
     match &conditions.opponent {
@@ -14,12 +18,21 @@ pub(super) fn put_conditions(out: &mut Vec<u8>, conditions: &Conditions) {
             put_name(out, name);
         }
         Opponent::Bot(level) => out.put_slice(&[2, level.get()]),
+        Opponent::Invited(hash) => {
+            out.put_u8(3);
+            out.put_slice(&hash.0);
+        }
     }
     put_optional(out, conditions.clock, |out, clock| {
         out.put_u32_le(clock.initial_ms);
         out.put_u32_le(clock.increment_ms);
     });
-    out.put_u8(conditions.is_rated.into());
+    let flags = [
+        (RATED, conditions.is_rated),
+        (OPENING, conditions.has_opening),
+        (SLOW, conditions.is_slow()),
+    ];
+    out.put_u8(flags.into_iter().filter_map(|(bit, is_set)| is_set.then_some(bit)).sum());
     match conditions.series {
         None => out.put_u8(0),
         Some(Series::Rematch(game)) => {
@@ -38,12 +51,19 @@ pub(super) fn conditions(input: &mut &[u8]) -> Read<Conditions> {
         0 => Opponent::Anyone,
         1 => Opponent::Named(name(input)?),
         2 => Opponent::Bot(Level::new(input.try_get_u8()?.into()).ok_or(BadRecord::Newer)?),
+        3 => Opponent::Invited(KeyHash(array(input)?)),
         _ => return Err(BadRecord::Newer),
     };
-    let clock = optional(input, |input| {
-        TimeControl::new(input.try_get_u32_le()?, input.try_get_u32_le()?).ok_or(BadRecord::Newer)
-    })?;
-    let is_rated = flag(input)?;
+    let times = optional(input, |input| Ok((input.try_get_u32_le()?, input.try_get_u32_le()?)))?;
+    let flags = Some(input.try_get_u8()?).filter(|&it| it <= RATED | OPENING | SLOW);
+    let [is_rated, has_opening, is_slow] = flags
+        .map(|flags| [RATED, OPENING, SLOW].map(|bit| flags & bit != 0))
+        .ok_or(BadRecord::Newer)?;
+    let control = |(initial, increment)| match is_slow {
+        true => TimeControl::slow(initial).ok_or(BadRecord::Newer),
+        false => TimeControl::new(initial, increment).ok_or(BadRecord::Newer),
+    };
+    let clock = times.map(control).transpose()?;
     let series = match input.try_get_u8()? {
         0 => None,
         1 => Some(Series::Rematch(GameId(input.try_get_u64_le()?))),
@@ -52,5 +72,5 @@ pub(super) fn conditions(input: &mut &[u8]) -> Read<Conditions> {
         }
         _ => return Err(BadRecord::Newer),
     };
-    Ok(Conditions { opponent, clock, is_rated, series })
+    Ok(Conditions { opponent, clock, is_rated, has_opening, series })
 }

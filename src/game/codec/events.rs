@@ -6,12 +6,12 @@ use bytes::{Buf, BufMut};
 
 use super::conditions::{conditions, put_conditions};
 use super::fields::{
-    BadRecord, PUT_BIT, Read, TIME_BYTES, array, flag, player, put_move, put_player, put_start,
-    put_terms, spent, start, terms, text, trailing,
+    BadRecord, PUT_BIT, Read, TIME_BYTES, array, flag, optional, player, put_move, put_optional,
+    put_player, put_start, put_terms, spent, start, terms, text, trailing,
 };
 use super::origin::{marks, origin, put_marks, put_origin};
 use super::outcome::{outcome, put_outcome};
-use crate::game::{Conditions, Event, EventKind, Offer, Setup};
+use crate::game::{Conditions, Event, EventKind, KeyHash, Offer, Seq, Setup};
 use crate::rules::{Move, Seat, Square, spot};
 
 const CREATED: u8 = 1;
@@ -28,6 +28,8 @@ const FINISHED: u8 = 11;
 const SAID: u8 = 12;
 const OUTAGE: u8 = 13;
 const RETRACTED: u8 = 14;
+const HIDDEN: u8 = 15;
+const READMITTED: u8 = 16;
 
 /// Appends an event's bytes to `out`.
 pub fn encode(event: &Event, out: &mut Vec<u8>) {
@@ -59,6 +61,14 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
             head(SAID, seat);
             out.put_u16_le(text.as_str().len() as u16);
             out.put_slice(text.as_str().as_bytes());
+        }
+        EventKind::Hidden { said } => {
+            head(HIDDEN, Seat::First);
+            out.put_u64_le(said);
+        }
+        EventKind::Readmitted { seat, ref key } => {
+            head(READMITTED, seat);
+            put_optional(out, key.as_deref(), |out, hash| out.put_slice(&hash.0));
         }
         EventKind::Outage { millis } => {
             head(OUTAGE, Seat::First);
@@ -130,9 +140,20 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
             let text = text(input, length.into())?.to_owned().try_into();
             EventKind::Said { seat, text: text.or(Err(BadRecord::Malformed))? }
         }
+        HIDDEN => EventKind::Hidden { said: input.try_get_u64_le()? },
+        READMITTED => {
+            EventKind::Readmitted { seat, key: optional(input, array)?.map(KeyHash).map(Arc::new) }
+        }
         OUTAGE => EventKind::Outage { millis: input.try_get_uint_le(TIME_BYTES)? },
         RETRACTED => EventKind::Retracted { marks: Arc::new(marks(input)?) },
         _ => return Err(BadRecord::Newer),
     };
     if input.is_empty() { Ok(Event { at, kind }) } else { Err(BadRecord::Newer) }
+}
+
+/// The event that a record hides, if it does. Other records are not decoded.
+pub fn hidden_line(bytes: &[u8]) -> Option<Seq> {
+    bytes.first().filter(|&head| head >> 1 == HIDDEN)?;
+    let EventKind::Hidden { said } = decode(bytes).ok()?.kind else { return None };
+    Some(said)
 }

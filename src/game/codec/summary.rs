@@ -16,7 +16,7 @@ pub fn put_summary(out: &mut Vec<u8>, summary: &Summary) {
     out.put_slice(&[(summary.kind == Kind::Spot).into(), summary.size, summary.is_solo.into()]);
     out.put_slice(&[summary.source as u8, summary.is_standard.into()]);
     put_optional(out, summary.conditions.as_deref(), put_conditions);
-    for name in &summary.names {
+    for name in summary.names.iter().chain([&summary.event]) {
         put_optional(out, name.as_ref(), put_name);
     }
     put_optional(out, summary.outcome, put_outcome);
@@ -33,6 +33,7 @@ pub fn summary(input: &mut &[u8]) -> Read<Summary> {
         is_standard: flag(input)?,
         conditions: optional(input, conditions)?.map(Arc::new),
         names: [optional(input, name)?, optional(input, name)?],
+        event: optional(input, name)?,
         outcome: optional(input, outcome)?,
     })
 }

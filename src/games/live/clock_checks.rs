@@ -16,6 +16,7 @@ pub struct ClockChecks {
 
 impl ClockChecks {
     pub fn new(game: &Game, outages: Option<&Outages>, mover_seen_at: Millis) -> ClockChecks {
+        let outages = outages.filter(|_| !game.setup().conditions.is_slow());
         let hold = game.deadline().and(outages).and_then(|outages| outages.hold(game.log()));
         ClockChecks {
             hold: hold.filter(|hold| mover_seen_at < hold.start && game.last_at() < hold.end),
@@ -38,18 +39,23 @@ impl ClockChecks {
         let hold = self.hold.as_ref().filter(|hold| now >= hold.end || !is_only_read);
         let held =
             hold.map_or(0, |it| now.min(it.end).saturating_sub(it.start.max(game.last_at())));
-        let downtime = outages.downtime(game.last_at(), now) + held;
+        let downtime = match game.setup().conditions.is_slow() {
+            true => outages.long_downtime(game.last_at(), now),
+            false => outages.downtime(game.last_at(), now) + held,
+        };
         (downtime > 0).then_some(Command::CheckClock { downtime })
     }
 
-    pub fn if_flag_fell(&self, game: &Game, at: Millis) -> Option<Command> {
-        let has_fallen =
-            self.hold.is_none() && game.deadline().is_some_and(|deadline| deadline <= at);
-        has_fallen.then_some(Command::CheckClock { downtime: 0 })
+    /// A move that was made in time may still be on its way for as long as the mover's `lag`.
+    pub fn if_flag_fell(&self, game: &Game, lag: u32, at: Millis) -> Option<Command> {
+        let has_fallen = game.deadline().is_some_and(|deadline| deadline + Millis::from(lag) <= at);
+        (has_fallen && self.hold.is_none()).then_some(Command::CheckClock { downtime: 0 })
     }
 
-    /// When the clock must next be looked at.
-    pub fn next_check(&self, game: &Game, now: Millis) -> Option<Millis> {
-        self.hold.as_ref().map(|hold| hold.end.min(now + HOLD_CHECK_MS)).or(game.deadline())
+    /// When the clock must next be looked at. A slow game is woken for that, and can leave memory.
+    pub fn next_check(&self, game: &Game, lag: u32, now: Millis) -> Option<Millis> {
+        let deadline = game.deadline().filter(|_| !game.setup().conditions.is_slow());
+        let flag = deadline.map(|deadline| deadline + Millis::from(lag));
+        self.hold.as_ref().map(|hold| hold.end.min(now + HOLD_CHECK_MS)).or(flag)
     }
 }

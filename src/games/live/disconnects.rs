@@ -19,6 +19,8 @@ pub struct DisconnectTracker {
     game: GameId,
     kind: Kind,
     pub bot: Option<Seat>,
+    /// Its players come and go, which is no news.
+    is_slow: bool,
     seq: Seq,
     status: Status,
     seats: [SeatState; 2],
@@ -38,7 +40,8 @@ impl DisconnectTracker {
     pub fn new(game: &Game) -> DisconnectTracker {
         let (bot, seats) = (game.bot().map(|(seat, _)| seat), Default::default());
         let (kind, seq, status) = (game.kind(), game.seq(), game.status());
-        DisconnectTracker { game: game.id(), kind, bot, seq, status, seats }
+        let is_slow = game.setup().conditions.is_slow();
+        DisconnectTracker { game: game.id(), kind, bot, is_slow, seq, status, seats }
     }
 
     pub fn follow(&mut self, game: &Game) {
@@ -83,7 +86,9 @@ impl DisconnectTracker {
                 let patience = context.limits.abandon_after_ms;
                 (is_sure && !state.is_reported).then_some(Notice::Left { opponent, patience })
             };
-            if let Some(notice) = notice.filter(|_| subscribers.player(seat.other()).is_some()) {
+            if let Some(notice) =
+                notice.filter(|_| !self.is_slow && subscribers.player(seat.other()).is_some())
+            {
                 state.is_reported = !is_here;
                 let notice = Arc::new(notice);
                 subscribers.push(

@@ -2,13 +2,14 @@
 
 use super::bot_turn::{self, Search};
 use super::clock_checks::ClockChecks;
-use super::serve::RequestBatch;
+use super::serve::{RequestBatch, mover_lag};
 use super::stages::{Held, LiveGame, RETRY_MS, Stage};
 use super::vocabulary::{Context, Effect, RatedResult};
-use crate::game::{Command, EventKind, Game, GameId, Millis};
+use crate::game::{Command, EventKind, Game, GameId, MOST_LAG_MS, Millis};
 use crate::games::request::{Operation, Request};
 use crate::protocol::Unavailable;
 use crate::repository;
+use crate::rules::Seat;
 
 impl LiveGame {
     fn clock_checks(&self, game: &Game, context: &Context<'_>) -> ClockChecks {
@@ -20,6 +21,19 @@ impl LiveGame {
             .as_ref()
             .map_or(self.subscribers.seated_at[0], |it| it.seen_at(game.mover()));
         ClockChecks::new(game, context.outages, seen_at)
+    }
+
+    /// By seat. That of a player on another server is not known here, so their flag waits longest.
+    fn lags(&self, game: &Game, context: &Context<'_>) -> [u32; 2] {
+        Seat::BOTH.map(|seat| {
+            match self.subscribers.player(if game.is_solo() { Seat::First } else { seat }) {
+                Some(player) => player.mailbox.lag(),
+                None if context.is_shared && (context.is_seated_elsewhere)(self.id, seat) => {
+                    MOST_LAG_MS
+                }
+                None => 0,
+            }
+        })
     }
 
     pub(super) fn serve_queue(
@@ -58,6 +72,7 @@ impl LiveGame {
                 .as_ref()
                 .map(|it| it.absences(patience, clock.held_until()))
                 .unwrap_or_default(),
+            lags: timed.map(|game| self.lags(game, context)).unwrap_or_default(),
             // A flag that seems to have fallen may yet be excused by this very failure.
             is_in_doubt: self.is_in_doubt || (timed.is_some() && unavailable.is_some()),
             game,
@@ -101,9 +116,11 @@ impl LiveGame {
             return Stage::Ready(game);
         }
         let mut append = repository::game_append(self.id, durable, unsaved);
-        // Every server keeps track of whose turn it is against the bot, so that any can move for it.
+        // Every server keeps track of whose turn it is against the bot, and of slow games' flags.
         append.is_routine = context.is_shared
-            && game.as_deref().is_some_and(|game| game.bot().is_none())
+            && game
+                .as_deref()
+                .is_some_and(|game| game.bot().is_none() && !game.setup().conditions.is_slow())
             && unsaved
                 .iter()
                 .all(|it| matches!(it.kind, EventKind::Moved { .. } | EventKind::Passed { .. }));
@@ -135,7 +152,10 @@ impl LiveGame {
         let own = game.and_then(|game| match game.bot_answer() {
             Some(answer) => Some((answer, game.last_at())),
             None if game.deadline().is_none() => None,
-            None => self.clock_checks(game, context).if_flag_fell(game, at).zip(Some(at)),
+            None => self
+                .clock_checks(game, context)
+                .if_flag_fell(game, mover_lag(game, batch.lags), at)
+                .zip(Some(at)),
         });
         *was_own = own.is_some();
         own.map(|(command, at)| own_request(self.id, command, at))
@@ -145,7 +165,10 @@ impl LiveGame {
     /// Sets the timer, and asks for the bot's move if that is due.
     fn plan_duties(&mut self, game: Option<&Game>, has_failed: bool, context: &mut Context<'_>) {
         let now = context.now;
-        let mut due = game.and_then(|game| self.clock_checks(game, context).next_check(game, now));
+        let mut due = game.filter(|game| game.deadline().is_some()).and_then(|game| {
+            let lag = mover_lag(game, self.lags(game, context));
+            self.clock_checks(game, context).next_check(game, lag, now)
+        });
         let (is_clock, level) = (due.is_some(), game.and_then(bot_turn::level_to_move));
         if has_failed {
             due = (is_clock || level.is_some()).then_some(now + RETRY_MS);

@@ -20,6 +20,8 @@ pub struct RequestBatch<'a> {
     pub game: Option<Box<Game>>,
     pub holders: Holders,
     pub absences: [Option<Absence>; 2],
+    /// By seat.
+    pub lags: [u32; 2],
     /// Why nothing can be logged, if that is so.
     pub unavailable: Option<Unavailable>,
     /// The log may have more than the game shows, so no refusal of a change can be final.
@@ -56,6 +58,9 @@ impl RequestBatch<'_> {
         let view = view.unwrap_or_else(|| game.view_at(request.arrived_at));
         if let Some((from, sides)) = request.from.as_ref().zip(seated) {
             self.holders.seat(from, sides);
+            for seat in Seat::BOTH.into_iter().filter(|&seat| sides.include(seat)) {
+                self.lags[seat.index()] = from.lag();
+            }
         }
         Ok(Response {
             update: Arc::new(Update { events, view, former_names }),
@@ -148,6 +153,7 @@ impl RequestBatch<'_> {
             now: request.arrived_at,
             max_events: self.max_events,
             absences: self.absences,
+            lag: mover_lag(game, self.lags),
         };
         let put_off = |why: Unavailable| Err(Failure::from(why).at(&game.view()));
         match (game::decide(game, command, &context), self.unavailable) {
@@ -172,11 +178,20 @@ impl RequestBatch<'_> {
     }
 }
 
+#[inline]
+pub fn mover_lag(game: &Game, lags: [u32; 2]) -> u32 {
+    if lags == [0, 0] { 0 } else { lags[game.mover().index()] }
+}
+
 fn join(game: &Game, joining: &Joining) -> Result<Command, Refusal> {
     // Every guest with no name has the same one, which does not show who played the game before.
     let is_for_rival = game.setup().conditions.rematch_of().is_some() && game.free_seat().is_some();
     if is_for_rival && !joining.is_rematch && joining.name.is_anonymous() {
         return Err(Refusal::Reserved);
+    } else if game.free_seat().is_some()
+        && !game.setup().conditions.admits(game.id(), joining.invitation.as_ref())
+    {
+        return Err(Refusal::Private);
     }
     Ok(Command::Join(Player { name: joining.name.clone(), key: Some(joining.key.hash(game.id())) }))
 }

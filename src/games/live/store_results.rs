@@ -152,7 +152,10 @@ impl LiveGame {
             self.duties.wrote_last = true;
             match event.kind {
                 EventKind::Moved { .. } => moves += 1,
-                EventKind::Finished(outcome) if outcome.reason.is_aborted() => {
+                EventKind::Finished(outcome)
+                    if outcome.reason.is_aborted()
+                        && game.setup().conditions.tournament().is_none() =>
+                {
                     context.emit(self.id, Effect::ChallengeEnded(Box::new(game.view())))
                 }
                 _ => {}

@@ -106,11 +106,14 @@ pub struct RatedResult {
 }
 
 impl RatedResult {
-    /// None unless the game is rated, and its players have ended it.
+    /// None unless the game is rated, both players have moved, and they have ended it.
     pub fn of(game: &Game) -> Option<RatedResult> {
-        let outcome = game.outcome().filter(|it| !matches!(it.reason, Reason::Ruled { .. }))?;
+        let outcome = game
+            .outcome()
+            .filter(|it| !matches!(it.reason, Reason::Ruled { .. } | Reason::Cancelled))?;
         let [first, second] = Seat::BOTH.map(|seat| game.player(seat).map(|it| it.name.clone()));
-        game.setup().conditions.is_rated.then_some(RatedResult {
+        let have_moved = || Seat::BOTH.into_iter().all(|seat| game.has_moved(seat));
+        (game.setup().conditions.is_rated && have_moved()).then_some(RatedResult {
             game: game.id(),
             variant: game.setup().start.variant(),
             at: game.last_at(),

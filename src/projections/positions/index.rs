@@ -19,6 +19,7 @@ const FEWEST_COUNTED: usize = if cfg!(test) { 3 } else { 8 };
 const NO_MOVE: u8 = 64;
 
 /// What was played from a position, in so many games with this result.
+#[derive(Clone, Copy)]
 pub struct Count {
     pub next: Option<Square>,
     pub result: u8,

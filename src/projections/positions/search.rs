@@ -1,6 +1,7 @@
 //! The fold of all transcripts, and what they say of one position.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::index::{Count, Key};
 use super::transcript::{Transcript, occupied};
@@ -64,6 +65,15 @@ impl Counts {
         let tally = self.tally(squares.iter().map(|square| square.index().into()));
         (squares[0] == square && tally.games > 0).then_some(Choice { squares, tally })
     }
+
+    fn stats(&self, position: Position, images: &Images, games: Page<GameId>) -> PositionStats {
+        let own: Vec<Symmetry> =
+            images.all.iter().filter(|(_, image)| *image == position).map(|it| it.0).collect();
+        let mut choices: Vec<Choice> =
+            position.legal().filter_map(|square| self.choice(square, &own)).collect();
+        choices.sort_by_key(|choice| std::cmp::Reverse(choice.tally.games));
+        PositionStats { position, tally: self.tally(0..65), choices, games }
+    }
 }
 
 impl Positions {
@@ -94,12 +104,42 @@ impl Positions {
             Page::cut(games.filter(|it| images.count(it).is_some()).map(|it| it.game), page)
         })?;
 
-        let own: Vec<Symmetry> =
-            images.all.iter().filter(|(_, image)| *image == position).map(|it| it.0).collect();
-        let mut choices: Vec<Choice> =
-            position.legal().filter_map(|square| counts.choice(square, &own)).collect();
-        choices.sort_by_key(|choice| std::cmp::Reverse(choice.tally.games));
-        Ok(PositionStats { position, tally: counts.tally(0..65), choices, games })
+        Ok(counts.stats(position, &images, games))
+    }
+
+    /// The same for these games alone, which are sorted.
+    pub fn explore_among(
+        &self,
+        position: Position,
+        among: &[GameId],
+        page: u64,
+    ) -> Read<PositionStats> {
+        let (position, mut counts) = (position.unblocked(), Counts([[0; 4]; 65]));
+        let found = self.find(position, Some(among))?;
+        found.iter().for_each(|&(_, count)| counts.add(count, 1));
+        let games = Page::cut(found.iter().map(|&(game, _)| game), page);
+        Ok(counts.stats(position, &Images::of(&position), games))
+    }
+
+    /// The games that have reached the position, from the lowest.
+    pub fn reaching(&self, position: Position) -> Read<Arc<[GameId]>> {
+        Ok(self.find(position.unblocked(), None)?.iter().rev().map(|&(game, _)| game).collect())
+    }
+
+    /// From the newest.
+    fn find(&self, position: Position, among: Option<&[GameId]>) -> Read<Vec<(GameId, Count)>> {
+        let (images, key, mut selection) =
+            (Images::of(&position), Key::of(&position), Selection::default());
+        let places = self.0.volumes.numbers().map(|number| (number, key.block()));
+        self.0.volumes.read(places, |number, bytes| {
+            key.look_up(bytes)?.1.try_for_each(|block| selection.add((number, block)))
+        })?;
+        among.into_iter().for_each(|games| selection.keep(games));
+        self.0.scan(&ALL_VOLUMES, &selection, |games| {
+            let games =
+                games.filter(|it| among.is_none_or(|among| among.binary_search(&it.game).is_ok()));
+            games.filter_map(|it| Some((it.game, images.count(&it)?))).collect()
+        })
     }
 }
 

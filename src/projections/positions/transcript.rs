@@ -2,7 +2,7 @@
 
 use bytes::{Buf, BufMut};
 
-use crate::game::{Event, EventKind, GameId, Origin, Start};
+use crate::game::{Event, EventKind, GameId, Start};
 use crate::rules::othello::Position;
 use crate::rules::{Move, Seat, Square};
 
@@ -15,7 +15,7 @@ pub struct Transcript {
     start: Position,
     moves: [u8; MOST_MOVES],
     length: u8,
-    /// How many of the moves a fork copied. They count for its parent alone.
+    /// How many of the moves came from a fork's parent or an opening. They do not count here.
     copied: u8,
     /// 0 for no result, then Black's win, White's win and a draw.
     pub result: u8,
@@ -30,7 +30,7 @@ impl Transcript {
     pub fn begin(game: GameId, first: &Event) -> Option<Transcript> {
         let EventKind::Created(setup) = &first.kind else { return None };
         let Start::Othello(start) = setup.start else { return None };
-        let copied = if let Origin::Forked { moves, .. } = setup.origin { moves } else { 0 };
+        let copied = setup.copied_moves();
         Some(Transcript { game, start, moves: [0; MOST_MOVES], length: 0, copied, result: 0 })
     }
 

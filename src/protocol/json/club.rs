@@ -5,34 +5,40 @@ use crate::account::Rating;
 use crate::formats::json::{
     Fields, Json, List, Object, Serialized, by_seat, with_name, with_stakes,
 };
-use crate::game::Variant;
+use crate::game::{Remark, Seq, Variant};
+use crate::moderation::{Measure, ModerationEvent, Room};
 use crate::protocol::{ClubNotice, ClubReply, Profile, Visitor};
-use crate::tournament::{Board, Standings, Tournament};
+use crate::tournament::{Board, Pace, Standings, TieBreak, Tournament};
 
 pub(super) fn reply<'a>(ok: Object<'a>, reply: &ClubReply) -> Object<'a> {
     match reply {
-        ClubReply::LoggedIn { name, games, .. } => {
+        ClubReply::LoggedIn { name, games, is_moderator, .. } => {
             let boards = games.iter().map(|view| Fields::new(move |object| board(object, view)));
             let on_move = games.iter().filter(|view| view.awaits(name)).map(|view| view.game);
-            ok.with("name", name).with("games", List(boards)).with("on_move", List(on_move))
+            ok.with("name", name)
+                .with("games", List(boards))
+                .with("on_move", List(on_move))
+                .with_some("moderator", is_moderator.then_some(true))
         }
         ClubReply::Token(name, token) => {
             ok.with("name", name).with("token", Serialized(token.reveal()))
         }
         ClubReply::SshKeys(_, keys) => ok.with("keys", Serialized(keys)),
-        ClubReply::PasswordSet(_) | ClubReply::LoggedOut | ClubReply::Told(_) => ok,
+        ClubReply::PasswordSet(_)
+        | ClubReply::LoggedOut
+        | ClubReply::Unregistered
+        | ClubReply::ChatOff
+        | ClubReply::Told(_) => ok,
         ClubReply::Who { people, connections } => {
             with_page(ok.with("connections", *connections), "people", people, visitor)
         }
         ClubReply::Talked(view) => about(ok, view),
-        ClubReply::Talk(view, remarks) => {
-            let remarks = remarks.iter().map(|remark| {
-                Fields::new(|object| {
-                    with_name(object, &remark.name).with("at", remark.at).with("text", &remark.text)
-                })
-            });
-            about(ok, view).with("talk", List(remarks))
+        ClubReply::Talk(view, lines) => {
+            about(ok, view).with("talk", List(lines.iter().map(remark)))
         }
+        ClubReply::Chat(lines) => ok.with("chat", List(lines.iter().map(remark))),
+        ClubReply::Chatted(line) => ok.with("line", *line),
+        ClubReply::Measures(events) => ok.with("measures", List(events.iter().map(measure))),
         ClubReply::Muted(names) => ok.with("muted", Serialized(names)),
         ClubReply::Top(kind, page) => {
             with_page(ok.with("kind", kind.name()), "players", page, |(name, rating)| {
@@ -50,6 +56,39 @@ pub(super) fn reply<'a>(ok: Object<'a>, reply: &ClubReply) -> Object<'a> {
             .with_some("lead", advice.lead)
             .with_some("exact", advice.lead.map(|_| advice.is_exact)),
     }
+}
+
+fn remark((line, remark): &(Seq, Remark)) -> impl Json {
+    Fields::new(move |object| {
+        with_name(object, &remark.name)
+            .with("at", remark.at)
+            .with("text", &remark.text)
+            .with("line", *line)
+    })
+}
+
+fn measure(event: &ModerationEvent) -> impl Json {
+    Fields::new(move |object| {
+        let done = |action: &'static str| {
+            object.with("at", event.at).with("by", &event.by).with("action", action)
+        };
+        match event.measure {
+            Measure::Silence { ref name, .. } => {
+                with_name(done("silence"), name).with("until", event.until())
+            }
+            Measure::Kick { ref name } => with_name(done("kick"), name),
+            Measure::Ban { ref name } => with_name(done("ban"), name),
+            Measure::Unban { ref name } => with_name(done("unban"), name),
+            Measure::Hide { room, line } => {
+                let (room, game) = match room {
+                    Room::Lobby => ("chat", None),
+                    Room::Talk(game) => ("talk", Some(game)),
+                    Room::Log(game) => ("log", Some(game)),
+                };
+                done("hide").with("room", room).with_some("game", game).with("line", line)
+            }
+        }
+    })
 }
 
 fn visitor(visitor: &Visitor) -> impl Json {
@@ -81,6 +120,8 @@ fn with_profile<'a>(object: Object<'a>, profile: &Profile) -> Object<'a> {
         .with("since", profile.since)
         .with("online", profile.is_online)
         .with("banned", profile.is_banned)
+        .with_some("closed", profile.is_closed.then_some(true))
+        .with_some("moderator", profile.is_moderator.then_some(true))
         .with("ratings", ratings)
         .with("games", List(profile.games.entries.iter()))
 }
@@ -90,16 +131,20 @@ fn with_variant(object: Object<'_>, variant: Variant) -> Object<'_> {
 }
 
 fn with_tournament<'a>(object: Object<'a>, tournament: &Tournament) -> Object<'a> {
-    let plan = tournament.plan;
+    let plan = &tournament.plan;
     let object = object
         .with("tournament", tournament.id)
         .with("status", Serialized(tournament.stage))
         .with("format", Serialized(plan.format))
         .with("organiser", &tournament.organiser);
-    with_stakes(with_variant(object, plan.variant), plan.clock, plan.is_rated)
+    with_stakes(with_variant(object, plan.variant), plan.clock, plan.is_rated, plan.has_opening)
         .with("entrants", tournament.entrants.len())
         .with("round", tournament.rounds.len())
         .with("rounds", tournament.rounds_in_all)
+        .with_some("name", plan.name.as_ref())
+        .with_some("starts", plan.starts_at)
+        .with("ties", Serialized(plan.tie_break))
+        .with_some("held", (tournament.pace == Pace::Held && !tournament.is_over()).then_some(true))
 }
 
 fn points(halves: u32) -> f64 {
@@ -119,6 +164,10 @@ fn with_standings<'a>(object: Object<'a>, standings: &Standings) -> Object<'a> {
                 .with("buchholz", points(row.opponents_halves))
                 .with("games", row.games)
                 .with("left", tournament.entrants[row.player].has_left)
+                .with_some(
+                    "brightwell",
+                    (tournament.plan.tie_break == TieBreak::Brightwell).then_some(row.brightwell),
+                )
         })
     });
     let pairing = |&Board { game, players }: &Board| {
@@ -138,7 +187,14 @@ fn with_standings<'a>(object: Object<'a>, standings: &Standings) -> Object<'a> {
             object.with("games", List(round.boards.iter().map(pairing))).with("byes", List(byes))
         })
     });
-    with_tournament(object, tournament).with("standings", List(rows)).with("pairings", List(rounds))
+    let announcements = tournament
+        .announcements
+        .iter()
+        .map(|(at, text)| Fields::new(move |object| object.with("at", *at).with("text", text)));
+    with_tournament(object, tournament)
+        .with("standings", List(rows))
+        .with("pairings", List(rounds))
+        .with_some("announcements", (announcements.len() > 0).then_some(List(announcements)))
 }
 
 pub(super) fn notice<'a>(object: Object<'a>, notice: &ClubNotice) -> Object<'a> {
@@ -147,13 +203,32 @@ pub(super) fn notice<'a>(object: Object<'a>, notice: &ClubNotice) -> Object<'a> 
         ClubNotice::Told { ref from, ref text, .. } => {
             with_name(named("told"), from).with("text", text)
         }
-        ClubNotice::Talk { game, ref from, ref text, .. } => {
-            with_name(named("talk").with("game", game), from).with("text", text)
+        ClubNotice::Talk { game, line, ref from, ref text, .. } => {
+            with_name(named("talk").with("game", game), from).with("text", text).with("line", line)
         }
+        ClubNotice::Chat { line, ref from, ref text, .. } => {
+            with_name(named("chat"), from).with("text", text).with("line", line)
+        }
+        ClubNotice::Hidden { game, line } => {
+            named("hidden").with_some("game", game).with("line", line)
+        }
+        ClubNotice::Silenced { until } => named("silenced").with("until", until),
+        ClubNotice::Kicked { banned_until } => {
+            named("kicked").with("banned", banned_until.is_some())
+        }
+        ClubNotice::Announced { tournament, ref from, ref text, .. } => {
+            with_name(named("announced").with("tournament", tournament), from).with("text", text)
+        }
+        ClubNotice::Added { tournament } => named("added").with("tournament", tournament),
         ClubNotice::Challenge { game, ref from, seek, rematch_of, .. } => {
             let object = with_name(named("challenge").with("game", game), from);
-            with_stakes(with_variant(object, seek.variant), seek.clock, seek.is_rated)
-                .with_some("rematch_of", rematch_of)
+            with_stakes(
+                with_variant(object, seek.variant),
+                seek.clock,
+                seek.is_rated,
+                seek.has_opening,
+            )
+            .with_some("rematch_of", rematch_of)
         }
         ClubNotice::ChallengeEnded { game } => named("challenge-ended").with("game", game),
         ClubNotice::Ruled { tournament, game, variant, halves } => named("ruled")

@@ -5,7 +5,9 @@ use super::fields::{about, board, with_page};
 use super::review::with_review;
 use crate::formats::json::{self, EventJson, Fields, Json, List, Object, Serialized, by_seat};
 use crate::game::{Event, Key, Scene, Seq, Sides, View};
-use crate::protocol::{Failure, Notice, OpponentSeat, PositionStats, Reply, Tally, Update, Viewer};
+use crate::protocol::{
+    Failure, Notice, OpponentSeat, PositionStats, Reply, Tally, Totals, Update, Viewer,
+};
 use crate::rules::{Kind, Move, Position, Seat};
 
 fn ok(out: &mut Vec<u8>) -> Object<'_> {
@@ -88,7 +90,16 @@ pub fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         Reply::Legal(now) => {
             about(ok(out), &now.view).with("legal", List(legal(&now.view).into_iter()))
         }
-        Reply::Games(page) => with_page(ok(out), "games", page, |game| game),
+        Reply::Readmitted(done, key) => {
+            update(out, done, viewer);
+            about(ok(out), &done.view).with("key", Serialized(key.reveal()))
+        }
+        Reply::Games(page, totals) => with_page(ok(out), "games", page, |game| game)
+            .with_some("totals", totals.as_deref().map(totals_json)),
+        Reply::ExportedPage(page, text) => {
+            with_page(ok(out), "games", page, |&game| game).with("text", text)
+        }
+        Reply::Document(text) => ok(out).with("text", text),
         Reply::Scene(scene) | Reply::Playing(scene) => with_scene(ok(out), scene),
         Reply::Export(view, text) => about(ok(out), view).with("text", text),
         Reply::Explored(found) => {
@@ -119,9 +130,11 @@ fn seated<'a>(
     events(out, view, done.seq_before(), &done.events);
     turn_notice(out, view, viewer);
     let seat = viewer.sides.and_then(Sides::seat).map(|seat| seat.name(view.kind()));
+    let invitation = key.and_then(|key| view.invitation(key));
     about(ok(out), view)
         .with_some("key", key.map(Key::reveal).map(Serialized))
         .with_some("seat", seat)
+        .with_some("invite", invitation.as_ref().map(Key::reveal).map(Serialized))
 }
 
 fn with_scene<'a>(object: Object<'a>, scene: &Scene) -> Object<'a> {
@@ -135,6 +148,22 @@ fn with_scene<'a>(object: Object<'a>, scene: &Scene) -> Object<'a> {
         .with_some("said", (said.len() > 0).then_some(List(said)))
         .with("mover", scene.mover.map(|seat| seat.name(view.kind())))
         .with_some("reviewed", scene.review.as_ref().map(|_| true))
+}
+
+fn totals_json(Totals { all, players }: &Totals) -> impl Json {
+    let players = players.iter().map(|(name, Tally { games, wins: [wins, losses], draws })| {
+        Fields::new(move |object| {
+            json::with_name(object, name)
+                .with("count", *games)
+                .with("wins", *wins)
+                .with("draws", *draws)
+                .with("losses", *losses)
+        })
+    });
+    Fields::new(move |object| {
+        let object = object.with("count", all.games).with("wins", by_seat(Kind::Othello, all.wins));
+        object.with("draws", all.draws).with("players", List(players.clone()))
+    })
 }
 
 fn with_stats<'a>(object: Object<'a>, stats: &PositionStats) -> Object<'a> {

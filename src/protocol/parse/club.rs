@@ -1,16 +1,15 @@
-//! The arguments of the club's commands.
+//! The arguments of the commands for accounts, chat and moderators.
 
-use super::new::{stakes, variant};
 use super::words::{Parsed, Words, number};
 use crate::account::SshKey;
-use crate::game::{Chat, Conditions};
+use crate::game::{Chat, GameId};
+use crate::moderation::{Measure, Room};
 use crate::protocol::{Command, Credential, Failure, Password, SshKeyChange};
 use crate::rules::Kind;
-use crate::tournament::{Format, Plan, Score, TournamentCommand};
 
 const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 8..=200;
-const USUAL_BREAK_SECONDS: u64 = 20;
-const LONGEST_BREAK_SECONDS: u64 = 86_400;
+const USUAL_SILENCE_MINUTES: u64 = 60;
+const LONGEST_SILENCE_MINUTES: u64 = 366 * 24 * 60;
 
 pub fn chat(words: &mut Words<'_>) -> Result<Chat, Failure> {
     Chat::try_from(words.text().to_owned()).map_err(|why| words.wrong(why))
@@ -50,57 +49,47 @@ pub fn top(words: &mut Words<'_>) -> Parsed {
     Ok(Command::Top { kind, page: words.page()? })
 }
 
-pub fn enter(words: &mut Words<'_>) -> Parsed {
-    Ok(Command::Tournament(tournament_number(words)?, TournamentCommand::Enter))
+pub fn lobby_chat(words: &mut Words<'_>) -> Parsed {
+    Ok(match words.is_empty() {
+        true => Command::Chat(None),
+        false => match chat(words)? {
+            off if off.as_str().eq_ignore_ascii_case("off") => Command::ChatOff,
+            text => Command::Chat(Some(text)),
+        },
+    })
 }
 
-pub fn standings(words: &mut Words<'_>) -> Parsed {
-    let has_number = !words.is_empty() && !words.is_next("round");
-    let tournament = has_number.then(|| tournament_number(words)).transpose()?;
-    Ok(Command::Standings { tournament, round: words.number_after("round")? })
-}
-
-fn tournament_number(words: &mut Words<'_>) -> Result<u64, Failure> {
-    words.take("a tournament's number", number)
-}
-
-pub fn tournament(words: &mut Words<'_>) -> Parsed {
-    let commands = [
-        ("enter", TournamentCommand::Enter),
-        ("leave", TournamentCommand::Leave),
-        ("start", TournamentCommand::Start),
-        ("cancel", TournamentCommand::Cancel),
-    ];
-    if words.has("new") {
-        plan(words).map(Command::Organise)
-    } else if words.has("result") {
-        let (id, game) = (tournament_number(words)?, words.game_number()?);
-        let score = words.take("1-0, 0-1, draw, 0-0, or discs such as 40-24", Score::parse)?;
-        Ok(Command::Tournament(id, TournamentCommand::Correct(game, score)))
-    } else if words.has("remove") {
-        Ok(Command::Tournament(tournament_number(words)?, TournamentCommand::Remove(words.name()?)))
-    } else if let Some((_, command)) = commands.into_iter().find(|(word, _)| words.has(word)) {
-        Ok(Command::Tournament(tournament_number(words)?, command))
+pub fn moderate(words: &mut Words<'_>) -> Parsed {
+    let measure = if words.is_empty() {
+        return Ok(Command::Moderate(None));
+    } else if words.has("silence") {
+        let (name, read) =
+            (words.name()?, |word| number(word).filter(|&it| it <= LONGEST_SILENCE_MINUTES));
+        let minutes = if words.is_empty() {
+            USUAL_SILENCE_MINUTES
+        } else {
+            words.take("minutes, up to a year's", read)?
+        };
+        Measure::Silence { name, minutes }
+    } else if words.has("kick") {
+        Measure::Kick { name: words.name()? }
+    } else if words.has("ban") {
+        Measure::Ban { name: words.name()? }
+    } else if words.has("unban") {
+        Measure::Unban { name: words.name()? }
+    } else if words.has("hide") {
+        let at_game: [fn(GameId) -> Room; 2] = [Room::Talk, Room::Log];
+        let room = match words.one_of(&[
+            ("chat", None),
+            ("talk", Some(at_game[0])),
+            ("log", Some(at_game[1])),
+        ])? {
+            Some(room) => room(words.game_number()?),
+            None => Room::Lobby,
+        };
+        Measure::Hide { room, line: words.take("a line's number", number)? }
     } else {
-        Err(words.wrong("Expected new, enter, leave, start, result, remove or cancel."))
-    }
-}
-
-fn plan(words: &mut Words<'_>) -> Result<Plan, Failure> {
-    let format = words.one_of(&[("swiss", Format::Swiss), ("robin", Format::RoundRobin)])?;
-    let variant = variant(words)?;
-    let (mut conditions, mut rounds, mut pause) =
-        (Conditions::default(), None, USUAL_BREAK_SECONDS);
-    loop {
-        if format == Format::Swiss && words.has("rounds") {
-            let read = |word| number(word).filter(|it| (1..=99).contains(it));
-            rounds = Some(words.take("a number of rounds from 1 to 99", read)? as u8);
-        } else if words.has("break") {
-            let read = |word| number(word).filter(|&it| it <= LONGEST_BREAK_SECONDS);
-            pause = words.take("seconds, up to a day's", read)?;
-        } else if !stakes(words, &mut conditions)? {
-            let Conditions { clock, is_rated, .. } = conditions;
-            return Ok(Plan { format, rounds, variant, clock, is_rated, break_ms: pause * 1_000 });
-        }
-    }
+        return Err(words.wrong("Expected silence, kick, ban, unban or hide."));
+    };
+    Ok(Command::Moderate(Some(measure)))
 }

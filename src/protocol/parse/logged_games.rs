@@ -1,12 +1,12 @@
-//! The arguments of the commands that list, replay, fork, follow and explore logged games.
+//! The arguments of the commands that replay, fork, follow, explore and export logged games.
 
 use super::new::{seating, seating_against};
+use super::search;
 use super::words::{Parsed, Words, number};
 use crate::bot::Level;
-use crate::formats::records::line_of;
-use crate::game::{Date, Opponent, Source, Status};
-use crate::protocol::{Command, Filter, Own, ReplayStep};
-use crate::rules::{Kind, Position};
+use crate::formats::records::Format;
+use crate::game::Opponent;
+use crate::protocol::{Command, ReplayStep};
 
 const FASTEST: u64 = 1_000_000;
 
@@ -46,55 +46,16 @@ pub fn follow(words: &mut Words<'_>) -> Parsed {
 }
 
 pub fn explore(words: &mut Words<'_>) -> Parsed {
-    let squares = std::iter::from_fn(|| words.maybe(|word| number(word).is_none().then_some(word)));
-    let position = match squares.collect::<Vec<_>>().join(" ") {
-        squares if squares.is_empty() => None,
-        squares => match line_of(&squares)
-            .map_err(|fault| words.wrong(format_args!("In that line, {fault}.")))?
-            .position()
-        {
-            Position::Othello(position) => Some(position),
-            Position::Spot(_) => None,
-        },
-    };
-    Ok(Command::Explore { position, page: words.page()? })
+    Ok(Command::Explore { position: search::position(words)?, among: search::search(words)? })
 }
 
-/// Whether the word is a page or begins another filter.
-fn ends_name(word: &str) -> bool {
-    let values = Kind::ALL.map(Kind::name).into_iter().chain(Status::ALL.map(Status::name));
-    let values = values.chain(Source::ALL.map(Source::name));
-    let mut keywords = values.chain(["player", "since", "until", "mine", "invited"]);
-    number(word).is_some() || keywords.any(|keyword| keyword.eq_ignore_ascii_case(word))
-}
-
-pub fn games(words: &mut Words<'_>) -> Parsed {
-    let (mut filter, mut own) = (Filter::default(), None);
-    loop {
-        let date = |words: &mut Words<'_>| {
-            words.take("a date such as 1985 or 2026-12-25", Date::parse_exact)
-        };
-        if let Some(kind) = words.maybe_one_of(Kind::ALL, Kind::name) {
-            filter.kind = Some(kind);
-        } else if let Some(status) = words.maybe_one_of(Status::ALL, Status::name) {
-            filter.status = Some(status);
-        } else if let Some(source) = words.maybe_one_of(Source::ALL, Source::name) {
-            filter.source = Some(source);
-        } else if words.has("player") {
-            filter.player = Some(words.phrase("a name", ends_name)?);
-        } else if words.has("mine") {
-            own = Some(Own::Mine);
-        } else if words.has("invited") {
-            own = Some(Own::Invited);
-        } else if words.has("since") {
-            filter.since = Some(date(words)?);
-        } else if words.has("until") {
-            filter.until = Some(date(words)?);
-        } else {
-            let page = words.page().map_err(|_| {
-                words.wrong("That is no filter or page. \"help games\" lists them.")
-            })?;
-            return Ok(Command::Games { filter: Box::new(filter), own, page });
+pub fn export(words: &mut Words<'_>) -> Parsed {
+    let format = words.maybe_name_game().one_of(&Format::ALL)?;
+    match format {
+        _ if words.is_empty() || words.game.is_some() => Ok(Command::Export(format)),
+        Format::Uva | Format::Jsonl => {
+            Err(words.wrong("Several games come as transcript, ggf or pgn."))
         }
+        _ => Ok(Command::ExportFound(format, search::search(words)?)),
     }
 }

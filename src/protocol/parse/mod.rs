@@ -6,11 +6,13 @@ mod line;
 mod logged_games;
 mod new;
 mod play;
+mod search;
 mod secret;
 mod shorthand;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tournament;
 mod words;
 
 pub use line::{is_http, parse};

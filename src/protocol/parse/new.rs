@@ -1,9 +1,9 @@
 //! The arguments of the commands that start a game: what is played, against whom, and on what terms.
 
 use super::words::{Parsed, Words, number};
-use crate::bot::Level;
+use crate::bot::{Level, openings};
 use crate::game::{Conditions, Name, Opponent, Start, TimeControl, Variant};
-use crate::protocol::{Code, Command, Failure, Seating};
+use crate::protocol::{Code, Command, Failure, OpeningChoice, Seating};
 use crate::rules::{Kind, Seat, othello, spot};
 
 pub(super) fn variant(words: &mut Words<'_>) -> Result<Variant, Failure> {
@@ -28,6 +28,7 @@ pub(super) fn new_game(words: &mut Words<'_>) -> Parsed {
         }
         Ok(is_set_up)
     })?;
+    check_opening(words, &seating.conditions, start)?;
     Ok(Command::New { start, seating: Box::new(seating.for_kind(kind)?) })
 }
 
@@ -42,12 +43,24 @@ pub(super) fn play(words: &mut Words<'_>) -> Parsed {
         if key.is_none() && words.has("key") {
             key = Some(words.key()?);
         } else if !stakes(words, &mut conditions)? {
+            check_opening(words, &conditions, variant.start())?;
             return Ok(Command::Play(conditions.seek(variant), key));
         }
     }
 }
 
-/// Takes `clock 5+3` or `rated`, if one comes next.
+pub(super) fn check_opening(
+    words: &Words<'_>,
+    conditions: &Conditions,
+    start: Start,
+) -> Result<(), Failure> {
+    match conditions.has_opening && start != Start::default() {
+        true => Err(words.wrong("An opening is for Othello from the usual start.")),
+        false => Ok(()),
+    }
+}
+
+/// Takes `clock 5+3`, `days 3`, `rated` or `opening random`, if one comes next.
 pub(super) fn stakes(words: &mut Words<'_>, conditions: &mut Conditions) -> Result<bool, Failure> {
     if conditions.clock.is_none() && words.has("clock") {
         let mut text = words.take("a clock such as 5+3", Some)?.to_owned();
@@ -60,6 +73,11 @@ pub(super) fn stakes(words: &mut Words<'_>, conditions: &mut Conditions) -> Resu
             "A clock is minutes (up to 1440) and seconds added a move (up to 3600), as in 5+3.";
         conditions.clock =
             Some(TimeControl::parse(&text).ok_or(Failure::new(Code::BadArgument, rule))?);
+    } else if conditions.clock.is_none() && words.has("days") {
+        let what = "the days for each move, above 0 and up to 30";
+        conditions.clock = Some(words.take(what, TimeControl::parse_days)?);
+    } else if !conditions.has_opening && words.has("opening") {
+        conditions.has_opening = words.one_of(&[("random", true)])?;
     } else if !conditions.is_rated && words.has("rated") {
         conditions.is_rated = true;
     } else {
@@ -97,7 +115,8 @@ pub(super) fn seating_against(
     mut other: impl FnMut(&mut Words<'_>) -> Result<bool, Failure>,
 ) -> Result<Seating, Failure> {
     let (mut is_pair, mut named, mut key) = (false, None, None);
-    let mut conditions = Conditions::default();
+    let (mut conditions, mut is_private, mut opening) =
+        (Conditions::default(), false, OpeningChoice::Random);
     loop {
         if !is_pair && words.has("vs") {
             (is_pair, conditions.opponent) = (true, opponent(words)?);
@@ -107,6 +126,10 @@ pub(super) fn seating_against(
             named = Some(words.one_of(seats.as_flattened())?);
         } else if key.is_none() && words.has("key") {
             key = Some(words.key()?);
+        } else if !is_private && words.has("private") {
+            is_private = true;
+        } else if !conditions.has_opening && words.has("opening") {
+            (conditions.has_opening, opening) = (true, opening_choice(words)?);
         } else if !stakes(words, &mut conditions)? && !other(words)? {
             break;
         }
@@ -117,8 +140,29 @@ pub(super) fn seating_against(
     if (named.is_some() || conditions.is_rated) && !is_pair {
         return Err(words.wrong("In a solo game you have both seats. Add \"vs anyone\"."));
     }
+    if is_private && !(is_pair && conditions.opponent == Opponent::Anyone) {
+        return Err(words.wrong("A private game is opened with \"vs anyone private\"."));
+    }
     let (named_for, seat) = named.unzip();
-    Ok(Seating { seat: seat.or(is_pair.then_some(Seat::First)), named_for, key, conditions })
+    Ok(Seating {
+        seat: seat.or(is_pair.then_some(Seat::First)),
+        named_for,
+        key,
+        conditions,
+        is_private,
+        opening,
+    })
+}
+
+fn opening_choice(words: &mut Words<'_>) -> Result<OpeningChoice, Failure> {
+    if words.has("random") {
+        return Ok(OpeningChoice::Random);
+    }
+    let read =
+        |word| u16::try_from(number(word)?).ok().filter(|it| (1..=openings::COUNT).contains(it));
+    words
+        .take(&format!("random, or a number up to {}", openings::COUNT), read)
+        .map(OpeningChoice::Number)
 }
 
 /// A board, perhaps with blanks between its rows, and the side to move.

@@ -1,7 +1,7 @@
 //! The arguments of the commands for a game in play.
 
 use super::words::{Parsed, Words};
-use crate::game::Action;
+use crate::game::{Action, Key};
 use crate::protocol::Command;
 
 pub fn act(words: &mut Words<'_>, action: Action) -> Parsed {
@@ -29,7 +29,12 @@ pub fn join(words: &mut Words<'_>) -> Parsed {
     match words.maybe_name() {
         Some(name) => Ok(Command::JoinPlayer(name)),
         None => {
-            Ok(Command::Join { key: words.name_game()?.chosen_key()?, seen: words.seen.take() })
+            let key = words.name_game()?.chosen_key()?;
+            // One that is malformed is as wrong as any other.
+            let invitation =
+                words.has("invite").then(|| words.maybe(Some).and_then(Key::new)).flatten();
+            let key = if key.is_some() { key } else { words.chosen_key()? };
+            Ok(Command::Join { key, invitation, seen: words.seen.take() })
         }
     }
 }

@@ -5,8 +5,15 @@ use super::table;
 use super::words::split_word;
 
 /// The commands that end in a secret, each with how many words come before it.
-const COMMANDS: [(&str, usize); 6] =
-    [("login", 2), ("register", 2), ("relogin", 2), ("password", 1), ("signin", 2), ("signup", 2)];
+const COMMANDS: [(&str, usize); 7] = [
+    ("login", 2),
+    ("register", 2),
+    ("relogin", 2),
+    ("password", 1),
+    ("unregister", 1),
+    ("signin", 2),
+    ("signup", 2),
+];
 
 /// Where the secret begins, or will once more is typed. A mistyped command counts as the one meant.
 pub fn secret_start(line: &str) -> Option<usize> {
@@ -23,8 +30,15 @@ pub fn secret_start(line: &str) -> Option<usize> {
             .split_whitespace()
             .nth(1)
             .is_some_and(|it| ["in", "on", "up"].contains(&&*it.to_ascii_lowercase()));
-    let words =
-        if is_in_two_words { 3 } else { COMMANDS.iter().find(|(name, _)| is_meant(name))?.1 };
+    let words = if is_in_two_words {
+        3
+    } else {
+        COMMANDS
+            .iter()
+            .filter(|(name, _)| is_meant(name))
+            .min_by_key(|(name, _)| strsim::osa_distance(&word, name))?
+            .1
+    };
     for _ in 0..words {
         rest = rest.trim_start().split_once(char::is_whitespace)?.1;
     }

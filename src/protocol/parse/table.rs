@@ -1,10 +1,9 @@
 //! The one table of commands: their names, their parsers, how they are typed, and what they do.
 
 use super::words::{Parsed, Words};
-use super::{club, logged_games, new, play};
-use crate::formats::records::Format;
+use super::{club, logged_games, new, play, search, tournament};
 use crate::game::Action;
-use crate::protocol::{Command, Credential, ReplayStep, Style};
+use crate::protocol::{Command, Credential, Password, ReplayStep, Style};
 
 type Parser = fn(&mut Words<'_>) -> Parsed;
 type Names = &'static [&'static str];
@@ -60,7 +59,7 @@ Play     f5 | 2 3 +              a move in Othello | in the Spot Game
          undo | draw | resign    an opponent answers with accept or decline
          rematch | Q             play again | leave the game, to resume it later
 Find     games | who | game 7    games | people | switch between your games
-Talk     say TEXT | tell NAME TEXT | mute NAME
+Talk     say TEXT | tell NAME TEXT | chat TEXT (in the lobby) | mute NAME
 Club     register NAME PASSWORD | login | top | profile | tournaments
 Study    replay 7                step through a game with next, back and auto
          review 7                what each move cost, and where the game turned
@@ -74,14 +73,17 @@ pub static TOPICS: &[Topic] = &[
     command(&["new"], new::new_game, "new othello [vs anyone], or new spot SIZE [vs anyone]", "\
         Starts a game. Without \"vs\" you play both sides. You may add:\n  \
         vs anyone         the first to join plays you\n  \
+        private           with \"vs anyone\": only who has the invitation can join\n  \
         vs NAME           only that player can join\n  \
         vs bot LEVEL      the computer plays you, from 1 (a beginner's match) to 5\n  \
         clock 5+3         five minutes each, and three seconds more a move\n  \
+        days 3            three days for each move\n  \
+        opening random    Othello after eight moves that leave it level\n  \
         rated             it counts for ratings, between two accounts\n  \
         as SEAT           black or white; player1 or player2\n  \
         from BOARD SIDE   Othello from 64 of -BW, with B or W to move\n  \
         key KEY           your own key, of 16 to 64 letters and digits"),
-    command(&["join"], play::join, "join GAME [key KEY]",
+    command(&["join"], play::join, "join GAME [invite INVITE] [key KEY]",
         "Takes the free seat of a game, which then starts. \"games\" lists the open ones.\n\
         In place of GAME you may name the player who is waiting."),
     command(&["resume"], play::resume, "resume GAME [KEY] [after SEQ]", "\
@@ -89,11 +91,15 @@ pub static TOPICS: &[Topic] = &[
         If you were logged in then and are now, you need no key.\n\
         With \"after\", it first shows the events that followed event SEQ.\n\
         What you type is not hidden, and telnet and netcat do not encrypt it."),
+    command(&["readmit"], |it| it.name_game_if_any().map(|_| Command::Readmit), "readmit [GAME]",
+        "Gives you a new key for your opponent, if they are a guest who has lost theirs."),
     command(&["watch"], play::watch, "watch GAME [after SEQ]", "Shows a game as it is played. Q stops it."),
-    command(&["games"], logged_games::games, "games [FILTER...] [PAGE]", "\
+    command(&["games"], |it| search::search(it).map(Command::Games), "games [FILTER...] [PAGE]", "\
         Lists the open games, then the others from the newest. The filters are:\n  \
         othello | spot    waiting | playing | finished    played | piped | imported\n  \
-        player NAME    mine | invited    since 1985    until 2026-12-25"),
+        player NAME [as black]    event WORDS    tournament 3    opening f5d6c3\n  \
+        since 1985    until 2026-12-25    mine | invited | turn (your move)\n\
+        \"totals\" adds them up. The filters go with explore and export too."),
     command(&["replay"], |it| Ok(Command::Replay { shows_undone: it.maybe_name_game().has("all") }),
         "replay [GAME] [all]", "\
         Steps through a game, with next, back, goto and auto.\n\
@@ -116,11 +122,13 @@ pub static TOPICS: &[Topic] = &[
     command(&["follow"], logged_games::follow, "follow [after CURSOR]", "\
         For programs: sends the events of all games as JSON, first the stored ones and\n\
         then each as it comes. Cursors among them say where to go on another time."),
-    command(&["export"], |it| it.maybe_name_game().one_of(&Format::ALL).map(Command::Export),
-        "export [GAME] FORMAT", "Prints a game as transcript, ggf, pgn, uva or jsonl."),
-    command(&["explore"], logged_games::explore, "explore [MOVES] [PAGE]", "\
+    command(&["export"], logged_games::export, "export [GAME] FORMAT, or export FORMAT FILTER... [PAGE]", "\
+        Prints a game as transcript, ggf, pgn, uva or jsonl. With the filters of\n\
+        \"games\" it prints 20 at a time, as in: export pgn tournament 3"),
+    command(&["explore"], logged_games::explore, "explore [MOVES] [FILTER...] [PAGE]", "\
         Shows the games that reached your Othello position, what was played next,\n\
-        and how it scored. Or name a position by its moves: explore f5d6c3"),
+        and how it scored. Or name a position by its moves: explore f5d6c3\n\
+        It takes the filters of \"games\", as in: explore player ann as white"),
     command(&["game"], |it| it.name_game().map(|_| Command::Choose),
         "game GAME", "\
         Sends your commands to another game that you play or watch.\n\
@@ -162,6 +170,15 @@ pub static TOPICS: &[Topic] = &[
         "tell NAME TEXT", "Speaks to one person who is here. It is not stored."),
     command(&["talk"], |it| it.name_game_if_any().map(|_| Command::Talk),
         "talk [GAME]", "Shows the latest that the watchers of a game have said."),
+    with_text(&["chat"], club::lobby_chat, "chat [TEXT], or chat off", "\
+        Speaks in the lobby, or shows its latest lines. Then you hear it, until \"off\".\n\
+        What is said there is logged, and anyone can read it."),
+    command(&["moderate"], club::moderate, "moderate silence NAME, or moderate hide chat LINE", "\
+        For moderators. Alone, it lists their latest measures.\n  \
+        moderate silence NAME [MINUTES]      60 unless you say. 0 ends it\n  \
+        moderate kick | ban | unban NAME\n  \
+        moderate hide chat LINE              by the number that \"chat\" shows\n  \
+        moderate hide talk | log GAME LINE   by that of \"talk\" or \"log\""),
     command(&["mute"], |it| it.name_if_any().map(Command::Mute),
         "mute [NAME]",
         "Hides that person's chat and challenges, or lists whom you have muted."),
@@ -182,22 +199,31 @@ pub static TOPICS: &[Topic] = &[
         Lists or changes the keys with which \"ssh NAME@HOST\" logs you in.\n\
         PUBLIC-KEY is the line in a file such as ~/.ssh/id_ed25519.pub."),
     command(&["logout"], |_| Ok(Command::Logout), "logout", "Leaves your games, ends this login's token, and makes you a guest."),
+    with_text(&["unregister"], |it| Ok(Command::Unregister(Password(it.text().to_owned()))),
+        "unregister PASSWORD", "\
+        Closes your account for good. The log is never rewritten, so it keeps your name,\n\
+        games, ratings and public chat, and the hashes of your passwords and tokens."),
     command(&["top"], club::top, "top [othello or spot] [PAGE]", "Lists the players by rating."),
     command(&["profile"], |it| it.name_if_any().map(Command::Profile),
         "profile [NAME]", "Shows an account's ratings and latest games."),
-    command(&["tournament"], club::tournament, "tournament new swiss othello, or tournament start N", "\
+    with_text(&["tournament"], tournament::tournament, "tournament new swiss othello, or tournament start N", "\
         A tournament is for accounts. Its rounds are paired and started by themselves.\n  \
         tournament new swiss|robin othello|spot SIZE   opens one. You may add:\n      \
-        clock 5+3 | rated | rounds N (in a Swiss) | break SECONDS (between rounds)\n  \
-        tournament enter N | tournament leave N        for players\n  \
-        tournament start N | tournament cancel N       for its organiser\n  \
-        tournament remove N NAME                       pairs that player no more\n  \
-        tournament result N GAME SCORE                 1-0, draw, 0-0 or 40-24"),
-    command(&["enter"], club::enter, "enter TOURNAMENT", "Enters you in a tournament."),
+        clock 5+3 | rated | rounds N (in a Swiss) | break SECONDS (between rounds)\n      \
+        in MINUTES | at 2026-12-25T19:30+01:00 | ties brightwell | opening random\n      \
+        and last: name Winter Open\n  \
+        tournament enter N | tournament leave N        for players\n\
+        For its organiser:\n  \
+        tournament start N [round R] | hold N          starts or holds the next round\n  \
+        tournament add N NAME | remove N NAME\n  \
+        tournament announce N TEXT\n  \
+        tournament result N GAME SCORE                 1-0, draw, 0-0 or 40-24\n  \
+        tournament cancel N                            ends its games too"),
+    command(&["enter"], tournament::enter, "enter TOURNAMENT", "Enters you in a tournament."),
     command(&["tournaments"], |it| Ok(Command::Tournaments { page: it.page()? }),
         "tournaments [PAGE]", "Lists the tournaments, from the newest."),
-    command(&["standings"], club::standings, "standings [TOURNAMENT] [round N]",
-        "Shows points, with discs as the tie-break, and one round's games."),
+    command(&["standings"], tournament::standings, "standings [TOURNAMENT] [round N | crosstable | csv]",
+        "Shows points and tie-breaks, with one round's games or with all."),
     command(&["name"], |it| it.name().map(Command::Name),
         "name NAME", "Sets the name for games that you start or join from now on."),
     command(&["color", "colour"], |it| Ok(Command::Colour(it.is_empty() || it.one_of(&[("on", true), ("off", false)])?)),
@@ -210,9 +236,10 @@ pub static TOPICS: &[Topic] = &[
     command(&["ping"], |_| Ok(Command::Ping), "ping", "Checks that the server is there."),
     command(&["help", "?"], help, "help [COMMAND]", "Lists the commands, or explains one."),
     command(&["quit", "exit"], |_| Ok(Command::Quit), "quit", "Closes the connection. Your games stay, and can be resumed."),
-    subject(&["clock", "clocks"], "new othello vs anyone clock 5+3", "\
+    subject(&["clock", "clocks", "days"], "new othello vs anyone clock 5+3", "\
         Gives each side five minutes, and three seconds more with each move.\n\
-        Whoever runs out loses. It goes with \"play\" and \"tournament new\" too."),
+        Whoever runs out loses. It goes with \"play\" and \"tournament new\" too.\n\
+        \"days 3\" gives three days for each move, and \"games turn\" lists your moves."),
     subject(&["rated", "rating"], "play othello rated", "\
         A rated game is between two accounts, and changes their Glicko-2 ratings.\n\
         While it is in play there is no hint, fork, review or explore."),

@@ -65,7 +65,7 @@ fn a_mistyped_command_gets_a_suggestion() {
 
 #[test]
 fn a_suggestion_can_be_typed_and_repeats_no_secret() {
-    assert!(failure("jion").message.ends_with("Type: join GAME [key KEY]"));
+    assert!(failure("jion").message.ends_with("Type: join GAME [invite INVITE] [key KEY]"));
     for line in
         ["lgoin ann opensesame", "resmue 1 opensesameopensesame", "jion 1 key opensesame123456"]
     {
@@ -97,7 +97,7 @@ fn shorthand_means_its_command() {
         ("time", "board"),
         ("prev 3", "back 3"),
         ("end", "goto end"),
-        ("games player Ann Lee finished 2", "games player \"Ann Lee\" finished 2"),
+        ("games event Paris Open finished 2", "games event \"Paris Open\" finished 2"),
     ] {
         assert_eq!(parse(typed), Ok(parse(meant).unwrap()), "{typed}");
     }

@@ -47,6 +47,10 @@ impl<'a> Words<'a> {
         self.rest.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
     }
 
+    pub fn is_quoted(&self) -> bool {
+        self.rest.starts_with('"')
+    }
+
     pub fn includes(&self, keyword: &str) -> bool {
         self.rest.split_whitespace().any(|word| word.eq_ignore_ascii_case(keyword))
     }

@@ -5,6 +5,7 @@ use super::{listing, standings};
 use crate::account::{Rating, SshKey};
 use crate::bot::Advice;
 use crate::game::{Name, Status, View};
+use crate::moderation::{Measure, ModerationEvent, Room};
 use crate::protocol::{ClubNotice, ClubReply, Page, Profile, Visitor};
 use crate::rules::{Kind, Seat};
 
@@ -37,10 +38,25 @@ pub(super) fn reply(reply: &ClubReply) -> String {
         }
         ClubReply::Talked(_) => "You told the watchers. The players do not hear it.\n".to_owned(),
         ClubReply::Talk(_, remarks) if remarks.is_empty() => "No watcher has spoken.\n".to_owned(),
-        ClubReply::Talk(_, remarks) => remarks
+        ClubReply::Chat(remarks) if remarks.is_empty() => {
+            "Nobody has spoken in the lobby. Type: chat TEXT\n".to_owned()
+        }
+        ClubReply::Talk(_, remarks) | ClubReply::Chat(remarks) => remarks
             .iter()
-            .map(|it| format!("{}  {}: {}\n", sentences::time(it.at), it.name.marked(), it.text))
+            .map(|(line, it)| {
+                format!("{line:4}  {}  {}: {}\n", sentences::time(it.at), it.name.marked(), it.text)
+            })
             .collect(),
+        ClubReply::Chatted(_) => "You told the lobby.\n".to_owned(),
+        ClubReply::ChatOff => "You no longer hear the lobby.\n".to_owned(),
+        ClubReply::Measures(events) if events.is_empty() => {
+            "No moderator has had to act. Type: help moderate\n".to_owned()
+        }
+        ClubReply::Measures(events) => events.iter().map(measure).collect(),
+        ClubReply::Unregistered => "\
+            Your account is closed. The log keeps your name, games, ratings and public chat,\n\
+            and the hashes of your passwords and tokens. Nobody can take the name again.\n"
+            .to_owned(),
         ClubReply::Muted(names) if names.is_empty() => "You have muted nobody.\n".to_owned(),
         ClubReply::Muted(names) => format!("You do not hear: {}\n", names.join(", ")),
         ClubReply::Top(kind, page) => top(*kind, page),
@@ -49,6 +65,24 @@ pub(super) fn reply(reply: &ClubReply) -> String {
         ClubReply::Standings(found, reader, round) => standings::table(found, reader, *round),
         ClubReply::Hint(view, seat, advice) => hint(seat.title(view.kind()), advice),
     }
+}
+
+fn measure(ModerationEvent { at, by, measure }: &ModerationEvent) -> String {
+    let done = match *measure {
+        Measure::Silence { ref name, minutes: 0 } => format!("let {} speak again", name.marked()),
+        Measure::Silence { ref name, minutes } => {
+            format!("silenced {} for {}", name.marked(), count(minutes as usize, "minute"))
+        }
+        Measure::Kick { ref name } => format!("kicked {}", name.marked()),
+        Measure::Ban { ref name } => format!("banned {}", name.marked()),
+        Measure::Unban { ref name } => format!("lifted the ban on {}", name.marked()),
+        Measure::Hide { room: Room::Lobby, line } => format!("hid line {line} of the lobby"),
+        Measure::Hide { room: Room::Talk(game), line } => {
+            format!("hid line {line} of the talk at game {game}")
+        }
+        Measure::Hide { room: Room::Log(game), line } => format!("hid event {line} of game {game}"),
+    };
+    format!("{}  {by} {done}.\n", sentences::time(*at))
 }
 
 fn ssh_keys(name: &Name, keys: &[SshKey]) -> String {
@@ -123,12 +157,16 @@ fn top(kind: Kind, page: &Page<(Name, Rating)>) -> String {
 
 fn profile(profile: &Profile) -> String {
     let state = match profile {
+        Profile { is_closed: true, .. } => "The account is closed",
         Profile { is_banned: true, .. } => "Banned",
         Profile { is_online: true, .. } => "Here now",
         _ => "Not here now",
     };
     let since = sentences::time(profile.since);
     let mut out = format!("{}, a member since {since:.10}. {state}.\n", profile.name);
+    if profile.is_moderator {
+        out += "A moderator.\n";
+    }
     for (kind, rated) in &profile.ratings {
         let (title, [losses, draws, wins]) =
             (if *kind == Kind::Spot { "Spot" } else { "Othello" }, rated.tally);
@@ -163,6 +201,24 @@ pub(super) fn notice(notice: &ClubNotice) -> String {
         ClubNotice::Talk { game, from, text, .. } => {
             format!("Game {game}: {}, watching, says: {text}", from.marked())
         }
+        ClubNotice::Chat { from, text, .. } => {
+            format!("{}, in the lobby, says: {text}", from.marked())
+        }
+        ClubNotice::Hidden { .. } => "A moderator has hidden a line of chat.".to_owned(),
+        ClubNotice::Silenced { until: 0 } => "You may speak again.".to_owned(),
+        ClubNotice::Silenced { until } => {
+            format!("A moderator has silenced you until {} UTC.", sentences::time(*until))
+        }
+        ClubNotice::Kicked { banned_until: None } => {
+            "A moderator has closed your connection.".to_owned()
+        }
+        ClubNotice::Kicked { .. } => "A moderator has banned you for a day.".to_owned(),
+        ClubNotice::Announced { tournament, from, text, .. } => {
+            format!("Tournament {tournament}: {} announces: {text}", from.marked())
+        }
+        ClubNotice::Added { tournament } => format!(
+            "Tournament {tournament}: The organiser has entered you. To get out, type: tournament leave {tournament}"
+        ),
         ClubNotice::Challenge { game, from, rematch_of: Some(old), .. } => format!(
             "Game {old}: {} offers a rematch. Type \"rematch {old}\" or \"decline {game}\".",
             from.marked()

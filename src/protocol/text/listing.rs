@@ -2,7 +2,7 @@
 
 use super::sentences;
 use crate::game::{Name, Reason, Source, Status, Summary};
-use crate::protocol::Page;
+use crate::protocol::{Page, Tally, Totals};
 use crate::rules::Kind;
 
 pub const HEADER: &str = "  Game Kind    Began      Result       Players\n";
@@ -17,6 +17,9 @@ pub fn row(summary: &Summary) -> String {
         _ if summary.is_solo => format!("{first} (solo)"),
         Status::Waiting if let Some(rival) = conditions.challenged() => {
             format!("{first} - {second}{stakes}  (for {})", rival.marked())
+        }
+        Status::Waiting if conditions.is_private() => {
+            format!("{first} - {second}{stakes}  (private)")
         }
         Status::Waiting => format!("{first} - {second}{stakes}  (type: join {})", summary.game),
         _ => format!("{first} - {second}{stakes}"),
@@ -50,6 +53,24 @@ pub fn state(summary: &Summary) -> String {
         (.., Some(winner)) => format!("{} won", winner.title(summary.kind)),
         (.., None) => "draw".to_owned(),
     }
+}
+
+pub fn totals(Totals { all, players }: &Totals) -> String {
+    if all.games == 0 {
+        return String::new();
+    }
+    let ([first, second], games) = (all.wins, sentences::count(all.games as usize, "game"));
+    let mut out = format!(
+        "{games}. Won by the first to move: {first}. By the second: {second}. Drawn: {}.\n",
+        all.draws
+    );
+    if !players.is_empty() {
+        out += " Games   Won Drawn  Lost  Player\n";
+    }
+    for (name, Tally { games, wins: [won, lost], draws }) in players {
+        out += &format!("{games:6} {won:5} {draws:5} {lost:5}  {}\n", name.marked());
+    }
+    out + "\n"
 }
 
 pub(super) fn page(page: &Page) -> String {

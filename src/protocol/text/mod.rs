@@ -9,7 +9,7 @@ mod replay;
 mod replies;
 pub mod review;
 pub mod sentences;
-mod standings;
+pub(super) mod standings;
 mod wrap;
 
 pub use explorer::exploration;

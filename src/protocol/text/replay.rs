@@ -21,6 +21,9 @@ pub fn origin(view: &View) -> String {
                 details => format!("Recorded as: {}.\n", details.join(", ")),
             }
         }
+        _ if view.conditions().has_opening => {
+            "It began with eight moves of a balanced opening.\n".to_owned()
+        }
         Origin::Played | Origin::Piped => String::new(),
     }
 }

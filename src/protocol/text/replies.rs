@@ -27,8 +27,15 @@ fn describe(update: &Update, label: &str, viewer: Viewer, colour: bool) -> Strin
     let told = update.events.iter().map(|event| &event.kind);
     let told = told.filter(|kind| !matches!(kind, EventKind::Finished(_) | EventKind::Offered(_)));
     let told: String = told.map(|kind| sentences::event(kind, view, viewer) + "\n").collect();
-    let is_aside =
-        |event: &Event| matches!(event.kind, EventKind::Said { .. } | EventKind::Outage { .. });
+    let is_aside = |event: &Event| {
+        matches!(
+            event.kind,
+            EventKind::Said { .. }
+                | EventKind::Outage { .. }
+                | EventKind::Hidden { .. }
+                | EventKind::Readmitted { .. }
+        )
+    };
     let next = match (update.sets_position(), view.offer) {
         _ if update.events.iter().all(is_aside) => String::new(),
         (true, _) => position(view, viewer, colour),
@@ -46,10 +53,13 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
     let shown = |view: &View, key: Option<&Key>| {
         let how_to_resume = key.map(|key| how_to_resume(view.game, Some(key))).unwrap_or_default();
         let heading = sentences::heading(view, viewer);
+        let how_to_invite =
+            key.and_then(|key| sentences::how_to_invite(view, key)).map(|it| it + "\n");
         format!(
-            "{heading}\n{}{how_to_resume}{}",
+            "{heading}\n{}{how_to_resume}{}{}",
             replay::origin(view),
-            position(view, viewer, colour)
+            position(view, viewer, colour),
+            how_to_invite.unwrap_or_default()
         )
     };
     match reply {
@@ -69,10 +79,23 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         }
         Reply::Legal(now) => legal(&now.view) + &sentences::standing(&now.view, viewer),
         Reply::Left(now, key) => left(&now.view, key.as_ref(), viewer, colour),
-        Reply::Games(page) => listing::page(page),
+        Reply::Readmitted(done, key) => {
+            format!("Tell your opponent to type: resume {} {}\n", done.view.game, key.reveal())
+        }
+        Reply::Games(page, totals) => {
+            totals.as_deref().map(listing::totals).unwrap_or_default() + &listing::page(page)
+        }
+        Reply::ExportedPage(page, _) if page.entries.is_empty() => {
+            "No such games can be written so.\n".to_owned()
+        }
+        Reply::ExportedPage(page, text) if page.has_more => {
+            format!("{text}{}\n", listing::more(page))
+        }
         Reply::Scene(scene) => replay::scene(scene, colour) + &replay::guide(scene, false),
         Reply::Playing(scene) => replay::scene(scene, colour) + &replay::guide(scene, true),
-        Reply::Export(_, text) => text.clone(),
+        Reply::Export(_, text) | Reply::ExportedPage(_, text) | Reply::Document(text) => {
+            text.clone()
+        }
         Reply::Explored(found) => explorer::exploration(found),
         Reply::Reviewed(view, it) => review::report(view, it) + &review::guide(view, it),
         Reply::Following => "The events of all games follow, as JSON.\n".to_owned(),
@@ -146,7 +169,7 @@ pub fn notice(notice: &Notice, seats: &[ResumableSeat], colour: bool) -> String 
         Notice::Returned(opponent) => format!("\nGame {}: Your opponent is back.\n", opponent.game),
         Notice::LoggedOut { is_banned: true } => "\nYour account has been banned.\n".to_owned(),
         Notice::LoggedOut { .. } => {
-            "\nYour password has changed. Connect and log in again.\n".to_owned()
+            "\nYour password has changed, or your account is closed. Connect again.\n".to_owned()
         }
         Notice::Shutdown => {
             format!("\nThe server is stopping. Every move is saved.\n{}", how_to_resume_all(seats))

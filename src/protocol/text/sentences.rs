@@ -1,8 +1,8 @@
 //! Events and states of a game in plain words.
 
 use crate::game::{
-    EventKind, Millis, Name, Offer, Outcome, Reason, Series, Sides, Status, Terms, TimeControl,
-    Variant, View,
+    EventKind, Key, Millis, Name, Offer, Outcome, Reason, Series, Sides, Status, Terms,
+    TimeControl, Variant, View,
 };
 use crate::protocol::Viewer;
 use crate::rules::{Kind, Position, Seat, Squares};
@@ -35,6 +35,7 @@ pub fn time_left(millis: u32) -> String {
     let (minutes, seconds) = (millis / 60_000, millis / 1_000 % 60);
     match millis {
         ..20_000 => format!("0:{seconds:02}.{}", millis / 100 % 10),
+        86_400_000.. => format!("{}d {}h", minutes / 1_440, minutes / 60 % 24),
         3_600_000.. => format!("{}:{:02}:{seconds:02}", minutes / 60, minutes % 60),
         _ => format!("{minutes}:{seconds:02}"),
     }
@@ -130,6 +131,10 @@ pub fn event(kind: &EventKind, view: &View, viewer: Viewer) -> String {
         }
         EventKind::Started { seat, .. } => format!("{} joined.", who(seat)),
         EventKind::Said { seat, ref text } => format!("{} said: {text}", who(seat)),
+        EventKind::Hidden { said } => format!("A moderator hid what event {said} said."),
+        EventKind::Readmitted { seat, .. } => {
+            format!("{} made a new key for {}.", who(seat), seat.other().title(view.kind()))
+        }
         EventKind::Outage { millis } => {
             format!(
                 "The clocks stood for {} s, for an outage. Nobody is charged.",
@@ -167,6 +172,9 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
     };
     let [black, white] = outcome.discs.unwrap_or_default();
     match (outcome.reason, outcome.winner) {
+        (Reason::Cancelled, _) if view.conditions().tournament().is_some() => {
+            "The tournament was cancelled, and this game with it.".to_owned()
+        }
         (Reason::Cancelled, _) => "The game was cancelled.".to_owned(),
         (Reason::Expired, _) => "Nobody joined in time, so the game was cancelled.".to_owned(),
         (Reason::Declined, _) => "The challenge was declined.".to_owned(),
@@ -217,7 +225,13 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
 /// The command that takes up a challenge.
 pub fn how_to_accept(view: &View) -> String {
     let rematch = view.conditions().rematch_of();
-    rematch.map_or(format!("join {}", view.game), |old| format!("rematch {old}"))
+    let invitation = if view.conditions().is_private() { " invite INVITE" } else { "" };
+    rematch.map_or(format!("join {}{invitation}", view.game), |old| format!("rematch {old}"))
+}
+
+/// For the host of a private game that waits.
+pub fn how_to_invite(view: &View, key: &Key) -> Option<String> {
+    Some(format!("Your friend types: join {} invite {}", view.game, view.invitation(key)?.reveal()))
 }
 
 /// Says whose turn it is, or how the game ended, and what the reader can type.
@@ -230,11 +244,26 @@ pub fn standing(view: &View, viewer: Viewer) -> String {
         _ if let Some(rival) = view.conditions().challenged() => {
             format!("Waiting for {} to type: {}", rival.marked(), how_to_accept(view))
         }
+        _ if view.conditions().is_private() => {
+            "Waiting for the friend who has the invitation.".to_owned()
+        }
         _ if viewer.sides.is_some() => {
             format!("Waiting for an opponent. They connect to this server and type: join {game}")
         }
         _ => format!("Waiting for an opponent. To play, type: join {game}"),
     });
+    let is_unmoved = !Seat::BOTH.into_iter().all(|seat| view.has_moved(seat));
+    if view.conditions().is_rated
+        && is_unmoved
+        && view.outcome.is_some_and(|it| {
+            matches!(
+                it.reason,
+                Reason::Resigned | Reason::Agreed | Reason::Time | Reason::Abandoned
+            )
+        })
+    {
+        lines.push("A game in which a side never moved is not rated.".to_owned());
+    }
     let was_played = view.outcome.is_some_and(|outcome| !outcome.reason.is_aborted());
     let is_casual = !matches!(view.conditions().series, Some(Series::Round { .. }));
     if was_played && is_casual && viewer.sides.and_then(Sides::seat).is_some() {

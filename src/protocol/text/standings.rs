@@ -4,10 +4,12 @@ use super::{listing, sentences};
 use crate::game::Name;
 use crate::protocol::Page;
 use crate::rules::Kind;
-use crate::tournament::{Board, Format, Score, Stage, Standings, Tournament};
+use crate::tournament::{Board, Format, Pace, Score, Stage, Standings, TieBreak, Tournament};
 
-fn heading(tournament: &Tournament) -> String {
-    let (plan, round) = (tournament.plan, tournament.rounds.len());
+const ANNOUNCEMENTS_SHOWN: usize = 3;
+
+pub fn heading(tournament: &Tournament) -> String {
+    let (plan, round) = (&tournament.plan, tournament.rounds.len());
     let format = if plan.format == Format::Swiss { "Swiss" } else { "round robin" };
     let stage = match tournament.stage {
         Stage::Open => {
@@ -19,7 +21,19 @@ fn heading(tournament: &Tournament) -> String {
     };
     let (title, stakes) =
         (sentences::title(plan.variant), sentences::stakes(plan.clock, plan.is_rated));
-    format!("Tournament {}: {title}, {format}{stakes}. {stage}.\n", tournament.id)
+    let name = plan.name.as_ref().map(|name| format!("{name}. ")).unwrap_or_default();
+    let openings = if plan.has_opening { ", random openings" } else { "" };
+    let timing = match (tournament.stage, plan.starts_at) {
+        _ if tournament.pace == Pace::Held && !tournament.is_over() => {
+            " The next round is held.".to_owned()
+        }
+        (Stage::Open, Some(at)) => format!(" It starts at {:.16} UTC.", sentences::time(at)),
+        _ => String::new(),
+    };
+    format!(
+        "Tournament {}: {name}{title}, {format}{stakes}{openings}. {stage}.{timing}\n",
+        tournament.id
+    )
 }
 
 pub(super) fn list(page: &Page<Tournament>) -> String {
@@ -40,19 +54,23 @@ pub(super) fn table(standings: &Standings, reader: &Name, round: Option<u64>) ->
     let tournament = &standings.tournament;
     let name = |player: usize| &tournament.entrants[player].name;
     let has_discs = tournament.plan.variant.kind() == Kind::Othello;
+    let is_brightwell = tournament.plan.tie_break == TieBreak::Brightwell;
+    let (tie_break, width) = if is_brightwell { ("Brightwell", 11) } else { ("Buchholz", 9) };
     let line = |cells: [&str; 6]| {
         let [place, name, points, discs, buchholz, games] = cells;
         let discs = if has_discs { format!("{discs:>7}") } else { String::new() };
-        format!("{place:>4}  {name:27} {points:>6}{discs} {buchholz:>9} {games:>6}\n")
+        format!("{place:>4}  {name:27} {points:>6}{discs} {buchholz:>width$} {games:>6}\n")
     };
     let mut out = heading(tournament);
     if !standings.rows.is_empty() {
-        out += &line(["", "Name", "Points", "Discs", "Buchholz", "Games"]);
+        out += &line(["", "Name", "Points", "Discs", tie_break, "Games"]);
     }
     for row in &standings.rows {
         let left = if tournament.entrants[row.player].has_left { " (left)" } else { "" };
         let (place, player) = (row.place.to_string(), format!("{}{left}", name(row.player)));
-        let [own, opponents] = [row.halves, row.opponents_halves].map(points);
+        let own = points(row.halves);
+        let opponents =
+            if is_brightwell { row.brightwell.to_string() } else { points(row.opponents_halves) };
         out += &line([
             &place,
             &player,
@@ -79,6 +97,9 @@ pub(super) fn table(standings: &Standings, reader: &Name, round: Option<u64>) ->
     if shown > 1 {
         out += &format!("For an earlier round, type: standings {} round 1\n", tournament.id);
     }
+    for (at, text) in tournament.announcements.iter().rev().take(ANNOUNCEMENTS_SHOWN).rev() {
+        out += &format!("Announced at {:.16}: {text}\n", sentences::time(*at));
+    }
     out + &next_step(tournament, reader)
 }
 
@@ -88,6 +109,7 @@ fn game(
 ) -> String {
     let has_discs = tournament.plan.variant.kind() == Kind::Othello;
     let result = match scores.get(&game) {
+        None if tournament.stage == Stage::Cancelled => "cancelled".to_owned(),
         None => "in play".to_owned(),
         Some(Score { discs: [black, white], .. }) if has_discs => format!("{black}-{white}"),
         Some(Score { halves: [1, 1], .. }) => "draw".to_owned(),
@@ -104,6 +126,9 @@ fn next_step(tournament: &Tournament, reader: &Name) -> String {
     match tournament.stage {
         Stage::Open if organiser.is_same(reader) => {
             format!("Players type \"enter {id}\". When all are in, type: tournament start {id}\n")
+        }
+        Stage::Playing if organiser.is_same(reader) && tournament.pace == Pace::Held => {
+            format!("To go on, type: tournament start {id}\n")
         }
         Stage::Open if is_in => {
             format!("You are in. You will be told when {organiser} starts it.\n")

@@ -106,7 +106,7 @@ fn game_buttons(game: &ShownGame) -> Vec<(&'static str, Action)> {
         }
         (Some(_), ..) => &["first", "back", "next", "end", "auto", "fork"],
         (_, Status::Waiting, Some(_)) => &["cancel"],
-        (_, Status::Waiting, None) => &["join"],
+        (_, Status::Waiting, None) if !view.conditions().is_private() => &["join"],
         (_, Status::Playing, Some(Sides::Both)) => &["undo", "hint"],
         (_, Status::Playing, Some(_)) if view.conditions().bot_level().is_some() => {
             &["undo", "hint", "resign"]
@@ -123,8 +123,8 @@ fn game_buttons(game: &ShownGame) -> Vec<(&'static str, Action)> {
         _ => &["replay", "say"],
     };
     let action = |label: &'static str| match label {
-        "resign" => Action::Type("resign"),
-        "say" => Action::Type("say "),
+        "resign" => Action::Type("resign".into(), "Enter resigns. Esc plays on."),
+        "say" => Action::Type("say ".into(), ""),
         "join" => Action::Run(format!("join {}", view.game)),
         _ => Action::Run(label.to_owned()),
     };

@@ -47,14 +47,13 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, lobby: &mut Lobby, name: &Name)
 
 /// A list is whole while it has the choice. Until then, each has a share of the height.
 fn lists(lobby: &Lobby, height: usize) -> Vec<Line<'_>> {
-    let share = (height / List::ALL.len()).max(FEWEST_ROWS_A_LIST);
-    let total: usize = List::ALL.into_iter().map(|list| lobby.list(list).count().max(1) + 1).sum();
+    let is_shown = |&list: &List| list.is_shown_when_empty() || lobby.list(list).next().is_some();
+    let all: Vec<List> = List::ALL.into_iter().filter(is_shown).collect();
+    let share = (height / all.len()).max(FEWEST_ROWS_A_LIST);
+    let total: usize = all.iter().map(|&list| lobby.list(list).count().max(1) + 1).sum();
     let mut lines = Vec::new();
-    for list in List::ALL {
+    for &list in &all {
         let rows: Vec<&Row> = lobby.list(list).collect();
-        if rows.is_empty() && list == List::Invited {
-            continue;
-        }
         lines.push(Line::Heading(list.title()));
         let is_whole = lobby.chosen.is_some() || total <= height || rows.len() <= share;
         let shown = if is_whole { rows.len() } else { share - 1 };
@@ -65,7 +64,7 @@ fn lists(lobby: &Lobby, height: usize) -> Vec<Line<'_>> {
             0 => {}
             more => lines.push(Line::Note(format!("and {more} more"))),
         }
-        lines.extend((total + List::ALL.len() <= height).then_some(Line::Blank));
+        lines.extend((total + all.len() <= height).then_some(Line::Blank));
     }
     lines
 }

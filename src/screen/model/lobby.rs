@@ -1,8 +1,8 @@
 //! The lobby: a menu, the terms of a new game, and the lists.
 
-use crate::game::{Millis, Name, Status, Summary};
+use crate::game::{Millis, Name, Opponent, Status, Summary};
 use crate::protocol::text::{listing, sentences};
-use crate::tournament::{Stage, Tournament};
+use crate::tournament::{Pace, Stage, Tournament};
 
 /// Each with the words that it adds to a command. The first is chosen to begin with.
 const SETTINGS: [(&str, &[(&str, &str)]); 4] = [
@@ -25,6 +25,8 @@ const SETTINGS: [(&str, &[(&str, &str)]); 4] = [
             ("3+2", " clock 3+2"),
             ("5+3", " clock 5+3"),
             ("15+10", " clock 15+10"),
+            ("1 day", " days 1"),
+            ("3 days", " days 3"),
         ],
     ),
     (
@@ -34,12 +36,14 @@ const SETTINGS: [(&str, &[(&str, &str)]); 4] = [
     ("Rated", &[("no", ""), ("yes", " rated")]),
 ];
 
+const PASSWORD_ADVICE: &str = "Type a name, a blank and a password, which is not shown.";
+
 /// What choosing something does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Run(String),
-    /// Puts the text on the command line, to be finished or confirmed.
-    Type(&'static str),
+    /// Puts the text on the command line, to be finished or confirmed, with advice on that.
+    Type(String, &'static str),
     /// Goes round the values of a setting.
     Change(usize),
 }
@@ -54,6 +58,8 @@ pub struct Row {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
     Invited,
+    Turn,
+    Organised,
     Own,
     Open,
     Live,
@@ -61,24 +67,50 @@ pub enum List {
 }
 
 impl List {
-    pub const ALL: [List; 5] =
-        [List::Invited, List::Own, List::Open, List::Live, List::Tournaments];
+    pub const ALL: [List; 7] = [
+        List::Invited,
+        List::Turn,
+        List::Organised,
+        List::Own,
+        List::Open,
+        List::Live,
+        List::Tournaments,
+    ];
 
-    pub fn command(self) -> &'static str {
-        ["games invited", "games mine", "games waiting", "games playing", "tournaments"]
-            [self as usize]
+    /// None for one that comes with another.
+    pub fn command(self) -> Option<&'static str> {
+        Some(match self {
+            List::Invited => "games invited",
+            List::Turn => "games turn",
+            List::Organised => return None,
+            List::Own => "games mine",
+            List::Open => "games waiting",
+            List::Live => "games playing",
+            List::Tournaments => "tournaments",
+        })
     }
 
     pub fn title(self) -> &'static str {
-        ["Challenges to you", "Your games", "Open games", "Live games", "Tournaments"]
-            [self as usize]
+        [
+            "Challenges to you",
+            "Your move",
+            "Your tournament",
+            "Your games",
+            "Open games",
+            "Live games",
+            "Tournaments",
+        ][self as usize]
+    }
+
+    pub fn is_shown_when_empty(self) -> bool {
+        !matches!(self, List::Invited | List::Turn | List::Organised)
     }
 }
 
 #[derive(Default)]
 pub struct Lobby {
     choices: [usize; 4],
-    lists: [Vec<Row>; 5],
+    lists: [Vec<Row>; 7],
     pub menu_place: usize,
     /// The row of the lists that is chosen. It is not a place, since the lists change by themselves.
     pub chosen: Option<Action>,
@@ -98,7 +130,7 @@ impl Lobby {
             row("Play anyone", Action::Run(format!("play {game}{clock}{rated}"))),
             row(
                 "Open a game for a friend",
-                Action::Run(format!("new {game} vs anyone{clock}{rated}")),
+                Action::Run(format!("new {game} vs anyone private{clock}{rated}")),
             ),
             row("Play both sides", Action::Run(format!("new {game}"))),
         ];
@@ -111,14 +143,29 @@ impl Lobby {
         }));
         let run = |label, line: &str| row(label, Action::Run(line.to_owned()));
         match name.is_account() {
-            true => rows.extend([run("Your profile", "profile"), run("Ratings", "top")]),
+            true => rows.extend([
+                run("Your profile", "profile"),
+                run("Ratings", "top"),
+                row(
+                    "New tournament",
+                    Action::Type(
+                        format!("tournament new swiss {game}{clock}{rated} name "),
+                        "Type its name, and Enter. \"help tournament\" has more options.",
+                    ),
+                ),
+            ]),
             false => rows.extend([
-                row("Choose a name", Action::Type("name ")),
-                row("Log in", Action::Type("login ")),
-                row("Register", Action::Type("register ")),
+                row("Choose a name", Action::Type("name ".into(), "Type a name, and Enter.")),
+                row("Log in", Action::Type("login ".into(), PASSWORD_ADVICE)),
+                row("Register", Action::Type("register ".into(), PASSWORD_ADVICE)),
             ]),
         }
-        rows.extend([run("Who is here", "who"), run("Help", "help"), run("Quit", "quit")]);
+        rows.extend([
+            run("Lobby chat", "chat"),
+            run("Who is here", "who"),
+            run("Help", "help"),
+            run("Quit", "quit"),
+        ]);
         rows
     }
 
@@ -131,8 +178,15 @@ impl Lobby {
     /// A game that is one's own is not listed again.
     pub fn list(&self, list: List) -> impl Iterator<Item = &Row> {
         let is_other = move |row: &&Row| {
-            !matches!(list, List::Open | List::Live)
-                || self.lists[List::Own as usize].iter().all(|own| own.label != row.label)
+            let earlier: &[List] = match list {
+                List::Own => &[List::Turn],
+                List::Open | List::Live => &[List::Turn, List::Own],
+                _ => &[],
+            };
+            earlier
+                .iter()
+                .flat_map(|&it| &self.lists[it as usize])
+                .all(|own| own.label != row.label)
         };
         self.lists[list as usize].iter().filter(is_other)
     }
@@ -176,14 +230,14 @@ impl Lobby {
     pub fn set_games(&mut self, list: List, games: &[Summary]) {
         const MOST_FINISHED: usize = 3;
         let mut games: Vec<&Summary> = games.iter().collect();
-        games.retain(|game| list != List::Open || game.conditions().challenged().is_none());
+        games.retain(|game| list != List::Open || game.conditions().opponent == Opponent::Anyone);
         games.retain(|game| !game.outcome.is_some_and(|outcome| outcome.reason.is_aborted()));
         games.sort_by_key(|game| (game.outcome.is_some(), game.is_solo && game.outcome.is_none()));
         games.truncate(games.partition_point(|game| game.outcome.is_none()) + MOST_FINISHED);
         self.lists[list as usize] = games.into_iter().map(|game| game_row(list, game)).collect();
     }
 
-    pub fn set_tournaments(&mut self, tournaments: &[Tournament]) {
+    pub fn set_tournaments(&mut self, tournaments: &[Tournament], reader: &Name) {
         let row = |it: &Tournament| {
             let (title, clock) = (
                 sentences::title(it.plan.variant),
@@ -194,12 +248,42 @@ impl Lobby {
                 Stage::Playing => format!("round {}", it.rounds.len()),
                 Stage::Finished | Stage::Cancelled => "finished".to_owned(),
             };
+            let title = it.plan.name.as_ref().map_or(title, ToString::to_string);
             let label = format!("{:4} {title}{clock}, by {}: {stage}", it.id, it.organiser);
             Row { label, action: Action::Run(format!("standings {}", it.id)) }
         };
         let shown = tournaments.iter().filter(|it| it.stage != Stage::Cancelled);
         self.lists[List::Tournaments as usize] = shown.map(row).collect();
+        let own = tournaments.iter().find(|it| it.organiser.is_same(reader) && !it.is_over());
+        self.lists[List::Organised as usize] = own.map(organiser_rows).unwrap_or_default();
     }
+}
+
+fn organiser_rows(tournament: &Tournament) -> Vec<Row> {
+    let (id, round) = (tournament.id, tournament.rounds.len() + 1);
+    let run =
+        |label: &str, line| Row { label: format!("{id:4} {label}"), action: Action::Run(line) };
+    let ask = |label: &str, verb: &str, advice| Row {
+        label: format!("{id:4} {label}"),
+        action: Action::Type(format!("tournament {verb} {id} "), advice),
+    };
+    let is_held = tournament.pace == Pace::Held;
+    let start = match tournament.stage == Stage::Open || tournament.has_rounds_left() {
+        true => Some(run(
+            &format!("Start round {round}"),
+            format!("tournament start {id} round {round}"),
+        )),
+        false => is_held.then(|| run("Finish", format!("tournament start {id}"))),
+    };
+    let hold = (!is_held).then(|| run("Hold the next round", format!("tournament hold {id}")));
+    let others = [
+        ask("Add a player", "add", "Type their account's name, and Enter."),
+        ask("Remove a player", "remove", "Type their name, and Enter."),
+        ask("Announce", "announce", "Type it, and Enter."),
+        ask("Set a result", "result", "Type the game's number and the score, such as 7 40-24."),
+        run("Crosstable", format!("standings {id} crosstable")),
+    ];
+    start.into_iter().chain(hold).chain(others).collect()
 }
 
 fn game_row(list: List, game: &Summary) -> Row {
@@ -214,9 +298,9 @@ fn game_row(list: List, game: &Summary) -> Row {
     let verb = match list {
         _ if game.outcome.is_some() => "replay",
         List::Invited => "accept",
-        List::Own => "resume",
+        List::Turn | List::Own => "resume",
         List::Open => "join",
-        List::Live | List::Tournaments => "watch",
+        List::Live | List::Organised | List::Tournaments => "watch",
     };
     let label =
         format!("{:4} {}{stakes}, {players}{state}", game.game, sentences::title(game.variant()));

@@ -128,8 +128,14 @@ impl Model {
     pub fn refresh_lobby(&mut self, now: Millis) {
         let is_own_stale = std::mem::take(&mut self.lobby.is_own_stale);
         for list in List::ALL {
-            if is_own_stale || !matches!(list, List::Own | List::Invited) {
-                self.requests.ask(Purpose::List(list), list.command().to_owned());
+            let is_due = match list {
+                List::Own | List::Invited => is_own_stale,
+                // An account is not told of moves in the games that it is not at.
+                List::Turn => is_own_stale || self.name().is_account(),
+                _ => true,
+            };
+            if let Some(command) = list.command().filter(|_| is_due) {
+                self.requests.ask(Purpose::List(list), command.to_owned());
             }
         }
         let pause = now.saturating_sub(self.last_key_at) / 10;

@@ -27,7 +27,7 @@ pub fn check_ratings(game: &Game, history: &History, tally: &mut Tally) -> Check
             tally.note_if(game.setup().creator.name.is_account(), Seen::UnratedGame);
         } else if let Reason::Ruled { .. } = outcome.reason {
             tally.note(Seen::RuledRatedGame);
-        } else {
+        } else if Seat::BOTH.iter().all(|&seat| game.has_moved(seat)) {
             tally.note(Seen::RatedGame);
             let halves = |seat| outcome.winner.map_or(1, |it| if it == seat { 2 } else { 0 });
             due.extend(Seat::BOTH.map(|seat| (name(game, seat).unwrap(), halves(seat))));

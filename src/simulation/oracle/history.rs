@@ -87,7 +87,10 @@ impl History {
                         history.accounts.push((names[&id].clone(), event))
                     }
                     ClubEvent::Tournament(_, event) => history.tournament.push(event),
-                    ClubEvent::Talk(_) | ClubEvent::Heartbeat(_) | ClubEvent::HostKey => {}
+                    ClubEvent::Talk(_)
+                    | ClubEvent::Moderation(_)
+                    | ClubEvent::Heartbeat(_)
+                    | ClubEvent::HostKey => {}
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! HTTP: the page, its WebSocket, and what an operator's tools ask.
 
+mod crosstable;
 mod health;
 mod page;
 mod upgrade;
@@ -25,16 +26,28 @@ const MOST_HEADER_BYTES: usize = 16 << 10;
 /// No request takes long, so only a client that does not read is cut off by this.
 const LONGEST_CONNECTION: Duration = Duration::from_secs(300);
 
-pub fn routes(shared: &Arc<Shared>) -> Router {
-    let views = ["/", "/games/{game}", "/tournaments/{tournament}", "/players/{name}"];
+pub fn operator_routes(has_metrics: bool) -> Router<Arc<Shared>> {
+    let routes =
+        Router::new().route("/healthz", get(health::alive)).route("/readyz", get(health::ready));
+    if has_metrics { routes.route("/metrics", get(health::metrics)) } else { routes }
+}
+
+pub fn routes(shared: &Arc<Shared>, has_metrics: bool) -> Router {
+    let views = [
+        "/",
+        "/search",
+        "/games/{game}",
+        "/tournaments",
+        "/tournaments/{tournament}",
+        "/players/{name}",
+    ];
     views
         .into_iter()
-        .fold(Router::new(), |routes, path| routes.route(path, get(page::index)))
+        .fold(operator_routes(has_metrics), |routes, path| routes.route(path, get(page::index)))
+        .route("/tournaments/{tournament}/crosstable", get(crosstable::html))
+        .route("/tournaments/{tournament}/crosstable.csv", get(crosstable::csv))
         .route("/page/{*path}", get(page::file))
         .route("/ws", get(upgrade::upgrade))
-        .route("/healthz", get(health::alive))
-        .route("/readyz", get(health::ready))
-        .route("/metrics", get(health::metrics))
         .fallback(page::missing)
         .layer(middleware::map_response(page::add_guards))
         .with_state(Arc::clone(shared))

@@ -74,6 +74,11 @@ impl Server {
         super::get(&self.http, path)
     }
 
+    pub fn metric(&self, name: &str) -> u64 {
+        let (metrics, name) = (self.get("/metrics").1, format!("{name} "));
+        metrics.lines().find_map(|line| line.strip_prefix(&name)?.parse().ok()).unwrap()
+    }
+
     pub fn under(prelude: &str, flags: &[&str]) -> Server {
         let mut server = Server::unstarted();
         server.flags = flags.iter().map(|&flag| flag.to_owned()).collect();

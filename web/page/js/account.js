@@ -37,6 +37,25 @@ export function askWho({ me }, why) {
 }
 
 /** @param {App} app */
+export function askToClose({ me }) {
+  const password = h("input", {
+    type: "password",
+    autocomplete: "current-password",
+    required: true,
+  });
+  const submit = async () => {
+    const reply = await me.close(password.value);
+    return reply.ok ? undefined : explain(reply, { "bad-login": "The password is wrong." });
+  };
+  const kept =
+    "This cannot be undone, and nobody can take the name again. The log is never rewritten, so it keeps your name, games, ratings and public chat, and the hashes of your passwords.";
+  dialog("Close your account", [h("p", {}, kept), h("label", {}, "Password", password)], {
+    submits: { close: "Close it for good" },
+    submit,
+  });
+}
+
+/** @param {App} app */
 export function drawAccount(app) {
   const { me } = app;
   const messages = h(

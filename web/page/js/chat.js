@@ -3,19 +3,22 @@
 /** @import { Table } from "./table.js" */
 /** @import { Message, Page } from "./types.js" */
 import { button, card, h, quiet, show } from "./dom.js";
+import { hideButton, moderateButton } from "./moderation.js";
 import { explain } from "./refusals.js";
 import { who } from "./words.js";
 
 /** The server gives no more of the watchers' earlier lines than this. */
 const MOST_TALK = 50;
 
-/** @typedef {{name: string, speaker: string, text: string, isOwn: boolean}} Line */
+/** @typedef {{name: string, speaker: string, text: string, isOwn: boolean, place: string}} Line */
 
 /**
  * @param {string} speaker
  * @param {string | undefined} text
+ * @param {HTMLElement | false} control
  */
-export const remark = (speaker, text) => h("p", {}, h("b", {}, speaker), " ", h("bdi", {}, text));
+export const remark = (speaker, text, control = false) =>
+  h("p", {}, h("b", {}, speaker), " ", h("bdi", {}, text), control);
 
 /**
  * Shows the latest line at the top of the screen while the chat is out of sight.
@@ -48,7 +51,8 @@ function preview(lines, signal) {
  * @param {Page} page
  * @param {Table} table
  */
-export function chat({ server, me, mutes, signal }, table) {
+export function chat(page, table) {
+  const { server, me, mutes, signal } = page;
   const lines = h("div", { class: "chat", role: "log", "aria-label": "Chat", tabindex: 0 });
   const [people, problem] = [
     h("div", { class: "row" }),
@@ -69,13 +73,18 @@ export function chat({ server, me, mutes, signal }, table) {
   let [readUpTo, isCutShort] = [0, false];
 
   const isHeard = (/** @type {Line} */ line) => line.isOwn || !mutes.has(line.name);
+  const draw = (/** @type {Line} */ line) =>
+    remark(line.speaker, line.text, !line.isOwn && hideButton(page, line.place));
   const drawPeople = () => {
     const others = new Set(all.filter((line) => !line.isOwn).map((line) => line.name));
-    show(people, ...[...others].map((name) => mutes.toggle(name)));
+    show(
+      people,
+      ...[...others].flatMap((name) => [mutes.toggle(name), moderateButton(page, name)]),
+    );
     lines.scrollTop = lines.scrollHeight;
   };
   const drawAll = () => {
-    lines.replaceChildren(...all.filter(isHeard).map((line) => remark(line.speaker, line.text)));
+    lines.replaceChildren(...all.filter(isHeard).map((line) => draw(line)));
     if (isCutShort)
       lines.prepend(quiet(`Of the watchers' talk, only the last ${MOST_TALK} lines.`));
     latest.clear();
@@ -83,12 +92,13 @@ export function chat({ server, me, mutes, signal }, table) {
   };
   const add = (/** @type {Line} */ line) => {
     all.push(line);
-    if (isHeard(line)) lines.append(remark(line.speaker, line.text));
+    if (isHeard(line)) lines.append(draw(line));
     drawPeople();
     if (isHeard(line) && !line.isOwn) latest.tell(line);
   };
   /** @type {(talk: Message, isOwn?: boolean) => Line} */
-  const watcher = ({ name, text }, isOwn = me.isCalled(name)) => ({
+  const watcher = ({ name, text, line }, isOwn = me.isCalled(name)) => ({
+    place: `talk ${table.game} ${line}`,
     name,
     speaker: `${name} (watching)`,
     text,
@@ -102,10 +112,10 @@ export function chat({ server, me, mutes, signal }, table) {
     const said = events.slice(readUpTo, position.seq).filter((it) => it.event === "said");
     readUpTo = position.seq;
     audience.hidden = Boolean(table.seat) || position.status === "finished";
-    return said.map(({ seat, text = "" }) => {
+    return said.map(({ seq, seat, text = "" }) => {
       const name = position.players[seat] ?? "";
       const isOwn = [seat, "both"].includes(table.seat ?? "") || me.isCalled(name);
-      return { name, speaker: who(position, seat), text, isOwn };
+      return { name, speaker: who(position, seat), text, isOwn, place: `log ${table.game} ${seq}` };
     });
   };
   const load = async () => {
@@ -128,6 +138,7 @@ export function chat({ server, me, mutes, signal }, table) {
   const hear = (/** @type {Message} */ news) => {
     const mayRead = !isPlayer() || table.position?.result;
     if (news.local === "ready") show(problem);
+    if (news.notice === "hidden" && news.game === table.game) void load();
     if (news.notice === "talk" && news.game === table.game && mayRead) add(watcher(news));
   };
   table.onChange(() => readSaid().forEach(add), signal);

@@ -30,7 +30,7 @@ async function retrying(ask, signal) {
 export class Connection {
   /** Whether the server has been told who we are. */
   isReady = false;
-  /** @type {"" | "slow" | "lost"} */
+  /** @type {"" | "slow" | "lost" | "kicked"} */
   trouble = "";
   /** @type {WebSocket | null} */
   #socket = null;
@@ -128,7 +128,12 @@ export class Connection {
     [this.#silentMs, this.#heardAt] = [0, Date.now()];
     if (this.isReady) this.#report("");
     if ("ok" in message) this.#sent.shift()?.resolve(message);
-    else this.#publish(message);
+    else if (message.notice !== "kicked") this.#publish(message);
+    else {
+      // Connecting again by itself would undo that.
+      this.#close();
+      this.#report("kicked");
+    }
   }
 
   /** @param {Message} detail */
@@ -145,7 +150,7 @@ export class Connection {
   ask(line, patience = PATIENT_MS) {
     return new Promise((resolve) => {
       if (this.isReady) this.#send({ line, patience, resolve });
-      else if (this.trouble === "lost") resolve(OFFLINE);
+      else if (["lost", "kicked"].includes(this.trouble)) resolve(OFFLINE);
       else this.#held.push({ line, patience, resolve });
     });
   }

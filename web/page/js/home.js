@@ -1,18 +1,18 @@
 // The front page.
 
 /** @import { Found } from "./paging.js" */
-/** @import { Message, Page, Position, Summary, Tournament } from "./types.js" */
+/** @import { Message, Page, Position, Summary } from "./types.js" */
 import { picture } from "./board.js";
 import { button, card, h, table } from "./dom.js";
-import { gameList, playerLink, standingsTable, telnetLine } from "./lists.js";
+import { gameList, playerLink, telnetLine } from "./lists.js";
+import { lobbyChat } from "./lobby.js";
 import { openMessages } from "./messages.js";
-import { askPlan } from "./organiser.js";
+import { moderateButton } from "./moderation.js";
 import { SLOW_POLL_MS, gather, listCard } from "./paging.js";
 import { askTerms, sitAndGo } from "./seating.js";
 import { levelSelect, termsFields } from "./terms.js";
-import { count, matchup, progress } from "./words.js";
-
-const MOST_STANDINGS = 6;
+import { tournamentCard } from "./tournaments.js";
+import { count, matchup } from "./words.js";
 
 /** @param {Summary} game */
 const wasPlayed = (game) => game.result?.reason !== "aborted";
@@ -34,7 +34,7 @@ function starter(page) {
       button("Play the bot", () => open(`vs bot ${level.value} ${terms.side()}`), {
         class: "primary",
       }),
-      button("Invite a friend", () => open(`vs anyone ${terms.side()} ${terms.stakes()}`)),
+      button("Invite a friend", () => open(`vs anyone private ${terms.side()} ${terms.stakes()}`)),
       button("Play anyone", () => sitAndGo(page, `play ${terms.game()} ${terms.stakes()}`)),
       button("Challenge…", () => askTerms(page)),
       button("Play both sides", () => open("")),
@@ -119,6 +119,7 @@ function liveGames(page) {
 function openGames(page) {
   const { server, me, mutes } = page;
   const canJoin = (/** @type {Summary} */ game) =>
+    !game.private &&
     !me.key(game.game) &&
     !me.accountSeat(game) &&
     (!game.opponent ||
@@ -140,7 +141,7 @@ const recentGames = (page) =>
     title: "Recent",
     what: "recent games",
     first: 8,
-    load: (wanted) => gather(page.server, "games finished", "games", wanted, wasPlayed),
+    load: (wanted) => gather(page.server, "games finished played", "games", wanted, wasPlayed),
     draw: gameList,
     ifNone: "No game has finished yet.",
   });
@@ -179,6 +180,7 @@ function people(page) {
         class: "minor",
         "aria-label": `Write to ${name}`,
       }),
+      moderateButton(page, name),
     );
   return listCard(page, {
     title: "Here now",
@@ -186,51 +188,6 @@ function people(page) {
     first: 6,
     load: (wanted) => gather(page.server, "who", "people", wanted, isOther),
     draw: (entries) => h("ul", { class: "people" }, ...entries.map(entry)),
-  });
-}
-
-/** @param {Page} page */
-function tournaments(page) {
-  const { server, me } = page;
-  const link = (/** @type {Tournament} */ it, /** @type {string} */ text) =>
-    h("a", { href: `/tournaments/${it.tournament}` }, text);
-  const title = (/** @type {Tournament} */ it) =>
-    h(
-      "p",
-      {},
-      link(it, `Tournament ${it.tournament}`),
-      " ",
-      h("span", { class: "quiet" }, progress(it)),
-    );
-  const load = async (/** @type {number} */ wanted) => {
-    const wasHeld = (/** @type {Tournament} */ it) => it.status !== "cancelled";
-    const found = await gather(server, "tournaments", "tournaments", wanted, wasHeld);
-    const isOver = (/** @type {Tournament} */ it) => Number(it.status === "finished");
-    found?.entries.sort((one, other) => isOver(one) - isOver(other));
-    return found;
-  };
-  const draw = async (/** @type {Tournament[]} */ all) => {
-    const reply = await server.ask(`standings ${all[0]?.tournament}`);
-    const first = reply.ok && /** @type {Tournament} */ (reply);
-    return h(
-      "div",
-      { class: "stack" },
-      ...all.slice(0, 1).map(title),
-      first && standingsTable(first, me.account, MOST_STANDINGS),
-      first &&
-        first.standings.length > MOST_STANDINGS &&
-        link(first, `All ${first.standings.length} players`),
-      ...all.slice(1).map(title),
-    );
-  };
-  return listCard(page, {
-    title: "Tournaments",
-    what: "tournaments",
-    first: 4,
-    load,
-    draw,
-    ifNone: "None has been held yet.",
-    footer: me.isAccount && button("New tournament", () => askPlan(page)),
   });
 }
 
@@ -251,9 +208,10 @@ export function home(page) {
   const right = [
     openGames(page),
     people(page),
+    lobbyChat(page),
     topPlayers(page, "othello"),
     topPlayers(page, "spot"),
-    tournaments(page),
+    tournamentCard(page, 4),
   ];
   return h(
     "div",

@@ -1,4 +1,4 @@
-// Who this browser is, in every tab, and the keys to its seats. None of it is ever in a URL.
+// Who this browser is, in every tab, and the keys to its seats. None of it is ever put in a URL.
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Ask, Summary } from "./types.js" */
@@ -11,6 +11,7 @@ export class Identity extends Observable {
   /** @type {string | null} */
   name = null;
   isAccount = false;
+  isModerator = false;
   #server;
 
   /** @param {Connection} server */
@@ -29,17 +30,18 @@ export class Identity extends Observable {
   }
 
   #recall() {
-    const { name = null, token } = kept.get("identity") ?? {};
-    this.#be(name, Boolean(token));
+    const { name = null, token, isModerator } = kept.get("identity") ?? {};
+    this.#be(name, Boolean(token), isModerator);
   }
 
   /**
    * @param {string | null} name
    * @param {boolean} isAccount
    */
-  #be(name, isAccount) {
-    if (name === this.name && isAccount === this.isAccount) return;
-    [this.name, this.isAccount] = [name, isAccount];
+  #be(name, isAccount, isModerator = false) {
+    if (name === this.name && isAccount === this.isAccount && isModerator === this.isModerator)
+      return;
+    [this.name, this.isAccount, this.isModerator] = [name, isAccount, isModerator];
     this.changed();
   }
 
@@ -56,7 +58,7 @@ export class Identity extends Observable {
     const { name, token } = kept.get("identity") ?? {};
     if (!name) return this.#be(null, false);
     const reply = await ask(token ? `relogin ${name} ${token}` : `name ${name}`);
-    if (reply.ok) this.#be(reply.name, Boolean(token));
+    if (reply.ok) this.#be(reply.name, Boolean(token), reply.moderator);
     else if (reply.error !== "offline" && kept.get("identity")?.token === token) this.#forget();
   }
 
@@ -71,8 +73,8 @@ export class Identity extends Observable {
     if (!reply.ok) return reply;
     const issued = isAccount ? await this.#server.insist("token") : reply;
     if (issued.error === "offline") return issued;
-    kept.set("identity", { name: reply.name, token: issued.token });
-    this.#be(reply.name, isAccount);
+    kept.set("identity", { name: reply.name, token: issued.token, isModerator: reply.moderator });
+    this.#be(reply.name, isAccount, reply.moderator);
     return reply;
   }
 
@@ -81,6 +83,13 @@ export class Identity extends Observable {
     this.#forget();
     // The connection would keep the account's mutes, and its login too if that was refused.
     if ((await asked).error !== "offline") this.#server.restart();
+  }
+
+  /** @param {string} password */
+  async close(password) {
+    const reply = await this.#server.ask(`unregister ${password}`);
+    if (reply.ok) this.#forget();
+    return reply;
   }
 
   get account() {

@@ -7,6 +7,7 @@
 import { Observable } from "./observable.js";
 import { keptByTab } from "./storage.js";
 import { toast } from "./toasts.js";
+import { moment } from "./words.js";
 
 const MOST_KEPT = 200;
 
@@ -25,13 +26,23 @@ const MOST_KEPT = 200;
  * @param {Message} news
  * @returns {Note | undefined}
  */
-function noteOf({ notice, tournament, round, game, cancelled, name, banned }) {
+function noteOf({ notice, tournament, round, game, cancelled, name, banned, text, until }) {
   const path = `/tournaments/${tournament}`;
   switch (notice) {
     case "paired":
       return game ? undefined : { text: `Round ${round}: you have a bye.`, path };
     case "ruled":
       return { text: `The organiser has set the result of game ${game}.`, path };
+    case "added":
+      return { text: `The organiser has entered you in tournament ${tournament}.`, path };
+    case "announced":
+      return { text: `${name} announces: ${text}`, path };
+    case "silenced":
+      return {
+        text: until
+          ? `A moderator has silenced you until ${moment(until)}.`
+          : "You may speak again.",
+      };
     case "removed":
       return { text: `The organiser has removed you from tournament ${tournament}.`, path };
     case "tournament-over":

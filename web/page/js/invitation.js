@@ -1,11 +1,15 @@
-// A game that waits for its second player, as its host and as anybody else sees it.
+// Links that give a seat, and a game that waits for its second player.
 
+/** @import { Identity } from "./identity.js" */
 /** @import { Table } from "./table.js" */
 /** @import { Page, Position } from "./types.js" */
 import { askWho } from "./account.js";
+import { dialog } from "./dialog.js";
 import { button, h, quiet } from "./dom.js";
 import { telnetLine } from "./lists.js";
+import { complain } from "./refusals.js";
 import { decline, isOursBySeat, join } from "./seating.js";
+import { keptByTab } from "./storage.js";
 import { toast } from "./toasts.js";
 
 /** @param {string} link */
@@ -19,13 +23,30 @@ export async function copy(link) {
   }
 }
 
-/** @param {Position} position */
-function forHost({ game, opponent }) {
+/**
+ * Takes an invitation or a key out of the address. They stand after the #, which no server is sent.
+ * @param {Identity} me
+ * @param {number} game
+ */
+export function takeSecrets(me, game) {
+  const [, kind, secret] = /^#(invite|key)=([a-z0-9]{16,64})$/i.exec(location.hash) ?? [];
+  if (!secret) return;
+  if (kind === "invite") keptByTab.set(`invitation ${game}`, secret);
+  else if (!me.key(game)) me.keep(game, secret);
+  history.replaceState(null, "", location.pathname);
+}
+
+/**
+ * @param {string} fragment
+ * @param {string} command The same for a terminal.
+ * @param {string} note
+ */
+function linkToShare(fragment, command, note) {
   const link = h("input", {
     class: "grow",
     readonly: true,
     "aria-label": "Link to this game",
-    value: location.origin + location.pathname,
+    value: location.origin + location.pathname + fragment,
   });
   return h(
     "div",
@@ -39,16 +60,52 @@ function forHost({ game, opponent }) {
     h(
       "p",
       { class: "quiet" },
-      opponent
-        ? "They can open the link. "
-        : "Anyone who is looking for such a game can join, and a friend can open the link. ",
-      "From a terminal it is ",
+      `${note} From a terminal it is `,
       h("code", {}, telnetLine()),
       ", and there ",
-      h("code", {}, `join ${game}`),
+      h("code", {}, command),
       ".",
     ),
   );
+}
+
+/**
+ * @param {Position} position
+ * @param {string | undefined} invite
+ */
+function forHost({ game, opponent, private: isPrivate }, invite) {
+  if (invite)
+    return linkToShare(
+      `#invite=${invite}`,
+      `join ${game} invite ${invite}`,
+      "Only somebody with this link can join.",
+    );
+  if (isPrivate) return quiet("The link is shown in the browser that opened this game.");
+  const note = opponent
+    ? "They can open the link."
+    : "Anyone who is looking for such a game can join, and a friend can open the link.";
+  return linkToShare("", `join ${game}`, note);
+}
+
+/**
+ * @param {Page} page
+ * @param {number} game
+ */
+export async function readmit({ server }, game) {
+  if (
+    !confirm(
+      "Has your opponent lost their way back to this game? The log will show that you made them a new link.",
+    )
+  )
+    return;
+  const reply = await server.ask(`readmit ${game}`);
+  if (!reply.ok) return complain(reply, { "not-abandoned": "Your opponent is at the game." });
+  const link = linkToShare(
+    `#key=${reply.key}`,
+    `resume ${game} ${reply.key}`,
+    "Send this to your opponent alone.",
+  );
+  dialog("A way back", [link], { submits: {}, submit: async () => {} });
 }
 
 /**
@@ -60,7 +117,11 @@ export function invitation(page, table, position) {
   const { opponent, rematch_of, rated } = position;
   const isInvited = page.me.isCalled(opponent) || isOursBySeat(page, position);
   if (table.isReplaced) return null;
-  if (table.seat) return rematch_of ? null : forHost(position);
+  if (table.seat) return rematch_of ? null : forHost(position, table.invite);
+  /** @type {string | null} */
+  const invite = keptByTab.get(`invitation ${position.game}`);
+  if (position.private && !invite)
+    return quiet("This game is private. To join, open the link that you were sent.");
   if ((opponent && !isInvited) || (rated && !page.me.isAccount))
     return h(
       "div",
@@ -72,7 +133,7 @@ export function invitation(page, table, position) {
   return h(
     "div",
     { class: "row" },
-    button(label, () => join(page, position), { class: "primary grow" }),
+    button(label, () => join(page, position, invite), { class: "primary grow" }),
     isInvited && button("Decline", () => decline(page, position)),
   );
 }

@@ -26,7 +26,7 @@ export function gameList(games, { note = standingOf, query = "" } = {}) {
       "span",
       { class: "grow" },
       h("bdi", {}, matchup(game)),
-      h("span", { class: "quiet" }, `Game ${game.game} · ${termsOf(game)}`),
+      h("span", { class: "quiet" }, `Game ${game.game} · ${game.event_name ?? termsOf(game)}`),
     );
     const href = `/games/${game.game}${query}`;
     return h("li", {}, h("a", { href }, about, h("b", {}, note(game))));
@@ -42,7 +42,7 @@ export const playerLink = (name) => h("a", { href: `/players/${name}` }, name);
  * @param {string | null} own The reader's account.
  * @param {number} most
  */
-export function standingsTable({ standings, kind }, own, most = Infinity) {
+export function standingsTable({ standings, kind, ties }, own, most = Infinity) {
   const hasDiscs = kind === "othello";
   const rows = standings
     .slice(0, most)
@@ -51,9 +51,19 @@ export function standingsTable({ standings, kind }, own, most = Infinity) {
       h("span", {}, playerLink(row.name), row.name === own && " (you)", row.left && " (left)"),
       row.points,
       ...(hasDiscs ? [row.discs] : []),
-      row.buchholz,
+      row.brightwell ?? row.buchholz,
     ]);
   return rows.length
-    ? table(["Place", "Player", "Points", ...(hasDiscs ? ["Discs"] : []), "Buchholz"], rows, 1)
+    ? table(
+        [
+          "Place",
+          "Player",
+          "Points",
+          ...(hasDiscs ? ["Discs"] : []),
+          ties === "brightwell" ? "BQ" : "Buchholz",
+        ],
+        rows,
+        1,
+      )
     : quiet("Nobody has entered yet.");
 }

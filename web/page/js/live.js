@@ -5,13 +5,13 @@
 /** @import { Page, Position } from "./types.js" */
 import { chat } from "./chat.js";
 import { button, h, quiet, show } from "./dom.js";
-import { invitation } from "./invitation.js";
+import { invitation, readmit } from "./invitation.js";
 import { subjectOf } from "./outbox.js";
 import { complain } from "./refusals.js";
 import { repetition } from "./repetition.js";
 import { replay } from "./replay.js";
 import { offerRematch } from "./seating.js";
-import { happening, moveLimit, seatTitle, verdict, who } from "./words.js";
+import { happening, moveLimit, rivalSeat, seatTitle, verdict, who } from "./words.js";
 
 /**
  * @param {Page} page
@@ -164,10 +164,15 @@ function choices(page, table, position, hint) {
     return [position.solo ? order(table, "Undo") : wasPlayed && again];
   }
   const isFriendly = position.solo || Boolean(position.bot);
+  const isGuest =
+    position.identities[rivalSeat(position, table.seat)] === "guest" && !position.solo;
   return [
     order(table, "Undo"),
     isFriendly ? button("Hint", hint) : order(table, "Draw"),
     order(table, "Resign", { question: "Resign this game?" }),
     table.isOpponentAway && !table.isOnMove && order(table, "Claim the win", { command: "claim" }),
+    isGuest &&
+      (table.isOpponentAway || Boolean(position.days)) &&
+      button("Let them back in", () => readmit(page, table.game)),
   ];
 }

@@ -10,23 +10,33 @@ import { game } from "./game.js";
 import { home } from "./home.js";
 import { Identity } from "./identity.js";
 import { Inbox } from "./inbox.js";
+import { takeSecrets } from "./invitation.js";
 import { missing } from "./lists.js";
 import { Mutes } from "./mutes.js";
 import { Outbox } from "./outbox.js";
 import { countPressesOnce } from "./presses.js";
 import { profile } from "./profile.js";
+import { search } from "./search.js";
 import { clearProblems } from "./toasts.js";
 import { tournament } from "./tournament.js";
+import { tournamentList } from "./tournaments.js";
 import { waitingItems, waitingList, whenWaitingChanges } from "./waiting.js";
 
 /** @type {[RegExp, (page: Page, name: string) => HTMLElement][]} */
 const ROUTES = [
   [/^\/$/, home],
+  [/^\/search$/, search],
+  [/^\/tournaments$/, tournamentList],
   [/^\/games\/([1-9]\d{0,14})$/, game],
   [/^\/tournaments\/(\d+)$/, tournament],
   [/^\/players\/([\w-]+)$/, profile],
 ];
-const TROUBLES = { "": null, slow: "Waiting for the server…", lost: "Reconnecting…" };
+const TROUBLES = {
+  "": null,
+  slow: "Waiting for the server…",
+  lost: "Reconnecting…",
+  kicked: "A moderator has sent you away",
+};
 
 const server = new Connection();
 const me = new Identity(server);
@@ -57,6 +67,7 @@ function render() {
   entitle("");
   const [pattern, view] = ROUTES.find(([route]) => route.test(location.pathname)) ?? [];
   const name = pattern?.exec(location.pathname)?.[1] ?? "";
+  if (view === game) takeSecrets(me, Number(name));
   const page = { ...app, entitle, signal: leaving.signal };
   // A game puts the list where it cannot move the board.
   part("view").replaceChildren(
@@ -77,7 +88,9 @@ function go(path) {
 countPressesOnce();
 // Links keep the one connection, and with it the login and any seat that was just taken.
 document.addEventListener("click", (event) => {
-  const path = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
+  const path =
+    event.target instanceof Element &&
+    event.target.closest("a:not([rel=external])")?.getAttribute("href");
   const isModified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
   if (!path || !path.startsWith("/") || isModified) return;
   event.preventDefault();

@@ -1,7 +1,7 @@
-// The dialogs in which a tournament is opened, and its results and players are ruled on.
+// The dialogs in which a tournament is opened, and then run.
 
 /** @import { App, Message, Tournament } from "./types.js" */
-import { dialog } from "./dialog.js";
+import { dialog, nameField } from "./dialog.js";
 import { h, quiet, select } from "./dom.js";
 import { explain } from "./refusals.js";
 import { termsFields } from "./terms.js";
@@ -18,15 +18,29 @@ export function askPlan({ server, go }) {
   const rounds = h("input", { type: "number", min: 1, max: 99, placeholder: "As needed" });
   const pause = h("input", { type: "number", min: 0, value: 20, required: true });
   format.addEventListener("change", () => (rounds.disabled = format.value !== "swiss"));
-  terms.element.prepend(h("label", { class: "wide" }, "Format", format));
+  const [name, start] = [h("input", { maxlength: 60 }), h("input", { type: "datetime-local" })];
+  const ties = select([
+    ["discs", "Discs, then Buchholz"],
+    ["brightwell", "Brightwell quotient"],
+  ]);
+  terms.element.addEventListener("change", () => (ties.disabled = !terms.isOthello()));
+  const wide = { class: "wide" };
+  terms.element.prepend(h("label", wide, "Name", name), h("label", wide, "Format", format));
   terms.element.append(
     h("label", {}, "Rounds", rounds),
     h("label", {}, "Break, in seconds", pause),
+    h("label", wide, "Ties", ties),
+    h("label", wide, "Starts by itself at, if you like", start),
   );
   const submit = async () => {
     const length = rounds.value && !rounds.disabled ? `rounds ${rounds.valueAsNumber}` : "";
+    const more = [
+      !ties.disabled && `ties ${ties.value}`,
+      start.value && `at ${new Date(start.value).toISOString()}`,
+      name.value.trim() && `name ${name.value.trim().replace(/^"/, "“")}`,
+    ];
     const reply = await server.ask(
-      `tournament new ${format.value} ${terms.game()} ${terms.stakes()} break ${pause.valueAsNumber} ${length}`,
+      `tournament new ${format.value} ${terms.game()} ${terms.stakes()} break ${pause.valueAsNumber} ${length} ${more.filter(Boolean).join(" ")}`,
     );
     return reply.ok ? go(`/tournaments/${reply.tournament}`) : explain(reply);
   };
@@ -73,5 +87,23 @@ export function askRemoval({ standings }, change) {
   dialog("Remove a player", [h("label", {}, "Player", name), quiet("They are not paired again.")], {
     submits: { remove: "Remove" },
     submit: () => change("remove", name.value).then(problemOf),
+  });
+}
+
+/** @param {Change} change */
+export function askAddition(change) {
+  const name = nameField({});
+  dialog("Add a player", [h("label", {}, "Their account", name)], {
+    submits: { add: "Add" },
+    submit: () => change("add", name.value).then(problemOf),
+  });
+}
+
+/** @param {Change} change */
+export function askAnnouncement(change) {
+  const text = h("input", { required: true, maxlength: 500, autocomplete: "off" });
+  dialog("Announce", [h("label", {}, "To all the players", text)], {
+    submits: { send: "Send" },
+    submit: () => change("announce", text.value).then(problemOf),
   });
 }

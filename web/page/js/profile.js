@@ -1,9 +1,11 @@
 // The page of a player.
 
 /** @import { Message, Page, Summary } from "./types.js" */
+import { askToClose } from "./account.js";
 import { button, card, h, quiet, show } from "./dom.js";
 import { gameList, missing } from "./lists.js";
 import { openMessages } from "./messages.js";
+import { moderateButton } from "./moderation.js";
 import { SLOW_POLL_MS, gather, listCard, poll } from "./paging.js";
 import { askTerms } from "./seating.js";
 
@@ -24,15 +26,25 @@ function rating(title, { rating: value, provisional, wins, draws, losses }) {
  * @param {Page} page
  * @param {Message} found
  */
-function heading(page, { name, since, banned, online }) {
+function heading(page, { name, since, banned, closed, moderator, online }) {
   const date = new Date(since).toLocaleDateString(undefined, { dateStyle: "long" });
-  const state = banned ? " · banned" : online ? " · here now" : "";
-  const isOther = !page.me.isCalled(name) && !banned;
+  const states = [
+    moderator && "moderator",
+    closed && "closed",
+    banned && "banned",
+    online && "here now",
+  ];
+  const state = states.flatMap((it) => (it ? [` · ${it}`] : [])).join("");
+  const isOther = !page.me.isCalled(name) && !banned && !closed;
   return [
     h("div", { class: "lead" }, h("h1", {}, name), quiet(`A member since ${date}${state}`)),
     isOther && button("Challenge", () => askTerms(page, name), { class: "primary" }),
     isOther && online && button("Send a message", () => openMessages(page, name)),
     isOther && page.mutes.toggle(name),
+    !closed && !moderator && moderateButton(page, name),
+    page.me.account === name &&
+      button("Close my account", () => askToClose(page), { class: "minor" }),
+    h("a", { href: `/search?player=${name}&exact=yes` }, "Their results and openings"),
   ];
 }
 

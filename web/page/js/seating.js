@@ -69,10 +69,12 @@ async function takeRematch({ server, me }, { game, rematch_of: old = 0 }) {
 /**
  * @param {App} app
  * @param {Summary} game
+ * @param {string | null} invite
  */
-export async function join(app, game) {
+export async function join(app, game, invite = null) {
+  const command = `join ${game.game}${invite ? ` invite ${invite}` : ""}`;
   const reply = await sit(app, () =>
-    isOursBySeat(app, game) ? takeRematch(app, game) : app.me.sit(`join ${game.game}`, game.game),
+    isOursBySeat(app, game) ? takeRematch(app, game) : app.me.sit(command, game.game),
   );
   if (!reply || reply.ok) return;
   complain(reply, {

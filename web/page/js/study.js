@@ -3,6 +3,7 @@
 /** @import { Table } from "./table.js" */
 /** @import { Page, Scene } from "./types.js" */
 import { button, card, h, quiet, select, show } from "./dom.js";
+import { saveRecords } from "./download.js";
 import { copy } from "./invitation.js";
 import { complain } from "./refusals.js";
 import { sitAndGo } from "./seating.js";
@@ -28,12 +29,9 @@ function download({ server }, { game, position }) {
     "aria-label": "Format",
   });
   const save = async () => {
-    const extension = ["transcript", "uva"].includes(format.value) ? "txt" : format.value;
     const reply = await server.ask(`export ${game} ${format.value}`);
     if (!reply.ok) return complain(reply);
-    const href = URL.createObjectURL(new Blob([reply.text], { type: "text/plain" }));
-    h("a", { href, download: `fliplog-${game}.${extension}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
+    saveRecords(`fliplog-${game}`, format.value, reply.text);
   };
   return h("div", { class: "row" }, button("Download", save), format);
 }
@@ -48,7 +46,7 @@ export function tools(page, table) {
   let scene = null;
   const rival = select([
     ["vs bot", "The bot"],
-    ["vs anyone", "A friend"],
+    ["vs anyone private", "A friend"],
     ["", "Nobody"],
   ]);
   const level = levelSelect();

@@ -13,6 +13,8 @@ export class Table extends Observable {
   events = [];
   /** @type {string | null} "both" in a solo game. */
   seat = null;
+  /** @type {string | undefined} To our private game. */
+  invite;
   isBlocked = false;
   isOpponentAway = false;
   /** Another tab or device has taken the seat, so it is not taken back unasked. */
@@ -74,6 +76,7 @@ export class Table extends Observable {
     if (!this.isReplaced) outbox.adopt(game);
     if (resumed?.error === "bad-key") me.keep(game, null);
     this.seat = resumed?.ok ? (resumed.seat ?? "both") : null;
+    this.invite = resumed?.invite;
     const refusal = [watched, log].find((reply) => !reply.ok);
     this.failure = refusal ? explain(refusal) : "";
     if (refusal) return this.changed();
@@ -87,7 +90,8 @@ export class Table extends Observable {
     if (news.local === "lost") this.isOpponentAway = false;
     if (news.local && this.position) return this.changed();
     if (news.game !== this.game) return;
-    if (news.event) {
+    if (news.event === "hidden") void this.enter();
+    else if (news.event) {
       this.events[news.seq - 1] = /** @type {GameEvent} */ (news);
       // Until the log has come, it is not known whose seat is whose.
       if (this.events[0]) void this.#refresh();

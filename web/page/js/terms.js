@@ -1,9 +1,11 @@
 // The fields that choose what is played, and the words of the protocol that they come to.
 
 import { h, select } from "./dom.js";
+import { count } from "./words.js";
 
 const SPOT_SIZES = Array.from({ length: 49 }, (_, index) => index + 2);
 const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "15+10", "30+0"];
+const DAYS = [1, 3, 7, 14];
 
 export function levelSelect() {
   const level = select([
@@ -32,7 +34,9 @@ export function termsFields({ canRate, hasSides = true }) {
   const game = select([["othello", "Othello"]]);
   for (const size of SPOT_SIZES) game.add(new Option(`Spot ${size}×${size}`, `spot ${size}`));
   const clock = select([["", "None"]]);
-  for (const choice of [...CLOCKS, "Other"]) clock.add(new Option(choice));
+  for (const choice of CLOCKS) clock.add(new Option(choice));
+  for (const days of DAYS) clock.add(new Option(`${count(days, "day")} a move`, `days ${days}`));
+  clock.add(new Option("Other"));
   const side = select([
     ["first", "First"],
     ["second", "Second"],
@@ -41,12 +45,21 @@ export function termsFields({ canRate, hasSides = true }) {
     numberField("Minutes each", 1440, 10),
     numberField("Seconds a move", 3600, 0),
   ];
-  const rated = h("input", { type: "checkbox" });
+  const [rated, opening] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
+  const openingField = h(
+    "label",
+    { class: "row wide" },
+    opening,
+    "Begin with a random, level opening",
+  );
+  game.addEventListener("change", () => (openingField.hidden = game.value !== "othello"));
   const reveal = () => (minutes.label.hidden = seconds.label.hidden = clock.value !== "Other");
   clock.addEventListener("change", reveal);
   reveal();
-  const time = () =>
-    clock.value === "Other" ? `${+minutes.input.value}+${+seconds.input.value}` : clock.value;
+  const time = () => {
+    if (clock.value === "Other") return `clock ${+minutes.input.value}+${+seconds.input.value}`;
+    return clock.value.includes("+") ? `clock ${clock.value}` : clock.value;
+  };
   return {
     element: h(
       "div",
@@ -56,9 +69,12 @@ export function termsFields({ canRate, hasSides = true }) {
       minutes.label,
       seconds.label,
       hasSides && h("label", {}, "You move", side),
+      openingField,
       canRate && h("label", { class: "row wide" }, rated, "Rated, against people"),
     ),
-    game: () => `${game.value}${time() && ` clock ${time()}`}`,
+    isOthello: () => game.value === "othello",
+    game: () =>
+      `${game.value} ${time()} ${opening.checked && !openingField.hidden ? "opening random" : ""}`,
     stakes: () => (rated.checked ? "rated" : ""),
     side: () =>
       side.value === "first" ? "" : `as ${game.value === "othello" ? "white" : "player2"}`,

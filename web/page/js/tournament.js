@@ -3,17 +3,19 @@
 /** @import { Change } from "./organiser.js" */
 /** @import { Page, Pairing, Tournament } from "./types.js" */
 import { button, card, h, quiet, show } from "./dom.js";
+import { exportButton } from "./download.js";
 import { missing, standingsTable } from "./lists.js";
-import { askRemoval, askResult } from "./organiser.js";
+import { askAddition, askAnnouncement, askRemoval, askResult } from "./organiser.js";
 import { poll } from "./paging.js";
 import { complain } from "./refusals.js";
-import { progress } from "./words.js";
+import { moment, progress, titleOf } from "./words.js";
 
 /**
  * @param {Pairing} pairing
  * @param {string | null} own
+ * @param {string} unsettled What stands for no result.
  */
-function board({ game, players, points, corrected }, own) {
+function board({ game, players, points, corrected }, own, unsettled) {
   const names = Object.values(players);
   const isOwn = names.includes(own ?? "");
   const halves = Object.values(points ?? {}).map((point) => (point === 0.5 ? "½" : point));
@@ -30,7 +32,7 @@ function board({ game, players, points, corrected }, own) {
         names.join(" vs "),
         notes.length > 0 && h("span", { class: "quiet" }, notes.join(" · ")),
       ),
-      h("b", {}, halves.join("–") || "In play"),
+      h("b", {}, halves.join("–") || unsettled),
     ),
   );
 }
@@ -39,11 +41,12 @@ function board({ game, players, points, corrected }, own) {
  * @param {Tournament} found
  * @param {string | null} own
  */
-function rounds({ pairings }, own) {
+function rounds({ pairings, status }, own) {
+  const unsettled = status === "cancelled" ? "Cancelled" : "In play";
   const cards = pairings.map(({ games, byes }, index) =>
     card(
       `Round ${index + 1}`,
-      h("ul", { class: "entries" }, ...games.map((game) => board(game, own))),
+      h("ul", { class: "entries" }, ...games.map((game) => board(game, own, unsettled))),
       byes.length > 0 && quiet(`Bye: ${byes.join(", ")}`),
     ),
   );
@@ -56,11 +59,11 @@ function rounds({ pairings }, own) {
  * @param {Change} change
  */
 function actions(latest, own, change) {
-  const { status, format, standings, organiser, pairings } = latest();
+  const { status, format, standings, organiser, pairings, held, round, rounds } = latest();
   const isIn = standings.some((row) => row.name === own && !row.left);
   const [isOpen, isPlaying] = [status === "open", status === "playing"];
-  const act = async (/** @type {string} */ verb) => {
-    const reply = await change(verb);
+  const act = async (/** @type {string} */ verb, rest = "") => {
+    const reply = await change(verb, rest);
     if (!reply.ok) complain(reply);
   };
   const leave = async () => {
@@ -70,23 +73,80 @@ function actions(latest, own, change) {
     if (latest().status === "open" || confirm(`Leave this tournament, which has begun? ${way}`))
       await act("leave");
   };
-  const cancel = () => confirm("Cancel this tournament? That cannot be undone.") && act("cancel");
+  const cancel = () =>
+    confirm("Cancel this tournament, and end its games? That cannot be undone.") && act("cancel");
   const canEnter = isOpen || (isPlaying && format === "swiss");
   const forAll = [
     isIn && (isOpen || isPlaying) && button("Leave", leave),
     !isIn && canEnter && button("Enter", () => act("enter"), { class: "primary" }),
   ];
   if (organiser !== own) return forAll;
+  const [isLast, isOver] = [round === rounds, pairings.at(-1)?.games.every((game) => game.points)];
   const hasPlayers = standings.some((row) => !row.left);
   return [
     ...forAll,
     isOpen && button("Start", () => act("start"), { class: "primary" }),
+    isPlaying &&
+      !isLast &&
+      (held || isOver) &&
+      button(`Start round ${round + 1}`, () => act("start", `round ${round + 1}`), {
+        class: "primary",
+      }),
+    isLast && held && button("Finish", () => act("start"), { class: "primary" }),
+    (isPlaying || (isOpen && latest().starts !== undefined)) &&
+      !held &&
+      button(isLast ? "Hold the finish" : "Hold the next round", () => act("hold")),
+    (isOpen || isPlaying) && button("Add a player", () => askAddition(change)),
+    button("Announce", () => askAnnouncement(change)),
     pairings.length > 0 && button("Set a result", () => askResult(latest(), change)),
     (isOpen || isPlaying) &&
       hasPlayers &&
       button("Remove a player", () => askRemoval(latest(), change)),
     (isOpen || isPlaying) && button("Cancel the tournament", cancel),
   ];
+}
+
+/** @param {Tournament} found */
+function tieBreaks({ kind, ties }) {
+  if (ties === "brightwell")
+    return "Ties are broken by the Brightwell quotient (BQ), and then by discs.";
+  const first = kind === "othello" ? "discs, and then by " : "";
+  return `Ties are broken by ${first}Buchholz, the sum of the opponents' points.`;
+}
+
+/** @param {Tournament} found */
+function announcementCard({ announcements }) {
+  const line = (/** @type {{at: number, text: string}} */ { at, text }) =>
+    h(
+      "p",
+      { class: "announcement" },
+      h("bdi", {}, text),
+      " ",
+      h("span", { class: "quiet" }, moment(at)),
+    );
+  return announcements && card("Announcements", ...announcements.toReversed().map(line));
+}
+
+/**
+ * @param {Page} page
+ * @param {Tournament} found
+ */
+function records(page, { tournament, kind, pairings }) {
+  const link = (/** @type {string} */ text, /** @type {string} */ file) =>
+    h("a", { href: `/tournaments/${tournament}/${file}`, rel: "external" }, text);
+  const games =
+    kind === "othello" &&
+    exportButton(page, `tournament-${tournament}`, `tournament ${tournament}`);
+  return (
+    pairings.length > 0 &&
+    h(
+      "div",
+      { class: "row" },
+      link("Crosstable", "crosstable"),
+      link("CSV", "crosstable.csv"),
+      games,
+    )
+  );
 }
 
 /**
@@ -103,11 +163,11 @@ export function tournament(page, number) {
   /** @type {Tournament} */
   let found;
   const draw = () => {
-    const first = found.kind === "othello" ? "discs, and then by " : "";
+    page.entitle(titleOf(found));
     if (!top.isConnected) view.replaceChildren(top, buttons, columns);
     show(
       top,
-      h("h1", {}, `Tournament ${number}`),
+      h("h1", {}, h("bdi", {}, titleOf(found))),
       quiet(`${progress(found)} · organised by ${found.organiser}`),
     );
     show(buttons, ...actions(() => found, me.account, change));
@@ -116,10 +176,10 @@ export function tournament(page, number) {
       card(
         "Standings",
         standingsTable(found, me.account),
-        found.standings.length > 1 &&
-          quiet(`Ties are broken by ${first}Buchholz, the sum of the opponents' points.`),
+        found.standings.length > 1 && quiet(tieBreaks(found)),
+        records(page, found),
       ),
-      h("div", { class: "stack" }, ...rounds(found, me.account)),
+      h("div", { class: "stack" }, announcementCard(found), ...rounds(found, me.account)),
     );
   };
   /** @type {Change} With no verb it only reads. */

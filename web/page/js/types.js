@@ -21,6 +21,8 @@
  * @property {string} kind
  * @property {number} size
  * @property {{initial_ms: number, increment_ms: number}} [clock]
+ * @property {number} [days]
+ * @property {boolean} [opening]
  * @property {boolean} [rated]
  */
 
@@ -33,6 +35,8 @@
  * @property {BySeat<string | null>} identities
  * @property {Result | null} result
  * @property {string} [opponent]
+ * @property {boolean} [private]
+ * @property {string} [event_name]
  * @property {number} [bot]
  * @property {number} [rematch_of]
  * @property {number} [tournament]
@@ -83,10 +87,15 @@
  * @property {string} status
  * @property {string} format
  * @property {string} organiser
+ * @property {string} [name]
+ * @property {number} [starts]
+ * @property {string} ties
+ * @property {boolean} [held]
+ * @property {{at: number, text: string}[]} [announcements]
  * @property {number} entrants
  * @property {number} round
  * @property {number | null} rounds
- * @property {{place: number, name: string, points: number, discs: number, buchholz: number, left: boolean}[]} standings
+ * @property {{place: number, name: string, points: number, discs: number, buchholz: number, brightwell?: number, left: boolean}[]} standings
  * @property {{games: Pairing[], byes: string[]}[]} pairings
  * @typedef {{game: number, players: BySeat<string>, points: BySeat<number> | null, corrected: boolean}} Pairing
  * @typedef {Terms & Field} Tournament

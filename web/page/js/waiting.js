@@ -6,7 +6,7 @@ import { button, h, show } from "./dom.js";
 import { openMessages, sender } from "./messages.js";
 import { subjectOf } from "./outbox.js";
 import { decline, join } from "./seating.js";
-import { playerName, rivalSeat, termsOf, verdict } from "./words.js";
+import { clockFace, playerName, rivalSeat, termsOf, verdict } from "./words.js";
 
 /** @typedef {{text: string, game?: number, answers: (HTMLElement | false)[]}} Item */
 
@@ -15,6 +15,18 @@ import { playerName, rivalSeat, termsOf, verdict } from "./words.js";
  * @param {() => unknown} press
  */
 const main = (label, press) => button(label, press, { class: "primary" });
+
+/** @param {Position} position */
+const urgency = ({ clock, days }) => (days ? 1 : clock ? 2 : 0);
+
+/**
+ * @param {Position} position
+ * @param {string} seat
+ */
+function haste({ clocks, days }, seat) {
+  if (!clocks) return "";
+  return days ? `, with ${clockFace(clocks[seat] ?? 0)} left` : ", and your clock is running";
+}
 
 /**
  * Empty if nothing in it waits for us.
@@ -37,7 +49,7 @@ function newsOf({ game, seat, isStartSeen, dismissedAt = 0, position }) {
   return [
     opening,
     isOffered && `You are offered ${offer.offer === "draw" ? "a draw" : "an undo"}.`,
-    turn === seat && `It is your turn${position.clock ? ", and your clock is running" : ""}.`,
+    turn === seat && `It is your turn${haste(position, seat)}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -71,7 +83,7 @@ function unsentItems({ outbox, go }) {
 function gameItems({ agenda, go }, status) {
   return agenda.own
     .filter(({ position }) => position.status === status)
-    .sort((one, other) => Number(!one.position.clock) - Number(!other.position.clock))
+    .sort((one, other) => urgency(other.position) - urgency(one.position))
     .map((followed) => {
       const { game, position } = followed;
       const dismiss = () => {

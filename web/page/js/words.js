@@ -58,10 +58,16 @@ export function matchup(game) {
 }
 
 /** @param {Terms} terms */
-export function termsOf({ kind, size, clock, rated }) {
-  const time =
-    clock && `${Number((clock.initial_ms / 60000).toFixed(2))}+${clock.increment_ms / 1000}`;
-  return [kind === "spot" ? `Spot ${size}×${size}` : "Othello", time, rated && "rated"]
+export function termsOf({ kind, size, clock, days, rated, opening }) {
+  const time = days
+    ? `${count(Number(days.toPrecision(3)), "day")} a move`
+    : clock && `${Number((clock.initial_ms / 60000).toFixed(2))}+${clock.increment_ms / 1000}`;
+  return [
+    kind === "spot" ? `Spot ${size}×${size}` : "Othello",
+    time,
+    rated && "rated",
+    opening && "random opening",
+  ]
     .filter(Boolean)
     .join(" · ");
 }
@@ -120,6 +126,7 @@ export function happening(game, { event, seat, move, to }, parent) {
     declined: () => `${who(game, seat)} declined.`,
     withdrawn: () => "The offer is off.",
     undone: () => `The game went back to ${to ? `move ${to}` : "the start"}.`,
+    readmitted: () => `${who(game, seat)} made a new key for the other seat.`,
     outage: () => "The server was down. No clock is charged for it.",
   };
   return sentences[event]?.() ?? "";
@@ -134,6 +141,9 @@ export const moveLimit = ({ moves, moves_left }) =>
 
 /** @param {number} millis */
 export function clockFace(millis) {
+  const hours = Math.floor(millis / 3600000);
+  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  if (hours >= 2) return `${hours}h ${Math.floor(millis / 60000) % 60}m`;
   const [minutes, seconds] = [
     Math.floor(millis / 60000),
     `${Math.floor(millis / 1000) % 60}`.padStart(2, "0"),
@@ -142,11 +152,19 @@ export function clockFace(millis) {
 }
 
 /** @param {Tournament} tournament */
-export function progress({ status, format, round, rounds, entrants, ...terms }) {
+export function progress({ status, format, round, rounds, entrants, starts, held, ...terms }) {
+  const start = starts && !held ? `, starting ${moment(starts)}` : "";
   /** @type {Record<string, string>} */
   const stages = {
-    open: `open, with ${count(entrants, "player")}`,
+    open: `open, with ${count(entrants, "player")}${start}`,
     playing: `round ${round} of ${rounds}`,
   };
-  return `${termsOf(terms)} · ${format === "swiss" ? "Swiss" : "round robin"} · ${stages[status] ?? status}`;
+  return `${termsOf(terms)} · ${format === "swiss" ? "Swiss" : "round robin"} · ${stages[status] ?? status}${held ? " · the next round is held" : ""}`;
 }
+
+/** @param {Tournament} tournament */
+export const titleOf = ({ name, tournament }) => name ?? `Tournament ${tournament}`;
+
+/** @param {number} at */
+export const moment = (at) =>
+  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

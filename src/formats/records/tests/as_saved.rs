@@ -226,7 +226,7 @@ fn a_position_with_moves_is_a_game_and_one_without_is_obf() {
 #[test]
 fn exported_pgn_has_the_seven_tags_and_set_up_beside_fen() {
     let game = one("[Event \"Open\"][Round \"3\"][FEN \"8/8/8/8/8/8/8/pP6 b\"] c1");
-    let text = export(&game, Format::Pgn).unwrap();
+    let text = export(&game, Format::Pgn, None).unwrap();
     assert_eq!(
         text,
         "[Event \"Open\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"3\"]\n[Black \"?\"]\n\

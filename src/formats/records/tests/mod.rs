@@ -241,7 +241,7 @@ fn names_stay_text_and_a_game_is_the_same_game_in_every_format() {
     ));
     assert_eq!(names(&game), [name, "\u{fffd}[2J\u{fffd}"]);
     for format in [Format::Ggf, Format::Pgn, Format::Jsonl] {
-        assert_eq!(one(export(&game, format).unwrap()), game, "{format:?}");
+        assert_eq!(one(export(&game, format, None).unwrap()), game, "{format:?}");
     }
     assert_eq!(Name::imported(&"é".repeat(500)).as_str().len(), 200);
 }

@@ -1,0 +1,55 @@
+//! Finds balanced openings among random ones, by the bot's own search. It is seeded.
+//!
+//! `cargo run --release --example openings > src/bot/openings.new`, and then rename that to `.txt`.
+
+// The bot is no part of the library's public interface, so its source is included here.
+#[allow(dead_code, unused_imports, reason = "only the search is used")]
+#[path = "../src/bot/mod.rs"]
+mod bot;
+#[allow(dead_code, unused_imports, reason = "only the bitboards are used")]
+#[path = "../src/rules/mod.rs"]
+mod rules;
+
+use std::collections::HashSet;
+
+use bot::othello::board::Board;
+use bot::othello::patterns::{DISC, LEARNED};
+use bot::othello::search::Search;
+use rules::{Square, Symmetry, othello};
+
+const COUNT: usize = 1_000;
+/// At each depth, by how many discs a side may lead. The shallow ones only save time.
+const SIEVES: [(u32, i32); 3] = [(4, 4), (7, 3), (10, 2)];
+
+/// It begins with f5, as players write all openings. None if a side would have to pass.
+fn random_opening(random: &mut fastrand::Rng) -> Option<(othello::Position, String)> {
+    let (mut position, mut transcript) = (othello::Position::START, String::new());
+    for index in 0..bot::openings::MOVES {
+        let square =
+            if index == 0 { Square::named("f5") } else { random.choice(position.legal()) }?;
+        position = position.play(square).ok()?;
+        transcript += &square.to_string();
+    }
+    let can_reply = |square| position.play(square).is_ok_and(|next| !next.legal().is_empty());
+    (!position.legal().is_empty() && position.legal().all(can_reply))
+        .then_some((position, transcript))
+}
+
+fn is_balanced(board: Board) -> bool {
+    let mut search = Search::new(LEARNED, 17, &|| false);
+    SIEVES.into_iter().all(|(depth, discs)| {
+        let most = discs * DISC;
+        search.score(board, depth, -most, most).is_some_and(|score| score.abs() < most)
+    })
+}
+
+fn main() {
+    let (mut random, mut seen) = (fastrand::Rng::with_seed(1), HashSet::new());
+    let is_new = |(position, _): &(othello::Position, String)| {
+        seen.insert(Symmetry::all().map(|it| it.position(position).bits()).into_iter().min())
+    };
+    let openings = std::iter::repeat_with(|| random_opening(&mut random)).flatten().filter(is_new);
+    for (_, transcript) in openings.filter(|it| is_balanced(Board::of(&it.0))).take(COUNT) {
+        println!("{transcript}");
+    }
+}

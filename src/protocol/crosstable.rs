@@ -1,0 +1,216 @@
+//! A tournament with a row for each player and a column for each round: as text, CSV or HTML.
+
+use std::fmt::Write;
+
+use super::text::standings::heading;
+use crate::game::GameId;
+use crate::rules::{Kind, Seat};
+use crate::tournament::{Row, Score, Standings, TieBreak};
+
+const KEY: &str = "A round shows the opponent's number, the colour, and + for a win, = for a draw or - for a loss";
+const STYLE: &str = "body{font:16px/1.4 system-ui,sans-serif;margin:1em}table{border-collapse:collapse}\
+    th,td{padding:.3em .6em;border-bottom:1px solid #8886;text-align:right;white-space:nowrap}\
+    tr>:nth-child(2){text-align:left}div{overflow-x:auto}";
+
+/// What a player did in one round.
+enum Entry {
+    Absent,
+    Bye,
+    /// The opponent is a row's number.
+    Played {
+        game: GameId,
+        opponent: usize,
+        seat: Seat,
+        score: Option<Score>,
+        is_corrected: bool,
+    },
+}
+
+pub struct Crosstable<'a>(pub &'a Standings);
+
+fn points(halves: u32) -> String {
+    (f64::from(halves) / 2.0).to_string()
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// A spreadsheet would take some first characters for a formula.
+fn csv_text(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
+
+impl Crosstable<'_> {
+    fn has_discs(&self) -> bool {
+        self.0.tournament.plan.variant.kind() == Kind::Othello
+    }
+
+    fn entries(&self, player: usize) -> impl Iterator<Item = Entry> {
+        let Standings { tournament, rows, scores } = self.0;
+        tournament.rounds.iter().map(move |round| {
+            let Some(board) = round.boards.iter().find(|board| board.players.contains(&player))
+            else {
+                return if round.byes.contains(&player) { Entry::Bye } else { Entry::Absent };
+            };
+            let (game, seat) = (board.game, Seat::after(usize::from(board.players[1] == player)));
+            let opponent =
+                rows.iter().position(|row| row.player == board.players[seat.other().index()]);
+            let (score, is_corrected) =
+                (scores.get(&game).copied(), tournament.corrections.contains_key(&game));
+            Entry::Played { game, opponent: opponent.unwrap_or(0) + 1, seat, score, is_corrected }
+        })
+    }
+
+    /// Each with its title, in the order in which they decide.
+    fn totals(&self, row: &Row) -> Vec<(&'static str, String)> {
+        let discs = self.has_discs().then(|| ("Discs", row.discs.to_string()));
+        let tie_breaks = match self.0.tournament.plan.tie_break {
+            TieBreak::Discs => [discs, Some(("Buchholz", points(row.opponents_halves)))],
+            TieBreak::Brightwell => [Some(("Brightwell", row.brightwell.to_string())), discs],
+        };
+        [("Points", points(row.halves))]
+            .into_iter()
+            .chain(tie_breaks.into_iter().flatten())
+            .collect()
+    }
+
+    /// Such as `3b+40`.
+    fn cell(&self, entry: &Entry) -> String {
+        let &Entry::Played { opponent, seat, score, is_corrected, .. } = entry else {
+            return if matches!(entry, Entry::Bye) { "bye" } else { "." }.to_owned();
+        };
+        let colour = if self.has_discs() { ["b", "w"] } else { ["f", "s"] }[seat.index()];
+        let sign =
+            score.map_or("?", |it| ["-", "=", "+"][usize::from(it.halves[seat.index()].min(2))]);
+        let discs = score.filter(|_| self.has_discs()).map(|it| it.discs[seat.index()].to_string());
+        format!(
+            "{opponent}{colour}{sign}{}{}",
+            discs.unwrap_or_default(),
+            if is_corrected { "*" } else { "" }
+        )
+    }
+
+    /// The titles, and then a row for each player. A cell may stand for a game.
+    fn cells(&self) -> Vec<Vec<(String, Option<GameId>)>> {
+        let tournament = &self.0.tournament;
+        let rounds = (1..=tournament.rounds.len()).map(|round| format!("Round {round}"));
+        let totals = self.totals(&Row::default()).into_iter().map(|(title, _)| title.to_owned());
+        let titles = ["No.", "Name"].map(String::from).into_iter().chain(rounds).chain(totals);
+        let row = |(row, number): (&Row, usize)| {
+            let entrant = &tournament.entrants[row.player];
+            let name = format!("{}{}", entrant.name, if entrant.has_left { " (left)" } else { "" });
+            let rounds = self.entries(row.player).map(|entry| {
+                (
+                    self.cell(&entry),
+                    if let Entry::Played { game, .. } = entry { Some(game) } else { None },
+                )
+            });
+            let totals = self.totals(row).into_iter().map(|(_, total)| (total, None));
+            [(number.to_string(), None), (name, None)]
+                .into_iter()
+                .chain(rounds)
+                .chain(totals)
+                .collect()
+        };
+        [titles.map(|title| (title, None)).collect()]
+            .into_iter()
+            .chain(self.0.rows.iter().zip(1..).map(row))
+            .collect()
+    }
+
+    fn key(&self) -> String {
+        let rest = if self.has_discs() {
+            ", with the discs"
+        } else {
+            ". The colours are f for first and s for second"
+        };
+        format!("{KEY}{rest}. A ? has no result, and a * marks the organiser's.")
+    }
+
+    pub fn text(&self) -> String {
+        let (cells, mut out) = (self.cells(), heading(&self.0.tournament));
+        let width = |column: usize| cells.iter().map(|row| row[column].0.len()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..cells[0].len()).map(width).collect();
+        for row in &cells {
+            for (column, ((cell, _), &width)) in row.iter().zip(&widths).enumerate() {
+                let _ = if column == 1 {
+                    write!(out, "  {cell:width$}")
+                } else {
+                    write!(out, "  {cell:>width$}")
+                };
+            }
+            out.push('\n');
+        }
+        out + &textwrap::fill(&self.key(), 80) + "\n"
+    }
+
+    pub fn csv(&self) -> String {
+        let (tournament, kind) = (&self.0.tournament, self.0.tournament.plan.variant.kind());
+        let mut titles =
+            Vec::from(["Tournament", "No.", "Place", "Name", "Left"].map(String::from));
+        titles.extend(self.totals(&Row::default()).into_iter().map(|(title, _)| title.to_owned()));
+        for round in 1..=tournament.rounds.len() {
+            titles.extend(
+                ["opponent", "seat", "points", "discs", "game"]
+                    .map(|it| format!("Round {round} {it}")),
+            );
+        }
+        let mut out = titles.join(",") + "\n";
+        for (row, number) in self.0.rows.iter().zip(1..) {
+            let entrant = &tournament.entrants[row.player];
+            let (title, name) = (csv_text(&tournament.title()), csv_text(entrant.name.as_str()));
+            let _ = write!(
+                out,
+                "{title},{number},{},{name},{}",
+                row.place,
+                if entrant.has_left { "yes" } else { "no" }
+            );
+            self.totals(row).iter().for_each(|(_, total)| _ = write!(out, ",{total}"));
+            for entry in self.entries(row.player) {
+                out += &match entry {
+                    Entry::Absent => ",,,,,".to_owned(),
+                    Entry::Bye => ",bye,,1,,".to_owned(),
+                    Entry::Played { game, opponent, seat, score, .. } => {
+                        let won = score.map(|it| points(it.halves[seat.index()].into()));
+                        let discs = score
+                            .filter(|_| self.has_discs())
+                            .map(|it| it.discs[seat.index()].to_string());
+                        format!(
+                            ",{opponent},{},{},{},{game}",
+                            seat.name(kind),
+                            won.unwrap_or_default(),
+                            discs.unwrap_or_default()
+                        )
+                    }
+                };
+            }
+            out.push('\n');
+        }
+        out
+    }
+
+    /// A whole document, which needs no script and no other file.
+    pub fn html(&self) -> String {
+        let mut rows = String::new();
+        for (index, row) in self.cells().iter().enumerate() {
+            let tag = if index == 0 { "th" } else { "td" };
+            let cell = |(text, game): &(String, Option<GameId>)| match game {
+                Some(game) => format!("<td><a href=\"/games/{game}\">{}</a></td>", escape(text)),
+                None => format!("<{tag}>{}</{tag}>", escape(text)),
+            };
+            let _ = writeln!(rows, "<tr>{}</tr>", row.iter().map(cell).collect::<String>());
+        }
+        let (title, about) =
+            (escape(&self.0.tournament.title()), escape(&heading(&self.0.tournament)));
+        format!(
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <meta name=\"color-scheme\" content=\"light dark\">\n\
+             <title>{title}</title>\n<style>{STYLE}</style>\n<h1>{title}</h1>\n<p>{about}</p>\n\
+             <div><table>\n{rows}</table></div>\n<p>{}</p>\n</html>\n",
+            self.key()
+        )
+    }
+}

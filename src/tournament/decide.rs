@@ -1,0 +1,142 @@
+//! From a command to the event that it causes, or to a refusal.
+
+use super::{Format, Pace, Score, Stage, Tournament, TournamentEvent};
+use crate::game::{Chat, GameId, Millis, Name, Seq};
+
+const MOST_ENTRANTS: usize = 100;
+/// Past this, only what brings the end nearer is allowed.
+const MOST_EVENTS: Seq = 10_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TournamentCommand {
+    Enter,
+    Leave,
+    /// Starts the tournament, or ends a hold.
+    Start,
+    /// The round with this number, so that a retry starts no later one.
+    StartRound(u64),
+    Hold,
+    Announce(Chat),
+    Add(Name),
+    Cancel,
+    Correct(GameId, Score),
+    Remove(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TournamentRefusal {
+    #[error("Only the organiser can do that.")]
+    NotOrganiser,
+    #[error("That tournament is over.")]
+    Over,
+    #[error("A round robin takes no entries once it has started.")]
+    EntriesClosed,
+    #[error("A tournament has {MOST_ENTRANTS} players at most.")]
+    Full,
+    #[error("A tournament needs two players or more.")]
+    TooFew,
+    #[error("Nobody of that name is in that tournament.")]
+    NoSuchEntrant,
+    #[error("That player has left by choice, and must enter again.")]
+    HasLeft,
+    #[error("That is not the next round.")]
+    NotNextRound,
+    #[error("That game is not one of this tournament's.")]
+    NoSuchBoard,
+    #[error("That tournament's log is too long for more changes.")]
+    TooManyEvents,
+}
+
+type Decided = Result<Option<TournamentEvent>, TournamentRefusal>;
+
+impl Tournament {
+    /// None where it is as the command would have it already, so that a retry is safe.
+    pub fn decide(&self, by: &Name, command: &TournamentCommand, at: Millis) -> Decided {
+        use {
+            TournamentCommand as Command, TournamentEvent as Event, TournamentRefusal as Refusal,
+        };
+        let is_for_organiser = !matches!(command, Command::Enter | Command::Leave);
+        let prolongs = matches!(
+            command,
+            Command::Enter
+                | Command::Add(_)
+                | Command::Correct(..)
+                | Command::Hold
+                | Command::Announce(_)
+        );
+        let next_round = self.rounds.len() as u64 + 1;
+        Ok(Some(match *command {
+            _ if is_for_organiser && !by.is_same(&self.organiser) => {
+                return Err(Refusal::NotOrganiser);
+            }
+            _ if prolongs && self.seq >= MOST_EVENTS => return Err(Refusal::TooManyEvents),
+            Command::Correct(game, score) => {
+                self.boards().find(|board| board.game == game).ok_or(Refusal::NoSuchBoard)?;
+                Event::Corrected { at, game, score }
+            }
+            Command::Announce(ref text) => Event::Announced { at, text: text.clone() },
+            _ if self.is_over() => return Err(Refusal::Over),
+            Command::Enter => return self.enter(by, at),
+            Command::Add(ref name)
+                if self.entrant(name).is_some_and(|it| it.has_left && !it.was_removed) =>
+            {
+                return Err(Refusal::HasLeft);
+            }
+            Command::Add(ref name) => return self.enter(name, at),
+            Command::Leave if self.entrant(by).is_none_or(|it| it.has_left) => return Ok(None),
+            Command::Leave => Event::Left { at, name: by.clone(), removed: false },
+            Command::Remove(ref name) => match self.place(&name.registered()) {
+                Some(place) if self.entrants[place].has_left => return Ok(None),
+                Some(place) => self.removal(place, at),
+                None => return Err(Refusal::NoSuchEntrant),
+            },
+            Command::Hold if self.pace == Pace::Held => return Ok(None),
+            Command::Hold => Event::Held { at },
+            Command::StartRound(round) if (1..next_round).contains(&round) => return Ok(None),
+            Command::StartRound(round) if round != next_round => return Err(Refusal::NotNextRound),
+            Command::Start | Command::StartRound(_) if self.stage == Stage::Open => {
+                self.start(at).ok_or(Refusal::TooFew)?
+            }
+            Command::StartRound(_) if !self.has_rounds_left() => return Err(Refusal::NotNextRound),
+            Command::Start if self.pace != Pace::Held => return Ok(None),
+            Command::StartRound(_) if self.pace == Pace::Called => return Ok(None),
+            Command::Start | Command::StartRound(_) => Event::Called { at },
+            Command::Cancel => Event::Cancelled { at },
+        }))
+    }
+
+    fn enter(&self, name: &Name, at: Millis) -> Decided {
+        let is_closed = (self.stage, self.plan.format) == (Stage::Playing, Format::RoundRobin);
+        match self.entrant(name) {
+            Some(entrant) if !entrant.has_left => Ok(None),
+            entrant if is_closed && !entrant.is_some_and(|it| it.was_removed) => {
+                Err(TournamentRefusal::EntriesClosed)
+            }
+            None if self.entrants.len() >= MOST_ENTRANTS => Err(TournamentRefusal::Full),
+            _ => Ok(Some(TournamentEvent::Entered { at, name: name.clone() })),
+        }
+    }
+
+    /// None if too few have entered.
+    fn start(&self, at: Millis) -> Option<TournamentEvent> {
+        (self.entrants.len() >= 2)
+            .then(|| TournamentEvent::Started { at, rounds: self.suitable_rounds() })
+    }
+
+    /// If its starting time has come.
+    pub fn timed_start(&self, now: Millis) -> Option<TournamentEvent> {
+        let is_waiting = self.stage == Stage::Open && self.pace != Pace::Held;
+        self.plan.starts_at.filter(|&at| is_waiting && at <= now).and_then(|_| self.start(now))
+    }
+
+    fn suitable_rounds(&self) -> u8 {
+        let players = self.entrants.len();
+        let all_play_all = (players.next_multiple_of(2) - 1) as u8;
+        // One round more than it takes to leave a single player unbeaten.
+        let enough = players.next_power_of_two().ilog2() as u8 + 1;
+        match self.plan.format {
+            Format::RoundRobin => all_play_all,
+            Format::Swiss => self.plan.rounds.unwrap_or(enough).min(all_play_all),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! An evening's tournament, as its organiser runs it.
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+/// The first organises tournament 1 on these terms, and adds them all.
+fn open<const N: usize>(server: &Server, terms: &str, names: [&str; N]) -> [Client; N] {
+    let mut members = names.map(|name| server.member(name));
+    members[0].ok(&format!("tournament new {terms}"));
+    names.iter().for_each(|name| drop(members[0].ok(&format!("tournament add 1 {name}"))));
+    members
+}
+
+/// Sets the result of each game of the latest round.
+fn rule(organiser: &mut Client, score: impl Fn(&str, &str) -> &'static str) {
+    let standings = organiser.ok("standings 1");
+    let round = standings["pairings"].as_array().unwrap().last().unwrap();
+    for board in round["games"].as_array().unwrap() {
+        let [black, white] = ["black", "white"].map(|it| board["players"][it].as_str().unwrap());
+        organiser.ok(&format!("tournament result 1 {} {}", board["game"], score(black, white)));
+    }
+}
+
+fn column(standings: &Value, field: &str) -> Value {
+    standings["standings"].as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+}
+
+#[test]
+fn players_are_added_rounds_are_held_and_called_and_announcements_last() {
+    let mut server = Server::start();
+    let terms = "swiss othello rounds 3 break 0 name Winter Open";
+    let [mut ann, mut bob, _cat, _dan] = open(&server, terms, ["ann", "bob", "cat", "dan"]);
+    assert_eq!(bob.notice("added")["tournament"], 1);
+    ann.refused("tournament add 1 nobody", "unknown-player");
+    for line in ["hold 1", "add 1 bob", "announce 1 Hello", "start 1 round 1"] {
+        bob.refused(&format!("tournament {line}"), "not-allowed");
+    }
+    ann.refused("tournament start 1 round 2", "not-allowed");
+    assert_eq!(ann.ok("tournament start 1 round 1")["round"], 1);
+    assert_eq!(ann.ok("tournament hold 1")["held"], true);
+    ann.ok("tournament announce 1 Tea @5 in room 2");
+    assert_has(&bob.notice("announced"), json!({"name": "ann", "text": "Tea @5 in room 2"}));
+    rule(&mut ann, |_, _| "40-24");
+    bob.ok("tournament leave 1");
+    ann.refused("tournament add 1 bob", "not-allowed");
+
+    server.crash_and_restart();
+    let (mut ann, _eve) = (server.client(), server.member("eve"));
+    ann.ok(&format!("login ann {PASSWORD}"));
+    let held = ann.ok("tournament add 1 eve");
+    assert_has(&held, json!({"name": "Winter Open", "round": 1, "held": true}));
+    assert_eq!(held["announcements"][0]["text"], "Tea @5 in room 2");
+    for _ in 0..2 {
+        let second = ann.ok("tournament start 1 round 2");
+        assert_eq!((&second["round"], second.get("held")), (&json!(2), None));
+        assert!(second["pairings"][1].to_string().contains("eve"));
+    }
+    assert_eq!(ann.ok("tournament result 1 1 0-1")["pairings"][0]["games"][0]["corrected"], true);
+}
+
+#[test]
+fn it_starts_by_itself_at_its_time_once_two_have_entered() {
+    let mut server = Server::start();
+    let [mut ann] = open(&server, "robin othello in 0.01 opening random", ["ann"]);
+    ann.refused("tournament new swiss othello at 2020-01-01T19:30", "bad-argument");
+    ann.refused("tournament new swiss othello at teatime", "bad-argument");
+    ann.refused("tournament new swiss spot 4 ties brightwell", "bad-argument");
+    ann.refused(&format!("tournament new swiss othello name {}", "x".repeat(61)), "bad-argument");
+    let later = ann.ok("tournament new swiss othello at 2100-01-01T01:00+01:00");
+    assert_eq!(later["starts"], 4_102_444_800_000_u64);
+    server.crash_and_restart();
+    let mut bob = server.member("bob");
+    bob.ok("enter 1");
+    let game = bob.notice("paired")["game"].clone();
+    assert_has(&bob.ok(&format!("board {game}")), json!({"moves": 8, "opening": true}));
+}
+
+#[test]
+fn the_brightwell_quotient_counts_a_bye_as_a_draw_with_oneself() {
+    let server = Server::start();
+    let terms = "robin othello break 0 ties brightwell";
+    let [mut ann, _bob, _cat] = open(&server, terms, ["ann", "bob", "cat"]);
+    ann.ok("tournament start 1");
+    for round in 1..=3 {
+        eventually("the round starts", || ann.ok("standings 1")["round"] == round);
+        rule(&mut ann, |black, white| match (black, white) {
+            ("ann", "bob") => "40-24",
+            ("bob", "ann") => "24-40",
+            ("ann", "cat") => "50-14",
+            ("cat", "ann") => "14-50",
+            _ => "32-32",
+        });
+    }
+    let standings = ann.ok("standings 1");
+    assert_eq!(column(&standings, "points"), json!([3.0, 1.5, 1.5]));
+    assert_eq!(column(&standings, "name"), json!(["ann", "bob", "cat"]));
+    // Everyone's opponents have six points, when a bye stands for one's own.
+    let discs = [40 + 50 + 32, 24 + 32 + 32, 14 + 32 + 32];
+    assert_eq!(column(&standings, "brightwell"), json!(discs.map(|discs| discs + 6 * 6)));
+}
+
+#[test]
+fn the_crosstable_is_text_csv_and_a_page_and_a_name_stays_text_in_each() {
+    let server = Server::alone(&["--http", "127.0.0.1:0"]);
+    let name = r#"=1+1, "<b>Coupe</b>" d'été"#;
+    let [mut ann, _bob] = open(&server, &format!("robin othello name {name}"), ["ann", "bob"]);
+    ann.ok("tournament start 1");
+    rule(&mut ann, |_, _| "40-24");
+    let text = Client::text(server.socket()).say("standings 1 crosstable");
+    assert!(text.contains(name) && text.contains("2b+40*") && text.contains("1w-24*"), "{text}");
+
+    let csv = ann.ok("standings 1 csv")["text"].as_str().unwrap().to_owned();
+    let first = r#""'=1+1, ""<b>Coupe</b>"" d'été",1,1,"ann",no,1,40,0,2,black,1,40,1"#;
+    assert_eq!(csv.lines().nth(1), Some(first));
+    assert_eq!(server.get("/tournaments/1/crosstable.csv"), (200, format!("\u{feff}{csv}")));
+    let page = server.get("/tournaments/1/crosstable").1;
+    assert!(page.contains("&lt;b&gt;Coupe") && page.contains(r#"<a href="/games/1">2b+40*"#));
+    assert!(!page.contains("<b>") && !page.contains("<script"));
+    assert_eq!(server.get("/tournaments/2/crosstable").0, 404);
+
+    let exported = server.output(&["export", "--tournament", "1", "--format", "pgn"]);
+    assert!(exported.contains("d'été\"]") && exported.contains("[Round \"1\"]"));
+    assert_eq!(ann.ok("export pgn tournament 1")["text"], exported);
+}
+
+#[test]
+fn a_cancelled_tournament_ends_its_games_unrated() {
+    let server = Server::start();
+    let [mut ann, mut bob] = open(&server, "swiss othello rated clock 5+0", ["ann", "bob"]);
+    ann.ok("tournament start 1");
+    ann.play(&["resume 1", "f5"]);
+    bob.play(&["resume 1", "d6"]);
+    ann.ok("tournament cancel 1");
+    assert_has(&bob.event("finished"), json!({"reason": "aborted", "winner": null}));
+    assert_eq!(ann.ok("top")["players"], json!([]));
+    assert_eq!(column(&ann.ok("standings 1"), "points"), json!([0.0, 0.0]));
+    assert_eq!(server.output(&["verify"]), "ok: 1 game, 5 events\n");
+    let (copy, file) = (Server::on_files(), server.scratch("game.jsonl"));
+    std::fs::write(&file, server.output(&["export", "1", "--format", "jsonl"])).unwrap();
+    copy.output(&["import", &file]);
+}

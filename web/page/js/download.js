@@ -1,0 +1,42 @@
+// Saves games as a file.
+
+/** @import { Page } from "./types.js" */
+import { button, h } from "./dom.js";
+import { complain } from "./refusals.js";
+import { toast } from "./toasts.js";
+
+const MOST_PAGES = 250;
+
+/**
+ * @param {string} name Without its extension.
+ * @param {string} format As `export` names it.
+ * @param {string} text
+ */
+export function saveRecords(name, format, text) {
+  const extension = ["transcript", "uva"].includes(format) ? "txt" : format;
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  h("a", { href, download: `${name}.${extension}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+/**
+ * A button that saves all the games that a filter keeps.
+ * @param {Page} page
+ * @param {string} name
+ * @param {string} filter
+ */
+export function exportButton({ server, signal }, name, filter) {
+  return button("Download the games", async () => {
+    let text = "";
+    for (let page = 1, more = true; more; page += 1) {
+      if (page > MOST_PAGES)
+        return toast("Those are over 5,000 games. Narrow the search.", { isProblem: true });
+      const reply = await server.insist(`export pgn ${filter} ${page}`, signal);
+      if (!reply.ok) return complain(reply);
+      if (signal.aborted) return;
+      [text, more] = [text + reply.text, reply.more];
+    }
+    if (text) saveRecords(name, "pgn", text);
+    else toast("None of them is a game of Othello.", { isProblem: true });
+  });
+}

@@ -1,0 +1,68 @@
+// The lobby's chat.
+
+/** @import { Message, Page } from "./types.js" */
+import { askWho } from "./account.js";
+import { remark } from "./chat.js";
+import { card, h, quiet, show } from "./dom.js";
+import { hideButton, moderateButton } from "./moderation.js";
+import { coalesced } from "./observable.js";
+import { explain } from "./refusals.js";
+
+/** @param {Page} page */
+export function lobbyChat(page) {
+  const { server, me, mutes, signal } = page;
+  const lines = h("div", { class: "chat", role: "log", "aria-label": "Lobby chat", tabindex: 0 });
+  const [people, problem] = [
+    h("div", { class: "row" }),
+    h("p", { class: "problem", role: "alert" }),
+  ];
+  const input = h("input", {
+    class: "grow",
+    maxlength: 500,
+    "aria-label": "Message to the lobby",
+    placeholder: "Say something",
+    autocomplete: "off",
+    input: () => show(problem),
+  });
+  const load = coalesced(async () => {
+    if (signal.aborted) return;
+    /** @type {{chat?: Message[]}} */
+    const { chat } = await server.ask("chat");
+    if (!chat) return;
+    const wasAtEnd = lines.scrollTop + lines.clientHeight >= lines.scrollHeight - 8;
+    const draw = (/** @type {Message} */ { name, identity, text, line }) =>
+      remark(
+        identity === "guest" ? `${name} (guest)` : name,
+        text,
+        hideButton(page, `chat ${line}`),
+      );
+    show(lines, ...chat.map(draw), chat.length === 0 && quiet("Nobody has spoken yet."));
+    const others = [...new Set(chat.map(({ name }) => name))].filter((name) => !me.isCalled(name));
+    show(
+      people,
+      ...others.slice(-3).flatMap((name) => [mutes.toggle(name), moderateButton(page, name)]),
+    );
+    if (wasAtEnd) lines.scrollTop = lines.scrollHeight;
+  });
+  const submit = async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const text = input.value.trim();
+    if (!text) return;
+    if (!me.name) return askWho(page, "To speak in the lobby, you need a name.");
+    input.value = "";
+    // That one word alone is a command.
+    const reply = await server.ask(`chat ${text.replace(/^off$/i, "$&.")}`);
+    if (reply.ok) return load();
+    input.value ||= text;
+    show(problem, explain(reply));
+  };
+  server.whenReady(load, signal);
+  server.listen(
+    ({ notice, game }) => ["chat", "hidden"].includes(notice) && !game && load(),
+    signal,
+  );
+  mutes.onChange(load, signal);
+  signal.addEventListener("abort", () => void server.ask("chat off"));
+  const form = h("form", { class: "row", submit }, input, h("button", {}, "Say"));
+  return card("Lobby", lines, form, problem, people);
+}

@@ -1,0 +1,65 @@
+// The list of tournaments.
+
+/** @import { Page, Tournament } from "./types.js" */
+import { button, h, quiet } from "./dom.js";
+import { standingsTable } from "./lists.js";
+import { askPlan } from "./organiser.js";
+import { gather, listCard } from "./paging.js";
+import { progress, titleOf } from "./words.js";
+
+const MOST_STANDINGS = 6;
+
+/**
+ * @param {Page} page
+ * @param {number} most How many it shows at first.
+ */
+export function tournamentCard(page, most) {
+  const { server, me } = page;
+  const link = (/** @type {Tournament} */ it, /** @type {string} */ text) =>
+    h("a", { href: `/tournaments/${it.tournament}` }, text);
+  const title = (/** @type {Tournament} */ it) =>
+    h("p", {}, link(it, titleOf(it)), " ", h("span", { class: "quiet" }, progress(it)));
+  const load = async (/** @type {number} */ wanted) => {
+    const wasHeld = (/** @type {Tournament} */ it) => it.status !== "cancelled";
+    const found = await gather(server, "tournaments", "tournaments", wanted, wasHeld);
+    const isOver = (/** @type {Tournament} */ it) => Number(it.status === "finished");
+    found?.entries.sort((one, other) => isOver(one) - isOver(other));
+    return found;
+  };
+  const draw = async (/** @type {Tournament[]} */ all) => {
+    const reply = await server.ask(`standings ${all[0]?.tournament}`);
+    const first = reply.ok && /** @type {Tournament} */ (reply);
+    return h(
+      "div",
+      { class: "stack" },
+      ...all.slice(0, 1).map(title),
+      first && standingsTable(first, me.account, MOST_STANDINGS),
+      first &&
+        first.standings.length > MOST_STANDINGS &&
+        link(first, `All ${first.standings.length} players`),
+      ...all.slice(1).map(title),
+    );
+  };
+  return listCard(page, {
+    title: "Tournaments",
+    what: "tournaments",
+    first: most,
+    load,
+    draw,
+    ifNone: "None has been held yet.",
+    footer: me.isAccount && button("New tournament", () => askPlan(page)),
+  });
+}
+
+/** @param {Page} page */
+export function tournamentList(page) {
+  page.entitle("Tournaments");
+  const advice = !page.me.isAccount && quiet("To enter one, or to hold your own, log in.");
+  return h(
+    "div",
+    { class: "stack" },
+    h("h1", {}, "All tournaments"),
+    advice,
+    tournamentCard(page, 20),
+  );
+}

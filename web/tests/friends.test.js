@@ -1,0 +1,52 @@
+// Links that give a seat, and slow games.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, Server, become, button, click, goHome, invite, see, square } from "./harness.js";
+
+const timeout = 180_000;
+
+test("only the link seats a friend, and another lets them back in", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const host = await server.visit("/");
+  const path = async (scope) =>
+    (await scope.getByLabel("Link to this game").inputValue()).replace(server.url, "");
+  await invite(host);
+  await host.reload();
+  const stranger = await server.visit("/");
+  await see(stranger, "Nobody is waiting");
+  await stranger.goto(`${server.url}/games/1`);
+  await see(stranger, "This game is private");
+
+  await host.bringToFront();
+  const friend = await server.visit(await path(host), PHONE);
+  await button(friend, "Join this game").waitFor();
+  assert.equal(friend.url(), `${server.url}/games/1`);
+  await friend.reload();
+  await click(friend, "Join this game");
+  await host.bringToFront();
+  await square(host, "f5, empty, playable").click();
+  await friend.goto(`${server.url}/page/icon.svg`);
+
+  await click(host, "Let them back in");
+  const elsewhere = await server.visit(await path(host.getByRole("dialog")), PHONE);
+  await square(elsewhere, "d6, empty, playable").click();
+  await square(elsewhere, "d6, white").waitFor();
+});
+
+test("a slow game waits on every page, across a restart", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const page = await server.visit("/", PHONE);
+  await become(page, "ann");
+  await page.getByLabel("Clock").selectOption("3 days a move");
+  const join = await invite(page);
+  await goHome(page);
+  await server.client(join, "Q");
+  await server.kill();
+  await server.launch();
+  await page.reload();
+  await see(page, "It is your turn, with 2d 23h left.");
+  await click(page, "Go to the game");
+  await square(page, "f5, empty, playable").click();
+  await see(page, "3d 0h");
+});

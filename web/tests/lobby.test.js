@@ -1,0 +1,59 @@
+// The lobby's chat, moderators, and closing an account.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, Server, become, button, card, click, gone, see } from "./harness.js";
+
+const timeout = 180_000;
+
+test("a moderator hides a line, silences and kicks from the page", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  await server.client("register ann open sesame");
+  server.run(["account", "appoint", "ann"]);
+  const pest = await server.visit("/");
+  await become(pest, "pest", "Go on as a guest");
+  const say = async (text) => {
+    await pest.bringToFront();
+    await pest.getByLabel("Message to the lobby").fill(text);
+    await click(pest, "Say");
+  };
+  await say("<b>rude</b>");
+  const ann = await server.visit("/", PHONE);
+  await become(ann, "ann", "Log in");
+  const order = async (measure) => {
+    await ann.bringToFront();
+    await click(card(ann, "Lobby"), "Moderate pest");
+    await ann.getByLabel("Measure").selectOption(measure);
+    await click(ann, "Do it");
+    await ann.getByRole("dialog").waitFor({ state: "detached" });
+  };
+  await see(ann, "<b>rude</b>");
+  await click(ann, "Hide");
+  for (const page of [ann, pest]) {
+    await page.bringToFront();
+    await see(page, "hidden by a moderator");
+    await gone(page, "rude");
+  }
+  assert.equal(await button(pest, "Hide").count(), 0);
+  await order("Silence for an hour");
+  await say("More");
+  await see(card(pest, "Lobby"), "A moderator has silenced you");
+  await order("Kick");
+  await pest.bringToFront();
+  await see(pest, "A moderator has sent you away");
+});
+
+test("an account is closed, after being told what the log keeps", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const page = await server.visit("/");
+  await become(page, "ann");
+  await page.goto(`${server.url}/players/ann`);
+  await click(page, "Close my account");
+  await see(page, "it keeps your name, games");
+  for (const password of ["not that one", "open sesame"]) {
+    await page.getByLabel("Password").fill(password);
+    await click(page, "Close it for good");
+    await see(page, password === "open sesame" ? "· closed" : "The password is wrong");
+  }
+  await button(page, "Log in").waitFor();
+});
