@@ -25,6 +25,7 @@ impl fmt::Display for Estimate<'_> {
         let exceptions = 1.0 - 0.05_f64.powf(1.0 / count);
         match mean {
             _ if self.0.len() < 2 => write!(out, "too few games to tell"),
+            0.0 | 1.0 if exceptions > 0.5 => write!(out, "too few games to tell"),
             1.0 => write!(out, "at least {:+.0}, with 95% confidence", elo(1.0 - exceptions)),
             0.0 => write!(out, "at most {:+.0}, with 95% confidence", elo(exceptions)),
             _ if margin == 0.0 => write!(out, "{:+.0}, and every pair ended alike", elo(mean)),
@@ -59,6 +60,6 @@ mod tests {
         assert_eq!(says(&[0.5, 1.0], 25), "+191 +/- 66, with 95% confidence");
         assert_eq!(says(&[0.5, 0.0], 25), "-191 +/- 66, with 95% confidence");
         assert_eq!(says(&[1.0], 50), "at least +484, with 95% confidence");
-        assert_eq!(says(&[1.0], 1), "too few games to tell");
+        assert_eq!(says(&[1.0], 4), "too few games to tell");
     }
 }

@@ -21,6 +21,9 @@ pub struct FilterFlags {
     /// Only those in which the player had this colour
     #[arg(long = "as", value_name = "COLOUR", requires = "player", value_parser = choice(Seat::BOTH.map(|seat| (seat.name(Kind::Othello), seat))))]
     seat: Option<Seat>,
+    /// Only those against this player
+    #[arg(long = "vs", value_name = "NAME", requires = "player")]
+    opponent: Option<String>,
     /// Only those of an event, or a tournament here, with these words in its name
     #[arg(long, value_name = "WORDS")]
     event: Option<String>,
@@ -71,6 +74,7 @@ impl FilterFlags {
             player,
             exact: is_exact,
             seat,
+            opponent,
             event,
             tournament,
             opening,
@@ -85,6 +89,7 @@ impl FilterFlags {
             player,
             is_exact,
             seat,
+            opponent,
             event,
             tournament,
             opening,

@@ -14,7 +14,7 @@ use crate::projections::{Club, Label, Overview};
 use crate::protocol::{ClubNotice, Code, Failure, Unavailable};
 use crate::repository::{club_append, game_append};
 use crate::rules::Seat;
-use crate::runtime::{blocking, now, random_opening};
+use crate::runtime::{METRICS, blocking, now, random_opening};
 use crate::store::{Append, Commit, StreamKind, Transaction};
 use crate::tournament::{
     Board, Pairing, Plan, Score, Stage, Standings, Tournament, TournamentCommand, TournamentEvent,
@@ -72,8 +72,11 @@ impl Tournaments {
     ) -> Result<Standings, Failure> {
         if let TournamentCommand::Add(name) = &mut command {
             let club = &self.writer.overview.latest().await?.club;
-            let account = club.account(name).filter(|account| !account.is_banned);
-            *name = account.ok_or_else(|| Failure::unknown_player(name))?.name.clone();
+            let account = club.account(name).ok_or_else(|| Failure::unknown_player(name))?;
+            if account.is_banned {
+                return Err(Failure::not_allowed("That account is banned or closed."));
+            }
+            *name = account.name.clone();
         }
         let decide = |club: &Club| {
             let mut tournament = Tournament::clone(find(club, id)?);
@@ -258,6 +261,7 @@ impl Tournaments {
             self.presence
                 .tell(&name(player), ClubNotice::Paired { tournament: tournament.id, round, game });
         };
+        METRICS.games_created.inc_by(boards.len() as u64);
         for Board { game, players: [first, second] } in boards {
             tell(first, Some((game, name(second))));
             tell(second, Some((game, name(first))));

@@ -74,11 +74,12 @@ impl Client {
     /// A silence holds for a name, for a connection whatever it is called next, and for the guests at
     /// its address.
     pub(super) async fn check_may_speak(&self) -> Result<(), Failure> {
-        let name = self.name();
-        let of_name = self.services.overview.latest().await?.club.moderation.silenced_until(&name);
-        let of_address =
-            self.permit.sanctions().filter(|_| !name.is_account()).map_or(0, |it| it.silence);
-        match of_name.max(of_address).max(self.session().silenced_until) {
+        let (name, overview) = (self.name(), self.services.overview.latest().await?);
+        let of_address = self.permit.sanctions().filter(|_| !name.is_account());
+        let of_address = of_address.and_then(|it| Some(it.silence.clone()?.0));
+        let names = [Some(name), of_address, self.session().silenced_as.clone()];
+        let ends = names.iter().flatten().map(|it| overview.club.moderation.silenced_until(it));
+        match ends.max().unwrap_or(0) {
             until if until <= now() => Ok(()),
             until => Err(Failure::not_allowed(format_args!(
                 "A moderator has silenced you until {} UTC.",

@@ -23,4 +23,5 @@ mod tournaments;
 pub use accounts::log_in;
 pub use client::{Client, Services};
 pub use dispatch::dispatch;
+pub use replay::play_on;
 pub use step::{Continuation, Handled, Step, Timing};

@@ -50,7 +50,11 @@ async fn open(
     moves: Vec<Move>,
 ) -> Handled<'_> {
     if let Opponent::Named(name) = &mut seating.conditions.opponent {
-        *name = client.services.accounts.identify(name.clone()).await?;
+        let account = client.services.accounts.find(name).await?;
+        if account.as_ref().is_some_and(|it| it.is_closed) {
+            return Err(Failure::not_allowed("That account is closed."));
+        }
+        *name = account.map_or(name.clone(), |it| it.name);
         if name.is_same(&client.name()) {
             return Err(Failure::new(
                 Code::BadArgument,

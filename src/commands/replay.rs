@@ -6,7 +6,8 @@ use tokio::time::Instant;
 
 use super::client::Client;
 use super::session::Replaying;
-use crate::game::{GameId, Replay, Scene};
+use crate::game::{Chat, EventKind, GameId, Replay, Scene};
+use crate::moderation::Room;
 use crate::protocol::{Code, Failure, ReplayStep, Reply};
 
 pub async fn begin(
@@ -53,8 +54,31 @@ pub fn step(client: &Client, step: ReplayStep) -> Result<Reply, Failure> {
     if let ReplayStep::Auto { speed } = step {
         replaying.schedule(Instant::now(), speed);
     }
-    let scene = Box::new(replaying.replay.scene());
+    let scene = without_hidden_lines(client, replaying.replay.scene());
     Ok(if replaying.playback.is_some() { Reply::Playing(scene) } else { Reply::Scene(scene) })
+}
+
+/// The next step of a playback, if its time has come.
+pub fn play_on(client: &Client) -> Option<Box<Scene>> {
+    let mut session = client.session();
+    let replaying = session.replay.as_mut()?;
+    let (due, speed) = replaying.playback.filter(|&(due, _)| due <= Instant::now())?;
+    replaying.replay.go_to(replaying.replay.step() + 1);
+    replaying.schedule(due, speed);
+    Some(without_hidden_lines(client, replaying.replay.scene()))
+}
+
+/// A moderator may have hidden a line since the replay took its copy of the game.
+fn without_hidden_lines(client: &Client, mut scene: Scene) -> Box<Scene> {
+    let (overview, room) = (client.services.overview.published(), Room::Log(scene.view.game));
+    for (seq, event) in &mut scene.said {
+        if let EventKind::Said { text, .. } = &mut event.kind
+            && overview.as_ref().is_some_and(|it| it.club.moderation.hides(room, *seq))
+        {
+            *text = Chat::hidden();
+        }
+    }
+    Box::new(scene)
 }
 
 impl Replaying {
@@ -62,13 +86,5 @@ impl Replaying {
     fn schedule(&mut self, from: Instant, speed: u32) {
         let pause = self.replay.pause().map(|pause| Duration::from_millis(pause) / speed);
         self.playback = pause.and_then(|pause| Some((from.checked_add(pause)?, speed)));
-    }
-
-    /// The next step of a playback, if its time has come.
-    pub fn play_on(&mut self) -> Option<Scene> {
-        let (due, speed) = self.playback.filter(|&(due, _)| due <= Instant::now())?;
-        self.replay.go_to(self.replay.step() + 1);
-        self.schedule(due, speed);
-        Some(self.replay.scene())
     }
 }

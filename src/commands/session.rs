@@ -9,7 +9,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::joined_games::JoinedGames;
 use crate::account::Digest;
 use crate::feed::Stretch;
-use crate::game::{Millis, Name, Replay};
+use crate::game::{Name, Replay};
 use crate::protocol::{FormerNames, ScreenStart, Style};
 
 pub struct Session {
@@ -18,7 +18,8 @@ pub struct Session {
     pub login: Option<Box<Login>>,
     /// Names in lower case.
     pub muted: BTreeSet<String>,
-    pub silenced_until: Millis,
+    /// The name under which it was last silenced.
+    pub silenced_as: Option<Name>,
     pub games: JoinedGames,
     pub replay: Option<Box<Replaying>>,
     pub feed: Option<Box<Following>>,
@@ -55,14 +56,14 @@ pub struct Following {
 
 impl Session {
     pub fn new() -> Session {
-        let (former_names, login, muted, silenced_until, games, replay, feed, style, is_closing) =
+        let (former_names, login, muted, silenced_as, games, replay, feed, style, is_closing) =
             Default::default();
         Session {
             name: Name::guest(),
             former_names,
             login,
             muted,
-            silenced_until,
+            silenced_as,
             games,
             replay,
             feed,

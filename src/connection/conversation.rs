@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::link::{Dropped, Input, Link};
 use super::pipeline::{Output, Pipeline};
 use super::{piped, pushes, round_trip};
-use crate::commands::{Client, Services, dispatch, log_in};
+use crate::commands::{Client, Services, dispatch, log_in, play_on};
 use crate::formats::lines::TextLine;
 use crate::formats::uva;
 use crate::game::{Millis, Name};
@@ -367,9 +367,8 @@ impl<'a, L: Link> Conversation<'a, L> {
     }
 
     fn play_on(&mut self) {
-        let scene = self.client.session().replay.as_mut().and_then(|it| it.play_on());
-        if let Some(scene) = scene {
-            self.tell(Message::Notice(Arc::new(Notice::Scene(Box::new(scene))), Vec::new()));
+        if let Some(scene) = play_on(self.client) {
+            self.tell(Message::Notice(Arc::new(Notice::Scene(scene)), Vec::new()));
             self.last_active = Instant::now();
         }
     }

@@ -40,8 +40,11 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
         Notice::Club(ClubNotice::NameTaken(name)) if !name.is_same(&client.name()) => return None,
         Notice::Club(ClubNotice::NameTaken(_)) => client.rename(Name::guest()),
         &Notice::Club(ClubNotice::Silenced { until }) => {
-            client.session().silenced_until = until;
-            client.permit.sanctions().iter_mut().for_each(|address| address.silence = until);
+            let name = client.name();
+            client.session().silenced_as = Some(name.clone());
+            if let Some(mut address) = client.permit.sanctions() {
+                address.silence = Some((name, until));
+            }
         }
         &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
             let games = &mut client.session().games;

@@ -161,7 +161,14 @@ fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
         (Action::Draw, _) if game.is_solo() => Ok(stop(game, Reason::Agreed, None)),
         (Action::Draw, _) => offer(game, seat, Ok(Terms::Draw)),
         (&Action::Undo { to }, _) => {
-            offer(game, seat, undo_target(game, by, to).map(|to| Terms::Undo { to }))
+            // Where the game counts, its opening is not the players' to choose.
+            let conditions = &game.setup.conditions;
+            let counts = conditions.is_rated || conditions.tournament().is_some();
+            let terms = undo_target(game, by, to).and_then(|to| match to {
+                _ if counts && to < game.setup.copied_moves() => Err(Refusal::NothingToUndo),
+                _ => Ok(Terms::Undo { to }),
+            });
+            offer(game, seat, terms)
         }
         (Action::Accept, _) => Ok(match terms_put_to(game, seat)? {
             Terms::Undo { to } => smallvec![EventKind::Undone { to }],

@@ -175,6 +175,12 @@ impl Game {
         own.any(|event| matches!(event.kind, EventKind::Moved { seat: mover, .. } if mover == seat))
     }
 
+    pub fn is_too_short_to_rate(&self) -> bool {
+        self.setup.conditions.is_rated
+            && self.outcome().is_some()
+            && !Seat::BOTH.into_iter().all(|seat| self.has_moved(seat))
+    }
+
     /// The bot's seat and level, while it is playing here.
     pub fn bot(&self) -> Option<(Seat, Level)> {
         let level = self.setup.conditions.bot_level().filter(|_| self.outcome.is_none())?;

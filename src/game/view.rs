@@ -26,6 +26,8 @@ pub struct View {
     pub clocks: Option<[u32; 2]>,
     /// The earlier pattern, if the last move repeated one.
     pub repeated: Option<Box<Position>>,
+    /// It was to be rated, but ended before both sides had moved.
+    pub is_too_short_to_rate: bool,
     setup: Arc<Setup>,
     joiner: Option<Arc<Player>>,
 }
@@ -153,6 +155,7 @@ impl Game {
             outcome: self.outcome,
             clocks: self.clocks.as_ref().map(|clocks| clocks.after(line.moves().len())),
             repeated: repeated(line),
+            is_too_short_to_rate: self.is_too_short_to_rate(),
             setup: Arc::clone(&self.setup),
             joiner: self.joiner.clone(),
         }

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::bucket::{Bucket, Rate};
-use crate::game::{GameId, Millis};
+use crate::game::{GameId, Millis, Name};
 use crate::protocol::Failure;
 use crate::runtime;
 
@@ -99,18 +99,19 @@ struct Address {
     sanctions: Mutex<Sanctions>,
 }
 
-/// Each lasts until that time.
-#[derive(Clone, Copy, Default)]
+/// Each lasts until that time at most.
+#[derive(Default)]
 pub struct Sanctions {
-    pub silence: Millis,
+    /// With the name under which it can be lifted.
+    pub silence: Option<(Name, Millis)>,
     pub ban: Millis,
 }
 
 impl Address {
     fn is_forgotten(self: &Arc<Address>, now: Instant) -> bool {
-        let Sanctions { silence, ban } = *self.sanctions.lock();
+        let Sanctions { silence, ban } = &*self.sanctions.lock();
         Arc::strong_count(self) == 1
-            && silence.max(ban) <= runtime::now()
+            && silence.as_ref().map_or(0, |it| it.1).max(*ban) <= runtime::now()
             && self
                 .buckets
                 .lock()

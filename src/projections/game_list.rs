@@ -80,7 +80,7 @@ impl GameList {
             seats.iter().for_each(|&game| _ = selection.add(place(game)));
         }
         filter.lookups.games.iter().for_each(|games| selection.keep(games));
-        for spellings in filter.player_words() {
+        for spellings in filter.player_words().into_iter().chain(filter.opponent_words()) {
             self.narrow(&mut selection, spellings.iter().map(|word| word_term(word)))?;
         }
         for spellings in filter.event_words() {

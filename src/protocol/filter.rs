@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::spelling::{has_word, words_of};
-use crate::game::{Date, GameId, Millis, Source, Status, Summary};
+use crate::game::{Date, GameId, Millis, Name, Source, Status, Summary};
 use crate::rules::{Kind, Seat, othello};
 
 /// The default lets every game through.
@@ -17,6 +17,8 @@ pub struct Filter {
     pub is_exact: bool,
     /// The player's.
     pub seat: Option<Seat>,
+    /// Words of the other player's name.
+    pub opponent: Option<String>,
     /// Words of a record's event, or of a tournament's name.
     pub event: Option<String>,
     pub tournament: Option<u64>,
@@ -57,7 +59,10 @@ impl Filter {
 
     pub fn forgiven_words(&self) -> impl Iterator<Item = String> {
         let player = self.player.iter().filter(|_| !self.is_exact);
-        player.chain(&self.event).flat_map(|text| words_of(text.trim_end_matches('*')))
+        player
+            .chain(&self.opponent)
+            .chain(&self.event)
+            .flat_map(|text| words_of(text.trim_end_matches('*')))
     }
 
     fn spellings(&self, text: &Option<String>) -> Vec<Vec<String>> {
@@ -68,6 +73,10 @@ impl Filter {
     /// The spellings of each.
     pub fn player_words(&self) -> Vec<Vec<String>> {
         self.spellings(&self.player)
+    }
+
+    pub fn opponent_words(&self) -> Vec<Vec<String>> {
+        self.spellings(&self.opponent)
     }
 
     pub fn event_words(&self) -> Vec<Vec<String>> {
@@ -83,10 +92,11 @@ impl Filter {
 
     /// Whether the player that is looked for has that seat.
     pub fn seat_test(&self) -> impl Fn(&Summary, Seat) -> bool {
-        let is_called = text_test(self.player_words());
+        let [is_called, is_opponent] = [self.player_words(), self.opponent_words()].map(text_test);
         move |game, seat| {
             self.seat.is_none_or(|wanted| wanted == seat)
                 && game.names[seat.index()].as_ref().is_some_and(|name| is_called(name.as_str()))
+                && is_opponent(game.names[seat.other().index()].as_ref().map_or("", Name::as_str))
         }
     }
 

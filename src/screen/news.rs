@@ -383,8 +383,8 @@ fn show_scene(model: &mut Model, scene: &Scene, is_playing: bool, now: Millis) {
 /// The screen does not know which of its lines a moderator has hidden.
 fn forget_chat(model: &mut Model) {
     (model.messages, model.pager) = Default::default();
-    model.game.iter_mut().for_each(|game| game.history.is_whole = false);
-    ask_for_rest(model, false);
+    model.game.iter_mut().chain(&mut model.replay).for_each(|game| game.history.is_whole = false);
+    [false, true].into_iter().for_each(|is_replay| ask_for_rest(model, is_replay));
 }
 
 fn leave(model: &mut Model, game: GameId) {

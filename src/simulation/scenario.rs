@@ -46,8 +46,11 @@ fn friendly(clients: &mut Clients) {
 }
 
 fn timed(clients: &mut Clients) {
-    let line =
-        clients.pick(&["new othello vs anyone clock 0.02+0.1", "new spot 4 vs anyone clock 0.05"]);
+    let line = clients.pick(&[
+        "new othello vs anyone clock 0.02+0.1",
+        "new othello vs anyone clock 0.02+0.1 opening random",
+        "new spot 4 vs anyone clock 0.05",
+    ]);
     clients.add(Role::Opener(line.clone()), None);
     clients.add(Role::Joiner(line), None);
 }

@@ -190,6 +190,17 @@ fn a_game_in_which_a_side_never_moved_is_not_rated() {
         bob.ok("resign");
     }
     assert_eq!(ann.ok("top")["players"], json!([]));
+
+    // A move that was taken back was still made.
+    let game = ann.ok("new othello vs bob rated")["game"].clone();
+    bob.ok(&format!("join {game}"));
+    ann.ok("f5");
+    bob.play(&["d6", "undo"]);
+    ann.play(&["accept", "resign"]);
+    ann.notice("rated");
+    let says_so =
+        |game| Client::text(server.socket()).say(&format!("board {game}")).contains("not rated");
+    assert_eq!([json!(1), game].map(says_so), [true, false]);
 }
 
 #[test]
@@ -215,6 +226,7 @@ fn a_closed_account_keeps_its_name_and_games_and_nothing_opens_it() {
     client.refused(&format!("register ann {PASSWORD}"), "name-taken");
     assert_has(&client.ok("profile ann"), json!({"closed": true, "banned": false}));
     assert_eq!(client.log(1)[2]["text"], "goodbye");
+    client.refused("new othello vs ann", "not-allowed");
     for action in ["reset", "unban", "appoint"] {
         assert!(server.run(&["account", action, "ann"]).stderr.contains("closed"), "{action}");
     }

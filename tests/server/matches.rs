@@ -32,6 +32,10 @@ fn an_opening_is_eight_logged_moves_before_the_start() {
         client.refused(line, "bad-argument");
     }
     client.refused("new othello vs anyone rated opening 7", "not-allowed");
+    let game = client.ok("new othello vs anyone rated opening random")["game"].clone();
+    server.member("bob").ok(&format!("join {game}"));
+    client.refused("undo", "nothing-to-undo");
+    client.refused("undo to 0", "nothing-to-undo");
 }
 
 #[test]

@@ -53,6 +53,8 @@ fn a_silence_holds_everywhere_and_under_a_new_name_but_play_goes_on() {
         pest.refused(line, "not-allowed");
     }
     pest.ok("f5");
+    moderator.ok("moderate silence pest 0");
+    pest.ok("say Thanks");
 
     server.crash_and_restart();
     let (mut ann, mut moderator) = (server.client(), server.client());
@@ -108,7 +110,7 @@ fn a_hidden_line_is_shown_to_no_reader() {
         (moderator(&server), Pair::start(&server), server.guest("pest"));
     pair.black.play(&["say rude at the board", "say polite", "f5"]);
     watcher.play(&["watch 1", "say rude beside it"]);
-    watcher.ok("chat rude in the lobby");
+    watcher.play(&["chat rude in the lobby", "replay 1"]);
     for line in ["chat 2", "talk 1 0", "log 1 5", "log 1 99", "log 1 0"] {
         moderator.refused(&format!("moderate hide {line}"), "bad-argument");
     }
@@ -118,6 +120,7 @@ fn a_hidden_line_is_shown_to_no_reader() {
     assert_eq!(pair.white.event("hidden")["line"], 3);
     assert_eq!(watcher.notice("hidden"), json!({"notice": "hidden", "line": 1}));
     assert_has(&watcher.notice("hidden"), json!({"game": 1, "line": 1}));
+    eventually("the open replay hides it", || watcher.ok("goto 0")["said"][0]["text"] == HIDDEN);
 
     for _ in 0..2 {
         let mut reader = server.client();

@@ -354,3 +354,34 @@ fn old_news_does_not_stand_under_the_next_game_and_json_is_refused() {
     ann.enter("style json");
     ann.see("JSON is for lines");
 }
+
+#[test]
+fn an_organiser_runs_a_tournament_from_the_lobby_and_a_slow_game_waits_there() {
+    let server = Server::start();
+    let (ann, mut bob, _cat) =
+        (Terminal::open(&server), server.member("bob"), server.member("cat"));
+    ann.resize(100, 50);
+    ann.enter(&format!("register ann {PASSWORD}"));
+    let choose = |row: &str, typed: &str| {
+        ann.click(ann.see(row));
+        ann.enter(typed);
+    };
+    choose("New tournament", "Club Night");
+    ann.see("Club Night");
+    bob.ok("enter 1");
+    ann.enter("lobby");
+    choose("Add a player", "cat");
+    eventually("cat is in", || bob.ok("standings 1")["entrants"] == 2);
+    ann.enter("lobby");
+    ann.click(ann.see("Start round 1"));
+    bob.notice("paired");
+    ann.enter("lobby");
+    choose("Cancel it", "");
+    assert_eq!(bob.notice("tournament-over")["cancelled"], true);
+
+    let game = bob.ok("new othello vs ann days 3 as white")["game"].clone();
+    ann.enter(&format!("accept {game}\rQ"));
+    ann.see("Your move ─");
+    ann.click(ann.see("Othello, 3 days a move, ann"));
+    ann.see("Your move, Black");
+}

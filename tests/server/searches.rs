@@ -40,13 +40,18 @@ fn numbers(games: &[Value]) -> Vec<u64> {
 #[test]
 fn each_filter_keeps_the_same_games_in_every_command_and_subcommand() {
     let mut server = archive();
-    let filters: [(&str, &[&str], &[u64]); 11] = [
+    let filters: [(&str, &[&str], &[u64]); 12] = [
         ("player muller", &["--player", "muller"], &[1, 2, 4]),
         ("player anna müller as white", &["--player", "anna müller", "--as", "white"], &[2, 4]),
         ("player brandt", &["--player", "brandt"], &[1, 2, 3]),
         ("player bran", &["--player", "bran"], &[1, 2, 3, 4]),
         ("player brnadt as black", &["--player", "brnadt", "--as", "black"], &[2, 3]),
         ("player \"brnadt\"", &["--player", "brnadt", "--exact"], &[]),
+        (
+            "player brandt as black vs muler",
+            &["--player", "brandt", "--as", "black", "--vs", "muler"],
+            &[2],
+        ),
         ("event paris", &["--event", "paris"], &[1, 2, 5]),
         ("event paris played", &["--event", "paris", "--source", "played"], &[5]),
         ("tournament 1", &["--tournament", "1"], &[5]),

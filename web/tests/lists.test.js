@@ -50,7 +50,9 @@ test(
     );
     for (let game = 1; game <= 5; game += 1) {
       await players[game - 1].ok("new othello vs anyone rated");
-      for (const command of [`join ${game}`, "resign"]) await players[game + 4].ok(command);
+      await players[game + 4].ok(`join ${game}`);
+      await players[game - 1].ok("f5");
+      for (const command of ["d6", "resign"]) await players[game + 4].ok(command);
     }
     for (const command of repeat(8, "tournament new swiss othello")) await players[0].ok(command);
     for (const number of [7, 8]) await players[0].ok(`tournament cancel ${number}`);

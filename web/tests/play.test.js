@@ -146,7 +146,7 @@ test("over TLS, a login lasts through a reload and takes a challenge", { timeout
   await page.reload();
   await square(page, "row 2 column 3, empty, playable").click();
   assert.equal((await bob.hear("moved")).move, "2 3 +");
-  await bob.ok("resign");
+  for (const command of ["1 1 +", "resign"]) await bob.ok(command);
   await see(page, "Your rating is now 1662");
 });
 

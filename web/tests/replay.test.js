@@ -87,7 +87,7 @@ test(
       ["import", "-"],
       `[Black "${name}"]\n[White "<i>w</i>"]\n[Result "1-0"]\n\n1. f5 d6\n`,
     );
-    const page = await server.visit("/");
+    const page = await server.visit("/search");
     const hasNoMarkup = async () =>
       assert.equal(await page.locator("main :is(img, script, i), .chat bdi *").count(), 0);
     await see(page, `${name} vs <i>w</i>`);

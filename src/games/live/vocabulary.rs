@@ -112,8 +112,7 @@ impl RatedResult {
             .outcome()
             .filter(|it| !matches!(it.reason, Reason::Ruled { .. } | Reason::Cancelled))?;
         let [first, second] = Seat::BOTH.map(|seat| game.player(seat).map(|it| it.name.clone()));
-        let have_moved = || Seat::BOTH.into_iter().all(|seat| game.has_moved(seat));
-        (game.setup().conditions.is_rated && have_moved()).then_some(RatedResult {
+        (game.setup().conditions.is_rated && !game.is_too_short_to_rate()).then_some(RatedResult {
             game: game.id(),
             variant: game.setup().start.variant(),
             at: game.last_at(),

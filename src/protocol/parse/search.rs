@@ -6,9 +6,10 @@ use crate::game::{Date, Source, Status};
 use crate::protocol::{Failure, Filter, Own, Search};
 use crate::rules::{Kind, Position, Seat, othello};
 
-const KEYWORDS: [&str; 11] = [
+const KEYWORDS: [&str; 12] = [
     "player",
     "as",
+    "vs",
     "event",
     "tournament",
     "opening",
@@ -50,6 +51,8 @@ pub fn search(words: &mut Words<'_>) -> Result<Box<Search>, Failure> {
             filter.status = Some(status);
         } else if let Some(source) = words.maybe_one_of(Source::ALL, Source::name) {
             filter.source = Some(source);
+        } else if words.has("vs") || (filter.player.is_some() && words.has("player")) {
+            filter.opponent = Some(words.phrase("a name", ends_phrase)?);
         } else if words.has("player") {
             filter.is_exact = words.is_quoted();
             filter.player = Some(words.phrase("a name", ends_phrase)?);
@@ -75,8 +78,8 @@ pub fn search(words: &mut Words<'_>) -> Result<Box<Search>, Failure> {
             own = Some(Own::Turn);
         } else if words.has("totals") {
             wants_totals = true;
-        } else if filter.seat.is_some() && filter.player.is_none() {
-            return Err(words.wrong("A colour is a player's, as in: player ann as black."));
+        } else if (filter.seat.is_some() || filter.opponent.is_some()) && filter.player.is_none() {
+            return Err(words.wrong("That needs a player, as in: player ann as black vs bob."));
         } else {
             let page = words.page().map_err(|_| {
                 words.wrong("That is no filter or page. \"help games\" lists them.")

@@ -97,7 +97,7 @@ pub static TOPICS: &[Topic] = &[
     command(&["games"], |it| search::search(it).map(Command::Games), "games [FILTER...] [PAGE]", "\
         Lists the open games, then the others from the newest. The filters are:\n  \
         othello | spot    waiting | playing | finished    played | piped | imported\n  \
-        player NAME [as black]    event WORDS    tournament 3    opening f5d6c3\n  \
+        player NAME [as black] [vs NAME]   event WORDS   tournament 3   opening f5d6\n  \
         since 1985    until 2026-12-25    mine | invited | turn (your move)\n\
         \"totals\" adds them up. The filters go with explore and export too."),
     command(&["replay"], |it| Ok(Command::Replay { shows_undone: it.maybe_name_game().has("all") }),

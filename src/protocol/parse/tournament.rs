@@ -47,7 +47,8 @@ pub fn tournament(words: &mut Words<'_>) -> Parsed {
         ("remove", |it| it.name().map(TournamentCommand::Remove)),
         ("announce", |it| chat(it).map(TournamentCommand::Announce)),
         ("result", |it| {
-            let (game, what) = (it.game_number()?, "1-0, 0-1, draw, 0-0, or discs such as 40-24");
+            let (game, what) =
+                (it.game_number()?, "1-0, 0-1, draw, 0-0, or up to 64 discs as in 40-24");
             Ok(TournamentCommand::Correct(game, it.take(what, Score::parse)?))
         }),
         ("cancel", |_| Ok(TournamentCommand::Cancel)),

@@ -252,9 +252,7 @@ pub fn standing(view: &View, viewer: Viewer) -> String {
         }
         _ => format!("Waiting for an opponent. To play, type: join {game}"),
     });
-    let is_unmoved = !Seat::BOTH.into_iter().all(|seat| view.has_moved(seat));
-    if view.conditions().is_rated
-        && is_unmoved
+    if view.is_too_short_to_rate
         && view.outcome.is_some_and(|it| {
             matches!(
                 it.reason,

@@ -282,6 +282,7 @@ fn organiser_rows(tournament: &Tournament) -> Vec<Row> {
         ask("Announce", "announce", "Type it, and Enter."),
         ask("Set a result", "result", "Type the game's number and the score, such as 7 40-24."),
         run("Crosstable", format!("standings {id} crosstable")),
+        ask("Cancel it", "cancel", "Enter ends it and its games. Esc keeps it."),
     ];
     start.into_iter().chain(hold).chain(others).collect()
 }

@@ -20,6 +20,7 @@ const FIELDS = [
       ["white", "White"],
     ],
   ],
+  ["vs", "Against", "Another name"],
   ["event", "Event", "World Championship"],
   ["opening", "Opening", "f5d6c3"],
   ["since", "Since", "1985"],
@@ -48,6 +49,7 @@ function filterOf(query) {
   const player = query.has("exact") ? `"${value("player")}"` : value("player").replace(/\s+/g, ",");
   return [
     value("player") && `player ${player} ${word("as")}`,
+    value("player") && value("vs") && `vs "${value("vs")}"`,
     value("event") && `event "${value("event")}"`,
     ...["since", "until", "tournament"].map(word),
     ["played", "imported"].find((source) => source === value("source")),
