@@ -67,8 +67,9 @@ impl ModerationEvent {
 }
 
 impl Moderation {
-    pub fn silenced_until(&self, name: &Name) -> Millis {
-        self.silences.get(&name.folded()).copied().unwrap_or(0)
+    /// The name is in lower case.
+    pub fn silenced_until(&self, name: &str) -> Millis {
+        self.silences.get(name).copied().unwrap_or(0)
     }
 
     pub fn hides(&self, room: Room, line: Seq) -> bool {

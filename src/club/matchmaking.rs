@@ -79,8 +79,9 @@ impl Matchmaking {
                 Wanted::RematchOf(old) => (Label::RematchOf(old), true),
             };
             let hosts = overview.open_games(label).filter_map(|it| Some((it.game, it.host()?)));
-            let present =
-                hosts.filter(|&(game, (seat, _))| may_be_away || presence.is_seated(game, seat));
+            let present = hosts.filter(|&(game, (seat, name))| {
+                (may_be_away || presence.is_seated(game, seat)) && !overview.club.is_banned(name)
+            });
             present
                 .map(|(game, (seat, name))| (game, seat, name.clone()))
                 .take(MOST_CANDIDATES)

@@ -71,14 +71,19 @@ impl Client {
         Some(self.name()).filter(Name::is_account).ok_or_else(|| Failure::not_logged_in(what))
     }
 
-    /// A silence holds for a name, for a connection whatever it is called next, and for the guests at
+    /// A silence holds for a name, for any connection that has had it, and for the guests at
     /// its address.
     pub(super) async fn check_may_speak(&self) -> Result<(), Failure> {
         let (name, overview) = (self.name(), self.services.overview.latest().await?);
         let of_address = self.permit.sanctions().filter(|_| !name.is_account());
         let of_address = of_address.and_then(|it| Some(it.silence.clone()?.0));
-        let names = [Some(name), of_address, self.session().silenced_as.clone()];
-        let ends = names.iter().flatten().map(|it| overview.club.moderation.silenced_until(it));
+        let (former, silenced_as) = {
+            let session = self.session();
+            (session.former_names.clone(), session.silenced_as.clone())
+        };
+        let names = [Some(name), of_address, silenced_as].into_iter().flatten();
+        let names = names.map(|it| it.folded()).chain(former.iter().cloned());
+        let ends = names.map(|it| overview.club.moderation.silenced_until(&it));
         match ends.max().unwrap_or(0) {
             until if until <= now() => Ok(()),
             until => Err(Failure::not_allowed(format_args!(

@@ -50,11 +50,7 @@ async fn open(
     moves: Vec<Move>,
 ) -> Handled<'_> {
     if let Opponent::Named(name) = &mut seating.conditions.opponent {
-        let account = client.services.accounts.find(name).await?;
-        if account.as_ref().is_some_and(|it| it.is_closed) {
-            return Err(Failure::not_allowed("That account is closed."));
-        }
-        *name = account.map_or(name.clone(), |it| it.name);
+        *name = client.services.accounts.identify(name.clone()).await?;
         if name.is_same(&client.name()) {
             return Err(Failure::new(
                 Code::BadArgument,
@@ -99,6 +95,11 @@ async fn create(
     is_private: bool,
 ) -> Handled<'_> {
     check_can_be_rated(&opening.setup)?;
+    if let Some(rival) = opening.setup.conditions.challenged()
+        && client.services.accounts.find(rival).await?.is_some_and(|it| it.is_closed)
+    {
+        return Err(Failure::not_allowed("That account is closed."));
+    }
     client.permit.spend(Spending::NewGame)?;
     seats::check_room(client, None)?;
     let (key, game) = (chosen.map_or_else(fresh_key, Ok)?, client.services.games.allot().await?);

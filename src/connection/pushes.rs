@@ -42,7 +42,9 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
         &Notice::Club(ClubNotice::Silenced { until }) => {
             let name = client.name();
             client.session().silenced_as = Some(name.clone());
-            if let Some(mut address) = client.permit.sanctions() {
+            if let Some(mut address) = client.permit.sanctions()
+                && address.silence.as_ref().is_none_or(|it| it.0.is_same(&name) || it.1 < until)
+            {
                 address.silence = Some((name, until));
             }
         }

@@ -6,7 +6,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::player::Identity;
 use super::{
-    Absence, EventKind, Game, KeyHash, Millis, Name, Outcome, Reason, Refusal, Seq, Status,
+    Absence, EventKind, Game, KeyHash, Millis, Name, Opponent, Outcome, Reason, Refusal, Seq,
+    Status,
 };
 use crate::rules::{Seat, othello};
 
@@ -74,10 +75,20 @@ pub(super) fn claim(game: &Game, seat: Seat, absence: Option<Absence>, now: Mill
     }
 }
 
-pub(super) fn readmit(game: &Game, seat: Seat, absence: Option<Absence>, key: KeyHash) -> Decided {
+pub(super) fn readmit(
+    game: &Game,
+    seat: Seat,
+    absence: Option<Absence>,
+    key: KeyHash,
+    now: Millis,
+) -> Decided {
     let other = game.player(seat.other()).filter(|_| !game.is_solo());
     other.filter(|it| it.name.identity() == Identity::Guest).ok_or(Refusal::NoGuestToReadmit)?;
     absence.ok_or(Refusal::OpponentIsHere)?;
+    // With the key, a stranger could resign for the guest. So that must win no more than a claim.
+    if game.setup.conditions.opponent == Opponent::Anyone {
+        claim(game, seat, absence, now).or(Err(Refusal::ReadmitsStranger))?;
+    }
     Ok(smallvec![EventKind::Readmitted { seat, key: Some(Arc::new(key)) }])
 }
 

@@ -145,6 +145,7 @@ pub enum Refusal {
     OwnGame,
     NotChallenged,
     NoGuestToReadmit,
+    ReadmitsStranger,
     NotChat,
     ClaimInSlowGame,
     ClaimOnOwnTurn,

@@ -154,9 +154,13 @@ fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
             let seat = by.seat().unwrap_or(game.mover());
             adjudication::claim(game, seat, context.absences[seat.other().index()], context.now)
         }
-        (Action::Readmit(key), _) => {
-            adjudication::readmit(game, seat, context.absences[seat.other().index()], **key)
-        }
+        (Action::Readmit(key), _) => adjudication::readmit(
+            game,
+            seat,
+            context.absences[seat.other().index()],
+            **key,
+            context.now,
+        ),
         (Action::Resign, _) => Ok(stop(game, Reason::Resigned, Some(seat.other()))),
         (Action::Draw, _) if game.is_solo() => Ok(stop(game, Reason::Agreed, None)),
         (Action::Draw, _) => offer(game, seat, Ok(Terms::Draw)),

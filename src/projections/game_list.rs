@@ -101,15 +101,19 @@ impl GameList {
         })
     }
 
-    /// For each of the filter's words that no game has, those that it may stand for.
-    pub(super) fn spellings(&self, filter: &Filter) -> Read<BTreeMap<String, Vec<String>>> {
+    /// For each of the filter's words that no game has, those that it may stand for. Some are `known`
+    /// besides those of the games.
+    pub(super) fn spellings(
+        &self,
+        filter: &Filter,
+        mut known: BTreeSet<String>,
+    ) -> Read<BTreeMap<String, Vec<String>>> {
         let mut unknown = Vec::new();
         for word in filter.forgiven_words() {
             let mut selection = self.all_blocks(&ALL_VOLUMES);
             self.narrow(&mut selection, [word_term(&word)])?;
             unknown.extend(selection.0.is_empty().then_some(word));
         }
-        let mut known = BTreeSet::new();
         if !unknown.is_empty() {
             self.table.scan(&ALL_VOLUMES, &Selection::default(), |recent| {
                 known.extend(recent.flat_map(|it| Vec::from_iter(game_index::words(&it))))

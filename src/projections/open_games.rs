@@ -16,6 +16,7 @@ pub enum Label {
     OfAccount(String),
     /// A slow game's does not count.
     WithRunningClock,
+    /// Nobody lists these, but a game with no label would not be kept.
     Slow,
     OfTournament(u64),
     WithBot,

@@ -11,7 +11,7 @@ use super::projection::Projection;
 use super::slow_flags::SlowFlags;
 use super::volumes::{Read, Volumes};
 use crate::game::{Event, EventKind, GameId, Millis, Name, Series, Status, Summary, codec};
-use crate::protocol::{Filter, Page, Totals};
+use crate::protocol::{Filter, Page, Totals, words_of};
 use crate::repository::{self, ClubEvent};
 use crate::store::Stream;
 use crate::tournament::Score;
@@ -50,7 +50,9 @@ impl Overview {
 
     /// Adds what the indexes and the club know of the filter's words.
     pub fn look_up(&self, mut filter: Filter) -> Read<Filter> {
-        filter.lookups.spellings = self.games.spellings(&filter)?;
+        let tournaments = self.club.tournaments.values().filter(|_| filter.event.is_some());
+        let words = tournaments.flat_map(|it| &it.plan.name).flat_map(|it| words_of(it.as_str()));
+        filter.lookups.spellings = self.games.spellings(&filter, words.collect())?;
         if filter.event.is_some() {
             let is_named = filter.event_test();
             let all = self.club.tournaments.values();

@@ -8,6 +8,9 @@ use super::spelling::{has_word, words_of};
 use crate::game::{Date, GameId, Millis, Name, Source, Status, Summary};
 use crate::rules::{Kind, Seat, othello};
 
+/// Each is compared with every word of the archive.
+const MOST_FORGIVEN: usize = 8;
+
 /// The default lets every game through.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
@@ -63,6 +66,7 @@ impl Filter {
             .chain(&self.opponent)
             .chain(&self.event)
             .flat_map(|text| words_of(text.trim_end_matches('*')))
+            .take(MOST_FORGIVEN)
     }
 
     fn spellings(&self, text: &Option<String>) -> Vec<Vec<String>> {

@@ -20,6 +20,10 @@ impl FormerNames {
         }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().flat_map(|names| names.iter())
+    }
+
     fn is_full(&self) -> bool {
         self.0.as_ref().is_some_and(|names| names.len() >= MOST_KEPT)
     }

@@ -102,6 +102,10 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
             format!("Game {game} is private. With its invitation, type: join {game} invite INVITE"),
         ),
         Refusal::NoGuestToReadmit => (Code::NotAllowed, "Only a guest needs a key. An account logs in.".into()),
+        Refusal::ReadmitsStranger => (
+            Code::NotAllowed,
+            "Anyone could join this game, so you can do that only once you could claim it.".into(),
+        ),
         Refusal::NotChat => (Code::BadArgument, format!("That event of game {game} is no line of chat.")),
         Refusal::ClaimInSlowGame => (Code::NotAbandoned, "A slow game waits until the flag falls.".into()),
         Refusal::AccountsOnly => return Failure::not_logged_in("A rated game"),

@@ -195,7 +195,9 @@ fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Comman
         }
         (ClubReply::Muted(names), _) => {
             // What a player said while muted was never sent.
-            if std::mem::replace(&mut model.muted, names.clone()).len() > names.len() {
+            let has_unmuted =
+                std::mem::replace(&mut model.muted, names.clone()).len() > names.len();
+            if has_unmuted {
                 model.game.iter_mut().for_each(|game| game.history.is_whole = false);
                 ask_for_rest(model, false);
             }

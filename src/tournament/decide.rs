@@ -77,9 +77,7 @@ impl Tournament {
             Command::Announce(ref text) => Event::Announced { at, text: text.clone() },
             _ if self.is_over() => return Err(Refusal::Over),
             Command::Enter => return self.enter(by, at),
-            Command::Add(ref name)
-                if self.entrant(name).is_some_and(|it| it.has_left && !it.was_removed) =>
-            {
+            Command::Add(ref name) if self.withdrawn.contains(name) => {
                 return Err(Refusal::HasLeft);
             }
             Command::Add(ref name) => return self.enter(name, at),

@@ -57,6 +57,8 @@ pub struct Tournament {
     pub rounds: Vec<Round>,
     pub corrections: Results,
     pub pace: Pace,
+    /// Those who have left by their own choice, and not come back.
+    pub(super) withdrawn: Vec<Name>,
     /// The latest, from the oldest.
     pub announcements: Vec<(Millis, Chat)>,
 }
@@ -66,7 +68,7 @@ impl Tournament {
     pub fn begin(id: u64, first: &TournamentEvent) -> Option<Tournament> {
         let TournamentEvent::Opened { organiser, plan, .. } = first.clone() else { return None };
         let (stage, rounds_in_all) = (Stage::Open, plan.rounds);
-        let (entrants, rounds, corrections, pace, announcements) = Default::default();
+        let (entrants, rounds, corrections, pace, withdrawn, announcements) = Default::default();
         Some(Tournament {
             id,
             seq: 1,
@@ -78,6 +80,7 @@ impl Tournament {
             rounds,
             corrections,
             pace,
+            withdrawn,
             announcements,
         })
     }
@@ -159,6 +162,7 @@ impl Tournament {
         match event.clone() {
             TournamentEvent::Opened { .. } => {}
             TournamentEvent::Entered { name, .. } => {
+                self.withdrawn.retain(|it| *it != name);
                 let (place, entered_after) = (self.place(&name), self.rounds.len());
                 let entrant = Entrant { name, has_left: false, was_removed: false, entered_after };
                 match place {
@@ -166,14 +170,17 @@ impl Tournament {
                     None => self.entrants.push(entrant),
                 }
             }
-            TournamentEvent::Left { name, removed, .. } => match self.place(&name) {
-                Some(place) if self.stage == Stage::Open => drop(self.entrants.remove(place)),
-                Some(place) => {
-                    let entrant = &mut self.entrants[place];
-                    (entrant.has_left, entrant.was_removed) = (true, removed);
+            TournamentEvent::Left { name, removed, .. } => {
+                match self.place(&name) {
+                    Some(place) if self.stage == Stage::Open => drop(self.entrants.remove(place)),
+                    Some(place) => {
+                        let entrant = &mut self.entrants[place];
+                        (entrant.has_left, entrant.was_removed) = (true, removed);
+                    }
+                    None => {}
                 }
-                None => {}
-            },
+                self.withdrawn.extend((!removed).then_some(name));
+            }
             TournamentEvent::Started { rounds, .. } => {
                 (self.stage, self.rounds_in_all) = (Stage::Playing, Some(rounds));
                 self.pace = Pace::AfterBreak;

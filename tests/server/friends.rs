@@ -42,7 +42,9 @@ fn text_says_what_the_friend_types() {
 #[test]
 fn a_guest_who_has_lost_the_key_is_let_back_in_by_the_opponent() {
     let mut server = Server::start();
-    let Pair { mut black, white } = Pair::start(&server);
+    let (mut black, mut white) = (server.client(), server.client());
+    let invite = black.ok("new othello vs anyone private")["invite"].clone();
+    white.ok(&format!("join 1 invite {} key {WHITE_KEY}", invite.as_str().unwrap()));
     black.refused("readmit", "not-abandoned");
     server.client().refused("readmit 1", "not-seated");
     black.ok("f5");
@@ -71,4 +73,19 @@ fn nobody_can_make_a_key_to_the_seat_of_an_account_or_the_bot() {
     guest.refused("readmit", "not-allowed");
     guest.ok("new othello vs bot");
     guest.refused("readmit", "not-allowed");
+}
+
+#[test]
+fn a_stranger_gets_a_key_only_where_a_claim_would_win_anyway() {
+    let server = Server::with(&["--abandon-after", "1"]);
+    let Pair { mut black, white } = Pair::start(&server);
+    drop(white);
+    black.notice("left");
+    black.refused("readmit", "not-allowed");
+    black.ok("f5");
+    eventually("White has been gone too long", || black.ask("readmit")["ok"] == true);
+
+    server.client().play(&["play othello days 3", "Q"]);
+    black.ok("play othello days 3");
+    assert_eq!(black.ask("readmit")["ok"], false);
 }

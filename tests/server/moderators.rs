@@ -54,7 +54,9 @@ fn a_silence_holds_everywhere_and_under_a_new_name_but_play_goes_on() {
     }
     pest.ok("f5");
     moderator.ok("moderate silence pest 0");
-    pest.ok("say Thanks");
+    pest.play(&["name demon", "say Thanks"]);
+    moderator.ok("moderate silence angel");
+    pest.refused("say I am not angel", "not-allowed");
 
     server.crash_and_restart();
     let (mut ann, mut moderator) = (server.client(), server.client());
@@ -80,10 +82,11 @@ fn a_kick_closes_the_connection_and_a_ban_keeps_an_account_out() {
 
     let (mut ann, login) = (server.client(), format!("login ann {PASSWORD}"));
     ann.ok(&login);
-    ann.play(&["resume 1", "f5"]);
+    ann.play(&["resume 1", "f5", "play othello days 3"]);
     moderator.ok("moderate ban ann");
     assert_eq!(ann.notice("logged-out")["banned"], true);
     server.client().refused(&login, "banned");
+    assert_eq!(moderator.ok("play othello days 3")["seat"], "black");
     moderator.ok("moderate unban ann");
     server.client().ok(&login);
 }
@@ -95,6 +98,9 @@ fn a_guest_is_silenced_and_banned_by_address_unless_that_is_trusted() {
         let (mut moderator, mut pest) = (moderator(&server), server.guest("pest"));
         moderator.ok("moderate silence pest");
         pest.notice("silenced");
+        let mut second = server.guest("second");
+        moderator.ok("moderate silence second 0");
+        second.notice("silenced");
         assert_eq!(server.guest("other").ask("chat It is me again")["ok"], !holds);
         moderator.ok("chat An account there is not silenced");
         moderator.ok("moderate ban pest");

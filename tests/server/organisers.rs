@@ -36,6 +36,9 @@ fn players_are_added_rounds_are_held_and_called_and_announcements_last() {
     for line in ["hold 1", "add 1 bob", "announce 1 Hello", "start 1 round 1"] {
         bob.refused(&format!("tournament {line}"), "not-allowed");
     }
+    bob.ok("tournament leave 1");
+    ann.refused("tournament add 1 bob", "not-allowed");
+    bob.ok("enter 1");
     ann.refused("tournament start 1 round 2", "not-allowed");
     assert_eq!(ann.ok("tournament start 1 round 1")["round"], 1);
     assert_eq!(ann.ok("tournament hold 1")["held"], true);

@@ -49,7 +49,10 @@ fn the_losses_of_both_sides_lead_from_the_best_result_to_the_real_one() {
     );
     assert!(number(&sides["black"]["loss"]) > 0 && number(&sides["white"]["loss"]) > 0);
 
-    assert_eq!(json_lines(&server.output(&["review", "2", "--json"])), [review.clone()]);
+    assert_eq!(
+        json_lines(&server.output(&["review", "2", "--json"])),
+        std::slice::from_ref(&review)
+    );
     let file = server.scratch("game.ggf");
     std::fs::write(&file, server.output(&["export", "2", "--format", "ggf"])).unwrap();
     assert_eq!(json_lines(&output(&["review", &file, "--json"]))[0]["review"], review["review"]);

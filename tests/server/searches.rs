@@ -40,7 +40,7 @@ fn numbers(games: &[Value]) -> Vec<u64> {
 #[test]
 fn each_filter_keeps_the_same_games_in_every_command_and_subcommand() {
     let mut server = archive();
-    let filters: [(&str, &[&str], &[u64]); 12] = [
+    let filters: [(&str, &[&str], &[u64]); 13] = [
         ("player muller", &["--player", "muller"], &[1, 2, 4]),
         ("player anna müller as white", &["--player", "anna müller", "--as", "white"], &[2, 4]),
         ("player brandt", &["--player", "brandt"], &[1, 2, 3]),
@@ -54,6 +54,7 @@ fn each_filter_keeps_the_same_games_in_every_command_and_subcommand() {
         ),
         ("event paris", &["--event", "paris"], &[1, 2, 5]),
         ("event paris played", &["--event", "paris", "--source", "played"], &[5]),
+        ("event blizt", &["--event", "blizt"], &[5]),
         ("tournament 1", &["--tournament", "1"], &[5]),
         ("opening f5d6", &["--opening", "f5d6"], &[1, 3]),
         ("since 2000 until 2001", &["--since", "2000", "--until", "2001"], &[2, 3]),
@@ -100,7 +101,13 @@ fn totals_name_each_player_who_matches() {
             .output(&["explore", "f5", "--player", "muller", "--as", "white"])
             .contains("2 games")
     );
-    for line in ["games as black", "games opening a1", "games event", "export uva player ann"] {
+    for line in [
+        "games as black",
+        "games opening a1",
+        "games event",
+        "export uva player ann",
+        "export pgn 1",
+    ] {
         client.refused(line, "bad-argument");
     }
 }

@@ -6,7 +6,7 @@ use super::words::{Parsed, Words, number};
 use crate::bot::Level;
 use crate::formats::records::Format;
 use crate::game::Opponent;
-use crate::protocol::{Command, ReplayStep};
+use crate::protocol::{Command, Filter, ReplayStep};
 
 const FASTEST: u64 = 1_000_000;
 
@@ -56,6 +56,11 @@ pub fn export(words: &mut Words<'_>) -> Parsed {
         Format::Uva | Format::Jsonl => {
             Err(words.wrong("Several games come as transcript, ggf or pgn."))
         }
-        _ => Ok(Command::ExportFound(format, search::search(words)?)),
+        _ => match search::search(words)? {
+            all if all.own.is_none() && all.filter == Filter::default() => {
+                Err(words.wrong("A game's number comes before the format, and a filter after it."))
+            }
+            some => Ok(Command::ExportFound(format, some)),
+        },
     }
 }

@@ -111,7 +111,10 @@ fn check_commands(history: &History, part: &Part) -> Checked {
 /// Who gave which command and when, read back from the log.
 fn commands(game: &Game) -> impl Iterator<Item = (Seat, String, Millis)> {
     let mut offerer = Seat::First;
-    game.log().iter().filter_map(move |event| {
+    // The server makes the moves of an opening.
+    let opening = 1..=usize::from(game.setup().copied_moves());
+    let events = game.log().iter().enumerate().filter(move |(index, _)| !opening.contains(index));
+    events.filter_map(move |(_, event)| {
         let (seat, word) = match event.kind {
             EventKind::Moved { seat, played, .. } => {
                 return Some((seat, played.to_string(), event.at));

@@ -172,7 +172,7 @@ function choices(page, table, position, hint) {
     order(table, "Resign", { question: "Resign this game?" }),
     table.isOpponentAway && !table.isOnMove && order(table, "Claim the win", { command: "claim" }),
     isGuest &&
-      (table.isOpponentAway || Boolean(position.days)) &&
+      (table.isOpponentAway || Boolean(position.days && (position.private || position.opponent))) &&
       button("Let them back in", () => readmit(page, table.game)),
   ];
 }
