@@ -1,4 +1,4 @@
-//! Speaking at a game, in the lobby or to one person; not listening; and moderating.
+//! Speaking at a game, in the lobby or to one person, and not listening.
 
 use super::client::Client;
 use super::step::Handled;
@@ -7,7 +7,7 @@ use crate::account::{Account, AccountCommand};
 use crate::game::{Action, Chat, GameId, Name, Remark, Seq, Status};
 use crate::games::Operation;
 use crate::limits::Spending;
-use crate::moderation::{Measure, Room};
+use crate::moderation::Room;
 use crate::presence::Audience;
 use crate::protocol::{ClubNotice, ClubReply, Failure};
 use crate::rules::Seat;
@@ -89,14 +89,6 @@ pub async fn lobby(client: &Client, text: Option<Chat>) -> Result<ClubReply, Fai
 pub fn leave_lobby(client: &Client) -> ClubReply {
     client.services.presence.lobby.lock().remove(&client.mailbox.id());
     ClubReply::ChatOff
-}
-
-pub async fn moderate(client: &Client, measure: Option<Measure>) -> Result<ClubReply, Failure> {
-    let (name, services) = (client.member("That")?, &client.services);
-    Ok(ClubReply::Measures(match measure {
-        Some(measure) => vec![services.moderators.order(&name, measure, &services.accounts).await?],
-        None => services.moderators.latest(&name).await?,
-    }))
 }
 
 pub async fn tell(client: &Client, name: Name, text: Chat) -> Result<ClubReply, Failure> {

@@ -3,8 +3,8 @@
 use super::client::Client;
 use super::step::{Handled, Step};
 use super::{
-    accounts, chat, follow, history, invitations, lists, new_games, play, positions, replay,
-    review, searches, seats, tournaments,
+    accounts, chat, follow, history, invitations, lists, moderation, new_games, play, positions,
+    replay, review, searches, seats, tournaments,
 };
 use crate::protocol::{Addressed, Command, ReplayStep, Reply};
 
@@ -90,7 +90,7 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         Command::Talk => Step::in_turn(chat::talk(client, game)),
         Command::Chat(text) => Step::in_turn(chat::lobby(client, text)),
         Command::ChatOff => Step::in_turn(async { Ok(chat::leave_lobby(client)) }),
-        Command::Moderate(measure) => Step::in_turn(chat::moderate(client, measure)),
+        Command::Moderate(measure) => Step::in_turn(moderation::moderate(client, measure)),
         Command::Tell(name, text) => Step::in_turn(chat::tell(client, name, text)),
         Command::Mute(name) => Step::in_turn(chat::mute(client, name)),
         Command::Unmute(name) => Step::in_turn(chat::unmute(client, name)),

@@ -9,6 +9,7 @@ mod history;
 mod invitations;
 mod joined_games;
 mod lists;
+mod moderation;
 mod new_games;
 mod play;
 mod positions;

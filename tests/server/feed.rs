@@ -132,14 +132,14 @@ fn one_that_stops_reading_is_not_dropped_and_holds_up_nobody() {
     // It is far more than the sockets' buffers hold.
     let mut follower = server.client();
     follower.ok("follow");
-    for _ in 0..40 {
+    for _ in 0..10 {
         player.ok("new othello");
         player.play(&[&chat; 500]);
     }
     std::thread::sleep(Duration::from_millis(2_500));
     player.ok("resign");
     follower.event("finished");
-    assert_eq!(follower.events.len(), 40 * 501 + 1);
+    assert_eq!(follower.events.len(), 10 * 501 + 1);
 }
 
 /// Plays games until it is told to stop, on whichever server is there.

@@ -1,0 +1,118 @@
+//! Keeps the game and the replay that are shown up to date.
+
+use crate::game::{EventKind, GameId, Millis, Scene, Sides, View};
+use crate::protocol::text::sentences;
+use crate::protocol::{Update, Viewer};
+use crate::rules::Kind;
+use crate::screen::model::{Model, Page, Purpose, ReplayPlace, ShownGame, Tone};
+
+pub(super) fn show_game(model: &mut Model, update: &Update, viewer: Viewer, now: Millis) {
+    if model.current(update.view.game).is_none() {
+        (model.game, model.pager) = (Some(ShownGame::new(update.view.clone(), now)), None);
+        model.messages.put_away_old();
+    }
+    model.turn_to(Page::Game);
+    take_events(model, update, viewer, now);
+}
+
+pub(super) fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at: Millis) {
+    let view = &update.view;
+    model.lobby.is_own_stale |= viewer.sides.is_some()
+        && (view.outcome.is_some()
+            || view.moves == 0
+            || (!view.is_solo() && update.sets_position()));
+    if update.events.iter().any(|event| matches!(event.kind, EventKind::Hidden { .. })) {
+        forget_chat(model);
+    }
+    let Some(game) = model.current(view.game) else {
+        return tell_of_other_game(model, update, viewer);
+    };
+    game.sides = viewer.sides;
+    game.update(view.clone(), at);
+    update.events.iter().for_each(|event| game.history.evolve(event, view));
+    game.history.is_whole &= game.history.entries.len() == view.moves;
+    ask_for_rest(model, false);
+
+    let is_own = |seat| viewer.sides.is_some_and(|sides: Sides| sides.include(seat));
+    for event in &update.events {
+        let tone = match event.kind {
+            EventKind::Started { seat, .. } if viewer.sides.is_some() => {
+                // The clock runs from now on.
+                model.turn_to(Page::Game);
+                model.pager = None;
+                model.wants_bell |= !is_own(seat) && view.conditions().bot_level().is_none();
+                continue;
+            }
+            EventKind::Said { .. } if model.page == Page::Game && model.shows_chat => Tone::Listed,
+            EventKind::Created(_) => continue,
+            EventKind::Moved { .. } | EventKind::Offered(_) | EventKind::Finished(_)
+                if model.page == Page::Game =>
+            {
+                continue;
+            }
+            EventKind::Moved { .. } if viewer.sides.is_none() => continue,
+            _ => Tone::News,
+        };
+        let label =
+            if model.page == Page::Game { String::new() } else { format!("Game {}: ", view.game) };
+        model.messages.add(tone, &(label + &sentences::event(&event.kind, view, viewer)));
+    }
+}
+
+/// A watcher hears only of the end.
+pub(super) fn tell_of_other_game(model: &mut Model, update: &Update, viewer: Viewer) {
+    let (view, game) = (&update.view, update.view.game);
+    let told = update.events.iter().map(|event| &event.kind);
+    let told = told.filter(|kind| viewer.sides.is_some() || matches!(kind, EventKind::Finished(_)));
+    let mut told: Vec<String> = told.map(|kind| sentences::event(kind, view, viewer)).collect();
+    if update.sets_position()
+        && view.turn.is_some_and(|turn| viewer.sides == Some(Sides::One(turn)))
+    {
+        told.push(format!("Your move. Type: game {game}"));
+    }
+    if !told.is_empty() {
+        model.messages.add(Tone::News, &format!("Game {game}: {}", told.join(" ")));
+    }
+}
+
+/// Asks for what a position does not tell: the moves that led to it, and what the last one flipped.
+pub(super) fn ask_for_rest(model: &mut Model, is_replay: bool) {
+    let shown = if is_replay { &model.replay } else { &model.game };
+    let Some(shown) = shown else { return };
+    let View { game, moves, .. } = shown.view;
+    if !shown.history.is_whole {
+        model.requests.ask_once(Purpose::History { is_replay }, format!("log {game}"));
+    }
+    // A board from the moves that stand says nothing of one that was taken back.
+    let may_be_undone =
+        shown.replay.is_some_and(|at| shown.history.lists_undone && at.step != moves);
+    if shown.flips.is_none() && moves > 0 && shown.view.kind() == Kind::Othello && !may_be_undone {
+        model
+            .requests
+            .ask_once(Purpose::Before { is_replay }, format!("board {game} {}", moves - 1));
+    }
+}
+
+pub(super) fn show_scene(model: &mut Model, scene: &Scene, is_playing: bool, now: Millis) {
+    let shown = model.replay.get_or_insert_with(|| ShownGame::new(scene.view.clone(), now));
+    shown.history.lists_undone = !scene.hides_undone;
+    shown.update(scene.view.clone(), now);
+    shown.review = scene.review.clone();
+    let (step, steps) = (scene.step, scene.steps);
+    shown.replay = Some(ReplayPlace { step, steps, is_playing: is_playing && step < steps });
+    ask_for_rest(model, true);
+}
+
+/// The screen does not know which of its lines a moderator has hidden.
+pub(super) fn forget_chat(model: &mut Model) {
+    (model.messages, model.pager) = Default::default();
+    model.game.iter_mut().chain(&mut model.replay).for_each(|game| game.history.is_whole = false);
+    [false, true].into_iter().for_each(|is_replay| ask_for_rest(model, is_replay));
+}
+
+pub(super) fn leave(model: &mut Model, game: GameId) {
+    model.lobby.is_own_stale = true;
+    if model.game.take_if(|shown| shown.view.game == game).is_some() && model.page == Page::Game {
+        model.turn_to(Page::Lobby);
+    }
+}

@@ -1,0 +1,55 @@
+//! What a notice does.
+
+use super::games::{forget_chat, leave, show_scene};
+use crate::game::{Millis, Name, Status};
+use crate::protocol::{ClubNotice, Notice};
+use crate::screen::model::{Model, Page, Purpose, ShownGame, Tone};
+
+pub(super) fn take_notice(model: &mut Model, notice: &Notice, text: String, now: Millis) {
+    let mut tone = Tone::News;
+    match notice {
+        Notice::Scene(scene) => return show_scene(model, scene, true, now),
+        Notice::Reviewing { .. } => {
+            model.messages.drop_prompts();
+            tone = Tone::Prompt;
+        }
+        Notice::Shutdown
+        | Notice::Idle
+        | Notice::LoggedOut { .. }
+        | Notice::Club(ClubNotice::Kicked { .. }) => return model.farewell = text,
+        &Notice::Replaced(game, _) => leave(model, game),
+        Notice::Left { opponent, .. } | Notice::Returned(opponent) => {
+            let is_away = matches!(notice, Notice::Left { .. });
+            model
+                .current(opponent.game)
+                .into_iter()
+                .for_each(|game| game.is_opponent_away = is_away);
+        }
+        Notice::Club(ClubNotice::Talk { game, from, text, .. })
+            if let Some(shown) = model.current(*game) =>
+        {
+            shown.history.hear(from, text);
+            tone = if model.page == Page::Game && model.shows_chat { Tone::Listed } else { tone };
+        }
+        Notice::Club(ClubNotice::Hidden { .. }) => forget_chat(model),
+        Notice::Club(ClubNotice::NameTaken(_)) => model.rename(Name::guest()),
+        Notice::Club(ClubNotice::Challenge { .. }) => {
+            (model.wants_bell, model.lobby.is_own_stale) = (true, true)
+        }
+        Notice::Club(ClubNotice::ChallengeEnded { .. }) => model.lobby.is_own_stale = true,
+        &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
+            (model.wants_bell, model.lobby.is_own_stale) = (true, true);
+            // Its clock runs already. But nobody is taken from a game in which they are waited for.
+            let is_urgent = |it: &ShownGame| {
+                let has_rival = !it.view.is_solo() && it.view.conditions().bot_level().is_none();
+                let is_playing = it.sides.is_some() && it.view.status == Status::Playing;
+                is_playing && (it.view.clocks.is_some() || (has_rival && model.page == Page::Game))
+            };
+            if !model.game.as_ref().is_some_and(is_urgent) {
+                model.requests.ask(Purpose::Board, format!("resume {game}"));
+            }
+        }
+        Notice::Club(_) => {}
+    }
+    model.messages.add(tone, &text);
+}
