@@ -22,9 +22,9 @@ fn a_wrong_file_is_refused_with_its_cause_and_no_secret() {
     for (options, cause) in [
         ("lisen = \"127.0.0.1:0\"", "\"lisen\" is no option"),
         ("\npostgres = postgres://ann:sesame@localhost", "line 2"),
-        ("threads = \"many\"", "--threads"),
+        ("idle-timeout = \"long\"", "--idle-timeout"),
         ("[serve]\nthreads = 1", "\"serve\" is no option"),
-        ("threads = 1.5", "threads cannot be"),
+        ("idle-timeout = 1.5", "idle-timeout cannot be"),
     ] {
         std::fs::write(&file, options).unwrap();
         let ran = server.run(&["serve", "--listen", "127.0.0.1:0", "--config", &file]);
