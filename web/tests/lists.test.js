@@ -63,7 +63,9 @@ test(
     await see(page, "All 10 players");
     await click(page, "More tournaments");
     await see(page, "Tournament 1");
-    const titles = await page.getByRole("link", { name: "Tournament" }).allTextContents();
+    const titles = await card(page, "Tournaments")
+      .getByRole("link", { name: "Tournament" })
+      .allTextContents();
     assert.deepEqual(
       titles,
       [6, 5, 4, 3, 2, 1].map((number) => `Tournament ${number}`),
