@@ -41,7 +41,8 @@ fn text_says_what_the_friend_types() {
 
 #[test]
 fn a_guest_who_has_lost_the_key_is_let_back_in_by_the_opponent() {
-    let mut server = Server::start();
+    // Another server would learn only after a moment that the guest has come.
+    let mut server = Server::alone(&[]);
     let (mut black, mut white) = (server.client(), server.client());
     let invite = black.ok("new othello vs anyone private")["invite"].clone();
     white.ok(&format!("join 1 invite {} key {WHITE_KEY}", invite.as_str().unwrap()));

@@ -94,7 +94,7 @@ for (const [device, options] of [
       1,
       ["bob", "cat", "dan"].find((name) => name !== rival),
     );
-    await pages.eve.goto(`${server.url}/page/icon.svg`);
+    await pages.eve.close();
     await play(1, pages[others[0]], pages[others[1]]);
     const rule = (names, Score) =>
       fill(

@@ -26,7 +26,7 @@ test("only the link seats a friend, and another lets them back in", { timeout },
   await click(friend, "Join this game");
   await host.bringToFront();
   await square(host, "f5, empty, playable").click();
-  await friend.goto(`${server.url}/page/icon.svg`);
+  await friend.close();
 
   await click(host, "Let them back in");
   const elsewhere = await server.visit(await path(host.getByRole("dialog")), PHONE);

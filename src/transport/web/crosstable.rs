@@ -11,9 +11,8 @@ use crate::protocol::{Code, Crosstable};
 use crate::tournament::Standings;
 use crate::transport::Shared;
 
-/// Its style is in the document, so that a saved copy keeps it.
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
+/// Its style is in the document, so that a saved copy keeps it. Browsers ask for an icon unbidden.
+const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
 
 type Refusal = (StatusCode, &'static str);
 
