@@ -70,35 +70,20 @@ pub async fn positions(store: &dyn Store) -> anyhow::Result<Follower<Positions>>
 
 impl FilterFlags {
     pub fn filter(self) -> Filter {
-        let FilterFlags {
-            player,
-            exact: is_exact,
-            seat,
-            opponent,
-            event,
-            tournament,
-            opening,
-            kind,
-            status,
-            source,
-            since,
-            until,
-        } = self;
-        let lookups = Default::default();
         Filter {
-            player,
-            is_exact,
-            seat,
-            opponent,
-            event,
-            tournament,
-            opening,
-            kind,
-            status,
-            source,
-            since,
-            until,
-            lookups,
+            player: self.player,
+            is_exact: self.exact,
+            seat: self.seat,
+            opponent: self.opponent,
+            event: self.event,
+            tournament: self.tournament,
+            opening: self.opening,
+            kind: self.kind,
+            status: self.status,
+            source: self.source,
+            since: self.since,
+            until: self.until,
+            lookups: Default::default(),
         }
     }
 }

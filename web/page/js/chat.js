@@ -48,24 +48,30 @@ function preview(lines, signal) {
 }
 
 /**
+ * @param {string} logLabel
+ * @param {string} inputLabel
+ */
+export function chatParts(logLabel, inputLabel) {
+  const lines = h("div", { class: "chat", role: "log", "aria-label": logLabel, tabindex: 0 });
+  const problem = h("p", { class: "problem", role: "alert" });
+  const input = h("input", {
+    class: "grow",
+    maxlength: 500,
+    "aria-label": inputLabel,
+    placeholder: "Say something",
+    autocomplete: "off",
+    input: () => show(problem),
+  });
+  return { lines, people: h("div", { class: "row" }), problem, input };
+}
+
+/**
  * @param {Page} page
  * @param {Table} table
  */
 export function chat(page, table) {
   const { server, me, mutes, signal } = page;
-  const lines = h("div", { class: "chat", role: "log", "aria-label": "Chat", tabindex: 0 });
-  const [people, problem] = [
-    h("div", { class: "row" }),
-    h("p", { class: "problem", role: "alert" }),
-  ];
-  const input = h("input", {
-    class: "grow",
-    maxlength: 500,
-    "aria-label": "Message",
-    placeholder: "Say something",
-    autocomplete: "off",
-    input: () => show(problem),
-  });
+  const { lines, people, problem, input } = chatParts("Chat", "Message");
   const audience = quiet("Only other watchers hear you while the game is in play.");
   const latest = preview(lines, signal);
   /** @type {Line[]} */

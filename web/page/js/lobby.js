@@ -2,7 +2,7 @@
 
 /** @import { Message, Page } from "./types.js" */
 import { askWho } from "./account.js";
-import { remark } from "./chat.js";
+import { chatParts, remark } from "./chat.js";
 import { card, h, quiet, show } from "./dom.js";
 import { hideButton, moderateButton } from "./moderation.js";
 import { coalesced } from "./observable.js";
@@ -11,19 +11,7 @@ import { explain } from "./refusals.js";
 /** @param {Page} page */
 export function lobbyChat(page) {
   const { server, me, mutes, signal } = page;
-  const lines = h("div", { class: "chat", role: "log", "aria-label": "Lobby chat", tabindex: 0 });
-  const [people, problem] = [
-    h("div", { class: "row" }),
-    h("p", { class: "problem", role: "alert" }),
-  ];
-  const input = h("input", {
-    class: "grow",
-    maxlength: 500,
-    "aria-label": "Message to the lobby",
-    placeholder: "Say something",
-    autocomplete: "off",
-    input: () => show(problem),
-  });
+  const { lines, people, problem, input } = chatParts("Lobby chat", "Message to the lobby");
   const load = coalesced(async () => {
     if (signal.aborted) return;
     /** @type {{chat?: Message[]}} */
