@@ -31,6 +31,8 @@ pub enum TournamentRefusal {
     Over,
     #[error("A round robin takes no entries once it has started.")]
     EntriesClosed,
+    #[error("The last round has begun, so no more can enter.")]
+    LastRoundBegun,
     #[error("A tournament has {MOST_ENTRANTS} players at most.")]
     Full,
     #[error("A tournament needs two players or more.")]
@@ -104,21 +106,45 @@ impl Tournament {
     }
 
     fn enter(&self, name: &Name, at: Millis) -> Decided {
-        let is_closed = (self.stage, self.plan.format) == (Stage::Playing, Format::RoundRobin);
+        if self.is_in(name) {
+            return Ok(None);
+        }
+        self.check_may_enter(name)?;
+        Ok(Some(TournamentEvent::Entered {
+            at,
+            name: name.clone(),
+            rounds: self.rounds_with(name),
+        }))
+    }
+
+    /// Why somebody who is not in cannot enter, if that is so.
+    fn check_may_enter(&self, name: &Name) -> Result<(), TournamentRefusal> {
+        let has_started = self.stage == Stage::Playing;
+        let is_closed = has_started && self.plan.format == Format::RoundRobin;
+        let has_round_to_play = self.has_rounds_left() || self.rounds_with(name).is_some();
         match self.entrant(name) {
-            Some(entrant) if !entrant.has_left => Ok(None),
             entrant if is_closed && !entrant.is_some_and(|it| it.was_removed) => {
                 Err(TournamentRefusal::EntriesClosed)
             }
             None if self.entrants.len() >= MOST_ENTRANTS => Err(TournamentRefusal::Full),
-            _ => Ok(Some(TournamentEvent::Entered { at, name: name.clone() })),
+            None if has_started && !has_round_to_play => Err(TournamentRefusal::LastRoundBegun),
+            _ => Ok(()),
         }
+    }
+
+    /// The number of rounds, if this entry raises it. After the first round the players rely on it.
+    fn rounds_with(&self, newcomer: &Name) -> Option<u8> {
+        let rounds = self.suitable_rounds(self.entrants.len() + 1);
+        let is_in_time = self.stage == Stage::Playing && self.rounds.len() <= 1;
+        let is_new = self.place(newcomer).is_none();
+        (is_in_time && is_new && Some(rounds) > self.rounds_in_all).then_some(rounds)
     }
 
     /// None if too few have entered.
     fn start(&self, at: Millis) -> Option<TournamentEvent> {
-        (self.entrants.len() >= 2)
-            .then(|| TournamentEvent::Started { at, rounds: self.suitable_rounds() })
+        let players = self.entrants.len();
+        (players >= 2)
+            .then(|| TournamentEvent::Started { at, rounds: self.suitable_rounds(players) })
     }
 
     /// If its starting time has come.
@@ -127,14 +153,14 @@ impl Tournament {
         self.plan.starts_at.filter(|&at| is_waiting && at <= now).and_then(|_| self.start(now))
     }
 
-    fn suitable_rounds(&self) -> u8 {
-        let players = self.entrants.len();
+    fn suitable_rounds(&self, players: usize) -> u8 {
         let all_play_all = (players.next_multiple_of(2) - 1) as u8;
         // One round more than it takes to leave a single player unbeaten.
         let enough = players.next_power_of_two().ilog2() as u8 + 1;
         match self.plan.format {
             Format::RoundRobin => all_play_all,
-            Format::Swiss => self.plan.rounds.unwrap_or(enough).min(all_play_all),
+            // The organiser's number stands even if the field is too small for it, since more may enter.
+            Format::Swiss => self.plan.rounds.unwrap_or(enough.min(all_play_all)),
         }
     }
 }

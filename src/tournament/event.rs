@@ -23,6 +23,9 @@ pub enum TournamentEvent {
     Entered {
         at: Millis,
         name: Name,
+        /// How many rounds there are now, if this late entry has made them more.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        rounds: Option<u8>,
     },
     Left {
         at: Millis,

@@ -2,17 +2,20 @@
 
 mod decide;
 mod event;
+mod lookahead;
 mod pairing;
 mod plan;
 mod score;
 mod standings;
 mod state;
+mod swiss;
 #[cfg(test)]
 mod tests;
 
 pub use decide::TournamentCommand;
 pub use event::{Board, TournamentEvent};
-pub use pairing::{Pairing, next_round};
+pub use lookahead::Pairing;
+pub use pairing::next_round;
 pub use plan::{Format, Plan, TieBreak};
 pub use score::{Results, Score};
 pub use standings::{Row, Standings};

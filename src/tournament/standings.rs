@@ -63,17 +63,22 @@ impl Standings {
             rows[first].opponents_halves += rows[second].halves;
             rows[second].opponents_halves += rows[first].halves;
         }
-        // A bye, or a game against one who has left, counts as a draw against oneself.
+        // A round with no game, or with one against a player who has since withdrawn, counts as a
+        // draw against oneself.
         let worth = |discs: u32, halves: u32| discs + BRIGHTWELL_CONSTANT / 2 * halves;
         for row in &mut rows {
-            row.brightwell = row.byes * worth(BYE_DISCS, row.halves);
+            let unplayed = tournament.rounds.iter().filter(|it| !it.has_game_for(row.player));
+            row.brightwell = unplayed.count() as u32 * worth(BYE_DISCS, row.halves);
         }
+        let has_withdrawn: Vec<bool> =
+            (0..rows.len()).map(|player| tournament.has_withdrawn(player)).collect();
         for (board, score) in decided() {
             for seat in 0..2 {
                 let (own, opponent) = (board.players[seat], board.players[1 - seat]);
-                rows[own].brightwell += match tournament.entrants[opponent].has_left {
-                    true => worth(BYE_DISCS, rows[own].halves),
-                    false => worth(score.discs[seat].into(), rows[opponent].halves),
+                rows[own].brightwell += if has_withdrawn[opponent] {
+                    worth(BYE_DISCS, rows[own].halves)
+                } else {
+                    worth(score.discs[seat].into(), rows[opponent].halves)
                 };
             }
         }

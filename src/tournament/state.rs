@@ -44,6 +44,12 @@ pub struct Round {
     pub byes: Vec<usize>,
 }
 
+impl Round {
+    pub(super) fn has_game_for(&self, player: usize) -> bool {
+        self.boards.iter().any(|board| board.players.contains(&player))
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tournament {
     pub id: u64,
@@ -52,7 +58,7 @@ pub struct Tournament {
     pub plan: Plan,
     pub stage: Stage,
     pub entrants: Vec<Entrant>,
-    /// Fixed at the start.
+    /// Set at the start. Entries during the first round may raise it.
     pub rounds_in_all: Option<u8>,
     pub rounds: Vec<Round>,
     pub corrections: Results,
@@ -93,6 +99,11 @@ impl Tournament {
         self.place(name).map(|place| &self.entrants[place])
     }
 
+    /// Whether that player has entered, and not left.
+    pub fn is_in(&self, name: &Name) -> bool {
+        self.entrant(name).is_some_and(|entrant| !entrant.has_left)
+    }
+
     pub fn title(&self) -> String {
         self.plan.name.as_ref().map_or_else(|| format!("Tournament {}", self.id), Chat::to_string)
     }
@@ -108,6 +119,11 @@ impl Tournament {
     /// The organiser's correction overrides the game's own result.
     pub(super) fn result(&self, game: GameId, results: &Results) -> Option<(Score, Millis)> {
         self.corrections.get(&game).or(results.get(&game)).copied()
+    }
+
+    /// Whether the latest round was paired without that player. Leaving changes no tie-break until then.
+    pub(super) fn has_withdrawn(&self, player: usize) -> bool {
+        self.rounds.last().is_some_and(|it| !it.has_game_for(player) && !it.byes.contains(&player))
     }
 
     pub fn removal(&self, player: usize, at: Millis) -> TournamentEvent {
@@ -139,8 +155,13 @@ impl Tournament {
         seats.filter(is_scoreless).collect()
     }
 
+    /// How many have yet to be paired.
+    pub(super) fn rounds_left(&self) -> usize {
+        usize::from(self.rounds_in_all.unwrap_or(0)).saturating_sub(self.rounds.len())
+    }
+
     pub fn has_rounds_left(&self) -> bool {
-        self.rounds_in_all.is_some_and(|rounds| self.rounds.len() < rounds.into())
+        self.rounds_left() > 0
     }
 
     /// Whether it is time for the next round, or for the end.
@@ -161,7 +182,8 @@ impl Tournament {
         self.seq += 1;
         match event.clone() {
             TournamentEvent::Opened { .. } => {}
-            TournamentEvent::Entered { name, .. } => {
+            TournamentEvent::Entered { name, rounds, .. } => {
+                self.rounds_in_all = rounds.or(self.rounds_in_all);
                 self.withdrawn.retain(|it| *it != name);
                 let (place, entered_after) = (self.place(&name), self.rounds.len());
                 let entrant = Entrant { name, has_left: false, was_removed: false, entered_after };

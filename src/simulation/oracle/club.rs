@@ -63,7 +63,7 @@ pub fn check_bans(history: &History, tally: &mut Tally) -> Checked {
             }
         }
         for event in &history.tournament {
-            if let TournamentEvent::Entered { at, name } = event
+            if let TournamentEvent::Entered { at, name, .. } = event
                 && name == banned
             {
                 check(*at, TICK_MS, "an entry")?;
@@ -118,7 +118,13 @@ fn check_round(
     let mut placed: Vec<_> =
         boards.iter().flat_map(|it| &it.players).chain(byes).copied().collect();
     placed.sort_unstable();
-    let present = (0..before.entrants.len()).filter(|&it| !before.entrants[it].has_left);
+    let has_met_all = |player| {
+        let games = before.boards().filter(|board| board.players.contains(&player));
+        games.count() + 1 == before.entrants.len()
+    };
+    let keeps_bye = |player| has_met_all(player) && byes.contains(&player);
+    let present =
+        (0..before.entrants.len()).filter(|&it| !before.entrants[it].has_left || keeps_bye(it));
     require(present.eq(placed), || format!("round {round} has {boards:?}, and byes {byes:?}"))?;
     for &Board { game, players } in boards {
         let is_stored = history.games.get(&game).is_some_and(|game| {
