@@ -1,6 +1,7 @@
 //! `fliplog backup`, `fliplog restore` and `fliplog salvage`.
 
 use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::damage::{contents, spoil_log};
@@ -31,6 +32,56 @@ fn a_backup_beside_a_busy_server_verifies_and_serves() {
     assert_eq!(restored.client().log(1), server.client().log(1));
     Pair::resume(&restored).black.ok("c3");
     assert!(server.run(&["backup", &dest]).stderr.contains("backup is not empty"));
+}
+
+#[track_caller]
+fn assert_is_for_its_owner_only(folder: &str) {
+    let owner = fs::metadata(folder).unwrap().uid();
+    let files: Vec<_> = fs::read_dir(folder).unwrap().map(Result::unwrap).collect();
+    assert!(files.len() >= 2, "{folder}");
+    for file in files {
+        let found = file.metadata().unwrap();
+        assert_eq!((found.mode() & 0o077, found.uid()), (0, owner), "{:?}", file.path());
+    }
+}
+
+#[test]
+fn only_the_owner_can_read_what_is_put_into_a_folder_that_was_there() {
+    let mut server = Server::unstarted();
+    let [backup, restored, copy, salvaged] =
+        ["backup", "restored", "copy", "salvaged"].map(|name| server.scratch(name));
+    let folders =
+        [server.data.clone(), backup.clone(), restored.clone(), copy.clone(), salvaged.clone()];
+    for folder in &folders {
+        fs::create_dir(folder).unwrap();
+        fs::set_permissions(folder, fs::Permissions::from_mode(0o755)).unwrap();
+        if rustix::process::geteuid().is_root() {
+            // As a service's folder is, when root runs a subcommand on it.
+            std::os::unix::fs::chown(folder, Some(65_534), None).unwrap();
+        }
+    }
+    server.launch();
+    server.member("ann").play(&["new othello", "f5"]);
+    server.output(&["backup", &backup]);
+    server.stop();
+    output(&["restore", &backup, "--data", &restored]);
+    output(&["copy", &backup, &copy]);
+    server.output(&["salvage", &salvaged]);
+    for folder in &folders {
+        assert_is_for_its_owner_only(folder);
+    }
+}
+
+#[test]
+fn a_server_closes_the_files_of_its_store_to_others() {
+    let mut server = Server::on_files();
+    server.member("ann");
+    server.stop();
+    for file in fs::read_dir(&server.data).unwrap().map(Result::unwrap) {
+        fs::set_permissions(file.path(), fs::Permissions::from_mode(0o644)).unwrap();
+    }
+    server.launch();
+    assert_is_for_its_owner_only(&server.data);
 }
 
 /// A stopped server with three games. One bit is flipped in the append of game 2's move `spoiled`.

@@ -1,8 +1,8 @@
 //! All that the log asks of a file system, so that a fake one can stand in and fail on purpose.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, FileExt};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -72,6 +72,8 @@ pub struct RealFolder {
     handle: File,
 }
 
+/// The log holds password hashes, private chat and the SSH host key.
+const OWNER_ONLY: u32 = 0o600;
 const LOCK_POLL: Duration = Duration::from_millis(10);
 /// Readers hold the lock only while they find the log's end.
 const LOCK_POLLS_FOR_READERS: u32 = 3_000;
@@ -119,6 +121,30 @@ impl RealFolder {
         // The lock also goes when the process ends.
         let _ = self.handle.unlock();
     }
+
+    /// Takes away what others may do with those files, as after `cp` or a checkout.
+    pub fn close_to_others(&self, is_own: impl Fn(&str) -> bool) -> io::Result<()> {
+        for name in self.list()?.into_iter().filter(|name| is_own(name)) {
+            let path = self.path.join(name);
+            let found = fs::symlink_metadata(&path)?;
+            if found.is_file() && found.mode() & 0o077 != 0 {
+                fs::set_permissions(path, Permissions::from_mode(found.mode() & 0o700))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn create(&self, path: &Path) -> io::Result<File> {
+        let file =
+            File::options().read(true).write(true).create_new(true).mode(OWNER_ONLY).open(path)?;
+        // A subcommand that root runs must not leave files that the folder's server cannot read.
+        if rustix::process::geteuid().is_root() {
+            let folder = self.handle.metadata()?;
+            // Where owners are fixed for a whole file system, this fails and is not needed.
+            let _ = std::os::unix::fs::fchown(&file, Some(folder.uid()), Some(folder.gid()));
+        }
+        Ok(file)
+    }
 }
 
 fn create_durably(path: &Path) -> io::Result<()> {
@@ -141,9 +167,13 @@ impl Folder for RealFolder {
     }
 
     fn open(&self, name: &str, access: Access) -> io::Result<Arc<dyn DiskFile>> {
-        let writes = access == Access::Write;
-        let mut options = File::options();
-        Ok(Arc::new(options.read(true).write(writes).create(writes).open(self.path.join(name))?))
+        let (path, writes) = (self.path.join(name), access == Access::Write);
+        Ok(Arc::new(match File::options().read(true).write(writes).open(&path) {
+            Err(cause) if writes && cause.kind() == io::ErrorKind::NotFound => {
+                self.create(&path)?
+            }
+            opened => opened?,
+        }))
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {

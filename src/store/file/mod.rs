@@ -59,10 +59,20 @@ pub struct Checked {
     pub spoiled: Vec<String>,
 }
 
+fn is_own_file(name: &str) -> bool {
+    [END_MARK, BACKUP_MARK].contains(&name)
+        || [".log", ".cache", ".volume"].iter().any(|suffix| name.ends_with(suffix))
+}
+
 impl FileStore {
     /// Takes the writer's lock, and recovers or starts the folder's log.
     pub fn open(path: &Path) -> Result<FileStore, StoreError> {
-        FileStore::writing(Arc::new(RealFolder::for_writing(path)?))
+        let folder = Arc::new(RealFolder::for_writing(path)?);
+        let store = FileStore::writing(folder.clone())?;
+        if let Err(cause) = folder.close_to_others(is_own_file) {
+            tracing::warn!("other users may be able to read {}: {cause}", path.display());
+        }
+        Ok(store)
     }
 
     /// Starts a log in an empty folder, which nothing will open until `finish_copy`.
