@@ -61,6 +61,11 @@ fn flags(options: &Table, serve: &Command, given: &ArgMatches) -> anyhow::Result
         {
             continue;
         }
+        if value.as_array().is_some_and(Vec::is_empty) {
+            // With no flag at all, the default would hold.
+            anyhow::ensure!(name == "trust", "{key} cannot be an empty list");
+            flags.push("--trust=none".into());
+        }
         for value in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
             flags.push(
                 match value {

@@ -16,6 +16,17 @@ fn options_come_from_a_file_and_a_flag_wins() {
 }
 
 #[test]
+fn an_empty_list_of_trusted_addresses_trusts_nobody() {
+    let server = Server::unstarted();
+    let file = server.scratch("fliplog.toml");
+    std::fs::write(&file, "trust = []\nmax-connections-per-address = 1\n").unwrap();
+    let mut server = server.flagged(&["--config", &file]);
+    server.launch();
+    let _first = server.client();
+    assert!(Client::raw(server.socket()).line().unwrap().contains("too many connections"));
+}
+
+#[test]
 fn a_wrong_file_is_refused_with_its_cause_and_no_secret() {
     let server = Server::unstarted();
     let file = server.scratch("fliplog.toml");
@@ -24,6 +35,7 @@ fn a_wrong_file_is_refused_with_its_cause_and_no_secret() {
         ("\npostgres = postgres://ann:sesame@localhost", "line 2"),
         ("idle-timeout = \"long\"", "--idle-timeout"),
         ("[serve]\nthreads = 1", "\"serve\" is no option"),
+        ("http = []", "http cannot be an empty list"),
         ("idle-timeout = 1.5", "idle-timeout cannot be"),
     ] {
         std::fs::write(&file, options).unwrap();
