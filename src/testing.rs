@@ -31,6 +31,6 @@ pub async fn client() -> (Client, Supervisor) {
         idle_after: Duration::from_secs(60),
         trusted: Vec::new(),
     });
-    let permit = Arc::new(admission.admit([127, 0, 0, 1].into()).unwrap());
+    let permit = Arc::new(admission.admit(admission.peer([127, 0, 0, 1].into())).unwrap());
     (Client::new(services, permit), supervisor)
 }

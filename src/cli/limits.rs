@@ -15,8 +15,8 @@ const RESERVED_DESCRIPTORS: u64 = 48;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitFlags {
-    /// Addresses that the per-address and per-second limits do not apply to, or "none". May be
-    /// repeated, and replaces the default
+    /// Addresses that the per-address and per-second limits do not apply to, and that may name the
+    /// visitor of an HTTP request as its proxy, or "none". May be repeated, and replaces the default
     #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network)]
     #[arg(default_values = ["127.0.0.0/8", "::1/128"])]
     trust: Vec<Option<IpNet>>,

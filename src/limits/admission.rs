@@ -75,6 +75,13 @@ impl Secret {
     }
 }
 
+/// Whom a connection is charged to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Peer {
+    pub address: IpAddr,
+    pub is_trusted: bool,
+}
+
 /// Why a connection is turned away.
 #[derive(Debug, thiserror::Error)]
 pub enum Crowded {
@@ -124,7 +131,8 @@ impl Address {
 pub struct Admission {
     limits: Limits,
     connections: AtomicUsize,
-    addresses: Mutex<HashMap<IpAddr, Arc<Address>>>,
+    /// Loopback may be here twice, since not all that comes from it is trusted.
+    addresses: Mutex<HashMap<Peer, Arc<Address>>>,
 }
 
 impl Admission {
@@ -136,13 +144,18 @@ impl Admission {
         })
     }
 
-    pub fn admit(self: &Arc<Admission>, peer: IpAddr) -> Result<Permit, Crowded> {
-        let peer = peer.to_canonical();
-        let is_trusted = self.limits.trusted.iter().any(|network| network.contains(&peer));
-        let subscriber = match peer {
+    pub fn peer(&self, address: IpAddr) -> Peer {
+        let address = address.to_canonical();
+        let is_trusted = self.limits.trusted.iter().any(|network| network.contains(&address));
+        Peer { address, is_trusted }
+    }
+
+    pub fn admit(self: &Arc<Admission>, peer: Peer) -> Result<Permit, Crowded> {
+        let Peer { address, is_trusted } = peer;
+        let subscriber = match address {
             // One subscriber has a whole /64.
-            IpAddr::V6(peer) => Ipv6Addr::from_bits(peer.to_bits() >> 64 << 64).into(),
-            IpAddr::V4(_) => peer,
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            IpAddr::V4(_) => address,
         };
         let mut addresses = self.addresses.lock();
         if addresses.len() == addresses.capacity() {
@@ -150,7 +163,7 @@ impl Admission {
             let kept = addresses.len();
             addresses.reserve(kept);
         }
-        let address = addresses.entry(subscriber).or_default();
+        let address = addresses.entry(Peer { address: subscriber, is_trusted }).or_default();
         if self.connections.load(Ordering::Relaxed) >= self.limits.connections {
             return Err(Crowded::Server);
         } else if !is_trusted && Arc::strong_count(address) > self.limits.connections_per_address {

@@ -3,4 +3,4 @@
 mod admission;
 mod bucket;
 
-pub use admission::{Admission, Guess, Limits, Permit, Secret, Spending};
+pub use admission::{Admission, Guess, Limits, Peer, Permit, Secret, Spending};

@@ -45,7 +45,7 @@ impl Life {
 
     pub fn connect(&self) -> DuplexStream {
         let (near, far) = tokio::io::duplex(4_096);
-        let permit = self.admission.admit([127, 0, 0, 1].into()).unwrap();
+        let permit = self.admission.admit(self.admission.peer([127, 0, 0, 1].into())).unwrap();
         let (mut link, services) = (StreamLink::new(far, FOREVER), Arc::clone(&self.services));
         self.connections.borrow_mut().spawn(async move {
             _ = connection::serve(&mut link, services, permit.into(), &CancellationToken::new())

@@ -18,7 +18,7 @@ use super::ssh::{self, HostKey};
 use super::stream::StreamLink;
 use super::tcp::Tcp;
 use super::{proxy, web};
-use crate::limits::Permit;
+use crate::limits::{Peer, Permit};
 
 const BACKLOG: u32 = 4_096;
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
@@ -138,6 +138,7 @@ impl Port {
 
     fn admit(self: &Arc<Port>, socket: TcpStream, peer: IpAddr) {
         let span = tracing::info_span!("connection", %peer, port = socket.peer_addr().map_or(0, |it| it.port()));
+        let peer = self.shared.admission.peer(peer);
         let mut permit = match self.shared.admission.admit(peer) {
             Ok(permit) => permit,
             Err(crowded) => return span.in_scope(|| self.turn_away(socket, &crowded.to_string())),
@@ -154,11 +155,11 @@ impl Port {
             let link = AnyLink::Plain(StreamLink::new(Tcp(socket), shared.stall_limit));
             tracker.spawn(serve(link, permit, shared).instrument(span));
         } else {
-            tracker.spawn(Arc::clone(self).serve_layered(socket, permit).instrument(span));
+            tracker.spawn(Arc::clone(self).serve_layered(socket, peer, permit).instrument(span));
         }
     }
 
-    async fn serve_layered(self: Arc<Port>, socket: TcpStream, permit: Permit) {
+    async fn serve_layered(self: Arc<Port>, socket: TcpStream, peer: Peer, permit: Permit) {
         let stream = match &self.tls {
             None => MaybeTls::Left(socket),
             Some(tls) => match self.handshake(tls.accept(socket)).await {
@@ -169,7 +170,7 @@ impl Port {
         };
         let shared = Arc::clone(&self.shared);
         if let Some(routes) = self.routes.clone() {
-            return web::serve(stream, permit, routes, shared).await;
+            return web::serve(stream, peer, permit, routes, shared).await;
         }
         let stream: Box<dyn Encrypted> = Box::new(stream);
         let link = AnyLink::Encrypted(Box::new(StreamLink::new(stream, shared.stall_limit)));

@@ -4,6 +4,7 @@ mod crosstable;
 mod health;
 mod page;
 mod upgrade;
+mod visitor;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,8 +18,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tower_layer::Layer;
 
 use super::Shared;
-use crate::limits::Permit;
-use upgrade::HeldPermit;
+use crate::limits::{Peer, Permit};
+use visitor::HeldPermit;
 
 /// It also closes a connection that is kept open between requests.
 const HEADER_LIMIT: Duration = Duration::from_secs(10);
@@ -49,17 +50,19 @@ pub fn routes(shared: &Arc<Shared>, has_metrics: bool) -> Router {
         .route("/page/{*path}", get(page::file))
         .route("/ws", get(upgrade::upgrade))
         .fallback(page::missing)
+        .layer(middleware::from_fn_with_state(Arc::clone(shared), visitor::admit))
         .layer(middleware::map_response(page::add_guards))
         .with_state(Arc::clone(shared))
 }
 
 pub async fn serve(
     stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    peer: Peer,
     permit: Permit,
     routes: Router,
     shared: Arc<Shared>,
 ) {
-    let service = Extension(HeldPermit::new(Some(permit).into())).layer(routes);
+    let service = (Extension(peer), Extension(HeldPermit::new(Some(permit).into()))).layer(routes);
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_LIMIT)

@@ -7,10 +7,9 @@ use axum::extract::State;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use parking_lot::Mutex;
 use tracing::Instrument;
 
-use crate::limits::Permit;
+use super::visitor::HeldPermit;
 use crate::transport::link::AnyLink;
 use crate::transport::shared::{Shared, serve as serve_link};
 use crate::transport::websocket::SocketLink;
@@ -18,9 +17,6 @@ use crate::transport::websocket::SocketLink;
 /// A message may hold many lines.
 const MOST_MESSAGE_BYTES: usize = 64 << 10;
 const BUFFER_BYTES: usize = 4 << 10;
-
-/// A connection's permit, which a WebSocket takes with it.
-pub type HeldPermit = Arc<Mutex<Option<Permit>>>;
 
 /// Browsers always say where the page came from. Other programs need not.
 fn is_from_own_page(headers: &HeaderMap) -> bool {
