@@ -30,6 +30,8 @@ mod tournament;
 
 mod moderation;
 
+mod reader;
+
 mod formats;
 
 mod protocol;

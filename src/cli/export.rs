@@ -6,6 +6,7 @@ use super::choice::choice;
 use super::data::Data;
 use super::diagnostics::say;
 use super::filter::{self, FilterFlags};
+use super::private_chat::PrivateChat;
 use crate::formats::records::{Format, export};
 use crate::game::GameId;
 use crate::projections::{Follower, Overview};
@@ -32,6 +33,8 @@ pub struct Export {
     #[command(flatten)]
     data: Data,
     #[command(flatten)]
+    private_chat: PrivateChat,
+    #[command(flatten)]
     filter: FilterFlags,
 }
 
@@ -52,13 +55,15 @@ impl Export {
         let file_kind = if othello_games > 0 { Kind::Othello } else { Kind::Spot };
         let (before, after) = self.format.frame(file_kind, othello_games);
         out.write_all(before.as_bytes())?;
+        let reader = self.private_chat.reader();
         let mut left_out = 0;
         for game in games {
             let text = match repository::load(&*store, game).await {
                 Ok(Some(game)) if self.format == Format::Uva && game.kind() != file_kind => {
                     Err("a UVa file of Othello games cannot hold a Spot game".to_owned())
                 }
-                Ok(Some(game)) => {
+                Ok(Some(mut game)) => {
+                    reader.filter_game(&mut game);
                     if overview.is_none() && game.setup().conditions.tournament().is_some() {
                         overview = Some(Follower::<Overview>::open(&*store).await?);
                     }

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use super::data::Data;
+use super::private_chat::PrivateChat;
 use crate::feed::Feed;
 use crate::protocol::{Printer, Style};
 
@@ -37,12 +38,15 @@ pub struct Log {
     /// With --all, leave out what came before this cursor
     #[arg(long, value_name = "CURSOR")]
     after: Option<String>,
+    #[command(flatten)]
+    private_chat: PrivateChat,
 }
 
 impl Log {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let Some(number) = self.game else { return self.print_feed(out).await };
-        let game = self.data.game(number).await?;
+        let mut game = self.data.game(number).await?;
+        self.private_chat.reader().filter_game(&mut game);
         let style = if self.json { Style::Json } else { Style::Text };
         let mut printer = Printer { style, ..Printer::default() };
         printer.backlog(&game.view(), 0, game.log());
@@ -52,12 +56,18 @@ impl Log {
     async fn print_feed(&self, out: &mut impl Write) -> anyhow::Result<()> {
         let store = self.data.read().await?;
         let (mut feed, mut was_live) = (Feed::new(store.clone(), self.after.as_deref())?, false);
+        let reader = self.private_chat.reader();
         loop {
             let stretch = feed.next().await?;
             let is_live = stretch.is_live;
-            if !stretch.events.is_empty() || (is_live && !was_live) {
+            if !stretch.is_empty() || (is_live && !was_live) {
                 was_live = is_live;
-                out.write_all(&if self.cursors { stretch.with_cursor() } else { stretch.events })?;
+                let lines = if self.cursors {
+                    stretch.lines_and_cursor(&reader)
+                } else {
+                    stretch.lines(&reader)
+                };
+                out.write_all(&lines)?;
             }
             if is_live && !self.follow {
                 return Ok(());

@@ -21,6 +21,7 @@ mod limits;
 mod log;
 mod losses;
 mod matches;
+mod private_chat;
 mod record_file;
 mod record_folder;
 mod replay;

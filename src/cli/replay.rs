@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use super::any_game::AnyGame;
+use super::private_chat::PrivateChat;
 use super::{review, viewer};
 use crate::game;
 use crate::protocol::text;
@@ -21,11 +22,15 @@ pub struct Replay {
     /// Show what each move cost, and what was best
     #[arg(long)]
     review: bool,
+    #[command(flatten)]
+    private_chat: PrivateChat,
 }
 
 impl Replay {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let mut replay = game::Replay::new(self.game.find().await?, self.all);
+        let mut game = self.game.find().await?;
+        self.private_chat.reader().filter_game(&mut game);
+        let mut replay = game::Replay::new(game, self.all);
         if self.review {
             replay.review = Some(review::make(&self.game, replay.game()).await?);
         }

@@ -24,9 +24,11 @@ pub struct Moderators {
 }
 
 fn check_is_moderator(club: &Club, name: &Name) -> Result<(), Failure> {
-    let is_one =
-        name.is_account() && club.account(name).is_some_and(|it| it.is_moderator && !it.is_banned);
-    if is_one { Ok(()) } else { Err(Failure::not_allowed("Only a moderator can do that.")) }
+    if club.is_moderator(name) {
+        Ok(())
+    } else {
+        Err(Failure::not_allowed("Only a moderator can do that."))
+    }
 }
 
 impl Moderators {

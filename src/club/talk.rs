@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::writer::{ClubWriter, Subject};
-use crate::game::{Chat, Remark, Seq};
+use crate::game::{Remark, Seq};
 use crate::moderation::Room;
 use crate::protocol::{Code, Failure, Unavailable};
 use crate::repository::{LOBBY_CHAT, club_append, from_json};
@@ -38,19 +38,13 @@ impl Talk {
         added.await
     }
 
-    /// Each with its number.
+    /// Each with its number, and as it was said. The reader's view takes out those that are hidden.
     pub async fn latest(&self, room: Room) -> Result<Vec<(Seq, Remark)>, Unavailable> {
         let club = &self.writer.overview.latest().await?.club;
         let before = club.talk_length(room).saturating_sub(LINES_SHOWN);
         let records =
             self.writer.store.read(stream(room), before).await.or(Err(Unavailable::CannotRead))?;
-        let read = |(line, bytes)| {
-            let mut remark: Remark = from_json(bytes).or(Err(Unavailable::CannotRead))?;
-            if club.moderation.hides(room, line) {
-                remark.text = Chat::hidden();
-            }
-            Ok((line, remark))
-        };
+        let read = |(line, bytes)| Ok((line, from_json(bytes).or(Err(Unavailable::CannotRead))?));
         (before + 1..).zip(records.iter()).map(read).collect()
     }
 }

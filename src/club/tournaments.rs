@@ -244,6 +244,7 @@ impl Tournaments {
                 clock,
                 is_rated,
                 has_opening,
+                has_private_chat: false,
                 series,
             };
             let (creator, seat) = (Player { name: name(first), key: None }, Some(Seat::First));

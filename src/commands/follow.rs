@@ -59,7 +59,7 @@ async fn read_on(
         let is_live = match stretch {
             Ok(stretch) => {
                 let is_live = stretch.is_live;
-                if !stretch.events.is_empty() || (is_live && !was_live) {
+                if !stretch.is_empty() || (is_live && !was_live) {
                     was_live = is_live;
                     let Ok(()) = sender.send(stretch).await else { return };
                 }

@@ -23,6 +23,7 @@ pub fn open(client: &Client, overview: &Overview) -> Vec<Summary> {
     let by_name = overview.open_games(Label::Challenging(name.folded())).rev().take(MOST_FOUND);
     let by_name = by_name
         .filter(|game| !name.is_anonymous() && is_for(game, &|called| name.answers_to(called)));
+    let by_name = by_name.filter(|game| game.conditions().needs_seat_in().is_none());
     let by_seat = seats.iter().flat_map(|&old| overview.open_games(Label::RematchOf(old)));
     let by_seat = by_seat.filter(|game| is_for(game, &|called| !called.is_account()));
     let is_heard = |game: &&Summary| {
@@ -102,6 +103,7 @@ pub async fn turn_down(client: &Client, named: Option<GameId>) -> Handled<'_> {
         Some(old) if games.seats().any(|it| it == old) && games.sides(view.game).is_none() => {
             view.conditions().challenged().filter(|rival| !rival.is_account() || *rival == own)
         }
+        _ if view.conditions().needs_seat_in().is_some() => None,
         _ => Some(own).filter(|name| !name.is_anonymous()),
     };
     let name = name.cloned().ok_or_else(|| Failure::refused(Refusal::NotChallenged, &view))?;

@@ -106,6 +106,7 @@ async fn create(
     opening.setup.creator.key = Some(key.hash(game));
     if is_private {
         opening.setup.conditions.opponent = Opponent::Invited(key.invitation(game).hash(game));
+        opening.setup.conditions.has_private_chat = true;
     }
     let mut session = client.session();
     session.look_away_from_replay();
@@ -201,6 +202,10 @@ pub async fn rematch(client: &Client, named: Option<GameId>, key: Option<Key>) -
         let games = &client.session().games;
         games.sides(id).or_else(|| old.sides_of(games.known_key(id)?))
     };
+    if by_seat.is_none() && view.conditions().has_private_chat && !name.is_account() {
+        let why = format!("Game {id} is private. If you played it, first type: resume {id} KEY");
+        return Err(Failure::new(Code::NotInvited, why).at(&view));
+    }
     let Sides::One(seat) =
         by_seat.or(by_name).ok_or_else(|| Failure::refused(Refusal::NotSeated, &view))?
     else {
@@ -232,7 +237,7 @@ pub async fn rematch(client: &Client, named: Option<GameId>, key: Option<Key>) -
         Some(&(game, host, _)) if host == seat => {
             seats::check_room(client, Some(game))?;
             let joining = Joining {
-                is_rematch: true,
+                played: vec![id],
                 guard: Some(guard),
                 ..Joining::new(own, key.map_or_else(fresh_key, Ok)?)
             };

@@ -6,8 +6,7 @@ use tokio::time::Instant;
 
 use super::client::Client;
 use super::session::Replaying;
-use crate::game::{Chat, EventKind, GameId, Replay, Scene};
-use crate::moderation::Room;
+use crate::game::{GameId, Replay, Scene};
 use crate::protocol::{Code, Failure, ReplayStep, Reply};
 
 pub async fn begin(
@@ -54,7 +53,7 @@ pub fn step(client: &Client, step: ReplayStep) -> Result<Reply, Failure> {
     if let ReplayStep::Auto { speed } = step {
         replaying.schedule(Instant::now(), speed);
     }
-    let scene = without_hidden_lines(client, replaying.replay.scene());
+    let scene = Box::new(replaying.replay.scene());
     Ok(if replaying.playback.is_some() { Reply::Playing(scene) } else { Reply::Scene(scene) })
 }
 
@@ -65,20 +64,7 @@ pub fn play_on(client: &Client) -> Option<Box<Scene>> {
     let (due, speed) = replaying.playback.filter(|&(due, _)| due <= Instant::now())?;
     replaying.replay.go_to(replaying.replay.step() + 1);
     replaying.schedule(due, speed);
-    Some(without_hidden_lines(client, replaying.replay.scene()))
-}
-
-/// A moderator may have hidden a line since the replay took its copy of the game.
-fn without_hidden_lines(client: &Client, mut scene: Scene) -> Box<Scene> {
-    let (overview, room) = (client.services.overview.published(), Room::Log(scene.view.game));
-    for (seq, event) in &mut scene.said {
-        if let EventKind::Said { text, .. } = &mut event.kind
-            && overview.as_ref().is_some_and(|it| it.club.moderation.hides(room, *seq))
-        {
-            *text = Chat::hidden();
-        }
-    }
-    Box::new(scene)
+    Some(Box::new(replaying.replay.scene()))
 }
 
 impl Replaying {

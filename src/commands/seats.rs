@@ -78,7 +78,9 @@ pub async fn join(
     } else {
         SeatTakenAt::default()
     };
+    let played = client.session().games.seats().collect();
     let joining = Joining {
+        played,
         seen,
         taken_at,
         invitation,

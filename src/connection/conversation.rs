@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::link::{Dropped, Input, Link};
 use super::pipeline::{Output, Pipeline};
 use super::{piped, pushes, round_trip};
-use crate::commands::{Client, Services, dispatch, log_in, play_on};
+use crate::commands::{Client, Services, dispatch, filter_message, log_in, play_on};
 use crate::formats::lines::TextLine;
 use crate::formats::uva;
 use crate::game::{Millis, Name};
@@ -361,8 +361,10 @@ impl<'a, L: Link> Conversation<'a, L> {
         message.into_iter().for_each(|message| self.tell(message));
     }
 
+    /// The one way by which a message reaches the client.
     #[inline]
-    fn tell(&mut self, message: Message) {
+    fn tell(&mut self, mut message: Message) {
+        filter_message(self.client, &mut message);
         if self.link.has_screen() { self.link.show(message) } else { self.printer.print(&message) }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use super::link::Dropped;
-use crate::commands::Client;
+use crate::commands::{Client, reader};
 use crate::game::{Event, EventKind, Millis, Name};
 use crate::protocol::{ClubNotice, Message, Notice, Style, Update};
 
@@ -65,11 +65,13 @@ pub fn ban_address(client: &Client, until: Option<Millis>) {
 
 /// The feed's next lines, if the client follows it.
 pub fn poll_feed(client: &Client, context: &mut Context<'_>) -> Poll<Result<Vec<u8>, Dropped>> {
-    let Some(feed) = &mut client.session().feed else { return Poll::Pending };
+    let mut session = client.session();
+    let Some(feed) = &mut session.feed else { return Poll::Pending };
     let stretch = ready!(feed.stretches.poll_recv(context));
     let stretch = stretch.ok_or(Dropped::Because("its feed cannot be read".into()))?;
     feed.is_live = stretch.is_live;
-    Poll::Ready(Ok(stretch.with_cursor()))
+    drop(session);
+    Poll::Ready(Ok(stretch.lines_and_cursor(&reader(client))))
 }
 
 /// Whether the connection is logged in as `name`, and has been since before `epoch`.

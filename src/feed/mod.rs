@@ -3,5 +3,7 @@
 
 mod cursor;
 mod reader;
+mod stretch;
 
-pub use reader::{Feed, FeedError, Stretch};
+pub use reader::{Feed, FeedError};
+pub use stretch::Stretch;

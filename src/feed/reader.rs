@@ -6,14 +6,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cursor::FeedCursor;
-use crate::formats::json::{self, Object};
-use crate::game::{Chat, Event, EventKind, GameId, Seq, codec};
+use super::stretch::{FeedEvent, Stretch};
+use crate::game::{Event, EventKind, GameId};
+use crate::reader::{GameChat, has_words};
 use crate::repository::{self, RepositoryError};
 use crate::rules::{Kind, Move};
 use crate::store::{Cursor, Store, StoreError};
 
 const EVENTS_A_STRETCH: usize = 1_000;
-const MOST_KNOWN_KINDS: usize = 4_096;
+const MOST_KNOWN_GAMES: usize = 4_096;
 
 #[derive(Debug, thiserror::Error)]
 pub enum FeedError {
@@ -32,27 +33,10 @@ impl From<StoreError> for FeedError {
     }
 }
 
-pub struct Stretch {
-    /// A line for each.
-    pub events: Vec<u8>,
-    /// It follows them.
-    cursor: String,
-    /// The log had no more.
-    pub is_live: bool,
-}
-
-impl Stretch {
-    pub fn with_cursor(mut self) -> Vec<u8> {
-        let notice = Object::new(&mut self.events).with("notice", "cursor");
-        notice.with("cursor", &self.cursor).with("live", self.is_live).end_line();
-        self.events
-    }
-}
-
 /// What one read of the store gave, less what has been sent.
 #[derive(Default)]
 struct Unsent {
-    events: VecDeque<(GameId, Kind, Seq, Event)>,
+    events: VecDeque<FeedEvent>,
     next: Cursor,
     has_more: bool,
 }
@@ -63,14 +47,21 @@ pub struct Feed {
     unsent: Unsent,
     /// A seat is named by the kind of its game, which not every event shows.
     kinds: FxHashMap<GameId, Kind>,
+    /// They are kept so that a game with much chat is read only once.
+    chats: FxHashMap<GameId, GameChat>,
 }
 
 impl Feed {
     pub fn new(store: Arc<dyn Store>, after: Option<&str>) -> Result<Feed, FeedError> {
         let cursor =
             after.map_or(Some(FeedCursor::default()), |it| FeedCursor::parse(it, store.id()));
-        let (unsent, kinds) = Default::default();
-        Ok(Feed { cursor: cursor.ok_or(FeedError::Cursor)?, store, unsent, kinds })
+        Ok(Feed {
+            cursor: cursor.ok_or(FeedError::Cursor)?,
+            store,
+            unsent: Unsent::default(),
+            kinds: FxHashMap::default(),
+            chats: FxHashMap::default(),
+        })
     }
 
     /// It may have no events. After a failure it can be asked again.
@@ -78,12 +69,10 @@ impl Feed {
         if self.unsent.events.is_empty() {
             self.unsent = self.read().await?;
         }
+        let count = self.unsent.events.len().min(EVENTS_A_STRETCH);
+        let chats = self.chats_in(count).await?;
         let Unsent { events: unsent, next, has_more } = &mut self.unsent;
-        let (count, mut events) = (unsent.len().min(EVENTS_A_STRETCH), Vec::new());
-        events.reserve(100 * count);
-        for (game, kind, seq, event) in unsent.drain(..count) {
-            json::put_events(&mut events, game, kind, seq - 1, &[event]);
-        }
+        let events = unsent.drain(..count).collect();
         let sent = self.cursor.within.take().map_or(0, |(sent, _)| sent) + count as u64;
         let is_live = unsent.is_empty() && !*has_more;
         if unsent.is_empty() {
@@ -91,7 +80,7 @@ impl Feed {
         } else {
             self.cursor.within = Some((sent, next.clone()));
         }
-        Ok(Stretch { events, cursor: self.cursor.word(self.store.id()), is_live })
+        Ok(Stretch { events, chats, cursor: self.cursor.word(self.store.id()), is_live })
     }
 
     async fn read(&mut self) -> Result<Unsent, FeedError> {
@@ -108,39 +97,40 @@ impl Feed {
                 Some(kind) => kind,
                 None => self.kind_of(game).await?,
             };
-            events.extend(
-                (append.after + 1..).zip(decoded.drain(..)).map(|(seq, it)| (game, kind, seq, it)),
-            );
+            for (seq, event) in (append.after + 1..).zip(decoded.drain(..)) {
+                events.push_back(FeedEvent { game, kind, seq, event });
+            }
         }
         if sent > events.len() as u64 {
             return Err(FeedError::Cursor);
         }
         events.drain(..sent as usize);
-        self.leave_out_hidden_words(&mut events).await?;
         Ok(Unsent { events, next: changes.next, has_more: changes.has_more })
     }
 
-    /// A moderator's word comes later in a game than the line that it hides.
-    async fn leave_out_hidden_words(
-        &self,
-        events: &mut VecDeque<(GameId, Kind, Seq, Event)>,
-    ) -> Result<(), FeedError> {
-        let mut hidden: FxHashMap<GameId, Vec<Seq>> = FxHashMap::default();
-        for (game, _, seq, event) in events {
-            let EventKind::Said { text, .. } = &mut event.kind else { continue };
-            if !hidden.contains_key(game) {
-                let later = self.store.read(repository::stream(*game), *seq).await?;
-                hidden.insert(*game, later.iter().filter_map(codec::hidden_line).collect());
-            }
-            if hidden[game].contains(seq) {
-                *text = Chat::hidden();
-            }
+    /// Of the games that have chat among the first `count` unsent events. Each is read to its end,
+    /// since a line may have been hidden much later.
+    async fn chats_in(&mut self, count: usize) -> Result<FxHashMap<GameId, GameChat>, FeedError> {
+        if self.chats.len() >= MOST_KNOWN_GAMES {
+            self.chats.clear();
         }
-        Ok(())
+        let mut found = FxHashMap::default();
+        for &FeedEvent { game, ref event, .. } in self.unsent.events.iter().take(count) {
+            if !has_words(event) || found.contains_key(&game) {
+                continue;
+            }
+            let chat = self.chats.entry(game).or_insert_with(|| GameChat::unread(game));
+            let records = self.store.read(repository::stream(game), chat.seq()).await?;
+            for event in repository::decode(game, chat.seq(), &records) {
+                chat.evolve(&event?);
+            }
+            found.insert(game, chat.clone());
+        }
+        Ok(found)
     }
 
     fn remember(&mut self, game: GameId, kind: Kind) -> Kind {
-        if self.kinds.len() == MOST_KNOWN_KINDS {
+        if self.kinds.len() == MOST_KNOWN_GAMES {
             self.kinds.clear();
         }
         self.kinds.insert(game, kind);

@@ -48,6 +48,11 @@ impl Chat {
         Chat(Arc::new("(hidden by a moderator)".to_owned()))
     }
 
+    /// What a stranger gets in place of a line of a private game.
+    pub fn private() -> Chat {
+        Chat(Arc::new("(private)".to_owned()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -13,6 +13,8 @@ pub struct Conditions {
     pub is_rated: bool,
     /// It begins with the moves of a balanced opening.
     pub has_opening: bool,
+    /// Only its players and moderators read what the players say. A rematch keeps this.
+    pub has_private_chat: bool,
     pub series: Option<Series>,
 }
 
@@ -43,6 +45,7 @@ impl Conditions {
         clock: None,
         is_rated: false,
         has_opening: false,
+        has_private_chat: false,
         series: None,
     };
 
@@ -62,6 +65,13 @@ impl Conditions {
 
     pub fn is_private(&self) -> bool {
         matches!(self.opponent, Opponent::Invited(_))
+    }
+
+    /// The earlier game in which a guest must show a seat to answer this rematch. Anyone can take a
+    /// guest's name, so it does not do for a private game.
+    pub fn needs_seat_in(&self) -> Option<GameId> {
+        let is_for_guest = self.challenged().is_some_and(|rival| !rival.is_account());
+        self.rematch_of().filter(|_| self.has_private_chat && is_for_guest)
     }
 
     pub fn is_slow(&self) -> bool {

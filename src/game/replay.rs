@@ -37,7 +37,7 @@ struct Branch {
 }
 
 /// One position of a replay.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scene {
     pub view: View,
     pub step: usize,

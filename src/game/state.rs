@@ -70,6 +70,11 @@ impl Game {
         &self.log
     }
 
+    /// For a copy that is about to be shown. Only the words of its events may be changed.
+    pub fn log_to_filter(&mut self) -> &mut [Event] {
+        &mut self.log
+    }
+
     pub fn into_log(self) -> Vec<Event> {
         self.log
     }

@@ -88,8 +88,8 @@ pub struct Joining {
     /// For a key that has a seat already.
     pub taken_at: SeatTakenAt,
     pub seen: Option<Seq>,
-    /// The joiner has shown a seat in the game that this one is a rematch of.
-    pub is_rematch: bool,
+    /// The games in which the joiner has shown a seat. This one may be a rematch of one of them.
+    pub played: Vec<GameId>,
     pub invitation: Option<Key>,
     pub guard: Option<Guard>,
 }
@@ -101,7 +101,7 @@ impl Joining {
             key,
             taken_at: SeatTakenAt::default(),
             seen: None,
-            is_rematch: false,
+            played: Vec::new(),
             invitation: None,
             guard: None,
         }

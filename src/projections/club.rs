@@ -60,6 +60,10 @@ impl Club {
             && self.account(name).is_some_and(|it| it.is_banned)
     }
 
+    pub fn is_moderator(&self, name: &Name) -> bool {
+        name.is_account() && self.account(name).is_some_and(|it| it.is_moderator && !it.is_banned)
+    }
+
     pub fn talk_length(&self, room: Room) -> Seq {
         match room {
             Room::Lobby => self.lobby_length,

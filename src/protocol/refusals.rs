@@ -91,6 +91,9 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
         Refusal::Reserved => {
             let rival = view.conditions().challenged().map(|name| name.marked()).unwrap_or_default();
             let way_in = match view.conditions().rematch_of() {
+                Some(old) if view.conditions().needs_seat_in().is_some() => {
+                    format!("type \"resume {old} KEY\", and then: rematch {old}")
+                }
                 Some(old) => format!("type: rematch {old}"),
                 None if rival.ends_with('*') => "log in first.".to_owned(),
                 None => format!("first type: name {rival}"),

@@ -8,7 +8,7 @@ use crate::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
 use crate::rules::{Kind, Seat};
 
 /// What one command logged, which may be nothing, and the game after it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Update {
     pub events: Events,
     pub view: View,

@@ -39,6 +39,8 @@ mod operators;
 mod organisers;
 mod play;
 mod postgres;
+mod privacy;
+mod proxies;
 mod records;
 mod retries;
 mod review;

@@ -89,6 +89,7 @@ fn with_setup<'a>(object: Object<'a>, setup: &Setup) -> Object<'a> {
 pub fn with_conditions<'a>(object: Object<'a>, conditions: &Conditions) -> Object<'a> {
     let object = with_stakes(object, conditions.clock, conditions.is_rated, conditions.has_opening)
         .with_some("private", conditions.is_private().then_some(true))
+        .with_some("private_chat", conditions.has_private_chat.then_some(true))
         .with_some("opponent", conditions.challenged())
         .with_some("bot", conditions.bot_level().map(|level| level.get()));
     match conditions.series {

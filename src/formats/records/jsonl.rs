@@ -175,7 +175,8 @@ fn setup(fields: Fields<'_>, at: u64) -> Read<Setup> {
         return Err("a Spot game has no score".to_owned());
     }
     let (creator, seat) = (fields.player()?, fields.optional("seat", Fields::seat)?);
-    // Its moves were charged by the clock. Its other conditions belong to the server that it left.
+    // Its moves were charged by the clock, and its chat stays private. Its other conditions belong
+    // to the server that it left.
     let clock = fields.optional("clock", |fields, name| {
         let clock = Fields(&fields.0[name]);
         let control = match clock.0["per_move"] == true {
@@ -184,8 +185,9 @@ fn setup(fields: Fields<'_>, at: u64) -> Read<Setup> {
         };
         fields.get(name, |_| control)
     })?;
-    let (origin, conditions) =
-        (Origin::Imported(Box::new(provenance)), Conditions { clock, ..Conditions::default() });
+    let has_private_chat = fields.0["private_chat"] == true || fields.0["private"] == true;
+    let conditions = Conditions { clock, has_private_chat, ..Conditions::default() };
+    let origin = Origin::Imported(Box::new(provenance));
     Ok(Setup { start, creator, seat, origin, conditions })
 }
 

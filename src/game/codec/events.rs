@@ -11,7 +11,7 @@ use super::fields::{
 };
 use super::origin::{marks, origin, put_marks, put_origin};
 use super::outcome::{outcome, put_outcome};
-use crate::game::{Conditions, Event, EventKind, KeyHash, Offer, Seq, Setup};
+use crate::game::{Conditions, Event, EventKind, KeyHash, Offer, Setup};
 use crate::rules::{Move, Seat, Square, spot};
 
 const CREATED: u8 = 1;
@@ -149,11 +149,4 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
         _ => return Err(BadRecord::Newer),
     };
     if input.is_empty() { Ok(Event { at, kind }) } else { Err(BadRecord::Newer) }
-}
-
-/// The event that a record hides, if it does. Other records are not decoded.
-pub fn hidden_line(bytes: &[u8]) -> Option<Seq> {
-    bytes.first().filter(|&head| head >> 1 == HIDDEN)?;
-    let EventKind::Hidden { said } = decode(bytes).ok()?.kind else { return None };
-    Some(said)
 }

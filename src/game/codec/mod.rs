@@ -7,6 +7,6 @@ mod origin;
 mod outcome;
 mod summary;
 
-pub use events::{decode, encode, hidden_line};
+pub use events::{decode, encode};
 pub use fields::{BadRecord, put_play};
 pub use summary::{put_summary, summary};

@@ -184,14 +184,20 @@ pub fn mover_lag(game: &Game, lags: [u32; 2]) -> u32 {
 }
 
 fn join(game: &Game, joining: &Joining) -> Result<Command, Refusal> {
-    // Every guest with no name has the same one, which does not show who played the game before.
-    let is_for_rival = game.setup().conditions.rematch_of().is_some() && game.free_seat().is_some();
-    if is_for_rival && !joining.is_rematch && joining.name.is_anonymous() {
-        return Err(Refusal::Reserved);
-    } else if game.free_seat().is_some()
-        && !game.setup().conditions.admits(game.id(), joining.invitation.as_ref())
-    {
-        return Err(Refusal::Private);
+    if game.free_seat().is_some() {
+        let conditions = &game.setup().conditions;
+        // Every guest with no name has the same one, which does not show who played the game before.
+        let earlier = if joining.name.is_anonymous() {
+            conditions.rematch_of()
+        } else {
+            conditions.needs_seat_in()
+        };
+        if earlier.is_some_and(|earlier| !joining.played.contains(&earlier)) {
+            return Err(Refusal::Reserved);
+        }
+        if !conditions.admits(game.id(), joining.invitation.as_ref()) {
+            return Err(Refusal::Private);
+        }
     }
     Ok(Command::Join(Player { name: joining.name.clone(), key: Some(joining.key.hash(game.id())) }))
 }

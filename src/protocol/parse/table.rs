@@ -164,8 +164,9 @@ pub static TOPICS: &[Topic] = &[
         "who [PAGE]", "Lists the people who are here and have a name."),
     with_text(&["say"], |it| club::chat(it).map(Command::Say),
         "say TEXT", "\
-        Speaks at your game. What a player says is logged, and anyone can read it.\n\
-        What a watcher says reaches the watchers, and the players only after the game."),
+        Speaks at your game. What a player says is logged, and anyone can read it,\n\
+        but in a private game only the players and moderators can.\n\
+        What a watcher says is for anyone, and for the players only after the game."),
     with_text(&["tell"], |it| Ok(Command::Tell(it.name()?, club::chat(it)?)),
         "tell NAME TEXT", "Speaks to one person who is here. It is not stored."),
     command(&["talk"], |it| it.name_game_if_any().map(|_| Command::Talk),

@@ -55,8 +55,13 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         let heading = sentences::heading(view, viewer);
         let how_to_invite =
             key.and_then(|key| sentences::how_to_invite(view, key)).map(|it| it + "\n");
+        let privacy = if view.conditions().has_private_chat {
+            "Only the players and moderators can read what the players say.\n"
+        } else {
+            ""
+        };
         format!(
-            "{heading}\n{}{how_to_resume}{}{}",
+            "{heading}\n{}{privacy}{how_to_resume}{}{}",
             replay::origin(view),
             position(view, viewer, colour),
             how_to_invite.unwrap_or_default()

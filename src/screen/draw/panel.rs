@@ -150,7 +150,14 @@ fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
 }
 
 fn chat(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, muted: &[String]) {
-    canvas.heading(cut_top(&mut area, 1), "Chat");
+    // The heading is about what is typed here, and a watcher's talk is never private.
+    let is_private = game.view.conditions().has_private_chat && game.sides.is_some();
+    let heading = match game.replay {
+        Some(_) => "Chat",
+        None if is_private => "Chat (private)",
+        None => "Chat (anyone can read it)",
+    };
+    canvas.heading(cut_top(&mut area, 1), heading);
     let is_past = |step: usize| game.replay.is_none_or(|at| step <= at.step || at.step == at.steps);
     let heard = game
         .history

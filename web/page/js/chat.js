@@ -1,7 +1,7 @@
 // What the players say, and for a watcher what the other watchers do.
 
 /** @import { Table } from "./table.js" */
-/** @import { Message, Page } from "./types.js" */
+/** @import { Message, Page, Position } from "./types.js" */
 import { button, card, h, quiet, show } from "./dom.js";
 import { hideButton, moderateButton } from "./moderation.js";
 import { explain } from "./refusals.js";
@@ -48,6 +48,23 @@ function preview(lines, signal) {
 }
 
 /**
+ * Who can read what is typed into a game's chat. Without a seat, that is the watchers' talk.
+ * @param {Position} position
+ * @param {boolean} isSeated
+ */
+function whoReads({ private_chat, status }, isSeated) {
+  if (isSeated)
+    return private_chat
+      ? "Only the players and moderators can read what you write."
+      : "Anyone can read this chat.";
+  const own =
+    status === "finished"
+      ? "Anyone can read what you write."
+      : "Anyone can read what you write, but the players only after the game.";
+  return private_chat ? `The players' chat is private. ${own}` : own;
+}
+
+/**
  * @param {string} logLabel
  * @param {string} inputLabel
  */
@@ -72,7 +89,7 @@ export function chatParts(logLabel, inputLabel) {
 export function chat(page, table) {
   const { server, me, mutes, signal } = page;
   const { lines, people, problem, input } = chatParts("Chat", "Message");
-  const audience = quiet("Only other watchers hear you while the game is in play.");
+  const audience = quiet("");
   const latest = preview(lines, signal);
   /** @type {Line[]} */
   let all = [];
@@ -117,7 +134,7 @@ export function chat(page, table) {
     if (!position) return [];
     const said = events.slice(readUpTo, position.seq).filter((it) => it.event === "said");
     readUpTo = position.seq;
-    audience.hidden = Boolean(table.seat) || position.status === "finished";
+    show(audience, whoReads(position, Boolean(table.seat)));
     return said.map(({ seq, seat, text = "" }) => {
       const name = position.players[seat] ?? "";
       const isOwn = [seat, "both"].includes(table.seat ?? "") || me.isCalled(name);

@@ -52,5 +52,5 @@ export function lobbyChat(page) {
   mutes.onChange(load, signal);
   signal.addEventListener("abort", () => void server.ask("chat off"));
   const form = h("form", { class: "row", submit }, input, h("button", {}, "Say"));
-  return card("Lobby", lines, form, problem, people);
+  return card("Lobby", lines, form, problem, quiet("Anyone can read this chat."), people);
 }

@@ -50,8 +50,9 @@ export async function offerRematch(app, old) {
  * @param {App} app
  * @param {Summary} game
  */
-export const isOursBySeat = ({ me }, { rematch_of, opponent }) =>
-  Boolean(rematch_of && me.key(rematch_of)) && (opponent === "guest" || !me.isCalled(opponent));
+export const isOursBySeat = ({ me }, { rematch_of, opponent, private_chat }) =>
+  Boolean(rematch_of && me.key(rematch_of)) &&
+  (private_chat || opponent === "guest" || !me.isCalled(opponent));
 
 /**
  * @param {App} app

@@ -36,6 +36,7 @@
  * @property {Result | null} result
  * @property {string} [opponent]
  * @property {boolean} [private]
+ * @property {boolean} [private_chat]
  * @property {string} [event_name]
  * @property {number} [bot]
  * @property {number} [rematch_of]
