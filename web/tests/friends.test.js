@@ -34,6 +34,31 @@ test("only the link seats a friend, and another lets them back in", { timeout },
   await square(elsewhere, "d6, white").waitFor();
 });
 
+test("a private game's chat stays with its players, in a rematch too", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const host = await server.visit("/", PHONE);
+  await see(host, "Anyone can read this chat.");
+  await become(host, "ann", "Go on as a guest");
+  const friend = await server.client("name bob", await invite(host), "say The code is 4711");
+  await see(host, "The code is 4711");
+  await see(host, "Only the players and moderators can read what you write.");
+
+  const stranger = await server.visit("/games/1");
+  await see(stranger, "The players' chat is private. Anyone can read what you write");
+  await see(stranger, "(private)");
+  assert.doesNotMatch(await stranger.content(), /4711/);
+
+  await friend.ok("resign");
+  await host.bringToFront();
+  await host.reload();
+  await see(host, "The code is 4711");
+  await friend.ok("rematch");
+  // A new connection has to show the key of the game before.
+  await host.goto(`${server.url}/games/2`);
+  await click(host, "Accept the rematch");
+  await see(host, "Only the players and moderators can read what you write.");
+});
+
 test("a slow game waits on every page, across a restart", { timeout }, async (t) => {
   const server = await Server.start(t);
   const page = await server.visit("/", PHONE);
