@@ -7,11 +7,12 @@ use futures_util::future::join_all;
 use super::writer::{ClubWriter, Subject};
 use crate::game::{
     self, Command, Conditions, GameId, Name, Opponent, Origin, Player, Reason, Series, Setup,
+    Summary,
 };
 use crate::games::Router;
 use crate::presence::Presence;
 use crate::projections::{Club, Label, Overview};
-use crate::protocol::{ClubNotice, Code, Failure, Unavailable};
+use crate::protocol::{ClubNotice, Code, Failure, FormerNames, Unavailable};
 use crate::repository::{club_append, game_append};
 use crate::rules::Seat;
 use crate::runtime::{METRICS, blocking, now, random_opening};
@@ -38,15 +39,28 @@ fn append(tournament: &Tournament, event: &TournamentEvent) -> Append {
     club_append(StreamKind::TOURNAMENT, tournament.id, tournament.seq, event)
 }
 
+/// Whether it is the organiser's own rated game, which a cancellation ends only if a side has not moved.
+fn may_go_on(tournament: &Tournament, game: &Summary) -> bool {
+    let is_organiser = |name: &Name| name.is_same(&tournament.organiser);
+    tournament.plan.is_rated && game.names.iter().flatten().any(is_organiser)
+}
+
 impl Tournaments {
     /// With no `id`, the latest that `reader` has a part in, or else the latest of all.
     pub async fn standings(&self, id: Option<u64>, reader: &Name) -> Result<Standings, Failure> {
-        let club = &self.writer.overview.latest().await?.club;
+        let overview = self.writer.overview.latest().await?;
+        let club = &overview.club;
         let has_part =
             |it: &&Arc<Tournament>| it.organiser.is_same(reader) || it.place(reader).is_some();
         let all = || club.tournaments.values();
         let latest = || all().rfind(has_part).or(all().next_back()).map(|it| it.id);
-        Ok(Standings::of(find(club, id.or_else(latest).unwrap_or(0))?, &club.results))
+        let tournament = find(club, id.or_else(latest).unwrap_or(0))?;
+        let mut standings = Standings::of(tournament, &club.results);
+        if tournament.stage == Stage::Cancelled {
+            let mut in_play = overview.open_games(Label::OfTournament(tournament.id));
+            standings.goes_on = in_play.find(|it| may_go_on(tournament, it)).map(|it| it.game);
+        }
+        Ok(standings)
     }
 
     pub async fn organise(&self, organiser: &Name, plan: Plan) -> Result<Standings, Failure> {
@@ -82,49 +96,58 @@ impl Tournaments {
             let mut tournament = Tournament::clone(find(club, id)?);
             let event = tournament.decide(by, &command, now()).map_err(Failure::not_allowed)?;
             let append = event.as_ref().map(|event| append(&tournament, event));
+            // Whoever was only invited is not told of a removal, which no mute would keep from them.
+            let is_news = !matches!(&event, Some(TournamentEvent::Left { name, .. }) if tournament.is_invited(name));
             event.iter().for_each(|event| tournament.evolve(event));
-            Ok((append, Standings::of(&tournament, &club.results)))
+            Ok((append, (event.filter(|_| is_news), Standings::of(&tournament, &club.results))))
         };
         if let TournamentCommand::Correct(game, score) = command {
             // The game ends first, so that no flag can fall in between and be rated.
             decide(&self.writer.overview.latest().await?.club)?;
             self.rule(game, score).await?;
         }
-        let standings = self.writer.change(Subject::Tournament(id), decide).await?;
-        let tournament = &standings.tournament;
-        match &command {
-            TournamentCommand::Enter | TournamentCommand::Leave | TournamentCommand::Hold => {
-                return Ok(standings);
-            }
-            &TournamentCommand::Correct(game, score) => {
-                self.announce_ruling(tournament, game, score);
-                return Ok(standings);
-            }
-            TournamentCommand::Announce(text) => {
-                let (from, text) = (by.clone(), text.clone());
-                self.tell_all(
-                    tournament,
-                    ClubNotice::Announced {
-                        tournament: id,
-                        from,
-                        formerly: Default::default(),
-                        text,
-                    },
-                );
-                return Ok(standings);
-            }
-            TournamentCommand::Cancel => self.announce_end(tournament, true),
-            TournamentCommand::Add(name) if name == by => {}
-            TournamentCommand::Add(name) => {
-                self.presence.tell(name, ClubNotice::Added { tournament: id })
-            }
-            TournamentCommand::Remove(name) => {
-                self.presence.tell(&name.registered(), ClubNotice::Removed { tournament: id })
-            }
-            TournamentCommand::Start | TournamentCommand::StartRound(_) => {}
+        let (event, standings) = self.writer.change(Subject::Tournament(id), decide).await?;
+        if let Some(event) = event {
+            self.announce(&standings.tournament, event);
         }
-        self.advance(id).await;
+        match command {
+            TournamentCommand::Enter
+            | TournamentCommand::Leave
+            | TournamentCommand::Add(_)
+            | TournamentCommand::Hold
+            | TournamentCommand::Announce(_) => return Ok(standings),
+            TournamentCommand::Correct(..) => {}
+            TournamentCommand::Cancel
+            | TournamentCommand::Remove(_)
+            | TournamentCommand::Start
+            | TournamentCommand::StartRound(_) => {
+                self.advance(id).await;
+            }
+        }
         Ok(self.standings(Some(id), by).await.unwrap_or(standings))
+    }
+
+    /// Tells those whom a command's event concerns.
+    fn announce(&self, tournament: &Tournament, event: TournamentEvent) {
+        let (id, from) = (tournament.id, tournament.organiser.clone());
+        let formerly = FormerNames::default();
+        match event {
+            TournamentEvent::Invited { name, .. } => {
+                self.presence.tell(&name, ClubNotice::Invited { tournament: id, from, formerly })
+            }
+            TournamentEvent::Announced { text, .. } => {
+                let notice = ClubNotice::Announced { tournament: id, from, formerly, text };
+                self.tell_all(tournament, notice)
+            }
+            TournamentEvent::Corrected { game, score, .. } => {
+                self.announce_ruling(tournament, game, score)
+            }
+            TournamentEvent::Cancelled { .. } => self.announce_end(tournament, true),
+            TournamentEvent::Left { name, removed: true, .. } => {
+                self.presence.tell(&name, ClubNotice::Removed { tournament: id })
+            }
+            _ => {}
+        }
     }
 
     /// Those for which `advance` has something to do.
@@ -133,7 +156,9 @@ impl Tournaments {
         let is_due = |it: &&Arc<Tournament>| match it.stage {
             Stage::Open => it.timed_start(now()).is_some(),
             Stage::Playing => it.is_due(results, now()) || !it.deserted_boards(results).is_empty(),
-            Stage::Cancelled => overview.open.with(Label::OfTournament(it.id)).next().is_some(),
+            Stage::Cancelled => {
+                overview.open_games(Label::OfTournament(it.id)).any(|game| !may_go_on(it, game))
+            }
             Stage::Finished => false,
         };
         overview.club.tournaments.values().filter(is_due).map(|it| it.id).collect()
@@ -147,7 +172,8 @@ impl Tournaments {
             let (tournament, club) = (Arc::clone(find(&overview.club, id).ok()?), &overview.club);
             if tournament.stage == Stage::Cancelled {
                 let games = overview.open.with(Label::OfTournament(id));
-                join_all(games.map(|game| self.games.apply(game, Command::Abort))).await;
+                let abort = Command::Abort;
+                join_all(games.map(|game| self.games.apply(game, abort.clone()))).await;
                 return Some(());
             } else if let Some(started) = tournament.timed_start(now()) {
                 self.commit([append(&tournament, &started)].into()).await?;
@@ -187,7 +213,8 @@ impl Tournaments {
 
     /// Ends a game, unless it is over. True if it did.
     async fn rule(&self, game: GameId, score: Score) -> Result<bool, Failure> {
-        match self.games.apply(game, Command::Rule(score.discs)).await {
+        let rule = Command::Rule(score.discs);
+        match self.games.apply(game, rule).await {
             Err(failure) if failure.code == Code::GameOver => Ok(false),
             ruled => ruled.map(|_| true),
         }
@@ -201,26 +228,28 @@ impl Tournaments {
             tournament.entrants[players[seat.index()]].has_left
                 && !self.presence.is_seated(game, *seat)
         };
+        let counts = tournament.plan.is_rated && Seat::BOTH.iter().all(|&it| view.has_moved(it));
         let score = match Seat::BOTH.into_iter().filter(is_gone).collect::<Vec<_>>()[..] {
-            [_, _] => Score::DOUBLE_FORFEIT,
+            [_, _] if !counts => Score::DOUBLE_FORFEIT,
             [seat] if !view.has_moved(seat) => Score::awarded(Some(seat.other())),
             _ => return None,
         };
-        self.rule(game, score).await.ok()?.then(|| self.announce_ruling(tournament, game, score))
+        let has_ended = self.rule(game, score).await.ok()?;
+        has_ended.then(|| self.announce_ruling(tournament, game, score))
     }
 
     /// A player who would only lose the next round by default: one who is banned, or did not turn up.
     async fn first_to_remove(&self, tournament: &Tournament, club: &Club) -> Option<usize> {
         tournament.has_rounds_left().then_some(())?;
         for (player, game, seat) in tournament.scoreless(&club.results) {
-            let Ok(view) = self.games.view(game).await else { continue };
-            let is_no_show = view.outcome.is_some_and(|outcome| match outcome.reason {
+            let Ok(game) = self.games.copy(game).await else { continue };
+            let is_no_show = game.outcome().is_some_and(|outcome| match outcome.reason {
                 Reason::Time | Reason::Abandoned => outcome.winner != Some(seat),
                 // One who is connected may have played elsewhere, or be waiting for the next round.
                 Reason::Ruled { .. } => !self.presence.is_here(&tournament.entrants[player].name),
                 _ => false,
             });
-            if is_no_show && !view.has_moved(seat) {
+            if is_no_show && !game.has_moved(seat) {
                 return Some(player);
             }
         }

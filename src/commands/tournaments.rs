@@ -4,7 +4,7 @@ use super::client::Client;
 use crate::game::Millis;
 use crate::limits::Spending;
 use crate::protocol::text::sentences;
-use crate::protocol::{ClubReply, Code, Crosstable, Failure, Page, Reply, Sheet};
+use crate::protocol::{ClubReply, Code, Crosstable, Failure, FormerNames, Page, Reply, Sheet};
 use crate::runtime::now;
 use crate::tournament::{Plan, Tournament, TournamentCommand};
 
@@ -35,22 +35,34 @@ pub async fn change(
     if let TournamentCommand::Announce(_) = command {
         client.check_may_speak().await?;
     }
-    Ok(ClubReply::Standings(
-        client.services.tournaments.change(id, &name, command).await?,
-        name,
-        None,
-    ))
+    let mut standings = client.services.tournaments.change(id, &name, command).await?;
+    show_to(client, &mut standings.tournament);
+    Ok(ClubReply::Standings(standings, name, None))
+}
+
+/// An invitation is between the organiser and one player, who does not see it after muting them.
+fn show_to(client: &Client, tournament: &mut Tournament) {
+    let reader = client.name();
+    tournament.keep_invitations_for(&reader);
+    if client.session().has_muted(&tournament.organiser, &FormerNames::default()) {
+        tournament.invited.retain(|name| !name.is_same(&reader));
+    }
 }
 
 pub async fn list(client: &Client, page: u64) -> Result<ClubReply, Failure> {
     let overview = client.services.overview.latest().await?;
     let page = Page::cut(overview.club.tournaments.values().rev(), page);
-    Ok(ClubReply::Tournaments(page.map(|it| Tournament::clone(it))))
+    Ok(ClubReply::Tournaments(page.map(|stored| {
+        let mut tournament = Tournament::clone(stored);
+        show_to(client, &mut tournament);
+        tournament
+    })))
 }
 
 pub async fn standings(client: &Client, id: Option<u64>, sheet: Sheet) -> Result<Reply, Failure> {
     let name = client.name();
-    let standings = client.services.tournaments.standings(id, &name).await?;
+    let mut standings = client.services.tournaments.standings(id, &name).await?;
+    show_to(client, &mut standings.tournament);
     let round = match sheet {
         Sheet::Standings(round) => round,
         Sheet::Crosstable => return Ok(Reply::Document(Crosstable(&standings).text())),

@@ -113,8 +113,10 @@ pub enum ClubNotice {
         formerly: FormerNames,
         text: Chat,
     },
-    Added {
+    Invited {
         tournament: u64,
+        from: Name,
+        formerly: FormerNames,
     },
     Challenge {
         game: GameId,
@@ -165,6 +167,7 @@ impl ClubNotice {
             | ClubNotice::Talk { from, formerly, .. }
             | ClubNotice::Chat { from, formerly, .. }
             | ClubNotice::Announced { from, formerly, .. }
+            | ClubNotice::Invited { from, formerly, .. }
             | ClubNotice::Challenge { from, formerly, .. } => Some((from, formerly)),
             _ => None,
         }

@@ -48,7 +48,7 @@ impl Crosstable<'_> {
     }
 
     fn entries(&self, player: usize) -> impl Iterator<Item = Entry> {
-        let Standings { tournament, rows, scores } = self.0;
+        let Standings { tournament, rows, scores, .. } = self.0;
         tournament.rounds.iter().map(move |round| {
             let Some(board) = round.boards.iter().find(|board| board.players.contains(&player))
             else {

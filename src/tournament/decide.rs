@@ -17,6 +17,7 @@ pub enum TournamentCommand {
     StartRound(u64),
     Hold,
     Announce(Chat),
+    /// Invites a player. An organiser who adds their own name enters.
     Add(Name),
     Cancel,
     Correct(GameId, Score),
@@ -35,11 +36,11 @@ pub enum TournamentRefusal {
     LastRoundBegun,
     #[error("A tournament has {MOST_ENTRANTS} players at most.")]
     Full,
-    #[error("A tournament needs two players or more.")]
+    #[error("A tournament needs two players or more. Those who are invited must enter first.")]
     TooFew,
     #[error("Nobody of that name is in that tournament.")]
     NoSuchEntrant,
-    #[error("That player has left by choice, and must enter again.")]
+    #[error("That player has left or declined, and can only enter by their own choice.")]
     HasLeft,
     #[error("That is not the next round.")]
     NotNextRound,
@@ -79,12 +80,16 @@ impl Tournament {
             Command::Announce(ref text) => Event::Announced { at, text: text.clone() },
             _ if self.is_over() => return Err(Refusal::Over),
             Command::Enter => return self.enter(by, at),
+            Command::Add(ref name) if name.is_same(by) => return self.enter(by, at),
             Command::Add(ref name) if self.withdrawn.contains(name) => {
                 return Err(Refusal::HasLeft);
             }
-            Command::Add(ref name) => return self.enter(name, at),
-            Command::Leave if self.entrant(by).is_none_or(|it| it.has_left) => return Ok(None),
+            Command::Add(ref name) => return self.invite(name, at),
+            Command::Leave if !self.is_in(by) && !self.is_invited(by) => return Ok(None),
             Command::Leave => Event::Left { at, name: by.clone(), removed: false },
+            Command::Remove(ref name) if self.is_invited(&name.registered()) => {
+                Event::Left { at, name: name.registered(), removed: true }
+            }
             Command::Remove(ref name) => match self.place(&name.registered()) {
                 Some(place) if self.entrants[place].has_left => return Ok(None),
                 Some(place) => self.removal(place, at),
@@ -115,6 +120,25 @@ impl Tournament {
             name: name.clone(),
             rounds: self.rounds_with(name),
         }))
+    }
+
+    fn invite(&self, name: &Name, at: Millis) -> Decided {
+        if self.is_in(name) || self.is_invited(name) {
+            return Ok(None);
+        }
+        self.check_may_enter(name)?;
+        if self.invited.len() >= MOST_ENTRANTS {
+            return Err(TournamentRefusal::Full);
+        }
+        Ok(Some(TournamentEvent::Invited { at, name: name.clone() }))
+    }
+
+    /// Leaves only the invitations that can still be taken up, and that are the reader's business.
+    pub fn keep_invitations_for(&mut self, reader: &Name) {
+        let mut invited = std::mem::take(&mut self.invited);
+        invited.retain(|name| self.organiser.is_same(reader) || name.is_same(reader));
+        invited.retain(|name| !self.is_over() && self.check_may_enter(name).is_ok());
+        self.invited = invited;
     }
 
     /// Why somebody who is not in cannot enter, if that is so.

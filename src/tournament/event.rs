@@ -20,6 +20,11 @@ pub enum TournamentEvent {
         organiser: Name,
         plan: Plan,
     },
+    /// The organiser has asked a player, who is in only after entering.
+    Invited {
+        at: Millis,
+        name: Name,
+    },
     Entered {
         at: Millis,
         name: Name,
@@ -27,6 +32,7 @@ pub enum TournamentEvent {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         rounds: Option<u8>,
     },
+    /// It also ends an invitation.
     Left {
         at: Millis,
         name: Name,

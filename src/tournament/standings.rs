@@ -36,6 +36,8 @@ pub struct Standings {
     /// From the leader.
     pub rows: Vec<Row>,
     pub scores: BTreeMap<GameId, Score>,
+    /// The organiser's own rated game, if it is still in play after a cancellation.
+    pub goes_on: Option<GameId>,
 }
 
 impl Standings {
@@ -90,6 +92,6 @@ impl Standings {
         for index in 0..rows.len() {
             rows[index].place = 1 + rows.partition_point(|row| merit(row) < merit(&rows[index]));
         }
-        Standings { tournament: tournament.clone(), rows, scores }
+        Standings { tournament: tournament.clone(), rows, scores, goes_on: None }
     }
 }

@@ -58,6 +58,9 @@ pub struct Tournament {
     pub plan: Plan,
     pub stage: Stage,
     pub entrants: Vec<Entrant>,
+    /// Those who have yet to answer the organiser's invitation.
+    #[serde(default)]
+    pub invited: Vec<Name>,
     /// Set at the start. Entries during the first round may raise it.
     pub rounds_in_all: Option<u8>,
     pub rounds: Vec<Round>,
@@ -74,20 +77,20 @@ impl Tournament {
     pub fn begin(id: u64, first: &TournamentEvent) -> Option<Tournament> {
         let TournamentEvent::Opened { organiser, plan, .. } = first.clone() else { return None };
         let (stage, rounds_in_all) = (Stage::Open, plan.rounds);
-        let (entrants, rounds, corrections, pace, withdrawn, announcements) = Default::default();
         Some(Tournament {
             id,
             seq: 1,
             organiser,
             plan,
             stage,
-            entrants,
+            entrants: Vec::new(),
+            invited: Vec::new(),
             rounds_in_all,
-            rounds,
-            corrections,
-            pace,
-            withdrawn,
-            announcements,
+            rounds: Vec::new(),
+            corrections: Results::new(),
+            pace: Pace::AfterBreak,
+            withdrawn: Vec::new(),
+            announcements: Vec::new(),
         })
     }
 
@@ -102,6 +105,10 @@ impl Tournament {
     /// Whether that player has entered, and not left.
     pub fn is_in(&self, name: &Name) -> bool {
         self.entrant(name).is_some_and(|entrant| !entrant.has_left)
+    }
+
+    pub fn is_invited(&self, name: &Name) -> bool {
+        self.invited.iter().any(|invited| invited.is_same(name))
     }
 
     pub fn title(&self) -> String {
@@ -182,7 +189,9 @@ impl Tournament {
         self.seq += 1;
         match event.clone() {
             TournamentEvent::Opened { .. } => {}
+            TournamentEvent::Invited { name, .. } => self.invited.push(name),
             TournamentEvent::Entered { name, rounds, .. } => {
+                self.invited.retain(|it| !it.is_same(&name));
                 self.rounds_in_all = rounds.or(self.rounds_in_all);
                 self.withdrawn.retain(|it| *it != name);
                 let (place, entered_after) = (self.place(&name), self.rounds.len());
@@ -193,6 +202,7 @@ impl Tournament {
                 }
             }
             TournamentEvent::Left { name, removed, .. } => {
+                self.invited.retain(|it| !it.is_same(&name));
                 match self.place(&name) {
                     Some(place) if self.stage == Stage::Open => drop(self.entrants.remove(place)),
                     Some(place) => {

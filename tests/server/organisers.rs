@@ -4,11 +4,13 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-/// The first organises tournament 1 on these terms, and adds them all.
+/// The first organises tournament 1 on these terms, and they all enter.
 fn open<const N: usize>(server: &Server, terms: &str, names: [&str; N]) -> [Client; N] {
     let mut members = names.map(|name| server.member(name));
     members[0].ok(&format!("tournament new {terms}"));
-    names.iter().for_each(|name| drop(members[0].ok(&format!("tournament add 1 {name}"))));
+    for member in &mut members {
+        member.ok("enter 1");
+    }
     members
 }
 
@@ -27,11 +29,10 @@ fn column(standings: &Value, field: &str) -> Value {
 }
 
 #[test]
-fn players_are_added_rounds_are_held_and_called_and_announcements_last() {
+fn rounds_are_held_and_called_and_announcements_last() {
     let mut server = Server::start();
     let terms = "swiss othello rounds 3 break 0 name Winter Open";
     let [mut ann, mut bob, _cat, _dan] = open(&server, terms, ["ann", "bob", "cat", "dan"]);
-    assert_eq!(bob.notice("added")["tournament"], 1);
     ann.refused("tournament add 1 nobody", "unknown-player");
     for line in ["hold 1", "add 1 bob", "announce 1 Hello", "start 1 round 1"] {
         bob.refused(&format!("tournament {line}"), "not-allowed");
@@ -49,9 +50,9 @@ fn players_are_added_rounds_are_held_and_called_and_announcements_last() {
     ann.refused("tournament add 1 bob", "not-allowed");
 
     server.crash_and_restart();
-    let (mut ann, _eve) = (server.client(), server.member("eve"));
+    let (mut ann, mut eve) = (server.client(), server.member("eve"));
     ann.ok(&format!("login ann {PASSWORD}"));
-    let held = ann.ok("tournament add 1 eve");
+    let held = eve.ok("enter 1");
     assert_has(&held, json!({"name": "Winter Open", "round": 1, "held": true}));
     assert_eq!(held["announcements"][0]["text"], "Tea @5 in room 2");
     for _ in 0..2 {
@@ -130,9 +131,11 @@ fn the_crosstable_is_text_csv_and_a_page_and_a_name_stays_text_in_each() {
 #[test]
 fn a_cancelled_tournament_ends_its_games_unrated() {
     let server = Server::start();
-    let [mut ann, mut bob] = open(&server, "swiss othello rated clock 5+0", ["ann", "bob"]);
+    let [mut ann, mut cat, mut bob] =
+        open(&server, "swiss othello rated clock 5+0", ["ann", "cat", "bob"]);
+    ann.ok("tournament leave 1");
     ann.ok("tournament start 1");
-    ann.play(&["resume 1", "f5"]);
+    cat.play(&["resume 1", "f5"]);
     bob.play(&["resume 1", "d6"]);
     ann.ok("tournament cancel 1");
     assert_has(&bob.event("finished"), json!({"reason": "aborted", "winner": null}));
@@ -142,4 +145,48 @@ fn a_cancelled_tournament_ends_its_games_unrated() {
     let (copy, file) = (Server::on_files(), server.scratch("game.jsonl"));
     std::fs::write(&file, server.output(&["export", "1", "--format", "jsonl"])).unwrap();
     copy.output(&["import", &file]);
+}
+
+#[test]
+fn add_invites_and_only_those_who_enter_are_paired() {
+    let mut server = Server::start();
+    let [mut ann] = open(&server, "swiss othello rated", ["ann"]);
+    let [mut bob, mut cat, mut dan] = ["bob", "cat", "dan"].map(|name| server.member(name));
+    for name in ["bob", "Cat", "dan", "dan"] {
+        ann.ok(&format!("tournament add 1 {name}"));
+    }
+    assert_has(&bob.notice("invited"), json!({"tournament": 1, "name": "ann"}));
+    assert_has(&ann.ok("standings 1"), json!({"entrants": 1, "invited": ["bob", "cat", "dan"]}));
+    assert_eq!(cat.ok("tournaments")["tournaments"][0]["invited"], json!(["cat"]));
+    assert_eq!(server.client().ok("standings 1").get("invited"), None);
+    ann.refused("tournament start 1", "not-allowed");
+
+    bob.ok("enter 1");
+    cat.ok("tournament leave 1");
+    ann.refused("tournament add 1 cat", "not-allowed");
+    server.crash_and_restart();
+    for (client, name) in [(&mut ann, "ann"), (&mut dan, "dan")] {
+        *client = server.client();
+        client.ok(&format!("login {name} {PASSWORD}"));
+    }
+    let mut text = Client::text(server.socket());
+    text.say(&format!("login dan {PASSWORD}"));
+    assert!(text.say("standings 1").contains("ann invites you. Type \"enter 1\" to play"));
+    assert_eq!(column(&ann.ok("tournament start 1"), "name"), json!(["ann", "bob"]));
+    dan.ok(&format!("unregister {PASSWORD}"));
+}
+
+#[test]
+fn whoever_has_muted_the_organiser_hears_nothing_of_an_invitation() {
+    let server = Server::start();
+    let [mut ann] = open(&server, "swiss othello rated", ["ann"]);
+    let (mut bob, mut cat) = (server.member("bob"), server.member("cat"));
+    bob.ok("mute ann");
+    for verb in ["add", "remove", "add"] {
+        assert_eq!(ann.ok(&format!("tournament {verb} 1 bob"))["entrants"], 1);
+    }
+    cat.ok("tell bob That was all");
+    assert_eq!(bob.read().unwrap()["notice"], "told");
+    assert_eq!(bob.ok("standings 1").get("invited"), None);
+    assert_eq!(bob.ok("tournaments")["tournaments"][0].get("invited"), None);
 }

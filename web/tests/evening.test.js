@@ -80,7 +80,15 @@ for (const [device, options] of [
     const pages = { bob: await enter("bob"), cat: await enter("cat") };
     for (const name of ["dan", "eve"]) {
       pages[name] = await arrive(name);
-      await fill(ann, "Add a player", { "Their account": name }, "Add");
+      await fill(ann, "Invite a player", { "Their account": name }, "Invite");
+      await see(ann, `Invited, and yet to enter: ${name}`);
+      await pages[name].bringToFront();
+      await see(pages[name], "ann invites you to tournament 1");
+      await pages[name].goto(`${server.url}/tournaments/1`);
+      await see(pages[name], "ann invites you to play");
+      await click(pages[name], "Enter");
+      await see(pages[name], "Leave");
+      await ann.bringToFront();
     }
     await click(ann, "Start");
     await click(ann, "Hold the next round");

@@ -143,6 +143,10 @@ fn with_tournament<'a>(object: Object<'a>, tournament: &Tournament) -> Object<'a
         .with("rounds", tournament.rounds_in_all)
         .with_some("name", plan.name.as_ref())
         .with_some("starts", plan.starts_at)
+        .with_some(
+            "invited",
+            (!tournament.invited.is_empty()).then(|| List(tournament.invited.iter())),
+        )
         .with("ties", Serialized(plan.tie_break))
         .with_some("held", (tournament.pace == Pace::Held && !tournament.is_over()).then_some(true))
 }
@@ -179,6 +183,7 @@ fn with_standings<'a>(object: Object<'a>, standings: &Standings) -> Object<'a> {
                 .with("points", score.map(|it| by_seat(kind, it.halves.map(u32::from).map(points))))
                 .with("discs", score.map(|it| by_seat(kind, it.discs)))
                 .with("corrected", tournament.corrections.contains_key(&game))
+                .with_some("goes_on", (standings.goes_on == Some(game)).then_some(true))
         })
     };
     let rounds = tournament.rounds.iter().map(|round| {
@@ -219,7 +224,9 @@ pub(super) fn notice<'a>(object: Object<'a>, notice: &ClubNotice) -> Object<'a> 
         ClubNotice::Announced { tournament, ref from, ref text, .. } => {
             with_name(named("announced").with("tournament", tournament), from).with("text", text)
         }
-        ClubNotice::Added { tournament } => named("added").with("tournament", tournament),
+        ClubNotice::Invited { tournament, ref from, .. } => {
+            with_name(named("invited").with("tournament", tournament), from)
+        }
         ClubNotice::Challenge { game, ref from, seek, rematch_of, .. } => {
             let object = with_name(named("challenge").with("game", game), from);
             with_stakes(

@@ -216,8 +216,9 @@ pub(super) fn notice(notice: &ClubNotice) -> String {
         ClubNotice::Announced { tournament, from, text, .. } => {
             format!("Tournament {tournament}: {} announces: {text}", from.marked())
         }
-        ClubNotice::Added { tournament } => format!(
-            "Tournament {tournament}: The organiser has entered you. To get out, type: tournament leave {tournament}"
+        ClubNotice::Invited { tournament, from, .. } => format!(
+            "Tournament {tournament}: {} invites you.\nType \"standings {tournament}\" to see it, and \"enter {tournament}\" to play.",
+            from.marked()
         ),
         ClubNotice::Challenge { game, from, rematch_of: Some(old), .. } => format!(
             "Game {old}: {} offers a rematch. Type \"rematch {old}\" or \"decline {game}\".",

@@ -36,11 +36,20 @@ pub fn heading(tournament: &Tournament) -> String {
     )
 }
 
+fn invitations(tournament: &Tournament) -> String {
+    if tournament.invited.is_empty() {
+        return String::new();
+    }
+    let names: Vec<&str> = tournament.invited.iter().map(Name::as_str).collect();
+    textwrap::fill(&format!("Invited, and yet to enter: {}", names.join(", ")), 80) + "\n"
+}
+
 pub(super) fn list(page: &Page<Tournament>) -> String {
     match page.entries.first() {
         None => "No tournaments are here. To open one, type: tournament new swiss othello\n".into(),
         Some(first) => {
-            let rows: String = page.entries.iter().map(heading).collect();
+            let rows: String =
+                page.entries.iter().map(|it| heading(it) + &invitations(it)).collect();
             format!("{rows}Type \"standings {}\" to see one.{}\n", first.id, listing::more(page))
         }
     }
@@ -100,15 +109,16 @@ pub(super) fn table(standings: &Standings, reader: &Name, round: Option<u64>) ->
     for (at, text) in tournament.announcements.iter().rev().take(ANNOUNCEMENTS_SHOWN).rev() {
         out += &format!("Announced at {:.16}: {text}\n", sentences::time(*at));
     }
-    out + &next_step(tournament, reader)
+    out + &invitations(tournament) + &next_step(tournament, reader)
 }
 
 fn game(
-    Standings { tournament, scores, .. }: &Standings,
+    Standings { tournament, scores, goes_on, .. }: &Standings,
     &Board { game, players }: &Board,
 ) -> String {
     let has_discs = tournament.plan.variant.kind() == Kind::Othello;
     let result = match scores.get(&game) {
+        None if *goes_on == Some(game) => "in play, as the organiser's own rated game".to_owned(),
         None if tournament.stage == Stage::Cancelled => "cancelled".to_owned(),
         None => "in play".to_owned(),
         Some(Score { discs: [black, white], .. }) if has_discs => format!("{black}-{white}"),
@@ -124,6 +134,9 @@ fn next_step(tournament: &Tournament, reader: &Name) -> String {
     let (id, organiser) = (tournament.id, &tournament.organiser);
     let is_in = tournament.entrants.iter().any(|entrant| entrant.name.is_same(reader));
     match tournament.stage {
+        _ if tournament.is_invited(reader) => format!(
+            "{organiser} invites you. Type \"enter {id}\" to play, or \"tournament leave {id}\" to decline.\n"
+        ),
         Stage::Open if organiser.is_same(reader) => {
             format!("Players type \"enter {id}\". When all are in, type: tournament start {id}\n")
         }

@@ -255,8 +255,26 @@ impl Lobby {
         let shown = tournaments.iter().filter(|it| it.stage != Stage::Cancelled);
         self.lists[List::Tournaments as usize] = shown.map(row).collect();
         let own = tournaments.iter().find(|it| it.organiser.is_same(reader) && !it.is_over());
-        self.lists[List::Organised as usize] = own.map(organiser_rows).unwrap_or_default();
+        let invited = tournaments.iter().filter(|it| it.is_invited(reader));
+        let rows =
+            invited.flat_map(invitation_rows).chain(own.into_iter().flat_map(organiser_rows));
+        self.lists[List::Organised as usize] = rows.collect();
     }
+}
+
+fn invitation_rows(tournament: &Tournament) -> [Row; 2] {
+    let Tournament { id, organiser, plan, .. } = tournament;
+    let terms = sentences::title(plan.variant) + &sentences::stakes(plan.clock, plan.is_rated);
+    [
+        Row {
+            label: format!("{id:4} {organiser} invites you: {terms}"),
+            action: Action::Type(format!("enter {id}"), "Enter agrees to play. Esc goes back."),
+        },
+        Row {
+            label: format!("{id:4} Decline"),
+            action: Action::Run(format!("tournament leave {id}")),
+        },
+    ]
 }
 
 fn organiser_rows(tournament: &Tournament) -> Vec<Row> {
@@ -277,7 +295,7 @@ fn organiser_rows(tournament: &Tournament) -> Vec<Row> {
     };
     let hold = (!is_held).then(|| run("Hold the next round", format!("tournament hold {id}")));
     let others = [
-        ask("Add a player", "add", "Type their account's name, and Enter."),
+        ask("Invite a player", "add", "Type their account's name, and Enter."),
         ask("Remove a player", "remove", "Type their name, and Enter."),
         ask("Announce", "announce", "Type it, and Enter."),
         ask("Set a result", "result", "Type the game's number and the score, such as 7 40-24."),

@@ -33,8 +33,8 @@ function noteOf({ notice, tournament, round, game, cancelled, name, banned, text
       return game ? undefined : { text: `Round ${round}: you have a bye.`, path };
     case "ruled":
       return { text: `The organiser has set the result of game ${game}.`, path };
-    case "added":
-      return { text: `The organiser has entered you in tournament ${tournament}.`, path };
+    case "invited":
+      return { text: `${name} invites you to tournament ${tournament}.`, path };
     case "announced":
       return { text: `${name} announces: ${text}`, path };
     case "silenced":

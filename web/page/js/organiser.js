@@ -82,8 +82,9 @@ export function askResult({ pairings }, change) {
  * @param {Tournament} tournament
  * @param {Change} change
  */
-export function askRemoval({ standings }, change) {
-  const name = select(standings.flatMap((row) => (row.left ? [] : [[row.name, row.name]])));
+export function askRemoval({ standings, invited = [] }, change) {
+  const names = [...standings.filter((row) => !row.left).map((row) => row.name), ...invited];
+  const name = select(names.map((name) => [name, name]));
   dialog("Remove a player", [h("label", {}, "Player", name), quiet("They are not paired again.")], {
     submits: { remove: "Remove" },
     submit: () => change("remove", name.value).then(problemOf),
@@ -91,10 +92,11 @@ export function askRemoval({ standings }, change) {
 }
 
 /** @param {Change} change */
-export function askAddition(change) {
+export function askInvitation(change) {
   const name = nameField({});
-  dialog("Add a player", [h("label", {}, "Their account", name)], {
-    submits: { add: "Add" },
+  const fields = [h("label", {}, "Their account", name), quiet("They are in once they enter.")];
+  dialog("Invite a player", fields, {
+    submits: { add: "Invite" },
     submit: () => change("add", name.value).then(problemOf),
   });
 }

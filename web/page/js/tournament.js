@@ -5,7 +5,7 @@
 import { button, card, h, quiet, show } from "./dom.js";
 import { exportButton } from "./download.js";
 import { missing, standingsTable } from "./lists.js";
-import { askAddition, askAnnouncement, askRemoval, askResult } from "./organiser.js";
+import { askAnnouncement, askInvitation, askRemoval, askResult } from "./organiser.js";
 import { poll } from "./paging.js";
 import { complain } from "./refusals.js";
 import { moment, progress, titleOf } from "./words.js";
@@ -15,7 +15,7 @@ import { moment, progress, titleOf } from "./words.js";
  * @param {string | null} own
  * @param {string} unsettled What stands for no result.
  */
-function board({ game, players, points, corrected }, own, unsettled) {
+function board({ game, players, points, corrected, goes_on }, own, unsettled) {
   const names = Object.values(players);
   const isOwn = names.includes(own ?? "");
   const halves = Object.values(points ?? {}).map((point) => (point === 0.5 ? "½" : point));
@@ -32,7 +32,7 @@ function board({ game, players, points, corrected }, own, unsettled) {
         names.join(" vs "),
         notes.length > 0 && h("span", { class: "quiet" }, notes.join(" · ")),
       ),
-      h("b", {}, halves.join("–") || unsettled),
+      h("b", {}, halves.join("–") || (goes_on ? "In play" : unsettled)),
     ),
   );
 }
@@ -73,16 +73,20 @@ function actions(latest, own, change) {
     if (latest().status === "open" || confirm(`Leave this tournament, which has begun? ${way}`))
       await act("leave");
   };
+  const ownGame = latest().rated && isIn && isPlaying ? " A rated game of your own goes on." : "";
   const cancel = () =>
-    confirm("Cancel this tournament, and end its games? That cannot be undone.") && act("cancel");
-  const canEnter = isOpen || (isPlaying && format === "swiss");
+    confirm(`Cancel this tournament, and end its games? That cannot be undone.${ownGame}`) &&
+    act("cancel");
+  const isInvited = latest().invited?.includes(own ?? "");
+  const canEnter = isOpen || isInvited || (isPlaying && format === "swiss");
   const forAll = [
     isIn && (isOpen || isPlaying) && button("Leave", leave),
     !isIn && canEnter && button("Enter", () => act("enter"), { class: "primary" }),
+    isInvited && button("Decline", () => act("leave")),
   ];
   if (organiser !== own) return forAll;
   const [isLast, isOver] = [round === rounds, pairings.at(-1)?.games.every((game) => game.points)];
-  const hasPlayers = standings.some((row) => !row.left);
+  const hasPlayers = standings.some((row) => !row.left) || latest().invited;
   return [
     ...forAll,
     isOpen && button("Start", () => act("start"), { class: "primary" }),
@@ -96,7 +100,7 @@ function actions(latest, own, change) {
     (isPlaying || (isOpen && latest().starts !== undefined)) &&
       !held &&
       button(isLast ? "Hold the finish" : "Hold the next round", () => act("hold")),
-    (isOpen || isPlaying) && button("Add a player", () => askAddition(change)),
+    (isOpen || isPlaying) && button("Invite a player", () => askInvitation(change)),
     button("Announce", () => askAnnouncement(change)),
     pairings.length > 0 && button("Set a result", () => askResult(latest(), change)),
     (isOpen || isPlaying) &&
@@ -104,6 +108,17 @@ function actions(latest, own, change) {
       button("Remove a player", () => askRemoval(latest(), change)),
     (isOpen || isPlaying) && button("Cancel the tournament", cancel),
   ];
+}
+
+/**
+ * The organiser is sent all the invitations, and anybody else only their own.
+ * @param {Tournament} found
+ * @param {string | null} own
+ */
+function invitations({ invited, organiser }, own) {
+  if (!invited) return false;
+  const others = `Invited, and yet to enter: ${invited.join(", ")}`;
+  return h("p", {}, organiser === own ? others : `${organiser} invites you to play.`);
 }
 
 /** @param {Tournament} found */
@@ -169,6 +184,7 @@ export function tournament(page, number) {
       top,
       h("h1", {}, h("bdi", {}, titleOf(found))),
       quiet(`${progress(found)} · organised by ${found.organiser}`),
+      invitations(found, me.account),
     );
     show(buttons, ...actions(() => found, me.account, change));
     show(

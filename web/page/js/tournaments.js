@@ -18,7 +18,14 @@ export function tournamentCard(page, most) {
   const link = (/** @type {Tournament} */ it, /** @type {string} */ text) =>
     h("a", { href: `/tournaments/${it.tournament}` }, text);
   const title = (/** @type {Tournament} */ it) =>
-    h("p", {}, link(it, titleOf(it)), " ", h("span", { class: "quiet" }, progress(it)));
+    h(
+      "p",
+      {},
+      link(it, titleOf(it)),
+      " ",
+      it.invited?.includes(me.account ?? "") && h("b", {}, "You are invited. "),
+      h("span", { class: "quiet" }, progress(it)),
+    );
   const load = async (/** @type {number} */ wanted) => {
     const wasHeld = (/** @type {Tournament} */ it) => it.status !== "cancelled";
     const found = await gather(server, "tournaments", "tournaments", wanted, wasHeld);
