@@ -64,8 +64,8 @@ impl User {
             }
             Way::Telnet([columns, rows]) => {
                 let agreement = [
-                    255, 253, 1, 255, 253, 3, 255, 251, 31, 255, 250, 31, 0, columns, 0, rows, 255,
-                    240,
+                    255, 253, 1, 255, 253, 3, 255, 252, 24, 255, 251, 31, 255, 250, 31, 0, columns,
+                    0, rows, 255, 240,
                 ];
                 socket.write_all(&[&b"screen\r\n"[..], &agreement].concat()).await.unwrap();
                 User { stream: Box::new(socket), _ssh: None }

@@ -162,10 +162,11 @@ impl<'a, L: Link> Conversation<'a, L> {
     async fn greet(&mut self) -> Result<(), Dropped> {
         let login = self.link.take_login().map(|(name, key)| log_in(self.client, name, key));
         let login = OptionFuture::from(login).await.transpose();
-        if !self.link.has_screen() {
+        if !self.link.has_screen() && !self.link.is_for_one_command() {
             self.printer.verbatim(GREETING);
         }
         if let Err(failure) = login {
+            self.link.note_refusal();
             self.tell(Message::Reply(Reply::Failed(failure), Viewer::default()));
             self.phase = Phase::Closing(None);
         } else if self.link.has_screen() {
@@ -326,6 +327,7 @@ impl<'a, L: Link> Conversation<'a, L> {
                     }
                     if let Reply::Failed(failure) = &reply {
                         METRICS.note_refusal(failure.code);
+                        self.link.note_refusal();
                     }
                     self.tell(Message::Reply(reply, viewer));
                 }

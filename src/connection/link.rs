@@ -32,8 +32,12 @@ pub enum NoScreen {
         "The screen needs telnet or ssh, and this client did not answer as telnet does. Netcat cannot. Every command works here too."
     )]
     NotTelnet,
-    #[error("The screen needs a terminal. Connect with: ssh -t")]
+    #[error("The screen needs a terminal, with a TERM other than dumb. Connect with: ssh -t")]
     NoTerminal,
+    #[error(
+        "The screen needs a terminal that can place its cursor, and your TERM is dumb. Every command works here too."
+    )]
+    DumbTerminal,
     #[error("The screen is for telnet and SSH.")]
     OtherTransport,
 }
@@ -62,6 +66,14 @@ pub trait Link: Send {
 
     /// Sends every later line with a bare LF, whatever the client's own lines end in.
     fn use_line_feeds(&mut self);
+
+    /// Whether the client gave a command as it connected, and wants only the reply.
+    fn is_for_one_command(&self) -> bool {
+        false
+    }
+
+    /// A command has been refused, for a transport that ends with an exit status.
+    fn note_refusal(&mut self) {}
 
     /// The account that the transport has seen the client prove, at most once.
     fn take_login(&mut self) -> Option<(Name, Credential)>;

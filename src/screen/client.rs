@@ -44,7 +44,8 @@ impl Screen {
     pub fn new(now: Millis) -> Screen {
         let mut model = Model::default();
         (model.size, model.last_key_at) = (USUAL_SIZE, now);
-        model.theme = Theme { has_colour: true, has_unicode: false, has_mouse: true };
+        model.theme =
+            Theme { has_colour: true, has_shades: true, has_unicode: false, has_mouse: true };
         let (output, layout, theme, drawn_at, tick_at, last_click, has_ended) = Default::default();
         let (decoder, is_probing, is_stale) = (Decoder::new(), true, true);
         Screen {
@@ -75,6 +76,11 @@ impl Screen {
         (self.model.wants_repaint, self.is_stale) = (true, true);
     }
 
+    /// Whether a terminal with this `TERM` can place its cursor.
+    pub fn can_be_drawn_on(name: &str) -> bool {
+        !name.to_ascii_lowercase().starts_with("dumb")
+    }
+
     /// `name` is as in `TERM`. Nearly all that are in use have 256 colours.
     pub fn set_terminal_type(&mut self, name: &str) {
         let name = name.to_ascii_lowercase();
@@ -86,6 +92,11 @@ impl Screen {
         {
             self.do_without_colour();
         }
+        // Linux's console takes the codes of 256 colours, but shows most backgrounds as black.
+        let has_few_colours = name.contains("linux")
+            || name.starts_with("cons25")
+            || ["-color", "-8color", "-16color"].iter().any(|ending| name.ends_with(ending));
+        (self.model.theme.has_shades, self.is_stale) = (!has_few_colours, true);
     }
 
     pub fn do_without_colour(&mut self) {

@@ -7,6 +7,7 @@ use crate::game;
 use crate::protocol::{Addressed, Command, parse, secret_start};
 
 const WHEEL_LINES: usize = 3;
+const PASTE_IS_CUT: &str = "The line is full, so the rest of the paste is left out.";
 const KEYS: &str = "\
 Anywhere  Type a command or a move, and Enter. Esc goes to the lobby, and back.
           PgUp shows earlier messages. Ctrl-L draws again, and Ctrl-D quits.
@@ -24,6 +25,7 @@ Looks     color on|off   unicode on|off   mouse on|off (off lets you copy)
 
 pub fn press(model: &mut Model, key: Key) {
     match key {
+        Key::Pasted(mark) => paste(model, mark),
         Key::Control(b'L') => model.wants_repaint = true,
         Key::Control(b'D') if model.editor.is_empty() => run(model, "quit"),
         Key::Control(b'C') if model.editor.text() == "quit" => submit(model),
@@ -34,6 +36,14 @@ pub fn press(model: &mut Model, key: Key) {
         Key::Text(_) | Key::Control(_) => model.editor.press(key),
         _ if model.editor.is_empty() => press_on_page(model, key),
         _ => model.editor.press(key),
+    }
+}
+
+fn paste(model: &mut Model, mark: char) {
+    if model.editor.has_room_for(mark) {
+        model.editor.press(Key::Text(mark));
+    } else if model.messages.0.back().is_none_or(|last| last.text != PASTE_IS_CUT) {
+        model.messages.add(Tone::Error, PASTE_IS_CUT);
     }
 }
 

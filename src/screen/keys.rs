@@ -8,10 +8,14 @@ use ratatui_core::layout::Position;
 const ESCAPE: u8 = 0x1b;
 /// No key's sequence is longer.
 const MOST_PENDING: usize = 32;
+const PASTE_START: &[u8] = b"\x1b[200~";
+const PASTE_END: &[u8] = b"\x1b[201~";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Text(char),
+    /// A character of a paste, which is only ever text.
+    Pasted(char),
     /// With its letter, in upper case.
     Control(u8),
     Enter,
@@ -45,12 +49,36 @@ pub struct Decoder {
     /// The start of a sequence or of a character.
     pending: Vec<u8>,
     is_after_return: bool,
+    /// None outside a paste.
+    paste: Option<Paste>,
+}
+
+#[derive(Default)]
+struct Paste {
+    /// Line ends or tabs have come since the last character.
+    has_gap: bool,
+}
+
+impl Paste {
+    /// Line ends and tabs become one blank before the next character, and other keys are dropped.
+    fn take(&mut self, key: Key, keys: &mut Vec<Key>) {
+        match key {
+            Key::Text(mark) => {
+                if std::mem::take(&mut self.has_gap) {
+                    keys.push(Key::Pasted(' '));
+                }
+                keys.push(Key::Pasted(mark));
+            }
+            Key::Enter | Key::Tab => self.has_gap = true,
+            _ => {}
+        }
+    }
 }
 
 impl Decoder {
     /// The rest of the Enter that opened the screen may be yet to come.
     pub fn new() -> Decoder {
-        Decoder { pending: Vec::new(), is_after_return: true }
+        Decoder { pending: Vec::new(), is_after_return: true, paste: None }
     }
 
     pub fn decode(&mut self, bytes: &[u8]) -> Vec<Key> {
@@ -61,7 +89,7 @@ impl Decoder {
 
     /// Whether the last byte may be the Escape key, or may begin a sequence.
     pub fn is_in_doubt(&self) -> bool {
-        self.pending == [ESCAPE]
+        self.pending == [ESCAPE] && self.paste.is_none()
     }
 
     /// For when nothing has followed that byte.
@@ -75,6 +103,16 @@ impl Decoder {
         let key = match self.pending[..] {
             [b'\n' | 0] if is_after_return => None,
             [ESCAPE] | [ESCAPE, b'[' | b'O'] => return,
+            _ if self.pending == PASTE_START => {
+                self.paste.get_or_insert_default();
+                None
+            }
+            _ if self.pending == PASTE_END => {
+                self.paste = None;
+                None
+            }
+            // In a paste this is no mouse report, and must not swallow the paste's end.
+            [ESCAPE, b'[', b'M'] if self.paste.is_some() => None,
             // The mouse, from a terminal that lacks SGR's form.
             [ESCAPE, b'[', b'M', button, x, y] => {
                 let [button, x, y] = [button, x, y].map(|it| it.saturating_sub(32).into());
@@ -98,17 +136,26 @@ impl Decoder {
             },
             // The byte does not belong to what came before it.
             _ => {
-                keys.extend(match self.pending[..] {
+                let broken = match self.pending[..] {
                     [ESCAPE, _] => Some(Key::Escape),
                     [ESCAPE, ..] => None,
                     _ => Some(Key::Text('\u{fffd}')),
-                });
-                self.pending.clear();
+                };
+                self.finish(broken, keys);
                 return self.push(byte, keys);
             }
         };
+        self.finish(key, keys);
+    }
+
+    /// The pending bytes have come to this key, or to none.
+    fn finish(&mut self, key: Option<Key>, keys: &mut Vec<Key>) {
         self.pending.clear();
-        keys.extend(key);
+        match (key, &mut self.paste) {
+            (Some(key), Some(paste)) => paste.take(key, keys),
+            (Some(key), None) => keys.push(key),
+            (None, _) => {}
+        }
     }
 }
 
@@ -178,6 +225,29 @@ mod tests {
             let keys = bytes.as_bytes().chunks(size).flat_map(|chunk| decoder.decode(chunk));
             assert_eq!(keys.collect::<Vec<_>>(), expected.concat(), "{size}");
         }
+    }
+
+    #[test]
+    fn a_paste_is_only_text_whatever_it_holds_and_however_it_is_split() {
+        let text = "é\r\nb\n\n\tc\x04\x03\x7f\x15\x1b[A\x1b[<0;5;2M\x1b[200~d\r";
+        let mut expected = Vec::from_iter("é b cd".chars().map(Key::Pasted));
+        expected.push(Key::Enter);
+        for tail in ["", "\x1b", "\x1b[", "\x1b[M", "\x1b[[", "\x1bO"] {
+            let bytes = format!("\x1b[200~{text}{tail}\x1b[201~\r");
+            for size in 1..bytes.len() {
+                let mut decoder = Decoder::new();
+                let keys = bytes.as_bytes().chunks(size).flat_map(|chunk| decoder.decode(chunk));
+                assert_eq!(keys.collect::<Vec<_>>(), expected, "{tail:?} by {size}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_pause_in_the_end_of_a_paste_is_not_the_escape_key() {
+        let mut decoder = Decoder::new();
+        assert_eq!(decoder.decode(b"\x1b[200~a\x1b"), [Key::Pasted('a')]);
+        assert_eq!(decoder.settle(), None);
+        assert_eq!(decoder.decode(b"[201~b"), [Key::Text('b')]);
     }
 
     #[test]

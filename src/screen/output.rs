@@ -12,14 +12,14 @@ use ratatui_core::style::{Color, Modifier};
 use rustc_hash::FxBuildHasher;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// The alternate screen, with no wrapping at the margin.
-pub const OPEN: &str = "\x1b[?1049h\x1b[?7l";
+/// The alternate screen, with no wrapping at the margin, and with pastes bracketed.
+pub const OPEN: &str = "\x1b[?1049h\x1b[?7l\x1b[?2004h";
 /// The cursor is then in column 2 only if the terminal reads UTF-8, and takes a disc for one cell.
 pub const UNICODE_PROBE: &str = "\x1b[H●\x1b[6n";
 pub const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
 pub const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
 /// It clears first, for a terminal that has no alternate screen.
-pub const CLOSE: &str = "\x1b[0m\x1b[H\x1b[2J\x1b[?7h\x1b[?1049l";
+pub const CLOSE: &str = "\x1b[0m\x1b[H\x1b[2J\x1b[?2004l\x1b[?7h\x1b[?1049l";
 pub const BELL: &str = "\x07";
 
 /// A letter under more marks than this is not sent.
@@ -27,6 +27,17 @@ const MOST_SYMBOL_BYTES: usize = 32;
 /// Each with the codes that turn it off and on.
 const MODIFIERS: [(Modifier, [u8; 2]); 2] =
     [(Modifier::BOLD, [22, 1]), (Modifier::REVERSED, [27, 7])];
+/// In the order of their codes.
+const BASIC_COLOURS: [Color; 8] = [
+    Color::Black,
+    Color::Red,
+    Color::Green,
+    Color::Yellow,
+    Color::Blue,
+    Color::Magenta,
+    Color::Cyan,
+    Color::Gray,
+];
 /// The right half of a wide character.
 const COVERED: u64 = u64::MAX;
 
@@ -149,12 +160,17 @@ impl Output {
             let _ = match new {
                 _ if new == old => Ok(()),
                 Color::Indexed(index) => write!(out, "{layer}8;5;{index};"),
+                _ if let Some(code) = basic_code(new) => write!(out, "{layer}{code};"),
                 _ => write!(out, "{layer}9;"),
             };
         }
         out.pop_if(|last| *last == b';');
         out.push(b'm');
     }
+}
+
+fn basic_code(colour: Color) -> Option<usize> {
+    BASIC_COLOURS.iter().position(|&basic| basic == colour)
 }
 
 fn is_blank(cell: &Cell) -> bool {
@@ -169,7 +185,10 @@ fn pack(cell: &Cell) -> u64 {
         }
         long => FxBuildHasher.hash_one(long) >> 32,
     };
-    let colour = |colour| if let Color::Indexed(index) = colour { u64::from(index) + 1 } else { 0 };
+    let colour = |colour| match colour {
+        Color::Indexed(index) => u64::from(index) + 1,
+        _ => basic_code(colour).map_or(0, |code| 257 + code as u64),
+    };
     let foreground = if is_blank(cell) { 0 } else { colour(cell.fg) };
     symbol | foreground << 32 | colour(cell.bg) << 41 | u64::from(cell.modifier.bits()) << 50
 }

@@ -43,7 +43,8 @@ const LINES: [&str; 30] = [
     "style json",
     "fork",
 ];
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
+    "\x1b[200~ 字\rquit\r\x04\x1b[201~",
     "\r",
     "\r",
     "\t",

@@ -43,6 +43,13 @@ macro_rules! on_each_kind {
     };
 }
 
+impl AnyLink {
+    /// For SSH: 1 if the command that the client came with was refused.
+    pub fn exit_status(&self) -> u32 {
+        u32::from(matches!(self, AnyLink::Encrypted(link) if link.was_command_refused()))
+    }
+}
+
 impl Link for AnyLink {
     fn next_input(&mut self) -> Option<Input> {
         on_each_kind!(self, link => link.next_input())
@@ -70,6 +77,14 @@ impl Link for AnyLink {
 
     fn use_line_feeds(&mut self) {
         on_each_kind!(self, link => link.use_line_feeds())
+    }
+
+    fn is_for_one_command(&self) -> bool {
+        on_each_kind!(self, link => link.is_for_one_command())
+    }
+
+    fn note_refusal(&mut self) {
+        on_each_kind!(self, link => link.note_refusal())
     }
 
     fn take_login(&mut self) -> Option<(Name, Credential)> {

@@ -13,12 +13,13 @@ use tokio::time::timeout;
 use tokio_util::codec::{Decoder, Encoder};
 
 use super::codec::{Frame, LineCodec};
-use super::telnet_options::{ASK_TYPE, OFFER, Received, TelnetOptions};
+use super::telnet_options::{OFFER, Received, TelnetOptions};
 use super::terminal::{Source, Terminal};
 use crate::connection::{Input, Link, NoScreen};
 use crate::game::Name;
 use crate::protocol::{Credential, Message};
 use crate::runtime::now;
+use crate::screen::Screen;
 
 const READ_BYTES: usize = 8 << 10;
 /// An idle connection keeps no larger buffer.
@@ -47,9 +48,13 @@ pub struct StreamLink<S> {
 }
 
 /// What SSH has settled before the first byte.
+#[derive(Default)]
 pub struct SshSession {
     pub login: Option<(Name, Credential)>,
     pub terminal: Option<Box<Terminal>>,
+    /// What followed the host in `ssh HOST games`.
+    pub command: Option<Vec<u8>>,
+    was_command_refused: bool,
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
@@ -69,14 +74,30 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
         }
     }
 
+    /// A command is typed on the screen if there is one. Otherwise it is the whole input.
     pub fn over_ssh(stream: S, stall_limit: Duration, mut session: SshSession) -> StreamLink<S> {
-        let (terminal, ssh) = (session.terminal.take(), Some(Box::new(session)));
-        StreamLink { terminal, ssh, ..StreamLink::new(stream, stall_limit) }
+        let mut link = StreamLink::new(stream, stall_limit);
+        link.terminal = session.terminal.take();
+        match (&session.command, &mut link.terminal) {
+            (Some(command), Some(terminal)) => terminal.take_bytes(&[command, &b"\r"[..]].concat()),
+            (Some(command), None) => {
+                link.received.put_slice(command);
+                link.is_at_end = true;
+                link.codec.use_line_feeds();
+            }
+            (None, _) => {}
+        }
+        link.ssh = Some(Box::new(session));
+        link
     }
 
-    /// It only looks at the input, so if the client does not agree, the codec finds the lines there,
+    pub fn was_command_refused(&self) -> bool {
+        self.ssh.as_ref().is_some_and(|ssh| ssh.was_command_refused)
+    }
+
+    /// It only looks at the input, so if there is to be no screen, the codec finds the lines there,
     /// and turns down whatever part of the offer was taken up.
-    async fn negotiate(&mut self) -> io::Result<Option<Terminal>> {
+    async fn negotiate(&mut self) -> io::Result<Result<Terminal, NoScreen>> {
         self.write(&OFFER).await?;
         let (mut options, mut received, mut seen) =
             (TelnetOptions::default(), Received::default(), 0);
@@ -87,18 +108,22 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
                 if options.is_settled() || self.is_at_end || seen > MOST_UNNEGOTIATED_BYTES {
                     return io::Result::Ok(());
                 }
+                if options.has_agreed() {
+                    self.write(&std::mem::take(&mut received.answers)).await?;
+                }
                 poll_fn(|context| self.poll_receive(context)).await?;
             }
         };
         timeout(NEGOTIATION_LIMIT, answers).await.unwrap_or(Ok(()))?;
         if !options.has_agreed() {
-            return Ok(None);
+            return Ok(Err(NoScreen::NotTelnet));
+        } else if received.terminal_type.as_ref().is_some_and(|it| !Screen::can_be_drawn_on(it)) {
+            return Ok(Err(NoScreen::DumbTerminal));
         }
         self.received = BytesMut::new();
-        received.answers.extend(ASK_TYPE);
         let mut terminal = Terminal::new(Source::Telnet(options));
         terminal.take(received);
-        Ok(Some(terminal))
+        Ok(Ok(terminal))
     }
 
     /// Waits for keys, or for the screen to have something to do.
@@ -218,17 +243,29 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Link for StreamLink<S> {
         self.codec.use_line_feeds();
     }
 
+    fn is_for_one_command(&self) -> bool {
+        self.terminal.is_none() && self.ssh.as_ref().is_some_and(|ssh| ssh.command.is_some())
+    }
+
+    fn note_refusal(&mut self) {
+        if self.is_for_one_command()
+            && let Some(ssh) = &mut self.ssh
+        {
+            ssh.was_command_refused = true;
+        }
+    }
+
     fn take_login(&mut self) -> Option<(Name, Credential)> {
         self.ssh.as_mut()?.login.take()
     }
 
     async fn open_screen(&mut self) -> io::Result<Result<(), NoScreen>> {
-        if self.terminal.is_none() && self.ssh.is_some() {
+        if self.terminal.is_some() {
+            return Ok(Ok(()));
+        } else if self.ssh.is_some() {
             return Ok(Err(NoScreen::NoTerminal));
-        } else if self.terminal.is_none() {
-            self.terminal = self.negotiate().await?.map(Box::new);
         }
-        Ok(self.terminal.as_ref().map(drop).ok_or(NoScreen::NotTelnet))
+        Ok(self.negotiate().await?.map(|terminal| self.terminal = Some(Box::new(terminal))))
     }
 
     fn has_screen(&self) -> bool {

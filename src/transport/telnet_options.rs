@@ -13,8 +13,6 @@ const IS: u8 = 0;
 const SEND: u8 = 1;
 
 pub const OFFER: [u8; 9] = [IAC, WILL, ECHO, IAC, WILL, SUPPRESS_GO_AHEAD, IAC, DO, WINDOW_SIZE];
-/// For a client that has agreed to the offer.
-pub const ASK_TYPE: [u8; 3] = [IAC, DO, TERMINAL_TYPE];
 /// Gives the client its own echo back.
 pub const WITHDRAWAL: [u8; 3] = [IAC, WONT, ECHO];
 
@@ -36,7 +34,11 @@ pub struct TelnetOptions {
     agreed: [Option<bool>; 2],
     /// It has given its size, or has said that it will not.
     is_size_settled: bool,
+    /// It has agreed to the offer, and so has been asked whether it will give its type.
+    was_type_proposed: bool,
     was_type_asked: bool,
+    /// It has given its type, or has said that it will not.
+    is_type_settled: bool,
 }
 
 impl TelnetOptions {
@@ -46,7 +48,8 @@ impl TelnetOptions {
 
     /// Whether it is of no use to wait for more answers.
     pub fn is_settled(&self) -> bool {
-        self.agreed.contains(&Some(false)) || (self.has_agreed() && self.is_size_settled)
+        self.agreed.contains(&Some(false))
+            || (self.has_agreed() && self.is_size_settled && self.is_type_settled)
     }
 
     pub fn receive(&mut self, bytes: &[u8], received: &mut Received) {
@@ -73,11 +76,15 @@ impl TelnetOptions {
                         self.is_size_settled = true;
                     }
                     [TERMINAL_TYPE, IS, ref name @ ..] => {
-                        received.terminal_type = Some(String::from_utf8_lossy(name).into_owned())
+                        received.terminal_type = Some(String::from_utf8_lossy(name).into_owned());
+                        self.is_type_settled = true;
                     }
                     _ => {}
                 },
             }
+        }
+        if self.has_agreed() && !std::mem::replace(&mut self.was_type_proposed, true) {
+            received.answers.extend([IAC, DO, TERMINAL_TYPE]);
         }
     }
 
@@ -89,6 +96,7 @@ impl TelnetOptions {
             (WILL, TERMINAL_TYPE) if !std::mem::replace(&mut self.was_type_asked, true) => answers
                 .extend([IAC, BEGIN_SUBNEGOTIATION, TERMINAL_TYPE, SEND, IAC, END_SUBNEGOTIATION]),
             (WILL, TERMINAL_TYPE) => {}
+            (WONT, TERMINAL_TYPE) => self.is_type_settled = true,
             _ => answers.extend(refusal(verb, option).into_iter().flatten()),
         }
     }

@@ -385,3 +385,60 @@ fn an_organiser_runs_a_tournament_from_the_lobby_and_a_slow_game_waits_there() {
     ann.click(ann.see("Othello, 3 days a move, ann"));
     ann.see("Your move, Black");
 }
+
+#[test]
+fn a_paste_is_text_on_every_page_and_waits_for_enter() {
+    let server = Server::start();
+    let (ann, mut bob) = against_bob(&server, "");
+    ann.press("say ");
+    ann.paste("I will not\nresign\nyet\n");
+    ann.see("> say I will not resign yet");
+    ann.press("\r");
+    assert_eq!(bob.event("said")["text"], "I will not resign yet");
+
+    for (page, sign) in [
+        ("game 1", "Your move, Black"),
+        ("replay 1", "Step 0 of 0"),
+        ("lobby", "Play the bot"),
+        ("keys", "Anywhere"),
+    ] {
+        ann.enter(page);
+        ann.see(sign);
+        ann.paste("\n\n \t\x04\x03\x03\x1b[Bresign\nf5\n");
+        ann.see(" resign f5");
+        ann.see(sign);
+        ann.press("\x15");
+        ann.see_no("resign f5");
+    }
+    assert_has(&bob.ok("board 1"), json!({"status": "playing", "moves": 0}));
+    assert_eq!(bob.ok("games")["games"].as_array().unwrap().len(), 1);
+
+    ann.enter("lobby");
+    ann.paste(&"long ".repeat(1_000));
+    ann.see("the rest of the paste is left out");
+}
+
+#[test]
+fn linuxs_console_gets_only_basic_colours_and_discs_that_can_be_seen() {
+    use vt100::Color::Idx;
+
+    let server = Server::start();
+    let screen = Terminal::of_type(Client::text(server.socket()), "LINUX", true, "");
+    screen.see("Play the bot");
+    let look = |side, place| {
+        let (row, column) = screen.square(side, place);
+        let cell = screen.screen().cell(row, column).unwrap().clone();
+        (cell.contents().to_owned(), cell.fgcolor(), cell.bold(), cell.bgcolor())
+    };
+    let (black, green, white) = (Idx(0), Idx(2), Idx(7));
+    // A window of this size has discs of blocks elsewhere, which the console's font lacks.
+    screen.resize(120, 40);
+    screen.enter("new othello");
+    screen.see("Black to move");
+    assert_eq!(look(8, (4, 5)), ("●".to_owned(), black, false, green));
+    assert_eq!(look(8, (4, 4)), ("●".to_owned(), white, true, green));
+    screen.enter("new spot 4\r1 1 + 2 3 +");
+    screen.see(" 2. 2 3 +");
+    assert_eq!(look(4, (1, 1)), ("●".to_owned(), black, false, white));
+    assert!(!String::from_utf8_lossy(&screen.emulator().received).contains("8;5;"));
+}

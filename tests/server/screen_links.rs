@@ -36,6 +36,20 @@ fn a_client_that_refuses_or_is_silent_gets_one_refusal_and_stays_in_lines() {
 }
 
 #[test]
+fn a_dumb_terminal_is_told_why_not_and_gets_its_echo_back() {
+    let server = Server::start();
+    let agreement = b"\xff\xfd\x01\xff\xfd\x03\xff\xfc\x1f\xff\xfb\x18";
+    let typed = [&b"screen\r\n"[..], agreement, b"\xff\xfa\x18\x00DUMB\xff\xf0", b"ping\r\n"];
+    let output = server.pipe(typed.concat());
+    assert!(output.windows(3).any(|bytes| bytes == b"\xff\xfc\x01"));
+    let text = String::from_utf8_lossy(&output);
+    assert!(
+        text.contains("dumb") && text.ends_with("pong\r\n") && !text.contains('\x1b'),
+        "{text}"
+    );
+}
+
+#[test]
 fn lines_typed_before_it_has_opened_get_their_own_replies() {
     let server = Server::start();
     let screen = Terminal::typing_ahead(Client::text(server.socket()), true, "new othello\rf5\r");

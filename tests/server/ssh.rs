@@ -184,6 +184,42 @@ fn a_key_logs_in_its_own_account_and_no_other() {
 
 #[test]
 #[ignore = "needs ssh"]
+fn a_command_is_run_as_a_line_or_on_the_screen() {
+    let server = Server::alone(&SSH);
+    server.client().play(&["new othello", "f5d6"]);
+    let ssh = |options: &[&str], command: &str| {
+        let mut ssh = server.ssh("anybody", options);
+        ssh.arg(command);
+        ssh
+    };
+    // Its input is never read, however much there is.
+    let ran = feed(ssh(&[], "export 1 transcript"), &"ping\n".repeat(100_000));
+    assert_eq!((ran.code, ran.stdout.as_str()), (Some(0), "f5d6\n"), "{}", ran.stderr);
+    let ran = feed(ssh(&[], "style json\ngames"), "");
+    assert_eq!(json_lines(&ran.stdout)[1]["games"][0]["game"], 1);
+    let ran = feed(ssh(&[], "echo hello"), "");
+    assert!(ran.code == Some(1) && ran.stdout.starts_with("error: "), "{}", ran.stdout);
+
+    assert!(Terminal::run(&ssh(&[], "games")).closed().contains("guest (solo)"));
+    Terminal::run(&ssh(&["-t"], "watch 1")).see(" 2. d6");
+}
+
+#[test]
+#[ignore = "needs ssh"]
+fn a_client_that_offers_only_a_password_is_a_guest() {
+    let server = Server::alone(&SSH);
+    // OpenSSH begins by offering nothing, which is enough unless the name's account has a key.
+    server.member("ann").ok(&format!("sshkey add {PUBLIC_KEY}"));
+    let only_password = ["-o", "BatchMode=no", "-o", "PreferredAuthentications=password"];
+    let mut ssh = server.ssh("ann", &only_password);
+    ssh.env("SSH_ASKPASS", "echo").env("SSH_ASKPASS_REQUIRE", "force");
+    let ran = feed(ssh, "style json\nsshkey\n");
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    assert!(ran.stdout.contains("not-logged-in") && ran.stderr.contains("you are a guest"));
+}
+
+#[test]
+#[ignore = "needs ssh"]
 fn it_offers_no_shell_files_or_forwarding() {
     let server = Server::alone(&SSH);
     let with = |options: &[&str], command: &[&str]| {
@@ -193,7 +229,6 @@ fn it_offers_no_shell_files_or_forwarding() {
         assert!(ran.code == Some(255) && ran.stdout.is_empty(), "{options:?}: {}", ran.stdout);
         ran.stderr
     };
-    assert!(with(&[], &["echo", "hello"]).contains("exec request failed"));
     assert!(with(&["-s"], &["sftp"]).contains("subsystem request failed"));
     assert!(with(&["-W", &server.address], &[]).contains("forwarding failed"));
     let back = format!("127.0.0.1:0:{}", server.address);

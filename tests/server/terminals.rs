@@ -156,6 +156,17 @@ fn an_old_terminal_gets_no_colour_and_a_dumb_one_gets_lines() {
     dumb.see("fliplog 1 ");
     dumb.enter("ping");
     dumb.see("pong");
+
+    let mut telnet = Command::new("telnet");
+    let dumb = Terminal::run(telnet.args(["127.0.0.1", port(&server)]).env("TERM", "dumb"));
+    dumb.see("fliplog 1 ");
+    dumb.enter("screen");
+    dumb.see("can place its cursor");
+    dumb.enter("ping");
+    dumb.see("pong");
+    // The terminal echoes again.
+    dumb.see("ping");
+    assert!(!dumb.screen().alternate_screen());
 }
 
 #[test]

@@ -35,7 +35,8 @@ impl Scale {
     /// The largest that shows so many rows and columns. If none does, the board scrolls.
     pub fn fitting(room: Size, counts: [usize; 2], theme: Theme) -> Scale {
         let blocks = [Scale::Blocks(5), Scale::Blocks(3)];
-        let blocks = blocks.into_iter().filter(|_| theme.has_colour && theme.has_unicode);
+        let has_blocks = theme.has_colour && theme.has_shades && theme.has_unicode;
+        let blocks = blocks.into_iter().filter(|_| has_blocks);
         let mut scales = blocks.chain([Scale::Grid, Scale::Wide, Scale::Narrow]);
         let fits_across = |scale: &Scale| scale.size(counts).width <= room.width;
         let whole = scales.find(|it| fits_across(it) && it.size(counts).height <= room.height);
@@ -91,6 +92,8 @@ struct Palette {
     squares: [Color; 2],
     lines: Color,
     flipped: Color,
+    last: Color,
+    cursor: Color,
 }
 
 const LAST: Color = Color::Indexed(178);
@@ -98,18 +101,29 @@ const LAST_ON_DISC: Color = Color::Indexed(202);
 const CURSOR: Color = Color::Indexed(33);
 const LEGAL: Color = Color::Indexed(229);
 
-fn palette(kind: Kind) -> Palette {
+fn palette(kind: Kind, theme: Theme) -> Palette {
+    if !theme.has_shades {
+        let square = if kind == Kind::Othello { Color::Green } else { Color::Gray };
+        return Palette {
+            squares: [square; 2],
+            lines: Color::Black,
+            flipped: if kind == Kind::Othello { Color::Cyan } else { square },
+            last: Color::Yellow,
+            cursor: Color::Magenta,
+        };
+    }
     let [even, odd, lines, flipped] =
         if kind == Kind::Othello { [29, 35, 23, 72] } else { [187, 180, 137, 187] }
             .map(Color::Indexed);
-    Palette { squares: [even, odd], lines, flipped }
+    Palette { squares: [even, odd], lines, flipped, last: LAST, cursor: CURSOR }
 }
 
 /// A disc of that mark alone, three columns wide.
 pub fn disc(canvas: &mut Canvas, area: Rect, mark: char) {
     let (is_legal, is_last, is_flipped, has_cursor, is_odd) = Default::default();
     let look = Look { mark, is_legal, is_last, is_flipped, has_cursor, is_odd };
-    let (marks, style) = small_square(&look, Scale::Grid, &palette(Kind::Othello), canvas.theme);
+    let palette = palette(Kind::Othello, canvas.theme);
+    let (marks, style) = small_square(&look, Scale::Grid, &palette, canvas.theme);
     canvas.styled(area, &String::from_iter(marks), style);
 }
 
@@ -125,7 +139,7 @@ pub fn draw(
     let (left, top) = (area.x + scale.border().width, area.y + scale.border().height);
     let squares =
         Rect::new(left, top, pitch.width * columns.len() as u16, pitch.height * rows.len() as u16);
-    let palette = palette(kind);
+    let palette = palette(kind, canvas.theme);
     if scale == Scale::Grid {
         grid(canvas, squares, &palette);
     }
@@ -199,7 +213,7 @@ fn small_square(look: &Look, scale: Scale, palette: &Palette, theme: Theme) -> (
         '-' if look.is_legal && is_drawn => '•',
         '-' if look.is_legal => '*',
         '-' if look.is_last => 'x',
-        '-' if scale == Scale::Grid || theme.has_colour => ' ',
+        '-' if scale == Scale::Grid || (theme.has_colour && theme.has_shades) => ' ',
         '-' => '.',
         _ if is_drawn => '●',
         '*' => 'O',
@@ -212,8 +226,8 @@ fn small_square(look: &Look, scale: Scale, palette: &Palette, theme: Theme) -> (
         _ => [' ', ' '],
     };
     let background = match look {
-        Look { has_cursor: true, .. } => CURSOR,
-        Look { is_last: true, .. } => LAST,
+        Look { has_cursor: true, .. } => palette.cursor,
+        Look { is_last: true, .. } => palette.last,
         Look { is_flipped: true, .. } => palette.flipped,
         _ => palette.squares[usize::from(look.is_odd && scale != Scale::Grid)],
     };
@@ -221,10 +235,14 @@ fn small_square(look: &Look, scale: Scale, palette: &Palette, theme: Theme) -> (
         '-' if !look.is_last => LEGAL,
         mark => disc_colour(mark),
     };
-    let style = match theme.has_colour {
-        true => Style::new().fg(letters).bg(background),
-        false if look.has_cursor => Style::new().reversed(),
-        false => Style::new(),
+    let style = match look.mark {
+        _ if !theme.has_colour && look.has_cursor => Style::new().reversed(),
+        _ if !theme.has_colour => Style::new(),
+        _ if theme.has_shades => Style::new().fg(letters).bg(background),
+        // Bold makes a basic colour bright.
+        'W' => Style::new().fg(Color::Gray).bold().bg(background),
+        '-' if look.is_legal => Style::new().fg(Color::Yellow).bold().bg(background),
+        _ => Style::new().fg(Color::Black).bg(background),
     };
     ([left, mark, right], style)
 }

@@ -37,5 +37,26 @@ pub fn style(role: Role, theme: Theme) -> Style {
         Role::Button => (on(WHITE, 239), plain),
         Role::LowClock => (on(WHITE, 160).bold(), plain.reversed().bold()),
     };
-    if theme.has_colour { coloured } else { colourless }
+    if !theme.has_colour {
+        colourless
+    } else if theme.has_shades {
+        coloured
+    } else {
+        in_basic_colours(role)
+    }
+}
+
+/// Bold makes a basic colour bright, so gray letters turn white.
+fn in_basic_colours(role: Role) -> Style {
+    let plain = Style::new();
+    let white_on = |background| plain.fg(Color::Gray).bold().bg(background);
+    match role {
+        Role::Plain | Role::Faint => plain,
+        Role::Strong => plain.bold(),
+        Role::Bar | Role::Button => white_on(Color::Blue),
+        Role::Call => plain.fg(Color::Black).bg(Color::Gray),
+        Role::Error => plain.fg(Color::Red).bold(),
+        Role::Chosen | Role::RunningClock => plain.fg(Color::Black).bg(Color::Green),
+        Role::LowClock => white_on(Color::Red),
+    }
 }

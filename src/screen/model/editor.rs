@@ -32,6 +32,10 @@ impl Editor {
         self.text.is_empty()
     }
 
+    pub fn has_room_for(&self, mark: char) -> bool {
+        self.text.len() + mark.len_utf8() <= MAX_LINE_BYTES
+    }
+
     /// What may be shown before the cursor, and after it.
     pub fn shown(&self) -> [String; 2] {
         let is_hidden = |at: usize| self.hidden_from.is_some_and(|from| at >= from);
@@ -78,7 +82,7 @@ impl Editor {
             false => end - after.trim_start().trim_start_matches(|it| it != ' ').len(),
         };
         match key {
-            Key::Text(mark) if !steers_text(mark) && end + mark.len_utf8() <= MAX_LINE_BYTES => {
+            Key::Text(mark) if !steers_text(mark) && self.has_room_for(mark) => {
                 self.replace(here, here, mark.encode_utf8(&mut [0; 4]))
             }
             Key::Backspace => self.replace(left(), here, ""),

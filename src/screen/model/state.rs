@@ -28,6 +28,8 @@ pub enum Page {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Theme {
     pub has_colour: bool,
+    /// It has 256 colours, and not just the basic eight.
+    pub has_shades: bool,
     pub has_unicode: bool,
     pub has_mouse: bool,
 }

@@ -15,22 +15,24 @@ use crate::account::{Account, SshKey};
 use crate::commands::Services;
 use crate::game::Name;
 use crate::protocol::Credential;
-use crate::screen::Size;
+use crate::screen::{Screen, Size};
 use crate::transport::stream::SshSession;
 use crate::transport::terminal::{Source, Terminal};
 
-const NO_SHELL: &str =
-    "fliplog runs no commands and has no files. Send its own commands as input.\r\n";
+const NO_FILES: &str = "fliplog has no files. Send its own commands as input.\r\n";
 const NO_KEY: &str = "You have no key of the account of that name, so you are a guest.";
+const NO_PASSWORD: &str =
+    "SSH's password is not checked, so you are a guest. To log in, type: login NAME PASSWORD";
 
 pub struct Handler {
     services: Arc<Services>,
-    /// It is used when the client asks for a shell.
+    /// It is used when the client asks for a shell, or to run a command.
     started: Option<oneshot::Sender<(Channel<Msg>, SshSession)>>,
     channel: Option<Channel<Msg>>,
     session: SshSession,
     size: watch::Sender<Size>,
-    lacks_key: bool,
+    /// For one who gave an account's name, and may think that they are logged in.
+    why_guest: Option<&'static str>,
 }
 
 impl Handler {
@@ -38,16 +40,24 @@ impl Handler {
         services: Arc<Services>,
         started: oneshot::Sender<(Channel<Msg>, SshSession)>,
     ) -> Handler {
-        let (session, size) =
-            (SshSession { login: None, terminal: None }, watch::Sender::default());
-        Handler { services, started: Some(started), channel: None, session, size, lacks_key: false }
+        Handler {
+            services,
+            started: Some(started),
+            channel: None,
+            session: SshSession::default(),
+            size: watch::Sender::default(),
+            why_guest: None,
+        }
     }
 
     /// While the accounts cannot be read, nobody can be told from a guest, so nobody is let in.
-    async fn account_with_keys(&self, user: &str) -> Result<Option<Account>, Error> {
+    async fn account(&self, user: &str) -> Result<Option<Account>, Error> {
         let Ok(name) = Name::new(user) else { return Ok(None) };
-        let found = self.services.accounts.find(&name).await.map_err(std::io::Error::other)?;
-        Ok(found.filter(|account| !account.ssh_keys.is_empty()))
+        Ok(self.services.accounts.find(&name).await.map_err(std::io::Error::other)?)
+    }
+
+    async fn account_with_keys(&self, user: &str) -> Result<Option<Account>, Error> {
+        Ok(self.account(user).await?.filter(|account| !account.ssh_keys.is_empty()))
     }
 
     async fn holder(&self, user: &str, fingerprint: &str) -> Result<Option<Name>, Error> {
@@ -55,10 +65,27 @@ impl Handler {
         Ok(account.filter(|it| it.has_ssh_key(fingerprint)).map(|it| it.name))
     }
 
-    fn refuse(&mut self, channel: ChannelId, session: &mut Session) -> Result<(), Error> {
-        // Clients show nothing of a refusal but that it failed, and may drop what follows it.
-        session.extended_data(channel, 1, NO_SHELL.as_bytes().to_vec())?;
-        session.channel_failure(channel)
+    /// Hands the channel over to the conversation, which happens once.
+    fn start(
+        &mut self,
+        channel: ChannelId,
+        command: Option<&[u8]>,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let Some((opened, started)) = self.channel.take().zip(self.started.take()) else {
+            return session.channel_failure(channel);
+        };
+        session.channel_success(channel)?;
+        match (self.why_guest, &mut self.session.terminal) {
+            (Some(why), Some(terminal)) => terminal.screen.warn(why),
+            (Some(why), None) => {
+                session.extended_data(channel, 1, format!("{why}\r\n").into_bytes())?
+            }
+            (None, _) => {}
+        }
+        self.session.command = command.map(<[u8]>::to_vec);
+        let _ = started.send((opened, std::mem::take(&mut self.session)));
+        Ok(())
     }
 }
 
@@ -71,7 +98,7 @@ fn size(columns: u32, rows: u32) -> Size {
     Size::new(width, height)
 }
 
-/// What is not here is refused by russh: passwords, certificates, forwarding and agents.
+/// What is not here is refused by russh: certificates, forwarding and agents.
 impl server::Handler for Handler {
     type Error = Error;
 
@@ -101,14 +128,23 @@ impl server::Handler for Handler {
         Ok(Auth::Accept)
     }
 
+    /// Some clients offer nothing else, and must send one even as a guest.
+    async fn auth_password(&mut self, user: &str, _: &str) -> Result<Auth, Error> {
+        self.why_guest = self.account(user).await?.map(|_| NO_PASSWORD);
+        Ok(Auth::Accept)
+    }
+
     /// Somebody's name on their own machine may be another's here, so it asks nothing.
     async fn auth_keyboard_interactive<'a>(
         &'a mut self,
-        _: &str,
+        user: &str,
         _: &str,
         response: Option<Response<'a>>,
     ) -> Result<Auth, Error> {
-        self.lacks_key = true;
+        if self.account_with_keys(user).await?.is_none() {
+            return Ok(Auth::Accept);
+        }
+        self.why_guest = Some(NO_KEY);
         let instructions = NO_KEY.into();
         let notice = Auth::Partial { name: "".into(), instructions, prompts: Vec::new().into() };
         Ok(response.map_or(notice, |_| Auth::Accept))
@@ -139,15 +175,12 @@ impl server::Handler for Handler {
         session: &mut Session,
     ) -> Result<(), Error> {
         // Such a terminal cannot place its cursor. With no terminal of ours, it edits its own lines.
-        if terminal_type == "dumb" || self.started.is_none() {
+        if !Screen::can_be_drawn_on(terminal_type) || self.started.is_none() {
             return session.channel_failure(channel);
         }
         self.size.send_replace(size(columns, rows));
         let mut terminal = Box::new(Terminal::new(Source::Ssh(self.size.subscribe())));
         terminal.screen.set_terminal_type(terminal_type);
-        if self.lacks_key {
-            terminal.screen.warn(NO_KEY);
-        }
         self.session.terminal = Some(terminal);
         session.channel_success(channel)
     }
@@ -186,21 +219,16 @@ impl server::Handler for Handler {
         channel: ChannelId,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let Some((opened, started)) = self.channel.take().zip(self.started.take()) else {
-            return session.channel_failure(channel);
-        };
-        let (login, terminal) = (self.session.login.take(), self.session.terminal.take());
-        let _ = started.send((opened, SshSession { login, terminal }));
-        session.channel_success(channel)
+        self.start(channel, None, session)
     }
 
     async fn exec_request(
         &mut self,
         channel: ChannelId,
-        _: &[u8],
+        command: &[u8],
         session: &mut Session,
     ) -> Result<(), Error> {
-        self.refuse(channel, session)
+        self.start(channel, Some(command), session)
     }
 
     async fn subsystem_request(
@@ -209,7 +237,9 @@ impl server::Handler for Handler {
         _: &str,
         session: &mut Session,
     ) -> Result<(), Error> {
-        self.refuse(channel, session)
+        // Clients show nothing of a refusal but that it failed, and may drop what follows it.
+        session.extended_data(channel, 1, NO_FILES.as_bytes().to_vec())?;
+        session.channel_failure(channel)
     }
 
     async fn x11_request(

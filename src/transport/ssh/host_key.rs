@@ -17,8 +17,12 @@ use crate::runtime::entropy;
 use crate::store::{Commit, Store, Stream, StreamKind};
 
 const STREAM: Stream = Stream { kind: StreamKind::HOST_KEY, id: 1 };
-const METHODS: [MethodKind; 3] =
-    [MethodKind::None, MethodKind::PublicKey, MethodKind::KeyboardInteractive];
+const METHODS: [MethodKind; 4] = [
+    MethodKind::None,
+    MethodKind::PublicKey,
+    MethodKind::KeyboardInteractive,
+    MethodKind::Password,
+];
 /// A client may send this much ahead of what has been read.
 const WINDOW_BYTES: u32 = 128 << 10;
 

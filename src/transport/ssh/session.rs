@@ -37,7 +37,7 @@ pub async fn serve(socket: TcpStream, permit: Permit, key: HostKey, shared: Arc<
         if shared::converse(&mut link, Arc::clone(&permit), &shared).await {
             // The client closes when it has passed on all that it was sent.
             let farewell = async {
-                let _ = handle.exit_status_request(id, 0).await;
+                let _ = handle.exit_status_request(id, link.exit_status()).await;
                 drop(link);
                 std::future::pending().await
             };

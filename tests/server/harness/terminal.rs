@@ -69,6 +69,11 @@ impl Terminal {
 
     /// `keys` arrive with the agreement, before the screen has opened.
     pub fn typing_ahead(client: Client, has_unicode: bool, keys: &str) -> Terminal {
+        Terminal::of_type(client, "xterm-256color", has_unicode, keys)
+    }
+
+    /// `term` is as in `TERM`.
+    pub fn of_type(client: Client, term: &str, has_unicode: bool, keys: &str) -> Terminal {
         let (mut socket, mut offer) = (client.socket().try_clone().unwrap(), [0; 9]);
         socket.write_all(b"screen\r\n").unwrap();
         socket.read_exact(&mut offer).unwrap();
@@ -76,6 +81,13 @@ impl Terminal {
         let agreement = [IAC, 0xfd, 1, IAC, 0xfd, 3, IAC, 0xfb, 31];
         let size = [IAC, 0xfa, 31, 0, 80, 0, 24, IAC, 0xf0];
         socket.write_all(&[&agreement, &size, keys.as_bytes()].concat()).unwrap();
+        let (mut proposal, mut question) = ([0; 3], [0; 6]);
+        socket.read_exact(&mut proposal).unwrap();
+        assert_eq!(proposal, [IAC, 0xfd, 24]);
+        socket.write_all(&[IAC, 0xfb, 24]).unwrap();
+        socket.read_exact(&mut question).unwrap();
+        assert_eq!(question, [IAC, 0xfa, 24, 1, IAC, 0xf0]);
+        socket.write_all(&[&[IAC, 0xfa, 24, 0], term.as_bytes(), &[IAC, 0xf0]].concat()).unwrap();
         socket.set_read_timeout(None).unwrap();
         Terminal::on(OwnedFd::from(socket).into(), None, has_unicode)
     }
@@ -159,6 +171,16 @@ impl Terminal {
 
     pub fn enter(&self, line: &str) {
         self.press(format!("{line}\r"));
+    }
+
+    /// As a terminal does it: with brackets only if it has been asked for them.
+    pub fn paste(&self, text: &str) {
+        let text = text.replace('\n', "\r");
+        if self.screen().bracketed_paste() {
+            self.press(format!("\x1b[200~{text}\x1b[201~"));
+        } else {
+            self.press(text);
+        }
     }
 
     pub fn click(&self, (row, column): (u16, u16)) {
@@ -250,6 +272,7 @@ impl Terminal {
         let screen = self.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor(), "{}", screen.contents());
         assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);
+        assert!(!screen.bracketed_paste());
         assert_eq!((screen.fgcolor(), screen.bgcolor()), (Color::Default, Color::Default));
         if let Some(client) = &mut self.client {
             client.wait().unwrap();
