@@ -20,9 +20,8 @@ pub async fn say(client: &Client, named: Option<GameId>, text: Chat) -> Handled<
     client.permit.spend(Spending::Message)?;
     client.check_may_speak().await?;
     {
-        let mut session = client.session();
+        let session = client.session();
         if session.games.sides(game).is_some() || !session.games.includes(game) {
-            session.look_away_from_replay();
             return Ok(play::ask(
                 game,
                 Operation::Act { action: Action::Say(text), seen: None, former_names: formerly },

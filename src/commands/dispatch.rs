@@ -36,15 +36,16 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         Command::Answer { is_yes } => Step::in_turn(invitations::answer(client, game, is_yes)),
         Command::TurnDown => Step::in_turn(invitations::turn_down(client, game)),
         Command::JoinPlayer(name) => Step::in_turn(invitations::join_player(client, name)),
-        Command::NextOrNo => {
+        // In its turn, since a move that is still on its way may take the focus from the replay.
+        Command::NextOrNo => Step::in_turn(async move {
             let is_replaying = client.session().replay_in_focus().is_some();
             let command = if is_replaying {
                 Command::Step(ReplayStep::Forward(1))
             } else {
                 Command::Answer { is_yes: false }
             };
-            dispatch(client, Addressed { game, command })?
-        }
+            dispatch(client, Addressed { game, command })
+        }),
 
         Command::Replay { shows_undone } => {
             Step::in_turn(replay::begin(client, game, shows_undone))

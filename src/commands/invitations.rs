@@ -96,8 +96,7 @@ pub async fn join_player(client: &Client, host: Name) -> Handled<'_> {
 }
 
 pub async fn turn_down(client: &Client, named: Option<GameId>) -> Handled<'_> {
-    let (view, mut session) = (client.view(named).await?, client.session());
-    session.look_away_from_replay();
+    let (view, session) = (client.view(named).await?, client.session());
     let (games, own) = (&session.games, &session.name);
     let name = match view.conditions().rematch_of() {
         Some(old) if games.seats().any(|it| it == old) && games.sides(view.game).is_none() => {

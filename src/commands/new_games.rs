@@ -109,12 +109,14 @@ async fn create(
         opening.setup.conditions.has_private_chat = true;
     }
     let mut session = client.session();
-    session.look_away_from_replay();
     session.games.creating += 1;
     // The lines behind this one need not wait. If it fails, they find no such game.
     let was_current = session.games.current.replace(game);
     Ok(Step::ask(game, Operation::Create(Box::new(opening)), move |client, response| {
         let session = &mut *client.session();
+        if response.is_ok() {
+            session.look_away_from_replay();
+        }
         let games = &mut session.games;
         games.creating -= 1;
         if response.is_err() && games.current == Some(game) {

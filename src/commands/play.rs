@@ -14,14 +14,19 @@ pub fn act(
     action: Action,
     seen: Option<Seq>,
 ) -> Handled<'_> {
-    let mut session = client.session();
+    let session = client.session();
     if matches!(action, Action::Undo { .. })
         && named.is_none()
         && session.replay_in_focus().is_some()
     {
-        let ways =
-            "In a replay, type \"back\". To undo in a game, put its number first, as in 7: undo";
-        return Err(Failure::new(Code::BadArgument, ways));
+        // A move that is still on its way may yet take the focus from the replay.
+        return Ok(Step::in_turn(async move {
+            if client.session().replay_in_focus().is_none() {
+                return act(client, named, action, seen);
+            }
+            let ways = "In a replay, type \"back\". To undo in a game, put its number first, as in 7: undo";
+            Err(Failure::new(Code::BadArgument, ways))
+        }));
     }
     let is_for_any = seen.is_none() && matches!(action, Action::Move(_) | Action::Resign);
     if session.games.expected.is_some_and(|game| named.map_or(is_for_any, |named| named == game)) {
@@ -29,7 +34,6 @@ pub fn act(
             request(client, named, action, seen)
         }));
     }
-    session.look_away_from_replay();
     Ok(ask(
         named.or(session.games.current).ok_or_else(Failure::no_game)?,
         Operation::act(action, seen),
@@ -42,7 +46,6 @@ fn request(
     action: Action,
     seen: Option<Seq>,
 ) -> Handled<'_> {
-    client.session().look_away_from_replay();
     Ok(ask(client.game(named)?, Operation::act(action, seen)))
 }
 
@@ -61,8 +64,10 @@ fn acted<'a>(
     Response { update, original, .. }: Response,
     is_move: bool,
 ) -> Step<'a> {
+    let mut session = client.session();
+    session.look_away_from_replay();
     // Lines behind this one may have changed the current game already.
-    let viewer = Viewer { is_elsewhere: false, ..client.session().games.observe(&update.view) };
+    let viewer = Viewer { is_elsewhere: false, ..session.games.observe(&update.view) };
     match original {
         Some(original) => Step::Reply(Reply::Duplicate { now: update, original, is_move }, viewer),
         None => Step::Reply(Reply::Acted(update), viewer),

@@ -154,10 +154,14 @@ pub fn sit_if_expected<'a>(
             game,
             Operation::Resume { proof, taken_at, after: None },
             move |client, response| {
-                let (response, current) = (response?, client.session().games.current);
-                arrive(client, &response, None);
-                if named.is_some() {
-                    client.session().games.current = current;
+                let response = response?;
+                {
+                    // The replay keeps the focus, since the command may yet be refused.
+                    let games = &mut client.session().games;
+                    if named.is_none() {
+                        games.current = Some(game);
+                    }
+                    games.arrive(&response.update.view, response.seated.map(|sides| (sides, None)));
                 }
                 then(client)
             },
@@ -197,10 +201,13 @@ pub fn choose<'a>(game: GameId) -> Step<'a> {
 pub fn leave(client: &Client, named: Option<GameId>) -> Handled<'_> {
     let (game, mut session) = (client.game(named)?, client.session());
     let was_current = session.games.current.take_if(|current| *current == game);
-    session.look_away_from_replay();
     session.games.leaving.push(game);
     Ok(Step::ask(game, Operation::Leave, move |client, response| {
-        let games = &mut client.session().games;
+        let mut session = client.session();
+        if response.is_ok() {
+            session.look_away_from_replay();
+        }
+        let games = &mut session.games;
         games.leaving.retain(|&left| left != game);
         let update =
             response.inspect_err(|_| games.current = games.current.or(was_current))?.update;

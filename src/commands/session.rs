@@ -76,7 +76,7 @@ impl Session {
         self.replay.as_ref().filter(|it| it.is_in_focus).map(|it| &it.replay)
     }
 
-    /// For a command that plays, or changes the current game.
+    /// For a command that has played, or changed the current game. One that is refused must not call it.
     pub fn look_away_from_replay(&mut self) {
         self.replay.iter_mut().for_each(|replaying| replaying.is_in_focus = false);
     }

@@ -40,6 +40,44 @@ fn a_replay_steps_through_the_standing_moves_or_through_the_undone_ones_too() {
 }
 
 #[test]
+fn a_refusal_leaves_the_replay_in_focus() {
+    let server = Server::start();
+    import(&server, "f5d6c3d3c4\n");
+    for before in ["ping", "new othello"] {
+        for refused in ["a1", "1: c3", "1: resign", "1: say hi", "accept", "decline 1", "999: Q"] {
+            let mut client = server.client();
+            client.play(&[before, "replay 1", "next", "next"]);
+            assert_eq!(client.ask(refused)["ok"], false, "{refused}");
+            client.events.clear();
+            client.ok("fork");
+            assert_has(&client.events[0], json!({"parent": 1, "parent_moves": 2}));
+        }
+    }
+}
+
+#[test]
+fn a_move_takes_the_focus_from_a_replay_even_for_lines_sent_with_it() {
+    let server = Server::start();
+    let mut client = server.client();
+    client.play(&["new othello", "f5", "replay 1", "d6", "undo"]);
+    assert_eq!(client.ok("board")["moves"], 1);
+    client.send("replay 1\nd6\nn");
+    let replies = [(); 3].map(|()| client.reply().unwrap());
+    assert_eq!(replies.map(|reply| reply["ok"] == true), [true, true, false]);
+}
+
+#[test]
+fn a_refused_move_that_takes_an_awaited_seat_leaves_the_replay_in_focus() {
+    let server = Server::start();
+    import(&server, "f5d6c3d3c4\n");
+    server.member("ann").ok("new othello vs bot");
+    let mut ann = server.client();
+    ann.play(&[&format!("login ann {PASSWORD}"), "replay 1", "next", "next"]);
+    ann.refused("a1", "illegal-move");
+    assert_eq!(ann.ok("export transcript")["game"], 1);
+}
+
+#[test]
 fn a_playback_follows_the_recorded_pauses_until_it_ends_or_is_paused() {
     let server = Server::start();
     import(&server, "(;GM[Othello]B[f5//0.01]W[d6//0.01]B[c3//1000]W[d3//1000];)");
