@@ -12,9 +12,13 @@ use crate::store::Store;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Filters")]
 pub struct FilterFlags {
-    /// Only those of this player: a whole name or whole words of one, in any order and letter case
+    /// Only those of this player: a whole name or whole words of one, in any order and letter case. With
+    /// a star, as in "marc*", only that account's
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    /// That is the player's whole name, as lists show it
+    #[arg(long, requires = "player")]
+    whole_name: bool,
     /// Take no word of that name for a similar one, even if no game has it
     #[arg(long, requires = "player")]
     exact: bool,
@@ -42,6 +46,12 @@ pub struct FilterFlags {
     /// Only those from this source
     #[arg(long, value_parser = choice(Source::ALL.map(|source| (source.name(), source))))]
     source: Option<Source>,
+    /// Only those against the bot
+    #[arg(long, conflicts_with = "no_bots")]
+    bots: bool,
+    /// None of those against the bot
+    #[arg(long)]
+    no_bots: bool,
     /// Only those that began in or after this year, month or day, such as 1985 or 2026-12-25
     #[arg(long, value_name = "DATE", value_parser = date)]
     since: Option<Date>,
@@ -73,6 +83,7 @@ impl FilterFlags {
         Filter {
             player: self.player,
             is_exact: self.exact,
+            is_whole_name: self.whole_name,
             seat: self.seat,
             opponent: self.opponent,
             event: self.event,
@@ -81,6 +92,7 @@ impl FilterFlags {
             kind: self.kind,
             status: self.status,
             source: self.source,
+            has_bot: (self.bots || self.no_bots).then_some(self.bots),
             since: self.since,
             until: self.until,
             lookups: Default::default(),

@@ -131,6 +131,14 @@ impl Name {
         self.identity() == Identity::Account
     }
 
+    pub fn is_imported(&self) -> bool {
+        self.identity() == Identity::Imported
+    }
+
+    pub fn is_bot(&self) -> bool {
+        self.identity() == Identity::Bot
+    }
+
     /// Whether it stands for any guest who has chosen no name.
     pub fn is_anonymous(&self) -> bool {
         self.as_str().eq_ignore_ascii_case("guest")

@@ -80,12 +80,19 @@ impl GameList {
             seats.iter().for_each(|&game| _ = selection.add(place(game)));
         }
         filter.lookups.games.iter().for_each(|games| selection.keep(games));
-        for spellings in filter.player_words().into_iter().chain(filter.opponent_words()) {
-            self.narrow(&mut selection, spellings.iter().map(|word| word_term(word)))?;
+        for phrase in [filter.player_phrase(), filter.opponent_phrase()].iter().flatten() {
+            for words in phrase.needed_words() {
+                self.narrow(&mut selection, words.into_iter().map(word_term))?;
+            }
         }
-        for spellings in filter.event_words() {
-            let own = filter.lookups.tournaments.iter().map(|&id| tournament_term(id));
-            self.narrow(&mut selection, spellings.iter().map(|word| word_term(word)).chain(own))?;
+        if let Some(event) = filter.event_phrase() {
+            for words in event.needed_words() {
+                let own = filter.lookups.tournaments.iter().map(|&id| tournament_term(id));
+                self.narrow(&mut selection, words.into_iter().map(word_term).chain(own))?;
+            }
+        }
+        if filter.has_bot == Some(true) {
+            self.narrow(&mut selection, [word_term(Name::bot().as_str())])?;
         }
         for term in class_terms(filter.kind, filter.status, filter.source)
             .chain(filter.tournament.map(tournament_term))
@@ -140,7 +147,7 @@ impl GameList {
     /// To the blocks that have any of the terms.
     fn narrow(&self, selection: &mut Selection, terms: impl IntoIterator<Item = u32>) -> Read<()> {
         let wider = std::mem::take(selection).0;
-        for term in terms {
+        for term in BTreeSet::from_iter(terms) {
             let places = wider.keys().map(|&number| (number, block_of(term)));
             self.table.volumes.read(places, |number, bytes| {
                 let listed = blocks_with(term, bytes)?.iter().map(|&block| usize::from(block));

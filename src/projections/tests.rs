@@ -17,7 +17,7 @@ use crate::runtime::Supervisor;
 use crate::store::file::FileStore;
 use crate::store::{Commit, Store};
 
-const NAMES: [&str; 4] = ["Ann Lee", "LEE, Bo", "Émile", "ann"];
+const NAMES: [&str; 5] = ["Ann Lee", "LEE, Bo", "Émile", "ann", "de la Fontaine Bern"];
 const YEAR_MS: u64 = 365 * 86_400_000;
 
 struct Archive {
@@ -82,6 +82,8 @@ impl Archive {
             player("lee ann"),
             player("éMILE"),
             player("nobody"),
+            player("bernard fontaine"),
+            player("Bernard Marie de la Fontaine"),
             Filter { kind: Some(crate::rules::Kind::Spot), ..player("lee") },
             Filter { status: Some(Status::Finished), ..Filter::default() },
             Filter {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::spelling::{has_word, words_of};
+use super::phrase::{EVENT_CUT, Phrase};
+use super::spelling::words_of;
 use crate::game::{Date, GameId, Millis, Name, Source, Status, Summary};
 use crate::rules::{Kind, Seat, othello};
 
@@ -14,10 +15,13 @@ const MOST_FORGIVEN: usize = 8;
 /// The default lets every game through.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
-    /// A whole name, or whole words of one, in any order and any letter case.
+    /// A whole name, or whole words of one, in any order and any letter case. With a star after it,
+    /// it is an account.
     pub player: Option<String>,
     /// A word that no game has is not taken for a similar one.
     pub is_exact: bool,
+    /// The player's name has no other words.
+    pub is_whole_name: bool,
     /// The player's.
     pub seat: Option<Seat>,
     /// Words of the other player's name.
@@ -30,6 +34,8 @@ pub struct Filter {
     pub kind: Option<Kind>,
     pub status: Option<Status>,
     pub source: Option<Source>,
+    /// Whether the server's bot has a seat.
+    pub has_bot: Option<bool>,
     pub since: Option<Date>,
     pub until: Option<Date>,
     pub lookups: Lookups,
@@ -46,11 +52,6 @@ pub struct Lookups {
     pub games: Option<Arc<[GameId]>>,
 }
 
-/// Whether a text has each word, in one of its spellings.
-fn text_test(words: Vec<Vec<String>>) -> impl Fn(&str) -> bool {
-    move |text| words.iter().all(|spellings| spellings.iter().any(|word| has_word(text, word)))
-}
-
 impl Filter {
     /// Whether it looks for somebody or something, rather than for a class of games.
     pub fn is_search(&self) -> bool {
@@ -61,47 +62,55 @@ impl Filter {
     }
 
     pub fn forgiven_words(&self) -> impl Iterator<Item = String> {
-        let player = self.player.iter().filter(|_| !self.is_exact);
+        let player = self.player.iter().filter(|_| !self.is_exact && !self.is_whole_name);
         player
             .chain(&self.opponent)
+            .filter(|text| Phrase::account_in(text).is_none())
             .chain(&self.event)
             .flat_map(|text| words_of(text.trim_end_matches('*')))
             .take(MOST_FORGIVEN)
     }
 
-    fn spellings(&self, text: &Option<String>) -> Vec<Vec<String>> {
-        let spell = |word: String| self.lookups.spellings.get(&word).cloned().unwrap_or(vec![word]);
-        text.iter().flat_map(|text| words_of(text.trim_end_matches('*'))).map(spell).collect()
+    pub fn player_phrase(&self) -> Option<Phrase> {
+        let text = self.player.as_ref()?;
+        if self.is_whole_name {
+            Some(Phrase::of_whole_name(text))
+        } else {
+            Some(Phrase::of_player(text, &self.lookups.spellings))
+        }
     }
 
-    /// The spellings of each.
-    pub fn player_words(&self) -> Vec<Vec<String>> {
-        self.spellings(&self.player)
+    pub fn opponent_phrase(&self) -> Option<Phrase> {
+        Some(Phrase::of_player(self.opponent.as_ref()?, &self.lookups.spellings))
     }
 
-    pub fn opponent_words(&self) -> Vec<Vec<String>> {
-        self.spellings(&self.opponent)
+    pub fn event_phrase(&self) -> Option<Phrase> {
+        Some(Phrase::new(self.event.as_ref()?, &self.lookups.spellings, EVENT_CUT))
     }
 
-    pub fn event_words(&self) -> Vec<Vec<String>> {
-        self.spellings(&self.event)
-    }
-
+    /// Whether a tournament of that name is the event that is looked for.
     pub fn event_test(&self) -> impl Fn(&str) -> bool + use<> {
-        let (as_typed, forgiving) =
-            (Filter { event: self.event.clone(), ..Filter::default() }, self.event_words());
-        let tests = [as_typed.event_words(), forgiving].map(text_test);
-        move |text| tests.iter().any(|test| test(text))
+        let event = self.event_phrase();
+        move |text| event.as_ref().is_some_and(|event| event.is_in(text))
     }
 
     /// Whether the player that is looked for has that seat.
     pub fn seat_test(&self) -> impl Fn(&Summary, Seat) -> bool {
-        let [is_called, is_opponent] = [self.player_words(), self.opponent_words()].map(text_test);
+        let (player, opponent) = (self.player_phrase(), self.opponent_phrase());
         move |game, seat| {
+            let sits = |phrase: &Phrase, seat: Seat| {
+                game.names[seat.index()].as_ref().is_some_and(|name| phrase.matches(name))
+            };
             self.seat.is_none_or(|wanted| wanted == seat)
-                && game.names[seat.index()].as_ref().is_some_and(|name| is_called(name.as_str()))
-                && is_opponent(game.names[seat.other().index()].as_ref().map_or("", Name::as_str))
+                && player.as_ref().is_none_or(|player| sits(player, seat))
+                && opponent.as_ref().is_none_or(|opponent| sits(opponent, seat.other()))
         }
+    }
+
+    /// If it names a player and no colour, the filters for the player as Black and as White.
+    pub fn for_each_seat(&self) -> Option<[Filter; 2]> {
+        let has_either_seat = self.player.is_some() && self.seat.is_none();
+        has_either_seat.then(|| Seat::BOTH.map(|seat| Filter { seat: Some(seat), ..self.clone() }))
     }
 
     pub fn dates(&self) -> RangeInclusive<Millis> {
@@ -110,22 +119,25 @@ impl Filter {
 
     /// The test for one game.
     pub fn compile(&self) -> impl Fn(&Summary) -> bool {
-        let (dates, has_seat, is_event) = (self.dates(), self.seat_test(), self.event_test());
+        let (dates, has_seat, event) = (self.dates(), self.seat_test(), self.event_phrase());
         move |game| {
             let tournament = game.conditions().tournament();
-            let is_of_event = || {
-                game.event.as_ref().is_some_and(|event| is_event(event.as_str()))
+            let is_of_event = |event: &Phrase| {
+                game.event.as_ref().is_some_and(|name| event.matches(name))
                     || tournament.is_some_and(|id| self.lookups.tournaments.contains(&id))
             };
             self.kind.is_none_or(|kind| kind == game.kind)
                 && self.status.is_none_or(|status| status == game.status())
                 && self.source.is_none_or(|source| source == game.source)
+                && self
+                    .has_bot
+                    .is_none_or(|has_bot| has_bot == game.names.iter().flatten().any(Name::is_bot))
                 && dates.contains(&game.created_at)
                 && self.tournament.is_none_or(|id| tournament == Some(id))
                 && self.lookups.games.as_ref().is_none_or(|it| it.binary_search(&game.game).is_ok())
                 && (self.player.is_none()
                     || Seat::BOTH.into_iter().any(|seat| has_seat(game, seat)))
-                && (self.event.is_none() || is_of_event())
+                && event.as_ref().is_none_or(is_of_event)
         }
     }
 }

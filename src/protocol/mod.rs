@@ -10,6 +10,7 @@ mod former_names;
 mod json;
 mod page;
 mod parse;
+mod phrase;
 mod position_stats;
 mod printer;
 mod refusals;

@@ -6,8 +6,11 @@ use crate::game::{Date, Source, Status};
 use crate::protocol::{Failure, Filter, Own, Search};
 use crate::rules::{Kind, Position, Seat, othello};
 
-const KEYWORDS: [&str; 12] = [
+const KEYWORDS: [&str; 15] = [
     "player",
+    "named",
+    "bots",
+    "nobots",
     "as",
     "vs",
     "event",
@@ -56,6 +59,13 @@ pub fn search(words: &mut Words<'_>) -> Result<Box<Search>, Failure> {
         } else if words.has("player") {
             filter.is_exact = words.is_quoted();
             filter.player = Some(words.phrase("a name", ends_phrase)?);
+        } else if filter.player.is_none() && words.has("named") {
+            filter.is_whole_name = true;
+            filter.player = Some(words.phrase("a name", ends_phrase)?);
+        } else if words.has("bots") {
+            filter.has_bot = Some(true);
+        } else if words.has("nobots") {
+            filter.has_bot = Some(false);
         } else if words.has("as") {
             let seats = Kind::ALL.map(|kind| Seat::BOTH.map(|seat| (seat.name(kind), seat)));
             filter.seat = Some(words.one_of(seats.as_flattened())?);
