@@ -9,10 +9,11 @@ use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::data::{Data, Writable};
 use super::diagnostics::say;
+use super::lookalikes::Offered;
 use super::record_file::RecordFile;
 use super::record_folder::{self, Entry};
 use super::retract::Span;
-use crate::formats::records::{Fault, Found};
+use crate::formats::records::{Fault, Found, Likeness, Note};
 use crate::game::{GameId, Millis, Name, Summary};
 use crate::games::import::{Candidate, Importer, stored_marks};
 use crate::projections::{Follower, Imports, Marks, Overview, Positions, Projector};
@@ -24,11 +25,11 @@ use crate::transport::ControlClient;
 
 /// Add the games of record files, with the server running or not
 ///
-/// Transcripts, WTHOR, GGF, SGF, PGN, CSV, UVa files and fliplog's own JSON lines are told apart by
-/// content. WTHOR's name files (WTH.JOU and WTH.TRN) are looked for beside the games. A game that
-/// is there already is not added again, so an interrupted import can be run again. A bad game is
-/// named and the rest are imported, and the exit status is then 1. `fliplog retract` withdraws
-/// games that should not have been added.
+/// Transcripts, WTHOR, GGF, SGF, PGN, CSV, UVa files, those of Othello Sensei, Othello Quest and
+/// Logistello, and fliplog's own JSON lines are told apart by content. WTHOR's name files (WTH.JOU
+/// and WTH.TRN) are looked for beside the games. A game that is there already is not added again,
+/// so an interrupted import can be run again. A bad game is named and the rest are imported, and
+/// the exit status is then 1. `fliplog retract` withdraws games that should not have been added.
 #[derive(clap::Args)]
 pub struct Import {
     /// The files, or folders of them. "-" is standard input
@@ -44,7 +45,6 @@ pub struct Import {
 enum Target {
     Store(Arc<dyn Store>, Importer),
     Server(ControlClient),
-    /// The marks of the games that the store has, or would have by now.
     /// The marks as they would be by now, and the store if there is one.
     DryRun(Marks, Option<(Arc<dyn Store>, Follower<Imports>)>),
 }
@@ -99,6 +99,7 @@ struct Run<'a> {
     counts: Counts,
     /// The numbers that the new games got.
     added: Vec<Span>,
+    offered: Offered,
 }
 
 #[derive(Default)]
@@ -116,7 +117,14 @@ impl Import {
             true => (Target::dry_run(&self.data).await?, ProgressBar::hidden()),
             false => (Target::open(&self.data).await?, progress_bar(&entries)?),
         };
-        let mut run = Run { target, progress, out, counts: Counts::default(), added: Vec::new() };
+        let mut run = Run {
+            target,
+            progress,
+            out,
+            counts: Counts::default(),
+            added: Vec::new(),
+            offered: Offered::default(),
+        };
         let mut outcome = Ok(());
         for (path, entry) in &entries {
             outcome = run.import(path, entry).await;
@@ -124,12 +132,16 @@ impl Import {
                 break;
             }
         }
-        let Run { target, progress, counts, added, .. } = run;
+        let Run { target, progress, counts, added, offered, .. } = run;
         let outcome = outcome.and(target.finish().await);
         progress.finish_and_clear();
         if !added.is_empty() {
-            let games: Vec<String> = added.iter().map(Span::to_string).collect();
-            say(format_args!("To withdraw the new games: fliplog retract {}", games.join(" ")));
+            say(format_args!("To withdraw the new games: fliplog retract {}", listed(&added)));
+        }
+        if !offered.is_empty()
+            && let Err(error) = name_lookalikes(&self.data, &offered, &added).await
+        {
+            say(format_args!("note: the new games could not be compared with the others: {error}"));
         }
         let Counts { imported, already_there, refused, unread_files } = counts;
         let done = if self.dry_run { "would be imported" } else { "imported" };
@@ -138,6 +150,33 @@ impl Import {
         anyhow::ensure!(refused + unread_files == 0, "not all could be imported, as named above");
         Ok(())
     }
+}
+
+fn listed(spans: &[Span]) -> String {
+    spans.iter().map(Span::to_string).collect::<Vec<_>>().join(" ")
+}
+
+async fn name_lookalikes(data: &Data, offered: &Offered, added: &[Span]) -> anyhow::Result<()> {
+    let store = match data.place()?.read().await {
+        Err(StoreError::NoData(_)) => return Ok(()),
+        store => store?,
+    };
+    let found = offered.look_up(&*store, added).await?;
+    if !found.imported.is_empty() {
+        say(format_args!(
+            "note: some games that were imported before have the same moves as new ones, with fewer \
+             or garbled details. If they are the same games, withdraw the old ones: \
+             fliplog retract {}",
+            listed(&found.imported)
+        ));
+    }
+    if !found.played_here.is_empty() {
+        say(format_args!(
+            "note: some new games are copies of these, which were played here: {}",
+            listed(&found.played_here)
+        ));
+    }
+    Ok(())
 }
 
 fn progress_bar(entries: &[(PathBuf, Entry)]) -> anyhow::Result<ProgressBar> {
@@ -186,25 +225,22 @@ impl Run<'_> {
                 return Ok(());
             }
             let (mut batch, bytes_read) = (Vec::new(), file.bytes_read());
+            let (mut likenesses, imported_before) = (Vec::new(), self.counts.imported);
             reading = read_ahead(file, began);
             for replayed in found {
                 number += 1;
                 match replayed {
-                    Ok(Replayed { mut game, is_at_odds, unread_date }) => {
-                        if let Some(date) = unread_date.filter(|_| !has_noted_date) {
-                            has_noted_date = true;
-                            let note = "a year is kept of it and of any like it";
-                            let remedy = "Write dates as 2021-03-25";
-                            let what = format!("game {number}: note: the date {date} is unclear");
-                            self.complain(
-                                path,
-                                format_args!("{what}, so at most {note}. {remedy}"),
-                            );
+                    Ok(Replayed { mut game, likeness, notes }) => {
+                        for note in notes {
+                            // One unclear date stands for all of its file.
+                            let is_date = matches!(note, Note::UnclearDate(_));
+                            if !(is_date && has_noted_date) {
+                                self.complain(path, format_args!("game {number}: note: {note}"));
+                            }
+                            has_noted_date |= is_date;
                         }
-                        if is_at_odds {
-                            let note = "note: its moves give another result than it states";
-                            self.complain(path, format_args!("game {number}: {note}"));
-                        }
+                        self.offered.add_marks(game.ranks.iter().map(|&(mark, _)| mark));
+                        likenesses.push(likeness);
                         game.ranks.iter_mut().for_each(|(mark, rank)| *rank = in_file.count(*mark));
                         batch.push((number, game));
                     }
@@ -215,6 +251,9 @@ impl Run<'_> {
                 }
             }
             self.store(path, batch).await?;
+            if self.counts.imported > imported_before {
+                likenesses.into_iter().for_each(|game| self.offered.add(game));
+            }
             self.progress.set_position(bytes_before + bytes_read);
         }
     }
@@ -272,8 +311,8 @@ fn describe(game: &Candidate) -> anyhow::Result<String> {
 /// A game for the store, and what there is to note about it.
 struct Replayed {
     game: Candidate,
-    is_at_odds: bool,
-    unread_date: Option<String>,
+    likeness: Likeness,
+    notes: Vec<Note>,
 }
 
 type Piece = Vec<Result<Replayed, Fault>>;
@@ -293,11 +332,7 @@ fn read_ahead(
 fn replay_all(mut found: Vec<Found>, now: Millis) -> Piece {
     let prepare = |game: Found| {
         let game = game.replay(now)?;
-        Ok(Replayed {
-            game: Candidate::new(&game),
-            is_at_odds: game.is_at_odds,
-            unread_date: game.unread_date,
-        })
+        Ok(Replayed { game: Candidate::new(&game), likeness: game.likeness, notes: game.notes })
     };
     let replay = |games: Vec<Found>| games.into_iter().map(prepare).collect::<Vec<_>>();
     let later = found.split_off(found.len() / 2);

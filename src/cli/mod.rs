@@ -19,6 +19,7 @@ mod import;
 mod judge;
 mod limits;
 mod log;
+mod lookalikes;
 mod losses;
 mod matches;
 mod private_chat;

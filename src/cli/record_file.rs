@@ -39,14 +39,13 @@ fn name_file(games: &Path, extension: &str) -> Option<Vec<u8>> {
 impl RecordFile {
     /// "-" is standard input. A file that cannot be opened says so at `next_game`.
     pub fn open(path: &Path) -> RecordFile {
-        let (reader, found, bytes_read, lacks_names, ending) = Default::default();
         let mut file = RecordFile {
             input: Box::new(io::stdin()),
-            reader,
-            found,
-            bytes_read,
-            lacks_names,
-            ending,
+            reader: RecordReader::default(),
+            found: VecDeque::new(),
+            bytes_read: 0,
+            lacks_names: false,
+            ending: None,
         };
         if let Err(error) = file.begin(path) {
             file.ending = Some(Err(error));

@@ -7,7 +7,7 @@ use crate::formats::records::FileFault;
 
 const RECORD_ENDINGS: [&str; 7] = ["wtb", "pgn", "ggf", "sgf", "jsonl", "csv", "tsv"];
 /// These are often something else.
-const TEXT_ENDINGS: [&str; 3] = ["txt", "in", ""];
+const TEXT_ENDINGS: [&str; 5] = ["txt", "in", "gam", "json", ""];
 /// Prose that mentions some moves would be read as a game.
 const PROSE_NAMES: [&str; 4] = ["readme", "license", "licence", "copying"];
 

@@ -36,6 +36,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn contains(self, game: u64) -> bool {
+        (self.first..=self.last).contains(&game)
+    }
+
     /// Adds a game to a list of spans.
     pub fn extend(spans: &mut Vec<Span>, game: u64) {
         match spans.last_mut() {

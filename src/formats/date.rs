@@ -28,33 +28,6 @@ impl Date {
         })
     }
 
-    /// Reads numbers from the year down, whatever stands between them, or else Unix seconds.
-    pub fn parse(text: &str) -> Option<Date> {
-        let text = text.trim();
-        if let Some(seconds) = text.parse::<u64>().ok().filter(|_| text.len() > 8) {
-            return Date::of(seconds.checked_mul(1_000)?);
-        }
-        let numbers =
-            text.split(['.', '-', '/', '_', ':', ' ', 'T']).map_while(|part| part.parse().ok());
-        match numbers.take(6).collect::<Vec<u16>>()[..] {
-            ref parts @ [1_000..=9_999, ..] => Date::from_parts(parts),
-            [day, month, year @ 1_000..=9_999, ..] if text.contains('.') => {
-                Date::from_parts(&[year, month, day])
-            }
-            // Day and month could be either way round, but the year is plain.
-            _ => {
-                let year =
-                    text.split(|mark: char| !mark.is_ascii_digit()).find(|it| it.len() == 4)?;
-                Date::from_parts(&[year.parse().ok()?])
-            }
-        }
-    }
-
-    /// Only `1985`, `1985-10` or `1985-10-29`, so that a slip is not taken for a wider span.
-    pub fn parse_exact(text: &str) -> Option<Date> {
-        Date::parse(text).filter(|date| date.to_string() == text)
-    }
-
     pub fn of(at: Millis) -> Option<Date> {
         let time =
             Offset::UTC.to_datetime(jiff::Timestamp::from_millisecond(at.try_into().ok()?).ok()?);

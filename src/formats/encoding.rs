@@ -1,6 +1,7 @@
-//! Recognises UTF-16, which Windows shells write, and turns it into UTF-8 piece by piece.
+//! Bytes into text: UTF-16, which Windows shells write, and the charsets from before UTF-8.
 
-use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// What the first bytes of an input say of its encoding.
 #[derive(Default)]
@@ -27,12 +28,12 @@ pub fn sniff(start: &[u8]) -> Sniffed {
 
 /// The same for a file, which holds no telnet command, from its first four bytes or all that it has.
 pub fn sniff_whole(bytes: &[u8]) -> Sniffed {
-    match sniff(bytes) {
-        _ if bytes.starts_with(&[0xff, 0xfe]) => {
-            Sniffed::Utf16(Box::new(Utf16(UTF_16LE.new_decoder())))
+    match (Encoding::for_bom(bytes), sniff(bytes)) {
+        (Some((encoding, _)), _) if encoding != UTF_8 => {
+            Sniffed::Utf16(Box::new(Utf16(encoding.new_decoder())))
         }
-        Sniffed::Undecided => Sniffed::Other,
-        decided => decided,
+        (_, Sniffed::Undecided) => Sniffed::Other,
+        (_, decided) => decided,
     }
 }
 
@@ -52,13 +53,33 @@ impl Utf16 {
 pub fn decode_whole(bytes: &[u8]) -> String {
     match sniff_whole(bytes) {
         Sniffed::Utf16(mut utf16) => utf16.decode(bytes),
-        _ => decode_line(bytes).trim_start_matches('\u{feff}').to_owned(),
+        _ => decode(bytes.to_vec(), WINDOWS_1252),
     }
 }
 
-/// What is not UTF-8 is taken as Latin-1, as old records are.
-pub fn decode_line(bytes: &[u8]) -> String {
-    let text = str::from_utf8(bytes).map(Into::into);
-    text.unwrap_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0)
-        .into_owned()
+/// UTF-8 is tried first, since editors and `cat` put it into files that declare something else.
+pub fn decode(bytes: Vec<u8>, charset: &'static Encoding) -> String {
+    match String::from_utf8(bytes) {
+        Ok(text) => without_byte_order_mark(text),
+        Err(other) => charset.decode_without_bom_handling(other.as_bytes()).0.into_owned(),
+    }
+}
+
+/// Files that were joined have a byte order mark at any line.
+pub fn without_byte_order_mark(mut text: String) -> String {
+    if text.starts_with('\u{feff}') {
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    }
+    text
+}
+
+/// The likeliest charset of lines that are not UTF-8.
+pub fn guess<'a>(lines: impl Iterator<Item = &'a [u8]>) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    for line in lines {
+        detector.feed(line, false);
+        detector.feed(b"\n", false);
+    }
+    // A few names are little to go by, so it is told to lean to Latin-1, as for a French site.
+    detector.guess(Some(b"fr"), Utf8Detection::Deny)
 }

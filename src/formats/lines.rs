@@ -1,6 +1,6 @@
 //! Cuts bytes into lines of bounded length, whichever way they end.
 
-use super::encoding::{Sniffed, decode_line, sniff_whole};
+use super::encoding::{Sniffed, sniff_whole, without_byte_order_mark};
 
 pub const MAX_LINE_BYTES: usize = 4096;
 /// A record file may have many games on one line.
@@ -8,6 +8,9 @@ pub const MAX_RECORD_LINE_BYTES: usize = 1 << 20;
 
 /// A line without its ending, or why there is none.
 pub type TextLine = Result<String, BadLine>;
+
+/// The same, before it is known to be text.
+pub type ByteLine = Result<Vec<u8>, BadLine>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadLine {
@@ -24,13 +27,18 @@ pub struct LineSplitter {
     is_after_return: bool,
     /// The line was refused when it passed the limit, and the rest of it is skipped.
     is_skipping: bool,
-    /// Lines may be longer, and in Latin-1.
+    /// Lines may be longer.
     is_for_records: bool,
 }
 
 impl LineSplitter {
     #[inline]
     pub fn push(&mut self, byte: u8) -> Option<TextLine> {
+        self.push_byte(byte).map(text)
+    }
+
+    #[inline]
+    fn push_byte(&mut self, byte: u8) -> Option<ByteLine> {
         let is_after_return = std::mem::replace(&mut self.is_after_return, byte == b'\r');
         match byte {
             b'\n' | 0 if is_after_return => None,
@@ -51,6 +59,10 @@ impl LineSplitter {
 
     /// A last line that has no ending.
     pub fn finish(&mut self) -> Option<TextLine> {
+        self.rest().map(text)
+    }
+
+    fn rest(&mut self) -> Option<ByteLine> {
         if self.line.is_empty() { None } else { self.take() }
     }
 
@@ -65,20 +77,16 @@ impl LineSplitter {
     }
 
     #[inline(never)]
-    fn take(&mut self) -> Option<TextLine> {
+    fn take(&mut self) -> Option<ByteLine> {
         if std::mem::take(&mut self.is_skipping) {
             return None;
         }
-        let mut line = String::from_utf8(std::mem::take(&mut self.line));
-        // Files that were joined have a byte order mark at any line.
-        if let Some(line) = line.as_mut().ok().filter(|line| line.starts_with('\u{feff}')) {
-            line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
-        }
-        Some(line.or_else(|not_utf8| match self.is_for_records {
-            true => Ok(decode_line(not_utf8.as_bytes())),
-            false => Err(BadLine::NotUtf8),
-        }))
+        Some(Ok(std::mem::take(&mut self.line)))
     }
+}
+
+fn text(line: ByteLine) -> TextLine {
+    String::from_utf8(line?).map(without_byte_order_mark).or(Err(BadLine::NotUtf8))
 }
 
 /// The lines of a file in UTF-8 or UTF-16 that is read piece by piece.
@@ -99,6 +107,11 @@ impl FileLines {
 
     /// The lines that `piece` completes. An empty piece is the end of the file.
     pub fn split(&mut self, piece: &[u8]) -> Vec<TextLine> {
+        self.split_bytes(piece).into_iter().map(text).collect()
+    }
+
+    /// The same for a file that may have another charset. UTF-16 still becomes UTF-8.
+    pub fn split_bytes(&mut self, piece: &[u8]) -> Vec<ByteLine> {
         let mut bytes = [&std::mem::take(&mut self.undecided), piece].concat();
         if matches!(self.encoding, Sniffed::Undecided) {
             self.encoding = if piece.is_empty() || bytes.len() >= 4 {
@@ -112,10 +125,10 @@ impl FileLines {
             Sniffed::Utf16(utf16) => bytes = utf16.decode(&bytes).into_bytes(),
             Sniffed::Other => {}
         }
-        let mut lines: Vec<TextLine> =
-            bytes.into_iter().filter_map(|byte| self.splitter.push(byte)).collect();
+        let mut lines: Vec<ByteLine> =
+            bytes.into_iter().filter_map(|byte| self.splitter.push_byte(byte)).collect();
         if piece.is_empty() {
-            lines.extend(self.splitter.finish());
+            lines.extend(self.splitter.rest());
         }
         lines
     }

@@ -8,5 +8,6 @@ pub mod obf;
 mod quote;
 pub mod records;
 pub mod uva;
+mod written_date;
 
 pub use quote::Quoted;

@@ -363,6 +363,47 @@ fn a_date_that_cannot_be_read_in_full_is_named_once() {
         stderr.lines().map(|line| line.split('"').nth(1).unwrap().to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(notes(["03/11/2021", "04/11/2021"]), ["03/11/2021"]);
-    assert_eq!(notes(["2021", "44266"]), ["44266"]);
+    assert_eq!(notes(["2021", "spring 2021"]), ["spring 2021"]);
     assert!(notes(["2025.??.??", "0.0.0"]).is_empty());
+    assert!(notes(["03/11/2021", "23/11/2021"]).is_empty());
+}
+
+#[test]
+fn a_game_that_is_there_with_fewer_details_is_named_when_it_comes_with_more() {
+    // The first file has what 0.1.0 made of the others' games, and two different games.
+    let before = "[Black \"ann\"][White \"bob\"][Date \"2024\"] f5 d6 *\n\
+                  [Black \"ŽR“c‰ÔŽq\"][White \"“c’†”]DT[2020-01-02\"] d3 c3 1-0\n\
+                  [Black \"?\"] c4 e3 *\n\
+                  [Black \"ann\"][White \"bob\"][Date \"2023\"] f5 d6 *\n\
+                  [Black \"ann\"][White \"bob\"][Date \"2024\"] f5 f6 *";
+    for server in [Server::start(), Server::unstarted()] {
+        let first = server.run(&["import", &file(&server, "before.pgn", before)]);
+        assert!(first.code == Some(0) && !first.stderr.contains("note"), "{}", first.stderr);
+        let files = [
+            file(&server, "a.csv", "black,white,date,result,moves\nann,bob,23/11/2024,0-1,f5d6"),
+            file(
+                &server,
+                "b.sgf",
+                "(;GM[2]PB[山田花子]PW[田中能]DT[2020-01-02]RE[B+R];B[d3];W[c3])",
+            ),
+            file(&server, "c.txt", "c4e3\nBlack: Ann Lee\nWhite: Bob Ek\nYear: 2024\n"),
+        ];
+        let files = files.each_ref().map(String::as_str);
+        let ran = server.run(&[&["import", "--dry-run"], &files[..]].concat());
+        let remedy = ran.stderr.split_once("the old ones: fliplog ").unwrap().1.to_owned();
+        let ran = server.run(&[&["import"], &files[..]].concat());
+        assert!(ran.stderr.ends_with(&remedy), "{}", ran.stderr);
+        let retracted = server.output(&Vec::from_iter(remedy.split_whitespace()));
+        assert_eq!(retracted, "3 retracted, 0 already retracted, 0 refused\n");
+        let left = server.output(&["export", "--all", "--format", "transcript"]);
+        assert_eq!(left, "f5d6\nf5f6\nf5d6\nd3c3\nc4e3\n");
+    }
+}
+
+#[test]
+fn the_copy_of_a_game_that_was_played_here_is_named() {
+    let server = varied_games();
+    let exported = file(&server, "own.pgn", server.output(&["export", "1", "--format", "pgn"]));
+    let stderr = server.run(&["import", &exported]).stderr;
+    assert!(stderr.ends_with("which were played here: 1\n"), "{stderr}");
 }

@@ -20,7 +20,9 @@ impl Fault {
 /// Why a file is not read further. The games before that point still count.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FileFault {
-    #[error("it is not a transcript, WTHOR, GGF, SGF, PGN, CSV, UVa or JSON lines file")]
+    #[error(
+        "it is not a transcript, WTHOR, GGF, SGF, PGN, CSV, Logistello, Othello Quest, UVa or JSON lines file"
+    )]
     NotRecords,
     #[error("it is compressed. Unpack it first")]
     Compressed,

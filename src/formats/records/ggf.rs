@@ -6,8 +6,9 @@ use super::Fault;
 use super::escape::{escape, unescape};
 use super::fen;
 use super::line_reader::LineReader;
-use super::movetext::{margin_verdict, split_ply};
+use super::movetext::split_ply;
 use super::record::{Found, GameRecord, Ply, known};
+use super::results::{Unreadable, is_komi, margin_verdict, stated};
 use super::sheet::Sheet;
 use crate::formats::Quoted;
 use crate::game::{Manner, Millis, Start, Verdict};
@@ -25,6 +26,8 @@ pub(super) struct Ggf {
     /// None between properties.
     value: Option<String>,
     previous: char,
+    /// What `KM` says of a komi, or else `TY`.
+    has_komi: Option<bool>,
 }
 
 impl Ggf {
@@ -32,7 +35,13 @@ impl Ggf {
         let previous = std::mem::replace(&mut self.previous, mark);
         match (&mut self.record, &mut self.value, previous, mark) {
             (Some(record), Some(value), ..) if mark == ']' && previous != '\\' => {
-                property(&std::mem::take(&mut self.name), unescape(value, ']').trim(), record);
+                let (name, value) = (std::mem::take(&mut self.name), unescape(value, ']'));
+                match name.as_str() {
+                    "KM" => self.has_komi = Some(is_komi(value.trim())),
+                    "TY" => self.has_komi = self.has_komi.or(Some(value.contains(['k', 'K']))),
+                    _ => {}
+                }
+                property(&name, value.trim(), record);
                 self.value = None;
             }
             (Some(record), Some(value), ..) if value.len() >= MOST_VALUE_BYTES => {
@@ -48,7 +57,12 @@ impl Ggf {
                 self.finish(found);
                 self.record = Some(GameRecord::default());
             }
-            (Some(_), None, ';', ')') => found.extend(self.record.take().map(GameRecord::found)),
+            (Some(record), None, ';', ')') => {
+                if self.has_komi == Some(true) {
+                    record.keep_only_the_winner();
+                }
+                found.extend(self.record.take().map(GameRecord::found));
+            }
             (None, None, ';', ')') => {
                 found.push(Found(Err(Fault::new("the game's opening (; is missing"))))
             }
@@ -93,7 +107,7 @@ fn property(name: &str, value: &str, record: &mut GameRecord) {
         "PW" => record.names[1] = known(value),
         "PC" => record.provenance.event = known(value),
         "DT" => record.add_date(value),
-        "RE" => record.provenance.result = verdict(value),
+        "RE" => record.add_result(value, verdict(value)),
         "BO" => match value.split_once(char::is_whitespace).unwrap_or((value, "")) {
             ("8", cells) => match fen::from_cells(cells) {
                 Some(position) => record.start = Start::Othello(position),
@@ -131,11 +145,17 @@ fn millis(time: &str) -> Millis {
 const NO_SCORE: f64 = 127.0;
 
 /// Black's margin, and perhaps why the game stopped.
-fn verdict(text: &str) -> Option<Verdict> {
-    let (margin, letter) = text.split_once(':').unwrap_or((text, ""));
-    let margin = margin.trim().parse::<f64>().ok().filter(|margin| margin.abs() < NO_SCORE)?;
-    let manner = MANNERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(letter));
-    Some(Verdict { manner: manner.map(|it| it.1), ..margin_verdict(margin)? })
+fn verdict(text: &str) -> Result<Option<Verdict>, Unreadable> {
+    let (margin, why) = text.split_once(':').unwrap_or((text, ""));
+    match margin.trim().replace(',', ".").parse::<f64>() {
+        Ok(margin) if margin.abs() == NO_SCORE => Ok(None),
+        // In `33:31` the first number is no margin.
+        Ok(margin) if margin.abs() < NO_SCORE && why.parse::<u8>().is_err() => {
+            let manner = MANNERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(why));
+            Ok(margin_verdict(margin).map(|it| Verdict { manner: manner.map(|it| it.1), ..it }))
+        }
+        _ => stated(text),
+    }
 }
 
 pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {

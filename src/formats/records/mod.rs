@@ -1,16 +1,22 @@
 //! Game records as they are found in the world, in and out. `docs/records.md` describes each format.
 
+mod charset;
 mod escape;
 mod export;
 mod fault;
 mod fen;
 mod ggf;
 mod jsonl;
+mod likeness;
 mod line_reader;
+mod logistello;
 mod movetext;
 mod pgn;
+mod quest;
 mod reader;
 mod record;
+mod results;
+mod sensei;
 mod sgf;
 mod sheet;
 mod table;
@@ -22,6 +28,7 @@ pub mod wthor;
 
 pub use export::{Format, export};
 pub use fault::{Fault, FileFault};
+pub use likeness::Likeness;
 pub use reader::RecordReader;
-pub use record::{Found, Imported};
+pub use record::{Found, Imported, Note};
 pub use transcript::{line_of, transcript};

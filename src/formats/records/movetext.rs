@@ -7,11 +7,11 @@ use crate::rules::{Move, Seat};
 /// A result as `33-31`, or as a win, where `1-0` is Black's.
 pub(super) fn verdict(text: &str) -> Option<Verdict> {
     let of_winner = |winner| Some(Verdict { winner, score: None, manner: None });
-    let (black, white) = text.split_once('-')?;
+    let (black, white) = text.split_once(['-', '–', '—', '−'])?;
     match (black.trim(), white.trim()) {
         ("1", "0") => of_winner(Some(Seat::First)),
         ("0", "1") => of_winner(Some(Seat::Second)),
-        ("1/2", "1/2") | ("½", "½") => of_winner(None),
+        ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") | ("0,5", "0,5") => of_winner(None),
         (black, white) => {
             let score = [black.parse::<u8>().ok()?, white.parse().ok()?];
             (1..=64).contains(&score[0].saturating_add(score[1])).then(|| Verdict::of_score(score))
@@ -19,20 +19,9 @@ pub(super) fn verdict(text: &str) -> Option<Verdict> {
     }
 }
 
-/// From Black's margin. One that no count of discs gives, as with a komi, tells only who won.
-pub(super) fn margin_verdict(margin: f64) -> Option<Verdict> {
-    let black = 32.0 + margin / 2.0;
-    margin.is_finite().then(|| Verdict {
-        winner: (margin != 0.0).then_some(if margin > 0.0 { Seat::First } else { Seat::Second }),
-        score: (black.fract() == 0.0 && (0.0..=64.0).contains(&black))
-            .then(|| [black as u8, 64 - black as u8]),
-        manner: None,
-    })
-}
-
 /// The square or pass that `text` begins with, and the rest.
 pub(super) fn split_ply(text: &str) -> Option<(Option<Move>, &str)> {
-    let pass = ["pass", "pa", "--", "@@"].into_iter().find_map(|word| {
+    let pass = ["pass", "pa", "ps", "--", "@@"].into_iter().find_map(|word| {
         text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word))
     });
     match pass {
@@ -64,6 +53,8 @@ pub(super) fn read_word(word: &str, record: &mut GameRecord) -> bool {
         return true;
     } else if word == "*" {
         return true;
+    } else if word == "/" {
+        return false;
     }
     let mut rest = word;
     loop {
@@ -73,7 +64,7 @@ pub(super) fn read_word(word: &str, record: &mut GameRecord) -> bool {
             Some((played, after)) => {
                 record.push(Ply::of(played));
                 rest = after
-                    .strip_prefix('-')
+                    .strip_prefix(['-', '/'])
                     .filter(|after| !after.starts_with('-'))
                     .unwrap_or(after);
             }

@@ -7,6 +7,7 @@ use super::fen;
 use super::line_reader::LineReader;
 use super::movetext::{read_word, verdict};
 use super::record::{Found, GameRecord, known};
+use super::results::stated;
 use super::sheet::Sheet;
 use crate::formats::Quoted;
 use crate::game::{Date, Name, Start, Verdict};
@@ -71,11 +72,11 @@ impl Draft {
             "event" => record.provenance.event = known(&value).or(record.provenance.event.take()),
             "site" => record.provenance.event = record.provenance.event.take().or(known(&value)),
             "result" => {
-                let results = [record.provenance.result, verdict(&value)];
-                agrees = !matches!(results, [Some(old), Some(new)] if old.winner != new.winner);
-                // A score says more than a win does.
-                record.provenance.result =
-                    results.into_iter().flatten().max_by_key(|it| it.score.is_some());
+                let read = stated(&value);
+                if let (Some(old), Ok(Some(new))) = (record.provenance.result, &read) {
+                    agrees = old.winner == new.winner;
+                }
+                record.add_result(&value, read);
             }
             "round" => self.round = self.round.take().or(known(&value)),
             "date" => record.add_date(&value),

@@ -1,11 +1,12 @@
 //! Tells the formats apart by content, and reads a file of any length piece by piece.
 
 use super::FileFault;
+use super::charset::Charset;
 use super::line_reader::LineReader;
 use super::record::Found;
 use super::table::Table;
 use super::wthor::{self, Names, Wthor};
-use super::{ggf, jsonl, pgn, sgf, transcript, uva};
+use super::{ggf, jsonl, logistello, pgn, quest, sgf, transcript, uva};
 use crate::formats::lines::{FileLines, content};
 use crate::formats::uva::is_bare_number;
 
@@ -15,7 +16,7 @@ enum State {
     #[default]
     Start,
     Wthor(Wthor),
-    Text(FileLines, Text),
+    Text(FileLines, Charset, Text),
 }
 
 #[derive(Default)]
@@ -48,10 +49,15 @@ impl RecordReader {
             }
             State::Wthor(file) if piece.is_empty() => file.finish()?,
             State::Wthor(file) => file.push(piece, &self.names, found),
-            State::Text(lines, text) => {
-                let mut lines = lines.split(piece).into_iter();
-                let read = lines
-                    .try_for_each(|line| text.line(&line.or(Err(FileFault::LongLine))?, found));
+            State::Text(lines, charset, text) => {
+                let mut decoded = Vec::new();
+                let split = lines.split_bytes(piece).into_iter().try_for_each(|line| {
+                    line.map(|line| charset.push(line, &mut decoded)).or(Err(FileFault::LongLine))
+                });
+                if split.is_err() || piece.is_empty() {
+                    charset.flush(&mut decoded);
+                }
+                let read = decoded.iter().try_for_each(|line| text.line(line, found)).and(split);
                 if read.is_err() {
                     let mut held = Vec::new();
                     let _ = text.finish(&mut held);
@@ -72,7 +78,7 @@ impl RecordReader {
         } else if COMPRESSED.iter().any(|magic| start.starts_with(magic)) {
             return Err(FileFault::Compressed);
         } else {
-            (State::Text(FileLines::of_records(), Text::default()), start)
+            (State::Text(FileLines::of_records(), Charset::default(), Text::default()), start)
         };
         if rest.is_empty() { Ok(()) } else { self.push(rest, found) }
     }
@@ -100,6 +106,11 @@ fn text_of(raw: &str) -> Option<&str> {
     (!line.is_empty() && !is_comment).then_some(line)
 }
 
+/// Whether a line of JSON is one of our own events, replies or notices.
+fn is_of_the_wire(line: &str) -> bool {
+    ["\"seq\":", "\"event\":", "\"ok\":", "\"notice\":"].iter().any(|key| line.contains(key))
+}
+
 fn feed(reader: &mut dyn LineReader, raw: &str, found: &mut Vec<Found>) {
     if let Some(line) = if reader.takes_raw_lines() { Some(raw) } else { text_of(raw) } {
         reader.line(line, found);
@@ -110,7 +121,8 @@ impl Text {
     fn line(&mut self, raw: &str, found: &mut Vec<Found>) -> Result<(), FileFault> {
         if raw.contains('\0') {
             return Err(FileFault::Binary);
-        } else if content(raw).is_empty() {
+        } else if content(raw).is_empty() || content(raw).starts_with("```") {
+            // Text that is copied from a chat or a forum keeps the fence around it.
             return Ok(());
         } else if let (None, Some(line)) = (&self.reader, text_of(raw)) {
             self.choose(line, raw, found)?;
@@ -133,8 +145,14 @@ impl Text {
         self.is_in_game |= line.contains("(;") || line == "(";
         // With each reader goes the first line of the preamble that it is given.
         let (reader, first): (Box<dyn LineReader>, _) = match line {
-            _ if line.starts_with('{') && line.contains("\":") => {
+            _ if line.starts_with('{') && is_of_the_wire(line) => {
                 (Box::<jsonl::JsonLines>::default(), all)
+            }
+            _ if let Some(first) = self.start_of_json(line) => {
+                if !quest::has_key(line) {
+                    return Ok(());
+                }
+                (Box::<quest::Quest>::default(), first)
             }
             _ if line.starts_with('[') && line.contains('"') => (Box::<pgn::Pgn>::default(), all),
             _ if self.is_in_game => match sgf::is_sgf(line) {
@@ -142,6 +160,7 @@ impl Text {
                 None if self.titles < MOST_PREAMBLE_LINES => return Ok(()),
                 _ => (Box::<ggf::Ggf>::default(), 0),
             },
+            _ if logistello::is_game(line) => (Box::new(logistello::Logistello), all),
             _ if is_bare_number(line) && self.titles == 0 => (Box::<uva::Uva>::default(), all),
             _ if let Some((_, moves)) = transcript::split_set_up(line) => {
                 moves.ok_or(FileFault::Positions)?;
@@ -158,6 +177,19 @@ impl Text {
         };
         self.begin(reader, first, found);
         Ok(())
+    }
+
+    /// The index in the preamble at which a JSON document begins, if `line` is a part of one.
+    fn start_of_json(&self, line: &str) -> Option<usize> {
+        let begins = |line: &str| {
+            let line = content(line).replace(' ', "");
+            ["{", "[", "[{"].contains(&line.as_str())
+                || line.trim_start_matches('[').starts_with("{\"")
+        };
+        let earlier = self.preamble.iter().position(|earlier| begins(earlier));
+        // In PGN a lone brace begins a comment, and tags follow it.
+        let earlier = earlier.filter(|_| !line.starts_with('[') && line.contains('"'));
+        earlier.or(begins(line).then_some(self.preamble.len()))
     }
 
     fn begin(&mut self, reader: Box<dyn LineReader>, first: usize, found: &mut Vec<Found>) {

@@ -1,9 +1,13 @@
 //! What every reader makes of a game, and how that becomes a log of events.
 
+use std::mem::discriminant;
+
 use sha2::{Digest, Sha256};
 
-use super::Fault;
+use super::results::Unreadable;
+use super::{Fault, Likeness};
 use crate::formats::Quoted;
+use crate::formats::written_date::{DateColumn, WrittenDate};
 use crate::game::{
     self, Command, Date, Decision, Event, EventKind, Game, GameId, Millis, Name, Origin, Player,
     Provenance, Setup, Start, Status, Verdict,
@@ -45,7 +49,22 @@ pub(super) struct GameRecord {
     plies: Vec<Ply>,
     /// The first thing that could not be read. Nothing after it counts.
     fault: Option<Fault>,
-    unread_date: Option<String>,
+    notes: Vec<Note>,
+}
+
+/// Something to tell of a game that is imported all the same.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Note {
+    #[error(
+        "the date {} is unclear, so it and any like it are kept only as far as they are certain. \
+         Write dates as 2021-03-25",
+        Quoted(.0)
+    )]
+    UnclearDate(String),
+    #[error("its result {} cannot be read, and is left out. Write it as 33-31 or 1-0", Quoted(.0))]
+    UnreadResult(String),
+    #[error("its moves give another result than it states")]
+    AtOdds,
 }
 
 /// How far a record of Othello gets by the rules alone, which is quick to find out.
@@ -95,19 +114,43 @@ impl GameRecord {
         Trial { legal, is_sound: is_legal && !self.is_refused(), is_over, squares }
     }
 
-    /// Of two dates the fuller is kept. One that says more than could be read is remembered.
     pub fn add_date(&mut self, text: &str) {
-        let date = Date::parse(text);
-        let is_part =
-            |part: &&str| part.contains(|mark: char| mark.is_alphanumeric() && mark != '0');
-        let parts = text.split(|mark: char| !mark.is_alphanumeric()).filter(is_part).count();
-        if date.is_none_or(|date| date.calendar().1.is_none())
-            && parts > usize::from(date.is_some())
-        {
-            self.unread_date = Some(Quoted(text).to_string());
-        }
-        let dates = [date, self.provenance.date].into_iter().flatten();
+        self.add_date_of(text, &DateColumn::default());
+    }
+
+    /// Of two dates the fuller is kept. One that says more than could be read is noted.
+    pub fn add_date_of(&mut self, text: &str, column: &DateColumn) {
+        let written = WrittenDate::parse(text);
+        let dates = [written.meaning(column), self.provenance.date].into_iter().flatten();
         self.provenance.date = dates.max_by_key(|date| date.to_string().len());
+        if written.says_more_than(self.provenance.date) {
+            self.note(Note::UnclearDate(text.to_owned()));
+        }
+    }
+
+    /// `read` is what was made of `text`. A score is not replaced by a bare win.
+    pub fn add_result(&mut self, text: &str, read: Result<Option<Verdict>, Unreadable>) {
+        match read {
+            Ok(result) => {
+                let results = [self.provenance.result, result].into_iter().flatten();
+                self.provenance.result = results.max_by_key(|it| it.score.is_some());
+            }
+            Err(Unreadable) => self.note(Note::UnreadResult(text.to_owned())),
+        }
+    }
+
+    /// A margin that includes a komi is no count of discs.
+    pub fn keep_only_the_winner(&mut self) {
+        if let Some(result) = &mut self.provenance.result {
+            result.score = None;
+        }
+    }
+
+    /// Only the first of each kind is kept.
+    fn note(&mut self, note: Note) {
+        if self.notes.iter().all(|kept| discriminant(kept) != discriminant(&note)) {
+            self.notes.push(note);
+        }
     }
 
     /// The round is kept in the event's name, where it tells two games of the same players apart.
@@ -202,10 +245,8 @@ pub struct Imported {
     pub events: Vec<Event>,
     /// As in its provenance.
     pub marks: Vec<u64>,
-    /// The moves end in another result than the record states. Both are kept.
-    pub is_at_odds: bool,
-    /// A date, in quotes, of which no more than the year could be read.
-    pub unread_date: Option<String>,
+    pub likeness: Likeness,
+    pub notes: Vec<Note>,
 }
 
 impl Found {
@@ -235,10 +276,10 @@ impl Found {
 
     /// Replays the game. One with no date is dated `now`.
     pub fn replay(self, now: Millis) -> Result<Imported, Fault> {
-        let mut unread_date = None;
+        let mut notes = Vec::new();
         let mut game = match self.0? {
             Content::Moves(mut record) => {
-                unread_date = record.unread_date.take();
+                notes = std::mem::take(&mut record.notes);
                 record.play(now)?
             }
             Content::Events(events) => game::replay(GameId(0), events).map_err(|broken| {
@@ -248,7 +289,10 @@ impl Found {
         if game.status() != Status::Finished {
             run(&mut game, &Command::Close, 0).map_err(Fault::new)?;
         }
-        let (mark, is_at_odds) = (fingerprint(&game), is_at_odds(&game));
+        if is_at_odds(&game) {
+            notes.push(Note::AtOdds);
+        }
+        let (mark, likeness) = (fingerprint(&game), Likeness::of(&game));
         let mut events = game.into_log();
         let mut marks = Vec::new();
         if let Some(EventKind::Created(setup)) = events.first_mut().map(|event| &mut event.kind)
@@ -257,7 +301,7 @@ impl Found {
             provenance.marks.push(mark);
             marks.clone_from(&provenance.marks);
         }
-        Ok(Imported { events, marks, is_at_odds, unread_date })
+        Ok(Imported { events, marks, likeness, notes })
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::escape::unescape;
 use super::line_reader::LineReader;
-use super::movetext::{margin_verdict, split_ply};
+use super::movetext::split_ply;
 use super::record::{Found, GameRecord, Ply, known};
+use super::results::{Unreadable, is_komi, margin_verdict, stated};
 use crate::formats::Quoted;
-use crate::game::{Manner, Name, Start, Verdict};
+use crate::game::{Name, Start, Verdict};
 use crate::rules::{Move, Seat, Square, othello};
 
 /// Only comments are longer, and the rest of one is dropped.
@@ -52,6 +53,7 @@ struct Tree {
     discs: Option<[u64; 2]>,
     turn: Option<Seat>,
     is_othello: bool,
+    has_komi: bool,
     round: Option<Name>,
 }
 
@@ -129,9 +131,9 @@ impl Tree {
             "EV" => record.provenance.event = known(value).or(record.provenance.event.take()),
             "PC" => record.provenance.event = record.provenance.event.take().or(known(value)),
             "RO" => self.round = known(value),
-            // A game of several days lists them all.
-            "DT" => record.add_date(value.split(',').next().unwrap_or_default()),
-            "RE" => record.provenance.result = verdict(value),
+            "DT" => record.add_date(first_day(value)),
+            "KM" => self.has_komi = is_komi(value),
+            "RE" => record.add_result(value, verdict(value)),
             "PL" if !record.has_moves() => self.turn = seat(value),
             "AB" | "AW" | "AE" if record.has_moves() => {
                 record.refuse_move("discs are set up in the middle of the game");
@@ -161,7 +163,10 @@ impl Tree {
     }
 
     fn found(self) -> Found {
-        let Tree { mut record, discs, turn, round, is_othello, .. } = self;
+        let Tree { mut record, discs, turn, round, is_othello, has_komi, .. } = self;
+        if has_komi {
+            record.keep_only_the_winner();
+        }
         if !is_othello && !record.has_moves() {
             record.refuse("it is SGF with no moves, and no GM[2] to say that it is Othello");
         }
@@ -192,19 +197,15 @@ fn squares(text: &str) -> Option<u64> {
     Some((first.row()..=last.row()).flat_map(row).map(Square::bit).sum())
 }
 
-/// As `B+12`, `W+R` or `0`.
-fn verdict(text: &str) -> Option<Verdict> {
+/// A game of several days lists them all, but `March 5, 2024` is one.
+fn first_day(text: &str) -> &str {
+    let first = text.split(',').next().unwrap_or_default();
+    if first.contains(char::is_alphabetic) { text } else { first }
+}
+
+fn verdict(text: &str) -> Result<Option<Verdict>, Unreadable> {
     if text == "0" || text.eq_ignore_ascii_case("draw") {
-        return margin_verdict(0.0);
+        return Ok(margin_verdict(0.0));
     }
-    let (winner, how) = text.split_once('+')?;
-    let winner = seat(winner)?;
-    let margin = how.parse::<f64>().ok().filter(|&margin| margin > 0.0);
-    let manner = match how.chars().next() {
-        Some('R' | 'r') => Some(Manner::Resigned),
-        Some('T' | 't') => Some(Manner::Time),
-        _ => None,
-    };
-    let by_margin = margin.and_then(|it| margin_verdict(it * [1.0, -1.0][winner.index()]));
-    by_margin.or(Some(Verdict { winner: Some(winner), score: None, manner }))
+    stated(text)
 }

@@ -3,17 +3,21 @@
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::line_reader::LineReader;
-use super::movetext::{is_movetext, read_words, verdict};
+use super::movetext::{is_movetext, read_words};
 use super::record::{Found, GameRecord, known};
+use super::results::{Unreadable, is_none, of_discs, of_winner, stated};
 use super::{Fault, transcript};
 use crate::formats::Quoted;
 use crate::formats::lines::content;
+use crate::formats::written_date::{DateColumn, WrittenDate};
 use crate::game::{Name, Verdict};
 use crate::rules::Seat;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A row that is longer has a quote that is never closed.
 const MOST_ROW_BYTES: usize = 64 << 10;
+/// So many rows may wait for a date that shows whether days or months come first.
+const MOST_HELD_ROWS: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Column {
@@ -36,11 +40,13 @@ impl Column {
             "white" | "whiteplayer" | "playerwhite" | "whitename" => Column::Player(Seat::Second),
             "event" | "tournament" | "name" | "opening" => Column::Event,
             "round" => Column::Round,
-            "date" | "year" => Column::Date,
+            "date" | "year" | "datetime" | "gamedate" | "dateplayed" | "playedon" | "playedat" => {
+                Column::Date
+            }
             "result" | "score" => Column::Result,
             "winner" => Column::Winner,
-            "blackscore" => Column::Score(Seat::First),
-            "whitescore" => Column::Score(Seat::Second),
+            "blackscore" | "blackdiscs" | "blackdisks" => Column::Score(Seat::First),
+            "whitescore" | "whitediscs" | "whitedisks" => Column::Score(Seat::Second),
             _ => return None,
         })
     }
@@ -89,8 +95,16 @@ pub(super) struct Table {
     header: Vec<String>,
     columns: Vec<Option<Column>>,
     moves_at: usize,
-    /// Held back, since the next line may show that this row was broken in two.
-    last: Option<GameRecord>,
+    /// The last row is held back, since the next line may show that it was broken in two. So are all
+    /// from the first whose date has several meanings.
+    held: Vec<HeldRow>,
+    dates: DateColumn,
+}
+
+struct HeldRow {
+    record: GameRecord,
+    /// Empty unless it has several meanings.
+    ambiguous_date: String,
 }
 
 /// The cell's moves and passes, if it has nothing else.
@@ -144,7 +158,15 @@ impl Table {
             headings => headings > 1 && cells.len() > 1,
         };
         let moves_at = named.or(longest).filter(|_| is_table)?;
-        Some(Table { rows: Rows::new(delimiter), delimiter, header, columns, moves_at, last: None })
+        Some(Table {
+            rows: Rows::new(delimiter),
+            delimiter,
+            header,
+            columns,
+            moves_at,
+            held: Vec::new(),
+            dates: DateColumn::default(),
+        })
     }
 
     /// Whether the line heads a table of one column, whose rows are then plain transcripts.
@@ -164,8 +186,7 @@ impl Table {
         let (mut record, cell) = (GameRecord::default(), |column| self.cell(cells, column));
         record.names = Seat::BOTH.map(|seat| cell(Column::Player(seat)).and_then(known));
         record.provenance.event = cell(Column::Event).and_then(known);
-        record.add_date(cell(Column::Date).unwrap_or_default());
-        record.add_round(cell(Column::Round).and_then(known));
+        record.add_round(cell(Column::Round).and_then(|it| known(without_point(it))));
         // Moves with commas and no quotes, or with a column each, fill the cells that follow.
         let is_more = |&(at, cell): &(usize, &String)| {
             let is_other = self.columns.get(at).is_some_and(|it| it.is_some());
@@ -193,7 +214,7 @@ impl Table {
                 "{} is no result. Write it as 33-31, 1-0, black, white or draw",
                 Quoted(text)
             )),
-            Err(_) => {}
+            Err(text) => record.add_result(text, Err(Unreadable)),
         }
         record
     }
@@ -204,31 +225,65 @@ impl Table {
         cells: &'a [String],
         names: &[Option<Name>; 2],
     ) -> Result<Option<Verdict>, &'a str> {
-        let cell = |column| self.cell(cells, column).filter(|it| !["*", "?", "-"].contains(it));
-        let discs = |seat| cell(Column::Score(seat))?.parse::<u8>().ok().filter(|&it| it <= 64);
-        if let Some(black) = discs(Seat::First) {
-            return Ok(verdict(&format!("{black}-{}", discs(Seat::Second).unwrap_or(64 - black))));
+        let cell = |column| self.cell(cells, column).filter(|it| !is_none(it));
+        let discs = Seat::BOTH.map(|seat| cell(Column::Score(seat)));
+        let by_result = cell(Column::Result).and_then(|it| winner(it, names));
+        let read =
+            of_discs(discs).ok().or(by_result).or_else(|| winner(cell(Column::Winner)?, names));
+        match cell(Column::Result).or(cell(Column::Winner)).or(discs[0]).or(discs[1]) {
+            Some(text) if read.is_none() => Err(text),
+            _ => Ok(read),
         }
-        let stated = cell(Column::Result).and_then(|it| verdict(it).or(winner(it, names)));
-        let stated = stated.or_else(|| winner(cell(Column::Winner)?, names));
-        match cell(Column::Result).or(cell(Column::Winner)) {
-            Some(text) if stated.is_none() => Err(text),
-            _ => Ok(stated),
+    }
+
+    fn hold(&mut self, cells: &[String], found: &mut Vec<Found>) {
+        let mut row = HeldRow { record: self.game(cells), ambiguous_date: String::new() };
+        let dated = self.columns.iter().zip(cells).filter(|(it, _)| **it == Some(Column::Date));
+        for (_, text) in dated {
+            let date = WrittenDate::parse(text);
+            self.dates.learn(&date);
+            if date.is_ambiguous() && row.ambiguous_date.is_empty() {
+                row.ambiguous_date.clone_from(text);
+            } else {
+                row.record.add_date(text);
+            }
+        }
+        let is_waiting = self.held.first().is_some_and(|first| !first.ambiguous_date.is_empty());
+        if !is_waiting || self.held.len() == MOST_HELD_ROWS {
+            self.release(found);
+        }
+        self.held.push(row);
+    }
+
+    fn release(&mut self, found: &mut Vec<Found>) {
+        for HeldRow { mut record, ambiguous_date } in self.held.drain(..) {
+            if !ambiguous_date.is_empty() {
+                record.add_date_of(&ambiguous_date, &self.dates);
+            }
+            found.push(record.found());
         }
     }
 }
 
-/// A colour or a player's name, or as the eOthello data set has it: 1, -1 or 0.
+/// Some programs write every number of a column as `3.0` if one of its cells is empty.
+fn without_point(number: &str) -> &str {
+    number.strip_suffix(".0").unwrap_or(number)
+}
+
+/// A result, a player's name, or as the eOthello data set has it: 1, -1 or 0.
 fn winner(text: &str, names: &[Option<Name>; 2]) -> Option<Verdict> {
-    let is_called =
-        |seat: &Seat| names[seat.index()].as_ref().is_some_and(|it| it.as_str() == text);
-    let winner = match text.to_ascii_lowercase().trim_end_matches(".0") {
-        "1" | "+1" | "b" | "black" => Some(Seat::First),
-        "-1" | "w" | "white" => Some(Seat::Second),
-        "0" | "draw" | "tie" => None,
+    let lower = text.to_lowercase().replace('−', "-");
+    let is_called = |seat: &Seat| {
+        names[seat.index()].as_ref().is_some_and(|it| it.as_str().to_lowercase() == lower)
+    };
+    let winner = match without_point(&lower) {
+        "1" | "+1" => Some(Seat::First),
+        "-1" => Some(Seat::Second),
+        "0" => None,
+        _ if let Ok(verdict) = stated(text) => return verdict,
         _ => Some(Seat::BOTH.into_iter().find(is_called)?),
     };
-    Some(Verdict { winner, score: None, manner: None })
+    Some(of_winner(winner))
 }
 
 impl LineReader for Table {
@@ -247,25 +302,26 @@ impl LineReader for Table {
             }
             return;
         };
-        // Files that were joined have the header again.
-        if cells == self.header || cells.iter().all(String::is_empty) {
+        if cells == self.header {
+            // Files that were joined have the header again, and each may write its dates its own way.
+            self.release(found);
+            self.dates = DateColumn::default();
+            return;
+        } else if cells.iter().all(String::is_empty) {
             return;
         }
         let is_fragment = cells.len() < self.header.len().max(self.moves_at + 1)
             && cells.first().is_some_and(|cell| count_moves(cell) > 0);
-        match &mut self.last {
+        match self.held.last_mut() {
             Some(last) if is_fragment && self.moves_at > 0 => {
-                last.refuse("its row is broken into several lines. Join them");
+                last.record.refuse("its row is broken into several lines. Join them");
             }
-            _ => {
-                let game = self.game(&cells);
-                found.extend(self.last.replace(game).map(GameRecord::found));
-            }
+            _ => self.hold(&cells, found),
         }
     }
 
     fn finish(&mut self, found: &mut Vec<Found>) {
-        found.extend(self.last.take().map(GameRecord::found));
+        self.release(found);
         if std::mem::replace(&mut self.rows, Rows::new(self.delimiter)).bytes > 0 {
             let cause = "a quote is never closed, so the rows after it are not read";
             found.push(Found(Err(Fault::new(cause))));

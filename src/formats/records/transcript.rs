@@ -1,4 +1,4 @@
-//! Transcripts: one game a line, as squares run together, perhaps after a label or a position.
+//! Transcripts: one game a line, as squares run together, perhaps with a label or a position.
 //! Mail and web pages wrap long lines, so the rules tell whether a line goes on from the one before.
 
 use super::Fault;
@@ -6,6 +6,8 @@ use super::fen;
 use super::line_reader::LineReader;
 use super::movetext::{is_movetext, read_words, split_ply};
 use super::record::{Found, GameRecord, Trial, known};
+use super::results::stated;
+use super::sensei::{Field, Fields};
 use crate::formats::Quoted;
 use crate::game::{self, GameId, Start};
 use crate::rules::{Line, othello};
@@ -15,6 +17,8 @@ const NARROWEST_MARGIN: usize = 40;
 /// Far more than a game's moves take. It bounds how much is read again for each further line.
 const MOST_GAME_BYTES: usize = 4_096;
 const MOST_HELD_LINES: usize = 1_000;
+/// What may stand between the moves and a name after them.
+const NAME_MARKS: [char; 6] = [' ', '\t', '-', ':', '=', '#'];
 
 #[derive(Default)]
 pub(super) struct Transcripts {
@@ -24,6 +28,12 @@ pub(super) struct Transcripts {
     refused: Vec<Found>,
     /// One of them that names a square. The game cannot go on past it, for it may be a part.
     remark: Option<String>,
+    /// Those of the game that is held, or of the next.
+    fields: Fields,
+    /// Whether fields stand above their game. The file's first field shows it.
+    are_fields_above: Option<bool>,
+    /// A line of moves in a game's notes, which is the next game if fields follow it.
+    moves_in_notes: Option<String>,
 }
 
 /// The lines so far that are read as one game.
@@ -35,6 +45,8 @@ struct Draft {
     record: GameRecord,
     trial: Trial,
     has_result: bool,
+    /// A name follows its moves, so it is whole.
+    is_named: bool,
     lines: usize,
     is_numbered: bool,
     /// One of its lines has blanks between the moves or is long, so that it could have been wrapped.
@@ -65,6 +77,30 @@ fn split_label(line: &str) -> (&str, &str) {
     )
 }
 
+/// The moves that a line begins with, and the name after them, as lists of openings have it. A
+/// misspelt square or a sentence about a move is no name.
+fn split_name(line: &str) -> Option<(&str, &str)> {
+    let mut rest = line;
+    while let Some(word) = rest.split_whitespace().next().filter(|word| is_movetext(word)) {
+        rest = rest.trim_start().strip_prefix(word)?;
+    }
+    let (moves, name) = (&line[..line.len() - rest.len()], rest.trim_start_matches(NAME_MARKS));
+    let first = name.split_whitespace().next()?;
+    let is_word = !first.contains(|mark: char| mark.is_ascii_digit())
+        && (first.chars().filter(|mark| mark.is_alphabetic()).count() > 2 || !first.is_ascii());
+    let is_set_off = rest.len() - name.len() > 1 || rest.starts_with('\t');
+    let is_name = is_word
+        && (is_set_off || !name.starts_with(char::is_lowercase))
+        && !name.split([' ', '\t', ':', '=']).any(is_like_square)
+        && moves.split_whitespace().any(has_square);
+    (is_name || (moves.split_whitespace().any(has_square) && is_worded_result(name)))
+        .then_some((moves, name))
+}
+
+fn is_worded_result(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && matches!(stated(text), Ok(Some(_)))
+}
+
 /// A position and the moves from it, as Edax saves a set-up game. OBF looks the same, but has
 /// nothing after the position, or entries that end in `;`.
 pub(super) fn split_set_up(line: &str) -> Option<(othello::Position, Option<&str>)> {
@@ -75,12 +111,16 @@ pub(super) fn split_set_up(line: &str) -> Option<(othello::Position, Option<&str
 }
 
 pub(super) fn has_moves(line: &str) -> bool {
+    has_labelled_moves(line) || split_name(line).is_some()
+}
+
+fn has_labelled_moves(line: &str) -> bool {
     split_label(line).1.split_whitespace().any(has_square)
 }
 
 /// Whether it has moves, and nothing after them that is not one.
 pub(super) fn is_readable(line: &str) -> bool {
-    has_moves(line) && split_label(line).1.split_whitespace().all(is_movetext)
+    has_labelled_moves(line) && split_label(line).1.split_whitespace().all(is_movetext)
 }
 
 /// Whether the word begins with a letter and a digit, as a square with a slip in it does.
@@ -108,7 +148,7 @@ fn has_later_number(line: &str) -> bool {
 
 impl Draft {
     fn of_line(line: &str) -> Draft {
-        let mut head = GameRecord::default();
+        let (mut head, named) = (GameRecord::default(), split_name(line));
         let moves = match split_set_up(line) {
             Some((position, moves)) => {
                 head.start = Start::Othello(position);
@@ -117,6 +157,14 @@ impl Draft {
                     ""
                 })
             }
+            None if let Some((moves, name)) = named => {
+                if is_worded_result(name) {
+                    head.add_result(name, stated(name));
+                } else {
+                    head.provenance.event = known(name);
+                }
+                moves
+            }
             None => {
                 let (label, moves) = split_label(line);
                 head.provenance.event = known(label);
@@ -124,6 +172,7 @@ impl Draft {
             }
         };
         let mut draft = Draft::read(head, moves.to_owned());
+        draft.is_named = named.is_some();
         let has_blanks = moves.contains(char::is_whitespace);
         draft.is_numbered = has_blanks && first_number(line).is_some();
         draft.is_wrappable = has_blanks || line.len() >= NARROWEST_MARGIN;
@@ -133,9 +182,18 @@ impl Draft {
     fn read(head: GameRecord, moves: String) -> Draft {
         let mut record = head.clone();
         let has_result = read_words(&moves, &mut record);
-        let (trial, apart) = (record.trial(), Vec::new());
-        let (lines, is_numbered, is_wrappable) = (1, false, false);
-        Draft { head, moves, record, trial, has_result, lines, is_numbered, is_wrappable, apart }
+        Draft {
+            head,
+            moves,
+            trial: record.trial(),
+            record,
+            has_result,
+            is_named: false,
+            lines: 1,
+            is_numbered: false,
+            is_wrappable: false,
+            apart: Vec::new(),
+        }
     }
 
     /// A line can be broken at a blank, or inside a square.
@@ -150,9 +208,10 @@ impl Draft {
     fn continued(&self, line: &str, own: &Draft) -> Option<Draft> {
         let is_bare = is_unlabelled(line);
         let is_later = is_bare && has_later_number(line);
-        let is_closed = self.has_result || (self.trial.is_over && own.record.has_moves());
-        let is_beginning =
-            (own.trial.is_sound && line.starts_with("1.")) || split_set_up(line).is_some();
+        let is_closed =
+            self.has_result || self.is_named || (self.trial.is_over && own.record.has_moves());
+        let is_beginning = (own.trial.is_sound && (own.is_named || line.starts_with("1.")))
+            || split_set_up(line).is_some();
         let is_too_long = self.moves.len() + line.len() > MOST_GAME_BYTES;
         if is_beginning || is_too_long || (is_closed && !is_later) {
             return None;
@@ -223,7 +282,12 @@ impl Draft {
         if self.lines == 1 { self.is_game() } else { !self.apart.is_empty() }
     }
 
-    fn finish(mut self, found: &mut Vec<Found>) {
+    fn finish(mut self, fields: &Fields, found: &mut Vec<Found>) {
+        if !fields.is_empty() {
+            // The fields are those of one game, so its lines are not several.
+            fields.describe(&mut self.record);
+            self.apart.clear();
+        }
         if !self.apart.is_empty() && !self.is_wrappable {
             return found.extend(self.apart.into_iter().map(GameRecord::found));
         } else if !self.apart.is_empty() {
@@ -244,10 +308,65 @@ impl Draft {
 
 impl LineReader for Transcripts {
     fn line(&mut self, line: &str, found: &mut Vec<Found>) {
+        // `Black: f5` is a move, and `Round: f5d6` a game with a label.
+        let field = Field::of_line(line).filter(|&(field, value)| {
+            field == Field::Notes || !(is_unlabelled(value) && is_readable(value))
+        });
+        let has_fields_below = self.are_fields_above == Some(false) && !self.fields.is_empty();
+        if let Some((field, value)) = field {
+            self.field(field, value, found);
+        } else if has_fields_below && self.fields.has(Field::Notes) {
+            if is_unlabelled(line) && is_readable(line) {
+                self.refuse_moves_in_notes();
+                self.moves_in_notes = Some(line.to_owned());
+            }
+        } else {
+            if has_fields_below {
+                self.end_game(found);
+            }
+            self.moves(line, found);
+        }
+    }
+
+    fn finish(&mut self, found: &mut Vec<Found>) {
+        self.refuse_moves_in_notes();
+        self.end_game(found);
+        if !self.fields.is_empty() {
+            found.push(Found(Err(Fault::new("it has players or other details, but no moves"))));
+        }
+    }
+}
+
+impl Transcripts {
+    fn field(&mut self, field: Field, value: &str, found: &mut Vec<Found>) {
+        if let Some(moves) = self.moves_in_notes.take() {
+            self.end_game(found);
+            self.moves(&moves, found);
+        }
+        if *self.are_fields_above.get_or_insert(self.last.is_none()) {
+            self.end_game(found);
+        } else if let (Field::Player(_), Some(last)) = (field, &mut self.last)
+            && self.fields.has(field)
+        {
+            last.record.refuse("its players are named twice");
+        }
+        self.fields.add(field, value);
+    }
+
+    fn refuse_moves_in_notes(&mut self) {
+        if let Some(moves) = self.moves_in_notes.take()
+            && self.refused.len() < MOST_HELD_LINES
+        {
+            let cause = "may be a game or a part of the notes. Put a game in a file of its own";
+            self.refused.push(Found(Err(Fault::new(format_args!("{} {cause}", Quoted(&moves))))));
+        }
+    }
+
+    fn moves(&mut self, line: &str, found: &mut Vec<Found>) {
         // Mail in quoted-printable marks its breaks so.
         let line = line.strip_suffix('=').unwrap_or(line);
         if line == "1." {
-            return self.finish(found);
+            return self.end_game(found);
         }
         let mut own = Draft::of_line(line);
         if let Some(joined) = self.last.as_ref().and_then(|last| last.continued(line, &own)) {
@@ -268,16 +387,16 @@ impl LineReader for Transcripts {
             }
             return self.refused.push(own.record.found());
         }
-        self.finish(found);
+        self.end_game(found);
         match own.record.has_moves() {
             true => self.last = Some(own),
             false => found.push(own.record.found()),
         }
     }
 
-    fn finish(&mut self, found: &mut Vec<Found>) {
+    fn end_game(&mut self, found: &mut Vec<Found>) {
         if let Some(last) = self.last.take() {
-            last.finish(found);
+            last.finish(&std::mem::take(&mut self.fields), found);
         }
         found.append(&mut self.refused);
         self.remark = None;

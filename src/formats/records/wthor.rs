@@ -1,9 +1,12 @@
 //! WTHOR, the binary format of the French federation's archive of tournament games.
 
 use bytes::Buf;
+use encoding_rs::WINDOWS_1252;
 
 use super::FileFault;
 use super::record::{Found, GameRecord, Ply, known, mark};
+use super::results::Unreadable;
+use crate::formats::encoding::decode;
 use crate::game::{Date, Name, Verdict};
 use crate::rules::{Move, Square};
 
@@ -30,7 +33,7 @@ fn look_up(file: &[u8], width: usize, index: u16, what: &str) -> Option<Name> {
     match file.get(HEADER_BYTES + usize::from(index) * width..).and_then(|rest| rest.get(..width)) {
         Some(entry) => {
             let text = entry.split(|&byte| byte == 0).next().unwrap_or_default();
-            known(&crate::formats::encoding::decode_line(text))
+            known(&decode(text.to_vec(), WINDOWS_1252))
         }
         None => known(&format!("{what} {index}")),
     }
@@ -97,7 +100,10 @@ impl Wthor {
         record.provenance.event =
             look_up(&names.tournaments, TOURNAMENT_BYTES, tournament, "tournament");
         record.provenance.date = Date::from_parts(&[self.year]);
-        record.provenance.result = (score <= 64).then(|| Verdict::of_score([score, 64 - score]));
+        match score {
+            0..=64 => record.provenance.result = Some(Verdict::of_score([score, 64 - score])),
+            _ => record.add_result(&score.to_string(), Err(Unreadable)),
+        }
         // This mark outlasts a release that respells a name or solves an ending more deeply.
         record
             .provenance

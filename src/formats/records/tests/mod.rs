@@ -1,6 +1,8 @@
 //! Each format's quirks, on records written for the purpose.
 
 mod as_saved;
+mod details;
+mod other_programs;
 
 use super::{Format, export};
 use crate::fuzz::read_records;
@@ -99,21 +101,6 @@ fn pgn_has_two_kinds_of_result_loose_quotes_comments_and_any_numbering() {
         (Reason::Recorded { score: Some([40, 24]) }, Some([3, 3]))
     );
     assert_eq!(outline("[Event \"a\"]\n1. f5 {oops\n[Event \"b\"]\n1. d3")[1], "d3");
-}
-
-#[test]
-fn a_date_keeps_what_is_certain() {
-    for (written, kept) in [
-        ("2021/03/11", "2021-03-11"),
-        ("11.03.2021", "2021-03-11"),
-        ("03/11/2021", "2021"),
-        ("11 Mar 2021", "2021"),
-    ] {
-        assert_eq!(
-            provenance(&one(format!("[Date \"{written}\"]\nf5"))).date.unwrap().to_string(),
-            kept
-        );
-    }
 }
 
 #[test]
