@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use crate::bot::{self, Judgement, Progress, Review};
+use crate::game::Game;
 use crate::protocol::Unavailable;
 use crate::rules::{Line, Move};
 use crate::runtime::{KeyedLock, WorkerPool, blocking};
@@ -36,7 +37,7 @@ impl Drop for Waiting {
     }
 }
 
-/// Games with the same start and moves share a review.
+/// Games with the same start and moves share a review, so what is kept marks no move as given.
 fn hash(line: &Line) -> [u8; 32] {
     let mut start = line.clone();
     start.keep_first(0);
@@ -66,7 +67,8 @@ fn decode(hash: &[u8; 32], line: &Line, bytes: &[u8]) -> Option<Review> {
         bytes.split_first_chunk().filter(|(sum, body)| **sum == checksum(hash, body))?;
     let saved: Vec<Saved> = crate::repository::from_json(body).ok()?;
     let judgement = |(&(seat, played), (best, lead, loss, is_exact)): (_, Saved)| {
-        Some(Judgement { seat, played, best: best.parse::<Move>().ok()?, lead, loss, is_exact })
+        let best = best.parse::<Move>().ok()?;
+        Some(Judgement { seat, played, best, lead, loss, is_exact, is_given: false })
     };
     let judgements = line.moves().iter().zip(saved).map(judgement).collect::<Option<_>>()?;
     Some(Review { kind: line.position().kind(), judgements })
@@ -78,24 +80,25 @@ impl Reviews {
     }
 
     /// If it has been made.
-    pub async fn kept(&self, line: &Line) -> Option<Arc<Review>> {
-        let (files, hash) = (self.files.clone()?, hash(line));
+    pub async fn kept(&self, game: &Game) -> Option<Arc<Review>> {
+        let (files, hash) = (self.files.clone()?, hash(game.line()));
         let read = blocking(move || files.read(CACHE, &[(place(&hash), 0..MOST_BYTES)])).await;
-        decode(&hash, line, read.ok()?.ok()?.first()?).map(Arc::new)
+        let review = decode(&hash, game.line(), read.ok()?.ok()?.first()?)?;
+        Some(Arc::new(review.with_given(game.given_moves())))
     }
 
     /// Whoever asks for one that is under way waits for that.
     pub async fn make(
         &self,
-        line: &Line,
+        game: &Game,
         progress: Arc<Progress>,
     ) -> Result<Arc<Review>, Unavailable> {
-        let (hash, _waiting) = (hash(line), Waiting(Arc::clone(&progress)));
+        let (hash, _waiting) = (hash(game.line()), Waiting(Arc::clone(&progress)));
         let turn = self.under_way.lock(hash).await;
-        if let Some(review) = self.kept(line).await {
+        if let Some(review) = self.kept(game).await {
             return Ok(review);
         }
-        let (line, files) = (line.clone(), self.files.clone());
+        let (line, given, files) = (game.line().clone(), game.given_moves(), self.files.clone());
         let job = move |_| {
             let review = bot::review(&line, &progress)?;
             if let Some(Err(error)) =
@@ -104,7 +107,7 @@ impl Reviews {
                 tracing::warn!("a review was not kept, so it will be made again: {error}");
             }
             drop(turn);
-            Some(Arc::new(review))
+            Some(Arc::new(review.with_given(given)))
         };
         self.pool.run(job).await?.ok_or(Unavailable::JobFailed)
     }

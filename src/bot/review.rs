@@ -18,6 +18,8 @@ pub struct Judgement {
     /// How much of that the move gave up.
     pub loss: u8,
     pub is_exact: bool,
+    /// The game began with this move, from its opening or its parent, so no player chose it.
+    pub is_given: bool,
 }
 
 impl Judgement {
@@ -31,10 +33,16 @@ impl Judgement {
         i32::from(self.lead) - i32::from(self.loss)
     }
 
-    /// It gave up a win or a draw.
+    /// What the mover is blamed for.
+    pub fn own_loss(&self) -> u8 {
+        if self.is_given { 0 } else { self.loss }
+    }
+
+    /// The mover gave up a win or a draw.
     pub fn is_turning_point(&self) -> bool {
         let is_sure = self.is_exact || matches!(self.played, Move::Spot(_));
-        self.kept().signum() < self.lead.signum().into()
+        !self.is_given
+            && self.kept().signum() < self.lead.signum().into()
             && (is_sure || self.loss >= LEAST_ESTIMATED_TURN)
     }
 }
@@ -47,13 +55,21 @@ pub struct Review {
 }
 
 impl Review {
+    /// The review of a game that was given the first `moves` of them.
+    pub fn with_given(mut self, moves: usize) -> Review {
+        for judgement in self.judgements.iter_mut().take(moves) {
+            judgement.is_given = true;
+        }
+        self
+    }
+
     /// Each with its number, from 1.
     pub fn moves_of(&self, seat: Seat) -> impl Iterator<Item = (usize, &Judgement)> + Clone {
         (1..).zip(&self.judgements).filter(move |(_, judgement)| judgement.seat == seat)
     }
 
     pub fn total_loss(&self, seat: Seat) -> u32 {
-        self.moves_of(seat).map(|(_, judgement)| u32::from(judgement.loss)).sum()
+        self.moves_of(seat).map(|(_, judgement)| u32::from(judgement.own_loss())).sum()
     }
 
     pub fn turning_points(&self, seat: Seat) -> impl Iterator<Item = usize> + Clone {
@@ -62,7 +78,7 @@ impl Review {
 
     /// The number of that side's costliest turning point, or else of its costliest move.
     pub fn mistake(&self, seat: Seat) -> Option<usize> {
-        let costly = self.moves_of(seat).filter(|(_, it)| it.loss > 0);
+        let costly = self.moves_of(seat).filter(|(_, it)| it.own_loss() > 0);
         costly.max_by_key(|(_, it)| (it.is_turning_point(), it.loss)).map(|(number, _)| number)
     }
 

@@ -61,7 +61,7 @@ pub fn judge(line: &Line, progress: &Progress) -> Option<Vec<Judgement>> {
         let (lead, best) = others.map(|it| (value(it), it)).fold((kept, played), better);
         let sees_end = before + 1 + plies as usize >= pattern.size().move_limit();
         let (loss, is_exact) = (lead.abs_diff(kept), sees_end || (lead != 0 && kept != 0));
-        judgements.push(Judgement { seat, played, best, lead, loss, is_exact });
+        judgements.push(Judgement { seat, played, best, lead, loss, is_exact, is_given: false });
         progress.count_move()?;
     }
     judgements.reverse();

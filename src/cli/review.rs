@@ -44,7 +44,7 @@ pub async fn make(source: &AnyGame, game: &Game) -> anyhow::Result<Arc<bot::Revi
     ensure!(game.outcome().is_some(), "game {} can be reviewed when it is over", game.id());
     let (reviews, progress) = (source.reviews().await?, Arc::<Progress>::default());
     let bar = ProgressBar::new(game.line().moves().len() as u64);
-    let mut review = pin!(reviews.make(game.line(), Arc::clone(&progress)));
+    let mut review = pin!(reviews.make(game, Arc::clone(&progress)));
     loop {
         match tokio::time::timeout(Duration::from_millis(200), &mut review).await {
             Ok(made) => {

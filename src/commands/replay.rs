@@ -17,7 +17,7 @@ pub async fn begin(
     let game = client.services.games.copy(client.game(named)?).await?;
     let mut replay = Replay::new(game, shows_undone);
     if replay.game().outcome().is_some()
-        && let Some(review) = client.services.reviews.kept(replay.game().line()).await
+        && let Some(review) = client.services.reviews.kept(replay.game()).await
     {
         replay.review = client.check_is_in_no_rated_game().await.ok().map(|()| review);
     }

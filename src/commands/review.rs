@@ -34,13 +34,13 @@ async fn finished_game(client: &Client, named: Option<GameId>) -> Result<Game, F
 
 async fn review_of(client: &Client, game: &Game) -> Result<Arc<Review>, Failure> {
     let (reviews, progress) = (&client.services.reviews, Arc::<Progress>::default());
-    if let Some(review) = reviews.kept(game.line()).await {
+    if let Some(review) = reviews.kept(game).await {
         return Ok(review);
     }
     client.permit.spend(Spending::Review).map_err(|failure| failure.at(&game.view()))?;
     let mut review = pin!(async {
         let _turn = client.permit.wait_to_review().await;
-        reviews.make(game.line(), Arc::clone(&progress)).await
+        reviews.make(game, Arc::clone(&progress)).await
     });
     let timed_before = timed_games(client).await?;
     for check in 0.. {
@@ -76,6 +76,7 @@ pub async fn review(client: &Client, named: Option<GameId>) -> Result<Reply, Fai
     let review = review_of(client, &game).await?;
     if let Some(replaying) = &mut client.session().replay
         && replaying.replay.game().line() == game.line()
+        && replaying.replay.game().given_moves() == game.given_moves()
     {
         replaying.replay.review = Some(Arc::clone(&review));
     }

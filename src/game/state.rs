@@ -180,6 +180,21 @@ impl Game {
         own.any(|event| matches!(event.kind, EventKind::Moved { seat: mover, .. } if mover == seat))
     }
 
+    /// How many of the moves that stand came with the game, from its opening or its parent.
+    pub fn given_moves(&self) -> usize {
+        let (mut given, mut moves) = (usize::from(self.setup.copied_moves()), 0);
+        for event in &self.log {
+            match event.kind {
+                EventKind::Moved { .. } => moves += 1,
+                // An import has no parent or opening, but has such moves before its start.
+                EventKind::Started { .. } => given = moves,
+                EventKind::Undone { to } => given = given.min(to.into()),
+                _ => {}
+            }
+        }
+        given
+    }
+
     pub fn is_too_short_to_rate(&self) -> bool {
         self.setup.conditions.is_rated
             && self.outcome().is_some()

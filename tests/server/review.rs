@@ -29,6 +29,32 @@ fn entries(review: &Value) -> &[Value] {
 }
 
 #[test]
+fn the_moves_that_a_fork_copied_are_nobodys_loss_even_in_a_review_that_was_kept() {
+    let server = Server::start();
+    let mut client = finished(&server);
+    let parent = client.ok("review 2");
+    let loss = |entries: &[Value]| entries.iter().filter_map(|it| it["loss"].as_u64()).sum::<u64>();
+    assert!(loss(&entries(&parent)[..11]) > 0);
+    assert_eq!(entries(&parent)[11]["loss"], 0);
+
+    // With the same last move it has the same line as its parent, whose review is kept.
+    let fork = client.ok("fork 2 11")["game"].clone();
+    client.ok(entries(&parent)[11]["move"].as_str().unwrap());
+    let review = client.ok(&format!("review {fork}"));
+    for (number, (entry, whole)) in entries(&review).iter().zip(entries(&parent)).enumerate() {
+        assert_has(entry, json!({"loss": 0, "lead": whole["lead"], "best": whole["best"]}));
+        assert_eq!(entry["given"] == true, number < 11);
+    }
+    let faultless = json!({"loss": 0, "turning_points": [], "mistake": null});
+    assert_eq!(review["sides"], json!({"black": faultless, "white": faultless}));
+    let refusal = client.ask(&format!("fork {fork} mistake"));
+    assert!(refusal["message"].as_str().unwrap().contains("made no mistake"), "{refusal}");
+    let report = server.output(&["review", &fork.to_string()]);
+    assert!(report.contains("Black gave up 0 discs") && !report.contains("cost"), "{report}");
+    assert_eq!(client.ok("review 2")["sides"], parent["sides"]);
+}
+
+#[test]
 fn the_losses_of_both_sides_lead_from_the_best_result_to_the_real_one() {
     let server = Server::start();
     let mut client = finished(&server);

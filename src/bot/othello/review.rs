@@ -39,7 +39,7 @@ pub fn judge(line: &Line, progress: &Progress) -> Option<Vec<Judgement>> {
         let (best, lead, kept) = solved.or_else(|| estimate(&mut search, board, square))?;
         let (best, loss) = if lead > kept { (best, lead.abs_diff(kept)) } else { (square, 0) };
         let (best, lead, is_exact) = (Move::Othello(best), lead.max(kept), solved.is_some());
-        judgements.push(Judgement { seat, played, best, lead, loss, is_exact });
+        judgements.push(Judgement { seat, played, best, lead, loss, is_exact, is_given: false });
         progress.count_move()?;
     }
     judgements.reverse();

@@ -12,8 +12,9 @@ fn entry(kind: Kind, judgement: &Judgement) -> impl Json {
             .with("seat", judgement.seat.name(kind))
             .with("best", judgement.best)
             .with_some("lead", is_othello.then_some(judgement.lead))
-            .with_some("loss", is_othello.then_some(judgement.loss))
+            .with_some("loss", is_othello.then_some(judgement.own_loss()))
             .with("exact", judgement.is_exact)
+            .with_some("given", judgement.is_given.then_some(true))
             .with_some("turning_point", judgement.is_turning_point().then_some(true))
     })
 }

@@ -74,6 +74,7 @@ fn about(judgement: &Judgement) -> &'static str {
 fn verdict(kind: Kind, judgement: &Judgement) -> String {
     let Judgement { played, best, loss, .. } = *judgement;
     match kind {
+        _ if judgement.is_given => format!("{played} was given, and is nobody's move."),
         _ if loss == 0 => format!("{played} was best."),
         Kind::Spot if judgement.kept() < 0 => format!("{played} lost. Safe was {best}"),
         Kind::Spot => format!("{played} missed a win with {best}"),
@@ -91,7 +92,7 @@ fn verdict(kind: Kind, judgement: &Judgement) -> String {
 /// A line on the move that led to the position after so many moves, and one on what is best there.
 pub fn remarks(review: &Review, moves: usize) -> Vec<String> {
     let last = moves.checked_sub(1).and_then(|last| review.judgements.get(last));
-    let last = last.filter(|it| review.kind == Kind::Othello || it.loss > 0);
+    let last = last.filter(|it| review.kind == Kind::Othello || it.own_loss() > 0);
     let next = review.judgements.get(moves).map(|next| {
         let (side, best) = (next.seat.title(review.kind), next.best);
         match review.kind {
@@ -133,7 +134,8 @@ pub fn side(review: &Review, seat: Seat) -> String {
 /// A line for each.
 pub fn costly_moves(review: &Review) -> String {
     let costly = (1..).zip(&review.judgements);
-    let costly = costly.filter(|(_, it)| it.is_turning_point() || it.loss >= LEAST_LISTED_LOSS);
+    let costly =
+        costly.filter(|(_, it)| it.is_turning_point() || it.own_loss() >= LEAST_LISTED_LOSS);
     let row = |(number, it): (usize, &Judgement)| {
         format!("{number:3}. {}: {}\n", it.seat.title(review.kind), verdict(review.kind, it))
     };

@@ -60,7 +60,7 @@ export function leadGraph(leads, turningPoints, current, choose) {
       points: `0,${middle} ${points.join(" ")} ${width},${middle}`,
     });
   };
-  const now = current === null ? "" : ` Now ${leads[current]}.`;
+  const now = current === null || current >= leads.length ? "" : ` Now ${leads[current]}.`;
   return chart(
     { label: `Black’s lead by move.${now}`, width, height: 2 * middle, current, choose },
     area("first", Math.max),

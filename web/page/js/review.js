@@ -9,8 +9,9 @@ import { sitAndGo } from "./seating.js";
 import { count, seatTitle, shortMove } from "./words.js";
 
 /** @param {Judgement} judgement */
-function verdict({ move, best, loss, exact, turning_point }) {
+function verdict({ move, best, loss, exact, turning_point, given }) {
   const [played, better] = [shortMove(move), shortMove(best)];
+  if (given) return `${played} was given, and is nobody’s move.`;
   if (move === best) return loss === undefined ? "" : `${played} was best.`;
   if (loss === undefined) return `${played} was a mistake. Better was ${better}.`;
   const cost = `${exact ? "" : "about "}${count(loss, "disc")}`;
@@ -31,7 +32,8 @@ function advice({ seat, best, lead, exact }) {
 function leads(judgements) {
   const forBlack = (/** @type {Judgement} */ it, /** @type {number} */ lost) =>
     ((it.lead ?? 0) - lost) * (it.seat === "black" ? 1 : -1);
-  const atEnd = judgements.slice(-1).map((it) => forBlack(it, it.loss ?? 0));
+  // The review does not say what a given move did to the lead, unless another move follows it.
+  const atEnd = judgements.slice(-1).flatMap((it) => (it.given ? [] : forBlack(it, it.loss ?? 0)));
   return [...judgements.map((it) => forBlack(it, 0)), ...atEnd];
 }
 

@@ -78,7 +78,7 @@
 /** @typedef {Position & {step: number, steps: number, mover: string | null, cause: GameEvent, said?: GameEvent[], reviewed?: boolean}} Scene */
 
 /**
- * @typedef {{move: string, seat: string, best: string, lead?: number, loss?: number, exact: boolean, turning_point?: boolean}} Judgement
+ * @typedef {{move: string, seat: string, best: string, lead?: number, loss?: number, exact: boolean, turning_point?: boolean, given?: boolean}} Judgement
  * @typedef {{review: Judgement[], sides: BySeat<{loss?: number, turning_points: number[], mistake: number | null}>}} Review
  */
 
