@@ -136,6 +136,8 @@ pub enum Refusal {
     /// Only the maker can withdraw.
     OpponentsOffer,
     OfferOpen(Offer),
+    /// In this position.
+    TooManyOffers,
     TooManyEvents,
     /// The free seat is for another player.
     Reserved,

@@ -11,6 +11,10 @@ use super::{
 };
 use crate::rules::{Line, Move, Seat};
 
+/// How many offers each player may make in one position. `evolve` allows any number, since logs
+/// that were written without this limit must still replay.
+pub const MOST_OFFERS: usize = 3;
+
 /// What a command that is not refused comes to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Decision {
@@ -220,10 +224,16 @@ pub(super) fn undo_target(game: &Game, by: Sides, asked: Option<u64>) -> Result<
 }
 
 fn offer(game: &Game, seat: Seat, terms: Result<Terms, Refusal>) -> Decided {
-    match game.offer {
-        Some(open) => Err(Refusal::OfferOpen(open)),
-        None => Ok(smallvec![EventKind::Offered(Offer { seat, terms: terms? })]),
+    if let Some(open) = game.offer {
+        return Err(Refusal::OfferOpen(open));
     }
+    let terms = terms?;
+    let here = game.log.iter().rev().take_while(|event| !event.kind.changes_position());
+    let own = here.filter(|event| matches!(event.kind, EventKind::Offered(it) if it.seat == seat));
+    if own.count() >= MOST_OFFERS {
+        return Err(Refusal::TooManyOffers);
+    }
+    Ok(smallvec![EventKind::Offered(Offer { seat, terms })])
 }
 
 fn terms_put_to(game: &Game, seat: Seat) -> Result<Terms, Refusal> {

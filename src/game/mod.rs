@@ -29,7 +29,7 @@ pub use chat::{Chat, Remark};
 pub use clock::MOST_LAG_MS;
 pub use command::{Absence, Action, Command, Context, Refusal, Sides};
 pub use conditions::{Conditions, Opponent, Seek, Series};
-pub use decide::{Decision, create, decide};
+pub use decide::{Decision, MOST_OFFERS, create, decide};
 pub use event::{Event, EventKind, Events, Offer, Setup, Terms};
 pub use evolve::{BrokenHistory, begin, evolve, replay};
 pub use key::{Key, KeyHash};

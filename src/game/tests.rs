@@ -211,6 +211,42 @@ proptest! {
     }
 }
 
+#[test]
+fn each_player_has_three_offers_in_a_position_but_a_log_with_more_replays() {
+    let mut game = given(STANDARD, false);
+    when(&mut game, BLACK, play("f5")).unwrap();
+    let undo = Action::Undo { to: None };
+    for (offer, by, end) in [
+        (Action::Draw, BLACK, Action::Withdraw),
+        (undo.clone(), WHITE, Action::Decline),
+        (Action::Draw, WHITE, Action::Decline),
+    ] {
+        when(&mut game, BLACK, offer).unwrap();
+        when(&mut game, by, end).unwrap();
+    }
+    for offer in [Action::Draw, undo] {
+        assert_eq!(when(&mut game, BLACK, offer), Err(Refusal::TooManyOffers));
+    }
+    let once_more = game.log()[3..5].iter().cloned();
+    assert_eq!(replay(ID, game.log().iter().cloned().chain(once_more)).unwrap().seq(), 11);
+
+    when(&mut game, WHITE, Action::Draw).unwrap();
+    when(&mut game, WHITE, play("d6")).unwrap();
+    when(&mut game, BLACK, Action::Draw).unwrap();
+}
+
+#[test]
+fn the_moves_of_an_opening_are_given_until_they_are_taken_back() {
+    let conditions = Conditions { has_opening: true, ..Conditions::default() };
+    let setup = Setup { conditions, ..Setup::plain(STANDARD, player(), None, Origin::Played) };
+    let dealt = crate::bot::openings::moves(crate::bot::openings::pick(0)).unwrap();
+    let mut game = replay(ID, create(setup, &dealt, 100)).unwrap();
+    assert_eq!(game.given_moves(), dealt.len());
+    when(&mut game, Sides::Both, Action::Undo { to: Some(2) }).unwrap();
+    when(&mut game, Sides::Both, Action::Move(dealt[2])).unwrap();
+    assert_eq!(game.given_moves(), 2);
+}
+
 fn timed() -> Game {
     let conditions = Conditions { clock: TimeControl::parse("1+2"), ..Conditions::default() };
     let setup =

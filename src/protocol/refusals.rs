@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::text::sentences;
 use super::{Code, Failure};
-use crate::game::{Refusal, Status, Terms, View};
+use crate::game::{MOST_OFFERS, Refusal, Status, Terms, View};
 use crate::rules::{IllegalMove, Kind, Move};
 
 impl Failure {
@@ -120,6 +120,10 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
             let message = format!("Your opponent has {} s more to come back.", wait.div_ceil(1_000));
             return Failure::new(Code::NotAbandoned, message).retry_after(Duration::from_millis(wait));
         }
+        Refusal::TooManyOffers => (
+            Code::NotAllowed,
+            format!("You have made {MOST_OFFERS} offers in this position. You can make another after the next move."),
+        ),
         Refusal::TooManyEvents => (
             Code::TooManyEvents,
             "This game's log is too long for more undos, offers and chat. You can still move or resign."

@@ -59,7 +59,7 @@ fn accept_and_withdraw_that_cross_have_one_outcome_that_both_see() {
     let server = Server::start();
     let mut pair = Pair::start(&server);
     for round in 0..20 {
-        pair.black.ask("f5");
+        pair.black.ok("f5");
         pair.black.ok("undo");
         let (withdrawn, accepted) = race(&mut pair, "withdraw", "accept", round);
         assert_ne!(withdrawn["ok"], accepted["ok"]);
@@ -67,6 +67,10 @@ fn accept_and_withdraw_that_cross_have_one_outcome_that_both_see() {
         assert_eq!(pair.black.events[1..], pair.white.events);
         let outcome = if accepted["ok"] == true { "undone" } else { "withdrawn" };
         assert_eq!(pair.black.events.last().unwrap()["event"], outcome);
+        if accepted["ok"] != true {
+            pair.black.ok("undo");
+            pair.white.ok("accept");
+        }
     }
 }
 

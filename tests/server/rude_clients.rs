@@ -50,7 +50,7 @@ fn a_player_who_stops_reading_holds_up_nobody_and_resumes_with_all_that_was_miss
     let Pair { mut black, mut white } = Pair::start(&server);
     let mut seq = 0;
     eventually("the silent player was dropped", || {
-        (0..20).for_each(|_| seq = black.play(&["draw", "withdraw"].repeat(50)));
+        (0..20).for_each(|_| seq = black.play(&["say hello"].repeat(100)));
         server.diagnostics().contains("dropped, because")
     });
 
