@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 
 use super::tournaments::Tournaments;
-use crate::game::{Command, GameId, Millis, Summary};
+use crate::game::{CLOCK_TOLERANCE_MS, Command, GameId, Millis, Summary};
 use crate::games::{Heartbeater, Router};
 use crate::presence::{Mail, Presence, Push};
 use crate::projections::{Club, Label, Overview, Projector};
@@ -34,11 +34,15 @@ struct Done {
     /// or be about to move for the bot. None in the first round.
     noticed: Option<BTreeSet<(GameId, Millis)>>,
     revocations: u64,
+    /// The games that waited for a player at the start, and were opened at a time that had not come.
+    /// None before the first round.
+    early: Option<Arc<BTreeSet<GameId>>>,
+    started_at: Millis,
 }
 
 impl Housekeeping {
     pub async fn run(self) {
-        let mut done = Done::default();
+        let mut done = Done { started_at: now(), ..Done::default() };
         loop {
             self.round(&mut done).await;
             tokio::time::sleep(Duration::from_secs(1)).await;
@@ -53,6 +57,9 @@ impl Housekeeping {
         }
         self.heartbeat.set_clocks_running(overview.has_clocks_from(Millis::MAX));
 
+        let early =
+            done.early.get_or_insert_with(|| Arc::new(self.find_games_in_future(&overview)));
+        let (early, started_at) = (Arc::clone(early), done.started_at);
         let (seen, woken) = (Arc::clone(&overview), std::mem::take(&mut done.woken));
         let (now, expire_after_ms) = (now(), self.expire_after_ms);
         let (noticed, elsewhere) = (done.noticed.take(), self.presence.games_elsewhere());
@@ -71,8 +78,11 @@ impl Housekeeping {
                 let slow = game.conditions().clock.filter(|clock| clock.per_move);
                 expire_after_ms.max(slow.map_or(0, |clock| clock.initial_ms.into()))
             };
+            let opened_at = |game: &Summary| {
+                if early.contains(&game.game) { started_at } else { game.created_at }
+            };
             let overdue =
-                seen.open_games(Label::Waiting).filter(|it| it.created_at + patience(it) <= now);
+                seen.open_games(Label::Waiting).filter(|it| opened_at(it) + patience(it) <= now);
             let overdue: Vec<_> = overdue.map(|it| it.game).take(MOST_EXPIRED_AT_ONCE).collect();
             (running, now_noticed, to_wake, overdue)
         };
@@ -85,6 +95,19 @@ impl Housekeeping {
             self.tournaments.advance(id).await;
         }
         Some(())
+    }
+
+    /// The time may have been set back since the last server ran. This wakes the slow games whose turn
+    /// began in the future, so that their clocks run, and gives the waiting games that were opened there.
+    fn find_games_in_future(&self, overview: &Overview) -> BTreeSet<GameId> {
+        let latest = now() + CLOCK_TOLERANCE_MS;
+        let slow = overview.open_games(Label::Slow).filter(|game| {
+            let move_ms = game.conditions().clock.map_or(0, |clock| clock.initial_ms.into());
+            overview.slow_flags.get(game.game).is_some_and(|flag| flag > latest + move_ms)
+        });
+        self.games.wake(slow.map(|it| it.game).collect());
+        let waiting = overview.open_games(Label::Waiting).filter(|it| it.created_at > latest);
+        waiting.map(|it| it.game).collect()
     }
 
     /// Tells each connection of an account how the account now stands.

@@ -5,6 +5,8 @@ mod housekeeping;
 mod matchmaking;
 mod moderators;
 mod talk;
+#[allow(dead_code)]
+mod timekeeping;
 mod tournaments;
 mod writer;
 

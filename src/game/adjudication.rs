@@ -61,6 +61,16 @@ pub(super) fn check_clock(game: &Game, downtime: Millis, lag: u32, now: Millis) 
     kinds
 }
 
+/// Its events come `downtime` after the last one, and make that moment `now`.
+pub(super) fn set_back(game: &Game, downtime: Millis, now: Millis) -> EventKinds {
+    let mut kinds = EventKinds::new();
+    if game.deadline().is_some() {
+        kinds.push(EventKind::Outage { millis: downtime });
+    }
+    kinds.push(EventKind::SetBack { millis: (game.last_at() + downtime).saturating_sub(now) });
+    kinds
+}
+
 pub(super) fn claim(game: &Game, seat: Seat, absence: Option<Absence>, now: Millis) -> Decided {
     if game.setup.conditions.is_slow() {
         return Err(Refusal::ClaimInSlowGame);
@@ -69,7 +79,7 @@ pub(super) fn claim(game: &Game, seat: Seat, absence: Option<Absence>, now: Mill
     }
     let Absence { since, patience } = absence.ok_or(Refusal::OpponentIsHere)?;
     let turn_began = game.log.iter().rev().find(|event| event.kind.sets_position());
-    match (since.max(turn_began.map_or(0, |event| event.at)) + patience).saturating_sub(now) {
+    match (since.max(turn_began.map_or(0, |it| game.time_of(it))) + patience).saturating_sub(now) {
         0 => Ok(stop(game, Reason::Abandoned, Some(seat))),
         wait => Err(Refusal::ClaimTooSoon { wait }),
     }

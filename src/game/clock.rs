@@ -1,6 +1,6 @@
 //! Chess clocks, as a fold over a game's events.
 
-use super::{Event, EventKind, Millis, TimeControl};
+use super::{EventKind, Millis, TimeControl};
 use crate::rules::Seat;
 
 /// No move is credited with more of the network's delay, since a client can fake that.
@@ -21,9 +21,9 @@ impl Clocks {
         Clocks { control, after_moves: Vec::new(), since: now, stopped_at: None }
     }
 
-    pub(super) fn evolve(&mut self, event: &Event) {
-        match event.kind {
-            EventKind::Started { .. } => self.since = event.at,
+    pub(super) fn evolve(&mut self, kind: &EventKind, at: Millis) {
+        match *kind {
+            EventKind::Started { .. } => self.since = at,
             EventKind::Moved { seat, spent, .. } => {
                 let mut left = self.at_turn();
                 if let Some(spent) = spent.filter(|_| !self.control.per_move) {
@@ -31,14 +31,15 @@ impl Clocks {
                     *own = own.saturating_sub(spent).saturating_add(self.control.increment_ms);
                 }
                 self.after_moves.push(left);
-                self.since = event.at;
+                self.since = at;
             }
             EventKind::Undone { to } => {
                 self.after_moves.truncate(to.into());
-                (self.since, self.stopped_at) = (event.at, None);
+                (self.since, self.stopped_at) = (at, None);
             }
             EventKind::Outage { millis } => self.since += millis,
-            EventKind::Finished(_) => self.stopped_at = Some(event.at),
+            EventKind::SetBack { millis } => self.since = self.since.saturating_sub(millis),
+            EventKind::Finished(_) => self.stopped_at = Some(at),
             _ => {}
         }
     }

@@ -19,6 +19,11 @@ pub enum Command {
     CheckClock {
         downtime: Millis,
     },
+    /// Lets a game go on whose last event lies in the future, since the server's time was set back
+    /// while it was down for that long. No clock is charged for anything since that event.
+    SetBack {
+        downtime: Millis,
+    },
     /// Ends an imported game where its record stops.
     Close,
     /// Ends a game that nobody has joined.

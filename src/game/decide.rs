@@ -50,11 +50,15 @@ fn result(line: &Line) -> Option<EventKind> {
 }
 
 pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decision, Refusal> {
-    // The wall clock can step back, and a game's times must not.
+    // A request may have arrived before the last event was made, and a game's times never go back.
     let now = context.now.max(game.last_at());
     let mut kinds = match *command {
         Command::CheckClock { downtime } => {
             adjudication::check_clock(game, downtime, context.lag, now)
+        }
+        Command::SetBack { downtime } => {
+            let kinds = adjudication::set_back(game, downtime, context.now);
+            return Ok(Decision::Log(stamp(kinds, game.last_at() + downtime + game.ahead)));
         }
         Command::TurnDown(ref by) => adjudication::turn_down(game, by)?,
         Command::Join(ref joiner) => join(game, joiner)?,
@@ -92,7 +96,7 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
     if game.deadline().is_some() {
         charge(game, &mut kinds, context.lag, now)?;
     }
-    Ok(Decision::Log(stamp(kinds, now)))
+    Ok(Decision::Log(stamp(kinds, now + game.ahead)))
 }
 
 /// The first of the moves took all the time.

@@ -61,6 +61,11 @@ pub enum EventKind {
     Outage {
         millis: Millis,
     },
+    /// The server's time was set back by this much. An event's time never decreases, so from here on
+    /// the game's events are stamped that much later than the server's time.
+    SetBack {
+        millis: Millis,
+    },
     /// The operator has withdrawn an import. It repeats the import's marks, so that the fold of
     /// marks needs no other event.
     Retracted {

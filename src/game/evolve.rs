@@ -43,6 +43,7 @@ pub fn begin(id: GameId, first: Option<Event>) -> Result<Game, BrokenHistory> {
         offer: None,
         outcome: None,
         chat_bytes: 0,
+        ahead: 0,
         bare_undos: Vec::new(),
     })
 }
@@ -58,11 +59,12 @@ pub fn replay(id: GameId, events: impl IntoIterator<Item = Event>) -> Result<Gam
 
 /// Adds one event. After an error the game is of no further use.
 pub fn evolve(game: &mut Game, event: Event) -> Result<(), BrokenHistory> {
-    require(event.at >= game.last_at(), "its time goes backwards")
-        .and_then(|()| game.apply(&event.kind, event.at))
+    let at = game.time_of(&event);
+    require(game.log.last().is_none_or(|last| event.at >= last.at), "its time goes backwards")
+        .and_then(|()| game.apply(&event.kind, at))
         .map_err(|why| game.broken(why))?;
     if let Some(clocks) = &mut game.clocks {
-        clocks.evolve(&event);
+        clocks.evolve(&event.kind, at);
     }
     game.log.push(event);
     Ok(())
@@ -127,6 +129,10 @@ impl Game {
             EventKind::Outage { millis } => {
                 require(self.deadline().is_some(), "no clock is running")?;
                 require(millis <= at - self.last_at(), "the outage is longer than the pause")?;
+            }
+            EventKind::SetBack { millis } => {
+                require(millis <= at, "the time is set back beyond its beginning")?;
+                self.ahead += millis;
             }
             EventKind::Retracted { ref marks } => {
                 let own = self.setup.origin.provenance().map(|provenance| &provenance.marks);

@@ -42,5 +42,5 @@ pub use start::{Start, Variant};
 pub use state::{Game, Status};
 pub use summary::Summary;
 pub use time_control::TimeControl;
-pub use units::{GameId, LATEST, Millis, Seq};
+pub use units::{CLOCK_TOLERANCE_MS, GameId, LATEST, Millis, Seq};
 pub use view::View;

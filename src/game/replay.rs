@@ -64,7 +64,7 @@ impl Replay {
         let start = Step { seq: 1, last: None, clocks: clocks.as_ref().map(Clocks::at_turn) };
         let (mut tree, mut history, mut standing) = (Vec::new(), vec![start], vec![start]);
         for (event, seq) in game.log().iter().zip(1..) {
-            clocks.iter_mut().for_each(|clocks| clocks.evolve(event));
+            clocks.iter_mut().for_each(|clocks| clocks.evolve(&event.kind, event.at));
             let clocks = clocks.as_ref().map(Clocks::at_turn);
             match event.kind {
                 EventKind::Moved { .. } => {

@@ -24,6 +24,8 @@ pub struct Game {
     pub(super) outcome: Option<Outcome>,
     pub(super) chat_bytes: u64,
     pub(super) clocks: Option<Box<Clocks>>,
+    /// How far its events' times are ahead of the server's. All other times are the server's.
+    pub(super) ahead: Millis,
     /// The undos and undo offers that a bare `undo` would have made, in order. A retry of that
     /// command names no target, so this is how it is recognised.
     pub(super) bare_undos: Vec<Seq>,
@@ -220,7 +222,12 @@ impl Game {
     }
 
     pub fn last_at(&self) -> Millis {
-        self.log.last().map_or(0, |event| event.at)
+        self.log.last().map_or(0, |event| self.time_of(event))
+    }
+
+    /// When one of its events happened, by the server's time.
+    pub(super) fn time_of(&self, event: &Event) -> Millis {
+        event.at.saturating_sub(self.ahead)
     }
 
     pub fn turn(&self) -> Seat {

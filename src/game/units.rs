@@ -20,5 +20,8 @@ pub type Seq = u64;
 /// Unix time in milliseconds.
 pub type Millis = u64;
 
+/// Two readings of the time may differ by this much without either clock having been set.
+pub const CLOCK_TOLERANCE_MS: Millis = 2_000;
+
 /// The end of the year 9998. Any time up to it can be stored and shown.
 pub const LATEST: Millis = 253_370_764_799_999;

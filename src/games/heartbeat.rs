@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use arc_swap::ArcSwapOption;
 use tokio::sync::Mutex;
 
-use crate::game::{Heartbeat, Millis, Outages};
+use crate::game::{CLOCK_TOLERANCE_MS, Heartbeat, Millis, Outages};
 use crate::projections::{Overview, Projector};
 use crate::repository;
-use crate::runtime::now;
+use crate::runtime::{clock, now};
 use crate::store::{Commit, Store, StoreError, Stream, StreamKind};
 
 /// A silence longer than this is an outage.
@@ -39,7 +39,7 @@ pub struct Heartbeater {
 /// Marks a finished backup, whose heartbeat has that many events, so that a server which starts on it
 /// gives players time to come back.
 pub async fn mark_backup(store: &dyn Store, beats: u64) -> Result<(), StoreError> {
-    let mark = Heartbeat { at: now(), down_since: None, backup: true };
+    let mark = Heartbeat { at: now(), backup: true, ..Heartbeat::default() };
     let append = repository::club_append(STREAM.kind, STREAM.id, beats, &mark);
     match store.commit([append].into()).await {
         Commit::Durable => Ok(()),
@@ -94,11 +94,19 @@ impl Heartbeater {
             for record in self.store.read(STREAM, outages.seq).await.ok()?.iter() {
                 outages.evolve(repository::from_json(record).ok()?);
             }
-            let (at, alive_at) = (now(), outages.last_at.max(checked_at));
-            let was_down = outages.is_backup || at > alive_at + silence;
-            let beat = Heartbeat { at, down_since: was_down.then_some(alive_at), backup: false };
+            let at = now();
+            let is_set_back = outages.is_set_back(at);
+            let alive_at = if is_set_back {
+                outages.last_at.saturating_sub(outages.ahead).min(at)
+            } else {
+                outages.last_at.max(checked_at)
+            };
+            let was_down = outages.is_backup || is_set_back || at > alive_at + silence;
+            let ahead = at.checked_sub(clock::wall()).filter(|&it| it > CLOCK_TOLERANCE_MS);
+            let beat =
+                Heartbeat { at, down_since: was_down.then_some(alive_at), backup: false, ahead };
             let is_slow_due = has_slow_games && at.abs_diff(outages.last_at) > SLOW_PERIOD_MS;
-            if (is_needed || is_slow_due || outages.is_backup)
+            if (is_needed || is_slow_due || is_set_back || outages.is_backup)
                 && (was_down || at.abs_diff(outages.last_at) > RECENT_MS)
             {
                 let append = repository::club_append(STREAM.kind, STREAM.id, outages.seq, &beat);

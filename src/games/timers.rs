@@ -1,4 +1,4 @@
-//! One timer for each game that needs one, set by the wall clock.
+//! One timer for each game that needs one, set by the server's time.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use tokio_util::time::{DelayQueue, delay_queue};
 use crate::game::{GameId, Millis};
 use crate::runtime::now;
 
-/// The wall clock may jump, so it is read again at least this often.
+/// A timer stands still while the machine sleeps, so the time is read again at least this often.
 const LONGEST_WAIT_MS: Millis = 10_000;
 
 #[derive(Default)]

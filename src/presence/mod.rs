@@ -36,12 +36,22 @@ pub struct Snapshot {
     people: Vec<Visitor>,
     /// Each with the seat's index.
     seats: Vec<(GameId, usize, SeatTakenAt)>,
+    lead_ms: Option<i64>,
+}
+
+/// By how many milliseconds each server's time is ahead of the database's.
+#[derive(Default)]
+pub struct Leads {
+    /// None until this server has taken the time of the others.
+    pub own: Option<i64>,
+    pub others: Vec<i64>,
 }
 
 pub struct Presence {
     store: Arc<dyn Store>,
     pub people: Mutex<People>,
     pub seats: Mutex<Seats>,
+    pub leads: Mutex<Leads>,
     /// Those who listen to the lobby's chat, by their ids.
     pub lobby: Mutex<BTreeMap<u64, Mailbox>>,
     /// Somebody waits for an exchange of snapshots.
@@ -52,8 +62,15 @@ pub struct Presence {
 
 impl Presence {
     pub fn new(store: Arc<dyn Store>) -> Arc<Presence> {
-        let (people, seats, lobby, is_exchange_wanted, exchanges) = Default::default();
-        Arc::new(Presence { store, people, seats, lobby, is_exchange_wanted, exchanges })
+        Arc::new(Presence {
+            store,
+            people: Mutex::default(),
+            seats: Mutex::default(),
+            leads: Mutex::default(),
+            lobby: Mutex::default(),
+            is_exchange_wanted: Notify::new(),
+            exchanges: watch::Sender::default(),
+        })
     }
 
     /// On any server.
@@ -123,7 +140,12 @@ impl Presence {
     pub fn snapshot(&self) -> Snapshot {
         let (people, seats) = (self.people.lock(), self.seats.lock());
         let (connections, people) = (people.connections, people.visitors(&seats).collect());
-        Snapshot { connections, people, seats: seats.own().collect() }
+        Snapshot {
+            connections,
+            people,
+            seats: seats.own().collect(),
+            lead_ms: self.leads.lock().own,
+        }
     }
 
     /// Takes in the other servers' snapshots. Gives the seats here that have since been taken there.
@@ -131,6 +153,7 @@ impl Presence {
         let seats = snapshots.iter().flat_map(|snapshot| &snapshot.seats);
         let seats = seats.map(|&(game, seat, taken_at)| (game, Seat::after(seat), taken_at));
         let lost = self.seats.lock().adopt(seats, now());
+        self.leads.lock().others = snapshots.iter().filter_map(|it| it.lead_ms).collect();
         let connections = snapshots.iter().map(|snapshot| snapshot.connections).sum();
         self.people.lock().adopt(snapshots.into_iter().flat_map(|it| it.people), connections);
         lost

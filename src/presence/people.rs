@@ -26,6 +26,11 @@ impl People {
         }
     }
 
+    /// On all servers.
+    pub fn all_connections(&self) -> usize {
+        self.connections + self.connections_elsewhere
+    }
+
     pub fn all_here(&self) -> impl Iterator<Item = &(Name, Mailbox)> {
         self.here.values()
     }
@@ -72,6 +77,6 @@ impl People {
             }
             Some(visitor)
         });
-        (Page::cut(each_once, number), self.connections + self.connections_elsewhere)
+        (Page::cut(each_once, number), self.all_connections())
     }
 }

@@ -24,6 +24,8 @@ pub struct Overview {
     /// The games in which the bot is known to be the next to move, and since when.
     pub awaiting_bot: imbl::OrdMap<GameId, Millis>,
     pub slow_flags: SlowFlags,
+    /// For the few open games whose events' times are ahead of the server's, by how much.
+    ahead: imbl::OrdMap<GameId, Millis>,
 }
 
 impl Overview {
@@ -89,7 +91,7 @@ impl Overview {
         self.open_games(Label::WithRunningClock).any(|game| game.created_at < time)
     }
 
-    fn evolve_summary(&mut self, game: GameId, event: &Event) -> Read<()> {
+    fn evolve_summary(&mut self, game: GameId, event: &Event, at: Millis) -> Read<()> {
         if let Some(summary) = Summary::begin(game, event) {
             self.open.put(&summary);
             self.games.add(summary);
@@ -104,11 +106,28 @@ impl Overview {
                     summary.outcome.filter(|it| !it.reason.is_aborted()),
                     summary.conditions().series,
                 ) {
-                    self.club.results.insert(game, (Score::of(&outcome), event.at));
+                    self.club.results.insert(game, (Score::of(&outcome), at));
                 }
             })?;
         }
         Ok(())
+    }
+
+    fn evolve_times(&mut self, game: GameId, kind: &EventKind, at: Millis) {
+        let playing = self.open.get(game).filter(|it| it.status() == Status::Playing);
+        match playing.and_then(|it| it.conditions().clock).filter(|clock| clock.per_move) {
+            Some(clock) => self.slow_flags.evolve(game, kind, at, clock.initial_ms.into()),
+            None => self.slow_flags.set(game, None),
+        }
+        match *kind {
+            EventKind::SetBack { millis } if playing.is_some() => {
+                *self.ahead.entry(game).or_default() += millis
+            }
+            EventKind::Finished(_) if self.ahead.contains_key(&game) => {
+                self.ahead.remove(&game);
+            }
+            _ => {}
+        }
     }
 
     /// Where the events do not show it, the bot moves when the game is next loaded.
@@ -127,22 +146,24 @@ impl Overview {
 }
 
 impl Projection for Overview {
-    const CHECKPOINT: &'static str = "directory-3";
+    const CHECKPOINT: &'static str = "directory-4";
 
     fn new(volumes: Volumes) -> Overview {
-        let (open, club, awaiting_bot, slow_flags) = Default::default();
-        Overview { games: GameList::new(volumes), open, club, awaiting_bot, slow_flags }
+        Overview {
+            games: GameList::new(volumes),
+            open: OpenGames::default(),
+            club: Club::default(),
+            awaiting_bot: imbl::OrdMap::new(),
+            slow_flags: SlowFlags::default(),
+            ahead: imbl::OrdMap::new(),
+        }
     }
 
     fn evolve_game(&mut self, game: GameId, events: &[Event]) -> Read<()> {
-        events.iter().try_for_each(|event| self.evolve_summary(game, event))?;
-        let slow = self
-            .open
-            .get(game)
-            .filter(|it| it.conditions().is_slow() && it.status() == Status::Playing);
-        match slow.and_then(|it| it.conditions().clock) {
-            Some(clock) => self.slow_flags.evolve(game, events, clock.initial_ms.into()),
-            None => self.slow_flags.set(game, None),
+        for event in events {
+            let at = event.at.saturating_sub(self.ahead.get(&game).copied().unwrap_or(0));
+            self.evolve_summary(game, event, at)?;
+            self.evolve_times(game, &event.kind, at);
         }
         match (self.is_bot_next(game, events), events.last()) {
             (Some(true), Some(last)) => _ = self.awaiting_bot.insert(game, last.at),
@@ -180,8 +201,8 @@ impl Projection for Overview {
         self.open.all().len() + 10 * self.club.accounts.len()
     }
 
-    /// The club as JSON, each open game with whether the bot is to move there and its slow flag,
-    /// and the list.
+    /// The club as JSON, each open game with whether the bot is to move there, its slow flag and
+    /// how far it is ahead, and the list.
     fn encode(&self, out: &mut Vec<u8>) {
         let club = repository::to_json(&self.club);
         out.put_u64_le(club.len() as u64);
@@ -191,6 +212,7 @@ impl Projection for Overview {
             codec::put_summary(out, summary);
             out.put_u8(self.awaiting_bot.contains_key(&summary.game).into());
             out.put_u64_le(self.slow_flags.get(summary.game).unwrap_or(0));
+            out.put_u64_le(self.ahead.get(&summary.game).copied().unwrap_or(0));
         }
         self.games.encode(out);
     }
@@ -199,12 +221,15 @@ impl Projection for Overview {
         let length = usize::try_from(input.try_get_u64_le().ok()?).ok()?;
         let club = repository::from_json(input.split_off(..length)?).ok()?;
         let (mut open, mut slow_flags) = (OpenGames::default(), SlowFlags::default());
-        let mut awaiting_bot = imbl::OrdMap::new();
+        let (mut awaiting_bot, mut ahead) = (imbl::OrdMap::new(), imbl::OrdMap::new());
         for _ in 0..input.try_get_u64_le().ok()? {
             let summary = codec::summary(&mut input).ok()?;
             open.put(&summary);
             awaiting_bot.extend((input.try_get_u8().ok()? == 1).then_some((summary.game, 0u64)));
             slow_flags.set(summary.game, Some(input.try_get_u64_le().ok()?).filter(|&at| at > 0));
+            if let millis @ 1.. = input.try_get_u64_le().ok()? {
+                ahead.insert(summary.game, millis);
+            }
         }
         Some(Overview {
             games: GameList::decode(volumes, input)?,
@@ -212,6 +237,7 @@ impl Projection for Overview {
             club,
             awaiting_bot,
             slow_flags,
+            ahead,
         })
     }
 }

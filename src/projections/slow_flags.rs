@@ -1,6 +1,6 @@
 //! When each slow game's flag falls, so that the game itself need not be in memory.
 
-use crate::game::{Event, EventKind, GameId, Millis};
+use crate::game::{EventKind, GameId, Millis};
 
 #[derive(Clone, Default)]
 pub struct SlowFlags {
@@ -13,7 +13,7 @@ impl SlowFlags {
         self.by_game.is_empty()
     }
 
-    pub(super) fn get(&self, game: GameId) -> Option<Millis> {
+    pub fn get(&self, game: GameId) -> Option<Millis> {
         self.by_game.get(&game).copied()
     }
 
@@ -30,14 +30,15 @@ impl SlowFlags {
         self.by_time.extend(flag.map(|at| (at, game)));
     }
 
-    /// For a game that is in play after these events, with so long for each move.
-    pub(super) fn evolve(&mut self, game: GameId, events: &[Event], move_ms: Millis) {
-        let flag = events.iter().fold(self.get(game), |flag, event| match event.kind {
-            EventKind::Outage { millis } => flag.map(|at| at + millis),
-            EventKind::Created(_) => Some(event.at + move_ms),
-            ref kind if kind.sets_position() => Some(event.at + move_ms),
-            _ => flag,
-        });
+    /// For a game that is in play, with so long for each move. `at` is the server's time.
+    pub(super) fn evolve(&mut self, game: GameId, kind: &EventKind, at: Millis, move_ms: Millis) {
+        let flag = match *kind {
+            EventKind::Outage { millis } => self.get(game).map(|flag| flag + millis),
+            EventKind::SetBack { millis } => self.get(game).map(|flag| flag.saturating_sub(millis)),
+            EventKind::Created(_) => Some(at + move_ms),
+            _ if kind.sets_position() => Some(at + move_ms),
+            _ => return,
+        };
         self.set(game, flag);
     }
 }

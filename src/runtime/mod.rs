@@ -1,6 +1,7 @@
 //! What the process is given: the time, entropy, threads and counters. The simulation replaces the
 //! first three.
 
+pub mod clock;
 mod keyed_lock;
 mod metrics;
 #[cfg(test)]
@@ -8,25 +9,15 @@ pub mod simulated;
 mod supervisor;
 mod worker_pool;
 
-use std::time::SystemTime;
-
 use crate::bot::openings;
-use crate::game::{Key, Millis};
+use crate::game::Key;
 use crate::protocol::Unavailable;
 use crate::rules::Move;
+pub use clock::now;
 pub use keyed_lock::KeyedLock;
 pub use metrics::METRICS;
 pub use supervisor::Supervisor;
 pub use worker_pool::{WorkerPool, blocking};
-
-/// The wall clock.
-pub fn now() -> Millis {
-    #[cfg(test)]
-    if let Some(now) = simulated::now() {
-        return now;
-    }
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as Millis)
-}
 
 pub fn entropy<const N: usize>() -> Result<[u8; N], Unavailable> {
     #[cfg(test)]

@@ -10,6 +10,7 @@ mod scenario;
 mod tally;
 mod tests;
 mod timeline;
+mod wall_clock;
 
 use std::cell::RefCell;
 use std::sync::Arc;

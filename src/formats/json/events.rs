@@ -49,6 +49,7 @@ impl Json for EventJson<'_> {
             EventKind::Hidden { said } => head("hidden").with("line", said),
             EventKind::Readmitted { seat, .. } => head("readmitted").with("seat", seat.name(kind)),
             EventKind::Outage { millis } => head("outage").with("ms", millis),
+            EventKind::SetBack { millis } => head("set-back").with("ms", millis),
             EventKind::Retracted { .. } => head("retracted"),
             EventKind::Passed { seat } => head("passed").with("seat", seat.name(kind)),
             EventKind::Offered(offer) => with_offer(head("offered"), kind, offer),

@@ -132,6 +132,7 @@ fn event(fields: Fields<'_>) -> Read<Event> {
         "hidden" => EventKind::Hidden { said: fields.whole("line")? },
         "readmitted" => EventKind::Readmitted { seat: fields.seat("seat")?, key: None },
         "outage" => EventKind::Outage { millis: fields.whole("ms")? },
+        "set-back" => EventKind::SetBack { millis: fields.whole("ms")? },
         "passed" => EventKind::Passed { seat: fields.seat("seat")? },
         "offered" => EventKind::Offered(fields.offer()?),
         "declined" => {

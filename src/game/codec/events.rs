@@ -30,6 +30,7 @@ const OUTAGE: u8 = 13;
 const RETRACTED: u8 = 14;
 const HIDDEN: u8 = 15;
 const READMITTED: u8 = 16;
+const SET_BACK: u8 = 17;
 
 /// Appends an event's bytes to `out`.
 pub fn encode(event: &Event, out: &mut Vec<u8>) {
@@ -72,6 +73,10 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
         }
         EventKind::Outage { millis } => {
             head(OUTAGE, Seat::First);
+            out.put_uint_le(millis, TIME_BYTES);
+        }
+        EventKind::SetBack { millis } => {
+            head(SET_BACK, Seat::First);
             out.put_uint_le(millis, TIME_BYTES);
         }
         EventKind::Retracted { ref marks } => {
@@ -145,6 +150,7 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
             EventKind::Readmitted { seat, key: optional(input, array)?.map(KeyHash).map(Arc::new) }
         }
         OUTAGE => EventKind::Outage { millis: input.try_get_uint_le(TIME_BYTES)? },
+        SET_BACK => EventKind::SetBack { millis: input.try_get_uint_le(TIME_BYTES)? },
         RETRACTED => EventKind::Retracted { marks: Arc::new(marks(input)?) },
         _ => return Err(BadRecord::Newer),
     };

@@ -2,10 +2,17 @@
 
 use std::ops::Range;
 
-use crate::game::{Command, Game, Millis, Outages};
+use crate::game::{CLOCK_TOLERANCE_MS, Command, Game, Millis, Outages, Status};
 
 /// A player whose clock is held may come back on another server.
 const HOLD_CHECK_MS: Millis = 1_000;
+
+/// Whether a game in which time counts, for a clock or a claim, has its last event in the future.
+pub fn is_in_future(game: &Game, now: Millis) -> bool {
+    game.last_at() > now + CLOCK_TOLERANCE_MS
+        && game.status() == Status::Playing
+        && (game.deadline().is_some() || !game.is_solo())
+}
 
 /// What a game's clock is subject to.
 #[derive(Default)]
@@ -17,7 +24,7 @@ pub struct ClockChecks {
 impl ClockChecks {
     pub fn new(game: &Game, outages: Option<&Outages>, mover_seen_at: Millis) -> ClockChecks {
         let outages = outages.filter(|_| !game.setup().conditions.is_slow());
-        let hold = game.deadline().and(outages).and_then(|outages| outages.hold(game.log()));
+        let hold = game.deadline().and(outages).and_then(|outages| outages.hold(game));
         ClockChecks {
             hold: hold.filter(|hold| mover_seen_at < hold.start && game.last_at() < hold.end),
         }
@@ -36,6 +43,9 @@ impl ClockChecks {
         now: Millis,
         is_only_read: bool,
     ) -> Option<Command> {
+        if is_in_future(game, now) {
+            return Some(Command::SetBack { downtime: outages.last_downtime().max(1) });
+        }
         let hold = self.hold.as_ref().filter(|hold| now >= hold.end || !is_only_read);
         let held =
             hold.map_or(0, |it| now.min(it.end).saturating_sub(it.start.max(game.last_at())));

@@ -1,7 +1,7 @@
 //! A live game's queue is served as one batch: every queued request is decided, and their events share one append.
 
 use super::bot_turn::{self, Search};
-use super::clock_checks::ClockChecks;
+use super::clock_checks::{ClockChecks, is_in_future};
 use super::serve::{RequestBatch, mover_lag};
 use super::stages::{Held, LiveGame, RETRY_MS, Stage};
 use super::vocabulary::{Context, Effect, RatedResult};
@@ -50,7 +50,9 @@ impl LiveGame {
             self.duties.is_due = false;
             return Stage::Ready(game);
         }
-        let timed = game.as_deref().filter(|game| game.deadline().is_some());
+        let timed = game
+            .as_deref()
+            .filter(|game| game.deadline().is_some() || is_in_future(game, context.now));
         let clock = timed.map(|game| self.clock_checks(game, context)).unwrap_or_default();
         if let (Some(timed), None) = (timed, unavailable) {
             let Some(outages) = context.outages else {
@@ -144,7 +146,7 @@ impl LiveGame {
     ) -> Option<Request> {
         let next = self.queue.front();
         let at = next.map_or(context.now, |request| request.arrived_at);
-        let is_clock_check = matches!(next, Some(Request { operation: Operation::Apply(command), .. }) if matches!(**command, Command::CheckClock { .. }));
+        let is_clock_check = matches!(next, Some(Request { operation: Operation::Apply(command), .. }) if matches!(**command, Command::CheckClock { .. } | Command::SetBack { .. }));
         let game = batch
             .game
             .as_deref()

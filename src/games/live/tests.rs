@@ -251,7 +251,11 @@ fn the_flag_is_called_before_a_late_move_and_with_no_move_at_all() {
 fn after_a_long_outage_the_clock_waits_for_its_player_and_readers_log_nothing() {
     let mut bench = Bench::started(one_second_each());
     (bench.game, bench.now) = (LiveGame::new(GAME), START + 100_000);
-    bench.outages.evolve(Heartbeat { at: bench.now, down_since: Some(START), backup: false });
+    bench.outages.evolve(Heartbeat {
+        at: bench.now,
+        down_since: Some(START),
+        ..Heartbeat::default()
+    });
     bench.step(Some(Input::Timer));
     bench.load();
     bench.commit(Commit::Durable);

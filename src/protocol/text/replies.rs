@@ -32,6 +32,7 @@ fn describe(update: &Update, label: &str, viewer: Viewer, colour: bool) -> Strin
             event.kind,
             EventKind::Said { .. }
                 | EventKind::Outage { .. }
+                | EventKind::SetBack { .. }
                 | EventKind::Hidden { .. }
                 | EventKind::Readmitted { .. }
         )

@@ -141,6 +141,9 @@ pub fn event(kind: &EventKind, view: &View, viewer: Viewer) -> String {
                 millis.div_ceil(1_000)
             )
         }
+        EventKind::SetBack { millis } => {
+            format!("The server's time was set back by {} s.", millis.div_ceil(1_000))
+        }
         EventKind::Retracted { .. } => "The operator withdrew this import.".to_owned(),
         EventKind::Moved { seat, played, .. } => {
             format!("{} played {played}", who(seat))

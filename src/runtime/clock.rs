@@ -1,0 +1,89 @@
+//! The server's time. It starts from the wall clock and then runs on a monotonic one, so that the
+//! difference between two readings is the time that passed, whatever is done to the wall clock.
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::SystemTime;
+
+use rustix::time::{ClockId, clock_gettime};
+
+#[cfg(test)]
+use super::simulated;
+use crate::game::Millis;
+
+/// A monotonic clock that goes on while the machine sleeps, which that of `Instant` does not.
+#[cfg(target_os = "linux")]
+const MONOTONIC: ClockId = ClockId::Boottime;
+#[cfg(not(target_os = "linux"))]
+const MONOTONIC: ClockId = ClockId::Monotonic;
+
+/// The wall clock's time when the monotonic one was 0, as it seemed at the first reading.
+static ORIGIN_US: LazyLock<i64> = LazyLock::new(|| wall_us() - monotonic_us());
+static CORRECTIONS: Corrections = Corrections::none();
+
+pub(super) struct Corrections {
+    shift_ms: AtomicI64,
+    /// By how much `now` is known to be ahead of the calendar.
+    error_ms: AtomicI64,
+}
+
+impl Corrections {
+    pub(super) const fn none() -> Corrections {
+        Corrections { shift_ms: AtomicI64::new(0), error_ms: AtomicI64::new(0) }
+    }
+}
+
+fn with_corrections<T>(work: impl Fn(&Corrections) -> T) -> T {
+    #[cfg(test)]
+    if let Some(done) = simulated::with_corrections(&work) {
+        return done;
+    }
+    work(&CORRECTIONS)
+}
+
+fn monotonic_us() -> i64 {
+    let time = clock_gettime(MONOTONIC);
+    time.tv_sec * 1_000_000 + time.tv_nsec / 1_000
+}
+
+fn wall_us() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_micros() as i64)
+}
+
+fn unshifted() -> Millis {
+    #[cfg(test)]
+    if let Some(now) = simulated::steady() {
+        return now;
+    }
+    ((*ORIGIN_US + monotonic_us()) / 1_000) as Millis
+}
+
+/// The time by which everything is stamped and measured. Only `shift` can make it jump.
+pub fn now() -> Millis {
+    unshifted().saturating_add_signed(with_corrections(|it| it.shift_ms.load(Ordering::Relaxed)))
+}
+
+/// The time for an appointment, such as a tournament's start. It follows a change of the wall clock
+/// that has lasted, even while `now` cannot. It must measure no interval.
+pub fn calendar() -> Millis {
+    now().saturating_add_signed(-with_corrections(|it| it.error_ms.load(Ordering::Relaxed)))
+}
+
+/// The wall clock as it stands, which may jump either way.
+pub fn wall() -> Millis {
+    #[cfg(test)]
+    if let Some(wall) = simulated::wall() {
+        return wall;
+    }
+    (wall_us() / 1_000) as Millis
+}
+
+/// Moves `now` forward, or back.
+pub fn shift(millis: i64) {
+    with_corrections(|it| it.shift_ms.fetch_add(millis, Ordering::Relaxed));
+}
+
+/// Says by how much `now` is ahead of the calendar.
+pub fn set_error(millis: i64) {
+    with_corrections(|it| it.error_ms.store(millis, Ordering::Relaxed));
+}
