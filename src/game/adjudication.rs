@@ -71,13 +71,21 @@ pub(super) fn set_back(game: &Game, downtime: Millis, now: Millis) -> EventKinds
     kinds
 }
 
+/// Whether the host has been away ever since the game started. Such a host cannot lose it.
+pub(super) fn is_host_missing(game: &Game, absences: &[Option<Absence>; 2]) -> bool {
+    if game.clocks.is_some() {
+        return game.awaited().is_some();
+    }
+    game.unproven_host().and_then(|host| absences[host.index()]).is_some_and(|it| !it.was_here)
+}
+
 pub(super) fn claim(game: &Game, seat: Seat, absence: Option<Absence>, now: Millis) -> Decided {
     if game.setup.conditions.is_slow() {
         return Err(Refusal::ClaimInSlowGame);
     } else if game.mover() == seat {
         return Err(Refusal::ClaimOnOwnTurn);
     }
-    let Absence { since, patience } = absence.ok_or(Refusal::OpponentIsHere)?;
+    let Absence { since, patience, .. } = absence.ok_or(Refusal::OpponentIsHere)?;
     let turn_began = game.log.iter().rev().find(|event| event.kind.sets_position());
     match (since.max(turn_began.map_or(0, |it| game.time_of(it))) + patience).saturating_sub(now) {
         0 => Ok(stop(game, Reason::Abandoned, Some(seat))),
@@ -88,16 +96,18 @@ pub(super) fn claim(game: &Game, seat: Seat, absence: Option<Absence>, now: Mill
 pub(super) fn readmit(
     game: &Game,
     seat: Seat,
-    absence: Option<Absence>,
+    absences: &[Option<Absence>; 2],
     key: KeyHash,
     now: Millis,
 ) -> Decided {
+    let absence = absences[seat.other().index()];
     let other = game.player(seat.other()).filter(|_| !game.is_solo());
     other.filter(|it| it.name.identity() == Identity::Guest).ok_or(Refusal::NoGuestToReadmit)?;
     absence.ok_or(Refusal::OpponentIsHere)?;
     // With the key, a stranger could resign for the guest. So that must win no more than a claim.
-    if game.setup.conditions.opponent == Opponent::Anyone {
-        claim(game, seat, absence, now).or(Err(Refusal::ReadmitsStranger))?;
+    let could_win = !is_host_missing(game, absences) && claim(game, seat, absence, now).is_ok();
+    if game.setup.conditions.opponent == Opponent::Anyone && !could_win {
+        return Err(Refusal::ReadmitsStranger);
     }
     Ok(smallvec![EventKind::Readmitted { seat, key: Some(Arc::new(key)) }])
 }

@@ -14,16 +14,26 @@ pub struct Clocks {
     /// When the turn began, put later by any outage since.
     since: Millis,
     stopped_at: Option<Millis>,
+    /// They have yet to start, since the host is away.
+    pub(super) are_waiting: bool,
 }
 
 impl Clocks {
     pub(super) fn new(control: TimeControl, now: Millis) -> Clocks {
-        Clocks { control, after_moves: Vec::new(), since: now, stopped_at: None }
+        Clocks {
+            control,
+            after_moves: Vec::new(),
+            since: now,
+            stopped_at: None,
+            are_waiting: false,
+        }
     }
 
     pub(super) fn evolve(&mut self, kind: &EventKind, at: Millis) {
         match *kind {
             EventKind::Started { .. } => self.since = at,
+            EventKind::Awaited { .. } => self.are_waiting = true,
+            EventKind::Arrived { .. } => (self.since, self.are_waiting) = (at, false),
             EventKind::Moved { seat, spent, .. } => {
                 let mut left = self.at_turn();
                 if let Some(spent) = spent.filter(|_| !self.control.per_move) {
@@ -57,6 +67,9 @@ impl Clocks {
 
     /// What a move that comes `now` is charged, but for its lag.
     pub(super) fn spent(&self, now: Millis) -> u32 {
+        if self.are_waiting {
+            return 0;
+        }
         self.stopped_at.unwrap_or(now).saturating_sub(self.since).try_into().unwrap_or(u32::MAX)
     }
 
@@ -64,6 +77,10 @@ impl Clocks {
         let mut left = self.at_turn();
         left[mover.index()] = left[mover.index()].saturating_sub(self.spent(now));
         left
+    }
+
+    pub(super) fn turn_began(&self) -> Millis {
+        self.since
     }
 
     pub(super) fn deadline(&self, mover: Seat) -> Millis {

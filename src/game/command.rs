@@ -28,6 +28,10 @@ pub enum Command {
     Close,
     /// Ends a game that nobody has joined.
     Expire,
+    /// Starts the clocks, which have waited for the host.
+    Greet,
+    /// Ends a game whose clocks have waited too long for the host.
+    StopWaiting,
     /// Ends a tournament's game with the score that it is to count as.
     Rule([u8; 2]),
     /// Ends a game of a tournament that is cancelled, with no result.
@@ -63,6 +67,8 @@ pub struct Absence {
     pub since: Millis,
     /// How long the opponent must wait before the game can be claimed.
     pub patience: Millis,
+    /// The player has been seen at the game since it started.
+    pub was_here: bool,
 }
 
 /// What a seated player can do. It is the same value from the parser to `decide`.
@@ -80,7 +86,7 @@ pub enum Action {
     Decline,
     Withdraw,
     Resign,
-    /// Ends a game that still waits, and never one that has started.
+    /// Ends a game that still waits for its second player, or for its host to come back.
     Cancel,
     /// Wins a game that the opponent has left.
     Claim,

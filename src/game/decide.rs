@@ -61,7 +61,12 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
             return Ok(Decision::Log(stamp(kinds, game.last_at() + downtime + game.ahead)));
         }
         Command::TurnDown(ref by) => adjudication::turn_down(game, by)?,
-        Command::Join(ref joiner) => join(game, joiner)?,
+        Command::Join(ref joiner) => join(game, joiner, context)?,
+        Command::Greet => {
+            game.awaited().map(|seat| EventKind::Arrived { seat }).into_iter().collect()
+        }
+        Command::StopWaiting if game.awaited().is_some() => stop(game, Reason::Expired, None),
+        Command::StopWaiting => EventKinds::new(),
         Command::Expire if game.status() == Status::Waiting => stop(game, Reason::Expired, None),
         Command::Expire => return Err(Refusal::GameFull),
         Command::Rule(score) => adjudication::rule(game, score)?,
@@ -121,13 +126,18 @@ fn stamp(kinds: EventKinds, at: Millis) -> Events {
     }
 }
 
-fn join(game: &Game, joiner: &Player) -> Decided {
+fn join(game: &Game, joiner: &Player, context: &Context) -> Decided {
     if game.status() == Status::Finished {
         return Err(Refusal::GameOver);
     }
     let seat = game.free_seat().ok_or(Refusal::GameFull)?;
     adjudication::admit(game, &joiner.name)?;
-    Ok(start(&game.line, seat, joiner.clone()))
+    let (mut kinds, host) = (start(&game.line, seat, joiner.clone()), seat.other());
+    let has_clock_to_run = game.clocks.is_some() && game.line.ending().is_none();
+    if has_clock_to_run && context.absences[host.index()].is_some() {
+        kinds.push(EventKind::Awaited { seat: host });
+    }
+    Ok(kinds)
 }
 
 fn start(line: &Line, seat: Seat, joiner: Player) -> EventKinds {
@@ -150,6 +160,11 @@ fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
         (Action::Resign | Action::Cancel, Status::Waiting) => {
             Ok(stop(game, Reason::Cancelled, None))
         }
+        (Action::Cancel | Action::Claim, Status::Playing)
+            if adjudication::is_host_missing(game, &context.absences) =>
+        {
+            Ok(stop(game, Reason::Cancelled, None))
+        }
         (Action::Cancel, _) => Err(Refusal::Started),
         (_, Status::Waiting) => Err(Refusal::NotStarted),
         (Action::Move(_), _) if seat != game.turn() => Err(Refusal::NotYourTurn),
@@ -162,13 +177,9 @@ fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
             let seat = by.seat().unwrap_or(game.mover());
             adjudication::claim(game, seat, context.absences[seat.other().index()], context.now)
         }
-        (Action::Readmit(key), _) => adjudication::readmit(
-            game,
-            seat,
-            context.absences[seat.other().index()],
-            **key,
-            context.now,
-        ),
+        (Action::Readmit(key), _) => {
+            adjudication::readmit(game, seat, &context.absences, **key, context.now)
+        }
         (Action::Resign, _) => Ok(stop(game, Reason::Resigned, Some(seat.other()))),
         (Action::Draw, _) if game.is_solo() => Ok(stop(game, Reason::Agreed, None)),
         (Action::Draw, _) => offer(game, seat, Ok(Terms::Draw)),

@@ -21,6 +21,13 @@ pub enum EventKind {
         seat: Seat,
         joiner: Arc<Player>,
     },
+    /// The game has started while its host, in that seat, is away. No clock runs until `Arrived`.
+    Awaited {
+        seat: Seat,
+    },
+    Arrived {
+        seat: Seat,
+    },
     Moved {
         seat: Seat,
         played: Move,

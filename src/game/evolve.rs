@@ -139,6 +139,13 @@ impl Game {
                 require(own == Some(marks), "it is not that import")?;
             }
             _ if !self.is_in_play_for(kind) => return Err("the game is not in play"),
+            EventKind::Awaited { seat } => {
+                let is_start = self.deadline().is_some() && !self.has_moved(seat.other());
+                require(is_start && self.unproven_host() == Some(seat), "no clock can wait now")?;
+            }
+            EventKind::Arrived { seat } => {
+                require(self.awaited() == Some(seat), "that seat is not awaited")?
+            }
             EventKind::Readmitted { .. } => require(!self.is_solo(), "there is no opponent")?,
             EventKind::Moved { seat, played, spent } => {
                 self.check_time(spent, at)?;
@@ -229,7 +236,9 @@ impl Game {
             (Reason::Cancelled, Status::Playing, None) => {
                 self.setup.conditions.tournament().is_some()
                     || self.setup.origin.provenance().is_some()
+                    || self.unproven_host().is_some()
             }
+            (Reason::Expired, Status::Playing, None) => self.awaited().is_some(),
             (Reason::Resigned, Status::Playing, Some(_)) => true,
             (Reason::Abandoned, Status::Playing, Some(winner)) => winner != self.mover(),
             (Reason::Time, Status::Playing, Some(winner)) => {

@@ -67,7 +67,10 @@ fn made(game: &Game, by: Sides, action: &Action, kind: &EventKind, seq: Seq) -> 
         }
         Action::Cancel => ended_as(Reason::Cancelled),
         Action::Claim => {
-            ended_as(Reason::Abandoned) && ending.is_some_and(|it| it.winner == by.seat())
+            let has_won = ending.is_some_and(|it| it.winner == by.seat());
+            let has_cancelled = ended_as(Reason::Cancelled) && by.seat() != game.setup.seat;
+            (ended_as(Reason::Abandoned) && has_won)
+                || (has_cancelled && game.unproven_host().is_some())
         }
         Action::Readmit(_) | Action::Say(_) => false,
     }

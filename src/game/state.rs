@@ -172,7 +172,28 @@ impl Game {
     /// When the mover's flag falls, if a clock is running.
     pub fn deadline(&self) -> Option<Millis> {
         let clocks = self.clocks.as_ref().filter(|_| self.status() == Status::Playing)?;
-        Some(clocks.deadline(self.mover()))
+        (!clocks.are_waiting).then(|| clocks.deadline(self.mover()))
+    }
+
+    /// The host's seat, while the clocks wait for the host to come to the game.
+    pub fn awaited(&self) -> Option<Seat> {
+        self.clocks.as_ref().filter(|it| it.are_waiting && self.status() == Status::Playing)?;
+        self.setup.seat
+    }
+
+    /// When that wait ends the game: after `patience`, or in a slow game after the time for a move.
+    pub fn awaited_until(&self, patience: Millis) -> Option<Millis> {
+        let clocks = self.awaited().and(self.clocks.as_ref())?;
+        let slow = self.setup.conditions.clock.filter(|clock| clock.per_move);
+        Some(clocks.turn_began() + slow.map_or(patience, |clock| clock.initial_ms.into()))
+    }
+
+    /// The seat of a host who may not know that the game has started: one who has not moved, in a game
+    /// that somebody else joined when it suited them.
+    pub(super) fn unproven_host(&self) -> Option<Seat> {
+        let conditions = &self.setup.conditions;
+        let is_appointed = conditions.tournament().is_some() || conditions.bot_level().is_some();
+        self.setup.seat.filter(|&host| !is_appointed && !self.has_moved(host))
     }
 
     /// Whether that seat has made a move since the game started, even one that was taken back.

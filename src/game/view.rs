@@ -24,6 +24,8 @@ pub struct View {
     pub outcome: Option<Outcome>,
     /// The milliseconds that each side has left.
     pub clocks: Option<[u32; 2]>,
+    /// The host's seat, while no clock runs because the host has yet to come back.
+    pub awaited: Option<Seat>,
     /// The earlier pattern, if the last move repeated one.
     pub repeated: Option<Box<Position>>,
     /// It was to be rated, but ended before both sides had moved.
@@ -154,6 +156,7 @@ impl Game {
             offer: self.offer,
             outcome: self.outcome,
             clocks: self.clocks.as_ref().map(|clocks| clocks.after(line.moves().len())),
+            awaited: self.awaited(),
             repeated: repeated(line),
             is_too_short_to_rate: self.is_too_short_to_rate(),
             setup: Arc::clone(&self.setup),

@@ -262,6 +262,7 @@ impl Shard {
                 Effect::ListSeat(seat, holder) => {
                     parts.presence.seats.lock().set(game, seat, holder)
                 }
+                Effect::ShowSeats => parts.presence.is_exchange_wanted.notify_one(),
                 Effect::SeatTaken(seat, taken_at) => {
                     parts.presence.tell_peers(|| PeerMessage::Seated(game, seat.index(), taken_at))
                 }

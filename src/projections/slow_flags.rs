@@ -35,7 +35,7 @@ impl SlowFlags {
         let flag = match *kind {
             EventKind::Outage { millis } => self.get(game).map(|flag| flag + millis),
             EventKind::SetBack { millis } => self.get(game).map(|flag| flag.saturating_sub(millis)),
-            EventKind::Created(_) => Some(at + move_ms),
+            EventKind::Created(_) | EventKind::Arrived { .. } => Some(at + move_ms),
             _ if kind.sets_position() => Some(at + move_ms),
             _ => return,
         };

@@ -107,3 +107,73 @@ fn a_replay_has_the_pauses_and_clocks_that_the_game_had() {
     let imported = viewer.ok("games imported")["games"][0]["game"].clone();
     assert_eq!(viewer.ok(&format!("board {imported} 2"))["clocks"], live[1]["clocks"]);
 }
+
+/// Opens game 1 as Black and leaves it. Gives a friend who has then joined.
+fn join_while_host_is_away(server: &Server, options: &str) -> Client {
+    let mut host = server.client();
+    host.ok(&format!("new othello vs anyone {options} key {BLACK_KEY}"));
+    host.ok("Q");
+    let mut friend = server.client();
+    friend.ok("join 1");
+    friend
+}
+
+#[test]
+fn the_clocks_wait_for_a_host_who_is_away_even_through_a_restart() {
+    let mut server = Server::start();
+    let mut friend = join_while_host_is_away(&server, "clock 0.02+0");
+    assert_eq!(friend.event("awaited")["seat"], "black");
+    sleep(Duration::from_millis(1_300));
+    server.crash_and_restart();
+    let waiting = json!({"awaited": "black", "clocks": {"black": 1200, "white": 1200}});
+    assert_has(&server.client().ok("board 1"), waiting);
+    let shown = Client::text(server.socket()).say("board 1");
+    assert!(shown.contains("The clocks wait for Black (guest) to come back."), "{shown}");
+
+    let mut host = server.client();
+    host.ok(&format!("resume 1 {BLACK_KEY}"));
+    let (arrived, finished) = (host.event("arrived"), host.event("finished"));
+    assert_has(&finished, json!({"reason": "time", "winner": "white"}));
+    assert!(number(&finished["at"]) - number(&arrived["at"]) >= 1_200);
+    server.output(&["verify"]);
+    let copy = server.scratch("copy.jsonl");
+    std::fs::write(&copy, server.output(&["export", "1", "--format", "jsonl"])).unwrap();
+    server.output(&["import", &copy]);
+    assert_eq!(tags(&host.log(2)), tags(&host.log(1)));
+}
+
+#[test]
+fn a_friend_who_moves_first_can_cancel_until_the_host_is_back() {
+    for is_host_back in [false, true] {
+        let server = Server::start();
+        let mut friend = join_while_host_is_away(&server, "clock 5+0 as white");
+        friend.ok("f5");
+        assert_eq!(friend.ok("board")["clocks"], json!({"black": 300_000, "white": 300_000}));
+        if is_host_back {
+            server.client().ok(&format!("resume 1 {BLACK_KEY}"));
+            friend.event("arrived");
+            friend.refused("cancel", "game-full");
+        } else {
+            friend.ok("cancel");
+            assert_has(&friend.event("finished"), json!({"reason": "aborted", "winner": null}));
+        }
+    }
+}
+
+#[test]
+fn a_host_who_never_saw_the_start_loses_neither_by_a_claim_nor_by_waiting() {
+    for options in ["", "clock 5+0", "days 3"] {
+        let server = Server::with(&["--abandon-after", "1"]);
+        let mut friend = join_while_host_is_away(&server, options);
+        friend.refused("readmit", "not-allowed");
+        friend.ok("claim");
+        assert_has(&friend.event("finished"), json!({"reason": "aborted", "winner": null}));
+        assert_eq!(friend.ok("claim @2")["duplicate"], true);
+    }
+    for options in ["clock 0.001+0", "days 1/86400"] {
+        let server = Server::with(&["--expire-after", "2"]);
+        let mut friend = join_while_host_is_away(&server, options);
+        assert_has(&friend.event("finished"), json!({"reason": "aborted", "expired": true}));
+        server.output(&["verify"]);
+    }
+}

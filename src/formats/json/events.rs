@@ -51,6 +51,8 @@ impl Json for EventJson<'_> {
             EventKind::Outage { millis } => head("outage").with("ms", millis),
             EventKind::SetBack { millis } => head("set-back").with("ms", millis),
             EventKind::Retracted { .. } => head("retracted"),
+            EventKind::Awaited { seat } => head("awaited").with("seat", seat.name(kind)),
+            EventKind::Arrived { seat } => head("arrived").with("seat", seat.name(kind)),
             EventKind::Passed { seat } => head("passed").with("seat", seat.name(kind)),
             EventKind::Offered(offer) => with_offer(head("offered"), kind, offer),
             EventKind::Declined { seat, terms } => {

@@ -134,6 +134,8 @@ fn event(fields: Fields<'_>) -> Read<Event> {
         "outage" => EventKind::Outage { millis: fields.whole("ms")? },
         "set-back" => EventKind::SetBack { millis: fields.whole("ms")? },
         "passed" => EventKind::Passed { seat: fields.seat("seat")? },
+        "awaited" => EventKind::Awaited { seat: fields.seat("seat")? },
+        "arrived" => EventKind::Arrived { seat: fields.seat("seat")? },
         "offered" => EventKind::Offered(fields.offer()?),
         "declined" => {
             fields.offer().map(|Offer { seat, terms }| EventKind::Declined { seat, terms })?

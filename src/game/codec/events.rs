@@ -31,6 +31,8 @@ const RETRACTED: u8 = 14;
 const HIDDEN: u8 = 15;
 const READMITTED: u8 = 16;
 const SET_BACK: u8 = 17;
+const AWAITED: u8 = 18;
+const ARRIVED: u8 = 19;
 
 /// Appends an event's bytes to `out`.
 pub fn encode(event: &Event, out: &mut Vec<u8>) {
@@ -83,6 +85,8 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
             head(RETRACTED, Seat::First);
             put_marks(out, marks);
         }
+        EventKind::Awaited { seat } => head(AWAITED, seat),
+        EventKind::Arrived { seat } => head(ARRIVED, seat),
         EventKind::Passed { seat } => head(PASSED, seat),
         EventKind::Offered(Offer { seat, terms }) => {
             head(OFFERED, seat);
@@ -131,6 +135,8 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
             let played = Move::Spot(spot::Move { cell, put: column >= PUT_BIT });
             EventKind::Moved { seat, played, spent: spent(input)? }
         }
+        AWAITED => EventKind::Awaited { seat },
+        ARRIVED => EventKind::Arrived { seat },
         PASSED => EventKind::Passed { seat },
         OFFERED => EventKind::Offered(Offer { seat, terms: terms(input)? }),
         DECLINED => EventKind::Declined { seat, terms: terms(input)? },

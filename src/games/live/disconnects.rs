@@ -21,6 +21,9 @@ pub struct DisconnectTracker {
     pub bot: Option<Seat>,
     /// Its players come and go, which is no news.
     is_slow: bool,
+    has_clocks: bool,
+    /// The clocks wait for the host, which the game's own events tell.
+    is_host_awaited: bool,
     seq: Seq,
     status: Status,
     seats: [SeatState; 2],
@@ -38,23 +41,31 @@ struct SeatState {
 
 impl DisconnectTracker {
     pub fn new(game: &Game) -> DisconnectTracker {
-        let (bot, seats) = (game.bot().map(|(seat, _)| seat), Default::default());
-        let (kind, seq, status) = (game.kind(), game.seq(), game.status());
-        let is_slow = game.setup().conditions.is_slow();
-        DisconnectTracker { game: game.id(), kind, bot, is_slow, seq, status, seats }
+        DisconnectTracker {
+            game: game.id(),
+            kind: game.kind(),
+            bot: game.bot().map(|(seat, _)| seat),
+            is_slow: game.setup().conditions.is_slow(),
+            has_clocks: game.setup().conditions.clock.is_some(),
+            is_host_awaited: game.awaited().is_some(),
+            seq: game.seq(),
+            status: game.status(),
+            seats: Default::default(),
+        }
     }
 
     pub fn follow(&mut self, game: &Game) {
         (self.seq, self.status) = (game.seq(), game.status());
+        self.is_host_awaited = game.awaited().is_some();
     }
 
     /// By seat. No game can be claimed while its clock is held.
     pub fn absences(&self, patience: Millis, held_until: Millis) -> [Option<Absence>; 2] {
-        let absence = |since: Millis| Absence {
-            since,
-            patience: patience.max(held_until.saturating_sub(since)),
-        };
-        self.seats.map(|seat| seat.away_since.map(absence))
+        self.seats.map(|seat| {
+            let since = seat.away_since?;
+            let patience = patience.max(held_until.saturating_sub(since));
+            Some(Absence { since, patience, was_here: seat.seen_at > 0 })
+        })
     }
 
     pub fn seen_at(&self, seat: Seat) -> Millis {
@@ -69,6 +80,10 @@ impl DisconnectTracker {
             if std::mem::replace(&mut self.seats[seat.index()].listed, listed) != listed {
                 context.emit(game, Effect::ListSeat(seat, listed));
                 self.seats[seat.other().index()].is_reported = false;
+                // Whoever joins on another server must know whether the clocks are to wait.
+                if context.is_shared && self.has_clocks && self.status == Status::Waiting {
+                    context.emit(game, Effect::ShowSeats);
+                }
             }
         }
         for seat in Seat::BOTH.into_iter().filter(|_| self.status == Status::Playing) {
@@ -86,8 +101,9 @@ impl DisconnectTracker {
                 let patience = context.limits.abandon_after_ms;
                 (is_sure && !state.is_reported).then_some(Notice::Left { opponent, patience })
             };
+            let is_news = !self.is_slow && !self.is_host_awaited;
             if let Some(notice) =
-                notice.filter(|_| !self.is_slow && subscribers.player(seat.other()).is_some())
+                notice.filter(|_| is_news && subscribers.player(seat.other()).is_some())
             {
                 state.is_reported = !is_here;
                 let notice = Arc::new(notice);

@@ -4,6 +4,7 @@
 mod bot_turn;
 mod clock_checks;
 mod disconnects;
+mod host;
 mod machine;
 mod queue;
 mod serve;

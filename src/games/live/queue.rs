@@ -2,6 +2,7 @@
 
 use super::bot_turn::{self, Search};
 use super::clock_checks::{ClockChecks, is_in_future};
+use super::host;
 use super::serve::{RequestBatch, mover_lag};
 use super::stages::{Held, LiveGame, RETRY_MS, Stage};
 use super::vocabulary::{Context, Effect, RatedResult};
@@ -42,7 +43,9 @@ impl LiveGame {
         unavailable: Option<Unavailable>,
         context: &mut Context<'_>,
     ) -> Stage {
-        let has_duties = |game: &Game| game.deadline().is_some() || game.bot().is_some();
+        let has_duties = |game: &Game| {
+            game.deadline().is_some() || game.bot().is_some() || game.awaited().is_some()
+        };
         if self.queue.is_empty()
             && self.duties.timer.is_none()
             && !game.as_deref().is_some_and(has_duties)
@@ -89,6 +92,9 @@ impl LiveGame {
             let needs_check = context.is_shared
                 && request.from.is_some()
                 && !matches!(request.operation, Operation::Disconnect);
+            if matches!(request.operation, Operation::Join(_)) {
+                host::note_presence(&mut batch, context);
+            }
             let response = match unavailable {
                 Some(why) if needs_check => Err(why.into()),
                 _ => batch.serve(&request),
@@ -153,7 +159,9 @@ impl LiveGame {
             .filter(|_| batch.unavailable.is_none() && !is_clock_check && !*was_own);
         let own = game.and_then(|game| match game.bot_answer() {
             Some(answer) => Some((answer, game.last_at())),
-            None if game.deadline().is_none() => None,
+            None if game.deadline().is_none() => {
+                host::end_of_wait(game, batch, context).zip(Some(context.now))
+            }
             None => self
                 .clock_checks(game, context)
                 .if_flag_fell(game, mover_lag(game, batch.lags), at)
@@ -172,8 +180,10 @@ impl LiveGame {
             self.clock_checks(game, context).next_check(game, lag, now)
         });
         let (is_clock, level) = (due.is_some(), game.and_then(bot_turn::level_to_move));
+        due = due.or_else(|| host::next_check(game?, context));
         if has_failed {
-            due = (is_clock || level.is_some()).then_some(now + RETRY_MS);
+            let is_awaiting = game.is_some_and(|game| game.awaited().is_some());
+            due = (is_clock || is_awaiting || level.is_some()).then_some(now + RETRY_MS);
         } else if let Some((game, level)) = game.zip(level).filter(|_| !self.duties.is_searching) {
             if context.is_shared && !self.duties.wrote_last && now < bot_turn::stand_by_until(game)
             {

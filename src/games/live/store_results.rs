@@ -10,6 +10,7 @@ use crate::games::request::{Operation, Request};
 use crate::presence::{Mail, Response};
 use crate::protocol::{Failure, FormerNames, Unavailable, Update};
 use crate::repository;
+use crate::rules::Seat;
 use crate::store::Commit;
 
 impl LiveGame {
@@ -154,7 +155,7 @@ impl LiveGame {
                 EventKind::Moved { .. } => moves += 1,
                 EventKind::Finished(outcome)
                     if outcome.reason.is_aborted()
-                        && game.setup().conditions.tournament().is_none() =>
+                        && Seat::BOTH.iter().any(|&seat| game.player(seat).is_none()) =>
                 {
                     context.emit(self.id, Effect::ChallengeEnded(Box::new(game.view())))
                 }

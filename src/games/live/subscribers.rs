@@ -23,6 +23,10 @@ impl Holders {
         self.0.iter().flatten().find(|(id, _)| *id == mailbox.id()).map(|&(_, sides)| sides)
     }
 
+    pub fn has(&self, seat: Seat) -> bool {
+        self.0[seat.index()].is_some()
+    }
+
     pub fn seat(&mut self, mailbox: &Mailbox, sides: Sides) {
         self.0[slot(sides).index()] = Some((mailbox.id(), sides));
     }

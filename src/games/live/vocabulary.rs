@@ -16,7 +16,7 @@ use crate::tournament::Score;
 #[derive(Clone, Copy, Debug)]
 pub struct GameLimits {
     pub max_events: Seq,
-    /// How long a game waits for its second player.
+    /// How long a game waits for its second player, and its clocks for its host.
     pub expire_after_ms: Millis,
     /// How long a player who is to move may be gone before the game can be claimed.
     pub abandon_after_ms: Millis,
@@ -84,6 +84,8 @@ pub enum Effect {
     },
     /// The seat has this holder now, or none.
     ListSeat(Seat, Option<(u64, SeatTakenAt)>),
+    /// The other servers must see this one's seats soon.
+    ShowSeats,
     /// The seat was taken back, perhaps from a connection to another server.
     SeatTaken(Seat, SeatTakenAt),
     Unlock(Guard),

@@ -24,6 +24,7 @@ pub fn board<'a>(object: Object<'a>, view: &View) -> Object<'a> {
         .with("result", view.outcome.map(|outcome| json::outcome(kind, outcome)));
     json::with_conditions(object, view.conditions())
         .with_some("clocks", view.clocks.map(|clocks| by_seat(kind, clocks)))
+        .with_some("awaited", view.awaited.map(|seat| seat.name(kind)))
         .with_some("moves_left", moves_left(view))
 }
 

@@ -64,6 +64,7 @@ fn turn_notice(out: &mut Vec<u8>, view: &View, viewer: Viewer) {
         Position::Spot(_) => notice,
     }
     .with_some("clocks", view.clocks.map(|clocks| by_seat(view.kind(), clocks)))
+    .with_some("awaited", view.awaited.map(|seat| seat.name(view.kind())))
     .end_line();
 }
 

@@ -150,7 +150,7 @@ pub static TOPICS: &[Topic] = &[
     command(&["resign"], |it| play::act(it, Action::Resign),
         "resign", "Gives up the game, or cancels it if nobody has joined."),
     command(&["cancel"], |it| play::act(it.name_game_if_any()?, Action::Cancel),
-        "cancel [GAME]", "Ends your game if nobody has joined it yet."),
+        "cancel [GAME]", "Ends a game that nobody has joined, or whose host has not come back."),
     command(&["claim"], |it| play::act(it, Action::Claim),
         "claim", "Wins a game whose other player is to move and has been gone too long."),
     command(&["hint"], |_| Ok(Command::Hint), "hint", "Suggests a move in a solo game, against the bot, or in a finished game's replay."),

@@ -130,6 +130,8 @@ pub fn event(kind: &EventKind, view: &View, viewer: Viewer) -> String {
             }
         }
         EventKind::Started { seat, .. } => format!("{} joined.", who(seat)),
+        EventKind::Awaited { seat } => format!("{} was away, so no clock started.", who(seat)),
+        EventKind::Arrived { seat } => format!("{} came back, and the clocks started.", who(seat)),
         EventKind::Said { seat, ref text } => format!("{} said: {text}", who(seat)),
         EventKind::Hidden { said } => format!("A moderator hid what event {said} said."),
         EventKind::Readmitted { seat, .. } => {
@@ -179,6 +181,9 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
             "The tournament was cancelled, and this game with it.".to_owned()
         }
         (Reason::Cancelled, _) => "The game was cancelled.".to_owned(),
+        (Reason::Expired, _) if Seat::BOTH.iter().all(|&seat| view.name(seat).is_some()) => {
+            "The host did not come back in time, so the game was cancelled.".to_owned()
+        }
         (Reason::Expired, _) => "Nobody joined in time, so the game was cancelled.".to_owned(),
         (Reason::Declined, _) => "The challenge was declined.".to_owned(),
         (Reason::Unfinished, _) => "The record stops here, with no result.".to_owned(),
@@ -237,6 +242,13 @@ pub fn how_to_invite(view: &View, key: &Key) -> Option<String> {
     Some(format!("Your friend types: join {} invite {}", view.game, view.invitation(key)?.reveal()))
 }
 
+/// If the clocks wait for the host, for anybody but the host.
+pub fn wait_for_host(view: &View, viewer: Viewer) -> Option<String> {
+    let host = view.awaited.filter(|&host| viewer.sides != Some(Sides::One(host)))?;
+    let way_out = if viewer.sides.is_some() { " Wait, or type \"cancel\"." } else { "" };
+    Some(format!("The clocks wait for {} to come back.{way_out}", player(view, host)))
+}
+
 /// Says whose turn it is, or how the game ended, and what the reader can type.
 pub fn standing(view: &View, viewer: Viewer) -> String {
     let game = view.game;
@@ -255,6 +267,7 @@ pub fn standing(view: &View, viewer: Viewer) -> String {
         }
         _ => format!("Waiting for an opponent. To play, type: join {game}"),
     });
+    lines.extend(wait_for_host(view, viewer));
     if view.is_too_short_to_rate
         && view.outcome.is_some_and(|it| {
             matches!(

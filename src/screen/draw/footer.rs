@@ -50,6 +50,9 @@ pub fn messages(canvas: &mut Canvas, mut area: Rect, model: &Model) -> bool {
 fn standing(game: &ShownGame) -> String {
     let (view, viewer) = (&game.view, game.viewer());
     let now = match (view.mover(), view.outcome) {
+        (Some(_), _) if view.awaited.is_some() && game.replay.is_none() => {
+            sentences::whose_turn(view, viewer) + ". The clocks wait for the host."
+        }
         (Some(_), _) => sentences::whose_turn(view, viewer) + &sentences::progress(view) + ".",
         (None, Some(outcome)) => {
             sentences::event(&EventKind::Finished(outcome), view, viewer).replace('\n', " ")
@@ -111,6 +114,7 @@ fn game_buttons(game: &ShownGame) -> Vec<(&'static str, Action)> {
         (_, Status::Playing, Some(_)) if view.conditions().bot_level().is_some() => {
             &["undo", "hint", "resign"]
         }
+        (_, Status::Playing, Some(_)) if view.awaited.is_some() => &["cancel", "say"],
         (_, Status::Playing, Some(_)) if game.is_opponent_away => {
             &["claim", "undo", "draw", "resign", "say"]
         }

@@ -117,7 +117,7 @@ impl ShownGame {
     }
 
     pub fn is_clock_running(&self, seat: Seat) -> bool {
-        self.replay.is_none() && self.view.mover() == Some(seat)
+        self.replay.is_none() && self.view.awaited.is_none() && self.view.mover() == Some(seat)
     }
 
     pub fn time_left(&self, seat: Seat, now: Millis) -> Option<u32> {

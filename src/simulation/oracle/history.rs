@@ -138,7 +138,9 @@ impl History {
             require(overview.open.with(label).eq(games), || "the open games are wrong".into())
         };
         check(Label::Waiting, |game| game.status() == Status::Waiting)?;
-        check(Label::WithRunningClock, |game| game.deadline().is_some())?;
+        check(Label::WithRunningClock, |game| {
+            game.deadline().is_some() || game.awaited().is_some()
+        })?;
         check(Label::WithBot, |game| game.bot().is_some())
     }
 }

@@ -130,6 +130,9 @@ fn commands(game: &Game) -> impl Iterator<Item = (Seat, String, Millis)> {
             }
             EventKind::Finished(Outcome { reason, winner, .. }) => match reason {
                 Reason::Resigned => (winner?.other(), "resign"),
+                Reason::Cancelled if Seat::BOTH.iter().all(|&it| game.player(it).is_some()) => {
+                    (game.setup().seat?.other(), "claim")
+                }
                 Reason::Cancelled => (game.setup().seat?, "resign"),
                 Reason::Abandoned => (winner?, "claim"),
                 _ => return None,

@@ -33,7 +33,11 @@ pub fn check_turns(whole: &Game, timeline: &Timeline, tally: &mut Tally) -> Chec
     for event in &whole.log()[1..] {
         game::evolve(&mut game, event.clone()).unwrap();
         tally.note_if(matches!(event.kind, EventKind::Outage { .. }), Seen::Outage);
-        if !event.kind.sets_position() && game.status() == Status::Playing {
+        let starts_clocks = matches!(event.kind, EventKind::Arrived { .. });
+        if matches!(event.kind, EventKind::Awaited { .. }) {
+            turn = None;
+        }
+        if !event.kind.sets_position() && !starts_clocks && game.status() == Status::Playing {
             continue;
         }
         if let Some(turn) = turn.take() {
@@ -48,6 +52,7 @@ pub fn check_turns(whole: &Game, timeline: &Timeline, tally: &mut Tally) -> Chec
             is_bots: game.bot().is_some_and(|(seat, _)| seat == game.mover()),
         });
     }
+    require(game.awaited().is_none(), || "it waited for its host for ever".into())?;
     match turn {
         Some(Turn { is_bots: true, .. }) => Err("the bot never moved".into()),
         Some(Turn { left: Some(_), .. }) => Err("a flag was never called".into()),
@@ -106,7 +111,10 @@ pub fn check_expiry(game: &Game, timeline: &Timeline, tally: &mut Tally) -> Chec
         return Ok(());
     }
     tally.note(Seen::Expiry);
-    let (due, at) = (game.log()[0].at + LIMITS.expire_after_ms, game.last_at());
+    // It waited for a second player, or else for its host.
+    let has_started = game.log().iter().any(|it| matches!(it.kind, EventKind::Awaited { .. }));
+    let turn = game.log().iter().rfind(|it| has_started && it.kind.sets_position());
+    let (due, at) = (turn.unwrap_or(&game.log()[0]).at + LIMITS.expire_after_ms, game.last_at());
     require(at >= due && timeline.healthy_time(&(due..at), TICK_MS) == 0, || {
         format!("it expired at {at}, and was due at {due}")
     })

@@ -107,7 +107,11 @@ function standing(table, position) {
   if (!turn) return `Waiting for ${opponent && opponent !== "guest" ? opponent : "an opponent"}.`;
   if (table.isOnMove && table.isBlocked)
     return `${seatTitle(turn)} has no move. Play for the other side.`;
-  const away = table.isOpponentAway ? " Your opponent is not connected." : "";
+  const away = position.awaited
+    ? ` The clocks wait for ${who(position, position.awaited)} to come back.`
+    : table.isOpponentAway
+      ? " Your opponent is not connected."
+      : "";
   return `${table.seat === turn ? `Your move, ${seatTitle(turn)}.` : `${who(position, turn)} to move.`}${away}`;
 }
 
@@ -166,13 +170,15 @@ function choices(page, table, position, hint) {
   const isFriendly = position.solo || Boolean(position.bot);
   const isGuest =
     position.identities[rivalSeat(position, table.seat)] === "guest" && !position.solo;
+  const letIn = button("Let them back in", () => readmit(page, table.game));
+  const isByName = Boolean(position.private || position.opponent);
+  if (position.awaited)
+    return [order(table, "Cancel the game", { command: "cancel" }), isGuest && isByName && letIn];
   return [
     order(table, "Undo"),
     isFriendly ? button("Hint", hint) : order(table, "Draw"),
     order(table, "Resign", { question: "Resign this game?" }),
     table.isOpponentAway && !table.isOnMove && order(table, "Claim the win", { command: "claim" }),
-    isGuest &&
-      (table.isOpponentAway || Boolean(position.days && (position.private || position.opponent))) &&
-      button("Let them back in", () => readmit(page, table.game)),
+    isGuest && (table.isOpponentAway || Boolean(position.days && isByName)) && letIn,
   ];
 }

@@ -72,7 +72,8 @@ export class Players {
     const faces = [...this.element.querySelectorAll(".clock")];
     this.#tick = () =>
       seats.forEach((seat, index) => {
-        const spent = readAt !== null && position.turn === seat ? performance.now() - readAt : 0;
+        const isRunning = position.turn === seat && !position.awaited;
+        const spent = readAt !== null && isRunning ? performance.now() - readAt : 0;
         const [face, left] = [faces[index], Math.max(0, (position.clocks?.[seat] ?? 0) - spent)];
         if (face) show(face, clockFace(left));
         face?.classList.toggle("low", left < 20000);

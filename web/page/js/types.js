@@ -53,6 +53,7 @@
  * @property {string | null} turn
  * @property {{seat: string, offer: string, to?: number} | null} offer
  * @property {BySeat<number>} [clocks]
+ * @property {string} [awaited] The host's seat, while the clocks wait for the host.
  * @property {number} [moves_left]
  * @typedef {Summary & Standing} Position
  */

@@ -23,8 +23,9 @@ const urgency = ({ clock, days }) => (days ? 1 : clock ? 2 : 0);
  * @param {Position} position
  * @param {string} seat
  */
-function haste({ clocks, days }, seat) {
+function haste({ clocks, days, awaited }, seat) {
   if (!clocks) return "";
+  if (awaited) return awaited === seat ? ", and the clocks wait for you" : "";
   return days ? `, with ${clockFace(clocks[seat] ?? 0)} left` : ", and your clock is running";
 }
 

@@ -122,6 +122,7 @@ export function happening(game, { event, seat, move, to }, parent) {
     started: () => (game.tournament ? "" : `${who(game, seat)} joined.`),
     moved: () =>
       `${actor} ${game.kind === "spot" ? `${sign === "+" ? "put a spot on" : "took the spot off"} row ${row}, column ${column}` : `played ${move}`}${place}.`,
+    arrived: () => `${who(game, seat)} came back, and the clocks started.`,
     passed: () => `${actor} had to pass.`,
     declined: () => `${who(game, seat)} declined.`,
     withdrawn: () => "The offer is off.",
