@@ -11,7 +11,7 @@ use crate::game::{CLOCK_TOLERANCE_MS, Command, GameId, Millis, Summary};
 use crate::games::{Heartbeater, Router};
 use crate::presence::{Mail, Presence, Push};
 use crate::projections::{Club, Label, Overview, Projector};
-use crate::runtime::{blocking, now};
+use crate::runtime::{blocking, clock, now};
 
 const MOST_EXPIRED_AT_ONCE: usize = 1_000;
 
@@ -34,15 +34,12 @@ struct Done {
     /// or be about to move for the bot. None in the first round.
     noticed: Option<BTreeSet<(GameId, Millis)>>,
     revocations: u64,
-    /// The games that waited for a player at the start, and were opened at a time that had not come.
-    /// None before the first round.
-    early: Option<Arc<BTreeSet<GameId>>>,
-    started_at: Millis,
+    has_begun: bool,
 }
 
 impl Housekeeping {
     pub async fn run(self) {
-        let mut done = Done { started_at: now(), ..Done::default() };
+        let mut done = Done::default();
         loop {
             self.round(&mut done).await;
             tokio::time::sleep(Duration::from_secs(1)).await;
@@ -57,9 +54,9 @@ impl Housekeeping {
         }
         self.heartbeat.set_clocks_running(overview.has_clocks_from(Millis::MAX));
 
-        let early =
-            done.early.get_or_insert_with(|| Arc::new(self.find_games_in_future(&overview)));
-        let (early, started_at) = (Arc::clone(early), done.started_at);
+        if !std::mem::replace(&mut done.has_begun, true) {
+            self.wake_slow_games_in_future(&overview);
+        }
         let (seen, woken) = (Arc::clone(&overview), std::mem::take(&mut done.woken));
         let (now, expire_after_ms) = (now(), self.expire_after_ms);
         let (noticed, elsewhere) = (done.noticed.take(), self.presence.games_elsewhere());
@@ -78,11 +75,9 @@ impl Housekeeping {
                 let slow = game.conditions().clock.filter(|clock| clock.per_move);
                 expire_after_ms.max(slow.map_or(0, |clock| clock.initial_ms.into()))
             };
-            let opened_at = |game: &Summary| {
-                if early.contains(&game.game) { started_at } else { game.created_at }
-            };
-            let overdue =
-                seen.open_games(Label::Waiting).filter(|it| opened_at(it) + patience(it) <= now);
+            let overdue = seen
+                .open_games(Label::Waiting)
+                .filter(|it| clock::since(it.created_at) >= patience(it));
             let overdue: Vec<_> = overdue.map(|it| it.game).take(MOST_EXPIRED_AT_ONCE).collect();
             (running, now_noticed, to_wake, overdue)
         };
@@ -97,17 +92,15 @@ impl Housekeeping {
         Some(())
     }
 
-    /// The time may have been set back since the last server ran. This wakes the slow games whose turn
-    /// began in the future, so that their clocks run, and gives the waiting games that were opened there.
-    fn find_games_in_future(&self, overview: &Overview) -> BTreeSet<GameId> {
+    /// The time may have been set back since the last server ran. A slow game whose turn began in the
+    /// future must be loaded for its clock to run.
+    fn wake_slow_games_in_future(&self, overview: &Overview) {
         let latest = now() + CLOCK_TOLERANCE_MS;
         let slow = overview.open_games(Label::Slow).filter(|game| {
             let move_ms = game.conditions().clock.map_or(0, |clock| clock.initial_ms.into());
             overview.slow_flags.get(game.game).is_some_and(|flag| flag > latest + move_ms)
         });
         self.games.wake(slow.map(|it| it.game).collect());
-        let waiting = overview.open_games(Label::Waiting).filter(|it| it.created_at > latest);
-        waiting.map(|it| it.game).collect()
     }
 
     /// Tells each connection of an account how the account now stands.

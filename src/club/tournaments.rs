@@ -15,11 +15,12 @@ use crate::projections::{Club, Label, Overview};
 use crate::protocol::{ClubNotice, Code, Failure, FormerNames, Unavailable};
 use crate::repository::{club_append, game_append};
 use crate::rules::Seat;
+use crate::runtime::clock::{self, calendar};
 use crate::runtime::{METRICS, blocking, now, random_opening};
 use crate::store::{Append, Commit, StreamKind, Transaction};
 use crate::tournament::{
-    Board, Pairing, Plan, Score, Stage, Standings, Tournament, TournamentCommand, TournamentEvent,
-    next_round,
+    Board, Pairing, Plan, Results, Score, Stage, Standings, Tournament, TournamentCommand,
+    TournamentEvent, next_round,
 };
 
 const MOST_OPEN_FOR_ONE_ORGANISER: usize = 10;
@@ -43,6 +44,13 @@ fn append(tournament: &Tournament, event: &TournamentEvent) -> Append {
 fn may_go_on(tournament: &Tournament, game: &Summary) -> bool {
     let is_organiser = |name: &Name| name.is_same(&tournament.organiser);
     tournament.plan.is_rated && game.names.iter().flatten().any(is_organiser)
+}
+
+/// A break goes on even if the time has been set back to before the round's last result.
+fn is_round_due(tournament: &Tournament, results: &Results) -> bool {
+    let boards = tournament.rounds.last().into_iter().flat_map(|round| &round.boards);
+    let last = boards.filter_map(|board| results.get(&board.game)).map(|&(_, at)| at).max();
+    tournament.is_due(results, last.map_or_else(now, |at| now().max(at + clock::since(at))))
 }
 
 impl Tournaments {
@@ -154,8 +162,8 @@ impl Tournaments {
     pub fn due(overview: &Overview) -> Vec<u64> {
         let results = &overview.club.results;
         let is_due = |it: &&Arc<Tournament>| match it.stage {
-            Stage::Open => it.timed_start(now()).is_some(),
-            Stage::Playing => it.is_due(results, now()) || !it.deserted_boards(results).is_empty(),
+            Stage::Open => it.timed_start(calendar()).is_some(),
+            Stage::Playing => is_round_due(it, results) || !it.deserted_boards(results).is_empty(),
             Stage::Cancelled => {
                 overview.open_games(Label::OfTournament(it.id)).any(|game| !may_go_on(it, game))
             }
@@ -175,14 +183,14 @@ impl Tournaments {
                 let abort = Command::Abort;
                 join_all(games.map(|game| self.games.apply(game, abort.clone()))).await;
                 return Some(());
-            } else if let Some(started) = tournament.timed_start(now()) {
+            } else if let Some(started) = tournament.timed_start(calendar()) {
                 self.commit([append(&tournament, &started)].into()).await?;
                 continue;
             }
             for board in tournament.deserted_boards(&club.results) {
                 self.forfeit(&tournament, board).await;
             }
-            tournament.is_due(&club.results, now()).then_some(())?;
+            is_round_due(&tournament, &club.results).then_some(())?;
             if let Some(player) = self.first_to_remove(&tournament, club).await {
                 self.commit([append(&tournament, &tournament.removal(player, now()))].into())
                     .await?;

@@ -5,7 +5,7 @@ use crate::game::Millis;
 use crate::limits::Spending;
 use crate::protocol::text::sentences;
 use crate::protocol::{ClubReply, Code, Crosstable, Failure, FormerNames, Page, Reply, Sheet};
-use crate::runtime::now;
+use crate::runtime::clock::calendar;
 use crate::tournament::{Plan, Tournament, TournamentCommand};
 
 pub async fn organise(
@@ -14,13 +14,13 @@ pub async fn organise(
     wait: Option<Millis>,
 ) -> Result<ClubReply, Failure> {
     let name = client.member("A tournament")?;
-    if plan.starts_at.is_some_and(|at| at + 60_000 < now()) {
-        let why = format!("That time has passed. It is now {} UTC.", sentences::time(now()));
+    if plan.starts_at.is_some_and(|at| at + 60_000 < calendar()) {
+        let why = format!("That time has passed. It is now {} UTC.", sentences::time(calendar()));
         return Err(Failure::new(Code::BadArgument, why));
     } else if plan.name.is_some() {
         client.check_may_speak().await?;
     }
-    plan.starts_at = wait.map(|wait| now() + wait).or(plan.starts_at);
+    plan.starts_at = wait.map(|wait| calendar() + wait).or(plan.starts_at);
     client.permit.spend(Spending::NewGame)?;
     Ok(ClubReply::Standings(client.services.tournaments.organise(&name, plan).await?, name, None))
 }

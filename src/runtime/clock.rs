@@ -9,7 +9,7 @@ use rustix::time::{ClockId, clock_gettime};
 
 #[cfg(test)]
 use super::simulated;
-use crate::game::Millis;
+use crate::game::{CLOCK_TOLERANCE_MS, Millis};
 
 /// A monotonic clock that goes on while the machine sleeps, which that of `Instant` does not.
 #[cfg(target_os = "linux")]
@@ -17,9 +17,14 @@ const MONOTONIC: ClockId = ClockId::Boottime;
 #[cfg(not(target_os = "linux"))]
 const MONOTONIC: ClockId = ClockId::Monotonic;
 
-/// The wall clock's time when the monotonic one was 0, as it seemed at the first reading.
-static ORIGIN_US: LazyLock<i64> = LazyLock::new(|| wall_us() - monotonic_us());
+static FIRST: LazyLock<FirstReading> =
+    LazyLock::new(|| FirstReading { wall_us: wall_us(), monotonic_us: monotonic_us() });
 static CORRECTIONS: Corrections = Corrections::none();
+
+struct FirstReading {
+    wall_us: i64,
+    monotonic_us: i64,
+}
 
 pub(super) struct Corrections {
     shift_ms: AtomicI64,
@@ -55,7 +60,22 @@ fn unshifted() -> Millis {
     if let Some(now) = simulated::steady() {
         return now;
     }
-    ((*ORIGIN_US + monotonic_us()) / 1_000) as Millis
+    ((FIRST.wall_us - FIRST.monotonic_us + monotonic_us()) / 1_000) as Millis
+}
+
+fn uptime() -> Millis {
+    #[cfg(test)]
+    if let Some(uptime) = simulated::uptime() {
+        return uptime;
+    }
+    ((monotonic_us() - FIRST.monotonic_us) / 1_000) as Millis
+}
+
+/// How long ago a stored time was. One in the future was stamped by an earlier process, before the
+/// wall clock was set back, so it was at least as long ago as this process has run.
+pub fn since(at: Millis) -> Millis {
+    let now = now();
+    if at > now + CLOCK_TOLERANCE_MS { uptime() } else { now.saturating_sub(at) }
 }
 
 /// The time by which everything is stamped and measured. Only `shift` can make it jump.

@@ -45,6 +45,10 @@ pub(super) fn steady() -> Option<Millis> {
     Some(at + instant.elapsed().as_millis() as Millis)
 }
 
+pub(super) fn uptime() -> Option<Millis> {
+    WORLD.with_borrow(|world| Some(world.as_ref()?.began.0.elapsed().as_millis() as Millis))
+}
+
 pub(super) fn wall() -> Option<Millis> {
     let steps = WORLD.with_borrow(|world| Some(world.as_ref()?.wall_steps_ms))?;
     Some(steady()?.saturating_add_signed(steps))
