@@ -11,7 +11,7 @@ use crate::games::{Router, Wanted};
 use crate::presence::{PeerMessage, Presence};
 use crate::repository;
 use crate::rules::Seat;
-use crate::store::{Peers, Store, StoreError};
+use crate::store::{Cursor, Peers, Store, StoreError};
 
 /// This often, some of the games are read on with no hint, in case one was lost.
 const POLL: Duration = Duration::from_millis(250);
@@ -22,7 +22,7 @@ const EXCHANGES: std::ops::Range<Duration> = Duration::from_millis(250)..Duratio
 /// trusted. `end` is from before any game was loaded.
 pub async fn run(
     store: Arc<dyn Store>,
-    end: u64,
+    end: Cursor,
     games: Arc<Router>,
     presence: Arc<Presence>,
 ) -> StoreError {
@@ -35,10 +35,10 @@ pub async fn run(
     }
 }
 
-async fn check_for_rewind(peers: &dyn Peers, mut seen: u64) -> StoreError {
+async fn check_for_rewind(peers: &dyn Peers, mut seen: Cursor) -> StoreError {
     loop {
         sleep(POLL).await;
-        match peers.end(seen).await {
+        match peers.end(&seen).await {
             Ok(end) => seen = end,
             Err(StoreError::Rewound) => return StoreError::Rewound,
             Err(_) => {}

@@ -14,7 +14,7 @@ use crate::presence::Presence;
 use crate::projections::{Overview, Positions, Projector};
 use crate::reviews::Reviews;
 use crate::runtime::{Supervisor, WorkerPool};
-use crate::store::{Store, StoreError};
+use crate::store::{Cursor, Store, StoreError};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -32,8 +32,8 @@ pub async fn start(
     let presence = Presence::new(store.clone());
     let (games, inboxes) = Router::new(shards, store.clone(), presence.clone());
     if let Some(peers) = store.peers() {
-        let cluster =
-            cluster::run(store.clone(), peers.end(0).await?, games.clone(), presence.clone());
+        let end = peers.end(&Cursor::default()).await?;
+        let cluster = cluster::run(store.clone(), end, games.clone(), presence.clone());
         supervisor.spawn_fallible("cluster", async { cluster.await.to_string() });
         presence.exchange().await;
     }

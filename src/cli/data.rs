@@ -1,18 +1,22 @@
-//! The flags that name a store, which most subcommands share.
+//! The flags that name a store, which most subcommands share, and the wait for one that is away.
 
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
 
 use super::diagnostics::say;
+use crate::feed::FeedError;
 use crate::game::{Game, GameId};
-use crate::repository;
+use crate::repository::{self, RepositoryError};
 use crate::store::file::FileStore;
 use crate::store::postgres::{Address, PostgresStore};
 use crate::store::{Store, StoreError};
 use crate::transport::ControlClient;
+
+const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Data {
@@ -112,5 +116,33 @@ impl Data {
         game.with_context(|| {
             format!("there is no game {number} in {place}. `fliplog games` lists them")
         })
+    }
+}
+
+fn is_away(error: &anyhow::Error) -> bool {
+    match error.downcast_ref() {
+        Some(FeedError::Read(RepositoryError::Store(error))) => error.is_away(),
+        _ => error.downcast_ref().is_some_and(StoreError::is_away),
+    }
+}
+
+/// Tries again for as long as the database is away, and names each new cause. A fault that only the
+/// operator can mend, such as a wrong password, ends the wait.
+pub async fn wait_for_database<T>(
+    mut attempt: impl AsyncFnMut() -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let mut last_cause = String::new();
+    loop {
+        match attempt().await {
+            Err(error) if is_away(&error) => {
+                let cause = error.root_cause().to_string();
+                if cause != last_cause {
+                    tracing::warn!("waiting for {cause}");
+                    last_cause = cause;
+                }
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+            outcome => return outcome,
+        }
     }
 }

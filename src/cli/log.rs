@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use super::data::Data;
+use super::data::{Data, wait_for_database};
 use super::private_chat::PrivateChat;
 use crate::feed::Feed;
 use crate::protocol::{Printer, Style};
@@ -53,12 +53,20 @@ impl Log {
         Ok(out.write_all(&printer.out)?)
     }
 
+    /// Only a follower waits for a database that is away.
+    async fn attempt<T>(
+        &self,
+        mut read: impl AsyncFnMut() -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        if self.follow { wait_for_database(read).await } else { read().await }
+    }
+
     async fn print_feed(&self, out: &mut impl Write) -> anyhow::Result<()> {
-        let store = self.data.read().await?;
+        let store = self.attempt(async || self.data.read().await).await?;
         let (mut feed, mut was_live) = (Feed::new(store.clone(), self.after.as_deref())?, false);
         let reader = self.private_chat.reader();
         loop {
-            let stretch = feed.next().await?;
+            let stretch = self.attempt(async || Ok(feed.next().await?)).await?;
             let is_live = stretch.is_live;
             if !stretch.is_empty() || (is_live && !was_live) {
                 was_live = is_live;
@@ -68,11 +76,11 @@ impl Log {
                     stretch.lines(&reader)
                 };
                 out.write_all(&lines)?;
+                out.flush()?;
             }
             if is_live && !self.follow {
                 return Ok(());
             } else if is_live {
-                out.flush()?;
                 tokio::time::sleep(POLL).await;
                 store.refresh()?;
             }

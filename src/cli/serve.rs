@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::contents;
-use super::data::{Data, Place};
+use super::data::{Data, Place, wait_for_database};
 use super::diagnostics::{self, say};
 use super::limits::LimitFlags;
 use super::signals::Signals;
@@ -94,18 +94,12 @@ impl Serve {
         let files = self.tls_cert.as_ref().zip(self.tls_key.as_ref());
         let certificate = files.map(|(chain, key)| Certificate::load(chain, key)).transpose()?;
         let tls = certificate.clone().map(Certificate::acceptor).transpose()?;
-        let store: Arc<dyn Store> = match &place {
-            Place::Folder(folder) => {
-                let store = FileStore::open(folder)?;
-                contents::of_folder(&store, folder);
-                Arc::new(store)
-            }
-            Place::Database(_) => place.open().await?,
+        let (store, host_key) = tokio::select! {
+            opened = wait_for_database(async || self.open(&place).await) => opened?,
+            () = signals.wait_for_stop(certificate.as_deref()) => return Ok(()),
         };
-        let bound =
-            self.host_key(&*store).await.and_then(|key| Ok((self.bind(tls, key.clone())?, key)));
-        let (listeners, host_key) = match bound {
-            Ok(bound) => bound,
+        let listeners = match self.bind(tls, host_key.clone()) {
+            Ok(listeners) => listeners,
             Err(error) => return store.close().await.map_err(Into::into).and(Err(error)),
         };
 
@@ -173,6 +167,21 @@ impl Serve {
         }
         say("Stopped. Every acknowledged move is saved.");
         Ok(())
+    }
+
+    async fn open(&self, place: &Place) -> anyhow::Result<(Arc<dyn Store>, Option<HostKey>)> {
+        let store: Arc<dyn Store> = match place {
+            Place::Folder(folder) => {
+                let store = FileStore::open(folder)?;
+                contents::of_folder(&store, folder);
+                Arc::new(store)
+            }
+            Place::Database(_) => place.open().await?,
+        };
+        match self.host_key(&*store).await {
+            Ok(host_key) => Ok((store, host_key)),
+            Err(error) => store.close().await.map_err(Into::into).and(Err(error)),
+        }
     }
 
     async fn host_key(&self, store: &dyn Store) -> anyhow::Result<Option<HostKey>> {

@@ -65,7 +65,7 @@ async fn read_on(
                 }
                 is_live
             }
-            Err(FeedError::Read(RepositoryError::Store(StoreError::Database { .. }))) => true,
+            Err(FeedError::Read(RepositoryError::Store(error))) if error.is_away() => true,
             Err(error) => return tracing::warn!("a follower cannot go on: {error}"),
         };
         if is_live {

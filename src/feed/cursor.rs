@@ -17,13 +17,15 @@ fn put_cursor(out: &mut Vec<u8>, cursor: &Cursor) {
     [high, low, cursor.open.len() as u64].into_iter().for_each(|number| varint::put(out, number));
     // These are seldom far behind, and the word must fit in a line.
     cursor.open.iter().for_each(|&open| varint::put(out, low.wrapping_sub(open)));
+    varint::put(out, cursor.witness);
 }
 
-fn take_cursor(input: &mut &[u8]) -> Option<Cursor> {
+fn take_cursor(input: &mut &[u8], has_witness: bool) -> Option<Cursor> {
     let (high, low, count) = (varint::take(input)?, varint::take(input)?, varint::take(input)?);
     let open =
         (0..count).map(|_| Some(low.wrapping_sub(varint::take(input)?))).collect::<Option<_>>()?;
-    Some(Cursor { place: u128::from(high) << 64 | u128::from(low), open })
+    let witness = if has_witness { varint::take(input)? } else { 0 };
+    Some(Cursor { place: u128::from(high) << 64 | u128::from(low), open, witness })
 }
 
 /// It fails for a word that is mistyped, and for one from another log.
@@ -41,21 +43,23 @@ impl FeedCursor {
         }
         bytes.extend(checksum(log, &bytes));
         // The letter in front keeps it from passing for a number, and names the layout.
-        let mut word = String::from("c");
+        let mut word = String::from("d");
         bytes.iter().for_each(|byte| _ = write!(word, "{byte:02x}"));
         word
     }
 
     pub fn parse(word: &str, log: u64) -> Option<FeedCursor> {
-        let pairs = word.strip_prefix(['c', 'C'])?.as_bytes().chunks(2);
+        // Followers have stored words of the layout `c`, which has no witness.
+        let has_witness = word.starts_with(['d', 'D']);
+        let pairs = word.strip_prefix(['c', 'C', 'd', 'D'])?.as_bytes().chunks(2);
         let bytes = pairs.map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
         let bytes = bytes.collect::<Option<Vec<u8>>>()?;
         let (mut input, _) =
             bytes.split_last_chunk().filter(|(rest, sum)| **sum == checksum(log, rest))?;
-        let from = take_cursor(&mut input)?;
+        let from = take_cursor(&mut input, has_witness)?;
         let within = match input {
             [] => None,
-            _ => Some((varint::take(&mut input)?, take_cursor(&mut input)?)),
+            _ => Some((varint::take(&mut input)?, take_cursor(&mut input, has_witness)?)),
         };
         Some(FeedCursor { from, within })
     }

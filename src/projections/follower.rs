@@ -17,7 +17,7 @@ use crate::store::{Cursor, Lock, Store, StoreError};
 const CHECKPOINT_EVENTS: u64 = 400_000;
 /// A checkpoint begins with this, and one that does not is rebuilt. Change it with the layout of any
 /// checkpoint or volume. The first release takes its last bytes for a length, and rebuilds too.
-const LAYOUT: &[u8; 20] = b"volumes, layout1\xff\xff\xff\xff";
+const LAYOUT: &[u8; 20] = b"volumes, layout2\xff\xff\xff\xff";
 /// After the first lost volume it takes up the store's checkpoint, and after the second the log.
 pub(super) const MOST_LOST_VOLUMES: usize = 3;
 
@@ -69,8 +69,9 @@ impl<P: Projection> Follower<P> {
             let mut input = saved.as_ref()?.strip_prefix(LAYOUT)?;
             let (place, count) = (input.try_get_u128_le().ok()?, input.try_get_u32_le().ok()?);
             let open = (0..count).map(|_| input.try_get_u64_le().ok()).collect::<Option<_>>()?;
+            let cursor = Cursor { place, open, witness: input.try_get_u64_le().ok()? };
             let volumes = volumes.decode(&mut input)?;
-            Some(Follower::at(Cursor { place, open }, P::decode(volumes, input)?))
+            Some(Follower::at(cursor, P::decode(volumes, input)?))
         };
         blocking(decode).await.ok().flatten().unwrap_or(nothing)
     }
@@ -238,6 +239,7 @@ impl<P: Projection> Follower<P> {
             bytes.put_u128_le(cursor.place);
             bytes.put_u32_le(cursor.open.len() as u32);
             cursor.open.iter().for_each(|&place| bytes.put_u64_le(place));
+            bytes.put_u64_le(cursor.witness);
             projection.volumes().encode(&mut bytes);
             projection.encode(&mut bytes);
             Ok((projection, bytes))

@@ -54,6 +54,9 @@ pub struct Cursor {
     pub place: u128,
     /// Earlier places at which something may yet appear.
     pub open: Vec<u64>,
+    /// Stands for what came just before this place. A log that was put back to an earlier state and
+    /// has grown again reaches the same place with another witness.
+    pub witness: u64,
 }
 
 /// A stretch of the appends to all streams. Those of one stream are in its own order.

@@ -32,7 +32,19 @@ pub enum StoreError {
     )]
     Rewound,
     #[error("{place}: {cause}")]
-    Database { place: String, cause: String },
+    Database {
+        place: String,
+        cause: String,
+        /// The fault may pass by itself, as a restart or a failover does.
+        is_away: bool,
+    },
     #[error("{0}")]
     Failed(&'static str),
+}
+
+impl StoreError {
+    /// Whether it is worth waiting for the store.
+    pub fn is_away(&self) -> bool {
+        matches!(self, StoreError::Database { is_away: true, .. })
+    }
 }

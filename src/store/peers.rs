@@ -1,7 +1,7 @@
 //! What a store that several servers share offers besides its streams. None of it is durable, and
 //! no promise about the log rests on it.
 
-use super::{Append, StoreError, Stream};
+use super::{Append, Cursor, StoreError, Stream};
 
 /// Work that only one process should do at a time.
 #[derive(Clone, Copy)]
@@ -14,9 +14,9 @@ pub enum Lock {
 
 #[async_trait::async_trait]
 pub trait Peers: Send + Sync {
-    /// Where the log ends. It is `Rewound` if an end that this has given before, or else 0, is no longer
-    /// in it. It also starts to listen for the other servers.
-    async fn end(&self, seen: u64) -> Result<u64, StoreError>;
+    /// Where the log ends. It is `Rewound` if the log no longer has all that came before `seen`. It
+    /// also starts to listen for the other servers.
+    async fn end(&self, seen: &Cursor) -> Result<Cursor, StoreError>;
 
     /// Returns with the games that other servers say they have appended to. Such a hint can be lost.
     async fn hints(&self) -> Vec<u64>;

@@ -258,3 +258,29 @@ async fn another_server_is_hinted_at_a_routine_append_and_reads_it_only_if_it_as
     assert_eq!(other.notable_changes(&first.next).await.unwrap().appends, [append(26, 2, &["c"])]);
     assert_eq!(follow(&other, &mut Cursor::default()).await.len(), 4);
 }
+
+#[tokio::test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+async fn a_cursor_is_refused_once_a_failover_has_lost_or_replaced_a_commit_that_it_saw() {
+    // In the first, the commit that was lost had a lower id than one that was kept.
+    let losses = [
+        "DELETE FROM fliplog.appends WHERE stream = 16",
+        "WITH lost AS (DELETE FROM fliplog.appends WHERE stream = 24 RETURNING *)
+        INSERT INTO fliplog.appends SELECT stream, after, tx, count, records FROM lost",
+    ];
+    for (index, loss) in losses.into_iter().enumerate() {
+        let (url, mut cursor) =
+            (database(&format!("failed_over_{index}")).await, Cursor::default());
+        let store = open(&url).await;
+        for id in 1..=3 {
+            each(&store, [append(id, 0, &["a"])]).await;
+        }
+        follow(&store, &mut cursor).await;
+        assert_eq!(store.peers().unwrap().end(&cursor).await.unwrap().witness, cursor.witness);
+        connect(&url).await.batch_execute(loss).await.unwrap();
+        assert!(matches!(store.changes(&cursor).await, Err(StoreError::Rewound)));
+        assert!(matches!(store.peers().unwrap().end(&cursor).await, Err(StoreError::Rewound)));
+        let again = store.changes_again(&Cursor::default(), &cursor).await;
+        assert!(matches!(again, Err(StoreError::Rewound)));
+    }
+}

@@ -1,6 +1,6 @@
 //! One server on PostgreSQL: its schema, its URL, copies, and a database that fails.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -248,10 +248,15 @@ fn a_move_whose_wait_for_the_standby_is_cut_short_is_not_acknowledged_even_to_a_
         let (mut black, resume) = (server.client(), format!("resume 1 {BLACK_KEY}"));
         black.refused(&resume, "unavailable");
         assert!(server.diagnostics().contains("a commit is in doubt"));
+        for reader in [&["log", "1"][..], &["log", "--all"]] {
+            let ran = server.run(reader);
+            assert!(ran.stdout.is_empty() && ran.stderr.contains("standby"), "{}", ran.stderr);
+        }
 
         set(&postgres, "synchronous_standby_names", "");
         eventually("service is back", || black.ask(&resume)["ok"] == true);
         assert_has(&black.ok("f5 @2"), json!({"duplicate": true, "original": 3}));
+        assert!(server.output(&["log", "1"]).contains("f5"));
     }
 }
 
@@ -288,4 +293,114 @@ fn a_server_stops_when_the_database_goes_back_in_time() {
     sql(&url, "DELETE FROM fliplog.appends WHERE after > 0");
     assert_eq!(watcher.line(), None);
     eventually("it says why", || second.diagnostics().contains("has lost what it had committed"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_move_is_shown_on_another_server_once_the_standby_has_it() {
+    let primary = Postgres::start();
+    let standby = primary.start_standby();
+    set(&primary, "synchronous_standby_names", "*");
+    let servers = [(); 2].map(|()| Server::on_database(&primary.url(), &[]));
+    let (mut player, mut watcher) = (servers[0].client(), servers[1].client());
+    player.ok("new othello");
+    watcher.ok("watch 1");
+    player.ok("f5");
+    assert_eq!(watcher.event("moved")["move"], "f5");
+
+    standby.stop("fast");
+    player.send("d6");
+    wait_for_an_append_to_wait(&primary);
+    sql(&primary.url(), &format!("SELECT pg_cancel_backend(pid) {WAITING}"));
+    let rows = "SELECT count(*) FROM fliplog.appends WHERE stream = 8";
+    eventually("PostgreSQL shows the move", || sql(&primary.url(), rows) == "3");
+    servers[1].client().refused("log 1", "unavailable");
+    standby.launch();
+    watcher.events.clear();
+    assert_eq!(watcher.event("moved")["move"], "d6");
+}
+
+#[test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+fn a_publication_of_all_tables_stops_no_write() {
+    let publish = "CREATE PUBLICATION everything FOR ALL TABLES";
+    let dump = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1.0/postgres.sql");
+    let [empty, used, of_version_1] = [(); 3].map(|()| new_database());
+    Server::on_database(&used, &[]).stop();
+    assert!(program("psql").args([&of_version_1, "-Xqf", dump]).output().unwrap().status.success());
+    for url in [empty, used, of_version_1] {
+        sql(&url, publish);
+        let mut server = Server::on_database(&url, &["--http", "127.0.0.1:0"]);
+        server.client().play(&["new othello", "f5"]);
+        assert_eq!(server.get("/readyz").0, 200);
+        server.stop();
+    }
+}
+
+#[test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES"]
+fn any_text_is_stored_and_crosses_servers_in_a_database_of_any_encoding() {
+    let (admin, text) = (new_database(), "it’s 😀 100%41");
+    for encoding in ["latin1", "sql_ascii", "euc_jp"] {
+        let url = format!("{admin}_{encoding}");
+        let name = url.rsplit_once('/').unwrap().1;
+        sql(
+            &admin,
+            &format!("CREATE DATABASE {name} ENCODING {encoding} LOCALE 'C' TEMPLATE template0"),
+        );
+        let servers = [(); 2].map(|()| Server::on_database(&url, &[]));
+        let (mut ann, mut bob) = (servers[0].member("ann"), servers[1].member("bob"));
+        ann.play(&[&format!("tell bob {text}"), "new othello", &format!("say {text}")]);
+        assert_eq!(bob.notice("told")["text"], text);
+        assert_eq!(bob.log(1)[1]["text"], text);
+    }
+}
+
+/// A program, with the file that takes its diagnostics.
+fn start_logged(arguments: &[&str], file: &str) -> Program {
+    let script = format!("exec \"$0\" \"$@\" 2>'{file}'");
+    Program::start(Command::new("sh").args(["-c", &script, BINARY]).args(arguments))
+}
+
+fn wait_until_it_waits(file: &str, times: usize) {
+    let said = || std::fs::read_to_string(file).unwrap_or_default();
+    eventually("it waits", || said().matches("waiting for the database").count() >= times);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_server_that_starts_and_a_follower_wait_for_a_database_that_is_away() {
+    let (postgres, scratch) = (Postgres::start(), Server::unstarted());
+    let (url, [of_server, of_log]) =
+        (postgres.url(), ["serve", "log"].map(|it| scratch.scratch(it)));
+    Server::on_database(&url, &[]).client().ok("new othello");
+    postgres.stop("fast");
+    assert_eq!(run(&["log", "--all", "--postgres", &url], b"").code, Some(1));
+    let mut server =
+        start_logged(&["serve", "--listen", "127.0.0.1:0", "--postgres", &url], &of_server);
+    let mut log = start_logged(&["log", "--all", "--follow", "--postgres", &url], &of_log);
+    wait_until_it_waits(&of_server, 1);
+    wait_until_it_waits(&of_log, 1);
+    postgres.launch();
+    let announced = BufReader::new(server.take_stdout()).lines().next().unwrap().unwrap();
+    let mut client = Client::json(open(announced.strip_prefix("listening on ").unwrap()));
+    let mut printed = BufReader::new(log.take_stdout()).lines();
+    assert_has(&json_lines(&printed.next().unwrap().unwrap())[0], json!({"game": 1, "seq": 1}));
+
+    let waits = std::fs::read_to_string(&of_log).unwrap().matches("waiting for").count();
+    postgres.stop("immediate");
+    wait_until_it_waits(&of_log, waits + 1);
+    postgres.launch();
+    eventually("service is back", || client.ask("new spot 3")["ok"] == true);
+    assert_has(
+        &json_lines(&printed.next().unwrap().unwrap())[0],
+        json!({"event": "created", "seq": 1}),
+    );
+
+    for (wrong, cause) in
+        [(format!("{url}_gone"), "does not exist"), (format!("{url}?sslmode=require"), "TLS")]
+    {
+        let ran = run(&["serve", "--listen", "127.0.0.1:0", "--postgres", &wrong], b"");
+        assert!(ran.code == Some(1) && ran.stderr.contains(cause), "{}", ran.stderr);
+    }
 }

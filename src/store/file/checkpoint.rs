@@ -8,7 +8,7 @@ use bytes::{Buf, BufMut};
 use super::disk::Folder;
 use super::frame::{BATCH_HEADER_BYTES, BatchHeader, LogId, Position};
 use super::segments::{self, Segments};
-use crate::store::Cursor;
+use crate::store::{Cursor, StoreError};
 
 /// Says where the log ended when `fliplog backup` had written it.
 pub const BACKUP_MARK: &str = "backup-mark";
@@ -38,14 +38,39 @@ impl Tip {
     /// It has the batch's number too, so that no missing batch is stepped over.
     pub fn cursor(&self) -> Cursor {
         let place = u128::from(self.end.0) << 32 | u128::from(self.last.number);
-        Cursor { place, open: Vec::new() }
+        let witness = u64::from(self.last.body_bytes) << 32 | u64::from(self.last.body_checksum);
+        Cursor { place, open: Vec::new(), witness }
+    }
+
+    /// The tip at which a cursor was made, if the log up to `durable` has it.
+    pub fn at(cursor: &Cursor, segments: &Segments, durable: Tip) -> Result<Tip, StoreError> {
+        let last = BatchHeader {
+            number: cursor.place as u32,
+            body_bytes: (cursor.witness >> 32) as u32,
+            body_checksum: cursor.witness as u32,
+        };
+        let end = Position((cursor.place >> 32) as u64).max(Tip::of_empty_log().end);
+        let tip = Tip { end, last };
+        let is_in_log = if tip.end > durable.end {
+            false
+        } else if cursor.witness == 0 {
+            // The beginning has no witness, nor has a cursor that was stored without one.
+            tip.end < durable.end || last.number == durable.last.number
+        } else {
+            tip == durable || tip.stored_header(segments)? == Some(last)
+        };
+        if is_in_log { Ok(tip) } else { Err(StoreError::Rewound) }
+    }
+
+    fn stored_header(&self, segments: &Segments) -> Result<Option<BatchHeader>, StoreError> {
+        let (start, mut bytes) = (self.last_start(), Vec::new());
+        segments.read(start, BATCH_HEADER_BYTES, &mut bytes)?;
+        Ok(BatchHeader::decode(segments.log, start, &bytes))
     }
 
     /// False if the log was replaced by another copy that has gone its own way.
     pub fn is_in(&self, segments: &Segments) -> bool {
-        let (start, mut bytes) = (self.last_start(), Vec::new());
-        segments.read(start, BATCH_HEADER_BYTES, &mut bytes).is_ok()
-            && BatchHeader::decode(segments.log, start, &bytes) == Some(self.last)
+        self.stored_header(segments).is_ok_and(|header| header == Some(self.last))
     }
 }
 

@@ -120,23 +120,23 @@ impl Log {
 
     pub fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
         let (segments, durable) = self.extent();
-        let mut tip = Tip::of_empty_log();
-        (tip.end, tip.last.number) =
-            (tip.end.max(Position((cursor.place >> 32) as u64)), cursor.place as u32);
-        if tip.end > durable.end || (tip.end == durable.end && tip.cursor() != durable.cursor()) {
-            return Err(StoreError::Rewound);
-        }
+        let mut tip = Tip::at(cursor, &segments, durable)?;
+        let mut next = tip;
         let mut scan = Scan::new(&segments, tip.end, durable.end);
         let (mut appends, mut scanned) = (Vec::new(), 0);
-        while tip.end < durable.end && scanned < CHANGES_BYTES {
+        while tip.end < durable.end && (scanned < CHANGES_BYTES || appends.is_empty()) {
             let batch = scan.batch_after(&mut tip)?;
             scanned += batch.header.batch_bytes();
             batch.for_each_append(|append| {
                 appends.push(append.to_append());
                 Ok(())
             })?;
+            // A seal is the same in every history, so it would be no witness.
+            if !tip.last.is_seal() {
+                next = tip;
+            }
         }
-        Ok(Changes { appends, next: tip.cursor(), has_more: tip.end < durable.end })
+        Ok(Changes { appends, next: next.cursor(), has_more: tip.end < durable.end })
     }
 
     pub fn load_cache(&self, name: &str) -> Option<Vec<u8>> {

@@ -10,6 +10,7 @@ use std::time::Duration;
 use tokio_postgres::Config;
 use tokio_postgres::config::{ChannelBinding, SslNegotiation, TargetSessionAttrs};
 
+use super::fault::Fault;
 use super::settings::{Environment, SCHEMES, Settings};
 use super::tls::Tls;
 use crate::store::StoreError;
@@ -55,6 +56,10 @@ impl Address {
     /// What the URL leaves out is taken from where libpq takes it.
     pub fn parse(url: &str) -> Result<Address, StoreError> {
         Address::parse_in(url, &|variable| std::env::var_os(variable))
+    }
+
+    pub(super) fn error(&self, Fault { cause, is_away, .. }: Fault) -> StoreError {
+        StoreError::Database { place: self.to_string(), cause, is_away }
     }
 
     fn parse_in(url: &str, environment: Environment) -> Result<Address, StoreError> {

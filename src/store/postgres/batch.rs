@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio_postgres::error::SqlState;
 
-use super::database::{Database, FLUSH, Fault};
+use super::database::{Database, FLUSH};
+use super::fault::Fault;
 use super::rows::key;
 use crate::store::{Append, Commit, Stream, StreamKind, Transaction, WriteFailure};
 
@@ -33,7 +34,8 @@ macro_rules! insert {
                     (SELECT pg_current_xact_id()::text::bigint + tx_offset FROM fliplog.meta)
                 FROM fitting WHERE count > 0 ", $condition, " ORDER BY stream ", $on_conflict, "
                 RETURNING stream
-            ) SELECT ARRAY(SELECT stream FROM stored UNION ALL SELECT stream FROM fitting WHERE count = 0)"
+            ) SELECT ARRAY(SELECT stream FROM stored UNION ALL SELECT stream FROM fitting WHERE count = 0), ",
+            durably!()
         )
     };
 }

@@ -1,7 +1,5 @@
 //! Finds the host that takes writes and logs in, with TLS or without as `sslmode` says.
 
-use std::error::Error as _;
-use std::io;
 use std::net::IpAddr;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,16 +8,15 @@ use tokio_postgres::config::SslMode;
 use tokio_postgres::{Client, Config, Error, Socket};
 
 use super::address::{Address, Host, SOCKET_FOLDERS};
+use super::fault::Fault;
 use super::password_file;
 use super::tls::{Connector, Mode, TlsStream};
-
-pub const SILENT: &str = "it does not answer";
 
 pub type Connected = (Client, tokio_postgres::Connection<Socket, TlsStream>);
 
 /// The error has each host's cause.
-pub async fn connect(address: &Address) -> Result<Connected, String> {
-    let (hosts, mut causes) = (address.hosts.iter().enumerate(), Vec::new());
+pub async fn connect(address: &Address) -> Result<Connected, Fault> {
+    let (hosts, mut faults) = (address.hosts.iter().enumerate(), Vec::new());
     for (index, host) in
         hosts.cycle().skip(address.preferred.load(Relaxed)).take(address.hosts.len())
     {
@@ -28,40 +25,43 @@ pub async fn connect(address: &Address) -> Result<Connected, String> {
                 address.preferred.store(index, Relaxed);
                 return Ok(connected);
             }
-            Err(cause) if address.hosts.len() == 1 => return Err(cause),
-            Err(cause) => causes.push(format!("{host}: {cause}")),
+            Err(fault) if address.hosts.len() == 1 => return Err(fault),
+            Err(fault) => faults.push(Fault { cause: format!("{host}: {}", fault.cause), ..fault }),
         }
     }
-    Err(causes.join("; "))
+    Err(Fault::of_all(faults))
 }
 
 /// The driver's own limit covers only TCP's handshake, which a frozen server still completes.
-async fn connect_to_host(address: &Address, host: &Host) -> Result<Connected, String> {
-    let mut causes = Vec::new();
-    for ip in timeout(address.connect_timeout, ips(host))
-        .await
-        .or(Err("its name cannot be looked up"))??
-    {
+async fn connect_to_host(address: &Address, host: &Host) -> Result<Connected, Fault> {
+    if host.port == 0 {
+        return Err(Fault::lasting("nothing can listen on port 0"));
+    }
+    let found = timeout(address.connect_timeout, ips(host)).await;
+    let mut faults = Vec::new();
+    for ip in found.map_err(|_| Fault::away("its name cannot be looked up"))?? {
         let mut config = config_for(address, host);
         if let Some(ip) = ip {
             config.hostaddr(ip);
         }
         match timeout(address.connect_timeout, log_in(address, host, config)).await {
             Ok(Ok(connected)) => return Ok(connected),
-            Ok(Err(cause)) => causes.push(cause),
-            Err(_) => causes.push(SILENT.to_owned()),
+            Ok(Err(fault)) => faults.push(fault),
+            Err(_) => faults.push(Fault::silence()),
         }
     }
-    causes.dedup();
-    Err(causes.join("; "))
+    Err(Fault::of_all(faults))
 }
 
-async fn ips(host: &Host) -> Result<Vec<Option<IpAddr>>, String> {
+async fn ips(host: &Host) -> Result<Vec<Option<IpAddr>>, Fault> {
     if host.is_socket() || host.ip.is_some() {
         return Ok(vec![host.ip]);
     }
     let found = tokio::net::lookup_host((&*host.name, host.port)).await;
-    Ok(found.map_err(|cause| cause.to_string())?.map(|found| Some(found.ip())).collect())
+    Ok(found
+        .map_err(|cause| Fault::away(cause.to_string()))?
+        .map(|found| Some(found.ip()))
+        .collect())
 }
 
 fn config_for(address: &Address, host: &Host) -> Config {
@@ -80,15 +80,17 @@ fn config_for(address: &Address, host: &Host) -> Config {
     config
 }
 
-async fn log_in(address: &Address, host: &Host, mut config: Config) -> Result<Connected, String> {
+async fn log_in(address: &Address, host: &Host, mut config: Config) -> Result<Connected, Fault> {
     let mode = if host.is_socket() { Mode::Disable } else { address.tls.mode };
     let mut attempt = async |ssl_mode| {
         let connector = match ssl_mode {
             SslMode::Disable => Connector::default(),
-            _ => Connector::new(address.tls.client_config().map_err(|error| error.to_string())?),
+            _ => Connector::new(
+                address.tls.client_config().map_err(|it| Fault::lasting(it.to_string()))?,
+            ),
         };
         let outcome = config.ssl_mode(ssl_mode).connect(connector.clone()).await;
-        Ok::<_, String>((outcome, connector.was_used()))
+        Ok::<_, Fault>((outcome, connector.was_used()))
     };
     let first = match mode {
         Mode::Disable | Mode::Allow => SslMode::Disable,
@@ -101,25 +103,19 @@ async fn log_in(address: &Address, host: &Host, mut config: Config) -> Result<Co
         ((Err(error), true), Mode::Prefer) if is_refusal(&error) => {
             (error, SslMode::Disable, "without")
         }
-        ((Err(error), _), _) => return Err(describe(&error)),
+        ((Err(error), _), _) => return Err(error.into()),
     };
-    attempt(second).await?.0.map_err(|again| match (describe(&error), describe(&again)) {
-        (first, second) if first == second => first,
-        (first, second) => format!("{first}; and {how} TLS, {second}"),
+    attempt(second).await?.0.map_err(|again| {
+        let (first, mut second) = (Fault::from(error), Fault::from(again));
+        if first.cause != second.cause {
+            second.cause = format!("{}; and {how} TLS, {}", first.cause, second.cause);
+        }
+        second
     })
 }
 
-/// Whether the login or TLS itself was refused, which the other kind of connection might not be.
+/// Whether the database refused the login, as its rules may for one kind of connection only. A failed
+/// handshake is no such refusal, so it never leads to clear text.
 fn is_refusal(error: &Error) -> bool {
-    let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
     error.code().is_some_and(|code| code.code().starts_with("28"))
-        || cause.is_some_and(|cause| cause.kind() == io::ErrorKind::InvalidData)
-}
-
-pub fn describe(error: &Error) -> String {
-    match (error.as_db_error(), error.source()) {
-        (Some(refusal), _) => refusal.message().to_owned(),
-        (None, Some(source)) => format!("{error}: {source}"),
-        (None, None) => error.to_string(),
-    }
 }

@@ -13,7 +13,8 @@ use tokio_postgres::{AsyncMessage, Client, Notification, Row, Statement};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Address;
-use super::connect::{Connected, SILENT, connect, describe};
+use super::connect::connect;
+use super::fault::Fault;
 use crate::store::StoreError;
 
 /// A database that is silent for this long is taken to be away.
@@ -22,6 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const BACK_OFF: Duration = Duration::from_millis(100);
 
 /// A connection's own setting outlasts a reload of the database's, so each is set whatever it is now.
+/// None of these bears on a commit, which each transaction sees to for itself.
 const SETTINGS: &str = "
     -- Query plans are made once, while the tables may still be empty, so they must not rest on sizes.
     SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_bitmapscan = off;
@@ -30,11 +32,7 @@ const SETTINGS: &str = "
     SET lock_timeout = '3s';
     -- The locks of a machine that has died are freed.
     SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 2;
-    SET tcp_user_timeout = '15s'; SET idle_in_transaction_session_timeout = '15s';
-    -- A commit waits for the disk and any synchronous standby, and says so if it has not.
-    SET client_min_messages = warning;
-    SELECT set_config('synchronous_commit',
-        CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false)";
+    SET tcp_user_timeout = '15s'; SET idle_in_transaction_session_timeout = '15s'";
 
 /// A dump that is restored elsewhere holds ids of transactions which that cluster has yet to reach.
 /// The offset keeps new ones above them, so that the feed of changes stays in order. Each connection
@@ -45,37 +43,16 @@ const RAISE_OFFSET: &str = "
     WHERE behind >= tx_offset;";
 
 /// It changes nothing, but commits only when all before it is on disk and on any synchronous standby.
-pub const FLUSH: &str = "UPDATE fliplog.meta SET version = version";
+pub const FLUSH: &str = concat!("UPDATE fliplog.meta SET version = version RETURNING ", durably!());
 
 pub type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
 type Listener = Arc<dyn Fn(Notification) + Send + Sync>;
 
-/// Why a statement gave no rows.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub cause: String,
-    pub code: Option<SqlState>,
-    /// It may have been carried out all the same.
-    pub is_in_doubt: bool,
-}
-
-impl Fault {
-    fn silence() -> Fault {
-        Fault { cause: SILENT.to_owned(), code: None, is_in_doubt: true }
-    }
-
-    fn unsent(self) -> Fault {
-        Fault { is_in_doubt: false, ..self }
-    }
-}
-
-impl From<tokio_postgres::Error> for Fault {
-    /// Only an ERROR says that the statement was rolled back. A FATAL may come after its commit.
-    fn from(error: tokio_postgres::Error) -> Fault {
-        let cause = describe(&error);
-        let severity = error.as_db_error().and_then(|refusal| refusal.parsed_severity());
-        Fault { cause, code: error.code().cloned(), is_in_doubt: severity != Some(Severity::Error) }
-    }
+/// Gives up on a database that is silent for too long.
+pub async fn patiently<T, E: Into<Fault>>(
+    answer: impl Future<Output = Result<T, E>>,
+) -> Result<T, Fault> {
+    timeout(PATIENCE, answer).await.map_err(|_| Fault::silence())?.map_err(Into::into)
 }
 
 pub struct Connection {
@@ -92,7 +69,9 @@ fn is_unreplicated(notice: &DbError) -> bool {
 }
 
 impl Connection {
-    fn start((client, mut connection): Connected, listener: Option<Listener>) -> Connection {
+    /// Logs in, and sends no statement.
+    pub async fn open(address: &Address, listener: Option<Listener>) -> Result<Connection, Fault> {
+        let (client, mut connection) = connect(address).await?;
         let driver = tokio::spawn(async move {
             while let Some(Ok(message)) = poll_fn(|context| connection.poll_message(context)).await
             {
@@ -106,7 +85,8 @@ impl Connection {
                 }
             }
         });
-        Connection { client, statements: Mutex::default(), driver: AbortOnDropHandle::new(driver) }
+        let driver = AbortOnDropHandle::new(driver);
+        Ok(Connection { client, statements: Mutex::default(), driver })
     }
 
     pub fn close(&self) {
@@ -163,7 +143,7 @@ impl Database {
     }
 
     pub fn error(&self, cause: impl Into<String>) -> StoreError {
-        StoreError::Database { place: self.address.to_string(), cause: cause.into() }
+        self.address.error(Fault::lasting(cause))
     }
 
     pub async fn connection(&self) -> Result<Arc<Connection>, Fault> {
@@ -181,25 +161,15 @@ impl Database {
     }
 
     async fn connect(&self) -> Result<Connection, Fault> {
-        let connected = connect(&self.address).await;
-        let connection = Connection::start(
-            connected.map_err(|cause| Fault { cause, code: None, is_in_doubt: false })?,
-            self.listener.clone(),
-        );
+        let connection = Connection::open(&self.address, self.listener.clone()).await?;
         let greet = async {
             for statements in [SETTINGS].iter().chain(self.greeting) {
                 connection.client.batch_execute(statements).await?;
             }
-            Ok(())
+            Ok::<(), Fault>(())
         };
-        let greeted = timeout(PATIENCE, greet).await.unwrap_or_else(|_| Err(Fault::silence()));
-        greeted.map(|()| connection).map_err(|mut fault| {
-            if fault.code == Some(SqlState::LOCK_NOT_AVAILABLE) || fault.cause == SILENT {
-                fault.cause =
-                    "commits do not finish, as when a synchronous standby is missing".into();
-            }
-            fault
-        })
+        patiently(greet).await.map_err(Fault::of_commit)?;
+        Ok(connection)
     }
 
     /// Shows the database that this end is alive, if there is a connection. It makes none.
@@ -216,8 +186,7 @@ impl Database {
         parameters: Parameters<'_>,
     ) -> Result<Vec<Row>, Fault> {
         let connection = self.connection().await?;
-        let answer = timeout(PATIENCE, connection.query(sql, parameters)).await;
-        let answer = answer.unwrap_or_else(|_| Err(Fault::silence()));
+        let answer = patiently(connection.query(sql, parameters)).await;
         // After a failover the old primary may still answer, but only to reads.
         let is_useless =
             |it: &Fault| it.is_in_doubt || it.code == Some(SqlState::READ_ONLY_SQL_TRANSACTION);
@@ -228,20 +197,28 @@ impl Database {
     }
 
     /// For a statement that can be repeated, which it is if its connection turns out to be broken.
-    pub async fn read(
+    pub async fn repeatable(
         &self,
         sql: &'static str,
         parameters: Parameters<'_>,
-    ) -> Result<Vec<Row>, StoreError> {
+    ) -> Result<Vec<Row>, Fault> {
         let began = Instant::now();
-        let answer = match self.query(sql, parameters).await {
+        match self.query(sql, parameters).await {
             Err(fault) if fault.is_in_doubt && began.elapsed() < PATIENCE => {
                 tokio::task::yield_now().await;
                 self.query(sql, parameters).await
             }
             answer => answer,
-        };
-        answer.map_err(|fault| self.error(fault.cause))
+        }
+    }
+
+    /// The same, with an error that names the database.
+    pub async fn read(
+        &self,
+        sql: &'static str,
+        parameters: Parameters<'_>,
+    ) -> Result<Vec<Row>, StoreError> {
+        self.repeatable(sql, parameters).await.map_err(|fault| self.address.error(fault))
     }
 
     /// The same for one that gives a single value.
@@ -251,6 +228,7 @@ impl Database {
         parameters: Parameters<'_>,
     ) -> Result<Option<T>, StoreError> {
         let rows = self.read(sql, parameters).await?;
-        rows.first().map(|row| row.try_get(0)).transpose().map_err(|it| self.error(describe(&it)))
+        let value = rows.first().map(|row| row.try_get(0)).transpose();
+        value.map_err(|error| self.address.error(error.into()))
     }
 }

@@ -1,16 +1,24 @@
 //! The store that several servers share: one row for each append, in PostgreSQL 14 or later.
 
+#[macro_use]
+mod durability;
+
 mod address;
 mod batch;
 mod caches;
+mod changes;
 mod committer;
 mod connect;
 mod database;
+mod fault;
+mod notifications;
 mod password_file;
 mod peers;
+mod pool;
 mod rows;
 mod schema;
 mod settings;
+mod standby;
 mod tls;
 
 use std::sync::Arc;
@@ -24,9 +32,10 @@ use super::{
 };
 pub use address::Address;
 use caches::TableVolumes;
+use changes::Feed;
 use database::{Database, FLUSH};
 use peers::Channel;
-use rows::Feed;
+use standby::Standby;
 
 pub struct PostgresStore {
     /// For what a player is waiting for.
@@ -35,20 +44,24 @@ pub struct PostgresStore {
     bulk: Arc<Database>,
     /// It is taken for as long as a probe is unanswered, so that probes never pile up.
     prober: Arc<Mutex<Database>>,
+    standby: Arc<Standby>,
     committer: Committer,
     channel: Channel,
     notable: Feed,
 }
 
 impl PostgresStore {
-    fn new(address: &Address) -> Result<PostgresStore, StoreError> {
+    async fn new(address: &Address) -> Result<PostgresStore, StoreError> {
+        pool::check_sessions(address).await?;
         let (address, grown) = (Arc::new(address.clone()), Arc::default());
         let reader = Arc::new(Database::new(&address));
+        let standby = Arc::new(Standby::new(&address));
         Ok(PostgresStore {
             bulk: Arc::new(Database::new(&address)),
             prober: Arc::new(Mutex::new(Database::new(&address))),
             committer: committer::start(&address, Arc::clone(&grown))?,
-            channel: Channel::new(Arc::clone(&reader), grown)?,
+            channel: Channel::new(Arc::clone(&reader), Arc::clone(&standby), grown)?,
+            standby,
             reader,
             notable: Feed::Notable,
         })
@@ -56,7 +69,7 @@ impl PostgresStore {
 
     /// Creates or migrates the schema if need be.
     pub async fn open(address: &Address) -> Result<PostgresStore, StoreError> {
-        let store = PostgresStore::new(address)?;
+        let store = PostgresStore::new(address).await?;
         schema::migrate(&store.reader).await?;
         schema::check(&store.reader).await?;
         if store.reader.value("SELECT current_setting('fsync') = 'off'", &[]).await? == Some(true) {
@@ -67,11 +80,11 @@ impl PostgresStore {
         Ok(store)
     }
 
-    /// The schema must be there.
+    /// The schema must be there, and is read in the version that it has.
     pub async fn existing(address: &Address) -> Result<PostgresStore, StoreError> {
-        let mut store = PostgresStore::new(address)?;
-        schema::check(&store.reader).await?;
-        if !schema::has_additions(&store.reader).await? {
+        let mut store = PostgresStore::new(address).await?;
+        // Version 1 need not say which appends are routine.
+        if schema::check(&store.reader).await? == 1 {
             store.notable = Feed::Whole;
         }
         Ok(store)
@@ -80,22 +93,29 @@ impl PostgresStore {
     /// Claims an empty database, which nothing will open until `finish_copy`.
     pub async fn begin_copy(address: &Address) -> Result<PostgresStore, StoreError> {
         let store = PostgresStore::open(address).await?;
-        let claim = "UPDATE fliplog.meta SET is_whole = false
+        let claim = concat!(
+            "UPDATE fliplog.meta SET is_whole = false
             WHERE is_whole AND NOT EXISTS (SELECT FROM fliplog.appends)
-            AND NOT EXISTS (SELECT FROM fliplog.presence WHERE expires >= now()) RETURNING true";
-        let cause = "it is not empty, or a server is using it".to_owned();
-        let claimed = store.reader.value::<bool>(claim, &[]).await?;
-        claimed.map(|_| store).ok_or(StoreError::Database { place: address.to_string(), cause })
+            AND NOT EXISTS (SELECT FROM fliplog.presence WHERE expires >= now()) RETURNING true, ",
+            durably!()
+        );
+        match store.reader.value::<bool>(claim, &[]).await? {
+            Some(_) => Ok(store),
+            None => Err(store.reader.error("it is not empty, or a server is using it")),
+        }
     }
 
     pub async fn finish_copy(&self, last_game: u64) -> Result<(), StoreError> {
-        let finish = "UPDATE fliplog.meta SET is_whole = true RETURNING setval('fliplog.games', $1::bigint + 1, false)";
+        let finish = concat!(
+            "UPDATE fliplog.meta SET is_whole = true RETURNING setval('fliplog.games', $1::bigint + 1, false), ",
+            durably!()
+        );
         self.reader.read(finish, &[&(last_game as i64)]).await.map(drop)
     }
 
     /// The feed of changes, less any row that cannot be read.
     pub async fn salvage(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
-        rows::changes(&self.bulk, cursor, Feed::Intact).await
+        changes::after(&self.bulk, &self.standby, cursor, Feed::Intact).await
     }
 }
 
@@ -103,7 +123,8 @@ impl PostgresStore {
 impl Store for PostgresStore {
     /// All kinds draw on one sequence.
     async fn allot(&self, _: StreamKind) -> Result<u64, StoreError> {
-        let next: Option<i64> = self.reader.value("SELECT nextval('fliplog.games')", &[]).await?;
+        let sql = concat!("SELECT nextval('fliplog.games'), ", durably!());
+        let next: Option<i64> = self.reader.value(sql, &[]).await?;
         next.map(|next| next as u64).ok_or(StoreError::Failed("the database gave no number"))
     }
 
@@ -112,19 +133,19 @@ impl Store for PostgresStore {
     }
 
     async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError> {
-        rows::read(&self.reader, stream, after).await
+        rows::read(&self.reader, &self.standby, stream, after).await
     }
 
     async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
-        rows::changes(&self.bulk, cursor, Feed::Whole).await
+        changes::after(&self.bulk, &self.standby, cursor, Feed::Whole).await
     }
 
     async fn notable_changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
-        rows::changes(&self.bulk, cursor, self.notable).await
+        changes::after(&self.bulk, &self.standby, cursor, self.notable).await
     }
 
     async fn changes_again(&self, from: &Cursor, to: &Cursor) -> Result<Changes, StoreError> {
-        rows::changes_between(&self.bulk, from, to).await
+        changes::between(&self.bulk, &self.standby, from, to).await
     }
 
     async fn load_cache(&self, name: &'static str) -> Option<Vec<u8>> {

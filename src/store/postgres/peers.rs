@@ -9,8 +9,10 @@ use tokio::sync::{Mutex, Notify, mpsc};
 use tokio_postgres::Notification;
 
 use super::database::Database;
-use super::rows;
-use crate::store::{Append, Lock, Peers, StoreError, Stream};
+use super::notifications::{Inbox, payloads};
+use super::standby::Standby;
+use super::{changes, rows};
+use crate::store::{Append, Cursor, Lock, Peers, StoreError, Stream};
 
 /// Past this, messages are dropped.
 const MOST_MESSAGES: usize = 10_000;
@@ -19,20 +21,27 @@ const MOST_HINTS: usize = 100_000;
 const HINTS_A_NOTIFICATION: usize = 400;
 /// A text that begins so is no message, but a list of games that have grown.
 const HINT: &str = "+";
-/// Nothing on this connection needs to last, so nothing waits for the disk. It holds the locks, so
-/// the database ends it when it falls silent, even if a proxy or a frozen machine keeps TCP alive.
-const GREETING: &[&str] =
-    &["SET synchronous_commit = off; SET idle_session_timeout = '15s'; LISTEN fliplog"];
+/// This connection holds the locks, so the database ends it when it falls silent, even if a proxy or
+/// a frozen machine keeps TCP alive.
+const GREETING: &[&str] = &["SET idle_session_timeout = '15s'; LISTEN fliplog"];
 const PING_PERIOD: Duration = Duration::from_secs(3);
 
-const EXCHANGE: &str = "
-    WITH own AS (
-        INSERT INTO fliplog.presence VALUES ($1, now() + interval '4 seconds', $2)
+const EXCHANGE: &str = concat!(
+    "WITH own AS (
+        INSERT INTO fliplog.presence SELECT $1::bigint, now() + interval '4 seconds', $2::bytea FROM ", without_waiting!(), "
         ON CONFLICT (server) DO UPDATE SET expires = excluded.expires, roll = excluded.roll
     ), dead AS (
         DELETE FROM fliplog.presence WHERE server IN (
             SELECT server FROM fliplog.presence WHERE server <> $1 AND expires < now() FOR UPDATE SKIP LOCKED)
-    ) SELECT roll FROM fliplog.presence WHERE server <> $1 AND expires >= now()";
+    ) SELECT roll FROM fliplog.presence WHERE server <> $1 AND expires >= now()"
+);
+const LEAVE: &str =
+    concat!("DELETE FROM fliplog.presence USING ", without_waiting!(), " WHERE server = $1");
+const NOTIFY: &str = concat!(
+    "SELECT count(pg_notify('fliplog', payload)), ",
+    without_waiting!(),
+    " FROM unnest($1::text[]) AS payload"
+);
 
 /// The games that have been appended to since they were last taken.
 #[derive(Default)]
@@ -66,6 +75,7 @@ pub struct Channel {
     server: i64,
     database: Arc<Database>,
     reader: Arc<Database>,
+    standby: Arc<Standby>,
     has_peers: Arc<AtomicBool>,
     hints: Arc<Grown>,
     outgoing: mpsc::Sender<String>,
@@ -74,21 +84,23 @@ pub struct Channel {
 
 impl Channel {
     /// It passes what is added to `grown` on to the others.
-    pub fn new(reader: Arc<Database>, grown: Arc<Grown>) -> Result<Channel, StoreError> {
+    pub fn new(
+        reader: Arc<Database>,
+        standby: Arc<Standby>,
+        grown: Arc<Grown>,
+    ) -> Result<Channel, StoreError> {
         let server =
             getrandom::u64().or(Err(StoreError::Failed("the system gives no entropy")))? as i64;
         let (hints, (heard, incoming)) = (Arc::<Grown>::default(), mpsc::channel(MOST_MESSAGES));
-        let (hinted, own) = (Arc::clone(&hints), format!("{server}:"));
-        let listener =
-            move |notification: Notification| match notification.payload().split_once(' ') {
-                Some((sender, _)) if sender.starts_with(&own) => {}
-                // The first release names no games, so its appends are found as if the hint were lost.
-                Some((_, "")) | None => {}
-                Some((_, text)) if text.starts_with(HINT) => {
-                    hinted.add(text.split(HINT).filter_map(|it| u64::from_str_radix(it, 16).ok()))
-                }
-                Some((_, text)) => drop(heard.try_send(text.to_owned())),
-            };
+        let (hinted, inbox) = (Arc::clone(&hints), parking_lot::Mutex::new(Inbox::new(server)));
+        let listener = move |notification: Notification| {
+            let Some(text) = inbox.lock().take(notification.payload()) else { return };
+            if text.starts_with(HINT) {
+                hinted.add(text.split(HINT).filter_map(|it| u64::from_str_radix(it, 16).ok()));
+            } else {
+                let _ = heard.try_send(text);
+            }
+        };
         let database = Arc::new(Database::listening(&reader.address, GREETING, Arc::new(listener)));
         let (has_peers, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_MESSAGES));
         tokio::spawn(notify(server, Arc::clone(&database), grown, Arc::clone(&has_peers), queue));
@@ -96,6 +108,7 @@ impl Channel {
             server,
             database,
             reader,
+            standby,
             has_peers,
             hints,
             outgoing,
@@ -104,10 +117,7 @@ impl Channel {
     }
 
     pub async fn leave(&self) {
-        let _ = self
-            .database
-            .query("DELETE FROM fliplog.presence WHERE server = $1", &[&self.server])
-            .await;
+        let _ = self.database.query(LEAVE, &[&self.server]).await;
     }
 }
 
@@ -130,13 +140,8 @@ async fn notify(
             },
             count = messages.recv_many(&mut texts, 500) => if count == 0 { return },
         }
-        // Equal notifications in one transaction would be merged, so each is numbered.
-        let number = |(index, text): (usize, &String)| format!("{server}:{index} {text}");
-        let payloads: Vec<String> = texts.iter().enumerate().map(number).collect();
-        if !payloads.is_empty() {
-            let sql =
-                "SELECT count(pg_notify('fliplog', payload)) FROM unnest($1::text[]) AS payload";
-            let _ = database.query(sql, &[&payloads]).await;
+        if !texts.is_empty() {
+            let _ = database.query(NOTIFY, &[&payloads(server, &texts)]).await;
         }
     }
 }
@@ -151,8 +156,8 @@ fn number(lock: Lock) -> i32 {
 
 #[async_trait::async_trait]
 impl Peers for Channel {
-    async fn end(&self, seen: u64) -> Result<u64, StoreError> {
-        rows::end(&self.database, seen).await
+    async fn end(&self, seen: &Cursor) -> Result<Cursor, StoreError> {
+        changes::end(&self.database, seen).await
     }
 
     async fn hints(&self) -> Vec<u64> {
@@ -160,7 +165,7 @@ impl Peers for Channel {
     }
 
     async fn read_on(&self, known: &[(Stream, u64)]) -> Result<Vec<Append>, StoreError> {
-        rows::read_on(&self.reader, known).await
+        rows::read_on(&self.reader, &self.standby, known).await
     }
 
     fn send(&self, text: String) {

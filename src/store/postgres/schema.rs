@@ -1,10 +1,13 @@
 //! Creates the schema, and brings an older one up to date.
 
-use super::database::{Database, Fault};
+use super::database::Database;
+use super::fault::Fault;
 use crate::store::StoreError;
 
 /// Each takes the schema from the version before to its own. A released one never changes.
-const MIGRATIONS: [&str; 1] = ["
+const MIGRATIONS: [&str; 2] = [VERSION_1, VERSION_2];
+
+const VERSION_1: &str = "
     CREATE TABLE fliplog.appends (
         stream bigint NOT NULL,
         after bigint NOT NULL,
@@ -21,15 +24,17 @@ const MIGRATIONS: [&str; 1] = ["
         server bigint PRIMARY KEY,
         expires timestamptz NOT NULL,
         roll bytea NOT NULL
-    );"];
+    );";
 
-/// An earlier release can use the schema with these as it did without, so they take no new version.
-/// Looking first spares each start a lock on the table.
-const ADDITIONS: &str = "
-    DO $$ BEGIN IF to_regclass('fliplog.notable_appends_by_tx') IS NULL THEN
-        ALTER TABLE fliplog.appends ADD COLUMN IF NOT EXISTS is_routine boolean NOT NULL DEFAULT false;
-        CREATE INDEX notable_appends_by_tx ON fliplog.appends (tx) WHERE NOT is_routine;
-    END IF; END $$";
+/// Some databases of version 1 have `is_routine` and its index already.
+const VERSION_2: &str = "
+    ALTER TABLE fliplog.appends ADD COLUMN IF NOT EXISTS is_routine boolean NOT NULL DEFAULT false;
+    CREATE INDEX IF NOT EXISTS notable_appends_by_tx ON fliplog.appends (tx) WHERE NOT is_routine;
+    -- The default comes second, so that the rows that are there have no time, as their cursors expect.
+    ALTER TABLE fliplog.appends ADD COLUMN stored_at timestamptz;
+    ALTER TABLE fliplog.appends ALTER stored_at SET DEFAULT now();
+    -- A table with no key cannot be updated once a publication takes it in.
+    ALTER TABLE fliplog.meta REPLICA IDENTITY FULL;";
 
 /// The lock makes servers that start together take turns. Its number spells "flip". A missing
 /// standby does not hold up the start, since the first write waits for all of this.
@@ -49,39 +54,32 @@ pub async fn migrate(database: &Database) -> Result<(), StoreError> {
         client.batch_execute(BEGIN).await?;
         let version: i32 =
             client.query_one("SELECT version FROM fliplog.meta", &[]).await?.try_get(0)?;
-        let Some(missing) = MIGRATIONS.get(version as usize..) else {
-            return Ok(client.batch_execute("ROLLBACK").await?);
-        };
+        let missing = MIGRATIONS.get(version as usize..).unwrap_or_default();
         for migration in missing {
             client.batch_execute(migration).await?;
-            client.batch_execute("UPDATE fliplog.meta SET version = version + 1").await?;
         }
-        client.batch_execute(ADDITIONS).await?;
+        // Only now, since a publication forbids this update until version 2.
+        if !missing.is_empty() {
+            let latest = MIGRATIONS.len() as i32;
+            client.execute("UPDATE fliplog.meta SET version = $1", &[&latest]).await?;
+        }
         Ok::<(), Fault>(client.batch_execute("COMMIT").await?)
     };
-    run.await.map_err(|fault| database.error(fault.cause))
+    run.await.map_err(|fault| database.address.error(fault))
 }
 
-/// False until a server of this release has opened it.
-pub async fn has_additions(database: &Database) -> Result<bool, StoreError> {
-    let sql = "SELECT to_regclass('fliplog.notable_appends_by_tx') IS NOT NULL";
-    Ok(database.value(sql, &[]).await? == Some(true))
-}
-
-/// Checks that the schema is the one that this release knows, and holds a whole store.
-pub async fn check(database: &Database) -> Result<(), StoreError> {
+/// Checks that the schema is one that this release can read, and holds a whole store. Gives its version.
+pub async fn check(database: &Database) -> Result<i32, StoreError> {
     if database.value("SELECT to_regclass('fliplog.meta') IS NULL", &[]).await? == Some(true) {
         return Err(database.error("it has no fliplog data"));
     }
     let version: i32 = database.value("SELECT version FROM fliplog.meta", &[]).await?.unwrap_or(0);
     let cause = if version as usize > MIGRATIONS.len() {
         &format!("it has format version {version}, which needs a newer release of fliplog")
-    } else if (version as usize) < MIGRATIONS.len() {
-        "it has an older format. Start a server on it first"
     } else if database.value("SELECT is_whole FROM fliplog.meta", &[]).await? != Some(true) {
         "it is a copy that was never finished. Drop its schema fliplog and copy again"
     } else {
-        return Ok(());
+        return Ok(version);
     };
     Err(database.error(cause))
 }

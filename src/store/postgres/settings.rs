@@ -175,6 +175,7 @@ impl Settings {
         Err(StoreError::Database {
             place: "service or PGSERVICE".to_owned(),
             cause: "it is not in PGSERVICEFILE, ~/.pg_service.conf or PGSYSCONFDIR".to_owned(),
+            is_away: false,
         })
     }
 
@@ -227,12 +228,16 @@ impl Settings {
             Some((_, Origin::Service(path))) => format!("{option} in {}", path.display()),
             Some((_, Origin::Variable(variable))) => (*variable).to_owned(),
         };
-        StoreError::Database { place, cause: cause.into() }
+        StoreError::Database { place, cause: cause.into(), is_away: false }
     }
 }
 
 fn unknown(place: impl Display, name: &str) -> StoreError {
-    StoreError::Database { place: place.to_string(), cause: format!("there is no option {name:?}") }
+    StoreError::Database {
+        place: place.to_string(),
+        cause: format!("there is no option {name:?}"),
+        is_away: false,
+    }
 }
 
 fn host_and_port(server: &str) -> Option<(&str, &str)> {

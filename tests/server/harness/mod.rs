@@ -1,6 +1,7 @@
 //! Starts servers and talks to them.
 
 mod client;
+pub mod pgbouncer;
 pub mod postgres;
 pub mod relay;
 mod server;

@@ -24,17 +24,46 @@ pub fn sql(url: &str, statement: &str) -> String {
     String::from_utf8(ran.stdout).unwrap().trim().to_owned()
 }
 
+/// PostgreSQL and PgBouncer refuse to run as root.
+pub fn as_unprivileged(command: &mut Command) {
+    if rustix::process::geteuid().is_root() {
+        let owner = Path::new("/var/lib/postgresql").metadata().unwrap();
+        command.uid(owner.uid()).gid(owner.gid());
+    }
+}
+
 pub struct Postgres {
     home: TempDir,
     pub port: u16,
 }
 
 impl Postgres {
-    pub fn start() -> Postgres {
+    fn without_data() -> Postgres {
         let home = TempDir::new_in("/var/tmp").unwrap();
         std::fs::set_permissions(&home, std::fs::Permissions::from_mode(0o777)).unwrap();
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let postgres = Postgres { home, port };
+        Postgres { home, port }
+    }
+
+    fn start_copy(&self, options: &[&str]) -> Postgres {
+        let (copy, url) = (Postgres::without_data(), self.url());
+        let arguments = [&["-d", &url, "--checkpoint=fast", "--no-sync"], options].concat();
+        assert!(copy.run("pg_basebackup", &arguments));
+        copy.launch();
+        copy
+    }
+
+    /// A new cluster, on a base backup of this one.
+    pub fn start_base_backup(&self) -> Postgres {
+        self.start_copy(&[])
+    }
+
+    pub fn start_standby(&self) -> Postgres {
+        self.start_copy(&["--write-recovery-conf"])
+    }
+
+    pub fn start() -> Postgres {
+        let postgres = Postgres::without_data();
         postgres.run(
             "initdb",
             &["--username=postgres", "--auth=trust", "--data-checksums", "--no-sync"],
@@ -56,13 +85,9 @@ impl Postgres {
             .unwrap();
     }
 
-    /// It refuses to run as root.
     fn run(&self, name: &str, arguments: &[&str]) -> bool {
         let mut command = program(name);
-        if rustix::process::geteuid().is_root() {
-            let owner = Path::new("/var/lib/postgresql").metadata().unwrap();
-            command.uid(owner.uid()).gid(owner.gid());
-        }
+        as_unprivileged(&mut command);
         command.arg("-D").arg(self.folder()).args(arguments).current_dir(&self.home);
         command.stdout(Stdio::null()).status().expect("PostgreSQL is not installed").success()
     }
