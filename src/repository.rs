@@ -7,7 +7,7 @@ use crate::account::AccountEvent;
 use crate::game::codec::{self, BadRecord};
 use crate::game::{self, BrokenHistory, Event, Game, GameId, Heartbeat, Remark, Seq, Summary};
 use crate::moderation::{ModerationEvent, Room};
-use crate::protocol::{Exploration, Page, PositionStats, Unavailable};
+use crate::protocol::{Page, Unavailable};
 use crate::runtime::blocking;
 use crate::store::{Append, Records, Store, StoreError, Stream, StreamKind, WriteFailure};
 use crate::tournament::TournamentEvent;
@@ -188,19 +188,15 @@ pub fn extend(
     Ok(game.check_whole()?)
 }
 
-/// Adds the summaries of the games that were found.
-pub async fn describe(
-    store: &dyn Store,
-    stats: PositionStats,
-) -> Result<Exploration, RepositoryError> {
-    let Page { number, has_more, .. } = stats.games;
+/// The summaries of the games that were found.
+pub async fn describe(store: &dyn Store, games: &Page<GameId>) -> Result<Page, RepositoryError> {
     let mut entries = Vec::new();
-    for &game in &stats.games.entries {
+    for &game in &games.entries {
         match load(store, game).await {
             // The projection may have been saved before the damage came.
             Err(RepositoryError::Store(StoreError::Damaged { .. })) => {}
             loaded => entries.extend(loaded?.as_ref().and_then(Summary::of)),
         }
     }
-    Ok(Exploration { stats, page: Page { number, entries, has_more } })
+    Ok(Page { number: games.number, entries, has_more: games.has_more })
 }

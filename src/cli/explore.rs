@@ -5,7 +5,7 @@ use std::io::Write;
 use super::data::Data;
 use super::filter::{self, FilterFlags};
 use crate::projections::{Follower, Overview};
-use crate::protocol::{Filter, Printer, Reply, Style, Viewer, text};
+use crate::protocol::{Exploration, Filter, Printer, Reply, Style, Viewer, text};
 use crate::repository;
 
 /// Show the games in which an Othello position occurred, what was played next, and how it scored
@@ -32,15 +32,24 @@ impl Explore {
         let position = filter::position(&self.transcript.join(" ")).map_err(anyhow::Error::msg)?;
         let (store, filter, page) = (self.data.read().await?, self.filter.filter(), self.page);
         let mut positions = filter::positions(&*store).await?;
+        let mut by_seat = None;
         let stats = if filter == Filter::default() {
             positions.query(&*store, move |it| it.explore(position, page)).await?
         } else {
             let mut overview = Follower::<Overview>::open(&*store).await?;
-            let among = filter::numbers(filter, &mut overview, &*store).await?;
-            positions.query(&*store, move |it| it.explore_among(position, &among, page)).await?
+            let filter = filter::look_up(filter.clone(), &mut overview, &*store).await?;
+            let mut count = async |filter: Filter| {
+                let among = overview.query(&*store, move |it| it.numbers(&filter, None)).await?;
+                positions.query(&*store, move |it| it.explore_among(position, &among, page)).await
+            };
+            if let Some([black, white]) = filter.for_each_seat() {
+                by_seat = Some([count(black).await?, count(white).await?]);
+            }
+            count(filter).await?
         };
         positions.checkpoint(&*store, Follower::is_checkpoint_due).await?;
-        let found = repository::describe(&*store, stats).await?;
+        let page = repository::describe(&*store, &stats.games).await?;
+        let found = Exploration { stats, page, filter, by_seat };
         if !self.json {
             out.write_all(text::exploration(&found).as_bytes())?;
             return Ok(positions.check_whole()?);

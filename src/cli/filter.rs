@@ -47,11 +47,11 @@ pub struct FilterFlags {
     #[arg(long, value_parser = choice(Source::ALL.map(|source| (source.name(), source))))]
     source: Option<Source>,
     /// Only those against the bot
-    #[arg(long, conflicts_with = "no_bots")]
+    #[arg(long, conflicts_with = "nobots")]
     bots: bool,
     /// None of those against the bot
     #[arg(long)]
-    no_bots: bool,
+    nobots: bool,
     /// Only those that began in or after this year, month or day, such as 1985 or 2026-12-25
     #[arg(long, value_name = "DATE", value_parser = date)]
     since: Option<Date>,
@@ -92,7 +92,7 @@ impl FilterFlags {
             kind: self.kind,
             status: self.status,
             source: self.source,
-            has_bot: (self.bots || self.no_bots).then_some(self.bots),
+            has_bot: (self.bots || self.nobots).then_some(self.bots),
             since: self.since,
             until: self.until,
             lookups: Default::default(),

@@ -9,7 +9,8 @@ use crate::formats::records::{self, Format};
 use crate::game::{Game, GameId, Refusal};
 use crate::games;
 use crate::protocol::{
-    ClubReply, Failure, Filter, HistoryForm, Reply, Search, Seating, Unavailable,
+    ClubReply, Exploration, Failure, Filter, HistoryForm, PositionStats, Reply, Search, Seating,
+    Unavailable,
 };
 use crate::repository;
 use crate::rules::{Line, Position, othello};
@@ -63,21 +64,34 @@ pub async fn explore(
             (game, _) => return Err(Failure::cannot(&game.view(), "only Othello can be explored")),
         },
     };
-    let positions = &client.services.positions;
+    let (stats, mut by_seat) = (count(client, position, among.clone()).await?, None);
+    if let Some([black, white]) = among.filter.for_each_seat() {
+        let count = |filter| count(client, position, Search { filter, ..among.clone() });
+        by_seat = Some([count(black).await?, count(white).await?]);
+    }
+    let page = repository::describe(&*client.services.store, &stats.games).await;
+    let page = page.or(Err(Unavailable::CannotRead))?;
+    Ok(Reply::Explored(Box::new(Exploration { stats, page, filter: among.filter, by_seat })))
+}
+
+/// What the games that a search finds say of a position.
+async fn count(
+    client: &Client,
+    position: othello::Position,
+    among: Search,
+) -> Result<PositionStats, Failure> {
     let (page, is_filtered) =
         (among.page, among.own.is_some() || among.filter != Filter::default());
     let among =
         if is_filtered { Some(Arc::new(searches::numbers(client, among).await?)) } else { None };
-    let stats = positions.query(|it| {
+    let stats = client.services.positions.query(|it| {
         let among = among.clone();
         client.search(move || match among {
             Some(games) => it.explore_among(position, &games, page),
             None => it.explore(position, page),
         })
     });
-    let stats = stats.await?;
-    let described = repository::describe(&*client.services.store, stats).await;
-    Ok(Reply::Explored(Box::new(described.or(Err(Unavailable::CannotRead))?)))
+    Ok(stats.await?)
 }
 
 pub async fn hint(client: &Client, named: Option<GameId>) -> Result<ClubReply, Failure> {

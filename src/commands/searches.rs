@@ -11,7 +11,7 @@ use crate::formats::records::{self, Format};
 use crate::game::{Game, GameId, Name, Sides, Status, Summary};
 use crate::projections::{Label, Overview, Owner, Read};
 use crate::protocol::{
-    Code, Failure, Filter, Own, Page, Reply, Search, Style, Totals, Unavailable,
+    Code, ExportedPage, Failure, Filter, Own, Page, Reply, Search, Style, Totals, Unavailable,
 };
 use crate::runtime::blocking;
 
@@ -121,19 +121,23 @@ pub async fn numbers(client: &Client, search: Search) -> Result<Vec<GameId>, Fai
     Ok(read(client, move |overview| overview.numbers(&filter, owner.as_ref())).await?)
 }
 
-/// It leaves out the games that the format cannot hold.
+/// It leaves out the games that the format cannot hold, and names them.
 pub async fn export(client: &Client, format: Format, search: Search) -> Result<Reply, Failure> {
     let number = search.page;
     let mut page = Page::cut(numbers(client, search).await?.into_iter(), number);
     let (overview, mut text) = (client.services.overview.latest().await?, String::new());
+    let mut left_out = Vec::new();
     for game in std::mem::take(&mut page.entries) {
         let game = client.services.games.copy(game).await?;
-        if let Ok(record) = records::export(&game, format, overview.club.event_of(&game)) {
-            page.entries.push(game.id());
-            text += &record;
+        match records::export(&game, format, overview.club.event_of(&game)) {
+            Ok(record) => {
+                page.entries.push(game.id());
+                text += &record;
+            }
+            Err(why) => left_out.push((game.id(), why)),
         }
     }
-    Ok(Reply::ExportedPage(page, text))
+    Ok(Reply::ExportedPage(Box::new(ExportedPage { page, text, left_out })))
 }
 
 pub async fn watch_player(client: &Client, player: Name) -> Handled<'_> {

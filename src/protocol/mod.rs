@@ -33,8 +33,8 @@ pub use parse::{is_http, parse, secret_start};
 pub use position_stats::{Choice, PositionStats, Tally};
 pub use printer::Printer;
 pub use reply::{
-    Exploration, HistoryForm, HistoryPart, Message, Notice, OpponentSeat, Reply, ResumableSeat,
-    ScreenStart, Update, Viewer,
+    Exploration, ExportedPage, HistoryForm, HistoryPart, Message, Notice, OpponentSeat, Reply,
+    ResumableSeat, ScreenStart, Update, Viewer,
 };
 pub use spelling::{likeliest_spellings, words_of};
 pub use totals::Totals;

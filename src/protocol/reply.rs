@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{ClubNotice, ClubReply, Failure, FormerNames, Page, PositionStats, Style, Totals};
+use super::{
+    ClubNotice, ClubReply, Failure, Filter, FormerNames, Page, PositionStats, Style, Totals,
+};
 use crate::bot::Review;
 use crate::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
 use crate::rules::{Kind, Seat};
@@ -36,6 +38,20 @@ pub type ResumableSeat = (GameId, Option<Key>);
 pub struct Exploration {
     pub stats: PositionStats,
     pub page: Page,
+    /// Which games are counted.
+    pub filter: Filter,
+    /// For a player who may have either colour: their games as Black, and as White.
+    pub by_seat: Option<[PositionStats; 2]>,
+}
+
+/// One page of the games that a filter keeps, as records.
+#[derive(Debug)]
+pub struct ExportedPage {
+    /// The games that are in `text`.
+    pub page: Page<GameId>,
+    pub text: String,
+    /// The page's other games, each with why the format cannot hold it.
+    pub left_out: Vec<(GameId, &'static str)>,
 }
 
 /// What a connection brings with it to the screen.
@@ -81,7 +97,7 @@ pub enum Reply {
     /// A playback begins here.
     Playing(Box<Scene>),
     Export(Box<View>, String),
-    ExportedPage(Page<GameId>, String),
+    ExportedPage(Box<ExportedPage>),
     /// A table that is too wide to be broken into lines.
     Document(String),
     Explored(Box<Exploration>),

@@ -103,6 +103,8 @@ fn totals_name_each_player_who_matches() {
     );
     for line in [
         "games as black",
+        "games vs muller",
+        "explore f5 vs muller",
         "games opening a1",
         "games event",
         "export uva player ann",
@@ -110,4 +112,139 @@ fn totals_name_each_player_who_matches() {
     ] {
         client.refused(line, "bad-argument");
     }
+}
+
+fn import(server: &Server, records: &[(&str, &str, &str)]) {
+    let record = |(event, black, white): &(&str, &str, &str)| {
+        format!("[Event \"{event}\"]\n[Black \"{black}\"]\n[White \"{white}\"]\nf5 d6\n\n")
+    };
+    std::fs::write(server.scratch("games.pgn"), String::from_iter(records.iter().map(record)))
+        .unwrap();
+    server.output(&["import", &server.scratch("games.pgn")]);
+}
+
+/// The names of the players of each game that a command lists, from the newest.
+fn players(reply: Value) -> Vec<String> {
+    let name = |game: &Value, seat| game["players"][seat].as_str().unwrap().to_owned();
+    let games = reply["games"].as_array().unwrap().iter();
+    games.map(|game| name(game, "black") + " - " + &name(game, "white")).collect()
+}
+
+#[test]
+fn a_name_or_an_event_is_found_though_the_archive_has_cut_it() {
+    let server = Server::start();
+    import(
+        &server,
+        &[
+            ("Northern Lights Champions", "Oberhausen-Lind Max", "Brandt Olaf"),
+            ("Junior Championship", "Brandt Olaf", "Lind Maximilian"),
+        ],
+    );
+    let mut client = server.client();
+    for filter in [
+        "player Maximilian Oberhausen-Lind",
+        "player \"Maximilian Oberhausen-Lind\"",
+        "player brandt vs Maximilian Oberhausen-Lind",
+        "event Northern Lights Championship",
+    ] {
+        let found = players(client.ok(&format!("games {filter}")));
+        assert_eq!(found, ["Oberhausen-Lind Max - Brandt Olaf"], "{filter}");
+    }
+}
+
+#[test]
+#[ignore = "needs FLIPLOG_CORPUS"]
+fn a_full_name_finds_its_games_in_wthor() {
+    let (store, files) = (Server::unstarted(), crate::corpus::files("wthor", ".wtb"));
+    let paths = files.iter().map(|file| file.to_str().unwrap());
+    store.output(&Vec::from_iter(["import"].into_iter().chain(paths)));
+    let all = store.output(&["games"]);
+    let his = Vec::from_iter(all.lines().filter(|row| row.contains("Levy-Abegnoli Thier")));
+    let found = store.output(&["games", "--player", "Thierry Levy-Abegnoli"]);
+    assert!(!his.is_empty());
+    assert_eq!(Vec::from_iter(found.lines().skip(1)), his);
+}
+
+#[test]
+fn an_account_is_told_from_others_of_its_name() {
+    let server = Server::start();
+    import(&server, &[("Cup", "Dupont Marc", "Brandt Olaf"), ("Cup", "Dupont Marc Jr", "Lee Bo")]);
+    server.guest("marc").play(&["new othello", "resign"]);
+    let mut marc = server.member("marc");
+    marc.ok("new othello vs bot");
+    assert_eq!(players(marc.ok("games player marc")).len(), 4);
+    for filter in ["player marc*", "player \"Marc*\"", "named marc*", "player bot vs marc*"] {
+        assert_eq!(players(marc.ok(&format!("games {filter}"))), ["marc - bot"], "{filter}");
+    }
+    assert_eq!(players(marc.ok("games named marc")), ["marc - marc"]);
+    assert_eq!(players(marc.ok("games named dupont marc")), ["Dupont Marc - Brandt Olaf"]);
+    let count =
+        |flags: &[&str]| server.output(&[&["games", "--json"], flags].concat()).lines().count();
+    assert_eq!(count(&["--player", "marc*"]), 1);
+    assert_eq!(count(&["--player", "Dupont Marc", "--whole-name"]), 1);
+    assert_eq!(count(&["--player", ""]), 0);
+}
+
+#[test]
+fn explore_keeps_a_players_moves_apart_from_their_opponents() {
+    let server = archive();
+    let found = server.client().ok("explore f5 player muller");
+    let moves = |colour: &str| {
+        let next = found["by_colour"][colour]["next"].as_array().unwrap().iter();
+        let mut moves = Vec::from_iter(next.map(|it| it["move"].as_str().unwrap()));
+        moves.sort_unstable();
+        moves
+    };
+    assert_eq!((moves("white"), moves("black")), (vec!["f4", "f6"], vec!["d6"]));
+
+    let text = server.output(&["explore", "f5", "--player", "muller"]);
+    let (own, others) = text.split_once("muller as Black, and their opponents' moves:").unwrap();
+    assert!(own.contains("muller as White, and their own moves:"), "{text}");
+    assert!(own.contains("\nf6 ") && !own.contains("\nd6 ") && others.contains("\nd6 "), "{text}");
+    assert_eq!(Client::text(server.socket()).say("explore f5 player muller"), text);
+}
+
+#[test]
+fn explore_says_whether_the_bots_games_count_and_a_filter_chooses() {
+    let server = Server::start();
+    let mut client = server.client();
+    client.play(&["new othello", "f5", "new othello", "f5", "new othello vs bot 1", "f5"]);
+    for (filter, count, said) in [
+        ("", 3, "games against the bot are counted too"),
+        ("nobots", 2, "against the bot are left out"),
+        ("bots", 1, "Only games against the bot"),
+    ] {
+        let line = format!("explore f5 {filter}");
+        assert_eq!(client.ok(&line)["count"], count);
+        assert!(Client::text(server.socket()).say(&line).contains(said), "{line}");
+    }
+    assert!(server.output(&["explore", "f5", "--nobots"]).contains("in 2 games"));
+    assert!(server.output(&["explore", "f5", "--bots"]).contains("in 1 game,"));
+}
+
+#[test]
+fn an_export_names_the_games_that_it_leaves_out() {
+    let server = Server::start();
+    let mut ann = server.guest("ann");
+    let spot = [(); 21].map(|()| {
+        let game = ann.ok("new spot 3")["game"].clone();
+        ann.ok("resign");
+        game
+    });
+    ann.play(&["new othello", "f5"]);
+    let why = "only uva and jsonl can hold a Spot game";
+    let last_page = ann.ok("export transcript player ann 2");
+    assert_has(
+        &last_page,
+        json!({"text": "f5\n", "left_out": [{"game": spot[20], "reason": why}]}),
+    );
+
+    let text = Client::text(server.socket()).say("export pgn player ann");
+    assert_eq!(text.matches(&format!(" is left out: {why}.")).count(), 20, "{text}");
+    assert!(text.contains("For more, add the page: 2"), "{text}");
+    let ran = server.run(&["export", "--format", "transcript", "--player", "ann"]);
+    assert_eq!(
+        (ran.code, ran.stdout.as_str(), ran.stderr.matches(why).count()),
+        (Some(1), "f5\n", 21)
+    );
 }

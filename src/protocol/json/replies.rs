@@ -97,14 +97,27 @@ pub fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         }
         Reply::Games(page, totals) => with_page(ok(out), "games", page, |game| game)
             .with_some("totals", totals.as_deref().map(totals_json)),
-        Reply::ExportedPage(page, text) => {
-            with_page(ok(out), "games", page, |&game| game).with("text", text)
+        Reply::ExportedPage(exported) => {
+            let left_out = exported.left_out.iter().map(|&(game, why)| {
+                Fields::new(move |object| object.with("game", game).with("reason", why))
+            });
+            with_page(ok(out), "games", &exported.page, |&game| game)
+                .with("text", &exported.text)
+                .with("left_out", List(left_out))
         }
         Reply::Document(text) => ok(out).with("text", text),
         Reply::Scene(scene) | Reply::Playing(scene) => with_scene(ok(out), scene),
         Reply::Export(view, text) => about(ok(out), view).with("text", text),
         Reply::Explored(found) => {
+            let by_colour = found.by_seat.as_ref().map(|[black, white]| {
+                Fields::new(move |object| {
+                    object
+                        .with("black", Fields::new(|object| with_stats(object, black)))
+                        .with("white", Fields::new(|object| with_stats(object, white)))
+                })
+            });
             with_page(with_stats(ok(out), &found.stats), "games", &found.page, |game| game)
+                .with_some("by_colour", by_colour)
         }
         Reply::Reviewed(view, review) => with_review(about(ok(out), view), review),
         Reply::Named(name) => ok(out).with("name", name),

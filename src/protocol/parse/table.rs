@@ -98,7 +98,8 @@ pub static TOPICS: &[Topic] = &[
         Lists the open games, then the others from the newest. The filters are:\n  \
         othello | spot    waiting | playing | finished    played | piped | imported\n  \
         player NAME [as black] [vs NAME]   event WORDS   tournament 3   opening f5d6\n  \
-        since 1985    until 2026-12-25    mine | invited | turn (your move)\n\
+        since 1985    until 2026-12-25    mine | invited | turn (your move)\n  \
+        player ann* (that account)    named WHOLE NAME    bots | nobots\n\
         \"totals\" adds them up. The filters go with explore and export too."),
     command(&["replay"], |it| Ok(Command::Replay { shows_undone: it.maybe_name_game().has("all") }),
         "replay [GAME] [all]", "\

@@ -2,7 +2,7 @@
 
 use super::sentences;
 use crate::game::{Name, Reason, Source, Status, Summary};
-use crate::protocol::{Page, Tally, Totals};
+use crate::protocol::{ExportedPage, Page, Tally, Totals};
 use crate::rules::Kind;
 
 pub const HEADER: &str = "  Game Kind    Began      Result       Players\n";
@@ -83,6 +83,23 @@ pub(super) fn page(page: &Page) -> String {
             format!("{HEADER}{rows}Type \"{verb} {}\" to see a game.{}\n", first.game, more(page))
         }
     }
+}
+
+pub(super) fn exported(ExportedPage { page, text, left_out }: &ExportedPage) -> String {
+    if page.entries.is_empty() && left_out.is_empty() {
+        return match page.number {
+            1 => "No games match.\n".to_owned(),
+            number => format!("There is no page {number}.\n"),
+        };
+    }
+    let mut out = text.clone();
+    for (game, why) in left_out {
+        out += &format!("Game {game} is left out: {why}.\n");
+    }
+    if page.has_more {
+        out += &format!("{}\n", more(page));
+    }
+    out
 }
 
 pub(super) fn more<T>(page: &Page<T>) -> String {

@@ -91,17 +91,10 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::Games(page, totals) => {
             totals.as_deref().map(listing::totals).unwrap_or_default() + &listing::page(page)
         }
-        Reply::ExportedPage(page, _) if page.entries.is_empty() => {
-            "No such games can be written so.\n".to_owned()
-        }
-        Reply::ExportedPage(page, text) if page.has_more => {
-            format!("{text}{}\n", listing::more(page))
-        }
+        Reply::ExportedPage(exported) => listing::exported(exported),
         Reply::Scene(scene) => replay::scene(scene, colour) + &replay::guide(scene, false),
         Reply::Playing(scene) => replay::scene(scene, colour) + &replay::guide(scene, true),
-        Reply::Export(_, text) | Reply::ExportedPage(_, text) | Reply::Document(text) => {
-            text.clone()
-        }
+        Reply::Export(_, text) | Reply::Document(text) => text.clone(),
         Reply::Explored(found) => explorer::exploration(found),
         Reply::Reviewed(view, it) => review::report(view, it) + &review::guide(view, it),
         Reply::Following => "The events of all games follow, as JSON.\n".to_owned(),

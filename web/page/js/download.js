@@ -4,6 +4,7 @@
 import { button, h } from "./dom.js";
 import { complain } from "./refusals.js";
 import { toast } from "./toasts.js";
+import { count } from "./words.js";
 
 const MOST_PAGES = 250;
 
@@ -27,7 +28,7 @@ export function saveRecords(name, format, text) {
  */
 export function exportButton({ server, signal }, name, filter) {
   return button("Download the games", async () => {
-    let text = "";
+    let [text, leftOut] = ["", 0];
     for (let page = 1, more = true; more; page += 1) {
       if (page > MOST_PAGES)
         return toast("Those are over 5,000 games. Narrow the search.", { isProblem: true });
@@ -35,8 +36,13 @@ export function exportButton({ server, signal }, name, filter) {
       if (!reply.ok) return complain(reply);
       if (signal.aborted) return;
       [text, more] = [text + reply.text, reply.more];
+      leftOut += reply.left_out.length;
     }
-    if (text) saveRecords(name, "pgn", text);
-    else toast("None of them is a game of Othello.", { isProblem: true });
+    if (!text) return toast("None of them is a game of Othello.", { isProblem: true });
+    saveRecords(name, "pgn", text);
+    if (leftOut > 0) {
+      const missing = `The file leaves out ${count(leftOut, "Spot game")}`;
+      toast(`${missing}, since PGN holds only Othello.`, { isProblem: true });
+    }
   });
 }

@@ -3,7 +3,7 @@
 /** @import { Table } from "./table.js" */
 /** @import { Step } from "./tree.js" */
 /** @import { Message, Page } from "./types.js" */
-import { button, card, h, quiet, show, table as grid } from "./dom.js";
+import { button, card, h, quiet, select, show, table as grid } from "./dom.js";
 import { gameList } from "./lists.js";
 import { coalesced, sleep } from "./observable.js";
 import { moreButton } from "./paging.js";
@@ -15,6 +15,16 @@ const REST_MS = 150;
 const [FIRST_GAMES, MORE_GAMES] = [5, 20];
 /** The server reads a transcript from here, so only a game that began here can be left by one. */
 const USUAL_START = `${"-".repeat(27)}WB------BW${"-".repeat(27)} black`;
+/** @type {[string, string][]} Each a filter, and which games it counts. */
+const COUNTED = [
+  ["", "All games, the bot's too"],
+  ["nobots", "All but the bot's games"],
+  ["imported", "Only the archive"],
+  ["played nobots", "Only this server's, without the bot's"],
+  ["bots", "Only the bot's games"],
+];
+/** The choice among those lasts from one replay to the next. */
+let filter = "";
 
 /** @param {Message} tally */
 function share(tally) {
@@ -89,9 +99,9 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
    */
   function ask({ step, detour }, page) {
     if (detour.length > 0)
-      return server.ask(`explore ${[...movesTo(step), ...detour].join("")} ${page}`);
+      return server.ask(`explore ${[...movesTo(step), ...detour].join("")} ${filter} ${page}`);
     void server.ask(`goto ${step.scene.step}`);
-    return server.ask(`explore ${page}`);
+    return server.ask(`explore ${filter} ${page}`);
   }
 
   /**
@@ -144,8 +154,16 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
     await sleep(REST_MS);
   });
 
+  const counted = select(COUNTED, {
+    change: () => {
+      filter = counted.value;
+      if (place) visit({ ...place, wanted: FIRST_GAMES });
+    },
+  });
+  counted.value = filter;
+
   return {
-    element: card("Explore", findings),
+    element: card("Explore", h("label", {}, "Counted", counted), findings),
     follow: (/** @type {Step} */ step) => visit({ step, detour: [], wanted: FIRST_GAMES }),
     back,
   };

@@ -1,6 +1,6 @@
 // The page of a player.
 
-/** @import { Message, Page, Summary } from "./types.js" */
+/** @import { Message, Page } from "./types.js" */
 import { askToClose } from "./account.js";
 import { button, card, h, quiet, show } from "./dom.js";
 import { gameList, missing } from "./lists.js";
@@ -44,7 +44,7 @@ function heading(page, { name, since, banned, closed, moderator, online }) {
     !closed && !moderator && moderateButton(page, name),
     page.me.account === name &&
       button("Close my account", () => askToClose(page), { class: "minor" }),
-    h("a", { href: `/search?player=${name}&exact=yes` }, "Their results and openings"),
+    h("a", { href: `/search?player=${name}*` }, "Their results and openings"),
   ];
 }
 
@@ -54,18 +54,12 @@ function heading(page, { name, since, banned, closed, moderator, online }) {
  */
 export function profile(page, name) {
   const [top, ratings] = [h("div", { class: "row" }), h("div", { class: "stack" })];
-  const isTheirs = (/** @type {Summary} */ { players, identities }) =>
-    Object.keys(players).some(
-      (seat) =>
-        identities[seat] === "account" && players[seat]?.toLowerCase() === name.toLowerCase(),
-    );
   const games = listCard(page, {
     title: "Latest games",
     what: "games",
     first: 10,
     everyMs: SLOW_POLL_MS,
-    load: (wanted) =>
-      gather(page.server, `games played player "${name}"`, "games", wanted, isTheirs),
+    load: (wanted) => gather(page.server, `games played player ${name}*`, "games", wanted),
     draw: gameList,
     ifNone: "None yet.",
   });

@@ -12,6 +12,14 @@ import { count, seatTitle } from "./words.js";
 const FIELDS = [
   ["player", "Player", "A name, or part of one"],
   [
+    "exact",
+    "Match",
+    [
+      ["", "Any similar name"],
+      ["yes", "That whole name"],
+    ],
+  ],
+  [
     "as",
     "Colour",
     [
@@ -34,25 +42,45 @@ const FIELDS = [
       ["imported", "The archive"],
     ],
   ],
+  [
+    "bot",
+    "The bot's games",
+    [
+      ["", "Included"],
+      ["nobots", "Left out"],
+      ["bots", "Only those"],
+    ],
+  ],
   ["tournament", "Tournament number", "3"],
 ];
+
+/**
+ * A field's text, without the marks that mean something in a command.
+ * @param {URLSearchParams} query
+ * @param {string} name
+ */
+const valueOf = (query, name) => (query.get(name) ?? "").replace(/["@]/g, "").trim();
 
 /**
  * In the protocol's words, but for the opening.
  * @param {URLSearchParams} query
  */
 function filterOf(query) {
-  const value = (/** @type {string} */ name) => (query.get(name) ?? "").replace(/["@]/g, "").trim();
+  const value = (/** @type {string} */ name) => valueOf(query, name);
   const word = (/** @type {string} */ name) =>
     value(name) && `${name} ${value(name).replace(/\s/g, "")}`;
   // Commas keep the words together, whatever they are. Quotes would rule out a similar spelling.
-  const player = query.has("exact") ? `"${value("player")}"` : value("player").replace(/\s+/g, ",");
+  const player = value("exact")
+    ? `named "${value("player")}"`
+    : `player ${value("player").replace(/\s+/g, ",")}`;
   return [
-    value("player") && `player ${player} ${word("as")}`,
-    value("player") && value("vs") && `vs "${value("vs")}"`,
+    value("player") && player,
+    word("as"),
+    value("vs") && `vs "${value("vs")}"`,
     value("event") && `event "${value("event")}"`,
     ...["since", "until", "tournament"].map(word),
     ["played", "imported"].find((source) => source === value("source")),
+    ["bots", "nobots"].find((choice) => choice === value("bot")),
   ]
     .filter(Boolean)
     .join(" ");
@@ -100,8 +128,14 @@ function form({ go }, query) {
  * @param {URLSearchParams} query
  */
 function totalsOf({ count: games, wins, draws, players }, query) {
+  const pathTo = (/** @type {Message} */ { name, identity }) =>
+    pathWith(query, {
+      player: identity === "account" ? `${name}*` : name,
+      exact: "yes",
+      source: identity === "imported" ? "imported" : "played",
+    });
   const row = (/** @type {Message} */ it) => [
-    h("a", { href: pathWith(query, { player: it.name, exact: "yes" }) }, h("bdi", {}, it.name)),
+    h("a", { href: pathTo(it) }, h("bdi", {}, it.name)),
     it.count,
     it.wins,
     it.draws,
@@ -118,24 +152,62 @@ function totalsOf({ count: games, wins, draws, players }, query) {
 }
 
 /**
+ * What was played next in some games, and whose moves those are.
+ * @param {Message} found
+ * @param {URLSearchParams} query
+ * @param {string} opening
+ * @param {string} colour The player's in those games, or "" if the search names no player.
+ */
+function movesTable({ next, turn }, query, opening, colour) {
+  const row = (/** @type {Message} */ { move, count: games, score }) => [
+    h("a", { href: pathWith(query, { opening: opening + move, as: colour }) }, move),
+    games,
+    score === null ? "–" : `${Math.round(score)}%`,
+  ];
+  const whose = colour === turn ? "own" : "opponents'";
+  const title = colour
+    ? `As ${seatTitle(colour)}: their ${whose} moves`
+    : `${seatTitle(turn)}'s moves`;
+  return h(
+    "section",
+    { class: "stack", "aria-label": title },
+    h("h3", {}, title),
+    next.length > 0
+      ? table(["Move", "Games", `${seatTitle(turn)}'s score`], next.map(row), 0)
+      : quiet("No game goes on from here."),
+  );
+}
+
+/** @param {URLSearchParams} query */
+function countedGames(query) {
+  const mayHaveBot = ["event", "tournament"].every((name) => !valueOf(query, name));
+  if (query.get("bot") === "bots") return "Only games against the bot are counted.";
+  if (query.get("bot") === "nobots") return "Games against the bot are left out.";
+  if (query.get("source") === "imported") return "Only games from the archive are counted.";
+  return mayHaveBot
+    ? "All games of this search are counted, and so are any against the bot."
+    : "All games of this search are counted.";
+}
+
+/**
+ * A player who may have either colour gets a table for each, with their own moves first.
  * @param {Message} found
  * @param {URLSearchParams} query
  * @param {string} opening
  */
-function nextMoves({ next, turn }, query, opening) {
-  const link = (/** @type {string} */ text, /** @type {string} */ moves) =>
-    h("a", { href: pathWith(query, { opening: moves }) }, text);
-  const row = (/** @type {Message} */ { move, count: games, score }) => [
-    link(move, opening + move),
-    games,
-    score === null ? "–" : `${Math.round(score)}%`,
-  ];
+function nextMoves(found, query, opening) {
+  const colours = found.turn === "black" ? ["black", "white"] : ["white", "black"];
+  const tables = found.by_colour
+    ? colours
+        .filter((colour) => found.by_colour[colour].count > 0)
+        .map((colour) => movesTable(found.by_colour[colour], query, opening, colour))
+    : [movesTable(found, query, opening, valueOf(query, "as"))];
   return card(
     `After ${opening}`,
-    next.length > 0
-      ? table(["Move", "Games", `${seatTitle(turn)}'s score`], next.map(row), 0)
-      : quiet("No game goes on from here."),
-    opening.length > 2 && link("One move back", opening.slice(0, -2)),
+    quiet(countedGames(query)),
+    ...tables,
+    opening.length > 2 &&
+      h("a", { href: pathWith(query, { opening: opening.slice(0, -2) }) }, "One move back"),
   );
 }
 
@@ -152,11 +224,16 @@ export function search(page) {
   const [totals, moves, results] = [h("div"), h("div"), h("div")];
   const opening = (query.get("opening") ?? "").replace(/[^a-z0-9]/gi, "").toLowerCase();
   const filter = `${filterOf(query)} ${opening && `opening ${opening}`}`;
-  const isSearch = ["player", "event", "tournament", "opening"].some((name) => query.get(name));
+  const isSearch = ["player", "event", "tournament", "opening"].some((name) =>
+    valueOf(query, name),
+  );
+  const refuse = (/** @type {string} */ why) =>
+    show(totals, h("p", { class: "problem", role: "alert" }, why));
   const load = async () => {
+    if (!valueOf(query, "player") && (valueOf(query, "vs") || valueOf(query, "as")))
+      return refuse("Colour and Against are about one player's games. Fill in Player too.");
     const first = await server.insist(`games ${filter} ${isSearch ? "totals" : ""}`, signal);
-    if (!first.ok)
-      return show(totals, h("p", { class: "problem", role: "alert" }, problemOf(first)));
+    if (!first.ok) return refuse(problemOf(first));
     if (first.totals?.count > 0) show(totals, card("Totals", ...totalsOf(first.totals, query)));
     let [games, last] = [first.games, first];
     const more = async () => {
