@@ -78,6 +78,12 @@ pub async fn join(
     } else {
         SeatTakenAt::default()
     };
+    let overview = client.services.overview.published();
+    let listed = overview.as_ref().and_then(|overview| overview.open.get(game));
+    if listed.is_none_or(|it| it.conditions().clock.is_some()) {
+        // The clocks wait unless the host is at the game, perhaps on another server.
+        client.services.presence.exchange().await;
+    }
     let played = client.session().games.seats().collect();
     let joining = Joining {
         played,

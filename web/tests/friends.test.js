@@ -70,8 +70,29 @@ test("a slow game waits on every page, across a restart", { timeout }, async (t)
   await server.kill();
   await server.launch();
   await page.reload();
-  await see(page, "It is your turn, with 2d 23h left.");
+  await see(page, "It is your turn, and the clocks wait for you.");
   await click(page, "Go to the game");
   await square(page, "f5, empty, playable").click();
   await see(page, "3d 0h");
+});
+
+test("the clocks wait for a host who has left, and may be cancelled", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const key = "hosthosthosthosthost";
+  const open = `new othello vs anyone clock 5+0 key ${key}`;
+  const host = await server.client(open, "Q", open, "Q");
+  const friend = await server.visit("/games/1");
+  await click(friend, "Join this game");
+  await see(friend, "The clocks wait for");
+  await friend.waitForTimeout(1200);
+  assert.deepEqual(await friend.getByRole("timer").allInnerTexts(), ["5:00", "5:00"]);
+  await host.ok(`resume 1 ${key}`);
+  await see(friend, "came back, and the clocks started");
+  await see(friend, "4:58");
+
+  await friend.goto(`${server.url}/games/2`);
+  await click(friend, "Join this game");
+  await see(friend, "The clocks wait for");
+  await click(friend, "Cancel the game");
+  await see(friend, "The game was cancelled.");
 });
