@@ -6,7 +6,9 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::time::MissedTickBehavior;
 
-use crate::club::{Accounts, ClubWriter, Housekeeping, Matchmaking, Moderators, Talk, Tournaments};
+use crate::club::{
+    Accounts, ClubWriter, Housekeeping, Matchmaking, Moderators, Talk, Timekeeping, Tournaments,
+};
 use crate::cluster;
 use crate::commands::Services;
 use crate::games::{BotRunner, GameLimits, Heartbeater, Router, Shard, ShardParts};
@@ -31,12 +33,19 @@ pub async fn start(
     let positions = Projector::<Positions>::start(store.clone(), &mut supervisor);
     let presence = Presence::new(store.clone());
     let (games, inboxes) = Router::new(shards, store.clone(), presence.clone());
+    let timekeeping = Timekeeping {
+        store: store.clone(),
+        overview: overview.clone(),
+        presence: presence.clone(),
+    };
     if let Some(peers) = store.peers() {
         let end = peers.end(&Cursor::default()).await?;
         let cluster = cluster::run(store.clone(), end, games.clone(), presence.clone());
         supervisor.spawn_fallible("cluster", async { cluster.await.to_string() });
         presence.exchange().await;
+        timekeeping.join_peers().await;
     }
+    supervisor.spawn("timekeeping", timekeeping.run());
 
     let (heartbeat, bot) =
         (Heartbeater::new(store.clone(), overview.clone()), Arc::new(BotRunner::new()));

@@ -5,7 +5,6 @@ mod housekeeping;
 mod matchmaking;
 mod moderators;
 mod talk;
-#[allow(dead_code)]
 mod timekeeping;
 mod tournaments;
 mod writer;
@@ -15,5 +14,6 @@ pub use housekeeping::Housekeeping;
 pub use matchmaking::{Matchmaking, Wanted};
 pub use moderators::Moderators;
 pub use talk::Talk;
+pub use timekeeping::Timekeeping;
 pub use tournaments::Tournaments;
 pub use writer::ClubWriter;

@@ -2,11 +2,12 @@
 //! difference between two readings is the time that passed, whatever is done to the wall clock.
 
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
 use rustix::time::{ClockId, clock_gettime};
 
+use super::corrections::Corrections;
 #[cfg(test)]
 use super::simulated;
 use crate::game::{CLOCK_TOLERANCE_MS, Millis};
@@ -24,18 +25,6 @@ static CORRECTIONS: Corrections = Corrections::none();
 struct FirstReading {
     wall_us: i64,
     monotonic_us: i64,
-}
-
-pub(super) struct Corrections {
-    shift_ms: AtomicI64,
-    /// By how much `now` is known to be ahead of the calendar.
-    error_ms: AtomicI64,
-}
-
-impl Corrections {
-    pub(super) const fn none() -> Corrections {
-        Corrections { shift_ms: AtomicI64::new(0), error_ms: AtomicI64::new(0) }
-    }
 }
 
 fn with_corrections<T>(work: impl Fn(&Corrections) -> T) -> T {

@@ -2,6 +2,7 @@
 //! first three.
 
 pub mod clock;
+mod corrections;
 mod keyed_lock;
 mod metrics;
 #[cfg(test)]

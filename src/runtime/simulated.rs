@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use fastrand::Rng;
 use tokio::time::Instant;
 
-use super::clock::Corrections;
+use super::corrections::Corrections;
 use crate::game::Millis;
 use crate::protocol::Unavailable;
 

@@ -9,9 +9,10 @@ use serde_json::Value;
 use super::connection::Connection;
 use super::in_paused_time;
 use super::life::Life;
+use super::member::{self, Member};
 use crate::game::{Heartbeat, Millis};
 use crate::repository;
-use crate::runtime::{clock, simulated};
+use crate::runtime::{clock, now, simulated};
 use crate::store::file::fake::{FakeDisk, FakeStore, Faults};
 use crate::store::{Commit, Store, StreamKind};
 
@@ -176,4 +177,56 @@ fn a_store_with_a_heartbeat_in_the_future_heals() {
             assert_eq!(names(&log(life, 1).await), ["created", "started", "outage"]);
         });
     }
+}
+
+#[test]
+fn a_step_that_lasts_moves_the_calendar_at_once_and_the_servers_time_when_it_is_idle() {
+    for step in [DAY as i64, -(DAY as i64)] {
+        run(&FakeDisk::new(0), START, async |life| {
+            start(life, "clock 2+0").await;
+            simulated::step_wall_clock(step);
+            wait(30).await;
+            assert_eq!(clock::calendar(), now());
+            wait(60).await;
+            assert_eq!((clock::calendar(), now().abs_diff(clock::wall())), (clock::wall(), DAY));
+            wait(40).await;
+            assert_eq!((clock::calendar(), now()), (clock::wall(), clock::wall()));
+            assert_eq!(names(&log(life, 1).await), ["created", "started", "finished"]);
+
+            start(life, "clock 1+0").await;
+            wait(5).await;
+            assert_eq!(ask(life, "board 2").await["result"], Value::Null);
+            assert_eq!(seconds_left(life, 2).await, 55);
+        });
+    }
+}
+
+#[test]
+fn a_tournament_keeps_its_start_through_a_step_and_its_break_through_an_earlier_restart() {
+    let disk = FakeDisk::new(0);
+    in_paused_time(member::register_all(&FakeStore::open(&disk, 0).unwrap()));
+    let round = async |life: &Life| ask(life, "standings 1").await["round"].clone();
+    let crashed_at = run(&disk, START, async |life| {
+        let open = "tournament new robin othello clock 0.05+0 break 1 in 1";
+        for (member, lines) in [(0, &[open, "enter 1"][..]), (1, &["enter 1"]), (2, &["enter 1"])] {
+            let oracle = RefCell::default();
+            let mut connection = Connection::open(life, &oracle).await.unwrap();
+            Member(member).log_in(&mut connection).await.unwrap();
+            for line in lines {
+                assert_eq!(connection.ask(line).await.unwrap()["ok"], true, "{line}");
+            }
+        }
+        simulated::step_wall_clock(DAY as i64);
+        wait(3).await;
+        simulated::step_wall_clock(-(DAY as i64));
+        assert_eq!(round(life).await, 0);
+        wait(65).await;
+        assert_eq!(ask(life, "board 1").await["result"]["reason"], "time");
+    });
+    run(&disk, crashed_at - HOUR, async |life| {
+        wait(55).await;
+        assert_eq!(round(life).await, 1);
+        wait(7).await;
+        assert_eq!(round(life).await, 2);
+    });
 }

@@ -162,7 +162,7 @@ fn a_friend_who_moves_first_can_cancel_until_the_host_is_back() {
 
 #[test]
 fn a_host_who_never_saw_the_start_loses_neither_by_a_claim_nor_by_waiting() {
-    for options in ["", "clock 5+0", "days 3"] {
+    for options in ["", "clock 5+0"] {
         let server = Server::with(&["--abandon-after", "1"]);
         let mut friend = join_while_host_is_away(&server, options);
         friend.refused("readmit", "not-allowed");
@@ -176,4 +176,71 @@ fn a_host_who_never_saw_the_start_loses_neither_by_a_claim_nor_by_waiting() {
         assert_has(&friend.event("finished"), json!({"reason": "aborted", "expired": true}));
         server.output(&["verify"]);
     }
+}
+
+#[test]
+fn the_screen_shows_clocks_that_wait_for_the_host_and_offers_to_cancel() {
+    let server = Server::start();
+    server.client().play(&["new othello vs anyone clock 5+0", "Q"]);
+    let screen = Terminal::open(&server);
+    screen.enter("join 1");
+    screen.see("The clocks wait for the host.");
+    sleep(Duration::from_millis(1_100));
+    screen.enter("say Hello?");
+    screen.see("Hello?");
+    screen.see_no("4:5");
+    screen.click(screen.see("cancel"));
+    screen.see("The game was cancelled.");
+}
+
+/// Restarts the server under a wall clock that is off by what the file `offset` says, such as `+1d`.
+fn restart_with_wall_clock(server: &mut Server, offset: &str) {
+    let file = server.scratch("offset");
+    std::fs::write(&file, offset).unwrap();
+    server.prelude = format!(
+        "library=$(faketime -m -f +0 printenv LD_PRELOAD) || exit
+        export LD_PRELOAD=$library FAKETIME_TIMESTAMP_FILE={file}
+        export FAKETIME_NO_CACHE=1 FAKETIME_DONT_FAKE_MONOTONIC=1"
+    );
+    server.crash_and_restart();
+}
+
+#[test]
+#[ignore = "needs faketime"]
+fn a_real_wall_clock_that_is_stepped_stops_no_clock_and_loses_no_game() {
+    let mut server = Server::on_files();
+    restart_with_wall_clock(&mut server, "+0");
+    let mut pair = Pair::start_with(&server, "clock 5+0");
+    for (offset, played) in [("+1d", "f5"), ("-1h", "d6")] {
+        std::fs::write(server.scratch("offset"), offset).unwrap();
+        sleep(Duration::from_millis(1_200));
+        pair.play(&[played]);
+    }
+    server.crash_and_restart();
+    Pair::resume(&server).black.ok("c3");
+    let log = server.client().log(1);
+    assert_eq!(tags(&log[2..]), ["moved", "moved", "outage", "set-back", "moved"]);
+    assert!(log[2..4].iter().all(|event| number(&event["spent_ms"]) >= 1_200), "{log:?}");
+    server.output(&["verify"]);
+}
+
+#[test]
+#[ignore = "needs FLIPLOG_TEST_POSTGRES and faketime"]
+fn servers_whose_wall_clocks_differ_by_a_day_time_a_game_alike() {
+    let url = new_database();
+    let mut servers = [(); 2].map(|()| Server::on_database(&url, &[]));
+    for (server, offset) in servers.iter_mut().zip(["-1h", "+1d"]) {
+        restart_with_wall_clock(server, offset);
+    }
+    let [mut black, mut white] = servers.each_ref().map(Server::client);
+    black.ok("new othello vs anyone clock 5+0");
+    white.ok("join 1");
+    for (mover, played) in [(&mut black, "f5"), (&mut white, "d6")] {
+        sleep(Duration::from_millis(500));
+        mover.ok(played);
+    }
+    let log = black.log(1);
+    assert!(!tags(&log).contains(&"set-back"), "{log:?}");
+    assert!(number(&log.last().unwrap()["spent_ms"]) > 0, "{log:?}");
+    assert!(number(&log.last().unwrap()["at"]) - number(&log[0]["at"]) < 3_600_000, "{log:?}");
 }

@@ -27,7 +27,7 @@ pub struct Server {
     pub ssh_port: String,
     flags: Vec<String>,
     /// Shell commands that run first, such as `ulimit`.
-    prelude: String,
+    pub prelude: String,
     process: Option<(Child, BufReader<ChildStdout>)>,
 }
 
