@@ -42,7 +42,7 @@ impl Export {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let store = self.data.read().await?;
         let (mut games, mut whole) = (Vec::from_iter(self.games.into_iter().map(GameId)), Ok(()));
-        // It knows the names of tournaments.
+        // It knows the names of tournaments, and their corrections.
         let mut overview = None;
         if games.is_empty() {
             let overview = overview.insert(Follower::<Overview>::open(&*store).await?);
@@ -67,6 +67,10 @@ impl Export {
                     if overview.is_none() && game.setup().conditions.tournament().is_some() {
                         overview = Some(Follower::<Overview>::open(&*store).await?);
                     }
+                    let game = match &overview {
+                        Some(overview) => overview.club.as_corrected(game)?,
+                        None => game,
+                    };
                     let event = overview.as_ref().and_then(|it| it.club.event_of(&game));
                     export(&game, self.format, event).map_err(str::to_owned)
                 }

@@ -112,7 +112,7 @@ impl Tournaments {
         if let TournamentCommand::Correct(game, score) = command {
             // The game ends first, so that no flag can fall in between and be rated.
             decide(&self.writer.overview.latest().await?.club)?;
-            self.rule(game, score).await?;
+            self.rule(by, game, score).await?;
         }
         let (event, standings) = self.writer.change(Subject::Tournament(id), decide).await?;
         if let Some(event) = event {
@@ -124,7 +124,10 @@ impl Tournaments {
             | TournamentCommand::Add(_)
             | TournamentCommand::Hold
             | TournamentCommand::Announce(_) => return Ok(standings),
-            TournamentCommand::Correct(..) => {}
+            TournamentCommand::Correct(..) => {
+                let _turn = self.writer.turns.lock(Subject::Tournament(id)).await;
+                self.log_corrections(id).await;
+            }
             TournamentCommand::Cancel
             | TournamentCommand::Remove(_)
             | TournamentCommand::Start
@@ -158,10 +161,22 @@ impl Tournaments {
         }
     }
 
+    /// Adds to each game's own log the correction that the tournament's log has for it. The tournament's
+    /// is written first, so whatever a crash leaves undone is found by `due`. It needs the tournament's turn.
+    async fn log_corrections(&self, id: u64) -> Option<()> {
+        let club = &self.writer.overview.latest().await.ok()?.club;
+        let unlogged = find(club, id).ok()?.unlogged_corrections(&club.results);
+        let correct =
+            |(game, score): (GameId, Score)| self.games.apply(game, Command::Correct(score.discs));
+        join_all(unlogged.into_iter().map(correct)).await;
+        Some(())
+    }
+
     /// Those for which `advance` has something to do.
     pub fn due(overview: &Overview) -> Vec<u64> {
         let results = &overview.club.results;
         let is_due = |it: &&Arc<Tournament>| match it.stage {
+            _ if !it.unlogged_corrections(results).is_empty() => true,
             Stage::Open => it.timed_start(calendar()).is_some(),
             Stage::Playing => is_round_due(it, results) || !it.deserted_boards(results).is_empty(),
             Stage::Cancelled => {
@@ -175,12 +190,13 @@ impl Tournaments {
     /// Any server may do this at any time. If it fails or loses a race, the next check finds out.
     pub async fn advance(&self, id: u64) -> Option<()> {
         let _turn = self.writer.turns.lock(Subject::Tournament(id)).await;
+        self.log_corrections(id).await?;
         loop {
             let overview = self.writer.overview.latest().await.ok()?;
             let (tournament, club) = (Arc::clone(find(&overview.club, id).ok()?), &overview.club);
             if tournament.stage == Stage::Cancelled {
                 let games = overview.open.with(Label::OfTournament(id));
-                let abort = Command::Abort;
+                let abort = Command::Abort { organiser: tournament.organiser.clone() };
                 join_all(games.map(|game| self.games.apply(game, abort.clone()))).await;
                 return Some(());
             } else if let Some(started) = tournament.timed_start(calendar()) {
@@ -220,8 +236,8 @@ impl Tournaments {
     }
 
     /// Ends a game, unless it is over. True if it did.
-    async fn rule(&self, game: GameId, score: Score) -> Result<bool, Failure> {
-        let rule = Command::Rule(score.discs);
+    async fn rule(&self, organiser: &Name, game: GameId, score: Score) -> Result<bool, Failure> {
+        let rule = Command::Rule { score: score.discs, organiser: organiser.clone() };
         match self.games.apply(game, rule).await {
             Err(failure) if failure.code == Code::GameOver => Ok(false),
             ruled => ruled.map(|_| true),
@@ -242,7 +258,7 @@ impl Tournaments {
             [seat] if !view.has_moved(seat) => Score::awarded(Some(seat.other())),
             _ => return None,
         };
-        let has_ended = self.rule(game, score).await.ok()?;
+        let has_ended = self.rule(&tournament.organiser, game, score).await.ok()?;
         has_ended.then(|| self.announce_ruling(tournament, game, score))
     }
 
@@ -251,7 +267,7 @@ impl Tournaments {
         tournament.has_rounds_left().then_some(())?;
         for (player, game, seat) in tournament.scoreless(&club.results) {
             let Ok(game) = self.games.copy(game).await else { continue };
-            let is_no_show = game.outcome().is_some_and(|outcome| match outcome.reason {
+            let is_no_show = game.played_outcome().is_some_and(|outcome| match outcome.reason {
                 Reason::Time | Reason::Abandoned => outcome.winner != Some(seat),
                 // One who is connected may have played elsewhere, or be waiting for the next round.
                 Reason::Ruled { .. } => !self.presence.is_here(&tournament.entrants[player].name),

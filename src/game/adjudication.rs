@@ -41,7 +41,39 @@ pub(super) fn turn_down(game: &Game, by: &Name) -> Decided {
     }
 }
 
-pub(super) fn rule(game: &Game, score: [u8; 2]) -> Decided {
+/// A ruling or a cancellation leaves a game unrated, so a player who had that power need never lose.
+fn check_impartial(game: &Game, organiser: &Name) -> Result<(), Refusal> {
+    let counts = game.setup.conditions.is_rated && Seat::BOTH.iter().all(|&it| game.has_moved(it));
+    if counts && game.sides_of_account(organiser).is_some() {
+        Err(Refusal::OrganisersRatedGame)
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn abort(game: &Game, organiser: &Name) -> Decided {
+    if game.status() == Status::Finished {
+        return Err(Refusal::GameOver);
+    }
+    check_impartial(game, organiser)?;
+    Ok(stop(game, Reason::Cancelled, None))
+}
+
+/// Nothing, if it is corrected so already.
+pub(super) fn correct(game: &Game, score: [u8; 2]) -> Decided {
+    match game.outcome {
+        None => end_by_ruling(game, score),
+        Some(outcome) if outcome.reason == (Reason::Corrected { score }) => Ok(EventKinds::new()),
+        Some(_) => Ok(smallvec![EventKind::Corrected { score }]),
+    }
+}
+
+pub(super) fn rule(game: &Game, score: [u8; 2], organiser: &Name) -> Decided {
+    check_impartial(game, organiser)?;
+    end_by_ruling(game, score)
+}
+
+fn end_by_ruling(game: &Game, score: [u8; 2]) -> Decided {
     match game.status() {
         Status::Playing => Ok(stop(game, Reason::Ruled { score }, othello::leader(score))),
         Status::Waiting => Err(Refusal::NotStarted),

@@ -33,9 +33,16 @@ pub enum Command {
     /// Ends a game whose clocks have waited too long for the host.
     StopWaiting,
     /// Ends a tournament's game with the score that it is to count as.
-    Rule([u8; 2]),
+    Rule {
+        score: [u8; 2],
+        organiser: Name,
+    },
+    /// Replaces the result of a tournament's game with what the tournament's log says.
+    Correct([u8; 2]),
     /// Ends a game of a tournament that is cancelled, with no result.
-    Abort,
+    Abort {
+        organiser: Name,
+    },
     /// Hides what that event said.
     Hide(Seq),
     /// Withdraws an imported game.
@@ -156,6 +163,8 @@ pub enum Refusal {
     AccountsOnly,
     /// One account cannot have both seats.
     OwnGame,
+    /// An organiser has no say over a rated game of their own in which both have moved.
+    OrganisersRatedGame,
     NotChallenged,
     NoGuestToReadmit,
     ReadmitsStranger,

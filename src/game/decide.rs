@@ -69,9 +69,9 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
         Command::StopWaiting => EventKinds::new(),
         Command::Expire if game.status() == Status::Waiting => stop(game, Reason::Expired, None),
         Command::Expire => return Err(Refusal::GameFull),
-        Command::Rule(score) => adjudication::rule(game, score)?,
-        Command::Abort if game.status() == Status::Finished => return Err(Refusal::GameOver),
-        Command::Abort => stop(game, Reason::Cancelled, None),
+        Command::Rule { score, ref organiser } => adjudication::rule(game, score, organiser)?,
+        Command::Correct(score) => adjudication::correct(game, score)?,
+        Command::Abort { ref organiser } => adjudication::abort(game, organiser)?,
         Command::Hide(said) => adjudication::hide(game, said)?,
         Command::Retract => {
             let provenance = game.setup.origin.provenance().ok_or(Refusal::NotImported)?;

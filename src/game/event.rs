@@ -51,6 +51,10 @@ pub enum EventKind {
         to: u8,
     },
     Finished(Outcome),
+    /// The tournament's organiser has replaced the result. The score is as in a ruling.
+    Corrected {
+        score: [u8; 2],
+    },
     Said {
         seat: Seat,
         text: Chat,

@@ -117,6 +117,12 @@ impl Game {
                 )?;
                 (self.outcome, self.offer) = (Some(outcome), None);
             }
+            EventKind::Corrected { score: [first, second] } => {
+                let outcome = self.outcome.ok_or("there is no result to correct")?;
+                require(self.may_be_corrected(), "it is no tournament's game")?;
+                require(first.saturating_add(second) <= 64, "the score is impossible")?;
+                self.outcome = Some(outcome.corrected([first, second]));
+            }
             EventKind::Said { seat, ref text } => {
                 require(self.player(seat).is_some(), "that seat is empty")?;
                 self.chat_bytes += text.as_str().len() as u64;
@@ -169,6 +175,12 @@ impl Game {
             EventKind::Withdrawn { offer, .. } => self.close(offer)?,
         }
         Ok(())
+    }
+
+    /// An import has forgotten its tournament.
+    fn may_be_corrected(&self) -> bool {
+        let is_import = self.setup.origin.provenance().is_some();
+        self.joiner.is_some() && (is_import || self.setup.conditions.tournament().is_some())
     }
 
     /// A fork has moves before it starts, and so has its import.

@@ -40,6 +40,10 @@ pub enum Reason {
     Ruled {
         score: [u8; 2],
     },
+    /// It had ended otherwise, and the organiser replaced the result. The score is as in a ruling.
+    Corrected {
+        score: [u8; 2],
+    },
 }
 
 impl Reason {
@@ -49,7 +53,7 @@ impl Reason {
     }
 
     pub fn is_double_forfeit(self) -> bool {
-        self == Reason::Ruled { score: [0, 0] }
+        matches!(self, Reason::Ruled { score: [0, 0] } | Reason::Corrected { score: [0, 0] })
     }
 
     pub fn name(self) -> &'static str {
@@ -65,6 +69,7 @@ impl Reason {
             Reason::Recorded { .. } => "recorded",
             Reason::Unfinished => "unfinished",
             Reason::Ruled { .. } => "ruled",
+            Reason::Corrected { .. } => "corrected",
         }
     }
 }
@@ -90,6 +95,11 @@ impl Outcome {
         Outcome { winner, reason, discs: line.position().discs() }
     }
 
+    /// The result that replaces this one. The discs on the board stay as they are.
+    pub(super) fn corrected(self, score: [u8; 2]) -> Outcome {
+        Outcome { winner: othello::leader(score), reason: Reason::Corrected { score }, ..self }
+    }
+
     /// None for a game that was never decided.
     pub fn verdict(&self) -> Option<Verdict> {
         let is_void = self.reason.is_aborted()
@@ -104,7 +114,7 @@ impl Outcome {
         let discs = self.discs?;
         Some(match (self.reason, self.winner) {
             (Reason::Recorded { score }, _) => score?,
-            (Reason::Ruled { score }, _) => score,
+            (Reason::Ruled { score } | Reason::Corrected { score }, _) => score,
             (Reason::Unfinished, _) => return None,
             (Reason::NoMoves, _) => othello::score(discs),
             (reason, _) if reason.is_aborted() => [0, 0],

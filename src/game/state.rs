@@ -164,6 +164,15 @@ impl Game {
         self.outcome
     }
 
+    /// The result that it ended with, before any correction. Ratings follow this one.
+    pub fn played_outcome(&self) -> Option<Outcome> {
+        self.outcome?;
+        self.log.iter().rev().find_map(|event| match event.kind {
+            EventKind::Finished(outcome) => Some(outcome),
+            _ => None,
+        })
+    }
+
     /// The side that makes the next move, even where the other has yet to pass.
     pub fn mover(&self) -> Seat {
         if self.line.must_pass() { self.line.turn().other() } else { self.line.turn() }

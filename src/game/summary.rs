@@ -56,7 +56,10 @@ impl Summary {
     pub fn is_changed_by(kind: &EventKind) -> bool {
         matches!(
             kind,
-            EventKind::Started { .. } | EventKind::Finished(_) | EventKind::Undone { .. }
+            EventKind::Started { .. }
+                | EventKind::Finished(_)
+                | EventKind::Corrected { .. }
+                | EventKind::Undone { .. }
         )
     }
 
@@ -66,6 +69,9 @@ impl Summary {
                 self.names[seat.index()] = Some(joiner.name.clone())
             }
             EventKind::Finished(outcome) => self.outcome = Some(*outcome),
+            &EventKind::Corrected { score } => {
+                self.outcome = self.outcome.map(|outcome| outcome.corrected(score))
+            }
             EventKind::Undone { .. } => self.outcome = None,
             _ => {}
         }

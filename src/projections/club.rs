@@ -6,7 +6,7 @@ use imbl::OrdMap;
 use serde::{Deserialize, Serialize};
 
 use crate::account::Account;
-use crate::game::{Game, GameId, Name, Outages, Seq};
+use crate::game::{self, BrokenHistory, Event, EventKind, Game, GameId, Name, Outages, Seq};
 use crate::moderation::{Moderation, Room};
 use crate::repository::{ClubEvent, RepositoryError};
 use crate::store::{Stream, StreamKind};
@@ -52,6 +52,19 @@ impl Club {
     /// Of the tournament that a game belongs to.
     pub fn event_of(&self, game: &Game) -> Option<String> {
         Some(self.tournaments.get(&game.setup().conditions.tournament()?)?.title())
+    }
+
+    /// The game with its tournament's correction, if no server has yet added that to its log.
+    pub fn as_corrected(&self, mut game: Game) -> Result<Game, BrokenHistory> {
+        let tournament =
+            game.setup().conditions.tournament().and_then(|id| self.tournaments.get(&id));
+        let unlogged = tournament.and_then(|it| it.unlogged_correction(game.id(), &self.results));
+        if let (Some((score, at)), Some(_)) = (unlogged, game.outcome()) {
+            let kind = EventKind::Corrected { score: score.discs };
+            let event = Event { at: game.log().last().map_or(at, |last| last.at.max(at)), kind };
+            game::evolve(&mut game, event)?;
+        }
+        Ok(game)
     }
 
     pub fn is_banned(&self, name: &Name) -> bool {

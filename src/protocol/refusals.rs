@@ -112,6 +112,9 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
         Refusal::NotChat => (Code::BadArgument, format!("That event of game {game} is no line of chat.")),
         Refusal::ClaimInSlowGame => (Code::NotAbandoned, "A slow game waits until the flag falls.".into()),
         Refusal::AccountsOnly => return Failure::not_logged_in("A rated game"),
+        Refusal::OrganisersRatedGame => return Failure::not_allowed(
+            "You cannot set the result of your own rated game once both players have moved.",
+        ),
         Refusal::OwnGame => (Code::BadArgument, format!("That game is yours. Type: resume {game}")),
         Refusal::NotChallenged => (Code::NoOffer, format!("Game {game} is no open challenge to you.")),
         Refusal::ClaimOnOwnTurn => (Code::NotAbandoned, "It is your move. Play it first.".into()),

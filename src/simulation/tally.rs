@@ -14,7 +14,8 @@ seen! {
     Acknowledged, Duplicate, Unavailable, HangUp, TornBatch, FailedStart, Checkpoint,
     Flag, FlagAfterCrash, Outage, ClockAfterLongOutage, Expiry, BotMove, BotMoveAfterCrash,
     EndedToken, Ban, BannedLogin, BannedCommand, RatedGame, UnratedGame, RuledRatedGame,
-    Round, Bye, Ruling, NoShowRemoved, TournamentFinished, ProjectionsCompared, VolumesCompared,
+    Round, Bye, Ruling, Correction, NoShowRemoved, TournamentFinished,
+    ProjectionsCompared, VolumesCompared,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]

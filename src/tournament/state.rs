@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, Plan, Results, Score, TournamentEvent};
 use crate::game::{Chat, GameId, Millis, Name, Seq};
-use crate::rules::Seat;
+use crate::rules::{Kind, Seat};
 
 const MOST_ANNOUNCEMENTS_KEPT: usize = 20;
 
@@ -126,6 +126,23 @@ impl Tournament {
     /// The organiser's correction overrides the game's own result.
     pub(super) fn result(&self, game: GameId, results: &Results) -> Option<(Score, Millis)> {
         self.corrections.get(&game).or(results.get(&game)).copied()
+    }
+
+    /// The game's correction, unless the game's own log gives that result already. A game has no
+    /// entry in `results` if its tournament's cancellation ended it.
+    pub fn unlogged_correction(&self, game: GameId, results: &Results) -> Option<(Score, Millis)> {
+        let &(score, at) = self.corrections.get(&game)?;
+        let has_discs = self.plan.variant.kind() == Kind::Othello;
+        let differs = match results.get(&game) {
+            Some((own, _)) => own.halves != score.halves || (has_discs && own.discs != score.discs),
+            None => self.stage == Stage::Cancelled,
+        };
+        differs.then_some((score, at))
+    }
+
+    pub fn unlogged_corrections(&self, results: &Results) -> Vec<(GameId, Score)> {
+        let unlogged = |&game| Some((game, self.unlogged_correction(game, results)?.0));
+        self.corrections.keys().filter_map(unlogged).collect()
     }
 
     /// Whether the latest round was paired without that player. Leaving changes no tie-break until then.

@@ -37,7 +37,12 @@ fn assert_has_all_that_was_stored(server: &Server, reader: &mut Client, fixture:
             assert_keeps(stored, known);
         }
     }
-    for known in lines_of(fixture, "club.jsonl") {
+    for mut known in lines_of(fixture, "club.jsonl") {
+        // This tie-break is computed, not stored, and 0.1.0 left missed rounds out of it.
+        let rows = known["reply"].get_mut("standings").and_then(Value::as_array_mut);
+        for row in rows.into_iter().flatten() {
+            row.as_object_mut().unwrap().remove("brightwell");
+        }
         assert_keeps(&reader.ok(known["ask"].as_str().unwrap()), &known["reply"]);
     }
     games

@@ -190,3 +190,37 @@ fn whoever_has_muted_the_organiser_hears_nothing_of_an_invitation() {
     assert_eq!(bob.ok("standings 1").get("invited"), None);
     assert_eq!(bob.ok("tournaments")["tournaments"][0].get("invited"), None);
 }
+
+#[test]
+fn an_organiser_cannot_escape_a_rated_loss() {
+    let server = Server::start();
+    let [mut ann, mut bob] = open(&server, "swiss othello rated days 3", ["ann", "bob"]);
+    ann.ok("tournament start 1");
+    ann.play(&["resume 1", "f5", "Q"]);
+    bob.play(&["resume 1", "d6", "Q"]);
+    for score in ["1-0", "draw", "0-0", "0-1"] {
+        ann.refused(&format!("tournament result 1 1 {score}"), "not-allowed");
+    }
+    // With both gone from the tournament and the game, an unrated game would be a double forfeit.
+    ann.ok("tournament remove 1 bob");
+    ann.ok("tournament remove 1 ann");
+    let cancelled = ann.ok("tournament cancel 1");
+    assert_eq!(cancelled["status"], "cancelled");
+    assert_has(&cancelled["pairings"][0]["games"][0], json!({"goes_on": true, "points": null}));
+    ann.refused(&format!("unregister {PASSWORD}"), "not-allowed");
+
+    ann.play(&["resume 1", "resign"]);
+    ann.refused("tournament result 1 1 1-0", "not-allowed");
+    assert_has(&bob.ok("profile ann")["ratings"]["othello"], json!({"wins": 0, "losses": 1}));
+    assert_has(&bob.ok("board 1")["result"], json!({"winner": "white", "reason": "resigned"}));
+}
+
+#[test]
+fn an_organiser_may_rule_on_an_opponent_who_never_moved() {
+    let server = Server::start();
+    let [mut ann, _bob] = open(&server, "swiss othello rated", ["ann", "bob"]);
+    ann.ok("tournament start 1");
+    ann.play(&["resume 1", "f5"]);
+    ann.ok("tournament result 1 1 1-0");
+    assert_has(&ann.event("finished"), json!({"winner": "black", "reason": "ruled"}));
+}

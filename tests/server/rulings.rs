@@ -102,6 +102,116 @@ fn a_game_that_both_have_left_is_a_double_forfeit() {
 }
 
 #[test]
+fn a_rated_game_in_which_both_have_moved_is_no_double_forfeit() {
+    let server = Server::start();
+    let (mut ann, [mut bob, mut cat]) = started(&server, "swiss othello rated", ["bob", "cat"]);
+    bob.play(&["resume 1", "f5", "Q"]);
+    cat.play(&["resume 1", "d6", "Q"]);
+    ann.ok("tournament remove 1 bob");
+    ann.ok("tournament remove 1 cat");
+    assert_eq!(ann.ok("board 1")["status"], "playing");
+}
+
+/// Bob beat Cat 64 to 0 with the shortest game, and Ann has corrected that to 28-36.
+fn assert_is_corrected_everywhere(server: &Server) {
+    let (mut reader, mut text) = (server.client(), Client::text(server.socket()));
+    let result = json!({
+        "winner": "white",
+        "reason": "corrected",
+        "discs": {"black": 13, "white": 0},
+        "score": {"black": 28, "white": 36},
+    });
+    assert_eq!(reader.ok("board 1")["result"], result);
+    assert_eq!(reader.ok("games")["games"][0]["result"], result);
+    let sentence = "The organiser corrected the result. White (cat*) won, 28-36.";
+    for (line, expected) in [
+        ("board 1", sentence),
+        ("log 1", "White (cat*) won, 28-36."),
+        ("games", "28-36 corr."),
+        ("games totals", "Won by the first to move: 0. By the second: 1."),
+        ("standings 1 crosstable", "w+36*"),
+    ] {
+        let shown = text.say(line);
+        assert!(shown.contains(expected), "{line}: {shown}");
+    }
+    assert_eq!(reader.ok("explore e6")["wins"], json!({"black": 0, "white": 1}));
+    assert_records_are_corrected(server, "1");
+    assert_eq!(
+        reader.ok("export pgn 1")["text"],
+        server.output(&["export", "1", "--format", "pgn"])
+    );
+    assert_has(&reader.ok("profile bob")["ratings"]["othello"], json!({"wins": 1, "losses": 0}));
+    server.output(&["verify"]);
+}
+
+fn assert_records_are_corrected(server: &Server, game: &str) {
+    let remark = "The organiser corrected the result. The game had ended 64-0.";
+    for (format, parts) in [
+        ("pgn", ["[Result \"28-36\"]", &format!("{{{remark}}}\n28-36")]),
+        ("ggf", ["RE[-8.000]", &format!("CO[{remark}]")]),
+        ("jsonl", [r#""event":"corrected""#, r#""score":{"black":28,"white":36}"#]),
+    ] {
+        let record = server.output(&["export", game, "--format", format]);
+        assert!(parts.iter().all(|part| record.contains(part)), "{record}");
+        let (copy, file) = (Server::unstarted(), server.scratch(&format!("game.{format}")));
+        std::fs::write(&file, record).unwrap();
+        copy.output(&["import", &file]);
+        assert!(copy.output(&["export", "1", "--format", "pgn"]).contains("[Result \"28-36\"]"));
+    }
+}
+
+#[test]
+fn a_correction_reaches_the_game_its_records_and_the_lists() {
+    let mut server = Server::start();
+    let (mut ann, mut players) = started(&server, "swiss othello rated", ["bob", "cat"]);
+    for (number, square) in SHORTEST_GAME.into_iter().enumerate() {
+        players[number % 2].play(&["resume 1", square]);
+    }
+    let screen = Terminal::open(&server);
+    screen.enter("watch 1");
+    screen.see("won by 13 discs");
+    for score in ["0-0", "28-36", "28-36"] {
+        ann.ok(&format!("tournament result 1 1 {score}"));
+    }
+    assert_has(&players[0].event("corrected"), json!({"winner": null, "double_forfeit": true}));
+    screen.see("corrected the result. White (cat*) won, 28-36");
+    assert!(tags(&ann.log(1)).ends_with(&["finished", "corrected", "corrected"]));
+    assert_is_corrected_everywhere(&server);
+    server.crash_and_restart();
+    assert_is_corrected_everywhere(&server);
+}
+
+#[test]
+fn so_does_one_that_only_the_tournaments_log_has() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1.0/data");
+    let mut server = Server::on_copy_of(folder);
+    assert_records_are_corrected(&server, "7");
+    server.launch();
+    let mut reader = server.client();
+    eventually("the game has it", || tags(&reader.log(7)).ends_with(&["finished", "corrected"]));
+    assert_records_are_corrected(&server, "7");
+    let listed = reader.ok("games tournament 1");
+    assert_has(&listed["games"][3]["result"], json!({"winner": "white", "reason": "corrected"}));
+    // The late entrant and the player who withdrew have each missed a round.
+    let rows = &reader.ok("standings 1")["standings"];
+    assert_eq!([&rows[3]["brightwell"], &rows[4]["brightwell"]], [35 + 35, 9 + 32]);
+    assert_eq!(listed["games"][2]["result"]["reason"], "ruled");
+    server.output(&["verify"]);
+}
+
+#[test]
+fn a_spot_game_is_corrected_by_its_winner_alone() {
+    let server = Server::start();
+    let (mut ann, [mut bob, _cat]) = started(&server, "swiss spot 5", ["bob", "cat"]);
+    bob.play(&["resume 1", "resign"]);
+    ann.ok("tournament result 1 1 0-1");
+    assert_eq!(ann.ok("board 1")["result"]["reason"], "resigned");
+    ann.ok("tournament result 1 1 draw");
+    assert_eq!(ann.ok("board 1")["result"], json!({"winner": null, "reason": "corrected"}));
+    assert!(Client::text(server.socket()).say("games").contains("draw corr."));
+}
+
+#[test]
 fn a_player_who_is_paired_just_moves() {
     let server = Server::start();
     let (_ann, [mut bob, cat]) = started(&server, "swiss othello clock 5+0", ["bob", "cat"]);

@@ -358,7 +358,7 @@ fn old_news_does_not_stand_under_the_next_game_and_json_is_refused() {
 #[test]
 fn an_organiser_runs_a_tournament_from_the_lobby_and_a_slow_game_waits_there() {
     let server = Server::start();
-    let (ann, mut bob, _cat) =
+    let (ann, mut bob, mut cat) =
         (Terminal::open(&server), server.member("bob"), server.member("cat"));
     ann.resize(100, 50);
     ann.enter(&format!("register ann {PASSWORD}"));
@@ -370,8 +370,14 @@ fn an_organiser_runs_a_tournament_from_the_lobby_and_a_slow_game_waits_there() {
     ann.see("Club Night");
     bob.ok("enter 1");
     ann.enter("lobby");
-    choose("Add a player", "cat");
-    eventually("cat is in", || bob.ok("standings 1")["entrants"] == 2);
+    choose("Invite a player", "cat");
+    ann.see("Invited, and yet to enter: cat");
+    let cats_screen = Terminal::open(&server);
+    cats_screen.resize(100, 50);
+    cats_screen.enter(&format!("login cat {PASSWORD}"));
+    cats_screen.click(cats_screen.see("ann invites you: Othello"));
+    cats_screen.enter("");
+    eventually("cat is in", || cat.ok("standings 1")["entrants"] == 2);
     ann.enter("lobby");
     ann.click(ann.see("Start round 1"));
     bob.notice("paired");

@@ -149,5 +149,8 @@ for (const [device, options] of [
     assert.match(await row("fay"), /fay\s+\.\s+\d[bw][+-]/);
     assert.equal(await ann.locator("script").count(), 0);
     assert.ok(!(await isTooWide(ann)));
+    assert.match(records, /\{The organiser corrected the result\..*\}\n30-34/);
+    await ann.getByRole("link", { name: /w\+34\*/ }).click();
+    await see(ann, `${others[1]} won, 34–30. The organiser corrected the result.`);
   });
 }

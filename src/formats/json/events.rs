@@ -5,7 +5,7 @@ use crate::game::{
     Conditions, Event, EventKind, GameId, Manner, Name, Offer, Origin, Outcome, Provenance, Reason,
     Seq, Series, Setup, Summary, Terms, TimeControl, Verdict,
 };
-use crate::rules::{Kind, Seat};
+use crate::rules::{Kind, Seat, othello};
 
 /// An event with what places it.
 pub struct EventJson<'a> {
@@ -62,6 +62,10 @@ impl Json for EventJson<'_> {
                 .with_some("lapsed", lapsed.then_some(true)),
             EventKind::Undone { to } => head("undone").with("to", to),
             EventKind::Finished(outcome) => with_outcome(head("finished"), kind, outcome),
+            EventKind::Corrected { score } => head("corrected")
+                .with("winner", othello::leader(score).map(|seat| seat.name(kind)))
+                .with_some("score", (kind == Kind::Othello).then(|| by_seat(kind, score)))
+                .with_some("double_forfeit", (score == [0, 0]).then_some(true)),
         }
         .end();
     }

@@ -177,7 +177,9 @@ pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {
         sheet.date.map(|date| date.to_string() + if date.clock().is_some() { " GMT" } else { "" });
     let [black, white] = sheet.names.clone().map(Some);
     *out += "(;GM[Othello]";
-    for (name, value) in [("PC", sheet.event.clone()), ("DT", date), ("PB", black), ("PW", white)] {
+    let (event, comment) = (sheet.event.clone(), sheet.ruling.clone());
+    let properties = [("PC", event), ("DT", date), ("PB", black), ("PW", white), ("CO", comment)];
+    for (name, value) in properties {
         value.map_or(Ok(()), |value| write!(out, "{name}[{}]", escape(&value, ']')))?;
     }
     let rows: Vec<String> = rules::Position::Othello(sheet.start).rows().collect();

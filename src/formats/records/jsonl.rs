@@ -145,6 +145,7 @@ fn event(fields: Fields<'_>) -> Read<Event> {
         }
         "undone" => EventKind::Undone { to: fields.whole("to")? },
         "finished" => EventKind::Finished(outcome(fields)?),
+        "corrected" => EventKind::Corrected { score: awarded_score(fields)? },
         other => return Err(format!("{} is an event of a newer release", Quoted(other))),
     };
     Ok(Event { at, kind })
@@ -206,6 +207,15 @@ fn verdict(fields: Fields<'_>) -> Read<Verdict> {
     })
 }
 
+/// Of a ruling or a correction. A Spot game gives only the winner.
+fn awarded_score(fields: Fields<'_>) -> Read<[u8; 2]> {
+    if fields.0["double_forfeit"] == true {
+        return Ok(Score::DOUBLE_FORFEIT.discs);
+    }
+    let awarded = Score::awarded(fields.optional("winner", Fields::seat)?).discs;
+    Ok(fields.optional("score", Fields::by_seat)?.unwrap_or(awarded))
+}
+
 fn outcome(fields: Fields<'_>) -> Read<Outcome> {
     let reason = match fields.text("reason", Some)? {
         "no-moves" => Reason::NoMoves,
@@ -225,11 +235,7 @@ fn outcome(fields: Fields<'_>) -> Read<Outcome> {
         "abandoned" => Reason::Abandoned,
         "recorded" => Reason::Recorded { score: fields.optional("score", Fields::by_seat)? },
         "unfinished" => Reason::Unfinished,
-        "ruled" if fields.0["double_forfeit"] == true => Reason::Ruled { score: [0, 0] },
-        "ruled" => {
-            let awarded = Score::awarded(fields.optional("winner", Fields::seat)?).discs;
-            Reason::Ruled { score: fields.optional("score", Fields::by_seat)?.unwrap_or(awarded) }
-        }
+        "ruled" => Reason::Ruled { score: awarded_score(fields)? },
         other => return Err(format!("{} is a reason of a newer release", Quoted(other))),
     };
     let (winner, discs) =

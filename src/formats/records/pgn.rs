@@ -256,7 +256,9 @@ pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {
     let time = sheet.date.and_then(Date::clock).map(|time| ("Time", time));
     let set_up = (sheet.start != othello::Position::START)
         .then(|| [("SetUp", "1".to_owned()), ("FEN", fen::to_fen(sheet.start))]);
-    for (name, value) in tags.into_iter().chain(time).chain(set_up.into_iter().flatten()) {
+    let termination = sheet.ruling.as_ref().map(|_| ("Termination", "adjudication".to_owned()));
+    let optional = time.into_iter().chain(termination).chain(set_up.into_iter().flatten());
+    for (name, value) in tags.into_iter().chain(optional) {
         writeln!(out, "[{name} \"{}\"]", escape(&value, '"'))?;
     }
     let mut number = 0;
@@ -268,5 +270,8 @@ pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {
         }
         write!(out, " {}", ply.played.map_or("--".to_owned(), |played| played.to_string()))?;
     }
-    writeln!(out, "{}{result}\n", if number == 0 { '\n' } else { ' ' })
+    match &sheet.ruling {
+        Some(ruling) => writeln!(out, "\n{{{ruling}}}\n{result}\n"),
+        None => writeln!(out, "{}{result}\n", if number == 0 { '\n' } else { ' ' }),
+    }
 }

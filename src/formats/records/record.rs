@@ -330,8 +330,9 @@ fn fingerprint(game: &Game) -> u64 {
     let [black, white] = Seat::BOTH.map(|seat| view.name(seat).map_or("?", Name::as_str));
     let mut bytes = format!("{black}\n{white}\n{event}\n{date}\n").to_lowercase().into_bytes();
     game::codec::put_play(&mut bytes, game.setup().start, game.line().moves());
-    if let Some(Verdict { winner, score, .. }) = view.outcome.and_then(|outcome| outcome.verdict())
-    {
+    // A game that was played out is known by its moves, whatever a correction made of its result.
+    let outcome = if game.line().ending().is_some() { game.played_outcome() } else { view.outcome };
+    if let Some(Verdict { winner, score, .. }) = outcome.and_then(|outcome| outcome.verdict()) {
         bytes.push(winner.map_or(0, |seat| seat.index() as u8 + 1));
         // GGF holds only the margin.
         bytes.extend(score.map(|[black, white]| black.wrapping_sub(white)));

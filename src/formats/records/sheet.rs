@@ -13,6 +13,8 @@ pub(super) struct Sheet {
     pub round: String,
     pub date: Option<Date>,
     pub verdict: Option<Verdict>,
+    /// If a tournament set the result, a sentence that says so.
+    pub ruling: Option<String>,
     pub is_played_out: bool,
     /// The moves that stand, with the passes between them.
     pub plies: Vec<Ply>,
@@ -46,10 +48,27 @@ impl Sheet {
             round,
             date: provenance.map_or_else(|| Date::of(game.log().first()?.at), |it| it.date),
             verdict: provenance.and_then(|it| it.result).or(own_verdict),
+            ruling: ruling(game),
             is_played_out: game.line().ending().is_some(),
             plies: plies(game, start.turn()),
         }
     }
+}
+
+fn ruling(game: &Game) -> Option<String> {
+    let reason = game.outcome()?.reason;
+    let what = match reason {
+        Reason::Ruled { .. } => "The game was ended by a ruling.".to_owned(),
+        Reason::Corrected { .. } => {
+            let before = match game.played_outcome()?.verdict().and_then(|it| it.score) {
+                Some([black, white]) => format!("{black}-{white}"),
+                None => "with no score".to_owned(),
+            };
+            format!("The organiser corrected the result. The game had ended {before}.")
+        }
+        _ => return None,
+    };
+    Some(what + if reason.is_double_forfeit() { " Both players lost." } else { "" })
 }
 
 fn plies(game: &Game, mut turn: Seat) -> Vec<Ply> {

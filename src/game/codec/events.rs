@@ -33,6 +33,7 @@ const READMITTED: u8 = 16;
 const SET_BACK: u8 = 17;
 const AWAITED: u8 = 18;
 const ARRIVED: u8 = 19;
+const CORRECTED: u8 = 20;
 
 /// Appends an event's bytes to `out`.
 pub fn encode(event: &Event, out: &mut Vec<u8>) {
@@ -104,6 +105,10 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
             head(UNDONE, Seat::First);
             out.put_u8(to);
         }
+        EventKind::Corrected { score } => {
+            head(CORRECTED, Seat::First);
+            out.put_slice(&score);
+        }
         EventKind::Finished(outcome) => {
             head(FINISHED, Seat::First);
             put_outcome(out, outcome);
@@ -146,6 +151,7 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
         },
         UNDONE => EventKind::Undone { to: input.try_get_u8()? },
         FINISHED => EventKind::Finished(outcome(input)?),
+        CORRECTED => EventKind::Corrected { score: array(input)? },
         SAID => {
             let length = input.try_get_u16_le()?;
             let text = text(input, length.into())?.to_owned().try_into();

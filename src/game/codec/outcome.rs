@@ -25,6 +25,7 @@ pub(super) fn put_outcome(out: &mut Vec<u8>, outcome: Outcome) {
         Reason::Abandoned => out.put_u8(10),
         Reason::Declined => out.put_u8(11),
         Reason::Ruled { score: [first, second] } => out.put_slice(&[12, first, second]),
+        Reason::Corrected { score: [first, second] } => out.put_slice(&[13, first, second]),
     }
     put_optional(out, outcome.discs, |out, discs| out.put_slice(&discs));
 }
@@ -52,6 +53,7 @@ pub(super) fn outcome(input: &mut &[u8]) -> Read<Outcome> {
         10 => Reason::Abandoned,
         11 => Reason::Declined,
         12 => Reason::Ruled { score: array(input)? },
+        13 => Reason::Corrected { score: array(input)? },
         _ => return Err(BadRecord::Newer),
     };
     let discs = optional(input, array)?;

@@ -111,7 +111,7 @@ impl RatedResult {
     /// None unless the game is rated, both players have moved, and they have ended it.
     pub fn of(game: &Game) -> Option<RatedResult> {
         let outcome = game
-            .outcome()
+            .played_outcome()
             .filter(|it| !matches!(it.reason, Reason::Ruled { .. } | Reason::Cancelled))?;
         let [first, second] = Seat::BOTH.map(|seat| game.player(seat).map(|it| it.name.clone()));
         (game.setup().conditions.is_rated && !game.is_too_short_to_rate()).then_some(RatedResult {

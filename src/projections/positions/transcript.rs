@@ -3,7 +3,7 @@
 use bytes::{Buf, BufMut};
 
 use crate::game::{Event, EventKind, GameId, Start};
-use crate::rules::othello::Position;
+use crate::rules::othello::{self, Position};
 use crate::rules::{Move, Seat, Square};
 
 /// A move needs two discs on the board, so even a set-up game has no more.
@@ -25,6 +25,10 @@ pub fn occupied(position: &Position) -> u64 {
     position.bits()[0] | position.bits()[1]
 }
 
+fn result_code(winner: Option<Seat>) -> u8 {
+    winner.map_or(3, |seat| seat.index() as u8 + 1)
+}
+
 impl Transcript {
     /// None unless `first` creates a game of Othello.
     pub fn begin(game: GameId, first: &Event) -> Option<Transcript> {
@@ -36,8 +40,11 @@ impl Transcript {
 
     /// Whether `evolve` might do anything with such an event.
     pub fn is_changed_by(kind: &EventKind) -> bool {
-        use EventKind::{Finished, Moved, Undone};
-        matches!(kind, Moved { played: Move::Othello(_), .. } | Undone { .. } | Finished(_))
+        use EventKind::{Corrected, Finished, Moved, Undone};
+        matches!(
+            kind,
+            Moved { played: Move::Othello(_), .. } | Undone { .. } | Finished(_) | Corrected { .. }
+        )
     }
 
     pub fn evolve(&mut self, kind: &EventKind) {
@@ -53,8 +60,10 @@ impl Transcript {
                     (self.length.min(to), self.copied.min(to), 0)
             }
             EventKind::Finished(outcome) if outcome.verdict().is_some() => {
-                self.result = outcome.winner.map_or(3, |seat| seat.index() as u8 + 1);
+                self.result = result_code(outcome.winner);
             }
+            EventKind::Corrected { score: [0, 0] } => self.result = 0,
+            EventKind::Corrected { score } => self.result = result_code(othello::leader(score)),
             _ => {}
         }
     }

@@ -217,7 +217,7 @@ pub static TOPICS: &[Topic] = &[
         tournament enter N | tournament leave N        for players\n\
         For its organiser:\n  \
         tournament start N [round R] | hold N          starts or holds the next round\n  \
-        tournament add N NAME | remove N NAME\n  \
+        tournament add N NAME | remove N NAME          add invites, and enter agrees\n  \
         tournament announce N TEXT\n  \
         tournament result N GAME SCORE                 1-0, draw, 0-0 or 40-24\n  \
         tournament cancel N                            ends its games too"),

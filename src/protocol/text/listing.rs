@@ -45,6 +45,7 @@ pub fn state(summary: &Summary) -> String {
     };
     match (outcome.reason, outcome.score(), outcome.winner) {
         (reason, ..) if reason.is_aborted() => "cancelled".to_owned(),
+        (Reason::Corrected { score }, ..) => format!("{} corr.", corrected(score, summary.kind)),
         (reason, ..) if reason.is_double_forfeit() => "forfeited".to_owned(),
         (Reason::Unfinished, ..) => "no result".to_owned(),
         (Reason::NoMoves | Reason::Recorded { .. }, Some([black, white]), _) => {
@@ -52,6 +53,15 @@ pub fn state(summary: &Summary) -> String {
         }
         (.., Some(winner)) => format!("{} won", winner.title(summary.kind)),
         (.., None) => "draw".to_owned(),
+    }
+}
+
+/// As a tournament writes it: discs, or in the Spot Game points.
+fn corrected([first, second]: [u8; 2], kind: Kind) -> String {
+    match kind {
+        Kind::Othello => format!("{first}-{second}"),
+        Kind::Spot if first == second && first > 0 => "draw".to_owned(),
+        Kind::Spot => format!("{}-{}", u8::from(first > second), u8::from(second > first)),
     }
 }
 

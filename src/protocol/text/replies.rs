@@ -25,7 +25,12 @@ fn describe(update: &Update, label: &str, viewer: Viewer, colour: bool) -> Strin
     let view = &update.view;
     // A result and an open offer are part of the standing.
     let told = update.events.iter().map(|event| &event.kind);
-    let told = told.filter(|kind| !matches!(kind, EventKind::Finished(_) | EventKind::Offered(_)));
+    let told = told.filter(|kind| {
+        !matches!(
+            kind,
+            EventKind::Finished(_) | EventKind::Corrected { .. } | EventKind::Offered(_)
+        )
+    });
     let told: String = told.map(|kind| sentences::event(kind, view, viewer) + "\n").collect();
     let is_aside = |event: &Event| {
         matches!(

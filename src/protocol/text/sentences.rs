@@ -5,7 +5,7 @@ use crate::game::{
     TimeControl, Variant, View,
 };
 use crate::protocol::Viewer;
-use crate::rules::{Kind, Position, Seat, Squares};
+use crate::rules::{Kind, Position, Seat, Squares, othello};
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -167,7 +167,23 @@ pub fn event(kind: &EventKind, view: &View, viewer: Viewer) -> String {
             format!("The undo was accepted. The game went {}.", going_back(to))
         }
         EventKind::Finished(outcome) => result(&outcome, view, viewer),
+        EventKind::Corrected { score } => correction(score, view, viewer),
     }
+}
+
+/// What a ruling or a correction gives. It has no full stop.
+fn awarded(score: [u8; 2], view: &View, viewer: Viewer) -> String {
+    let verdict = match othello::leader(score) {
+        Some(winner) => format!("{} won", subject(view, winner, viewer)),
+        None if score == [0, 0] => return "Both forfeited".to_owned(),
+        None => "It is a draw".to_owned(),
+    };
+    let [black, white] = score;
+    if view.kind() == Kind::Othello { format!("{verdict}, {black}-{white}") } else { verdict }
+}
+
+fn correction(score: [u8; 2], view: &View, viewer: Viewer) -> String {
+    format!("The organiser corrected the result. {}.", awarded(score, view, viewer))
 }
 
 fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
@@ -194,14 +210,10 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
                 score.map(|[black, white]| format!(", {black}-{white}")).unwrap_or_default();
             format!("The record stops here. {verdict}{score}.")
         }
-        (Reason::Ruled { score }, winner) => {
-            let verdict = match winner {
-                Some(winner) => format!("{} won", who(winner)),
-                None if score == [0, 0] => "Both forfeited".to_owned(),
-                None => "It is a draw".to_owned(),
-            };
-            format!("Game over, by a ruling. {verdict}. No rating changes.")
+        (Reason::Ruled { score }, _) => {
+            format!("Game over, by a ruling. {}. No rating changes.", awarded(score, view, viewer))
         }
+        (Reason::Corrected { score }, _) => correction(score, view, viewer),
         (Reason::Agreed, _) => "Game over: a draw was agreed.".to_owned(),
         (Reason::MoveLimit, _) => "Game over: a draw, with no pattern repeated.".to_owned(),
         (_, None) => format!("Game over: a draw, with {black} discs each."),

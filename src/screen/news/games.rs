@@ -45,7 +45,10 @@ pub(super) fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at
             }
             EventKind::Said { .. } if model.page == Page::Game && model.shows_chat => Tone::Listed,
             EventKind::Created(_) => continue,
-            EventKind::Moved { .. } | EventKind::Offered(_) | EventKind::Finished(_)
+            EventKind::Moved { .. }
+            | EventKind::Offered(_)
+            | EventKind::Finished(_)
+            | EventKind::Corrected { .. }
                 if model.page == Page::Game =>
             {
                 continue;
@@ -63,7 +66,10 @@ pub(super) fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at
 pub(super) fn tell_of_other_game(model: &mut Model, update: &Update, viewer: Viewer) {
     let (view, game) = (&update.view, update.view.game);
     let told = update.events.iter().map(|event| &event.kind);
-    let told = told.filter(|kind| viewer.sides.is_some() || matches!(kind, EventKind::Finished(_)));
+    let told = told.filter(|kind| {
+        viewer.sides.is_some()
+            || matches!(kind, EventKind::Finished(_) | EventKind::Corrected { .. })
+    });
     let mut told: Vec<String> = told.map(|kind| sentences::event(kind, view, viewer)).collect();
     if update.sets_position()
         && view.turn.is_some_and(|turn| viewer.sides == Some(Sides::One(turn)))

@@ -9,7 +9,7 @@ use crate::game::{EventKind, Game, Name, Reason, Series};
 use crate::rules::Seat;
 use crate::simulation::Checked;
 use crate::simulation::tally::{Seen, Tally};
-use crate::tournament::{Board, Stage, Tournament, TournamentEvent};
+use crate::tournament::{Board, Score, Stage, Tournament, TournamentEvent};
 
 fn name(game: &Game, seat: Seat) -> Option<&Name> {
     game.player(seat).map(|player| &player.name)
@@ -22,7 +22,7 @@ pub fn check_ratings(game: &Game, history: &History, tally: &mut Tally) -> Check
         _ => None,
     });
     let (mut changes, mut due) = (changes.collect::<Vec<_>>(), Vec::new());
-    if let Some(outcome) = game.outcome().filter(|it| !it.reason.is_aborted()) {
+    if let Some(outcome) = game.played_outcome().filter(|it| !it.reason.is_aborted()) {
         if !game.setup().conditions.is_rated {
             tally.note_if(game.setup().creator.name.is_account(), Seen::UnratedGame);
         } else if let Reason::Ruled { .. } = outcome.reason {
@@ -82,7 +82,10 @@ pub fn check_tournament(history: &History, tally: &mut Tally) -> Checked {
                 tally.note(Seen::Round);
                 tally.note_if(!byes.is_empty(), Seen::Bye);
                 check_round(&tournament, boards, byes, history)?;
-                let is_over = |board: &Board| history.games[&board.game].last_at() <= *at;
+                let is_over = |board: &Board| {
+                    let mut log = history.games[&board.game].log().iter();
+                    log.any(|it| matches!(it.kind, EventKind::Finished(_)) && it.at <= *at)
+                };
                 require(tournament.boards().all(is_over), || "two rounds overlap".into())?;
             }
             TournamentEvent::Left { name, removed: true, .. } => {
@@ -100,6 +103,14 @@ pub fn check_tournament(history: &History, tally: &mut Tally) -> Checked {
             _ => {}
         }
         tournament.evolve(event);
+    }
+    for (game, (score, _)) in &tournament.corrections {
+        let outcome = history.games[game].outcome();
+        let is_corrected = outcome.is_some_and(|it| matches!(it.reason, Reason::Corrected { .. }));
+        tally.note_if(is_corrected, Seen::Correction);
+        require(outcome.is_some_and(|it| Score::of(&it).halves == score.halves), || {
+            format!("game {game} counts as {score:?}, and its log says {outcome:?}")
+        })?;
     }
     let games = history.games.values().filter(|game| game.setup().conditions.series.is_some());
     require(games.count() == tournament.boards().count(), || "a game is in no round".into())?;

@@ -14,6 +14,7 @@
  * @property {number} [repeats]
  * @property {number} [rotation]
  * @property {boolean} [declined]
+ * @property {boolean} [double_forfeit]
  */
 
 /**
@@ -93,13 +94,14 @@
  * @property {number} [starts]
  * @property {string} ties
  * @property {boolean} [held]
+ * @property {string[]} [invited]
  * @property {{at: number, text: string}[]} [announcements]
  * @property {number} entrants
  * @property {number} round
  * @property {number | null} rounds
  * @property {{place: number, name: string, points: number, discs: number, buchholz: number, brightwell?: number, left: boolean}[]} standings
  * @property {{games: Pairing[], byes: string[]}[]} pairings
- * @typedef {{game: number, players: BySeat<string>, points: BySeat<number> | null, corrected: boolean}} Pairing
+ * @typedef {{game: number, players: BySeat<string>, points: BySeat<number> | null, corrected: boolean, goes_on?: boolean}} Pairing
  * @typedef {Terms & Field} Tournament
  */
 

@@ -73,12 +73,14 @@ export function termsOf({ kind, size, clock, days, rated, opening }) {
 }
 
 /** @param {Result} result */
-export function shortResult({ winner, reason, score }) {
+export function shortResult({ winner, reason, score, double_forfeit }) {
+  const outcome = double_forfeit ? "Both lost" : winner ? `${seatTitle(winner)} won` : "Draw";
+  if (reason === "corrected")
+    return `${score ? `${score.black}–${score.white}` : outcome}, corrected`;
   if (reason === "aborted") return "Cancelled";
   if (reason === "unfinished") return "No result";
-  if (reason === "ruled" && !winner) return "No winner";
   if (score && ["no-moves", "recorded"].includes(reason)) return `${score.black}–${score.white}`;
-  return winner ? `${seatTitle(winner)} won` : "Draw";
+  return outcome;
 }
 
 /**
@@ -86,8 +88,9 @@ export function shortResult({ winner, reason, score }) {
  * @param {Result} result
  * @param {string | null} own The reader's seat.
  */
-export function verdict(game, { winner, reason, discs, repeats, declined }, own = null) {
-  const margin = Object.values(discs ?? {})
+export function verdict(game, result, own = null) {
+  const { winner, reason, discs, score, repeats, declined, double_forfeit } = result;
+  const margin = Object.values((reason === "corrected" ? score : discs) ?? {})
     .sort((one, other) => other - one)
     .join("–");
   /** @type {Record<string, string>} */
@@ -100,10 +103,11 @@ export function verdict(game, { winner, reason, discs, repeats, declined }, own 
     time: " on time",
     abandoned: ": the game was abandoned",
     ruled: " by the organiser's ruling",
+    corrected: `${margin && `, ${margin}`}. The organiser corrected the result`,
   };
   if (reason === "aborted")
     return declined ? "The challenge was declined." : "The game was cancelled.";
-  if (reason === "ruled" && !winner) return "The organiser ended the game, with no winner.";
+  if (double_forfeit) return `Both lost${ways[reason]}.`;
   if (reason === "unfinished") return "The record stops here, with no result.";
   return `${winner ? `${winner === own ? "You" : who(game, winner)} won` : "A draw"}${ways[reason] ?? ""}.`;
 }
