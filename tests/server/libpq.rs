@@ -118,6 +118,7 @@ impl Site {
 }
 
 const TRUST: &str = "host all all all trust\nlocal all all trust\n";
+const HOST: &str = "basicConstraints=CA:FALSE";
 const ONLY_TLS: &str = "hostssl all all all trust\n";
 
 #[test]
@@ -170,15 +171,15 @@ fn variables_and_files_fill_in_what_the_url_leaves_out() {
 
 #[test]
 #[ignore = "needs PostgreSQL and openssl"]
-fn certificates_made_as_the_manual_says_are_checked_as_psql_does() {
+fn certificates_are_checked_as_psql_does() {
     let site = Site::new();
     let (full, authority) = ("sslmode=verify-full&sslrootcert", "basicConstraints=CA:TRUE");
     site.self_sign("root", "root", "");
     site.self_sign("namesake", "root", "");
     site.self_sign("own", "localhost", "");
-    site.issue("direct", "localhost", "root", "", "");
+    site.issue("direct", "localhost", "root", HOST, "");
     site.issue("middle", "middle", "root", authority, "");
-    site.issue("indirect", "localhost", "middle", "", "");
+    site.issue("indirect", "localhost", "middle", HOST, "");
     for (chain, root) in
         [(&["own"][..], "own"), (&["direct"], "root"), (&["indirect", "middle"], "root")]
     {
@@ -198,10 +199,11 @@ fn certificates_made_as_the_manual_says_are_checked_as_psql_does() {
 
     site.issue("expired", "localhost", "root", "", " -days -1");
     site.issue("no-authority", "other", "root", "basicConstraints=CA:FALSE", "");
-    site.issue("under-no-authority", "localhost", "no-authority", "", "");
-    site.issue("under-version-1", "localhost", "direct", "", "");
+    site.issue("under-no-authority", "localhost", "no-authority", HOST, "");
+    site.issue("version-1", "localhost", "root", "", "");
+    site.issue("under-version-1", "localhost", "version-1", HOST, "");
     site.issue("lapsed", "lapsed", "root", authority, " -days -1");
-    site.issue("under-lapsed", "localhost", "lapsed", "", "");
+    site.issue("under-lapsed", "localhost", "lapsed", HOST, "");
     site.issue("for-clients", "localhost", "root", "extendedKeyUsage=clientAuth", "");
     site.issue("elsewhere", "localhost", "root", "subjectAltName=DNS:db.example", "");
     let constraint = format!("{authority}\nnameConstraints=permitted;DNS:example");
@@ -210,8 +212,8 @@ fn certificates_made_as_the_manual_says_are_checked_as_psql_does() {
     for (chain, host, cause) in [
         (&["expired"][..], "localhost", "has expired"),
         (&["under-no-authority", "no-authority"], "localhost", "was not issued"),
-        (&["under-version-1", "direct"], "localhost", "was not issued"),
-        (&["under-lapsed", "lapsed"], "localhost", "was not issued"),
+        (&["under-version-1", "version-1"], "localhost", "was not issued"),
+        (&["under-lapsed", "lapsed"], "localhost", "intermediate has expired"),
         (&["for-clients"], "localhost", "certificate"),
         (&["elsewhere"], "localhost", "is for [\"db.example\"]"),
         (&["outside", "constrained"], "db.test", "not db.test"),
@@ -269,4 +271,81 @@ fn the_login_is_bound_to_the_certificate_whatever_its_hash() {
             site.connects("PGPASSWORD=open@sesame $BY_IP?channel_binding=require");
         }
     }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and openssl"]
+fn a_certificate_in_the_root_file_vouches_for_another_only_if_psql_lets_it() {
+    let (site, authority) = (Site::new(), "basicConstraints=CA:TRUE");
+    site.self_sign("root", "root", "");
+    site.write("extensions", authority);
+    site.openssl("req -new -nodes -out old.csr -keyout old.key -subj /CN=old");
+    site.openssl(
+        "x509 -req -in old.csr -signkey old.key -days -1 -extfile extensions -out old.crt",
+    );
+    site.write("extensions", HOST);
+    site.openssl("req -new -nodes -out plain.csr -keyout plain.key -subj /CN=plain");
+    site.openssl("x509 -req -in plain.csr -signkey plain.key -extfile extensions -out plain.crt");
+    site.issue("middle", "middle", "root", authority, "");
+    site.issue("lapsed", "lapsed", "root", authority, " -days -1");
+    site.issue("under-old", "under-old", "old", authority, "");
+    site.issue("no-authority", "no-authority", "root", HOST, "");
+    let case = "$HERE?sslmode=verify-full&sslrootcert=roots.crt";
+    // The first in each file issues the host's certificate.
+    for (file, cause) in [
+        (&["middle", "old", "root"][..], None),
+        (&["middle"], Some("was not issued by a root")),
+        (&["old"], Some("\"old\" has expired")),
+        (&["under-old", "old"], Some("\"old\" has expired")),
+        (&["lapsed", "root"], Some("intermediate has expired")),
+        (&["plain"], Some("reissue it with CA:TRUE")),
+        (&["no-authority", "root"], Some("intermediates with CA:TRUE")),
+    ] {
+        site.issue("host", "localhost", file[0], "subjectAltName=DNS:localhost", "");
+        site.serve(&["host"], TRUST);
+        let roots = String::from_iter(file.iter().map(|name| site.read(&format!("{name}.crt"))));
+        site.write("roots.crt", &roots);
+        match cause {
+            Some(cause) => site.refuses(case, cause),
+            None => site.connects(case),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and openssl"]
+fn a_certificate_that_rustls_cannot_chain_must_be_reissued_or_pinned() {
+    let site = Site::new();
+    site.self_sign("root", "root", "");
+    site.issue("host", "localhost", "root", "basicConstraints=CA:TRUE", "");
+    site.serve(&["host"], ONLY_TLS);
+    let error = site.fliplog("$HERE?sslmode=verify-full&sslrootcert=root.crt").unwrap();
+    assert!(error.contains("Reissue it as X.509 version 3 with CA:FALSE"), "{error}");
+    assert_eq!(site.fliplog("$HERE?sslmode=verify-full&sslrootcert=host.crt"), None);
+
+    // With no extensions it is of version 1, unless OpenSSL is 3.2 or later.
+    site.issue("host", "localhost", "root", "", "");
+    site.serve(&["host"], ONLY_TLS);
+    assert_eq!(site.fliplog("$HERE?sslmode=verify-full&sslrootcert=host.crt"), None);
+    site.connects("$HERE?sslmode=require&ssl_max_protocol_version=TLSv1.2");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and openssl"]
+fn a_handshake_that_fails_never_leads_to_clear_text() {
+    let site = Site::new();
+    for key in ["ec -pkeyopt ec_paramgen_curve:P-521", "rsa-pss"] {
+        site.self_sign("root", "localhost", &format!(" -newkey {key}"));
+        site.serve(&["root"], TRUST);
+        for case in ["$HERE", "$HERE?sslmode=prefer&ssl_max_protocol_version=TLSv1.2"] {
+            let error = site.fliplog(case).expect(case);
+            assert!(error.contains("P-521 or RSA-PSS"), "{key}, {case}: {error}");
+        }
+        site.connects("$HERE?sslmode=disable");
+    }
+    site.self_sign("root", "localhost", "");
+    site.serve(&["root"], TRUST);
+    site.self_sign("stranger", "stranger", "");
+    site.write(".postgresql/root.crt", &site.read("stranger.crt"));
+    assert!(site.fliplog("$HERE").unwrap().contains("was not issued by a root"));
 }

@@ -110,9 +110,10 @@ impl Tls {
         )]
         let provider = Arc::new(ring::default_provider());
         let trust = match (&self.roots, self.mode) {
-            (Some(path), mode) => {
-                Trust::File { roots: certificates(path)?, checks_name: mode == Mode::VerifyFull }
-            }
+            (Some(path), mode) => Trust::File {
+                certificates: certificates(path)?,
+                checks_name: mode == Mode::VerifyFull,
+            },
             (None, Mode::VerifyCa | Mode::VerifyFull) => Trust::System,
             (None, _) => Trust::Anyone,
         };
@@ -165,8 +166,8 @@ fn identity(
     let signer = (provider.key_provider.load_private_key(private)).map_err(|_| {
         unusable(key, "sslkey must be RSA of 2,048 to 4,096 bits, P-256, P-384 or Ed25519")
     })?;
-    let certified = chain.first().and_then(|first| Certificate::parse(first));
-    if signer.public_key().as_deref() != certified.map(|it| it.key_info) {
+    let certified = chain.first().and_then(|first| Certificate::parse(first)?.public_key());
+    if signer.public_key().as_deref() != certified.as_deref() {
         return Err(unusable(key, "this sslkey is not the key of sslcert"));
     }
     Ok(CertifiedKey::new(chain, signer).into())

@@ -13,9 +13,13 @@ use tokio_postgres::Socket;
 use tokio_postgres::tls::{self, ChannelBinding, MakeTlsConnect, TlsConnect};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::rustls::pki_types::ServerName;
-use tokio_rustls::rustls::{self, ClientConfig};
+use tokio_rustls::rustls::{self, AlertDescription, ClientConfig};
 
-use super::certificate::Certificate;
+use super::certificate::end_point_digest;
+
+const NOTHING_IN_COMMON: &str = "it has no key, cipher or version of TLS that fliplog can use. Its \
+    key must be RSA of 2,048 to 8,192 bits, P-256, P-384 or Ed25519, so reissue a certificate that \
+    has a P-521 or RSA-PSS key. To connect in clear text, set sslmode=disable";
 
 /// For one attempt to connect. The default is for one without TLS.
 #[derive(Clone, Default)]
@@ -63,6 +67,9 @@ impl TlsConnect<Socket> for Connector {
                 match error.get_ref().and_then(|it| it.downcast_ref()) {
                     // rustls would call the verifier's own words unexpected.
                     Some(rustls::Error::General(why)) => invalid(why),
+                    Some(rustls::Error::AlertReceived(
+                        AlertDescription::HandshakeFailure | AlertDescription::ProtocolVersion,
+                    )) => invalid(NOTHING_IN_COMMON),
                     _ => error,
                 }
             })
@@ -75,7 +82,7 @@ pub struct TlsStream(tokio_rustls::client::TlsStream<Socket>);
 impl tls::TlsStream for TlsStream {
     fn channel_binding(&self) -> ChannelBinding {
         let certificate = self.0.get_ref().1.peer_certificates().and_then(<[_]>::first);
-        let digest = certificate.and_then(|der| Certificate::parse(der)?.end_point_digest());
+        let digest = certificate.and_then(|der| end_point_digest(der));
         digest.map_or_else(ChannelBinding::none, ChannelBinding::tls_server_end_point)
     }
 }

@@ -1,10 +1,6 @@
-//! Whether the database's certificate is to be trusted.
-//!
-//! rustls decides by the web's rules. PostgreSQL's manual makes certificates that those refuse: of
-//! version 1, or marked as an authority, and with the host only as the common name. They are taken
-//! too, but only under the operator's own roots.
+//! Whether the database's certificate is to be trusted. rustls checks every chain. What is decided
+//! here is which certificates of the operator's file are roots, and whether that file pins the host's.
 
-use std::net::IpAddr;
 use std::sync::LazyLock;
 
 use tokio_rustls::rustls::client::danger::{
@@ -14,23 +10,22 @@ use tokio_rustls::rustls::client::{verify_server_cert_signed_by_trust_anchor, ve
 use tokio_rustls::rustls::crypto::{
     WebPkiSupportedAlgorithms, verify_tls13_signature_with_raw_key,
 };
-use tokio_rustls::rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use tokio_rustls::rustls::pki_types::{
+    CertificateDer, ServerName, SubjectPublicKeyInfoDer, UnixTime,
+};
 use tokio_rustls::rustls::server::ParsedCertificate;
 use tokio_rustls::rustls::{
     CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
 };
+use x509_cert::ext::pkix::name::GeneralName;
 
-use super::certificate::{
-    ALTERNATIVE_NAMES, AUTHORITY_KEY_ID, BASIC_CONSTRAINTS, Certificate, DNS_NAME, IP_ADDRESS,
-    NAME_CONSTRAINTS, SUBJECT_KEY_ID,
-};
+use super::certificate::Certificate;
 
-const MOST_INTERMEDIATES: usize = 6;
-/// The basic constraints `CA:TRUE`, with no limit on the length of a chain.
-const IS_AUTHORITY: &[u8] = &[0x30, 3, 1, 1, 0xff];
-
-static SYSTEM_ROOTS: LazyLock<RootCertStore> =
-    LazyLock::new(|| store(rustls_native_certs::load_native_certs().certs));
+static SYSTEM_ROOTS: LazyLock<RootCertStore> = LazyLock::new(|| {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    roots
+});
 
 #[derive(Debug)]
 pub enum Trust {
@@ -39,7 +34,7 @@ pub enum Trust {
     /// Anybody can get a certificate from these roots, so the name is always checked.
     System,
     File {
-        roots: Vec<CertificateDer<'static>>,
+        certificates: Vec<CertificateDer<'static>>,
         checks_name: bool,
     },
 }
@@ -50,18 +45,13 @@ pub struct Verifier {
     pub algorithms: WebPkiSupportedAlgorithms,
 }
 
-fn store(roots: Vec<CertificateDer<'static>>) -> RootCertStore {
-    let mut store = RootCertStore::empty();
-    store.add_parsable_certificates(roots);
-    store
-}
-
-fn parse<'a>(der: &'a CertificateDer<'_>) -> Result<Certificate<'a>, Error> {
+fn parse(der: &CertificateDer<'_>) -> Result<Certificate, Error> {
     Certificate::parse(der).ok_or(CertificateError::BadEncoding.into())
 }
 
-fn parse_all<'a>(all: &'a [CertificateDer<'_>]) -> Vec<Certificate<'a>> {
-    all.iter().filter_map(|der| Certificate::parse(der)).collect()
+/// rustls takes the key only from a certificate of version 3, and PostgreSQL's manual makes others.
+fn public_key(der: &CertificateDer<'_>) -> Result<SubjectPublicKeyInfoDer<'static>, Error> {
+    parse(der)?.public_key().ok_or(CertificateError::BadEncoding.into())
 }
 
 fn refusal(why: impl std::fmt::Display) -> Error {
@@ -70,93 +60,116 @@ fn refusal(why: impl std::fmt::Display) -> Error {
 
 /// Says what to do where rustls would give only the name of a rule.
 fn explain(error: Error, roots: &str) -> Error {
+    use CertificateError::{
+        BadSignature, Expired, ExpiredContext, NotValidYetContext, UnknownIssuer,
+    };
     match error {
-        Error::InvalidCertificate(CertificateError::UnknownIssuer) => {
+        Error::InvalidCertificate(UnknownIssuer | BadSignature) => {
             refusal(format_args!("was not issued by {roots}"))
         }
-        Error::InvalidCertificate(CertificateError::Other(rule)) => refusal(format_args!(
-            "was not issued by {roots}, or must be reissued as X.509 version 3 with CA:FALSE and a \
-             subjectAltName ({rule})"
+        Error::InvalidCertificate(Expired | ExpiredContext { .. } | NotValidYetContext { .. }) => {
+            refusal("or an intermediate has expired, or is not valid yet. Reissue that one")
+        }
+        Error::InvalidCertificate(rule) => refusal(format_args!(
+            "was not issued by {roots}, or breaks a rule ({rule}). Reissue it as X.509 version 3 \
+             with CA:FALSE and a subjectAltName, under intermediates with CA:TRUE, or pin it by \
+             adding it to sslrootcert"
         )),
         error => error,
     }
 }
 
-/// It has no extension that would restrict its use.
-fn is_plain(certificate: &Certificate) -> bool {
-    let harmless = [SUBJECT_KEY_ID, AUTHORITY_KEY_ID, BASIC_CONSTRAINTS, ALTERNATIVE_NAMES];
-    certificate.extensions.iter().all(|(identifier, _)| harmless.contains(identifier))
+/// An operator's file, sorted as OpenSSL sorts it. rustls would trust any certificate that it is
+/// given as a root, whatever its dates and its constraints.
+struct RootFile<'a> {
+    roots: RootCertStore,
+    /// These must lead to a root, as those that the host sends must.
+    intermediates: Vec<CertificateDer<'a>>,
+    /// What is wrong with each root that is not used.
+    complaints: String,
 }
 
-fn constrains_names(certificate: &Certificate) -> bool {
-    certificate.extension(NAME_CONSTRAINTS).is_some()
-}
-
-impl Verifier {
-    /// Whether it is itself a root, or plain certificates lead from it to one.
-    fn has_plain_chain(
-        &self,
-        own: &Certificate,
-        others: &[Certificate],
-        roots: &[Certificate],
-        now: u64,
-    ) -> bool {
-        if roots.iter().any(|root| root.der == own.der) {
-            return true;
-        }
-        let mut last = Some(own).filter(|own| is_plain(own));
-        for _ in 0..=MOST_INTERMEDIATES {
-            let Some(issued) = last else { break };
-            let is_issuer = |it: &Certificate| {
-                it.validity.contains(&now) && it.has_issued(issued, self.algorithms.all)
-            };
-            if roots.iter().any(|root| !constrains_names(root) && is_issuer(root)) {
-                return true;
+impl<'a> RootFile<'a> {
+    fn sort(certificates: &[CertificateDer<'a>], now: UnixTime) -> RootFile<'a> {
+        let mut file = RootFile {
+            roots: RootCertStore::empty(),
+            intermediates: Vec::new(),
+            complaints: String::new(),
+        };
+        for der in certificates {
+            let Some(certificate) = Certificate::parse(der) else { continue };
+            let name = certificate.common_name().unwrap_or_default();
+            if !certificate.is_self_issued() {
+                file.intermediates.push(der.clone());
+            } else if !certificate.is_valid_at(now) {
+                file.complaints += &format!("; {name:?} has expired or is not valid yet: renew it");
+            } else if !certificate.is_authority() {
+                file.complaints += &format!("; {name:?} is no authority: reissue it with CA:TRUE");
+            } else {
+                file.roots.add_parsable_certificates([der.clone()]);
             }
-            last = others.iter().find(|it| {
-                is_plain(it)
-                    && it.extension(BASIC_CONSTRAINTS) == Some(IS_AUTHORITY)
-                    && is_issuer(it)
-            });
         }
-        false
+        file
     }
 }
 
 /// libpq's rule: the common name counts unless there is a subjectAltName of the host's own kind.
-fn check_name(own: &Certificate, host: &str, takes_any_name: bool) -> Result<(), Error> {
-    let (ips, mut names) = (own.alternative_names(IP_ADDRESS), own.alternative_names(DNS_NAME));
-    let ip = host.parse::<IpAddr>().ok();
-    if takes_any_name && if ip.is_some() { ips.is_empty() } else { names.is_empty() } {
-        names.extend(own.common_name());
-    }
-    let ips = ips.into_iter().filter_map(|bytes| {
-        let short = <[u8; 4]>::try_from(bytes).map(IpAddr::from);
-        short.or_else(|_| <[u8; 16]>::try_from(bytes).map(IpAddr::from)).ok()
-    });
-    let (ips, names): (Vec<_>, Vec<_>) =
-        (ips.collect(), names.into_iter().map(String::from_utf8_lossy).collect());
-    let domain = host.split_once('.').map(|(_, domain)| domain).filter(|_| ip.is_none());
-    let fits = |name: &str| match name.strip_prefix("*.") {
-        Some(rest) => domain.is_some_and(|domain| domain.eq_ignore_ascii_case(rest)),
-        None => name.eq_ignore_ascii_case(host) && (ip.is_none() || takes_any_name),
+fn usable_common_name(own: &Certificate, host: &ServerName<'_>) -> Option<String> {
+    let is_of_hosts_kind = |name: &GeneralName| match host {
+        ServerName::IpAddress(_) => matches!(name, GeneralName::IpAddress(_)),
+        _ => matches!(name, GeneralName::DnsName(_)),
     };
-    if ip.is_some_and(|ip| ips.contains(&ip)) || names.iter().any(|name| fits(name)) {
+    own.common_name().filter(|_| !own.alternative_names().iter().any(is_of_hosts_kind))
+}
+
+fn is_name_of(name: &str, host: &ServerName<'_>) -> bool {
+    match (name.strip_prefix("*."), host) {
+        (Some(domain), ServerName::DnsName(host)) => {
+            host.as_ref().split_once('.').is_some_and(|(_, rest)| rest.eq_ignore_ascii_case(domain))
+        }
+        _ => name.eq_ignore_ascii_case(&host.to_str()),
+    }
+}
+
+fn check_name<'a>(
+    own: &CertificateDer<'_>,
+    issuers: impl Iterator<Item = &'a CertificateDer<'a>>,
+    host: &ServerName<'_>,
+) -> Result<(), Error> {
+    if ParsedCertificate::try_from(own).and_then(|own| verify_server_name(&own, host)).is_ok() {
         return Ok(());
     }
-    let all: Vec<String> =
-        names.into_iter().map(String::from).chain(ips.iter().map(IpAddr::to_string)).collect();
+    let own = parse(own)?;
+    // rustls applies an issuer's constraints only to alternative names.
+    let is_constrained =
+        issuers.filter_map(|der| Certificate::parse(der)).any(|it| it.constrains_names());
+    let mut names = Vec::from_iter(usable_common_name(&own, host).filter(|_| !is_constrained));
+    if names.iter().any(|name| is_name_of(name, host)) {
+        return Ok(());
+    }
+    for name in own.alternative_names() {
+        if let GeneralName::DnsName(name) = name {
+            names.push(name.to_string());
+        }
+    }
     Err(refusal(format_args!(
-        "is for {all:?}, not {host}. Use that name as the host, reissue it, or set sslmode=verify-ca"
+        "is for {names:?}, not {}. Use its name as the host, reissue it with the host as a \
+         subjectAltName, or set sslmode=verify-ca",
+        host.to_str()
     )))
 }
 
-/// As the number YYYYMMDDhhmmss.
-fn calendar_time(now: UnixTime) -> Option<u64> {
-    let now = jiff::Timestamp::from_second(now.as_secs().try_into().ok()?).ok()?;
-    let now = jiff::tz::Offset::UTC.to_datetime(now);
-    let parts = [now.month(), now.day(), now.hour(), now.minute(), now.second()];
-    Some(parts.iter().fold(now.year() as u64, |time, &part| time * 100 + part as u64))
+impl Verifier {
+    fn check_chain(
+        &self,
+        own: &CertificateDer<'_>,
+        intermediates: &[CertificateDer<'_>],
+        roots: &RootCertStore,
+        now: UnixTime,
+    ) -> Result<(), Error> {
+        let (own, algorithms) = (ParsedCertificate::try_from(own)?, self.algorithms.all);
+        verify_server_cert_signed_by_trust_anchor(&own, roots, intermediates, now, algorithms)
+    }
 }
 
 impl ServerCertVerifier for Verifier {
@@ -168,35 +181,28 @@ impl ServerCertVerifier for Verifier {
         _: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        let check_chain = |roots: &RootCertStore| {
-            let own = ParsedCertificate::try_from(own)?;
-            verify_server_cert_signed_by_trust_anchor(&own, roots, others, now, self.algorithms.all)
-                .map(|()| own)
-        };
         match &self.trust {
             Trust::Anyone => {}
             Trust::System => {
                 let roots = "a root that this system trusts (sslrootcert can name another)";
-                verify_server_name(
-                    &check_chain(&SYSTEM_ROOTS).map_err(|it| explain(it, roots))?,
-                    host,
-                )?;
+                self.check_chain(own, others, &SYSTEM_ROOTS, now)
+                    .map_err(|error| explain(error, roots))?;
+                verify_server_name(&ParsedCertificate::try_from(own)?, host)?;
             }
-            Trust::File { roots, checks_name } => {
-                let by_the_web = check_chain(&store(roots.clone()));
-                let (own, others, roots) = (parse(own)?, parse_all(others), parse_all(roots));
-                let now = calendar_time(now).ok_or(Error::FailedToGetCurrentTime)?;
-                if !own.validity.contains(&now) {
-                    return Err(refusal("has expired, or is not valid yet"));
-                } else if let Err(error) = by_the_web
-                    && !self.has_plain_chain(&own, &others, &roots, now)
-                {
-                    return Err(explain(error, "a root in sslrootcert"));
+            Trust::File { certificates, checks_name } => {
+                if !parse(own)?.is_valid_at(now) {
+                    return Err(refusal("has expired, or is not valid yet. Reissue it"));
+                }
+                let is_pinned = certificates.iter().any(|it| it[..] == own[..]);
+                if !is_pinned {
+                    let mut file = RootFile::sort(certificates, now);
+                    file.intermediates.extend_from_slice(others);
+                    let roots = format!("a root in sslrootcert{}", file.complaints);
+                    self.check_chain(own, &file.intermediates, &file.roots, now)
+                        .map_err(|error| explain(error, &roots))?;
                 }
                 if *checks_name {
-                    // rustls applies an issuer's constraints only to alternative names, by their kind.
-                    let takes_any_name = !others.iter().chain(&roots).any(constrains_names);
-                    check_name(&own, &host.to_str(), takes_any_name)?;
+                    check_name(own, others.iter().chain(certificates), host)?;
                 }
             }
         }
@@ -209,12 +215,16 @@ impl ServerCertVerifier for Verifier {
         own: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        let algorithms =
-            self.algorithms.mapping.iter().find(|(scheme, _)| *scheme == signed.scheme);
-        match parse(own)?.has_signed(message, signed.signature(), algorithms.map_or(&[], |it| it.1))
-        {
-            true => Ok(HandshakeSignatureValid::assertion()),
-            false => Err(CertificateError::BadSignature.into()),
+        let key = public_key(own)?;
+        let key =
+            webpki::RawPublicKeyEntity::try_from(&key).or(Err(CertificateError::BadEncoding))?;
+        // In TLS 1.2 a scheme does not name the curve, so it can stand for several algorithms.
+        let schemes = self.algorithms.mapping.iter().filter(|(scheme, _)| *scheme == signed.scheme);
+        let mut algorithms = schemes.flat_map(|(_, algorithms)| algorithms.iter());
+        if algorithms.any(|&it| key.verify_signature(it, message, signed.signature()).is_ok()) {
+            Ok(HandshakeSignatureValid::assertion())
+        } else {
+            Err(CertificateError::BadSignature.into())
         }
     }
 
@@ -224,12 +234,7 @@ impl ServerCertVerifier for Verifier {
         own: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        verify_tls13_signature_with_raw_key(
-            message,
-            &parse(own)?.key_info.into(),
-            signed,
-            &self.algorithms,
-        )
+        verify_tls13_signature_with_raw_key(message, &public_key(own)?, signed, &self.algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
