@@ -207,7 +207,7 @@ fn a_tournament_keeps_its_start_through_a_step_and_its_break_through_an_earlier_
     in_paused_time(member::register_all(&FakeStore::open(&disk, 0).unwrap()));
     let round = async |life: &Life| ask(life, "standings 1").await["round"].clone();
     let crashed_at = run(&disk, START, async |life| {
-        let open = "tournament new robin othello clock 0.05+0 break 1 in 1";
+        let open = "tournament new robin othello clock 0.05+0 break 60 in 1";
         for (member, lines) in [(0, &[open, "enter 1"][..]), (1, &["enter 1"]), (2, &["enter 1"])] {
             let oracle = RefCell::default();
             let mut connection = Connection::open(life, &oracle).await.unwrap();

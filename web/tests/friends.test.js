@@ -70,7 +70,7 @@ test("a slow game waits on every page, across a restart", { timeout }, async (t)
   await server.kill();
   await server.launch();
   await page.reload();
-  await see(page, "It is your turn, and the clocks wait for you.");
+  await see(page, "It is your turn, with 2d 23h left.");
   await click(page, "Go to the game");
   await square(page, "f5, empty, playable").click();
   await see(page, "3d 0h");
