@@ -93,7 +93,7 @@ async fn awaiting_move(client: &Client) -> Result<Vec<Summary>, Failure> {
         game.status() == Status::Playing && sides == Some(Sides::One(game.mover()))
     };
     let mut games: Vec<Game> = games.into_iter().flatten().filter(is_own_move).collect();
-    games.sort_by_key(|game| game.deadline().unwrap_or(u64::MAX));
+    games.sort_by_key(|game| game.deadline().or(game.awaited_until(0)).unwrap_or(u64::MAX));
     Ok(games.iter().filter_map(Summary::of).collect())
 }
 

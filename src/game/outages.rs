@@ -56,7 +56,12 @@ impl Outages {
                 self.long_gap = (since, beat.at, was_backup);
             }
             self.gaps.push_front((since.max(self.last_at), beat.at));
-            self.gaps.truncate(MOST_GAPS);
+            if self.gaps.len() > MOST_GAPS {
+                // A slow game that is out of memory may yet be owed a long outage, and no short one.
+                let is_short = |&(start, end): &(Millis, Millis)| end <= start + LONG_OUTAGE_MS;
+                let oldest_short = self.gaps.iter().rposition(is_short).filter(|&index| index > 0);
+                self.gaps.remove(oldest_short.unwrap_or(MOST_GAPS));
+            }
         }
         (self.last_at, self.ahead) = (beat.at, beat.ahead.unwrap_or(0));
     }
@@ -122,6 +127,16 @@ mod tests {
             outages.evolve(beat(at, down_since));
         }
         assert_eq!((outages.last_at, outages.downtime(0, 99_000_000)), (6_000, 1_000));
+    }
+
+    #[test]
+    fn many_restarts_do_not_make_a_slow_game_lose_a_long_outage() {
+        let mut outages = Outages::default();
+        outages.evolve(beat(100_000, Some(0)));
+        for restart in 101..400 {
+            outages.evolve(beat(restart * 1_000, Some(restart * 1_000 - 500)));
+        }
+        assert_eq!((outages.long_downtime(0, 400_000), outages.gaps.len()), (100_000, MOST_GAPS));
     }
 
     #[test]
