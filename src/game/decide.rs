@@ -160,6 +160,7 @@ fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
         (Action::Resign | Action::Cancel, Status::Waiting) => {
             Ok(stop(game, Reason::Cancelled, None))
         }
+        (Action::Claim, _) if game.setup.conditions.is_slow() => Err(Refusal::ClaimInSlowGame),
         (Action::Cancel | Action::Claim, Status::Playing)
             if adjudication::is_host_missing(game, &context.absences) =>
         {
