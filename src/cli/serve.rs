@@ -250,8 +250,27 @@ impl Serve {
 
 /// Gives the limit that then holds. The usual soft limit would allow only a thousand connections.
 fn raise_descriptor_limit() -> u64 {
-    let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
-    // macOS calls its hard limit infinite, and refuses more than 10,240.
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(10_240)), maximum });
+    let _ = setrlimit(Resource::Nofile, raised(getrlimit(Resource::Nofile)));
     getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)
+}
+
+/// A limit of None is infinite.
+fn raised(Rlimit { current, maximum }: Rlimit) -> Rlimit {
+    // macOS calls its hard limit infinite, and may refuse more than 10,240.
+    let wanted = maximum.unwrap_or(10_240);
+    Rlimit { current: current.map(|current| current.max(wanted)), maximum }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_on_open_files_is_never_lowered() {
+        let after = |current, maximum| raised(Rlimit { current, maximum }).current;
+        assert_eq!(after(Some(1_024), Some(524_288)), Some(524_288));
+        assert_eq!(after(Some(256), None), Some(10_240));
+        assert_eq!(after(Some(200_000), None), Some(200_000));
+        assert_eq!(after(None, None), None);
+    }
 }
