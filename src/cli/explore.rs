@@ -49,7 +49,7 @@ impl Explore {
         };
         positions.checkpoint(&*store, Follower::is_checkpoint_due).await?;
         let page = repository::describe(&*store, &stats.games).await?;
-        let found = Exploration { stats, page, filter, by_seat };
+        let found = Exploration { stats, page, filter, is_own: false, by_seat };
         if !self.json {
             out.write_all(text::exploration(&found).as_bytes())?;
             return Ok(positions.check_whole()?);

@@ -71,7 +71,8 @@ pub async fn explore(
     }
     let page = repository::describe(&*client.services.store, &stats.games).await;
     let page = page.or(Err(Unavailable::CannotRead))?;
-    Ok(Reply::Explored(Box::new(Exploration { stats, page, filter: among.filter, by_seat })))
+    let (filter, is_own) = (among.filter, among.own.is_some());
+    Ok(Reply::Explored(Box::new(Exploration { stats, page, filter, is_own, by_seat })))
 }
 
 /// What the games that a search finds say of a position.

@@ -202,6 +202,10 @@ fn explore_keeps_a_players_moves_apart_from_their_opponents() {
     assert!(own.contains("muller as White, and their own moves:"), "{text}");
     assert!(own.contains("\nf6 ") && !own.contains("\nd6 ") && others.contains("\nd6 "), "{text}");
     assert_eq!(Client::text(server.socket()).say("explore f5 player muller"), text);
+
+    let mut guest = Client::text(server.socket());
+    guest.say("new othello\nf5");
+    assert!(guest.say("explore f5 mine").contains("whether you or your opponent had White"));
 }
 
 #[test]

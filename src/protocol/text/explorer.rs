@@ -5,9 +5,13 @@ use crate::game::Source;
 use crate::protocol::{Exploration, Filter, PositionStats, Tally};
 use crate::rules::{Kind, Seat};
 
-pub fn exploration(Exploration { stats, page, filter, by_seat }: &Exploration) -> String {
+pub fn exploration(Exploration { stats, page, filter, is_own, by_seat }: &Exploration) -> String {
     if stats.tally.games == 0 {
-        let games = if *filter == Filter::default() { "logged game" } else { "game that matches" };
+        let games = if *is_own || *filter != Filter::default() {
+            "game that matches"
+        } else {
+            "logged game"
+        };
         return format!("This position is in no {games}.\n");
     }
     let mut out = format!(
@@ -25,6 +29,11 @@ pub fn exploration(Exploration { stats, page, filter, by_seat }: &Exploration) -
             let whose = if seat == mover { "own" } else { "opponents'" };
             out +=
                 &format!("{player} as {}, and their {whose} moves:\n", seat.title(Kind::Othello));
+        } else if *is_own {
+            let mover = mover.title(Kind::Othello);
+            out += &format!(
+                "{mover}'s moves in your games, whether you or your opponent had {mover}:\n"
+            );
         }
         out += &table(stats);
     }
