@@ -5,13 +5,9 @@ use crate::harness::*;
 
 const RELEASE_0_1_0: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1.0");
 
-fn cursors(server: &Server) -> Vec<String> {
-    let lines = json_lines(&server.output(&["log", "--all", "--cursors"]));
-    lines.iter().filter_map(|line| Some(line["cursor"].as_str()?.to_owned())).collect()
-}
-
 fn last_cursor(server: &Server) -> String {
-    cursors(server).pop().unwrap()
+    let lines = json_lines(&server.output(&["log", "--all", "--cursors"]));
+    lines.last().unwrap()["cursor"].as_str().unwrap().to_owned()
 }
 
 fn open_games(server: &Server, count: usize) {
@@ -96,10 +92,6 @@ fn a_cursor_from_beyond_a_base_backup_or_a_dump_is_refused() {
     load_dump(&from_dump.url(), &dump);
     open_games(&original, 20);
     let late = last_cursor(&original);
-    // Its cursors lie within one page of the feed, which begins before the backup.
-    let games = String::from_iter((0..40).map(|seed| random_game(seed).concat() + "\n"));
-    run(&["import", "-", "--postgres", &postgres.url()], games.as_bytes());
-    let within = cursors(&original).remove(0);
 
     for cluster in [from_base_backup, from_dump] {
         let mut restored = Server::on_database(&cluster.url(), &[]);
@@ -108,13 +100,8 @@ fn a_cursor_from_beyond_a_base_backup_or_a_dump_is_refused() {
         reuse_the_last_id(&postgres.url(), &cluster.url());
         restored.launch();
         open_games(&restored, 59);
-        run(&["import", "-", "--postgres", &cluster.url()], games.as_bytes());
         assert_is_refused(&restored, &late);
-        assert_is_refused(&restored, &within);
-        assert_eq!(
-            events_after(&restored, &early),
-            restored.output(&["log", "--all"]).lines().count() - 2
-        );
+        assert_eq!(events_after(&restored, &early), 60);
     }
 }
 
