@@ -137,7 +137,7 @@ fn assert_is_corrected_everywhere(server: &Server) {
     assert_eq!(reader.ok("explore e6")["wins"], json!({"black": 0, "white": 1}));
     assert_records_are_corrected(server, "1");
     assert_eq!(
-        reader.ok("export pgn 1")["text"],
+        reader.ok("export 1 pgn")["text"],
         server.output(&["export", "1", "--format", "pgn"])
     );
     assert_has(&reader.ok("profile bob")["ratings"]["othello"], json!({"wins": 1, "losses": 0}));
