@@ -8,9 +8,9 @@ use crate::rules::Kind;
 
 /// Print a valid UVa 220 or UVa 141 input that is rich in traps
 ///
-/// Othello's games have passes, small counts, crowded edges, and boards that are full or empty. Each
-/// Spot game tells the right rules from a wrong set, such as one that counts mirror images. A dozen
-/// games set every trap. `fliplog judge` gives the output.
+/// Each game tells a right solution from a wrong one, such as one that misses a pass, counts mirror
+/// images, or knows a pattern only by a hash. Forty games set every trap. `fliplog judge` gives the
+/// output.
 #[derive(clap::Args)]
 pub struct Generate {
     /// Which problem

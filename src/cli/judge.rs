@@ -23,7 +23,7 @@ use crate::protocol::text::sentences::count;
 /// then the line and the cause on stderr. Nothing is stored.
 ///
 /// With --check or --run it judges a solution instead. It names the first wrong line, with the
-/// board there and the likely cause, and exits with 1.
+/// board there and a cause if it knows one that gives this output, and exits with 1.
 #[derive(clap::Args)]
 pub struct Judge {
     /// The file. Without it, or with "-", standard input is read

@@ -115,7 +115,10 @@ impl Student {
                     break;
                 }
             }
-            let Some((fewer, smaller, failed)) = found else { return Ok(smallest) };
+            let Some((fewer, smaller, mut failed)) = found else { return Ok(smallest) };
+            if let (Some(mistake), Some(larger)) = (&mut failed.mistake, &first.mistake) {
+                mistake.keep_causes_of(larger);
+            }
             (cases, suspect) = (fewer, failed.case(&smaller));
             smallest = Some((smaller, failed));
         }
@@ -133,9 +136,9 @@ impl Failed {
 
     /// Otherwise a smaller input might show another of its faults.
     fn is_like(&self, first: &Failed) -> bool {
-        let cause = |failed: &Failed| failed.mistake.as_ref().and_then(|mistake| mistake.cause);
+        let mistakes = self.mistake.as_ref().zip(first.mistake.as_ref());
         self.ending == first.ending
-            && (!self.is_clean_exit() || cause(first).is_none() || cause(self) == cause(first))
+            && (!self.is_clean_exit() || mistakes.is_some_and(|(own, first)| own.is_like(first)))
     }
 
     pub fn explain(&self, problem: &Problem, time_limit: Duration) -> String {

@@ -33,7 +33,7 @@ pub struct WrittenDate {
     meanings: ByOrder<Option<Date>>,
     /// Those who write dots put the day first, unless their other dates show otherwise.
     has_dots: bool,
-    /// How many numbers above zero and names of months stand before its time.
+    /// How many numbers above zero and names of months it has besides its time. Other words count as one.
     parts: usize,
 }
 
@@ -97,8 +97,10 @@ impl WrittenDate {
             });
             meanings = [year; 3];
         }
-        if parts == 0 && text.contains(|mark: char| mark.is_alphanumeric() && mark != '0') {
-            parts = 1;
+        let has_words = tokens.iter().any(|it| matches!(it, Token::Other)) && !text.contains('?');
+        if has_words || (parts == 0 && text.contains(|it: char| it.is_alphanumeric() && it != '0'))
+        {
+            parts += 1;
         }
         WrittenDate { meanings, has_dots: calendar.contains('.'), parts }
     }

@@ -75,22 +75,52 @@ pub fn othello(input: &str, slip: &str) -> String {
     out
 }
 
+/// What a solution keeps of a board: all of it, unless its slip is to keep less.
+fn fingerprint(board: &Board, slip: &str) -> Vec<u64> {
+    let cells = board.concat();
+    let spots = || (0..cells.len()).filter(|&it| cells[it] == b'+');
+    let (row, column) = (|it| it / board.len(), |it| it % board.len());
+    let hash = |base: u32| {
+        cells.iter().fold(7_u32, |hash, &it| hash.wrapping_mul(base).wrapping_add(it.into()))
+    };
+    match slip {
+        "counts" => {
+            let mut counts = vec![0; 2 * board.len()];
+            for spot in spots() {
+                counts[row(spot)] += 1;
+                counts[board.len() + column(spot)] += 1;
+            }
+            counts
+        }
+        "hash code" => vec![hash(31).into()],
+        "other hash" => vec![hash(131).into()],
+        "short hash" => vec![u64::from(crc32fast::hash(&cells) & 0xfff)],
+        "xor" => vec![spots().fold(0, |bits, it| bits ^ (100 * row(it) + column(it) + 101)) as u64],
+        "sum of squares" => vec![spots().map(|it| (it + 1).pow(2)).sum::<usize>() as u64],
+        _ => spots().map(|it| it as u64).collect(),
+    }
+}
+
 pub fn spot(input: &str, slip: &str) -> String {
     let (mut lines, mut out) = (input.lines(), String::new());
     while let Some(side @ 1..) = lines.next().map(|line| line.parse::<usize>().unwrap()) {
         let (mut board, mut winner) = (vec![vec![b'-'; side]; side], None);
-        let mut seen = HashSet::<Board>::from_iter((slip == "empty board").then(|| board.clone()));
+        let kept = |board: &Board| fingerprint(board, slip);
+        let mut seen =
+            HashSet::<Vec<u64>>::from_iter((slip == "empty board").then(|| kept(&board)));
         for (line, number) in lines.by_ref().take(2 * side).zip(1..) {
             let [row, column] =
                 [0, 1].map(|it| line.split(' ').nth(it).unwrap().parse::<usize>().unwrap());
             board[row - 1][column - 1] = *line.as_bytes().last().unwrap();
-            if seen.contains(&board) && (winner.is_none() || slip == "plays on") {
+            if seen.contains(&kept(&board)) && (winner.is_none() || slip == "plays on") {
                 winner = Some((1 + (number + usize::from(slip == "repeater wins")) % 2, number));
             }
             let mut turned = board.clone();
             for quarters in (0..4).take_while(|_| winner.is_none() || slip == "plays on") {
-                seen.extend((quarters != 2 || slip != "no half turn").then(|| turned.clone()));
-                seen.extend((slip == "mirrors").then(|| turned.iter().rev().cloned().collect()));
+                seen.extend((quarters != 2 || slip != "no half turn").then(|| kept(&turned)));
+                seen.extend(
+                    (slip == "mirrors").then(|| kept(&turned.iter().rev().cloned().collect())),
+                );
                 turned = (0..side)
                     .map(|row| turned.iter().rev().map(|line| line[row]).collect())
                     .collect();

@@ -67,6 +67,29 @@ fn so_is_each_to_the_spot_game() {
 }
 
 #[test]
+fn a_weak_fingerprint_is_caught_on_every_seed_and_gets_no_false_cause() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let report = |seed: u8, games: &str, slip: &str| {
+        let input = output(&["generate", "spot", "--games", games, "--seed", &seed.to_string()]);
+        let wrong = solutions::spot(&input, slip);
+        let ran = run(&["judge", &file_with(&folder, &input), "--check", "-"], wrong.as_bytes());
+        assert_eq!(ran.code, Some(1), "{slip}, seed {seed}");
+        ran.stdout
+    };
+    for seed in 1..=30 {
+        report(seed, "11", "counts");
+    }
+    assert!(report(1, "40", "counts").contains("same counts in every row and column."));
+    assert!(report(1, "40", "hash code").contains("the same hash"));
+    // The judge has no model of these.
+    for slip in ["other hash", "short hash", "xor", "sum of squares"] {
+        let report = report(2, "40", slip);
+        let cause = report.split_once("Likely cause: ").map(|(_, cause)| cause);
+        assert!(cause.is_none_or(|it| slip.contains("hash") && it.contains("hash")), "{report}");
+    }
+}
+
+#[test]
 fn a_report_names_the_game_the_command_and_the_board() {
     let folder = tempfile::TempDir::new().unwrap();
     let file = file_with(&folder, "2\n1 1 +\n2 2 +\n1 1 -\n2 1 +\n0\n");

@@ -17,6 +17,9 @@ impl Fault {
     }
 }
 
+/// A text that should be a result, and cannot be read as one.
+pub(super) struct Unreadable;
+
 /// Why a file is not read further. The games before that point still count.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FileFault {

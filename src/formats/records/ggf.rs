@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use super::Fault;
 use super::escape::{escape, unescape};
+use super::fault::Unreadable;
 use super::fen;
 use super::line_reader::LineReader;
 use super::movetext::split_ply;
 use super::record::{Found, GameRecord, Ply, known};
-use super::results::{Unreadable, is_komi, margin_verdict, stated};
+use super::results::{is_komi, margin_verdict, stated};
 use super::sheet::Sheet;
 use crate::formats::Quoted;
 use crate::game::{Manner, Millis, Start, Verdict};

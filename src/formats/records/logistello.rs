@@ -1,10 +1,11 @@
 //! Logistello's book: one game a line, as `+d3-c5+f6: -20 10`. Black's moves have a `+`, and the
 //! first number is Black's margin.
 
+use super::fault::Unreadable;
 use super::line_reader::LineReader;
 use super::movetext::split_ply;
 use super::record::{Found, GameRecord, Ply};
-use super::results::{Unreadable, margin_verdict};
+use super::results::margin_verdict;
 use crate::formats::Quoted;
 use crate::rules::Seat;
 

@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
+use super::fault::Unreadable;
 use super::line_reader::LineReader;
 use super::movetext::{read_words, split_ply};
 use super::record::{Found, GameRecord, Ply, known};
-use super::results::{Unreadable, of_winner};
+use super::results::of_winner;
 use super::{Fault, fen};
 use crate::formats::Quoted;
 use crate::game::{Manner, Start, Verdict};

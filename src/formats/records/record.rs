@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use sha2::{Digest, Sha256};
 
-use super::results::Unreadable;
+use super::fault::Unreadable;
 use super::{Fault, Likeness};
 use crate::formats::Quoted;
 use crate::formats::written_date::{DateColumn, WrittenDate};

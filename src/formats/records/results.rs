@@ -1,5 +1,6 @@
 //! Results, as records state them.
 
+use super::fault::Unreadable;
 use super::movetext::verdict;
 use crate::game::{Manner, Verdict};
 use crate::rules::Seat;
@@ -7,9 +8,6 @@ use crate::rules::Seat;
 /// What records write where there is no result.
 const NONE: [&str; 12] =
     ["", "*", "?", "-", "--", "void", "unknown", "unfinished", "na", "n/a", "nan", "null"];
-
-/// A text that should be a result, and cannot be read as one.
-pub(super) struct Unreadable;
 
 pub(super) fn is_none(text: &str) -> bool {
     NONE.iter().any(|none| none.eq_ignore_ascii_case(text.trim()))

@@ -1,10 +1,11 @@
 //! SGF: a tree of nodes with properties such as `B[f5]`. Only the main line is read.
 
 use super::escape::unescape;
+use super::fault::Unreadable;
 use super::line_reader::LineReader;
 use super::movetext::split_ply;
 use super::record::{Found, GameRecord, Ply, known};
-use super::results::{Unreadable, is_komi, margin_verdict, stated};
+use super::results::{is_komi, margin_verdict, stated};
 use crate::formats::Quoted;
 use crate::game::{Name, Start, Verdict};
 use crate::rules::{Move, Seat, Square, othello};

@@ -2,10 +2,11 @@
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
+use super::fault::Unreadable;
 use super::line_reader::LineReader;
 use super::movetext::{is_movetext, read_words};
 use super::record::{Found, GameRecord, known};
-use super::results::{Unreadable, is_none, of_discs, of_winner, stated};
+use super::results::{is_none, of_discs, of_winner, stated};
 use super::{Fault, transcript};
 use crate::formats::Quoted;
 use crate::formats::lines::content;

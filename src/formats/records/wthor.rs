@@ -4,8 +4,8 @@ use bytes::Buf;
 use encoding_rs::WINDOWS_1252;
 
 use super::FileFault;
+use super::fault::Unreadable;
 use super::record::{Found, GameRecord, Ply, known, mark};
-use super::results::Unreadable;
 use crate::formats::encoding::decode;
 use crate::game::{Date, Name, Verdict};
 use crate::rules::{Move, Square};

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use fastrand::Rng;
+
 use super::judge::Judge;
 use super::reader::{FileError, Reader, Step};
 use crate::formats::lines::TextLine;
@@ -100,6 +102,18 @@ impl std::fmt::Display for Command {
             Command::Quit => out.write_str("Q"),
         }
     }
+}
+
+/// Each trap is found in far fewer.
+const MOST_TRIES: usize = 2_000;
+
+/// The first random game that is wanted, or else any.
+pub fn search(
+    random: &mut Rng,
+    make: impl Fn(&mut Rng) -> Case,
+    is_wanted: impl Fn(&Case) -> bool,
+) -> Case {
+    (0..MOST_TRIES).map(|_| make(random)).find(is_wanted).unwrap_or_else(|| make(random))
 }
 
 /// The file of these games, which are all of one kind, exactly as the problem's statement has it.

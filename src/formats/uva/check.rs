@@ -1,7 +1,5 @@
 //! Compares a solution's output with the right one, and explains the first difference.
 
-use std::fmt::Write;
-
 use super::case::{Answer, Problem};
 use super::slips;
 use crate::formats::lines::TextLine;
@@ -15,7 +13,8 @@ pub struct Mistake {
     /// Of the first wrong line, from 0.
     index: usize,
     found: Option<String>,
-    pub cause: Option<&'static str>,
+    /// All that give this output, from the likeliest.
+    causes: Vec<&'static str>,
 }
 
 /// None if the output is right.
@@ -28,7 +27,7 @@ pub fn check(problem: &Problem, output: &[TextLine]) -> Option<Mistake> {
     Some(Mistake {
         index,
         found: found.get(index).cloned(),
-        cause: slips::cause(problem, &found, index),
+        causes: slips::causes(problem, &found, index),
     })
 }
 
@@ -54,6 +53,16 @@ impl Mistake {
     /// The index of the case that it is in.
     pub fn case(&self, problem: &Problem) -> usize {
         problem.answers.get(self.index).or(problem.answers.last()).map_or(0, |answer| answer.case)
+    }
+
+    /// Whether it has the cause of `first`, if that has one.
+    pub fn is_like(&self, first: &Mistake) -> bool {
+        first.causes.first().is_none_or(|cause| self.causes.contains(cause))
+    }
+
+    /// Many causes fit a small input. Those that a larger one has ruled out are dropped.
+    pub fn keep_causes_of(&mut self, larger: &Mistake) {
+        self.causes = larger.causes.iter().copied().filter(|it| self.causes.contains(it)).collect();
     }
 
     pub fn is_lack_of_all_output(&self) -> bool {
@@ -82,7 +91,9 @@ impl Mistake {
         if let Some(&Answer { case, command: Some(command), .. }) = answer {
             report += &self.boards(problem, case, command);
         }
-        self.cause.iter().for_each(|cause| _ = writeln!(report, "Likely cause: {cause}"));
+        if let Some(cause) = self.causes.first() {
+            report += &format!("Likely cause: {cause}\n");
+        }
         report
     }
 

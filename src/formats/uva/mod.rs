@@ -3,13 +3,17 @@
 
 mod case;
 mod check;
+mod fingerprints;
 mod generate;
 mod judge;
-mod misreadings;
+mod othello_inputs;
+mod othello_misreadings;
 pub mod output;
 mod reader;
 mod shrink;
 mod slips;
+mod spot_inputs;
+mod spot_misreadings;
 #[cfg(test)]
 mod tests;
 

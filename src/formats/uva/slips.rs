@@ -1,11 +1,11 @@
-//! Guesses why a line of output is wrong.
+//! Why a line of output is wrong. A cause is either plain from that line, or is a wrong solution that
+//! prints what the output has.
 
 use std::collections::BTreeSet;
 
-use super::case::{Answer, Command, Problem};
-use super::misreadings::{MISREADINGS, Misreading};
-use super::output;
-use crate::rules::{Line, Position, Seat, Square, othello};
+use super::case::{Command, Problem};
+use super::{othello_misreadings, spot_misreadings};
+use crate::rules::Kind;
 
 type Cause = Option<&'static str>;
 
@@ -15,17 +15,44 @@ fn numbers(text: &str) -> Vec<u32> {
         .collect()
 }
 
-/// The cause of the first wrong line, which has that index.
-pub fn cause(problem: &Problem, found: &[String], index: usize) -> Cause {
+/// All causes that give the first wrong line, which has that index. The likeliest is first.
+pub fn causes(problem: &Problem, found: &[String], index: usize) -> Vec<&'static str> {
+    if let Some(cause) = plain_cause(problem, found, index) {
+        return vec![cause];
+    }
+    if problem.cases.first().is_some_and(|case| case.start.kind() == Kind::Spot) {
+        let fitting = spot_misreadings::MISREADINGS.iter().filter(|it| {
+            it.slip.answers(&problem.cases).zip(found).all(|(line, found)| line == *found)
+        });
+        fitting.map(|it| it.cause).collect()
+    } else {
+        let all = othello_misreadings::MISREADINGS.iter();
+        let fitting = all.filter(|it| goes_wrong_alike(it.slip, problem, found));
+        // On a symmetrical board, other slips look like the wrong order too.
+        fitting.map(|it| it.cause).chain(listing(problem, &found[index], index)).collect()
+    }
+}
+
+/// Whether the slip prints each game as the output does, up to its first wrong line. After that the
+/// moves may be illegal, and each solution deals with those in its own way.
+fn goes_wrong_alike(slip: othello_misreadings::Slip, problem: &Problem, found: &[String]) -> bool {
+    let lines = problem.answers.iter().zip(found).filter(|(answer, _)| answer.command.is_some());
+    Vec::from_iter(lines).chunk_by(|one, next| one.0.case == next.0.case).all(|game| {
+        let first_wrong = game.iter().position(|(answer, found)| answer.text != **found);
+        let compared = &game[..first_wrong.map_or(game.len(), |index| index + 1)];
+        let printed = slip.answers(&problem.cases[game[0].0.case]);
+        compared.iter().zip(&printed).all(|((_, found), printed)| *found == printed)
+    })
+}
+
+fn plain_cause(problem: &Problem, found: &[String], index: usize) -> Cause {
     let (answer, line) = match (problem.answers.get(index), found.get(index)) {
         (None, _) if found[index..].iter().all(|line| line.trim().is_empty()) => {
             return Some("An empty line ends the output. Print none after the last game.");
         }
         (None, _) => return Some("The output goes on after the last game."),
         (_, None) => {
-            return Some(
-                "The output stops early, as after a crash or a line of input that was misread.",
-            );
+            return Some("The output stops before the last answer.");
         }
         (Some(answer), Some(line)) => (answer, line.as_str()),
     };
@@ -41,20 +68,16 @@ pub fn cause(problem: &Problem, found: &[String], index: usize) -> Cause {
             }
         });
     };
-    let before = case.line_before(command);
-    layout(&answer.text, line).or_else(|| match (before.position(), case.commands[command]) {
-        (Position::Spot(_), _) => spot(problem, found, index),
-        (Position::Othello(position), Command::List) => list(&before, &position, line),
-        (Position::Othello(position), Command::Play(_)) => counts(&before, &position, answer, line),
-        (Position::Othello(_), Command::Quit) => board(&answer.text, line),
+    layout(&answer.text, line).or_else(|| match case.commands[command] {
+        Command::List | Command::Play(_) => None,
+        Command::Quit => {
+            let is_row = line.len() == 8 && line.chars().all(|mark| "-BW".contains(mark));
+            (!is_row).then_some("Q prints the eight rows, each as 8 of -BW, and nothing else.")
+        }
     })
 }
 
-const FLIPS: &str =
-    "A move flips every run that it brackets, in all eight directions, and no other disc.";
 const EXTRA_TEXT: &str = "Print the answers alone, with no prompt, heading or label.";
-const AFTER_PASS: &str =
-    "After a pass and the other side's move, the turn is again that of the side that passed.";
 
 /// The line says the right thing in the wrong way.
 fn layout(expected: &str, line: &str) -> Cause {
@@ -93,112 +116,21 @@ fn layout(expected: &str, line: &str) -> Cause {
     })
 }
 
-fn follows_pass(line: &Line) -> bool {
-    let mut earlier = line.clone();
-    earlier.keep_first(line.moves().len().saturating_sub(1));
-    !line.moves().is_empty() && earlier.must_pass()
-}
-
-fn list(before: &Line, position: &othello::Position, line: &str) -> Cause {
-    let pairs = |text: &str| Vec::from_iter(numbers(text).chunks_exact(2).map(|it| (it[0], it[1])));
-    let (right, listed) = (pairs(&output::legal_moves(position)), pairs(line));
-    let set = |pairs: &[(u32, u32)]| BTreeSet::from_iter(pairs.iter().copied());
-    let is_each = |change: fn((u32, u32)) -> (u32, u32)| {
-        !right.is_empty() && set(&listed) == right.iter().copied().map(change).collect()
-    };
-    let is_taken = |&(row, column): &(u32, u32)| {
-        Square::new(row as u8, column as u8).is_some_and(|square| position.disc(square).is_some())
-    };
-    Some(if right.is_empty() && listed.is_empty() {
-        "With no move, the line is exactly \"No legal move.\""
-    } else if is_each(|same| same) && listed.len() > right.len() {
-        "A move is listed once, however many runs it flips."
-    } else if is_each(|same| same) {
-        "Moves are listed row by row, and within a row from the left."
-    } else if listed == pairs(&output::legal_moves(&position.pass())) {
-        match (follows_pass(before), right.is_empty()) {
-            (true, false) => AFTER_PASS,
-            (true, true) => {
-                "These are the other side's moves. After a pass and one move the turn comes back, and L never passes."
-            }
-            (_, true) => {
-                "These are the other side's moves. L never passes, however often it is asked."
-            }
-            _ => "These are the other side's moves, so the turn has gone wrong.",
-        }
-    } else if is_each(|(row, column)| (column, row)) {
-        "The row comes first, and then the column."
-    } else if is_each(|(row, column)| (row - 1, column - 1)) {
-        "Rows and columns count from 1."
-    } else if listed.iter().any(is_taken) {
-        "A move must be on an empty square."
-    } else if set(&listed).is_superset(&set(&right)) {
-        "A move too many is listed. A run must end in a disc of the mover's, with no gap, and cannot go round the edge."
-    } else if set(&listed).is_subset(&set(&right)) {
-        "A move is missing. A run may lie in any of the eight directions, and reach the edge."
-    } else {
+/// The right moves, listed in the wrong way.
+fn listing(problem: &Problem, line: &str, index: usize) -> Cause {
+    let answer = &problem.answers[index];
+    if problem.cases[answer.case].commands[answer.command?] != Command::List {
         return None;
-    })
-}
-
-fn counts(before: &Line, position: &othello::Position, answer: &Answer, line: &str) -> Cause {
-    let (mut swapped, found) = (numbers(&answer.text), numbers(line));
-    swapped.reverse();
-    let mover = position.turn().index();
-    let has_not_grown = found.get(mover).is_some_and(|&it| it <= position.discs()[mover].into());
-    if before.must_pass() {
-        Some(match position.turn() {
-            Seat::First => {
-                "A missed pass: Black has no move, so White makes this one, whether or not L was asked."
-            }
-            Seat::Second => {
-                "A missed pass: White has no move, so Black makes this one, whether or not L was asked."
-            }
-        })
-    } else if found == swapped {
-        Some("Black's count comes first, whoever has moved.")
-    } else if follows_pass(before) && has_not_grown {
-        Some(AFTER_PASS)
-    } else {
-        (found.len() == 2 && found != numbers(&answer.text)).then_some(FLIPS)
     }
-}
-
-fn board(expected: &str, line: &str) -> Cause {
-    let is_row = line.len() == expected.len() && line.chars().all(|mark| "-BW".contains(mark));
-    Some(if is_row {
-        FLIPS
+    let pairs = |text: &str| Vec::from_iter(numbers(text).chunks_exact(2).map(|it| (it[0], it[1])));
+    let (right, listed) = (pairs(&answer.text), pairs(line));
+    if BTreeSet::from_iter(&right) != BTreeSet::from_iter(&listed) {
+        None
+    } else if right.is_empty() {
+        Some("With no move, the line is exactly \"No legal move.\"")
+    } else if listed.len() > right.len() {
+        Some("A move is listed once, however many runs it flips.")
     } else {
-        "Q prints the eight rows, each as 8 of -BW, and nothing else."
-    })
-}
-
-/// Of the misreadings that give this line, the one that gives most of the lines around it.
-fn spot(problem: &Problem, found: &[String], index: usize) -> Cause {
-    let (expected, line) = (numbers(&problem.answers[index].text), numbers(&found[index]));
-    let gives = |rules: &Misreading, index: usize| {
-        let case = problem.cases.get(index);
-        case.zip(found.get(index)).is_some_and(|(case, line)| rules.answer(case) == *line)
-    };
-    let fits = |rules: &&Misreading| {
-        (index.saturating_sub(50)..index + 50).filter(|&it| gives(rules, it)).count()
-    };
-    let likeliest = MISREADINGS.iter().rev().filter(|rules| gives(rules, index)).max_by_key(fits);
-    let left_moves_unread = index.checked_sub(1).is_some_and(|last| {
-        problem.answers[last].command.is_some_and(|it| it + 1 < problem.cases[last].commands.len())
-    });
-    match (&expected[..], &line[..]) {
-        _ if let Some(rules) = likeliest => Some(rules.cause),
-        ([winner, right], [named, given]) if right == given && winner != named => {
-            Some("Whoever makes the repeat loses, so the other player wins.")
-        }
-        ([_, right], [_, given]) if right - 1 == *given => Some("Moves count from 1."),
-        _ if problem.cases[problem.answers[index].case].start.size() > 20 => {
-            Some("This board is large. They go up to 50 by 50, with 100 moves.")
-        }
-        _ if left_moves_unread => Some(
-            "The last game may have been left behind: read all its 2N moves, even after the deciding one, and then forget its patterns.",
-        ),
-        _ => (index > 0).then_some("The patterns of the last game may not have been forgotten."),
+        (listed != right).then_some("Moves are listed row by row, and within a row from the left.")
     }
 }

@@ -1,6 +1,7 @@
-//! The judge on small files.
+//! The judge on small files, and the generator against each wrong solution.
 
-use super::Judge;
+use super::{Judge, Problem, check, generate, othello_misreadings, spot_misreadings};
+use crate::rules::Kind;
 
 const START: &str =
     "--------\n--------\n--------\n---WB---\n---BW---\n--------\n--------\n--------\n";
@@ -61,5 +62,39 @@ fn each_fault_is_named_with_its_line_after_the_output_so_far() {
     ] {
         let out = judge(file);
         assert!(out.contains(expected), "{file:?} gave {out:?}");
+    }
+}
+
+fn report(problem: &Problem, lines: impl Iterator<Item = String>) -> String {
+    let mistake = check(problem, &Vec::from_iter(lines.map(Ok)));
+    mistake.map_or("The output is right".to_owned(), |it| it.explain(problem))
+}
+
+#[test]
+fn forty_games_catch_each_misreading_and_tell_it_from_the_others() {
+    let spot = Problem::of(&generate(Kind::Spot, 40, 1)).unwrap();
+    for wrong in &spot_misreadings::MISREADINGS {
+        let report = report(&spot, wrong.slip.answers(&spot.cases));
+        assert!(report.contains(wrong.cause), "{:?}: {report}", wrong.slip);
+    }
+    let othello = Problem::of(&generate(Kind::Othello, 40, 1)).unwrap();
+    for wrong in &othello_misreadings::MISREADINGS {
+        let games = Vec::from_iter(othello.cases.iter().map(|it| wrong.slip.answers(it)));
+        let report = report(&othello, games.join(&String::new()).into_iter());
+        assert!(report.contains(wrong.cause), "{:?}: {report}", wrong.slip);
+    }
+}
+
+#[test]
+fn a_cause_that_gives_one_wrong_line_but_not_the_whole_output_is_not_named() {
+    for kind in Kind::ALL {
+        let problem = Problem::of(&generate(kind, 40, 1)).unwrap();
+        let right = Vec::from_iter(problem.answers.iter().map(|it| it.text.clone()));
+        let wrong: Vec<String> = match kind {
+            Kind::Spot => spot_misreadings::Slip::RepeaterWins.answers(&problem.cases).collect(),
+            Kind::Othello => othello_misreadings::Slip::ListsFromZero.answers(&problem.cases[0]),
+        };
+        let report = report(&problem, wrong.into_iter().take(1).chain(right.into_iter().skip(1)));
+        assert!(report.starts_with("line 1: ") && !report.contains("cause"), "{report}");
     }
 }
