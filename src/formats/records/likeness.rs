@@ -84,5 +84,7 @@ fn is_same_date(part: &Date, whole: &Date) -> bool {
     let is_same_time = is_known_of(&part.time, &whole.time, |one, other| {
         one[0] % 12 == other[0] % 12 && one[1] == other[1]
     });
-    part.year == whole.year && is_same_day && is_same_time
+    // 0.1.0 took the fraction of a spreadsheet's `45619.4375` for a year.
+    let is_no_year = part.month == 0 && !(1_850..2_100).contains(&part.year);
+    is_no_year || (part.year == whole.year && is_same_day && is_same_time)
 }

@@ -135,7 +135,10 @@ impl Table {
                 Some((Table::new(delimiter, header, &rows.push(line)?)?, index + 1))
             })
         });
-        if with_header.is_some() || transcript::is_readable(line) {
+        if with_header.is_some()
+            || transcript::is_readable(line)
+            || transcript::has_name_after_tab(line)
+        {
             return with_header;
         }
         let table =

@@ -114,6 +114,12 @@ pub(super) fn has_moves(line: &str) -> bool {
     has_labelled_moves(line) || split_name(line).is_some()
 }
 
+/// Whether it is moves, a tab and a name. As a table with no header, it would lose the name.
+pub(super) fn has_name_after_tab(line: &str) -> bool {
+    split_name(line).is_some_and(|(moves, name)| !moves.contains('\t') && !name.contains('\t'))
+        && line.contains('\t')
+}
+
 fn has_labelled_moves(line: &str) -> bool {
     split_label(line).1.split_whitespace().any(has_square)
 }

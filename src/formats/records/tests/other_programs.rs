@@ -43,6 +43,7 @@ fn a_name_after_the_moves_is_the_event() {
         ),
         read("Otter: c4c5b6c3e3\nOtter, long line: c4c5c6c3c2b4d3\nParallel: main: f5f6\n牛: e6f4")
     );
+    assert_eq!(one("f5d6c3\tTiger"), one("Tiger: f5d6c3"));
     assert_eq!(one("f5 d6 Black wins"), one("f5 d6 1-0"));
     for slip in ["f5 d6 cc", "f5 d6 Oops c3", "f5 is the usual move", "f5d6a1  Tiger"] {
         assert!(read(slip).iter().all(Result::is_err), "{slip}");
