@@ -200,11 +200,10 @@ fn verdict(fields: Fields<'_>) -> Read<Verdict> {
     let score = fields.optional("score", Fields::by_seat)?;
     let is_possible =
         |&[black, white]: &[u8; 2]| movetext::verdict(&format!("{black}-{white}")).is_some();
-    Ok(Verdict {
-        winner: fields.optional("winner", Fields::seat)?,
-        score: score.filter(is_possible),
-        manner,
-    })
+    if score.is_some_and(|score| !is_possible(&score)) {
+        return Err("its result's \"score\" is no count of discs on one board".to_owned());
+    }
+    Ok(Verdict { winner: fields.optional("winner", Fields::seat)?, score, manner })
 }
 
 /// Of a ruling or a correction. A Spot game gives only the winner.

@@ -165,6 +165,10 @@ fn json_lines_that_no_game_could_have_made_are_refused_by_event() {
             r#","record":{"result":{"score":{"black":64,"white":0}}}}"#.to_owned(),
             "event 1: a Spot game has no score",
         ),
+        (
+            r#","record":{"result":{"score":{"black":40,"white":40}}}}"#.to_owned(),
+            "event 1: its result's \"score\" is no count of discs on one board",
+        ),
     ] {
         assert_eq!(outline(format!("{created}{rest}")), [fault]);
     }
