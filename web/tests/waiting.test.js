@@ -72,13 +72,13 @@ test("a friend's joining and a decline are told on the front page", { timeout },
   await page.reload();
   await card(page, "Your games").waitFor();
   await bob.ok(join);
-  await see(page, "bob has joined your game. It is your turn, and your clock is running.");
+  await see(page, "bob has joined your game. It is your turn, and the clocks wait for you.");
 
   await click(page, "Challenge…");
   await page.getByLabel("Their name").fill("bob");
   await click(page, "Send the challenge");
   await see(page, "Waiting for bob");
-  await see(page, "your clock is running");
+  await see(page, "the clocks wait for you");
   await goHome(page);
   await bob.ok("decline 2");
   await see(page, "bob declined your challenge");
