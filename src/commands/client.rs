@@ -72,10 +72,13 @@ impl Client {
     }
 
     /// A silence holds for a name, for any connection that has had it, and for the guests at
-    /// its address.
+    /// its address. A guest's ban silences the guests who were there already.
     pub(super) async fn check_may_speak(&self) -> Result<(), Failure> {
         let (name, overview) = (self.name(), self.services.overview.latest().await?);
         let of_address = self.permit.sanctions().filter(|_| !name.is_account());
+        if of_address.as_ref().is_some_and(|it| it.ban > now()) {
+            return Err(Failure::not_allowed("A moderator has banned your address for now."));
+        }
         let of_address = of_address.and_then(|it| Some(it.silence.clone()?.0));
         let (former, silenced_as) = {
             let session = self.session();

@@ -37,6 +37,11 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
         {
             return None;
         }
+        Notice::Club(ClubNotice::ChallengeEnded { from, .. })
+            if client.session().muted.contains(&from.folded()) =>
+        {
+            return None;
+        }
         Notice::Club(ClubNotice::NameTaken(name)) if !name.is_same(&client.name()) => return None,
         Notice::Club(ClubNotice::NameTaken(_)) => client.rename(Name::guest()),
         &Notice::Club(ClubNotice::Silenced { until }) => {

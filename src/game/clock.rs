@@ -14,26 +14,20 @@ pub struct Clocks {
     /// When the turn began, put later by any outage since.
     since: Millis,
     stopped_at: Option<Millis>,
-    /// They have yet to start, since the host is away.
-    pub(super) are_waiting: bool,
+    /// They have yet to start, since that player is away.
+    pub(super) awaited: Option<Seat>,
 }
 
 impl Clocks {
     pub(super) fn new(control: TimeControl, now: Millis) -> Clocks {
-        Clocks {
-            control,
-            after_moves: Vec::new(),
-            since: now,
-            stopped_at: None,
-            are_waiting: false,
-        }
+        Clocks { control, after_moves: Vec::new(), since: now, stopped_at: None, awaited: None }
     }
 
     pub(super) fn evolve(&mut self, kind: &EventKind, at: Millis) {
         match *kind {
             EventKind::Started { .. } => self.since = at,
-            EventKind::Awaited { .. } => self.are_waiting = true,
-            EventKind::Arrived { .. } => (self.since, self.are_waiting) = (at, false),
+            EventKind::Awaited { seat } => self.awaited = Some(seat),
+            EventKind::Arrived { .. } => (self.since, self.awaited) = (at, None),
             EventKind::Moved { seat, spent, .. } => {
                 let mut left = self.at_turn();
                 if let Some(spent) = spent.filter(|_| !self.control.per_move) {
@@ -67,7 +61,7 @@ impl Clocks {
 
     /// What a move that comes `now` is charged, but for its lag.
     pub(super) fn spent(&self, now: Millis) -> u32 {
-        if self.are_waiting {
+        if self.awaited.is_some() {
             return 0;
         }
         self.stopped_at.unwrap_or(now).saturating_sub(self.since).try_into().unwrap_or(u32::MAX)

@@ -28,8 +28,10 @@ pub enum Command {
     Close,
     /// Ends a game that nobody has joined.
     Expire,
-    /// Starts the clocks, which have waited for the host.
+    /// Starts the clocks, which have waited for a player.
     Greet,
+    /// The host is back and the other player has gone, so the clocks wait for that one instead.
+    AwaitJoiner,
     /// Ends a game whose clocks have waited too long for the host.
     StopWaiting,
     /// Ends a tournament's game with the score that it is to count as.
@@ -139,6 +141,8 @@ pub enum Refusal {
     Stale,
     GameFull,
     NotStarted,
+    /// A game that can still be cancelled must not be played on.
+    ClocksWait,
     Started,
     NotImported,
     GameOver,

@@ -65,6 +65,12 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
         Command::Greet => {
             game.awaited().map(|seat| EventKind::Arrived { seat }).into_iter().collect()
         }
+        Command::AwaitJoiner => match game.awaited() {
+            Some(host) if game.setup.seat == Some(host) => {
+                smallvec![EventKind::Awaited { seat: host.other() }]
+            }
+            _ => EventKinds::new(),
+        },
         Command::StopWaiting if game.awaited().is_some() => stop(game, Reason::Expired, None),
         Command::StopWaiting => EventKinds::new(),
         Command::Expire if game.status() == Status::Waiting => stop(game, Reason::Expired, None),
@@ -169,6 +175,9 @@ fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
         (Action::Cancel, _) => Err(Refusal::Started),
         (_, Status::Waiting) => Err(Refusal::NotStarted),
         (Action::Move(_), _) if seat != game.turn() => Err(Refusal::NotYourTurn),
+        (Action::Move(_), _) if game.awaited().is_some() && game.has_moved(seat) => {
+            Err(Refusal::ClocksWait)
+        }
         (&Action::Move(played), _) => play(game, played),
         (Action::Run(moves), _) => {
             let mut line = game.line.clone();

@@ -21,7 +21,7 @@ pub enum EventKind {
         seat: Seat,
         joiner: Arc<Player>,
     },
-    /// The game has started while its host, in that seat, is away. No clock runs until `Arrived`.
+    /// The clocks have yet to start, and the player in that seat is away. None runs until `Arrived`.
     Awaited {
         seat: Seat,
     },

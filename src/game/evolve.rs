@@ -147,7 +147,10 @@ impl Game {
             _ if !self.is_in_play_for(kind) => return Err("the game is not in play"),
             EventKind::Awaited { seat } => {
                 let is_start = self.deadline().is_some() && !self.has_moved(seat.other());
-                require(is_start && self.unproven_host() == Some(seat), "no clock can wait now")?;
+                let is_for_host = is_start && self.unproven_host() == Some(seat);
+                let is_for_joiner =
+                    self.setup.seat == Some(seat.other()) && self.awaited() == self.setup.seat;
+                require(is_for_host || is_for_joiner, "no clock can wait now")?;
             }
             EventKind::Arrived { seat } => {
                 require(self.awaited() == Some(seat), "that seat is not awaited")?
@@ -249,6 +252,7 @@ impl Game {
                 self.setup.conditions.tournament().is_some()
                     || self.setup.origin.provenance().is_some()
                     || self.unproven_host().is_some()
+                    || self.awaited().is_some()
             }
             (Reason::Expired, Status::Playing, None) => self.awaited().is_some(),
             (Reason::Resigned, Status::Playing, Some(_)) => true,

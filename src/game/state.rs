@@ -181,13 +181,13 @@ impl Game {
     /// When the mover's flag falls, if a clock is running.
     pub fn deadline(&self) -> Option<Millis> {
         let clocks = self.clocks.as_ref().filter(|_| self.status() == Status::Playing)?;
-        (!clocks.are_waiting).then(|| clocks.deadline(self.mover()))
+        clocks.awaited.is_none().then(|| clocks.deadline(self.mover()))
     }
 
-    /// The host's seat, while the clocks wait for the host to come to the game.
+    /// The seat for whose player the clocks wait. That is the host's, unless the host has come back
+    /// and found the other gone.
     pub fn awaited(&self) -> Option<Seat> {
-        self.clocks.as_ref().filter(|it| it.are_waiting && self.status() == Status::Playing)?;
-        self.setup.seat
+        self.clocks.as_ref()?.awaited.filter(|_| self.status() == Status::Playing)
     }
 
     /// When that wait ends the game: after `patience`, or in a slow game after the time for a move.

@@ -268,7 +268,10 @@ impl Shard {
                 }
                 Effect::Unlock(guard) => guards.push(guard),
                 Effect::ChallengeEnded(view) => {
-                    parts.router.tell_challenged(&view, ClubNotice::ChallengeEnded { game })
+                    if let Some(from) = view.host().and_then(|seat| view.name(seat)).cloned() {
+                        let notice = ClubNotice::ChallengeEnded { game, from };
+                        parts.router.tell_challenged(&view, notice);
+                    }
                 }
                 Effect::Count { moves, is_new } => {
                     METRICS.moves.inc_by(moves);

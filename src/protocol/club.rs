@@ -128,6 +128,8 @@ pub enum ClubNotice {
     },
     ChallengeEnded {
         game: GameId,
+        /// Who had sent the challenge.
+        from: Name,
     },
     /// A tournament has set what the game counts as.
     Ruled {

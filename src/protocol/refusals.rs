@@ -54,6 +54,10 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
             Code::NotStarted,
             format!("Nobody has joined yet. Your opponent should type: {}", sentences::how_to_accept(view)),
         ),
+        Refusal::ClocksWait => (
+            Code::NotStarted,
+            "The game goes on when both players are here. Wait, or type \"cancel\".".to_owned(),
+        ),
         Refusal::GameOver => (
             Code::GameOver,
             format!(

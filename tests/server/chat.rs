@@ -78,3 +78,15 @@ fn the_cap_on_events_and_the_rate_limit_hold_for_chat() {
     pair.black.ok("f5");
     assert!((0..500).any(|_| pair.black.ask("tell nobody hello")["error"] == "rate-limited"));
 }
+
+#[test]
+fn the_end_of_a_muted_names_challenge_is_not_told_either() {
+    let server = Server::alone(&[]);
+    let (mut eve, mut cat, mut bob) =
+        (server.guest("eve"), server.guest("cat"), server.guest("bob"));
+    bob.ok("mute eve");
+    eve.play(&["challenge bob", "cancel"]);
+    cat.play(&["challenge bob", "cancel"]);
+    assert_eq!(bob.notice("challenge")["game"], 2);
+    assert_eq!(bob.notice("challenge-ended")["game"], 2);
+}

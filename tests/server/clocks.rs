@@ -114,7 +114,7 @@ fn join_while_host_is_away(server: &Server, options: &str) -> Client {
     host.ok(&format!("new othello vs anyone {options} key {BLACK_KEY}"));
     host.ok("Q");
     let mut friend = server.client();
-    friend.ok("join 1");
+    friend.ok(&format!("join 1 key {WHITE_KEY}"));
     friend
 }
 
@@ -130,8 +130,7 @@ fn the_clocks_wait_for_a_host_who_is_away_even_through_a_restart() {
     let shown = Client::text(server.socket()).say("board 1");
     assert!(shown.contains("The clocks wait for Black (guest) to come back."), "{shown}");
 
-    let mut host = server.client();
-    host.ok(&format!("resume 1 {BLACK_KEY}"));
+    let Pair { black: mut host, white: _friend } = Pair::resume(&server);
     let (arrived, finished) = (host.event("arrived"), host.event("finished"));
     assert_has(&finished, json!({"reason": "time", "winner": "white"}));
     assert!(number(&finished["at"]) - number(&arrived["at"]) >= 1_200);
@@ -150,7 +149,8 @@ fn a_friend_who_moves_first_can_cancel_until_the_host_is_back() {
         friend.ok("f5");
         assert_eq!(friend.ok("board")["clocks"], json!({"black": 300_000, "white": 300_000}));
         if is_host_back {
-            server.client().ok(&format!("resume 1 {BLACK_KEY}"));
+            let mut host = server.client();
+            host.ok(&format!("resume 1 {BLACK_KEY}"));
             friend.event("arrived");
             friend.refused("cancel", "game-full");
         } else {
@@ -158,6 +158,26 @@ fn a_friend_who_moves_first_can_cancel_until_the_host_is_back() {
             assert_has(&friend.event("finished"), json!({"reason": "aborted", "winner": null}));
         }
     }
+}
+
+#[test]
+fn a_host_cannot_start_the_clocks_while_the_friend_is_gone() {
+    // Another server would learn only after a moment that a player has left.
+    let server = Server::alone(&[]);
+    let mut friend = join_while_host_is_away(&server, "clock 5+0 as white");
+    friend.play(&["f5", "Q"]);
+    let mut host = server.client();
+    host.play(&[&format!("resume 1 {BLACK_KEY}"), "d6"]);
+    assert_has(&host.ok("Q"), json!({"awaited": "black", "moves": 2}));
+
+    friend.ok("resume 1");
+    friend.refused("c3", "not-started");
+    host.ok("resume 1");
+    assert_eq!(friend.event("arrived")["seat"], "black");
+    friend.ok("c3");
+    let expected = ["awaited", "moved", "awaited", "moved", "arrived", "moved"];
+    assert_eq!(tags(&host.log(1))[2..], expected);
+    server.output(&["verify"]);
 }
 
 #[test]

@@ -88,6 +88,17 @@ fn a_forwarded_request_has_the_limits_and_bans_of_the_address_that_the_proxy_nam
 }
 
 #[test]
+fn a_ban_silences_the_guests_who_are_connected_from_that_address_already() {
+    let server = Server::alone(&["--http", "127.0.0.1:0"]);
+    let mut second = forwarded(&server, "192.0.2.1").unwrap();
+    forwarded(&server, "192.0.2.1").unwrap().get_banned(&server);
+    second.ask("name pest");
+    for line in ["chat I am back", "tell mod boo", &format!("register other {PASSWORD}")] {
+        assert_eq!(second.ask(line)["error"], "not-allowed", "{line}");
+    }
+}
+
+#[test]
 fn an_address_that_is_not_trusted_cannot_name_another() {
     let server = Server::alone(&[&ONE_EACH[..], &["--trust", "none"]].concat());
     let _first = forwarded(&server, "192.0.2.1").unwrap();

@@ -22,8 +22,8 @@ pub struct DisconnectTracker {
     /// Its players come and go, which is no news.
     is_slow: bool,
     has_clocks: bool,
-    /// The clocks wait for the host, which the game's own events tell.
-    is_host_awaited: bool,
+    /// The clocks wait for a player, which the game's own events tell.
+    are_clocks_waiting: bool,
     seq: Seq,
     status: Status,
     seats: [SeatState; 2],
@@ -47,7 +47,7 @@ impl DisconnectTracker {
             bot: game.bot().map(|(seat, _)| seat),
             is_slow: game.setup().conditions.is_slow(),
             has_clocks: game.setup().conditions.clock.is_some(),
-            is_host_awaited: game.awaited().is_some(),
+            are_clocks_waiting: game.awaited().is_some(),
             seq: game.seq(),
             status: game.status(),
             seats: Default::default(),
@@ -56,7 +56,7 @@ impl DisconnectTracker {
 
     pub fn follow(&mut self, game: &Game) {
         (self.seq, self.status) = (game.seq(), game.status());
-        self.is_host_awaited = game.awaited().is_some();
+        self.are_clocks_waiting = game.awaited().is_some();
     }
 
     /// By seat. No game can be claimed while its clock is held.
@@ -101,7 +101,7 @@ impl DisconnectTracker {
                 let patience = context.limits.abandon_after_ms;
                 (is_sure && !state.is_reported).then_some(Notice::Left { opponent, patience })
             };
-            let is_news = !self.is_slow && !self.is_host_awaited;
+            let is_news = !self.is_slow && !self.are_clocks_waiting;
             if let Some(notice) =
                 notice.filter(|_| is_news && subscribers.player(seat.other()).is_some())
             {

@@ -237,7 +237,7 @@ pub(super) fn notice<'a>(object: Object<'a>, notice: &ClubNotice) -> Object<'a> 
             )
             .with_some("rematch_of", rematch_of)
         }
-        ClubNotice::ChallengeEnded { game } => named("challenge-ended").with("game", game),
+        ClubNotice::ChallengeEnded { game, .. } => named("challenge-ended").with("game", game),
         ClubNotice::Ruled { tournament, game, variant, halves } => named("ruled")
             .with("tournament", tournament)
             .with("game", game)

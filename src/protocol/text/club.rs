@@ -230,7 +230,7 @@ pub(super) fn notice(notice: &ClubNotice) -> String {
             sentences::title(seek.variant),
             sentences::stakes(seek.clock, seek.is_rated)
         ),
-        ClubNotice::ChallengeEnded { game } => {
+        ClubNotice::ChallengeEnded { game, .. } => {
             format!("Game {game}: That invitation is no longer open.")
         }
         ClubNotice::Ruled { tournament, game, variant, halves } => {

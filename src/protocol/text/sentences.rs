@@ -254,11 +254,14 @@ pub fn how_to_invite(view: &View, key: &Key) -> Option<String> {
     Some(format!("Your friend types: join {} invite {}", view.game, view.invitation(key)?.reveal()))
 }
 
-/// If the clocks wait for the host, for anybody but the host.
-pub fn wait_for_host(view: &View, viewer: Viewer) -> Option<String> {
-    let host = view.awaited.filter(|&host| viewer.sides != Some(Sides::One(host)))?;
+/// If the clocks wait for a player. One who is awaited and reads this has missed the other.
+pub fn wait_for_player(view: &View, viewer: Viewer) -> Option<String> {
+    let awaited = view.awaited?;
+    if viewer.sides == Some(Sides::One(awaited)) {
+        return Some("The clocks start when both of you are here.".to_owned());
+    }
     let way_out = if viewer.sides.is_some() { " Wait, or type \"cancel\"." } else { "" };
-    Some(format!("The clocks wait for {} to come back.{way_out}", player(view, host)))
+    Some(format!("The clocks wait for {} to come back.{way_out}", player(view, awaited)))
 }
 
 /// Says whose turn it is, or how the game ended, and what the reader can type.
@@ -279,7 +282,7 @@ pub fn standing(view: &View, viewer: Viewer) -> String {
         }
         _ => format!("Waiting for an opponent. To play, type: join {game}"),
     });
-    lines.extend(wait_for_host(view, viewer));
+    lines.extend(wait_for_player(view, viewer));
     if view.is_too_short_to_rate
         && view.outcome.is_some_and(|it| {
             matches!(

@@ -151,10 +151,11 @@ fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
 
 fn chat(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, muted: &[String]) {
     // The heading is about what is typed here, and a watcher's talk is never private.
-    let is_private = game.view.conditions().has_private_chat && game.sides.is_some();
+    let is_private = game.view.conditions().has_private_chat;
     let heading = match game.replay {
         Some(_) => "Chat",
-        None if is_private => "Chat (private)",
+        None if is_private && game.sides.is_some() => "Chat (private)",
+        None if is_private => "Chat (yours is public)",
         None => "Chat (anyone can read it)",
     };
     canvas.heading(cut_top(&mut area, 1), heading);

@@ -98,6 +98,16 @@ function latest(table, position) {
 }
 
 /**
+ * @param {Position} position
+ * @param {string} awaited
+ * @param {string | null} ownSeat
+ */
+const wait = (position, awaited, ownSeat) =>
+  awaited === ownSeat
+    ? " The clocks start when both of you are here."
+    : ` The clocks wait for ${who(position, awaited)} to come back.`;
+
+/**
  * @param {Table} table
  * @param {Position} position
  */
@@ -108,7 +118,7 @@ function standing(table, position) {
   if (table.isOnMove && table.isBlocked)
     return `${seatTitle(turn)} has no move. Play for the other side.`;
   const away = position.awaited
-    ? ` The clocks wait for ${who(position, position.awaited)} to come back.`
+    ? wait(position, position.awaited, table.seat)
     : table.isOpponentAway
       ? " Your opponent is not connected."
       : "";

@@ -54,7 +54,7 @@
  * @property {string | null} turn
  * @property {{seat: string, offer: string, to?: number} | null} offer
  * @property {BySeat<number>} [clocks]
- * @property {string} [awaited] The host's seat, while the clocks wait for the host.
+ * @property {string} [awaited] The seat for whose player the clocks wait.
  * @property {number} [moves_left]
  * @typedef {Summary & Standing} Position
  */
