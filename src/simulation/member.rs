@@ -14,7 +14,7 @@ use crate::repository::{club_append, to_json};
 use crate::store::{Append, Commit, Store, Stream, StreamKind};
 
 const NAMES: [&str; 5] = ["north", "east", "south", "west", "organiser"];
-const LASTING_TOKEN: &str = "lastinglastinglasting";
+pub const LASTING_TOKEN: &str = "lastinglastinglasting";
 /// A client logs out with this one, which ends it.
 const SPARE_TOKEN: &str = "sparesparesparespare";
 /// Argon2 is far too slow, so nobody has a password that works.

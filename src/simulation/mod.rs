@@ -1,6 +1,7 @@
 //! The whole server, from the codec down to a fake disk, through crashes that a seed decides.
 
 mod connection;
+mod isolation;
 mod life;
 mod member;
 mod oracle;

@@ -18,39 +18,6 @@ fn news_of_one_game_does_not_wait_for_a_hint_in_another() {
     assert!(pair.white.reply().unwrap()["move"].is_string());
 }
 
-/// Each has two names of its own, so that a search for a player has much to read.
-fn store_many_games(server: &Server, count: usize) {
-    let games: String = (0..count)
-        .map(|it| format!("[Black \"Ann {it}\"]\n[White \"Bob {it}\"]\n1. f5\n\n"))
-        .collect();
-    let file = server.scratch("many.pgn");
-    std::fs::write(&file, games).unwrap();
-    server.output(&["import", &file]);
-}
-
-#[test]
-fn logins_matchmaking_and_ratings_do_not_queue_behind_searches() {
-    let server = Server::alone(&[]);
-    store_many_games(&server, 3_000);
-    let [mut ann, mut bob] = ["ann", "bob"].map(|name| server.member(name));
-    let token = ann.ok("token")["token"].as_str().unwrap().to_owned();
-    let mut searchers: Vec<Client> = (0..300).map(|_| server.client()).collect();
-    searchers.iter_mut().for_each(|searcher| searcher.send("ping\ngames player zzz"));
-    searchers.iter_mut().for_each(|searcher| drop(searcher.reply()));
-
-    server.client().ok(&format!("relogin ann {token}"));
-    ann.ok("play othello rated");
-    bob.ok("play othello rated");
-    ann.ok("f5");
-    bob.play(&["d6", "resign"]);
-    ann.notice("rated");
-    let is_waiting = |searcher: &&Client| {
-        searcher.socket().set_nonblocking(true).unwrap();
-        searcher.socket().peek(&mut [0]).is_err()
-    };
-    assert!(searchers.iter().filter(is_waiting).count() > 0);
-}
-
 #[test]
 fn games_in_which_the_bot_waits_are_not_loaded_at_a_start() {
     let mut server = Server::alone(&["--http", "127.0.0.1:0"]);
@@ -90,7 +57,8 @@ fn a_data_folder_opens_with_any_number_of_threads() {
 }
 
 #[test]
-fn news_of_another_game_never_lands_inside_a_long_reply() {
+#[ignore = "takes long"]
+fn heavy_news_of_another_game_never_lands_inside_a_long_reply() {
     let server = Server::start();
     let (mut reader, mut player) = (server.client(), server.client());
     reader.ok("new othello");

@@ -167,9 +167,26 @@ fn the_core_has_no_io_clock_or_entropy_and_neither_has_a_live_game_or_a_screen()
     }
 }
 
+/// The words by which code asks the rules about a position.
+const USES_OF_THE_RULES: [&str; 6] =
+    ["rules::Line", "position.legal(", ").legal(", ".play(", "must_pass", "decide"];
+
+/// The public functions of a module that use the rules in their own bodies.
+fn functions_that_use_the_rules(code: &str) -> impl Iterator<Item = &str> {
+    let functions = code.split("fn ").zip(code.split("fn ").skip(1));
+    let public = functions.filter(|(before, _)| before.ends_with("pub ")).map(|(_, it)| it);
+    let users = public.filter(|body| USES_OF_THE_RULES.iter().any(|word| body.contains(word)));
+    users.filter_map(|body| body.split(['(', '<']).next())
+}
+
 #[test]
-fn the_screen_reaches_the_server_only_as_a_client_and_works_out_no_move() {
+fn the_screen_reaches_the_server_only_as_a_client_and_has_no_rules_of_its_own() {
     let modules = modules();
+    let is_shared = |module: &[String]| module[0] == "protocol" || module == ["game", "view"];
+    let shared = modules.iter().filter(|(module, _)| is_shared(module));
+    let askers: Vec<&str> =
+        shared.flat_map(|(_, code)| functions_that_use_the_rules(code)).collect();
+    let mut called = BTreeSet::new();
     for (module, code) in modules.iter().filter(|(module, _)| module[0] == "screen") {
         for imported in imports(&modules, module) {
             let allowed = ["screen", "protocol", "game", "rules", "tournament", "formats"];
@@ -177,7 +194,9 @@ fn the_screen_reaches_the_server_only_as_a_client_and_works_out_no_move() {
             let is_allowed = allowed.contains(&&*imported[0]) || is_data;
             assert!(is_allowed, "{module:?} imports {imported:?}");
         }
-        let rules = ["rules::Line", "position.legal(", ".play(", "must_pass", "decide"];
-        assert_eq!(rules.iter().find(|word| code.contains(*word)), None, "{module:?}");
+        assert_eq!(USES_OF_THE_RULES.iter().find(|word| code.contains(*word)), None, "{module:?}");
+        called.extend(askers.iter().copied().filter(|name| code.contains(&format!("{name}("))));
     }
+    // The screen marks who is to move and where by the same two questions as a board in text does.
+    assert_eq!(Vec::from_iter(called), ["mover", "playable"]);
 }
