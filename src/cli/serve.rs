@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use futures_util::FutureExt;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
@@ -118,14 +119,17 @@ impl Serve {
         if let Place::Folder(folder) = &place {
             match ControlListener::bind(folder) {
                 Ok(control) => {
-                    _ = connections.spawn(control.run(Arc::clone(&services), stop.clone()))
+                    connections.spawn(control.run(Arc::clone(&services), stop.clone()).boxed());
                 }
                 Err(cause) => tracing::warn!(
                     "`fliplog import` and `fliplog account` cannot reach this server: {cause}"
                 ),
             }
         } else {
-            tokio::spawn(contents::of_database(Arc::clone(&services.overview), place.to_string()));
+            crate::runtime::spawn(contents::of_database(
+                Arc::clone(&services.overview),
+                place.to_string(),
+            ));
         }
         let mut lines = String::new();
         for (label, listener) in listeners {

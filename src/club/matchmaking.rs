@@ -49,7 +49,7 @@ impl Drop for SharedTurn {
     fn drop(&mut self) {
         let (store, presence) = (Arc::clone(&self.store), Arc::clone(&self.presence));
         let (lock, own) = (self.lock, self.own.take());
-        tokio::spawn(async move {
+        crate::runtime::spawn(async move {
             presence.exchange().await;
             if let Some(peers) = store.peers() {
                 peers.unlock(lock).await;

@@ -41,7 +41,8 @@ pub async fn begin(client: &Client, after: Option<String>) -> Result<Reply, Fail
     let mut feed = Feed::new(Arc::clone(&services.store), after.as_deref()).map_err(failure)?;
     let first = read(&services, &mut feed).await.map_err(failure)?;
     let (sender, stretches) = mpsc::channel(1);
-    let _reader = AbortOnDropHandle::new(tokio::spawn(read_on(services, feed, first, sender)));
+    let _reader =
+        AbortOnDropHandle::new(crate::runtime::spawn(read_on(services, feed, first, sender)));
     client.session().feed = Some(Box::new(Following { stretches, is_live: false, _reader }));
     Ok(Reply::Following)
 }

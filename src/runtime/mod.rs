@@ -10,6 +10,9 @@ pub mod simulated;
 mod supervisor;
 mod worker_pool;
 
+use futures_util::FutureExt;
+use tokio::task::JoinHandle;
+
 use crate::bot::openings;
 use crate::game::Key;
 use crate::protocol::Unavailable;
@@ -19,6 +22,12 @@ pub use keyed_lock::KeyedLock;
 pub use metrics::METRICS;
 pub use supervisor::Supervisor;
 pub use worker_pool::{WorkerPool, blocking};
+
+/// Starts a task that is not on the way of a move. Boxed, all such tasks share one copy of tokio's
+/// code, which shortens the build.
+pub fn spawn(task: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+    tokio::spawn(task.boxed())
+}
 
 pub fn entropy<const N: usize>() -> Result<[u8; N], Unavailable> {
     #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use futures_util::FutureExt;
 use tokio::task::{Id, JoinSet};
 
 /// Dropping it stops them.
@@ -26,7 +27,7 @@ impl Supervisor {
         name: &'static str,
         task: impl Future<Output = String> + Send + 'static,
     ) {
-        self.names.insert(self.tasks.spawn(task).id(), name);
+        self.names.insert(self.tasks.spawn(task.boxed()).id(), name);
     }
 
     /// Waits for the first task to end, and says why it did.

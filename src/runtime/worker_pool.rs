@@ -1,5 +1,6 @@
 //! Threads for work that takes a while, so that it never delays a move.
 
+use std::any::Any;
 use std::sync::{Arc, LazyLock};
 
 use tokio::runtime::{Builder, Handle, Runtime};
@@ -81,9 +82,15 @@ async fn run_on<T: Send + 'static>(
     if super::simulated::is_on() {
         return Ok(job());
     }
-    // Boxed, so that tokio's task is compiled once for each result and not for each job.
-    let job: Box<dyn FnOnce() -> T + Send> = Box::new(job);
-    AbortOnDropHandle::new(threads.spawn_blocking(job)).await.or(Err(Unavailable::JobFailed))
+    // The job and its result are boxed, so that tokio's task is compiled once and not for each job.
+    let job: Box<dyn FnOnce() -> Box<dyn Any + Send> + Send> = Box::new(|| Box::new(job()));
+    match AbortOnDropHandle::new(threads.spawn_blocking(job))
+        .await
+        .map(Box::<dyn Any + Send>::downcast)
+    {
+        Ok(Ok(result)) => Ok(*result),
+        _ => Err(Unavailable::JobFailed),
+    }
 }
 
 #[cfg(test)]

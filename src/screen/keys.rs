@@ -1,7 +1,6 @@
 //! A terminal's bytes into keys and clicks.
 //!
-//! crossterm reads only its own process's terminal, and general parsers take Alt-] or Alt-P for the
-//! start of a string that swallows all that follows.
+//! General parsers take Alt-] or Alt-P for the start of a string that swallows all that follows.
 
 use ratatui_core::layout::Position;
 
@@ -45,6 +44,7 @@ pub enum Direction {
     Right,
 }
 
+#[derive(Default)]
 pub struct Decoder {
     /// The start of a sequence or of a character.
     pending: Vec<u8>,

@@ -15,4 +15,5 @@ mod output;
 mod tests;
 
 pub use client::Screen;
+pub use keys::{Decoder, Direction, Key};
 pub use ratatui_core::layout::Size;

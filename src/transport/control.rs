@@ -136,11 +136,12 @@ impl ControlListener {
                 };
                 let (services, importing) = (Arc::clone(&services), Arc::clone(&importing));
                 while clients.try_join_next().is_some() {}
-                clients.spawn(async move {
+                let client = async move {
                     if let Err(error) = serve(stream, &services, &importing).await {
                         tracing::warn!("a subcommand's request was cut short: {error}");
                     }
-                });
+                };
+                clients.spawn(futures_util::FutureExt::boxed(client));
             }
         };
         stop.run_until_cancelled(serve_all).await;

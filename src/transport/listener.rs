@@ -5,18 +5,19 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
+use futures_util::FutureExt;
 use socket2::{SockRef, TcpKeepalive};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_rustls::TlsAcceptor;
-use tracing::Instrument;
+use tracing::{Instrument, Span};
 
 use super::link::{AnyLink, Encrypted, MaybeTls};
 use super::shared::{Shared, serve};
 use super::ssh::{self, HostKey};
 use super::stream::StreamLink;
 use super::tcp::Tcp;
+use super::web::Routes;
 use super::{proxy, web};
 use crate::limits::{Peer, Permit};
 
@@ -51,7 +52,7 @@ struct Port {
     shared: Arc<Shared>,
     tls: Option<TlsAcceptor>,
     /// Only for HTTP.
-    routes: Option<Router>,
+    routes: Option<Routes>,
     /// Only for SSH.
     host_key: Option<HostKey>,
 }
@@ -78,10 +79,8 @@ impl Listener {
     pub async fn run(self, shared: Arc<Shared>) {
         let (routes, host_key) = match self.service {
             Service::Lines => (None, None),
-            Service::Web { has_metrics } => (Some(web::routes(&shared, has_metrics)), None),
-            Service::Metrics => {
-                (Some(web::operator_routes(true).with_state(Arc::clone(&shared))), None)
-            }
+            Service::Web { has_metrics } => (Some(Routes { has_page: true, has_metrics }), None),
+            Service::Metrics => (Some(Routes { has_page: false, has_metrics: true }), None),
             Service::Ssh(key) => (None, Some(key)),
         };
         let port = Arc::new(Port { shared: Arc::clone(&shared), tls: self.tls, routes, host_key });
@@ -93,10 +92,11 @@ impl Listener {
                 Ok((socket, peer)) => {
                     let (port, place) = (Arc::clone(&port), Arc::clone(&unnamed).acquire_owned());
                     let place = shared.stop.run_until_cancelled(place).await;
-                    shared.connections.spawn(async move {
+                    let admit = async move {
                         port.admit_by_header(socket, peer.ip()).await;
                         drop(place);
-                    });
+                    };
+                    shared.connections.spawn(admit.boxed());
                 }
                 Err(cause) => {
                     // Most often the descriptors have run out, and will come back.
@@ -149,13 +149,14 @@ impl Port {
         }
         let (tracker, shared) = (&self.shared.connections, Arc::clone(&self.shared));
         if let Some(key) = self.host_key.clone() {
-            tracker.spawn(ssh::serve(socket, permit, key, shared).instrument(span));
+            tracker.spawn(ssh::serve(socket, permit, key, shared).instrument(span).boxed());
         } else if self.tls.is_none() && self.routes.is_none() {
             // The plain case has a task of its own kind, which is a fraction of the others' size.
             let link = AnyLink::Plain(StreamLink::new(Tcp(socket), shared.stall_limit));
-            tracker.spawn(serve(link, permit, shared).instrument(span));
+            tracker.spawn(serve(link, permit, shared, span));
         } else {
-            tracker.spawn(Arc::clone(self).serve_layered(socket, peer, permit).instrument(span));
+            let layered = Arc::clone(self).serve_layered(socket, peer, permit);
+            tracker.spawn(layered.instrument(span).boxed());
         }
     }
 
@@ -169,12 +170,12 @@ impl Port {
             },
         };
         let shared = Arc::clone(&self.shared);
-        if let Some(routes) = self.routes.clone() {
+        if let Some(routes) = self.routes {
             return web::serve(stream, peer, permit, routes, shared).await;
         }
         let stream: Box<dyn Encrypted> = Box::new(stream);
         let link = AnyLink::Encrypted(Box::new(StreamLink::new(stream, shared.stall_limit)));
-        serve(link, permit, shared).await
+        serve(link, permit, shared, Span::current()).await
     }
 
     /// Takes no task and no time, since it happens when the server has none to spare.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use tracing::Span;
 
 use super::link::AnyLink;
 use crate::commands::Services;
@@ -24,20 +25,26 @@ pub struct Shared {
     pub connections: TaskTracker,
 }
 
-pub(super) async fn serve(mut link: AnyLink, permit: Permit, shared: Arc<Shared>) {
-    converse(&mut link, Arc::new(permit), &shared).await;
+/// The span is given and not entered, since entering it at every poll would slow each move.
+pub(super) async fn serve(mut link: AnyLink, permit: Permit, shared: Arc<Shared>, span: Span) {
+    converse(&mut link, Arc::new(permit), &shared, &span).await;
 }
 
 /// False if the link has failed, or the client has stopped reading.
-pub(super) async fn converse(link: &mut AnyLink, permit: Arc<Permit>, shared: &Shared) -> bool {
-    tracing::debug!("opened");
+pub(super) async fn converse(
+    link: &mut AnyLink,
+    permit: Arc<Permit>,
+    shared: &Shared,
+    span: &Span,
+) -> bool {
+    tracing::debug!(parent: span, "opened");
     let ended = connection::serve(link, Arc::clone(&shared.services), permit, &shared.stop).await;
     match &ended {
-        Ok(()) => tracing::debug!("closed"),
+        Ok(()) => tracing::debug!(parent: span, "closed"),
         Err(Dropped::Link(cause)) if cause.kind() != io::ErrorKind::TimedOut => {
-            tracing::debug!("lost: {cause}")
+            tracing::debug!(parent: span, "lost: {cause}")
         }
-        Err(why) => tracing::info!("dropped, because {why}"),
+        Err(why) => tracing::info!(parent: span, "dropped, because {why}"),
     }
     !matches!(ended, Err(Dropped::Link(_)))
 }

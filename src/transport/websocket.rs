@@ -4,9 +4,12 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
-use axum::extract::ws::{Message, WebSocket};
-use futures_util::{SinkExt, TryFutureExt};
+use futures_util::{SinkExt, StreamExt, TryFutureExt};
+use hyper::upgrade::Upgraded;
+use hyper_util::rt::TokioIo;
 use tokio::time::{Instant, timeout, timeout_at};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
 
 use super::stream::unless_stalled;
 use crate::connection::{Input, Link, NoScreen};
@@ -17,6 +20,8 @@ use crate::protocol::{self, Credential};
 const CLOSE_LIMIT: Duration = Duration::from_secs(2);
 /// Proxies close a connection that is quiet for 30 or 60 seconds, and a hidden tab's timers sleep.
 const PING_PERIOD: Duration = Duration::from_secs(20);
+
+type WebSocket = WebSocketStream<TokioIo<Upgraded>>;
 
 pub struct SocketLink {
     socket: WebSocket,
@@ -57,7 +62,7 @@ impl Link for SocketLink {
     async fn receive(&mut self) -> io::Result<()> {
         // Messages that are already buffered would otherwise let a flood keep the thread.
         tokio::task::coop::consume_budget().await;
-        let Ok(received) = timeout_at(self.ping_at, self.socket.recv()).await else {
+        let Ok(received) = timeout_at(self.ping_at, self.socket.next()).await else {
             return self.send(&[]).await;
         };
         match received.transpose().map_err(io::Error::other)? {
@@ -126,8 +131,8 @@ impl Link for SocketLink {
 
     async fn close(&mut self) {
         let close = async {
-            let _ = self.socket.close().await;
-            while let Some(Ok(_)) = self.socket.recv().await {}
+            let _ = self.socket.close(None).await;
+            while let Some(Ok(_)) = self.socket.next().await {}
         };
         let _ = timeout(CLOSE_LIMIT, close).await;
     }

@@ -192,3 +192,22 @@ fn an_ssh_client_that_is_killed_or_stops_reading_leaves_its_seat() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs setsid"]
+fn the_replay_subcommand_is_stepped_with_keys_and_gives_the_terminal_back() {
+    let mut terminal = Terminal::run(Command::new(BINARY).args(["replay", "f5d6c3"]));
+    terminal.see("Step 0 of 3. Paused");
+    for (keys, shown) in [
+        ("\x1b[C", "Step 1 of 3"),
+        ("\x1bOB", "Step 3 of 3"),
+        ("\x1b[D\x7f", "Step 1 of 3"),
+        ("\x1b[H++", "Step 0 of 3. Paused, at speed 4"),
+        (" ", "Step 3 of 3. Paused"),
+    ] {
+        terminal.press(keys);
+        terminal.see(shown);
+    }
+    terminal.press("\x1b");
+    assert!(!terminal.closed().contains("Step"));
+}

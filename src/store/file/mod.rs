@@ -192,7 +192,7 @@ impl FileStore {
             // A subcommand has nobody else to serve meanwhile.
             return work(&log);
         }
-        let done = tokio::task::spawn_blocking(move || work(&log)).await;
+        let done = crate::runtime::blocking(move || work(&log)).await;
         done.unwrap_or(Err(StoreError::Failed("the server is stopping")))
     }
 }

@@ -43,7 +43,8 @@ impl TableVolumes {
         query: impl Future<Output = Result<T, StoreError>> + Send + 'static,
     ) -> Result<T, StoreError> {
         let (answer, answered) = std::sync::mpsc::channel();
-        self.runtime.spawn(async move { drop(answer.send(query.await)) });
+        let _on_runtime = self.runtime.enter();
+        crate::runtime::spawn(async move { drop(answer.send(query.await)) });
         answered.recv().unwrap_or(Err(StoreError::Failed("the server is stopping")))
     }
 }

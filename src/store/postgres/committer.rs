@@ -65,7 +65,7 @@ impl Writer {
             while !transactions.is_empty() {
                 outcomes.push(self.write(Batch::take(&mut transactions)).await);
             }
-            tokio::spawn(async {
+            crate::runtime::spawn(async {
                 let mut commits = future::join_all(outcomes).await.into_iter().flatten();
                 for (count, answer) in callers {
                     let _ = answer.send(commits.by_ref().take(count).collect());

@@ -72,7 +72,7 @@ impl Connection {
     /// Logs in, and sends no statement.
     pub async fn open(address: &Address, listener: Option<Listener>) -> Result<Connection, Fault> {
         let (client, mut connection) = connect(address).await?;
-        let driver = tokio::spawn(async move {
+        let driver = crate::runtime::spawn(async move {
             while let Some(Ok(message)) = poll_fn(|context| connection.poll_message(context)).await
             {
                 match (message, &listener) {

@@ -103,7 +103,13 @@ impl Channel {
         };
         let database = Arc::new(Database::listening(&reader.address, GREETING, Arc::new(listener)));
         let (has_peers, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_MESSAGES));
-        tokio::spawn(notify(server, Arc::clone(&database), grown, Arc::clone(&has_peers), queue));
+        crate::runtime::spawn(notify(
+            server,
+            Arc::clone(&database),
+            grown,
+            Arc::clone(&has_peers),
+            queue,
+        ));
         Ok(Channel {
             server,
             database,

@@ -34,7 +34,9 @@ pub async fn serve(socket: TcpStream, permit: Permit, key: HostKey, shared: Arc<
         let stream: Box<dyn Encrypted> = Box::new(channel.into_stream());
         let mut link =
             AnyLink::Encrypted(Box::new(StreamLink::over_ssh(stream, shared.stall_limit, session)));
-        if shared::converse(&mut link, Arc::clone(&permit), &shared).await {
+        if shared::converse(&mut link, Arc::clone(&permit), &shared, &tracing::Span::current())
+            .await
+        {
             // The client closes when it has passed on all that it was sent.
             let farewell = async {
                 let _ = handle.exit_status_request(id, link.exit_status()).await;

@@ -1,11 +1,8 @@
 //! A tournament's crosstable, for those who run no scripts.
 
-use std::sync::Arc;
+use hyper::{StatusCode, header};
 
-use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
-use axum::response::{Html, IntoResponse};
-
+use super::response::{self, Response, with_header};
 use crate::game::Name;
 use crate::protocol::{Code, Crosstable};
 use crate::tournament::Standings;
@@ -14,32 +11,37 @@ use crate::transport::Shared;
 /// Its style is in the document, so that a saved copy keeps it. Browsers ask for an icon unbidden.
 const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
 
-type Refusal = (StatusCode, &'static str);
+const NO_SUCH_TOURNAMENT: (StatusCode, &str) =
+    (StatusCode::NOT_FOUND, "There is no such tournament.\n");
 
-async fn standings(shared: &Shared, id: u64) -> Result<Standings, Refusal> {
+async fn standings(shared: &Shared, id: &str) -> Result<Standings, (StatusCode, &'static str)> {
+    let id = id.parse().or(Err(NO_SUCH_TOURNAMENT))?;
     let found = shared.services.tournaments.standings(Some(id), &Name::guest()).await;
     found.map_err(|failure| match failure.code {
-        Code::UnknownTournament => (StatusCode::NOT_FOUND, "There is no such tournament.\n"),
+        Code::UnknownTournament => NO_SUCH_TOURNAMENT,
         _ => (StatusCode::SERVICE_UNAVAILABLE, "The tournaments cannot be read just now.\n"),
     })
 }
 
-pub async fn html(
-    State(shared): State<Arc<Shared>>,
-    Path(id): Path<u64>,
-) -> Result<impl IntoResponse, Refusal> {
-    let document = Crosstable(&standings(&shared, id).await?).html();
-    Ok(([(header::CONTENT_SECURITY_POLICY, POLICY)], Html(document)))
+pub async fn html(shared: &Shared, id: &str) -> Response {
+    match standings(shared, id).await {
+        Ok(standings) => {
+            let document = response::html(Crosstable(&standings).html());
+            with_header(document, header::CONTENT_SECURITY_POLICY, POLICY)
+        }
+        Err((status, why)) => response::text(status, why),
+    }
 }
 
 /// Without the byte order mark, Excel would not read it as UTF-8.
-pub async fn csv(
-    State(shared): State<Arc<Shared>>,
-    Path(id): Path<u64>,
-) -> Result<impl IntoResponse, Refusal> {
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"tournament-{id}.csv\"")),
-    ];
-    Ok((headers, format!("\u{feff}{}", Crosstable(&standings(&shared, id).await?).csv())))
+pub async fn csv(shared: &Shared, id: &str) -> Response {
+    match standings(shared, id).await {
+        Ok(standings) => {
+            let table = format!("\u{feff}{}", Crosstable(&standings).csv());
+            let saved_as = format!("attachment; filename=\"tournament-{id}.csv\"");
+            let file = response::typed("text/csv; charset=utf-8", table);
+            with_header(file, header::CONTENT_DISPOSITION, &saved_as)
+        }
+        Err((status, why)) => response::text(status, why),
+    }
 }

@@ -1,24 +1,22 @@
 //! `/healthz`, `/readyz` and `/metrics`.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::State;
-use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use hyper::StatusCode;
 use tokio::time::timeout;
 
+use super::response::{Response, text, typed};
 use crate::runtime::METRICS;
 use crate::transport::Shared;
 
 const PATIENCE: Duration = Duration::from_secs(2);
 
-pub async fn alive() -> &'static str {
-    "ok\n"
+pub fn alive() -> Response {
+    text(StatusCode::OK, "ok\n")
 }
 
 /// Damage to some games leaves a server ready, since it serves all the others.
-pub async fn ready(State(shared): State<Arc<Shared>>) -> (StatusCode, &'static str) {
+pub async fn ready(shared: &Shared) -> Response {
     let services = &shared.services;
     let (writes, reads, games) = tokio::join!(
         timeout(PATIENCE, services.store.can_write()),
@@ -31,14 +29,13 @@ pub async fn ready(State(shared): State<Arc<Shared>>) -> (StatusCode, &'static s
         (_, Ok(Err(_))) => "the games and accounts cannot be read\n",
         (_, Err(_)) => "the games and accounts are still being read\n",
         _ if METRICS.log_damaged.get() > 0 => {
-            return (StatusCode::OK, "ok, but part of the log is damaged\n");
+            return text(StatusCode::OK, "ok, but part of the log is damaged\n");
         }
-        _ => return (StatusCode::OK, "ok\n"),
+        _ => return text(StatusCode::OK, "ok\n"),
     };
-    (StatusCode::SERVICE_UNAVAILABLE, fault)
+    text(StatusCode::SERVICE_UNAVAILABLE, fault)
 }
 
-pub async fn metrics() -> impl IntoResponse {
-    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(header::CONTENT_TYPE, kind)], METRICS.render())
+pub fn metrics() -> Response {
+    typed("application/openmetrics-text; version=1.0.0; charset=utf-8", METRICS.render())
 }

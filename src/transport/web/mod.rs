@@ -3,22 +3,25 @@
 mod crosstable;
 mod health;
 mod page;
+mod response;
+mod routes;
 mod upgrade;
 mod visitor;
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::routing::get;
-use axum::{Extension, Router, middleware};
 use hyper::server::conn::http1;
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncRead, AsyncWrite};
-use tower_layer::Layer;
+use tracing::Instrument;
 
 use super::Shared;
+use super::link::MaybeTls;
 use crate::limits::{Peer, Permit};
+use response::{Request, Response};
+pub use routes::Routes;
 use visitor::HeldPermit;
 
 /// It also closes a connection that is kept open between requests.
@@ -27,48 +30,41 @@ const MOST_HEADER_BYTES: usize = 16 << 10;
 /// No request takes long, so only a client that does not read is cut off by this.
 const LONGEST_CONNECTION: Duration = Duration::from_secs(300);
 
-pub fn operator_routes(has_metrics: bool) -> Router<Arc<Shared>> {
-    let routes =
-        Router::new().route("/healthz", get(health::alive)).route("/readyz", get(health::ready));
-    if has_metrics { routes.route("/metrics", get(health::metrics)) } else { routes }
-}
-
-pub fn routes(shared: &Arc<Shared>, has_metrics: bool) -> Router {
-    let views = [
-        "/",
-        "/search",
-        "/games/{game}",
-        "/tournaments",
-        "/tournaments/{tournament}",
-        "/players/{name}",
-    ];
-    views
-        .into_iter()
-        .fold(operator_routes(has_metrics), |routes, path| routes.route(path, get(page::index)))
-        .route("/tournaments/{tournament}/crosstable", get(crosstable::html))
-        .route("/tournaments/{tournament}/crosstable.csv", get(crosstable::csv))
-        .route("/page/{*path}", get(page::file))
-        .route("/ws", get(upgrade::upgrade))
-        .fallback(page::missing)
-        .layer(middleware::from_fn_with_state(Arc::clone(shared), visitor::admit))
-        .layer(middleware::map_response(page::add_guards))
-        .with_state(Arc::clone(shared))
-}
-
 pub async fn serve(
-    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    stream: MaybeTls,
     peer: Peer,
     permit: Permit,
-    routes: Router,
+    routes: Routes,
     shared: Arc<Shared>,
 ) {
-    let service = (Extension(peer), Extension(HeldPermit::new(Some(permit).into()))).layer(routes);
+    let permit = HeldPermit::new(Some(permit).into());
+    let service = service_fn(|request| {
+        let response = respond(request, peer, &permit, routes, &shared);
+        async { Ok::<_, Infallible>(page::add_guards(response.await)) }
+    });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_LIMIT)
         .max_buf_size(MOST_HEADER_BYTES)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(service))
+        .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     let _ =
         shared.stop.run_until_cancelled(tokio::time::timeout(LONGEST_CONNECTION, connection)).await;
+}
+
+async fn respond(
+    request: Request,
+    peer: Peer,
+    permit: &HeldPermit,
+    routes: Routes,
+    shared: &Arc<Shared>,
+) -> Response {
+    let (permit, span) = match visitor::admit(peer, request.headers(), &shared.admission) {
+        Ok(None) => (Arc::clone(permit), tracing::Span::none()),
+        Ok(Some((visitor, permit))) => {
+            (permit, tracing::info_span!("forwarded", visitor = %visitor.address))
+        }
+        Err((status, why)) => return response::text(status, why),
+    };
+    routes.answer(request, &permit, shared).instrument(span).await
 }

@@ -1,11 +1,11 @@
 //! The page's files, which are built into the program.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use axum::extract::{Path, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use hyper::header::{self, HeaderValue};
+use hyper::{HeaderMap, StatusCode};
 
+use super::response::{self, Response, with_header, with_status};
 use crate::transport::Shared;
 
 macro_rules! files {
@@ -43,20 +43,16 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     require-trusted-types-for 'script'; trusted-types 'none'";
 
 /// Every view is this one document, whose script reads the address.
-pub async fn index(State(shared): State<Arc<Shared>>) -> Html<String> {
+pub fn index(shared: &Shared) -> Response {
     let text = INDEX.replace("/page/", &format!("/page/{}/", *VERSION));
-    Html(text.replace("TELNET_PORT", &shared.telnet_port.to_string()))
+    response::html(text.replace("TELNET_PORT", &shared.telnet_port.to_string()))
 }
 
-pub async fn missing(shared: State<Arc<Shared>>) -> impl IntoResponse {
-    (StatusCode::NOT_FOUND, index(shared).await)
-}
-
-pub async fn file(Path(path): Path<String>, request: HeaderMap) -> Response {
+pub fn file(path: &str, request: &HeaderMap) -> Response {
     let versioned = path.split_once('/').filter(|(folder, _)| folder.starts_with('v'));
-    let (version, path) = versioned.unwrap_or(("", &path));
+    let (version, path) = versioned.unwrap_or(("", path));
     let Some(&(_, text)) = FILES.iter().find(|(name, _)| *name == path) else {
-        return StatusCode::NOT_FOUND.into_response();
+        return response::text(StatusCode::NOT_FOUND, "There is no such file.\n");
     };
     let kind = match path.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
@@ -67,12 +63,12 @@ pub async fn file(Path(path): Path<String>, request: HeaderMap) -> Response {
     let is_known = request.get_all(header::IF_NONE_MATCH).iter().any(|list| names(list, &tag));
     // During an upgrade, another server of a cluster may have sent the document.
     let life = if version == *VERSION { "max-age=31536000, immutable" } else { "no-cache" };
-    let headers =
-        [(header::CONTENT_TYPE, kind), (header::ETAG, &tag), (header::CACHE_CONTROL, life)];
-    match is_known {
-        true => (StatusCode::NOT_MODIFIED, headers).into_response(),
-        false => (headers, text).into_response(),
-    }
+    let response = if is_known {
+        with_status(Response::default(), StatusCode::NOT_MODIFIED)
+    } else {
+        response::typed(kind, text)
+    };
+    with_header(with_header(response, header::ETAG, &tag), header::CACHE_CONTROL, life)
 }
 
 /// The weak comparison of RFC 9110. A proxy that compresses a file marks its tag as weak.
@@ -81,7 +77,7 @@ fn names(list: &HeaderValue, tag: &str) -> bool {
     tags.any(|it| it == "*" || it.strip_prefix("W/").unwrap_or(it) == tag)
 }
 
-pub async fn add_guards(mut response: Response) -> Response {
+pub fn add_guards(mut response: Response) -> Response {
     let guards = [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),

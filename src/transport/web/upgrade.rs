@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use axum::Extension;
-use axum::extract::State;
-use axum::extract::ws::WebSocketUpgrade;
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
-use tracing::Instrument;
+use futures_util::FutureExt;
+use hyper::{HeaderMap, StatusCode, header};
+use hyper_util::rt::TokioIo;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tracing::Span;
 
+use super::response::{Request, Response, text};
 use super::visitor::HeldPermit;
 use crate::transport::link::AnyLink;
 use crate::transport::shared::{Shared, serve as serve_link};
@@ -27,28 +29,30 @@ fn is_from_own_page(headers: &HeaderMap) -> bool {
     })
 }
 
-pub async fn upgrade(
-    State(shared): State<Arc<Shared>>,
-    Extension(held): Extension<HeldPermit>,
-    headers: HeaderMap,
-    request: WebSocketUpgrade,
-) -> Response {
-    if !is_from_own_page(&headers) {
-        return (StatusCode::FORBIDDEN, "A page from another origin may not connect.\n")
-            .into_response();
+pub fn upgrade(request: Request, held: HeldPermit, shared: Arc<Shared>) -> Response {
+    if !is_from_own_page(request.headers()) {
+        return text(StatusCode::FORBIDDEN, "A page from another origin may not connect.\n");
     }
-    let (span, connections) = (tracing::Span::current(), shared.connections.clone());
-    let serve = move |socket| async move {
-        let permit = held.lock().take();
-        if let Some(permit) = permit {
-            let link = SocketLink::new(socket, shared.stall_limit);
-            serve_link(AnyLink::Web(Box::new(link)), permit, shared).await;
+    match create_response_with_body(&request, String::new) {
+        Ok(response) => {
+            let connections = shared.connections.clone();
+            connections.spawn(serve(request, held, shared, Span::current()).boxed());
+            response
         }
-    };
-    request
-        .max_message_size(MOST_MESSAGE_BYTES)
-        .max_frame_size(MOST_MESSAGE_BYTES)
+        Err(why) => text(StatusCode::BAD_REQUEST, format!("{why}\n")),
+    }
+}
+
+async fn serve(request: Request, held: HeldPermit, shared: Arc<Shared>, span: Span) {
+    let Ok(upgraded) = hyper::upgrade::on(request).await else { return };
+    let Some(permit) = held.lock().take() else { return };
+    let config = WebSocketConfig::default()
+        .max_message_size(Some(MOST_MESSAGE_BYTES))
+        .max_frame_size(Some(MOST_MESSAGE_BYTES))
         .read_buffer_size(BUFFER_BYTES)
-        .write_buffer_size(BUFFER_BYTES)
-        .on_upgrade(move |socket| connections.track_future(serve(socket).instrument(span)))
+        .write_buffer_size(BUFFER_BYTES);
+    let socket =
+        WebSocketStream::from_raw_socket(TokioIo::new(upgraded), Role::Server, Some(config)).await;
+    let link = SocketLink::new(socket, shared.stall_limit);
+    serve_link(AnyLink::Web(Box::new(link)), permit, shared, span).await;
 }

@@ -3,17 +3,11 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Once};
 
-use axum::Extension;
-use axum::extract::{Request, State};
-use axum::http::uri::Authority;
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use hyper::http::uri::Authority;
+use hyper::{HeaderMap, StatusCode, header};
 use parking_lot::Mutex;
-use tracing::Instrument;
 
-use crate::limits::{Peer, Permit};
-use crate::transport::Shared;
+use crate::limits::{Admission, Peer, Permit};
 
 /// The headers in which proxies name the addresses that a request has come by, the nearest last.
 const FORWARDING_HEADERS: [&str; 3] = ["x-forwarded-for", "x-real-ip", "forwarded"];
@@ -29,30 +23,24 @@ enum BadForwarding {
     Disagreement,
 }
 
-/// Serves a request under its visitor's permit, if the visitor is not the connection's peer.
-pub async fn admit(
-    State(shared): State<Arc<Shared>>,
-    Extension(peer): Extension<Peer>,
-    mut request: Request,
-    next: Next,
-) -> Response {
-    let visitor = match visitor(peer, request.headers(), |address| shared.admission.peer(address)) {
-        Ok(visitor) if visitor == peer => return next.run(request).await,
-        Ok(visitor) => visitor,
-        Err(bad) => return (StatusCode::BAD_REQUEST, bad.to_string()).into_response(),
-    };
+/// The request's visitor, with a permit of their own. None if that is the connection's peer.
+pub fn admit(
+    peer: Peer,
+    headers: &HeaderMap,
+    admission: &Arc<Admission>,
+) -> Result<Option<(Peer, HeldPermit)>, (StatusCode, String)> {
+    let visitor = visitor(peer, headers, |address| admission.peer(address))
+        .map_err(|bad| (StatusCode::BAD_REQUEST, bad.to_string()))?;
+    if visitor == peer {
+        return Ok(None);
+    }
     if visitor.address == peer.address {
         warn_of_unnamed_visitors();
     }
-    let held: HeldPermit = match shared.admission.admit(visitor) {
-        Ok(permit) => Arc::new(Mutex::new(Some(permit))),
-        Err(why) => {
-            return (StatusCode::SERVICE_UNAVAILABLE, format!("error: {why}.\n")).into_response();
-        }
-    };
-    // The request has only a clone, since a handler may drop it before its work is done.
-    request.extensions_mut().insert(Arc::clone(&held));
-    next.run(request).instrument(tracing::info_span!("forwarded", visitor = %visitor.address)).await
+    match admission.admit(visitor) {
+        Ok(permit) => Ok(Some((visitor, Arc::new(Mutex::new(Some(permit)))))),
+        Err(why) => Err((StatusCode::SERVICE_UNAVAILABLE, format!("error: {why}.\n"))),
+    }
 }
 
 fn warn_of_unnamed_visitors() {
