@@ -1,6 +1,8 @@
 //! The games that one connection sits at or watches, as far as it has been told.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
 
 use crate::game::{GameId, Key, Sides, Status, View};
 use crate::protocol::{Failure, ResumableSeat, Viewer};
@@ -10,10 +12,39 @@ const MOST_KEPT_KEYS: usize = 16;
 /// A watcher has none. The key is kept to remind the player how to come back.
 pub type HeldSeat = (Sides, Option<Key>);
 
+/// In the order of their numbers. A single game, which is usual, lies in the connection's own memory.
+#[derive(Default)]
+struct SeatsByGame(SmallVec<[(GameId, Option<HeldSeat>); 1]>);
+
+impl SeatsByGame {
+    fn find(&self, game: GameId) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&game, |&(game, _)| game)
+    }
+
+    fn get(&self, game: GameId) -> Option<&Option<HeldSeat>> {
+        self.find(game).ok().map(|index| &self.0[index].1)
+    }
+
+    fn insert(&mut self, game: GameId, seat: Option<HeldSeat>) {
+        match self.find(game) {
+            Ok(index) => self.0[index].1 = seat,
+            Err(index) => self.0.insert(index, (game, seat)),
+        }
+    }
+
+    fn remove(&mut self, game: GameId) -> Option<Option<HeldSeat>> {
+        self.find(game).ok().map(|index| self.0.remove(index).1)
+    }
+
+    fn games(&self) -> impl ExactSizeIterator<Item = GameId> {
+        self.0.iter().map(|&(game, _)| game)
+    }
+}
+
 #[derive(Default)]
 pub struct JoinedGames {
-    unfinished: BTreeMap<GameId, Option<HeldSeat>>,
-    finished: BTreeMap<GameId, Option<HeldSeat>>,
+    unfinished: SeatsByGame,
+    finished: SeatsByGame,
     /// Where commands go that name no game.
     pub current: Option<GameId>,
     /// A game in play that waits for this account, so that a move with no other game is for it.
@@ -30,23 +61,23 @@ pub struct JoinedGames {
 
 impl JoinedGames {
     pub fn all(&self) -> impl Iterator<Item = GameId> {
-        self.unfinished.keys().chain(self.finished.keys()).copied()
+        self.unfinished.games().chain(self.finished.games())
     }
 
     pub fn has_unfinished(&self) -> bool {
-        !self.unfinished.is_empty()
+        self.unfinished.games().len() > 0
     }
 
     pub fn is_unfinished(&self, game: GameId) -> bool {
-        self.unfinished.contains_key(&game)
+        self.unfinished.get(game).is_some()
     }
 
     pub fn includes(&self, game: GameId) -> bool {
-        self.unfinished.contains_key(&game) || self.finished.contains_key(&game)
+        self.is_unfinished(game) || self.finished.get(game).is_some()
     }
 
     fn seat(&self, game: GameId) -> Option<&HeldSeat> {
-        self.unfinished.get(&game).or_else(|| self.finished.get(&game))?.as_ref()
+        self.unfinished.get(game).or_else(|| self.finished.get(game))?.as_ref()
     }
 
     pub fn sides(&self, game: GameId) -> Option<Sides> {
@@ -70,7 +101,8 @@ impl JoinedGames {
 
     /// The seats in unfinished games.
     pub fn ways_back(&self) -> Vec<ResumableSeat> {
-        self.unfinished.iter().filter_map(|(&game, seat)| Some((game, seat.clone()?.1))).collect()
+        let seats = self.unfinished.0.iter();
+        seats.filter_map(|(game, seat)| Some((*game, seat.clone()?.1))).collect()
     }
 
     /// The expected game, if a command that names this game or none can be for no other.
@@ -81,7 +113,7 @@ impl JoinedGames {
 
     /// Checks that it can be at one more game, which is `game` or a new one.
     pub fn check_room(&self, game: Option<GameId>, most: usize) -> Result<(), Failure> {
-        let at_games = self.unfinished.len() + self.creating;
+        let at_games = self.unfinished.games().len() + self.creating;
         let leaves_one = || self.leaving.iter().any(|&left| self.is_unfinished(left));
         let has_room = at_games < most || (at_games == most && leaves_one());
         match has_room || game.is_some_and(|game| self.includes(game)) {
@@ -99,7 +131,7 @@ impl JoinedGames {
     }
 
     fn remove(&mut self, game: GameId) -> Option<HeldSeat> {
-        self.unfinished.remove(&game).or_else(|| self.finished.remove(&game))?
+        self.unfinished.remove(game).or_else(|| self.finished.remove(game))?
     }
 
     /// Gives the seat that was held. `resume` will need no key for it.
@@ -114,10 +146,9 @@ impl JoinedGames {
 
     /// Past `most` games, it leaves the oldest finished one that is not wanted, and gives that.
     pub fn make_room(&mut self, most: usize, is_wanted: impl Fn(GameId) -> bool) -> Option<GameId> {
-        (self.unfinished.len() + self.finished.len() > most).then_some(())?;
-        let game =
-            self.finished.keys().copied().find(|&it| !is_wanted(it) && self.current != Some(it))?;
-        self.finished.remove(&game).map(|_| game)
+        (self.unfinished.games().len() + self.finished.games().len() > most).then_some(())?;
+        let game = self.finished.games().find(|&it| !is_wanted(it) && self.current != Some(it))?;
+        self.finished.remove(game).map(|_| game)
     }
 
     /// Takes note of the game's status, and says where the client stands to it.
@@ -127,13 +158,11 @@ impl JoinedGames {
             Status::Finished => (&mut self.finished, &mut self.unfinished),
             _ => (&mut self.unfinished, &mut self.finished),
         };
-        let seat = match home.get(&view.game) {
-            Some(seat) => seat,
-            None => {
-                other.remove(&view.game).map_or(&None, |seat| home.entry(view.game).or_insert(seat))
-            }
-        };
-        let sides = seat.as_ref().map(|&(sides, _)| sides);
-        Viewer { sides, is_elsewhere: self.current != Some(view.game) }
+        if home.get(view.game).is_none()
+            && let Some(seat) = other.remove(view.game)
+        {
+            home.insert(view.game, seat);
+        }
+        Viewer { sides: self.sides(view.game), is_elsewhere: self.current != Some(view.game) }
     }
 }

@@ -3,12 +3,11 @@
 use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::Arc;
-use std::task::Poll;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
-use futures_util::StreamExt;
-use futures_util::future::OptionFuture;
-use futures_util::stream::FuturesUnordered;
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, OptionFuture};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -51,6 +50,9 @@ enum Phase {
 struct Conversation<'a, L> {
     link: &'a mut L,
     client: &'a Client,
+    stop: &'a CancellationToken,
+    /// It ends when the server stops, or when it is time to see whether the client is idle.
+    alarm: BoxFuture<'a, ()>,
     pipeline: Pipeline<'a>,
     printer: Printer,
     phase: Phase,
@@ -61,7 +63,13 @@ struct Conversation<'a, L> {
     measure_at: Option<Instant>,
     mail: Vec<Mail>,
     /// Word that logins have ended, which waits for the command that may have caused it.
-    logins_ended: Option<Box<(Name, u64, bool)>>,
+    logins_ended: Option<Box<LoginsEnded>>,
+}
+
+struct LoginsEnded {
+    name: Name,
+    epoch: u64,
+    is_banned: bool,
 }
 
 /// Serves a client to the end, gives up its seats, and closes the link.
@@ -72,7 +80,7 @@ pub async fn serve(
     stop: &CancellationToken,
 ) -> Result<(), Dropped> {
     let ended =
-        Conversation::new(link, &Client::new(services, Arc::clone(&permit))).run(stop).await;
+        Conversation::new(link, &Client::new(services, Arc::clone(&permit)), stop).run().await;
     // The client is off the lists by now, but counts against the limits until it has closed.
     if !matches!(ended, Err(Dropped::Link(_))) {
         Box::pin(link.close()).await;
@@ -81,34 +89,33 @@ pub async fn serve(
 }
 
 impl<'a, L: Link> Conversation<'a, L> {
-    fn new(link: &'a mut L, client: &'a Client) -> Self {
-        let (pipeline, phase) = (Pipeline::new(client), Phase::Fresh { blank_lines: 0 });
-        let (printer, has_commanded, mail, logins_ended) = Default::default();
+    fn new(link: &'a mut L, client: &'a Client, stop: &'a CancellationToken) -> Self {
+        let now = Instant::now();
         Conversation {
             link,
             client,
-            pipeline,
-            printer,
-            phase,
-            has_commanded,
-            last_active: Instant::now(),
+            stop,
+            alarm: alarm(stop, now + client.permit.limits().idle_after).boxed(),
+            pipeline: Pipeline::new(client),
+            printer: Printer::default(),
+            phase: Phase::Fresh { blank_lines: 0 },
+            has_commanded: false,
+            last_active: now,
             measure_at: None,
-            mail,
-            logins_ended,
+            mail: Vec::new(),
+            logins_ended: None,
         }
     }
 
-    async fn run(&mut self, stop: &CancellationToken) -> Result<(), Dropped> {
+    async fn run(&mut self) -> Result<(), Dropped> {
         Box::pin(self.greet()).await?;
-        // This polls an alarm only when it has gone off, which keeps it out of a move's way.
-        let mut alarms = FuturesUnordered::new();
-        alarms.push(alarm(stop, Instant::now() + self.client.permit.limits().idle_after));
+        self.check_alarm();
         loop {
             self.read_mail().await?;
             if !self.pipeline.has_room() {
                 self.print_output().await?;
             }
-            let is_starved = self.take_input(stop).await?;
+            let is_starved = self.take_input().await?;
             self.print_output().await?;
             self.pipeline.submit();
             if matches!(self.phase, Phase::Finishing)
@@ -132,7 +139,6 @@ impl<'a, L: Link> Conversation<'a, L> {
             }
             // A screen takes keys and ticks while a command runs.
             let wants_input = self.wants_input() || self.link.has_screen();
-            let is_closing = matches!(self.phase, Phase::Closing(_));
             let (next_step, is_following) = {
                 let session = self.client.session();
                 (session.replay.as_ref().and_then(|it| it.playback), session.feed.is_some())
@@ -142,10 +148,6 @@ impl<'a, L: Link> Conversation<'a, L> {
             let playback = next_step.map(|(due, _)| Box::pin(tokio::time::sleep_until(due)));
             tokio::select! {
                 biased;
-                _ = alarms.next(), if !is_closing => match stop.is_cancelled() {
-                    true => self.close_with(Notice::Shutdown),
-                    false => alarms.push(alarm(stop, self.check_idle())),
-                },
                 () = poll_fn(|context| self.pipeline.poll_handlers(context)) => {}
                 () = self.client.mailbox.wait() => {}
                 received = self.link.receive(), if wants_input => received?,
@@ -198,7 +200,7 @@ impl<'a, L: Link> Conversation<'a, L> {
     }
 
     /// Takes the lines that have arrived, while there is room. True if it ran out of lines.
-    async fn take_input(&mut self, stop: &CancellationToken) -> Result<bool, Dropped> {
+    async fn take_input(&mut self) -> Result<bool, Dropped> {
         let mut arrival = None;
         while self.wants_input() {
             let mut line = match self.link.next_input() {
@@ -226,13 +228,20 @@ impl<'a, L: Link> Conversation<'a, L> {
                     return Err(Dropped::Because("it speaks HTTP".into()));
                 }
                 (Ok(text), &mut Phase::Fresh { blank_lines }) if uva::is_bare_number(text) => {
-                    let Some(next) =
-                        Box::pin(piped::judge(self.link, self.client, text, blank_lines, stop))
-                            .await?
+                    let Some(next) = Box::pin(piped::judge(
+                        self.link,
+                        self.client,
+                        text,
+                        blank_lines,
+                        self.stop,
+                    ))
+                    .await?
                     else {
                         self.phase = Phase::Closing(None);
                         break;
                     };
+                    // The judge has had the mailbox meanwhile.
+                    self.client.mailbox.post(Mail::Alarm);
                     self.pipeline.push(Err(Failure::bare_number(text)), now());
                     line = next;
                 }
@@ -259,7 +268,9 @@ impl<'a, L: Link> Conversation<'a, L> {
             self.measure_at = Some(self.last_active + MEASURING_PERIOD);
             self.client.permit.ends.and_then(|(local, peer)| round_trip::measure(local, peer))
         });
-        measured.into_iter().for_each(|time| self.client.mailbox.note_round_trip(time));
+        if let Some(time) = measured {
+            self.client.mailbox.note_round_trip(time);
+        }
     }
 
     /// Queues exactly one reply for a line that is not blank.
@@ -295,8 +306,11 @@ impl<'a, L: Link> Conversation<'a, L> {
             match item {
                 Mail::Response(ticket, response) => self.pipeline.answer(ticket, response),
                 Mail::Push(push) => {
-                    self.pipeline.defer(push).into_iter().for_each(|push| self.show(push))
+                    if let Some(push) = self.pipeline.defer(push) {
+                        self.show(push);
+                    }
                 }
+                Mail::Alarm => self.check_alarm(),
                 Mail::HangUp(why) => return Err(Dropped::Because(why.into())),
             }
             self.flush_if_full().await?;
@@ -337,9 +351,9 @@ impl<'a, L: Link> Conversation<'a, L> {
             self.flush_if_full().await?;
         }
         if let Some(ended) = self.logins_ended.take_if(|_| !self.pipeline.is_running_handler())
-            && pushes::has_void_login(self.client, &ended.0, ended.1)
+            && pushes::has_void_login(self.client, &ended.name, ended.epoch)
         {
-            self.close_with(Notice::LoggedOut { is_banned: ended.2 });
+            self.close_with(Notice::LoggedOut { is_banned: ended.is_banned });
         }
         Ok(())
     }
@@ -356,11 +370,13 @@ impl<'a, L: Link> Conversation<'a, L> {
                 _ => pushes::notice(self.client, notice),
             },
             Push::LoginsEnded { name, epoch, is_banned } => {
-                self.logins_ended = Some(Box::new((name, epoch, is_banned)));
+                self.logins_ended = Some(Box::new(LoginsEnded { name, epoch, is_banned }));
                 None
             }
         };
-        message.into_iter().for_each(|message| self.tell(message));
+        if let Some(message) = message {
+            self.tell(message);
+        }
     }
 
     /// The one way by which a message reaches the client.
@@ -374,6 +390,20 @@ impl<'a, L: Link> Conversation<'a, L> {
         if let Some(scene) = play_on(self.client) {
             self.tell(Message::Notice(Arc::new(Notice::Scene(scene)), Vec::new()));
             self.last_active = Instant::now();
+        }
+    }
+
+    /// Acts on the alarm if it has gone off, and has the next one ring through the mailbox.
+    fn check_alarm(&mut self) {
+        let waker = self.client.mailbox.alarm();
+        while !matches!(self.phase, Phase::Closing(_))
+            && self.alarm.poll_unpin(&mut Context::from_waker(&waker)).is_ready()
+        {
+            let next_check = self.check_idle();
+            self.alarm = alarm(self.stop, next_check).boxed();
+            if self.stop.is_cancelled() {
+                self.close_with(Notice::Shutdown);
+            }
         }
     }
 

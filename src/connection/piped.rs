@@ -203,7 +203,7 @@ impl File<'_> {
                             .chain(Some(ticket).zip(why))
                             .min_by_key(|&(ticket, _)| ticket);
                     }
-                    Mail::Push(_) => {}
+                    Mail::Push(_) | Mail::Alarm => {}
                     Mail::HangUp(why) => return Err(Dropped::Because(why.into())),
                 }
             }

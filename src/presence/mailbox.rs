@@ -3,7 +3,7 @@
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
-use std::task::{Poll, Waker};
+use std::task::{Poll, Wake, Waker};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -18,6 +18,8 @@ pub enum Mail {
     /// To the request with this ticket.
     Response(u64, Result<Response, Failure>),
     Push(Push),
+    /// Something that was given `Mailbox::alarm` as its waker wants to be polled.
+    Alarm,
     /// The connection must close without another word.
     HangUp(&'static str),
 }
@@ -64,6 +66,12 @@ struct Queue {
     id: u64,
     lag: AtomicU32,
     unread: Mutex<Unread>,
+}
+
+impl Wake for Queue {
+    fn wake(self: Arc<Queue>) {
+        Mailbox(self).post(Mail::Alarm);
+    }
 }
 
 #[derive(Default)]
@@ -125,6 +133,11 @@ impl Mailbox {
 
     pub fn wake(&self) {
         self.0.unread.lock().wake();
+    }
+
+    /// A waker that posts `Mail::Alarm`. What rarely happens then needs no polling at each move.
+    pub fn alarm(&self) -> Waker {
+        Waker::from(Arc::clone(&self.0))
     }
 
     /// Returns when there is mail.

@@ -35,11 +35,15 @@ impl Position {
         side.clone().map(move |row| side.clone().map(|column| self.mark(row, column)).collect())
     }
 
+    /// It has no branch on a disc, since every turn notice holds a whole board.
+    #[inline]
     pub(crate) fn mark(&self, row: u8, column: u8) -> char {
         match self {
-            Position::Othello(position) => Square::new(row, column)
-                .and_then(|square| position.disc(square))
-                .map_or('-', |seat| ['B', 'W'][seat.index()]),
+            Position::Othello(position) => {
+                let bit = Square::new(row, column).map_or(0, Square::bit);
+                let [black, white] = position.bits().map(|discs| usize::from(discs & bit != 0));
+                ['-', 'B', 'W', '-'][black + 2 * white]
+            }
             Position::Spot(pattern) if pattern.has_spot(spot::Cell { row, column }) => '*',
             Position::Spot(_) => '-',
         }

@@ -163,6 +163,7 @@ impl Bench {
                     "replaced".to_owned()
                 }
                 Mail::Push(_) => "notice".to_owned(),
+                Mail::Alarm => "alarm".to_owned(),
                 Mail::HangUp(_) => "hang-up".to_owned(),
             }),
             _ => None,
