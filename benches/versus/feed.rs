@@ -12,7 +12,7 @@ const MOVES: usize = 1_000_000;
 
 fn follow(peer: &Peer) -> f64 {
     load::runtime().block_on(async {
-        let (mut wire, mut events) = (Wire::connect(peer.kind, peer.address).await, 0);
+        let (mut wire, mut events) = (Wire::connect(peer).await, 0);
         let start = Instant::now();
         wire.send(b"follow\n").await;
         wire.until(|line| {
@@ -28,7 +28,7 @@ fn follow(peer: &Peer) -> f64 {
 /// It asks for a thousand at a time, as the feed sends them.
 fn read_range(redis: &Peer) -> f64 {
     load::runtime().block_on(async {
-        let (mut wire, start) = (Wire::connect(redis.kind, redis.address).await, Instant::now());
+        let (mut wire, start) = (Wire::connect(redis).await, Instant::now());
         for first in (1..MOVES).step_by(1_000) {
             let mut entries = 0;
             wire.send(format!("XRANGE all {first} + COUNT 1000\r\n").as_bytes()).await;

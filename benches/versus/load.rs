@@ -71,7 +71,7 @@ impl Sample {
 pub async fn connect_all(peer: &Peer, connections: usize) -> Vec<Wire> {
     let mut wires = Vec::new();
     for _ in 0..connections {
-        wires.push(Wire::connect(peer.kind, peer.address).await);
+        wires.push(Wire::connect(peer).await);
     }
     wires
 }

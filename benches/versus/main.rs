@@ -26,6 +26,7 @@ mod review;
 mod screens;
 mod speed;
 mod stored;
+mod transport;
 mod wire;
 
 use std::time::Instant;
@@ -35,13 +36,14 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// These give an earlier build a turn in each round, or need what it may lack.
 const RUN_ONCE: &str =
-    "solo crowd pipelined pairs single limited lag screens ffo wthor reviews feed";
+    "solo crowd pipelined pairs single transports limited lag screens ffo wthor reviews feed";
 const PARTS: &[(&str, fn())] = &[
     ("solo", || speed::solo(64, 1)),
     ("crowd", || speed::solo(1_000, 1)),
     ("pipelined", || speed::solo(64, 16)),
     ("pairs", speed::pairs),
     ("single", || speed::solo(1, 1)),
+    ("transports", speed::transports),
     ("limited", speed::limited),
     ("lag", lag::charged),
     ("watchers", speed::watchers),

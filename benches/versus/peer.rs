@@ -12,6 +12,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
+use crate::transport::Transport;
+
 pub const ECHO_FLAG: &str = "--serve-echo";
 
 static IS_EARLIER: AtomicBool = AtomicBool::new(false);
@@ -54,6 +56,11 @@ pub struct Peer {
     /// Only with `--ssh`.
     pub ssh: Option<SocketAddr>,
     pub http: Option<SocketAddr>,
+    pub tls: Option<SocketAddr>,
+    /// How the load connects.
+    pub transport: Transport,
+    /// The file that vouches for it over TLS.
+    pub certificate: String,
     child: Child,
 }
 
@@ -99,9 +106,16 @@ impl Peer {
         let mut next =
             || lines.next().unwrap().unwrap().split_once(" on ").unwrap().1.parse().unwrap();
         let address = next();
-        let [http, ssh] =
-            ["--http", "--ssh"].map(|flag| command.get_args().any(|it| it == flag).then(&mut next));
-        Peer { kind, address, ssh, http, child }
+        let [http, tls, ssh] = ["--http", "--tls-listen", "--ssh"]
+            .map(|flag| command.get_args().any(|it| it == flag).then(&mut next));
+        let mut peer = Peer::plain(kind, address, child);
+        (peer.http, peer.tls, peer.ssh) = (http, tls, ssh);
+        peer
+    }
+
+    fn plain(kind: Kind, address: SocketAddr, child: Child) -> Peer {
+        let (transport, certificate) = (Transport::Tcp, String::new());
+        Peer { kind, address, ssh: None, http: None, tls: None, transport, certificate, child }
     }
 
     fn spawn_redis(data: &Path) -> Peer {
@@ -121,7 +135,7 @@ impl Peer {
             .stdout(Stdio::null())
             .spawn()
             .expect("redis-server is not installed");
-        Peer { kind: Kind::Redis, address, ssh: None, http: None, child }
+        Peer::plain(Kind::Redis, address, child)
     }
 
     /// Sends `input`, which must make the server close, and gives all its output.

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use russh::client;
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use crate::peer::{self, Kind, Peer};
+use crate::transport::{AnyHostKey, Duplex};
 use crate::wire::{self, Wire};
 use crate::{load, report};
 
@@ -28,23 +29,6 @@ enum Way {
 }
 
 const USUAL: Way = Way::Telnet([80, 24]);
-
-trait Duplex: AsyncRead + AsyncWrite + Unpin + Send {}
-impl<S: AsyncRead + AsyncWrite + Unpin + Send> Duplex for S {}
-
-/// The server is our own, on loopback.
-struct AnyHostKey;
-
-impl client::Handler for AnyHostKey {
-    type Error = russh::Error;
-
-    async fn check_server_key(
-        &mut self,
-        _: &russh::keys::PublicKeyOrCertificate,
-    ) -> Result<bool, russh::Error> {
-        Ok(true)
-    }
-}
 
 struct User {
     stream: Box<dyn Duplex>,
@@ -201,7 +185,7 @@ fn at_games(way: Way) -> [f64; 2] {
 /// The same for screens that have just come to the lobby, which is when it is read most often.
 fn in_lobby() -> [f64; 2] {
     on_fresh(async |peer| {
-        let mut host = Wire::connect(Kind::Fliplog, peer.address).await;
+        let mut host = Wire::connect(peer).await;
         host.send("new othello vs anyone\nnew othello\n".repeat(20).as_bytes()).await;
         host.replies(40).await;
         let (before, mut users) = (peer.resident_bytes(), Vec::new());

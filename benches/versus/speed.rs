@@ -9,6 +9,7 @@ use tokio::task::JoinSet;
 use crate::load::{self, Sample};
 use crate::peer::{self, Kind, Peer};
 use crate::report;
+use crate::transport::{self, Transport};
 use crate::wire::{self, Wire};
 
 /// `FLIPLOG_BENCH_ROUNDS` sets another number than five.
@@ -60,9 +61,14 @@ fn beside_redis(ours: impl Fn(&Peer) -> Sample, theirs: impl Fn(&Peer) -> Sample
         let micros = |sample: &Sample| sample.thread_micros.get(thread).copied().unwrap_or(0.0);
         report::figure(&format!("  of which in {thread}"), each(&own, micros));
     }
+    let rates = |samples| each(samples, Sample::moves_a_second);
+    report::versus("moves a second", rates(&own), "the floor", rates(&floor));
     println!("  the floor");
     compare(&floor, "Redis", &redis);
     if !earlier.is_empty() {
+        println!("  the earlier build");
+        compare(&earlier, "Redis", &redis);
+        println!("  this build");
         compare(&own, "the earlier build", &earlier);
     }
 }
@@ -75,6 +81,34 @@ pub fn solo(connections: usize, depth: usize) {
 
 pub fn pairs() {
     beside_redis(|peer| load::pairs(peer, 1_000), |peer| load::solo(peer, 1_000, 1));
+}
+
+/// The load of `solo` by each of the other ways in, beside plain TCP.
+pub fn transports() {
+    let others =
+        [("TLS", Transport::Tls), ("WebSocket", Transport::WebSocket), ("SSH", Transport::Ssh)];
+    let run = |transport| {
+        let data = peer::folder();
+        load::solo(&transport::start_server(transport, data.path()), 64, 1)
+    };
+    let (mut plain, mut own, mut earlier) =
+        (Vec::new(), [const { Vec::new() }; 3], [const { Vec::new() }; 3]);
+    for _ in rounds() {
+        plain.push(run(Transport::Tcp));
+        for (index, (_, transport)) in others.into_iter().enumerate() {
+            own[index].push(run(transport));
+            if peer::earlier().is_some() {
+                earlier[index].push(peer::on_earlier(|| run(transport)));
+            }
+        }
+    }
+    for (index, (name, _)) in others.into_iter().enumerate() {
+        println!("  {name}");
+        compare(&own[index], "TCP", &plain);
+        if peer::earlier().is_some() {
+            compare(&own[index], "the earlier build", &earlier[index]);
+        }
+    }
 }
 
 /// Every command is charged to the one address's limits, which are set too high to refuse any.
@@ -118,7 +152,7 @@ pub fn watchers() {
 
 /// Ends only when every watcher has had the last event.
 async fn play_watched(peer: &Peer, watchers: usize, ready: mpsc::Sender<()>, is_over: &AtomicBool) {
-    let mut player = Wire::connect(peer.kind, peer.address).await;
+    let mut player = Wire::connect(peer).await;
     player.send(b"new othello\n").await;
     let watch = format!("watch {}\n", player.game_number().await);
     let mut audience = JoinSet::new();

@@ -1,14 +1,12 @@
 //! The one client that talks to all the servers, and the games that it plays.
 
 use std::io::Write;
-use std::net::SocketAddr;
 use std::sync::LazyLock;
 
 use fliplog::rules::{Line, Move, Position, Seat, othello};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
 
-use crate::peer::Kind;
+use crate::peer::{Kind, Peer};
+use crate::transport::Socket;
 
 pub type Game = Vec<(Seat, String)>;
 
@@ -72,7 +70,7 @@ impl Script {
 
 pub struct Wire {
     kind: Kind,
-    socket: TcpStream,
+    socket: Socket,
     buffer: Vec<u8>,
     /// How much of the buffer has been handed out as lines.
     taken: usize,
@@ -80,9 +78,8 @@ pub struct Wire {
 
 impl Wire {
     /// Returns after one round trip.
-    pub async fn connect(kind: Kind, address: SocketAddr) -> Wire {
-        let socket = TcpStream::connect(address).await.unwrap();
-        socket.set_nodelay(true).unwrap();
+    pub async fn connect(peer: &Peer) -> Wire {
+        let (kind, socket) = (peer.kind, Socket::connect(peer).await);
         let mut wire = Wire { kind, socket, buffer: Vec::new(), taken: 0 };
         wire.send(if kind == Kind::Redis { b"ECHO hello\r\n" } else { b"style json\n" }).await;
         wire.replies(1).await;
@@ -90,7 +87,7 @@ impl Wire {
     }
 
     pub async fn send(&mut self, bytes: &[u8]) {
-        self.socket.write_all(bytes).await.unwrap();
+        self.socket.send(bytes).await;
     }
 
     /// Reads lines up to the first that `is_wanted`, and gives it.
@@ -104,8 +101,7 @@ impl Wire {
                 }
             }
             self.buffer.drain(..std::mem::take(&mut self.taken));
-            self.buffer.reserve(4_096);
-            assert!(self.socket.read_buf(&mut self.buffer).await.unwrap() > 0, "the server closed");
+            self.socket.receive(&mut self.buffer).await;
         }
     }
 
