@@ -221,7 +221,8 @@ mod tests {
     ];
 
     #[test]
-    fn seeded_noise_finds_nothing() {
+    #[ignore = "takes long"]
+    fn heavy_seeded_noise_finds_nothing() {
         let mut random = fastrand::Rng::with_seed(141);
         let words = [
             "new ",

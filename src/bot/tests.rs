@@ -43,7 +43,8 @@ fn the_endgame_search_agrees_with_trying_every_line() {
 }
 
 #[test]
-fn a_search_that_is_stopped_at_once_still_gives_a_legal_move() {
+#[ignore = "takes long"]
+fn heavy_a_search_that_is_stopped_at_once_still_gives_a_legal_move() {
     for mut line in [Line::othello(Othello::START), Line::spot(spot::Size::new(50).unwrap())] {
         while let Some(advice) = choose(&line, Level::STRONGEST, 1, &|| true) {
             line.play(advice.played).unwrap();
@@ -73,7 +74,8 @@ fn margin(start: &Line, strong: Level, weak: Level, games: u64) -> i64 {
 }
 
 #[test]
-fn each_level_beats_the_one_below() {
+#[ignore = "takes long"]
+fn heavy_each_level_beats_the_one_below() {
     let spot = |side| Line::spot(spot::Size::new(side).unwrap());
     for strong in 2..=5 {
         let margin = |start: &Line, games| margin(start, level(strong), level(strong - 1), games);

@@ -38,7 +38,8 @@ fn flipped<'a>(original: &'a Server, name: &'a str) -> impl Iterator<Item = (usi
 }
 
 #[test]
-fn a_flipped_bit_anywhere_in_the_log_is_reported_and_never_served() {
+#[ignore = "takes long"]
+fn heavy_a_flipped_bit_anywhere_in_the_log_is_reported_and_never_served() {
     let (original, truth) = closed_folder();
     for (offset, mut server) in flipped(&original, "00000001.log") {
         let verdict = server.run(&["verify"]);
@@ -57,7 +58,8 @@ fn a_flipped_bit_anywhere_in_the_log_is_reported_and_never_served() {
 }
 
 #[test]
-fn a_flipped_bit_in_any_other_file_changes_no_answer() {
+#[ignore = "takes long"]
+fn heavy_a_flipped_bit_in_any_other_file_changes_no_answer() {
     let (original, truth) = closed_folder();
     let names = fs::read_dir(&original.data)
         .unwrap()

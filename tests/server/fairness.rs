@@ -72,7 +72,8 @@ fn wrong_keys_from_the_same_address_do_not_delay_the_player() {
 }
 
 #[test]
-fn an_export_that_nobody_reads_is_not_held_in_memory() {
+#[ignore = "takes long"]
+fn heavy_an_export_that_nobody_reads_is_not_held_in_memory() {
     let server = Server::alone(&[]);
     let mut talker = server.client();
     talker.ok("new othello");

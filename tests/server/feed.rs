@@ -126,7 +126,8 @@ fn a_live_follower_hears_of_moves_and_imports_and_is_never_idle() {
 }
 
 #[test]
-fn one_that_stops_reading_is_not_dropped_and_holds_up_nobody() {
+#[ignore = "takes long"]
+fn heavy_one_that_stops_reading_is_not_dropped_and_holds_up_nobody() {
     let server = Server::with(&["--stall-timeout", "1"]);
     let (mut player, chat) = (server.client(), format!("say {}", "x".repeat(450)));
     // It is far more than the sockets' buffers hold.

@@ -56,7 +56,8 @@ fn a_bad_game_or_file_is_named_and_the_rest_are_imported() {
 }
 
 #[test]
-fn an_import_that_was_killed_can_be_run_again() {
+#[ignore = "takes long"]
+fn heavy_an_import_that_was_killed_can_be_run_again() {
     for server in [Server::start(), Server::unstarted()] {
         let all = transcripts(0..2_500);
         let mut import = Command::new(BINARY)

@@ -8,7 +8,8 @@ use crate::harness::*;
 const FLAT_KB: u64 = 8_000;
 
 #[test]
-fn a_hundred_megabytes_with_no_newline_leave_memory_flat() {
+#[ignore = "takes long"]
+fn heavy_a_hundred_megabytes_with_no_newline_leave_memory_flat() {
     let server = Server::start();
     let (mut pair, mut rude) = (Pair::start(&server), server.client());
     let before = server.resident_kb();
@@ -45,7 +46,8 @@ fn a_client_that_pipelines_without_reading_is_slowed_and_then_dropped() {
 }
 
 #[test]
-fn a_player_who_stops_reading_holds_up_nobody_and_resumes_with_all_that_was_missed() {
+#[ignore = "takes long"]
+fn heavy_a_player_who_stops_reading_holds_up_nobody_and_resumes_with_all_that_was_missed() {
     let server = Server::alone(&["--stall-timeout", "1", "--max-events-per-game", "1000000"]);
     let Pair { mut black, mut white } = Pair::start(&server);
     let mut seq = 0;

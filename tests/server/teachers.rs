@@ -67,7 +67,8 @@ fn so_is_each_to_the_spot_game() {
 }
 
 #[test]
-fn a_weak_fingerprint_is_caught_on_every_seed_and_gets_no_false_cause() {
+#[ignore = "takes long"]
+fn heavy_a_weak_fingerprint_is_caught_on_every_seed_and_gets_no_false_cause() {
     let folder = tempfile::TempDir::new().unwrap();
     let report = |seed: u8, games: &str, slip: &str| {
         let input = output(&["generate", "spot", "--games", games, "--seed", &seed.to_string()]);

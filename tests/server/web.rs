@@ -115,7 +115,8 @@ fn a_websocket_from_another_origin_is_refused() {
 }
 
 #[test]
-fn a_quiet_websocket_is_pinged_and_goes_on() {
+#[ignore = "takes long"]
+fn heavy_a_quiet_websocket_is_pinged_and_goes_on() {
     let server = Server::alone(&["--http", "127.0.0.1:0"]);
     let mut socket = connect(&server, None).unwrap();
     read(&mut socket);

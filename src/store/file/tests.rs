@@ -131,7 +131,8 @@ fn changes_do_not_step_over_an_emptied_segment_that_the_index_covers() {
 }
 
 #[test]
-fn no_flipped_bit_of_a_sealed_log_passes_a_scan() {
+#[ignore = "takes long"]
+fn heavy_no_flipped_bit_of_a_sealed_log_passes_a_scan() {
     let (disk, writer) = filled(40);
     writer.seal().unwrap();
     disk.remove(&checkpoint::cache_file(INDEX)).unwrap();
