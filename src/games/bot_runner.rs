@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
 use super::live::Search;
 use crate::bot::{self, Advice};
 use crate::protocol::Unavailable;
-use crate::runtime::{WorkerPool, entropy};
+use crate::runtime::{WorkerPool, blocking, entropy};
+
+/// How late a search may end before the bot moves without it.
+const GRACE: Duration = Duration::from_millis(50);
 
 pub struct BotRunner(WorkerPool);
 
@@ -23,11 +26,38 @@ impl BotRunner {
         // A game must go on even if the bot has to be predictable.
         let seed = entropy().map_or(0, u64::from_le_bytes);
         let latest = Instant::now() + Duration::from_millis(allowance_ms);
+        let searched = line.clone();
         let think = move |backlog: usize| {
             let share = Duration::from_millis(Search::LONGEST_MS) / (1 + 2 * backlog as u32);
             let deadline = latest.min(Instant::now() + share);
-            bot::choose(&line, level, seed, &|| Instant::now() >= deadline)
+            bot::choose(&searched, level, seed, &|| Instant::now() >= deadline)
         };
-        self.0.run(think).await
+        match timeout_at(latest + GRACE, self.0.run(think)).await {
+            Ok(advice) => advice,
+            // On a busy machine, threads of low priority wait so long that the bot's flag would fall.
+            Err(_) => blocking(move || bot::choose(&line, level, seed, &|| true)).await,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+    use crate::rules::{Line, othello};
+
+    #[tokio::test]
+    async fn the_bot_moves_while_its_threads_are_held_up() {
+        let runner = BotRunner(WorkerPool::new("test", 1));
+        let (_release, held) = mpsc::channel::<()>();
+        let line = Line::othello(othello::Position::START);
+        tokio::select! {
+            biased;
+            _ = runner.0.run(move |_| held.recv()) => panic!("the thread was to be held"),
+            advice = runner.run(Search { allowance_ms: 10, ..Search::hint(line) }) => {
+                assert!(advice.unwrap().is_some());
+            }
+        }
     }
 }
