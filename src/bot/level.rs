@@ -5,6 +5,8 @@ pub struct Level(u8);
 
 impl Level {
     pub const USUAL: Level = Level(2);
+    /// The strongest whose search takes no time worth counting.
+    pub const QUICK: Level = Level(3);
     pub const STRONGEST: Level = Level(5);
 
     /// From 1 to 5.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::time::{Instant, timeout_at};
 
 use super::live::Search;
-use crate::bot::{self, Advice};
+use crate::bot::{self, Advice, Level};
 use crate::protocol::Unavailable;
 use crate::runtime::{WorkerPool, blocking, entropy};
 
@@ -35,7 +35,7 @@ impl BotRunner {
         match timeout_at(latest + GRACE, self.0.run(think)).await {
             Ok(advice) => advice,
             // On a busy machine, threads of low priority wait so long that the bot's flag would fall.
-            Err(_) => blocking(move || bot::choose(&line, level, seed, &|| true)).await,
+            Err(_) => blocking(move || bot::choose(&line, level.min(Level::QUICK), seed, &|| true)).await,
         }
     }
 }

@@ -38,7 +38,8 @@ before(async () => {
         executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox"),
       })
     : chromium.launch({
-        executablePath: process.env.CHROMIUM ?? find("chromium"),
+        // The shell is the same engine with no window to draw, and takes much less time.
+        executablePath: process.env.CHROMIUM ?? find("chromium-headless-shell", "chromium"),
         downloadsPath,
         args: ["--disable-gpu", "--disable-quic"],
       }));
