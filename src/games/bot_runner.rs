@@ -35,7 +35,9 @@ impl BotRunner {
         match timeout_at(latest + GRACE, self.0.run(think)).await {
             Ok(advice) => advice,
             // On a busy machine, threads of low priority wait so long that the bot's flag would fall.
-            Err(_) => blocking(move || bot::choose(&line, level.min(Level::QUICK), seed, &|| true)).await,
+            Err(_) => {
+                blocking(move || bot::choose(&line, level.min(Level::QUICK), seed, &|| true)).await
+            }
         }
     }
 }
