@@ -160,6 +160,9 @@ fn a_waiting_bridge_declines_spot_claims_an_abandoned_game_and_counts_it_once() 
     let rhino = bridge(&server, &["--login", "rhino", "--wait", "--games", "2"]);
     guest.event("started");
     assert_eq!(guest.event("finished")["declined"], true);
+    // A game whose host has never moved would only be aborted.
+    guest.ok("f5");
+    eventually("the engine answers", || guest.ok("board 2")["moves"] == 2);
     server.crash_and_restart_in_place();
     let mut guest = server.client();
     eventually("it is claimed", || guest.ok("board 2")["result"]["reason"] == "abandoned");

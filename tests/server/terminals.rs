@@ -164,8 +164,9 @@ fn an_old_terminal_gets_no_colour_and_a_dumb_one_gets_lines() {
     dumb.see("can place its cursor");
     dumb.enter("ping");
     dumb.see("pong");
-    // The terminal echoes again.
-    dumb.see("ping");
+    // By now the terminal echoes again.
+    dumb.enter("name ann");
+    dumb.see("name ann");
     assert!(!dumb.screen().alternate_screen());
 }
 
