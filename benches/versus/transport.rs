@@ -94,6 +94,7 @@ impl Socket {
             Transport::Tls => {
                 let mut roots = RootCertStore::empty();
                 roots.add(CertificateDer::from_pem_file(&peer.certificate).unwrap()).unwrap();
+                #[allow(deprecated, reason = "there is only one provider, the server's own")]
                 let config =
                     ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
                 let connector = TlsConnector::from(Arc::new(config));
