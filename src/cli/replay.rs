@@ -35,7 +35,7 @@ impl Replay {
             replay.review = Some(review::make(&self.game, replay.game()).await?);
         }
         if io::stdout().is_terminal() && io::stdin().is_terminal() {
-            return Ok(viewer::run(&mut replay, out)?);
+            return Ok(viewer::run(&mut replay, out).await?);
         }
         for step in 0..=replay.steps() {
             replay.go_to(step);

@@ -1,15 +1,18 @@
 //! A replay on the whole terminal, stepped with keys.
 
+use std::collections::VecDeque;
 use std::io::{self, Read, Write};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::mpsc;
+use tokio::time::{sleep, timeout};
 
 use crate::game::Replay;
 use crate::protocol::Viewer;
 use crate::protocol::text::{self, sentences};
-use crate::screen::{Decoder, Direction, Key};
+use crate::screen::{Decoder, Direction, ESCAPE_MS, Key};
 
 const KEYS: &str = "Left, Right: step   Up, Down: start, end   Space: play   +, -: speed   q: quit";
 const FASTEST: u32 = 1_024;
@@ -18,44 +21,73 @@ const ENTER: &str = "\x1b[?1049h\x1b[?25l";
 const LEAVE: &str = "\x1b[?25h\x1b[?1049l";
 const CLEAR: &str = "\x1b[H\x1b[2J";
 
-pub fn run(replay: &mut Replay, out: &mut impl Write) -> io::Result<()> {
+pub async fn run(replay: &mut Replay, out: &mut impl Write) -> io::Result<()> {
+    let mut terminate = signal(SignalKind::terminate())?;
     let usual = tcgetattr(io::stdin())?;
     let mut raw = usual.clone();
     raw.make_raw();
     tcsetattr(io::stdin(), OptionalActions::Now, &raw)?;
-    let shown = write!(out, "{ENTER}").and_then(|()| show(replay, &read_keys(), out));
+    let shown = tokio::select! {
+        shown = show(replay, out) => shown,
+        _ = terminate.recv() => Ok(()),
+    };
     let left = write!(out, "{LEAVE}").and_then(|()| out.flush());
     tcsetattr(io::stdin(), OptionalActions::Now, &usual)?;
     shown.and(left)
 }
 
-/// A thread of its own reads them, so that a playback can wait for a key or for its next step.
-fn read_keys() -> Receiver<Key> {
-    let (sender, keys) = mpsc::channel();
-    std::thread::spawn(move || {
-        let (mut decoder, mut bytes) = (Decoder::default(), [0; 256]);
-        while let Ok(length @ 1..) = io::stdin().read(&mut bytes) {
-            // A terminal sends a key's sequence in one piece, so an escape at the end is that key.
-            for key in decoder.decode(&bytes[..length]).into_iter().chain(decoder.settle()) {
-                let Ok(()) = sender.send(key) else { return };
-            }
-        }
-    });
-    keys
+struct Keyboard {
+    reads: mpsc::Receiver<Vec<u8>>,
+    decoder: Decoder,
+    keys: VecDeque<Key>,
 }
 
-fn show(replay: &mut Replay, keys: &Receiver<Key>, out: &mut impl Write) -> io::Result<()> {
+impl Keyboard {
+    /// A plain thread reads the input. The runtime would wait at exit for a read on one of its own.
+    fn open() -> Keyboard {
+        let (sender, reads) = mpsc::channel(1);
+        std::thread::spawn(move || {
+            let mut bytes = [0; 256];
+            while let Ok(length @ 1..) = io::stdin().read(&mut bytes) {
+                let Ok(()) = sender.blocking_send(bytes[..length].to_vec()) else { return };
+            }
+        });
+        Keyboard { reads, decoder: Decoder::default(), keys: VecDeque::new() }
+    }
+
+    /// None at the end of the input.
+    async fn next_key(&mut self) -> Option<Key> {
+        while self.keys.is_empty() {
+            let patience = if self.decoder.is_in_doubt() {
+                Duration::from_millis(ESCAPE_MS)
+            } else {
+                Duration::MAX
+            };
+            match timeout(patience, self.reads.recv()).await {
+                Ok(bytes) => self.keys.extend(self.decoder.decode(&bytes?)),
+                Err(_) => self.keys.extend(self.decoder.settle()),
+            }
+        }
+        self.keys.pop_front()
+    }
+}
+
+async fn show(replay: &mut Replay, out: &mut impl Write) -> io::Result<()> {
+    let mut resized = signal(SignalKind::window_change())?;
+    let mut keyboard = Keyboard::open();
     let (mut is_playing, mut speed) = (false, 1);
+    write!(out, "{ENTER}")?;
     loop {
         let pause =
             replay.pause().filter(|_| is_playing).map(|pause| Duration::from_millis(pause) / speed);
         is_playing = pause.is_some();
         draw(replay, is_playing, speed, out)?;
-        let key = match keys.recv_timeout(pause.unwrap_or(Duration::MAX)) {
-            Ok(key) => key,
-            Err(RecvTimeoutError::Timeout) => Key::Arrow(Direction::Right),
-            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        let key = tokio::select! {
+            key = keyboard.next_key() => key,
+            () = sleep(pause.unwrap_or(Duration::MAX)) => Some(Key::Arrow(Direction::Right)),
+            _ = resized.recv() => continue,
         };
+        let Some(key) = key else { return Ok(()) };
         match key {
             Key::Text('q') | Key::Escape | Key::Control(b'C' | b'D') => return Ok(()),
             Key::Arrow(Direction::Right) | Key::Enter => replay.go_to(replay.step() + 1),

@@ -17,7 +17,8 @@ const USUAL_SIZE: Size = Size::new(80, 24);
 const LARGEST_SIZE: Size = Size::new(200, 64);
 /// Frames of the usual size are this far apart at least, and larger ones further.
 const FRAME_MS: Millis = 15;
-const ESCAPE_MS: Millis = 100;
+/// An escape byte that nothing follows for this long is the Escape key.
+pub const ESCAPE_MS: Millis = 100;
 const DOUBLE_CLICK_MS: Millis = 400;
 /// Ticks are put off to a multiple of this, so that many screens share one wake-up.
 const TICK_GRAIN_MS: Millis = 25;

@@ -14,6 +14,6 @@ mod output;
 #[cfg(test)]
 mod tests;
 
-pub use client::Screen;
+pub use client::{ESCAPE_MS, Screen};
 pub use keys::{Decoder, Direction, Key};
 pub use ratatui_core::layout::Size;

@@ -212,3 +212,15 @@ fn the_replay_subcommand_is_stepped_with_keys_and_gives_the_terminal_back() {
     terminal.press("\x1b");
     assert!(!terminal.closed().contains("Step"));
 }
+
+#[test]
+#[ignore = "needs setsid"]
+fn the_replay_subcommand_is_drawn_again_at_a_resize_and_tidies_up_when_it_is_killed() {
+    let mut terminal = Terminal::run(Command::new(BINARY).args(["replay", "f5d6c3"]));
+    terminal.see("q: quit");
+    terminal.resize(20, 4);
+    terminal.resize(100, 30);
+    terminal.see("Step 0 of 3. Paused");
+    terminal.signal(Signal::TERM);
+    assert!(!terminal.closed().contains("Step"));
+}
