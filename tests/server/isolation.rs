@@ -62,7 +62,7 @@ fn heavy_news_of_another_game_never_lands_inside_a_long_reply() {
     let server = Server::start();
     let (mut reader, mut player) = (server.client(), server.client());
     reader.ok("new othello");
-    reader.play(&["say hello"; 3_000]);
+    reader.play(&["f5", "undo"].repeat(1_500));
     player.ok("new othello");
     reader.ok("watch 2");
     std::thread::scope(|scope| {

@@ -50,9 +50,11 @@ fn a_client_that_pipelines_without_reading_is_slowed_and_then_dropped() {
 fn heavy_a_player_who_stops_reading_holds_up_nobody_and_resumes_with_all_that_was_missed() {
     let server = Server::alone(&["--stall-timeout", "1", "--max-events-per-game", "1000000"]);
     let Pair { mut black, mut white } = Pair::start(&server);
+    // Each line of chat waits for a commit of its own, so long ones fill the buffers soonest.
+    let chat = format!("say {}", "x".repeat(500));
     let mut seq = 0;
     eventually("the silent player was dropped", || {
-        (0..20).for_each(|_| seq = black.play(&["say hello"].repeat(100)));
+        seq = black.play(&[&chat; 100]);
         server.diagnostics().contains("dropped, because")
     });
 
