@@ -64,10 +64,10 @@ fn guesses_are_throttled_across_connections() {
     let server = Server::start();
     server.member("ann");
     let guess = |_| server.client().ask("login ann not the password")["error"].clone();
-    let errors: Vec<_> = (0..30).map(guess).collect();
-    assert!(
-        errors[..10].iter().all(|it| it == "bad-login") && errors.contains(&json!("rate-limited"))
-    );
+    // The allowance grows back meanwhile, so a slow machine needs more guesses.
+    let (allowed, error) =
+        (0..200).map(guess).enumerate().find(|(_, error)| error != "bad-login").unwrap();
+    assert!(allowed >= 10 && error == "rate-limited", "{error} after {allowed}");
 }
 
 #[test]

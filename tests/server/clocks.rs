@@ -109,11 +109,12 @@ fn a_replay_has_the_pauses_and_clocks_that_the_game_had() {
 }
 
 /// Opens game 1 as Black and leaves it. Gives a friend who has then joined.
+/// Both use the first server, since another learns only a moment later that the host has left.
 fn join_while_host_is_away(server: &Server, options: &str) -> Client {
-    let mut host = server.client();
+    let mut host = Client::json(open(&server.address));
     host.ok(&format!("new othello vs anyone {options} key {BLACK_KEY}"));
     host.ok("Q");
-    let mut friend = server.client();
+    let mut friend = Client::json(open(&server.address));
     friend.ok(&format!("join 1 key {WHITE_KEY}"));
     friend
 }

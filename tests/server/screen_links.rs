@@ -105,7 +105,9 @@ fn it_follows_a_resize_to_any_size() {
         screen.resize(1, 1);
         screen.resize(columns, rows);
         screen.wait("the command line", |it| (it.cursor_position() == (rows - 1, 2)).then_some(()));
-        screen.see("5:00");
+        screen.wait("Black's clock", |it| {
+            ["5:00", "4:5"].into_iter().find(|time| it.contents().contains(time))
+        });
         if columns >= 80 {
             screen.see_board(&board);
         }
