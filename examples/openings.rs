@@ -1,20 +1,20 @@
 //! Finds balanced openings among random ones, by the bot's own search. It is seeded.
 //!
-//! `cargo run --release --example openings > src/bot/openings.new`, and then rename that to `.txt`.
+//! `cargo run --release --example openings > src/engine/openings.new`, and then rename that to `.txt`.
 
-// The bot is no part of the library's public interface, so its source is included here.
+// The engine is no part of the library's public interface, so its source is included here.
 #[allow(dead_code, unused_imports, reason = "only the search is used")]
-#[path = "../src/bot/mod.rs"]
-mod bot;
+#[path = "../src/engine/mod.rs"]
+mod engine;
 #[allow(dead_code, unused_imports, reason = "only the bitboards are used")]
 #[path = "../src/rules/mod.rs"]
 mod rules;
 
 use std::collections::HashSet;
 
-use bot::othello::board::Board;
-use bot::othello::patterns::{DISC, LEARNED};
-use bot::othello::search::Search;
+use engine::othello::board::Board;
+use engine::othello::patterns::{DISC, LEARNED};
+use engine::othello::search::Search;
 use rules::{Square, Symmetry, othello};
 
 const COUNT: usize = 1_000;
@@ -24,7 +24,7 @@ const SIEVES: [(u32, i32); 3] = [(4, 4), (7, 3), (10, 2)];
 /// It begins with f5, as players write all openings. None if a side would have to pass.
 fn random_opening(random: &mut fastrand::Rng) -> Option<(othello::Position, String)> {
     let (mut position, mut transcript) = (othello::Position::START, String::new());
-    for index in 0..bot::openings::MOVES {
+    for index in 0..engine::openings::MOVES {
         let square =
             if index == 0 { Square::named("f5") } else { random.choice(position.legal()) }?;
         position = position.play(square).ok()?;

@@ -1,20 +1,20 @@
 //! Learns the bot's Othello weights from nothing, by playing itself. It is seeded, so the same
 //! number of games always gives the same file.
 //!
-//! `cargo run --release --example train -- GAMES src/bot/othello/weights.bin`
+//! `cargo run --release --example train -- GAMES src/engine/othello/weights.bin`
 
-// The bot is no part of the library's public interface, so its source is included here.
+// The engine is no part of the library's public interface, so its source is included here.
 #[allow(dead_code, unused_imports, reason = "only the search is used")]
-#[path = "../src/bot/mod.rs"]
-mod bot;
+#[path = "../src/engine/mod.rs"]
+mod engine;
 #[allow(dead_code, unused_imports, reason = "only the bitboards are used")]
 #[path = "../src/rules/mod.rs"]
 mod rules;
 
 use anyhow::Context;
-use bot::othello::board::Board;
-use bot::othello::patterns::{self, DISC, PHASES, WEIGHTS_A_PHASE, Weights};
-use bot::othello::search::{INFINITY, Search};
+use engine::othello::board::Board;
+use engine::othello::patterns::{self, DISC, PHASES, WEIGHTS_A_PHASE, Weights};
+use engine::othello::search::{INFINITY, Search};
 use fastrand::Rng;
 
 const GAMES_A_ROUND: u32 = 500;

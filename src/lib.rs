@@ -20,17 +20,9 @@
 // A module imports only from those above it, and `tests/server/layers.rs` holds them to that.
 pub mod rules;
 
-mod bot;
+mod engine;
 
-mod game;
-
-mod account;
-
-mod tournament;
-
-mod moderation;
-
-mod reader;
+mod domain;
 
 mod formats;
 
@@ -41,45 +33,17 @@ mod runtime;
 
 mod store;
 
-mod repository;
-
-mod projections;
-
-mod reviews;
-
-mod feed;
-
-mod presence;
-
-mod games;
-
-mod cluster;
-
-mod club;
-
-mod limits;
-
-mod commands;
-
-mod connection;
+mod server;
 
 mod screen;
 
-mod server;
-
 mod transport;
-
-mod bridge;
 
 mod cli;
 
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
-pub mod fuzz;
-#[cfg(test)]
-mod simulation;
-#[cfg(test)]
-mod testing;
+pub mod testing;
 
 /// The `fliplog` program. It is public only so that the binary can call it.
 #[doc(hidden)]

@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fliplog::fuzz::records(b"black,result,moves\n", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fliplog::testing::fuzz::records(
+    b"black,result,moves\n",
+    bytes
+));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fliplog::fuzz::records(b"{\"event\":", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fliplog::testing::fuzz::records(b"{\"event\":", bytes));

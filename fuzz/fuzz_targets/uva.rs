@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fliplog::fuzz::uva(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fliplog::testing::fuzz::uva(bytes));

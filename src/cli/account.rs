@@ -4,13 +4,13 @@ use std::io::Write;
 use std::sync::Arc;
 
 use super::data::{Data, Writable};
-use crate::account::AccountCommand;
-use crate::club::{Accounts, ClubWriter, hash_password};
-use crate::game::Name;
-use crate::projections::{Follower, Overview, Projector};
+use crate::domain::account::AccountCommand;
+use crate::domain::game::Name;
 use crate::protocol::Password;
 use crate::protocol::text::sentences;
 use crate::runtime::{Supervisor, fresh_key};
+use crate::server::club::{Accounts, ClubWriter, hash_password};
+use crate::server::projections::{Follower, Overview, Projector};
 
 /// List accounts, or reset, ban, close or appoint one, with the server running or not
 ///

@@ -7,9 +7,9 @@ use anyhow::{Context, anyhow};
 use super::data::Data;
 use super::diagnostics::say;
 use super::record_file::RecordFile;
+use crate::domain::game::{self, Game, GameId};
 use crate::formats::records::transcript;
-use crate::game::{self, Game, GameId};
-use crate::reviews::Reviews;
+use crate::server::reviews::Reviews;
 
 #[derive(clap::Args)]
 pub struct AnyGame {

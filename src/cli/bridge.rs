@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use crate::bridge::{self, Engine, Options};
+use crate::cli::bots::{self, Engine, Options};
 use crate::runtime::fresh_key;
 
 /// Seat an Othello engine that speaks GTP as a player
@@ -72,6 +72,6 @@ impl Bridge {
             patience: Duration::from_secs(self.patience),
             key: fresh_key()?,
         };
-        bridge::Bridge::new(options, Engine::start(&self.engine)?).run(out)
+        bots::Bridge::new(options, Engine::start(&self.engine)?).run(out)
     }
 }

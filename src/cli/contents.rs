@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::diagnostics::say;
-use crate::projections::{Overview, Projector};
 use crate::protocol::text::sentences::count;
+use crate::server::projections::{Overview, Projector};
 use crate::store::StreamKind;
 use crate::store::file::FileStore;
 

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::data::Place;
-use crate::games::heartbeat::mark_backup;
 use crate::protocol::text::sentences::count;
+use crate::server::games::heartbeat::mark_backup;
 use crate::store::file::FileStore;
 use crate::store::postgres::PostgresStore;
 use crate::store::{self, Copied, Store};

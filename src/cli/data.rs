@@ -8,11 +8,11 @@ use std::time::Duration;
 use anyhow::Context;
 
 use super::diagnostics::say;
-use crate::feed::FeedError;
-use crate::game::{Game, GameId};
-use crate::repository::{self, RepositoryError};
+use crate::domain::game::{Game, GameId};
+use crate::server::feed::FeedError;
 use crate::store::file::FileStore;
 use crate::store::postgres::{Address, PostgresStore};
+use crate::store::repository::{self, RepositoryError};
 use crate::store::{Store, StoreError};
 use crate::transport::ControlClient;
 

@@ -4,9 +4,9 @@ use std::io::Write;
 
 use super::data::Data;
 use super::filter::{self, FilterFlags};
-use crate::projections::{Follower, Overview};
 use crate::protocol::{Exploration, Filter, Printer, Reply, Style, Viewer, text};
-use crate::repository;
+use crate::server::projections::{Follower, Overview};
+use crate::store::repository;
 
 /// Show the games in which an Othello position occurred, what was played next, and how it scored
 ///

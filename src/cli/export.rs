@@ -7,12 +7,12 @@ use super::data::Data;
 use super::diagnostics::say;
 use super::filter::{self, FilterFlags};
 use super::private_chat::PrivateChat;
+use crate::domain::game::GameId;
 use crate::formats::records::{Format, export};
-use crate::game::GameId;
-use crate::projections::{Follower, Overview};
-use crate::repository;
 use crate::rules::Kind;
+use crate::server::projections::{Follower, Overview};
 use crate::store::Store;
+use crate::store::repository;
 
 /// Write games to standard output as a record file
 ///

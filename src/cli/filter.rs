@@ -2,11 +2,11 @@
 
 use super::choice::choice;
 use super::diagnostics::say;
+use crate::domain::game::{Date, GameId, Source, Status};
 use crate::formats::records::line_of;
-use crate::game::{Date, GameId, Source, Status};
-use crate::projections::{Follower, Overview, Positions};
 use crate::protocol::Filter;
 use crate::rules::{Kind, Position, Seat, othello};
+use crate::server::projections::{Follower, Overview, Positions};
 use crate::store::Store;
 
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::io::Write;
 use super::data::Data;
 use super::filter::{self, FilterFlags};
 use crate::formats::json::Json;
-use crate::projections::{Follower, Overview};
 use crate::protocol::text::listing;
+use crate::server::projections::{Follower, Overview};
 
 /// List the logged games, from the oldest
 #[derive(clap::Args)]

@@ -13,13 +13,13 @@ use super::lookalikes::Offered;
 use super::record_file::RecordFile;
 use super::record_folder::{self, Entry};
 use super::retract::Span;
+use crate::domain::game::{GameId, Millis, Name, Summary};
 use crate::formats::records::{Fault, Found, Likeness, Note};
-use crate::game::{GameId, Millis, Name, Summary};
-use crate::games::import::{Candidate, Importer, stored_marks};
-use crate::projections::{Follower, Imports, Marks, Overview, Positions, Projector};
 use crate::protocol::text::{listing, sentences};
-use crate::repository;
 use crate::runtime::{Supervisor, now};
+use crate::server::games::import::{Candidate, Importer, stored_marks};
+use crate::server::projections::{Follower, Imports, Marks, Overview, Positions, Projector};
+use crate::store::repository;
 use crate::store::{Store, StoreError};
 use crate::transport::ControlClient;
 

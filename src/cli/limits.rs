@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::value_parser;
 use ipnet::IpNet;
 
-use crate::games::GameLimits;
-use crate::limits::Limits;
+use crate::server::games::GameLimits;
+use crate::server::limits::Limits;
 
 /// For the log's files, the listeners and the runtime.
 const RESERVED_DESCRIPTORS: u64 = 48;

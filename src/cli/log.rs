@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::data::{Data, wait_for_database};
 use super::private_chat::PrivateChat;
-use crate::feed::Feed;
 use crate::protocol::{Printer, Style};
+use crate::server::feed::Feed;
 
 const POLL: Duration = Duration::from_millis(100);
 

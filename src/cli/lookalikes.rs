@@ -8,12 +8,12 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::retract::Span;
+use crate::domain::game::{Game, Name, Source, Summary};
 use crate::formats::records::Likeness;
-use crate::game::{Game, Name, Source, Summary};
-use crate::projections::{Follower, Overview};
 use crate::protocol::Filter;
-use crate::repository;
+use crate::server::projections::{Follower, Overview};
 use crate::store::Store;
+use crate::store::repository;
 
 /// The games of an import, among which are all its new ones.
 #[derive(Default)]

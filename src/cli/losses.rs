@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::account::AccountEvent;
-use crate::game::Name;
+use crate::domain::account::AccountEvent;
+use crate::domain::game::Name;
 use crate::protocol::text::sentences::count;
-use crate::repository::{self, ClubEvent};
+use crate::store::repository::{self, ClubEvent};
 use crate::store::{Append, Damage, Loss, Stream, StreamKind};
 
 /// The accounts' names, since an operator knows them by nothing else.

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use crate::bot::{Level, openings};
-use crate::bridge::{self, Engine, HouseBot, Player, Side};
-use crate::game::TimeControl;
+use crate::cli::bots::{self, Engine, HouseBot, Player, Side};
+use crate::domain::game::TimeControl;
+use crate::engine::{Level, openings};
 use crate::runtime::entropy;
 
 /// Play two Othello engines against each other through a server, and say which is stronger
@@ -63,6 +63,6 @@ impl Match {
         openings.truncate(self.games.div_ceil(2).into());
         let sides = [side(&self.first, &mut random)?, side(&self.second, &mut random)?];
         let terms = self.clock.map(|clock| format!("clock {clock}")).unwrap_or_default();
-        bridge::Match { address: self.connect, sides, openings, terms }.run(out)
+        bots::Match { address: self.connect, sides, openings, terms }.run(out)
     }
 }

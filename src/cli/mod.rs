@@ -3,6 +3,7 @@
 mod account;
 mod any_game;
 mod backup;
+mod bots;
 mod bridge;
 mod choice;
 mod config;

@@ -1,6 +1,6 @@
 //! The option with which an operator reads the chat of private games.
 
-use crate::reader::Reader;
+use crate::domain::reader::Reader;
 
 /// What a subcommand prints is often published, so by default it shows what a stranger would see.
 #[derive(clap::Args)]

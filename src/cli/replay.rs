@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use super::any_game::AnyGame;
 use super::private_chat::PrivateChat;
 use super::{review, viewer};
-use crate::game;
+use crate::domain::game;
 use crate::protocol::text;
 
 /// Show a game move by move

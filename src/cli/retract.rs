@@ -8,9 +8,9 @@ use anyhow::{Context, ensure};
 
 use super::data::{Data, Writable};
 use super::diagnostics::say;
-use crate::game::GameId;
-use crate::games::retract::{Retraction, retract};
-use crate::repository;
+use crate::domain::game::GameId;
+use crate::server::games::retract::{Retraction, retract};
+use crate::store::repository;
 
 const BATCH_GAMES: usize = 256;
 

@@ -9,8 +9,8 @@ use anyhow::ensure;
 use indicatif::ProgressBar;
 
 use super::any_game::AnyGame;
-use crate::bot::{self, Progress};
-use crate::game::Game;
+use crate::domain::game::Game;
+use crate::engine::{self, Progress};
 use crate::protocol::{Printer, Reply, Style, Viewer, text};
 
 /// Judge every move of a finished game
@@ -40,7 +40,7 @@ impl Review {
 }
 
 /// At a terminal it shows how far it is.
-pub async fn make(source: &AnyGame, game: &Game) -> anyhow::Result<Arc<bot::Review>> {
+pub async fn make(source: &AnyGame, game: &Game) -> anyhow::Result<Arc<engine::Review>> {
     ensure!(game.outcome().is_some(), "game {} can be reviewed when it is over", game.id());
     let (reviews, progress) = (source.reviews().await?, Arc::<Progress>::default());
     let bar = ProgressBar::new(game.line().moves().len() as u64);

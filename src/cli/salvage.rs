@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::data::{Data, Place};
 use super::losses::{self, AccountNames};
-use crate::games::heartbeat::mark_backup;
 use crate::protocol::text::sentences::count;
-use crate::repository;
+use crate::server::games::heartbeat::mark_backup;
 use crate::store::file::{self, FileStore};
 use crate::store::postgres::PostgresStore;
+use crate::store::repository;
 use crate::store::{self, Changes, Copied, Cursor, Damage, Loss, StoreError, StreamKind};
 
 /// Copy what can be saved from a damaged log into a new data folder

@@ -7,7 +7,7 @@ use anyhow::{anyhow, ensure};
 use futures_util::{StreamExt, stream};
 
 use super::text_file;
-use crate::bot;
+use crate::engine;
 use crate::formats::obf;
 use crate::rules::othello::Position;
 use crate::runtime::WorkerPool;
@@ -53,7 +53,7 @@ impl Solve {
 }
 
 fn answer(position: &Position) -> String {
-    match bot::othello::solve(position) {
+    match engine::othello::solve(position) {
         (Some(square), lead) => format!("{square} {lead:+}"),
         (None, lead) if position.is_over() => format!("none {lead:+}"),
         (None, lead) => format!("pass {lead:+}"),

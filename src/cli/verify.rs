@@ -6,8 +6,8 @@ use std::path::Path;
 use super::data::{Data, Place};
 use super::diagnostics::say;
 use super::losses::{self, AccountNames};
-use crate::projections::{Totals, replay_all};
 use crate::protocol::text::sentences::count;
+use crate::server::projections::{Totals, replay_all};
 use crate::store::StoreError;
 use crate::store::file::{Checked, FileStore, Salvage};
 

@@ -9,7 +9,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
-use crate::game::Replay;
+use crate::domain::game::Replay;
 use crate::protocol::Viewer;
 use crate::protocol::text::{self, sentences};
 use crate::screen::{Decoder, Direction, ESCAPE_MS, Key};

@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::civil;
 use jiff::tz::Offset;
 
-use crate::game::{Date, Millis};
+use crate::domain::game::{Date, Millis};
 
 impl Date {
     /// Keeps as many of year, month, day, hour, minute and second as make sense.

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::game::Date;
+use crate::domain::game::Date;
 
 /// In English, French, German, Dutch, Italian and Spanish. Three letters of a name are enough.
 const MONTHS: [&str; 12] = [

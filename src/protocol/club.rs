@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{FormerNames, Page};
-use crate::account::{Rating, SshKey};
-use crate::bot::Advice;
-use crate::game::{Chat, GameId, Key, Millis, Name, Remark, Seek, Seq, Variant, View};
-use crate::moderation::ModerationEvent;
+use crate::domain::account::{Rating, SshKey};
+use crate::domain::game::{Chat, GameId, Key, Millis, Name, Remark, Seek, Seq, Variant, View};
+use crate::domain::moderation::ModerationEvent;
+use crate::domain::tournament::{Standings, Tournament};
+use crate::engine::Advice;
 use crate::rules::{Kind, Seat};
-use crate::tournament::{Standings, Tournament};
 
 #[derive(Debug)]
 pub enum ClubReply {

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use super::{Code, Failure, Filter};
-use crate::account::SshKey;
+use crate::domain::account::SshKey;
+use crate::domain::game::{Action, Chat, Conditions, GameId, Key, Millis, Name, Seek, Seq, Start};
+use crate::domain::moderation::Measure;
+use crate::domain::tournament::{Plan, TournamentCommand};
 use crate::formats::records::Format;
-use crate::game::{Action, Chat, Conditions, GameId, Key, Millis, Name, Seek, Seq, Start};
-use crate::moderation::Measure;
 use crate::rules::{Kind, Seat, othello};
-use crate::tournament::{Plan, TournamentCommand};
 
 /// A command, and the game that the line named for it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::text::standings::heading;
-use crate::game::GameId;
+use crate::domain::game::GameId;
+use crate::domain::tournament::{Row, Score, Standings, TieBreak};
 use crate::rules::{Kind, Seat};
-use crate::tournament::{Row, Score, Standings, TieBreak};
 
 const KEY: &str = "A round shows the opponent's number, the colour, and + for a win, = for a draw or - for a loss";
 const STYLE: &str = "body{font:16px/1.4 system-ui,sans-serif;margin:1em}table{border-collapse:collapse}\

@@ -3,8 +3,8 @@
 use std::ops::Deref;
 use std::time::Duration;
 
+use crate::domain::game::{GameId, Name, Seq, View};
 use crate::formats::lines::{BadLine, MAX_LINE_BYTES};
-use crate::game::{GameId, Name, Seq, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]

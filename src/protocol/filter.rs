@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::phrase::{EVENT_CUT, Phrase};
 use super::spelling::words_of;
-use crate::game::{Date, GameId, Millis, Name, Source, Status, Summary};
+use crate::domain::game::{Date, GameId, Millis, Name, Source, Status, Summary};
 use crate::rules::{Kind, Seat, othello};
 
 /// Each is compared with every word of the archive.

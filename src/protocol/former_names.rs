@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Name;
+use crate::domain::game::Name;
 
 const MOST_KEPT: usize = 64;
 

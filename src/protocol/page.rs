@@ -1,6 +1,6 @@
 //! Lists come a page at a time.
 
-use crate::game::Summary;
+use crate::domain::game::Summary;
 
 /// One page of a list.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::spelling::{has_word, words_of};
-use crate::game::Name;
+use crate::domain::game::Name;
 
 /// WTHOR cuts a player's name after this many letters, and so do the archives made from it.
 pub const PLAYER_CUT: usize = 19;

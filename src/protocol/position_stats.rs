@@ -1,7 +1,7 @@
 //! What `explore` finds.
 
 use super::page::Page;
-use crate::game::GameId;
+use crate::domain::game::GameId;
 use crate::rules::othello::Position;
 use crate::rules::{Seat, Square};
 

@@ -4,7 +4,7 @@ use super::{
     HistoryForm, HistoryPart, Message, Notice, Reply, ResumableSeat, Style, Update, Viewer, json,
     text,
 };
-use crate::game::{Event, Seq, View};
+use crate::domain::game::{Event, Seq, View};
 
 /// A connection's style, and the bytes that wait to be sent. Lines end in LF.
 #[derive(Default)]

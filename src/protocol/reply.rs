@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{
     ClubNotice, ClubReply, Failure, Filter, FormerNames, Page, PositionStats, Style, Totals,
 };
-use crate::bot::Review;
-use crate::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
+use crate::domain::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
+use crate::engine::Review;
 use crate::rules::{Kind, Seat};
 
 /// What one command logged, which may be nothing, and the game after it.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::{Filter, Tally};
-use crate::game::{Name, Summary};
+use crate::domain::game::{Name, Summary};
 use crate::rules::Seat;
 
 const MOST_PLAYERS: usize = 20;

@@ -10,7 +10,7 @@ use rustix::time::{ClockId, clock_gettime};
 use super::corrections::Corrections;
 #[cfg(test)]
 use super::simulated;
-use crate::game::{CLOCK_TOLERANCE_MS, Millis};
+use crate::domain::game::{CLOCK_TOLERANCE_MS, Millis};
 
 /// A monotonic clock that goes on while the machine sleeps, which that of `Instant` does not.
 #[cfg(target_os = "linux")]

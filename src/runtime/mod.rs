@@ -13,8 +13,8 @@ mod worker_pool;
 use futures_util::FutureExt;
 use tokio::task::JoinHandle;
 
-use crate::bot::openings;
-use crate::game::Key;
+use crate::domain::game::Key;
+use crate::engine::openings;
 use crate::protocol::Unavailable;
 use crate::rules::Move;
 pub use clock::now;

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use tokio::time::Instant;
 
 use super::corrections::Corrections;
-use crate::game::Millis;
+use crate::domain::game::Millis;
 use crate::protocol::Unavailable;
 
 struct World {

@@ -7,9 +7,9 @@ use super::keys::{Decoder, Key};
 use super::model::{Model, Page, Theme, Tone};
 use super::output::{self, Output};
 use super::{controls, news};
-use crate::connection::Input;
-use crate::game::Millis;
+use crate::domain::game::Millis;
 use crate::protocol::Message;
+use crate::server::connection::Input;
 
 /// For a terminal that does not say.
 const USUAL_SIZE: Size = Size::new(80, 24);

@@ -3,7 +3,7 @@
 use super::draw::Target;
 use super::keys::{Direction, Key};
 use super::model::{Action, Model, Page, Pager, Purpose, Tone};
-use crate::game;
+use crate::domain::game;
 use crate::protocol::{Addressed, Command, parse, secret_start};
 
 const WHEEL_LINES: usize = 3;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 
 use super::{Screen, Size};
-use crate::connection::{Input, Link, NoScreen, serve};
-use crate::game::{Millis, Name};
+use crate::domain::game::{Millis, Name};
 use crate::protocol::{Credential, Message};
+use crate::server::connection::{Input, Link, NoScreen, serve};
 
 const LINES: [&str; 30] = [
     "new othello clock 0.5+1",

@@ -10,6 +10,7 @@ pub mod file;
 mod peers;
 pub mod postgres;
 mod records;
+pub mod repository;
 mod stream;
 #[cfg(test)]
 mod tests;

@@ -6,9 +6,9 @@ use bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
 use super::telnet::{Filtered, Telnet, refusal};
-use crate::connection::Input;
 use crate::formats::encoding::{self, Sniffed};
 use crate::formats::lines::{LineSplitter, TextLine};
+use crate::server::connection::Input;
 
 const END_OF_TRANSMISSION: u8 = 0x04;
 const BACKSPACE: u8 = 0x08;

@@ -23,13 +23,13 @@ use tokio::task::JoinSet;
 use tokio_util::codec::{Framed, LengthDelimitedCodec};
 use tokio_util::sync::CancellationToken;
 
-use crate::account::AccountCommand;
-use crate::commands::Services;
-use crate::game::{GameId, Name, Source, Status};
-use crate::games::import::{Candidate, Importer};
-use crate::games::retract::{Retraction, retract_live};
-use crate::repository;
+use crate::domain::account::AccountCommand;
+use crate::domain::game::{GameId, Name, Source, Status};
 use crate::runtime::blocking;
+use crate::server::commands::Services;
+use crate::server::games::import::{Candidate, Importer};
+use crate::server::games::retract::{Retraction, retract_live};
+use crate::store::repository;
 use crate::store::{Records, varint};
 
 const NAME: &str = "control.sock";

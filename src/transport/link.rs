@@ -11,9 +11,9 @@ use tokio_util::either::Either;
 use super::stream::StreamLink;
 use super::tcp::Tcp;
 use super::websocket::SocketLink;
-use crate::connection::{Input, Link, NoScreen};
-use crate::game::Name;
+use crate::domain::game::Name;
 use crate::protocol::{Credential, Message};
+use crate::server::connection::{Input, Link, NoScreen};
 
 pub type MaybeTls = Either<TcpStream, Box<TlsStream<TcpStream>>>;
 

@@ -19,7 +19,7 @@ use super::stream::StreamLink;
 use super::tcp::Tcp;
 use super::web::Routes;
 use super::{proxy, web};
-use crate::limits::{Peer, Permit};
+use crate::server::limits::{Peer, Permit};
 
 const BACKLOG: u32 = 4_096;
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);

@@ -9,9 +9,9 @@ use tokio_util::task::TaskTracker;
 use tracing::Span;
 
 use super::link::AnyLink;
-use crate::commands::Services;
-use crate::connection::{self, Dropped};
-use crate::limits::{Admission, Permit};
+use crate::server::commands::Services;
+use crate::server::connection::{self, Dropped};
+use crate::server::limits::{Admission, Permit};
 
 pub struct Shared {
     pub services: Arc<Services>,

@@ -15,11 +15,11 @@ use tokio_util::codec::{Decoder, Encoder};
 use super::codec::{Frame, LineCodec};
 use super::telnet_options::{OFFER, Received, TelnetOptions};
 use super::terminal::{Source, Terminal};
-use crate::connection::{Input, Link, NoScreen};
-use crate::game::Name;
+use crate::domain::game::Name;
 use crate::protocol::{Credential, Message};
 use crate::runtime::now;
 use crate::screen::Screen;
+use crate::server::connection::{Input, Link, NoScreen};
 
 const READ_BYTES: usize = 8 << 10;
 /// An idle connection keeps no larger buffer.

@@ -12,10 +12,10 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
 use super::stream::unless_stalled;
-use crate::connection::{Input, Link, NoScreen};
+use crate::domain::game::Name;
 use crate::formats::lines::{LineSplitter, TextLine};
-use crate::game::Name;
 use crate::protocol::{self, Credential};
+use crate::server::connection::{Input, Link, NoScreen};
 
 const CLOSE_LIMIT: Duration = Duration::from_secs(2);
 /// Proxies close a connection that is quiet for 30 or 60 seconds, and a hidden tab's timers sleep.

@@ -31,9 +31,7 @@ fn read_modules(folder: &Path, path: &[String], modules: &mut Modules) {
         } else {
             [path, std::slice::from_ref(&name)].concat()
         };
-        if ["lib", "main", "tests", "testing", "fuzz", "simulation", "fake"]
-            .contains(&name.as_str())
-        {
+        if ["lib", "main", "tests", "testing", "fake"].contains(&name.as_str()) {
             continue;
         } else if file.is_dir() {
             read_modules(&file, &own, modules);
@@ -111,24 +109,34 @@ fn imports(modules: &Modules, module: &[String]) -> BTreeSet<Vec<String>> {
         .collect()
 }
 
-/// The modules of `lib.rs`, in its order.
-fn layers() -> Vec<String> {
-    let library = fs::read_to_string(source().join("lib.rs")).unwrap();
+/// The modules that a file declares, in its order.
+fn layers(file: &str) -> Vec<String> {
+    let text = fs::read_to_string(source().join(file)).unwrap();
     let names =
-        library.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
+        text.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
     names.map(|name| name.trim_end_matches(';').to_owned()).collect()
 }
 
 #[test]
 fn a_folder_imports_only_from_those_above_it() {
-    let (modules, layers) = (modules(), layers());
-    let rank = |module: &[String]| layers.iter().position(|layer| *layer == module[0]).unwrap();
-    assert!(
-        imports(&modules, &["cluster".into()]).contains(&["games", "router"].map(String::from)[..])
-    );
-    for module in modules.keys() {
-        for imported in imports(&modules, module) {
-            assert!(rank(&imported) <= rank(module), "{module:?} imports {imported:?}");
+    let modules = modules();
+    let cluster = ["server", "cluster"].map(String::from);
+    let router = ["server", "games", "router"].map(String::from);
+    assert!(imports(&modules, &cluster).contains(&router[..]));
+    for (parent, file) in
+        [(&[][..], "lib.rs"), (&["domain"], "domain/mod.rs"), (&["server"], "server/mod.rs")]
+    {
+        let layers = layers(file);
+        let rank = |module: &[String]| {
+            let name = module.get(parent.len()).filter(|_| module[..parent.len()] == *parent)?;
+            layers.iter().position(|layer| layer == name)
+        };
+        for module in modules.keys() {
+            for imported in imports(&modules, module) {
+                if let (Some(own), Some(other)) = (rank(module), rank(&imported)) {
+                    assert!(other <= own, "{module:?} imports {imported:?}");
+                }
+            }
         }
     }
 }
@@ -153,12 +161,12 @@ fn no_files_import_each_other_even_by_way_of_others() {
 
 #[test]
 fn the_core_has_no_io_clock_or_entropy_and_neither_has_a_live_game_or_a_screen() {
-    let layers = layers();
+    let layers = layers("lib.rs");
     let pure = &layers[..=layers.iter().position(|layer| layer == LAST_PURE).unwrap()];
     for (module, code) in modules() {
         if pure.contains(&module[0])
             || module[0] == "screen"
-            || module.starts_with(&["games", "live"].map(String::from))
+            || module.starts_with(&["server", "games", "live"].map(String::from))
         {
             let found =
                 IMPURE.iter().chain(&["runtime::", "async "]).find(|word| code.contains(*word));
@@ -182,15 +190,17 @@ fn functions_that_use_the_rules(code: &str) -> impl Iterator<Item = &str> {
 #[test]
 fn the_screen_reaches_the_server_only_as_a_client_and_has_no_rules_of_its_own() {
     let modules = modules();
-    let is_shared = |module: &[String]| module[0] == "protocol" || module == ["game", "view"];
+    let is_shared =
+        |module: &[String]| module[0] == "protocol" || module == ["domain", "game", "view"];
     let shared = modules.iter().filter(|(module, _)| is_shared(module));
     let askers: Vec<&str> =
         shared.flat_map(|(_, code)| functions_that_use_the_rules(code)).collect();
     let mut called = BTreeSet::new();
     for (module, code) in modules.iter().filter(|(module, _)| module[0] == "screen") {
         for imported in imports(&modules, module) {
-            let allowed = ["screen", "protocol", "game", "rules", "tournament", "formats"];
-            let is_data = imported == ["connection", "link"] || imported == ["bot", "review"];
+            let allowed = ["screen", "protocol", "domain", "rules", "formats"];
+            let is_data =
+                imported == ["server", "connection", "link"] || imported == ["engine", "review"];
             let is_allowed = allowed.contains(&&*imported[0]) || is_data;
             assert!(is_allowed, "{module:?} imports {imported:?}");
         }

@@ -1,7 +1,7 @@
 //! Events and summaries as JSON.
 
 use super::object::{Fields, Json, Object, Serialized};
-use crate::game::{
+use crate::domain::game::{
     Conditions, Event, EventKind, GameId, Manner, Name, Offer, Origin, Outcome, Provenance, Reason,
     Seq, Series, Setup, Summary, Terms, TimeControl, Verdict,
 };

@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use crate::game::{Chat, GameId, Name, TimeControl};
+use crate::domain::game::{Chat, GameId, Name, TimeControl};
 use crate::rules::{Move, Position, Square};
 
 /// No field's name may be longer.

@@ -2,8 +2,8 @@
 
 use super::sheet::Sheet;
 use super::{ggf, pgn, uva};
+use crate::domain::game::{Game, Start};
 use crate::formats::json;
-use crate::game::{Game, Start};
 use crate::rules::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,8 +11,8 @@ use super::movetext::split_ply;
 use super::record::{Found, GameRecord, Ply, known};
 use super::results::{is_komi, margin_verdict, stated};
 use super::sheet::Sheet;
+use crate::domain::game::{Manner, Millis, Start, Verdict};
 use crate::formats::Quoted;
-use crate::game::{Manner, Millis, Start, Verdict};
 use crate::rules::{self, Seat};
 
 const MANNERS: [(&str, Manner); 3] =

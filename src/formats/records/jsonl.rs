@@ -8,13 +8,13 @@ use super::Fault;
 use super::line_reader::LineReader;
 use super::movetext;
 use super::record::{Content, Found, known};
-use crate::formats::Quoted;
-use crate::game::{
+use crate::domain::game::{
     self, Conditions, Date, Event, EventKind, Manner, Name, Offer, Origin, Outcome, Player,
     Provenance, Reason, Setup, Start, Terms, TimeControl, Verdict,
 };
+use crate::domain::tournament::Score;
+use crate::formats::Quoted;
 use crate::rules::{Kind, Seat, othello, spot};
-use crate::tournament::Score;
 
 /// A game's history is held whole while it is read.
 const MOST_EVENTS: usize = 200_000;

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::game::{self, Date, Game, Name, Verdict};
+use crate::domain::game::{self, Date, Game, Name, Verdict};
 use crate::rules::Seat;
 
 /// What two games are compared by.

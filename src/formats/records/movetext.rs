@@ -1,7 +1,7 @@
 //! Squares, passes, move numbers and results, as the text formats write them.
 
 use super::record::{GameRecord, Ply};
-use crate::game::Verdict;
+use crate::domain::game::Verdict;
 use crate::rules::{Move, Seat};
 
 /// A result as `33-31`, or as a win, where `1-0` is Black's.

@@ -9,8 +9,8 @@ use super::movetext::{read_word, verdict};
 use super::record::{Found, GameRecord, known};
 use super::results::stated;
 use super::sheet::Sheet;
+use crate::domain::game::{Date, Name, Start, Verdict};
 use crate::formats::Quoted;
-use crate::game::{Date, Name, Start, Verdict};
 use crate::rules::{Seat, othello};
 
 #[derive(Default)]

@@ -8,8 +8,8 @@ use super::movetext::{read_words, split_ply};
 use super::record::{Found, GameRecord, Ply, known};
 use super::results::of_winner;
 use super::{Fault, fen};
+use crate::domain::game::{Manner, Start, Verdict};
 use crate::formats::Quoted;
-use crate::game::{Manner, Start, Verdict};
 use crate::rules::Seat;
 
 /// A document that goes over several lines is held whole while it is read.

@@ -6,12 +6,12 @@ use sha2::{Digest, Sha256};
 
 use super::fault::Unreadable;
 use super::{Fault, Likeness};
-use crate::formats::Quoted;
-use crate::formats::written_date::{DateColumn, WrittenDate};
-use crate::game::{
+use crate::domain::game::{
     self, Command, Date, Decision, Event, EventKind, Game, GameId, Millis, Name, Origin, Player,
     Provenance, Setup, Start, Status, Verdict,
 };
+use crate::formats::Quoted;
+use crate::formats::written_date::{DateColumn, WrittenDate};
 use crate::rules::{Move, Seat};
 
 /// A game as a reader found it, before its moves are tried.

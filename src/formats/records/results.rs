@@ -2,7 +2,7 @@
 
 use super::fault::Unreadable;
 use super::movetext::verdict;
-use crate::game::{Manner, Verdict};
+use crate::domain::game::{Manner, Verdict};
 use crate::rules::Seat;
 
 /// What records write where there is no result.

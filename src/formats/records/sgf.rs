@@ -6,8 +6,8 @@ use super::line_reader::LineReader;
 use super::movetext::split_ply;
 use super::record::{Found, GameRecord, Ply, known};
 use super::results::{is_komi, margin_verdict, stated};
+use crate::domain::game::{Name, Start, Verdict};
 use crate::formats::Quoted;
-use crate::game::{Name, Start, Verdict};
 use crate::rules::{Move, Seat, Square, othello};
 
 /// Only comments are longer, and the rest of one is dropped.

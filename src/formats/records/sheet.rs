@@ -1,7 +1,7 @@
 //! What the writers of GGF and PGN need to know of a game.
 
 use super::record::Ply;
-use crate::game::{Date, Game, Manner, Name, Reason, Replay, Series, Verdict};
+use crate::domain::game::{Date, Game, Manner, Name, Reason, Replay, Series, Verdict};
 use crate::rules::{Seat, othello};
 
 /// An Othello game as a score sheet has it.

@@ -8,10 +8,10 @@ use super::movetext::{is_movetext, read_words};
 use super::record::{Found, GameRecord, known};
 use super::results::{is_none, of_discs, of_winner, stated};
 use super::{Fault, transcript};
+use crate::domain::game::{Name, Verdict};
 use crate::formats::Quoted;
 use crate::formats::lines::content;
 use crate::formats::written_date::{DateColumn, WrittenDate};
-use crate::game::{Name, Verdict};
 use crate::rules::Seat;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";

@@ -8,8 +8,8 @@ use super::movetext::{is_movetext, read_words, split_ply};
 use super::record::{Found, GameRecord, Trial, known};
 use super::results::stated;
 use super::sensei::{Field, Fields};
+use crate::domain::game::{self, GameId, Start};
 use crate::formats::Quoted;
-use crate::game::{self, GameId, Start};
 use crate::rules::{Line, othello};
 
 /// Nothing wraps a run of squares that is shorter.

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::line_reader::LineReader;
 use super::record::{Found, GameRecord, Ply};
+use crate::domain::game::Game;
 use crate::formats::uva::{Effect, Judge, output};
-use crate::game::Game;
 use crate::rules::{Move, Position, spot};
 
 #[derive(Default)]

@@ -6,8 +6,8 @@ use encoding_rs::WINDOWS_1252;
 use super::FileFault;
 use super::fault::Unreadable;
 use super::record::{Found, GameRecord, Ply, known, mark};
+use crate::domain::game::{Date, Name, Verdict};
 use crate::formats::encoding::decode;
-use crate::game::{Date, Name, Verdict};
 use crate::rules::{Move, Square};
 
 pub(super) const HEADER_BYTES: usize = 16;

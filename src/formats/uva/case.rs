@@ -6,8 +6,8 @@ use fastrand::Rng;
 
 use super::judge::Judge;
 use super::reader::{FileError, Reader, Step};
+use crate::domain::game::Start;
 use crate::formats::lines::TextLine;
-use crate::game::Start;
 use crate::rules::{Kind, Line, Move, Position, spot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

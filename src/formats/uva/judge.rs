@@ -2,11 +2,11 @@
 
 use super::output;
 use super::reader::{Cause, FileError, Reader, Step};
-use crate::formats::lines::{TextLine, content};
-use crate::game::{
+use crate::domain::game::{
     self, Action, Command, Decision, Game, GameId, Name, Origin, Player, Refusal, Seq, Setup,
     Sides, Start, Status,
 };
+use crate::formats::lines::{TextLine, content};
 use crate::rules::{IllegalMove, Kind, Move, Position};
 
 /// What a line did, for a caller that logs the games.

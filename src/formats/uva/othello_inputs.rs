@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::case::{Case, Command, Problem, search};
 use super::othello_misreadings::MISREADINGS;
-use crate::game::Start;
+use crate::domain::game::Start;
 use crate::rules::{Line, Move, Position, Seat, othello};
 
 /// The games of each round that come before those for one misreading each.

@@ -1,6 +1,6 @@
 //! The lines that UVa judges compare. The text style begins its replies with them too.
 
-use crate::game::View;
+use crate::domain::game::View;
 use crate::rules::{Position, Seat, othello};
 
 /// The answer to `L`.

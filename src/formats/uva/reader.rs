@@ -1,8 +1,8 @@
 //! The grammar of both kinds of file, one line at a time. It knows nothing of legal moves.
 
+use crate::domain::game::Start;
 use crate::formats::Quoted;
 use crate::formats::lines::{BadLine, TextLine, content};
-use crate::game::Start;
 use crate::rules::{IllegalMove, Move, NotAMove, Seat, othello, spot};
 
 /// What is wrong with a file, and where.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::case::{Case, Command};
-use crate::game::Start;
+use crate::domain::game::Start;
 use crate::rules::{Position, othello, spot};
 
 /// Runs of a list, from the longest.

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::case::{Case, Problem, search};
 use super::fingerprints::{Fingerprint, NearMiss};
 use super::spot_misreadings::{MISREADINGS, Slip, image};
-use crate::game::Start;
+use crate::domain::game::Start;
 use crate::rules::spot::{self, Cell};
 use crate::rules::{Ending, Line, Move, Position};
 

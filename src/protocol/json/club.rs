@@ -1,14 +1,14 @@
 //! The club's replies and notices in `style json`.
 
 use super::fields::{about, board, with_page};
-use crate::account::Rating;
+use crate::domain::account::Rating;
+use crate::domain::game::{Remark, Seq, Variant};
+use crate::domain::moderation::{Measure, ModerationEvent, Room};
+use crate::domain::tournament::{Board, Pace, Standings, TieBreak, Tournament};
 use crate::formats::json::{
     Fields, Json, List, Object, Serialized, by_seat, with_name, with_stakes,
 };
-use crate::game::{Remark, Seq, Variant};
-use crate::moderation::{Measure, ModerationEvent, Room};
 use crate::protocol::{ClubNotice, ClubReply, Profile, Visitor};
-use crate::tournament::{Board, Pace, Standings, TieBreak, Tournament};
 
 pub(super) fn reply<'a>(ok: Object<'a>, reply: &ClubReply) -> Object<'a> {
     match reply {

@@ -1,7 +1,7 @@
 //! The fields that many replies share.
 
+use crate::domain::game::View;
 use crate::formats::json::{self, Json, List, Object, by_seat};
-use crate::game::View;
 use crate::protocol::Page;
 use crate::rules::{Position, Seat};
 

@@ -3,8 +3,8 @@
 use super::club;
 use super::fields::{about, board, with_page};
 use super::review::with_review;
+use crate::domain::game::{Event, Key, Scene, Seq, Sides, View};
 use crate::formats::json::{self, EventJson, Fields, Json, List, Object, Serialized, by_seat};
-use crate::game::{Event, Key, Scene, Seq, Sides, View};
 use crate::protocol::{
     Failure, Notice, OpponentSeat, PositionStats, Reply, Tally, Totals, Update, Viewer,
 };

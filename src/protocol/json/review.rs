@@ -1,6 +1,6 @@
 //! The reply to `review`.
 
-use crate::bot::{Judgement, Review};
+use crate::engine::{Judgement, Review};
 use crate::formats::json::{Fields, Json, List, Object};
 use crate::rules::{Kind, Seat};
 

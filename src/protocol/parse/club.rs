@@ -1,9 +1,9 @@
 //! The arguments of the commands for accounts, chat and moderators.
 
 use super::words::{Parsed, Words, number};
-use crate::account::SshKey;
-use crate::game::{Chat, GameId};
-use crate::moderation::{Measure, Room};
+use crate::domain::account::SshKey;
+use crate::domain::game::{Chat, GameId};
+use crate::domain::moderation::{Measure, Room};
 use crate::protocol::{Command, Credential, Failure, Password, SshKeyChange};
 use crate::rules::Kind;
 

@@ -4,8 +4,8 @@ use super::guess::{Guess, guess};
 use super::shorthand;
 use super::table::{self, Topic};
 use super::words::{Words, number, split_word};
+use crate::domain::game::{Action, GameId, Seq};
 use crate::formats::Quoted;
-use crate::game::{Action, GameId, Seq};
 use crate::protocol::{Addressed, Code, Command, Failure};
 use crate::rules::{Move, NotAMove, Square};
 

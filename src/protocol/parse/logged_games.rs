@@ -3,9 +3,9 @@
 use super::new::{seating, seating_against};
 use super::search;
 use super::words::{Parsed, Words, number};
-use crate::bot::Level;
+use crate::domain::game::Opponent;
+use crate::engine::Level;
 use crate::formats::records::Format;
-use crate::game::Opponent;
 use crate::protocol::{Command, Filter, ReplayStep};
 
 const FASTEST: u64 = 1_000_000;

@@ -1,8 +1,8 @@
 //! The arguments of the commands that start a game: what is played, against whom, and on what terms.
 
 use super::words::{Parsed, Words, number};
-use crate::bot::{Level, openings};
-use crate::game::{Conditions, Name, Opponent, Start, TimeControl, Variant};
+use crate::domain::game::{Conditions, Name, Opponent, Start, TimeControl, Variant};
+use crate::engine::{Level, openings};
 use crate::protocol::{Code, Command, Failure, OpeningChoice, Seating};
 use crate::rules::{Kind, Seat, othello, spot};
 

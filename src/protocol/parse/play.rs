@@ -1,7 +1,7 @@
 //! The arguments of the commands for a game in play.
 
 use super::words::{Parsed, Words};
-use crate::game::{Action, Key};
+use crate::domain::game::{Action, Key};
 use crate::protocol::Command;
 
 pub fn act(words: &mut Words<'_>, action: Action) -> Parsed {

@@ -1,8 +1,8 @@
 //! The filters that `games`, `explore` and `export` share.
 
 use super::words::{Words, number};
+use crate::domain::game::{Date, Source, Status};
 use crate::formats::records::line_of;
-use crate::game::{Date, Source, Status};
 use crate::protocol::{Failure, Filter, Own, Search};
 use crate::rules::{Kind, Position, Seat, othello};
 

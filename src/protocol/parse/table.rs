@@ -2,7 +2,7 @@
 
 use super::words::{Parsed, Words};
 use super::{club, logged_games, new, play, search, tournament};
-use crate::game::Action;
+use crate::domain::game::Action;
 use crate::protocol::{Command, Credential, Password, ReplayStep, Style};
 
 type Parser = fn(&mut Words<'_>) -> Parsed;

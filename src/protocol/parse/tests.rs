@@ -1,7 +1,7 @@
 //! Parsing. The renderings are tested through the server, where `protocol.md` shows them.
 
 use super::*;
-use crate::game::{Action, GameId};
+use crate::domain::game::{Action, GameId};
 use crate::protocol::{Addressed, Code, Command, Failure};
 
 fn failure(line: &str) -> Failure {

@@ -3,9 +3,9 @@
 use super::club::chat;
 use super::new::{check_opening, stakes, variant};
 use super::words::{Parsed, Words, number};
-use crate::game::{Chat, Conditions, Millis, Variant};
+use crate::domain::game::{Chat, Conditions, Millis, Variant};
+use crate::domain::tournament::{Format, Plan, Score, TieBreak, TournamentCommand};
 use crate::protocol::{Command, Failure, Sheet};
-use crate::tournament::{Format, Plan, Score, TieBreak, TournamentCommand};
 
 const USUAL_BREAK_SECONDS: u64 = 20;
 const LONGEST_BREAK_SECONDS: u64 = 86_400;

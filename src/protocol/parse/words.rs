@@ -1,7 +1,7 @@
 //! A command's arguments, taken one at a time, with errors that show how the command is typed.
 
+use crate::domain::game::{GameId, Key, Name, Seq};
 use crate::formats::Quoted;
-use crate::game::{GameId, Key, Name, Seq};
 use crate::protocol::{Code, Command, Failure};
 
 pub type Parsed = Result<Command, Failure>;

@@ -1,7 +1,7 @@
 //! Boards with coordinates, in plain ASCII or with ANSI colours.
 
 use super::{repeat, sentences};
-use crate::game::View;
+use crate::domain::game::View;
 use crate::rules::spot::{Cell, Pattern};
 use crate::rules::{Kind, Move, Position, Seat, Square, othello};
 

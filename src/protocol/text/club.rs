@@ -2,10 +2,10 @@
 
 use super::sentences::{self, count};
 use super::{listing, standings};
-use crate::account::{Rating, SshKey};
-use crate::bot::Advice;
-use crate::game::{Name, Status, View};
-use crate::moderation::{Measure, ModerationEvent, Room};
+use crate::domain::account::{Rating, SshKey};
+use crate::domain::game::{Name, Status, View};
+use crate::domain::moderation::{Measure, ModerationEvent, Room};
+use crate::engine::Advice;
 use crate::protocol::{ClubNotice, ClubReply, Page, Profile, Visitor};
 use crate::rules::{Kind, Seat};
 

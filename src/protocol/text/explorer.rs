@@ -1,7 +1,7 @@
 //! What `explore` found, as tables that say whose moves and which games they count.
 
 use super::{listing, sentences};
-use crate::game::Source;
+use crate::domain::game::Source;
 use crate::protocol::{Exploration, Filter, PositionStats, Tally};
 use crate::rules::{Kind, Seat};
 

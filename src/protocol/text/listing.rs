@@ -1,7 +1,7 @@
 //! Lists of games as a table.
 
 use super::sentences;
-use crate::game::{Name, Reason, Source, Status, Summary};
+use crate::domain::game::{Name, Reason, Source, Status, Summary};
 use crate::protocol::{ExportedPage, Page, Tally, Totals};
 use crate::rules::Kind;
 

@@ -1,6 +1,6 @@
 //! The end of a Spot game: the earlier pattern beside the one that repeated it.
 
-use crate::game::{Reason, View};
+use crate::domain::game::{Reason, View};
 use crate::rules::spot::{Cell, Pattern};
 use crate::rules::{Move, Position};
 

@@ -1,7 +1,7 @@
 //! The steps of a replay in words.
 
 use super::{board, review, sentences};
-use crate::game::{EventKind, Origin, Scene, View};
+use crate::domain::game::{EventKind, Origin, Scene, View};
 use crate::protocol::Viewer;
 
 /// Where the game came from, if that is worth a line.

@@ -1,8 +1,8 @@
 //! Replies, events and notices about games.
 
 use super::{board, club, explorer, listing, replay, review, sentences};
+use crate::domain::game::{Event, EventKind, GameId, Key, Seq, Sides, Status, View};
 use crate::formats::uva::output as uva;
-use crate::game::{Event, EventKind, GameId, Key, Seq, Sides, Status, View};
 use crate::protocol::{Notice, Reply, ResumableSeat, Update, Viewer};
 use crate::rules::Position;
 

@@ -1,8 +1,8 @@
 //! A review in words, and its graph of the lead.
 
 use super::sentences::{self, count};
-use crate::bot::{Judgement, Review};
-use crate::game::View;
+use crate::domain::game::View;
+use crate::engine::{Judgement, Review};
 use crate::protocol::Viewer;
 use crate::rules::{Kind, Seat};
 

@@ -1,6 +1,6 @@
 //! Events and states of a game in plain words.
 
-use crate::game::{
+use crate::domain::game::{
     EventKind, Key, Millis, Name, Offer, Outcome, Reason, Series, Sides, Status, Terms,
     TimeControl, Variant, View,
 };

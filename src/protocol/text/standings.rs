@@ -1,10 +1,12 @@
 //! Tournaments as tables.
 
 use super::{listing, sentences};
-use crate::game::Name;
+use crate::domain::game::Name;
+use crate::domain::tournament::{
+    Board, Format, Pace, Score, Stage, Standings, TieBreak, Tournament,
+};
 use crate::protocol::Page;
 use crate::rules::Kind;
-use crate::tournament::{Board, Format, Pace, Score, Stage, Standings, TieBreak, Tournament};
 
 const ANNOUNCEMENTS_SHOWN: usize = 3;
 

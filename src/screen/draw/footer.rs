@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::canvas::{Canvas, cut_left, cut_top, width, wrap};
 use super::styles::Role;
-use crate::game::{EventKind, Series, Sides, Status};
+use crate::domain::game::{EventKind, Series, Sides, Status};
 use crate::protocol::text::{self, sentences};
 use crate::screen::model::{Action, Model, Page, ShownGame, Tone};
 

@@ -6,7 +6,7 @@ use ratatui_core::layout::{Position, Rect};
 use super::canvas::{Canvas, Layout, Target, cut_bottom, cut_top, wrap};
 use super::styles::Role;
 use super::{footer, game, lobby, panel};
-use crate::game::Millis;
+use crate::domain::game::Millis;
 use crate::protocol::text::sentences;
 use crate::rules::Seat;
 use crate::screen::model::{Model, Page, Pager};

@@ -6,7 +6,7 @@ use super::board::{self, Diagram, Scale};
 use super::canvas::{Canvas, cut_bottom, cut_left, cut_top};
 use super::panel;
 use super::styles::Role;
-use crate::game::{Key, Millis};
+use crate::domain::game::{Key, Millis};
 use crate::protocol::text::Comparison;
 use crate::screen::model::ShownGame;
 

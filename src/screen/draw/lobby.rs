@@ -4,7 +4,7 @@ use ratatui_core::layout::Rect;
 
 use super::canvas::{Canvas, Target, cut_left, cut_top};
 use super::styles::Role;
-use crate::game::Name;
+use crate::domain::game::Name;
 use crate::screen::model::{Action, List, Lobby, Row};
 
 const MENU_WIDTH: u16 = 28;

@@ -4,7 +4,7 @@ use ratatui_core::layout::Rect;
 
 use super::canvas::{Canvas, Target, cut_top, wrap};
 use super::styles::Role;
-use crate::bot::Review;
+use crate::engine::Review;
 use crate::protocol::text::review::{Graph, LABEL_WIDTH, SHORT, remarks};
 use crate::screen::model::{Action, ShownGame};
 

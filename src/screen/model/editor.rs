@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use crate::domain::game::steers_text;
 use crate::formats::lines::MAX_LINE_BYTES;
-use crate::game::steers_text;
 use crate::protocol::secret_start;
 use crate::screen::keys::{Direction, Key};
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::history::History;
-use crate::bot::Review;
-use crate::game::{Millis, Sides, View};
+use crate::domain::game::{Millis, Sides, View};
+use crate::engine::Review;
 use crate::protocol::Viewer;
 use crate::protocol::text::sentences;
 use crate::rules::{Move, Position, Seat};

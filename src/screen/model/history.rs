@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::game::{Chat, Event, EventKind, Name, View};
+use crate::domain::game::{Chat, Event, EventKind, Name, View};
 use crate::rules::{Move, Seat};
 
 const MOST_CHAT_LINES: usize = 40;

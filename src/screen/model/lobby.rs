@@ -1,8 +1,8 @@
 //! The lobby: a menu, the terms of a new game, and the lists.
 
-use crate::game::{Millis, Name, Opponent, Status, Summary};
+use crate::domain::game::{Millis, Name, Opponent, Status, Summary};
+use crate::domain::tournament::{Pace, Stage, Tournament};
 use crate::protocol::text::{listing, sentences};
-use crate::tournament::{Pace, Stage, Tournament};
 
 /// Each with the words that it adds to a command. The first is chosen to begin with.
 const SETTINGS: [(&str, &[(&str, &str)]); 4] = [

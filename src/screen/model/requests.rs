@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::lobby::List;
-use crate::connection::Input;
 use crate::protocol::{Addressed, parse};
+use crate::server::connection::Input;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Purpose {

@@ -9,7 +9,7 @@ use super::game::ShownGame;
 use super::lobby::{List, Lobby};
 use super::messages::{Messages, Pager, Tone};
 use super::requests::{Purpose, Requests};
-use crate::game::{GameId, Key, Millis, Name};
+use crate::domain::game::{GameId, Key, Millis, Name};
 use crate::protocol::Printer;
 
 const MOST_KEYS: usize = 64;

@@ -1,6 +1,6 @@
 //! Keeps the game and the replay that are shown up to date.
 
-use crate::game::{EventKind, GameId, Millis, Scene, Sides, View};
+use crate::domain::game::{EventKind, GameId, Millis, Scene, Sides, View};
 use crate::protocol::text::sentences;
 use crate::protocol::{Update, Viewer};
 use crate::rules::Kind;

@@ -4,7 +4,7 @@ mod games;
 mod notices;
 mod replies;
 
-use crate::game::Millis;
+use crate::domain::game::Millis;
 use crate::protocol::{Message, Reply};
 use crate::screen::model::{Model, Purpose};
 use games::take_events;

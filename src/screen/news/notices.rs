@@ -1,7 +1,7 @@
 //! What a notice does.
 
 use super::games::{forget_chat, leave, show_scene};
-use crate::game::{Millis, Name, Status};
+use crate::domain::game::{Millis, Name, Status};
 use crate::protocol::{ClubNotice, Notice};
 use crate::screen::model::{Model, Page, Purpose, ShownGame, Tone};
 

@@ -1,8 +1,8 @@
 //! What a reply does, whether the user or the screen itself has asked.
 
 use super::games::{ask_for_rest, leave, show_game, show_scene, tell_of_other_game};
-use crate::bot::Review;
-use crate::game::{Millis, Name, View};
+use crate::domain::game::{Millis, Name, View};
+use crate::engine::Review;
 use crate::protocol::text::review::{costly_moves, side};
 use crate::protocol::text::sentences;
 use crate::protocol::{

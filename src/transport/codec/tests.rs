@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formats::lines::{BadLine, MAX_LINE_BYTES};
-use crate::fuzz::frames as decode;
+use crate::testing::fuzz::frames as decode;
 use crate::testing::seeded;
 
 fn line(text: &str) -> Frame {

@@ -11,11 +11,11 @@ use russh::server::{
 use russh::{Channel, ChannelId, Error, Pty};
 use tokio::sync::{oneshot, watch};
 
-use crate::account::{Account, SshKey};
-use crate::commands::Services;
-use crate::game::Name;
+use crate::domain::account::{Account, SshKey};
+use crate::domain::game::Name;
 use crate::protocol::Credential;
 use crate::screen::{Screen, Size};
+use crate::server::commands::Services;
 use crate::transport::stream::SshSession;
 use crate::transport::terminal::{Source, Terminal};
 

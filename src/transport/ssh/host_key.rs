@@ -11,9 +11,9 @@ use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::server::Config;
 use russh::{MethodKind, SshId};
 
-use crate::account::SshKey;
-use crate::repository::{HostKeyMade, club_append, from_json};
+use crate::domain::account::SshKey;
 use crate::runtime::entropy;
+use crate::store::repository::{HostKeyMade, club_append, from_json};
 use crate::store::{Commit, Store, Stream, StreamKind};
 
 const STREAM: Stream = Stream { kind: StreamKind::HOST_KEY, id: 1 };

@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::handler::Handler;
 use super::host_key::HostKey;
-use crate::limits::Permit;
+use crate::server::limits::Permit;
 use crate::transport::link::{AnyLink, Encrypted};
 use crate::transport::shared::{self, Shared};
 use crate::transport::stream::StreamLink;

@@ -3,9 +3,9 @@
 use hyper::{StatusCode, header};
 
 use super::response::{self, Response, with_header};
-use crate::game::Name;
+use crate::domain::game::Name;
+use crate::domain::tournament::Standings;
 use crate::protocol::{Code, Crosstable};
-use crate::tournament::Standings;
 use crate::transport::Shared;
 
 /// Its style is in the document, so that a saved copy keeps it. Browsers ask for an icon unbidden.

@@ -19,7 +19,7 @@ use tracing::Instrument;
 
 use super::Shared;
 use super::link::MaybeTls;
-use crate::limits::{Peer, Permit};
+use crate::server::limits::{Peer, Permit};
 use response::{Request, Response};
 pub use routes::Routes;
 use visitor::HeldPermit;

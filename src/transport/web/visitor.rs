@@ -7,7 +7,7 @@ use hyper::http::uri::Authority;
 use hyper::{HeaderMap, StatusCode, header};
 use parking_lot::Mutex;
 
-use crate::limits::{Admission, Peer, Permit};
+use crate::server::limits::{Admission, Peer, Permit};
 
 /// The headers in which proxies name the addresses that a request has come by, the nearest last.
 const FORWARDING_HEADERS: [&str; 3] = ["x-forwarded-for", "x-real-ip", "forwarded"];

@@ -3,8 +3,8 @@
 use encoding_rs::{EUC_KR, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 
 use super::*;
+use crate::domain::game::{Date, Verdict};
 use crate::formats::records::{Note, RecordReader};
-use crate::game::{Date, Verdict};
 
 fn notes(file: impl AsRef<[u8]>) -> Vec<Note> {
     let (mut reader, mut found) = (RecordReader::default(), Vec::new());

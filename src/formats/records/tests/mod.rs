@@ -5,9 +5,9 @@ mod details;
 mod other_programs;
 
 use super::{Format, export};
-use crate::fuzz::read_records;
-use crate::game::{Game, Manner, Name, Provenance, Reason};
+use crate::domain::game::{Game, Manner, Name, Provenance, Reason};
 use crate::rules::Seat;
+use crate::testing::fuzz::read_records;
 
 /// Black must pass after the eighth move.
 const WITH_A_PASS: &str = "d3c3b3b2f5a3a1c1e3";

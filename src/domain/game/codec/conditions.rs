@@ -1,0 +1,89 @@
+//! A game's conditions as bytes.
+
+use bytes::{Buf, BufMut};
+
+use super::fields::{BadRecord, Read, array, name, optional, put_name, put_optional};
+use crate::domain::game::{Conditions, GameId, KeyHash, Opponent, Series, TimeControl};
+use crate::engine::Level;
+
+const RATED: u8 = 1;
+const OPENING: u8 = 2;
+const SLOW: u8 = 4;
+const PRIVATE_CHAT: u8 = 8;
+
+const NO_SERIES: u8 = 0;
+/// It does not say whether the game before was private, so its chat counts as private.
+const UNMARKED_REMATCH: u8 = 1;
+const ROUND: u8 = 2;
+const REMATCH: u8 = 3;
+
+pub(super) fn put_conditions(out: &mut Vec<u8>, conditions: &Conditions) {
+    match &conditions.opponent {
+        Opponent::Anyone => out.put_u8(0),
+        Opponent::Named(name) => {
+            out.put_u8(1);
+            put_name(out, name);
+        }
+        Opponent::Bot(level) => out.put_slice(&[2, level.get()]),
+        Opponent::Invited(hash) => {
+            out.put_u8(3);
+            out.put_slice(&hash.0);
+        }
+    }
+    put_optional(out, conditions.clock, |out, clock| {
+        out.put_u32_le(clock.initial_ms);
+        out.put_u32_le(clock.increment_ms);
+    });
+    let flags = [
+        (RATED, conditions.is_rated),
+        (OPENING, conditions.has_opening),
+        (SLOW, conditions.is_slow()),
+        (PRIVATE_CHAT, conditions.has_private_chat),
+    ];
+    out.put_u8(flags.into_iter().filter_map(|(bit, is_set)| is_set.then_some(bit)).sum());
+    match conditions.series {
+        None => out.put_u8(NO_SERIES),
+        Some(Series::Rematch(game)) => {
+            out.put_u8(REMATCH);
+            out.put_u64_le(game.0);
+        }
+        Some(Series::Round { tournament, round }) => {
+            out.put_slice(&[ROUND, round]);
+            out.put_u64_le(tournament);
+        }
+    }
+}
+
+pub(super) fn conditions(input: &mut &[u8]) -> Read<Conditions> {
+    let opponent = match input.try_get_u8()? {
+        0 => Opponent::Anyone,
+        1 => Opponent::Named(name(input)?),
+        2 => Opponent::Bot(Level::new(input.try_get_u8()?.into()).ok_or(BadRecord::Newer)?),
+        3 => Opponent::Invited(KeyHash(array(input)?)),
+        _ => return Err(BadRecord::Newer),
+    };
+    let times = optional(input, |input| Ok((input.try_get_u32_le()?, input.try_get_u32_le()?)))?;
+    let flags = input.try_get_u8()?;
+    if flags > RATED | OPENING | SLOW | PRIVATE_CHAT {
+        return Err(BadRecord::Newer);
+    }
+    let [is_rated, has_opening, is_slow] = [RATED, OPENING, SLOW].map(|bit| flags & bit != 0);
+    let control = |(initial, increment)| match is_slow {
+        true => TimeControl::slow(initial).ok_or(BadRecord::Newer),
+        false => TimeControl::new(initial, increment).ok_or(BadRecord::Newer),
+    };
+    let clock = times.map(control).transpose()?;
+    let series_tag = input.try_get_u8()?;
+    let series = match series_tag {
+        NO_SERIES => None,
+        REMATCH | UNMARKED_REMATCH => Some(Series::Rematch(GameId(input.try_get_u64_le()?))),
+        ROUND => {
+            Some(Series::Round { round: input.try_get_u8()?, tournament: input.try_get_u64_le()? })
+        }
+        _ => return Err(BadRecord::Newer),
+    };
+    let has_private_chat = flags & PRIVATE_CHAT != 0
+        || matches!(opponent, Opponent::Invited(_))
+        || series_tag == UNMARKED_REMATCH;
+    Ok(Conditions { opponent, clock, is_rated, has_opening, has_private_chat, series })
+}

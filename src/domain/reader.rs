@@ -1,0 +1,109 @@
+//! What one reader may see of the words in the log. Every reply, event, export and feed passes
+//! through here on its way out, whether to a connection or to a subcommand's output.
+
+use std::collections::BTreeSet;
+
+use crate::domain::game::{Chat, Event, EventKind, Game, GameId, Name, Seq, View};
+use crate::domain::moderation::{Moderation, Room};
+use crate::rules::Seat;
+
+/// The default is a stranger.
+#[derive(Default)]
+pub struct Reader {
+    pub account: Option<Name>,
+    /// The games to whose seats it has shown a key. A guest's name shows nothing.
+    pub seats: BTreeSet<GameId>,
+    /// A moderator does, and an operator who asks to.
+    pub reads_all_private_chat: bool,
+    /// It may know of lines that were hidden after the events were read.
+    pub moderation: Moderation,
+}
+
+/// What decides who may read the chat of one game.
+#[derive(Clone)]
+pub struct GameChat {
+    game: GameId,
+    is_private: bool,
+    players: Vec<Name>,
+    hidden: BTreeSet<Seq>,
+    /// How many events `evolve` has seen.
+    seq: Seq,
+}
+
+impl GameChat {
+    /// For events that come from a game in memory, whose own fold has taken out the hidden words.
+    pub fn of(view: &View) -> GameChat {
+        let players = Seat::BOTH.into_iter().filter_map(|seat| view.name(seat)).cloned().collect();
+        let is_private = view.conditions().has_private_chat;
+        GameChat { is_private, players, ..GameChat::unread(view.game) }
+    }
+
+    /// For events that come from the store. The chat counts as private until `evolve` knows better.
+    pub fn unread(game: GameId) -> GameChat {
+        GameChat { game, is_private: true, players: Vec::new(), hidden: BTreeSet::new(), seq: 0 }
+    }
+
+    pub fn seq(&self) -> Seq {
+        self.seq
+    }
+
+    pub fn evolve(&mut self, event: &Event) {
+        self.seq += 1;
+        match &event.kind {
+            EventKind::Created(setup) => {
+                self.is_private = setup.conditions.has_private_chat;
+                self.players.push(setup.creator.name.clone());
+            }
+            EventKind::Started { joiner, .. } => self.players.push(joiner.name.clone()),
+            EventKind::Hidden { said } => {
+                self.hidden.insert(*said);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether two readers could see that event differently.
+pub fn has_words(event: &Event) -> bool {
+    matches!(event.kind, EventKind::Said { .. })
+}
+
+impl Reader {
+    /// Leaves of event `seq` what this reader may see. The event itself stays, so that a game's
+    /// events are numbered without gaps for everyone.
+    pub fn filter_event(&self, chat: &GameChat, seq: Seq, event: &mut Event) {
+        let EventKind::Said { text, .. } = &mut event.kind else { return };
+        if chat.is_private && !self.reads_all_private_chat && !self.plays_in(chat) {
+            *text = Chat::private();
+        } else if chat.hidden.contains(&seq) {
+            *text = Chat::hidden();
+        } else {
+            self.filter_line(Room::Log(chat.game), seq, text);
+        }
+    }
+
+    /// Leaves of a room's line what this reader may see.
+    pub fn filter_line(&self, room: Room, line: Seq, text: &mut Chat) {
+        if self.moderation.hides(room, line) {
+            *text = Chat::hidden();
+        }
+    }
+
+    /// Filters the events that follow event `after` of the game in `view`.
+    pub fn filter_events(&self, view: &View, after: Seq, events: &mut [Event]) {
+        let chat = GameChat::of(view);
+        for (event, seq) in events.iter_mut().zip(after + 1..) {
+            self.filter_event(&chat, seq, event);
+        }
+    }
+
+    pub fn filter_game(&self, game: &mut Game) {
+        let view = game.view();
+        self.filter_events(&view, 0, game.log_to_filter());
+    }
+
+    fn plays_in(&self, chat: &GameChat) -> bool {
+        let is_player = |account| chat.players.iter().any(|player| player.is_same(account));
+        self.seats.contains(&chat.game) || self.account.as_ref().is_some_and(is_player)
+    }
+}

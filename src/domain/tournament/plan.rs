@@ -1,0 +1,45 @@
+//! What an organiser chooses.
+
+use serde::{Deserialize, Serialize};
+
+use crate::domain::game::{Chat, Millis, TimeControl, Variant};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    RoundRobin,
+    Swiss,
+}
+
+/// What decides between players with equal points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TieBreak {
+    /// And then Buchholz.
+    #[default]
+    Discs,
+    /// And then discs.
+    Brightwell,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    pub format: Format,
+    /// Of a Swiss. None for as many as suit the field.
+    pub rounds: Option<u8>,
+    pub variant: Variant,
+    pub clock: Option<TimeControl>,
+    pub is_rated: bool,
+    /// From a round's last result to the next round.
+    pub break_ms: Millis,
+    #[serde(default)]
+    pub name: Option<Chat>,
+    /// When it starts by itself.
+    #[serde(default)]
+    pub starts_at: Option<Millis>,
+    #[serde(default)]
+    pub tie_break: TieBreak,
+    /// All games of a round begin with one balanced opening.
+    #[serde(default)]
+    pub has_opening: bool,
+}

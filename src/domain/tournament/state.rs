@@ -1,0 +1,258 @@
+//! One tournament, as the fold of its events.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Plan, Results, Score, TournamentEvent};
+use crate::domain::game::{Chat, GameId, Millis, Name, Seq};
+use crate::rules::{Kind, Seat};
+
+const MOST_ANNOUNCEMENTS_KEPT: usize = 20;
+
+/// When the next round starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pace {
+    #[default]
+    AfterBreak,
+    Held,
+    Called,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Open,
+    Playing,
+    Finished,
+    Cancelled,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: Name,
+    pub has_left: bool,
+    #[serde(default)]
+    pub(super) was_removed: bool,
+    /// How many rounds had been paired when the player last entered.
+    #[serde(default)]
+    entered_after: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Round {
+    pub at: Millis,
+    pub boards: Vec<Board>,
+    pub byes: Vec<usize>,
+}
+
+impl Round {
+    pub(super) fn has_game_for(&self, player: usize) -> bool {
+        self.boards.iter().any(|board| board.players.contains(&player))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tournament {
+    pub id: u64,
+    pub seq: Seq,
+    pub organiser: Name,
+    pub plan: Plan,
+    pub stage: Stage,
+    pub entrants: Vec<Entrant>,
+    /// Those who have yet to answer the organiser's invitation.
+    #[serde(default)]
+    pub invited: Vec<Name>,
+    /// Set at the start. Entries during the first round may raise it.
+    pub rounds_in_all: Option<u8>,
+    pub rounds: Vec<Round>,
+    pub corrections: Results,
+    pub pace: Pace,
+    /// Those who have left by their own choice, and not come back.
+    pub(super) withdrawn: Vec<Name>,
+    /// The latest, from the oldest.
+    pub announcements: Vec<(Millis, Chat)>,
+}
+
+impl Tournament {
+    /// None unless `first` opens it.
+    pub fn begin(id: u64, first: &TournamentEvent) -> Option<Tournament> {
+        let TournamentEvent::Opened { organiser, plan, .. } = first.clone() else { return None };
+        let (stage, rounds_in_all) = (Stage::Open, plan.rounds);
+        Some(Tournament {
+            id,
+            seq: 1,
+            organiser,
+            plan,
+            stage,
+            entrants: Vec::new(),
+            invited: Vec::new(),
+            rounds_in_all,
+            rounds: Vec::new(),
+            corrections: Results::new(),
+            pace: Pace::AfterBreak,
+            withdrawn: Vec::new(),
+            announcements: Vec::new(),
+        })
+    }
+
+    pub fn place(&self, name: &Name) -> Option<usize> {
+        self.entrants.iter().position(|entrant| entrant.name.is_same(name))
+    }
+
+    pub fn entrant(&self, name: &Name) -> Option<&Entrant> {
+        self.place(name).map(|place| &self.entrants[place])
+    }
+
+    /// Whether that player has entered, and not left.
+    pub fn is_in(&self, name: &Name) -> bool {
+        self.entrant(name).is_some_and(|entrant| !entrant.has_left)
+    }
+
+    pub fn is_invited(&self, name: &Name) -> bool {
+        self.invited.iter().any(|invited| invited.is_same(name))
+    }
+
+    pub fn title(&self) -> String {
+        self.plan.name.as_ref().map_or_else(|| format!("Tournament {}", self.id), Chat::to_string)
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self.stage, Stage::Finished | Stage::Cancelled)
+    }
+
+    pub fn boards(&self) -> impl Iterator<Item = &Board> {
+        self.rounds.iter().flat_map(|round| &round.boards)
+    }
+
+    /// The organiser's correction overrides the game's own result.
+    pub(super) fn result(&self, game: GameId, results: &Results) -> Option<(Score, Millis)> {
+        self.corrections.get(&game).or(results.get(&game)).copied()
+    }
+
+    /// The game's correction, unless the game's own log gives that result already. A game has no
+    /// entry in `results` if its tournament's cancellation ended it.
+    pub fn unlogged_correction(&self, game: GameId, results: &Results) -> Option<(Score, Millis)> {
+        let &(score, at) = self.corrections.get(&game)?;
+        let has_discs = self.plan.variant.kind() == Kind::Othello;
+        let differs = match results.get(&game) {
+            Some((own, _)) => own.halves != score.halves || (has_discs && own.discs != score.discs),
+            None => self.stage == Stage::Cancelled,
+        };
+        differs.then_some((score, at))
+    }
+
+    pub fn unlogged_corrections(&self, results: &Results) -> Vec<(GameId, Score)> {
+        let unlogged = |&game| Some((game, self.unlogged_correction(game, results)?.0));
+        self.corrections.keys().filter_map(unlogged).collect()
+    }
+
+    /// Whether the latest round was paired without that player. Leaving changes no tie-break until then.
+    pub(super) fn has_withdrawn(&self, player: usize) -> bool {
+        self.rounds.last().is_some_and(|it| !it.has_game_for(player) && !it.byes.contains(&player))
+    }
+
+    pub fn removal(&self, player: usize, at: Millis) -> TournamentEvent {
+        TournamentEvent::Left { at, name: self.entrants[player].name.clone(), removed: true }
+    }
+
+    /// The latest round's games that are in play although one of their players has left.
+    pub fn deserted_boards(&self, results: &Results) -> Vec<Board> {
+        let boards = self.rounds.last().into_iter().flat_map(|round| &round.boards);
+        let is_deserted = |board: &&Board| {
+            self.result(board.game, results).is_none()
+                && board.players.iter().any(|&player| self.entrants[player].has_left)
+        };
+        boards.filter(is_deserted).copied().collect()
+    }
+
+    /// Those who got nothing from the latest round and have not entered again since, each with the
+    /// game and the seat. Whoever did not turn up is among them.
+    pub fn scoreless(&self, results: &Results) -> Vec<(usize, GameId, Seat)> {
+        let boards = self.rounds.last().into_iter().flat_map(|round| &round.boards);
+        let seats =
+            boards.flat_map(|it| Seat::BOTH.map(|seat| (it.players[seat.index()], it.game, seat)));
+        let is_scoreless = |&(player, game, seat): &(usize, GameId, Seat)| {
+            let entrant = &self.entrants[player];
+            !entrant.has_left
+                && entrant.entered_after < self.rounds.len()
+                && self.result(game, results).is_some_and(|(score, _)| score.gives_nothing_to(seat))
+        };
+        seats.filter(is_scoreless).collect()
+    }
+
+    /// How many have yet to be paired.
+    pub(super) fn rounds_left(&self) -> usize {
+        usize::from(self.rounds_in_all.unwrap_or(0)).saturating_sub(self.rounds.len())
+    }
+
+    pub fn has_rounds_left(&self) -> bool {
+        self.rounds_left() > 0
+    }
+
+    /// Whether it is time for the next round, or for the end.
+    pub fn is_due(&self, results: &Results, now: Millis) -> bool {
+        let is_rested = |board: &Board| {
+            self.result(board.game, results).is_some_and(|(_, at)| {
+                !self.has_rounds_left()
+                    || self.pace == Pace::Called
+                    || now >= at + self.plan.break_ms
+            })
+        };
+        self.stage == Stage::Playing
+            && self.pace != Pace::Held
+            && self.rounds.last().iter().flat_map(|it| &it.boards).all(is_rested)
+    }
+
+    pub fn evolve(&mut self, event: &TournamentEvent) {
+        self.seq += 1;
+        match event.clone() {
+            TournamentEvent::Opened { .. } => {}
+            TournamentEvent::Invited { name, .. } => self.invited.push(name),
+            TournamentEvent::Entered { name, rounds, .. } => {
+                self.invited.retain(|it| !it.is_same(&name));
+                self.rounds_in_all = rounds.or(self.rounds_in_all);
+                self.withdrawn.retain(|it| *it != name);
+                let (place, entered_after) = (self.place(&name), self.rounds.len());
+                let entrant = Entrant { name, has_left: false, was_removed: false, entered_after };
+                match place {
+                    Some(place) => self.entrants[place] = entrant,
+                    None => self.entrants.push(entrant),
+                }
+            }
+            TournamentEvent::Left { name, removed, .. } => {
+                self.invited.retain(|it| !it.is_same(&name));
+                match self.place(&name) {
+                    Some(place) if self.stage == Stage::Open => drop(self.entrants.remove(place)),
+                    Some(place) => {
+                        let entrant = &mut self.entrants[place];
+                        (entrant.has_left, entrant.was_removed) = (true, removed);
+                    }
+                    None => {}
+                }
+                self.withdrawn.extend((!removed).then_some(name));
+            }
+            TournamentEvent::Started { rounds, .. } => {
+                (self.stage, self.rounds_in_all) = (Stage::Playing, Some(rounds));
+                self.pace = Pace::AfterBreak;
+            }
+            TournamentEvent::Paired { at, mut boards, mut byes } => {
+                let is_entrant = |place: &usize| *place < self.entrants.len();
+                boards.retain(|board| board.players.iter().all(is_entrant));
+                byes.retain(is_entrant);
+                self.rounds.push(Round { at, boards, byes });
+                self.pace = Pace::AfterBreak;
+            }
+            TournamentEvent::Held { .. } => self.pace = Pace::Held,
+            TournamentEvent::Called { .. } => self.pace = Pace::Called,
+            TournamentEvent::Announced { at, text } => {
+                self.announcements.push((at, text));
+                self.announcements
+                    .drain(..self.announcements.len().saturating_sub(MOST_ANNOUNCEMENTS_KEPT));
+            }
+            TournamentEvent::Corrected { at, game, score } => {
+                self.corrections.insert(game, (score, at));
+            }
+            TournamentEvent::Finished { .. } => self.stage = Stage::Finished,
+            TournamentEvent::Cancelled { .. } => self.stage = Stage::Cancelled,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Registers and changes accounts. Passwords are Argon2id with its recommended costs.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use argon2::Argon2;
+use argon2::password_hash::phc::PasswordHash;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+
+use super::writer::{ClubWriter, Subject};
+use crate::domain::account::{Account, AccountCommand, AccountEvent, Digest};
+use crate::domain::game::Name;
+use crate::protocol::{Code, Failure, Password, Unavailable};
+use crate::runtime::{WorkerPool, entropy, now};
+use crate::store::StreamKind;
+use crate::store::repository::club_append;
+
+/// Each hash in progress takes 19 MiB.
+const MOST_HASHES_AT_ONCE: usize = 4;
+const MOST_BACKLOG: usize = 100;
+
+pub fn hash_password(Password(password): &Password) -> Result<Digest, Unavailable> {
+    let hash = Argon2::default().hash_password_with_salt(password.as_bytes(), &entropy::<16>()?);
+    hash.map(|hash| Digest(hash.to_string())).or(Err(Unavailable::HashFailed))
+}
+
+pub struct Accounts {
+    writer: Arc<ClubWriter>,
+    hashers: WorkerPool,
+}
+
+impl Accounts {
+    pub fn new(writer: Arc<ClubWriter>) -> Accounts {
+        Accounts { writer, hashers: WorkerPool::new("passwords", MOST_HASHES_AT_ONCE) }
+    }
+
+    /// The account that has this name's letters, whoever uses the name.
+    pub async fn find(&self, name: &Name) -> Result<Option<Account>, Unavailable> {
+        Ok(self.writer.overview.latest().await?.club.account(name).cloned())
+    }
+
+    /// The account of that name if there is one, and otherwise any guest who uses it.
+    pub async fn identify(&self, name: Name) -> Result<Name, Unavailable> {
+        Ok(self.find(&name).await?.map_or(name, |account| account.name))
+    }
+
+    /// Accounts are numbered in turn, so two who register one name race for one stream.
+    pub async fn register(&self, name: &Name, password: Digest) -> Result<(), Failure> {
+        let registered = self.writer.change(Subject::NewAccount, |club| {
+            if club.account(name).is_some() {
+                return Err(Failure::name_taken(name));
+            }
+            let event = AccountEvent::Registered {
+                at: now(),
+                name: name.registered(),
+                password: password.clone(),
+            };
+            Ok((Some(club_append(StreamKind::ACCOUNT, club.next_account(), 0, &event)), ()))
+        });
+        registered.await
+    }
+
+    /// Gives the account as it then is. With an `epoch`, it is asked by a login from that epoch.
+    pub async fn change(
+        &self,
+        name: &Name,
+        epoch: Option<u64>,
+        command: AccountCommand,
+    ) -> Result<Account, Failure> {
+        let changed = self.writer.change(Subject::Account(name.folded()), |club| {
+            let mut account =
+                club.account(name).ok_or_else(|| Failure::unknown_player(name))?.clone();
+            if epoch.is_some_and(|epoch| epoch != account.epoch) {
+                return Err(Failure::new(Code::NotLoggedIn, "Your login has ended."));
+            }
+            let event = account.decide(command.clone(), now()).map_err(Failure::not_allowed)?;
+            let append = event
+                .as_ref()
+                .map(|it| club_append(StreamKind::ACCOUNT, account.id, account.seq, it));
+            event.iter().for_each(|event| account.evolve(event));
+            Ok((append, account))
+        });
+        let account = changed.await?;
+        // The games see a ban as soon as it is published.
+        let _ = self.writer.overview.latest().await;
+        Ok(account)
+    }
+
+    pub async fn hash(&self, password: Password) -> Result<Digest, Failure> {
+        self.on_hasher(move || hash_password(&password)).await
+    }
+
+    pub async fn is_password(&self, password: Password, stored: Digest) -> Result<bool, Failure> {
+        if stored == Digest::LOST {
+            return Err(Unavailable::Damaged.into());
+        }
+        let verify = move || {
+            let stored = PasswordHash::new(&stored.0).or(Err(Unavailable::HashFailed))?;
+            Ok(Argon2::default().verify_password(password.0.as_bytes(), &stored).is_ok())
+        };
+        self.on_hasher(verify).await
+    }
+
+    async fn on_hasher<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> Result<T, Unavailable> + Send + 'static,
+    ) -> Result<T, Failure> {
+        if self.hashers.backlog() >= MOST_BACKLOG {
+            return Err(Failure::rate_limited("logins at once", Duration::from_secs(2)));
+        }
+        Ok(self.hashers.run(|_| job()).await??)
+    }
+}

@@ -1,0 +1,58 @@
+//! Changes to the club's streams. Each is decided on a snapshot, and appended on condition that its
+//! stream has not grown since.
+
+use std::sync::Arc;
+
+use crate::domain::moderation::Room;
+use crate::protocol::{Failure, Unavailable};
+use crate::runtime::{KeyedLock, METRICS};
+use crate::server::projections::{Club, Overview, Projector};
+use crate::store::repository;
+use crate::store::{Append, Commit, Store};
+
+/// A conflict means that another server got there first, so this many in a row mean a fault.
+const ATTEMPTS: usize = 50;
+
+/// Changes to one subject take turns, so that this server's own never conflict.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Subject {
+    NewAccount,
+    /// By its name in lower case.
+    Account(String),
+    NewTournament,
+    Tournament(u64),
+    Talk(Room),
+    Moderation,
+}
+
+pub struct ClubWriter {
+    pub(super) store: Arc<dyn Store>,
+    pub(super) overview: Arc<Projector<Overview>>,
+    pub(super) turns: KeyedLock<Subject>,
+}
+
+impl ClubWriter {
+    pub fn new(store: Arc<dyn Store>, overview: Arc<Projector<Overview>>) -> Arc<ClubWriter> {
+        Arc::new(ClubWriter { store, overview, turns: KeyedLock::default() })
+    }
+
+    /// `decide` gives what to append, if anything, and what to answer once that is durable.
+    pub(super) async fn change<T>(
+        &self,
+        subject: Subject,
+        decide: impl Fn(&Club) -> Result<(Option<Append>, T), Failure>,
+    ) -> Result<T, Failure> {
+        let _turn = self.turns.lock(subject).await;
+        for _ in 0..ATTEMPTS {
+            let (append, answer) = decide(&self.overview.latest().await?.club)?;
+            let Some(append) = append else { return Ok(answer) };
+            match self.store.commit([append].into()).await {
+                Commit::Durable => return Ok(answer),
+                Commit::Conflict => _ = METRICS.conflicts.inc(),
+                Commit::Refused(failure) => return Err(repository::unavailable(failure).into()),
+                Commit::Unknown => return Err(Failure::in_doubt()),
+            }
+        }
+        Err(Unavailable::CannotWrite.into())
+    }
+}

@@ -1,0 +1,234 @@
+//! Who a connection is: a guest with or without a name, or an account.
+
+use futures_util::future::join_all;
+
+use super::client::Client;
+use super::session::Login;
+use crate::domain::account::{Account, AccountCommand, Digest};
+use crate::domain::game::{Name, Summary};
+use crate::protocol::{
+    ClubNotice, ClubReply, Code, Credential, Failure, Password, Reply, SshKeyChange,
+};
+use crate::runtime::fresh_key;
+use crate::server::limits::{Secret, Spending};
+use crate::server::projections::Label;
+
+/// A login lists no more of its games than this, from the newest.
+const MOST_LISTED: usize = 50;
+
+fn check_is_guest(client: &Client) -> Result<(), Failure> {
+    match client.member("That") {
+        Ok(name) => Err(Failure::not_allowed(format_args!(
+            "You are logged in as {name}. Type \"logout\" first."
+        ))),
+        Err(_) => Ok(()),
+    }
+}
+
+/// The name has been checked, and is the connection's from now on.
+async fn settle_name(client: &Client, login: Option<Login>) {
+    {
+        let session = &mut *client.session();
+        session.login = login.map(Box::new);
+        session.former_names.add(&session.name);
+    }
+    client.services.presence.exchange().await;
+}
+
+pub async fn take_name(client: &Client, name: Name) -> Result<Reply, Failure> {
+    check_is_guest(client)?;
+    // The name is listed first, so that whoever registers it meanwhile finds this guest.
+    let before = client.name();
+    client.rename(name.clone());
+    let found = client.services.accounts.find(&name).await;
+    if !matches!(found, Ok(None)) {
+        client.rename(before);
+        return Err(found.map_or_else(Failure::from, |_| Failure::name_taken(&name)));
+    }
+    settle_name(client, None).await;
+    Ok(Reply::Named(name))
+}
+
+pub async fn register(
+    client: &Client,
+    name: Name,
+    password: Password,
+) -> Result<ClubReply, Failure> {
+    check_is_guest(client)?;
+    let accounts = &client.services.accounts;
+    if name.is_anonymous() || accounts.find(&name).await?.is_some() {
+        return Err(Failure::name_taken(&name));
+    }
+    client.check_may_speak().await?;
+    client.permit.spend(Spending::NewPassword)?;
+    accounts.register(&name, accounts.hash(password).await?).await?;
+    client.rename(name.registered());
+    settle_name(client, Some(Login { epoch: 0, is_by_password: true, token: None })).await;
+    let muted = client.session().muted.clone();
+    for muted in muted.iter().filter_map(|muted| Name::new(muted).ok()) {
+        // The account exists now, whatever becomes of these.
+        let _ = change(client, AccountCommand::Mute(muted)).await;
+    }
+    client.services.presence.tell(&name, ClubNotice::NameTaken(name.clone()));
+    Ok(ClubReply::LoggedIn {
+        name: name.registered(),
+        is_new: true,
+        is_moderator: false,
+        games: Vec::new(),
+    })
+}
+
+pub async fn log_in(
+    client: &Client,
+    name: Name,
+    credential: Credential,
+) -> Result<ClubReply, Failure> {
+    check_is_guest(client)?;
+    let services = &client.services;
+    let wrong =
+        || Failure::new(Code::BadLogin, "That is not an account's name and its password or token.");
+    let account =
+        services.accounts.find(&name).await?.filter(|it| !it.is_closed).ok_or_else(wrong)?;
+    let (id, name, epoch, is_moderator) =
+        (account.id, account.name.clone(), account.epoch, account.is_moderator);
+    let is_by_password = matches!(credential, Credential::Password(_));
+    let (guess, is_right, token) = match credential {
+        Credential::Password(password) => {
+            let guess = client.permit.guess(Secret::Password(id))?;
+            (guess, services.accounts.is_password(password, account.password).await?, None)
+        }
+        Credential::SshKey(fingerprint) => {
+            (client.permit.guess(Secret::Token(id))?, account.has_ssh_key(&fingerprint), None)
+        }
+        Credential::Token(token) => {
+            let token = Digest(token.digest());
+            (client.permit.guess(Secret::Token(id))?, account.tokens.contains(&token), Some(token))
+        }
+    };
+    if !is_right {
+        return Err(guess.wrong(wrong()));
+    }
+    client.permit.forgive(guess);
+
+    // A ban or a new password from now on finds this connection, and this looks for one from before.
+    let before = client.name();
+    client.rename(name.clone());
+    let found = services.overview.latest().await.map_err(Failure::from).and_then(|overview| {
+        let games: Vec<_> =
+            overview.open.with(Label::OfAccount(name.folded())).rev().take(MOST_LISTED).collect();
+        match overview.club.account(&name) {
+            Some(account) if account.is_banned => Err(Failure::banned()),
+            Some(account) if account.epoch == epoch => Ok((account.muted.clone(), games)),
+            _ => Err(wrong()),
+        }
+    });
+    let (muted, games) = found.inspect_err(|_| client.rename(before))?;
+    client.session().muted = muted;
+    settle_name(client, Some(Login { epoch, is_by_password, token })).await;
+    let views = join_all(games.into_iter().map(|game| services.games.view(game))).await;
+    let games: Vec<_> = views.into_iter().flatten().filter(|view| view.outcome.is_none()).collect();
+    if let [only] = games.iter().filter(|view| view.turn.is_some()).collect::<Vec<_>>()[..] {
+        client.session().games.expected = Some(only.game);
+    }
+    Ok(ClubReply::LoggedIn { name, is_new: false, is_moderator, games })
+}
+
+pub async fn change(client: &Client, command: AccountCommand) -> Result<Account, Failure> {
+    let epoch = client.session().login.as_ref().map(|login| login.epoch);
+    let epoch = epoch.ok_or_else(|| Failure::not_logged_in("That"))?;
+    client.services.accounts.change(&client.name(), Some(epoch), command).await
+}
+
+fn check_has_password(client: &Client) -> Result<(), Failure> {
+    match &client.session().login {
+        Some(login) if login.is_by_password => Ok(()),
+        Some(_) => {
+            Err(Failure::not_allowed("For that, log in with your password, not a token or a key."))
+        }
+        None => Err(Failure::not_logged_in("That")),
+    }
+}
+
+pub async fn issue_token(client: &Client) -> Result<ClubReply, Failure> {
+    check_has_password(client)?;
+    client.permit.spend(Spending::Message)?;
+    let token = fresh_key()?;
+    change(client, AccountCommand::IssueToken(Digest(token.digest()))).await?;
+    client.session().login.iter_mut().for_each(|login| login.token = Some(Digest(token.digest())));
+    Ok(ClubReply::Token(client.name(), token))
+}
+
+pub async fn set_password(client: &Client, password: Password) -> Result<ClubReply, Failure> {
+    check_has_password(client)?;
+    client.permit.spend(Spending::NewPassword)?;
+    let password = client.services.accounts.hash(password).await?;
+    let before = client.services.accounts.find(&client.name()).await?;
+    let Account { epoch, .. } = change(client, AccountCommand::SetPassword(password)).await?;
+    client.session().login = Some(Box::new(Login { epoch, is_by_password: true, token: None }));
+    Ok(ClubReply::PasswordSet(before.is_some_and(|account| !account.ssh_keys.is_empty())))
+}
+
+pub async fn ssh_keys(client: &Client, wanted: Option<SshKeyChange>) -> Result<ClubReply, Failure> {
+    let name = client.member("An SSH key")?;
+    let account = client.services.accounts.find(&name).await?;
+    let keys = account.ok_or_else(|| Failure::unknown_player(&name))?.ssh_keys;
+    let command = match wanted {
+        None => return Ok(ClubReply::SshKeys(name, keys)),
+        Some(SshKeyChange::Add(key)) => AccountCommand::AddSshKey(*key),
+        Some(SshKeyChange::Remove(which)) => {
+            let mut listed = keys.into_iter().map(|key| key.fingerprint).zip(1..);
+            let found =
+                listed.find(|(it, place): &(_, u8)| *it == which || which.parse() == Ok(*place));
+            let none = || Failure::new(Code::BadArgument, "You have no such key. Type: sshkey");
+            AccountCommand::RemoveSshKey(found.ok_or_else(none)?.0)
+        }
+    };
+    check_has_password(client)?;
+    client.permit.spend(Spending::Message)?;
+    Ok(ClubReply::SshKeys(name, change(client, command).await?.ssh_keys))
+}
+
+pub async fn log_out(client: &Client) -> Result<ClubReply, Failure> {
+    let token = client.session().login.as_ref().map(|login| login.token.clone());
+    if let Some(token) = token.ok_or(Failure::new(Code::NotLoggedIn, "You are not logged in."))? {
+        change(client, AccountCommand::EndToken(token)).await?;
+    }
+    become_guest(client).await;
+    Ok(ClubReply::LoggedOut)
+}
+
+pub async fn unregister(client: &Client, password: Password) -> Result<ClubReply, Failure> {
+    let (name, services) = (client.member("That")?, &client.services);
+    let overview = services.overview.latest().await?;
+    let account = overview.club.account(&name).ok_or_else(|| Failure::unknown_player(&name))?;
+    let guess = client.permit.guess(Secret::Password(account.id))?;
+    if !services.accounts.is_password(password, account.password.clone()).await? {
+        let wrong =
+            "That is not your password. To close your account for good, type: unregister PASSWORD";
+        return Err(guess.wrong(Failure::new(Code::BadLogin, wrong)));
+    }
+    client.permit.forgive(guess);
+    let is_own = |game: &&Summary| {
+        game.names.contains(&Some(name.clone())) && game.conditions().bot_level().is_none()
+    };
+    let own_game = overview.open_games(Label::OfAccount(name.folded())).find(is_own);
+    let organised =
+        overview.club.tournaments.values().find(|it| !it.is_over() && it.organiser == name);
+    let unfinished = own_game
+        .map(|it| format!("game {}", it.game))
+        .or(organised.map(|it| format!("tournament {}", it.id)));
+    if let Some(unfinished) = unfinished {
+        return Err(Failure::not_allowed(format_args!("First finish or end your {unfinished}.")));
+    }
+    change(client, AccountCommand::Close).await?;
+    become_guest(client).await;
+    Ok(ClubReply::Unregistered)
+}
+
+async fn become_guest(client: &Client) {
+    let left = std::mem::take(&mut client.session().games);
+    client.services.games.disconnect(&client.mailbox, left.all());
+    client.session().muted.clear();
+    client.rename(Name::guest());
+    settle_name(client, None).await;
+}

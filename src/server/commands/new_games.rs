@@ -1,0 +1,253 @@
+//! Starting games: on one's own terms, with whoever is waiting, or again with the same opponent.
+
+use super::client::Client;
+use super::seats;
+use super::step::{Handled, Step};
+use crate::domain::game::{
+    Conditions, Game, GameId, Key, Name, Opponent, Origin, Player, Refusal, Seek, Series, Setup,
+    Sides, Start,
+};
+use crate::engine::openings;
+use crate::protocol::{ClubNotice, Code, Failure, OpeningChoice, Reply, Seating, Unavailable};
+use crate::rules::{Move, Seat};
+use crate::runtime::{fresh_key, random_opening};
+use crate::server::club::Wanted;
+use crate::server::games::{Guard, Joining, Opening, Operation};
+use crate::server::limits::{Secret, Spending};
+
+pub async fn new(client: &Client, start: Start, seating: Seating) -> Handled<'_> {
+    let moves = first_moves(&seating.conditions, seating.opening)?;
+    open(client, start, seating, Origin::Played, moves).await
+}
+
+fn first_moves(conditions: &Conditions, opening: OpeningChoice) -> Result<Vec<Move>, Unavailable> {
+    match opening {
+        _ if !conditions.has_opening => Ok(Vec::new()),
+        OpeningChoice::Random => random_opening(),
+        OpeningChoice::Number(number) => Ok(openings::moves(number).unwrap_or_default()),
+    }
+}
+
+pub async fn fork<'a>(
+    client: &'a Client,
+    parent: &Game,
+    moves: &[(Seat, Move)],
+    seating: Seating,
+) -> Handled<'a> {
+    if seating.conditions.has_opening {
+        return Err(Failure::cannot(&parent.view(), "a fork begins with its parent's moves"));
+    }
+    let origin = Origin::Forked { parent: parent.id(), moves: moves.len() as u8 };
+    open(client, parent.setup().start, seating, origin, moves.iter().map(|it| it.1).collect()).await
+}
+
+/// `moves` are those of a fork or an opening.
+async fn open(
+    client: &Client,
+    start: Start,
+    mut seating: Seating,
+    origin: Origin,
+    moves: Vec<Move>,
+) -> Handled<'_> {
+    if let Opponent::Named(name) = &mut seating.conditions.opponent {
+        *name = client.services.accounts.identify(name.clone()).await?;
+        if name.is_same(&client.name()) {
+            return Err(Failure::new(
+                Code::BadArgument,
+                "That is you. For a solo game, leave out \"vs\".",
+            ));
+        }
+    }
+    let Seating { seat, key, conditions, is_private, opening, .. } = seating;
+    if conditions.is_rated && opening != OpeningChoice::Random {
+        return Err(Failure::not_allowed("A rated game's opening is left to chance."));
+    }
+    let setup = Setup {
+        start,
+        creator: Player { name: client.name(), key: None },
+        seat,
+        origin,
+        conditions,
+    };
+    create(client, Opening { setup, moves, guard: None }, key, is_private).await
+}
+
+/// An opening for two, found by matchmaking.
+fn matched(
+    start: Start,
+    name: Name,
+    seat: Seat,
+    conditions: Conditions,
+    guard: Guard,
+) -> Result<Opening, Unavailable> {
+    let (creator, seat) = (Player { name, key: None }, Some(seat));
+    Ok(Opening {
+        moves: first_moves(&conditions, OpeningChoice::Random)?,
+        setup: Setup { start, creator, seat, origin: Origin::Played, conditions },
+        guard: Some(guard),
+    })
+}
+
+async fn create(
+    client: &Client,
+    mut opening: Opening,
+    chosen: Option<Key>,
+    is_private: bool,
+) -> Handled<'_> {
+    check_can_be_rated(&opening.setup)?;
+    if let Some(rival) = opening.setup.conditions.challenged()
+        && client.services.accounts.find(rival).await?.is_some_and(|it| it.is_closed)
+    {
+        return Err(Failure::not_allowed("That account is closed."));
+    }
+    client.permit.spend(Spending::NewGame)?;
+    seats::check_room(client, None)?;
+    let (key, game) = (chosen.map_or_else(fresh_key, Ok)?, client.services.games.allot().await?);
+    opening.setup.creator.key = Some(key.hash(game));
+    if is_private {
+        opening.setup.conditions.opponent = Opponent::Invited(key.invitation(game).hash(game));
+        opening.setup.conditions.has_private_chat = true;
+    }
+    let mut session = client.session();
+    session.games.creating += 1;
+    // The lines behind this one need not wait. If it fails, they find no such game.
+    let was_current = session.games.current.replace(game);
+    Ok(Step::ask(game, Operation::Create(Box::new(opening)), move |client, response| {
+        let session = &mut *client.session();
+        if response.is_ok() {
+            session.look_away_from_replay();
+        }
+        let games = &mut session.games;
+        games.creating -= 1;
+        if response.is_err() && games.current == Some(game) {
+            games.current = was_current.filter(|&it| games.includes(it));
+        }
+        let response = response?;
+        let view = &response.update.view;
+        if let (Some(from), Some(_)) =
+            (view.host().and_then(|seat| view.name(seat)), view.conditions().challenged())
+        {
+            let (seek, rematch_of) =
+                (view.conditions().seek(view.variant()), view.conditions().rematch_of());
+            let (from, formerly) = (from.clone(), session.former_names.clone());
+            client.services.games.tell_challenged(
+                view,
+                ClubNotice::Challenge { game, from, formerly, seek, rematch_of },
+            );
+        }
+        let viewer = games.arrive(view, response.seated.map(|sides| (sides, Some(key.clone()))));
+        Ok(Step::Reply(Reply::Created(response.update, key), viewer))
+    }))
+}
+
+fn check_can_be_rated(setup: &Setup) -> Result<(), Failure> {
+    let conditions = &setup.conditions;
+    if !conditions.is_rated {
+        Ok(())
+    } else if conditions.bot_level().is_some()
+        || conditions.challenged().is_some_and(|it| !it.is_account())
+    {
+        Err(Failure::not_allowed("That opponent has no account, so the game cannot be rated."))
+    } else if !setup.creator.name.is_account() {
+        Err(Failure::not_logged_in("A rated game"))
+    } else if !setup.is_standard() {
+        Err(Failure::not_allowed("A rated game begins at the usual start."))
+    } else {
+        Ok(())
+    }
+}
+
+pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
+    Step::in_turn(async move {
+        let name = if seek.is_rated { client.member("A rated game")? } else { client.name() };
+        let (guard, open) = client.services.matchmaking.search(Wanted::Like(seek)).await?;
+        let found = {
+            let games = &client.session().games;
+            let mut others =
+                open.iter().filter(|(_, _, host)| !(host.is_account() && *host == name));
+            let others = others.find(|(game, ..)| games.sides(*game).is_none());
+            // Asking twice opens no second game.
+            let own =
+                || open.iter().find_map(|&(game, ..)| Some((game, Some(games.key(game)?.clone()))));
+            others.map(|&(game, ..)| (game, chosen.clone())).or_else(own)
+        };
+        let Some((game, key)) = found else {
+            let opening =
+                matched(seek.variant.start(), name, Seat::First, seek.conditions(), guard)?;
+            return create(client, opening, chosen, false).await;
+        };
+        seats::check_room(client, Some(game))?;
+        let guess = chosen.as_ref().map(|_| client.permit.guess(Secret::Key(game))).transpose()?;
+        let taken_at = if key.is_some() {
+            client.services.games.seating_time().await?
+        } else {
+            Default::default()
+        };
+        let joining = Joining {
+            guard: Some(guard),
+            taken_at,
+            ..Joining::new(name, key.map_or_else(fresh_key, Ok)?)
+        };
+        Ok(seats::take_free_seat(game, joining, guess, move |client, _| {
+            Ok(play(client, seek, chosen))
+        }))
+    })
+}
+
+pub async fn rematch(client: &Client, named: Option<GameId>, key: Option<Key>) -> Handled<'_> {
+    let old = client.services.games.copy(client.game(named)?).await?;
+    let (id, view, name) = (old.id(), old.view(), client.name());
+    let is_own =
+        |&seat: &Seat| !name.is_anonymous() && view.name(seat).is_some_and(|it| it.is_same(&name));
+    let by_name = Seat::BOTH.into_iter().find(is_own).filter(|_| !view.is_solo()).map(Sides::One);
+    let by_seat = {
+        let games = &client.session().games;
+        games.sides(id).or_else(|| old.sides_of(games.known_key(id)?))
+    };
+    if by_seat.is_none() && view.conditions().has_private_chat && !name.is_account() {
+        let why = format!("Game {id} is private. If you played it, first type: resume {id} KEY");
+        return Err(Failure::new(Code::NotInvited, why).at(&view));
+    }
+    let Sides::One(seat) =
+        by_seat.or(by_name).ok_or_else(|| Failure::refused(Refusal::NotSeated, &view))?
+    else {
+        return Err(Failure::cannot(&view, "a solo game has no opponent"));
+    };
+    let names = view.name(seat).cloned().zip(view.name(seat.other()).cloned());
+    let (own, rival) = names.ok_or_else(|| Failure::refused(Refusal::NotStarted, &view))?;
+    view.outcome.ok_or_else(|| Failure::cannot(&view, "the game is not over"))?;
+    if own.is_account() && own != name {
+        return Err(Failure::not_logged_in("That rematch").at(&view));
+    }
+
+    let mut conditions =
+        Conditions { series: Some(Series::Rematch(id)), ..view.conditions().clone() };
+    if conditions.bot_level().is_none() {
+        conditions.opponent = Opponent::Named(rival);
+    }
+    let (guard, offers) = client.services.matchmaking.search(Wanted::RematchOf(id)).await?;
+    match offers.first() {
+        None => {
+            create(
+                client,
+                matched(old.setup().start, own, seat.other(), conditions, guard)?,
+                key,
+                false,
+            )
+            .await
+        }
+        Some(&(game, host, _)) if host == seat => {
+            seats::check_room(client, Some(game))?;
+            let joining = Joining {
+                played: vec![id],
+                guard: Some(guard),
+                ..Joining::new(own, key.map_or_else(fresh_key, Ok)?)
+            };
+            Ok(seats::take_free_seat(game, joining, None, |_, failure| Err(failure)))
+        }
+        Some((game, ..)) => {
+            let message = format!("You have offered a rematch already. It is game {game}.");
+            Err(Failure::new(Code::OfferOpen, message).at(&view))
+        }
+    }
+}

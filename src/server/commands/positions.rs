@@ -1,0 +1,125 @@
+//! What can be done with a position: `fork`, `explore`, `hint` and `export`.
+
+use std::sync::Arc;
+
+use super::client::Client;
+use super::step::{Handled, Step};
+use super::{history, new_games, searches};
+use crate::domain::game::{Game, GameId, Refusal};
+use crate::formats::records::{self, Format};
+use crate::protocol::{
+    ClubReply, Exploration, Failure, Filter, HistoryForm, PositionStats, Reply, Search, Seating,
+    Unavailable,
+};
+use crate::rules::{Line, Position, othello};
+use crate::server::games;
+use crate::store::repository;
+
+/// The named game up to `moves`, or else the replay's position, or else the current game's.
+async fn line_in_view(
+    client: &Client,
+    named: Option<GameId>,
+    moves: Option<u64>,
+) -> Result<(Game, Line), Failure> {
+    let replayed = client
+        .session()
+        .replay_in_focus()
+        .filter(|_| named.is_none())
+        .map(|it| (it.game().id(), it.line()));
+    let (replayed, line) = replayed.unzip();
+    let game = client.services.games.copy(client.game(replayed.or(named))?).await?;
+    if game.view().is_rated_in_play() {
+        return Err(Failure::not_allowed("That is a rated game in play.").at(&game.view()));
+    }
+    let line = line
+        .map_or_else(|| game.line_after(moves), Ok)
+        .map_err(|why| Failure::refused(why, &game.view()))?;
+    Ok((game, line))
+}
+
+pub async fn fork(
+    client: &Client,
+    named: Option<GameId>,
+    moves: Option<u64>,
+    seating: Seating,
+) -> Handled<'_> {
+    client.check_is_in_no_rated_game().await?;
+    let (parent, line) = line_in_view(client, named, moves).await?;
+    new_games::fork(client, &parent, line.moves(), seating.for_kind(parent.kind())?).await
+}
+
+pub async fn explore(
+    client: &Client,
+    named: Option<GameId>,
+    position: Option<othello::Position>,
+    among: Search,
+) -> Result<Reply, Failure> {
+    client.check_is_in_no_rated_game().await?;
+    let has_no_game = client.game(named).is_err() && client.session().replay_in_focus().is_none();
+    let position = match position {
+        Some(position) => position,
+        None if has_no_game => othello::Position::START,
+        None => match line_in_view(client, named, None).await? {
+            (_, line) if let Position::Othello(position) = line.position() => position,
+            (game, _) => return Err(Failure::cannot(&game.view(), "only Othello can be explored")),
+        },
+    };
+    let (stats, mut by_seat) = (count(client, position, among.clone()).await?, None);
+    if let Some([black, white]) = among.filter.for_each_seat() {
+        let count = |filter| count(client, position, Search { filter, ..among.clone() });
+        by_seat = Some([count(black).await?, count(white).await?]);
+    }
+    let page = repository::describe(&*client.services.store, &stats.games).await;
+    let page = page.or(Err(Unavailable::CannotRead))?;
+    let (filter, is_own) = (among.filter, among.own.is_some());
+    Ok(Reply::Explored(Box::new(Exploration { stats, page, filter, is_own, by_seat })))
+}
+
+/// What the games that a search finds say of a position.
+async fn count(
+    client: &Client,
+    position: othello::Position,
+    among: Search,
+) -> Result<PositionStats, Failure> {
+    let (page, is_filtered) =
+        (among.page, among.own.is_some() || among.filter != Filter::default());
+    let among =
+        if is_filtered { Some(Arc::new(searches::numbers(client, among).await?)) } else { None };
+    let stats = client.services.positions.query(|it| {
+        let among = among.clone();
+        client.search(move || match among {
+            Some(games) => it.explore_among(position, &games, page),
+            None => it.explore(position, page),
+        })
+    });
+    Ok(stats.await?)
+}
+
+pub async fn hint(client: &Client, named: Option<GameId>) -> Result<ClubReply, Failure> {
+    client.check_is_in_no_rated_game().await?;
+    let (game, line) = line_in_view(client, named, None).await?;
+    let view = game.view();
+    if !(view.is_solo() || view.conditions().bot_level().is_some() || view.outcome.is_some()) {
+        let why = "Hints are for solo games, games with the bot, and replays of finished games.";
+        return Err(Failure::not_allowed(why).at(&view));
+    }
+    let seat = if line.must_pass() { line.turn().other() } else { line.turn() };
+    let advice = client.services.bot.run(games::Search::hint(line)).await?;
+    let advice = advice.ok_or_else(|| Failure::refused(Refusal::GameOver, &view))?;
+    Ok(ClubReply::Hint(Box::new(view), seat, advice))
+}
+
+pub async fn export(client: &Client, named: Option<GameId>, format: Format) -> Handled<'_> {
+    let replayed = client.session().replay_in_focus().map(|replay| replay.game().id());
+    let id = client.game(named.or(replayed))?;
+    // Only this format grows with the log, so it is sent in parts.
+    if format == Format::Jsonl {
+        return Ok(history::whole(id, HistoryForm::Export));
+    }
+    let game = client.services.games.copy(id).await?;
+    let event = client.services.overview.latest().await?.club.event_of(&game);
+    let text =
+        records::export(&game, format, event).map_err(|why| Failure::cannot(&game.view(), why))?;
+    let (before, after) = format.frame(game.kind(), 1);
+    Ok(Step::from(Reply::Export(Box::new(game.view()), before + &text + after)))
+}

@@ -1,0 +1,203 @@
+//! Carries out one request on a game that is in memory. Nothing here is durable yet, or told.
+
+use std::sync::Arc;
+
+use super::subscribers::Holders;
+use crate::domain::game::{
+    self, Absence, BrokenHistory, Command, Decision, Events, Game, Name, Player, Refusal, Seq,
+    Sides,
+};
+use crate::protocol::{Failure, FormerNames, Unavailable, Update};
+use crate::rules::Seat;
+use crate::server::games::request::{Joining, Opening, Operation, Proof, Request};
+use crate::server::presence::Response;
+
+/// What the requests of one batch are served on.
+pub struct RequestBatch<'a> {
+    pub max_events: Seq,
+    pub is_banned: &'a dyn Fn(&Name) -> bool,
+    /// None if the store has no such game.
+    pub game: Option<Box<Game>>,
+    pub holders: Holders,
+    pub absences: [Option<Absence>; 2],
+    /// By seat.
+    pub lags: [u32; 2],
+    /// Why nothing can be logged, if that is so.
+    pub unavailable: Option<Unavailable>,
+    /// The log may have more than the game shows, so no refusal of a change can be final.
+    pub is_in_doubt: bool,
+    /// A decision did not replay, so the game is of no further use.
+    pub fault: Option<BrokenHistory>,
+}
+
+/// What a request comes to, apart from the game's view.
+#[derive(Default)]
+struct Served {
+    events: Events,
+    seated: Option<Sides>,
+    original: Option<Seq>,
+}
+
+impl RequestBatch<'_> {
+    /// Adds the request's events to the game.
+    pub fn serve(&mut self, request: &Request) -> Result<Response, Failure> {
+        let Served { events, seated, original } = self.carry_out(request)?;
+        let game = self.game(request)?;
+        let (mut copy, mut former_names) = (None, FormerNames::default());
+        let mut view = None;
+        match &request.operation {
+            Operation::Look { moves: Some(moves) } => {
+                view = Some(
+                    game.view_after(*moves).map_err(|why| Failure::refused(why, &game.view()))?,
+                )
+            }
+            Operation::Copy => copy = Some(Box::new(game.clone())),
+            Operation::Act { former_names: names, .. } => former_names.clone_from(names),
+            _ => {}
+        }
+        let view = view.unwrap_or_else(|| game.view_at(request.arrived_at));
+        if let Some((from, sides)) = request.from.as_ref().zip(seated) {
+            self.holders.seat(from, sides);
+            for seat in Seat::BOTH.into_iter().filter(|&seat| sides.include(seat)) {
+                self.lags[seat.index()] = from.lag();
+            }
+        }
+        Ok(Response {
+            update: Arc::new(Update { events, view, former_names }),
+            seated,
+            original,
+            copy,
+        })
+    }
+
+    fn game(&self, request: &Request) -> Result<&Game, Failure> {
+        self.game.as_deref().ok_or_else(|| Failure::unknown_game(request.game))
+    }
+
+    fn carry_out(&mut self, request: &Request) -> Result<Served, Failure> {
+        if let (None, Operation::Create(opening)) = (&self.game, &request.operation) {
+            return self.create(request, opening);
+        }
+        let game = self.game(request)?;
+        let refuse = |why| Failure::refused(why, &game.view());
+        let held = request.from.as_ref().and_then(|from| self.holders.sides_of(from));
+        let within_log = |seq: Option<Seq>| match seq.is_some_and(|seq| seq > game.seq()) {
+            true => Err(refuse(Refusal::SeqBeyondLog)),
+            false => Ok(()),
+        };
+        let unless_banned = |sides: Sides| match game.player(sides.seat().unwrap_or(Seat::First)) {
+            Some(player) if (self.is_banned)(&player.name) => Err(refuse(Refusal::Banned)),
+            _ => Ok(sides),
+        };
+        let take = |sides| match held {
+            Some(held) if held != sides => Err(refuse(Refusal::AlreadySeated)),
+            _ => Ok(Served { seated: Some(unless_banned(sides)?), ..Served::default() }),
+        };
+        match request.operation {
+            Operation::Create(_) => Err(Failure::from(Unavailable::CannotWrite).at(&game.view())),
+            Operation::Join(ref joining) => {
+                within_log(joining.seen)?;
+                if let Some(sides) = game.sides_of(&joining.key) {
+                    return take(sides);
+                }
+                let seated = game.free_seat().map(Sides::One);
+                seated.map(take).transpose()?;
+                let command = join(game, joining).map_err(refuse)?;
+                Ok(Served { seated, ..self.decide(request, &command)? })
+            }
+            Operation::Resume { ref proof, after, .. } => {
+                within_log(after)?;
+                take(
+                    match proof {
+                        Proof::Key(key) => game.sides_of(key).ok_or(Refusal::BadKey),
+                        Proof::Account(name) => {
+                            game.sides_of_account(name).ok_or(Refusal::NotSeated)
+                        }
+                    }
+                    .map_err(refuse)?,
+                )
+            }
+            Operation::Act { ref action, seen, .. } => {
+                let by = unless_banned(held.ok_or_else(|| refuse(Refusal::NotSeated))?)?;
+                self.decide(request, &Command::Act { by, action: action.clone(), seen })
+            }
+            Operation::Apply(ref command) => self.decide(request, command),
+            Operation::Watch { after } => within_log(after).map(|()| Served::default()),
+            Operation::Look { .. } | Operation::Copy => Ok(Served::default()),
+            Operation::Recall { after, last } => {
+                let events = game.since(after).iter().take(last.saturating_sub(after) as usize);
+                Ok(Served { events: events.cloned().collect(), ..Served::default() })
+            }
+            Operation::Leave | Operation::Disconnect => {
+                request.from.iter().for_each(|from| self.holders.unseat(from));
+                Ok(Served::default())
+            }
+        }
+    }
+
+    fn create(&mut self, request: &Request, opening: &Opening) -> Result<Served, Failure> {
+        self.unavailable.map_or(Ok(()), Err)?;
+        let events = game::create(opening.setup.clone(), &opening.moves, request.arrived_at);
+        let created = game::replay(request.game, events.iter().cloned());
+        self.game = Some(Box::new(created.map_err(|broken| self.fail(broken))?));
+        Ok(Served {
+            events,
+            seated: Some(opening.setup.seat.map_or(Sides::Both, Sides::One)),
+            original: None,
+        })
+    }
+
+    fn decide(&mut self, request: &Request, command: &Command) -> Result<Served, Failure> {
+        let Some(game) = &mut self.game else { return Err(Failure::unknown_game(request.game)) };
+        let context = game::Context {
+            now: request.arrived_at,
+            max_events: self.max_events,
+            absences: self.absences,
+            lag: mover_lag(game, self.lags),
+        };
+        let put_off = |why: Unavailable| Err(Failure::from(why).at(&game.view()));
+        match (game::decide(game, command, &context), self.unavailable) {
+            (Err(_), _) if self.is_in_doubt => put_off(Unavailable::CannotWrite),
+            (Err(why), _) => Err(Failure::refused(why, &game.view())),
+            (Ok(Decision::Duplicate(seq)), _) => {
+                Ok(Served { original: Some(seq), ..Served::default() })
+            }
+            (Ok(Decision::Log(_)), Some(why)) => put_off(why),
+            (Ok(Decision::Log(events)), None) => {
+                // Logging events that do not replay would leave a game that never loads again.
+                let evolved = events.iter().try_for_each(|event| game::evolve(game, event.clone()));
+                evolved.map_err(|broken| self.fail(broken))?;
+                Ok(Served { events, ..Served::default() })
+            }
+        }
+    }
+
+    fn fail(&mut self, broken: BrokenHistory) -> Failure {
+        self.fault = Some(broken);
+        Unavailable::CannotReplay.into()
+    }
+}
+
+#[inline]
+pub fn mover_lag(game: &Game, lags: [u32; 2]) -> u32 {
+    if lags == [0, 0] { 0 } else { lags[game.mover().index()] }
+}
+
+fn join(game: &Game, joining: &Joining) -> Result<Command, Refusal> {
+    if game.free_seat().is_some() {
+        let conditions = &game.setup().conditions;
+        // Every guest with no name has the same one, which does not show who played the game before.
+        let earlier = if joining.name.is_anonymous() {
+            conditions.rematch_of()
+        } else {
+            conditions.needs_seat_in()
+        };
+        if earlier.is_some_and(|earlier| !joining.played.contains(&earlier)) {
+            return Err(Refusal::Reserved);
+        }
+        if !conditions.admits(game.id(), joining.invitation.as_ref()) {
+            return Err(Refusal::Private);
+        }
+    }
+    Ok(Command::Join(Player { name: joining.name.clone(), key: Some(joining.key.hash(game.id())) }))
+}

@@ -1,0 +1,159 @@
+//! What a live game holds in each of its stages.
+
+use std::collections::VecDeque;
+
+use super::disconnects::DisconnectTracker;
+use super::subscribers::Subscribers;
+use super::vocabulary::{Context, Effect};
+use crate::domain::game::{Game, GameId, Millis, Seq, Status};
+use crate::protocol::{Failure, Unavailable};
+use crate::server::games::request::{Operation, Request};
+use crate::server::presence::Response;
+use crate::store::Append;
+
+/// How long the game's own work waits after the store has failed it.
+pub const RETRY_MS: Millis = 1_000;
+
+/// Requests whose responses wait for the append in flight.
+pub type Held = Vec<(Request, Result<Response, Failure>)>;
+
+/// A game that is None does not exist in the store.
+#[derive(Default)]
+pub enum Stage {
+    #[default]
+    Unloaded,
+    Loading,
+    Ready(Option<Box<Game>>),
+    /// The store has just refused a write, so the next batch logs nothing.
+    Refused(Option<Box<Game>>, Unavailable),
+    /// A clock runs, and only a heartbeat will show whether there was an outage.
+    AwaitingBeat(Option<Box<Game>>),
+    /// The game is ahead of the store, so nothing may read it.
+    Appending(Option<Box<Game>>, Held),
+}
+
+/// What the game does with no request.
+#[derive(Default)]
+pub struct Duties {
+    /// They must be looked at in the next batch.
+    pub is_due: bool,
+    pub timer: Option<Millis>,
+    pub is_searching: bool,
+    /// This server stored the last event, so it searches for the bot.
+    pub wrote_last: bool,
+}
+
+pub struct LiveGame {
+    pub(super) id: GameId,
+    pub(super) stage: Stage,
+    /// The last event that is durable, and has been announced.
+    pub(super) durable: Seq,
+    /// An append's outcome is unknown, so the log may turn out longer than that.
+    pub(super) is_in_doubt: bool,
+    pub(super) queue: VecDeque<Request>,
+    /// Appends from the feed that the game in memory may lack.
+    pub(super) appended: Vec<Append>,
+    pub(super) subscribers: Subscribers,
+    /// None in a solo game.
+    pub(super) disconnects: Option<Box<DisconnectTracker>>,
+    pub(super) duties: Duties,
+}
+
+impl LiveGame {
+    pub fn new(id: GameId) -> LiveGame {
+        let (stage, durable, is_in_doubt, queue, appended, disconnects, duties) =
+            Default::default();
+        let subscribers = Subscribers::new(id);
+        LiveGame {
+            id,
+            stage,
+            durable,
+            is_in_doubt,
+            queue,
+            appended,
+            subscribers,
+            disconnects,
+            duties,
+        }
+    }
+
+    fn game(&self) -> Option<&Game> {
+        match &self.stage {
+            Stage::Unloaded | Stage::Loading => None,
+            Stage::Ready(game)
+            | Stage::Refused(game, _)
+            | Stage::AwaitingBeat(game)
+            | Stage::Appending(game, _) => game.as_deref(),
+        }
+    }
+
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.queue.is_empty()
+            && !self.duties.is_due
+            && matches!(self.stage, Stage::Unloaded | Stage::Ready(_))
+    }
+
+    /// Whether nothing would be lost with it.
+    pub fn is_deserted(&self) -> bool {
+        let has_duties =
+            self.is_in_doubt || self.duties.is_searching || self.duties.timer.is_some();
+        self.is_at_rest() && self.subscribers.is_empty() && !has_duties
+    }
+
+    pub fn durable(&self) -> Seq {
+        self.durable
+    }
+
+    pub fn lacks(&self, append: &Append) -> bool {
+        append.last_seq() > self.durable
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.game().is_some_and(|game| game.status() == Status::Finished)
+    }
+
+    /// The events in memory, counting the game's fixed cost as some more.
+    pub fn weight(&self) -> u64 {
+        self.game().map_or(0, |game| 16 + game.seq().max(64) + game.chat_bytes() / 32)
+    }
+
+    /// Frees the game's events, unless they are in use.
+    pub fn unload(&mut self) {
+        if self.is_at_rest() {
+            (self.stage, self.queue) = Default::default();
+        }
+    }
+
+    /// True if the game was at rest, so that it must now be told to `advance`.
+    pub fn enqueue(&mut self, request: Request) -> bool {
+        let was_at_rest = self.is_at_rest();
+        if let (true, Stage::Unloaded, Operation::Create(_)) =
+            (was_at_rest, &self.stage, &request.operation)
+        {
+            self.stage = Stage::Ready(None);
+        }
+        self.queue.push_back(request);
+        was_at_rest
+    }
+
+    pub(super) fn set_timer(
+        &mut self,
+        due: Option<Millis>,
+        is_clock: bool,
+        context: &mut Context<'_>,
+    ) {
+        if std::mem::replace(&mut self.duties.timer, due) != due {
+            context.emit(self.id, Effect::SetTimer { due, is_clock });
+        }
+    }
+
+    /// Those who are here may be owed events, so the game is tried again for them too.
+    pub(super) fn fail_queue(&mut self, why: Unavailable, context: &mut Context<'_>) {
+        let has_duties = std::mem::take(&mut self.duties.is_due) || self.duties.timer.is_some();
+        self.set_timer(has_duties.then_some(context.now + RETRY_MS), false, context);
+        self.stage = Stage::Unloaded;
+        for request in self.queue.drain(..) {
+            self.subscribers.respond(request, Err(why.into()), context);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Who is at one game. Presence is not logged: only a key or an account gives a seat.
+
+use std::sync::Arc;
+
+use super::vocabulary::{Context, Effect, Watchers};
+use crate::domain::game::{GameId, Millis, Seq, Sides};
+use crate::protocol::{ClubNotice, Failure, Notice, Update};
+use crate::rules::Seat;
+use crate::server::games::request::{Operation, Request};
+use crate::server::presence::{Audience, Mail, Mailbox, Push, Response, SeatTakenAt};
+
+/// A solo game uses only the first.
+fn slot(sides: Sides) -> Seat {
+    sides.seat().unwrap_or(Seat::First)
+}
+
+/// Which mailbox has each seat, counting requests whose events are not durable yet.
+#[derive(Clone, Copy)]
+pub struct Holders([Option<(u64, Sides)>; 2]);
+
+impl Holders {
+    pub fn sides_of(&self, mailbox: &Mailbox) -> Option<Sides> {
+        self.0.iter().flatten().find(|(id, _)| *id == mailbox.id()).map(|&(_, sides)| sides)
+    }
+
+    pub fn has(&self, seat: Seat) -> bool {
+        self.0[seat.index()].is_some()
+    }
+
+    pub fn seat(&mut self, mailbox: &Mailbox, sides: Sides) {
+        self.0[slot(sides).index()] = Some((mailbox.id(), sides));
+    }
+
+    pub fn unseat(&mut self, mailbox: &Mailbox) {
+        self.0.iter_mut().for_each(|holder| _ = holder.take_if(|(id, _)| *id == mailbox.id()));
+    }
+}
+
+pub struct Player {
+    pub mailbox: Mailbox,
+    sides: Sides,
+    pub taken_at: SeatTakenAt,
+}
+
+pub struct Subscribers {
+    game: GameId,
+    players: [Option<Player>; 2],
+    /// When each seat was last taken here.
+    pub seated_at: [Millis; 2],
+    watchers: Option<Watchers>,
+}
+
+impl Subscribers {
+    pub fn new(game: GameId) -> Subscribers {
+        Subscribers { game, players: [None, None], seated_at: [0; 2], watchers: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.watchers.is_none() && self.players.iter().all(Option::is_none)
+    }
+
+    pub fn holders(&self) -> Holders {
+        Holders(self.players.each_ref().map(|it| it.as_ref().map(|it| (it.mailbox.id(), it.sides))))
+    }
+
+    pub fn player(&self, seat: Seat) -> Option<&Player> {
+        self.players[seat.index()].as_ref()
+    }
+
+    /// Seats or removes the sender as the response says, and then sends it.
+    pub fn respond(
+        &mut self,
+        request: Request,
+        response: Result<Response, Failure>,
+        context: &mut Context<'_>,
+    ) {
+        let Request { operation, from: Some(from), ticket, .. } = request else { return };
+        let (taken_at, guard) = match operation {
+            Operation::Disconnect => return self.leave(&from),
+            Operation::Leave if response.is_ok() => {
+                self.leave(&from);
+                (None, None)
+            }
+            // A player who asks to watch keeps the seat.
+            Operation::Watch { .. }
+                if response.is_ok() && self.holders().sides_of(&from).is_none() =>
+            {
+                Arc::make_mut(self.watchers.get_or_insert_default())
+                    .insert(from.id(), from.clone());
+                (None, None)
+            }
+            Operation::Create(opening) => (None, opening.guard),
+            Operation::Join(joining) => (Some(joining.taken_at), joining.guard),
+            Operation::Resume { taken_at, .. } => (Some(taken_at), None),
+            _ => (None, None),
+        };
+        if let Ok(Response { seated: Some(sides), update, .. }) = &response {
+            let taken_at = taken_at.filter(|_| update.events.is_empty());
+            context.effects.extend(
+                taken_at.map(|taken_at| (self.game, Effect::SeatTaken(slot(*sides), taken_at))),
+            );
+            let player = Player {
+                mailbox: from.clone(),
+                sides: *sides,
+                taken_at: taken_at.unwrap_or_default(),
+            };
+            self.leave(&from);
+            self.unseat(slot(*sides), update.view.seq, context);
+            (self.players[slot(*sides).index()], self.seated_at[slot(*sides).index()]) =
+                (Some(player), context.now);
+        }
+        context.emit(self.game, Effect::Mail(from, Mail::Response(ticket, response)));
+        context.effects.extend(guard.map(|guard| (self.game, Effect::Unlock(guard))));
+    }
+
+    /// Gives up the seat if it was taken later on another server.
+    pub fn yield_to(
+        &mut self,
+        seat: Seat,
+        taken_at: SeatTakenAt,
+        seq: Seq,
+        context: &mut Context<'_>,
+    ) {
+        if self.player(seat).is_some_and(|player| player.taken_at < taken_at) {
+            self.unseat(seat, seq, context);
+        }
+    }
+
+    fn unseat(&mut self, seat: Seat, seq: Seq, context: &mut Context<'_>) {
+        if let Some(replaced) = self.players[seat.index()].take() {
+            let push = Push::Notice(Arc::new(Notice::Replaced(self.game, seq)));
+            context.emit(self.game, Effect::Mail(replaced.mailbox, Mail::Push(push)));
+        }
+    }
+
+    fn leave(&mut self, mailbox: &Mailbox) {
+        self.watchers.take_if(|watchers| {
+            Arc::make_mut(watchers).remove(&mailbox.id());
+            watchers.is_empty()
+        });
+        for player in &mut self.players {
+            player.take_if(|player| player.mailbox.id() == mailbox.id());
+        }
+    }
+
+    /// Tells everyone but the `sender`, who gets the same update as a response.
+    #[inline]
+    pub fn announce(
+        &self,
+        update: &Arc<Update>,
+        sender: Option<&Mailbox>,
+        context: &mut Context<'_>,
+    ) {
+        let but = sender.map(Mailbox::id);
+        let is_other = |player: &Player| Some(player.mailbox.id()) != but;
+        if self.watchers.is_some() || self.players.iter().flatten().any(is_other) {
+            let audience = Audience::Watchers { with_players: true, but };
+            self.push(audience, || Push::Events(Arc::clone(update)), context);
+        }
+    }
+
+    pub fn tell(&self, audience: Audience, notice: ClubNotice, context: &mut Context<'_>) {
+        let notice = Arc::new(Notice::Club(notice));
+        self.push(audience, || Push::Notice(Arc::clone(&notice)), context);
+    }
+
+    pub fn push(&self, audience: Audience, push: impl Fn() -> Push, context: &mut Context<'_>) {
+        let (players, watchers, but) = match audience {
+            Audience::Seat(index) => (self.players.get(index..=index), None, None),
+            Audience::Watchers { with_players, but } => {
+                (with_players.then_some(&self.players[..]), self.watchers.clone(), but)
+            }
+        };
+        for player in
+            players.into_iter().flatten().flatten().filter(|it| Some(it.mailbox.id()) != but)
+        {
+            context.emit(self.game, Effect::Mail(player.mailbox.clone(), Mail::Push(push())));
+        }
+        context.effects.extend(
+            watchers.map(|watchers| (self.game, Effect::FanOut { watchers, but, push: push() })),
+        );
+    }
+}

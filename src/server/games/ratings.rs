@@ -1,0 +1,39 @@
+//! Stores a rated game's result in the game and in both accounts at once, which fixes its order.
+
+use super::live::RatedResult;
+use crate::domain::account::Account;
+use crate::domain::game::Name;
+use crate::protocol::ClubNotice;
+use crate::rules::Seat;
+use crate::server::projections::{Club, Overview, Projector};
+use crate::store::repository;
+use crate::store::{Append, Commit, Store, StreamKind, Transaction, WriteFailure};
+
+/// `append` has the game's last events. With the outcome comes the news for each player.
+pub async fn commit(
+    append: Append,
+    result: RatedResult,
+    overview: &Projector<Overview>,
+    store: &dyn Store,
+) -> (Commit, Vec<(Name, ClubNotice)>) {
+    let Ok(overview) = overview.latest().await else {
+        return (Commit::Refused(WriteFailure::Fault), Vec::new());
+    };
+    let changes = Seat::BOTH.into_iter().filter_map(|seat| change(&result, seat, &overview.club));
+    let (mut transaction, news): (Transaction, Vec<_>) = changes.unzip();
+    transaction.push(append);
+    let commit = store.commit(transaction).await;
+    (commit, if commit == Commit::Durable { news } else { Vec::new() })
+}
+
+fn change(result: &RatedResult, seat: Seat, club: &Club) -> Option<(Append, (Name, ClubNotice))> {
+    let RatedResult { game, variant, at, ref players, halves } = *result;
+    let [own, opponent] = [seat, seat.other()].map(|seat| club.account(&players[seat.index()]));
+    let event = Account::result(game, variant, opponent?, halves[seat.index()], at);
+    let mut own = own?.clone();
+    let append = repository::club_append(StreamKind::ACCOUNT, own.id, own.seq, &event);
+    let before = own.rating(variant.kind(), at).rounded();
+    own.evolve(&event);
+    let after = own.rating(variant.kind(), at).rounded();
+    Some((append, (own.name, ClubNotice::Rated { game, variant, before, after })))
+}

@@ -1,0 +1,301 @@
+//! One task that owns some of the games. It gives each its input, and carries out its effects.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::time::MissedTickBehavior;
+
+use super::bot_runner::BotRunner;
+use super::cache::Cache;
+use super::fan_out::FanOut;
+use super::heartbeat::Heartbeater;
+use super::live::{Context, Effect, GameLimits, Input};
+use super::ratings;
+use super::request::Operation;
+use super::router::{Message, Router, Wanted};
+use super::timers::Timers;
+use crate::domain::game::{GameId, Name};
+use crate::protocol::ClubNotice;
+use crate::runtime::{METRICS, Supervisor, now};
+use crate::server::presence::{PeerMessage, Presence};
+use crate::server::projections::{Overview, Projector};
+use crate::store::repository;
+use crate::store::{Commit, Store};
+
+/// Games that nobody has asked for are loaded only while fewer than this are.
+const MOST_LOADS_FOR_WAKING: usize = 16;
+
+/// What the shards share.
+pub struct ShardParts {
+    pub limits: GameLimits,
+    pub store: Arc<dyn Store>,
+    pub overview: Arc<Projector<Overview>>,
+    pub presence: Arc<Presence>,
+    pub heartbeat: Arc<Heartbeater>,
+    pub bot: Arc<BotRunner>,
+    pub router: Arc<Router>,
+}
+
+/// I/O that has ended.
+enum Done {
+    One(GameId, Box<Input>),
+    Appended(Vec<GameId>, Vec<Commit>),
+    Rated(GameId, Commit, Vec<(Name, ClubNotice)>),
+}
+
+pub struct Shard {
+    parts: Arc<ShardParts>,
+    games: Cache,
+    /// What has come for games since the last pass.
+    inputs: Vec<(GameId, Input)>,
+    /// The games that may be able to advance.
+    stirred: Vec<GameId>,
+    effects: Vec<(GameId, Effect)>,
+    in_flight: FuturesUnordered<BoxFuture<'static, Done>>,
+    timers: Timers,
+    fan_out: FanOut,
+    to_wake: VecDeque<GameId>,
+    loads: usize,
+}
+
+impl Shard {
+    /// Starts one for each inbox.
+    pub fn start_all(
+        parts: ShardParts,
+        inboxes: Vec<UnboundedReceiver<Message>>,
+        supervisor: &mut Supervisor,
+    ) {
+        let (parts, count) = (Arc::new(parts), inboxes.len());
+        for inbox in inboxes {
+            let (parts, games, fan_out) =
+                (Arc::clone(&parts), Cache::new(count), FanOut::start(supervisor));
+            let (inputs, stirred, effects, in_flight, timers, to_wake, loads) = Default::default();
+            let shard = Shard {
+                parts,
+                games,
+                inputs,
+                stirred,
+                effects,
+                in_flight,
+                timers,
+                fan_out,
+                to_wake,
+                loads,
+            };
+            supervisor.spawn("games", shard.run(inbox));
+        }
+    }
+
+    async fn run(mut self, mut inbox: UnboundedReceiver<Message>) {
+        let mut sweeps = tokio::time::interval(Duration::from_secs(1));
+        sweeps.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            let (mut is_sweep_due, mut rated) = (false, Vec::new());
+            tokio::select! {
+                biased;
+                Some(done) = self.in_flight.next() => rated = self.finish(done),
+                _ = sweeps.tick() => is_sweep_due = true,
+                Some(game) = self.timers.next() => self.inputs.push((game, Input::Timer)),
+                Some(message) = inbox.recv() => self.receive(message),
+            }
+            // All that has arrived by now shares one append.
+            for _ in 0..inbox.len() {
+                inbox.try_recv().into_iter().for_each(|message| self.receive(message));
+            }
+            let room = MOST_LOADS_FOR_WAKING.saturating_sub(self.loads);
+            for game in self.to_wake.drain(..room.min(self.to_wake.len())) {
+                self.inputs.push((game, Input::Timer));
+            }
+            self.serve_inputs(is_sweep_due);
+            self.carry_out_effects();
+            rated.into_iter().for_each(|(name, notice)| self.parts.presence.tell(&name, notice));
+            if self.loads == 0 && !self.to_wake.is_empty() {
+                // Those were in memory already, so no load will bring the next batch.
+                self.in_flight
+                    .push(std::future::ready(Done::Appended(Vec::new(), Vec::new())).boxed());
+            }
+        }
+    }
+
+    fn receive(&mut self, message: Message) {
+        match message {
+            Message::Requests(requests) => {
+                for request in requests {
+                    let is_leaving =
+                        matches!(request.operation, Operation::Leave | Operation::Disconnect);
+                    let game = request.game;
+                    if self.games.touch(game, is_leaving).enqueue(request) {
+                        self.stirred.push(game);
+                    }
+                }
+            }
+            Message::Wake(games) => self.to_wake.extend(games),
+            Message::Lengths(wanted, answer) => {
+                let games = match wanted {
+                    Wanted::Among(games) => games,
+                    Wanted::NextFew => self.games.next_few().collect(),
+                };
+                let length = |&game| Some((game, self.games.get(game)?.durable()));
+                let _ = answer.send(games.iter().filter_map(length).collect());
+            }
+            Message::Appended(appends) => {
+                for append in appends {
+                    let game = GameId(append.stream.id);
+                    if self.games.get(game).is_some_and(|game| game.lacks(&append)) {
+                        self.inputs.push((game, Input::Appended(append)));
+                    }
+                }
+            }
+            Message::SeatTaken(game, seat, taken_at) => {
+                if self.games.get(game).is_some() {
+                    self.parts.presence.seats.lock().expect_elsewhere(game, seat, now());
+                    self.inputs.push((game, Input::SeatTaken(seat, taken_at)));
+                }
+            }
+            Message::Notice(game, audience, notice) => self
+                .inputs
+                .extend(self.games.get(game).map(|_| (game, Input::Notice(audience, notice)))),
+            Message::Ping(pong) => _ = pong.send(()),
+        }
+    }
+
+    /// Gives the notices of changed ratings, which must follow their game's last events.
+    fn finish(&mut self, done: Done) -> Vec<(Name, ClubNotice)> {
+        if !matches!(done, Done::One(..)) {
+            self.parts.router.appended.notify_waiters();
+        }
+        match done {
+            Done::One(game, input) => self.inputs.push((game, *input)),
+            Done::Appended(games, commits) => {
+                self.inputs.extend(games.into_iter().zip(commits.into_iter().map(Input::Committed)))
+            }
+            Done::Rated(game, commit, news) => {
+                self.inputs.push((game, Input::Committed(commit)));
+                return news;
+            }
+        }
+        Vec::new()
+    }
+
+    /// Runs the state machines. Nothing here waits.
+    fn serve_inputs(&mut self, is_sweep_due: bool) {
+        let (parts, now, effects) = (&*self.parts, now(), &mut self.effects);
+        let (overview, checked) = (parts.overview.published(), parts.heartbeat.checked(now));
+        let mut context = Context {
+            effects,
+            now,
+            limits: parts.limits,
+            is_shared: parts.store.peers().is_some(),
+            outages: checked.as_ref().map(|checked| &checked.outages),
+            is_banned: &|name| overview.as_ref().is_some_and(|it| it.club.is_banned(name)),
+            is_seated_elsewhere: &|game, seat| {
+                parts.presence.seats.lock().is_taken_elsewhere(game, seat)
+            },
+        };
+        for (game, input) in self.inputs.drain(..) {
+            let is_load = matches!(input, Input::Loaded(_));
+            METRICS.conflicts.inc_by(matches!(input, Input::Committed(Commit::Conflict)).into());
+            self.games.entry(game).game.accept(input, &mut context);
+            self.stirred.push(game);
+            if is_load {
+                self.loads -= 1;
+                self.games.note_loaded(game);
+            }
+        }
+        for game in self.stirred.drain(..) {
+            self.games.work_on(game, |game| game.advance(&mut context));
+        }
+        if is_sweep_due {
+            self.games.sweep(|game| game.track_disconnects(&mut context));
+        }
+    }
+
+    fn carry_out_effects(&mut self) {
+        let (mut games, mut transactions, mut guards) = (Vec::new(), Vec::new(), Vec::new());
+        let mut effects = std::mem::take(&mut self.effects);
+        for (game, effect) in effects.drain(..) {
+            let parts = &self.parts;
+            match effect {
+                Effect::Mail(mailbox, mail) => mailbox.post(mail),
+                Effect::FanOut { watchers, but, push } => {
+                    let others = watchers.values().filter(|watcher| Some(watcher.id()) != but);
+                    others.for_each(|watcher| self.fan_out.post(watcher, &push));
+                }
+                Effect::Append(append) => {
+                    games.push(game);
+                    transactions.push([append].into());
+                }
+                Effect::AppendRated(append, result) => self.start(move |parts| async move {
+                    let (commit, news) =
+                        ratings::commit(append, *result, &parts.overview, &*parts.store).await;
+                    Done::Rated(game, commit, news)
+                }),
+                Effect::Load => {
+                    self.loads += 1;
+                    self.start(move |parts| async move {
+                        let loaded = repository::load_to_serve(&*parts.store, game).await;
+                        Done::One(game, Box::new(Input::Loaded(Box::new(loaded))))
+                    });
+                }
+                Effect::Beat => self.start(move |parts| async move {
+                    parts.heartbeat.set_clocks_running(true);
+                    Done::One(
+                        game,
+                        Box::new(Input::Beat { is_stored: parts.heartbeat.beat().await.is_some() }),
+                    )
+                }),
+                Effect::Search(seen, search) => self.start(move |parts| async move {
+                    let played = parts.bot.run(*search).await.ok().flatten().map(|it| it.played);
+                    Done::One(game, Box::new(Input::BotMove { seen, played }))
+                }),
+                Effect::SetTimer { due, is_clock } => {
+                    self.timers.set(game, due);
+                    if is_clock {
+                        parts.heartbeat.set_clocks_running(true);
+                    }
+                }
+                Effect::ListSeat(seat, holder) => {
+                    parts.presence.seats.lock().set(game, seat, holder)
+                }
+                Effect::ShowSeats => parts.presence.is_exchange_wanted.notify_one(),
+                Effect::SeatTaken(seat, taken_at) => {
+                    parts.presence.tell_peers(|| PeerMessage::Seated(game, seat.index(), taken_at))
+                }
+                Effect::Unlock(guard) => guards.push(guard),
+                Effect::ChallengeEnded(view) => {
+                    if let Some(from) = view.host().and_then(|seat| view.name(seat)).cloned() {
+                        let notice = ClubNotice::ChallengeEnded { game, from };
+                        parts.router.tell_challenged(&view, notice);
+                    }
+                }
+                Effect::Count { moves, is_new } => {
+                    METRICS.moves.inc_by(moves);
+                    METRICS.games_created.inc_by(is_new.into());
+                }
+                Effect::Fault(broken) => {
+                    tracing::error!("a game in memory does not replay: {broken}")
+                }
+            }
+        }
+        self.effects = effects;
+        if !games.is_empty() {
+            self.start(|parts| async move {
+                Done::Appended(games, parts.store.append(transactions).await)
+            });
+        }
+        // Only now is every seat listed.
+        drop(guards);
+    }
+
+    fn start<F: Future<Output = Done> + Send + 'static>(
+        &self,
+        io: impl FnOnce(Arc<ShardParts>) -> F,
+    ) {
+        self.in_flight.push(io(Arc::clone(&self.parts)).boxed());
+    }
+}

@@ -1,0 +1,261 @@
+//! A projection with its place in the store's feed: catching up, checkpoints, and starting again when
+//! a volume is lost.
+
+use std::ops::Deref;
+
+use bytes::{Buf, BufMut};
+
+use super::damage;
+use super::game_table::GAMES_A_VOLUME;
+use super::projection::Projection;
+use super::volumes::{Read, Volumes};
+use crate::runtime::{METRICS, blocking};
+use crate::store::repository::RepositoryError;
+use crate::store::{Cursor, Lock, Store, StoreError};
+
+/// The least number of events between checkpoints.
+const CHECKPOINT_EVENTS: u64 = 400_000;
+/// A checkpoint begins with this, and one that does not is rebuilt. Change it with the layout of any
+/// checkpoint or volume. The first release takes its last bytes for a length, and rebuilds too.
+const LAYOUT: &[u8; 20] = b"volumes, layout2\xff\xff\xff\xff";
+/// After the first lost volume it takes up the store's checkpoint, and after the second the log.
+pub(super) const MOST_LOST_VOLUMES: usize = 3;
+
+#[derive(Clone)]
+pub struct Follower<P> {
+    projection: P,
+    cursor: Cursor,
+    /// Where its last checkpoint was, and how many events it has folded since.
+    saved_at: Cursor,
+    unsaved: u64,
+    /// How much the last try at a checkpoint left in memory.
+    kept: usize,
+    /// Then it is never checkpointed, so that a log that is mended shows whole again.
+    is_around_damage: bool,
+    /// Where it met damage and could not be built around it. That is not tried again.
+    stuck_at: Option<Cursor>,
+}
+
+impl<P> Deref for Follower<P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        &self.projection
+    }
+}
+
+impl<P: Projection> Follower<P> {
+    fn at(cursor: Cursor, projection: P) -> Follower<P> {
+        let (saved_at, (unsaved, kept, is_around_damage, stuck_at)) =
+            (cursor.clone(), Default::default());
+        Follower { projection, cursor, saved_at, unsaved, kept, is_around_damage, stuck_at }
+    }
+
+    pub fn of_nothing(store: &dyn Store) -> Follower<P> {
+        Follower::at(Cursor::default(), P::new(Volumes::new(store.volume_files(), P::CHECKPOINT)))
+    }
+
+    /// From its checkpoint if there is one, and up to all that is durable now.
+    pub async fn open(store: &dyn Store) -> Read<Follower<P>> {
+        let mut follower = Follower::<P>::from_checkpoint(store).await;
+        follower.catch_up(store).await.map(|()| follower)
+    }
+
+    pub async fn from_checkpoint(store: &dyn Store) -> Follower<P> {
+        let (saved, nothing) =
+            (store.load_cache(P::CHECKPOINT).await, Follower::<P>::of_nothing(store));
+        let volumes = nothing.volumes().clone();
+        let decode = move || {
+            let mut input = saved.as_ref()?.strip_prefix(LAYOUT)?;
+            let (place, count) = (input.try_get_u128_le().ok()?, input.try_get_u32_le().ok()?);
+            let open = (0..count).map(|_| input.try_get_u64_le().ok()).collect::<Option<_>>()?;
+            let cursor = Cursor { place, open, witness: input.try_get_u64_le().ok()? };
+            let volumes = volumes.decode(&mut input)?;
+            Some(Follower::at(cursor, P::decode(volumes, input)?))
+        };
+        blocking(decode).await.ok().flatten().unwrap_or(nothing)
+    }
+
+    /// It writes no volumes, however far it has to go.
+    pub async fn catch_up(&mut self, store: &dyn Store) -> Read<()> {
+        self.follow(store, false).await
+    }
+
+    /// The same, with a checkpoint whenever it has much in memory.
+    pub async fn catch_up_saving(&mut self, store: &dyn Store) -> Read<()> {
+        self.follow(store, true).await
+    }
+
+    async fn follow(&mut self, store: &dyn Store, saves: bool) -> Read<()> {
+        let mut losses = 0..MOST_LOST_VOLUMES;
+        loop {
+            let mut has_more = self.step(store).await;
+            if saves && has_more.is_ok() && self.has_gained(2 * GAMES_A_VOLUME) {
+                has_more = self.save(store).await.map(|()| true);
+            }
+            match has_more {
+                Ok(true) => {}
+                Err(RepositoryError::Volume(id)) if losses.next().is_some() => {
+                    self.do_without(store, id).await
+                }
+                ended => return ended.map(drop),
+            }
+        }
+    }
+
+    /// Folds one stretch of the feed. True if there is more.
+    async fn step(&mut self, store: &dyn Store) -> Read<bool> {
+        let read = if P::NEEDS_MOVES { Store::changes } else { Store::notable_changes };
+        let changes = match read(store, &self.cursor).await {
+            Err(StoreError::Rewound) => {
+                self.start_afresh(store).await;
+                return Ok(true);
+            }
+            Err(error @ StoreError::Damaged { .. }) => {
+                METRICS.log_damaged.set(1);
+                let last_try = self.stuck_at.replace(self.cursor.clone());
+                let salvage = store.salvage().filter(|_| last_try != self.stuck_at).ok_or(error)?;
+                let nothing = Follower::of_nothing(store).projection;
+                let (projection, cursor) =
+                    blocking(|| damage::fold_around(nothing, salvage)).await??;
+                *self = Follower { is_around_damage: true, ..Follower::at(cursor, projection) };
+                return Ok(true);
+            }
+            changes => changes?,
+        };
+        let (appends, has_more) = (changes.appends, changes.has_more);
+        if !appends.is_empty() {
+            let events: u64 = appends.iter().map(|append| append.records.count()).sum();
+            let mut folded = self.projection.clone();
+            self.projection = blocking(move || folded.fold(&appends).map(|()| folded)).await??;
+            self.unsaved += events;
+        }
+        self.cursor = changes.next;
+        Ok(has_more)
+    }
+
+    /// It must then catch up. Another process may only have replaced that volume.
+    pub(super) async fn do_without(&mut self, store: &dyn Store, volume: u64) {
+        let needs_it = |it: &Follower<P>| it.volumes().ids().any(|id| id == volume);
+        if needs_it(self) {
+            *self = Follower::from_checkpoint(store).await;
+        }
+        if needs_it(self) {
+            tracing::warn!(
+                "the index {} is rebuilt: {}",
+                P::CHECKPOINT,
+                RepositoryError::Volume(volume)
+            );
+            self.start_afresh(store).await;
+        }
+    }
+
+    /// The checkpoint goes too, or it would be taken up again.
+    async fn start_afresh(&mut self, store: &dyn Store) {
+        store.save_cache(P::CHECKPOINT, Vec::new()).await;
+        *self = Follower::of_nothing(store);
+    }
+
+    /// For a subcommand. A server's readers go through the projector.
+    pub async fn query<T: Send + 'static>(
+        &mut self,
+        store: &dyn Store,
+        query: impl Fn(&P) -> Read<T> + Clone + Send + 'static,
+    ) -> Read<T> {
+        let mut losses = 0..MOST_LOST_VOLUMES;
+        loop {
+            let (projection, query) = (self.projection.clone(), query.clone());
+            match blocking(move || query(&projection)).await? {
+                Err(RepositoryError::Volume(id)) if losses.next().is_some() => {
+                    self.do_without(store, id).await;
+                    self.catch_up(store).await?;
+                }
+                answer => return answer,
+            }
+        }
+    }
+
+    /// For a subcommand to end with, once it has shown what there is.
+    pub fn check_whole(&self) -> Read<()> {
+        if self.is_around_damage { Err(RepositoryError::Partial) } else { Ok(()) }
+    }
+
+    fn has_gained(&self, games: u64) -> bool {
+        self.recent() > self.kept + games as usize
+    }
+
+    pub fn has_unsaved(&self) -> bool {
+        self.unsaved > 0
+    }
+
+    /// The gap grows with the checkpoint, so that checkpoints never cost more than the log itself.
+    pub fn is_checkpoint_due(&self) -> bool {
+        self.unsaved >= CHECKPOINT_EVENTS.max(3 * self.size() as u64)
+            || self.has_gained(GAMES_A_VOLUME)
+    }
+
+    /// Makes a checkpoint if that is due, and catches up with what has come meanwhile.
+    pub async fn checkpoint(&mut self, store: &dyn Store, is_due: fn(&Self) -> bool) -> Read<()> {
+        // The first try may only take up another server's, or find a volume lost.
+        for _ in 0..2 {
+            if is_due(self) {
+                match self.save(store).await {
+                    Err(RepositoryError::Volume(id)) => self.do_without(store, id).await,
+                    saved => saved?,
+                }
+                self.catch_up_saving(store).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Servers on one store share one checkpoint and its volumes. So if another has made one since,
+    /// this goes on from that instead.
+    async fn save(&mut self, store: &dyn Store) -> Read<()> {
+        let saved = match store.peers() {
+            _ if self.is_around_damage => Ok(()),
+            None => self.write(store).await,
+            Some(peers) if !peers.try_lock(Lock::Checkpoint).await? => Ok(()),
+            Some(peers) => {
+                let (shared, mut saved) = (Follower::from_checkpoint(store).await, Ok(()));
+                match [&self.saved_at, &Cursor::default()].contains(&&shared.saved_at) {
+                    true => saved = self.write(store).await,
+                    false => *self = shared,
+                }
+                peers.unlock(Lock::Checkpoint).await;
+                saved
+            }
+        };
+        self.kept = self.recent();
+        saved
+    }
+
+    async fn write(&mut self, store: &dyn Store) -> Read<()> {
+        let (mut projection, cursor) = (self.projection.clone(), self.cursor.clone());
+        let earlier = self.volumes().clone();
+        let encode = move || {
+            projection.write_volumes()?;
+            let mut bytes = LAYOUT.to_vec();
+            bytes.put_u128_le(cursor.place);
+            bytes.put_u32_le(cursor.open.len() as u32);
+            cursor.open.iter().for_each(|&place| bytes.put_u64_le(place));
+            bytes.put_u64_le(cursor.witness);
+            projection.volumes().encode(&mut bytes);
+            projection.encode(&mut bytes);
+            Ok((projection, bytes))
+        };
+        match blocking(encode).await? {
+            Ok((projection, bytes)) => {
+                store.save_cache(P::CHECKPOINT, bytes).await;
+                (self.projection, self.saved_at) = (projection, self.cursor.clone());
+            }
+            Err(RepositoryError::Store(error)) => {
+                tracing::warn!("a checkpoint was not saved, so the next start is slower: {error}")
+            }
+            Err(error) => return Err(error),
+        }
+        self.unsaved = 0;
+        let volumes = self.volumes().clone();
+        Ok(blocking(move || volumes.delete_older_than(&earlier)).await?)
+    }
+}

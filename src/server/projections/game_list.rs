@@ -1,0 +1,185 @@
+//! The summaries of all games, and the search for those that a filter keeps.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use bytes::{Buf, BufMut};
+
+use super::game_index::{
+    self, DATES, WORDS, block_of, blocks_with, class_terms, tournament_term, word_term,
+};
+use super::game_table::{ALL_VOLUMES, BLOCKS, GameTable, Selection, place};
+use super::volumes::{Read, Volumes};
+use crate::domain::game::{GameId, Millis, Name, Summary};
+use crate::protocol::{Filter, likeliest_spellings};
+
+/// Whose games are wanted: those of an account, and these besides.
+#[derive(Clone, Default)]
+pub struct Owner {
+    pub account: Option<Name>,
+    pub seats: BTreeSet<GameId>,
+}
+
+impl Owner {
+    pub fn owns(&self, game: &Summary) -> bool {
+        self.seats.contains(&game.game)
+            || (self.account.is_some() && game.names.contains(&self.account))
+    }
+}
+
+#[derive(Clone)]
+pub struct GameList {
+    pub(super) table: GameTable<Summary>,
+    count: usize,
+}
+
+impl GameList {
+    pub(super) fn new(volumes: Volumes) -> GameList {
+        GameList { table: GameTable::new(volumes), count: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub(super) fn add(&mut self, summary: Summary) {
+        self.table.add(summary);
+        self.count += 1;
+    }
+
+    pub(super) fn remove(&mut self, game: GameId) -> Read<()> {
+        self.count -= usize::from(self.table.change(game, Option::take)?.is_some());
+        Ok(())
+    }
+
+    /// So that all games can be gone through a few thousand at a time, from the oldest.
+    pub fn parts(&self) -> Vec<u64> {
+        self.table.numbers()
+    }
+
+    /// From the oldest.
+    pub fn part(&self, number: u64, filter: &Filter) -> Read<Vec<Summary>> {
+        let found = self.find(number..=number, filter, None, |games| games.collect::<Vec<_>>())?;
+        Ok(found.into_iter().rev().collect())
+    }
+
+    /// Hands `take` the games that are wanted, from the newest.
+    pub fn find<T>(
+        &self,
+        numbers: RangeInclusive<u64>,
+        filter: &Filter,
+        owner: Option<&Owner>,
+        take: impl FnOnce(&mut dyn Iterator<Item = Summary>) -> T,
+    ) -> Read<T> {
+        let mut selection = self.all_blocks(&numbers);
+        if let Some(Owner { account, seats }) = owner {
+            match account {
+                Some(name) => self.narrow(&mut selection, [word_term(&name.folded())])?,
+                None => selection.0.clear(),
+            }
+            seats.iter().for_each(|&game| _ = selection.add(place(game)));
+        }
+        filter.lookups.games.iter().for_each(|games| selection.keep(games));
+        for phrase in [filter.player_phrase(), filter.opponent_phrase()].iter().flatten() {
+            for words in phrase.needed_words() {
+                self.narrow(&mut selection, words.into_iter().map(word_term))?;
+            }
+        }
+        if let Some(event) = filter.event_phrase() {
+            for words in event.needed_words() {
+                let own = filter.lookups.tournaments.iter().map(|&id| tournament_term(id));
+                self.narrow(&mut selection, words.into_iter().map(word_term).chain(own))?;
+            }
+        }
+        if filter.has_bot == Some(true) {
+            self.narrow(&mut selection, [word_term(Name::bot().as_str())])?;
+        }
+        for term in class_terms(filter.kind, filter.status, filter.source)
+            .chain(filter.tournament.map(tournament_term))
+        {
+            self.narrow(&mut selection, [term])?;
+        }
+        if filter.since.or(filter.until).is_some() {
+            self.narrow_to_dates(&mut selection, filter.dates())?;
+        }
+        let is_wanted = filter.compile();
+        self.table.scan(&numbers, &selection, |games| {
+            take(&mut games.filter(|it| is_wanted(it) && owner.is_none_or(|owner| owner.owns(it))))
+        })
+    }
+
+    /// For each of the filter's words that no game has, those that it may stand for. Some are `known`
+    /// besides those of the games.
+    pub(super) fn spellings(
+        &self,
+        filter: &Filter,
+        mut known: BTreeSet<String>,
+    ) -> Read<BTreeMap<String, Vec<String>>> {
+        let mut unknown = Vec::new();
+        for word in filter.forgiven_words() {
+            let mut selection = self.all_blocks(&ALL_VOLUMES);
+            self.narrow(&mut selection, [word_term(&word)])?;
+            unknown.extend(selection.0.is_empty().then_some(word));
+        }
+        if !unknown.is_empty() {
+            self.table.scan(&ALL_VOLUMES, &Selection::default(), |recent| {
+                known.extend(recent.flat_map(|it| Vec::from_iter(game_index::words(&it))))
+            })?;
+            unknown.retain(|word| !known.contains(word));
+        }
+        let volumes = self.table.volumes.numbers().filter(|_| !unknown.is_empty());
+        self.table.volumes.read(volumes.map(|number| (number, WORDS)), |_, bytes| {
+            let words = str::from_utf8(bytes).ok()?.split(' ');
+            words.for_each(|word| _ = known.contains(word) || known.insert(word.to_owned()));
+            Some(())
+        })?;
+        Ok(unknown
+            .into_iter()
+            .map(|word| (word.clone(), likeliest_spellings(&word, &known)))
+            .collect())
+    }
+
+    fn all_blocks(&self, numbers: &RangeInclusive<u64>) -> Selection {
+        let saved = self.table.volumes.numbers().filter(|number| numbers.contains(number));
+        Selection(saved.map(|number| (number, [true; BLOCKS])).collect())
+    }
+
+    /// To the blocks that have any of the terms.
+    fn narrow(&self, selection: &mut Selection, terms: impl IntoIterator<Item = u32>) -> Read<()> {
+        let wider = std::mem::take(selection).0;
+        for term in BTreeSet::from_iter(terms) {
+            let places = wider.keys().map(|&number| (number, block_of(term)));
+            self.table.volumes.read(places, |number, bytes| {
+                let listed = blocks_with(term, bytes)?.iter().map(|&block| usize::from(block));
+                let mut kept = listed.filter(|&block| wider[&number].get(block) == Some(&true));
+                kept.try_for_each(|block| selection.add((number, block)))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn narrow_to_dates(
+        &self,
+        selection: &mut Selection,
+        dates: RangeInclusive<Millis>,
+    ) -> Read<()> {
+        let wanted: Vec<_> = selection.0.keys().map(|&number| (number, DATES)).collect();
+        self.table.volumes.read(wanted, |number, mut input| {
+            for is_selected in selection.0.get_mut(&number)? {
+                let (first, last) = (input.try_get_u64_le().ok()?, input.try_get_u64_le().ok()?);
+                *is_selected &= first <= *dates.end() && last >= *dates.start();
+            }
+            Some(())
+        })
+    }
+
+    pub(super) fn encode(&self, out: &mut Vec<u8>) {
+        out.put_u64_le(self.count as u64);
+        self.table.encode(out);
+    }
+
+    pub(super) fn decode(volumes: Volumes, mut input: &[u8]) -> Option<GameList> {
+        let count = input.try_get_u64_le().ok()? as usize;
+        Some(GameList { table: GameTable::decode(volumes, input)?, count })
+    }
+}

@@ -1,0 +1,202 @@
+//! A row for each of millions of games, by number. Only those that changed lately are in memory.
+//!
+//! Games are numbered in turn and seldom change once they are over. So a volume holds a range of
+//! numbers with an index of its own, and is seldom written again once the range is full.
+
+use std::collections::BTreeMap;
+use std::iter::from_fn;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use bytes::{Buf, BufMut};
+
+use super::volumes::{Read, Volumes};
+use crate::domain::game::GameId;
+
+// In tests they are so small that a short run crosses every boundary.
+const GAMES_A_BLOCK: u64 = if cfg!(test) { 2 } else { 64 };
+/// An index names a block in one byte.
+pub const BLOCKS: usize = if cfg!(test) { 3 } else { 256 };
+pub const GAMES_A_VOLUME: u64 = GAMES_A_BLOCK * BLOCKS as u64;
+/// A checkpoint holds this many rows itself, so that no volume is written for the sake of a few.
+pub const MOST_RECENT: usize = GAMES_A_VOLUME as usize / 4;
+pub const ALL_VOLUMES: RangeInclusive<u64> = 0..=u64::MAX;
+const MOST_BLOCKS_A_READ: usize = 64;
+
+pub trait Row: Clone {
+    fn game(&self) -> GameId;
+    fn put(&self, out: &mut Vec<u8>);
+    fn take(input: &mut &[u8]) -> Option<Self>;
+    /// The blocks that follow those of these rows in their volume.
+    fn index(rows: &[Self]) -> Vec<Vec<u8>>;
+}
+
+/// The number of a game's volume, and its block there.
+pub fn place(game: GameId) -> (u64, usize) {
+    (game.0 / GAMES_A_VOLUME, (game.0 % GAMES_A_VOLUME / GAMES_A_BLOCK) as usize)
+}
+
+/// Which blocks of rows a search has to read, by volume.
+#[derive(Default)]
+pub struct Selection(pub BTreeMap<u64, [bool; BLOCKS]>);
+
+impl Selection {
+    pub fn add(&mut self, (number, block): (u64, usize)) -> Option<()> {
+        self.0.entry(number).or_insert([false; BLOCKS]).get_mut(block).map(|it| *it = true)
+    }
+
+    /// Leaves only the blocks of these games.
+    pub fn keep(&mut self, games: &[GameId]) {
+        let wider = std::mem::take(&mut self.0);
+        let is_in =
+            |&(number, block): &(u64, usize)| wider.get(&number).is_some_and(|it| it[block]);
+        games.iter().map(|&game| place(game)).filter(is_in).for_each(|place| _ = self.add(place));
+    }
+
+    fn newest_first(&self) -> impl Iterator<Item = (u64, usize)> {
+        self.0.iter().rev().flat_map(|(&number, blocks)| {
+            (0..BLOCKS).rev().filter(|&block| blocks[block]).map(move |block| (number, block))
+        })
+    }
+}
+
+#[derive(Clone)]
+struct Change<R> {
+    /// As its volume has it.
+    saved: Option<Arc<R>>,
+    now: Option<R>,
+}
+
+#[derive(Clone)]
+pub struct GameTable<R> {
+    pub volumes: Volumes,
+    recent: imbl::OrdMap<GameId, Change<R>>,
+}
+
+impl<R: Row> GameTable<R> {
+    pub fn new(volumes: Volumes) -> GameTable<R> {
+        GameTable { volumes, recent: imbl::OrdMap::new() }
+    }
+
+    /// How many rows are in memory.
+    pub fn recent(&self) -> usize {
+        self.recent.len()
+    }
+
+    /// The rows that the volumes' indexes count, but which have changed since.
+    pub fn outdated(&self) -> impl Iterator<Item = &R> {
+        self.recent.values().filter_map(|change| change.saved.as_deref())
+    }
+
+    /// Of the volumes that have rows or will have, from the lowest.
+    pub fn numbers(&self) -> Vec<u64> {
+        let mut numbers = Vec::from_iter(self.recent.keys().map(|&game| place(game).0));
+        numbers.extend(self.volumes.numbers());
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
+    }
+
+    pub fn add(&mut self, row: R) {
+        self.recent.insert(row.game(), Change { saved: None, now: Some(row) });
+    }
+
+    /// A row is deleted by taking it out.
+    pub fn change<T>(&mut self, game: GameId, how: impl FnOnce(&mut Option<R>) -> T) -> Read<T> {
+        if let Some(change) = self.recent.get_mut(&game) {
+            return Ok(how(&mut change.now));
+        }
+        let mut now = self.read([place(game)])?.into_iter().find(|row| row.game() == game);
+        let (saved, outcome) = (now.clone().map(Arc::new), how(&mut now));
+        self.recent.extend(saved.is_some().then_some((game, Change { saved, now })));
+        Ok(outcome)
+    }
+
+    /// Each block's rows come from the newest.
+    fn read(&self, blocks: impl IntoIterator<Item = (u64, usize)>) -> Read<Vec<R>> {
+        let mut rows = Vec::new();
+        let parse = |_, mut input: &[u8]| {
+            while !input.is_empty() {
+                rows.push(R::take(&mut input)?);
+            }
+            Some(())
+        };
+        self.volumes.read(blocks, parse).map(|()| rows)
+    }
+
+    /// Hands `take` the selected rows and the recent ones of these volumes, from the newest. Blocks are
+    /// read only as it gets to them.
+    pub fn scan<T>(
+        &self,
+        numbers: &RangeInclusive<u64>,
+        selection: &Selection,
+        take: impl FnOnce(&mut dyn Iterator<Item = R>) -> T,
+    ) -> Read<T> {
+        let (mut blocks, mut count, mut fault) = (selection.newest_first(), 0, None);
+        let batches = from_fn(|| {
+            count = (2 * count).clamp(1, MOST_BLOCKS_A_READ);
+            let batch: Vec<_> = blocks.by_ref().take(count).collect();
+            batch.first()?;
+            self.read(batch).map_err(|error| fault = Some(error)).ok()
+        });
+        let mut saved = batches.flatten().peekable();
+        let last = numbers.end().saturating_mul(GAMES_A_VOLUME).saturating_add(GAMES_A_VOLUME - 1);
+        let games = GameId(numbers.start() * GAMES_A_VOLUME)..=GameId(last);
+        let mut recent = self.recent.range(games).rev().peekable();
+        let taken = take(&mut from_fn(|| {
+            loop {
+                let newest = saved.peek().map(R::game);
+                let Some((&game, change)) = recent.next_if(|it| Some(*it.0) >= newest) else {
+                    return saved.next();
+                };
+                saved.next_if(|row| row.game() == game);
+                if change.now.is_some() {
+                    return change.now.clone();
+                }
+            }
+        }));
+        drop(saved);
+        fault.map_or(Ok(taken), Err)
+    }
+
+    /// Moves the recent rows into their volumes, from the one that has most, until few are left.
+    pub fn write_volumes(&mut self) -> Read<()> {
+        let games: Vec<GameId> = self.recent.keys().copied().collect();
+        let mut groups: Vec<_> = games.chunk_by(|a, b| place(*a).0 == place(*b).0).collect();
+        groups.sort_by_key(|group| group.len());
+        while let Some(group) = groups.pop_if(|_| self.recent.len() > MOST_RECENT) {
+            let (number, _) = place(group[0]);
+            let whole = Selection([(number, [true; BLOCKS])].into());
+            let rows: Vec<R> = self.scan(&(number..=number), &whole, |rows| rows.collect())?;
+            let mut blocks = vec![Vec::new(); BLOCKS];
+            rows.iter().for_each(|row| row.put(&mut blocks[place(row.game()).1]));
+            blocks.extend(R::index(&rows));
+            self.volumes.write(number, &blocks)?;
+            group.iter().for_each(|game| drop(self.recent.remove(game)));
+        }
+        Ok(())
+    }
+
+    /// The recent rows.
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        for (game, Change { saved, now }) in &self.recent {
+            out.put_u64_le(game.0);
+            for row in [saved.as_deref(), now.as_ref()] {
+                out.put_u8(row.is_some().into());
+                row.into_iter().for_each(|row| row.put(out));
+            }
+        }
+    }
+
+    pub fn decode(volumes: Volumes, mut input: &[u8]) -> Option<GameTable<R>> {
+        let mut table = GameTable::new(volumes);
+        while let Ok(game) = input.try_get_u64_le() {
+            let mut row = || match input.try_get_u8().ok()? {
+                0 => Some(None),
+                _ => R::take(&mut input).map(Some),
+            };
+            table.recent.insert(GameId(game), Change { saved: row()?.map(Arc::new), now: row()? });
+        }
+        Some(table)
+    }
+}

@@ -1,0 +1,55 @@
+//! What every projection can do.
+
+use super::volumes::{Read, Volumes};
+use crate::domain::game::{Event, GameId};
+use crate::store::repository::{self, ClubEvent};
+use crate::store::{Append, Stream};
+
+/// A server's readers get clones, so a clone should share most of its memory. Whatever gives a `Read`
+/// may wait for the disk or the database.
+pub trait Projection: Clone + Send + Sync + 'static {
+    /// The name of its checkpoint and its volumes.
+    const CHECKPOINT: &'static str;
+    /// Whether it has to be shown the moves of games between people.
+    const NEEDS_MOVES: bool = false;
+
+    fn new(volumes: Volumes) -> Self;
+    fn evolve_game(&mut self, game: GameId, events: &[Event]) -> Read<()>;
+    fn evolve_club(&mut self, _: &ClubEvent) {}
+    /// It is shown none of this stream, which is damaged. These come in order.
+    fn leave_out(&mut self, _: Stream) {}
+
+    fn volumes(&self) -> &Volumes;
+    /// How much it holds that belongs in volumes, as that many games.
+    fn recent(&self) -> usize;
+    /// Moves most of that into them.
+    fn write_volumes(&mut self) -> Read<()>;
+
+    /// How much else it holds, in the same measure.
+    fn size(&self) -> usize {
+        0
+    }
+    /// All that is not in volumes.
+    fn encode(&self, out: &mut Vec<u8>);
+    fn decode(volumes: Volumes, input: &[u8]) -> Option<Self>;
+
+    /// After a failure it is of no further use.
+    fn fold(&mut self, appends: &[Append]) -> Read<()> {
+        let mut events = Vec::new();
+        for append in appends {
+            match repository::game_of(append.stream) {
+                Some(game) => {
+                    events.clear();
+                    repository::decode_into(&mut events, game, append)?;
+                    self.evolve_game(game, &events)?;
+                }
+                None => {
+                    for event in repository::club_events(append) {
+                        self.evolve_club(&event?);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! The part of a projection that is on disk: numbered volumes, each a list of checksummed blocks.
+//!
+//! A volume begins with a table that has each block's offset and checksum, and then the last one's
+//! end. It never changes. Its id is a hash of its blocks, and seeds their checksums.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytes::{Buf, BufMut};
+
+use crate::store::VolumeFiles;
+use crate::store::repository::RepositoryError;
+
+const ENTRY_BYTES: u32 = 8;
+/// Only damage makes a block seem longer.
+const MOST_BLOCK_BYTES: usize = 16 << 20;
+
+pub type Read<T> = Result<T, RepositoryError>;
+
+#[derive(Clone)]
+pub struct Volumes {
+    files: Arc<dyn VolumeFiles>,
+    cache: &'static str,
+    ids: imbl::OrdMap<u64, u64>,
+}
+
+fn checksum(id: u64, block: usize, bytes: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(id as u32 ^ block as u32);
+    hasher.update(bytes);
+    hasher.finalize()
+}
+
+impl Volumes {
+    pub fn new(files: Arc<dyn VolumeFiles>, cache: &'static str) -> Volumes {
+        Volumes { files, cache, ids: imbl::OrdMap::new() }
+    }
+
+    /// From the highest.
+    pub fn numbers(&self) -> impl DoubleEndedIterator<Item = u64> {
+        self.ids.keys().copied().rev()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = u64> {
+        self.ids.values().copied()
+    }
+
+    /// Hands each of these blocks, as a volume's number and a place in it, to `parse`. Those of a
+    /// volume that was never written are left out.
+    pub fn read(
+        &self,
+        wanted: impl IntoIterator<Item = (u64, usize)>,
+        mut parse: impl FnMut(u64, &[u8]) -> Option<()>,
+    ) -> Read<()> {
+        let with_id = |(number, block)| Some((*self.ids.get(&number)?, number, block));
+        let wanted: Vec<(u64, u64, usize)> = wanted.into_iter().filter_map(with_id).collect();
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let entry = |&(id, _, block): &(u64, u64, usize)| {
+            let start = block as u32 * ENTRY_BYTES;
+            (id, start..start + ENTRY_BYTES + 4)
+        };
+        let entries = self.files.read(self.cache, &Vec::from_iter(wanted.iter().map(entry)))?;
+        let (mut parts, mut checksums) = (Vec::new(), Vec::new());
+        for (&(id, ..), entry) in wanted.iter().zip(&entries) {
+            let (part, checksum) = take_entry(entry).ok_or(RepositoryError::Volume(id))?;
+            parts.push((id, part));
+            checksums.push(checksum);
+        }
+        let blocks = self.files.read(self.cache, &parts)?;
+        for ((&(id, number, block), bytes), sum) in wanted.iter().zip(&blocks).zip(checksums) {
+            let intact = Some(bytes).filter(|bytes| checksum(id, block, bytes) == sum);
+            intact.and_then(|bytes| parse(number, bytes)).ok_or(RepositoryError::Volume(id))?;
+        }
+        Ok(())
+    }
+
+    /// It takes the place of any volume of that number.
+    pub fn write(&mut self, number: u64, blocks: &[Vec<u8>]) -> Read<()> {
+        let mut hasher = DefaultHasher::new();
+        blocks.hash(&mut hasher);
+        let (id, mut offset) = (hasher.finish(), blocks.len() as u32 * ENTRY_BYTES + 4);
+        let length = offset as usize + blocks.iter().map(Vec::len).sum::<usize>();
+        let mut bytes = Vec::with_capacity(length);
+        for (place, block) in blocks.iter().enumerate() {
+            bytes.put_u32_le(offset);
+            bytes.put_u32_le(checksum(id, place, block));
+            offset += block.len() as u32;
+        }
+        bytes.put_u32_le(offset);
+        blocks.iter().for_each(|block| bytes.put_slice(block));
+        self.files.write(self.cache, id, bytes)?;
+        self.ids.insert(number, id);
+        Ok(())
+    }
+
+    /// Those of `earlier` stay too, since a reader may still be at them.
+    pub fn delete_older_than(&self, earlier: &Volumes) {
+        self.files.keep_only(self.cache, &Vec::from_iter(self.ids().chain(earlier.ids())));
+    }
+
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        out.put_u64_le(self.ids.len() as u64);
+        self.ids.iter().flat_map(|(&number, &id)| [number, id]).for_each(|it| out.put_u64_le(it));
+    }
+
+    pub fn decode(mut self, input: &mut &[u8]) -> Option<Volumes> {
+        for _ in 0..input.try_get_u64_le().ok()? {
+            self.ids.insert(input.try_get_u64_le().ok()?, input.try_get_u64_le().ok()?);
+        }
+        Some(self)
+    }
+}
+
+fn take_entry(mut entry: &[u8]) -> Option<(Range<u32>, u32)> {
+    let mut field = || entry.try_get_u32_le().ok();
+    let (start, checksum, end) = (field()?, field()?, field()?);
+    Some((start..end, checksum)).filter(|(part, _)| part.len() <= MOST_BLOCK_BYTES)
+}

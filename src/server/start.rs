@@ -1,0 +1,117 @@
+//! Puts a server's parts together on a store, and starts their tasks. It has no sockets.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio::time::MissedTickBehavior;
+
+use crate::runtime::{Supervisor, WorkerPool};
+use crate::server::club::{
+    Accounts, ClubWriter, Housekeeping, Matchmaking, Moderators, Talk, Timekeeping, Tournaments,
+};
+use crate::server::cluster;
+use crate::server::commands::Services;
+use crate::server::games::{BotRunner, GameLimits, Heartbeater, Router, Shard, ShardParts};
+use crate::server::presence::Presence;
+use crate::server::projections::{Overview, Positions, Projector};
+use crate::server::reviews::Reviews;
+use crate::store::{Cursor, Store, StoreError};
+
+const SECOND: Duration = Duration::from_secs(1);
+
+/// The tasks run until the supervisor is dropped.
+pub async fn start(
+    store: Arc<dyn Store>,
+    limits: GameLimits,
+    shards: usize,
+) -> Result<(Arc<Services>, Supervisor), StoreError> {
+    let mut supervisor = Supervisor::default();
+    let written = store.clone();
+    supervisor.spawn("log writer", async move { written.writer_ended().await });
+    let overview = Projector::<Overview>::start(store.clone(), &mut supervisor);
+    let positions = Projector::<Positions>::start(store.clone(), &mut supervisor);
+    let presence = Presence::new(store.clone());
+    let (games, inboxes) = Router::new(shards, store.clone(), presence.clone());
+    let timekeeping = Timekeeping {
+        store: store.clone(),
+        overview: overview.clone(),
+        presence: presence.clone(),
+    };
+    if let Some(peers) = store.peers() {
+        let end = peers.end(&Cursor::default()).await?;
+        let cluster = cluster::run(store.clone(), end, games.clone(), presence.clone());
+        supervisor.spawn_fallible("cluster", async { cluster.await.to_string() });
+        presence.exchange().await;
+        timekeeping.join_peers().await;
+    }
+    supervisor.spawn("timekeeping", timekeeping.run());
+
+    let (heartbeat, bot) =
+        (Heartbeater::new(store.clone(), overview.clone()), Arc::new(BotRunner::new()));
+    let parts = ShardParts {
+        limits,
+        store: store.clone(),
+        overview: overview.clone(),
+        presence: presence.clone(),
+        heartbeat: heartbeat.clone(),
+        bot: bot.clone(),
+        router: games.clone(),
+    };
+    Shard::start_all(parts, inboxes, &mut supervisor);
+
+    let writer = ClubWriter::new(store.clone(), overview.clone());
+    let tournaments = Arc::new(Tournaments {
+        writer: writer.clone(),
+        games: games.clone(),
+        presence: presence.clone(),
+    });
+    let housekeeping = Housekeeping {
+        overview: overview.clone(),
+        games: games.clone(),
+        presence: presence.clone(),
+        heartbeat: heartbeat.clone(),
+        tournaments: tournaments.clone(),
+        expire_after_ms: limits.expire_after_ms,
+    };
+    supervisor.spawn("housekeeping", housekeeping.run());
+    // These have tasks of their own, so that no other work can pass for an outage or wait for a disk.
+    supervisor.spawn("heartbeat", async move {
+        let mut seconds = tokio::time::interval(SECOND);
+        seconds.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            seconds.tick().await;
+            heartbeat.beat().await;
+        }
+    });
+    let projectors = (overview.clone(), positions.clone());
+    supervisor.spawn("checkpoints", async move {
+        loop {
+            tokio::time::sleep(SECOND).await;
+            projectors.0.checkpoint_if_due().await;
+            projectors.1.checkpoint_if_due().await;
+        }
+    });
+
+    let services = Services {
+        accounts: Accounts::new(writer.clone()),
+        matchmaking: Matchmaking::new(store.clone(), overview.clone(), presence.clone()),
+        moderators: Moderators {
+            writer: writer.clone(),
+            games: games.clone(),
+            presence: presence.clone(),
+        },
+        talk: Talk { writer, most_lines: limits.max_events },
+        searches: WorkerPool::new("searches", 4),
+        reviews: Reviews::new(Some(store.volume_files())),
+        feed_reads: Semaphore::new(2),
+        store,
+        overview,
+        positions,
+        presence,
+        games,
+        bot,
+        tournaments,
+    };
+    Ok((Arc::new(services), supervisor))
+}

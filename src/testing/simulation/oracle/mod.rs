@@ -1,0 +1,144 @@
+//! What the clients were told, and the check of the log against that and the server's other promises.
+
+mod club;
+mod history;
+mod time;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::Checked;
+use super::member::Member;
+use super::player::{Part, Player};
+use super::tally::Tally;
+use super::timeline::Timeline;
+use crate::domain::game::{EventKind, Game, GameId, Millis, Outcome, Reason, Seq, Terms};
+use crate::formats::json::{EventJson, Json};
+use crate::rules::Seat;
+use crate::store::{Store, Stream, StreamKind};
+pub use history::History;
+
+#[derive(Default)]
+pub struct Oracle {
+    /// Each event's line.
+    shown: BTreeMap<(GameId, Seq), String>,
+    /// Some fields of each event of the club that was acknowledged or announced.
+    promised: Vec<(Stream, Value)>,
+    /// The latest game that each line has opened.
+    pub opened: BTreeMap<String, GameId>,
+    /// The operator has asked for this ban, and it may have been stored.
+    pub to_be_banned: Option<Member>,
+    pub tally: Tally,
+}
+
+fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Checked {
+    if holds { Ok(()) } else { Err(otherwise()) }
+}
+
+impl Oracle {
+    pub fn see(&mut self, event: &Value, line: &str) -> Checked {
+        let place = (GameId(event["game"].as_u64().unwrap()), event["seq"].as_u64().unwrap());
+        let first = self.shown.entry(place).or_insert_with(|| line.to_owned());
+        require(first == line, || format!("{first} was shown, and then {line}"))
+    }
+
+    pub fn promise(&mut self, stream: Stream, fields: Value) {
+        self.promised.push((stream, fields));
+    }
+
+    pub fn is_promised(&self, stream: Stream, event: &str) -> bool {
+        self.promised.iter().any(|(own, fields)| *own == stream && fields["event"] == event)
+    }
+
+    /// A quick check for each start, so that a loss is named before it confuses a client.
+    pub async fn check_none_lost(&self, store: &dyn Store) -> Checked {
+        let latest: BTreeMap<_, _> =
+            self.shown.iter().map(|(&(game, seq), line)| (game, (seq, line))).collect();
+        for (GameId(id), (seq, line)) in latest {
+            let rest = store.read(Stream { kind: StreamKind::GAME, id }, seq - 1).await;
+            require(rest.is_ok_and(|rest| rest.count() > 0), || lost(line))?;
+        }
+        Ok(())
+    }
+
+    /// For the end of a run, when the server has had time for all that it owes.
+    pub fn check(&mut self, history: &History, players: &[Player], timeline: &Timeline) -> Checked {
+        for (&(game, seq), line) in &self.shown {
+            let logged = history.games.get(&game).and_then(|game| event_line(game, seq));
+            require(logged.as_ref() == Some(line), || lost(line))?;
+        }
+        for (stream, fields) in &self.promised {
+            require(history.has(*stream, fields), || {
+                format!("{fields} was acknowledged, and is not in {stream}")
+            })?;
+        }
+        players.iter().flat_map(|it| &it.parts).try_for_each(|it| check_commands(history, it))?;
+        for game in history.games.values() {
+            let tally = &mut self.tally;
+            time::check_turns(game, timeline, tally)
+                .and_then(|()| time::check_expiry(game, timeline, tally))
+                .and_then(|()| club::check_ratings(game, history, tally))
+                .map_err(|broken| format!("game {}: {broken}", game.id()))?;
+        }
+        club::check_bans(history, &mut self.tally)?;
+        club::check_tournament(history, &mut self.tally)
+    }
+}
+
+fn lost(line: &str) -> String {
+    format!("{line} was shown, and is not in the log")
+}
+
+fn event_line(game: &Game, seq: Seq) -> Option<String> {
+    let event = game.since(seq - 1).first()?;
+    let mut line = Vec::new();
+    EventJson { game: game.id(), kind: game.kind(), seq, event }.put(&mut line);
+    String::from_utf8(line).ok()
+}
+
+/// Each command that was acknowledged is logged once, and no other but the one in doubt.
+fn check_commands(history: &History, part: &Part) -> Checked {
+    let Part { game: id, acknowledged, sides, .. } = part;
+    let game = history.games.get(id).ok_or_else(|| format!("game {id} is not in the log"))?;
+    let logged: Vec<_> = commands(game).filter(|it| sides.include(it.0)).map(|it| it.1).collect();
+    let with_doubt = [acknowledged, part.in_doubt().as_slice()].concat();
+    require(logged == *acknowledged || logged == with_doubt, || {
+        format!("game {id}: {acknowledged:?} were acknowledged, and {logged:?} logged")
+    })
+}
+
+/// Who gave which command and when, read back from the log.
+fn commands(game: &Game) -> impl Iterator<Item = (Seat, String, Millis)> {
+    let mut offerer = Seat::First;
+    // The server makes the moves of an opening.
+    let opening = 1..=usize::from(game.setup().copied_moves());
+    let events = game.log().iter().enumerate().filter(move |(index, _)| !opening.contains(index));
+    events.filter_map(move |(_, event)| {
+        let (seat, word) = match event.kind {
+            EventKind::Moved { seat, played, .. } => {
+                return Some((seat, played.to_string(), event.at));
+            }
+            EventKind::Offered(offer) => {
+                offerer = offer.seat;
+                (offer.seat, if offer.terms == Terms::Draw { "draw" } else { "undo" })
+            }
+            EventKind::Declined { seat, .. } => (seat, "decline"),
+            EventKind::Withdrawn { offer, lapsed: false } => (offer.seat, "withdraw"),
+            EventKind::Undone { .. } => {
+                (offerer.other(), if game.is_solo() { "undo" } else { "accept" })
+            }
+            EventKind::Finished(Outcome { reason, winner, .. }) => match reason {
+                Reason::Resigned => (winner?.other(), "resign"),
+                Reason::Cancelled if Seat::BOTH.iter().all(|&it| game.player(it).is_some()) => {
+                    (game.setup().seat?.other(), "claim")
+                }
+                Reason::Cancelled => (game.setup().seat?, "resign"),
+                Reason::Abandoned => (winner?, "claim"),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some((seat, word.to_owned(), event.at))
+    })
+}
