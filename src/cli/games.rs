@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::data::Data;
 use super::filter::{self, FilterFlags};
-use crate::formats::json::Json;
+use crate::formats::json::{SummaryJson, put};
 use crate::protocol::text::listing;
 use crate::server::projections::{Follower, Overview};
 
@@ -43,7 +43,7 @@ impl Games {
             for summary in &part {
                 let mut line = Vec::new();
                 if json {
-                    summary.put(&mut line);
+                    put(&mut line, &SummaryJson::new(summary));
                     line.push(b'\n');
                 } else {
                     line = listing::row(summary).into_bytes();

@@ -8,6 +8,7 @@ use crate::formats::lines::{BadLine, MAX_LINE_BYTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Code {
     UnknownCommand,
     BadArgument,
@@ -40,6 +41,7 @@ pub enum Code {
     UnknownPlayer,
     UnknownTournament,
     /// It is never sent.
+    #[cfg_attr(test, ts(skip))]
     HangUp,
 }
 

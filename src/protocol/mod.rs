@@ -28,6 +28,7 @@ pub use crosstable::Crosstable;
 pub use failure::{Code, Failure, Unavailable};
 pub use filter::Filter;
 pub use former_names::FormerNames;
+pub use json::cursor_notice;
 pub use page::Page;
 pub use parse::{is_http, parse, secret_start};
 pub use position_stats::{Choice, PositionStats, Tally};

@@ -55,23 +55,6 @@ impl Reason {
     pub fn is_double_forfeit(self) -> bool {
         matches!(self, Reason::Ruled { score: [0, 0] } | Reason::Corrected { score: [0, 0] })
     }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Reason::NoMoves => "no-moves",
-            Reason::Repeat(_) => "repeat",
-            Reason::MoveLimit => "move-limit",
-            Reason::Resigned => "resigned",
-            Reason::Agreed => "agreed",
-            Reason::Time => "time",
-            Reason::Abandoned => "abandoned",
-            Reason::Cancelled | Reason::Expired | Reason::Declined => "aborted",
-            Reason::Recorded { .. } => "recorded",
-            Reason::Unfinished => "unfinished",
-            Reason::Ruled { .. } => "ruled",
-            Reason::Corrected { .. } => "corrected",
-        }
-    }
 }
 
 impl Outcome {

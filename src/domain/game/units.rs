@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A game's number, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GameId(pub u64);
 
 impl fmt::Display for GameId {

@@ -6,6 +6,7 @@ use crate::domain::game::{Chat, Millis, TimeControl, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Format {
     RoundRobin,
     Swiss,
@@ -14,6 +15,7 @@ pub enum Format {
 /// What decides between players with equal points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum TieBreak {
     /// And then Buchholz.
     #[default]

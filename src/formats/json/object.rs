@@ -1,16 +1,15 @@
-//! Writes JSON objects field by field, straight into a buffer. Every move makes two, and serde's
-//! maps would spend most of their time escaping names that need none.
+//! Writes the lines of a move field by field, straight into a buffer. serde would spend most of its
+//! time escaping names that need none. Every other line is derived.
 
-use serde::Serialize;
-
-use crate::domain::game::{Chat, GameId, Name, TimeControl};
-use crate::rules::{Move, Position, Square};
+use super::{BySeat, put};
+use crate::domain::game::GameId;
+use crate::rules::{Move, Position, Seat, Square, Squares};
 
 /// No field's name may be longer.
 const LONGEST_NAME: usize = 28;
 
-/// A value that can be written as JSON.
-pub trait Json {
+/// A value in a line of a move.
+pub trait Field {
     fn put(&self, out: &mut Vec<u8>);
 }
 
@@ -29,17 +28,19 @@ impl<'a> Object<'a> {
 
     /// Inlined, the name and its punctuation are one constant, which takes no call to copy.
     #[inline(always)]
-    pub fn with(self, name: &'static str, value: impl Json) -> Object<'a> {
-        let (mut key, end) = ([b'"'; LONGEST_NAME + 4], name.len() + 2);
+    pub fn with(self, name: &'static str, value: impl Field) -> Object<'a> {
+        let mut key = [b'"'; LONGEST_NAME + 4];
+        let end = name.len() + 2;
+        key[0] = self.separator;
         key[2..end].copy_from_slice(name.as_bytes());
-        (key[0], key[end + 1]) = (self.separator, b':');
+        key[end + 1] = b':';
         self.out.extend_from_slice(&key[..end + 2]);
         value.put(self.out);
         Object { out: self.out, separator: b',' }
     }
 
-    /// Leaves the field out for None, where `with` writes null.
-    pub fn with_some(self, name: &'static str, value: Option<impl Json>) -> Object<'a> {
+    /// Leaves the field out for None.
+    pub fn with_some(self, name: &'static str, value: Option<impl Field>) -> Object<'a> {
         match value {
             Some(value) => self.with(name, value),
             None => self,
@@ -53,13 +54,10 @@ impl<'a> Object<'a> {
     pub fn end_line(self) {
         self.out.extend_from_slice(b"}\n");
     }
-
-    /// For a last field that the caller writes in parts.
-    pub fn leave_open(self) {}
 }
 
-/// Words of our own need no escaping. Any other text is a `Serialized`.
-impl Json for &'static str {
+/// Words of our own need no escaping.
+impl Field for &'static str {
     #[inline]
     fn put(&self, out: &mut Vec<u8>) {
         out.push(b'"');
@@ -68,93 +66,61 @@ impl Json for &'static str {
     }
 }
 
-/// Any value, as serde writes it.
-#[derive(Clone, Copy)]
-pub struct Serialized<T>(pub T);
-
-impl<T: Serialize> Json for Serialized<T> {
-    fn put(&self, out: &mut Vec<u8>) {
-        // Our types have only string keys, and a Vec takes every write.
-        let _ = serde_json::to_writer(out, &self.0);
-    }
-}
-
-/// An object whose fields a function adds.
-pub struct Fields<F>(F);
-
-impl<F: Fn(Object<'_>) -> Object<'_>> Fields<F> {
-    pub fn new(add: F) -> Fields<F> {
-        Fields(add)
-    }
-}
-
-impl<F: Fn(Object<'_>) -> Object<'_>> Json for Fields<F> {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.0(Object::new(out)).end();
-    }
-}
-
-/// An array.
-pub struct List<I>(pub I);
-
-impl<I: Iterator<Item: Json> + Clone> Json for List<I> {
-    fn put(&self, out: &mut Vec<u8>) {
-        out.push(b'[');
-        for (index, item) in self.0.clone().enumerate() {
-            out.extend((index > 0).then_some(b','));
-            item.put(out);
-        }
-        out.push(b']');
-    }
-}
-
 /// These go through serde, which for an integer is one inlined call of `itoa`.
 macro_rules! serialized {
     ($($type:ty),*) => {$(
-        impl Json for $type {
+        impl Field for $type {
             #[inline]
             fn put(&self, out: &mut Vec<u8>) {
-                Serialized(self).put(out);
+                put(out, self);
             }
         }
     )*};
 }
 
-serialized!(bool, i8, i32, u8, u16, u32, u64, usize, f64, GameId, TimeControl, &Chat, &String);
+serialized!(bool, u32, u64, GameId);
 
-impl<T: Json> Json for Option<T> {
+impl Field for BySeat<u32> {
     fn put(&self, out: &mut Vec<u8>) {
-        match self {
-            Some(value) => value.put(out),
-            None => out.extend_from_slice(b"null"),
-        }
+        let [first, second] = self.values;
+        Object::new(out)
+            .with(Seat::First.name(self.kind), first)
+            .with(Seat::Second.name(self.kind), second)
+            .end();
     }
 }
 
-impl Json for &Name {
-    fn put(&self, out: &mut Vec<u8>) {
-        Serialized(self.as_str()).put(out);
-    }
-}
-
-impl Json for Square {
+impl Field for Square {
     fn put(&self, out: &mut Vec<u8>) {
         let [column, row] = self.name();
         out.extend_from_slice(&[b'"', column, row, b'"']);
     }
 }
 
-impl Json for Move {
+impl Field for Squares {
+    fn put(&self, out: &mut Vec<u8>) {
+        out.push(b'[');
+        for (index, square) in self.clone().enumerate() {
+            if index > 0 {
+                out.push(b',');
+            }
+            square.put(out);
+        }
+        out.push(b']');
+    }
+}
+
+impl Field for Move {
     fn put(&self, out: &mut Vec<u8>) {
         match self {
             Move::Othello(square) => square.put(out),
-            Move::Spot(played) => Serialized(format_args!("{played}")).put(out),
+            Move::Spot(played) => put(out, &format_args!("{played}")),
         }
     }
 }
 
 /// A board is a list of rows.
-impl Json for &Position {
+impl Field for &Position {
     fn put(&self, out: &mut Vec<u8>) {
         for row in 1..=self.size() {
             out.extend_from_slice(if row == 1 { b"[\"" } else { b"\",\"" });

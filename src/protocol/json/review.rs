@@ -1,41 +1,85 @@
 //! The reply to `review`.
 
+use serde::Serialize;
+
+use super::positions::AboutJson;
+use crate::domain::game::View;
 use crate::engine::{Judgement, Review};
-use crate::formats::json::{Fields, Json, List, Object};
+use crate::formats::json::{BySeat, is_false};
 use crate::rules::{Kind, Seat};
 
-fn entry(kind: Kind, judgement: &Judgement) -> impl Json {
-    let is_othello = kind == Kind::Othello;
-    Fields::new(move |object| {
-        object
-            .with("move", judgement.played)
-            .with("seat", judgement.seat.name(kind))
-            .with("best", judgement.best)
-            .with_some("lead", is_othello.then_some(judgement.lead))
-            .with_some("loss", is_othello.then_some(judgement.own_loss()))
-            .with("exact", judgement.is_exact)
-            .with_some("given", judgement.is_given.then_some(true))
-            .with_some("turning_point", judgement.is_turning_point().then_some(true))
-    })
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ReviewJson {
+    #[serde(flatten)]
+    about: AboutJson,
+    review: Vec<JudgementJson>,
+    sides: BySeat<ReviewedSideJson>,
 }
 
-fn side(review: &Review, seat: Seat) -> impl Json {
-    Fields::new(move |object| {
-        object
-            .with_some("loss", (review.kind == Kind::Othello).then(|| review.total_loss(seat)))
-            .with("turning_points", List(review.turning_points(seat)))
-            .with("mistake", review.mistake(seat))
-    })
+impl ReviewJson {
+    pub fn new(view: &View, review: &Review) -> Self {
+        let kind = review.kind;
+        ReviewJson {
+            about: AboutJson::new(view),
+            review: review.judgements.iter().map(|it| JudgementJson::new(kind, it)).collect(),
+            sides: BySeat::new(kind, Seat::BOTH.map(|seat| ReviewedSideJson::new(review, seat))),
+        }
+    }
 }
 
-pub fn with_review<'a>(object: Object<'a>, review: &Review) -> Object<'a> {
-    let kind = review.kind;
-    let sides = Fields::new(|object| {
-        Seat::BOTH
-            .iter()
-            .fold(object, |object, &seat| object.with(seat.name(kind), side(review, seat)))
-    });
-    object
-        .with("review", List(review.judgements.iter().map(|it| entry(kind, it))))
-        .with("sides", sides)
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct JudgementJson {
+    #[serde(rename = "move")]
+    played: String,
+    seat: &'static str,
+    best: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    lead: Option<i8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    loss: Option<u8>,
+    exact: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    given: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    turning_point: bool,
+}
+
+impl JudgementJson {
+    fn new(kind: Kind, judgement: &Judgement) -> Self {
+        let has_discs = kind == Kind::Othello;
+        JudgementJson {
+            played: judgement.played.to_string(),
+            seat: judgement.seat.name(kind),
+            best: judgement.best.to_string(),
+            lead: has_discs.then_some(judgement.lead),
+            loss: has_discs.then_some(judgement.own_loss()),
+            exact: judgement.is_exact,
+            given: judgement.is_given,
+            turning_point: judgement.is_turning_point(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ReviewedSideJson {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    loss: Option<u32>,
+    turning_points: Vec<usize>,
+    mistake: Option<usize>,
+}
+
+impl ReviewedSideJson {
+    fn new(review: &Review, seat: Seat) -> Self {
+        ReviewedSideJson {
+            loss: (review.kind == Kind::Othello).then(|| review.total_loss(seat)),
+            turning_points: review.turning_points(seat).collect(),
+            mistake: review.mistake(seat),
+        }
+    }
 }

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::domain::game::{Event, GameId, Seq};
 use crate::domain::reader::{GameChat, Reader};
-use crate::formats::json::{self, Object};
+use crate::formats::json;
+use crate::protocol::cursor_notice;
 use crate::rules::Kind;
 
 const USUAL_LINE_BYTES: usize = 100;
@@ -46,8 +47,7 @@ impl Stretch {
     pub fn lines_and_cursor(self, reader: &Reader) -> Vec<u8> {
         let (cursor, is_live) = (self.cursor.clone(), self.is_live);
         let mut lines = self.lines(reader);
-        let notice = Object::new(&mut lines).with("notice", "cursor");
-        notice.with("cursor", &cursor).with("live", is_live).end_line();
+        cursor_notice(&mut lines, &cursor, is_live);
         lines
     }
 }

@@ -12,6 +12,7 @@ const MOST_FOLLOWED = 100;
 const RELOAD_MS = 30000;
 /** A guest with no name is told of a rematch only at the game before, so the open games are read. */
 const REMATCH_POLL_MS = 4000;
+/** @type {Message["notice"][]} */
 const NOTICES = ["challenge", "challenge-ended", "paired", "ruled"];
 
 /**

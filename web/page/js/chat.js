@@ -135,7 +135,7 @@ export function chat(page, table) {
     const said = events.slice(readUpTo, position.seq).filter((it) => it.event === "said");
     readUpTo = position.seq;
     show(audience, whoReads(position, Boolean(table.seat)));
-    return said.map(({ seq, seat, text = "" }) => {
+    return said.map(({ seq, seat, text }) => {
       const name = position.players[seat] ?? "";
       const isOwn = [seat, "both"].includes(table.seat ?? "") || me.isCalled(name);
       return { name, speaker: who(position, seat), text, isOwn, place: `log ${table.game} ${seq}` };

@@ -3,6 +3,7 @@
 /** @import { Ask, Message } from "./types.js" */
 import { sleep } from "./observable.js";
 
+/** @type {Message} */
 const OFFLINE = { ok: false, error: "offline" };
 const LONGEST_PAUSE_MS = 4000;
 /** Silence is counted in ticks, so that time in which the page was frozen does not count. */
@@ -21,7 +22,7 @@ const PATIENT_MS = 30000;
 async function retrying(ask, signal) {
   for (;;) {
     const reply = await ask();
-    if (!["unavailable", "rate-limited"].includes(reply.error)) return reply;
+    if (reply.error !== "unavailable" && reply.error !== "rate-limited") return reply;
     await sleep(reply.retry_ms);
     if (signal?.aborted) return reply;
   }

@@ -8,7 +8,7 @@ import { gameList } from "./lists.js";
 import { coalesced, sleep } from "./observable.js";
 import { moreButton } from "./paging.js";
 import { explain } from "./refusals.js";
-import { count, seatTitle } from "./words.js";
+import { count, moveOf, seatTitle } from "./words.js";
 
 /** Stepping quickly asks no more often than this. */
 const REST_MS = 150;
@@ -47,7 +47,7 @@ function share(tally) {
  * @returns {string[]}
  */
 const movesTo = (step) =>
-  step?.parent ? [...movesTo(step.parent), step.scene.cause.move ?? ""] : [];
+  step?.parent ? [...movesTo(step.parent), moveOf(step.scene.cause) ?? ""] : [];
 
 /**
  * @param {Page} page
@@ -58,7 +58,7 @@ const movesTo = (step) =>
  */
 export function explorer({ server, signal }, table, { choose, showDetour }) {
   const findings = h("div", { class: "stack findings" });
-  const isUsual = `${table.events[0]?.board?.join("")} ${table.events[0]?.turn}` === USUAL_START;
+  const isUsual = `${table.created?.board.join("")} ${table.created?.turn}` === USUAL_START;
   /** @typedef {{step: Step, detour: string[], wanted: number}} Place The detour leaves the game at the step. */
   /** @type {Place | undefined} */
   let place;
@@ -75,7 +75,7 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
   const stepFor = ({ step, detour }, { move, same }) =>
     detour.length > 0
       ? undefined
-      : step.children.findLast(({ scene }) => [move, ...same].includes(scene.cause.move));
+      : step.children.findLast(({ scene }) => [move, ...same].includes(moveOf(scene.cause)));
 
   /** @param {Message} next */
   function follow(next) {
@@ -112,7 +112,7 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
     const moves = at.step.scene.moves + at.detour.length;
     const rows = found.next.map((/** @type {Message} */ next) => {
       const own = stepFor(at, next);
-      const label = own?.scene.cause.move ?? next.move;
+      const label = (own && moveOf(own.scene.cause)) ?? next.move;
       return [
         own || isUsual ? button(label, () => follow(next), { class: "minor" }) : label,
         next.count,

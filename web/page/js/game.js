@@ -47,8 +47,8 @@ export function game(page, number) {
  * @param {Table} table
  * @param {Position} position
  */
-function about({ events }, position) {
-  const { record, parent, parent_moves } = events[0] ?? {};
+function about({ created, events }, position) {
+  const { record, parent, parent_moves } = created ?? {};
   const { tournament, round } = position;
   const facts = [
     termsOf(position),

@@ -33,7 +33,7 @@ export function live(page, { table, board, players, side, heading, switchTo }) {
   const hint = async () => {
     const reply = await server.ask(`${table.game}: hint`);
     if (!reply.ok) return complain(reply);
-    advice = reply;
+    advice = { move: reply.move, seq: reply.seq };
     if (!signal.aborted) draw();
   };
   const draw = () => {

@@ -14,8 +14,8 @@ export function lobbyChat(page) {
   const { lines, people, problem, input } = chatParts("Lobby chat", "Message to the lobby");
   const load = coalesced(async () => {
     if (signal.aborted) return;
-    /** @type {{chat?: Message[]}} */
-    const { chat } = await server.ask("chat");
+    /** @type {Message[] | undefined} */
+    const chat = (await server.ask("chat")).chat;
     if (!chat) return;
     const wasAtEnd = lines.scrollTop + lines.clientHeight >= lines.scrollHeight - 8;
     const draw = (/** @type {Message} */ { name, identity, text, line }) =>
@@ -46,7 +46,7 @@ export function lobbyChat(page) {
   };
   server.whenReady(load, signal);
   server.listen(
-    ({ notice, game }) => ["chat", "hidden"].includes(notice) && !game && load(),
+    ({ notice, game }) => (notice === "chat" || notice === "hidden") && !game && load(),
     signal,
   );
   mutes.onChange(load, signal);

@@ -36,7 +36,7 @@ export const isMove = (command) => !(command in SUBJECTS);
 export const subjectOf = (command) => SUBJECTS[command] ?? `Your move ${shortMove(command)}`;
 
 export class Outbox extends Observable {
-  /** @type {Map<number, {text: string, seq: number, error: string}>} Each game's last refusal. */
+  /** @type {Map<number, {text: string, seq: number, error: Message["error"]}>} Each game's last refusal. */
   refused = new Map();
   /** @type {Set<number>} The games that this tab sends for. Sending takes the seat from any other. */
   #adopted = new Set();

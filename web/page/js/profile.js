@@ -67,7 +67,7 @@ export function profile(page, name) {
   page.entitle(name);
   const refresh = poll(page, async () => {
     const found = await page.server.ask(`profile ${name}`);
-    if (["unknown-player", "bad-argument"].includes(found.error))
+    if (found.error === "unknown-player" || found.error === "bad-argument")
       show(view, missing("There is no such player."));
     if (!found.ok) return;
     if (!top.isConnected) view.replaceChildren(top, h("div", { class: "columns" }, games, ratings));

@@ -1,10 +1,15 @@
 // The server's refusals in the page's words. Its own are for a terminal, and say what to type.
 
-/** @import { Message } from "./types.js" */
+/** @import { ErrorCode, Message } from "./types.js" */
 import { toast } from "./toasts.js";
 import { count } from "./words.js";
 
-/** @type {Record<string, string>} */
+/** @typedef {Partial<Record<ErrorCode, string>>} OwnWords What some errors mean where they are shown. */
+
+/**
+ * Null where the server's own sentence says more than the code does.
+ * @type {Record<ErrorCode, string | null>}
+ */
 const SENTENCES = {
   offline: "The server cannot be reached just now.",
   "unknown-game": "There is no such game.",
@@ -28,6 +33,15 @@ const SENTENCES = {
   "not-online": "Nobody of that name is here just now.",
   "too-many-games": "You are at too many games. Finish one first.",
   "line-too-long": "That is too long.",
+  "unknown-command": null,
+  "bad-argument": null,
+  "no-game": null,
+  "rate-limited": null,
+  unavailable: null,
+  "too-many-events": null,
+  "not-abandoned": null,
+  banned: null,
+  "not-allowed": null,
 };
 
 /** A sentence that quotes a command, spells one's arguments, or says to type one. */
@@ -35,7 +49,7 @@ const FOR_TERMINAL = /"|\b([Tt]ype|command|NAME|GAME|KEY|PASSWORD)\b/;
 
 /**
  * @param {Message} refusal
- * @param {Record<string, string>} own What some errors mean where they are shown.
+ * @param {OwnWords} own
  */
 export function explain({ error, message = "", retry_ms }, own = {}) {
   const wait = count(Math.ceil(retry_ms / 1000), "second");
@@ -48,7 +62,8 @@ export function explain({ error, message = "", retry_ms }, own = {}) {
     .split(/(?<=\.) /)
     .filter((/** @type {string} */ sentence) => !FOR_TERMINAL.test(sentence))
     .join(" ");
-  return own[error] ?? SENTENCES[error] ?? (plain || "That cannot be done.");
+  const known = error && (own[error] ?? SENTENCES[error]);
+  return known ?? (plain || "That cannot be done.");
 }
 
 /**
@@ -61,7 +76,7 @@ export const isAboutName = ({ error, message }) =>
 /**
  * Shows a refusal for a few seconds. One that a login would mend asks for it.
  * @param {Message} refusal
- * @param {Record<string, string>} [own]
+ * @param {OwnWords} [own]
  */
 export function complain(refusal, own) {
   if (refusal.error === "not-logged-in") dispatchEvent(new Event("loginneeded"));

@@ -16,7 +16,16 @@ import { fetchScenes } from "./scenes.js";
 import { tools } from "./study.js";
 import { transport } from "./transport.js";
 import { Tree } from "./tree.js";
-import { count, happening, moveLimit, rivalSeat, shortMove, verdict, who } from "./words.js";
+import {
+  count,
+  happening,
+  moveLimit,
+  moveOf,
+  rivalSeat,
+  shortMove,
+  verdict,
+  who,
+} from "./words.js";
 
 /** Browsers limit how often the address may change. */
 const LINK_DELAY_MS = 80;
@@ -38,12 +47,16 @@ function linkedStep({ steps, standing }) {
  * @param {Step} step
  */
 function caption(table, { scene, parent, stands }) {
-  const [{ cause }, game] = [scene, table.position ?? scene];
-  if (!scene.moves) return "The start.";
+  const { cause } = scene;
+  if (cause.event !== "moved") return "The start.";
+  const game = table.position ?? scene;
   const source = table.sourceOf(cause);
-  const isAfterPass = scene.moves > 1 && parent?.scene.cause.seat === cause.seat;
-  const pass = { ...cause, event: "passed", seat: rivalSeat(game, cause.seat) };
-  const told = [...(isAfterPass ? [pass] : []), cause].map((it) => happening(game, it, source));
+  const told = [happening(game, cause, source)];
+  const before = parent?.scene.cause;
+  if (before?.event === "moved" && before.seat === cause.seat) {
+    const seat = rivalSeat(game, cause.seat);
+    told.unshift(happening(game, { ...cause, event: "passed", seat }, source));
+  }
   return `Move ${scene.moves}${stands ? "" : ", taken back"}: ${told.join(" ")}`;
 }
 
@@ -120,7 +133,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
   function draw(step, note) {
     const [{ scene }, game] = [step, table.position ?? step.scene];
     const advised = review.follow(step.stands ? scene.moves : null);
-    board.draw(scene.board, { last: scene.cause.move, advised });
+    board.draw(scene.board, { last: moveOf(scene.cause), advised });
     players.draw({ ...scene, players: game.players, identities: game.identities }, null);
     const ending = step === tree.standing.at(-1) && game.result && verdict(game, game.result);
     const heard = step.said.filter(
@@ -166,7 +179,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
       { type: "button", click: () => choose(step) },
       h("small", {}, step.scene.moves),
       " ",
-      shortMove(step.scene.cause.move),
+      shortMove(moveOf(step.scene.cause)),
     );
     entries.set(step, element);
     return element;

@@ -132,6 +132,12 @@ export class Table extends Observable {
     return this.isBlocked ? empties() : legal;
   }
 
+  /** The first event, once the log has come. */
+  get created() {
+    const [first] = this.events;
+    return first?.event === "created" ? first : undefined;
+  }
+
   get isOnMove() {
     return (
       Boolean(this.position?.turn) && (this.seat === "both" || this.seat === this.position?.turn)
@@ -163,9 +169,9 @@ export class Table extends Observable {
   get lastMove() {
     /** @type {(string | undefined)[]} */
     const standing = [];
-    for (const { event, move, to } of this.events.slice(0, this.position?.seq).filter(Boolean)) {
-      if (event === "moved") standing.push(move);
-      else if (event === "undone") standing.length = to ?? 0;
+    for (const event of this.events.slice(0, this.position?.seq).filter(Boolean)) {
+      if (event.event === "moved") standing.push(event.move);
+      else if (event.event === "undone") standing.length = event.to;
     }
     return standing.at(-1);
   }
@@ -175,7 +181,7 @@ export class Table extends Observable {
    * @param {GameEvent} event
    */
   sourceOf({ event, seq }) {
-    const { parent, parent_moves = 0 } = this.events[0] ?? {};
+    const { parent, parent_moves = 0 } = this.created ?? {};
     const movesBefore = () => this.events.slice(0, seq - 1).filter((it) => it.event === "moved");
     const isPlay = event === "moved" || event === "passed";
     return parent && isPlay && movesBefore().length < parent_moves ? parent : undefined;

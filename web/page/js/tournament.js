@@ -211,7 +211,7 @@ export function tournament(page, number) {
   page.entitle(`Tournament ${number}`);
   const refresh = poll(page, async () => {
     const { error } = await change("");
-    if (["unknown-tournament", "bad-argument"].includes(error))
+    if (error === "unknown-tournament" || error === "bad-argument")
       show(view, missing("There is no such tournament."));
   });
   server.listen((news) => news.notice && `${news.tournament}` === number && refresh(), page.signal);

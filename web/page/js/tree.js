@@ -10,7 +10,7 @@ import { h } from "./dom.js";
  * @property {Step[]} children From the oldest.
  * @property {boolean} stands
  * @property {number} pause The milliseconds that its move took.
- * @property {GameEvent[]} said
+ * @property {Extract<GameEvent, {event: "said"}>[]} said
  */
 
 export class Tree {
@@ -25,31 +25,24 @@ export class Tree {
    */
   constructor(scenes, startedAt) {
     const isTimed = scenes[0]?.cause.at !== scenes.at(-1)?.cause.at;
-    scenes.forEach((scene, index) => {
-      const { event, to, at, spent_ms } = scene.cause;
-      if (event === "undone") {
-        this.standing.length = (to ?? 0) + 1;
-        this.standing.at(-1)?.said.push(...(scene.said ?? []));
-        return;
+    for (const [index, scene] of scenes.entries()) {
+      const { cause } = scene;
+      const said = (scene.said ?? []).filter((it) => it.event === "said");
+      if (cause.event === "undone") {
+        this.standing.length = cause.to + 1;
+        this.standing.at(-1)?.said.push(...said);
+        continue;
       }
-      const [parent, since] = [
-        this.standing.at(-1) ?? null,
-        Math.max(startedAt, scenes[index - 1]?.cause.at ?? 0),
-      ];
-      const pause = spent_ms ?? (isTimed ? Math.max(0, at - since) : 1000);
+      const parent = this.standing.at(-1) ?? null;
+      const since = Math.max(startedAt, scenes[index - 1]?.cause.at ?? 0);
+      const spent = cause.event === "moved" ? cause.spent_ms : undefined;
+      const pause = spent ?? (isTimed ? Math.max(0, cause.at - since) : 1000);
       /** @type {Step} */
-      const step = {
-        scene,
-        parent,
-        children: [],
-        stands: false,
-        pause,
-        said: [...(scene.said ?? [])],
-      };
+      const step = { scene, parent, children: [], stands: false, pause, said };
       parent?.children.push(step);
       this.steps.push(step);
       this.standing.push(step);
-    });
+    }
     for (const step of this.standing) step.stands = true;
   }
 

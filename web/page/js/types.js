@@ -1,113 +1,40 @@
-// What the server sends, as far as this page reads it. protocol.md has the rest.
+// The types that the page's modules share. What the server sends is generated, in web/wire.d.ts.
+
+/** @import * as wire from "../../wire.js" */
 
 /**
- * @template T
- * @typedef {Record<string, T>} BySeat
+ * @typedef {wire.GameEvent} GameEvent
+ * @typedef {wire.Judgement} Judgement
+ * @typedef {wire.Pairing} Pairing
+ * @typedef {wire.Position} Position
+ * @typedef {wire.Result} Result
+ * @typedef {wire.Review} Review
+ * @typedef {wire.Scene} Scene
+ * @typedef {wire.Standings} Tournament
  */
 
 /**
- * @typedef {object} Result
- * @property {string | null} winner
- * @property {string} reason
- * @property {BySeat<number>} [discs]
- * @property {BySeat<number>} [score]
- * @property {number} [repeats]
- * @property {number} [rotation]
- * @property {boolean} [declined]
- * @property {boolean} [double_forfeit]
+ * A game in a list, or a position of one.
+ * @typedef {Omit<wire.Summary, "source" | "created">} Summary
+ */
+
+/** @typedef {Pick<Summary, "kind" | "size" | "clock" | "days" | "rated" | "opening">} Terms */
+
+/**
+ * The page itself refuses with "offline" while it has no connection.
+ * @typedef {wire.Code | "offline"} ErrorCode
  */
 
 /**
- * @typedef {object} Terms
- * @property {string} kind
- * @property {number} size
- * @property {{initial_ms: number, increment_ms: number}} [clock]
- * @property {number} [days]
- * @property {boolean} [opening]
- * @property {boolean} [rated]
- */
-
-/**
- * @typedef {object} Listing
- * @property {number} game
- * @property {boolean} solo
- * @property {string} status
- * @property {BySeat<string | null>} players
- * @property {BySeat<string | null>} identities
- * @property {Result | null} result
- * @property {string} [opponent]
- * @property {boolean} [private]
- * @property {boolean} [private_chat]
- * @property {string} [event_name]
- * @property {number} [bot]
- * @property {number} [rematch_of]
- * @property {number} [tournament]
- * @property {number} [round]
- * @typedef {Terms & Listing} Summary
- */
-
-/**
- * @typedef {object} Standing
- * @property {number} seq
- * @property {string[]} board
- * @property {number} moves
- * @property {string | null} turn
- * @property {{seat: string, offer: string, to?: number} | null} offer
- * @property {BySeat<number>} [clocks]
- * @property {string} [awaited] The seat for whose player the clocks wait.
- * @property {number} [moves_left]
- * @typedef {Summary & Standing} Position
- */
-
-/**
- * @typedef {object} GameEvent
- * @property {string} event
- * @property {number} game
- * @property {number} seq
- * @property {number} at
- * @property {string} seat
- * @property {string} [move]
- * @property {string} [text]
- * @property {number} [to]
- * @property {number} [spent_ms]
- * @property {number} [parent]
- * @property {number} [parent_moves]
- * @property {string[]} [board]
- * @property {string} [turn]
- * @property {{event: string | null, date: string | null}} [record]
- */
-
-/** @typedef {Position & {step: number, steps: number, mover: string | null, cause: GameEvent, said?: GameEvent[], reviewed?: boolean}} Scene */
-
-/**
- * @typedef {{move: string, seat: string, best: string, lead?: number, loss?: number, exact: boolean, turning_point?: boolean, given?: boolean}} Judgement
- * @typedef {{review: Judgement[], sides: BySeat<{loss?: number, turning_points: number[], mistake: number | null}>}} Review
- */
-
-/**
- * @typedef {object} Field
- * @property {number} tournament
- * @property {string} status
- * @property {string} format
- * @property {string} organiser
- * @property {string} [name]
- * @property {number} [starts]
- * @property {string} ties
- * @property {boolean} [held]
- * @property {string[]} [invited]
- * @property {{at: number, text: string}[]} [announcements]
- * @property {number} entrants
- * @property {number} round
- * @property {number | null} rounds
- * @property {{place: number, name: string, points: number, discs: number, buchholz: number, brightwell?: number, left: boolean}[]} standings
- * @property {{games: Pairing[], byes: string[]}[]} pairings
- * @typedef {{game: number, players: BySeat<string>, points: BySeat<number> | null, corrected: boolean, goes_on?: boolean}} Pairing
- * @typedef {Terms & Field} Tournament
+ * @typedef {object} Tags
+ * @property {GameEvent["event"]} [event]
+ * @property {wire.Notice["notice"]} [notice]
+ * @property {ErrorCode} [error]
  */
 
 /**
  * Any line from the server. Whoever reads it knows its shape from the command or from its tag.
- * @typedef {Record<string, any>} Message
+ * @typedef {Record<string, any> & Tags} Message
  */
 
 /** @typedef {(line: string) => Promise<Message>} Ask */

@@ -84,57 +84,108 @@ export function shortResult({ winner, reason, score, double_forfeit }) {
 }
 
 /**
+ * How a game was won, drawn or lost by both, as the end of a sentence.
+ * @param {Result} result
+ * @returns {string}
+ */
+function manner({ reason, discs, score, repeats }) {
+  const margin = Object.values((reason === "corrected" ? score : discs) ?? {})
+    .sort((one, other) => other - one)
+    .join("–");
+  switch (reason) {
+    case "no-moves":
+      return `, ${margin}`;
+    case "repeat":
+      return `: the last move repeated the pattern of move ${repeats}`;
+    case "move-limit":
+      return ", with no pattern repeated";
+    case "resigned":
+      return " by resignation";
+    case "agreed":
+      return " by agreement";
+    case "time":
+      return " on time";
+    case "abandoned":
+      return ": the game was abandoned";
+    case "ruled":
+      return " by the organiser's ruling";
+    case "corrected":
+      return `${margin && `, ${margin}`}. The organiser corrected the result`;
+    case "aborted":
+    case "recorded":
+    case "unfinished":
+      return "";
+  }
+}
+
+/**
  * @param {Summary} game
  * @param {Result} result
  * @param {string | null} own The reader's seat.
  */
 export function verdict(game, result, own = null) {
-  const { winner, reason, discs, score, repeats, declined, double_forfeit } = result;
-  const margin = Object.values((reason === "corrected" ? score : discs) ?? {})
-    .sort((one, other) => other - one)
-    .join("–");
-  /** @type {Record<string, string>} */
-  const ways = {
-    "no-moves": `, ${margin}`,
-    repeat: `: the last move repeated the pattern of move ${repeats}`,
-    "move-limit": ", with no pattern repeated",
-    resigned: " by resignation",
-    agreed: " by agreement",
-    time: " on time",
-    abandoned: ": the game was abandoned",
-    ruled: " by the organiser's ruling",
-    corrected: `${margin && `, ${margin}`}. The organiser corrected the result`,
-  };
+  const { winner, reason, declined, double_forfeit } = result;
   if (reason === "aborted")
     return declined ? "The challenge was declined." : "The game was cancelled.";
-  if (double_forfeit) return `Both lost${ways[reason]}.`;
   if (reason === "unfinished") return "The record stops here, with no result.";
-  return `${winner ? `${winner === own ? "You" : who(game, winner)} won` : "A draw"}${ways[reason] ?? ""}.`;
+  if (double_forfeit) return `Both lost${manner(result)}.`;
+  if (!winner) return `A draw${manner(result)}.`;
+  return `${winner === own ? "You" : who(game, winner)} won${manner(result)}.`;
 }
 
 /**
- * Empty for an event that the game's standing says enough about.
+ * @param {Summary} game
+ * @param {string} move
+ */
+function deed({ kind }, move) {
+  if (kind !== "spot") return `played ${move}`;
+  const [row, column, sign] = move.split(" ");
+  return `${sign === "+" ? "put a spot on" : "took the spot off"} row ${row}, column ${column}`;
+}
+
+/** @param {GameEvent} event */
+export const moveOf = (event) => (event.event === "moved" ? event.move : undefined);
+
+/**
+ * Empty for an event that the game's standing says enough about. The switch has no default, so that
+ * the type check fails for an event that it leaves out.
  * @param {Summary} game
  * @param {GameEvent} event
  * @param {number} [parent] The game that it was copied from, where others made it.
+ * @returns {string}
  */
-export function happening(game, { event, seat, move, to }, parent) {
-  const [row, column, sign] = move?.split(" ") ?? [];
-  const [actor, place] = parent ? [seatTitle(seat), ` in game ${parent}`] : [who(game, seat), ""];
-  /** @type {Record<string, () => string>} */
-  const sentences = {
-    started: () => (game.tournament ? "" : `${who(game, seat)} joined.`),
-    moved: () =>
-      `${actor} ${game.kind === "spot" ? `${sign === "+" ? "put a spot on" : "took the spot off"} row ${row}, column ${column}` : `played ${move}`}${place}.`,
-    arrived: () => `${who(game, seat)} came back, and the clocks started.`,
-    passed: () => `${actor} had to pass.`,
-    declined: () => `${who(game, seat)} declined.`,
-    withdrawn: () => "The offer is off.",
-    undone: () => `The game went back to ${to ? `move ${to}` : "the start"}.`,
-    readmitted: () => `${who(game, seat)} made a new key for the other seat.`,
-    outage: () => "The server was down. No clock is charged for it.",
-  };
-  return sentences[event]?.() ?? "";
+export function happening(game, event, parent) {
+  const actor = (/** @type {string} */ seat) => (parent ? seatTitle(seat) : who(game, seat));
+  switch (event.event) {
+    case "started":
+      return game.tournament ? "" : `${who(game, event.seat)} joined.`;
+    case "moved":
+      return `${actor(event.seat)} ${deed(game, event.move)}${parent ? ` in game ${parent}` : ""}.`;
+    case "arrived":
+      return `${who(game, event.seat)} came back, and the clocks started.`;
+    case "passed":
+      return `${actor(event.seat)} had to pass.`;
+    case "declined":
+      return `${who(game, event.seat)} declined.`;
+    case "withdrawn":
+      return "The offer is off.";
+    case "undone":
+      return `The game went back to ${event.to ? `move ${event.to}` : "the start"}.`;
+    case "readmitted":
+      return `${who(game, event.seat)} made a new key for the other seat.`;
+    case "outage":
+      return "The server was down. No clock is charged for it.";
+    case "created":
+    case "awaited":
+    case "offered":
+    case "finished":
+    case "corrected":
+    case "said":
+    case "hidden":
+    case "set-back":
+    case "retracted":
+      return "";
+  }
 }
 
 /**

@@ -14,7 +14,7 @@ use super::player::{Part, Player};
 use super::tally::Tally;
 use super::timeline::Timeline;
 use crate::domain::game::{EventKind, Game, GameId, Millis, Outcome, Reason, Seq, Terms};
-use crate::formats::json::{EventJson, Json};
+use crate::formats::json::put_event;
 use crate::rules::Seat;
 use crate::store::{Store, Stream, StreamKind};
 pub use history::History;
@@ -93,7 +93,7 @@ fn lost(line: &str) -> String {
 fn event_line(game: &Game, seq: Seq) -> Option<String> {
     let event = game.since(seq - 1).first()?;
     let mut line = Vec::new();
-    EventJson { game: game.id(), kind: game.kind(), seq, event }.put(&mut line);
+    put_event(&mut line, game.id(), game.kind(), seq, event);
     String::from_utf8(line).ok()
 }
 

@@ -1,0 +1,101 @@
+//! The notices about games and the connection.
+
+use serde::Serialize;
+
+use super::club_notices::ClubNoticeJson;
+use super::positions::{AboutJson, SceneJson};
+use crate::domain::game::{GameId, Millis, Seq, View};
+use crate::formats::json::BySeat;
+use crate::protocol::{Notice, OpponentSeat};
+use crate::rules::{Position, Seat};
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "notice", rename_all = "kebab-case")]
+pub enum NoticeJson<'a> {
+    Turn {
+        #[serde(flatten)]
+        about: AboutJson,
+        seat: &'static str,
+        board: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        legal: Option<Vec<String>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        clocks: Option<BySeat<u32>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        awaited: Option<&'static str>,
+    },
+    Replaced {
+        game: GameId,
+        seq: Seq,
+    },
+    Step(Box<SceneJson<'a>>),
+    Reviewing {
+        game: GameId,
+        done: usize,
+        moves: usize,
+    },
+    Left {
+        game: GameId,
+        seq: Seq,
+        seat: &'static str,
+        claim_ms: Millis,
+    },
+    Returned {
+        game: GameId,
+        seq: Seq,
+        seat: &'static str,
+    },
+    Cursor {
+        cursor: &'a str,
+        live: bool,
+    },
+    LoggedOut {
+        banned: bool,
+    },
+    Shutdown,
+    Idle,
+    #[serde(untagged)]
+    Club(ClubNoticeJson<'a>),
+}
+
+impl<'a> NoticeJson<'a> {
+    pub fn new(notice: &'a Notice) -> Self {
+        match *notice {
+            Notice::Replaced(game, seq) => Self::Replaced { game, seq },
+            Notice::Scene(ref scene) => Self::Step(Box::new(SceneJson::new(scene))),
+            Notice::Reviewing { game, done, moves } => Self::Reviewing { game, done, moves },
+            Notice::Left { opponent: OpponentSeat { game, seq, kind, seat }, patience } => {
+                Self::Left { game, seq, seat: seat.name(kind), claim_ms: patience }
+            }
+            Notice::Returned(OpponentSeat { game, seq, kind, seat }) => {
+                Self::Returned { game, seq, seat: seat.name(kind) }
+            }
+            Notice::LoggedOut { is_banned } => Self::LoggedOut { banned: is_banned },
+            Notice::Shutdown => Self::Shutdown,
+            Notice::Idle => Self::Idle,
+            Notice::Club(ref notice) => Self::Club(ClubNoticeJson::new(notice)),
+        }
+    }
+
+    /// After a move, `moves::put_turn_notice` writes the same by hand.
+    pub fn turn(view: &View, seat: Seat) -> Self {
+        let kind = view.kind();
+        Self::Turn {
+            about: AboutJson::new(view),
+            seat: seat.name(kind),
+            board: view.position.rows().collect(),
+            legal: match view.position {
+                Position::Othello(position) => {
+                    Some(position.legal().map(|square| square.to_string()).collect())
+                }
+                Position::Spot(_) => None,
+            },
+            clocks: view.clocks.map(|clocks| BySeat::new(kind, clocks)),
+            awaited: view.awaited.map(|seat| seat.name(kind)),
+        }
+    }
+}
