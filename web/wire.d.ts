@@ -101,7 +101,7 @@ export type Pairing = { game: GameId, players: BySeat<string>, points: BySeat<nu
 
 export type PlayerTotals = { count: number, wins: number, draws: number, losses: number, name: string, identity: string, };
 
-export type Position = { kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
+export type Position = { kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
 
 export type PositionStats = { board: Array<string>, turn: string, score: number | null, next: Array<Choice>, count: number, wins: BySeat<number>, draws: number, };
 
@@ -125,6 +125,7 @@ export type Reply = Record<symbol, never> | About
   | { legal: Array<string>, game: GameId, seq: number, }
   | { key: string, game: GameId, seq: number, }
   | { events: Array<GameEvent>, game: GameId, seq: number, } | Games | Scene
+  | { scenes: Array<Scene>, more: boolean, }
   | { text: string, game: GameId, seq: number, } | ExportedPage
   | { text: string, } | Exploration | Review
   | { name: string, }
@@ -140,7 +141,7 @@ export type Round = { games: Array<Pairing>, byes: Array<string>, };
 
 export type Row = { place: number, name: string, points: number, discs: number, buchholz: number, games: number, left: boolean, brightwell?: number, };
 
-export type Scene = { step: number, steps: number, cause: GameEvent, said?: Array<GameEvent>, mover: string | null, reviewed?: boolean, kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
+export type Scene = { step: number, steps: number, cause: GameEvent, said?: Array<GameEvent>, mover: string | null, reviewed?: boolean, kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
 
 export type SshKey = { fingerprint: string, algorithm: string, comment: string, };
 

@@ -73,6 +73,11 @@ pub enum Command {
         shows_undone: bool,
     },
     Step(ReplayStep),
+    /// Shows a range of the replay's steps.
+    Steps {
+        from: u64,
+        to: Option<u64>,
+    },
     Fork {
         moves: Option<u64>,
         seating: Box<Seating>,

@@ -98,6 +98,11 @@ pub enum Reply {
     Scene(Box<Scene>),
     /// A playback begins here.
     Playing(Box<Scene>),
+    /// The first steps of a range, or all of it.
+    Scenes {
+        scenes: Vec<Scene>,
+        has_more: bool,
+    },
     Export(Box<View>, String),
     ExportedPage(Box<ExportedPage>),
     /// A table that is too wide to be broken into lines.

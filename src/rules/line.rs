@@ -1,6 +1,6 @@
 //! A line of play in either game: a start, and the moves that stand.
 
-use super::{IllegalMove, Move, Position, Seat, othello, spot};
+use super::{IllegalMove, Move, Position, Seat, Squares, othello, spot};
 
 /// How the rules end a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub struct Line {
     ending: Option<Ending>,
     /// Every event asks this, and each move finds it out anyway.
     must_pass: bool,
+    /// The discs that the last move turned over.
+    flips: Squares,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,13 +40,13 @@ impl Line {
     pub fn othello(start: othello::Position) -> Line {
         let board = Board::Othello { start, now: start };
         let (ending, must_pass) = (othello_ending(&start), start.must_pass());
-        Line { board, moves: Vec::with_capacity(60), ending, must_pass }
+        Line { board, moves: Vec::with_capacity(60), ending, must_pass, flips: Squares::default() }
     }
 
     /// The Spot Game on an empty board.
     pub fn spot(size: spot::Size) -> Line {
         let board = Board::Spot(spot::History::new(size));
-        Line { board, moves: Vec::new(), ending: None, must_pass: false }
+        Line { board, moves: Vec::new(), ending: None, must_pass: false, flips: Squares::default() }
     }
 
     /// The moves that stand, each with the side that made it.
@@ -78,11 +80,19 @@ impl Line {
         }
     }
 
+    /// The discs that the last move turned over. There are none in the Spot Game.
+    pub fn flips(&self) -> Squares {
+        self.flips.clone()
+    }
+
     /// Plays a move. An illegal one changes nothing.
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
         let Preview { mover, blocked, ending, othello } = self.preview(played)?;
         match (&mut self.board, othello, played) {
-            (Board::Othello { now, .. }, Some(next), _) => *now = next,
+            (Board::Othello { now, .. }, Some(next), _) => {
+                self.flips = flips_between(now, &next);
+                *now = next;
+            }
             (Board::Spot(history), _, Move::Spot(played)) => history.push(played.cell),
             _ => return Err(IllegalMove::WrongGame),
         }
@@ -98,6 +108,7 @@ impl Line {
         }
         self.moves.truncate(moves);
         self.ending = None;
+        self.flips = Squares::default();
         match &mut self.board {
             Board::Spot(history) => history.keep_first(moves),
             Board::Othello { start, now } => {
@@ -106,6 +117,7 @@ impl Line {
                     let before = if seat == now.turn() { *now } else { now.pass() };
                     if let Move::Othello(square) = played {
                         *now = before.play(square).unwrap_or(before);
+                        self.flips = flips_between(&before, now);
                     }
                 }
                 self.must_pass = now.must_pass();
@@ -141,6 +153,12 @@ pub(crate) struct Preview {
     pub blocked: bool,
     pub ending: Option<Ending>,
     othello: Option<othello::Position>,
+}
+
+fn flips_between(before: &othello::Position, after: &othello::Position) -> Squares {
+    let [was_black, was_white] = before.bits();
+    let [black, white] = after.bits();
+    Squares((was_black & white) | (was_white & black))
 }
 
 fn othello_ending(position: &othello::Position) -> Option<Ending> {

@@ -22,6 +22,7 @@ fn readings(client: &mut Client, game: u64) -> Vec<String> {
         format!("export {game} jsonl"),
         format!("replay {game}"),
         "goto start".to_owned(),
+        "steps".to_owned(),
     ];
     let mut readings = Vec::new();
     for command in &commands {

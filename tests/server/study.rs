@@ -40,6 +40,90 @@ fn a_replay_steps_through_the_standing_moves_or_through_the_undone_ones_too() {
 }
 
 #[test]
+fn a_position_has_its_last_move_and_what_that_move_flipped() {
+    let server = Server::start();
+    let mut client = server.client();
+    let mut last_and_flips = |lines: &[&str], shows: &str| {
+        for line in lines {
+            client.ok(line);
+        }
+        let position = client.ok(shows);
+        json!([position["last"], position["flips"]])
+    };
+    assert_eq!(last_and_flips(&["new othello"], "board"), json!([null, null]));
+    assert_eq!(last_and_flips(&["f5f6e6f4"], "board"), json!(["f4", ["e4", "f5"]]));
+    assert_eq!(last_and_flips(&[], "board 1 1"), json!(["f5", ["e5"]]));
+    assert_eq!(last_and_flips(&["undo to 3"], "board"), json!(["e6", ["e5"]]));
+    assert_eq!(last_and_flips(&["undo to 0"], "board"), json!([null, null]));
+    assert_eq!(last_and_flips(&["replay 1 all"], "goto 4"), json!(["f4", ["e4", "f5"]]));
+    assert_eq!(last_and_flips(&["new spot 2", "1 1 +"], "board"), json!(["1 1 +", null]));
+}
+
+#[test]
+fn a_position_that_repeats_a_pattern_has_the_earlier_one() {
+    let server = Server::start();
+    let mut client = server.client();
+    client.play(&["new spot 2", "1 1 +", "2 2 +", "1 1 -"]);
+    assert_has(&client.ok("board"), json!({"board": ["--", "-*"], "repeated": ["*-", "--"]}));
+    assert_eq!(client.ok("board 1 2").get("repeated"), None);
+}
+
+#[test]
+fn a_range_of_steps_is_what_goto_shows_and_leaves_the_replay_where_it_is() {
+    let server = Server::start();
+    server.client().play(&["new othello", "f5d6c3", "undo to 1", "f6"]);
+    let mut client = server.client();
+    client.refused("steps", "no-game");
+    client.ok("replay 1 all");
+    let mut shown = Vec::new();
+    for step in 0..=5 {
+        let mut scene = client.ok(&format!("goto {step}"));
+        scene.as_object_mut().unwrap().remove("ok");
+        shown.push(scene);
+    }
+    client.ok("goto 1");
+    for (line, range) in
+        [("steps", 0..6), ("steps 4", 4..6), ("steps 2 2", 2..3), ("steps 3 99999999999", 3..6)]
+    {
+        assert_eq!(client.ok(line), json!({"ok": true, "scenes": shown[range], "more": false}));
+    }
+    assert_eq!(client.ok("next")["step"], 2);
+    for line in ["steps 6", "steps 3 2", "steps all", "steps 1 2 3"] {
+        client.refused(line, "bad-argument");
+    }
+}
+
+#[test]
+fn a_range_of_steps_stops_at_64_or_once_it_holds_much_chat() {
+    let server = Server::start();
+    let mut client = server.client();
+    let extent = |reply: Value| json!([reply["scenes"].as_array().unwrap().len(), reply["more"]]);
+    let mut pair = Pair::start(&server);
+    pair.black.ok("f5");
+    for _ in 0..50 {
+        pair.black.ok("say hello");
+    }
+    pair.white.ok("d6");
+    client.ok("replay 1");
+    assert_eq!(extent(client.ok("steps")), json!([2, true]));
+    assert_eq!(extent(client.ok("steps 2")), json!([1, false]));
+
+    client.ok("new othello");
+    for _ in 0..35 {
+        client.play(&["f5", "undo"]);
+    }
+    client.ok("replay 2 all");
+    assert_eq!(extent(client.ok("steps")), json!([64, true]));
+    assert_eq!(extent(client.ok("steps 0 63")), json!([64, false]));
+    assert_eq!(extent(client.ok("steps 64")), json!([7, false]));
+
+    let mut text = Client::text(server.socket());
+    text.say("replay 2 all");
+    let shown = text.say("steps");
+    assert!(shown.contains("Move 1: ") && shown.contains("For more, type: steps 64"), "{shown}");
+}
+
+#[test]
 fn a_refusal_leaves_the_replay_in_focus() {
     let server = Server::start();
     import(&server, "f5d6c3d3c4\n");

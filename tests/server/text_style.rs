@@ -66,7 +66,7 @@ fn colour_is_sent_only_on_request() {
 fn every_command_in_the_help_has_help_of_its_own() {
     let server = Server::start();
     let mut client = Client::text(server.socket());
-    for topic in "replay next back goto auto pause fork export explore new join resume watch games game L Q board log undo draw accept decline withdraw resign name color style ping help quit othello spot move".split(' ') {
+    for topic in "replay next back goto steps auto pause fork export explore new join resume watch games game L Q board log undo draw accept decline withdraw resign name color style ping help quit othello spot move".split(' ') {
         let help = client.say(&format!("help {topic}"));
         assert!(!help.starts_with("error"), "{help}");
         assert_says(&help, &["\n"]);

@@ -1,20 +1,23 @@
 //! Goes through a game's positions, one step at a time.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::clock::Clocks;
 use super::{Event, EventKind, Game, Millis, Seq, View};
 use crate::engine::Review;
-use crate::rules::Seat;
+use crate::rules::{Line, Seat};
 
 /// A scene shows no more chat than this. The log has it all.
 const MOST_SAID: usize = 50;
+/// A range has no more scenes than this, which is enough for a game of Othello with no undo.
+const MOST_SCENES: usize = 64;
 
 /// The positions of one game, and the one that is being looked at.
 pub struct Replay {
     game: Game,
     /// The start, then one for each change of position.
-    steps: Vec<Step>,
+    steps: Vec<Waypoint>,
     /// Every move that was ever made. Each points to the move before it in its line.
     tree: Vec<Branch>,
     step: usize,
@@ -23,7 +26,7 @@ pub struct Replay {
 }
 
 #[derive(Clone, Copy)]
-struct Step {
+struct Waypoint {
     /// The event that led here.
     seq: Seq,
     /// The last move that then stood, as an index into the tree.
@@ -61,20 +64,28 @@ impl Replay {
     /// that stand.
     pub fn new(game: Game, shows_undone: bool) -> Replay {
         let mut clocks = game.setup.conditions.clock.map(|control| Clocks::new(control, 0));
-        let start = Step { seq: 1, last: None, clocks: clocks.as_ref().map(Clocks::at_turn) };
-        let (mut tree, mut history, mut standing) = (Vec::new(), vec![start], vec![start]);
+        let start = Waypoint { seq: 1, last: None, clocks: clocks.as_ref().map(Clocks::at_turn) };
+        let mut tree = Vec::new();
+        let mut history = vec![start];
+        let mut standing = vec![start];
         for (event, seq) in game.log().iter().zip(1..) {
-            clocks.iter_mut().for_each(|clocks| clocks.evolve(&event.kind, event.at));
+            if let Some(clocks) = &mut clocks {
+                clocks.evolve(&event.kind, event.at);
+            }
             let clocks = clocks.as_ref().map(Clocks::at_turn);
             match event.kind {
                 EventKind::Moved { .. } => {
                     tree.push(Branch { seq, before: standing.last().and_then(|step| step.last) });
-                    standing.push(Step { seq, last: Some(tree.len() - 1), clocks });
+                    standing.push(Waypoint { seq, last: Some(tree.len() - 1), clocks });
                 }
                 EventKind::Undone { to } => standing.truncate(usize::from(to) + 1),
                 _ => continue,
             }
-            history.push(Step { seq, last: standing.last().and_then(|step| step.last), clocks });
+            history.push(Waypoint {
+                seq,
+                last: standing.last().and_then(|step| step.last),
+                clocks,
+            });
         }
         let steps = if shows_undone { history } else { standing };
         Replay { game, steps, tree, step: 0, review: None }
@@ -101,10 +112,9 @@ impl Replay {
         &self.game.log[seq as usize - 1]
     }
 
-    /// The `moved` events that lead to this step, in order.
-    fn moves(&self) -> Vec<&Event> {
-        let branches =
-            std::iter::successors(self.steps[self.step].last, |&it| self.tree[it].before);
+    /// The `moved` events that lead to that step, in order.
+    fn moves_to(&self, step: usize) -> Vec<&Event> {
+        let branches = std::iter::successors(self.steps[step].last, |&it| self.tree[it].before);
         let mut moves: Vec<&Event> =
             branches.map(|branch| self.event(self.tree[branch].seq)).collect();
         moves.reverse();
@@ -112,9 +122,13 @@ impl Replay {
     }
 
     /// The line of play up to this step.
-    pub fn line(&self) -> crate::rules::Line {
+    pub fn line(&self) -> Line {
+        self.line_to(self.step)
+    }
+
+    fn line_to(&self, step: usize) -> Line {
         let mut line = self.game.setup.start.line();
-        for event in self.moves() {
+        for event in self.moves_to(step) {
             if let EventKind::Moved { played, .. } = event.kind {
                 // The game's own fold has played these moves in this order.
                 let _ = line.play(played);
@@ -124,13 +138,34 @@ impl Replay {
     }
 
     pub fn scene(&self) -> Scene {
-        let (line, seq) = (self.line(), self.steps[self.step].seq);
-        let is_last = self.step == self.steps();
+        self.scene_at(self.step)
+    }
+
+    /// The first scenes of a range of steps. So that a reply stays small, they stop at
+    /// `MOST_SCENES`, or with the scene that brings their chat to `MOST_SAID` lines.
+    pub fn scenes(&self, range: RangeInclusive<usize>) -> Vec<Scene> {
+        let mut scenes = Vec::new();
+        let mut said = 0;
+        for step in range.take_while(|&step| step <= self.steps()).take(MOST_SCENES) {
+            let scene = self.scene_at(step);
+            said += scene.said.len();
+            scenes.push(scene);
+            if said >= MOST_SAID {
+                break;
+            }
+        }
+        scenes
+    }
+
+    fn scene_at(&self, step: usize) -> Scene {
+        let line = self.line_to(step);
+        let seq = self.steps[step].seq;
+        let is_last = step == self.steps();
         let mut view = if is_last { self.game.view() } else { self.game.view_of_past(&line) };
         if !is_last {
-            view.clocks = self.steps[self.step].clocks;
+            view.clocks = self.steps[step].clocks;
         }
-        let until = self.steps.get(self.step + 1).map_or(Seq::MAX, |next| next.seq);
+        let until = self.steps.get(step + 1).map_or(Seq::MAX, |next| next.seq);
         let said = (seq + 1..until).zip(self.game.since(seq));
         let said = said.filter(|(_, event)| matches!(event.kind, EventKind::Said { .. }));
         let said = said.take(MOST_SAID).map(|(seq, event)| (seq, event.clone())).collect();
@@ -141,7 +176,7 @@ impl Replay {
         let hides_undone = self.tree.len() > self.steps();
         Scene {
             view,
-            step: self.step,
+            step,
             steps: self.steps(),
             event: (seq, event),
             said,
@@ -171,9 +206,10 @@ impl Replay {
         at(self.step + 1).saturating_sub(at(self.step).max(began))
     }
 
-    /// The same for a playback, where a record with no times gets a second a move. None at the end.
+    /// How long a playback waits for the next step. A record with no times gets a second a
+    /// move. None at the end.
     pub fn pause(&self) -> Option<Millis> {
-        let at = |step: Option<&Step>| step.map(|step| self.event(step.seq).at);
+        let at = |step: Option<&Waypoint>| step.map(|step| self.event(step.seq).at);
         let is_timed = at(self.steps.first()) != at(self.steps.last());
         (self.step < self.steps()).then(|| if is_timed { self.think_time() } else { 1_000 })
     }

@@ -6,7 +6,7 @@ use super::{
     Conditions, Game, GameId, Key, Millis, Name, Offer, Origin, Outcome, Player, Refusal, Seq,
     Setup, Status, Variant,
 };
-use crate::rules::{Ending, Kind, Line, Move, Position, Seat, Square, spot};
+use crate::rules::{Ending, Kind, Line, Move, Position, Seat, Square, Squares, spot};
 
 /// A position of a game, and the game's standing at one event.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub struct View {
     /// How many moves lead to the position.
     pub moves: usize,
     pub last: Option<(Seat, Move)>,
+    /// The discs that the last move turned over.
+    pub flips: Squares,
     /// None where nobody can move from this position: before the start, and at the end.
     pub turn: Option<Seat>,
     pub status: Status,
@@ -112,7 +114,7 @@ impl Game {
         self.view_at(0)
     }
 
-    /// The same, with the mover's clock run on until `now`.
+    /// The game at its last event, with the mover's clock run on until `now`.
     pub fn view_at(&self, now: Millis) -> View {
         let mut view = self.view_of(&self.line, self.has_passed, self.status() == Status::Playing);
         if let Some(clocks) = &self.clocks
@@ -123,7 +125,7 @@ impl Game {
         view
     }
 
-    /// The same, but with the position after the first `moves` of those that stand.
+    /// The game now, but with the position after the first `moves` of those that stand.
     pub fn view_after(&self, moves: u64) -> Result<View, Refusal> {
         let line = self.line_after(Some(moves))?;
         Ok(if line.moves().len() == self.line.moves().len() {
@@ -133,7 +135,7 @@ impl Game {
         })
     }
 
-    /// The same, but with the position of a line that has since been continued or taken back.
+    /// The game now, but with the position of a line that has since been continued or taken back.
     pub(super) fn view_of_past(&self, line: &Line) -> View {
         self.view_of(line, !self.is_solo() && line.must_pass(), line.ending().is_none())
     }
@@ -151,6 +153,7 @@ impl Game {
             position,
             moves: line.moves().len(),
             last: line.moves().last().copied(),
+            flips: line.flips(),
             turn: has_turn.then_some(turn),
             status: self.status(),
             offer: self.offer,

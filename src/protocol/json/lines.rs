@@ -58,7 +58,7 @@ pub fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         Reply::Created(done, _) | Reply::Seated(done, _) => {
             events(out, &done.view, done.seq_before(), &done.events);
             if let Some(seat) = own_turn(&done.view, viewer) {
-                put_line(out, &NoticeJson::turn(&done.view, seat));
+                put_line(out, &NoticeJson::turn_notice(&done.view, seat));
             }
         }
         _ => {}

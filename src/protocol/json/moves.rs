@@ -54,7 +54,7 @@ mod tests {
         );
         assert_eq!(
             written(|out| put_turn_notice(out, view, seat)),
-            written(|out| put_line(out, &NoticeJson::turn(view, seat))),
+            written(|out| put_line(out, &NoticeJson::turn_notice(view, seat))),
         );
         assert_eq!(
             written(|out| put_bare_reply(out, view)),

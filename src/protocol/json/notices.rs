@@ -82,7 +82,7 @@ impl<'a> NoticeJson<'a> {
     }
 
     /// After a move, `moves::put_turn_notice` writes the same by hand.
-    pub fn turn(view: &View, seat: Seat) -> Self {
+    pub fn turn_notice(view: &View, seat: Seat) -> Self {
         let kind = view.kind();
         Self::Turn {
             about: AboutJson::new(view),

@@ -49,6 +49,14 @@ pub struct PositionJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     moves_left: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    last: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    flips: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    repeated: Option<Vec<String>>,
 }
 
 impl<'a> PositionJson<'a> {
@@ -70,6 +78,9 @@ impl<'a> PositionJson<'a> {
             clocks: view.clocks.map(|clocks| BySeat::new(kind, clocks)),
             awaited: view.awaited.map(|seat| seat.name(kind)),
             moves_left: moves_left(view),
+            last: view.last.map(|(_, played)| played.to_string()),
+            flips: view.flips.clone().map(|square| square.to_string()).collect(),
+            repeated: view.repeated.as_ref().map(|pattern| pattern.rows().collect()),
         }
     }
 }

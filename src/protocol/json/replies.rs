@@ -54,6 +54,10 @@ pub enum ReplyJson<'a> {
     },
     Games(GamesJson<'a>),
     Scene(SceneJson<'a>),
+    Scenes {
+        scenes: Vec<SceneJson<'a>>,
+        more: bool,
+    },
     Export {
         #[serde(flatten)]
         about: AboutJson,
@@ -95,6 +99,10 @@ impl<'a> ReplyJson<'a> {
             }
             Reply::Games(page, totals) => Self::Games(GamesJson::new(page, totals.as_deref())),
             Reply::Scene(scene) | Reply::Playing(scene) => Self::Scene(SceneJson::new(scene)),
+            Reply::Scenes { scenes, has_more } => Self::Scenes {
+                scenes: scenes.iter().map(SceneJson::new).collect(),
+                more: *has_more,
+            },
             Reply::Export(view, text) => Self::Export { about: AboutJson::new(view), text },
             Reply::ExportedPage(exported) => Self::ExportedPage(ExportedPageJson::new(exported)),
             Reply::Document(text) => Self::Document { text },

@@ -22,6 +22,15 @@ pub fn goto(words: &mut Words<'_>) -> Parsed {
     }))
 }
 
+pub fn steps(words: &mut Words<'_>) -> Parsed {
+    let from = words.maybe(number).unwrap_or(0);
+    let to = words.last_number("a step's number")?;
+    if to.is_some_and(|to| to < from) {
+        return Err(words.wrong("The last step cannot come before the first."));
+    }
+    Ok(Command::Steps { from, to })
+}
+
 pub fn auto(words: &mut Words<'_>) -> Parsed {
     let read = |word: &str| {
         number(word.trim_end_matches(['x', 'X'])).filter(|it| (1..=FASTEST).contains(it))

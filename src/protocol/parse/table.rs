@@ -110,6 +110,7 @@ pub static TOPICS: &[Topic] = &[
     command(&["back"], |it| logged_games::step(it, ReplayStep::Back),
         "back [STEPS]", "Goes back in a replay."),
     command(&["goto"], logged_games::goto, "goto STEP, goto start, or goto end", "Jumps to a step of a replay."),
+    command(&["steps"], logged_games::steps, "steps [FROM [TO]]", "Shows many steps of a replay at once, and stays where it is."),
     command(&["auto"], logged_games::auto, "auto [SPEED]", "Plays a replay at the original pace, or SPEED times as fast."),
     command(&["pause", "stop"], |_| Ok(Command::Step(ReplayStep::Pause)),
         "pause", "Stops a replay that is playing."),

@@ -55,6 +55,15 @@ pub fn scene(scene: &Scene, colour: bool) -> String {
     format!("{caption}\n{}\n{review}{ending}", board::draw(view, colour))
 }
 
+/// A range of steps, and how to go on if it was cut short.
+pub(super) fn scenes(scenes: &[Scene], has_more: bool, colour: bool) -> String {
+    let mut parts: Vec<String> = scenes.iter().map(|it| scene(it, colour)).collect();
+    if has_more && let Some(last) = scenes.last() {
+        parts.push(format!("For more, type: steps {}\n", last.step + 1));
+    }
+    parts.join("\n")
+}
+
 /// Says where the replay is, and what can be typed.
 pub(super) fn guide(scene: &Scene, is_playing: bool) -> String {
     let commands = if is_playing && scene.step < scene.steps {

@@ -99,6 +99,7 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::ExportedPage(exported) => listing::exported(exported),
         Reply::Scene(scene) => replay::scene(scene, colour) + &replay::guide(scene, false),
         Reply::Playing(scene) => replay::scene(scene, colour) + &replay::guide(scene, true),
+        Reply::Scenes { scenes, has_more } => replay::scenes(scenes, *has_more, colour),
         Reply::Export(_, text) | Reply::Document(text) => text.clone(),
         Reply::Explored(found) => explorer::exploration(found),
         Reply::Reviewed(view, it) => review::report(view, it) + &review::guide(view, it),

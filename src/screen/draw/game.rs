@@ -76,7 +76,7 @@ fn one_board(canvas: &mut Canvas, mut room: Rect, game: &mut ShownGame) -> u16 {
         position: &game.view.position,
         lines,
         legal: &game.legal(),
-        flips: game.flips.as_deref().unwrap_or_default(),
+        flips: &game.flips(),
         last: game.last(),
         cursor: Some(game.cursor).filter(|_| game.shows_cursor && game.view.outcome.is_none()),
     };

@@ -33,11 +33,9 @@ pub struct ShownGame {
     /// In a replay, unless the position is one that was taken back.
     pub review: Option<Arc<Review>>,
     pub history: History,
-    /// The discs that the last move turned. None until the position before it is known.
-    pub flips: Option<Vec<Place>>,
     pub is_opponent_away: bool,
     pub cursor: Place,
-    /// It hides when a command is typed, so that one Enter too many plays no move.
+    /// The cursor hides when a command is typed, so that one Enter too many plays no move.
     pub shows_cursor: bool,
     /// The last frame had no room for the whole board.
     pub is_scrolled: bool,
@@ -57,45 +55,34 @@ fn place_of(played: Move) -> Place {
 impl ShownGame {
     pub fn new(view: View, read_at: Millis) -> ShownGame {
         let last = view.last.map(|(_, played)| place_of(played));
-        let (sides, replay, history, flips, is_opponent_away, shows_cursor, is_scrolled, scroll) =
-            Default::default();
-        let (cursor, to_reveal) = (last.unwrap_or((1, 1)), last);
         ShownGame {
             view,
             read_at,
-            sides,
-            replay,
+            sides: None,
+            replay: None,
             review: None,
-            history,
-            flips,
-            is_opponent_away,
-            cursor,
-            shows_cursor,
-            is_scrolled,
-            scroll,
-            to_reveal,
+            history: History::default(),
+            is_opponent_away: false,
+            cursor: last.unwrap_or((1, 1)),
+            shows_cursor: false,
+            is_scrolled: false,
+            scroll: [0, 0],
+            to_reveal: last,
         }
     }
 
     pub fn update(&mut self, view: View, read_at: Millis) {
-        let before = std::mem::replace(&mut self.view, view);
+        let has_moved = view.moves != self.view.moves || view.last != self.view.last;
+        self.view = view;
         self.read_at = read_at;
-        if (before.moves, before.last) != (self.view.moves, self.view.last) {
-            (self.flips, self.to_reveal) = (None, self.last());
-            self.find_flips(&before);
+        if has_moved {
+            self.to_reveal = self.last();
         }
     }
 
-    /// It compares the two boards, if `before` is one move back.
-    pub fn find_flips(&mut self, before: &View) {
-        if before.moves + 1 == self.view.moves && matches!(before.position, Position::Othello(_)) {
-            let has_turned = |&(row, column): &Place| {
-                let marks = [before, &self.view].map(|view| view.position.mark(row, column));
-                matches!(marks, ['B', 'W'] | ['W', 'B'])
-            };
-            let places = (1..=8).flat_map(|row| (1..=8).map(move |column| (row, column)));
-            self.flips = Some(places.filter(has_turned).collect());
-        }
+    /// The discs that the last move turned over.
+    pub fn flips(&self) -> Vec<Place> {
+        self.view.flips.clone().map(|square| (square.row(), square.column())).collect()
     }
 
     pub fn viewer(&self) -> Viewer {
@@ -140,14 +127,16 @@ impl ShownGame {
     }
 
     pub fn point_at(&mut self, place: Place) {
-        (self.cursor, self.shows_cursor, self.to_reveal) = (place, true, Some(place));
+        self.cursor = place;
+        self.shows_cursor = true;
+        self.to_reveal = Some(place);
     }
 
     pub fn point_at_move(&mut self, played: Move) {
         self.point_at(place_of(played));
     }
 
-    /// It comes back on a legal move, if it was not on one.
+    /// The cursor comes back on a legal move, if it was not on one.
     pub fn show_cursor(&mut self) {
         let legal = self.legal();
         let first = legal.first().filter(|_| !legal.contains(&self.cursor));
@@ -155,7 +144,8 @@ impl ShownGame {
     }
 
     pub fn move_cursor(&mut self, direction: Direction, by: u8) {
-        let ((row, column), side) = (self.cursor, self.view.position.size());
+        let (row, column) = self.cursor;
+        let side = self.view.position.size();
         self.point_at(match direction {
             Direction::Up => (row.saturating_sub(by).max(1), column),
             Direction::Down => (row.saturating_add(by).min(side), column),
@@ -172,13 +162,10 @@ impl ShownGame {
                 pattern.spots().iter().map(|it| (it.row, it.column)).collect()
             }
         };
-        let next = match is_forward {
-            true => {
-                places.iter().find(|&&it| self.shows_cursor && it > self.cursor).or(places.first())
-            }
-            false => {
-                places.iter().rfind(|&&it| self.shows_cursor && it < self.cursor).or(places.last())
-            }
+        let next = if is_forward {
+            places.iter().find(|&&it| self.shows_cursor && it > self.cursor).or(places.first())
+        } else {
+            places.iter().rfind(|&&it| self.shows_cursor && it < self.cursor).or(places.last())
         };
         self.point_at(next.copied().unwrap_or(self.cursor));
     }

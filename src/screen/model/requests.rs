@@ -18,10 +18,6 @@ pub enum Purpose {
     History {
         is_replay: bool,
     },
-    /// The position before the last move, for its flips.
-    Before {
-        is_replay: bool,
-    },
     List(List),
     Muted,
 }

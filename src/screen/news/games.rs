@@ -1,9 +1,8 @@
 //! Keeps the game and the replay that are shown up to date.
 
-use crate::domain::game::{EventKind, GameId, Millis, Scene, Sides, View};
+use crate::domain::game::{EventKind, GameId, Millis, Scene, Sides};
 use crate::protocol::text::sentences;
 use crate::protocol::{Update, Viewer};
-use crate::rules::Kind;
 use crate::screen::model::{Model, Page, Purpose, ReplayPlace, ShownGame, Tone};
 
 pub(super) fn show_game(model: &mut Model, update: &Update, viewer: Viewer, now: Millis) {
@@ -81,21 +80,13 @@ pub(super) fn tell_of_other_game(model: &mut Model, update: &Update, viewer: Vie
     }
 }
 
-/// Asks for what a position does not tell: the moves that led to it, and what the last one flipped.
+/// Asks for what a position does not tell: the moves that led to it.
 pub(super) fn ask_for_rest(model: &mut Model, is_replay: bool) {
     let shown = if is_replay { &model.replay } else { &model.game };
     let Some(shown) = shown else { return };
-    let View { game, moves, .. } = shown.view;
+    let game = shown.view.game;
     if !shown.history.is_whole {
         model.requests.ask_once(Purpose::History { is_replay }, format!("log {game}"));
-    }
-    // A board from the moves that stand says nothing of one that was taken back.
-    let may_be_undone =
-        shown.replay.is_some_and(|at| shown.history.lists_undone && at.step != moves);
-    if shown.flips.is_none() && moves > 0 && shown.view.kind() == Kind::Othello && !may_be_undone {
-        model
-            .requests
-            .ask_once(Purpose::Before { is_replay }, format!("board {game} {}", moves - 1));
     }
 }
 

@@ -207,12 +207,6 @@ pub(super) fn take_answer(
         }
         (Purpose::Board, Reply::Seated(update, _)) => show_game(model, update, viewer, now),
         (Purpose::Scene, Reply::Scene(scene)) => show_scene(model, scene, false, now),
-        (Purpose::Before { is_replay }, Reply::Board(before)) => {
-            let shown = if is_replay { &mut model.replay } else { &mut model.game };
-            if let Some(shown) = shown.as_mut().filter(|it| it.view.game == before.view.game) {
-                shown.find_flips(&before.view);
-            }
-        }
         (Purpose::List(_), _) if model.page != Page::Lobby => {}
         (Purpose::List(list), Reply::Games(page, _)) => model.lobby.set_games(list, &page.entries),
         (Purpose::List(List::Tournaments), Reply::Club(reply))

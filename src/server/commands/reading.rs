@@ -51,6 +51,11 @@ fn filter_reply(client: &Client, reply: &mut Reply) {
         | Reply::Left(update, _)
         | Reply::Readmitted(update, _) => filter_update(client, update, update.seq_before()),
         Reply::Scene(scene) | Reply::Playing(scene) => filter_scene(client, scene),
+        Reply::Scenes { scenes, .. } => {
+            for scene in scenes {
+                filter_scene(client, scene);
+            }
+        }
         Reply::Club(reply) => match &mut **reply {
             ClubReply::Talk(view, remarks) => filter_room(client, Room::Talk(view.game), remarks),
             ClubReply::Chat(remarks) => filter_room(client, Room::Lobby, remarks),

@@ -27,29 +27,48 @@ pub async fn begin(
     Ok(Reply::Scene(scene))
 }
 
+fn no_replay() -> Failure {
+    Failure::new(Code::NoGame, "You are not replaying a game. Type \"replay\" and its number.")
+}
+
+fn count(number: u64) -> usize {
+    usize::try_from(number).unwrap_or(usize::MAX)
+}
+
+fn existing_step(replay: &Replay, step: u64) -> Result<usize, Failure> {
+    let last = replay.steps();
+    if count(step) > last {
+        return Err(Failure::cannot(&replay.game().view(), &format!("the last step is {last}")));
+    }
+    Ok(count(step))
+}
+
+/// Shows a range of steps, and leaves the replay where it is.
+pub fn steps(client: &Client, from: u64, to: Option<u64>) -> Result<Reply, Failure> {
+    let session = client.session();
+    let replay = &session.replay.as_ref().ok_or_else(no_replay)?.replay;
+    let from = existing_step(replay, from)?;
+    let to = to.map_or(usize::MAX, count).min(replay.steps());
+    let scenes = replay.scenes(from..=to);
+    let has_more = from + scenes.len() <= to;
+    Ok(Reply::Scenes { scenes, has_more })
+}
+
 pub fn step(client: &Client, step: ReplayStep) -> Result<Reply, Failure> {
     let mut session = client.session();
-    let none = || {
-        Failure::new(Code::NoGame, "You are not replaying a game. Type \"replay\" and its number.")
-    };
-    let replaying = session.replay.as_mut().ok_or_else(none)?;
-    let (here, steps) = (replaying.replay.step(), replaying.replay.steps());
-    let count = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
+    let replaying = session.replay.as_mut().ok_or_else(no_replay)?;
+    let here = replaying.replay.step();
+    let steps = replaying.replay.steps();
     replaying.replay.go_to(match step {
         ReplayStep::Forward(by) => here.saturating_add(count(by)),
         ReplayStep::Back(by) => here.saturating_sub(count(by)),
-        ReplayStep::To(to) if count(to) > steps => {
-            return Err(Failure::cannot(
-                &replaying.replay.game().view(),
-                &format!("the last step is {steps}"),
-            ));
-        }
-        ReplayStep::To(to) => count(to),
+        ReplayStep::To(to) => existing_step(&replaying.replay, to)?,
         ReplayStep::ToEnd => steps,
         ReplayStep::Auto { .. } if here == steps => 0,
         ReplayStep::Auto { .. } | ReplayStep::Pause => here,
     });
-    (replaying.is_in_focus, replaying.playback) = (true, None);
+    replaying.is_in_focus = true;
+    replaying.playback = None;
     if let ReplayStep::Auto { speed } = step {
         replaying.schedule(Instant::now(), speed);
     }

@@ -8,7 +8,7 @@ import { gameList } from "./lists.js";
 import { coalesced, sleep } from "./observable.js";
 import { moreButton } from "./paging.js";
 import { explain } from "./refusals.js";
-import { count, moveOf, seatTitle } from "./words.js";
+import { count, seatTitle } from "./words.js";
 
 /** Stepping quickly asks no more often than this. */
 const REST_MS = 150;
@@ -46,8 +46,7 @@ function share(tally) {
  * @param {Step | null} step
  * @returns {string[]}
  */
-const movesTo = (step) =>
-  step?.parent ? [...movesTo(step.parent), moveOf(step.scene.cause) ?? ""] : [];
+const movesTo = (step) => (step?.parent ? [...movesTo(step.parent), step.scene.last ?? ""] : []);
 
 /**
  * @param {Page} page
@@ -75,7 +74,7 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
   const stepFor = ({ step, detour }, { move, same }) =>
     detour.length > 0
       ? undefined
-      : step.children.findLast(({ scene }) => [move, ...same].includes(moveOf(scene.cause)));
+      : step.children.findLast(({ scene }) => [move, ...same].includes(scene.last));
 
   /** @param {Message} next */
   function follow(next) {
@@ -112,7 +111,7 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
     const moves = at.step.scene.moves + at.detour.length;
     const rows = found.next.map((/** @type {Message} */ next) => {
       const own = stepFor(at, next);
-      const label = (own && moveOf(own.scene.cause)) ?? next.move;
+      const label = own?.scene.last ?? next.move;
       return [
         own || isUsual ? button(label, () => follow(next), { class: "minor" }) : label,
         next.count,

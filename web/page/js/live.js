@@ -37,10 +37,10 @@ export function live(page, { table, board, players, side, heading, switchTo }) {
     if (!signal.aborted) draw();
   };
   const draw = () => {
-    const { position, lastMove: last, legal, moveUnderWay: unsent } = table;
+    const { position, legal, moveUnderWay: unsent } = table;
     if (!position) return;
     const advised = advice.seq === position.seq && !unsent ? advice.move : undefined;
-    board.draw(position.board, { last, legal, advised, unsent });
+    board.draw(position.board, { last: position.last, legal, advised, unsent });
     if (server.trouble === "lost") players.stopClocks();
     else players.draw(position, table.readAt);
     const rule = table.seat ? " Repeating a pattern loses, even if it is turned." : "";

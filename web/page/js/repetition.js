@@ -10,19 +10,18 @@ import { button, card, h } from "./dom.js";
  * @param {Page} page
  * @param {Table} table
  */
-export function repetition({ server, signal }, table) {
+export function repetition({ signal }, table) {
   const view = h("div", { class: "stack" });
   let drawn = "";
-  const draw = async () => {
+  const draw = () => {
     const { position } = table;
     const { repeats, rotation = 0 } = position?.result ?? {};
     const wanted = repeats ? `${repeats} ${position?.board}` : "";
     if (wanted === drawn) return;
     drawn = wanted;
     view.replaceChildren();
-    const earlier = repeats && (await server.ask(`board ${table.game} ${repeats}`));
-    if (!position || !earlier || !earlier.ok || wanted !== drawn) return;
-    const turning = picture("spot", earlier.board, `The pattern after move ${repeats}`);
+    if (!position?.repeated) return;
+    const turning = picture("spot", position.repeated, `The pattern after move ${repeats}`);
     turning.style.setProperty("--turn", `${rotation}deg`);
     turning.classList.add("turning");
     const figure = (/** @type {HTMLElement} */ board, /** @type {string} */ caption) =>
@@ -40,6 +39,6 @@ export function repetition({ server, signal }, table) {
     view.append(card("The repeat", h("div", { class: "patterns" }, first, last), again));
   };
   table.onChange(draw, signal);
-  void draw();
+  draw();
   return view;
 }

@@ -16,16 +16,7 @@ import { fetchScenes } from "./scenes.js";
 import { tools } from "./study.js";
 import { transport } from "./transport.js";
 import { Tree } from "./tree.js";
-import {
-  count,
-  happening,
-  moveLimit,
-  moveOf,
-  rivalSeat,
-  shortMove,
-  verdict,
-  who,
-} from "./words.js";
+import { count, happening, moveLimit, rivalSeat, shortMove, verdict, who } from "./words.js";
 
 /** Browsers limit how often the address may change. */
 const LINK_DELAY_MS = 80;
@@ -133,7 +124,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
   function draw(step, note) {
     const [{ scene }, game] = [step, table.position ?? step.scene];
     const advised = review.follow(step.stands ? scene.moves : null);
-    board.draw(scene.board, { last: moveOf(scene.cause), advised });
+    board.draw(scene.board, { last: scene.last, advised });
     players.draw({ ...scene, players: game.players, identities: game.identities }, null);
     const ending = step === tree.standing.at(-1) && game.result && verdict(game, game.result);
     const heard = step.said.filter(
@@ -179,7 +170,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
       { type: "button", click: () => choose(step) },
       h("small", {}, step.scene.moves),
       " ",
-      shortMove(moveOf(step.scene.cause)),
+      shortMove(step.scene.last),
     );
     entries.set(step, element);
     return element;

@@ -17,9 +17,11 @@ export async function fetchScenes({ server, signal }, game, known) {
   if (hidesUndone) first = await server.insist(`replay ${game}`, signal);
   if (!first.ok || signal.aborted) return null;
   // The last scene had the game's standing then, and chat may have been added to it.
-  const kept = hidesUndone ? [] : known.slice(0, -1);
-  const steps = [...Array(first.steps + 1).keys()].slice(kept.length);
-  const rest = await Promise.all(steps.map((step) => server.insist(`goto ${step}`, signal)));
-  if (!rest.every((scene) => scene.ok)) return null;
-  return { scenes: [...kept, .../** @type {Scene[]} */ (rest)], hidesUndone };
+  const scenes = hidesUndone ? [] : known.slice(0, -1);
+  while (scenes.length <= first.steps) {
+    const reply = await server.insist(`steps ${scenes.length}`, signal);
+    if (!reply.ok || signal.aborted) return null;
+    scenes.push(...reply.scenes);
+  }
+  return { scenes, hidesUndone };
 }

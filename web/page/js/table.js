@@ -166,16 +166,6 @@ export class Table extends Observable {
     return refusal.seq >= (this.position?.seq ?? 0) ? refusal.text : "";
   }
 
-  get lastMove() {
-    /** @type {(string | undefined)[]} */
-    const standing = [];
-    for (const event of this.events.slice(0, this.position?.seq).filter(Boolean)) {
-      if (event.event === "moved") standing.push(event.move);
-      else if (event.event === "undone") standing.length = event.to;
-    }
-    return standing.at(-1);
-  }
-
   /**
    * The game that this one is a fork of, if that event was copied from there.
    * @param {GameEvent} event

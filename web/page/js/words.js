@@ -143,9 +143,6 @@ function deed({ kind }, move) {
   return `${sign === "+" ? "put a spot on" : "took the spot off"} row ${row}, column ${column}`;
 }
 
-/** @param {GameEvent} event */
-export const moveOf = (event) => (event.event === "moved" ? event.move : undefined);
-
 /**
  * Empty for an event that the game's standing says enough about. The switch has no default, so that
  * the type check fails for an event that it leaves out.

@@ -23,8 +23,10 @@ impl TypeVisitor for Declarations {
         if T::output_path().is_none() {
             return;
         }
-        if self.by_name.insert(T::ident(&self.config), T::decl(&self.config)).is_none() {
-            T::visit_dependencies(self);
+        let declaration = T::decl(&self.config);
+        match self.by_name.insert(T::ident(&self.config), declaration.clone()) {
+            None => T::visit_dependencies(self),
+            Some(known) => assert_eq!(known, declaration, "two types have one name"),
         }
     }
 }
@@ -47,7 +49,7 @@ fn typescript() -> String {
 }
 
 #[test]
-fn the_pages_types_are_up_to_date() {
+fn page_types_are_up_to_date() {
     if std::env::var_os("UPDATE_PAGE_TYPES").is_some() {
         std::fs::write(PATH, typescript()).unwrap();
     }
