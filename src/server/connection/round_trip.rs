@@ -1,63 +1,84 @@
-//! Asks Linux for a TCP connection's round trip, as `ss` does. The socket's own `TCP_INFO` would
-//! need `unsafe`. The layouts are those of `linux/inet_diag.h` and `linux/tcp.h`.
+//! Asks Linux for a TCP connection's round trip, as `ss` does: through `sock_diag`, which finds a
+//! connection by its two addresses.
 
-use std::io::{Read, Write};
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::time::Duration;
 
-use bytes::{Buf, BufMut};
-use socket2::{Domain, Protocol, Socket, Type};
-
-const AF_NETLINK: i32 = 16;
-const NETLINK_SOCK_DIAG: i32 = 4;
-const SOCK_DIAG_BY_FAMILY: u16 = 20;
-const NLM_F_REQUEST: u16 = 1;
-const IPPROTO_TCP: u8 = 6;
-const INET_DIAG_INFO: u16 = 2;
-const REQUEST_BYTES: u32 = 16 + 56;
-const ATTRIBUTES_OFFSET: usize = 16 + 72;
-/// The least of late, since the smoothed one counts acknowledgements that were delayed on purpose.
-const MIN_RTT_OFFSET: usize = 148;
-
-fn request(local: SocketAddr, peer: SocketAddr) -> Vec<u8> {
-    let mut out = Vec::new();
-    out.put_u32_ne(REQUEST_BYTES);
-    [SOCK_DIAG_BY_FAMILY, NLM_F_REQUEST].into_iter().for_each(|field| out.put_u16_ne(field));
-    out.put_u64(0);
-    let family = i32::from(Domain::for_address(local)) as u8;
-    out.put_slice(&[family, IPPROTO_TCP, 1 << (INET_DIAG_INFO - 1), 0]);
-    // In any state.
-    out.put_u32(u32::MAX);
-    [local, peer].into_iter().for_each(|end| out.put_u16(end.port()));
-    for end in [local, peer] {
-        out.put_u128(match end.ip() {
-            IpAddr::V4(ip) => u128::from(ip.to_bits()) << 96,
-            IpAddr::V6(ip) => ip.to_bits(),
-        });
-    }
-    // On any interface, and with no cookie.
-    out.put_u32(0);
-    out.put_u64(u64::MAX);
-    out
+/// The shortest recent round trip. The kernel's smoothed one would count acknowledgements that were
+/// delayed on purpose. None where the server may not ask the kernel. It never waits.
+#[cfg(target_os = "linux")]
+pub fn measure(local: SocketAddr, peer: SocketAddr) -> Option<Duration> {
+    let micros = sock_diag::tcp_info(local, peer)?.min_rtt;
+    let has_sample = micros != u32::MAX;
+    has_sample.then(|| Duration::from_micros(micros.into()))
 }
 
-/// None on other systems, and where the server may not ask. It never waits.
-pub fn measure(local: SocketAddr, peer: SocketAddr) -> Option<Duration> {
-    cfg!(target_os = "linux").then_some(())?;
-    let protocol = Some(Protocol::from(NETLINK_SOCK_DIAG));
-    let mut kernel = Socket::new(Domain::from(AF_NETLINK), Type::DGRAM, protocol).ok()?;
-    kernel.set_nonblocking(true).and_then(|()| kernel.write_all(&request(local, peer))).ok()?;
-    let mut reply = [0; 1_024];
-    let length = kernel.read(&mut reply).ok()?;
-    let mut attributes = reply.get(ATTRIBUTES_OFFSET..length)?;
-    loop {
-        let (length, kind) = (attributes.try_get_u16_ne().ok()?, attributes.try_get_u16_ne().ok()?);
-        let value =
-            attributes.split_off(..usize::from(length).next_multiple_of(4).checked_sub(4)?)?;
-        if kind == INET_DIAG_INFO {
-            let micros = value.get(MIN_RTT_OFFSET..)?.try_get_u32_ne().ok()?;
-            return (micros < u32::MAX).then(|| Duration::from_micros(micros.into()));
-        }
+/// Other systems have no `sock_diag`.
+#[cfg(not(target_os = "linux"))]
+pub fn measure(_local: SocketAddr, _peer: SocketAddr) -> Option<Duration> {
+    None
+}
+
+#[cfg(target_os = "linux")]
+mod sock_diag {
+    use std::io::{self, Read, Write};
+    use std::net::SocketAddr;
+
+    use netlink_packet_core::{NLM_F_REQUEST, NetlinkMessage, NetlinkPayload};
+    use netlink_packet_sock_diag::inet::nlas::{Nla, TcpInfo};
+    use netlink_packet_sock_diag::inet::{ExtensionFlags, InetRequest, SocketId, StateFlags};
+    use netlink_packet_sock_diag::{AF_INET, AF_INET6, AF_NETLINK, IPPROTO_TCP, SockDiagMessage};
+    use socket2::{Domain, Protocol, Socket, Type};
+
+    const NETLINK_SOCK_DIAG: i32 = 4;
+    const ANY_INTERFACE: u32 = 0;
+    const NO_COOKIE: [u8; 8] = [0xff; 8];
+    const MOST_REPLY_BYTES: usize = 1_024;
+
+    pub fn tcp_info(local: SocketAddr, peer: SocketAddr) -> Option<TcpInfo> {
+        let reply = ask_kernel(&request(local, peer)).ok()?;
+        let payload = NetlinkMessage::deserialize(&reply).ok()?.payload;
+        let NetlinkPayload::InnerMessage(SockDiagMessage::InetResponse(response)) = payload else {
+            return None;
+        };
+        response.nlas.into_iter().find_map(|attribute| match attribute {
+            Nla::TcpInfo(info) => Some(info),
+            _ => None,
+        })
+    }
+
+    fn request(local: SocketAddr, peer: SocketAddr) -> Vec<u8> {
+        let mut message = NetlinkMessage::from(SockDiagMessage::InetRequest(InetRequest {
+            family: if local.is_ipv4() { AF_INET } else { AF_INET6 },
+            protocol: IPPROTO_TCP,
+            extensions: ExtensionFlags::INFO,
+            states: StateFlags::all(),
+            socket_id: SocketId {
+                source_port: local.port(),
+                destination_port: peer.port(),
+                source_address: local.ip(),
+                destination_address: peer.ip(),
+                interface_id: ANY_INTERFACE,
+                cookie: NO_COOKIE,
+            },
+        }));
+        message.header.flags = NLM_F_REQUEST;
+        message.finalize();
+        let mut bytes = vec![0; message.buffer_len()];
+        message.serialize(&mut bytes);
+        bytes
+    }
+
+    /// The kernel has queued its reply by the time that the write returns.
+    fn ask_kernel(request: &[u8]) -> io::Result<Vec<u8>> {
+        let domain = Domain::from(i32::from(AF_NETLINK));
+        let protocol = Protocol::from(NETLINK_SOCK_DIAG);
+        let mut kernel = Socket::new(domain, Type::DGRAM.nonblocking(), Some(protocol))?;
+        kernel.write_all(request)?;
+        let mut reply = vec![0; MOST_REPLY_BYTES];
+        let length = kernel.read(&mut reply)?;
+        reply.truncate(length);
+        Ok(reply)
     }
 }
 
@@ -70,8 +91,8 @@ mod tests {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let _client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let (socket, peer) = listener.accept().unwrap();
-        let (local, nowhere) = (socket.local_addr().unwrap(), "127.0.0.1:1".parse().unwrap());
+        let local = socket.local_addr().unwrap();
         assert!(super::measure(local, peer).is_some_and(|it| !it.is_zero()));
-        assert_eq!(super::measure(nowhere, peer), None);
+        assert_eq!(super::measure(peer, peer), None);
     }
 }
