@@ -118,12 +118,15 @@ fn a_cursor_that_0_1_0_gave_for_a_folder_still_holds() {
 
 #[test]
 #[ignore = "needs FLIPLOG_TEST_POSTGRES"]
-fn so_does_one_for_a_database_which_is_read_unchanged_until_a_server_starts() {
+fn a_database_of_0_1_0_is_migrated_only_by_a_writer_and_its_cursors_still_hold() {
     let url = new_database();
     load_dump(&url, &format!("{RELEASE_0_1_0}/postgres.sql"));
-    let before = output(&["log", "--all", "--postgres", &url]).lines().count();
-    output(&["games", "--postgres", &url]);
+    let reader = run(&["games", "--postgres", &url], b"");
+    assert!(reader.code == Some(1) && reader.stderr.contains("to migrate it"), "{}", reader.stderr);
     assert_eq!(sql(&url, "SELECT version FROM fliplog.meta"), "1");
+    // The feed has the events of the games, which are the streams of kind 0.
+    let stored = "SELECT sum(count) FROM fliplog.appends WHERE stream % 8 = 0";
+    let before: usize = sql(&url, stored).parse().unwrap();
     let mut server = Server::on_database(&url, &[]);
     assert_eq!(sql(&url, "SELECT version FROM fliplog.meta"), "2");
     open_games(&server, 1);

@@ -9,9 +9,8 @@ use crate::rules::{Kind, Seat};
 const MOST_ANNOUNCEMENTS_KEPT: usize = 20;
 
 /// When the next round starts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pace {
-    #[default]
     AfterBreak,
     Held,
     Called,
@@ -30,10 +29,8 @@ pub enum Stage {
 pub struct Entrant {
     pub name: Name,
     pub has_left: bool,
-    #[serde(default)]
     pub(super) was_removed: bool,
     /// How many rounds had been paired when the player last entered.
-    #[serde(default)]
     entered_after: usize,
 }
 
@@ -59,7 +56,6 @@ pub struct Tournament {
     pub stage: Stage,
     pub entrants: Vec<Entrant>,
     /// Those who have yet to answer the organiser's invitation.
-    #[serde(default)]
     pub invited: Vec<Name>,
     /// Set at the start. Entries during the first round may raise it.
     pub rounds_in_all: Option<u8>,

@@ -24,8 +24,8 @@ impl Head {
 const PAGE: u64 = if cfg!(test) { 4 } else { 128 };
 /// Beyond this many, the page that was opened first is packed again.
 const MOST_OPEN_PAGES: usize = if cfg!(test) { 2 } else { 1_024 };
-/// It begins a checkpoint of pages. It is no varint, so no release takes that for a list of heads.
-const PAGED: [u8; 10] = [0xff; 10];
+/// A saved index begins with these bytes. One that does not is rebuilt from the log.
+const LAYOUT: [u8; 10] = [0xff; 10];
 
 type Key = (StreamKind, u64);
 type OpenPage = [Head; PAGE as usize];
@@ -140,7 +140,7 @@ impl Heads {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        let mut out = PAGED.to_vec();
+        let mut out = LAYOUT.to_vec();
         for (&(kind, number), page) in &self.pages {
             frame::put_stream(&mut out, Stream { kind, id: number * PAGE });
             varint::put_sized(&mut out, |out| match page {
@@ -151,23 +151,15 @@ impl Heads {
         out
     }
 
+    /// None if the bytes are not what `encode` writes.
     pub fn decode(bytes: Vec<u8>) -> Option<Heads> {
-        let (bytes, mut heads) = (Bytes::from(bytes), Heads::default());
-        let Some(mut input) = bytes.strip_prefix(&PAGED) else { return Heads::of_list(&bytes) };
-        while !input.is_empty() {
-            let (key, _) = place(frame::take_stream(&mut input)?);
-            heads.pages.insert(key, Page::Packed(bytes.slice_ref(varint::take_sized(&mut input)?)));
-        }
-        Some(heads)
-    }
-
-    /// The first release's checkpoint. It is still read, since it can show what a damaged log has lost.
-    fn of_list(mut input: &[u8]) -> Option<Heads> {
+        let bytes = Bytes::from(bytes);
+        let mut input = bytes.strip_prefix(&LAYOUT)?;
         let mut heads = Heads::default();
         while !input.is_empty() {
-            let stream = frame::take_stream(&mut input)?;
-            let (seq, at) = (varint::take(&mut input)?, Position(varint::take(&mut input)?));
-            heads.replace(stream, Head { seq, at });
+            let (key, _) = place(frame::take_stream(&mut input)?);
+            let packed = bytes.slice_ref(varint::take_sized(&mut input)?);
+            heads.pages.insert(key, Page::Packed(packed));
         }
         Some(heads)
     }

@@ -14,8 +14,6 @@ use crate::store::{Changes, Cursor, StoreError};
 /// After a restore or a failover, ids are given out again, but at other times. So a cursor's witness
 /// is the sum of the times of the last 16 transactions before it. The very last would not do, since
 /// one with a lower id may have committed after it, and have been lost alone.
-///
-/// A table of version 1 has no `stored_at`, and the name then means the null of `version_1`.
 macro_rules! witness {
     ($place:literal, $open:literal) => {
         concat!(
@@ -23,7 +21,7 @@ macro_rules! witness {
                 SELECT ", $place, ", NULL::timestamptz, 0
                 UNION ALL
                 SELECT earlier.tx, earlier.stored_at, depth + 1
-                FROM latest, (SELECT NULL::timestamptz AS stored_at) AS version_1, LATERAL (
+                FROM latest, LATERAL (
                     SELECT tx, stored_at FROM fliplog.appends
                     WHERE tx < before AND tx <> ALL(", $open, ") ORDER BY tx DESC LIMIT 1) AS earlier
                 WHERE depth < 16

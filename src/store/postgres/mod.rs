@@ -47,7 +47,6 @@ pub struct PostgresStore {
     standby: Arc<Standby>,
     committer: Committer,
     channel: Channel,
-    notable: Feed,
 }
 
 impl PostgresStore {
@@ -63,7 +62,6 @@ impl PostgresStore {
             channel: Channel::new(Arc::clone(&reader), Arc::clone(&standby), grown)?,
             standby,
             reader,
-            notable: Feed::Notable,
         })
     }
 
@@ -80,13 +78,10 @@ impl PostgresStore {
         Ok(store)
     }
 
-    /// The schema must be there, and is read in the version that it has.
+    /// For a subcommand that only reads. It never migrates the schema, since that cannot be undone.
     pub async fn existing(address: &Address) -> Result<PostgresStore, StoreError> {
-        let mut store = PostgresStore::new(address).await?;
-        // Version 1 need not say which appends are routine.
-        if schema::check(&store.reader).await? == 1 {
-            store.notable = Feed::Whole;
-        }
+        let store = PostgresStore::new(address).await?;
+        schema::check(&store.reader).await?;
         Ok(store)
     }
 
@@ -141,7 +136,7 @@ impl Store for PostgresStore {
     }
 
     async fn notable_changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
-        changes::after(&self.bulk, &self.standby, cursor, self.notable).await
+        changes::after(&self.bulk, &self.standby, cursor, Feed::Notable).await
     }
 
     async fn changes_again(&self, from: &Cursor, to: &Cursor) -> Result<Changes, StoreError> {

@@ -4,8 +4,9 @@ use super::database::Database;
 use super::fault::Fault;
 use crate::store::StoreError;
 
-/// Each takes the schema from the version before to its own. A released one never changes.
+/// Each migration takes the schema up by one version. A released migration never changes.
 const MIGRATIONS: [&str; 2] = [VERSION_1, VERSION_2];
+const LATEST_VERSION: i32 = MIGRATIONS.len() as i32;
 
 const VERSION_1: &str = "
     CREATE TABLE fliplog.appends (
@@ -58,28 +59,36 @@ pub async fn migrate(database: &Database) -> Result<(), StoreError> {
         for migration in missing {
             client.batch_execute(migration).await?;
         }
-        // Only now, since a publication forbids this update until version 2.
+        // The version is set last, since a publication forbids this update before version 2.
         if !missing.is_empty() {
-            let latest = MIGRATIONS.len() as i32;
-            client.execute("UPDATE fliplog.meta SET version = $1", &[&latest]).await?;
+            client.execute("UPDATE fliplog.meta SET version = $1", &[&LATEST_VERSION]).await?;
         }
         Ok::<(), Fault>(client.batch_execute("COMMIT").await?)
     };
     run.await.map_err(|fault| database.address.error(fault))
 }
 
-/// Checks that the schema is one that this release can read, and holds a whole store. Gives its version.
-pub async fn check(database: &Database) -> Result<i32, StoreError> {
+/// Checks that the schema has this release's version, and holds a whole store.
+pub async fn check(database: &Database) -> Result<(), StoreError> {
     if database.value("SELECT to_regclass('fliplog.meta') IS NULL", &[]).await? == Some(true) {
         return Err(database.error("it has no fliplog data"));
     }
     let version: i32 = database.value("SELECT version FROM fliplog.meta", &[]).await?.unwrap_or(0);
-    let cause = if version as usize > MIGRATIONS.len() {
-        &format!("it has format version {version}, which needs a newer release of fliplog")
-    } else if database.value("SELECT is_whole FROM fliplog.meta", &[]).await? != Some(true) {
-        "it is a copy that was never finished. Drop its schema fliplog and copy again"
-    } else {
-        return Ok(version);
-    };
-    Err(database.error(cause))
+    if version > LATEST_VERSION {
+        return Err(database.error(format!(
+            "it has format version {version}, which needs a newer release of fliplog"
+        )));
+    }
+    if database.value("SELECT is_whole FROM fliplog.meta", &[]).await? != Some(true) {
+        return Err(database.error(
+            "it is a copy that was never finished. Drop its schema fliplog and copy again",
+        ));
+    }
+    if version < LATEST_VERSION {
+        return Err(database.error(format!(
+            "it has format version {version}. Stop any older servers, and run `fliplog serve` on \
+             it once to migrate it"
+        )));
+    }
+    Ok(())
 }
