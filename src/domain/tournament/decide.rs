@@ -13,7 +13,7 @@ pub enum TournamentCommand {
     Leave,
     /// Starts the tournament, or ends a hold.
     Start,
-    /// The round with this number, so that a retry starts no later one.
+    /// Starts a round. It names the round, so that a retry starts no later one.
     StartRound(u64),
     Hold,
     Announce(Chat),
@@ -22,6 +22,20 @@ pub enum TournamentCommand {
     Cancel,
     Correct(GameId, Score),
     Remove(Name),
+}
+
+impl TournamentCommand {
+    fn is_for_organiser(&self) -> bool {
+        !matches!(self, Self::Enter | Self::Leave)
+    }
+
+    /// Whether it adds to the log without bringing the end nearer.
+    fn prolongs(&self) -> bool {
+        matches!(
+            self,
+            Self::Enter | Self::Add(_) | Self::Correct(..) | Self::Hold | Self::Announce(_)
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,61 +67,83 @@ pub enum TournamentRefusal {
 type Decided = Result<Option<TournamentEvent>, TournamentRefusal>;
 
 impl Tournament {
-    /// None where it is as the command would have it already, so that a retry is safe.
+    /// None if the tournament is already as the command would have it, so that a retry is safe.
     pub fn decide(&self, by: &Name, command: &TournamentCommand, at: Millis) -> Decided {
-        use {
-            TournamentCommand as Command, TournamentEvent as Event, TournamentRefusal as Refusal,
-        };
-        let is_for_organiser = !matches!(command, Command::Enter | Command::Leave);
-        let prolongs = matches!(
-            command,
-            Command::Enter
-                | Command::Add(_)
-                | Command::Correct(..)
-                | Command::Hold
-                | Command::Announce(_)
-        );
+        use TournamentCommand as Command;
+        if command.is_for_organiser() && !by.is_same(&self.organiser) {
+            return Err(TournamentRefusal::NotOrganiser);
+        }
+        if command.prolongs() && self.seq >= MOST_EVENTS {
+            return Err(TournamentRefusal::TooManyEvents);
+        }
+        if self.is_over() && !matches!(command, Command::Correct(..) | Command::Announce(_)) {
+            return Err(TournamentRefusal::Over);
+        }
+        match command {
+            Command::Enter => self.enter(by, at),
+            Command::Leave => Ok(self.leave(by, at)),
+            Command::Add(name) if name.is_same(by) => self.enter(by, at),
+            Command::Add(name) => self.invite(name, at),
+            Command::Remove(name) => self.remove(name.registered(), at),
+            Command::Start => self.start_or_end_hold(at),
+            Command::StartRound(round) => self.start_round(*round, at),
+            Command::Hold if self.pace == Pace::Held => Ok(None),
+            Command::Hold => Ok(Some(TournamentEvent::Held { at })),
+            Command::Correct(game, score) => self.correct(*game, *score, at),
+            Command::Announce(text) => {
+                Ok(Some(TournamentEvent::Announced { at, text: text.clone() }))
+            }
+            Command::Cancel => Ok(Some(TournamentEvent::Cancelled { at })),
+        }
+    }
+
+    fn start_or_end_hold(&self, at: Millis) -> Decided {
+        if self.stage == Stage::Open {
+            return self.start(at).map(Some);
+        }
+        Ok((self.pace == Pace::Held).then_some(TournamentEvent::Called { at }))
+    }
+
+    fn start_round(&self, round: u64, at: Millis) -> Decided {
         let next_round = self.rounds.len() as u64 + 1;
-        Ok(Some(match *command {
-            _ if is_for_organiser && !by.is_same(&self.organiser) => {
-                return Err(Refusal::NotOrganiser);
-            }
-            _ if prolongs && self.seq >= MOST_EVENTS => return Err(Refusal::TooManyEvents),
-            Command::Correct(game, score) => {
-                self.boards().find(|board| board.game == game).ok_or(Refusal::NoSuchBoard)?;
-                Event::Corrected { at, game, score }
-            }
-            Command::Announce(ref text) => Event::Announced { at, text: text.clone() },
-            _ if self.is_over() => return Err(Refusal::Over),
-            Command::Enter => return self.enter(by, at),
-            Command::Add(ref name) if name.is_same(by) => return self.enter(by, at),
-            Command::Add(ref name) if self.withdrawn.contains(name) => {
-                return Err(Refusal::HasLeft);
-            }
-            Command::Add(ref name) => return self.invite(name, at),
-            Command::Leave if !self.is_in(by) && !self.is_invited(by) => return Ok(None),
-            Command::Leave => Event::Left { at, name: by.clone(), removed: false },
-            Command::Remove(ref name) if self.is_invited(&name.registered()) => {
-                Event::Left { at, name: name.registered(), removed: true }
-            }
-            Command::Remove(ref name) => match self.place(&name.registered()) {
-                Some(place) if self.entrants[place].has_left => return Ok(None),
-                Some(place) => self.removal(place, at),
-                None => return Err(Refusal::NoSuchEntrant),
-            },
-            Command::Hold if self.pace == Pace::Held => return Ok(None),
-            Command::Hold => Event::Held { at },
-            Command::StartRound(round) if (1..next_round).contains(&round) => return Ok(None),
-            Command::StartRound(round) if round != next_round => return Err(Refusal::NotNextRound),
-            Command::Start | Command::StartRound(_) if self.stage == Stage::Open => {
-                self.start(at).ok_or(Refusal::TooFew)?
-            }
-            Command::StartRound(_) if !self.has_rounds_left() => return Err(Refusal::NotNextRound),
-            Command::Start if self.pace != Pace::Held => return Ok(None),
-            Command::StartRound(_) if self.pace == Pace::Called => return Ok(None),
-            Command::Start | Command::StartRound(_) => Event::Called { at },
-            Command::Cancel => Event::Cancelled { at },
-        }))
+        if (1..next_round).contains(&round) {
+            return Ok(None);
+        }
+        if round != next_round {
+            return Err(TournamentRefusal::NotNextRound);
+        }
+        if self.stage == Stage::Open {
+            return self.start(at).map(Some);
+        }
+        if !self.has_rounds_left() {
+            return Err(TournamentRefusal::NotNextRound);
+        }
+        Ok((self.pace != Pace::Called).then_some(TournamentEvent::Called { at }))
+    }
+
+    fn correct(&self, game: GameId, score: Score, at: Millis) -> Decided {
+        if !self.boards().any(|board| board.game == game) {
+            return Err(TournamentRefusal::NoSuchBoard);
+        }
+        Ok(Some(TournamentEvent::Corrected { at, game, score }))
+    }
+
+    fn leave(&self, name: &Name, at: Millis) -> Option<TournamentEvent> {
+        if !self.is_in(name) && !self.is_invited(name) {
+            return None;
+        }
+        Some(TournamentEvent::Left { at, name: name.clone(), removed: false })
+    }
+
+    fn remove(&self, name: Name, at: Millis) -> Decided {
+        if self.is_invited(&name) {
+            return Ok(Some(TournamentEvent::Left { at, name, removed: true }));
+        }
+        let place = self.place(&name).ok_or(TournamentRefusal::NoSuchEntrant)?;
+        if self.entrants[place].has_left {
+            return Ok(None);
+        }
+        Ok(Some(self.removal(place, at)))
     }
 
     fn enter(&self, name: &Name, at: Millis) -> Decided {
@@ -123,6 +159,9 @@ impl Tournament {
     }
 
     fn invite(&self, name: &Name, at: Millis) -> Decided {
+        if self.withdrawn.contains(name) {
+            return Err(TournamentRefusal::HasLeft);
+        }
         if self.is_in(name) || self.is_invited(name) {
             return Ok(None);
         }
@@ -164,17 +203,19 @@ impl Tournament {
         (is_in_time && is_new && Some(rounds) > self.rounds_in_all).then_some(rounds)
     }
 
-    /// None if too few have entered.
-    fn start(&self, at: Millis) -> Option<TournamentEvent> {
+    fn start(&self, at: Millis) -> Result<TournamentEvent, TournamentRefusal> {
         let players = self.entrants.len();
-        (players >= 2)
-            .then(|| TournamentEvent::Started { at, rounds: self.suitable_rounds(players) })
+        if players < 2 {
+            return Err(TournamentRefusal::TooFew);
+        }
+        Ok(TournamentEvent::Started { at, rounds: self.suitable_rounds(players) })
     }
 
-    /// If its starting time has come.
+    /// The start, if the planned time has come and enough players have entered.
     pub fn timed_start(&self, now: Millis) -> Option<TournamentEvent> {
         let is_waiting = self.stage == Stage::Open && self.pace != Pace::Held;
-        self.plan.starts_at.filter(|&at| is_waiting && at <= now).and_then(|_| self.start(now))
+        let is_time = self.plan.starts_at.is_some_and(|at| at <= now);
+        if is_waiting && is_time { self.start(now).ok() } else { None }
     }
 
     fn suitable_rounds(&self, players: usize) -> u8 {

@@ -32,7 +32,7 @@ pub enum TournamentEvent {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         rounds: Option<u8>,
     },
-    /// It also ends an invitation.
+    /// A player has left, or an invitation has ended.
     Left {
         at: Millis,
         name: Name,
@@ -44,7 +44,7 @@ pub enum TournamentEvent {
         at: Millis,
         rounds: u8,
     },
-    /// It is stored together with the first events of its games.
+    /// A round has begun. This is stored together with the first events of the round's games.
     Paired {
         at: Millis,
         boards: Vec<Board>,

@@ -68,13 +68,13 @@ impl Field {
     /// The most rounds that can be played, up to `planned`, with a first round that leads there.
     pub fn best_goal(&self, planned: usize) -> Option<(Goal, Pairing)> {
         let bye_rules: &[bool] = if self.needs_bye() { &[false, true] } else { &[false] };
-        let goals = (1..=planned).rev().flat_map(|rounds| {
-            bye_rules.iter().map(move |&allows_second_byes| Goal { rounds, allows_second_byes })
-        });
-        for goal in goals {
-            let mut tries_left = MOST_TRIES;
-            if let Some(first) = self.first_round(goal, &mut tries_left) {
-                return Some((goal, first));
+        for rounds in (1..=planned).rev() {
+            for &allows_second_byes in bye_rules {
+                let goal = Goal { rounds, allows_second_byes };
+                let mut tries_left = MOST_TRIES;
+                if let Some(first) = self.first_round(goal, &mut tries_left) {
+                    return Some((goal, first));
+                }
             }
         }
         None
@@ -124,7 +124,7 @@ impl Field {
         let (short, others): (Vec<usize>, Vec<usize>) =
             self.players.iter().partition(|&&player| byes_needed(player) > 0);
         if !self.needs_bye() {
-            return short.is_empty().then(Vec::new);
+            return if short.is_empty() { Some(Vec::new()) } else { None };
         }
         let has_too_few = |&player: &usize| byes_needed(player) > 1 || self.had_bye[player];
         if short.iter().map(|&player| byes_needed(player)).sum::<usize>() > goal.rounds
@@ -167,7 +167,9 @@ pub fn pair_all(
         for &(_, other) in nodes.iter().filter(|&&(other, _)| may_meet(player, other)) {
             graph.add_edge(node, other, ());
         }
-        if let Some(bye) = bye.filter(|_| resting.contains(&player)) {
+        if let Some(bye) = bye
+            && resting.contains(&player)
+        {
             graph.add_edge(node, bye, ());
         }
         nodes.push((player, node));

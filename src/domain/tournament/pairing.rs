@@ -4,7 +4,10 @@ use super::{Format, Pairing, Results, Tournament, swiss};
 
 /// None after the last round, or if none can be paired without a repeat, or too few players are left.
 pub fn next_round(tournament: &Tournament, results: &Results) -> Option<Pairing> {
-    tournament.entrants.iter().filter(|it| !it.has_left && tournament.has_rounds_left()).nth(1)?;
+    let still_in = tournament.entrants.iter().filter(|entrant| !entrant.has_left).count();
+    if still_in < 2 || !tournament.has_rounds_left() {
+        return None;
+    }
     match tournament.plan.format {
         Format::RoundRobin => Some(round_robin(tournament)),
         Format::Swiss => swiss::next_round(tournament, results),
@@ -13,8 +16,8 @@ pub fn next_round(tournament: &Tournament, results: &Results) -> Option<Pairing>
 
 /// The circle method. With an odd field the fixed place is empty, and stands for the bye.
 fn round_robin(tournament: &Tournament) -> Pairing {
-    let (round, circle) =
-        (tournament.rounds.len(), tournament.entrants.len().next_multiple_of(2) - 1);
+    let round = tournament.rounds.len();
+    let circle = tournament.entrants.len().next_multiple_of(2) - 1;
     let is_in = |&player: &usize| {
         let entrant = tournament.entrants.get(player);
         entrant.is_some_and(|it| !it.has_left || has_completed(tournament, player))
@@ -24,10 +27,14 @@ fn round_robin(tournament: &Tournament) -> Pairing {
         let across = if table == 0 { circle } else { (round + circle - table) % circle };
         let mut pair = [(round + table) % circle, across];
         // A player steps one table along each round, so this makes the colours alternate.
-        pair.rotate_left(if table == 0 { round } else { table } % 2);
-        match pair.iter().all(is_in) {
-            true => pairing.pairs.push(pair),
-            false => pairing.byes.extend(pair.into_iter().filter(is_in)),
+        let alternation = if table == 0 { round } else { table };
+        if alternation % 2 == 1 {
+            pair.reverse();
+        }
+        if pair.iter().all(is_in) {
+            pairing.pairs.push(pair);
+        } else {
+            pairing.byes.extend(pair.into_iter().filter(is_in));
         }
     }
     pairing

@@ -15,26 +15,26 @@ pub enum Format {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TieBreak {
-    /// And then Buchholz.
+    /// Discs, and then Buchholz.
     #[default]
     Discs,
-    /// And then discs.
+    /// The Brightwell quotient, and then discs.
     Brightwell,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
     pub format: Format,
-    /// Of a Swiss. None for as many as suit the field.
+    /// The rounds of a Swiss. None for as many as suit the field.
     pub rounds: Option<u8>,
     pub variant: Variant,
     pub clock: Option<TimeControl>,
     pub is_rated: bool,
-    /// From a round's last result to the next round.
+    /// The time from a round's last result to the next round.
     pub break_ms: Millis,
     #[serde(default)]
     pub name: Option<Chat>,
-    /// When it starts by itself.
+    /// When the tournament starts by itself.
     #[serde(default)]
     pub starts_at: Option<Millis>,
     #[serde(default)]

@@ -9,7 +9,7 @@ use crate::rules::{Seat, othello};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
     pub halves: [u8; 2],
-    /// They count only in Othello.
+    /// Discs count only in Othello.
     pub discs: [u8; 2],
 }
 
@@ -19,9 +19,13 @@ pub type Results = imbl::OrdMap<GameId, (Score, Millis)>;
 impl Score {
     pub const DOUBLE_FORFEIT: Score = Score { halves: [0, 0], discs: [0, 0] };
 
-    /// A game that was not played out. None is a draw.
+    /// The score of a game that was not played out. With no winner, it is a draw.
     pub fn awarded(winner: Option<Seat>) -> Score {
-        let halves = Seat::BOTH.map(|seat| winner.map_or(1, |winner| 2 * u8::from(winner == seat)));
+        let halves = match winner {
+            Some(Seat::First) => [2, 0],
+            Some(Seat::Second) => [0, 2],
+            None => [1, 1],
+        };
         Score { halves, discs: halves.map(|halves| 32 * halves) }
     }
 
@@ -39,10 +43,8 @@ impl Score {
 
     /// Reads `1-0`, `0-1`, `draw`, `0-0` for a game that neither turned up to, or discs: `40-24`.
     pub fn parse(text: &str) -> Option<Score> {
-        if ["draw", "1/2-1/2", "1/2", "0.5-0.5", "½-½"]
-            .iter()
-            .any(|it| text.eq_ignore_ascii_case(it))
-        {
+        let draws = ["draw", "1/2-1/2", "1/2", "0.5-0.5", "½-½"];
+        if draws.iter().any(|draw| text.eq_ignore_ascii_case(draw)) {
             return Some(Score::awarded(None));
         }
         let (first, second) = text.split_once('-')?;

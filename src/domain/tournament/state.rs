@@ -64,7 +64,7 @@ pub struct Tournament {
     pub pace: Pace,
     /// Those who have left by their own choice, and not come back.
     pub(super) withdrawn: Vec<Name>,
-    /// The latest, from the oldest.
+    /// The latest announcements, from the oldest.
     pub announcements: Vec<(Millis, Chat)>,
 }
 
@@ -72,13 +72,13 @@ impl Tournament {
     /// None unless `first` opens it.
     pub fn begin(id: u64, first: &TournamentEvent) -> Option<Tournament> {
         let TournamentEvent::Opened { organiser, plan, .. } = first.clone() else { return None };
-        let (stage, rounds_in_all) = (Stage::Open, plan.rounds);
+        let rounds_in_all = plan.rounds;
         Some(Tournament {
             id,
             seq: 1,
             organiser,
             plan,
-            stage,
+            stage: Stage::Open,
             entrants: Vec::new(),
             invited: Vec::new(),
             rounds_in_all,
@@ -119,6 +119,10 @@ impl Tournament {
         self.rounds.iter().flat_map(|round| &round.boards)
     }
 
+    fn latest_boards(&self) -> &[Board] {
+        self.rounds.last().map_or(&[], |round| &round.boards)
+    }
+
     /// The organiser's correction overrides the game's own result.
     pub(super) fn result(&self, game: GameId, results: &Results) -> Option<(Score, Millis)> {
         self.corrections.get(&game).or(results.get(&game)).copied()
@@ -152,30 +156,32 @@ impl Tournament {
 
     /// The latest round's games that are in play although one of their players has left.
     pub fn deserted_boards(&self, results: &Results) -> Vec<Board> {
-        let boards = self.rounds.last().into_iter().flat_map(|round| &round.boards);
         let is_deserted = |board: &&Board| {
             self.result(board.game, results).is_none()
                 && board.players.iter().any(|&player| self.entrants[player].has_left)
         };
-        boards.filter(is_deserted).copied().collect()
+        self.latest_boards().iter().filter(is_deserted).copied().collect()
     }
 
     /// Those who got nothing from the latest round and have not entered again since, each with the
     /// game and the seat. Whoever did not turn up is among them.
     pub fn scoreless(&self, results: &Results) -> Vec<(usize, GameId, Seat)> {
-        let boards = self.rounds.last().into_iter().flat_map(|round| &round.boards);
-        let seats =
-            boards.flat_map(|it| Seat::BOTH.map(|seat| (it.players[seat.index()], it.game, seat)));
-        let is_scoreless = |&(player, game, seat): &(usize, GameId, Seat)| {
-            let entrant = &self.entrants[player];
-            !entrant.has_left
-                && entrant.entered_after < self.rounds.len()
-                && self.result(game, results).is_some_and(|(score, _)| score.gives_nothing_to(seat))
-        };
-        seats.filter(is_scoreless).collect()
+        let mut scoreless = Vec::new();
+        for board in self.latest_boards() {
+            let Some((score, _)) = self.result(board.game, results) else { continue };
+            for seat in Seat::BOTH {
+                let player = board.players[seat.index()];
+                let entrant = &self.entrants[player];
+                let has_entered_again = entrant.entered_after >= self.rounds.len();
+                if score.gives_nothing_to(seat) && !entrant.has_left && !has_entered_again {
+                    scoreless.push((player, board.game, seat));
+                }
+            }
+        }
+        scoreless
     }
 
-    /// How many have yet to be paired.
+    /// How many rounds have yet to be paired.
     pub(super) fn rounds_left(&self) -> usize {
         usize::from(self.rounds_in_all.unwrap_or(0)).saturating_sub(self.rounds.len())
     }
@@ -195,7 +201,7 @@ impl Tournament {
         };
         self.stage == Stage::Playing
             && self.pace != Pace::Held
-            && self.rounds.last().iter().flat_map(|it| &it.boards).all(is_rested)
+            && self.latest_boards().iter().all(is_rested)
     }
 
     pub fn evolve(&mut self, event: &TournamentEvent) {
@@ -204,30 +210,13 @@ impl Tournament {
             TournamentEvent::Opened { .. } => {}
             TournamentEvent::Invited { name, .. } => self.invited.push(name),
             TournamentEvent::Entered { name, rounds, .. } => {
-                self.invited.retain(|it| !it.is_same(&name));
                 self.rounds_in_all = rounds.or(self.rounds_in_all);
-                self.withdrawn.retain(|it| *it != name);
-                let (place, entered_after) = (self.place(&name), self.rounds.len());
-                let entrant = Entrant { name, has_left: false, was_removed: false, entered_after };
-                match place {
-                    Some(place) => self.entrants[place] = entrant,
-                    None => self.entrants.push(entrant),
-                }
+                self.add_entrant(name);
             }
-            TournamentEvent::Left { name, removed, .. } => {
-                self.invited.retain(|it| !it.is_same(&name));
-                match self.place(&name) {
-                    Some(place) if self.stage == Stage::Open => drop(self.entrants.remove(place)),
-                    Some(place) => {
-                        let entrant = &mut self.entrants[place];
-                        (entrant.has_left, entrant.was_removed) = (true, removed);
-                    }
-                    None => {}
-                }
-                self.withdrawn.extend((!removed).then_some(name));
-            }
+            TournamentEvent::Left { name, removed, .. } => self.drop_entrant(name, removed),
             TournamentEvent::Started { rounds, .. } => {
-                (self.stage, self.rounds_in_all) = (Stage::Playing, Some(rounds));
+                self.stage = Stage::Playing;
+                self.rounds_in_all = Some(rounds);
                 self.pace = Pace::AfterBreak;
             }
             TournamentEvent::Paired { at, mut boards, mut byes } => {
@@ -241,14 +230,44 @@ impl Tournament {
             TournamentEvent::Called { .. } => self.pace = Pace::Called,
             TournamentEvent::Announced { at, text } => {
                 self.announcements.push((at, text));
-                self.announcements
-                    .drain(..self.announcements.len().saturating_sub(MOST_ANNOUNCEMENTS_KEPT));
+                if self.announcements.len() > MOST_ANNOUNCEMENTS_KEPT {
+                    self.announcements.remove(0);
+                }
             }
             TournamentEvent::Corrected { at, game, score } => {
                 self.corrections.insert(game, (score, at));
             }
             TournamentEvent::Finished { .. } => self.stage = Stage::Finished,
             TournamentEvent::Cancelled { .. } => self.stage = Stage::Cancelled,
+        }
+    }
+
+    /// A player who comes back keeps the same place in the list.
+    fn add_entrant(&mut self, name: Name) {
+        self.invited.retain(|invited| !invited.is_same(&name));
+        self.withdrawn.retain(|withdrawn| *withdrawn != name);
+        let place = self.place(&name);
+        let entrant =
+            Entrant { name, has_left: false, was_removed: false, entered_after: self.rounds.len() };
+        match place {
+            Some(place) => self.entrants[place] = entrant,
+            None => self.entrants.push(entrant),
+        }
+    }
+
+    /// After the start the player stays in the list, since boards name players by their place in it.
+    fn drop_entrant(&mut self, name: Name, was_removed: bool) {
+        self.invited.retain(|invited| !invited.is_same(&name));
+        if let Some(place) = self.place(&name) {
+            if self.stage == Stage::Open {
+                self.entrants.remove(place);
+            } else {
+                self.entrants[place].has_left = true;
+                self.entrants[place].was_removed = was_removed;
+            }
+        }
+        if !was_removed {
+            self.withdrawn.push(name);
         }
     }
 }

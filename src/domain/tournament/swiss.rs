@@ -18,18 +18,26 @@ struct Past {
 }
 
 impl Past {
-    /// How much the second seat is due: by the balance, and then by the last game.
-    fn excess(&self) -> (i32, i32) {
-        (self.seats.iter().sum(), self.seats.last().copied().unwrap_or(0))
+    /// How many more games the player has had in the first seat than in the second.
+    fn balance(&self) -> i32 {
+        self.seats.iter().sum()
     }
 
     /// The seat that would put the balance beyond two, or come a third time running. 0 for none.
     fn forbidden(&self) -> i32 {
-        match (self.excess().0, &self.seats[..]) {
-            (balance @ (..=-2 | 2..), _) => balance.signum(),
-            (_, [.., before, last]) if before == last => *last,
+        if self.balance().abs() >= 2 {
+            return self.balance().signum();
+        }
+        match self.seats[..] {
+            [.., before, last] if before == last => last,
             _ => 0,
         }
+    }
+
+    /// Of two players, the one for whom this is lower gets the first seat.
+    fn claim_to_second_seat(&self) -> [i32; 3] {
+        let last_seat = self.seats.last().copied().unwrap_or(0);
+        [self.forbidden(), self.balance(), last_seat]
     }
 }
 
@@ -43,7 +51,7 @@ enum Colours {
 struct Swiss {
     /// Those who are still in, from the leader.
     ranked: Vec<usize>,
-    /// By place in the list of entrants.
+    /// Indexed by place in the list of entrants.
     pasts: Vec<Past>,
     field: Field,
 }
@@ -56,8 +64,11 @@ pub fn next_round(tournament: &Tournament, results: &Results) -> Option<Pairing>
         |round: &Pairing| swiss.field.clone().after(round).can_reach(goal.after_a_round());
     let mut pairing = swiss.candidates().take(MOST_CANDIDATES).find(keeps_goal).unwrap_or(fallback);
     for (board, pair) in pairing.pairs.iter_mut().enumerate() {
-        pair.rotate_left(board % 2);
-        pair.sort_by_key(|&it| (swiss.pasts[it].forbidden(), swiss.pasts[it].excess()));
+        // Where the claims are equal, the colours alternate from board to board.
+        if board % 2 == 1 {
+            pair.reverse();
+        }
+        pair.sort_by_key(|&player| swiss.pasts[player].claim_to_second_seat());
     }
     Some(pairing)
 }
@@ -134,8 +145,9 @@ impl Swiss {
         let mut rivals: Vec<usize> =
             waiting.iter().copied().filter(|&it| may_meet(top, it)).collect();
         rivals.sort_by_key(|&rival| {
-            let (own, other) = (&self.pasts[top], &self.pasts[rival]);
-            let wants_same_seat = own.excess().0 * other.excess().0 > 0;
+            let own = &self.pasts[top];
+            let other = &self.pasts[rival];
+            let wants_same_seat = own.balance() * other.balance() > 0;
             (own.halves.abs_diff(other.halves), wants_same_seat)
         });
         Box::new(rivals.into_iter().flat_map(move |rival| {

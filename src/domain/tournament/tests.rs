@@ -30,7 +30,9 @@ fn started(format: Format, players: usize, rounds: Option<u8>) -> Tournament {
     };
     let opened = TournamentEvent::Opened { at: 0, organiser: name(0), plan };
     let mut tournament = Tournament::begin(1, &opened).unwrap();
-    (0..players).for_each(|player| command(&mut tournament, player, TournamentCommand::Enter));
+    for player in 0..players {
+        command(&mut tournament, player, TournamentCommand::Enter);
+    }
     command(&mut tournament, 0, TournamentCommand::Start);
     tournament
 }
@@ -73,7 +75,8 @@ fn any_score(random: &mut fastrand::Rng) -> Score {
 
 /// Plays every round with random results.
 fn play_out(tournament: &mut Tournament, seed: u64) -> Standings {
-    let (mut random, mut results) = (fastrand::Rng::with_seed(seed), Results::new());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut results = Results::new();
     while play_round(tournament, &mut results, |_| any_score(&mut random)) {}
     Standings::of(tournament, &results)
 }
@@ -138,7 +141,8 @@ fn a_swiss_has_no_repeats_one_bye_at_most_and_balanced_colours() {
 
 #[test]
 fn a_swiss_of_six_plays_four_rounds_after_black_and_then_white_win_all() {
-    let (mut tournament, mut results) = (started(Format::Swiss, 6, None), Results::new());
+    let mut tournament = started(Format::Swiss, 6, None);
+    let mut results = Results::new();
     for winner in [Seat::First, Seat::Second, Seat::First, Seat::Second] {
         assert!(play_round(&mut tournament, &mut results, |_| Score::awarded(Some(winner))));
     }
@@ -173,8 +177,10 @@ fn a_large_swiss_can_go_on_until_all_have_met() {
 #[test]
 fn after_withdrawals_and_late_entries_a_swiss_plays_all_the_rounds_that_are_still_possible() {
     for seed in 0..400 {
-        let (mut random, mut results) = (fastrand::Rng::with_seed(seed), Results::new());
-        let (players, planned) = (random.usize(3..=7), random.usize(4..=6));
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut results = Results::new();
+        let players = random.usize(3..=7);
+        let planned = random.usize(4..=6);
         let mut tournament = started(Format::Swiss, players, Some(planned as u8));
         for _ in 0..random.usize(1..=3) {
             play_round(&mut tournament, &mut results, |_| any_score(&mut random));
@@ -183,8 +189,10 @@ fn after_withdrawals_and_late_entries_a_swiss_plays_all_the_rounds_that_are_stil
             let change = if is_in { TournamentCommand::Leave } else { TournamentCommand::Enter };
             command(&mut tournament, player, change);
         }
-        let (mut all, mut met) = (present(&tournament), meetings(&tournament));
-        let (played, has_two) = (tournament.rounds.len(), all.len() >= 2);
+        let mut all = present(&tournament);
+        let mut met = meetings(&tournament);
+        let played = tournament.rounds.len();
+        let has_two = all.len() >= 2;
         if all.len() % 2 == 1 {
             all.push(usize::MAX);
         }
@@ -199,7 +207,8 @@ fn after_withdrawals_and_late_entries_a_swiss_plays_all_the_rounds_that_are_stil
 #[test]
 fn a_swiss_that_two_begin_has_its_rounds_for_those_who_enter_in_the_first() {
     for (asked, at_start, in_all) in [(Some(5), 5, 5), (None, 1, 4)] {
-        let (mut tournament, mut results) = (started(Format::Swiss, 2, asked), Results::new());
+        let mut tournament = started(Format::Swiss, 2, asked);
+        let mut results = Results::new();
         play_round(&mut tournament, &mut results, |_| Score::awarded(None));
         assert_eq!(tournament.rounds_in_all, Some(at_start));
         for player in 2..7 {
@@ -226,7 +235,8 @@ fn quotients(tournament: &Tournament, results: &Results) -> Vec<u32> {
 
 #[test]
 fn leaving_after_the_last_game_changes_no_brightwell_quotient() {
-    let (mut tournament, mut results) = (started(Format::RoundRobin, 4, None), Results::new());
+    let mut tournament = started(Format::RoundRobin, 4, None);
+    let mut results = Results::new();
     while play_round(&mut tournament, &mut results, by_entry) {}
     let expected = [120 + 6 * 3, 104 + 6 * 4, 88 + 6 * 5, 72 + 6 * 6];
     for player in 0..4 {
@@ -237,7 +247,8 @@ fn leaving_after_the_last_game_changes_no_brightwell_quotient() {
 
 #[test]
 fn whoever_leaves_a_round_robin_with_only_a_bye_to_come_keeps_it() {
-    let (mut tournament, mut results) = (started(Format::RoundRobin, 3, None), Results::new());
+    let mut tournament = started(Format::RoundRobin, 3, None);
+    let mut results = Results::new();
     for _ in 0..2 {
         play_round(&mut tournament, &mut results, by_entry);
     }
@@ -247,7 +258,8 @@ fn whoever_leaves_a_round_robin_with_only_a_bye_to_come_keeps_it() {
 
 #[test]
 fn a_missed_round_and_a_game_against_one_who_withdrew_are_draws_against_oneself() {
-    let (mut tournament, mut results) = (started(Format::Swiss, 2, Some(2)), Results::new());
+    let mut tournament = started(Format::Swiss, 2, Some(2));
+    let mut results = Results::new();
     play_round(&mut tournament, &mut results, by_entry);
     command(&mut tournament, 0, TournamentCommand::Leave);
     command(&mut tournament, 2, TournamentCommand::Enter);
