@@ -60,8 +60,8 @@ fn uptime() -> Millis {
     ((monotonic_us() - FIRST.monotonic_us) / 1_000) as Millis
 }
 
-/// How long ago a stored time was. One in the future was stamped by an earlier process, before the
-/// wall clock was set back, so it was at least as long ago as this process has run.
+/// How long ago a stored time was. A time in the future was stamped by an earlier process, before
+/// the wall clock was set back, so it was at least as long ago as this process has run.
 pub fn since(at: Millis) -> Millis {
     let now = now();
     if at > now + CLOCK_TOLERANCE_MS { uptime() } else { now.saturating_sub(at) }
@@ -69,13 +69,17 @@ pub fn since(at: Millis) -> Millis {
 
 /// The time by which everything is stamped and measured. Only `shift` can make it jump.
 pub fn now() -> Millis {
-    unshifted().saturating_add_signed(with_corrections(|it| it.shift_ms.load(Ordering::Relaxed)))
+    let steady = unshifted();
+    let shift_ms = with_corrections(|it| it.shift_ms.load(Ordering::Relaxed));
+    steady.saturating_add_signed(shift_ms)
 }
 
 /// The time for an appointment, such as a tournament's start. It follows a change of the wall clock
 /// that has lasted, even while `now` cannot. It must measure no interval.
 pub fn calendar() -> Millis {
-    now().saturating_add_signed(-with_corrections(|it| it.error_ms.load(Ordering::Relaxed)))
+    let now = now();
+    let error_ms = with_corrections(|it| it.error_ms.load(Ordering::Relaxed));
+    now.saturating_add_signed(-error_ms)
 }
 
 /// The wall clock as it stands, which may jump either way.

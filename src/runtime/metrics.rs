@@ -26,11 +26,8 @@ pub struct Metrics {
     registry: Registry,
 }
 
-fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
-    add_as(registry, name, help, M::default())
-}
-
-fn add_as<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+/// Registers a metric, and gives back a handle that shares its value.
+fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, metric: M, help: &str) -> M {
     registry.register(name, help, metric.clone());
     metric
 }
@@ -39,28 +36,33 @@ impl Metrics {
     fn new() -> Metrics {
         let mut registry = Registry::with_prefix("fliplog");
         let all = &mut registry;
-        let commit_seconds = Histogram::new(exponential_buckets(0.000_125, 2.0, 17));
-        let batch_size = Histogram::new(exponential_buckets(1.0, 2.0, 13));
+        let seconds = Histogram::new(exponential_buckets(0.000_125, 2.0, 17));
+        let sizes = Histogram::new(exponential_buckets(1.0, 2.0, 13));
         Metrics {
-            connections: add(all, "connections", "Open connections"),
-            games_in_memory: add(all, "games_in_memory", "Games that are loaded"),
-            log_damaged: add(all, "log_damaged", "1 once damage has been met"),
-            games_created: add(all, "games", "Games begun with a command to this server"),
-            moves: add(all, "moves", "Moves that this server stored"),
-            commit_seconds: add_as(
+            connections: add(all, "connections", Gauge::default(), "Open connections"),
+            games_in_memory: add(all, "games_in_memory", Gauge::default(), "Games that are loaded"),
+            log_damaged: add(all, "log_damaged", Gauge::default(), "1 once damage has been met"),
+            games_created: add(
+                all,
+                "games",
+                Counter::default(),
+                "Games begun with a command to this server",
+            ),
+            moves: add(all, "moves", Counter::default(), "Moves that this server stored"),
+            commit_seconds: add(
                 all,
                 "commit_seconds",
+                seconds,
                 "The time of one write to the store",
-                commit_seconds,
             ),
-            batch_size: add_as(
+            batch_size: add(all, "batch_size", sizes, "Transactions in one write to the store"),
+            conflicts: add(
                 all,
-                "batch_size",
-                "Transactions in one write to the store",
-                batch_size,
+                "conflicts",
+                Counter::default(),
+                "Decisions made again because another came first",
             ),
-            conflicts: add(all, "conflicts", "Decisions made again because another came first"),
-            refusals: add(all, "refusals", "Commands refused"),
+            refusals: add(all, "refusals", Family::default(), "Commands refused"),
             registry,
         }
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use futures_util::FutureExt;
 use tokio::task::{Id, JoinSet};
 
-/// Dropping it stops them.
+/// Dropping the supervisor stops its tasks.
 #[derive(Default)]
 pub struct Supervisor {
     tasks: JoinSet<String>,
@@ -27,7 +27,8 @@ impl Supervisor {
         name: &'static str,
         task: impl Future<Output = String> + Send + 'static,
     ) {
-        self.names.insert(self.tasks.spawn(task.boxed()).id(), name);
+        let id = self.tasks.spawn(task.boxed()).id();
+        self.names.insert(id, name);
     }
 
     /// Waits for the first task to end, and says why it did.
@@ -35,7 +36,8 @@ impl Supervisor {
         match self.tasks.join_next().await {
             Some(Ok(why)) => why,
             Some(Err(error)) => {
-                format!("the {} task failed: {error}", self.names.get(&error.id()).unwrap_or(&""))
+                let name = self.names.get(&error.id()).unwrap_or(&"");
+                format!("the {name} task failed: {error}")
             }
             None => std::future::pending().await,
         }

@@ -8,7 +8,8 @@ pub struct Append {
     pub stream: Stream,
     pub after: u64,
     pub records: Records,
-    /// It changes no list, so `notable_changes` may leave it out. It is false when it is read back.
+    /// A routine append changes no list, so `notable_changes` may leave it out. The flag is false in
+    /// an append that is read back.
     pub is_routine: bool,
 }
 
@@ -33,7 +34,7 @@ pub enum Commit {
     Conflict,
     /// Nothing was stored.
     Refused(WriteFailure),
-    /// It may or may not have been stored.
+    /// The transaction may or may not have been stored.
     Unknown,
 }
 

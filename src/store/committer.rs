@@ -5,20 +5,38 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::{Commit, StoreError, Transaction, WriteFailure};
 
-/// One caller's transactions, and where their commits go.
-pub type Asked = (Vec<Transaction>, oneshot::Sender<Vec<Commit>>);
+pub struct AppendRequest {
+    pub transactions: Vec<Transaction>,
+    pub caller: Caller,
+}
+
+/// Somebody who waits for the commits of a number of transactions.
+pub struct Caller {
+    transactions: usize,
+    reply: oneshot::Sender<Vec<Commit>>,
+}
+
+impl Caller {
+    /// Takes this caller's share from the front of `commits`.
+    pub fn answer(self, commits: &mut impl Iterator<Item = Commit>) {
+        // The caller may have stopped waiting.
+        let _ = self.reply.send(commits.take(self.transactions).collect());
+    }
+}
+
 pub type Queue<Job> = mpsc::UnboundedReceiver<Job>;
 
 pub const NOT_STARTED: StoreError =
     StoreError::Failed("the log's writer thread could not be started");
 
-pub struct Committer<Job = Asked>(mpsc::UnboundedSender<Job>);
+pub struct Committer<Job = AppendRequest>(mpsc::UnboundedSender<Job>);
 
-impl<Job: From<Asked> + Send + 'static> Committer<Job> {
+impl<Job: From<AppendRequest> + Send + 'static> Committer<Job> {
     pub fn start(run: impl FnOnce(Queue<Job>) + Send + 'static) -> Result<Self, StoreError> {
         let (jobs, queue) = mpsc::unbounded_channel();
         let thread = std::thread::Builder::new().name("log-writer".into());
-        thread.spawn(|| run(queue)).map(|_| Committer(jobs)).or(Err(NOT_STARTED))
+        thread.spawn(|| run(queue)).or(Err(NOT_STARTED))?;
+        Ok(Committer(jobs))
     }
 
     /// False if the thread has ended.
@@ -27,8 +45,10 @@ impl<Job: From<Asked> + Send + 'static> Committer<Job> {
     }
 
     pub async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
-        let (count, (answer, answered)) = (transactions.len(), oneshot::channel());
-        if !self.send((transactions, answer).into()) {
+        let count = transactions.len();
+        let (reply, answered) = oneshot::channel();
+        let caller = Caller { transactions: count, reply };
+        if !self.send(AppendRequest { transactions, caller }.into()) {
             return vec![Commit::Refused(WriteFailure::Stopped); count];
         }
         answered.await.unwrap_or_else(|_| vec![Commit::Unknown; count])
@@ -45,7 +65,9 @@ mod tests {
 
     #[tokio::test]
     async fn a_writer_that_panics_is_noticed_and_leaves_nobody_waiting() {
-        let run = |mut queue: Queue<Asked>| assert!(queue.blocking_recv().is_none(), "on purpose");
+        let run = |mut queue: Queue<AppendRequest>| {
+            assert!(queue.blocking_recv().is_none(), "on purpose");
+        };
         let committer = Committer::start(run).unwrap();
         assert_eq!(committer.append(vec![Transaction::new()]).await, [Commit::Unknown]);
         committer.ended().await;

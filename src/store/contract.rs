@@ -15,7 +15,7 @@ pub trait Store: Send + Sync {
     /// a restart.
     async fn allot(&self, kind: StreamKind) -> Result<u64, StoreError>;
 
-    /// Gives one answer for each transaction, in order. One's failure does not fail the others.
+    /// Gives one answer for each transaction, in order. One that fails does not fail the others.
     async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit>;
 
     /// A stream's records after number `after`. A stream that does not exist has none.
@@ -24,7 +24,7 @@ pub trait Store: Send + Sync {
     /// The next appends since `cursor`. This is how every projection catches up.
     async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError>;
 
-    /// The same, but a store for which that is cheaper leaves out the routine ones.
+    /// Like `changes`, but a store may leave out routine appends if that is cheaper.
     async fn notable_changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
         self.changes(cursor).await
     }
@@ -34,7 +34,7 @@ pub trait Store: Send + Sync {
         self.changes(from).await
     }
 
-    /// Tells its cursors from another store's, if they do not show that themselves.
+    /// A number that tells this store's cursors from another's. 0 if their witnesses do that.
     fn id(&self) -> u64 {
         0
     }
@@ -57,7 +57,7 @@ pub trait Store: Send + Sync {
 
     fn volume_files(&self) -> Arc<dyn VolumeFiles>;
 
-    /// One transaction alone.
+    /// Appends a single transaction.
     async fn commit(&self, transaction: Transaction) -> Commit {
         self.append(vec![transaction]).await.pop().unwrap_or(Commit::Unknown)
     }
@@ -68,17 +68,17 @@ pub trait Store: Send + Sync {
         self.commit([nothing].into()).await == Commit::Durable
     }
 
-    /// None unless other servers may be using it too.
+    /// None unless other servers may be using the store too.
     fn peers(&self) -> Option<&dyn Peers> {
         None
     }
 
-    /// Returns when it has no writer any more, so that it can never append again.
+    /// Returns when the store has no writer any more, so that it can never append again.
     async fn writer_ended(&self) {
-        std::future::pending().await
+        std::future::pending::<()>().await;
     }
 
-    /// Ends its use cleanly. Appends may be refused from then on.
+    /// Stops the store cleanly. Appends may be refused from then on.
     async fn close(&self) -> Result<(), StoreError> {
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::{Append, Changes, Commit, Cursor, Store, StoreError, Stream, StreamKi
 /// What a copy did.
 #[derive(Debug, Default)]
 pub struct Copied {
-    /// The other streams are copied too, and not counted.
+    /// Only games and their events are counted, though every stream is copied.
     pub games: u64,
     pub events: u64,
     pub last_game: u64,
@@ -15,6 +15,33 @@ pub struct Copied {
     pub beats: u64,
     /// The streams that have a gap, each with the last record that was seen beyond it.
     pub cut_short: BTreeMap<Stream, u64>,
+}
+
+/// Where an append stands in its stream.
+struct Span {
+    stream: Stream,
+    after: u64,
+    last_seq: u64,
+}
+
+impl Span {
+    fn of(append: &Append) -> Span {
+        Span { stream: append.stream, after: append.after, last_seq: append.last_seq() }
+    }
+}
+
+impl Copied {
+    fn count(&mut self, span: &Span) {
+        if span.stream.kind == StreamKind::HEARTBEAT {
+            self.beats = span.last_seq;
+        } else if span.stream.kind == StreamKind::GAME {
+            if span.after == 0 {
+                self.games += 1;
+            }
+            self.events += span.last_seq - span.after;
+            self.last_game = self.last_game.max(span.stream.id);
+        }
+    }
 }
 
 /// Appends to `target` all that `source` gives from the beginning, each stream up to its first gap.
@@ -26,20 +53,15 @@ pub async fn copy(
     let mut cursor = Cursor::default();
     loop {
         let Changes { appends, next, has_more } = source(&cursor).await?;
-        let span = |append: &Append| (append.stream, append.after, append.last_seq());
-        let spans: Vec<_> = appends.iter().map(span).collect();
-        let commits =
-            target.append(appends.into_iter().map(|append| [append].into()).collect()).await;
-        for ((stream, after, last), commit) in spans.into_iter().zip(commits) {
+        let spans: Vec<Span> = appends.iter().map(Span::of).collect();
+        let transactions = appends.into_iter().map(|append| [append].into()).collect();
+        let commits = target.append(transactions).await;
+        for (span, commit) in spans.iter().zip(commits) {
             match commit {
-                Commit::Durable if stream.kind == StreamKind::HEARTBEAT => copied.beats = last,
-                Commit::Durable if stream.kind != StreamKind::GAME => {}
-                Commit::Durable => {
-                    copied.games += u64::from(after == 0);
-                    copied.events += last - after;
-                    copied.last_game = copied.last_game.max(stream.id);
+                Commit::Durable => copied.count(span),
+                Commit::Conflict => {
+                    copied.cut_short.insert(span.stream, span.last_seq);
                 }
-                Commit::Conflict => drop(copied.cut_short.insert(stream, last)),
                 Commit::Refused(WriteFailure::Full) => {
                     return Err(StoreError::Failed("the disk of the copy is full"));
                 }

@@ -17,7 +17,8 @@ pub struct Gap {
 
 impl fmt::Display for Gap {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (file, offset) = (self.file.display(), self.offset);
+        let file = self.file.display();
+        let offset = self.offset;
         match self.bytes {
             Some(1) => write!(out, "{file}: 1 byte at offset {offset} cannot be read"),
             Some(bytes) => write!(out, "{file}: {bytes} bytes at offset {offset} cannot be read"),

@@ -6,7 +6,7 @@ use super::{Append, Cursor, StoreError, Stream};
 /// Work that only one process should do at a time.
 #[derive(Clone, Copy)]
 pub enum Lock {
-    /// For each kind of game, by a hash of it.
+    /// There is a lock for each kind of game, named by the kind's hash.
     Matchmaking(u16),
     Import,
     Checkpoint,
@@ -35,8 +35,8 @@ pub trait Peers: Send + Sync {
     /// Shows `snapshot` to the other servers for the next few seconds, and gives theirs.
     async fn exchange(&self, snapshot: Vec<u8>) -> Result<Vec<Vec<u8>>, StoreError>;
 
-    /// False if another process has it. It is released if this one dies or stands still, so long work
-    /// asks again before each step.
+    /// False if another process has the lock. It is released if this process dies or stands still, so
+    /// long work asks again before each step.
     async fn try_lock(&self, lock: Lock) -> Result<bool, StoreError>;
 
     async fn unlock(&self, lock: Lock);

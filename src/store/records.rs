@@ -58,7 +58,9 @@ impl Records {
 impl<'a> FromIterator<&'a [u8]> for Records {
     fn from_iter<I: IntoIterator<Item = &'a [u8]>>(records: I) -> Records {
         let mut all = Records::default();
-        records.into_iter().for_each(|record| all.push(|out| out.extend_from_slice(record)));
+        for record in records {
+            all.push(|out| out.extend_from_slice(record));
+        }
         all
     }
 }

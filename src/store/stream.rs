@@ -28,12 +28,12 @@ pub struct Stream {
 const KIND_BITS: u32 = 3;
 
 impl Stream {
-    /// One with a higher id can have no records.
+    /// Whether the id fits into `number`. A stream with a higher id can have no records.
     pub(super) fn is_nameable(self) -> bool {
         self.id <= u64::MAX >> KIND_BITS
     }
 
-    /// Its name as every store has it.
+    /// The id and the kind in one number, as every store has them.
     pub(super) fn number(self) -> u64 {
         self.id << KIND_BITS | u64::from(self.kind.0)
     }

@@ -93,7 +93,8 @@ async fn no_number_is_allotted_twice(store: Arc<dyn Store>) {
 }
 
 async fn the_feed_gives_each_append_once_and_each_stream_in_order(store: Arc<dyn Store>) {
-    let (mut cursor, mut lengths) = (Cursor::default(), vec![0; 3_001]);
+    let mut cursor = Cursor::default();
+    let mut lengths = vec![0; 3_001];
     for round in 0..6 {
         let text = format!("record {round}");
         each(&*store, (1..=3_000).map(|id| append(id, round, &[&text]))).await;
@@ -191,20 +192,20 @@ on_both_stores!(
 async fn of_servers_that_start_and_append_together_one_wins_each_stream() {
     let url = database("racing_servers").await;
     let stores = join_all((0..4).map(|_| open(&url))).await;
-    let race = |(store, name)| each(store, (1..=200).map(move |id| append(id, 0, &[name])));
-    let commits =
-        join_all(stores.iter().map(|it| it as &dyn Store).zip(["a", "b", "c", "d"]).map(race))
-            .await;
+    let names = ["a", "b", "c", "d"];
+    let races = stores
+        .iter()
+        .zip(names)
+        .map(|(store, name)| each(store, (1..=200).map(move |id| append(id, 0, &[name]))));
+    let commits = join_all(races).await;
     for place in 0..200 {
-        let winners: Vec<_> = ["a", "b", "c", "d"]
-            .into_iter()
-            .zip(&commits)
-            .filter(|it| it.1[place] == Durable)
-            .collect();
-        assert_eq!(
-            read(&stores[0], place as u64 + 1, 0).await,
-            winners.iter().map(|it| it.0).collect::<Vec<_>>()
-        );
+        let mut winners = Vec::new();
+        for (name, commits) in names.into_iter().zip(&commits) {
+            if commits[place] == Durable {
+                winners.push(name);
+            }
+        }
+        assert_eq!(read(&stores[0], place as u64 + 1, 0).await, winners);
     }
 }
 
@@ -212,7 +213,9 @@ async fn of_servers_that_start_and_append_together_one_wins_each_stream() {
 #[ignore = "needs FLIPLOG_TEST_POSTGRES"]
 async fn a_transaction_that_commits_late_is_not_missed_and_holds_up_no_other() {
     let url = database("late_commit").await;
-    let (store, slow, mut cursor) = (open(&url).await, connect(&url).await, Cursor::default());
+    let store = open(&url).await;
+    let slow = connect(&url).await;
+    let mut cursor = Cursor::default();
     let insert = r"BEGIN; INSERT INTO fliplog.appends VALUES (8, 0, pg_current_xact_id()::text::bigint, 1, '\x0161')";
     slow.batch_execute(insert).await.unwrap();
     each(&store, [append(2, 0, &["b"])]).await;
@@ -225,7 +228,8 @@ async fn a_transaction_that_commits_late_is_not_missed_and_holds_up_no_other() {
 #[tokio::test]
 #[ignore = "needs FLIPLOG_TEST_POSTGRES"]
 async fn the_feed_stays_in_order_after_a_restore_into_a_younger_cluster() {
-    let (url, mut cursor) = (database("restored").await, Cursor::default());
+    let url = database("restored").await;
+    let mut cursor = Cursor::default();
     each(&open(&url).await, [append(1, 0, &["a"])]).await;
     connect(&url)
         .await
@@ -242,7 +246,8 @@ async fn the_feed_stays_in_order_after_a_restore_into_a_younger_cluster() {
 #[ignore = "needs FLIPLOG_TEST_POSTGRES"]
 async fn another_server_is_hinted_at_a_routine_append_and_reads_it_only_if_it_asks() {
     let url = database("routine").await;
-    let (writer, other) = (open(&url).await, open(&url).await);
+    let writer = open(&url).await;
+    let other = open(&url).await;
     let peers = other.peers().unwrap();
     peers.exchange(Vec::new()).await.unwrap();
     writer.peers().unwrap().exchange(Vec::new()).await.unwrap();
@@ -269,8 +274,8 @@ async fn a_cursor_is_refused_once_a_failover_has_lost_or_replaced_a_commit_that_
         INSERT INTO fliplog.appends SELECT stream, after, tx, count, records FROM lost",
     ];
     for (index, loss) in losses.into_iter().enumerate() {
-        let (url, mut cursor) =
-            (database(&format!("failed_over_{index}")).await, Cursor::default());
+        let url = database(&format!("failed_over_{index}")).await;
+        let mut cursor = Cursor::default();
         let store = open(&url).await;
         for id in 1..=3 {
             each(&store, [append(id, 0, &["a"])]).await;

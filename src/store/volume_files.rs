@@ -7,7 +7,8 @@ use super::StoreError;
 /// A volume is written whole, and read in parts. It may be lost or damaged at any time, so its reader
 /// checks it. Each call blocks, and so is not for a thread that runs tasks.
 pub trait VolumeFiles: Send + Sync {
-    /// Each part is of the volume with that id. It comes back short if that lacks it, or is gone.
+    /// Reads parts, each given as a volume's id and a range of its bytes. A part comes back short if
+    /// its volume is too short, or is gone.
     fn read(&self, cache: &str, parts: &[(u64, Range<u32>)]) -> Result<Vec<Vec<u8>>, StoreError>;
 
     fn write(&self, cache: &str, id: u64, bytes: Vec<u8>) -> Result<(), StoreError>;

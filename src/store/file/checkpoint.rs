@@ -35,7 +35,7 @@ impl Tip {
         Position(self.end.0.saturating_sub(self.last.batch_bytes() as u64))
     }
 
-    /// It has the batch's number too, so that no missing batch is stepped over.
+    /// The cursor has the batch's number too, so that no missing batch is stepped over.
     pub fn cursor(&self) -> Cursor {
         let place = u128::from(self.end.0) << 32 | u128::from(self.last.number);
         let witness = u64::from(self.last.body_bytes) << 32 | u64::from(self.last.body_checksum);
@@ -63,7 +63,8 @@ impl Tip {
     }
 
     fn stored_header(&self, segments: &Segments) -> Result<Option<BatchHeader>, StoreError> {
-        let (start, mut bytes) = (self.last_start(), Vec::new());
+        let start = self.last_start();
+        let mut bytes = Vec::new();
         segments.read(start, BATCH_HEADER_BYTES, &mut bytes)?;
         Ok(BatchHeader::decode(segments.log, start, &bytes))
     }
@@ -97,8 +98,7 @@ impl Checkpoint {
         out.put_u32_le(0);
         out.put_u64_le(self.log.0);
         out.put_u64_le(self.tip.end.0);
-        let BatchHeader { number, body_bytes, body_checksum } = self.tip.last;
-        [number, body_bytes, body_checksum].into_iter().for_each(|field| out.put_u32_le(field));
+        self.tip.last.put_fields(&mut out);
         out.put_slice(&self.payload);
         let (mut checksum, rest) = out.split_at_mut(4);
         checksum.put_u32_le(crc32fast::hash(rest));
@@ -112,9 +112,9 @@ impl Checkpoint {
         if input.get_u32_le() != crc32fast::hash(input) {
             return None;
         }
-        let (log, end) = (LogId(input.get_u64_le()), Position(input.get_u64_le()));
-        let [number, body_bytes, body_checksum] = std::array::from_fn(|_| input.get_u32_le());
-        let tip = Tip { end, last: BatchHeader { number, body_bytes, body_checksum } };
+        let log = LogId(input.get_u64_le());
+        let end = Position(input.get_u64_le());
+        let tip = Tip { end, last: BatchHeader::take_fields(&mut input) };
         bytes.drain(..FIELD_BYTES);
         Some(Checkpoint { log, tip, payload: bytes })
     }

@@ -6,47 +6,51 @@ use tokio::sync::oneshot;
 
 use super::writer::Writer;
 use crate::store::StoreError;
-use crate::store::committer::{Asked, Committer, Queue};
+use crate::store::committer::{AppendRequest, Committer, Queue};
 
-pub enum Job {
-    Append(Asked),
+pub enum WriterJob {
+    Append(AppendRequest),
     Seal(oneshot::Sender<Result<(), StoreError>>),
 }
 
-impl From<Asked> for Job {
-    fn from(asked: Asked) -> Job {
-        Job::Append(asked)
+impl From<AppendRequest> for WriterJob {
+    fn from(request: AppendRequest) -> WriterJob {
+        WriterJob::Append(request)
     }
 }
 
-pub async fn seal(committer: &Committer<Job>) -> Result<(), StoreError> {
+pub async fn seal(committer: &Committer<WriterJob>) -> Result<(), StoreError> {
     let (answer, answered) = oneshot::channel();
-    committer.send(Job::Seal(answer));
+    committer.send(WriterJob::Seal(answer));
     answered.await.unwrap_or(Err(StoreError::Failed("the log's writer has stopped")))
 }
 
-pub fn run(mut writer: Writer, mut queue: Queue<Job>) {
+pub fn run(mut writer: Writer, mut queue: Queue<WriterJob>) {
     let mut checkpoint: Option<JoinHandle<()>> = None;
-    let (mut gathered, mut callers, mut seal) = (Vec::new(), Vec::new(), None);
+    let mut gathered = Vec::new();
+    let mut callers = Vec::new();
+    let mut seal = None;
     let mut jobs = Vec::new();
     while queue.blocking_recv_many(&mut jobs, usize::MAX) > 0 {
         for job in jobs.drain(..) {
             match job {
-                Job::Append((mut transactions, answer)) => {
-                    callers.push((transactions.len(), answer));
-                    gathered.append(&mut transactions);
+                WriterJob::Append(request) => {
+                    gathered.extend(request.transactions);
+                    callers.push(request.caller);
                 }
-                Job::Seal(answer) => seal = Some(answer),
+                WriterJob::Seal(answer) => seal = Some(answer),
             }
         }
         let mut commits = writer.commit(&gathered).into_iter();
-        for (count, answer) in callers.drain(..) {
-            let _ = answer.send(commits.by_ref().take(count).collect());
+        for caller in callers.drain(..) {
+            caller.answer(&mut commits);
         }
         gathered.clear();
 
         if let Some(answer) = seal {
-            let _ = checkpoint.map(JoinHandle::join);
+            if let Some(thread) = checkpoint {
+                let _ = thread.join();
+            }
             let _ = answer.send(writer.seal());
             return;
         }

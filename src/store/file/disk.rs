@@ -122,7 +122,7 @@ impl RealFolder {
         let _ = self.handle.unlock();
     }
 
-    /// Takes away what others may do with those files, as after `cp` or a checkout.
+    /// Takes away other users' access to the store's own files, which `cp` or a checkout may give.
     pub fn close_to_others(&self, is_own: impl Fn(&str) -> bool) -> io::Result<()> {
         for name in self.list()?.into_iter().filter(|name| is_own(name)) {
             let path = self.path.join(name);
@@ -153,7 +153,10 @@ fn create_durably(path: &Path) -> io::Result<()> {
     if missing > 0 {
         fs::DirBuilder::new().recursive(true).mode(0o700).create(&path)?;
     }
-    path.ancestors().skip(1).take(missing).try_for_each(|parent| File::open(parent)?.sync_all())
+    for parent in path.ancestors().skip(1).take(missing) {
+        File::open(parent)?.sync_all()?;
+    }
+    Ok(())
 }
 
 impl Folder for RealFolder {
@@ -167,13 +170,16 @@ impl Folder for RealFolder {
     }
 
     fn open(&self, name: &str, access: Access) -> io::Result<Arc<dyn DiskFile>> {
-        let (path, writes) = (self.path.join(name), access == Access::Write);
-        Ok(Arc::new(match File::options().read(true).write(writes).open(&path) {
+        let path = self.path.join(name);
+        let writes = access == Access::Write;
+        let file = match File::options().read(true).write(writes).open(&path) {
+            Ok(file) => file,
             Err(cause) if writes && cause.kind() == io::ErrorKind::NotFound => {
                 self.create(&path)?
             }
-            opened => opened?,
-        }))
+            Err(cause) => return Err(cause),
+        };
+        Ok(Arc::new(file))
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {

@@ -71,13 +71,26 @@ impl BatchHeader {
         BATCH_HEADER_BYTES + self.body_bytes as usize
     }
 
+    /// Writes the 12 bytes that follow the header's checksum.
+    pub fn put_fields(&self, out: &mut impl BufMut) {
+        out.put_u32_le(self.number);
+        out.put_u32_le(self.body_bytes);
+        out.put_u32_le(self.body_checksum);
+    }
+
+    /// The caller has checked that `input` has 12 bytes.
+    pub fn take_fields(input: &mut &[u8]) -> BatchHeader {
+        BatchHeader {
+            number: input.get_u32_le(),
+            body_bytes: input.get_u32_le(),
+            body_checksum: input.get_u32_le(),
+        }
+    }
+
     pub fn encode(&self, log: LogId, at: Position) -> [u8; BATCH_HEADER_BYTES] {
         let mut bytes = [0; BATCH_HEADER_BYTES];
         let (mut checksum, fields) = bytes.split_at_mut(4);
-        let mut out = &mut *fields;
-        for field in [self.number, self.body_bytes, self.body_checksum] {
-            out.put_u32_le(field);
-        }
+        self.put_fields(&mut &mut *fields);
         checksum.put_u32_le(log.checksum(at, fields));
         bytes
     }
@@ -87,8 +100,7 @@ impl BatchHeader {
         // Space that is written ahead must never pass, whatever the checksum of zeros is here.
         let mut input = bytes.get(..BATCH_HEADER_BYTES).filter(|bytes| bytes[4..] != [0; 12])?;
         let is_intact = input.get_u32_le() == log.checksum(at, input);
-        let [number, body_bytes, body_checksum] = std::array::from_fn(|_| input.get_u32_le());
-        let header = BatchHeader { number, body_bytes, body_checksum };
+        let header = BatchHeader::take_fields(&mut input);
         (is_intact && header.batch_bytes() <= MAX_BATCH_BYTES).then_some(header)
     }
 
@@ -152,23 +164,19 @@ impl<'a> StoredAppend<'a> {
         let covered = rest;
         let mut body = varint::take_sized(&mut rest)?;
         let stream = take_stream(&mut body)?;
-        let (after, back) = (varint::take(&mut body)?, varint::take(&mut body)?);
+        let after = varint::take(&mut body)?;
+        let back = varint::take(&mut body)?;
         let previous = at.0.checked_sub(back).map(Position)?;
         // The shape is checked first, since salvage tries this at every byte of a damaged stretch.
         let count = Records::count_packed(body).filter(|&count| count > 0)?;
         let is_sound = (after == 0) == (back == 0)
             && after.checked_add(count).is_some()
             && checksum == log.checksum(at, covered);
+        if !is_sound {
+            return None;
+        }
         let previous = (back > 0).then_some(previous);
-        is_sound.then_some(StoredAppend {
-            at,
-            length,
-            stream,
-            after,
-            previous,
-            count,
-            packed: body,
-        })
+        Some(StoredAppend { at, length, stream, after, previous, count, packed: body })
     }
 
     pub fn last_seq(&self) -> u64 {

@@ -27,15 +27,40 @@ const MOST_OPEN_PAGES: usize = if cfg!(test) { 2 } else { 1_024 };
 /// A saved index begins with these bytes. One that does not is rebuilt from the log.
 const LAYOUT: [u8; 10] = [0xff; 10];
 
-type Key = (StreamKind, u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct PageKey {
+    kind: StreamKind,
+    number: u64,
+}
+
+impl PageKey {
+    fn of(stream: Stream) -> PageKey {
+        PageKey { kind: stream.kind, number: stream.id / PAGE }
+    }
+
+    fn stream_at(self, slot: usize) -> Stream {
+        Stream { kind: self.kind, id: self.number * PAGE + slot as u64 }
+    }
+}
+
 type OpenPage = [Head; PAGE as usize];
 
 #[derive(Clone, Debug)]
 enum Page {
     Open(Arc<OpenPage>),
-    /// Each head's length, and unless that is 0, how far it is from the last. That takes a quarter of
-    /// the room, and a start uses these bytes as it finds them.
+    /// Each head's `seq`, and unless that is 0, its distance from the head before. That takes a
+    /// quarter of the room, and a start uses these bytes as it finds them.
     Packed(Bytes),
+}
+
+/// Moves the sign to the lowest bit, so that a short step back is a small number too.
+fn zigzag(step: u64) -> u64 {
+    let step = step as i64;
+    ((step << 1) ^ (step >> 63)) as u64
+}
+
+fn unzigzag(coded: u64) -> u64 {
+    (coded >> 1) ^ (coded & 1).wrapping_neg()
 }
 
 fn pack(heads: &OpenPage, out: &mut Vec<u8>) {
@@ -43,8 +68,8 @@ fn pack(heads: &OpenPage, out: &mut Vec<u8>) {
     for head in heads {
         varint::put(out, head.seq);
         if head.seq > 0 {
-            let step = head.at.0.wrapping_sub(std::mem::replace(&mut last, head.at.0)) as i64;
-            varint::put(out, ((step << 1) ^ (step >> 63)) as u64);
+            varint::put(out, zigzag(head.at.0.wrapping_sub(last)));
+            last = head.at.0;
         }
     }
 }
@@ -52,9 +77,11 @@ fn pack(heads: &OpenPage, out: &mut Vec<u8>) {
 fn unpack(mut bytes: &[u8]) -> impl Iterator<Item = Head> {
     let mut last = 0u64;
     std::iter::from_fn(move || {
-        let seq @ 1.. = varint::take(&mut bytes)? else { return Some(Head::default()) };
-        let step = varint::take(&mut bytes)?;
-        last = last.wrapping_add((step >> 1) ^ (step & 1).wrapping_neg());
+        let seq = varint::take(&mut bytes)?;
+        if seq == 0 {
+            return Some(Head::default());
+        }
+        last = last.wrapping_add(unzigzag(varint::take(&mut bytes)?));
         Some(Head { seq, at: Position(last) })
     })
 }
@@ -71,16 +98,17 @@ impl Page {
     }
 }
 
-fn place(stream: Stream) -> (Key, usize) {
-    ((stream.kind, stream.id / PAGE), (stream.id % PAGE) as usize)
+/// Where a stream's head is in its page.
+fn slot(stream: Stream) -> usize {
+    (stream.id % PAGE) as usize
 }
 
 /// Ids are dense, so heads are kept in pages. A clone shares the pages, which lets a checkpoint be
 /// written while appends go on.
 #[derive(Clone, Debug, Default)]
 pub struct Heads {
-    pages: BTreeMap<Key, Page>,
-    open: VecDeque<Key>,
+    pages: BTreeMap<PageKey, Page>,
+    open: VecDeque<PageKey>,
 }
 
 impl PartialEq for Heads {
@@ -91,45 +119,52 @@ impl PartialEq for Heads {
 
 impl Heads {
     pub fn get(&self, stream: Stream) -> Head {
-        let (key, slot) = place(stream);
-        match self.pages.get(&key) {
-            Some(Page::Open(heads)) => heads[slot],
-            Some(Page::Packed(bytes)) => unpack(bytes).nth(slot).unwrap_or_default(),
+        match self.pages.get(&PageKey::of(stream)) {
+            Some(Page::Open(heads)) => heads[slot(stream)],
+            Some(Page::Packed(bytes)) => unpack(bytes).nth(slot(stream)).unwrap_or_default(),
             None => Head::default(),
         }
     }
 
     /// Gives the head that was there.
     pub fn replace(&mut self, stream: Stream, head: Head) -> Head {
-        let (key, slot) = place(stream);
+        let key = PageKey::of(stream);
         let page = self.pages.entry(key).or_insert(Page::Packed(Bytes::new()));
         if let Page::Open(heads) = page {
-            return std::mem::replace(&mut Arc::make_mut(heads)[slot], head);
+            return std::mem::replace(&mut Arc::make_mut(heads)[slot(stream)], head);
         }
         let mut heads = page.heads();
-        let before = std::mem::replace(&mut heads[slot], head);
+        let before = std::mem::replace(&mut heads[slot(stream)], head);
         *page = Page::Open(Arc::new(heads));
         self.open.push_back(key);
-        let is_crowded = self.open.len() > MOST_OPEN_PAGES;
-        let oldest = self.open.pop_front_if(|_| is_crowded);
-        if let Some(page) = oldest.and_then(|key| self.pages.get_mut(&key)) {
-            let mut bytes = Vec::new();
-            pack(&page.heads(), &mut bytes);
-            *page = Page::Packed(Bytes::copy_from_slice(&bytes));
+        if self.open.len() > MOST_OPEN_PAGES {
+            self.pack_oldest_page();
         }
         before
     }
 
+    fn pack_oldest_page(&mut self) {
+        if let Some(key) = self.open.pop_front()
+            && let Some(page) = self.pages.get_mut(&key)
+        {
+            let mut bytes = Vec::new();
+            pack(&page.heads(), &mut bytes);
+            // A copy has none of the vector's spare capacity.
+            *page = Page::Packed(Bytes::copy_from_slice(&bytes));
+        }
+    }
+
     pub fn highest_id(&self, kind: StreamKind) -> u64 {
-        let last = self.pages.range((kind, 0)..=(kind, u64::MAX)).next_back();
-        last.map_or(0, |(&(_, number), page)| {
-            number * PAGE + page.heads().iter().rposition(|head| head.seq > 0).unwrap_or(0) as u64
-        })
+        let of_kind = PageKey { kind, number: 0 }..=PageKey { kind, number: u64::MAX };
+        let Some((key, page)) = self.pages.range(of_kind).next_back() else { return 0 };
+        let last_slot = page.heads().iter().rposition(|head| head.seq > 0).unwrap_or(0);
+        key.stream_at(last_slot).id
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Stream, Head)> {
-        let all = self.pages.iter().flat_map(|(&(kind, number), page)| {
-            (number * PAGE..).zip(page.heads()).map(move |(id, head)| (Stream { kind, id }, head))
+        let all = self.pages.iter().flat_map(|(&key, page)| {
+            let slots = page.heads().into_iter().enumerate();
+            slots.map(move |(slot, head)| (key.stream_at(slot), head))
         });
         all.filter(|(_, head)| head.seq > 0)
     }
@@ -141,8 +176,8 @@ impl Heads {
 
     pub fn encode(&self) -> Vec<u8> {
         let mut out = LAYOUT.to_vec();
-        for (&(kind, number), page) in &self.pages {
-            frame::put_stream(&mut out, Stream { kind, id: number * PAGE });
+        for (key, page) in &self.pages {
+            frame::put_stream(&mut out, key.stream_at(0));
             varint::put_sized(&mut out, |out| match page {
                 Page::Open(heads) => pack(heads, out),
                 Page::Packed(bytes) => out.extend_from_slice(bytes),
@@ -157,7 +192,7 @@ impl Heads {
         let mut input = bytes.strip_prefix(&LAYOUT)?;
         let mut heads = Heads::default();
         while !input.is_empty() {
-            let (key, _) = place(frame::take_stream(&mut input)?);
+            let key = PageKey::of(frame::take_stream(&mut input)?);
             let packed = bytes.slice_ref(varint::take_sized(&mut input)?);
             heads.pages.insert(key, Page::Packed(packed));
         }
@@ -171,7 +206,8 @@ mod tests {
 
     #[test]
     fn packed_or_not_and_saved_or_not_it_is_a_map() {
-        let (mut random, mut heads) = (fastrand::Rng::with_seed(15), Heads::default());
+        let mut random = fastrand::Rng::with_seed(15);
+        let mut heads = Heads::default();
         let mut map = BTreeMap::new();
         for step in 0..2_000 {
             let stream = Stream { kind: StreamKind::GAME, id: random.u64(1..60) };

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod committer;
 pub mod disk;
+mod durable_log;
 #[cfg(any(test, fuzzing))]
 #[cfg_attr(fuzzing, allow(dead_code, unused_imports, reason = "the fuzzers inject no faults"))]
 pub mod fake;
@@ -22,11 +23,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use futures_util::future::OptionFuture;
 use parking_lot::Mutex;
 
-use checkpoint::{BACKUP_MARK, Checkpoint, INDEX, MARK_POLL, MARK_POLLS, Tip};
-use disk::{Access, Folder, RealFolder};
+use checkpoint::{BACKUP_MARK, Checkpoint, INDEX, Tip};
+use disk::{Folder, RealFolder};
+use durable_log::DurableLog;
 use frame::LogId;
 pub use salvage::Salvage;
 use segments::{END_MARK, Segments, UNFINISHED};
@@ -44,7 +45,7 @@ use crate::runtime::METRICS;
 /// A data folder, open for reading and perhaps for writing.
 pub struct FileStore {
     log: Arc<Log>,
-    committer: Option<Committer<committer::Job>>,
+    committer: Option<Committer<committer::WriterJob>>,
     is_new: bool,
     /// The streams whose damage a server has reported.
     reported: Mutex<BTreeSet<Stream>>,
@@ -83,8 +84,10 @@ impl FileStore {
             return Err(StoreError::NotEmpty(path.to_owned()));
         }
         let store = FileStore::writing(Arc::clone(&folder))?;
-        let marked = folder.write_whole(UNFINISHED, &[]).and_then(|_| folder.sync());
-        marked.map(|()| store).map_err(|cause| folder.error(UNFINISHED, cause))
+        let failed = |cause| folder.error(UNFINISHED, cause);
+        folder.write_whole(UNFINISHED, &[]).map_err(failed)?;
+        folder.sync().map_err(failed)?;
+        Ok(store)
     }
 
     pub async fn finish_copy(&self) -> Result<(), StoreError> {
@@ -92,7 +95,7 @@ impl FileStore {
         self.declare_whole()
     }
 
-    /// The same, and it notes where the log ends, so that `as_backed_up` can always go back there.
+    /// Like `finish_copy`, and notes where the log ends, so that `as_backed_up` can go back there.
     pub async fn finish_backup(&self) -> Result<(), StoreError> {
         self.close().await?;
         let Snapshot { segments, tip, .. } = self.log.latest().clone();
@@ -125,14 +128,14 @@ impl FileStore {
 
     /// Opens what is durable at this moment, with or without a server at work. Repairs nothing.
     pub fn read_only(path: &Path) -> Result<FileStore, StoreError> {
-        let (segments, tip, _) = fix_end(path)?;
+        let DurableLog { segments, tip, .. } = DurableLog::find(path)?;
         FileStore::reading_to(segments, tip)
     }
 
     /// A backup as it was taken, and whether a server has added to it since. A folder with no
     /// such mark is taken whole.
     pub fn as_backed_up(path: &Path) -> Result<(FileStore, bool), StoreError> {
-        let (segments, tip, _) = fix_end(path)?;
+        let DurableLog { segments, tip, .. } = DurableLog::find(path)?;
         let taken = backup_tip(&segments, tip).unwrap_or(tip);
         Ok((FileStore::reading_to(segments, taken)?, taken != tip))
     }
@@ -145,7 +148,7 @@ impl FileStore {
 
     /// As `read_only`, but it checks every batch and append, and trusts no index.
     pub fn check(path: &Path) -> Result<Checked, StoreError> {
-        let (segments, tip, torn_bytes) = fix_end(path)?;
+        let DurableLog { segments, tip, torn_bytes } = DurableLog::find(path)?;
         let folder = Arc::clone(&segments.folder);
         let indexed = Snapshot::checkpointed(segments.clone(), tip.end);
         let mut snapshot = Snapshot::of_nothing(segments);
@@ -167,13 +170,13 @@ impl FileStore {
         self.is_new
     }
 
-    /// Whether it is a backup to which nothing has been added.
+    /// Whether the folder is a backup to which nothing has been added.
     pub fn is_unused_backup(&self) -> bool {
         let Snapshot { segments, tip, .. } = self.log.latest().clone();
         backup_tip(&segments, tip) == Some(tip)
     }
 
-    /// How many streams of a kind it has.
+    /// How many streams of a kind the log has.
     pub fn count(&self, kind: StreamKind) -> usize {
         self.log.latest().heads.iter().filter(|(stream, _)| stream.kind == kind).count()
     }
@@ -202,34 +205,6 @@ fn backup_tip(segments: &Segments, tip: Tip) -> Option<Tip> {
     mark.describes(segments, tip.end).then_some(mark.tip)
 }
 
-/// The segments, the durable tip, and the size of a torn batch beyond it.
-fn fix_end(path: &Path) -> Result<(Segments, Tip, usize), StoreError> {
-    let folder = Arc::new(RealFolder::existing(path)?);
-    let open = || {
-        let segments = Segments::open(Arc::clone(&folder) as Arc<dyn Folder>, Access::Read)?;
-        segments.ok_or_else(|| StoreError::NoData(path.to_owned()))
-    };
-    for _ in 0..MARK_POLLS {
-        if folder.keep_writers_out()? {
-            let segments = open()?;
-            let end = recovery::find_end(&segments)?;
-            if end.is_in_doubt {
-                // The last server may have died between a write and its sync. Where this fails,
-                // the file system is read-only and has nothing waiting.
-                let _ = segments.last().sync();
-            }
-            folder.unlock();
-            return Ok((segments, end.tip, end.torn.len()));
-        }
-        // The mark fails its checksum while it is being written, and a new server has none yet.
-        if let Some(mark) = Checkpoint::load(&*folder, END_MARK) {
-            return Ok((open()?, mark.tip, 0));
-        }
-        std::thread::sleep(MARK_POLL);
-    }
-    Err(StoreError::InUse(path.to_owned()))
-}
-
 #[async_trait::async_trait]
 impl Store for FileStore {
     async fn allot(&self, kind: StreamKind) -> Result<u64, StoreError> {
@@ -245,8 +220,9 @@ impl Store for FileStore {
 
     async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError> {
         let records = self.with_log(move |log| log.read(stream, after)).await;
-        // Once only, since clients and clocks ask again and again.
-        if let (Err(error @ StoreError::Damaged { .. }), Some(_)) = (&records, &self.committer)
+        // A server reports each damaged stream only once, since clients and clocks ask again and again.
+        if let Err(error @ StoreError::Damaged { .. }) = &records
+            && self.committer.is_some()
             && self.reported.lock().insert(stream)
         {
             METRICS.log_damaged.set(1);
@@ -266,10 +242,11 @@ impl Store for FileStore {
 
     fn refresh(&self) -> Result<(), StoreError> {
         let mut snapshot = self.log.latest().clone();
-        let (segments, tip, _) = fix_end(snapshot.segments.folder.path())?;
+        let DurableLog { segments, tip, .. } = DurableLog::find(snapshot.segments.folder.path())?;
         if segments.log != snapshot.segments.log {
             return Err(StoreError::Rewound);
-        } else if self.committer.is_none() && tip.end > snapshot.tip.end {
+        }
+        if self.committer.is_none() && tip.end > snapshot.tip.end {
             snapshot.segments = Arc::new(segments);
             snapshot.advance_to(tip)?;
             *self.log.latest() = snapshot;
@@ -282,7 +259,9 @@ impl Store for FileStore {
     }
 
     async fn writer_ended(&self) {
-        OptionFuture::from(self.committer.as_ref().map(Committer::ended)).await;
+        if let Some(committer) = &self.committer {
+            committer.ended().await;
+        }
     }
 
     /// Seals the log.

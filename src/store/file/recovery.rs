@@ -10,7 +10,7 @@ use super::segments::{self, END_MARK, Segments};
 use crate::store::StoreError;
 
 /// How a log that has no writer ends.
-pub struct End {
+pub struct LogEnd {
     pub tip: Tip,
     /// Where the next batch belongs. It is past `tip` if the last segment has no batch yet.
     pub next: Position,
@@ -21,7 +21,7 @@ pub struct End {
 }
 
 /// Changes nothing.
-pub fn find_end(segments: &Segments) -> Result<End, StoreError> {
+pub fn find_end(segments: &Segments) -> Result<LogEnd, StoreError> {
     let mark =
         Checkpoint::load(&*segments.folder, END_MARK).filter(|mark| mark.log == segments.log);
     let marked = mark.as_ref().map_or(Tip::of_empty_log(), |mark| mark.tip);
@@ -38,23 +38,22 @@ pub fn find_end(segments: &Segments) -> Result<End, StoreError> {
         match scan.batch_after(&mut tip) {
             Ok(_) => {}
             Err(stop @ StoreError::Damaged { .. }) => {
-                let is_same_file = scan.at.segment() == before.segment();
-                break (
-                    if is_same_file { before } else { segments::start(scan.at.segment()) },
-                    stop,
-                );
+                let segment = scan.at.segment();
+                let next =
+                    if segment == before.segment() { before } else { segments::start(segment) };
+                break (next, stop);
             }
             Err(error) => return Err(error),
         }
     };
 
     let is_sealed = tip == marked && mark.is_some_and(|mark| mark.says_sealed());
-    match read_tail(segments, next)? {
-        Some(torn) if torn.is_empty() || (!is_sealed && !holds_batch(segments, next, &torn)) => {
-            Ok(End { tip, next, torn, is_in_doubt: tip != marked })
-        }
-        _ => Err(stop),
+    let Some(torn) = read_tail(segments, next)? else { return Err(stop) };
+    let is_damage = !torn.is_empty() && (is_sealed || holds_batch(segments, next, &torn));
+    if is_damage {
+        return Err(stop);
     }
+    Ok(LogEnd { tip, next, torn, is_in_doubt: tip != marked })
 }
 
 /// The bytes from `from` to the last that is not zero. None if they cannot be one torn batch.
@@ -85,7 +84,7 @@ fn holds_batch(segments: &Segments, from: Position, tail: &[u8]) -> bool {
 }
 
 /// Cuts a torn batch, keeping its bytes in a side file, and makes what remains durable.
-pub fn repair(segments: &Segments, end: &End) -> Result<(), StoreError> {
+pub fn repair(segments: &Segments, end: &LogEnd) -> Result<(), StoreError> {
     let failed = |cause| segments.failed(end.next, cause);
     if !end.torn.is_empty() {
         // On a full disk, the space written ahead makes room for the side file.
@@ -104,7 +103,8 @@ pub fn repair(segments: &Segments, end: &End) -> Result<(), StoreError> {
     if end.is_in_doubt {
         // After a failed sync Linux shows the pages and calls them clean, so another sync would
         // skip them. Writing the same bytes again makes it count.
-        let (start, mut batch) = (end.tip.last_start(), Vec::new());
+        let start = end.tip.last_start();
+        let mut batch = Vec::new();
         segments.read(start, end.tip.last.batch_bytes(), &mut batch)?;
         let file = segments.file(start)?;
         file.write(&batch, start.offset()).and_then(|()| file.sync()).map_err(failed)?;
@@ -112,8 +112,9 @@ pub fn repair(segments: &Segments, end: &End) -> Result<(), StoreError> {
     segments.last().sync().and_then(|()| segments.folder.sync()).map_err(failed)
 }
 
-fn keep_aside(segments: &Segments, end: &End) -> io::Result<String> {
-    let (segment, offset) = (end.next.segment(), end.next.offset());
+fn keep_aside(segments: &Segments, end: &LogEnd) -> io::Result<String> {
+    let segment = end.next.segment();
+    let offset = end.next.offset();
     let name = format!("torn-{segment:08}-{offset}-{:08x}.bin", crc32fast::hash(&end.torn));
     segments.folder.write_whole(&name, &end.torn)?;
     segments.folder.sync()?;

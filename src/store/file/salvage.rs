@@ -8,7 +8,7 @@ use super::checkpoint::{self, Checkpoint, INDEX, MARK_POLL, MARK_POLLS, Tip};
 use super::disk::{Access, DiskFile, Folder, RealFolder};
 use super::frame::{BATCH_HEADER_BYTES, BatchHeader, LogId, Position, StoredAppend};
 use super::heads::{Head, Heads};
-use super::segments::{self, END_MARK, HEADER_BYTES, Header};
+use super::segments::{self, END_MARK, HEADER_BYTES, SegmentHeader};
 use super::snapshot::Snapshot;
 use crate::store::{Append, Changes, Cursor, Damage, Gap, Loss, StoreError, Stream};
 
@@ -22,7 +22,7 @@ pub struct Salvage {
     files: BTreeMap<u32, Arc<dyn DiskFile>>,
     /// The end of what was acknowledged, as far as it is known.
     marked: Tip,
-    /// Then what follows `marked` may be half written, and is not read.
+    /// Beside a writer, what follows `marked` may be half written, and is not read.
     has_writer: bool,
     /// Only the index shows the loss of a stream's last appends.
     indexed: Heads,
@@ -42,12 +42,12 @@ struct Pass {
     last_gap_end: Position,
     /// Each stream up to its first missing append.
     kept: Heads,
-    /// The streams that go on after one, each with its last record.
+    /// The streams that go on after a missing append, each with its last record.
     beyond: BTreeMap<Stream, u64>,
 }
 
 impl Salvage {
-    /// All that the files hold, which no server may be using.
+    /// Reads all that the files hold. Fails if a server is using them.
     pub fn open(path: &Path) -> Result<Salvage, StoreError> {
         let folder = RealFolder::existing(path)?;
         if !folder.keep_writers_out()? {
@@ -56,7 +56,7 @@ impl Salvage {
         Salvage::of(Arc::new(folder))
     }
 
-    /// The same, or beside a server, all that it has acknowledged.
+    /// Like `open`, but beside a server it reads all that the server has acknowledged.
     pub fn open_in_use(path: &Path) -> Result<Salvage, StoreError> {
         let folder = RealFolder::existing(path)?;
         let has_writer = !folder.keep_writers_out()?;
@@ -73,36 +73,55 @@ impl Salvage {
     }
 
     pub fn of(folder: Arc<dyn Folder>) -> Result<Salvage, StoreError> {
-        // In this order, each covers the one before even while a server writes.
+        // Read in this order, the mark covers the index and the segments cover the mark, even while a
+        // server writes.
         let index = Checkpoint::load(&*folder, &checkpoint::cache_file(INDEX));
         let mark = Checkpoint::load(&*folder, END_MARK);
         let numbers = segments::numbers(&folder.list().map_err(|cause| folder.error("", cause))?);
-        let (mut files, mut headers) = (BTreeMap::new(), Vec::new());
+        let mut files = BTreeMap::new();
+        let mut id_in_intact_header = None;
+        let mut id_in_any_header = None;
         for segment in numbers {
             let name = segments::name(segment);
             let file = folder.open(&name, Access::Read).map_err(|it| folder.error(&name, it))?;
-            if let Ok(header) = Header::read(&*file) {
+            if let Ok(header) = SegmentHeader::read(&*file) {
                 if let Some(version) = header.newer_version() {
                     return Err(StoreError::Newer { file: folder.path().join(name), version });
                 }
-                headers.push((header.is_intact(segment), header.log()));
+                if header.is_intact(segment) {
+                    id_in_intact_header.get_or_insert(header.log());
+                }
+                id_in_any_header.get_or_insert(header.log());
             }
             files.insert(segment, file);
         }
         // Every checksum depends on the log's id, so take it from the most reliable copy.
-        let log = (headers.iter().find(|(is_intact, _)| *is_intact).map(|&(_, log)| log))
+        let log = id_in_intact_header
             .or(mark.as_ref().map(|mark| mark.log))
-            .or(headers.first().map(|&(_, log)| log))
+            .or(id_in_any_header)
             .ok_or_else(|| StoreError::NoData(folder.path().to_owned()))?;
         let marked = mark.filter(|mark| mark.log == log).map_or(Tip::of_empty_log(), |it| it.tip);
-        let (indexed, indexed_end) = (index.filter(|index| index.log == log))
-            .and_then(|index| Some((Heads::decode(index.payload)?, index.tip.end)))
-            .unwrap_or_default();
-        let (has_writer, pass) = (false, Pass::default());
-        Ok(Salvage { folder, log, files, marked, has_writer, indexed, indexed_end, pass })
+        let mut salvage = Salvage {
+            folder,
+            log,
+            files,
+            marked,
+            has_writer: false,
+            indexed: Heads::default(),
+            indexed_end: Position::default(),
+            pass: Pass::default(),
+        };
+        if let Some(index) = index
+            && index.log == log
+            && let Some(heads) = Heads::decode(index.payload)
+        {
+            salvage.indexed = heads;
+            salvage.indexed_end = index.tip.end;
+        }
+        Ok(salvage)
     }
 
-    /// Of a log that is open. Its last step's cursor is the snapshot's end.
+    /// Reads a log that is open. The last step's cursor is the snapshot's end.
     pub(super) fn of_snapshot(Snapshot { segments, heads, tip }: Snapshot) -> Salvage {
         Salvage {
             folder: Arc::clone(&segments.folder),
@@ -117,8 +136,11 @@ impl Salvage {
     }
 
     fn last_segment(&self) -> u32 {
-        let found = self.files.last_key_value().filter(|_| !self.has_writer);
-        found.map_or(0, |(&segment, _)| segment).max(self.marked.end.segment())
+        let marked = self.marked.end.segment();
+        match self.files.last_key_value() {
+            Some((&found, _)) if !self.has_writer => found.max(marked),
+            _ => marked,
+        }
     }
 
     /// The next intact appends, in the order in which they were written.
@@ -126,7 +148,9 @@ impl Salvage {
         let mut appends = Vec::new();
         while appends.len() < APPENDS_A_STEP {
             if (self.pass.at.offset() as usize) < self.pass.segment.len() {
-                appends.extend(self.read_next());
+                if let Some(append) = self.read_next() {
+                    appends.push(append);
+                }
             } else if self.pass.at.segment() < self.last_segment() {
                 self.load(self.pass.at.segment() + 1);
             } else {
@@ -145,8 +169,9 @@ impl Salvage {
             bytes.resize(file.size().unwrap_or(0).min(most) as usize, 0);
             if file.read(bytes, 0).is_err() {
                 // Zeros stand where the disk gives an error.
-                let sectors = bytes.chunks_mut(SECTOR_BYTES).zip((0..).step_by(SECTOR_BYTES));
-                sectors.for_each(|(sector, offset)| drop(file.read(sector, offset)));
+                for (index, sector) in bytes.chunks_mut(SECTOR_BYTES).enumerate() {
+                    let _ = file.read(sector, (index * SECTOR_BYTES) as u64);
+                }
             }
         }
         let end = Position::new(segment, bytes.len() as u64);
@@ -162,9 +187,11 @@ impl Salvage {
     fn read_next(&mut self) -> Option<Append> {
         let is_last_segment = self.pass.at.segment() == self.last_segment();
         let pass = &mut self.pass;
-        let (at, rest) = (pass.at, &pass.segment[pass.at.offset() as usize..]);
+        let at = pass.at;
+        let rest = &pass.segment[at.offset() as usize..];
         if let Some(append) = StoredAppend::decode(self.log, at, rest) {
-            (pass.at, pass.read_to) = (at.plus(append.length), at.plus(append.length));
+            pass.at = at.plus(append.length);
+            pass.read_to = pass.at;
             if pass.kept.get(append.stream).seq == append.after {
                 pass.kept.replace(append.stream, Head { seq: append.last_seq(), at });
             } else {
@@ -196,14 +223,16 @@ impl Salvage {
             self.note_missing(read_to);
         }
         let body = at.plus(BATCH_HEADER_BYTES);
-        (self.pass.at, self.pass.read_to) = (body, body);
+        self.pass.at = body;
+        self.pass.read_to = body;
         self.pass.batch = Some(Tip { end: at.plus(header.batch_bytes()), last: header });
     }
 
     fn note_missing(&mut self, from: Position) {
-        let end = match from.segment() == self.marked.end.segment() {
-            true => self.marked.end,
-            false => Position::new(from.segment().saturating_add(1), 0),
+        let end = if from.segment() == self.marked.end.segment() {
+            self.marked.end
+        } else {
+            Position::new(from.segment().saturating_add(1), 0)
         };
         self.note_gap(from, end, None);
     }
@@ -221,7 +250,8 @@ impl Salvage {
     fn note_gap(&mut self, from: Position, end: Position, bytes: Option<u64>) {
         let file = self.folder.path().join(segments::name(from.segment()));
         self.pass.gaps.push(Gap { file, offset: from.offset(), bytes });
-        (self.pass.last_gap_end, self.pass.batch) = (end, None);
+        self.pass.last_gap_end = end;
+        self.pass.batch = None;
     }
 
     /// What the pass that has just ended found. The next step begins another.
@@ -244,7 +274,9 @@ impl Salvage {
     pub fn survey(&mut self, mut visit: impl FnMut(&Append)) -> Damage {
         loop {
             let Changes { appends, has_more, .. } = self.step();
-            appends.iter().for_each(&mut visit);
+            for append in &appends {
+                visit(append);
+            }
             if !has_more {
                 return self.finish();
             }

@@ -19,7 +19,7 @@ pub struct Scan<'a> {
 }
 
 /// A batch that has passed its checksums.
-pub struct Batch<'a> {
+pub struct StoredBatch<'a> {
     segments: &'a Segments,
     pub start: Position,
     pub header: BatchHeader,
@@ -32,13 +32,14 @@ impl<'a> Scan<'a> {
     }
 
     /// The next batch. Where there is none, the error is `Damaged` and `at` is the place.
-    fn next_batch(&mut self) -> Result<Batch<'_>, StoreError> {
+    fn next_batch(&mut self) -> Result<StoredBatch<'_>, StoreError> {
         while self.bytes(BATCH_HEADER_BYTES)?.is_empty()
             && self.at.segment() < self.segments.last_number()
         {
             self.at = segments::start(self.at.segment() + 1);
         }
-        let (segments, start) = (self.segments, self.at);
+        let segments = self.segments;
+        let start = self.at;
         let bytes = self.bytes(BATCH_HEADER_BYTES)?;
         let fault = match bytes.len() {
             BATCH_HEADER_BYTES => "a batch's header fails its checksum",
@@ -49,23 +50,20 @@ impl<'a> Scan<'a> {
         let body = self.bytes(header.batch_bytes())?.get(BATCH_HEADER_BYTES..).unwrap_or_default();
         if body.len() < header.body_bytes as usize {
             return Err(segments.damaged(start, "the file ends inside a batch"));
-        } else if !header.matches(segments.log, start, body) {
-            // A batch can be a megabyte long, and its appends' own checksums say where.
-            return Err(
-                match (Batch { segments, start, header, body }).for_each_append(|_| Ok(())) {
-                    Ok(()) => segments.damaged(start, "a batch fails its checksum"),
-                    Err(error) => error,
-                },
-            );
+        }
+        if !header.matches(segments.log, start, body) {
+            // A batch can be a megabyte long, and its appends' own checksums say where the damage is.
+            StoredBatch { segments, start, header, body }.for_each_append(|_| Ok(()))?;
+            return Err(segments.damaged(start, "a batch fails its checksum"));
         }
         self.at = start.plus(header.batch_bytes());
         let body_start = (start.0 - self.window_start.0) as usize + BATCH_HEADER_BYTES;
         let body = &self.window[body_start..][..header.body_bytes as usize];
-        Ok(Batch { segments, start, header, body })
+        Ok(StoredBatch { segments, start, header, body })
     }
 
-    /// The same, but it must be the one that follows `tip`, which then moves on.
-    pub fn batch_after(&mut self, tip: &mut Tip) -> Result<Batch<'_>, StoreError> {
+    /// The next batch, which must be the one that follows `tip`. Moves `tip` to its end.
+    pub fn batch_after(&mut self, tip: &mut Tip) -> Result<StoredBatch<'_>, StoreError> {
         let batch = self.next_batch()?;
         if batch.header.number != tip.last.number.wrapping_add(1) {
             return Err(batch.segments.damaged(tip.end, "a batch is missing"));
@@ -86,7 +84,7 @@ impl<'a> Scan<'a> {
     }
 }
 
-impl Batch<'_> {
+impl StoredBatch<'_> {
     pub fn for_each_append(
         &self,
         mut visit: impl FnMut(&StoredAppend<'_>) -> Result<(), StoreError>,

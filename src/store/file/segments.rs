@@ -48,15 +48,15 @@ fn encode_header(log: LogId, segment: u32) -> Vec<u8> {
 }
 
 /// A header's fields, before any check.
-pub struct Header {
+pub struct SegmentHeader {
     bytes: [u8; HEADER_BYTES],
 }
 
-impl Header {
-    pub fn read(file: &dyn DiskFile) -> io::Result<Header> {
+impl SegmentHeader {
+    pub fn read(file: &dyn DiskFile) -> io::Result<SegmentHeader> {
         let mut bytes = [0; HEADER_BYTES];
         file.read(&mut bytes, 0)?;
-        Ok(Header { bytes })
+        Ok(SegmentHeader { bytes })
     }
 
     pub fn log(&self) -> LogId {
@@ -112,31 +112,28 @@ impl Segments {
             }
             let failed = |cause| folder.error(&name(segment), cause);
             let file = folder.open(&name(segment), access).map_err(failed)?;
-            let header = Header::read(&*file).map_err(failed)?;
+            let header = SegmentHeader::read(&*file).map_err(failed)?;
             if let Some(version) = header.newer_version() {
                 return Err(StoreError::Newer { file: path.join(name(segment)), version });
-            } else if !header.is_intact(segment) {
+            }
+            if !header.is_intact(segment) {
                 return Err(damaged(segment, header.fault()));
-            } else if *log.get_or_insert(header.log()) != header.log() {
+            }
+            if *log.get_or_insert(header.log()) != header.log() {
                 return Err(damaged(segment, "it belongs to another log"));
             }
             files.push(file);
         }
-        if let Some((log, last)) = log.zip(files.pop()) {
+        if let Some(log) = log
+            && let Some(last) = files.pop()
+        {
             return Ok(Some(Segments { folder, log, earlier: files, last }));
         }
         if names.iter().any(|name| name == END_MARK) {
             return Err(damaged(1, "the file is missing"));
         }
-        let holds_log =
-            |inner: &&String| folder.open(&format!("{inner}/{}", name(1)), Access::Read).is_ok();
-        if let Some(inner) = names.iter().filter(|it| !is_clutter(it)).filter(holds_log).max() {
-            return Err(StoreError::Above { inner: path.join(inner), folder: path });
-        }
-        match names.into_iter().find(|name| !is_clutter(name)) {
-            Some(file) => Err(StoreError::NotOurs { folder: path, file }),
-            None => Ok(None),
-        }
+        check_is_empty(&*folder, names)?;
+        Ok(None)
     }
 
     /// Starts a log. Its file's name is durable after the folder's next sync.
@@ -146,7 +143,7 @@ impl Segments {
         Ok(Segments { folder, log, earlier: Vec::new(), last })
     }
 
-    /// The same with a new last segment, whose name is durable after the folder's next sync.
+    /// These segments and a new last one, whose name is durable after the folder's next sync.
     pub fn extended(&self) -> io::Result<Segments> {
         let segment = self.last_number() + 1;
         let mut longer = self.clone();
@@ -201,6 +198,21 @@ impl Segments {
 
     pub fn failed(&self, at: Position, cause: io::Error) -> StoreError {
         self.folder.error(&name(at.segment()), cause)
+    }
+}
+
+/// Checks that a folder with no log has nothing else either, so that a log may be started in it.
+fn check_is_empty(folder: &dyn Folder, mut names: Vec<String>) -> Result<(), StoreError> {
+    let path = folder.path().to_owned();
+    names.retain(|name| !is_clutter(name));
+    let holds_log =
+        |inner: &&String| folder.open(&format!("{inner}/{}", name(1)), Access::Read).is_ok();
+    if let Some(inner) = names.iter().filter(holds_log).max() {
+        return Err(StoreError::Above { inner: path.join(inner), folder: path });
+    }
+    match names.into_iter().next() {
+        Some(file) => Err(StoreError::NotOurs { folder: path, file }),
+        None => Ok(()),
     }
 }
 

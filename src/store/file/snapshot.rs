@@ -31,11 +31,12 @@ impl Snapshot {
 
     /// From the index's checkpoint, or else from nothing.
     pub fn checkpointed(segments: Segments, end: Position) -> Snapshot {
-        let saved = Checkpoint::load_cache(&segments, INDEX, end);
-        match saved.and_then(|saved| Some((Heads::decode(saved.payload)?, saved.tip))) {
-            Some((heads, tip)) => Snapshot { segments: Arc::new(segments), heads, tip },
-            None => Snapshot::of_nothing(segments),
+        if let Some(saved) = Checkpoint::load_cache(&segments, INDEX, end)
+            && let Some(heads) = Heads::decode(saved.payload)
+        {
+            return Snapshot { segments: Arc::new(segments), heads, tip: saved.tip };
         }
+        Snapshot::of_nothing(segments)
     }
 
     /// Checks and indexes every batch up to `goal`. Gives the number of bytes that took.
@@ -49,7 +50,7 @@ impl Snapshot {
             batch.for_each_append(|append| {
                 let head = Head { seq: append.last_seq(), at: append.at };
                 let before = heads.replace(append.stream, head);
-                if (before.seq, before.position()) == (append.after, append.previous) {
+                if before.seq == append.after && before.position() == append.previous {
                     return Ok(());
                 }
                 Err(segments.damaged(append.at, "an append does not follow its stream's last"))
@@ -100,11 +101,12 @@ impl Log {
     pub fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError> {
         let mut head = self.latest().heads.get(stream);
         let (segments, _) = self.extent();
-        let (mut appends, mut bytes) = (Vec::new(), Vec::new());
+        let mut appends = Vec::new();
+        let mut bytes = Vec::new();
         while head.seq > after {
             segments.read(head.at, FIRST_READ_BYTES, &mut bytes)?;
-            if let Some(length) =
-                StoredAppend::claimed_length(&bytes).filter(|&it| it > bytes.len())
+            if let Some(length) = StoredAppend::claimed_length(&bytes)
+                && length > bytes.len()
             {
                 segments.read(head.at, length, &mut bytes)?;
             }
@@ -123,7 +125,8 @@ impl Log {
         let mut tip = Tip::at(cursor, &segments, durable)?;
         let mut next = tip;
         let mut scan = Scan::new(&segments, tip.end, durable.end);
-        let (mut appends, mut scanned) = (Vec::new(), 0);
+        let mut appends = Vec::new();
+        let mut scanned = 0;
         while tip.end < durable.end && (scanned < CHANGES_BYTES || appends.is_empty()) {
             let batch = scan.batch_after(&mut tip)?;
             scanned += batch.header.batch_bytes();

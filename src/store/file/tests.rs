@@ -161,13 +161,24 @@ fn an_index_of_another_history_is_ignored() {
     let (disk, writer) = filled(3);
     writer.seal().unwrap();
     let (other, mut writer) = filled(0);
-    (0..9).for_each(|after| {
-        assert_eq!(commit(&mut writer, append(2, after, &["others"])), Commit::Durable)
-    });
+    for after in 0..9 {
+        assert_eq!(commit(&mut writer, append(2, after, &["others"])), Commit::Durable);
+    }
     let name = checkpoint::cache_file(INDEX);
     other.folder().write_whole(&name, &disk.folder().read_whole(&name).unwrap()).unwrap();
     let writer = open(&other).unwrap();
     assert_eq!((texts(&writer, 1, 0).len(), texts(&writer, 2, 0).len()), (0, 9));
+}
+
+#[test]
+fn an_index_of_another_layout_is_rebuilt() {
+    let (disk, writer) = filled(3);
+    writer.seal().unwrap();
+    let folder = disk.folder();
+    let mut index = Checkpoint::load(&*folder, &checkpoint::cache_file(INDEX)).unwrap();
+    index.payload = vec![8, 1, 0];
+    index.save_cache(&*folder, INDEX);
+    assert_eq!(texts(&open(&disk).unwrap(), 1, 0).len(), 3);
 }
 
 #[test]
@@ -222,7 +233,9 @@ fn a_newer_format_is_refused_by_its_number() {
 
 #[test]
 fn an_append_that_is_moved_and_has_a_flipped_bit_does_not_pass() {
-    let (log, at, mut bytes) = (LogId(42), frame::Position::new(1, 1 << 20), Vec::new());
+    let log = LogId(42);
+    let at = frame::Position::new(1, 1 << 20);
+    let mut bytes = Vec::new();
     frame::put_append(&mut bytes, log, at, None, &append(1, 0, &["record"]));
     for (distance, bit) in (0..20).flat_map(|power| (0..64).map(move |bit| (1 << power, bit))) {
         let mut spoiled = bytes.clone();

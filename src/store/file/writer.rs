@@ -67,13 +67,7 @@ impl Writer {
         let segments = Arc::clone(&snapshot.segments);
         recovery::repair(&segments, &end)?;
 
-        // Were the mark to say "sealed" after a crash, a torn batch would look like damage.
-        let unsealed = Checkpoint::end_mark(segments.log, end.tip, false).encode();
-        let end_mark = folder.open(END_MARK, Access::Write).and_then(|mark| {
-            mark.write(&unsealed, 0)?;
-            mark.truncate(unsealed.len() as u64)?;
-            mark.sync().and_then(|()| folder.sync()).map(|()| mark)
-        });
+        let end_mark = open_unsealed_mark(&segments, end.tip);
         Ok(Writer {
             end_mark: end_mark.map_err(|cause| folder.error(END_MARK, cause))?,
             allocated: segments.size(end.next)?,
@@ -97,12 +91,14 @@ impl Writer {
     pub fn commit(&mut self, mut transactions: &[Transaction]) -> Vec<Commit> {
         let mut commits = Vec::with_capacity(transactions.len());
         while !transactions.is_empty() {
-            let (mut count, mut bytes) = (0, BATCH_HEADER_BYTES);
+            let mut count = 0;
+            let mut bytes = BATCH_HEADER_BYTES;
             for size in transactions.iter().map(most_bytes) {
                 if count > 0 && bytes + size > self.sizes.batch_bytes {
                     break;
                 }
-                (count, bytes) = (count + 1, bytes + size);
+                count += 1;
+                bytes += size;
             }
             let (batch, rest) = transactions.split_at(count);
             self.commit_batch(batch, bytes, &mut commits);
@@ -114,7 +110,8 @@ impl Writer {
     fn commit_batch(&mut self, batch: &[Transaction], bytes: usize, commits: &mut Vec<Commit>) {
         // Room for the seal is kept back, so that a full disk still allows a clean stop.
         if let Err(failure) = self.make_room(bytes + BATCH_HEADER_BYTES) {
-            return commits.extend(batch.iter().map(|_| Commit::Refused(failure)));
+            commits.extend(std::iter::repeat_n(Commit::Refused(failure), batch.len()));
+            return;
         }
         let first = commits.len();
         self.begin_batch();
@@ -126,8 +123,11 @@ impl Writer {
             let began = Instant::now();
             let outcome = self.write_batch();
             METRICS.note_commit(began, batch.len());
-            let staged = commits[first..].iter_mut().filter(|commit| **commit == Commit::Durable);
-            staged.for_each(|commit| *commit = outcome);
+            for commit in &mut commits[first..] {
+                if *commit == Commit::Durable {
+                    *commit = outcome;
+                }
+            }
         }
     }
 
@@ -137,6 +137,7 @@ impl Writer {
         self.batch.resize(BATCH_HEADER_BYTES, 0);
     }
 
+    /// Adds a transaction to the batch. `Durable` here means only that it fits.
     fn stage(&mut self, latest: &Snapshot, transaction: &Transaction) -> Commit {
         let mut heads = SmallVec::<[Head; 1]>::new();
         for (index, append) in transaction.iter().enumerate() {
@@ -149,20 +150,24 @@ impl Writer {
             }
             heads.push(head);
         }
-        for (append, head) in transaction.iter().zip(&heads).filter(|it| it.0.records.count() > 0) {
-            let (at, previous) = (self.next.plus(self.batch.len()), head.position());
-            frame::put_append(&mut self.batch, self.segments.log, at, previous, append);
+        for (append, head) in transaction.iter().zip(&heads) {
+            if append.records.count() == 0 {
+                continue;
+            }
+            let at = self.next.plus(self.batch.len());
+            frame::put_append(&mut self.batch, self.segments.log, at, head.position(), append);
             self.staged.insert(append.stream, Head { seq: append.last_seq(), at });
         }
         Commit::Durable
     }
 
     fn write_batch(&mut self) -> Commit {
-        let (log, number) = (self.segments.log, self.tip.last.number.wrapping_add(1));
+        let log = self.segments.log;
+        let number = self.tip.last.number.wrapping_add(1);
         let header = BatchHeader::new(log, self.next, number, &self.batch[BATCH_HEADER_BYTES..]);
         self.batch[..BATCH_HEADER_BYTES].copy_from_slice(&header.encode(log, self.next));
         if let Err(cause) = self.segments.last().write(&self.batch, self.next.offset()) {
-            // Some or all of it may be there. Only once that is durably gone is it a refusal.
+            // Part of the batch may be in the file. It counts as refused only once that is durably gone.
             return match self.trim() {
                 Ok(()) => Commit::Refused(self.refuse(cause)),
                 Err(_) => Commit::Unknown,
@@ -201,7 +206,8 @@ impl Writer {
     fn make_room(&mut self, bytes: usize) -> Result<(), WriteFailure> {
         if self.failure == Some(WriteFailure::Stopped) {
             return Err(WriteFailure::Stopped);
-        } else if bytes > MAX_BATCH_BYTES {
+        }
+        if bytes > MAX_BATCH_BYTES {
             return Err(WriteFailure::Fault);
         }
         let has_batches = self.next != segments::start(self.next.segment());
@@ -213,9 +219,9 @@ impl Writer {
             return Ok(());
         }
         let generous = needed.next_multiple_of(self.sizes.write_ahead_bytes);
-        self.zero_up_to(generous)
-            .or_else(|_| self.zero_up_to(needed))
-            .map_err(|it| self.refuse(it))?;
+        if self.zero_up_to(generous).is_err() {
+            self.zero_up_to(needed).map_err(|cause| self.refuse(cause))?;
+        }
         self.segments.last().sync().map_err(|cause| self.stop(cause))
     }
 
@@ -269,7 +275,8 @@ impl Writer {
              disk, then start the server again: {}",
             self.segments.failed(self.next, cause)
         );
-        *self.failure.insert(WriteFailure::Stopped)
+        self.failure = Some(WriteFailure::Stopped);
+        WriteFailure::Stopped
     }
 
     /// A snapshot whose index should now be saved. The gap grows with the index, so that
@@ -279,10 +286,11 @@ impl Writer {
             return None;
         }
         let latest = self.log.latest();
-        (self.bytes_since_checkpoint >= latest.heads.encoded_bytes()).then(|| {
-            self.bytes_since_checkpoint = 0;
-            latest.clone()
-        })
+        if self.bytes_since_checkpoint < latest.heads.encoded_bytes() {
+            return None;
+        }
+        self.bytes_since_checkpoint = 0;
+        Some(latest.clone())
     }
 
     /// Marks a clean stop twice, in the log and in the mark, so that no one flipped bit can make
@@ -308,6 +316,18 @@ impl Writer {
     }
 }
 
+/// Were the mark to say "sealed" after a crash, a torn batch would look like damage.
+fn open_unsealed_mark(segments: &Segments, tip: Tip) -> io::Result<Arc<dyn DiskFile>> {
+    let unsealed = Checkpoint::end_mark(segments.log, tip, false).encode();
+    let mark = segments.folder.open(END_MARK, Access::Write)?;
+    mark.write(&unsealed, 0)?;
+    mark.truncate(unsealed.len() as u64)?;
+    mark.sync()?;
+    segments.folder.sync()?;
+    Ok(mark)
+}
+
+/// The most room that a transaction can take in a batch.
 fn most_bytes(transaction: &Transaction) -> usize {
     transaction
         .iter()

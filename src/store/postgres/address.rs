@@ -15,6 +15,8 @@ use super::settings::{Environment, SCHEMES, Settings};
 use super::tls::Tls;
 use crate::store::StoreError;
 
+const DEFAULT_PORT: u16 = 5432;
+/// The default of the options that say how long a silent host is waited for.
 const SILENCE: Duration = Duration::from_secs(5);
 /// Debian's and Red Hat's place for the socket, and PostgreSQL's own.
 pub const SOCKET_FOLDERS: [&str; 2] = ["/var/run/postgresql", "/tmp"];
@@ -24,7 +26,7 @@ pub const SOCKET_FOLDERS: [&str; 2] = ["/var/run/postgresql", "/tmp"];
 pub struct Host {
     /// A name, an address, or the folder of a socket.
     pub name: String,
-    /// It is used instead of looking the name up.
+    /// `hostaddr`, which is used instead of looking the name up.
     pub ip: Option<IpAddr>,
     pub port: u16,
 }
@@ -38,12 +40,12 @@ impl Host {
 #[derive(Clone)]
 pub struct Address {
     pub(super) hosts: Vec<Host>,
-    /// The one that was last reached, which is tried first.
+    /// The index of the host that was last reached, which is tried first.
     pub(super) preferred: Arc<AtomicUsize>,
-    /// All that is the same for each host.
+    /// The driver's options that are the same for each host.
     pub(super) config: Config,
     pub(super) password_file: Option<PathBuf>,
-    /// For each of a host's addresses, from the first packet to the end of the login.
+    /// The limit for each of a host's addresses, from the first packet to the end of the login.
     pub(super) connect_timeout: Duration,
     pub(super) tls: Tls,
 }
@@ -70,9 +72,9 @@ impl Address {
         if hosts.iter().any(Host::is_socket) {
             settings.refuse(&["requirepeer"])?;
         }
-        if settings.choice("load_balance_hosts", &[("disable", false), ("random", true)])?
-            == Some(true)
-        {
+        let orders = [("disable", false), ("random", true)];
+        let is_shuffled = settings.choice("load_balance_hosts", &orders)?.unwrap_or(false);
+        if is_shuffled {
             let seed = getrandom::u64().unwrap_or_default();
             fastrand::Rng::with_seed(seed).shuffle(&mut hosts);
         }
@@ -80,7 +82,7 @@ impl Address {
             hosts,
             preferred: Arc::default(),
             config: config(&settings)?,
-            password_file: settings.path("passfile").or_else(|| settings.in_home(".pgpass")),
+            password_file: settings.file("passfile", ".pgpass"),
             connect_timeout: seconds(&settings, "connect_timeout")?,
             tls: Tls::new(&settings)?,
         })
@@ -88,32 +90,50 @@ impl Address {
 }
 
 fn hosts(settings: &Settings) -> Result<Vec<Host>, StoreError> {
-    let [names, ips, ports] = ["host", "hostaddr", "port"].map(|option| {
-        let list = settings.text(option);
-        list.iter().flat_map(|list| list.split(',')).map(str::to_owned).collect::<Vec<_>>()
-    });
+    let names = list(settings, "host");
+    let ips = list(settings, "hostaddr");
+    let ports = list(settings, "port");
     let count = names.len().max(ips.len()).max(1);
     if !names.is_empty() && !ips.is_empty() && names.len() != ips.len() {
         return Err(settings.error("hostaddr", "expected one for each host"));
-    } else if ports.len() > 1 && ports.len() != count {
+    }
+    if ports.len() > 1 && ports.len() != count {
         return Err(settings.error("port", "expected one, or one for each host"));
     }
+    let bad_ip = |_| settings.error("hostaddr", "expected an IP address");
+    let bad_port = |_| settings.error("port", "expected a number up to 65535");
     let mut hosts = Vec::new();
     for index in 0..count {
-        let [name, ip, port] =
-            [names.get(index), ips.get(index), ports.get(index).or(ports.first())]
-                .map(|item| item.map(|item| item.trim()).filter(|item| !item.is_empty()));
-        let ip: Option<IpAddr> = (ip.map(str::parse).transpose())
-            .map_err(|_| settings.error("hostaddr", "expected an IP address"))?;
-        let port = (port.map_or(Ok(5432), str::parse))
-            .map_err(|_| settings.error("port", "expected a number up to 65535"))?;
-        let name = name.filter(|name| ip.is_none() || !name.starts_with('/'));
-        match name.map(str::to_owned).or(ip.map(|ip| ip.to_string())) {
-            Some(name) => hosts.push(Host { name, ip, port }),
-            None => hosts.extend(SOCKET_FOLDERS.map(|it| Host { name: it.to_owned(), ip, port })),
+        let ip: Option<IpAddr> = match item(&ips, index) {
+            Some(ip) => Some(ip.parse().map_err(bad_ip)?),
+            None => None,
+        };
+        let port = match item(&ports, if ports.len() == 1 { 0 } else { index }) {
+            Some(port) => port.parse().map_err(bad_port)?,
+            None => DEFAULT_PORT,
+        };
+        let named = |name: &str| Host { name: name.to_owned(), ip, port };
+        match (item(&names, index), ip) {
+            (Some(name), None) => hosts.push(named(name)),
+            (Some(name), Some(_)) if !name.starts_with('/') => hosts.push(named(name)),
+            (_, Some(ip)) => hosts.push(named(&ip.to_string())),
+            (None, None) => hosts.extend(SOCKET_FOLDERS.map(named)),
         }
     }
     Ok(hosts)
+}
+
+/// The items of an option that has commas between them.
+fn list(settings: &Settings, option: &str) -> Vec<String> {
+    match settings.text(option) {
+        Some(text) => text.split(',').map(|item| item.trim().to_owned()).collect(),
+        None => Vec::new(),
+    }
+}
+
+/// None for an empty item too, which asks for the default.
+fn item(list: &[String], index: usize) -> Option<&str> {
+    list.get(index).map(String::as_str).filter(|item| !item.is_empty())
 }
 
 /// None stands for zero or less too, which asks for the default.
@@ -173,10 +193,13 @@ fn config(settings: &Settings) -> Result<Config, StoreError> {
 
 impl fmt::Display for Host {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.is_socket(), self.name.contains(':')) {
-            (true, _) => write!(out, "{}/.s.PGSQL.{}", self.name, self.port),
-            (false, true) => write!(out, "[{}]:{}", self.name, self.port),
-            (false, false) => write!(out, "{}:{}", self.name, self.port),
+        let Host { name, port, .. } = self;
+        if self.is_socket() {
+            write!(out, "{name}/.s.PGSQL.{port}")
+        } else if name.contains(':') {
+            write!(out, "[{name}]:{port}")
+        } else {
+            write!(out, "{name}:{port}")
         }
     }
 }

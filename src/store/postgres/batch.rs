@@ -1,5 +1,6 @@
 //! Transactions as one statement, and the settling of one whose outcome is unknown.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -41,7 +42,7 @@ macro_rules! insert {
 }
 
 const EACH_BY_ITSELF: &str = insert!("", "ON CONFLICT DO NOTHING");
-/// It is quicker, but fails whole if any row loses a race.
+/// Quicker than `EACH_BY_ITSELF`, but it fails whole if any row loses a race.
 const HOPEFULLY: &str = insert!("", "");
 const ALL_OR_NONE: &str = insert!("AND (SELECT count(*) FROM fitting) = cardinality($1)", "");
 const THERE_ALREADY: &str = "
@@ -58,17 +59,18 @@ pub type Lengths = FxHashMap<Stream, u64>;
 pub struct Batch {
     rows: Vec<Append>,
     is_all_or_none: bool,
-    /// Each transaction's row.
+    /// For each transaction, the index of its row.
     places: Vec<usize>,
 }
 
 impl Batch {
     /// As many transactions from the front as one statement can take.
-    pub fn take(transactions: &mut std::collections::VecDeque<Transaction>) -> Batch {
+    pub fn take(transactions: &mut VecDeque<Transaction>) -> Batch {
         if let Some(several) = transactions.pop_front_if(|transaction| transaction.len() != 1) {
             return Batch { rows: several.into_vec(), is_all_or_none: true, places: vec![0] };
         }
-        let (mut batch, mut bytes) = (Batch::default(), 0);
+        let mut batch = Batch::default();
+        let mut bytes = 0;
         let mut places: FxHashMap<Stream, usize> = FxHashMap::default();
         places.reserve(transactions.len().min(MOST_ROWS));
         while batch.rows.len() < MOST_ROWS && bytes < MOST_BYTES {
@@ -113,16 +115,16 @@ impl Batch {
         sql: &'static str,
         known: &Lengths,
     ) -> Result<FxHashSet<i64>, Fault> {
-        let rows = self.rows.iter();
-        let follows = |row: &Append| {
+        let rows = &self.rows;
+        let is_known_to_follow = |row: &Append| {
             row.records.count() > 0 && row.after == known.get(&row.stream).copied().unwrap_or(0)
         };
-        let follow: Vec<bool> = rows.clone().map(follows).collect();
-        let streams: Vec<i64> = rows.clone().map(|row| key(row.stream)).collect();
-        let afters: Vec<i64> = rows.clone().map(|row| row.after as i64).collect();
-        let counts: Vec<i32> = rows.clone().map(|row| row.records.count() as i32).collect();
-        let routine: Vec<bool> = rows.clone().map(|row| row.is_routine).collect();
-        let records: Vec<&[u8]> = rows.map(|row| row.records.packed()).collect();
+        let streams: Vec<i64> = rows.iter().map(|row| key(row.stream)).collect();
+        let afters: Vec<i64> = rows.iter().map(|row| row.after as i64).collect();
+        let counts: Vec<i32> = rows.iter().map(|row| row.records.count() as i32).collect();
+        let records: Vec<&[u8]> = rows.iter().map(|row| row.records.packed()).collect();
+        let follow: Vec<bool> = rows.iter().map(is_known_to_follow).collect();
+        let routine: Vec<bool> = rows.iter().map(|row| row.is_routine).collect();
         let answer =
             database.query(sql, &[&streams, &afters, &counts, &records, &follow, &routine]).await?;
         let streams: Option<Vec<i64>> = answer.first().map(|row| row.try_get(0)).transpose()?;
@@ -136,10 +138,12 @@ impl Batch {
         known: &Lengths,
         expects_races: bool,
     ) -> Result<FxHashSet<i64>, Fault> {
-        let sql = match (self.is_all_or_none, expects_races) {
-            (true, _) => ALL_OR_NONE,
-            (false, true) => EACH_BY_ITSELF,
-            (false, false) => HOPEFULLY,
+        let sql = if self.is_all_or_none {
+            ALL_OR_NONE
+        } else if expects_races {
+            EACH_BY_ITSELF
+        } else {
+            HOPEFULLY
         };
         match self.run(database, sql, known).await {
             Err(fault) if fault.code != Some(SqlState::UNIQUE_VIOLATION) => Err(fault),
@@ -150,14 +154,14 @@ impl Batch {
     }
 
     pub fn note_lengths(&self, stored: &FxHashSet<i64>, known: &mut Lengths) {
-        let rows = self
-            .rows
-            .iter()
-            .filter(|row| row.records.count() > 0 && stored.contains(&key(row.stream)));
-        known.extend(rows.map(|row| (row.stream, row.last_seq())));
+        for row in &self.rows {
+            if row.records.count() > 0 && stored.contains(&key(row.stream)) {
+                known.insert(row.stream, row.last_seq());
+            }
+        }
     }
 
-    /// The games that it adds to, and which another server may therefore have in memory.
+    /// The games that the batch adds to, and which another server may therefore have in memory.
     pub fn continued_games(&self) -> impl Iterator<Item = u64> {
         let rows = self.rows.iter().filter(|row| row.after > 0 && row.records.count() > 0);
         rows.filter(|row| row.stream.kind == StreamKind::GAME).map(|row| row.stream.id)
@@ -165,14 +169,11 @@ impl Batch {
 
     pub fn commits(&self, stored: &FxHashSet<i64>) -> Vec<Commit> {
         let is_stored = |row: &Append| stored.contains(&key(row.stream));
-        let holds = |place: usize| match self.is_all_or_none {
-            true => self.rows.iter().all(is_stored),
-            false => is_stored(&self.rows[place]),
-        };
-        self.places
-            .iter()
-            .map(|&place| if holds(place) { Commit::Durable } else { Commit::Conflict })
-            .collect()
+        let commit = |is_stored| if is_stored { Commit::Durable } else { Commit::Conflict };
+        if self.is_all_or_none {
+            return vec![commit(self.rows.iter().all(is_stored))];
+        }
+        self.places.iter().map(|&place| commit(is_stored(&self.rows[place]))).collect()
     }
 
     pub fn refused(&self, fault: &Fault) -> Vec<Commit> {
@@ -188,7 +189,8 @@ impl Batch {
     /// again, which waits for it or shuts it out, and only then looked for. Rows that are there may
     /// still be on their way to a standby.
     pub async fn settle(&self, database: &Database) -> Vec<Commit> {
-        let (began, known) = (Instant::now(), Lengths::default());
+        let began = Instant::now();
+        let known = Lengths::default();
         while began.elapsed() < SETTLING_LIMIT {
             tokio::time::sleep(SETTLING_PAUSE).await;
             if self.insert(database, &known, true).await.is_ok()

@@ -19,11 +19,12 @@ const READ_PARTS: &str = "
 pub async fn load(address: &Arc<Address>, name: &str) -> Option<Vec<u8>> {
     let sql = "SELECT checksum, bytes FROM fliplog.caches WHERE name = $1";
     let row = Database::new(address).read(sql, &[&name]).await.ok()?.pop()?;
-    let (checksum, bytes): (i64, Vec<u8>) = (row.try_get(0).ok()?, row.try_get(1).ok()?);
+    let checksum: i64 = row.try_get("checksum").ok()?;
+    let bytes: Vec<u8> = row.try_get("bytes").ok()?;
     (checksum == i64::from(crc32fast::hash(&bytes))).then_some(bytes)
 }
 
-/// A cache is large and rarely moved, so it has a connection for the moment.
+/// A cache is large and rarely saved, so each save makes a connection of its own.
 pub async fn save(address: &Arc<Address>, name: &str, bytes: Vec<u8>) -> Result<(), StoreError> {
     let sql = "INSERT INTO fliplog.caches VALUES ($1, $2, $3)
         ON CONFLICT (name) DO UPDATE SET checksum = excluded.checksum, bytes = excluded.bytes";
@@ -37,7 +38,7 @@ pub struct TableVolumes {
 }
 
 impl TableVolumes {
-    /// As a task, so that the wait ends if the runtime does.
+    /// Blocks until the query is done. It runs as a task, so that the wait ends if the runtime does.
     fn wait_for<T: Send + 'static>(
         &self,
         query: impl Future<Output = Result<T, StoreError>> + Send + 'static,
@@ -54,8 +55,8 @@ impl VolumeFiles for TableVolumes {
         let names: Vec<String> = parts.iter().map(|&(id, _)| volume_name(cache, id)).collect();
         // An offset that damage has made too large must find nothing, and not be an error.
         let small = |number: u32| number.min(1 << 29) as i32;
-        let (starts, lengths): (Vec<i32>, Vec<i32>) =
-            parts.iter().map(|(_, it)| (small(it.start), small(it.len() as u32))).unzip();
+        let starts: Vec<i32> = parts.iter().map(|(_, range)| small(range.start)).collect();
+        let lengths: Vec<i32> = parts.iter().map(|(_, range)| small(range.len() as u32)).collect();
         let database = Arc::clone(&self.database);
         self.wait_for(async move {
             let rows = database.read(READ_PARTS, &[&names, &starts, &lengths]).await?;
@@ -64,7 +65,8 @@ impl VolumeFiles for TableVolumes {
     }
 
     fn write(&self, cache: &str, id: u64, bytes: Vec<u8>) -> Result<(), StoreError> {
-        let (address, name) = (Arc::clone(&self.database.address), volume_name(cache, id));
+        let address = Arc::clone(&self.database.address);
+        let name = volume_name(cache, id);
         self.wait_for(async move { save(&address, &name, bytes).await })
     }
 
@@ -72,7 +74,8 @@ impl VolumeFiles for TableVolumes {
         let sql =
             "DELETE FROM fliplog.caches WHERE name LIKE $1 || '.%.volume' AND name <> ALL($2)";
         let kept: Vec<String> = ids.iter().map(|&id| volume_name(cache, id)).collect();
-        let (database, cache) = (Database::new(&self.database.address), cache.to_owned());
+        let database = Database::new(&self.database.address);
+        let cache = cache.to_owned();
         let _ = self.wait_for(async move { database.read(sql, &[&cache, &kept]).await });
     }
 }

@@ -7,9 +7,9 @@
 use tokio_postgres::Row;
 
 use super::database::Database;
-use super::rows::{append, columns, damaged, key};
+use super::rows::{AppendRow, column, key};
 use super::standby::Standby;
-use crate::store::{Changes, Cursor, StoreError};
+use crate::store::{Append, Changes, Cursor, StoreError};
 
 /// After a restore or a failover, ids are given out again, but at other times. So a cursor's witness
 /// is the sum of the times of the last 16 transactions before it. The very last would not do, since
@@ -30,7 +30,7 @@ macro_rules! witness {
     };
 }
 
-/// The columns that `Head` reads, for the cursor `$1` and `$2`, and a table `next` with a `place`.
+/// The columns that `FeedHead` reads, for the cursor `$1` and `$2`, and a table `next` with a `place`.
 /// Just after the offset is raised, another program's open transaction can have the id of a row.
 macro_rules! head {
     () => {
@@ -91,14 +91,14 @@ pub enum Feed {
 }
 
 /// What the database now has at the cursor that it was given, and the cursor that follows.
-struct Head {
+struct FeedHead {
     last_place: i64,
     last_witness: i64,
     next: Cursor,
 }
 
-impl Head {
-    fn read(row: &Row) -> Result<Head, tokio_postgres::Error> {
+impl FeedHead {
+    fn read(row: &Row) -> Result<FeedHead, tokio_postgres::Error> {
         let open: Vec<i64> = row.try_get("open")?;
         let next = Cursor {
             place: row.try_get::<_, i64>("place")? as u128,
@@ -106,13 +106,13 @@ impl Head {
             witness: row.try_get::<_, i64>("witness")? as u64,
         };
         let last_place = row.try_get("last_place")?;
-        Ok(Head { last_place, last_witness: row.try_get("last_witness")?, next })
+        Ok(FeedHead { last_place, last_witness: row.try_get("last_witness")?, next })
     }
 }
 
 /// The cursor that follows `from`, if the log still has what `from` saw.
 fn next_cursor(head: &Row, from: &Cursor) -> Result<Cursor, StoreError> {
-    let head = Head::read(head).or(Err(NO_FEED))?;
+    let head = FeedHead::read(head).or(Err(NO_FEED))?;
     if head.last_place as u128 == from.place && head.last_witness as u64 == from.witness {
         Ok(head.next)
     } else {
@@ -148,7 +148,8 @@ pub async fn between(
     from: &Cursor,
     to: &Cursor,
 ) -> Result<Changes, StoreError> {
-    let ((first, open), (last, left_open)) = (parameters(from), parameters(to));
+    let (first, open) = parameters(from);
+    let (last, left_open) = parameters(to);
     let rows = database.read(CHANGES_UP_TO, &[&first, &open, &last, &left_open]).await?;
     // The log may have been restored to a point between the two cursors.
     end(database, to).await?;
@@ -174,20 +175,34 @@ async fn changes_in(
     }
     let mut appends = Vec::new();
     for row in rows {
-        let (streams, afters, counts, records): (Vec<_>, _, Vec<_>, Vec<_>) = columns(row)?;
-        let first = appends.len();
-        for (((stream, after), count), packed) in
-            streams.into_iter().zip(afters).zip(counts).zip(records)
-        {
-            let row = (stream, after, count, packed);
-            match append(row) {
-                Some(append) => appends.push(append),
-                None if feed == Feed::Intact => {}
-                None => return Err(damaged(database, row)),
-            }
-        }
-        // Grouping need not keep the order in which they were inserted.
-        appends[first..].sort_unstable_by_key(|append| (key(append.stream), append.after));
+        push_transaction(&mut appends, row, database, feed)?;
     }
     Ok(Changes { appends, next, has_more: head.try_get("has_more").or(Err(NO_FEED))? })
+}
+
+/// Adds the appends of one transaction, whose row has an array for each column of the table.
+fn push_transaction(
+    appends: &mut Vec<Append>,
+    transaction: &Row,
+    database: &Database,
+    feed: Feed,
+) -> Result<(), StoreError> {
+    let streams: Vec<i64> = column(transaction, 0)?;
+    let afters: Vec<i64> = column(transaction, 1)?;
+    let counts: Vec<i32> = column(transaction, 2)?;
+    let records: Vec<&[u8]> = column(transaction, 3)?;
+    let first = appends.len();
+    for (((stream, after), count), records) in
+        streams.into_iter().zip(afters).zip(counts).zip(records)
+    {
+        let row = AppendRow { stream, after, count, records };
+        match row.to_append() {
+            Some(append) => appends.push(append),
+            None if feed == Feed::Intact => {}
+            None => return Err(row.damaged(database)),
+        }
+    }
+    // Grouping need not keep the order in which the rows were inserted.
+    appends[first..].sort_unstable_by_key(|append| (key(append.stream), append.after));
+    Ok(())
 }

@@ -9,56 +9,68 @@ use futures_util::future::{self, Either};
 use super::Address;
 use super::batch::{Batch, Lengths};
 use super::database::{Connection, Database};
-use super::peers::Grown;
+use super::fault::Fault;
+use super::peers::GrownGames;
 use crate::runtime::METRICS;
-use crate::store::committer::{Asked, Committer, NOT_STARTED, Queue};
+use crate::store::committer::{AppendRequest, Committer, NOT_STARTED, Queue};
 use crate::store::{Commit, StoreError};
 
-/// One of up to this many transactions is never split.
+/// A batch of up to this many transactions is never split.
 const SMALL_BATCH: usize = 64;
+/// The lengths of this many streams are remembered at most.
 const MOST_KNOWN: usize = 50_000;
 /// After a lost race, more are expected for this long.
 const WARINESS: Duration = Duration::from_secs(5);
 
-/// It adds to `grown` after each batch.
-pub fn start(address: &Arc<Address>, grown: Arc<Grown>) -> Result<Committer, StoreError> {
-    let (database, settling) = (Database::writing(address), Arc::new(Database::writing(address)));
-    let (known, known_on, raced_at, is_failing) = Default::default();
-    let writer = Writer { database, settling, grown, known, known_on, raced_at, is_failing };
+/// Starts the writer's thread, which adds each batch's games to `grown`.
+pub fn start(address: &Arc<Address>, grown: Arc<GrownGames>) -> Result<Committer, StoreError> {
+    let writer = DatabaseWriter {
+        database: Database::writing(address),
+        settling: Arc::new(Database::writing(address)),
+        grown,
+        known: Lengths::default(),
+        known_on: Weak::new(),
+        raced_at: None,
+        is_failing: false,
+    };
     // On the connections' thread, the database would stand idle while each step waited its turn.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.or(Err(NOT_STARTED))?;
     Committer::start(move |queue| runtime.block_on(writer.run(queue)))
 }
 
-struct Writer {
+struct DatabaseWriter {
     database: Database,
     /// Batches in doubt wait here, so that later ones get their answers meanwhile.
     settling: Arc<Database>,
-    grown: Arc<Grown>,
+    grown: Arc<GrownGames>,
     known: Lengths,
-    /// Another connection may reach another database, which need not have those rows.
+    /// The connection on which `known` holds. Another may reach a database that lacks those rows.
     known_on: Weak<Connection>,
     raced_at: Option<Instant>,
     is_failing: bool,
 }
 
-impl Writer {
-    async fn run(mut self, mut queue: Queue<Asked>) {
-        let (mut waiting, mut last_size) = (VecDeque::new(), 0);
+impl DatabaseWriter {
+    async fn run(mut self, mut queue: Queue<AppendRequest>) {
+        let mut waiting: VecDeque<AppendRequest> = VecDeque::new();
+        let mut last_size = 0;
         loop {
             if waiting.is_empty() {
-                let Some(job) = queue.recv().await else { return };
-                waiting.push_back(job);
+                let Some(request) = queue.recv().await else { return };
+                waiting.push_back(request);
             }
-            waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()));
+            while let Ok(request) = queue.try_recv() {
+                waiting.push_back(request);
+            }
             // Left alone, batches become one small and one large, and each side waits for the other.
-            let size: usize = waiting.iter().map(|(asked, _): &Asked| asked.len()).sum();
+            let size: usize = waiting.iter().map(|request| request.transactions.len()).sum();
             let share = SMALL_BATCH.max((size + last_size) / 3);
-            let (mut transactions, mut callers) = (VecDeque::new(), Vec::new());
-            while let Some((asked, answer)) = waiting.pop_front_if(|_| transactions.len() < share) {
-                callers.push((asked.len(), answer));
-                transactions.extend(asked);
+            let mut transactions = VecDeque::new();
+            let mut callers = Vec::new();
+            while let Some(request) = waiting.pop_front_if(|_| transactions.len() < share) {
+                transactions.extend(request.transactions);
+                callers.push(request.caller);
             }
             last_size = transactions.len();
             let mut outcomes = Vec::new();
@@ -67,37 +79,21 @@ impl Writer {
             }
             crate::runtime::spawn(async {
                 let mut commits = future::join_all(outcomes).await.into_iter().flatten();
-                for (count, answer) in callers {
-                    let _ = answer.send(commits.by_ref().take(count).collect());
+                for caller in callers {
+                    caller.answer(&mut commits);
                 }
             });
             tokio::task::yield_now().await;
         }
     }
 
+    /// Returns when the next batch may be written. A batch in doubt is settled by the future.
     async fn write(&mut self, batch: Batch) -> impl Future<Output = Vec<Commit>> + use<> {
         let began = Instant::now();
-        let connection = self
-            .database
-            .connection()
-            .await
-            .map(|connection| Arc::downgrade(&connection))
-            .unwrap_or_default();
-        if self.known.len() > MOST_KNOWN || !connection.ptr_eq(&self.known_on) {
-            (self.known, self.known_on) = (Lengths::default(), connection);
-        }
+        self.forget_stale_lengths().await;
         let expects_races = self.raced_at.is_some_and(|at| at.elapsed() < WARINESS);
         let inserted = batch.insert(&self.database, &self.known, expects_races).await;
-        match (&inserted, std::mem::replace(&mut self.is_failing, inserted.is_err())) {
-            (Ok(_), true) => tracing::info!("writes go on"),
-            (Err(fault), false) => {
-                let error = self.database.error(&fault.cause);
-                tracing::error!(
-                    "writes are refused until this passes, and nothing is lost: {error}"
-                );
-            }
-            _ => {}
-        }
+        self.note_failure(inserted.as_ref().err());
         let commits = match inserted {
             Ok(stored) => {
                 batch.note_lengths(&stored, &mut self.known);
@@ -117,5 +113,31 @@ impl Writer {
             self.grown.add(batch.continued_games());
         }
         Either::Right(future::ready(commits))
+    }
+
+    async fn forget_stale_lengths(&mut self) {
+        let connection = match self.database.connection().await {
+            Ok(connection) => Arc::downgrade(&connection),
+            Err(_) => Weak::new(),
+        };
+        if self.known.len() > MOST_KNOWN || !connection.ptr_eq(&self.known_on) {
+            self.known = Lengths::default();
+            self.known_on = connection;
+        }
+    }
+
+    /// Reports only when writes begin to fail, and when they go on.
+    fn note_failure(&mut self, fault: Option<&Fault>) {
+        match fault {
+            Some(fault) if !self.is_failing => {
+                let error = self.database.error(&fault.cause);
+                tracing::error!(
+                    "writes are refused until this passes, and nothing is lost: {error}"
+                );
+            }
+            None if self.is_failing => tracing::info!("writes go on"),
+            _ => {}
+        }
+        self.is_failing = fault.is_some();
     }
 }

@@ -14,12 +14,12 @@ use super::tls::{Connector, Mode, TlsStream};
 
 pub type Connected = (Client, tokio_postgres::Connection<Socket, TlsStream>);
 
-/// The error has each host's cause.
+/// Tries each host in turn, from the one that was last reached. The error has each host's cause.
 pub async fn connect(address: &Address) -> Result<Connected, Fault> {
-    let (hosts, mut faults) = (address.hosts.iter().enumerate(), Vec::new());
-    for (index, host) in
-        hosts.cycle().skip(address.preferred.load(Relaxed)).take(address.hosts.len())
-    {
+    let preferred = address.preferred.load(Relaxed);
+    let mut faults = Vec::new();
+    for index in (preferred..address.hosts.len()).chain(0..preferred) {
+        let host = &address.hosts[index];
         match connect_to_host(address, host).await {
             Ok(connected) => {
                 address.preferred.store(index, Relaxed);
@@ -37,9 +37,11 @@ async fn connect_to_host(address: &Address, host: &Host) -> Result<Connected, Fa
     if host.port == 0 {
         return Err(Fault::lasting("nothing can listen on port 0"));
     }
-    let found = timeout(address.connect_timeout, ips(host)).await;
+    let Ok(ips) = timeout(address.connect_timeout, ips(host)).await else {
+        return Err(Fault::away("its name cannot be looked up"));
+    };
     let mut faults = Vec::new();
-    for ip in found.map_err(|_| Fault::away("its name cannot be looked up"))?? {
+    for ip in ips? {
         let mut config = config_for(address, host);
         if let Some(ip) = ip {
             config.hostaddr(ip);
@@ -58,19 +60,19 @@ async fn ips(host: &Host) -> Result<Vec<Option<IpAddr>>, Fault> {
         return Ok(vec![host.ip]);
     }
     let found = tokio::net::lookup_host((&*host.name, host.port)).await;
-    Ok(found
-        .map_err(|cause| Fault::away(cause.to_string()))?
-        .map(|found| Some(found.ip()))
-        .collect())
+    let found = found.map_err(|cause| Fault::away(cause.to_string()))?;
+    Ok(found.map(|address| Some(address.ip())).collect())
 }
 
 fn config_for(address: &Address, host: &Host) -> Config {
     let mut config = address.config.clone();
     config.host(&host.name).port(host.port);
-    if let (None, Some(file)) = (config.get_password(), &address.password_file) {
+    if config.get_password().is_none()
+        && let Some(file) = &address.password_file
+    {
         let name = if SOCKET_FOLDERS.contains(&&*host.name) { "localhost" } else { &host.name };
-        let [dbname, user] =
-            [config.get_dbname(), config.get_user()].map(Option::unwrap_or_default);
+        let dbname = config.get_dbname().unwrap_or_default();
+        let user = config.get_user().unwrap_or_default();
         if let Some(password) =
             password_file::look_up(file, [name, &host.port.to_string(), dbname, user])
         {
@@ -80,38 +82,44 @@ fn config_for(address: &Address, host: &Host) -> Config {
     config
 }
 
+/// In the modes `allow` and `prefer`, a login that is refused is tried again the other way.
 async fn log_in(address: &Address, host: &Host, mut config: Config) -> Result<Connected, Fault> {
     let mode = if host.is_socket() { Mode::Disable } else { address.tls.mode };
-    let mut attempt = async |ssl_mode| {
-        let connector = match ssl_mode {
-            SslMode::Disable => Connector::default(),
-            _ => Connector::new(
-                address.tls.client_config().map_err(|it| Fault::lasting(it.to_string()))?,
-            ),
-        };
-        let outcome = config.ssl_mode(ssl_mode).connect(connector.clone()).await;
-        Ok::<_, Fault>((outcome, connector.was_used()))
-    };
-    let first = match mode {
+    let first_way = match mode {
         Mode::Disable | Mode::Allow => SslMode::Disable,
         Mode::Prefer => SslMode::Prefer,
         Mode::Require | Mode::VerifyCa | Mode::VerifyFull => SslMode::Require,
     };
-    let (error, second, how) = match (attempt(first).await?, mode) {
-        ((Ok(connected), _), _) => return Ok(connected),
-        ((Err(error), _), Mode::Allow) if is_refusal(&error) => (error, SslMode::Require, "with"),
-        ((Err(error), true), Mode::Prefer) if is_refusal(&error) => {
-            (error, SslMode::Disable, "without")
-        }
-        ((Err(error), _), _) => return Err(error.into()),
+    let connector = connector_for(address, first_way)?;
+    let error = match config.ssl_mode(first_way).connect(connector.clone()).await {
+        Ok(connected) => return Ok(connected),
+        Err(error) => error,
     };
-    attempt(second).await?.0.map_err(|again| {
-        let (first, mut second) = (Fault::from(error), Fault::from(again));
-        if first.cause != second.cause {
-            second.cause = format!("{}; and {how} TLS, {}", first.cause, second.cause);
-        }
-        second
-    })
+
+    let second_way = match mode {
+        Mode::Allow if is_refusal(&error) => SslMode::Require,
+        Mode::Prefer if is_refusal(&error) && connector.was_used() => SslMode::Disable,
+        _ => return Err(error.into()),
+    };
+    let connector = connector_for(address, second_way)?;
+    let mut second = match config.ssl_mode(second_way).connect(connector).await {
+        Ok(connected) => return Ok(connected),
+        Err(error) => Fault::from(error),
+    };
+    let first = Fault::from(error);
+    if first.cause != second.cause {
+        let how = if second_way == SslMode::Disable { "without" } else { "with" };
+        second.cause = format!("{}; and {how} TLS, {}", first.cause, second.cause);
+    }
+    Err(second)
+}
+
+fn connector_for(address: &Address, ssl_mode: SslMode) -> Result<Connector, Fault> {
+    if ssl_mode == SslMode::Disable {
+        return Ok(Connector::default());
+    }
+    let config = address.tls.client_config().map_err(|error| Fault::lasting(error.to_string()))?;
+    Ok(Connector::new(config))
 }
 
 /// Whether the database refused the login, as its rules may for one kind of connection only. A failed

@@ -42,7 +42,8 @@ const RAISE_OFFSET: &str = "
     FROM (SELECT max(tx) - pg_snapshot_xmax(pg_current_snapshot())::text::bigint AS behind FROM fliplog.appends) AS log
     WHERE behind >= tx_offset;";
 
-/// It changes nothing, but commits only when all before it is on disk and on any synchronous standby.
+/// A statement that changes nothing, but commits only when all before it is on disk and on any
+/// synchronous standby.
 pub const FLUSH: &str = concat!("UPDATE fliplog.meta SET version = version RETURNING ", durably!());
 
 pub type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
@@ -98,34 +99,56 @@ impl Connection {
         sql: &'static str,
         parameters: Parameters<'_>,
     ) -> Result<Vec<Row>, Fault> {
-        let known = self.statements.lock().get(sql).cloned();
-        let statement = match known {
-            Some(statement) => statement,
-            None => {
-                let prepared =
-                    self.client.prepare(sql).await.map_err(|it| Fault::from(it).unsent())?;
-                self.statements.lock().entry(sql).or_insert(prepared).clone()
-            }
-        };
+        let statement = self.prepared(sql).await?;
         Ok(self.client.query(&statement, parameters).await?)
+    }
+
+    async fn prepared(&self, sql: &'static str) -> Result<Statement, Fault> {
+        if let Some(statement) = self.statements.lock().get(sql) {
+            return Ok(statement.clone());
+        }
+        let statement =
+            self.client.prepare(sql).await.map_err(|error| Fault::from(error).unsent())?;
+        Ok(self.statements.lock().entry(sql).or_insert(statement).clone())
     }
 }
 
-/// The connection, or the last failure to make one and when that was.
-type Attempt = Result<Arc<Connection>, (Instant, Fault)>;
+enum ConnectionState {
+    Untried,
+    /// The connection may have been closed since.
+    Made(Arc<Connection>),
+    Failed {
+        at: Instant,
+        fault: Fault,
+    },
+}
 
-/// Statements from many tasks are pipelined on it, each as a transaction of its own.
+impl ConnectionState {
+    fn open_connection(&self) -> Option<&Arc<Connection>> {
+        match self {
+            ConnectionState::Made(connection) if !connection.client.is_closed() => Some(connection),
+            _ => None,
+        }
+    }
+}
+
+/// Statements from many tasks are pipelined on one connection, each as a transaction of its own.
 pub struct Database {
     pub address: Arc<Address>,
     /// Statements that each new connection begins with.
     greeting: &'static [&'static str],
     listener: Option<Listener>,
-    state: tokio::sync::Mutex<Option<Attempt>>,
+    state: tokio::sync::Mutex<ConnectionState>,
 }
 
 impl Database {
     pub fn new(address: &Arc<Address>) -> Database {
-        Database { address: Arc::clone(address), greeting: &[], listener: None, state: None.into() }
+        Database {
+            address: Arc::clone(address),
+            greeting: &[],
+            listener: None,
+            state: tokio::sync::Mutex::new(ConnectionState::Untried),
+        }
     }
 
     /// After a restart or a cancelled wait, the database shows commits that no standby has. Either
@@ -148,15 +171,19 @@ impl Database {
 
     pub async fn connection(&self) -> Result<Arc<Connection>, Fault> {
         let mut state = self.state.lock().await;
-        match &*state {
-            Some(Ok(connection)) if !connection.client.is_closed() => {
-                return Ok(Arc::clone(connection));
-            }
-            Some(Err((at, fault))) if at.elapsed() < BACK_OFF => return Err(fault.clone()),
-            _ => {}
+        if let Some(connection) = state.open_connection() {
+            return Ok(Arc::clone(connection));
+        }
+        if let ConnectionState::Failed { at, fault } = &*state
+            && at.elapsed() < BACK_OFF
+        {
+            return Err(fault.clone());
         }
         let made = self.connect().await.map(Arc::new).map_err(Fault::unsent);
-        *state = Some(made.clone().map_err(|fault| (Instant::now(), fault)));
+        *state = match &made {
+            Ok(connection) => ConnectionState::Made(Arc::clone(connection)),
+            Err(fault) => ConnectionState::Failed { at: Instant::now(), fault: fault.clone() },
+        };
         made
     }
 
@@ -174,7 +201,7 @@ impl Database {
 
     /// Shows the database that this end is alive, if there is a connection. It makes none.
     pub async fn ping(&self) {
-        let is_open = matches!(&*self.state.lock().await, Some(Ok(connection)) if !connection.client.is_closed());
+        let is_open = self.state.lock().await.open_connection().is_some();
         if is_open {
             let _ = self.query("SELECT", &[]).await;
         }
@@ -196,7 +223,7 @@ impl Database {
         answer
     }
 
-    /// For a statement that can be repeated, which it is if its connection turns out to be broken.
+    /// Runs a statement that is safe to repeat, and repeats it once if the connection was broken.
     pub async fn repeatable(
         &self,
         sql: &'static str,
@@ -212,7 +239,7 @@ impl Database {
         }
     }
 
-    /// The same, with an error that names the database.
+    /// Like `repeatable`, with an error that names the database.
     pub async fn read(
         &self,
         sql: &'static str,
@@ -221,7 +248,7 @@ impl Database {
         self.repeatable(sql, parameters).await.map_err(|fault| self.address.error(fault))
     }
 
-    /// The same for one that gives a single value.
+    /// Like `read`, for a statement that gives a single value.
     pub async fn value<T: tokio_postgres::types::FromSqlOwned>(
         &self,
         sql: &'static str,

@@ -34,15 +34,16 @@ pub use address::Address;
 use caches::TableVolumes;
 use changes::Feed;
 use database::{Database, FLUSH};
-use peers::Channel;
+use peers::{Channel, GrownGames};
 use standby::Standby;
 
 pub struct PostgresStore {
-    /// For what a player is waiting for.
+    /// The connection for reads that a player is waiting for.
     reader: Arc<Database>,
-    /// For the feed of changes and the caches' volumes, which can be long.
+    /// The connection for the feed of changes and the caches' volumes, which can be long.
     bulk: Arc<Database>,
-    /// It is taken for as long as a probe is unanswered, so that probes never pile up.
+    /// The connection for `can_write`. It is locked while a probe is unanswered, so that probes never
+    /// pile up.
     prober: Arc<Mutex<Database>>,
     standby: Arc<Standby>,
     committer: Committer,
@@ -52,7 +53,8 @@ pub struct PostgresStore {
 impl PostgresStore {
     async fn new(address: &Address) -> Result<PostgresStore, StoreError> {
         pool::check_sessions(address).await?;
-        let (address, grown) = (Arc::new(address.clone()), Arc::default());
+        let address = Arc::new(address.clone());
+        let grown = Arc::new(GrownGames::default());
         let reader = Arc::new(Database::new(&address));
         let standby = Arc::new(Standby::new(&address));
         Ok(PostgresStore {
@@ -152,17 +154,24 @@ impl Store for PostgresStore {
     }
 
     fn volume_files(&self) -> Arc<dyn VolumeFiles> {
-        let (database, runtime) = (Arc::clone(&self.bulk), tokio::runtime::Handle::current());
-        Arc::new(TableVolumes { database, runtime })
+        Arc::new(TableVolumes {
+            database: Arc::clone(&self.bulk),
+            runtime: tokio::runtime::Handle::current(),
+        })
     }
 
     async fn can_write(&self) -> bool {
         let database = Arc::clone(&self.prober).lock_owned().await;
         let probe = async move {
-            let connection = database.connection().await.ok()?;
-            connection.client.batch_execute(FLUSH).await.inspect_err(|_| connection.close()).ok()
+            let Ok(connection) = database.connection().await else { return false };
+            let has_committed = connection.client.batch_execute(FLUSH).await.is_ok();
+            if !has_committed {
+                connection.close();
+            }
+            has_committed
         };
-        matches!(tokio::spawn(probe).await, Ok(Some(())))
+        // As a task, the probe keeps its lock even if the caller stops waiting.
+        tokio::spawn(probe).await.unwrap_or(false)
     }
 
     fn peers(&self) -> Option<&dyn Peers> {

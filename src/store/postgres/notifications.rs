@@ -38,8 +38,10 @@ impl Inbox {
     /// Gives the text that this payload ends, if another server sent it.
     pub fn take(&mut self, payload: &str) -> Option<String> {
         let mut fields = payload.splitn(4, ' ');
-        let (sender, index) = (fields.next()?, fields.next()?);
-        let (more, part) = (fields.next()?, fields.next()?);
+        let sender = fields.next()?;
+        let index = fields.next()?;
+        let more = fields.next()?;
+        let part = fields.next()?;
         if sender == self.own_id {
             return None;
         }
@@ -61,7 +63,8 @@ fn any_text_crosses_in_short_ascii_payloads_and_does_not_come_back_to_its_sender
     let texts = ["it’s 😀 100%25 \0", "same", "same", &"é".repeat(5_000)].map(String::from);
     let sent = payloads(i64::MIN, &texts);
     assert!(sent.iter().all(|it| it.is_ascii() && !it.contains('\0') && it.len() < 8_000));
-    let (mut own, mut other) = (Inbox::new(i64::MIN), Inbox::new(1));
+    let mut own = Inbox::new(i64::MIN);
+    let mut other = Inbox::new(1);
     assert_eq!(other.take(&sent[3]), None);
     assert_eq!(Vec::from_iter(sent.iter().filter_map(|it| other.take(it))), texts);
     assert!(sent.iter().all(|it| own.take(it).is_none()));

@@ -16,17 +16,24 @@ pub fn look_up(path: &Path, wanted: [&str; 4]) -> Option<String> {
 
 fn password(mut line: &str, wanted: [&str; 4]) -> Option<String> {
     for wanted in wanted {
-        line = match line.strip_prefix("*:") {
-            Some(rest) => rest,
-            None => Some(field(line)).filter(|(found, _)| found == wanted)?.1?,
-        };
+        if let Some(rest) = line.strip_prefix("*:") {
+            line = rest;
+            continue;
+        }
+        let (found, rest) = field(line);
+        if found != wanted {
+            return None;
+        }
+        line = rest?;
     }
-    Some(field(line).0)
+    let (password, _) = field(line);
+    Some(password)
 }
 
 /// The first field without its backslashes, and what follows its colon.
 fn field(line: &str) -> (String, Option<&str>) {
-    let (mut field, mut rest) = (String::new(), line.chars());
+    let mut field = String::new();
+    let mut rest = line.chars();
     while let Some(next) = rest.next() {
         match next {
             ':' => return (field, Some(rest.as_str())),

@@ -19,7 +19,7 @@ const MOST_MESSAGES: usize = 10_000;
 const MOST_HINTS: usize = 100_000;
 /// A notification has 8,000 bytes at most.
 const HINTS_A_NOTIFICATION: usize = 400;
-/// A text that begins so is no message, but a list of games that have grown.
+/// A text that begins with this is no message, but a list of games that have grown.
 const HINT: &str = "+";
 /// This connection holds the locks, so the database ends it when it falls silent, even if a proxy or
 /// a frozen machine keeps TCP alive.
@@ -45,12 +45,12 @@ const NOTIFY: &str = concat!(
 
 /// The games that have been appended to since they were last taken.
 #[derive(Default)]
-pub struct Grown {
+pub struct GrownGames {
     games: parking_lot::Mutex<FxHashSet<u64>>,
     added: Notify,
 }
 
-impl Grown {
+impl GrownGames {
     pub fn add(&self, games: impl Iterator<Item = u64>) {
         let mut grown = self.games.lock();
         let room = MOST_HINTS.saturating_sub(grown.len());
@@ -77,22 +77,24 @@ pub struct Channel {
     reader: Arc<Database>,
     standby: Arc<Standby>,
     has_peers: Arc<AtomicBool>,
-    hints: Arc<Grown>,
+    hints: Arc<GrownGames>,
     outgoing: mpsc::Sender<String>,
     incoming: Mutex<mpsc::Receiver<String>>,
 }
 
 impl Channel {
-    /// It passes what is added to `grown` on to the others.
+    /// The games that are added to `grown` are passed on to the other servers as hints.
     pub fn new(
         reader: Arc<Database>,
         standby: Arc<Standby>,
-        grown: Arc<Grown>,
+        grown: Arc<GrownGames>,
     ) -> Result<Channel, StoreError> {
         let server =
             getrandom::u64().or(Err(StoreError::Failed("the system gives no entropy")))? as i64;
-        let (hints, (heard, incoming)) = (Arc::<Grown>::default(), mpsc::channel(MOST_MESSAGES));
-        let (hinted, inbox) = (Arc::clone(&hints), parking_lot::Mutex::new(Inbox::new(server)));
+        let hints = Arc::new(GrownGames::default());
+        let hinted = Arc::clone(&hints);
+        let (heard, incoming) = mpsc::channel(MOST_MESSAGES);
+        let inbox = parking_lot::Mutex::new(Inbox::new(server));
         let listener = move |notification: Notification| {
             let Some(text) = inbox.lock().take(notification.payload()) else { return };
             if text.starts_with(HINT) {
@@ -102,7 +104,8 @@ impl Channel {
             }
         };
         let database = Arc::new(Database::listening(&reader.address, GREETING, Arc::new(listener)));
-        let (has_peers, (outgoing, queue)) = (Arc::default(), mpsc::channel(MOST_MESSAGES));
+        let has_peers = Arc::new(AtomicBool::new(false));
+        let (outgoing, queue) = mpsc::channel(MOST_MESSAGES);
         crate::runtime::spawn(notify(
             server,
             Arc::clone(&database),
@@ -131,7 +134,7 @@ impl Channel {
 async fn notify(
     server: i64,
     database: Arc<Database>,
-    grown: Arc<Grown>,
+    grown: Arc<GrownGames>,
     has_peers: Arc<AtomicBool>,
     mut messages: mpsc::Receiver<String>,
 ) {
@@ -152,7 +155,7 @@ async fn notify(
     }
 }
 
-fn number(lock: Lock) -> i32 {
+fn lock_number(lock: Lock) -> i32 {
     match lock {
         Lock::Import => 1,
         Lock::Checkpoint => 1 << 20,
@@ -198,13 +201,13 @@ impl Peers for Channel {
 
     async fn try_lock(&self, lock: Lock) -> Result<bool, StoreError> {
         let sql = "SELECT pg_try_advisory_lock(1718380912, 1 + $1)";
-        Ok(self.database.value(sql, &[&number(lock)]).await? == Some(true))
+        Ok(self.database.value(sql, &[&lock_number(lock)]).await? == Some(true))
     }
 
     async fn unlock(&self, lock: Lock) {
         let _ = self
             .database
-            .query("SELECT pg_advisory_unlock(1718380912, 1 + $1)", &[&number(lock)])
+            .query("SELECT pg_advisory_unlock(1718380912, 1 + $1)", &[&lock_number(lock)])
             .await;
     }
 }

@@ -19,7 +19,7 @@ const SHARED: &str = "LISTEN does not work there, as behind a connection pool in
     statement mode. Connect to PostgreSQL directly, or give fliplog a pool in session mode \
     (pool_mode = session in PgBouncer)";
 
-/// It comes before any setting is made, since a shared session would keep that for other clients.
+/// Call this before any setting is made, since a shared session would keep that for other clients.
 pub async fn check_sessions(address: &Address) -> Result<(), StoreError> {
     match hears_notification(address).await {
         Ok(true) => Ok(()),

@@ -27,41 +27,54 @@ const READ_ON: &str =
         WHERE stream = known.stream AND after >= known.length ORDER BY after) AS appends"
 );
 
-/// A stream that cannot be named is one that is never appended to.
+/// The stream's value in the column `stream`. A stream that cannot be named gets one that no row has.
 pub fn key(stream: Stream) -> i64 {
     if stream.is_nameable() { stream.number() as i64 } else { -1 }
 }
 
-/// A row's `stream`, `after`, `count` and `records`.
-pub type Columns<'a> = (i64, i64, i32, &'a [u8]);
+/// A row of `fliplog.appends`, before any check.
+pub struct AppendRow<'a> {
+    pub stream: i64,
+    pub after: i64,
+    pub count: i32,
+    pub records: &'a [u8],
+}
 
-pub fn columns<'a, A: FromSql<'a>, B: FromSql<'a>, C: FromSql<'a>>(
-    row: &'a Row,
-) -> Result<(A, A, B, C), StoreError> {
-    let read = || {
-        Some((
-            row.try_get(0).ok()?,
-            row.try_get(1).ok()?,
-            row.try_get(2).ok()?,
-            row.try_get(3).ok()?,
+/// Reads a column by its position, which is quicker than by its name.
+pub fn column<'a, T: FromSql<'a>>(row: &'a Row, index: usize) -> Result<T, StoreError> {
+    row.try_get(index).or(Err(StoreError::Failed("the database gave no rows of the log")))
+}
+
+impl<'a> AppendRow<'a> {
+    fn read(row: &'a Row) -> Result<AppendRow<'a>, StoreError> {
+        Ok(AppendRow {
+            stream: column(row, 0)?,
+            after: column(row, 1)?,
+            count: column(row, 2)?,
+            records: column(row, 3)?,
+        })
+    }
+
+    fn stream(&self) -> Stream {
+        Stream::from_number(self.stream as u64)
+    }
+
+    /// None if the row is damaged.
+    pub fn to_append(&self) -> Option<Append> {
+        let count = Records::count_packed(self.records)?;
+        if count == 0 || count != self.count as u64 {
+            return None;
+        }
+        let after = self.after.try_into().ok()?;
+        Some(Append::new(self.stream(), after, Records::from_packed(self.records, count)))
+    }
+
+    pub fn damaged(&self, database: &Database) -> StoreError {
+        database.error(format!(
+            "{} has a row that is missing or damaged. Restore a backup, or run `fliplog salvage`",
+            self.stream()
         ))
-    };
-    read().ok_or(StoreError::Failed("the database gave no rows of the log"))
-}
-
-pub fn append((stream, after, count, packed): Columns<'_>) -> Option<Append> {
-    let count =
-        Records::count_packed(packed).filter(|&found| found > 0 && found == count as u64)?;
-    let (stream, records) =
-        (Stream::from_number(stream as u64), Records::from_packed(packed, count));
-    Some(Append::new(stream, after.try_into().ok()?, records))
-}
-
-pub fn damaged(database: &Database, (stream, ..): Columns<'_>) -> StoreError {
-    let stream = Stream::from_number(stream as u64);
-    database.error(format!(
-        "{stream} has a row that is missing or damaged. Restore a backup, or run `fliplog salvage`"
-    ))
+    }
 }
 
 async fn confirm(standby: &Standby, rows: &[Row]) -> Result<(), StoreError> {
@@ -79,17 +92,20 @@ pub async fn read(
 ) -> Result<Records, StoreError> {
     let rows = database.read(READ, &[&key(stream), &(after.min(i64::MAX as u64) as i64)]).await?;
     confirm(standby, &rows).await?;
-    let (mut records, mut seq) = (Records::default(), None);
+    let mut records = Records::default();
+    let mut last_seq = None;
     for row in &rows {
-        let row = columns(row)?;
-        let follows =
-            |append: &Append| seq.map_or(append.after <= after, |seq| append.after == seq);
-        let append = append(row).filter(follows).ok_or_else(|| damaged(database, row))?;
+        let row = AppendRow::read(row)?;
+        let follows = |append: &Append| match last_seq {
+            Some(last_seq) => append.after == last_seq,
+            None => append.after <= after,
+        };
+        let append = row.to_append().filter(follows).ok_or_else(|| row.damaged(database))?;
         let known = after.saturating_sub(append.after) as usize;
         for record in append.records.iter().skip(known) {
             records.push(|out| out.extend_from_slice(record));
         }
-        seq = Some(append.last_seq());
+        last_seq = Some(append.last_seq());
     }
     Ok(records)
 }
@@ -104,5 +120,5 @@ pub async fn read_on(
         known.iter().map(|&(stream, length)| (key(stream), length as i64)).unzip();
     let rows = database.read(READ_ON, &[&streams, &lengths]).await?;
     confirm(standby, &rows).await?;
-    Ok(rows.iter().filter_map(|row| append(columns(row).ok()?)).collect())
+    Ok(rows.iter().filter_map(|row| AppendRow::read(row).ok()?.to_append()).collect())
 }

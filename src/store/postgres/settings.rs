@@ -72,8 +72,13 @@ enum Origin {
     Variable(&'static str),
 }
 
+struct Setting {
+    value: Vec<u8>,
+    origin: Origin,
+}
+
 pub struct Settings {
-    values: BTreeMap<&'static str, (Vec<u8>, Origin)>,
+    values: BTreeMap<&'static str, Setting>,
     home: Option<PathBuf>,
 }
 
@@ -92,6 +97,32 @@ fn decode(text: &str) -> Vec<u8> {
     percent_decode_str(text).collect()
 }
 
+/// The options after a URL's `?`. Repeated hosts and ports make a list, and otherwise the last wins.
+fn query_options(query: &str) -> Result<BTreeMap<&'static str, Vec<u8>>, StoreError> {
+    let mut options: BTreeMap<&str, Vec<u8>> = BTreeMap::new();
+    for parameter in query.split('&').filter(|parameter| !parameter.is_empty()) {
+        // JDBC's spelling, which libpq takes too.
+        let parameter = if parameter == "ssl=true" { "sslmode=require" } else { parameter };
+        let (name, value) = parameter.split_once('=').ok_or_else(malformed)?;
+        let Some(option) = known(&decode(name)) else {
+            // The name may be the rest of a password that has a `&`, and then must not be shown.
+            if options.contains_key("password") {
+                return Err(malformed());
+            }
+            return Err(unknown("the URL", name));
+        };
+        if matches!(option, "host" | "hostaddr" | "port")
+            && let Some(list) = options.get_mut(option)
+        {
+            list.push(b',');
+            list.extend(decode(value));
+        } else {
+            options.insert(option, decode(value));
+        }
+    }
+    Ok(options)
+}
+
 impl Settings {
     pub fn gather(url: &str, environment: Environment) -> Result<Settings, StoreError> {
         let home = environment("HOME").map(PathBuf::from);
@@ -104,7 +135,8 @@ impl Settings {
         }
         for (option, variable) in OPTIONS.into_iter().filter(|(_, variable)| !variable.is_empty()) {
             if let Some(value) = environment(variable) {
-                let setting = (value.into_vec(), Origin::Variable(variable));
+                let setting =
+                    Setting { value: value.into_vec(), origin: Origin::Variable(variable) };
                 settings.values.entry(option).or_insert(setting);
             }
         }
@@ -120,34 +152,27 @@ impl Settings {
         }
         let (user, password) = account.split_once(':').unwrap_or((account, ""));
         let (servers, dbname) = place.split_once('/').unwrap_or((place, ""));
-        let servers: Option<(Vec<_>, Vec<_>)> = servers.split(',').map(host_and_port).collect();
-        let (hosts, ports) = servers.ok_or_else(malformed)?;
-        let (hosts, ports) = (hosts.join(","), ports.join(","));
-        let parts = [user, password, &hosts, &ports, dbname];
-        for (option, part) in ["user", "password", "host", "port", "dbname"].into_iter().zip(parts)
-        {
+        let mut hosts = Vec::new();
+        let mut ports = Vec::new();
+        for server in servers.split(',') {
+            let (host, port) = host_and_port(server).ok_or_else(malformed)?;
+            hosts.push(host);
+            ports.push(port);
+        }
+        for (option, part) in [
+            ("user", user),
+            ("password", password),
+            ("host", &hosts.join(",")),
+            ("port", &ports.join(",")),
+            ("dbname", dbname),
+        ] {
             if !part.is_empty() {
-                self.values.insert(option, (decode(part), Origin::Url));
+                self.values.insert(option, Setting { value: decode(part), origin: Origin::Url });
             }
         }
-        let mut parameters: BTreeMap<&str, (Vec<u8>, Origin)> = BTreeMap::new();
-        for parameter in query.split('&').filter(|parameter| !parameter.is_empty()) {
-            // JDBC's spelling, which libpq takes too.
-            let parameter = if parameter == "ssl=true" { "sslmode=require" } else { parameter };
-            let (name, value) = parameter.split_once('=').ok_or_else(malformed)?;
-            let option = known(&decode(name)).ok_or_else(|| match parameters.get("password") {
-                Some(_) => malformed(),
-                None => unknown("the URL", name),
-            })?;
-            let value = match (option, parameters.remove(option)) {
-                ("host" | "hostaddr" | "port", Some((list, _))) => {
-                    [list, decode(value)].join(&b',')
-                }
-                _ => decode(value),
-            };
-            parameters.insert(option, (value, Origin::Url));
+        for (option, value) in query_options(query)? {
+            self.values.insert(option, Setting { value, origin: Origin::Url });
         }
-        self.values.extend(parameters);
         Ok(())
     }
 
@@ -167,7 +192,8 @@ impl Settings {
                 let (name, value) = line.split_once('=').unwrap_or_default();
                 let option = known(name.trim().as_bytes());
                 let option = option.ok_or_else(|| unknown(path.display(), name))?;
-                let setting = (value.trim_start().into(), Origin::Service(path.clone()));
+                let origin = Origin::Service(path.clone());
+                let setting = Setting { value: value.trim_start().into(), origin };
                 self.values.entry(option).or_insert(setting);
             }
             return Ok(());
@@ -179,17 +205,22 @@ impl Settings {
         })
     }
 
-    /// An empty value hides a variable's, and is none.
+    /// An empty value counts as none, though it still overrides a variable.
     pub fn bytes(&self, option: &str) -> Option<&[u8]> {
-        self.values.get(option).map(|(value, _)| &value[..]).filter(|value| !value.is_empty())
+        let value = &self.values.get(option)?.value;
+        if value.is_empty() { None } else { Some(value) }
     }
 
     pub fn text(&self, option: &str) -> Option<Cow<'_, str>> {
         self.bytes(option).map(String::from_utf8_lossy)
     }
 
-    pub fn path(&self, option: &str) -> Option<PathBuf> {
-        self.bytes(option).map(|bytes| OsStr::from_bytes(bytes).into())
+    /// The file that the option names, or else the `usual` one in the home folder if it is there.
+    pub fn file(&self, option: &str, usual: &str) -> Option<PathBuf> {
+        match self.bytes(option) {
+            Some(path) => Some(OsStr::from_bytes(path).into()),
+            None => self.in_home(usual),
+        }
     }
 
     /// The file of this name in the home folder, if it is there.
@@ -198,7 +229,11 @@ impl Settings {
     }
 
     pub fn is_in_url(&self, option: &str) -> bool {
-        matches!(self.values.get(option), Some((_, Origin::Url)))
+        matches!(self.origin(option), Some(Origin::Url))
+    }
+
+    fn origin(&self, option: &str) -> Option<&Origin> {
+        self.values.get(option).map(|setting| &setting.origin)
     }
 
     /// What the option's value stands for among `choices`.
@@ -208,25 +243,27 @@ impl Settings {
         choices: &[(&str, T)],
     ) -> Result<Option<T>, StoreError> {
         let Some(value) = self.text(option) else { return Ok(None) };
-        let chosen = choices.iter().find(|(name, _)| *name == value).map(|&(_, it)| Some(it));
-        chosen.ok_or_else(|| {
-            let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
-            self.error(option, format!("fliplog takes one of {}", names.join(", ")))
-        })
+        if let Some(&(_, chosen)) = choices.iter().find(|(name, _)| *name == value) {
+            return Ok(Some(chosen));
+        }
+        let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
+        Err(self.error(option, format!("fliplog takes one of {}", names.join(", "))))
     }
 
     /// For options that ask for a check which is not made here. To ignore one would be unsafe.
     pub fn refuse(&self, options: &[&str]) -> Result<(), StoreError> {
-        let asked = options.iter().find(|option| self.bytes(option).is_some());
-        asked.map_or(Ok(()), |option| Err(self.error(option, "fliplog does not support it")))
+        match options.iter().find(|option| self.bytes(option).is_some()) {
+            Some(option) => Err(self.error(option, "fliplog does not support it")),
+            None => Ok(()),
+        }
     }
 
-    /// It names the option as it was given.
+    /// An error that names the option as it was given.
     pub fn error(&self, option: &str, cause: impl Into<String>) -> StoreError {
-        let place = match self.values.get(option) {
-            Some((_, Origin::Url)) | None => format!("{option} in the URL"),
-            Some((_, Origin::Service(path))) => format!("{option} in {}", path.display()),
-            Some((_, Origin::Variable(variable))) => (*variable).to_owned(),
+        let place = match self.origin(option) {
+            Some(Origin::Url) | None => format!("{option} in the URL"),
+            Some(Origin::Service(path)) => format!("{option} in {}", path.display()),
+            Some(Origin::Variable(variable)) => (*variable).to_owned(),
         };
         StoreError::Database { place, cause: cause.into(), is_away: false }
     }
@@ -240,12 +277,14 @@ fn unknown(place: impl Display, name: &str) -> StoreError {
     }
 }
 
+/// An IPv6 address stands in brackets. A missing port is empty.
 fn host_and_port(server: &str) -> Option<(&str, &str)> {
-    match server.strip_prefix('[').map(|rest| rest.split_once(']')) {
-        None => Some(server.split_once(':').unwrap_or((server, ""))),
-        Some(Some((host, ""))) => Some((host, "")),
-        Some(bracketed) => bracketed.and_then(|(host, rest)| Some((host, rest.strip_prefix(':')?))),
-    }
+    let Some(bracketed) = server.strip_prefix('[') else {
+        return Some(server.split_once(':').unwrap_or((server, "")));
+    };
+    let (host, rest) = bracketed.split_once(']')?;
+    let port = if rest.is_empty() { "" } else { rest.strip_prefix(':')? };
+    Some((host, port))
 }
 
 pub fn read_text(path: &Path) -> Result<String, StoreError> {

@@ -11,9 +11,10 @@ use super::database::{Database, patiently};
 use super::fault::Fault;
 use crate::store::StoreError;
 
-/// Its commit follows all that is visible, so it ends only when the standby has all of that. A commit
-/// waits only if it has written to the WAL, and a message does so with no right to any table. The
-/// lock keeps more than one backend from waiting. It gives the first `tx` that may not have ended.
+/// This statement commits after all that is visible, so it ends only when the standby has all of
+/// that. A commit waits only if it has written to the WAL, which a message does with no right to any
+/// table. The lock keeps more than one backend from waiting. The result is the first `tx` that may
+/// not have ended.
 const CONFIRM: &str = concat!(
     "SELECT pg_snapshot_xmin(pg_current_snapshot())::text::bigint + tx_offset,
         pg_logical_emit_message(true, 'fliplog', '')::text, ",
@@ -22,7 +23,7 @@ const CONFIRM: &str = concat!(
 );
 
 pub struct Standby {
-    /// It connects only if there is a standby.
+    /// This connection is made only if there is a standby.
     database: Mutex<Database>,
     address: Arc<Address>,
     /// The standby has every row whose `tx` is lower.

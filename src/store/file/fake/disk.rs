@@ -50,7 +50,7 @@ impl Inode {
     }
 }
 
-struct State {
+struct DiskState {
     random: fastrand::Rng,
     faults: Faults,
     is_dead: bool,
@@ -59,7 +59,7 @@ struct State {
     durable_names: BTreeMap<String, usize>,
 }
 
-impl State {
+impl DiskState {
     /// Every change passes here, and a dead process makes none.
     fn live(&mut self) -> io::Result<()> {
         self.is_dead |= self.faults.dies_in == Some(0);
@@ -74,11 +74,11 @@ impl State {
 
 /// One folder on the fake disk.
 #[derive(Clone)]
-pub struct FakeDisk(Arc<Mutex<State>>);
+pub struct FakeDisk(Arc<Mutex<DiskState>>);
 
 impl FakeDisk {
     pub fn new(seed: u64) -> FakeDisk {
-        FakeDisk(Arc::new(Mutex::new(State {
+        FakeDisk(Arc::new(Mutex::new(DiskState {
             random: fastrand::Rng::with_seed(seed),
             faults: Faults::default(),
             is_dead: false,
@@ -88,7 +88,7 @@ impl FakeDisk {
         })))
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, DiskState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -99,7 +99,8 @@ impl FakeDisk {
     /// Starts a new process under these faults. The kernel's cache is as the last one left it.
     pub fn restart(&self, faults: Faults) {
         let mut state = self.state();
-        (state.faults, state.is_dead) = (faults, false);
+        state.faults = faults;
+        state.is_dead = false;
     }
 
     pub fn set_free_bytes(&self, free_bytes: Option<usize>) {
@@ -112,21 +113,23 @@ impl FakeDisk {
 
     /// Each file's name, and what a read of it would give.
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
-        let State { names, inodes, .. } = &*self.state();
+        let DiskState { names, inodes, .. } = &*self.state();
         names.iter().map(|(name, &inode)| (name.clone(), inodes[inode].cached.clone())).collect()
     }
 
     /// Any part of what was not synced survives, in any order, and the rest is gone.
     pub fn lose_power(&self) {
-        let State { random, inodes, names, durable_names, .. } = &mut *self.state();
+        let DiskState { random, inodes, names, durable_names, .. } = &mut *self.state();
         let survival = random.f32();
         for inode in inodes {
             inode.write_back(|| random.f32() < survival);
             inode.cached = inode.durable.clone();
         }
         for name in names.keys().chain(durable_names.keys()).cloned().collect::<BTreeSet<_>>() {
+            if random.bool() {
+                continue;
+            }
             match names.get(&name) {
-                _ if random.bool() => None,
                 Some(&inode) => durable_names.insert(name, inode),
                 None => durable_names.remove(&name),
             };
@@ -222,11 +225,13 @@ impl DiskFile for FakeFile {
             Err(_) => state.random.usize(..=bytes.len()),
         };
 
-        let (inode, start) = (&mut state.inodes[self.inode], offset as usize);
+        let inode = &mut state.inodes[self.inode];
+        let start = offset as usize;
         if let Some(free) = &mut state.faults.free_bytes {
             let room = (inode.cached.len() + *free).saturating_sub(start);
             if length > room {
-                (length, result) = (room, Err(io::ErrorKind::StorageFull.into()));
+                length = room;
+                result = Err(io::ErrorKind::StorageFull.into());
             }
             *free = free.saturating_sub((start + length).saturating_sub(inode.cached.len()));
         }

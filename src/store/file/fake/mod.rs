@@ -27,7 +27,7 @@ pub struct FakeStore {
     log: Arc<Log>,
     writer: Mutex<Option<Writer>>,
     random: Mutex<fastrand::Rng>,
-    /// It is cancelled when the disk says that the process has died.
+    /// Cancelled when the disk says that the process has died.
     pub death: CancellationToken,
 }
 
@@ -68,7 +68,7 @@ impl FakeStore {
     async fn stop_if_dead(&self) {
         if self.disk.is_dead() {
             self.death.cancel();
-            std::future::pending().await
+            std::future::pending::<()>().await;
         }
     }
 }

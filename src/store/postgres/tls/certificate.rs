@@ -27,8 +27,8 @@ impl Certificate {
 
     pub fn is_valid_at(&self, now: UnixTime) -> bool {
         let validity = self.0.tbs_certificate().validity();
-        let [first, last] =
-            [validity.not_before, validity.not_after].map(|it| it.to_unix_duration().as_secs());
+        let first = validity.not_before.to_unix_duration().as_secs();
+        let last = validity.not_after.to_unix_duration().as_secs();
         (first..=last).contains(&now.as_secs())
     }
 
@@ -36,7 +36,7 @@ impl Certificate {
         self.0.tbs_certificate().subject() == self.0.tbs_certificate().issuer()
     }
 
-    /// Whether a root may sign certificates. One of version 1 has no way to say so.
+    /// Whether a root may sign certificates. A root of version 1 cannot say, and is taken to.
     pub fn is_authority(&self) -> bool {
         match (self.extension::<BasicConstraints>(), self.extension::<KeyUsage>()) {
             (Some(constraints), None) => constraints.ca,
@@ -60,7 +60,8 @@ impl Certificate {
     }
 }
 
-/// For `tls-server-end-point` (RFC 5929): the hash of its signature, with SHA-256 for SHA-1.
+/// The digest for `tls-server-end-point` (RFC 5929). It uses the hash function of the certificate's
+/// signature, with SHA-256 in place of SHA-1.
 pub fn end_point_digest(der: &[u8]) -> Option<Vec<u8>> {
     match Certificate::parse(der)?.0.signature_algorithm().oid {
         rfc5912::SHA_1_WITH_RSA_ENCRYPTION

@@ -21,7 +21,7 @@ const NOTHING_IN_COMMON: &str = "it has no key, cipher or version of TLS that fl
     key must be RSA of 2,048 to 8,192 bits, P-256, P-384 or Ed25519, so reissue a certificate that \
     has a P-521 or RSA-PSS key. To connect in clear text, set sslmode=disable";
 
-/// For one attempt to connect. The default is for one without TLS.
+/// A connector serves one attempt to connect. The default is for an attempt without TLS.
 #[derive(Clone, Default)]
 pub struct Connector {
     config: Option<Arc<ClientConfig>>,

@@ -17,9 +17,9 @@ use tokio_rustls::rustls::server::ParsedCertificate;
 use tokio_rustls::rustls::{
     CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
 };
-use x509_cert::ext::pkix::name::GeneralName;
 
 use super::certificate::Certificate;
+use super::{host_name, refusal};
 
 static SYSTEM_ROOTS: LazyLock<RootCertStore> = LazyLock::new(|| {
     let mut roots = RootCertStore::empty();
@@ -49,13 +49,10 @@ fn parse(der: &CertificateDer<'_>) -> Result<Certificate, Error> {
     Certificate::parse(der).ok_or(CertificateError::BadEncoding.into())
 }
 
-/// rustls takes the key only from a certificate of version 3, and PostgreSQL's manual makes others.
+/// rustls takes the key only from a certificate of version 3, but PostgreSQL's manual can
+/// make one of version 1.
 fn public_key(der: &CertificateDer<'_>) -> Result<SubjectPublicKeyInfoDer<'static>, Error> {
     parse(der)?.public_key().ok_or(CertificateError::BadEncoding.into())
-}
-
-fn refusal(why: impl std::fmt::Display) -> Error {
-    Error::General(format!("its certificate {why}"))
 }
 
 /// Says what to do where rustls would give only the name of a rule.
@@ -83,7 +80,7 @@ fn explain(error: Error, roots: &str) -> Error {
 /// given as a root, whatever its dates and its constraints.
 struct RootFile<'a> {
     roots: RootCertStore,
-    /// These must lead to a root, as those that the host sends must.
+    /// An intermediate in the file must lead to a root, just like one that the host sends.
     intermediates: Vec<CertificateDer<'a>>,
     /// What is wrong with each root that is not used.
     complaints: String,
@@ -113,70 +110,25 @@ impl<'a> RootFile<'a> {
     }
 }
 
-/// libpq's rule: the common name counts unless there is a subjectAltName of the host's own kind.
-fn usable_common_name(own: &Certificate, host: &ServerName<'_>) -> Option<String> {
-    let is_of_hosts_kind = |name: &GeneralName| match host {
-        ServerName::IpAddress(_) => matches!(name, GeneralName::IpAddress(_)),
-        _ => matches!(name, GeneralName::DnsName(_)),
-    };
-    own.common_name().filter(|_| !own.alternative_names().iter().any(is_of_hosts_kind))
-}
-
-fn is_name_of(name: &str, host: &ServerName<'_>) -> bool {
-    match (name.strip_prefix("*."), host) {
-        (Some(domain), ServerName::DnsName(host)) => {
-            host.as_ref().split_once('.').is_some_and(|(_, rest)| rest.eq_ignore_ascii_case(domain))
-        }
-        _ => name.eq_ignore_ascii_case(&host.to_str()),
-    }
-}
-
-fn check_name<'a>(
-    own: &CertificateDer<'_>,
-    issuers: impl Iterator<Item = &'a CertificateDer<'a>>,
-    host: &ServerName<'_>,
-) -> Result<(), Error> {
-    if ParsedCertificate::try_from(own).and_then(|own| verify_server_name(&own, host)).is_ok() {
-        return Ok(());
-    }
-    let own = parse(own)?;
-    // rustls applies an issuer's constraints only to alternative names.
-    let is_constrained =
-        issuers.filter_map(|der| Certificate::parse(der)).any(|it| it.constrains_names());
-    let mut names = Vec::from_iter(usable_common_name(&own, host).filter(|_| !is_constrained));
-    if names.iter().any(|name| is_name_of(name, host)) {
-        return Ok(());
-    }
-    for name in own.alternative_names() {
-        if let GeneralName::DnsName(name) = name {
-            names.push(name.to_string());
-        }
-    }
-    Err(refusal(format_args!(
-        "is for {names:?}, not {}. Use its name as the host, reissue it with the host as a \
-         subjectAltName, or set sslmode=verify-ca",
-        host.to_str()
-    )))
-}
-
 impl Verifier {
     fn check_chain(
         &self,
-        own: &CertificateDer<'_>,
+        server: &CertificateDer<'_>,
         intermediates: &[CertificateDer<'_>],
         roots: &RootCertStore,
         now: UnixTime,
     ) -> Result<(), Error> {
-        let (own, algorithms) = (ParsedCertificate::try_from(own)?, self.algorithms.all);
-        verify_server_cert_signed_by_trust_anchor(&own, roots, intermediates, now, algorithms)
+        let server = ParsedCertificate::try_from(server)?;
+        let algorithms = self.algorithms.all;
+        verify_server_cert_signed_by_trust_anchor(&server, roots, intermediates, now, algorithms)
     }
 }
 
 impl ServerCertVerifier for Verifier {
     fn verify_server_cert(
         &self,
-        own: &CertificateDer<'_>,
-        others: &[CertificateDer<'_>],
+        server: &CertificateDer<'_>,
+        sent_intermediates: &[CertificateDer<'_>],
         host: &ServerName<'_>,
         _: &[u8],
         now: UnixTime,
@@ -185,24 +137,24 @@ impl ServerCertVerifier for Verifier {
             Trust::Anyone => {}
             Trust::System => {
                 let roots = "a root that this system trusts (sslrootcert can name another)";
-                self.check_chain(own, others, &SYSTEM_ROOTS, now)
+                self.check_chain(server, sent_intermediates, &SYSTEM_ROOTS, now)
                     .map_err(|error| explain(error, roots))?;
-                verify_server_name(&ParsedCertificate::try_from(own)?, host)?;
+                verify_server_name(&ParsedCertificate::try_from(server)?, host)?;
             }
             Trust::File { certificates, checks_name } => {
-                if !parse(own)?.is_valid_at(now) {
+                if !parse(server)?.is_valid_at(now) {
                     return Err(refusal("has expired, or is not valid yet. Reissue it"));
                 }
-                let is_pinned = certificates.iter().any(|it| it[..] == own[..]);
+                let is_pinned = certificates.iter().any(|it| it[..] == server[..]);
                 if !is_pinned {
                     let mut file = RootFile::sort(certificates, now);
-                    file.intermediates.extend_from_slice(others);
+                    file.intermediates.extend_from_slice(sent_intermediates);
                     let roots = format!("a root in sslrootcert{}", file.complaints);
-                    self.check_chain(own, &file.intermediates, &file.roots, now)
+                    self.check_chain(server, &file.intermediates, &file.roots, now)
                         .map_err(|error| explain(error, &roots))?;
                 }
                 if *checks_name {
-                    check_name(own, others.iter().chain(certificates), host)?;
+                    host_name::check(server, sent_intermediates.iter().chain(certificates), host)?;
                 }
             }
         }
@@ -212,10 +164,10 @@ impl ServerCertVerifier for Verifier {
     fn verify_tls12_signature(
         &self,
         message: &[u8],
-        own: &CertificateDer<'_>,
+        server: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        let key = public_key(own)?;
+        let key = public_key(server)?;
         let key =
             webpki::RawPublicKeyEntity::try_from(&key).or(Err(CertificateError::BadEncoding))?;
         // In TLS 1.2 a scheme does not name the curve, so it can stand for several algorithms.
@@ -231,10 +183,10 @@ impl ServerCertVerifier for Verifier {
     fn verify_tls13_signature(
         &self,
         message: &[u8],
-        own: &CertificateDer<'_>,
+        server: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        verify_tls13_signature_with_raw_key(message, &public_key(own)?, signed, &self.algorithms)
+        verify_tls13_signature_with_raw_key(message, &public_key(server)?, signed, &self.algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
