@@ -15,10 +15,14 @@ fn lines_of(fixture: &str, name: &str) -> Vec<Value> {
 fn assert_keeps(actual: &Value, known: &Value) {
     match (actual, known) {
         (Value::Object(fields), Value::Object(known)) => {
-            known.iter().for_each(|(name, value)| assert_keeps(&fields[name], value))
+            for (name, value) in known {
+                assert_keeps(&fields[name], value);
+            }
         }
         (Value::Array(items), Value::Array(known)) if items.len() == known.len() => {
-            items.iter().zip(known).for_each(|(item, known)| assert_keeps(item, known))
+            for (item, known) in items.iter().zip(known) {
+                assert_keeps(item, known);
+            }
         }
         _ => assert_eq!(actual, known),
     }
@@ -109,7 +113,8 @@ fn servers_on_folder(fixture: &str) -> [Server; 2] {
 }
 
 fn server_on_dump(fixture: &str) -> Server {
-    let (url, dump) = (new_database(), format!("{fixture}/postgres.sql"));
+    let url = new_database();
+    let dump = format!("{fixture}/postgres.sql");
     let restored = postgres::program("psql")
         .args([&url, "-Xq", "-v", "ON_ERROR_STOP=1", "-f", &dump])
         .output();
@@ -125,7 +130,7 @@ fn a_folder_of_format_1_gives_all_as_it_was_and_can_be_played_on() {
 }
 
 #[test]
-fn so_does_a_folder_of_0_1_0() {
+fn a_folder_of_0_1_0_gives_all_as_it_was_and_can_be_played_on() {
     for server in servers_on_folder(RELEASE_0_1_0) {
         assert_is_0_1_0_whole(&server);
     }
@@ -133,7 +138,7 @@ fn so_does_a_folder_of_0_1_0() {
 
 #[test]
 #[ignore = "needs FLIPLOG_TEST_POSTGRES"]
-fn so_does_a_dump_of_a_database_of_each() {
+fn a_dump_of_each_release_gives_all_as_it_was_and_can_be_played_on() {
     assert_is_format_1_whole(&server_on_dump(FORMAT_1));
     assert_is_0_1_0_whole(&server_on_dump(RELEASE_0_1_0));
 }

@@ -45,11 +45,8 @@ fn games_in_volumes_are_found_and_lost_volumes_are_rebuilt_under_a_running_serve
         format!("p{},q{game},{moves}\n", game % 1_000)
     };
     let file = server.scratch("games.csv");
-    std::fs::write(
-        &file,
-        (1..=GAMES).map(row).fold("black,white,moves\n".to_owned(), |a, b| a + &b),
-    )
-    .unwrap();
+    let rows: String = (1..=GAMES).map(row).collect();
+    std::fs::write(&file, format!("black,white,moves\n{rows}")).unwrap();
     server.output(&["import", &file]);
     server.launch();
     assert_all_is_found(&server);

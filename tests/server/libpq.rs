@@ -1,8 +1,10 @@
 //! Reaching PostgreSQL as psql does. Each case is tried with both, which must agree.
 
-use std::net::TcpListener;
+use std::net::{SocketAddr, TcpListener};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
+
+use socket2::{Domain, Socket, Type};
 
 use crate::harness::postgres::{Postgres, program, sql};
 use crate::harness::*;
@@ -70,7 +72,8 @@ impl Site {
         let mut settings = String::new();
         if let Some(own) = chain.first() {
             let all: String = chain.iter().map(|name| self.read(&format!("{name}.crt"))).collect();
-            let (key, root) = (self.read(&format!("{own}.key")), self.read("root.crt"));
+            let key = self.read(&format!("{own}.key"));
+            let root = self.read("root.crt");
             for (name, text) in [("server.crt", all), ("server.key", key), ("root.crt", root)] {
                 self.postgres.write(name, &text);
             }
@@ -124,12 +127,17 @@ const ONLY_TLS: &str = "hostssl all all all trust\n";
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_host_that_accepts_and_never_answers_is_passed_over() {
-    let (site, frozen) = (Site::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let site = Site::new();
+    let frozen = TcpListener::bind("127.0.0.1:0").unwrap();
     let frozen = frozen.local_addr().unwrap();
     site.connects(&format!("ann@{frozen},127.0.0.1:$PORT/postgres?connect_timeout=2"));
+    // A socket that is bound and does not listen refuses connections, and keeps its port from others.
+    let bound = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    bound.bind(&SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
+    let closed = bound.local_addr().unwrap().as_socket().unwrap();
     site.refuses(
-        &format!("ann@{frozen},127.0.0.1:1/postgres?connect_timeout=2"),
-        &format!("{frozen}: it does not answer; 127.0.0.1:1: "),
+        &format!("ann@{frozen},{closed}/postgres?connect_timeout=2"),
+        &format!("{frozen}: it does not answer; {closed}: "),
     );
     let url = site.fill_in(&format!("postgres://ann@{frozen},127.0.0.1:$PORT/postgres"));
     Pair::start(&Server::on_database(&url, &[])).play(&SHORTEST_GAME);
@@ -173,7 +181,8 @@ fn variables_and_files_fill_in_what_the_url_leaves_out() {
 #[ignore = "needs PostgreSQL and openssl"]
 fn certificates_are_checked_as_psql_does() {
     let site = Site::new();
-    let (full, authority) = ("sslmode=verify-full&sslrootcert", "basicConstraints=CA:TRUE");
+    let full = "sslmode=verify-full&sslrootcert";
+    let authority = "basicConstraints=CA:TRUE";
     site.self_sign("root", "root", "");
     site.self_sign("namesake", "root", "");
     site.self_sign("own", "localhost", "");
@@ -276,7 +285,8 @@ fn the_login_is_bound_to_the_certificate_whatever_its_hash() {
 #[test]
 #[ignore = "needs PostgreSQL and openssl"]
 fn a_certificate_in_the_root_file_vouches_for_another_only_if_psql_lets_it() {
-    let (site, authority) = (Site::new(), "basicConstraints=CA:TRUE");
+    let site = Site::new();
+    let authority = "basicConstraints=CA:TRUE";
     site.self_sign("root", "root", "");
     site.write("extensions", authority);
     site.openssl("req -new -nodes -out old.csr -keyout old.key -subj /CN=old");

@@ -50,7 +50,8 @@ fn no_connection_leaves_a_setting_behind_that_weakens_a_commit() {
     // This pool keeps what a session was set to, and drops only its prepared statements.
     let pool = PgBouncer::start(&postgres, "", "server_reset_query = DEALLOCATE ALL");
     let mut servers = [(); 2].map(|()| Server::on_database(&pool.url, &["--http", "127.0.0.1:0"]));
-    let (mut ann, mut bob) = (servers[0].member("ann"), servers[1].member("bob"));
+    let mut ann = servers[0].member("ann");
+    let mut bob = servers[1].member("bob");
     ann.play(&["new othello", "f5"]);
     ann.ok("tell bob hello");
     bob.notice("told");

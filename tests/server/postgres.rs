@@ -41,7 +41,8 @@ fn a_store_is_copied_both_ways_with_its_numbers_keys_and_accounts() {
     Pair::start(&original).play(&TO_A_PASS);
     original.member("ann").play(&["tournament new swiss othello", "new spot 3", "1 1 +"]);
     original.stop();
-    let (url, back) = (new_database(), original.scratch("back"));
+    let url = new_database();
+    let back = original.scratch("back");
     assert!(run(&["games", "--postgres", &url], b"").stderr.contains("has no fliplog data"));
     assert!(
         output(&["copy", &original.data, &url])
@@ -110,7 +111,8 @@ fn while_the_database_is_away_clients_get_unavailable_and_no_clock_is_charged() 
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_commit_whose_answer_is_lost_is_settled_and_a_lost_notification_only_delays() {
-    let (postgres, mischief) = (Postgres::start(), Arc::new(Mischief::default()));
+    let postgres = Postgres::start();
+    let mischief = Arc::new(Mischief::default());
     let url = format!(
         "postgres://postgres@127.0.0.1:{}/postgres?sslmode=disable",
         relay(postgres.port, &mischief)
@@ -143,10 +145,8 @@ fn tls_is_used_and_checked_as_the_url_asks_and_the_password_is_never_shown() {
     let postgres = Postgres::start();
     let tls = |url: &str| run(&["games", "--postgres", url], b"").stderr;
     assert!(tls(&format!("{}?sslmode=require", postgres.url())).contains("TLS"));
-    let ([certificate, key], [stranger, _]) = (
-        make_certificate(&postgres.folder()),
-        make_certificate(postgres.folder().parent().unwrap()),
-    );
+    let [certificate, key] = make_certificate(&postgres.folder());
+    let [stranger, _] = make_certificate(postgres.folder().parent().unwrap());
     let owner = std::os::unix::fs::MetadataExt::uid(&postgres.folder().metadata().unwrap());
     std::os::unix::fs::chown(&key, Some(owner), None).unwrap();
     for statement in [
@@ -245,7 +245,8 @@ fn a_move_whose_wait_for_the_standby_is_cut_short_is_not_acknowledged_even_to_a_
         }
         assert_eq!(pair.black.reply(), None);
         assert_eq!(server.get("/readyz").0, 503);
-        let (mut black, resume) = (server.client(), format!("resume 1 {BLACK_KEY}"));
+        let mut black = server.client();
+        let resume = format!("resume 1 {BLACK_KEY}");
         black.refused(&resume, "unavailable");
         assert!(server.diagnostics().contains("a commit is in doubt"));
         for reader in [&["log", "1"][..], &["log", "--all"]] {
@@ -263,7 +264,8 @@ fn a_move_whose_wait_for_the_standby_is_cut_short_is_not_acknowledged_even_to_a_
 #[test]
 #[ignore = "needs FLIPLOG_TEST_POSTGRES"]
 fn an_import_that_stands_still_loses_its_lock_and_adds_nothing_twice_when_it_goes_on() {
-    let (url, transcript) = (new_database(), SHORTEST_GAME.concat());
+    let url = new_database();
+    let transcript = SHORTEST_GAME.concat();
     let import = ["import", "-", "--postgres", &url];
     let mut silent = Command::new(BINARY);
     let mut silent =
@@ -285,7 +287,8 @@ fn an_import_that_stands_still_loses_its_lock_and_adds_nothing_twice_when_it_goe
 fn a_server_stops_when_the_database_goes_back_in_time() {
     let url = new_database();
     let [first, second] = [(); 2].map(|()| Server::on_database(&url, &[]));
-    let (mut player, mut watcher) = (first.client(), second.client());
+    let mut player = first.client();
+    let mut watcher = second.client();
     player.ok("new othello");
     watcher.ok("watch 1");
     player.ok("f5");
@@ -302,7 +305,8 @@ fn a_move_is_shown_on_another_server_once_the_standby_has_it() {
     let standby = primary.start_standby();
     set(&primary, "synchronous_standby_names", "*");
     let servers = [(); 2].map(|()| Server::on_database(&primary.url(), &[]));
-    let (mut player, mut watcher) = (servers[0].client(), servers[1].client());
+    let mut player = servers[0].client();
+    let mut watcher = servers[1].client();
     player.ok("new othello");
     watcher.ok("watch 1");
     player.ok("f5");
@@ -340,7 +344,8 @@ fn a_publication_of_all_tables_stops_no_write() {
 #[test]
 #[ignore = "needs FLIPLOG_TEST_POSTGRES"]
 fn any_text_is_stored_and_crosses_servers_in_a_database_of_any_encoding() {
-    let (admin, text) = (new_database(), "it’s 😀 100%41");
+    let admin = new_database();
+    let text = "it’s 😀 100%41";
     for encoding in ["latin1", "sql_ascii", "euc_jp"] {
         let url = format!("{admin}_{encoding}");
         let name = url.rsplit_once('/').unwrap().1;
@@ -349,7 +354,8 @@ fn any_text_is_stored_and_crosses_servers_in_a_database_of_any_encoding() {
             &format!("CREATE DATABASE {name} ENCODING {encoding} LOCALE 'C' TEMPLATE template0"),
         );
         let servers = [(); 2].map(|()| Server::on_database(&url, &[]));
-        let (mut ann, mut bob) = (servers[0].member("ann"), servers[1].member("bob"));
+        let mut ann = servers[0].member("ann");
+        let mut bob = servers[1].member("bob");
         ann.play(&[&format!("tell bob {text}"), "new othello", &format!("say {text}")]);
         assert_eq!(bob.notice("told")["text"], text);
         assert_eq!(bob.log(1)[1]["text"], text);
@@ -370,9 +376,10 @@ fn wait_until_it_waits(file: &str, times: usize) {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_server_that_starts_and_a_follower_wait_for_a_database_that_is_away() {
-    let (postgres, scratch) = (Postgres::start(), Server::unstarted());
-    let (url, [of_server, of_log]) =
-        (postgres.url(), ["serve", "log"].map(|it| scratch.scratch(it)));
+    let postgres = Postgres::start();
+    let scratch = Server::unstarted();
+    let url = postgres.url();
+    let [of_server, of_log] = ["serve", "log"].map(|it| scratch.scratch(it));
     Server::on_database(&url, &[]).client().ok("new othello");
     postgres.stop("fast");
     assert_eq!(run(&["log", "--all", "--postgres", &url], b"").code, Some(1));
