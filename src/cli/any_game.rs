@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
+use indicatif::ProgressBar;
 
 use super::data::Data;
 use super::diagnostics::say;
 use super::record_file::RecordFile;
 use crate::domain::game::{self, Game, GameId};
-use crate::formats::records::transcript;
+use crate::formats::records::{Found, transcript};
 use crate::server::reviews::Reviews;
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct AnyGame {
 }
 
 impl AnyGame {
-    /// A logged game's are kept with its store.
+    /// The reviews of a logged game are kept with its store.
     pub async fn reviews(&self) -> anyhow::Result<Reviews> {
         Ok(Reviews::new(match self.game.parse::<u64>() {
             Ok(_) => Some(self.data.read().await?.volume_files()),
@@ -32,24 +33,14 @@ impl AnyGame {
     }
 
     pub async fn find(&self) -> anyhow::Result<Game> {
-        let path = Path::new(&self.game);
-        let found = if let Ok(number) = self.game.parse() {
+        if let Ok(number) = self.game.parse() {
             return self.data.game(number).await;
-        } else if path.exists() || self.game == "-" {
-            let mut file = RecordFile::open(path);
-            let mut games = std::iter::from_fn(|| file.next_game().transpose());
-            let nth = games
-                .by_ref()
-                .enumerate()
-                .find(|(index, game)| *index as u64 + 1 == self.nth || game.is_err());
-            if self.nth == 1 && games.next().is_some_and(|game| game.is_ok()) {
-                say("This is the file's first game. --nth chooses another.");
-            }
-            nth.ok_or_else(|| anyhow!("it has no game {}", self.nth))
-                .and_then(|(_, game)| game)
-                .context(self.game.clone())?
+        }
+        let path = Path::new(&self.game);
+        let found = if path.exists() || self.game == "-" {
+            self.find_in_file(path).context(self.game.clone())?
         } else if path.extension().is_some_and(|it| it.len() > 2) && !self.game.contains(' ') {
-            anyhow::bail!("{}: there is no such file", self.game)
+            bail!("{}: there is no such file", self.game)
         } else {
             transcript(&self.game)
         };
@@ -60,5 +51,20 @@ impl AnyGame {
         };
         let read = found.replay(0).map_err(|fault| anyhow!("{}: {what}: {fault}", self.game))?;
         Ok(game::replay(GameId(self.nth), read.events)?)
+    }
+
+    fn find_in_file(&self, path: &Path) -> anyhow::Result<Found> {
+        let mut file = RecordFile::open(path, &ProgressBar::hidden());
+        let mut number = 0;
+        while let Some(game) = file.next_game()? {
+            number += 1;
+            if number == self.nth {
+                if number == 1 && matches!(file.next_game(), Ok(Some(_))) {
+                    say("This is the file's first game. --nth chooses another.");
+                }
+                return Ok(game);
+            }
+        }
+        bail!("it has no game {}", self.nth)
     }
 }

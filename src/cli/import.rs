@@ -205,12 +205,12 @@ impl Run<'_> {
     }
 
     async fn read(&mut self, path: &Path, entry: &Entry) -> anyhow::Result<()> {
-        let file = RecordFile::open(path);
+        let file = RecordFile::open(path, &self.progress);
         if let Some(warning) = file.warning() {
             self.complain(path, warning);
         }
         let (mut in_file, mut number, mut has_noted_date) = (Marks::default(), 0u64, false);
-        let (began, bytes_before) = (now(), self.progress.position());
+        let began = now();
         let mut reading = read_ahead(file, began);
         loop {
             let (file, found) = reading.await?;
@@ -224,7 +224,7 @@ impl Run<'_> {
             if found.is_empty() {
                 return Ok(());
             }
-            let (mut batch, bytes_read) = (Vec::new(), file.bytes_read());
+            let mut batch = Vec::new();
             let (mut likenesses, imported_before) = (Vec::new(), self.counts.imported);
             reading = read_ahead(file, began);
             for replayed in found {
@@ -254,7 +254,6 @@ impl Run<'_> {
             if self.counts.imported > imported_before {
                 likenesses.into_iter().for_each(|game| self.offered.add(game));
             }
-            self.progress.set_position(bytes_before + bytes_read);
         }
     }
 

@@ -1,7 +1,7 @@
 //! `fliplog judge`.
 
 use std::ffi::OsString;
-use std::fs::File;
+
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,7 +11,8 @@ use anyhow::{Context, bail, ensure};
 use super::diagnostics::say;
 use super::signals::Signals;
 use super::student::Student;
-use super::text_file;
+use super::text_file::{self, is_stdin};
+use crate::formats::encoding::utf16_as_utf8;
 use crate::formats::lines::FileLines;
 use crate::formats::uva::{self, Problem};
 use crate::protocol::text::sentences::count;
@@ -52,8 +53,8 @@ async fn try_out(student: &Student, problem: &Problem) -> anyhow::Result<Option<
     let Some(failed) = student.run(problem).await? else { return Ok(None) };
     let mut report = failed.explain(problem, student.time_limit);
     if let Some((smaller, failed)) = student.shrink(problem, &failed).await? {
-        let (input, again) =
-            (uva::write(&smaller.cases), failed.explain(&smaller, student.time_limit));
+        let input = uva::write(&smaller.cases);
+        let again = failed.explain(&smaller, student.time_limit);
         report += &format!("\nIt fails alike on this smaller input:\n\n{input}\n{again}");
     }
     Ok(Some(report))
@@ -65,7 +66,7 @@ impl Judge {
             return self.print_output(out);
         }
         let file = self.file.as_deref().unwrap_or(Path::new("-"));
-        let is_stdin = |path: &Path| path.as_os_str() == "-";
+
         ensure!(
             !(is_stdin(file) && self.check.as_deref().is_some_and(is_stdin)),
             "the input and the output cannot both be standard input"
@@ -86,8 +87,8 @@ impl Judge {
             }
         };
         let Some(report) = report else {
-            let (games, lines) =
-                (count(problem.cases.len(), "game"), count(problem.answers.len(), "line"));
+            let games = count(problem.cases.len(), "game");
+            let lines = count(problem.answers.len(), "line");
             return Ok(writeln!(out, "The output is right: {games}, {lines}.")?);
         };
         // A reader that has gone must not turn the verdict into a success.
@@ -96,18 +97,15 @@ impl Judge {
     }
 
     fn print_output(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let path = self.file.filter(|path| path.as_os_str() != "-");
-        let name = path.as_ref().map_or("standard input".into(), |path| path.display().to_string());
-        let mut input: Box<dyn Read> = match path {
-            Some(path) => Box::new(File::open(path).context(name.clone())?),
-            None => {
-                if io::stdin().is_terminal() {
-                    say("Type or paste a UVa file, and end it with Ctrl-D.");
-                }
-                Box::new(io::stdin())
-            }
-        };
-        let (mut lines, mut judge) = (FileLines::default(), uva::Judge::default());
+        let path = self.file.as_deref().unwrap_or(Path::new("-"));
+        let name =
+            if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() };
+        if is_stdin(path) && io::stdin().is_terminal() {
+            say("Type or paste a UVa file, and end it with Ctrl-D.");
+        }
+        let mut input = utf16_as_utf8(text_file::open(path).context(name.clone())?);
+        let mut lines = FileLines::default();
+        let mut judge = uva::Judge::default();
         let mut chunk = vec![0; 64 << 10];
         loop {
             let length = input.read(&mut chunk).with_context(|| name.clone())?;

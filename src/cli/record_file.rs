@@ -5,6 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use indicatif::ProgressBar;
+
+use super::text_file;
+use crate::formats::encoding::utf16_as_utf8;
 use crate::formats::records::wthor::{MOST_NAME_FILE_BYTES, Names};
 use crate::formats::records::{Found, RecordReader};
 
@@ -14,7 +18,7 @@ pub struct RecordFile {
     input: Box<dyn Read + Send>,
     reader: RecordReader,
     found: VecDeque<Found>,
-    bytes_read: u64,
+
     lacks_names: bool,
     /// How the file ended. It is told after the games that came before.
     ending: Option<anyhow::Result<()>>,
@@ -38,26 +42,25 @@ fn name_file(games: &Path, extension: &str) -> Option<Vec<u8>> {
 
 impl RecordFile {
     /// "-" is standard input. A file that cannot be opened says so at `next_game`.
-    pub fn open(path: &Path) -> RecordFile {
+    /// `progress` advances by the bytes that are read.
+    pub fn open(path: &Path, progress: &ProgressBar) -> RecordFile {
         let mut file = RecordFile {
-            input: Box::new(io::stdin()),
+            input: Box::new(io::empty()),
             reader: RecordReader::default(),
             found: VecDeque::new(),
-            bytes_read: 0,
             lacks_names: false,
             ending: None,
         };
-        if let Err(error) = file.begin(path) {
+        if let Err(error) = file.begin(path, progress) {
             file.ending = Some(Err(error));
         }
         file
     }
 
-    fn begin(&mut self, path: &Path) -> anyhow::Result<()> {
-        if path.as_os_str() != "-" {
-            anyhow::ensure!(!path.is_dir(), "it is a folder. Name one of its files");
-            self.input = Box::new(File::open(path)?);
-        }
+    fn begin(&mut self, path: &Path, progress: &ProgressBar) -> anyhow::Result<()> {
+        let is_folder = !text_file::is_stdin(path) && path.is_dir();
+        anyhow::ensure!(!is_folder, "it is a folder. Name one of its files");
+        self.input = Box::new(utf16_as_utf8(progress.wrap_read(text_file::open(path)?)));
         let piece = self.read_piece()?;
         if RecordReader::needs_names(&piece) {
             let [players, tournaments] = ["jou", "trn"].map(|extension| name_file(path, extension));
@@ -72,7 +75,7 @@ impl RecordFile {
 
     fn read_piece(&mut self) -> io::Result<Vec<u8>> {
         let mut piece = Vec::new();
-        self.bytes_read += (&mut self.input).take(PIECE_BYTES).read_to_end(&mut piece)? as u64;
+        (&mut self.input).take(PIECE_BYTES).read_to_end(&mut piece)?;
         Ok(piece)
     }
 
@@ -80,17 +83,20 @@ impl RecordFile {
         let mut found = Vec::new();
         let pushed = self.reader.push(piece, &mut found);
         self.found.extend(found);
-        self.ending = piece.is_empty().then_some(Ok(()));
+        if piece.is_empty() {
+            self.ending = Some(Ok(()));
+        }
         Ok(pushed?)
+    }
+
+    fn read_on(&mut self) -> anyhow::Result<()> {
+        let piece = self.read_piece()?;
+        self.take_in(&piece)
     }
 
     pub fn warning(&self) -> Option<&'static str> {
         self.lacks_names
             .then_some("note: WTH.JOU or WTH.TRN is not beside it, so its games keep numbers for names, for good")
-    }
-
-    pub fn bytes_read(&self) -> u64 {
-        self.bytes_read
     }
 
     /// The games that the next piece of the file completes. There are none at its end.
@@ -103,11 +109,13 @@ impl RecordFile {
         loop {
             if let Some(found) = self.found.pop_front() {
                 return Ok(Some(found));
-            } else if let Some(ending) = &mut self.ending {
-                return std::mem::replace(ending, Ok(())).map(|()| None);
-            } else if let Err(error) =
-                self.read_piece().map_err(Into::into).and_then(|piece| self.take_in(&piece))
-            {
+            }
+            if let Some(ending) = &mut self.ending {
+                // An error is given only once.
+                std::mem::replace(ending, Ok(()))?;
+                return Ok(None);
+            }
+            if let Err(error) = self.read_on() {
                 self.ending = Some(Err(error));
             }
         }

@@ -93,7 +93,7 @@ impl Student {
         if output.len() == most {
             ending = Ending::Flooded;
         }
-        let mistake = uva::check(problem, &split_whole(&output));
+        let mistake = uva::check(problem, &split_whole(&output)?);
         let failed = Failed { ending, mistake, stderr };
         Ok(Some(failed).filter(|it| it.mistake.is_some() || !it.is_clean_exit()))
     }

@@ -1,6 +1,8 @@
 //! Cuts bytes into lines of bounded length, whichever way they end.
 
-use super::encoding::{Sniffed, sniff_whole, without_byte_order_mark};
+use std::io::{self, Read};
+
+use super::encoding::{utf16_as_utf8, without_byte_order_mark};
 
 pub const MAX_LINE_BYTES: usize = 4096;
 /// A record file may have many games on one line.
@@ -9,7 +11,7 @@ pub const MAX_RECORD_LINE_BYTES: usize = 1 << 20;
 /// A line without its ending, or why there is none.
 pub type TextLine = Result<String, BadLine>;
 
-/// The same, before it is known to be text.
+/// A line before it is known to be text.
 pub type ByteLine = Result<Vec<u8>, BadLine>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,17 +23,25 @@ pub enum BadLine {
 }
 
 /// A line ends at LF, CR, CR LF or CR NUL, and is given without waiting for the byte after a CR.
-#[derive(Default)]
 pub struct LineSplitter {
     line: Vec<u8>,
+    most_bytes: usize,
     is_after_return: bool,
     /// The line was refused when it passed the limit, and the rest of it is skipped.
     is_skipping: bool,
-    /// Lines may be longer.
-    is_for_records: bool,
+}
+
+impl Default for LineSplitter {
+    fn default() -> LineSplitter {
+        LineSplitter::with_limit(MAX_LINE_BYTES)
+    }
 }
 
 impl LineSplitter {
+    fn with_limit(most_bytes: usize) -> LineSplitter {
+        LineSplitter { line: Vec::new(), most_bytes, is_after_return: false, is_skipping: false }
+    }
+
     #[inline]
     pub fn push(&mut self, byte: u8) -> Option<TextLine> {
         self.push_byte(byte).map(text)
@@ -44,10 +54,9 @@ impl LineSplitter {
             b'\n' | 0 if is_after_return => None,
             b'\n' | b'\r' => self.take(),
             _ if self.is_skipping => None,
-            _ if self.line.len()
-                == [MAX_LINE_BYTES, MAX_RECORD_LINE_BYTES][usize::from(self.is_for_records)] =>
-            {
-                (self.line, self.is_skipping) = (Vec::new(), true);
+            _ if self.line.len() == self.most_bytes => {
+                self.line = Vec::new();
+                self.is_skipping = true;
                 Some(Err(BadLine::TooLong))
             }
             _ => {
@@ -89,20 +98,15 @@ fn text(line: ByteLine) -> TextLine {
     String::from_utf8(line?).map(without_byte_order_mark).or(Err(BadLine::NotUtf8))
 }
 
-/// The lines of a file in UTF-8 or UTF-16 that is read piece by piece.
+/// The lines of a file that is read piece by piece, through [`utf16_as_utf8`].
 #[derive(Default)]
 pub struct FileLines {
-    encoding: Sniffed,
-    undecided: Vec<u8>,
     splitter: LineSplitter,
 }
 
 impl FileLines {
     pub fn of_records() -> FileLines {
-        FileLines {
-            splitter: LineSplitter { is_for_records: true, ..LineSplitter::default() },
-            ..FileLines::default()
-        }
+        FileLines { splitter: LineSplitter::with_limit(MAX_RECORD_LINE_BYTES) }
     }
 
     /// The lines that `piece` completes. An empty piece is the end of the file.
@@ -110,35 +114,25 @@ impl FileLines {
         self.split_bytes(piece).into_iter().map(text).collect()
     }
 
-    /// The same for a file that may have another charset. UTF-16 still becomes UTF-8.
+    /// Like `split`, for a file whose charset may not be UTF-8.
     pub fn split_bytes(&mut self, piece: &[u8]) -> Vec<ByteLine> {
-        let mut bytes = [&std::mem::take(&mut self.undecided), piece].concat();
-        if matches!(self.encoding, Sniffed::Undecided) {
-            self.encoding = if piece.is_empty() || bytes.len() >= 4 {
-                sniff_whole(&bytes)
-            } else {
-                Sniffed::Undecided
-            };
-        }
-        match &mut self.encoding {
-            Sniffed::Undecided => self.undecided = std::mem::take(&mut bytes),
-            Sniffed::Utf16(utf16) => bytes = utf16.decode(&bytes).into_bytes(),
-            Sniffed::Other => {}
-        }
-        let mut lines: Vec<ByteLine> =
-            bytes.into_iter().filter_map(|byte| self.splitter.push_byte(byte)).collect();
         if piece.is_empty() {
-            lines.extend(self.splitter.rest());
+            return self.splitter.rest().into_iter().collect();
         }
-        lines
+        piece.iter().filter_map(|&byte| self.splitter.push_byte(byte)).collect()
     }
 }
 
-pub fn split_whole(file: &[u8]) -> Vec<TextLine> {
-    let mut splitter = FileLines::default();
-    let mut lines = splitter.split(file);
-    lines.extend(splitter.split(&[]));
-    lines
+/// The lines of a whole file in UTF-8 or UTF-16.
+pub fn split_whole(file: &[u8]) -> io::Result<Vec<TextLine>> {
+    let mut bytes = Vec::new();
+    utf16_as_utf8(file).read_to_end(&mut bytes)?;
+    let mut splitter = LineSplitter::default();
+    let mut lines: Vec<_> = bytes.into_iter().filter_map(|byte| splitter.push(byte)).collect();
+    if let Some(last) = splitter.finish() {
+        lines.push(last);
+    }
+    Ok(lines)
 }
 
 /// The line without the blanks around it. DOS tools end a file with Ctrl-Z.

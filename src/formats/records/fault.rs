@@ -29,7 +29,10 @@ pub enum FileFault {
     NotRecords,
     #[error("it is compressed. Unpack it first")]
     Compressed,
-    #[error("it has zero bytes, as a binary or UTF-32 file does. Save it as UTF-8 text")]
+    #[error(
+        "it has zero bytes, as a binary file does, or UTF-32, or UTF-16 with no byte order mark. \
+         Save it as UTF-8 text"
+    )]
     Binary,
     #[error("it has a line of more than {MAX_RECORD_LINE_BYTES} bytes")]
     LongLine,

@@ -14,9 +14,14 @@ pub(super) fn verdict(text: &str) -> Option<Verdict> {
         ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") | ("0,5", "0,5") => of_winner(None),
         (black, white) => {
             let score = [black.parse::<u8>().ok()?, white.parse().ok()?];
-            (1..=64).contains(&score[0].saturating_add(score[1])).then(|| Verdict::of_score(score))
+            is_possible_score(score).then(|| Verdict::of_score(score))
         }
     }
+}
+
+/// Whether one board can hold both counts of discs.
+pub(super) fn is_possible_score([black, white]: [u8; 2]) -> bool {
+    (1..=64).contains(&black.saturating_add(white))
 }
 
 /// The square or pass that `text` begins with, and the rest.

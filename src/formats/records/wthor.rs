@@ -4,10 +4,11 @@ use bytes::Buf;
 use encoding_rs::WINDOWS_1252;
 
 use super::FileFault;
+
 use super::fault::Unreadable;
 use super::record::{Found, GameRecord, Ply, known, mark};
 use crate::domain::game::{Date, Name, Verdict};
-use crate::formats::encoding::decode;
+
 use crate::rules::{Move, Square};
 
 pub(super) const HEADER_BYTES: usize = 16;
@@ -33,7 +34,8 @@ fn look_up(file: &[u8], width: usize, index: u16, what: &str) -> Option<Name> {
     match file.get(HEADER_BYTES + usize::from(index) * width..).and_then(|rest| rest.get(..width)) {
         Some(entry) => {
             let text = entry.split(|&byte| byte == 0).next().unwrap_or_default();
-            known(&decode(text.to_vec(), WINDOWS_1252))
+            let (name, _has_errors) = WINDOWS_1252.decode_without_bom_handling(text);
+            known(&name)
         }
         None => known(&format!("{what} {index}")),
     }

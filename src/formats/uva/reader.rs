@@ -17,7 +17,10 @@ pub struct FileError {
 pub enum Cause {
     #[error(transparent)]
     BadLine(#[from] BadLine),
-    #[error("the line has zero bytes, as in a binary or UTF-32 file; save it as UTF-8 text")]
+    #[error(
+        "the line has zero bytes, as in a binary file, UTF-32, or UTF-16 with no byte order mark; \
+         save it as UTF-8 text"
+    )]
     Binary,
     #[error("expected {expected}, but found {}", Quoted(.found))]
     Unexpected { expected: String, found: String },

@@ -4,8 +4,11 @@ mod as_saved;
 mod details;
 mod other_programs;
 
+use std::io::Read;
+
 use super::{Format, export};
 use crate::domain::game::{Game, Manner, Name, Provenance, Reason};
+use crate::formats::encoding::utf16_as_utf8;
 use crate::rules::Seat;
 use crate::testing::fuzz::read_records;
 
@@ -14,8 +17,10 @@ const WITH_A_PASS: &str = "d3c3b3b2f5a3a1c1e3";
 const START: &str = "8 ---------------------------O*------*O--------------------------- *";
 
 fn read(file: impl AsRef<[u8]>) -> Vec<Result<Game, String>> {
-    let whole = read_records([file.as_ref()].into_iter());
-    assert_eq!(read_records(file.as_ref().chunks(7)), whole);
+    let mut bytes = Vec::new();
+    utf16_as_utf8(file.as_ref()).read_to_end(&mut bytes).unwrap();
+    let whole = read_records([bytes.as_slice()].into_iter());
+    assert_eq!(read_records(bytes.chunks(7)), whole);
     whole
 }
 
@@ -175,6 +180,27 @@ fn json_lines_that_no_game_could_have_made_are_refused_by_event() {
 }
 
 #[test]
+fn a_bad_field_of_a_json_line_is_named_in_a_short_and_printable_message() {
+    let created = r#"{"event":"created","game":4,"seq":1,"at":5,"kind":"spot","size":2,"name":"A""#;
+    let fault = |rest: &str| outline(format!("{created}{rest}")).concat();
+    let second = |fields: &str| fault(&format!("}}\n{{\"game\":4,\"seq\":2,\"at\":5,{fields}}}"));
+    assert_eq!(second(r#""event":"moved","seat":"player1""#), "event 2: missing field `move`");
+    assert_eq!(
+        second(r#""event":"passed","seat":"red""#),
+        "event 2: its \"seat\" is wrong: expected black, white, player1 or player2"
+    );
+    assert_eq!(second(r#""event":"waved""#), "event 2: \"waved\" is an event of a newer release");
+    assert_eq!(
+        fault(r#","record":{"result":{"score":{"black":65,"white":0}}}}"#),
+        "event 1: its \"record.result.score.black\" is wrong: a board has 64 squares"
+    );
+    let unprintable =
+        second(&format!(r#""event":"offered","offer":"{}""#, r"\u001b[2J".repeat(99)));
+    assert!(unprintable.starts_with("event 2: its \"offer\" is wrong: "), "{unprintable}");
+    assert!(unprintable.len() < 200 && !unprintable.contains('\x1b'), "{unprintable}");
+}
+
+#[test]
 fn a_wthor_header_is_not_believed() {
     let header = |games: u32, size: u8| {
         [&[20, 26, 12, 25][..], &games.to_le_bytes(), &[0, 0, 0xb9, 7, size, 0, 0, 0]].concat()
@@ -206,6 +232,7 @@ fn a_file_that_holds_no_records_is_named_for_what_it_is() {
         (b"(;;) B[f5];)", "opening (;"),
         (b"PK\x03\x04zip", "compressed"),
         (b"\x89PNG\0\0", "zero bytes"),
+        (b"f\x005\0", "UTF-16 with no byte order mark"),
     ] {
         assert!(outline(file).concat().contains(cause), "{file:?}");
     }
