@@ -31,10 +31,10 @@ impl Date {
     pub fn of(at: Millis) -> Option<Date> {
         let time =
             Offset::UTC.to_datetime(jiff::Timestamp::from_millisecond(at.try_into().ok()?).ok()?);
-        let rest = [time.month(), time.day(), time.hour(), time.minute(), time.second()];
-        let parts: Vec<u16> =
-            [time.year() as u16].into_iter().chain(rest.map(|it| it as u16)).collect();
-        Date::from_parts(&parts)
+        let [month, day, hour, minute, second] =
+            [time.month(), time.day(), time.hour(), time.minute(), time.second()]
+                .map(|it| it as u16);
+        Date::from_parts(&[time.year() as u16, month, day, hour, minute, second])
     }
 
     /// The year, and the month and day if they are known.
@@ -74,10 +74,14 @@ impl fmt::Display for Date {
     /// `1977`, `1977-10`, `1977-10-29` or `1977-10-29 13:05:00`.
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:04}", self.year)?;
-        [self.month, self.day]
-            .iter()
-            .filter(|&&part| part > 0)
-            .try_for_each(|part| write!(out, "-{part:02}"))?;
-        self.clock().map_or(Ok(()), |clock| write!(out, " {clock}"))
+        for part in [self.month, self.day] {
+            if part > 0 {
+                write!(out, "-{part:02}")?;
+            }
+        }
+        if let Some(clock) = self.clock() {
+            write!(out, " {clock}")?;
+        }
+        Ok(())
     }
 }

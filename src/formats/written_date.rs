@@ -37,9 +37,12 @@ pub struct WrittenDate {
     parts: usize,
 }
 
-/// The orders that the dates of a column have ruled out, for those without dots and those with.
+/// The orders that the dates of a column have ruled out.
 #[derive(Default)]
-pub struct DateColumn([ByOrder<bool>; 2]);
+pub struct DateColumn {
+    ruled_out_with_dots: ByOrder<bool>,
+    ruled_out_without_dots: ByOrder<bool>,
+}
 
 #[derive(Clone, Copy)]
 enum Token {
@@ -67,7 +70,11 @@ impl Date {
 impl DateColumn {
     pub fn learn(&mut self, date: &WrittenDate) {
         if date.meanings.iter().any(Option::is_some) {
-            let ruled_out = &mut self.0[usize::from(date.has_dots)];
+            let ruled_out = if date.has_dots {
+                &mut self.ruled_out_with_dots
+            } else {
+                &mut self.ruled_out_without_dots
+            };
             for (is_ruled_out, meaning) in ruled_out.iter_mut().zip(date.meanings) {
                 *is_ruled_out |= meaning.is_none();
             }
@@ -113,7 +120,8 @@ impl WrittenDate {
 
     /// Where several meanings remain, the year that they share.
     pub fn meaning(&self, column: &DateColumn) -> Option<Date> {
-        let ruled_out = column.0[usize::from(self.has_dots)];
+        let ruled_out =
+            if self.has_dots { column.ruled_out_with_dots } else { column.ruled_out_without_dots };
         let mut meanings: Vec<Date> =
             (0..3).filter(|&order| !ruled_out[order]).filter_map(|it| self.meanings[it]).collect();
         if meanings.is_empty() {
@@ -151,8 +159,11 @@ fn from_count(text: &str) -> Option<Date> {
     match whole.len() {
         5 => {
             let days = format!("{whole}.{fraction}0").parse::<f64>().ok()? - SERIAL_OF_1970;
+            if days < 0.0 {
+                return None;
+            }
             let seconds = (days * SECONDS_A_DAY).round();
-            let date = Date::of(seconds as u64 * 1_000).filter(|_| days >= 0.0)?;
+            let date = Date::of(seconds as u64 * 1_000)?;
             Some(Date { time: date.time.filter(|&time| time != [0; 3]), ..date })
         }
         8 => whole_date([count / 10_000, count / 100 % 100, count % 100].map(|it| it as u16), &[]),
@@ -188,18 +199,39 @@ fn split_time(text: &str) -> (String, Vec<u16>) {
 /// Marks and single letters, such as the `T` before a time or `年` after a year, only part them.
 fn tokens(text: &str) -> Vec<Token> {
     let marks: Vec<char> = text.chars().collect();
-    let kind = |mark: &char| (mark.is_ascii_digit(), mark.is_alphabetic(), *mark == '?');
-    let token = |run: &[char]| {
-        let word = String::from_iter(run);
-        match kind(&run[0]) {
-            (true, ..) if run.len() > 4 => Some(Token::Other),
-            (true, ..) => Some(Token::Number { value: word.parse().ok()?, digits: run.len() }),
-            (_, true, _) if run.len() > 1 => Some(month(&word).map_or(Token::Other, Token::Month)),
-            (.., true) => Some(Token::Other),
-            _ => None,
+    let runs = marks.chunk_by(|&one, &next| MarkKind::of(one) == MarkKind::of(next));
+    runs.filter_map(token).collect()
+}
+
+#[derive(PartialEq, Eq)]
+enum MarkKind {
+    Digit,
+    Letter,
+    QuestionMark,
+    Separator,
+}
+
+impl MarkKind {
+    fn of(mark: char) -> MarkKind {
+        match mark {
+            '0'..='9' => MarkKind::Digit,
+            '?' => MarkKind::QuestionMark,
+            _ if mark.is_alphabetic() => MarkKind::Letter,
+            _ => MarkKind::Separator,
         }
-    };
-    marks.chunk_by(|one, next| kind(one) == kind(next)).filter_map(token).collect()
+    }
+}
+
+/// `run` is marks of one kind.
+fn token(run: &[char]) -> Option<Token> {
+    let word = String::from_iter(run);
+    match MarkKind::of(*run.first()?) {
+        MarkKind::Digit if run.len() > 4 => Some(Token::Other),
+        MarkKind::Digit => Some(Token::Number { value: word.parse().ok()?, digits: run.len() }),
+        MarkKind::Letter if run.len() > 1 => Some(month(&word).map_or(Token::Other, Token::Month)),
+        MarkKind::QuestionMark => Some(Token::Other),
+        MarkKind::Letter | MarkKind::Separator => None,
+    }
 }
 
 fn month(word: &str) -> Option<u16> {

@@ -8,9 +8,15 @@ pub(super) fn escape(text: &str, closing: char) -> String {
 /// A backslash that escapes nothing is kept, since many writers never escape.
 pub(super) fn unescape(text: &str, closing: char) -> String {
     let mut marks = text.chars().peekable();
-    std::iter::from_fn(|| match marks.next()? {
-        '\\' => marks.next_if(|&next| next == '\\' || next == closing).or(Some('\\')),
-        mark => Some(mark),
-    })
-    .collect()
+    let mut plain = String::new();
+    while let Some(mark) = marks.next() {
+        if mark == '\\'
+            && let Some(escaped) = marks.next_if(|&next| next == '\\' || next == closing)
+        {
+            plain.push(escaped);
+        } else {
+            plain.push(mark);
+        }
+    }
+    plain
 }

@@ -1,7 +1,7 @@
 //! Logged games as records, and the reasons why a format cannot hold one.
 
 use super::sheet::Sheet;
-use super::{ggf, pgn, uva};
+use super::{ggf_writer, pgn_writer, uva};
 use crate::domain::game::{Game, Start};
 use crate::formats::json;
 use crate::rules::Kind;
@@ -41,7 +41,8 @@ pub fn export(
     format: Format,
     tournament: Option<String>,
 ) -> Result<String, &'static str> {
-    let (mut out, moves) = (String::new(), game.line().moves());
+    let mut out = String::new();
+    let moves = game.line().moves();
     let written = match (format, game.setup().start) {
         (Format::Jsonl, _) => {
             let mut lines = Vec::new();
@@ -54,10 +55,10 @@ pub fn export(
         (Format::Uva, _) => uva::write(game, &mut out),
         (_, Start::Spot(_)) => return Err("only uva and jsonl can hold a Spot game"),
         (Format::Ggf, Start::Othello(start)) => {
-            ggf::write(&Sheet::of(game, start, tournament), &mut out)
+            ggf_writer::write(&Sheet::of(game, start, tournament), &mut out)
         }
         (Format::Pgn, Start::Othello(start)) => {
-            pgn::write(&Sheet::of(game, start, tournament), &mut out)
+            pgn_writer::write(&Sheet::of(game, start, tournament), &mut out)
         }
         (Format::Transcript, start) if start != Start::default() => {
             return Err("a transcript cannot hold a set-up position");

@@ -16,7 +16,7 @@ pub(super) fn from_cells(text: &str) -> Option<Position> {
     split_cells(text).map(|(position, _)| position)
 }
 
-/// The same, and the rest of the text.
+/// The position that `from_cells` reads, and the rest of the text.
 pub(super) fn split_cells(text: &str) -> Option<(Position, &str)> {
     let mut rest = text.chars();
     let mut marks = rest.by_ref().filter(|mark| !mark.is_whitespace());
@@ -34,7 +34,8 @@ pub(super) fn from_fen(text: &str) -> Option<Position> {
         return from_cells(text);
     }
     let mut fields = text.split_whitespace();
-    let (rows, turn) = (fields.next()?, fields.next()?.chars().next()?);
+    let rows = fields.next()?;
+    let turn = fields.next()?.chars().next()?;
     let mut cells = String::new();
     for row in rows.split('/').rev() {
         let before = cells.len();
@@ -45,7 +46,9 @@ pub(super) fn from_fen(text: &str) -> Option<Position> {
                 _ => cells += &"-".repeat(mark.to_digit(9)? as usize),
             }
         }
-        (cells.len() == before + 8).then_some(())?;
+        if cells.len() != before + 8 {
+            return None;
+        }
     }
     Position::from_cells(&cells, side(turn)?)
 }

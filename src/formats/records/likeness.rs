@@ -11,9 +11,9 @@ use crate::rules::Seat;
 pub struct Likeness {
     /// A hash of the start and the moves.
     pub play: u64,
-    /// On the last board. Lists have them, so they tell which games are worth loading.
+    /// The discs on the last board. Lists have them, so they tell which games are worth loading.
     pub discs: Option<[u8; 2]>,
-    /// None for one that is unknown.
+    /// None for a name that is unknown.
     pub names: [Option<Name>; 2],
     event: Option<Name>,
     date: Option<Date>,
@@ -24,7 +24,8 @@ pub struct Likeness {
 
 impl Likeness {
     pub fn of(game: &Game) -> Likeness {
-        let (view, mut play) = (game.view(), Vec::new());
+        let view = game.view();
+        let mut play = Vec::new();
         game::codec::put_play(&mut play, game.setup().start, game.line().moves());
         let provenance = game.setup().origin.provenance();
         let names = Seat::BOTH.map(|seat| view.name(seat).filter(|it| it.as_str() != "?").cloned());
@@ -64,7 +65,8 @@ fn is_known_of<T>(part: &Option<T>, whole: &Option<T>, agrees: impl Fn(&T, &T) -
 /// An event may lack its round. Text that was read in the wrong charset has its ASCII characters
 /// among the garbled ones.
 fn is_same_text(part: &str, whole: &str) -> bool {
-    let (part, whole) = (part.trim_end_matches(".0").to_lowercase(), whole.to_lowercase());
+    let part = part.trim_end_matches(".0").to_lowercase();
+    let whole = whole.to_lowercase();
     if part.is_ascii() || whole.is_ascii() {
         return whole
             .strip_prefix(&part)

@@ -1,6 +1,6 @@
 //! What the readers of the text formats have in common.
 
-use super::record::Found;
+use super::found::Found;
 
 /// The reader of one text format. It gets no blank lines.
 pub(super) trait LineReader: Send {

@@ -2,9 +2,10 @@
 //! first number is Black's margin.
 
 use super::fault::Unreadable;
+use super::found::Found;
 use super::line_reader::LineReader;
 use super::movetext::split_ply;
-use super::record::{Found, GameRecord, Ply};
+use super::record::{GameRecord, Ply};
 use super::results::margin_verdict;
 use crate::formats::Quoted;
 use crate::rules::Seat;
@@ -37,7 +38,10 @@ impl LineReader for Logistello {
             let mut verdict = discs.and_then(|discs| margin_verdict(discs.into()));
             // The margin of a game that ends with empty squares may count them or not.
             let trial = record.trial();
-            if let Some(verdict) = verdict.as_mut().filter(|_| trial.is_over && trial.legal < 60) {
+            if let Some(verdict) = &mut verdict
+                && trial.is_over
+                && trial.legal < 60
+            {
                 verdict.score = None;
             }
             record.add_result(margin, verdict.map(Some).ok_or(Unreadable));

@@ -26,15 +26,15 @@ pub(super) fn is_possible_score([black, white]: [u8; 2]) -> bool {
 
 /// The square or pass that `text` begins with, and the rest.
 pub(super) fn split_ply(text: &str) -> Option<(Option<Move>, &str)> {
-    let pass = ["pass", "pa", "ps", "--", "@@"].into_iter().find_map(|word| {
-        text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word))
-    });
-    match pass {
-        Some((_, rest)) => Some((None, rest)),
-        None => text
-            .split_at_checked(2)
-            .and_then(|(square, rest)| Some((Some(square.parse().ok()?), rest))),
+    for pass in ["pass", "pa", "ps", "--", "@@"] {
+        if let Some((start, rest)) = text.split_at_checked(pass.len())
+            && start.eq_ignore_ascii_case(pass)
+        {
+            return Some((None, rest));
+        }
     }
+    let (square, rest) = text.split_at_checked(2)?;
+    Some((Some(square.parse().ok()?), rest))
 }
 
 /// Whether the word is nothing but moves, passes, numbers or a result.
@@ -46,7 +46,11 @@ pub(super) fn is_movetext(word: &str) -> bool {
 
 /// Adds each word to the record. True if one was a result.
 pub(super) fn read_words(text: &str, record: &mut GameRecord) -> bool {
-    text.split_whitespace().fold(false, |has_result, word| read_word(word, record) | has_result)
+    let mut has_result = false;
+    for word in text.split_whitespace() {
+        has_result |= read_word(word, record);
+    }
+    has_result
 }
 
 /// Adds a word's moves or result to the record. True if it was a result, which ends a game.

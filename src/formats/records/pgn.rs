@@ -1,21 +1,18 @@
-//! PGN: tags, then numbered moves.
+//! Reads PGN: tags, then numbered moves.
 
-use std::fmt::Write;
-
-use super::escape::{escape, unescape};
+use super::escape::unescape;
 use super::fen;
+use super::found::Found;
 use super::line_reader::LineReader;
 use super::movetext::{read_word, verdict};
-use super::record::{Found, GameRecord, known};
+use super::record::{GameRecord, known};
 use super::results::stated;
-use super::sheet::Sheet;
-use crate::domain::game::{Date, Name, Start, Verdict};
+use crate::domain::game::{Date, Name, Start};
 use crate::formats::Quoted;
-use crate::rules::{Seat, othello};
 
 #[derive(Default)]
 pub(super) struct Pgn {
-    game: Draft,
+    game: PgnGame,
     /// The start of a tag whose line was wrapped.
     open_tag: String,
     /// The last game ended with its result, so the writer of this file gives one.
@@ -24,7 +21,7 @@ pub(super) struct Pgn {
 
 /// The game that is being read.
 #[derive(Default)]
-struct Draft {
+struct PgnGame {
     record: Option<GameRecord>,
     tags: Vec<String>,
     time: String,
@@ -45,7 +42,7 @@ fn set<T: PartialEq>(place: &mut Option<T>, value: Option<T>) -> bool {
     agrees
 }
 
-impl Draft {
+impl PgnGame {
     /// Writers repeat tags, as Edax does the date. So in a game with no moves, only its first tag
     /// coming again after its players begins another.
     fn is_ended_by(&self, name: &str) -> bool {
@@ -63,9 +60,11 @@ impl Draft {
         // Values may hold quotes that nobody escaped, so the outermost two count.
         let Some((value, _)) = line.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"'))
         else {
-            return record.refuse(format_args!("the tag {} has no value in quotes", Quoted(line)));
+            record.refuse(format_args!("the tag {} has no value in quotes", Quoted(line)));
+            return;
         };
-        let (value, mut agrees) = (unescape(value, '"'), true);
+        let value = unescape(value, '"');
+        let mut agrees = true;
         match name.as_str() {
             "black" => agrees = set(&mut record.names[0], known(&value)),
             "white" => agrees = set(&mut record.names[1], known(&value)),
@@ -87,7 +86,8 @@ impl Draft {
                     record.start = start;
                 }
                 None => {
-                    record.refuse(format_args!("{} is no position on an 8x8 board", Quoted(&value)))
+                    record
+                        .refuse(format_args!("{} is no position on an 8x8 board", Quoted(&value)));
                 }
             },
             _ => {}
@@ -172,18 +172,22 @@ impl Pgn {
 
     fn is_tag(&self, line: &str) -> bool {
         let is_in_play = |record: &GameRecord| record.has_moves() && !record.trial().is_over;
-        match line.starts_with('[') {
-            false => false,
+        if !line.starts_with('[') {
+            false
+        } else if self.game.is_in_comment {
             // A comment that is never closed must not swallow the games after it.
-            true if self.game.is_in_comment => line.ends_with("\"]"),
+            line.ends_with("\"]")
+        } else {
             // Something like "[diagram]" among the moves must not cut the game in two.
-            true => line.contains('"') || !self.game.record.as_ref().is_some_and(is_in_play),
+            line.contains('"') || !self.game.record.as_ref().is_some_and(is_in_play)
         }
     }
 
     fn end_game(&mut self, found: &mut Vec<Found>) {
         self.expects_result = self.game.has_ending;
-        found.extend(std::mem::take(&mut self.game).found());
+        if let Some(game) = std::mem::take(&mut self.game).found() {
+            found.push(game);
+        }
     }
 }
 
@@ -193,7 +197,9 @@ impl LineReader for Pgn {
         if line.starts_with('[') {
             self.read(&std::mem::take(&mut text), found);
         }
-        text += if text.is_empty() { "" } else { " " };
+        if !text.is_empty() {
+            text.push(' ');
+        }
         text += line;
         let last_tag = text.rsplit_once("\"]").map_or(text.as_str(), |(_, rest)| rest.trim_start());
         let is_open = last_tag.starts_with('[')
@@ -209,69 +215,12 @@ impl LineReader for Pgn {
     fn finish(&mut self, found: &mut Vec<Found>) {
         let open_tag = std::mem::take(&mut self.open_tag);
         self.read(&open_tag, found);
-        if let Some(record) = self.game.record.as_mut().filter(|_| self.expects_result)
+        if self.expects_result
+            && let Some(record) = &mut self.game.record
             && !record.trial().is_over
         {
             record.refuse_move("the file is cut off: this game has no result after its moves");
         }
         self.end_game(found);
-    }
-}
-
-/// Undoes `GameRecord::add_round`.
-fn split_round(event: &str) -> Option<(&str, &str)> {
-    let split =
-        event.rsplit_once(", round ").or_else(|| Some(("?", event.strip_prefix("round ")?)));
-    split.filter(|(_, round)| round.starts_with(|mark: char| mark.is_ascii_digit()))
-}
-
-pub(super) fn write(sheet: &Sheet, out: &mut String) -> std::fmt::Result {
-    let part = |part: Option<u8>| part.map_or("??".to_owned(), |part| format!("{part:02}"));
-    let date =
-        sheet.date.map(Date::calendar).map_or("????.??.??".to_owned(), |(year, month, day)| {
-            format!("{year:04}.{}.{}", part(month), part(day))
-        });
-    let result = match sheet.verdict {
-        Some(Verdict { score: Some([black, white]), .. }) if black + white > 1 => {
-            format!("{black}-{white}")
-        }
-        Some(Verdict { winner: Some(Seat::First), .. }) => "1-0".to_owned(),
-        Some(Verdict { winner: Some(Seat::Second), .. }) => "0-1".to_owned(),
-        Some(_) => "1/2-1/2".to_owned(),
-        None => "*".to_owned(),
-    };
-    let [black, white] = sheet.names.clone();
-    let event = sheet.event.as_deref().unwrap_or("?");
-    let (event, round) = split_round(event).unwrap_or((event, &sheet.round));
-    let tags = [
-        ("Event", event.to_owned()),
-        // No place is logged, and a record's own stands in its event.
-        ("Site", "?".to_owned()),
-        ("Date", date),
-        ("Round", round.to_owned()),
-        ("Black", black),
-        ("White", white),
-        ("Result", result.clone()),
-    ];
-    let time = sheet.date.and_then(Date::clock).map(|time| ("Time", time));
-    let set_up = (sheet.start != othello::Position::START)
-        .then(|| [("SetUp", "1".to_owned()), ("FEN", fen::to_fen(sheet.start))]);
-    let termination = sheet.ruling.as_ref().map(|_| ("Termination", "adjudication".to_owned()));
-    let optional = time.into_iter().chain(termination).chain(set_up.into_iter().flatten());
-    for (name, value) in tags.into_iter().chain(optional) {
-        writeln!(out, "[{name} \"{}\"]", escape(&value, '"'))?;
-    }
-    let mut number = 0;
-    for (index, ply) in sheet.plies.iter().enumerate() {
-        if ply.seat == Some(Seat::First) || index == 0 {
-            let dots = if ply.seat == Some(Seat::First) { "." } else { "..." };
-            write!(out, "{}{}{dots}", if number % 6 == 0 { '\n' } else { ' ' }, number + 1)?;
-            number += 1;
-        }
-        write!(out, " {}", ply.played.map_or("--".to_owned(), |played| played.to_string()))?;
-    }
-    match &sheet.ruling {
-        Some(ruling) => writeln!(out, "\n{{{ruling}}}\n{result}\n"),
-        None => writeln!(out, "{}{result}\n", if number == 0 { '\n' } else { ' ' }),
     }
 }

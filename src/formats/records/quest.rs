@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::fault::Unreadable;
+use super::fen;
+use super::found::Found;
 use super::line_reader::LineReader;
 use super::movetext::{read_words, split_ply};
-use super::record::{Found, GameRecord, Ply, known};
+use super::record::{GameRecord, Ply, known};
 use super::results::of_winner;
-use super::{Fault, fen};
 use crate::domain::game::{Manner, Start, Verdict};
 use crate::formats::Quoted;
 use crate::rules::Seat;
@@ -30,8 +31,10 @@ pub(super) fn has_key(line: &str) -> bool {
 impl LineReader for Quest {
     fn line(&mut self, line: &str, found: &mut Vec<Found>) {
         // In a list that is still open, a game may have a line of its own.
-        let whole = serde_json::from_str(line).ok().filter(|_| !self.text.starts_with('['));
-        if let Some(document) = whole.filter(|it| !games_in(it).is_empty()) {
+        if !self.text.starts_with('[')
+            && let Ok(document) = serde_json::from_str(line)
+            && !games_in(&document).is_empty()
+        {
             self.finish(found);
             found.extend(games_in(&document).into_iter().map(game));
         } else if self.text.len() <= MOST_BYTES {
@@ -42,18 +45,17 @@ impl LineReader for Quest {
 
     fn finish(&mut self, found: &mut Vec<Found>) {
         let text = std::mem::take(&mut self.text);
-        let refused = |cause: String| Found(Err(Fault::new(cause)));
         if text.len() > MOST_BYTES {
-            let cause = "its JSON is longer than 16 MiB. Write one game a line";
-            return found.push(refused(cause.to_owned()));
+            found.push(Found::refused("its JSON is longer than 16 MiB. Write one game a line"));
+            return;
         }
         for document in serde_json::Deserializer::from_str(&text).into_iter::<Value>() {
             match document.as_ref().map(games_in) {
                 Ok(games) if games.is_empty() => {
-                    found.push(refused("its JSON has no \"position\" with \"moves\"".to_owned()));
+                    found.push(Found::refused("its JSON has no \"position\" with \"moves\""));
                 }
                 Ok(games) => found.extend(games.into_iter().map(game)),
-                Err(error) => found.push(refused(format!("it is not JSON ({error})"))),
+                Err(error) => found.push(Found::refused(format!("it is not JSON ({error})"))),
             }
         }
     }
@@ -69,7 +71,8 @@ fn games_in(value: &Value) -> Vec<&Value> {
 }
 
 fn game(game: &Value) -> Found {
-    let (mut record, position) = (GameRecord::default(), &game["position"]);
+    let mut record = GameRecord::default();
+    let position = &game["position"];
     if let Some(kind) = game["gtype"].as_str().filter(|kind| !kind.starts_with("reversi")) {
         record.refuse(format_args!("it is a game of {}", Quoted(kind)));
     }
@@ -83,16 +86,18 @@ fn game(game: &Value) -> Found {
     record.add_date(game["created"].as_str().unwrap_or_default());
     // A game with a dealt opening begins after it.
     let opening = position["startPos"].as_str().unwrap_or_default();
-    match fen::from_cells(opening) {
-        Some(start) => record.start = Start::Othello(start),
-        None => _ = read_words(opening, &mut record),
+    if let Some(start) = fen::from_cells(opening) {
+        record.start = Start::Othello(start);
+    } else {
+        read_words(opening, &mut record);
     }
     let first = record.start.line().turn().index();
     for entry in position["moves"].as_array().into_iter().flatten() {
         // Passes are entries too, so the sides take turns.
         let mover = Seat::after(first + record.plies());
         if let Some(square) = entry["m"].as_str().or(entry.as_str()) {
-            match if square == "-" { Some((None, "")) } else { split_ply(square) } {
+            let ply = if square == "-" { Some((None, "")) } else { split_ply(square) };
+            match ply {
                 Some((played, "")) => {
                     let think_time = entry["t"].as_u64().unwrap_or(0);
                     record.push(Ply { think_time, ..Ply::of(played) });
@@ -103,7 +108,9 @@ fn game(game: &Value) -> Found {
             record.refuse_square(&entry.to_string());
         }
         // The moves themselves give the score of a game that was played out.
-        if let Some(status) = entry["s"].as_str().filter(|_| !record.trial().is_over) {
+        if let Some(status) = entry["s"].as_str()
+            && !record.trial().is_over
+        {
             record.add_result(status, verdict(status, mover).map(Some));
         }
     }

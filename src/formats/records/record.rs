@@ -1,27 +1,13 @@
-//! What every reader makes of a game, and how that becomes a log of events.
+//! What every reader makes of a game: its players, details and moves, before they are tried.
 
 use std::mem::discriminant;
 
-use sha2::{Digest, Sha256};
-
+use super::Fault;
 use super::fault::Unreadable;
-use super::{Fault, Likeness};
-use crate::domain::game::{
-    self, Command, Date, Decision, Event, EventKind, Game, GameId, Millis, Name, Origin, Player,
-    Provenance, Setup, Start, Status, Verdict,
-};
+use crate::domain::game::{Millis, Name, Provenance, Start, Verdict};
 use crate::formats::Quoted;
 use crate::formats::written_date::{DateColumn, WrittenDate};
 use crate::rules::{Move, Seat};
-
-/// A game as a reader found it, before its moves are tried.
-pub struct Found(pub(super) Result<Content, Fault>);
-
-pub(super) enum Content {
-    Moves(GameRecord),
-    /// A whole history, from `created` on.
-    Events(Vec<Event>),
-}
 
 /// More than any game has, even with every pass written out.
 const MOST_PLIES: usize = 256;
@@ -46,10 +32,10 @@ pub(super) struct GameRecord {
     pub start: Start,
     pub names: [Option<Name>; 2],
     pub provenance: Provenance,
-    plies: Vec<Ply>,
+    pub plies: Vec<Ply>,
     /// The first thing that could not be read. Nothing after it counts.
-    fault: Option<Fault>,
-    notes: Vec<Note>,
+    pub fault: Option<Fault>,
+    pub notes: Vec<Note>,
 }
 
 /// Something to tell of a game that is imported all the same.
@@ -82,7 +68,8 @@ pub(super) struct Trial {
 
 /// None for what records write where they do not know.
 pub(super) fn known(text: &str) -> Option<Name> {
-    Some(text.trim()).filter(|text| !text.chars().all(|mark| mark == '?')).map(Name::imported)
+    let text = text.trim();
+    if text.chars().all(|mark| mark == '?') { None } else { Some(Name::imported(text)) }
 }
 
 impl GameRecord {
@@ -99,7 +86,9 @@ impl GameRecord {
     }
 
     pub fn trial(&self) -> Trial {
-        let (mut line, mut squares, mut is_legal) = (self.start.line(), 0, true);
+        let mut line = self.start.line();
+        let mut squares = 0;
+        let mut is_legal = true;
         for ply in &self.plies {
             if let Some(Move::Othello(square)) = ply.played {
                 squares |= square.bit();
@@ -110,8 +99,12 @@ impl GameRecord {
                     None => line.must_pass() || line.ending().is_some(),
                 };
         }
-        let (legal, is_over) = (line.moves().len(), line.ending().is_some());
-        Trial { legal, is_sound: is_legal && !self.is_refused(), is_over, squares }
+        Trial {
+            legal: line.moves().len(),
+            is_sound: is_legal && !self.is_refused(),
+            is_over: line.ending().is_some(),
+            squares,
+        }
     }
 
     pub fn add_date(&mut self, text: &str) {
@@ -146,7 +139,7 @@ impl GameRecord {
         }
     }
 
-    /// Only the first of each kind is kept.
+    /// Only the first note of each kind is kept.
     fn note(&mut self, note: Note) {
         if self.notes.iter().all(|kept| discriminant(kept) != discriminant(&note)) {
             self.notes.push(note);
@@ -163,14 +156,15 @@ impl GameRecord {
     }
 
     pub fn push(&mut self, ply: Ply) {
-        match self.fault {
-            None if self.plies.len() < MOST_PLIES => {
-                // Room for a whole game saves growing four times.
-                self.plies.reserve(if self.plies.is_empty() { 60 } else { 0 });
-                self.plies.push(ply)
-            }
-            _ => self.refuse_move("the game has more moves than a board has room for"),
+        if self.is_refused() || self.plies.len() >= MOST_PLIES {
+            self.refuse_move("the game has more moves than a board has room for");
+            return;
         }
+        if self.plies.is_empty() {
+            // Room for a whole game saves growing four times.
+            self.plies.reserve(60);
+        }
+        self.plies.push(ply);
     }
 
     pub fn refuse(&mut self, cause: impl std::fmt::Display) {
@@ -187,155 +181,4 @@ impl GameRecord {
     pub fn refuse_square(&mut self, text: &str) {
         self.refuse_move(format_args!("{} is not a square", Quoted(text)));
     }
-
-    pub fn found(mut self) -> Found {
-        Found(self.fault.take().map_or(Ok(Content::Moves(self)), Err))
-    }
-
-    fn play(self, now: Millis) -> Result<Game, Fault> {
-        let mut at = self.provenance.date.map_or(now, Date::start);
-        let [creator, joiner] = self
-            .names
-            .map(|name| Player { name: name.unwrap_or_else(|| Name::imported("?")), key: None });
-        let origin = Origin::Imported(Box::new(self.provenance));
-        let setup = Setup::plain(self.start, creator, Some(Seat::First), origin);
-        let mut game = game::replay(GameId(0), game::create(setup, &[], at)).map_err(Fault::new)?;
-        run(&mut game, &Command::Join(joiner), at).map_err(Fault::new)?;
-        for ply in self.plies {
-            let number = game.line().moves().len() + 1;
-            at = at.saturating_add(ply.think_time).min(game::LATEST);
-            take(&mut game, ply, at).map_err(|cause| Fault { at_move: Some(number), cause })?;
-        }
-        Ok(game)
-    }
-}
-
-fn run(game: &mut Game, command: &Command, at: Millis) -> Result<(), String> {
-    match game::decide(game, command, &game::Context::at(at)) {
-        Ok(Decision::Log(events)) => events
-            .into_iter()
-            .try_for_each(|event| game::evolve(game, event))
-            .map_err(|it| it.why.to_owned()),
-        Err(game::Refusal::Illegal(played, why)) => Err(format!("{played} is illegal: {why}")),
-        _ => Err("the game is over before it".to_owned()),
-    }
-}
-
-fn take(game: &mut Game, ply: Ply, at: Millis) -> Result<(), String> {
-    let (turn, kind) = (game.turn(), game.kind());
-    match (ply.played, ply.seat) {
-        (None, _) if game.line().must_pass() || game.status() == Status::Finished => Ok(()),
-        (None, _) => Err(format!("{} passes, but has a move", turn.title(kind))),
-        (Some(played), Some(seat)) if seat != turn && game.status() == Status::Playing => Err(
-            format!("{} plays {played}, but it is {}'s turn", seat.title(kind), turn.title(kind)),
-        ),
-        (Some(played), _) => {
-            let act = Command::Act {
-                by: game::Sides::One(turn),
-                action: game::Action::Move(played),
-                seen: None,
-            };
-            run(game, &act, at)
-        }
-    }
-}
-
-/// A game that is ready for the log. It is finished, and nobody has a key to it.
-pub struct Imported {
-    pub events: Vec<Event>,
-    /// As in its provenance.
-    pub marks: Vec<u64>,
-    pub likeness: Likeness,
-    pub notes: Vec<Note>,
-}
-
-impl Found {
-    /// Adds a remark to its fault, if it has one.
-    pub(super) fn with_remark(self, remark: impl std::fmt::Display) -> Found {
-        let fault = match &self.0 {
-            Err(fault) => Some(fault.clone()),
-            Ok(Content::Moves(record)) => record.clone().play(0).err(),
-            Ok(Content::Events(_)) => None,
-        };
-        let add = |fault: Fault| Fault { cause: format!("{} ({remark})", fault.cause), ..fault };
-        fault.map_or(self, |fault| Found(Err(add(fault))))
-    }
-
-    /// Refuses it unless it is plainly whole, because what came after it could not be read.
-    pub(super) fn cut_off(self) -> Found {
-        let is_whole = match &self.0 {
-            Err(_) => true,
-            Ok(Content::Moves(record)) => record.trial().is_over,
-            Ok(Content::Events(events)) => {
-                events.last().is_some_and(|last| matches!(last.kind, EventKind::Finished(_)))
-            }
-        };
-        let cause = "it may go on in the part of the file that cannot be read";
-        if is_whole { self } else { Found(Err(Fault::new(cause))) }
-    }
-
-    /// Replays the game. One with no date is dated `now`.
-    pub fn replay(self, now: Millis) -> Result<Imported, Fault> {
-        let mut notes = Vec::new();
-        let mut game = match self.0? {
-            Content::Moves(mut record) => {
-                notes = std::mem::take(&mut record.notes);
-                record.play(now)?
-            }
-            Content::Events(events) => game::replay(GameId(0), events).map_err(|broken| {
-                Fault::new(format_args!("event {}: {}", broken.seq, broken.why))
-            })?,
-        };
-        if game.status() != Status::Finished {
-            run(&mut game, &Command::Close, 0).map_err(Fault::new)?;
-        }
-        if is_at_odds(&game) {
-            notes.push(Note::AtOdds);
-        }
-        let (mark, likeness) = (fingerprint(&game), Likeness::of(&game));
-        let mut events = game.into_log();
-        let mut marks = Vec::new();
-        if let Some(EventKind::Created(setup)) = events.first_mut().map(|event| &mut event.kind)
-            && let Origin::Imported(provenance) = &mut std::sync::Arc::make_mut(setup).origin
-        {
-            provenance.marks.push(mark);
-            marks.clone_from(&provenance.marks);
-        }
-        Ok(Imported { events, marks, likeness, notes })
-    }
-}
-
-fn is_at_odds(game: &Game) -> bool {
-    let stated =
-        game.setup().origin.provenance().and_then(|it| it.result).filter(|it| it.manner.is_none());
-    stated.zip(game.view().outcome).is_some_and(|(stated, outcome)| {
-        let is_other = |score| ![outcome.score(), outcome.discs].contains(&Some(score));
-        stated.winner != outcome.winner || stated.score.is_some_and(is_other)
-    })
-}
-
-pub(super) fn mark(bytes: &[u8]) -> u64 {
-    let digest = Sha256::digest(bytes);
-    u64::from_le_bytes(std::array::from_fn(|index| digest[index]))
-}
-
-/// The same for one game in any format and letter case. Stores keep it, so it must never change.
-fn fingerprint(game: &Game) -> u64 {
-    let (view, provenance) =
-        (game.view(), game.setup().origin.provenance().cloned().unwrap_or_default());
-    let date = provenance.date.map(|date| date.to_string()).unwrap_or_default();
-    let event = provenance.event.as_ref().map_or("", Name::as_str);
-    // Conversions of WTHOR add the year to the tournament's name.
-    let event = event.strip_suffix(&format!(" - {date:.4}")).unwrap_or(event);
-    let [black, white] = Seat::BOTH.map(|seat| view.name(seat).map_or("?", Name::as_str));
-    let mut bytes = format!("{black}\n{white}\n{event}\n{date}\n").to_lowercase().into_bytes();
-    game::codec::put_play(&mut bytes, game.setup().start, game.line().moves());
-    // A game that was played out is known by its moves, whatever a correction made of its result.
-    let outcome = if game.line().ending().is_some() { game.played_outcome() } else { view.outcome };
-    if let Some(Verdict { winner, score, .. }) = outcome.and_then(|outcome| outcome.verdict()) {
-        bytes.push(winner.map_or(0, |seat| seat.index() as u8 + 1));
-        // GGF holds only the margin.
-        bytes.extend(score.map(|[black, white]| black.wrapping_sub(white)));
-    }
-    mark(&bytes)
 }

@@ -35,13 +35,20 @@ pub(super) fn of_discs(texts: [Option<&str>; 2]) -> Result<Verdict, Unreadable> 
 
 /// From Black's margin. One that no count of discs gives tells only who won.
 pub(super) fn margin_verdict(margin: f64) -> Option<Verdict> {
+    if !margin.is_finite() {
+        return None;
+    }
+    let winner = if margin > 0.0 {
+        Some(Seat::First)
+    } else if margin < 0.0 {
+        Some(Seat::Second)
+    } else {
+        None
+    };
     let black = 32.0 + margin / 2.0;
-    margin.is_finite().then(|| Verdict {
-        winner: (margin != 0.0).then_some(if margin > 0.0 { Seat::First } else { Seat::Second }),
-        score: (black.fract() == 0.0 && (0.0..=64.0).contains(&black))
-            .then(|| [black as u8, 64 - black as u8]),
-        manner: None,
-    })
+    let is_count = black.fract() == 0.0 && (0.0..=64.0).contains(&black);
+    let score = is_count.then(|| [black as u8, 64 - black as u8]);
+    Some(Verdict { winner, score, manner: None })
 }
 
 /// Whether the value of a `KM` property changes the margin.
@@ -73,15 +80,20 @@ fn colour(word: &str) -> Option<Seat> {
 /// As SGF has it: `b+12`, `w+r` or `w+`.
 fn signed(text: &str) -> Option<Verdict> {
     let (winner, how) = text.split_once('+')?;
-    let (winner, how) = (colour(winner)?, how.trim());
-    let margin = how.parse::<f64>().ok().filter(|&margin| margin > 0.0);
+    let winner = colour(winner)?;
+    let how = how.trim();
+    if let Ok(margin) = how.parse::<f64>()
+        && margin > 0.0
+        && margin.is_finite()
+    {
+        return margin_verdict(if winner == Seat::First { margin } else { -margin });
+    }
     let manner = match how.chars().next() {
         Some('r') => Some(Manner::Resigned),
         Some('t') => Some(Manner::Time),
         _ => None,
     };
-    let by_margin = margin.and_then(|it| margin_verdict(it * [1.0, -1.0][winner.index()]));
-    by_margin.or(Some(Verdict { manner, ..of_winner(Some(winner)) }))
+    Some(Verdict { manner, ..of_winner(Some(winner)) })
 }
 
 /// As `black`, `white wins` or `black resigned`.

@@ -36,7 +36,7 @@ impl Field {
     }
 }
 
-/// Those of one game.
+/// The fields of one game.
 #[derive(Default)]
 pub(super) struct Fields(Vec<(Field, String)>);
 

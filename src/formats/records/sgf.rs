@@ -2,9 +2,10 @@
 
 use super::escape::unescape;
 use super::fault::Unreadable;
+use super::found::Found;
 use super::line_reader::LineReader;
 use super::movetext::split_ply;
-use super::record::{Found, GameRecord, Ply, known};
+use super::record::{GameRecord, Ply, known};
 use super::results::{is_komi, margin_verdict, stated};
 use crate::domain::game::{Name, Start, Verdict};
 use crate::formats::Quoted;
@@ -65,7 +66,9 @@ impl Sgf {
             self.previous = mark;
         }
         let Some(tree) = &mut self.game else {
-            self.game = ((previous, mark) == ('(', ';')).then(Tree::default);
+            if previous == '(' && mark == ';' {
+                self.game = Some(Tree::default());
+            }
             return;
         };
         match (&mut tree.value, mark) {
@@ -78,18 +81,28 @@ impl Sgf {
             }
             (Some(value), _) => {
                 tree.is_escaped = mark == '\\' && !tree.is_escaped;
-                value.extend((value.len() < MOST_VALUE_BYTES).then_some(mark));
+                if value.len() < MOST_VALUE_BYTES {
+                    value.push(mark);
+                }
             }
             (None, '[') => tree.value = Some(String::new()),
             (None, '(') => tree.depth += 1,
-            (None, ')') if tree.depth == 0 => found.extend(self.game.take().map(Tree::found)),
-            (None, ')') => (tree.depth, tree.is_past_main_line) = (tree.depth - 1, true),
+            (None, ')') if tree.depth == 0 => {
+                found.push(std::mem::take(tree).found());
+                self.game = None;
+            }
+            (None, ')') => {
+                tree.depth -= 1;
+                tree.is_past_main_line = true;
+            }
             (None, _) if mark.is_ascii_alphabetic() => {
                 // A property may have several values, so its name lasts until the next one's.
                 if !previous.is_ascii_alphabetic() {
                     tree.name.clear();
                 }
-                tree.name.extend((tree.name.len() < 8).then_some(mark.to_ascii_uppercase()));
+                if tree.name.len() < 8 {
+                    tree.name.push(mark.to_ascii_uppercase());
+                }
             }
             _ => {}
         }
@@ -103,7 +116,9 @@ impl LineReader for Sgf {
         if ["(;FF[", "(;GM["].iter().any(|root| root.eq_ignore_ascii_case(start)) {
             self.finish(found);
         }
-        line.chars().chain([' ']).for_each(|mark| self.read(mark, found));
+        for mark in line.chars().chain([' ']) {
+            self.read(mark, found);
+        }
     }
 
     fn finish(&mut self, found: &mut Vec<Found>) {
@@ -171,9 +186,11 @@ impl Tree {
         if !is_othello && !record.has_moves() {
             record.refuse("it is SGF with no moves, and no GM[2] to say that it is Othello");
         }
-        let set_up = discs
-            .and_then(|discs| othello::Position::from_bits(discs, turn.unwrap_or(Seat::First)));
-        record.start = set_up.map_or(record.start, Start::Othello);
+        if let Some(discs) = discs
+            && let Some(start) = othello::Position::from_bits(discs, turn.unwrap_or(Seat::First))
+        {
+            record.start = Start::Othello(start);
+        }
         record.add_round(round);
         record.found()
     }
@@ -186,14 +203,18 @@ fn seat(letter: &str) -> Option<Seat> {
 /// As `f5`, or as `fe`, which is how Go's points are written.
 fn square(text: &str) -> Option<Square> {
     let [column, row] = <[u8; 2]>::try_from(text.to_ascii_lowercase().as_bytes()).ok()?;
+    if !column.is_ascii_alphabetic() {
+        return None;
+    }
     let number = |mark: u8| mark.wrapping_sub(if mark.is_ascii_digit() { b'0' } else { b'a' - 1 });
-    Square::new(number(row), number(column)).filter(|_| column.is_ascii_alphabetic())
+    Square::new(number(row), number(column))
 }
 
 /// One square, or the rectangle between two corners.
 fn squares(text: &str) -> Option<u64> {
     let (first, last) = text.split_once(':').unwrap_or((text, text));
-    let (first, last) = (square(first)?, square(last)?);
+    let first = square(first)?;
+    let last = square(last)?;
     let row = |row| (first.column()..=last.column()).filter_map(move |it| Square::new(row, it));
     Some((first.row()..=last.row()).flat_map(row).map(Square::bit).sum())
 }

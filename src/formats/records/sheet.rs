@@ -22,7 +22,8 @@ pub(super) struct Sheet {
 
 impl Sheet {
     pub fn of(game: &Game, start: othello::Position, tournament: Option<String>) -> Sheet {
-        let (view, provenance) = (game.view(), game.setup().origin.provenance());
+        let view = game.view();
+        let provenance = game.setup().origin.provenance();
         let own_verdict = view.outcome.and_then(|outcome| {
             let manner = match outcome.reason {
                 Reason::Resigned => Some(Manner::Resigned),
@@ -76,7 +77,9 @@ fn plies(game: &Game, mut turn: Seat) -> Vec<Ply> {
     let mut plies = Vec::new();
     for (step, &(seat, played)) in game.line().moves().iter().enumerate() {
         replay.go_to(step);
-        plies.extend((seat != turn).then_some(Ply { seat: Some(turn), ..Ply::of(None) }));
+        if seat != turn {
+            plies.push(Ply { seat: Some(turn), ..Ply::of(None) });
+        }
         plies.push(Ply { played: Some(played), seat: Some(seat), think_time: replay.think_time() });
         turn = seat.other();
     }

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use super::found::Found;
 use super::line_reader::LineReader;
-use super::record::{Found, GameRecord, Ply};
+use super::record::{GameRecord, Ply};
 use crate::domain::game::Game;
 use crate::formats::uva::{Effect, Judge, output};
 use crate::rules::{Move, Position, spot};
@@ -16,10 +17,17 @@ pub(super) struct Uva {
     has_failed: bool,
 }
 
+/// Hands over the game that is being read, if there is one.
+fn end_game(record: &mut Option<GameRecord>, found: &mut Vec<Found>) {
+    if let Some(record) = record.take() {
+        found.push(record.found());
+    }
+}
+
 impl Uva {
     fn fail(&mut self, cause: impl std::fmt::Display, found: &mut Vec<Found>) {
         if self.judge.is_between_games() {
-            found.extend(self.record.take().map(GameRecord::found));
+            end_game(&mut self.record, found);
         }
         self.record
             .get_or_insert_default()
@@ -36,11 +44,11 @@ impl LineReader for Uva {
         let fed =
             self.judge.feed(&Ok(line.to_owned()), &mut String::new(), |effect| match effect {
                 Effect::Create(setup) => {
-                    found.extend(self.record.take().map(GameRecord::found));
+                    end_game(&mut self.record, found);
                     self.record.insert(GameRecord::default()).start = setup.start;
                 }
                 Effect::Play { played, .. } => {
-                    self.record.get_or_insert_default().push(Ply::of(Some(played)))
+                    self.record.get_or_insert_default().push(Ply::of(Some(played)));
                 }
             });
         if let Err(error) = fed {
@@ -49,16 +57,19 @@ impl LineReader for Uva {
     }
 
     fn finish(&mut self, found: &mut Vec<Found>) {
-        if let (Err(error), false) = (self.judge.finish(), self.has_failed) {
+        if !self.has_failed
+            && let Err(error) = self.judge.finish()
+        {
             self.fail(error.cause, found);
         }
-        found.extend(self.record.take().map(GameRecord::found));
+        end_game(&mut self.record, found);
     }
 }
 
 /// One game, without the count or the 0 that frame a file.
 pub(super) fn write(game: &Game, out: &mut String) -> std::fmt::Result {
-    let (start, moves) = (game.setup().start.line(), game.line().moves());
+    let start = game.setup().start.line();
+    let moves = game.line().moves();
     match game.line().position() {
         Position::Othello(_) => writeln!(
             out,
@@ -77,7 +88,10 @@ pub(super) fn write(game: &Game, out: &mut String) -> std::fmt::Result {
     let Position::Spot(pattern) = game.line().position() else { return writeln!(out, "Q") };
     // The file needs all 2N moves. These are never played, but are legal for a judge that does.
     let cell = spot::Cell { row: 1, column: 1 };
-    (0..pattern.size().move_limit() - moves.len()).try_for_each(|extra| {
-        writeln!(out, "{}", spot::Move { cell, put: pattern.has_spot(cell) == (extra % 2 == 1) })
-    })
+    let mut put = !pattern.has_spot(cell);
+    for _ in moves.len()..pattern.size().move_limit() {
+        writeln!(out, "{}", spot::Move { cell, put })?;
+        put = !put;
+    }
+    Ok(())
 }

@@ -4,11 +4,11 @@ use bytes::Buf;
 use encoding_rs::WINDOWS_1252;
 
 use super::FileFault;
-
 use super::fault::Unreadable;
-use super::record::{Found, GameRecord, Ply, known, mark};
+use super::fingerprint::mark;
+use super::found::Found;
+use super::record::{GameRecord, Ply, known};
 use crate::domain::game::{Date, Name, Verdict};
-
 use crate::rules::{Move, Square};
 
 pub(super) const HEADER_BYTES: usize = 16;
@@ -53,19 +53,20 @@ pub(super) struct Wthor {
 impl Wthor {
     pub fn new(header: &[u8]) -> Result<Wthor, FileFault> {
         let mut fields = header.get(4..HEADER_BYTES).ok_or(FileFault::NotRecords)?;
-        let (claimed, names, year) =
-            (fields.get_u32_le(), fields.get_u16_le(), fields.get_u16_le());
-        match (fields.get_u8(), fields.get_u8()) {
-            (0 | 8, 0) => Ok(Wthor {
-                year,
-                claimed,
-                read: 0,
-                is_name_file: claimed == 0 && names > 0,
-                pending: Vec::new(),
-            }),
-            (0 | 8, _) => Err(FileFault::Solitaires),
-            (size, _) => Err(FileFault::BoardSize(size)),
+        let claimed = fields.get_u32_le();
+        let names = fields.get_u16_le();
+        let year = fields.get_u16_le();
+        let size = fields.get_u8();
+        let has_solitaires = fields.get_u8() != 0;
+        // A size of 0 stands for 8.
+        if size != 0 && size != 8 {
+            return Err(FileFault::BoardSize(size));
         }
+        if has_solitaires {
+            return Err(FileFault::Solitaires);
+        }
+        let is_name_file = claimed == 0 && names > 0;
+        Ok(Wthor { year, claimed, read: 0, is_name_file, pending: Vec::new() })
     }
 
     pub fn is_name_file(&self) -> bool {
@@ -87,16 +88,22 @@ impl Wthor {
     pub fn finish(&self) -> Result<(), FileFault> {
         // Old transfers pad a file with Ctrl-Z.
         let has_part = self.pending.iter().any(|&byte| byte != 0x1a && byte != 0);
-        match self.read < self.claimed || has_part {
-            true => Err(FileFault::CutOff { claimed: self.claimed, read: self.read }),
-            false => Ok(()),
+        if self.read < self.claimed || has_part {
+            return Err(FileFault::CutOff { claimed: self.claimed, read: self.read });
         }
+        Ok(())
     }
 
     fn game(&self, bytes: &[u8], names: &Names) -> GameRecord {
-        let (mut record, mut fields) = (GameRecord::default(), bytes);
-        let [tournament, black, white] = std::array::from_fn(|_| fields.get_u16_le());
-        let (score, _theoretical) = (fields.get_u8(), fields.get_u8());
+        let mut fields = bytes;
+        let tournament = fields.get_u16_le();
+        let black = fields.get_u16_le();
+        let white = fields.get_u16_le();
+        let score = fields.get_u8();
+        let _theoretical_score = fields.get_u8();
+        let moves = fields;
+
+        let mut record = GameRecord::default();
         record.names =
             [black, white].map(|index| look_up(&names.players, PLAYER_BYTES, index, "player"));
         record.provenance.event =
@@ -107,11 +114,9 @@ impl Wthor {
             _ => record.add_result(&score.to_string(), Err(Unreadable)),
         }
         // This mark outlasts a release that respells a name or solves an ending more deeply.
-        record
-            .provenance
-            .marks
-            .push(mark(&[&self.year.to_le_bytes(), &bytes[..7], fields].concat()));
-        for &code in fields.iter().filter(|&&code| code != 0) {
+        let lasting = [&self.year.to_le_bytes(), &bytes[..7], moves].concat();
+        record.provenance.marks.push(mark(&lasting));
+        for &code in moves.iter().filter(|&&code| code != 0) {
             match Square::new(code / 10, code % 10) {
                 Some(square) => record.push(Ply::of(Some(Move::Othello(square)))),
                 None => record.refuse_move(format_args!("{code} is not a square")),

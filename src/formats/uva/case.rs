@@ -5,7 +5,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 
 use super::judge::Judge;
-use super::reader::{FileError, Reader, Step};
+use super::reader::{FileError, Reader, Request};
 use crate::domain::game::Start;
 use crate::formats::lines::TextLine;
 use crate::rules::{Kind, Line, Move, Position, spot};
@@ -62,8 +62,10 @@ impl Case {
     pub fn line_before(&self, command: usize) -> Line {
         let mut line = self.start.line();
         for command in self.commands.iter().take(command) {
-            // Moves after the deciding one are not played.
-            let _ = if let Command::Play(played) = *command { line.play(played) } else { Ok(()) };
+            if let Command::Play(played) = *command {
+                // Moves after the deciding one are refused, and change nothing.
+                let _ = line.play(played);
+            }
         }
         line
     }
@@ -87,7 +89,10 @@ impl Case {
                 Case::spot(size, self.cells().chain(unused).chain(any)).commands
             }
         };
-        commands.iter().try_for_each(|command| writeln!(out, "{command}"))
+        for command in commands {
+            writeln!(out, "{command}")?;
+        }
+        Ok(())
     }
 }
 
@@ -120,28 +125,38 @@ pub fn search(
 pub fn write(cases: &[Case]) -> String {
     let is_spot = cases.first().is_none_or(|case| case.start.kind() == Kind::Spot);
     let mut file = if is_spot { String::new() } else { format!("{}\n", cases.len()) };
-    cases.iter().for_each(|case| _ = case.write(&mut file));
-    file + if is_spot { "0\n" } else { "" }
+    for case in cases {
+        // Writing to a string cannot fail.
+        let _ = case.write(&mut file);
+    }
+    if is_spot {
+        file += "0\n";
+    }
+    file
 }
 
 impl Problem {
     pub fn read(lines: &[TextLine]) -> Result<Problem, FileError> {
-        let (mut judge, mut reader) = (Judge::default(), Reader::default());
-        let (mut cases, mut answers) = (Vec::<Case>::new(), Vec::new());
+        let mut judge = Judge::default();
+        let mut reader = Reader::default();
+        let mut cases: Vec<Case> = Vec::new();
+        let mut answers = Vec::new();
         for (text, line) in lines.iter().zip(1..) {
-            let (mut output, mut steps, mut command) = (String::new(), Vec::new(), None);
+            let mut output = String::new();
+            let mut requests = Vec::new();
+            let mut command = None;
             judge.feed(text, &mut output, drop)?;
-            reader.read(text, &mut steps)?;
-            for step in steps {
-                let next = match step {
-                    Step::Begin(start) => {
+            reader.read(text, &mut requests)?;
+            for request in requests {
+                let next = match request {
+                    Request::Begin(start) => {
                         cases.push(Case { start, commands: Vec::new() });
                         continue;
                     }
-                    Step::List => Command::List,
-                    Step::Play(Ok(played)) => Command::Play(played),
-                    Step::Play(Err(_)) => continue,
-                    Step::Quit => Command::Quit,
+                    Request::List => Command::List,
+                    Request::Play(Ok(played)) => Command::Play(played),
+                    Request::Play(Err(_)) => continue,
+                    Request::Quit => Command::Quit,
                 };
                 if let Some(case) = cases.last_mut() {
                     command = Some(case.commands.len());
@@ -156,12 +171,13 @@ impl Problem {
                 line,
             }));
         }
-        judge.finish().map(|()| Problem { cases, answers })
+        judge.finish()?;
+        Ok(Problem { cases, answers })
     }
 
     /// None if a move in them is illegal.
     pub fn of(cases: &[Case]) -> Option<Problem> {
-        Problem::read(&write(cases).lines().map(|line| Ok(line.to_owned())).collect::<Vec<_>>())
-            .ok()
+        let lines: Vec<TextLine> = write(cases).lines().map(|line| Ok(line.to_owned())).collect();
+        Problem::read(&lines).ok()
     }
 }

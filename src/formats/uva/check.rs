@@ -10,10 +10,10 @@ const MOST_SHOWN: usize = 250;
 const LARGEST_WHOLE_BOARD: u8 = 12;
 
 pub struct Mistake {
-    /// Of the first wrong line, from 0.
+    /// The index of the first wrong line, from 0.
     index: usize,
     found: Option<String>,
-    /// All that give this output, from the likeliest.
+    /// Every cause that gives this output, from the likeliest.
     causes: Vec<&'static str>,
 }
 
@@ -83,7 +83,8 @@ impl Mistake {
                 )
             }
         };
-        let (expected, found) = (shown(answer.map(|it| &it.text)), shown(self.found.as_ref()));
+        let expected = shown(answer.map(|it| &it.text));
+        let found = shown(self.found.as_ref());
         let mut report = format!(
             "line {}: {place}\n  expected {expected}\n  found    {found}\n",
             self.index + 1
@@ -99,7 +100,8 @@ impl Mistake {
 
     fn boards(&self, problem: &Problem, case: usize, command: usize) -> String {
         let case = &problem.cases[case];
-        let (before, after) = (case.line_before(command), case.line_before(command + 1));
+        let before = case.line_before(command);
+        let after = case.line_before(command + 1);
         if let position @ Position::Othello(_) = before.position() {
             let side = if before.turn() == Seat::First { "Black" } else { "White" };
             let blocked = if before.must_pass() { ", but has no move" } else { "" };
@@ -120,7 +122,8 @@ impl Mistake {
                 board(claimed) + "No earlier move made this pattern, or a turn of it.\n"
             }
             (None, Some(Ending::Repeat(repeat))) => {
-                let (earlier, degrees) = (usize::from(repeat.earlier), repeat.rotation.degrees());
+                let earlier = usize::from(repeat.earlier);
+                let degrees = repeat.rotation.degrees();
                 format!(
                     "{}{}It is the same pattern, turned by {degrees} degrees clockwise.\n",
                     board(earlier),

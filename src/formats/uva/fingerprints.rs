@@ -17,14 +17,15 @@ pub enum Fingerprint {
     RowAndColumnCounts,
     RowCounts,
     SpotCount,
-    /// Of the cells' numbers, which go row by row from 0.
+    /// The sum of the cells' numbers, which go row by row from 0.
     Sum,
+    /// The XOR of the cells' numbers.
     Xor,
     /// The sum of the rows, and that of the columns.
     CoordinateSums,
     /// A bit for each cell in a word of that many bits, where a shift that is too far goes round.
     WrappedMask(u32),
-    /// The same, where the bits beyond the word are lost.
+    /// A bit for each cell in a word of that many bits, where the bits beyond the word are lost.
     CutMask(u32),
     /// A word of 32 bits for each row.
     RowMasks,
@@ -53,7 +54,8 @@ impl Fingerprint {
             lines.sort_unstable();
             lines
         };
-        let (rows, columns) = (|| lines(&|row, _| row), || lines(&|_, column| column));
+        let rows = || lines(&|row, _| row);
+        let columns = || lines(&|_, column| column);
         match self {
             Fingerprint::Whole => numbers().collect(),
             Fingerprint::AllCounts => {
@@ -95,8 +97,9 @@ impl Fingerprint {
             Fingerprint::Digits => 20,
             _ => random.u8(9..=16),
         };
-        let (right, down) = (random.u32(1..=3), random.u32(1..=3) * u32::from(side));
         let row = u32::from(side);
+        let right = random.u32(1..=3);
+        let down = random.u32(1..=3) * row;
         let steps = match self {
             Fingerprint::AllCounts => vec![1, row, row + 1, row - 1],
             // For any odd base b, 2^32 divides (b^1024 - 1)(b^512 - 1)(b^256 - 1).

@@ -7,7 +7,8 @@ use super::{othello_inputs, spot_inputs};
 use crate::rules::Kind;
 
 pub fn generate(kind: Kind, games: usize, seed: u64) -> Vec<Case> {
-    let (mut random, mut cases) = (Rng::with_seed(seed), Vec::new());
+    let mut random = Rng::with_seed(seed);
+    let mut cases = Vec::new();
     for index in 0..games {
         cases.push(match kind {
             Kind::Othello => othello_inputs::game(index, &mut random),

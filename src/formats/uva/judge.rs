@@ -1,7 +1,7 @@
 //! Plays a file's games through the same `decide` and `evolve` as live ones.
 
 use super::output;
-use super::reader::{Cause, FileError, Reader, Step};
+use super::reader::{Cause, FileError, Reader, Request};
 use crate::domain::game::{
     self, Action, Command, Decision, Game, GameId, Name, Origin, Player, Refusal, Seq, Setup,
     Sides, Start, Status,
@@ -40,10 +40,10 @@ impl Judge {
         out: &mut String,
         mut record: impl FnMut(Effect),
     ) -> Result<(), FileError> {
-        let mut steps = Vec::new();
-        self.reader.read(line, &mut steps)?;
-        for step in steps {
-            let effect = self.take(step, out).map_err(|why| {
+        let mut requests = Vec::new();
+        self.reader.read(line, &mut requests)?;
+        for request in requests {
+            let effect = self.take(request, out).map_err(|why| {
                 let text = content(line.as_deref().unwrap_or_default()).to_owned();
                 self.reader.error(Cause::Illegal { text, why })
             })?;
@@ -72,20 +72,21 @@ impl Judge {
         self.reader.finish()
     }
 
-    fn take(&mut self, step: Step, out: &mut String) -> Result<Option<Effect>, IllegalMove> {
-        match (step, &mut self.game) {
-            (Step::Begin(start), _) => return Ok(Some(self.begin(start, out))),
-            (Step::List, Some(game)) => {
+    fn take(&mut self, request: Request, out: &mut String) -> Result<Option<Effect>, IllegalMove> {
+        match (request, &mut self.game) {
+            (Request::Begin(start), _) => return Ok(Some(self.begin(start, out))),
+            (Request::List, Some(game)) => {
                 if let Position::Othello(position) = game.view().position {
                     *out += &output::legal_moves(&position);
                 }
             }
-            (Step::Quit, Some(game)) => *out += &output::rows(&game.view().position),
+            (Request::Quit, Some(game)) => *out += &output::rows(&game.view().position),
             // UVa 141 lists all 2N moves, and those after the deciding one are not played.
-            (Step::Play(_), Some(game))
+            (Request::Play(_), Some(game))
                 if game.kind() == Kind::Spot && game.status() == Status::Finished => {}
-            (Step::Play(played), Some(game)) => {
-                let (played, seen) = (played?, game.seq());
+            (Request::Play(played), Some(game)) => {
+                let played = played?;
+                let seen = game.seq();
                 play(game, played)?;
                 *out += &output::after_move(&game.view());
                 return Ok(Some(Effect::Play { played, seen }));
@@ -110,7 +111,10 @@ fn play(game: &mut Game, played: Move) -> Result<(), IllegalMove> {
     let command = Command::Act { by: Sides::Both, action: Action::Move(played), seen: None };
     match game::decide(game, &command, &game::Context::at(0)) {
         Ok(Decision::Log(events)) => {
-            events.into_iter().try_for_each(|it| game::evolve(game, it)).or(Err(IllegalMove::Ended))
+            for event in events {
+                game::evolve(game, event).or(Err(IllegalMove::Ended))?;
+            }
+            Ok(())
         }
         Err(Refusal::Illegal(_, why)) => Err(why),
         _ => Err(IllegalMove::Ended),

@@ -8,6 +8,7 @@ mod generate;
 mod judge;
 mod othello_inputs;
 mod othello_misreadings;
+mod othello_solution;
 pub mod output;
 mod reader;
 mod shrink;
@@ -17,7 +18,7 @@ mod spot_misreadings;
 #[cfg(test)]
 mod tests;
 
-pub use case::{Case, Problem, write};
+pub use case::{Problem, write};
 pub use check::{Mistake, check};
 pub use generate::generate;
 pub use judge::{Effect, Judge};

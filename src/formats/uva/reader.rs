@@ -38,7 +38,7 @@ pub enum Cause {
 }
 
 /// What a line asks for.
-pub enum Step {
+pub enum Request {
     Begin(Start),
     List,
     /// The error is a move that is off every board.
@@ -89,16 +89,16 @@ fn row(text: &str) -> Option<String> {
     (row.len() == 8 && row.chars().all(|cell| "-BWbw".contains(cell))).then_some(row)
 }
 
-fn any_move(text: &str) -> Option<Step> {
+fn any_move(text: &str) -> Option<Request> {
     match text.parse() {
-        Ok(played) => Some(Step::Play(Ok(played))),
-        Err(NotAMove::OffBoard) => Some(Step::Play(Err(IllegalMove::OffBoard))),
+        Ok(played) => Some(Request::Play(Ok(played))),
+        Err(NotAMove::OffBoard) => Some(Request::Play(Err(IllegalMove::OffBoard))),
         Err(NotAMove::Malformed) => None,
     }
 }
 
-fn spot_move(text: &str) -> Option<Step> {
-    any_move(text).filter(|_| text.ends_with(['+', '-']))
+fn spot_move(text: &str) -> Option<Request> {
+    if text.ends_with(['+', '-']) { any_move(text) } else { None }
 }
 
 impl Reader {
@@ -123,8 +123,8 @@ impl Reader {
         matches!(self.expect, Expect::Row | Expect::Side | Expect::SpotSize | Expect::Nothing(_))
     }
 
-    /// Adds to `steps` what the next line asks for.
-    pub fn read(&mut self, line: &TextLine, steps: &mut Vec<Step>) -> Result<(), FileError> {
+    /// Adds to `requests` what the next line asks for.
+    pub fn read(&mut self, line: &TextLine, requests: &mut Vec<Request>) -> Result<(), FileError> {
         self.line += 1;
         let text = content(line.as_ref().map_err(|&bad| self.error(bad.into()))?);
         if text.is_empty() {
@@ -134,17 +134,18 @@ impl Reader {
         }
         if let Expect::Either { number, line } = self.expect {
             if row(text).is_some() {
-                (self.othello_games_left, self.expect) = (number, Expect::Row);
+                self.othello_games_left = number;
+                self.expect = Expect::Row;
             } else if spot_move(text).is_some() {
-                self.begin_spot(number, steps).map_err(|cause| FileError { line, cause })?;
+                self.begin_spot(number, requests).map_err(|cause| FileError { line, cause })?;
             } else {
                 return Err(self.error(Cause::NeitherFormat(text.to_owned())));
             }
         }
         if let (Expect::SpotSize, Some(side @ 1..)) = (&self.expect, number(text)) {
-            return self.begin_spot(side, steps).map_err(|cause| self.error(cause));
+            return self.begin_spot(side, requests).map_err(|cause| self.error(cause));
         }
-        self.expect = self.advance(text, steps).ok_or_else(|| {
+        self.expect = self.advance(text, requests).ok_or_else(|| {
             self.error(Cause::Unexpected { expected: self.expected(), found: text.to_owned() })
         })?;
         Ok(())
@@ -158,15 +159,15 @@ impl Reader {
         }
     }
 
-    fn begin_spot(&mut self, side: u64, steps: &mut Vec<Step>) -> Result<(), Cause> {
+    fn begin_spot(&mut self, side: u64, requests: &mut Vec<Request>) -> Result<(), Cause> {
         let size = spot::Size::new(side).ok_or(Cause::BadSize(side))?;
-        steps.push(Step::Begin(Start::Spot(size)));
+        requests.push(Request::Begin(Start::Spot(size)));
         self.expect = Expect::SpotMove { number: 1, of: size.move_limit() };
         Ok(())
     }
 
     /// What is expected after `text`. None if `text` was not expected.
-    fn advance(&mut self, text: &str, steps: &mut Vec<Step>) -> Option<Expect> {
+    fn advance(&mut self, text: &str, requests: &mut Vec<Request>) -> Option<Expect> {
         Some(match self.expect {
             Expect::Number | Expect::SpotSize => match number(text)? {
                 0 => Expect::Nothing("the closing 0"),
@@ -180,27 +181,27 @@ impl Reader {
                 let side = ["B", "W"].iter().position(|side| side.eq_ignore_ascii_case(text))?;
                 let cells = std::mem::take(&mut self.cells);
                 let start = othello::Position::from_cells(&cells, Seat::BOTH[side])?;
-                steps.push(Step::Begin(Start::Othello(start)));
+                requests.push(Request::Begin(Start::Othello(start)));
                 Expect::Command
             }
             Expect::Command if text.eq_ignore_ascii_case("Q") => {
-                steps.push(Step::Quit);
+                requests.push(Request::Quit);
                 self.othello_games_left -= 1;
                 match self.othello_games_left {
                     0 => Expect::Nothing("as many games as its first line counts"),
                     _ => Expect::Row,
                 }
             }
+            Expect::Command if text.eq_ignore_ascii_case("L") => {
+                requests.push(Request::List);
+                Expect::Command
+            }
             Expect::Command => {
-                steps.push(if text.eq_ignore_ascii_case("L") {
-                    Step::List
-                } else {
-                    any_move(text)?
-                });
+                requests.push(any_move(text)?);
                 Expect::Command
             }
             Expect::SpotMove { number, of } => {
-                steps.push(spot_move(text)?);
+                requests.push(spot_move(text)?);
                 if number < of {
                     Expect::SpotMove { number: number + 1, of }
                 } else {

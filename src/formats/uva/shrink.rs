@@ -18,8 +18,8 @@ fn without<T: Clone>(items: &[T], run: Range<usize>) -> Vec<T> {
     [&items[..run.start], &items[run.end..]].concat()
 }
 
-/// From the boldest. Each is smaller in some way and larger in none, but may have an illegal move.
-/// The failure was in the case at `suspect`.
+/// Smaller inputs, from the boldest cut. Each is smaller in some way and larger in none, but may
+/// have an illegal move. The failure was in the case at `suspect`.
 pub fn smaller(cases: &[Case], suspect: usize) -> impl Iterator<Item = Vec<Case>> {
     let near = [0, 1].map(|before| suspect.saturating_sub(before)..suspect + 1);
     let near = near.into_iter().filter_map(|run| cases.get(run).map(<[Case]>::to_vec));
@@ -39,9 +39,10 @@ fn simpler(case: &Case) -> Vec<Case> {
     }
 }
 
-/// It begins later, has fewer commands, or has fewer discs.
+/// Games that begin later, have fewer commands, or have fewer discs.
 fn simpler_othello(case: &Case, start: othello::Position) -> Vec<Case> {
-    let (before_quit, commands) = (case.commands.len().saturating_sub(1), &case.commands);
+    let commands = &case.commands;
+    let before_quit = commands.len().saturating_sub(1);
     let from = |start, commands: &[Command]| Case {
         start: Start::Othello(start),
         commands: commands.to_vec(),
@@ -58,13 +59,17 @@ fn simpler_othello(case: &Case, start: othello::Position) -> Vec<Case> {
     for squares in runs(64).map(|run| run.fold(0, |squares, square| squares | 1 << square)) {
         let fewer =
             othello::Position::from_bits(start.bits().map(|discs| discs & !squares), start.turn());
-        cases.extend(fewer.filter(|it| *it != start).map(|it| from(it, commands)));
+        if let Some(fewer) = fewer
+            && fewer != start
+        {
+            cases.push(from(fewer, commands));
+        }
     }
     cases
 }
 
-/// It has fewer moves of its own, or its rows and columns are dropped or merged in a way that keeps
-/// every symmetry.
+/// Games with fewer moves, or with rows and columns dropped or merged in a way that keeps every
+/// symmetry.
 fn simpler_spot(cells: &[spot::Cell], size: spot::Size) -> Vec<Case> {
     let side = size.get();
     let is_used = |line: u8| {

@@ -7,8 +7,6 @@ use super::case::{Command, Problem};
 use super::{othello_misreadings, spot_misreadings};
 use crate::rules::Kind;
 
-type Cause = Option<&'static str>;
-
 fn numbers(text: &str) -> Vec<u32> {
     text.split(|mark: char| !mark.is_ascii_digit())
         .filter_map(|digits| digits.parse().ok())
@@ -36,16 +34,26 @@ pub fn causes(problem: &Problem, found: &[String], index: usize) -> Vec<&'static
 /// Whether the slip prints each game as the output does, up to its first wrong line. After that the
 /// moves may be illegal, and each solution deals with those in its own way.
 fn goes_wrong_alike(slip: othello_misreadings::Slip, problem: &Problem, found: &[String]) -> bool {
-    let lines = problem.answers.iter().zip(found).filter(|(answer, _)| answer.command.is_some());
-    Vec::from_iter(lines).chunk_by(|one, next| one.0.case == next.0.case).all(|game| {
-        let first_wrong = game.iter().position(|(answer, found)| answer.text != **found);
-        let compared = &game[..first_wrong.map_or(game.len(), |index| index + 1)];
-        let printed = slip.answers(&problem.cases[game[0].0.case]);
-        compared.iter().zip(&printed).all(|((_, found), printed)| *found == printed)
-    })
+    for (index, case) in problem.cases.iter().enumerate() {
+        // The answers are in the order of their games.
+        let first = problem.answers.partition_point(|answer| answer.case < index);
+        let lines = problem.answers.iter().zip(found).skip(first);
+        let lines = lines
+            .take_while(|(answer, _)| answer.case == index)
+            .filter(|(answer, _)| answer.command.is_some());
+        for ((answer, found), printed) in lines.zip(slip.answers(case)) {
+            if *found != printed {
+                return false;
+            }
+            if *found != answer.text {
+                break;
+            }
+        }
+    }
+    true
 }
 
-fn plain_cause(problem: &Problem, found: &[String], index: usize) -> Cause {
+fn plain_cause(problem: &Problem, found: &[String], index: usize) -> Option<&'static str> {
     let (answer, line) = match (problem.answers.get(index), found.get(index)) {
         (None, _) if found[index..].iter().all(|line| line.trim().is_empty()) => {
             return Some("An empty line ends the output. Print none after the last game.");
@@ -57,30 +65,33 @@ fn plain_cause(problem: &Problem, found: &[String], index: usize) -> Cause {
         (Some(answer), Some(line)) => (answer, line.as_str()),
     };
     let case = &problem.cases[answer.case];
-    let Some(command) = answer.command.filter(|_| !line.trim().is_empty()) else {
-        return Some(match answer.command {
-            None if line.trim().is_empty() => {
-                "The line between two games has nothing in it, not even a blank."
-            }
-            None => "One empty line stands between two games.",
-            Some(_) => {
-                "An empty line stands only between two games of Othello. A line that ends in two CRs makes one too."
-            }
+    let is_blank = line.trim().is_empty();
+    let Some(command) = answer.command else {
+        return Some(if is_blank {
+            "The line between two games has nothing in it, not even a blank."
+        } else {
+            "One empty line stands between two games."
         });
     };
-    layout(&answer.text, line).or_else(|| match case.commands[command] {
-        Command::List | Command::Play(_) => None,
-        Command::Quit => {
-            let is_row = line.len() == 8 && line.chars().all(|mark| "-BW".contains(mark));
-            (!is_row).then_some("Q prints the eight rows, each as 8 of -BW, and nothing else.")
-        }
-    })
+    if is_blank {
+        return Some(
+            "An empty line stands only between two games of Othello. A line that ends in two CRs makes one too.",
+        );
+    }
+    if let Some(cause) = layout(&answer.text, line) {
+        return Some(cause);
+    }
+    let is_row = line.len() == 8 && line.chars().all(|mark| "-BW".contains(mark));
+    if case.commands[command] == Command::Quit && !is_row {
+        return Some("Q prints the eight rows, each as 8 of -BW, and nothing else.");
+    }
+    None
 }
 
 const EXTRA_TEXT: &str = "Print the answers alone, with no prompt, heading or label.";
 
 /// The line says the right thing in the wrong way.
-fn layout(expected: &str, line: &str) -> Cause {
+fn layout(expected: &str, line: &str) -> Option<&'static str> {
     let without =
         |text: &str, is_dropped: fn(char) -> bool| text.to_lowercase().replace(is_dropped, "");
     let are_alike = |is_dropped| without(expected, is_dropped) == without(line, is_dropped);
@@ -117,20 +128,23 @@ fn layout(expected: &str, line: &str) -> Cause {
 }
 
 /// The right moves, listed in the wrong way.
-fn listing(problem: &Problem, line: &str, index: usize) -> Cause {
+fn listing(problem: &Problem, line: &str, index: usize) -> Option<&'static str> {
     let answer = &problem.answers[index];
     if problem.cases[answer.case].commands[answer.command?] != Command::List {
         return None;
     }
     let pairs = |text: &str| Vec::from_iter(numbers(text).chunks_exact(2).map(|it| (it[0], it[1])));
-    let (right, listed) = (pairs(&answer.text), pairs(line));
+    let right = pairs(&answer.text);
+    let listed = pairs(line);
     if BTreeSet::from_iter(&right) != BTreeSet::from_iter(&listed) {
         None
     } else if right.is_empty() {
         Some("With no move, the line is exactly \"No legal move.\"")
     } else if listed.len() > right.len() {
         Some("A move is listed once, however many runs it flips.")
+    } else if listed != right {
+        Some("Moves are listed row by row, and within a row from the left.")
     } else {
-        (listed != right).then_some("Moves are listed row by row, and within a row from the left.")
+        None
     }
 }

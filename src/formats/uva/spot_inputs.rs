@@ -58,7 +58,9 @@ fn with_images(side: u8, random: &mut Rng) -> Case {
     for _ in 0..random.usize(..=moves.saturating_sub(3) / 8) {
         let cell = any_cell(side, random);
         for image in (0..8).map(|symmetry| image(cell, side, symmetry)) {
-            cells.extend(Some(image).filter(|it| !cells.contains(it)));
+            if !cells.contains(&image) {
+                cells.push(image);
+            }
         }
     }
     let cell = any_cell(side, random);
@@ -122,7 +124,8 @@ fn both_patterns(NearMiss { side, steps }: &NearMiss, random: &mut Rng) -> Optio
 fn crowded(mut cells: Vec<Cell>, side: u8, random: &mut Rng) -> Case {
     let opening = game(side, cells.clone());
     let mut line = opening.line_before(opening.commands.len());
-    let [rows, columns] = [(); 2].map(|()| random.choose_multiple(1..=side, 4));
+    let rows = random.choose_multiple(1..=side, 4);
+    let columns = random.choose_multiple(1..=side, 4);
     let mut choices: Vec<Cell> = rows
         .iter()
         .flat_map(|&row| columns.iter().map(move |&column| Cell { row, column }))
@@ -146,5 +149,5 @@ fn without_repeat(line: &Line, cell: Cell) -> Option<Line> {
     let Position::Spot(pattern) = line.position() else { return None };
     let mut next = line.clone();
     next.play(Move::Spot(spot::Move { cell, put: !pattern.has_spot(cell) })).ok()?;
-    (!matches!(next.ending(), Some(Ending::Repeat(_)))).then_some(next)
+    if matches!(next.ending(), Some(Ending::Repeat(_))) { None } else { Some(next) }
 }

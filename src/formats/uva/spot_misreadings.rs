@@ -147,7 +147,9 @@ impl Slip {
 
     /// The number of the move that it takes for the deciding one.
     fn repeat(self, case: &Case, seen: &mut BTreeSet<Vec<u32>>) -> Option<usize> {
-        let (side, mut pattern, mut repeat) = (case.start.size(), BTreeSet::new(), None);
+        let side = case.start.size();
+        let mut pattern = BTreeSet::new();
+        let mut repeat = None;
         let kept = |pattern: &BTreeSet<Cell>| match self {
             Slip::Keeps(fingerprint) => fingerprint.of(pattern, side),
             _ => Fingerprint::Whole.of(pattern, LARGEST_SIDE),

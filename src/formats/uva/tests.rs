@@ -7,7 +7,8 @@ const START: &str =
     "--------\n--------\n--------\n---WB---\n---BW---\n--------\n--------\n--------\n";
 
 fn judge(file: &str) -> String {
-    let (mut judge, mut out) = (Judge::default(), String::new());
+    let mut judge = Judge::default();
+    let mut out = String::new();
     let fed = file.lines().try_for_each(|line| judge.feed(&Ok(line.to_owned()), &mut out, drop));
     match fed.and_then(|()| judge.finish()) {
         Ok(()) => out,

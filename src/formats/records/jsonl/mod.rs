@@ -8,8 +8,8 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::Fault;
+use super::found::{Content, Found};
 use super::line_reader::LineReader;
-use super::record::{Content, Found};
 use crate::domain::game::Event;
 
 /// A game's history is held whole while it is read.

@@ -7,8 +7,8 @@ use crate::rules::{Line, Move, Position, othello};
 const SET_UP: &str = "---------------------------OX------XXX-------------------------- O";
 
 fn random_moves(seed: u64, most: usize) -> Vec<String> {
-    let (mut random, mut line) =
-        (fastrand::Rng::with_seed(seed), Line::othello(othello::Position::START));
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut line = Line::othello(othello::Position::START);
     while let (None, Position::Othello(position)) = (line.ending(), line.position()) {
         let mover = if position.must_pass() { position.pass() } else { position };
         line.play(Move::Othello(random.choice(mover.legal()).unwrap())).unwrap();
@@ -25,10 +25,12 @@ fn numbered(moves: &[String]) -> String {
 fn wrap(text: &str, width: usize) -> String {
     let mut lines = vec![String::new()];
     for word in text.split(' ').flat_map(|word| word.as_bytes().chunks(width)) {
-        let (word, last) = (str::from_utf8(word).unwrap(), lines.last_mut().unwrap());
-        match last.len() + word.len() < width {
-            true => *last += &format!(" {word}"),
-            false => lines.push(word.to_owned()),
+        let word = str::from_utf8(word).unwrap();
+        let last = lines.last_mut().unwrap();
+        if last.len() + word.len() < width {
+            *last += &format!(" {word}");
+        } else {
+            lines.push(word.to_owned());
         }
     }
     lines.join("\n") + "\n"

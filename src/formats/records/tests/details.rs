@@ -7,7 +7,8 @@ use crate::domain::game::{Date, Verdict};
 use crate::formats::records::{Note, RecordReader};
 
 fn notes(file: impl AsRef<[u8]>) -> Vec<Note> {
-    let (mut reader, mut found) = (RecordReader::default(), Vec::new());
+    let mut reader = RecordReader::default();
+    let mut found = Vec::new();
     reader.push(file.as_ref(), &mut found).unwrap();
     reader.push(&[], &mut found).unwrap();
     found.into_iter().flat_map(|game| game.replay(0).unwrap().notes).collect()
@@ -24,7 +25,8 @@ fn with_result(result: &str) -> [String; 4] {
 
 #[test]
 fn a_result_is_read_in_any_format_s_spelling() {
-    let (black, white) = (Some(Seat::First), Some(Seat::Second));
+    let black = Some(Seat::First);
+    let white = Some(Seat::Second);
     for (text, winner, score) in [
         ("1-0", black, None),
         ("0-1", white, None),
@@ -143,8 +145,8 @@ fn sgf_is_read_in_the_charset_that_it_declares() {
         format!("(;GM[2]PB[{black}]\nCA[{label}]PW[{white}]DT[2020-01-02];B[f5])\n")
     };
     // The second byte of 能 is a backslash.
-    let (japanese, polish) =
-        (sgf("Shift_JIS", "山田花子", "田中能"), sgf("latin2", "Paweł", "Żak"));
+    let japanese = sgf("Shift_JIS", "山田花子", "田中能");
+    let polish = sgf("latin2", "Paweł", "Żak");
     let game = one(SHIFT_JIS.encode(&japanese).0);
     assert_eq!(names(&game), ["山田花子", "田中能"]);
     assert_eq!(provenance(&game).date.unwrap().to_string(), "2020-01-02");

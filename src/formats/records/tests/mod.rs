@@ -133,7 +133,8 @@ fn ggf_has_counts_times_passes_and_other_boards() {
         game("PB[a\\]b]DT[2003.12.15_12:33:18.MST]RE[-64.000:t]", "B[f5//1.5]W[D6/2.3/01:02]");
     let [first, second] =
         read(format!("2 {timed}{}", game("DT[1071491598]RE[?]", "B[d3]"))).try_into().unwrap();
-    let (first, second) = (first.unwrap(), second.unwrap());
+    let first = first.unwrap();
+    let second = second.unwrap();
     assert_eq!(provenance(&first).date, provenance(&second).date);
     assert_eq!(provenance(&first).result.unwrap().manner, Some(Manner::Time));
     assert_eq!(first.log()[3].at - first.log()[0].at, 63_500);

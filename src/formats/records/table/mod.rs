@@ -1,93 +1,27 @@
 //! CSV and its kin: one game a row, with the moves in one column.
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
+mod column;
+mod rows;
 
 use super::fault::Unreadable;
+use super::found::Found;
 use super::line_reader::LineReader;
 use super::movetext::{is_movetext, read_words};
-use super::record::{Found, GameRecord, known};
+use super::record::{GameRecord, known};
 use super::results::{is_none, of_discs, of_winner, stated};
-use super::{Fault, transcript};
+use super::transcript::shape;
 use crate::domain::game::{Name, Verdict};
 use crate::formats::Quoted;
-use crate::formats::lines::content;
 use crate::formats::written_date::{DateColumn, WrittenDate};
 use crate::rules::Seat;
+use column::Column;
+use rows::Rows;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A row that is longer has a quote that is never closed.
 const MOST_ROW_BYTES: usize = 64 << 10;
 /// So many rows may wait for a date that shows whether days or months come first.
 const MOST_HELD_ROWS: usize = 20_000;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Column {
-    Moves,
-    Player(Seat),
-    Event,
-    Round,
-    Date,
-    Result,
-    Winner,
-    Score(Seat),
-}
-
-impl Column {
-    fn named(heading: &str) -> Option<Column> {
-        let name: String = heading.chars().filter(char::is_ascii_alphanumeric).collect();
-        Some(match name.to_ascii_lowercase().as_str() {
-            "moves" | "gamemoves" | "movelist" | "transcript" | "sequence" => Column::Moves,
-            "black" | "blackplayer" | "playerblack" | "blackname" => Column::Player(Seat::First),
-            "white" | "whiteplayer" | "playerwhite" | "whitename" => Column::Player(Seat::Second),
-            "event" | "tournament" | "name" | "opening" => Column::Event,
-            "round" => Column::Round,
-            "date" | "year" | "datetime" | "gamedate" | "dateplayed" | "playedon" | "playedat" => {
-                Column::Date
-            }
-            "result" | "score" => Column::Result,
-            "winner" => Column::Winner,
-            "blackscore" | "blackdiscs" | "blackdisks" => Column::Score(Seat::First),
-            "whitescore" | "whitediscs" | "whitedisks" => Column::Score(Seat::Second),
-            _ => return None,
-        })
-    }
-}
-
-/// Cuts lines into rows of cells. A cell in quotes may go over several lines.
-struct Rows {
-    parser: csv_core::Reader,
-    cells: Vec<String>,
-    cell: Vec<u8>,
-    bytes: usize,
-}
-
-impl Rows {
-    fn new(delimiter: u8) -> Rows {
-        let parser = ReaderBuilder::new().delimiter(delimiter).build();
-        Rows { parser, cells: Vec::new(), cell: Vec::new(), bytes: 0 }
-    }
-
-    /// The row that the line completes.
-    fn push(&mut self, line: &str) -> Option<Vec<String>> {
-        self.bytes += line.len() + 1;
-        let (line, mut output) = (format!("{line}\n"), [0; 256]);
-        let mut input = line.as_bytes();
-        while !input.is_empty() {
-            let (result, read, written) = self.parser.read_field(input, &mut output);
-            input = &input[read..];
-            self.cell.extend_from_slice(&output[..written]);
-            if let ReadFieldResult::Field { record_end } = result {
-                let cell = std::mem::take(&mut self.cell);
-                self.cells.push(content(&String::from_utf8_lossy(&cell)).replace('\n', " "));
-                if record_end {
-                    self.bytes = 0;
-                    return Some(std::mem::take(&mut self.cells));
-                }
-            }
-        }
-        None
-    }
-}
 
 pub(super) struct Table {
     rows: Rows,
@@ -96,16 +30,16 @@ pub(super) struct Table {
     header: Vec<String>,
     columns: Vec<Option<Column>>,
     moves_at: usize,
-    /// The last row is held back, since the next line may show that it was broken in two. So are all
-    /// from the first whose date has several meanings.
+    /// The last row is held back, since the next line may show that it was broken in two. After a row
+    /// whose date has several meanings, every row is held back.
     held: Vec<HeldRow>,
     dates: DateColumn,
 }
 
 struct HeldRow {
     record: GameRecord,
-    /// Empty unless it has several meanings.
-    ambiguous_date: String,
+    /// The row's date, if it has several meanings.
+    ambiguous_date: Option<String>,
 }
 
 /// The cell's moves and passes, if it has nothing else.
@@ -124,26 +58,40 @@ fn count_moves(cell: &str) -> usize {
 impl Table {
     /// The table that `line` is a row of, and how many of the lines `before` it are no rows.
     pub fn of_row(line: &str, before: &[String]) -> Option<(Table, usize)> {
-        let mut delimiters = DELIMITERS.into_iter().filter(|&it| line.contains(char::from(it)));
-        let with_header = delimiters.clone().find_map(|delimiter| {
-            before.iter().enumerate().rev().find_map(|(index, header)| {
-                let mut rows = Rows::new(delimiter);
-                let header = rows.push(header)?;
-                header.iter().find_map(|heading| Column::named(heading))?;
-                // The row may have begun in an earlier line.
-                before[index + 1..].iter().for_each(|earlier| _ = rows.push(earlier));
-                Some((Table::new(delimiter, header, &rows.push(line)?)?, index + 1))
-            })
-        });
-        if with_header.is_some()
-            || transcript::is_readable(line)
-            || transcript::has_name_after_tab(line)
-        {
-            return with_header;
+        let delimiters = DELIMITERS.into_iter().filter(|&it| line.contains(char::from(it)));
+        for delimiter in delimiters.clone() {
+            for (index, header) in before.iter().enumerate().rev() {
+                if let Some(table) =
+                    Table::with_header(delimiter, header, &before[index + 1..], line)
+                {
+                    return Some((table, index + 1));
+                }
+            }
         }
-        let table =
-            delimiters.find_map(|it| Table::new(it, Vec::new(), &Rows::new(it).push(line)?));
-        Some((table?, before.len()))
+        if shape::is_readable(line) || shape::has_name_after_tab(line) {
+            return None;
+        }
+        for delimiter in delimiters {
+            if let Some(cells) = Rows::new(delimiter).push(line)
+                && let Some(table) = Table::new(delimiter, Vec::new(), &cells)
+            {
+                return Some((table, before.len()));
+            }
+        }
+        None
+    }
+
+    /// The row that ends with `line` may have begun in the lines `between` it and the header.
+    fn with_header(delimiter: u8, header: &str, between: &[String], line: &str) -> Option<Table> {
+        let mut rows = Rows::new(delimiter);
+        let header = rows.push(header)?;
+        if !header.iter().any(|heading| Column::named(heading).is_some()) {
+            return None;
+        }
+        for earlier in between {
+            rows.push(earlier);
+        }
+        Table::new(delimiter, header, &rows.push(line)?)
     }
 
     fn new(delimiter: u8, header: Vec<String>, cells: &[String]) -> Option<Table> {
@@ -180,31 +128,45 @@ impl Table {
 
     /// The first cell of that column that is not empty.
     fn cell<'a>(&self, cells: &'a [String], column: Column) -> Option<&'a str> {
-        let mut named = self.columns.iter().zip(cells).enumerate();
-        named.find_map(|(at, (&it, cell))| {
-            (it == Some(column) && at != self.moves_at && !cell.is_empty()).then_some(cell.as_str())
-        })
+        for (at, (&heading, cell)) in self.columns.iter().zip(cells).enumerate() {
+            if heading == Some(column) && at != self.moves_at && !cell.is_empty() {
+                return Some(cell);
+            }
+        }
+        None
+    }
+
+    /// Adds the row's moves to the record, and gives the number of cells that they fill. Moves with
+    /// commas and no quotes, or with a column each, fill the cells that follow their own.
+    fn read_moves(&self, cells: &[String], record: &mut GameRecord) -> usize {
+        let is_spilt = cells.len() > self.header.len() && !self.header.is_empty();
+        let mut filled = 0;
+        for (at, cell) in cells.iter().enumerate().skip(self.moves_at) {
+            let has_heading = self.columns.get(at).is_some_and(Option::is_some);
+            let goes_on = || (is_spilt || !has_heading) && plies_of(cell).has_moves();
+            if at != self.moves_at && !goes_on() {
+                break;
+            }
+            read_words(cell, record);
+            filled += 1;
+        }
+        filled
     }
 
     fn game(&self, cells: &[String]) -> GameRecord {
-        let (mut record, cell) = (GameRecord::default(), |column| self.cell(cells, column));
+        let mut record = GameRecord::default();
+        let cell = |column| self.cell(cells, column);
         record.names = Seat::BOTH.map(|seat| cell(Column::Player(seat)).and_then(known));
         record.provenance.event = cell(Column::Event).and_then(known);
         record.add_round(cell(Column::Round).and_then(|it| known(without_point(it))));
-        // Moves with commas and no quotes, or with a column each, fill the cells that follow.
-        let is_more = |&(at, cell): &(usize, &String)| {
-            let is_other = self.columns.get(at).is_some_and(|it| it.is_some());
-            let is_spilt = cells.len() > self.header.len() && !self.header.is_empty();
-            at == self.moves_at || ((is_spilt || !is_other) && plies_of(cell).has_moves())
-        };
-        let moves = cells.iter().enumerate().skip(self.moves_at).take_while(is_more);
-        let filled = moves.map(|(_, cell)| read_words(cell, &mut record)).count();
+        let filled = self.read_moves(cells, &mut record);
         if cells.len() > self.header.len() && self.moves_at + 1 < self.header.len() {
             record
                 .refuse("the row has more cells than the header. Put a cell with commas in quotes");
         } else if !record.has_moves() {
             record.refuse(format_args!("column {} of the row has no moves", self.moves_at + 1));
-        } else if let Some(next) = cells.get(self.moves_at + filled).filter(|_| filled > 1)
+        } else if filled > 1
+            && let Some(next) = cells.get(self.moves_at + filled)
             && !next.is_empty()
             && self.columns.get(self.moves_at + filled).is_none_or(Option::is_none)
             && !record.trial().is_over
@@ -241,18 +203,18 @@ impl Table {
     }
 
     fn hold(&mut self, cells: &[String], found: &mut Vec<Found>) {
-        let mut row = HeldRow { record: self.game(cells), ambiguous_date: String::new() };
+        let mut row = HeldRow { record: self.game(cells), ambiguous_date: None };
         let dated = self.columns.iter().zip(cells).filter(|(it, _)| **it == Some(Column::Date));
         for (_, text) in dated {
             let date = WrittenDate::parse(text);
             self.dates.learn(&date);
-            if date.is_ambiguous() && row.ambiguous_date.is_empty() {
-                row.ambiguous_date.clone_from(text);
+            if date.is_ambiguous() && row.ambiguous_date.is_none() {
+                row.ambiguous_date = Some(text.clone());
             } else {
                 row.record.add_date(text);
             }
         }
-        let is_waiting = self.held.first().is_some_and(|first| !first.ambiguous_date.is_empty());
+        let is_waiting = self.held.first().is_some_and(|first| first.ambiguous_date.is_some());
         if !is_waiting || self.held.len() == MOST_HELD_ROWS {
             self.release(found);
         }
@@ -261,8 +223,8 @@ impl Table {
 
     fn release(&mut self, found: &mut Vec<Found>) {
         for HeldRow { mut record, ambiguous_date } in self.held.drain(..) {
-            if !ambiguous_date.is_empty() {
-                record.add_date_of(&ambiguous_date, &self.dates);
+            if let Some(date) = ambiguous_date {
+                record.add_date_of(&date, &self.dates);
             }
             found.push(record.found());
         }
@@ -296,12 +258,13 @@ impl LineReader for Table {
     }
 
     fn line(&mut self, line: &str, found: &mut Vec<Found>) {
-        let is_comment = self.rows.bytes == 0 && !line.contains(char::from(self.delimiter));
+        let is_comment =
+            self.rows.unfinished_bytes() == 0 && !line.contains(char::from(self.delimiter));
         if is_comment && line.starts_with(['#', '%']) {
             return;
         }
         let Some(cells) = self.rows.push(line) else {
-            if self.rows.bytes > MOST_ROW_BYTES {
+            if self.rows.unfinished_bytes() > MOST_ROW_BYTES {
                 self.finish(found);
             }
             return;
@@ -311,7 +274,8 @@ impl LineReader for Table {
             self.release(found);
             self.dates = DateColumn::default();
             return;
-        } else if cells.iter().all(String::is_empty) {
+        }
+        if cells.iter().all(String::is_empty) {
             return;
         }
         let is_fragment = cells.len() < self.header.len().max(self.moves_at + 1)
@@ -326,9 +290,10 @@ impl LineReader for Table {
 
     fn finish(&mut self, found: &mut Vec<Found>) {
         self.release(found);
-        if std::mem::replace(&mut self.rows, Rows::new(self.delimiter)).bytes > 0 {
-            let cause = "a quote is never closed, so the rows after it are not read";
-            found.push(Found(Err(Fault::new(cause))));
+        if self.rows.unfinished_bytes() > 0 {
+            found
+                .push(Found::refused("a quote is never closed, so the rows after it are not read"));
         }
+        self.rows = Rows::new(self.delimiter);
     }
 }
