@@ -23,7 +23,8 @@ const SIEVES: [(u32, i32); 3] = [(4, 4), (7, 3), (10, 2)];
 
 /// It begins with f5, as players write all openings. None if a side would have to pass.
 fn random_opening(random: &mut fastrand::Rng) -> Option<(othello::Position, String)> {
-    let (mut position, mut transcript) = (othello::Position::START, String::new());
+    let mut position = othello::Position::START;
+    let mut transcript = String::new();
     for index in 0..engine::openings::MOVES {
         let square =
             if index == 0 { Square::named("f5") } else { random.choice(position.legal()) }?;
@@ -31,8 +32,10 @@ fn random_opening(random: &mut fastrand::Rng) -> Option<(othello::Position, Stri
         transcript += &square.to_string();
     }
     let can_reply = |square| position.play(square).is_ok_and(|next| !next.legal().is_empty());
-    (!position.legal().is_empty() && position.legal().all(can_reply))
-        .then_some((position, transcript))
+    if position.legal().is_empty() || !position.legal().all(can_reply) {
+        return None;
+    }
+    Some((position, transcript))
 }
 
 fn is_balanced(board: Board) -> bool {
@@ -44,12 +47,16 @@ fn is_balanced(board: Board) -> bool {
 }
 
 fn main() {
-    let (mut random, mut seen) = (fastrand::Rng::with_seed(1), HashSet::new());
-    let is_new = |(position, _): &(othello::Position, String)| {
-        seen.insert(Symmetry::all().map(|it| it.position(position).bits()).into_iter().min())
-    };
-    let openings = std::iter::repeat_with(|| random_opening(&mut random)).flatten().filter(is_new);
-    for (_, transcript) in openings.filter(|it| is_balanced(Board::of(&it.0))).take(COUNT) {
-        println!("{transcript}");
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut seen = HashSet::new();
+    let mut found = 0;
+    while found < COUNT {
+        let Some((position, transcript)) = random_opening(&mut random) else { continue };
+        let images = Symmetry::all().map(|symmetry| symmetry.position(&position).bits());
+        let is_new = seen.insert(images.into_iter().min());
+        if is_new && is_balanced(Board::of(&position)) {
+            println!("{transcript}");
+            found += 1;
+        }
     }
 }

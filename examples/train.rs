@@ -22,14 +22,28 @@ const EXACT_EMPTIES: u32 = 11;
 /// How much of a position's target comes from the rest of the game rather than from its search.
 const TRACE: f32 = 0.6;
 
-/// A position, its score by search, and whether the move then played was the best found.
-type Step = (Board, f32, bool);
+/// A position of a game, and what is learned from it.
+struct Sample {
+    board: Board,
+    lesson: Lesson,
+}
+
+#[derive(Clone, Copy)]
+enum Lesson {
+    /// The mover passed, so the position is worth what the next one is.
+    Pass,
+    /// The search's score. Its best move was played, so the rest of the game counts too.
+    Followed(f32),
+    /// A score that stands alone, because it is exact or another move was played.
+    Alone(f32),
+}
 
 fn main() -> anyhow::Result<()> {
     let mut arguments = std::env::args().skip(1);
     let (games, path) = arguments.next().zip(arguments.next()).context("expected GAMES FILE")?;
     let rounds = games.parse::<u32>()? / GAMES_A_ROUND;
-    let (mut learned, mut random) = (vec![0.0f32; size_of::<Weights>()], Rng::with_seed(220));
+    let mut learned = vec![0.0f32; size_of::<Weights>()];
+    let mut random = Rng::with_seed(220);
     let round_off = |learned: &[f32]| learned.iter().map(|it| it.round() as i8 as u8).collect();
     for round in 0..rounds {
         let progress = round as f32 / rounds as f32;
@@ -39,41 +53,50 @@ fn main() -> anyhow::Result<()> {
         let games: Vec<_> =
             (0..GAMES_A_ROUND).map(|_| play(&mut search, depth, &mut random)).collect();
         let rate = 0.004 * (1.0 - progress) + 0.0003;
-        games.iter().for_each(|game| learn(&mut learned, game, rate));
+        for game in &games {
+            learn(&mut learned, game, rate);
+        }
     }
     Ok(std::fs::write(path, round_off(&learned))?)
 }
 
 /// Random openings and a few random moves show the weights positions that good play would not.
-fn play(search: &mut Search<'_>, depth: u32, random: &mut Rng) -> Vec<Step> {
-    let (mut board, mut steps) = (Board::of(&rules::othello::Position::START), Vec::new());
+fn play(search: &mut Search<'_>, depth: u32, random: &mut Rng) -> Vec<Sample> {
+    let mut board = Board::of(&rules::othello::Position::START);
+    let mut samples = Vec::new();
     let opening = 60 - random.u32(2..14);
     while board.empties() > 7 {
         let depth = if board.empties() <= EXACT_EMPTIES { EXACT_EMPTIES } else { depth };
         let Some((best, score)) = search.best(board, depth, -INFINITY, INFINITY) else {
             if board.pass().moves().is_empty() {
-                steps.push((board, (board.final_lead() * DISC) as f32, false));
+                let score = (board.final_lead() * DISC) as f32;
+                samples.push(Sample { board, lesson: Lesson::Alone(score) });
                 break;
             }
-            steps.push((board, f32::NAN, true));
+            samples.push(Sample { board, lesson: Lesson::Pass });
             board = board.pass();
             continue;
         };
         let is_random = board.empties() > opening || random.u8(..14) == 0;
         let played = random.choice(board.moves()).filter(|_| is_random).unwrap_or(best);
-        steps.push((board, score as f32, played == best && depth < EXACT_EMPTIES));
+        let lesson = if played == best && depth < EXACT_EMPTIES {
+            Lesson::Followed(score as f32)
+        } else {
+            Lesson::Alone(score as f32)
+        };
+        samples.push(Sample { board, lesson });
         board = board.play(played);
     }
-    steps
+    samples
 }
 
-fn learn(learned: &mut [f32], game: &[Step], rate: f32) {
+fn learn(learned: &mut [f32], game: &[Sample], rate: f32) {
     let mut target = 0.0;
-    for &(board, score, leads_on) in game.iter().rev() {
-        target = match leads_on {
-            true if score.is_nan() => -target,
-            true => TRACE * -target + (1.0 - TRACE) * score,
-            false => score,
+    for &Sample { board, lesson } in game.iter().rev() {
+        target = match lesson {
+            Lesson::Pass => -target,
+            Lesson::Followed(score) => TRACE * -target + (1.0 - TRACE) * score,
+            Lesson::Alone(score) => score,
         };
         // Phases overlap, so that a score does not jump where one ends.
         let [early, late] =

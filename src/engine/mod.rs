@@ -25,9 +25,11 @@ pub fn choose(
     seed: u64,
     should_stop: &dyn Fn() -> bool,
 ) -> Option<Advice> {
+    if line.ending().is_some() {
+        return None;
+    }
     let mut random = Rng::with_seed(seed);
     match line.position() {
-        _ if line.ending().is_some() => None,
         Position::Othello(position) => {
             othello::choose(&position.unblocked(), level, &mut random, should_stop)
         }

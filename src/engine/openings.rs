@@ -7,14 +7,14 @@ const BOOK: &str = include_str!("openings.txt");
 const LINE_BYTES: usize = 2 * MOVES as usize + 1;
 pub const COUNT: u16 = (BOOK.len() / LINE_BYTES) as u16;
 
-/// They are numbered from 1. None if there is no such one.
+/// Openings are numbered from 1. None if there is no such opening.
 pub fn moves(number: u16) -> Option<Vec<Move>> {
     let line = BOOK.lines().nth(usize::from(number).checked_sub(1)?)?;
     let square = |at: usize| Square::named(line.get(2 * at..2 * at + 2)?).map(Move::Othello);
     (0..usize::from(MOVES)).map(square).collect()
 }
 
-/// The one that so much chance picks.
+/// The number of the opening that a random value picks.
 pub fn pick(random: u32) -> u16 {
     (random % u32::from(COUNT)) as u16 + 1
 }
@@ -29,7 +29,9 @@ mod tests {
         assert_eq!((COUNT, moves(0), moves(COUNT + 1)), (1_000, None, None));
         for number in 1..=COUNT {
             let mut line = Line::othello(othello::Position::START);
-            moves(number).unwrap().into_iter().for_each(|played| line.play(played).unwrap());
+            for played in moves(number).unwrap() {
+                line.play(played).unwrap();
+            }
             assert!(line.turn() == Seat::First && !line.must_pass() && line.ending().is_none());
         }
     }

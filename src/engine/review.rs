@@ -13,7 +13,7 @@ pub struct Judgement {
     pub played: Move,
     /// It is the move that was played, unless another is better.
     pub best: Move,
-    /// The mover's after `best`, in discs. In the Spot Game it is 1 for a win and -1 for a loss.
+    /// The mover's lead after `best`, in discs. In the Spot Game it is 1 for a win and -1 for a loss.
     pub lead: i8,
     /// How much of that the move gave up.
     pub loss: u8,
@@ -63,7 +63,7 @@ impl Review {
         self
     }
 
-    /// Each with its number, from 1.
+    /// That side's moves, each with its number in the game, from 1.
     pub fn moves_of(&self, seat: Seat) -> impl Iterator<Item = (usize, &Judgement)> + Clone {
         (1..).zip(&self.judgements).filter(move |(_, judgement)| judgement.seat == seat)
     }
@@ -98,7 +98,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// How many are judged.
+    /// How many moves are judged.
     pub fn moves(&self) -> usize {
         self.moves.load(Ordering::Relaxed)
     }
@@ -111,9 +111,7 @@ impl Progress {
         self.is_stopped.load(Ordering::Relaxed)
     }
 
-    /// None if the review is to stop.
-    pub(super) fn count_move(&self) -> Option<()> {
+    pub(super) fn count_move(&self) {
         self.moves.fetch_add(1, Ordering::Relaxed);
-        (!self.is_stopped()).then_some(())
     }
 }

@@ -36,7 +36,8 @@ pub fn choose(
         _ => true,
     });
     if level == Level::STRONGEST {
-        let (plies, mut line) = (plies(line), line.clone());
+        let plies = plies(line);
+        let mut line = line.clone();
         // The sort is stable, so equal moves stay shuffled.
         moves.sort_by_cached_key(|&played| -worth(&mut line, played, plies, should_stop));
     }
@@ -48,21 +49,33 @@ fn plies(line: &Line) -> u32 {
     MOST_LINES.ilog(usize::from(line.position().size()).pow(2)) - 1
 }
 
-/// From the first move. None if it was told to stop.
+/// The judgements, from the first move. None if it was told to stop.
 pub fn judge(line: &Line, progress: &Progress) -> Option<Vec<Judgement>> {
-    let (plies, mut earlier, mut judgements) = (plies(line), line.clone(), Vec::new());
+    let plies = plies(line);
+    let mut earlier = line.clone();
+    let mut judgements = Vec::new();
     for (before, &(seat, played)) in line.moves().iter().enumerate().rev() {
         earlier.keep_first(before);
         let Position::Spot(pattern) = earlier.position() else { return None };
         let mut value = |tried| worth(&mut earlier, tried, plies, &|| progress.is_stopped());
-        let (kept, others) = (value(played), pattern.legal().map(Move::Spot));
-        let better =
-            |best: (i8, Move), other: (i8, Move)| if other.0 > best.0 { other } else { best };
-        let (lead, best) = others.map(|it| (value(it), it)).fold((kept, played), better);
+        let kept = value(played);
+        let mut best = played;
+        let mut lead = kept;
+        for other in pattern.legal().map(Move::Spot) {
+            let other_lead = value(other);
+            if other_lead > lead {
+                best = other;
+                lead = other_lead;
+            }
+        }
         let sees_end = before + 1 + plies as usize >= pattern.size().move_limit();
-        let (loss, is_exact) = (lead.abs_diff(kept), sees_end || (lead != 0 && kept != 0));
+        let loss = lead.abs_diff(kept);
+        let is_exact = sees_end || (lead != 0 && kept != 0);
         judgements.push(Judgement { seat, played, best, lead, loss, is_exact, is_given: false });
-        progress.count_move()?;
+        progress.count_move();
+        if progress.is_stopped() {
+            return None;
+        }
     }
     judgements.reverse();
     Some(judgements)
@@ -75,8 +88,11 @@ fn worth(line: &mut Line, played: Move, plies: u32, should_stop: &dyn Fn() -> bo
         Ok(None) if plies > 0 && !should_stop() => {}
         Ok(_) => return 0,
     }
-    let (before, mut best_reply) = (line.moves().len(), -1);
-    if let (Ok(()), Position::Spot(pattern)) = (line.play(played), line.position()) {
+    let before = line.moves().len();
+    let mut best_reply = -1;
+    if line.play(played).is_ok()
+        && let Position::Spot(pattern) = line.position()
+    {
         for reply in pattern.legal() {
             best_reply = best_reply.max(worth(line, Move::Spot(reply), plies - 1, should_stop));
             if best_reply == 1 {

@@ -25,7 +25,8 @@ fn minimax(position: Othello) -> i32 {
 fn the_endgame_search_agrees_with_trying_every_line() {
     let mut checked = 0;
     for seed in 0..40 {
-        let (mut random, mut position) = (Rng::with_seed(seed), Othello::START);
+        let mut random = Rng::with_seed(seed);
+        let mut position = Othello::START;
         while position.discs().iter().sum::<u8>() < 55 && !position.is_over() {
             let square = random.choice(position.legal());
             position = square.map_or(position.pass(), |square| position.play(square).unwrap());
@@ -56,11 +57,12 @@ fn heavy_a_search_that_is_stopped_at_once_still_gives_a_legal_move() {
 /// The games that `strong` wins less those that it loses, with the seats taken in turn.
 fn margin(start: &Line, strong: Level, weak: Level, games: u64) -> i64 {
     let play = |game: u64| {
-        let (mut line, own) = (start.clone(), Seat::after(game as usize));
+        let mut line = start.clone();
+        let own = Seat::after(game as usize);
         while line.ending().is_none() {
             let mover = if line.must_pass() { line.turn().other() } else { line.turn() };
-            let (level, seed) =
-                (if mover == own { strong } else { weak }, game * 100 + line.moves().len() as u64);
+            let level = if mover == own { strong } else { weak };
+            let seed = game * 100 + line.moves().len() as u64;
             line.play(choose(&line, level, seed, NEVER).unwrap().played).unwrap();
         }
         let winner = match line.ending() {
@@ -88,7 +90,8 @@ fn heavy_each_level_beats_the_one_below() {
 
 /// A random game from a position with that many empty squares, cut short by so many moves.
 fn random_ending(seed: u64, empties: u8, cut: usize) -> Line {
-    let (mut random, mut line) = (Rng::with_seed(seed), Line::othello(Othello::START));
+    let mut random = Rng::with_seed(seed);
+    let mut line = Line::othello(Othello::START);
     while let (None, Position::Othello(position)) = (line.ending(), line.position()) {
         if position.discs().iter().sum::<u8>() == 64 - empties {
             line = Line::othello(position);
@@ -126,7 +129,9 @@ fn a_review_gives_what_trying_every_line_gives() {
 #[test]
 fn a_spot_review_marks_a_repeat_that_was_not_forced() {
     let mut line = Line::spot(spot::Size::new(30).unwrap());
-    ["1 1 +", "5 6 +", "5 6 -"].iter().for_each(|it| line.play(it.parse().unwrap()).unwrap());
+    for played in ["1 1 +", "5 6 +", "5 6 -"] {
+        line.play(played.parse().unwrap()).unwrap();
+    }
     let review = review(&line, &Progress::default()).unwrap();
     assert_eq!(Seat::BOTH.map(|seat| review.mistake(seat)), [Some(3), None]);
     line.keep_first(2);

@@ -37,8 +37,12 @@ impl Line {
     /// Othello from `start`.
     pub fn othello(start: othello::Position) -> Line {
         let board = Board::Othello { start, now: start };
-        let (ending, must_pass) = (othello_ending(&start), start.must_pass());
-        Line { board, moves: Vec::with_capacity(60), ending, must_pass }
+        Line {
+            board,
+            moves: Vec::with_capacity(60),
+            ending: othello_ending(&start),
+            must_pass: start.must_pass(),
+        }
     }
 
     /// The Spot Game on an empty board.
@@ -87,7 +91,8 @@ impl Line {
             _ => return Err(IllegalMove::WrongGame),
         }
         self.moves.push((mover, played));
-        (self.ending, self.must_pass) = (ending, blocked && ending.is_none());
+        self.ending = ending;
+        self.must_pass = blocked && ending.is_none();
         Ok(())
     }
 
@@ -115,18 +120,24 @@ impl Line {
 
     /// What `played` would lead to.
     pub(crate) fn preview(&self, played: Move) -> Result<Preview, IllegalMove> {
+        if self.ending.is_some() {
+            return Err(IllegalMove::Ended);
+        }
         match (&self.board, played) {
-            _ if self.ending.is_some() => Err(IllegalMove::Ended),
             (Board::Othello { now, .. }, Move::Othello(square)) => {
-                let next = if self.must_pass { now.pass() } else { *now }.play(square)?;
+                let before = if self.must_pass { now.pass() } else { *now };
+                let next = before.play(square)?;
                 let blocked = !next.can_move();
                 let ending = if blocked { othello_ending(&next) } else { None };
                 Ok(Preview { mover: next.turn().other(), blocked, ending, othello: Some(next) })
             }
             (Board::Spot(history), Move::Spot(played)) => {
                 let is_last = self.moves.len() + 1 == history.pattern().size().move_limit();
-                let repeat = history.preview(played)?.map(Ending::Repeat);
-                let ending = repeat.or(is_last.then_some(Ending::MoveLimit));
+                let ending = match history.preview(played)? {
+                    Some(repeat) => Some(Ending::Repeat(repeat)),
+                    None if is_last => Some(Ending::MoveLimit),
+                    None => None,
+                };
                 Ok(Preview { mover: self.turn(), blocked: false, ending, othello: None })
             }
             _ => Err(IllegalMove::WrongGame),

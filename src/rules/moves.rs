@@ -70,8 +70,8 @@ fn spot_cell(text: &str) -> Result<spot::Cell, NotAMove> {
     let mut words = text.split_whitespace();
     match (words.next(), words.next(), words.next()) {
         (Some(row), Some(column), None) if is_number(row) && is_number(column) => {
-            let (row, column) =
-                row.parse().ok().zip(column.parse().ok()).ok_or(NotAMove::OffBoard)?;
+            let row = row.parse().or(Err(NotAMove::OffBoard))?;
+            let column = column.parse().or(Err(NotAMove::OffBoard))?;
             Ok(spot::Cell { row, column })
         }
         _ => Err(NotAMove::Malformed),

@@ -130,7 +130,9 @@ impl Pattern {
 
     fn toggle(&mut self, cell: Cell) {
         match self.spots.binary_search(&cell) {
-            Ok(place) => drop(self.spots.remove(place)),
+            Ok(place) => {
+                self.spots.remove(place);
+            }
             Err(place) => self.spots.insert(place, cell),
         }
     }
@@ -145,19 +147,19 @@ impl Pattern {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct History {
     pattern: Pattern,
-    steps: Vec<Step>,
+    changes: Vec<Change>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Step {
+struct Change {
     cell: Cell,
-    /// Of the pattern after the move, at each rotation.
+    /// The fingerprint of the pattern after the move, at each rotation.
     fingerprints: [u64; 4],
 }
 
 impl History {
     pub fn new(size: Size) -> History {
-        History { pattern: Pattern::empty(size), steps: Vec::new() }
+        History { pattern: Pattern::empty(size), changes: Vec::new() }
     }
 
     pub fn pattern(&self) -> &Pattern {
@@ -166,7 +168,9 @@ impl History {
 
     pub fn pattern_after(&self, moves: usize) -> Pattern {
         let mut pattern = Pattern::empty(self.pattern.size);
-        self.steps.iter().take(moves).for_each(|step| pattern.toggle(step.cell));
+        for change in self.changes.iter().take(moves) {
+            pattern.toggle(change.cell);
+        }
         pattern
     }
 
@@ -184,35 +188,39 @@ impl History {
 
     /// Makes a move that `preview` allowed.
     pub fn push(&mut self, cell: Cell) {
-        self.steps.push(self.step(cell));
+        self.changes.push(self.change(cell));
         self.pattern.toggle(cell);
     }
 
     pub fn keep_first(&mut self, moves: usize) {
         self.pattern = self.pattern_after(moves);
-        self.steps.truncate(moves);
+        self.changes.truncate(moves);
     }
 
-    fn step(&self, cell: Cell) -> Step {
-        let before = self.steps.last().map_or([0; 4], |step| step.fingerprints);
+    fn change(&self, cell: Cell) -> Change {
+        let before = self.changes.last().map_or([0; 4], |change| change.fingerprints);
         let fingerprints = Rotation::ALL.map(|rotation| {
             before[usize::from(rotation.0)] ^ self.pattern.size.turn(cell, rotation).fingerprint()
         });
-        Step { cell, fingerprints }
+        Change { cell, fingerprints }
     }
 
     fn find_repeat(&self, cell: Cell) -> Option<Repeat> {
-        let wanted = self.step(cell).fingerprints[0];
-        let alike =
-            self.steps.iter().zip(1..).filter(|(step, _)| step.fingerprints.contains(&wanted));
-        // A fingerprint only nominates a pattern. The patterns themselves decide.
-        alike.into_iter().find_map(|(_, earlier)| {
+        let wanted = self.change(cell).fingerprints[0];
+        for (change, earlier) in self.changes.iter().zip(1..) {
+            if !change.fingerprints.contains(&wanted) {
+                continue;
+            }
+            // A fingerprint only nominates a pattern. The patterns themselves decide.
             let before = self.pattern_after(usize::from(earlier));
             let mut after = self.pattern.clone();
             after.toggle(cell);
-            let rotation =
-                Rotation::ALL.into_iter().find(|&turn| before.turns_onto(turn, &after))?;
-            Some(Repeat { earlier, rotation })
-        })
+            for rotation in Rotation::ALL {
+                if before.turns_onto(rotation, &after) {
+                    return Some(Repeat { earlier, rotation });
+                }
+            }
+        }
+        None
     }
 }

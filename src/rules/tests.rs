@@ -32,7 +32,9 @@ fn every_spelling_of_a_move_is_the_same_move() {
 
 fn spot_ending(size: u64, moves: &[&str]) -> Option<Ending> {
     let mut line = Line::spot(Size::new(size).unwrap());
-    moves.iter().for_each(|played| line.play(played.parse().unwrap()).unwrap());
+    for played in moves {
+        line.play(played.parse().unwrap()).unwrap();
+    }
     line.ending()
 }
 
@@ -67,7 +69,9 @@ fn naive_play(cells: &[u8], own: u8, index: usize) -> Option<Vec<u8>> {
             .collect();
         let run = ray.iter().take_while(|&&at| cells[at] != own && cells[at] != b'-').count();
         if ray.get(run).is_some_and(|&at| cells[at] == own) {
-            ray[..run].iter().for_each(|&at| after[at] = own);
+            for &at in &ray[..run] {
+                after[at] = own;
+            }
         }
     }
     let is_legal = cells[index] == b'-' && after != cells;

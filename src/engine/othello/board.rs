@@ -13,7 +13,8 @@ pub struct Board {
 
 impl Board {
     pub fn of(position: &Position) -> Board {
-        let (discs, turn) = (position.bits(), position.turn());
+        let discs = position.bits();
+        let turn = position.turn();
         Board { own: discs[turn.index()], other: discs[turn.other().index()] }
     }
 

@@ -7,6 +7,8 @@ use crate::rules::{Square, Squares};
 pub const MOST_EMPTIES: u32 = 9;
 /// With so few, trying each empty square is quicker than finding and ordering the moves.
 const MOST_UNORDERED: u32 = 5;
+/// Lower than any score.
+const NO_MOVE: i32 = -65;
 const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 
 /// The mover's exact lead if it is between `alpha` and `beta`, and otherwise a bound on it.
@@ -23,33 +25,51 @@ fn quadrant(square: Square) -> u64 {
     QUADRANTS[usize::from(square.index() / 32 * 2 + square.index() / 4 % 2) % 4]
 }
 
+/// A move that `ordered` has yet to try.
+#[derive(Clone, Copy)]
+struct Untried {
+    /// The lowest is tried first.
+    rank: i32,
+    /// The quadrants with an odd number of empty squares after the move.
+    odd: u64,
+    next: Board,
+    replies: u64,
+}
+
 /// Few replies make a small tree, so the moves that leave fewest are tried first. `odd` is the
 /// quadrants with an odd number of empty squares, where a move tends to be the last in its region.
 fn ordered(board: Board, moves: Squares, empties: u32, odd: u64, alpha: i32, beta: i32) -> i32 {
     if moves.is_empty() {
-        return match board.pass().moves() {
-            replies if replies.is_empty() => board.final_lead(),
-            replies => -ordered(board.pass(), replies, empties, odd, -beta, -alpha),
-        };
-    } else if let Some(most) = stability::ruled_out(board, empties, alpha) {
+        let replies = board.pass().moves();
+        if replies.is_empty() {
+            return board.final_lead();
+        }
+        return -ordered(board.pass(), replies, empties, odd, -beta, -alpha);
+    }
+    if let Some(most) = stability::ruled_out(board, empties, alpha) {
         return most;
     }
-    let (mut tries, mut count) = ([(0, 0, board, 0); MOST_EMPTIES as usize], 0);
-    for (square, slot) in moves.zip(&mut tries) {
+    let mut untried = [Untried { rank: 0, odd: 0, next: board, replies: 0 }; MOST_EMPTIES as usize];
+    let mut count = 0;
+    for (square, slot) in moves.zip(&mut untried) {
         let next = board.play(square);
         let replies = next.moves();
         let rank = 2 * freedom(&replies) + i32::from(odd & square.bit() == 0);
-        (*slot, count) = ((rank, odd ^ quadrant(square), next, replies.0), count + 1);
+        *slot = Untried { rank, odd: odd ^ quadrant(square), next, replies: replies.0 };
+        count += 1;
     }
     let mut best = -64;
-    while let Some(first) = (0..count).min_by_key(|&index| tries[index].0) {
-        let (_, odd, next, replies) = tries[first];
+    while let Some(first) = (0..count).min_by_key(|&index| untried[index].rank) {
+        let Untried { odd, next, replies, .. } = untried[first];
         count -= 1;
-        tries[first] = tries[count];
-        best = best.max(-match empties - 1 {
-            ..=MOST_UNORDERED => unordered(next, empties - 1, odd, -beta, -alpha.max(best)),
-            _ => ordered(next, Squares(replies), empties - 1, odd, -beta, -alpha.max(best)),
-        });
+        untried[first] = untried[count];
+        let left = empties - 1;
+        let score = if left <= MOST_UNORDERED {
+            -unordered(next, left, odd, -beta, -alpha.max(best))
+        } else {
+            -ordered(next, Squares(replies), left, odd, -beta, -alpha.max(best))
+        };
+        best = best.max(score);
         if best >= beta {
             break;
         }
@@ -57,7 +77,7 @@ fn ordered(board: Board, moves: Squares, empties: u32, odd: u64, alpha: i32, bet
     best
 }
 
-/// How many they are, and one more if a corner is among them.
+/// The number of moves, and one more if a corner is among them.
 #[inline]
 pub fn freedom(moves: &Squares) -> i32 {
     moves.len() as i32 + i32::from(moves.0 & CORNERS != 0)
@@ -65,7 +85,9 @@ pub fn freedom(moves: &Squares) -> i32 {
 
 #[inline]
 fn unordered(board: Board, empties: u32, odd: u64, alpha: i32, beta: i32) -> i32 {
-    if let (1, Some(square)) = (empties, Squares(board.vacant()).next()) {
+    if empties == 1
+        && let Some(square) = Squares(board.vacant()).next()
+    {
         return last_move(board, square);
     }
     best_move(board, empties, odd, alpha, beta)
@@ -74,12 +96,14 @@ fn unordered(board: Board, empties: u32, odd: u64, alpha: i32, beta: i32) -> i32
 }
 
 fn best_move(board: Board, empties: u32, odd: u64, alpha: i32, beta: i32) -> Option<i32> {
-    let (open, mut best) = (board.vacant() & beside(board.other), -65);
+    let open = board.vacant() & beside(board.other);
+    let mut best = NO_MOVE;
     for squares in [open & odd, open & !odd] {
         for square in Squares(squares) {
             let flipped = board.flips(square);
             if flipped != 0 {
-                let (next, odd) = (board.flip(square, flipped), odd ^ quadrant(square));
+                let next = board.flip(square, flipped);
+                let odd = odd ^ quadrant(square);
                 best = best.max(-unordered(next, empties - 1, odd, -beta, -alpha.max(best)));
                 if best >= beta {
                     return Some(best);
@@ -87,10 +111,10 @@ fn best_move(board: Board, empties: u32, odd: u64, alpha: i32, beta: i32) -> Opt
             }
         }
     }
-    (best > -65).then_some(best)
+    if best == NO_MOVE { None } else { Some(best) }
 }
 
-/// It may hold more squares, where a shift wraps.
+/// The squares beside the discs, and a few more where a shift wraps.
 fn beside(discs: u64) -> u64 {
     let row = discs | discs << 1 | discs >> 1;
     row | row << 8 | row >> 8

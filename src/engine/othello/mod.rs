@@ -47,24 +47,30 @@ pub(super) fn choose(
     should_stop: &dyn Fn() -> bool,
 ) -> Option<Advice> {
     let board = Board::of(position);
-    let skill = level.pick(SKILLS);
-    let skill = match board.empties() >= OPENING_EMPTIES {
-        true => Skill { depth: skill.depth.min(6), error: skill.error.max(1), ..skill },
-        false => skill,
-    };
+    let empties = board.empties();
+    let mut skill = level.pick(SKILLS);
+    if empties >= OPENING_EMPTIES {
+        skill.depth = skill.depth.min(6);
+        skill.error = skill.error.max(1);
+    }
     let mut search = Search::new(LEARNED, skill.table_bits, should_stop);
-    let (empties, is_near_end) = (board.empties(), board.empties() <= skill.exact_from);
+    let is_near_end = empties <= skill.exact_from;
     let deepest = if is_near_end { FALLBACK_DEPTH.min(empties / 2) } else { empties };
-    let depths = (1..=skill.depth.min(deepest)).chain(is_near_end.then_some(empties));
+    let mut depths: Vec<u32> = (1..=skill.depth.min(deepest)).collect();
+    if is_near_end {
+        depths.push(empties);
+    }
 
     let mut advice =
         Advice { played: Move::Othello(board.moves().next()?), lead: None, is_exact: false };
     for depth in depths {
         let is_exact = depth == empties;
-        let found = match skill.error {
-            _ if is_exact => search.solve(board, None).map(|(square, lead)| (square, lead * DISC)),
-            1.. => misjudge(&mut search, board, depth, skill.error, random),
-            _ => search.best(board, depth, -INFINITY, INFINITY),
+        let found = if is_exact {
+            search.solve(board, None).map(|(square, lead)| (square, lead * DISC))
+        } else if skill.error > 0 {
+            misjudge(&mut search, board, depth, skill.error, random)
+        } else {
+            search.best(board, depth, -INFINITY, INFINITY)
         };
         let Some((square, score)) = found else { break };
         let lead = Some(discs(score));
@@ -87,6 +93,7 @@ pub fn solve(position: &Position) -> (Option<Square>, i32) {
     }
 }
 
+/// The move that seems best when each score is raised by up to `error` discs, and its true score.
 fn misjudge(
     search: &mut Search<'_>,
     board: Board,
@@ -95,9 +102,14 @@ fn misjudge(
     random: &mut Rng,
 ) -> Option<(Square, i32)> {
     let mut best = None;
+    let mut best_seeming = i32::MIN;
     for square in board.moves() {
         let score = -search.score(board.play(square), depth - 1, -INFINITY, INFINITY)?;
-        best = best.max(Some((score + random.i32(0..=error * DISC), square, score)));
+        let seeming = score + random.i32(0..=error * DISC);
+        if seeming >= best_seeming {
+            best_seeming = seeming;
+            best = Some((square, score));
+        }
     }
-    best.map(|(_, square, score)| (square, score))
+    best
 }

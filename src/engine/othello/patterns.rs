@@ -15,7 +15,8 @@ const MOST_MOBILITY: usize = 15;
 
 /// Where each pattern's weights begin. Those for mobility and parity come last.
 const STARTS: [usize; 11] = {
-    let (mut starts, mut index) = ([0; 11], 0);
+    let mut starts = [0; 11];
+    let mut index = 0;
     while index < SQUARES.len() {
         starts[index + 1] = starts[index] + 3usize.pow(SQUARES[index]);
         index += 1;
@@ -35,7 +36,8 @@ const PLACINGS: usize = 4 * SQUARES.len();
 /// For each row and its discs, what they add to each placing's number in base three.
 static DIGITS: LazyLock<Box<[[[u16; PLACINGS]; 256]]>> = LazyLock::new(|| {
     let digits = |discs: u64| {
-        let (mut board, mut digits) = (Board { own: discs, other: 0 }, [0; PLACINGS]);
+        let mut board = Board { own: discs, other: 0 };
+        let mut digits = [0; PLACINGS];
         for edge in digits.chunks_exact_mut(SQUARES.len()) {
             edge.copy_from_slice(&gather(board.own).map(in_base_three));
             board = board.transpose().flip_rows();
@@ -69,7 +71,7 @@ fn gather(discs: u64) -> [u64; 10] {
     ]
 }
 
-/// To the nearest.
+/// A score in whole discs, to the nearest.
 pub fn discs(score: i32) -> i8 {
     ((score + score.signum() * DISC / 2) / DISC) as i8
 }
@@ -92,7 +94,9 @@ pub fn features(board: Board, mut visit: impl FnMut(usize)) {
         }
     }
     for edge in numbers.chunks_exact(SQUARES.len()) {
-        edge.iter().zip(STARTS).for_each(|(&number, start)| visit(start + usize::from(number)));
+        for (&number, &start) in edge.iter().zip(&STARTS) {
+            visit(start + usize::from(number));
+        }
     }
 }
 

@@ -6,17 +6,28 @@ use super::board::Board;
 use super::endgame;
 use super::patterns::{self, DISC, Weights};
 use super::stability;
-use super::transpositions::{Entry, TranspositionTable};
+use super::transpositions::{Bounds, TranspositionTable};
 use crate::rules::Square;
 
 pub const INFINITY: i32 = 65 * DISC;
 const NODES_A_CHECK: u32 = 256;
+/// With this many empty squares, every move is looked up in the table before any is searched.
+const LEAST_EMPTIES_TO_LOOK_AHEAD: u32 = 13;
 
 pub struct Search<'a> {
     weights: &'a Weights,
     table: TranspositionTable,
     should_stop: &'a dyn Fn() -> bool,
     nodes: u32,
+}
+
+/// A move, with the board after it.
+#[derive(Clone, Copy)]
+struct Ranked {
+    /// The lowest is tried first.
+    rank: i32,
+    square: Square,
+    next: Board,
 }
 
 /// Every method gives None once the search has been told to stop.
@@ -34,18 +45,22 @@ impl<'a> Search<'a> {
     pub fn score(&mut self, board: Board, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
         let empties = board.empties();
         if depth >= empties && empties <= endgame::MOST_EMPTIES {
-            let (alpha, beta) = (alpha.div_euclid(DISC), -(-beta).div_euclid(DISC));
+            // The window is widened to whole discs.
+            let alpha = alpha.div_euclid(DISC);
+            let beta = -(-beta).div_euclid(DISC);
             return Some(endgame::solve(board, alpha, beta) * DISC);
-        } else if depth == 0 {
+        }
+        if depth == 0 {
             return Some(patterns::evaluate(self.weights, board));
         }
         let moves = board.moves();
         if moves.is_empty() {
-            return match board.pass().moves().is_empty() {
-                true => Some(board.final_lead() * DISC),
-                false => Some(-self.score(board.pass(), depth, -beta, -alpha)?),
-            };
-        } else if depth > 1 {
+            if board.pass().moves().is_empty() {
+                return Some(board.final_lead() * DISC);
+            }
+            return Some(-self.score(board.pass(), depth, -beta, -alpha)?);
+        }
+        if depth > 1 {
             return self.best(board, depth, alpha, beta).map(|(_, score)| score);
         }
         let mut best = -INFINITY;
@@ -62,23 +77,26 @@ impl<'a> Search<'a> {
     /// with its own. Asking only whether some lead can be had is far quicker than asking for the lead,
     /// so this closes in from an estimate.
     pub fn solve(&mut self, board: Board, known: Option<(Square, i32)>) -> Option<(Square, i32)> {
-        let (empties, mut estimate) = (board.empties(), 0);
+        let empties = board.empties();
+        let mut estimate = 0;
         for depth in 1..=empties.saturating_sub(4) / 2 {
-            estimate = self.best(board, depth, -INFINITY, INFINITY)?.1;
+            (_, estimate) = self.best(board, depth, -INFINITY, INFINITY)?;
         }
-        // Every lead is even, since the empty squares go to the winner.
-        let (mut found, mut most) = (known.unwrap_or((board.moves().next()?, -64)), 64);
-        while found.1 < most {
-            let goal = ((estimate + DISC).div_euclid(2 * DISC) * 2).clamp(found.1 + 2, most);
-            let square;
-            (square, estimate) = self.best(board, empties, goal * DISC - 1, goal * DISC)?;
-            if estimate >= goal * DISC {
-                found = (square, estimate / DISC);
+        let (mut best, mut least) = known.unwrap_or((board.moves().next()?, -64));
+        let mut most = 64;
+        while least < most {
+            // Every lead is even, since the empty squares go to the winner.
+            let goal = ((estimate + DISC).div_euclid(2 * DISC) * 2).clamp(least + 2, most);
+            let (square, score) = self.best(board, empties, goal * DISC - 1, goal * DISC)?;
+            if score >= goal * DISC {
+                best = square;
+                least = score / DISC;
             } else {
-                most = estimate / DISC;
+                most = score / DISC;
             }
+            estimate = score;
         }
-        Some(found)
+        Some((best, least))
     }
 
     /// The same as `score`, with the move that scores so. The mover must have a move.
@@ -93,9 +111,11 @@ impl<'a> Search<'a> {
         if self.nodes.is_multiple_of(NODES_A_CHECK) && (self.should_stop)() {
             return None;
         }
-        let (depth, entry) = (depth.min(board.empties()), self.table.get(board));
+        let depth = depth.min(board.empties());
+        let entry = self.table.get(board);
         if let Some(entry) = entry.filter(|entry| u32::from(entry.depth) >= depth) {
-            let (least, most) = (i32::from(entry.least), i32::from(entry.most));
+            let least = i32::from(entry.least);
+            let most = i32::from(entry.most);
             if least >= beta || least == most {
                 return Some((entry.best?, least));
             } else if most <= alpha {
@@ -107,8 +127,10 @@ impl<'a> Search<'a> {
         {
             return Some(known);
         }
-        let (mut best, mut top) = (None, -INFINITY);
-        for (_, square, next) in self.ordered(board, depth, entry.and_then(|entry| entry.best))? {
+        let favourite = entry.and_then(|entry| entry.best);
+        let mut best = None;
+        let mut top = -INFINITY;
+        for Ranked { square, next, .. } in self.ordered(board, depth, favourite)? {
             let lower = alpha.max(top);
             let mut score = INFINITY;
             if best.is_some() {
@@ -118,7 +140,8 @@ impl<'a> Search<'a> {
                 score = -self.score(next, depth - 1, -beta, -lower)?;
             }
             if score > top {
-                (best, top) = (Some(square), score);
+                best = Some(square);
+                top = score;
             }
             if top >= beta {
                 break;
@@ -126,7 +149,7 @@ impl<'a> Search<'a> {
         }
         let least = if top > alpha { top } else { -INFINITY } as i16;
         let most = if top < beta { top } else { INFINITY } as i16;
-        self.table.insert(Entry { board, depth: depth as u8, least, most, best });
+        self.table.insert(Bounds { board, depth: depth as u8, least, most, best });
         Some((best?, top))
     }
 
@@ -137,11 +160,17 @@ impl<'a> Search<'a> {
         if let Some(most) = stability::ruled_out(board, empties, alpha.div_euclid(DISC)) {
             return Some((board.moves().next()?, most * DISC));
         }
-        board.moves().take_while(|_| empties >= 13).find_map(|square| {
-            let entry = self.table.get(board.play(square))?;
+        if empties < LEAST_EMPTIES_TO_LOOK_AHEAD {
+            return None;
+        }
+        for square in board.moves() {
+            let Some(entry) = self.table.get(board.play(square)) else { continue };
             let least = -i32::from(entry.most);
-            (u32::from(entry.depth) == empties - 1 && least >= beta).then_some((square, least))
-        })
+            if u32::from(entry.depth) == empties - 1 && least >= beta {
+                return Some((square, least));
+            }
+        }
+        None
     }
 
     /// The moves, from the likeliest to cut the search short.
@@ -150,7 +179,7 @@ impl<'a> Search<'a> {
         board: Board,
         depth: u32,
         favourite: Option<Square>,
-    ) -> Option<SmallVec<[(i32, Square, Board); 16]>> {
+    ) -> Option<SmallVec<[Ranked; 16]>> {
         let is_exact = depth == board.empties();
         let mut moves = SmallVec::<[_; 16]>::new();
         for square in board.moves() {
@@ -167,9 +196,9 @@ impl<'a> Search<'a> {
                 (false, ..7) => freedom() / 2 + patterns::evaluate(self.weights, next),
                 (false, _) => freedom() / 2 + self.score(next, 2, -INFINITY, INFINITY)?,
             };
-            moves.push((rank, square, next));
+            moves.push(Ranked { rank, square, next });
         }
-        moves.sort_unstable_by_key(|&(rank, ..)| rank);
+        moves.sort_unstable_by_key(|ranked| ranked.rank);
         Some(moves)
     }
 }

@@ -5,12 +5,22 @@ use super::board::Board;
 const LEFT: u64 = 0x0101_0101_0101_0101;
 const RIGHT: u64 = LEFT << 7;
 
-/// Each axis's step, and the squares at which a line along it begins and ends.
-const AXES: [(u32, u64, u64); 4] = [
-    (1, LEFT, RIGHT),
-    (7, RIGHT | 0xff, LEFT | 0xff << 56),
-    (8, 0xff, 0xff << 56),
-    (9, LEFT | 0xff, RIGHT | 0xff << 56),
+/// One of the four directions of a line.
+#[derive(Clone, Copy)]
+struct Axis {
+    /// The distance in bits between neighbours.
+    step: u32,
+    /// The squares at which a line begins.
+    first: u64,
+    /// The squares at which a line ends.
+    last: u64,
+}
+
+const AXES: [Axis; 4] = [
+    Axis { step: 1, first: LEFT, last: RIGHT },
+    Axis { step: 7, first: RIGHT | 0xff, last: LEFT | 0xff << 56 },
+    Axis { step: 8, first: 0xff, last: 0xff << 56 },
+    Axis { step: 9, first: LEFT | 0xff, last: RIGHT | 0xff << 56 },
 ];
 
 /// The most that the mover can lead by, if the other's stable discs keep that to `alpha` or less.
@@ -19,18 +29,21 @@ pub fn ruled_out(board: Board, empties: u32, alpha: i32) -> Option<i32> {
     let most = |lost: u64| 64 - 2 * lost.count_ones() as i32;
     // Otherwise enough discs are too seldom stable to be worth a look.
     let is_likely = alpha >= 2 * empties as i32 - 4 && most(board.other) <= alpha;
-    is_likely.then(|| most(stable(board.other, board.own))).filter(|&most| most <= alpha)
+    if !is_likely {
+        return None;
+    }
+    let bound = most(stable(board.other, board.own));
+    if bound <= alpha { Some(bound) } else { None }
 }
 
 /// Some of the stable discs of `own`: those that on every axis lie in a full line, at its end, or
 /// beside another such disc.
 fn stable(own: u64, other: u64) -> u64 {
-    let safe =
-        AXES.map(|(step, first, last)| full_lines(own | other, step, first, last) | first | last);
+    let safe = AXES.map(|axis| full_lines(own | other, axis) | axis.first | axis.last);
     let mut stable = 0;
     loop {
         let held = |axis: usize| {
-            let step = AXES[axis].0;
+            let step = AXES[axis].step;
             // A shift that wraps lands on the rim, which is safe along that axis anyway.
             safe[axis] | stable << step | stable >> step
         };
@@ -43,12 +56,14 @@ fn stable(own: u64, other: u64) -> u64 {
 }
 
 /// The squares whose whole line along one axis is taken.
-fn full_lines(taken: u64, step: u32, mut first: u64, mut last: u64) -> u64 {
-    let (mut upwards, mut downwards) = (taken, taken);
+fn full_lines(taken: u64, Axis { step, mut first, mut last }: Axis) -> u64 {
+    let mut upwards = taken;
+    let mut downwards = taken;
     for distance in [step, 2 * step, 4 * step] {
         upwards &= last | upwards >> distance;
         downwards &= first | downwards << distance;
-        (first, last) = (first | first << distance, last | last >> distance);
+        first |= first << distance;
+        last |= last >> distance;
     }
     upwards & downwards
 }
@@ -59,7 +74,8 @@ mod tests {
 
     #[test]
     fn no_play_flips_a_stable_disc() {
-        let (mut random, mut found) = (fastrand::Rng::with_seed(1), 0);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut found = 0;
         for _ in 0..2_000 {
             let [taken, own] = [random.u64(..) | random.u64(..) | random.u64(..), random.u64(..)];
             let mut board = Board { own: taken & own, other: taken & !own };

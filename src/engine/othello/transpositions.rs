@@ -5,7 +5,7 @@ use crate::rules::Square;
 
 /// Bounds on a position's score at one depth, and the best move found.
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub struct Bounds {
     pub board: Board,
     pub depth: u8,
     pub least: i16,
@@ -15,11 +15,11 @@ pub struct Entry {
 
 /// A new entry takes the place of the shallower of two, so that small searches do not wipe out large
 /// ones.
-pub struct TranspositionTable(Vec<[Entry; 2]>);
+pub struct TranspositionTable(Vec<[Bounds; 2]>);
 
 impl TranspositionTable {
     pub fn new(bits: u32) -> TranspositionTable {
-        TranspositionTable(vec![Default::default(); 1 << bits.saturating_sub(1)])
+        TranspositionTable(vec![[Bounds::default(); 2]; 1 << bits.saturating_sub(1)])
     }
 
     fn place(&self, board: Board) -> usize {
@@ -28,11 +28,11 @@ impl TranspositionTable {
         (mixed >> 40) as usize & (self.0.len() - 1)
     }
 
-    pub fn get(&self, board: Board) -> Option<Entry> {
+    pub fn get(&self, board: Board) -> Option<Bounds> {
         self.0[self.place(board)].iter().find(|entry| entry.board == board).copied()
     }
 
-    pub fn insert(&mut self, mut new: Entry) {
+    pub fn insert(&mut self, mut new: Bounds) {
         let place = self.place(new.board);
         let pair = &mut self.0[place];
         let same = pair.iter().position(|entry| entry.board == new.board);
@@ -42,7 +42,8 @@ impl TranspositionTable {
         } else if same.is_some() && old.depth == new.depth && old.least <= new.most {
             // Only the move that gave the higher lower bound is known to reach it.
             if old.least >= new.least {
-                (new.least, new.best) = (old.least, old.best);
+                new.least = old.least;
+                new.best = old.best;
             }
             new.most = new.most.min(old.most).max(new.least);
         }

@@ -63,7 +63,8 @@ static RAYS: [[[u64; 4]; 2]; 64] = {
     let mut rays = [[[0; 4]; 2]; 64];
     let mut entry = 0;
     while entry < 64 * 4 {
-        let (index, axis) = (entry / 4, entry % 4);
+        let index = entry / 4;
+        let axis = entry % 4;
         let (down, right) = steps[axis];
         rays[index][0][axis] = ray(index as i32, down, right);
         rays[index][1][axis] = ray(index as i32, -down, -right);
@@ -73,7 +74,8 @@ static RAYS: [[[u64; 4]; 2]; 64] = {
 };
 
 const fn ray(index: i32, down: i32, right: i32) -> u64 {
-    let (mut row, mut column) = (index / 8 + down, index % 8 + right);
+    let mut row = index / 8 + down;
+    let mut column = index % 8 + right;
     let mut bits = 0;
     while row >= 0 && row < 8 && column >= 0 && column < 8 {
         bits |= 1 << (row * 8 + column);

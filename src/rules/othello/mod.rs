@@ -2,6 +2,8 @@
 
 pub(crate) mod bitboard;
 
+use std::cmp::Ordering;
+
 use super::{IllegalMove, Seat, Square, Squares};
 
 /// Any arrangement of discs, and the side whose turn it is.
@@ -35,7 +37,8 @@ impl Position {
     }
 
     pub(crate) fn from_bits(discs: [u64; 2], turn: Seat) -> Option<Position> {
-        let (own, other) = (discs[turn.index()], discs[turn.other().index()]);
+        let own = discs[turn.index()];
+        let other = discs[turn.other().index()];
         (own & other == 0).then_some(Position { own, other, turn })
     }
 
@@ -99,7 +102,7 @@ impl Position {
         !self.can_move() && self.pass().can_move()
     }
 
-    /// The same, but after the pass if there must be one.
+    /// The position after the pass if there must be one, and otherwise this position.
     pub(crate) fn unblocked(&self) -> Position {
         if self.must_pass() { self.pass() } else { *self }
     }
@@ -147,5 +150,9 @@ pub fn score([black, white]: [u8; 2]) -> [u8; 2] {
 
 /// The side with more discs.
 pub(crate) fn leader([black, white]: [u8; 2]) -> Option<Seat> {
-    (black != white).then_some(if black > white { Seat::First } else { Seat::Second })
+    match black.cmp(&white) {
+        Ordering::Greater => Some(Seat::First),
+        Ordering::Less => Some(Seat::Second),
+        Ordering::Equal => None,
+    }
 }
