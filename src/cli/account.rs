@@ -87,15 +87,15 @@ impl Account {
     async fn list(&self, out: &mut impl Write) -> anyhow::Result<()> {
         let overview = Follower::<Overview>::open(&*self.data.read().await?).await?;
         for account in overview.club.accounts.values() {
-            let notes = [
-                (account.is_closed, "  closed"),
-                (account.is_banned, "  banned"),
-                (account.is_moderator, "  moderator"),
-            ];
-            let note = notes
-                .into_iter()
-                .find_map(|(holds, note)| holds.then_some(note))
-                .unwrap_or_default();
+            let note = if account.is_closed {
+                "  closed"
+            } else if account.is_banned {
+                "  banned"
+            } else if account.is_moderator {
+                "  moderator"
+            } else {
+                ""
+            };
             writeln!(
                 out,
                 "{:20}  since {:.10}{note}",

@@ -67,7 +67,7 @@ impl Bridge {
         let options = Options {
             address: self.connect,
             introduction,
-            seek: Some(seek).filter(|_| !self.wait),
+            seek: if self.wait { None } else { Some(seek) },
             games: self.games.unwrap_or(if self.wait { u64::MAX } else { 1 }),
             patience: Duration::from_secs(self.patience),
             key: fresh_key()?,

@@ -6,6 +6,7 @@ pub fn choice<T: Copy + Send + Sync + 'static, const N: usize>(
     choices: [(&'static str, T); N],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |given| {
-        choices.iter().find(|(name, _)| *name == given).map(|it| it.1).ok_or("no such value")
+        let chosen = choices.iter().find(|(name, _)| *name == given);
+        chosen.map(|&(_, value)| value).ok_or("no such value")
     })
 }

@@ -26,23 +26,16 @@ pub fn arguments(program: Command) -> anyhow::Result<Vec<OsString>> {
 }
 
 fn read(file: &Path) -> anyhow::Result<Table> {
-    let line = |(line, number): (Result<String, _>, usize)| {
-        line.map(|it| it + "\n").map_err(|bad| anyhow!("{}: line {number}: {bad}", file.display()))
-    };
-    let text = text_file::lines(file)?
-        .into_iter()
-        .zip(1..)
-        .map(line)
-        .collect::<anyhow::Result<String>>()?;
+    let mut text = String::new();
+    for (line, number) in text_file::lines(file)?.into_iter().zip(1..) {
+        text += &line.map_err(|bad| anyhow!("{}: line {number}: {bad}", file.display()))?;
+        text.push('\n');
+    }
     // The parser's own report quotes the line, which may hold a password.
     text.parse().map_err(|error: toml::de::Error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        anyhow!(
-            "{}: line {}: {}",
-            file.display(),
-            1 + before.matches('\n').count(),
-            error.message().trim()
-        )
+        let number = 1 + before.matches('\n').count();
+        anyhow!("{}: line {number}: {}", file.display(), error.message().trim())
     })
 }
 
@@ -55,10 +48,8 @@ fn flags(options: &Table, serve: &Command, given: &ArgMatches) -> anyhow::Result
         let known = known.with_context(|| {
             format!("{} is no option. `fliplog serve --help` lists them", Quoted(key))
         })?;
-        if given
-            .value_source(known.get_id().as_str())
-            .is_some_and(|it| it != ValueSource::DefaultValue)
-        {
+        let source = given.value_source(known.get_id().as_str());
+        if source.is_some_and(|source| source != ValueSource::DefaultValue) {
             continue;
         }
         if value.as_array().is_some_and(Vec::is_empty) {
@@ -67,16 +58,14 @@ fn flags(options: &Table, serve: &Command, given: &ArgMatches) -> anyhow::Result
             flags.push("--trust=none".into());
         }
         for value in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
-            flags.push(
-                match value {
-                    Value::Boolean(false) if !known.get_action().takes_values() => continue,
-                    Value::Boolean(true) => format!("--{name}"),
-                    Value::String(text) => format!("--{name}={text}"),
-                    Value::Integer(number) => format!("--{name}={number}"),
-                    _ => bail!("{key} cannot be such a {}", value.type_str()),
-                }
-                .into(),
-            );
+            let flag = match value {
+                Value::Boolean(false) if !known.get_action().takes_values() => continue,
+                Value::Boolean(true) => format!("--{name}"),
+                Value::String(text) => format!("--{name}={text}"),
+                Value::Integer(number) => format!("--{name}={number}"),
+                _ => bail!("{key} cannot be such a {}", value.type_str()),
+            };
+            flags.push(flag.into());
         }
     }
     Ok(flags)

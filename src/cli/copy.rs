@@ -23,7 +23,8 @@ pub struct Copy {
 
 impl Copy {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let (from, to) = (Place::parse(&self.from)?, Place::parse(&self.to)?);
+        let from = Place::parse(&self.from)?;
+        let to = Place::parse(&self.to)?;
         copy(&*from.read().await?, &to, Purpose::Serving, out).await
     }
 }
@@ -60,7 +61,8 @@ pub async fn copy(
         Place::Database(address) => {
             let target = PostgresStore::begin_copy(address).await?;
             let copied = fill(&target).await?;
-            target.finish_copy(copied.last_game).await.map(|()| copied)?
+            target.finish_copy(copied.last_game).await?;
+            copied
         }
     };
     Ok(writeln!(out, "Copied {} to {to}", extent(&copied))?)

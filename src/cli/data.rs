@@ -42,9 +42,10 @@ pub enum Writable {
 impl Place {
     /// A URL, or else a folder.
     pub fn parse(text: &str) -> anyhow::Result<Place> {
-        match text.contains("://") {
-            true => Ok(Place::Database(Box::new(Address::parse(text)?))),
-            false => Ok(Place::Folder(text.into())),
+        if text.contains("://") {
+            Ok(Place::Database(Box::new(Address::parse(text)?)))
+        } else {
+            Ok(Place::Folder(text.into()))
         }
     }
 

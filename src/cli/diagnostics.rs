@@ -35,16 +35,18 @@ pub fn start(format: Format) {
 
 /// A line for a person. Unlike `eprintln!`, it does not panic where stderr is closed.
 pub fn say(line: impl std::fmt::Display) {
-    match IS_JSON.load(Ordering::Relaxed) {
-        true => tracing::info!("{line}"),
+    if IS_JSON.load(Ordering::Relaxed) {
+        tracing::info!("{line}");
+    } else {
         // Stderr has no buffer, and would take a system call for each part of the line.
-        false => drop(io::stderr().write_all(format!("{line}\n").as_bytes())),
+        let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
     }
 }
 
 pub fn fail(error: &anyhow::Error) {
-    match IS_JSON.load(Ordering::Relaxed) {
-        true => tracing::error!("{error:#}"),
-        false => say(format_args!("error: {error:#}")),
+    if IS_JSON.load(Ordering::Relaxed) {
+        tracing::error!("{error:#}");
+    } else {
+        say(format_args!("error: {error:#}"));
     }
 }

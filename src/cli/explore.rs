@@ -30,7 +30,9 @@ pub struct Explore {
 impl Explore {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let position = filter::position(&self.transcript.join(" ")).map_err(anyhow::Error::msg)?;
-        let (store, filter, page) = (self.data.read().await?, self.filter.filter(), self.page);
+        let store = self.data.read().await?;
+        let filter = self.filter.filter();
+        let page = self.page;
         let mut positions = filter::positions(&*store).await?;
         let mut by_seat = None;
         let stats = if filter == Filter::default() {

@@ -41,7 +41,8 @@ pub struct Export {
 impl Export {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let store = self.data.read().await?;
-        let (mut games, mut whole) = (Vec::from_iter(self.games.into_iter().map(GameId)), Ok(()));
+        let mut games: Vec<GameId> = self.games.into_iter().map(GameId).collect();
+        let mut whole = Ok(());
         // It knows the names of tournaments, and their corrections.
         let mut overview = None;
         if games.is_empty() {
@@ -94,9 +95,11 @@ impl Export {
 async fn count_othello(store: &dyn Store, games: &[GameId]) -> usize {
     let mut count = 0;
     for &game in games {
-        count += usize::from(
-            matches!(repository::load(store, game).await, Ok(Some(game)) if game.kind() == Kind::Othello),
-        );
+        if let Ok(Some(game)) = repository::load(store, game).await
+            && game.kind() == Kind::Othello
+        {
+            count += 1;
+        }
     }
     count
 }

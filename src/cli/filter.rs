@@ -92,10 +92,10 @@ impl FilterFlags {
             kind: self.kind,
             status: self.status,
             source: self.source,
-            has_bot: (self.bots || self.nobots).then_some(self.bots),
+            has_bot: if self.bots || self.nobots { Some(self.bots) } else { None },
             since: self.since,
             until: self.until,
-            lookups: Default::default(),
+            ..Filter::default()
         }
     }
 }
@@ -117,7 +117,7 @@ pub async fn look_up(
     Ok(filter)
 }
 
-/// Of the games that it keeps, from the lowest.
+/// The numbers of the games that the filter keeps, from the lowest.
 pub async fn numbers(
     filter: Filter,
     overview: &mut Follower<Overview>,

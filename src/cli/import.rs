@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::data::{Data, Writable};
 use super::diagnostics::say;
 use super::lookalikes::Offered;
+use super::read_ahead::{Piece, Replayed, read_ahead};
 use super::record_file::RecordFile;
-use super::record_folder::{self, Entry};
-use super::retract::Span;
-use crate::domain::game::{GameId, Millis, Name, Summary};
-use crate::formats::records::{Fault, Found, Likeness, Note};
+use super::record_folder::{self, FileKind};
+use super::span::Span;
+use crate::domain::game::{GameId, Name, Summary};
+use crate::formats::records::Note;
 use crate::protocol::text::{listing, sentences};
 use crate::runtime::{Supervisor, now};
 use crate::server::games::import::{Candidate, Importer, stored_marks};
@@ -57,7 +57,8 @@ impl Target {
                 Target::Store(Arc::clone(&store), Importer::open(&*store, on_wait).await?)
             }
             Writable::Server(mut server) => {
-                server.begin_import(on_wait).await.map(|()| Target::Server(server))?
+                server.begin_import(on_wait).await?;
+                Target::Server(server)
             }
         })
     }
@@ -80,12 +81,12 @@ impl Target {
                 let mut tasks = Supervisor::default();
                 let overview = Projector::<Overview>::start(Arc::clone(&store), &mut tasks);
                 let positions = Projector::<Positions>::start(Arc::clone(&store), &mut tasks);
-                tokio::join!(
+                let (finished, _, _) = tokio::join!(
                     importer.finish(&*store),
                     overview.checkpoint(),
                     positions.checkpoint()
-                )
-                .0?;
+                );
+                finished?;
                 Ok(store.close().await?)
             }
         }
@@ -110,13 +111,24 @@ struct Counts {
     unread_files: u64,
 }
 
+/// What is known of the file that is being read.
+#[derive(Default)]
+struct FileSoFar {
+    games: u64,
+    /// How often each mark has come in the file.
+    marks: Marks,
+    has_noted_date: bool,
+}
+
 impl Import {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let entries: Vec<_> = self.files.iter().flat_map(|it| record_folder::entries(it)).collect();
-        let (target, progress) = match self.dry_run {
-            true => (Target::dry_run(&self.data).await?, ProgressBar::hidden()),
-            false => (Target::open(&self.data).await?, progress_bar(&entries)?),
+        let target = if self.dry_run {
+            Target::dry_run(&self.data).await?
+        } else {
+            Target::open(&self.data).await?
         };
+        let progress = if self.dry_run { ProgressBar::hidden() } else { progress_bar(&entries)? };
         let mut run = Run {
             target,
             progress,
@@ -126,8 +138,8 @@ impl Import {
             offered: Offered::default(),
         };
         let mut outcome = Ok(());
-        for (path, entry) in &entries {
-            outcome = run.import(path, entry).await;
+        for (path, kind) in &entries {
+            outcome = run.import(path, kind).await;
             if outcome.is_err() {
                 break;
             }
@@ -179,8 +191,9 @@ async fn name_lookalikes(data: &Data, offered: &Offered, added: &[Span]) -> anyh
     Ok(())
 }
 
-fn progress_bar(entries: &[(PathBuf, Entry)]) -> anyhow::Result<ProgressBar> {
-    let read = entries.iter().filter(|(_, entry)| matches!(entry, Entry::Records | Entry::Text));
+fn progress_bar(entries: &[(PathBuf, FileKind)]) -> anyhow::Result<ProgressBar> {
+    let read =
+        entries.iter().filter(|(_, kind)| matches!(kind, FileKind::Records | FileKind::Text));
     let bytes = read.filter_map(|(path, _)| path.metadata().ok()).map(|file| file.len()).sum();
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}")?;
     Ok(ProgressBar::new(bytes).with_style(style))
@@ -192,11 +205,11 @@ impl Run<'_> {
     }
 
     /// A fault of the file is reported here. The error is one of the store.
-    async fn import(&mut self, path: &Path, entry: &Entry) -> anyhow::Result<()> {
-        match entry {
-            Entry::Records | Entry::Text => return self.read(path, entry).await,
-            Entry::Other => self.complain(path, "skipped: its name is not a record file's"),
-            Entry::Unreadable(error) => {
+    async fn import(&mut self, path: &Path, kind: &FileKind) -> anyhow::Result<()> {
+        match kind {
+            FileKind::Records | FileKind::Text => return self.read(path, kind).await,
+            FileKind::Other => self.complain(path, "skipped: its name is not a record file's"),
+            FileKind::Unreadable(error) => {
                 self.counts.unread_files += 1;
                 self.complain(path, error);
             }
@@ -204,57 +217,77 @@ impl Run<'_> {
         Ok(())
     }
 
-    async fn read(&mut self, path: &Path, entry: &Entry) -> anyhow::Result<()> {
+    async fn read(&mut self, path: &Path, kind: &FileKind) -> anyhow::Result<()> {
         let file = RecordFile::open(path, &self.progress);
         if let Some(warning) = file.warning() {
             self.complain(path, warning);
         }
-        let (mut in_file, mut number, mut has_noted_date) = (Marks::default(), 0u64, false);
+        let mut so_far = FileSoFar::default();
         let began = now();
         let mut reading = read_ahead(file, began);
         loop {
-            let (file, found) = reading.await?;
-            let found = found.unwrap_or_else(|fault| {
-                let is_excused = number == 0 && entry.excuses(&fault);
-                self.counts.unread_files += u64::from(!is_excused);
-                let skipped = if is_excused { "skipped: " } else { "" };
-                self.complain(path, format_args!("{skipped}{fault}"));
-                Vec::new()
-            });
-            if found.is_empty() {
-                return Ok(());
-            }
-            let mut batch = Vec::new();
-            let (mut likenesses, imported_before) = (Vec::new(), self.counts.imported);
-            reading = read_ahead(file, began);
-            for replayed in found {
-                number += 1;
-                match replayed {
-                    Ok(Replayed { mut game, likeness, notes }) => {
-                        for note in notes {
-                            // One unclear date stands for all of its file.
-                            let is_date = matches!(note, Note::UnclearDate(_));
-                            if !(is_date && has_noted_date) {
-                                self.complain(path, format_args!("game {number}: note: {note}"));
-                            }
-                            has_noted_date |= is_date;
-                        }
-                        self.offered.add_marks(game.ranks.iter().map(|&(mark, _)| mark));
-                        likenesses.push(likeness);
-                        game.ranks.iter_mut().for_each(|(mark, rank)| *rank = in_file.count(*mark));
-                        batch.push((number, game));
-                    }
-                    Err(fault) => {
-                        self.counts.refused += 1;
-                        self.complain(path, format_args!("game {number}: {fault}"));
-                    }
+            let (file, piece) = reading.await?;
+            match piece {
+                Ok(piece) if piece.is_empty() => return Ok(()),
+                Ok(piece) => {
+                    reading = read_ahead(file, began);
+                    self.add_piece(path, piece, &mut so_far).await?;
+                }
+                Err(fault) if so_far.games == 0 && kind.excuses(&fault) => {
+                    self.complain(path, format_args!("skipped: {fault}"));
+                    return Ok(());
+                }
+                Err(fault) => {
+                    self.counts.unread_files += 1;
+                    self.complain(path, fault);
+                    return Ok(());
                 }
             }
-            self.store(path, batch).await?;
-            if self.counts.imported > imported_before {
-                likenesses.into_iter().for_each(|game| self.offered.add(game));
+        }
+    }
+
+    async fn add_piece(
+        &mut self,
+        path: &Path,
+        piece: Piece,
+        so_far: &mut FileSoFar,
+    ) -> anyhow::Result<()> {
+        let mut batch = Vec::new();
+        let mut likenesses = Vec::new();
+        for replayed in piece {
+            so_far.games += 1;
+            let number = so_far.games;
+            let Replayed { mut game, likeness, notes } = match replayed {
+                Ok(replayed) => replayed,
+                Err(fault) => {
+                    self.counts.refused += 1;
+                    self.complain(path, format_args!("game {number}: {fault}"));
+                    continue;
+                }
+            };
+            for note in notes {
+                // One unclear date stands for all of its file.
+                let is_date = matches!(note, Note::UnclearDate(_));
+                if !(is_date && so_far.has_noted_date) {
+                    self.complain(path, format_args!("game {number}: note: {note}"));
+                }
+                so_far.has_noted_date |= is_date;
+            }
+            self.offered.add_marks(game.ranks.iter().map(|&(mark, _)| mark));
+            for (mark, rank) in &mut game.ranks {
+                *rank = so_far.marks.count(*mark);
+            }
+            likenesses.push(likeness);
+            batch.push((number, game));
+        }
+        let imported_before = self.counts.imported;
+        self.store(path, batch).await?;
+        if self.counts.imported > imported_before {
+            for likeness in likenesses {
+                self.offered.add(likeness);
             }
         }
+        Ok(())
     }
 
     /// Each game comes with its number in the file.
@@ -262,7 +295,9 @@ impl Run<'_> {
         let offered = batch.len();
         let games = |batch: Vec<_>| batch.into_iter().map(|(_, game)| game).collect::<Vec<_>>();
         let mut keep = |numbers: Vec<u64>| {
-            numbers.iter().for_each(|&game| Span::extend(&mut self.added, game));
+            for &game in &numbers {
+                Span::extend(&mut self.added, game);
+            }
             numbers.len()
         };
         let added = match &mut self.target {
@@ -276,7 +311,9 @@ impl Run<'_> {
                 }
                 batch.retain(|(_, game)| marks.lacks(&game.ranks));
                 for (number, game) in &batch {
-                    game.ranks.iter().for_each(|&(mark, _)| _ = marks.count(mark));
+                    for &(mark, _) in &game.ranks {
+                        marks.count(mark);
+                    }
                     writeln!(self.out, "{}: game {number}: {}", path.display(), describe(game)?)?;
                 }
                 batch.len()
@@ -293,52 +330,24 @@ impl Run<'_> {
 /// As `Ann - Bob, Open, 1985, 60 moves, 33-31`.
 fn describe(game: &Candidate) -> anyhow::Result<String> {
     let game = repository::begin(GameId(0), &game.records)?;
-    let (mut parts, summary) = (Vec::new(), Summary::of(&game));
-    parts.extend(summary.as_ref().map(|summary| {
-        summary.names.each_ref().map(|name| name.as_ref().map_or("?", Name::as_str)).join(" - ")
-    }));
+    let summary = Summary::of(&game);
+    let mut parts = Vec::new();
+    if let Some(summary) = &summary {
+        let names = summary.names.each_ref().map(|name| name.as_ref().map_or("?", Name::as_str));
+        parts.push(names.join(" - "));
+    }
     if let Some(provenance) = game.setup().origin.provenance() {
-        parts.extend(provenance.event.as_ref().map(Name::to_string));
-        parts.extend(provenance.date.map(|date| date.to_string()));
+        if let Some(event) = &provenance.event {
+            parts.push(event.to_string());
+        }
+        if let Some(date) = provenance.date {
+            parts.push(date.to_string());
+        }
     }
     let start = if game.setup().is_standard() { "" } else { " from a set-up position" };
     parts.push(sentences::count(game.line().moves().len(), "move") + start);
-    parts.extend(summary.as_ref().map(listing::state));
+    if let Some(summary) = &summary {
+        parts.push(listing::state(summary));
+    }
     Ok(parts.join(", "))
-}
-
-/// A game for the store, and what there is to note about it.
-struct Replayed {
-    game: Candidate,
-    likeness: Likeness,
-    notes: Vec<Note>,
-}
-
-type Piece = Vec<Result<Replayed, Fault>>;
-
-/// Reads and replays the file's next games, while those before them are stored.
-fn read_ahead(
-    mut file: RecordFile,
-    now: Millis,
-) -> JoinHandle<(RecordFile, anyhow::Result<Piece>)> {
-    spawn_blocking(move || {
-        let piece = file.next_games().map(|found| replay_all(found, now));
-        (file, piece)
-    })
-}
-
-/// Replaying is most of an import's work, so a second thread does half of it.
-fn replay_all(mut found: Vec<Found>, now: Millis) -> Piece {
-    let prepare = |game: Found| {
-        let game = game.replay(now)?;
-        Ok(Replayed { game: Candidate::new(&game), likeness: game.likeness, notes: game.notes })
-    };
-    let replay = |games: Vec<Found>| games.into_iter().map(prepare).collect::<Vec<_>>();
-    let later = found.split_off(found.len() / 2);
-    std::thread::scope(|scope| {
-        let second = scope.spawn(|| replay(later));
-        let mut replayed = replay(found);
-        replayed.extend(second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        replayed
-    })
 }

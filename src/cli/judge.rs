@@ -1,7 +1,6 @@
 //! `fliplog judge`.
 
 use std::ffi::OsString;
-
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;

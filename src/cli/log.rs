@@ -63,7 +63,8 @@ impl Log {
 
     async fn print_feed(&self, out: &mut impl Write) -> anyhow::Result<()> {
         let store = self.attempt(async || self.data.read().await).await?;
-        let (mut feed, mut was_live) = (Feed::new(store.clone(), self.after.as_deref())?, false);
+        let mut feed = Feed::new(store.clone(), self.after.as_deref())?;
+        let mut was_live = false;
         let reader = self.private_chat.reader();
         loop {
             let stretch = self.attempt(async || Ok(feed.next().await?)).await?;

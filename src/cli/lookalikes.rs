@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::retract::Span;
+use super::span::Span;
 use crate::domain::game::{Game, Name, Source, Summary};
 use crate::formats::records::Likeness;
 use crate::protocol::Filter;

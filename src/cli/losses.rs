@@ -26,17 +26,22 @@ impl AccountNames {
 
 /// A line for each place that cannot be read, and for each stream that has lost events.
 pub fn report(damage: &Damage, AccountNames(names): &AccountNames) -> Vec<String> {
-    let loss = |(stream, &Loss { kept, length }): (&Stream, &Loss)| {
-        let name = names.get(stream).map(|name| format!(" ({name})")).unwrap_or_default();
-        match kept {
-            0 => format!("{stream}: lost whole, with {}", count(length as usize, "event")),
-            _ => format!("{stream}{name}: kept events 1 to {kept}, lost {} to {length}", kept + 1),
+    let mut lines: Vec<String> = damage.gaps.iter().map(ToString::to_string).collect();
+    for (stream, &Loss { kept, length }) in &damage.losses {
+        if kept == 0 {
+            lines.push(format!("{stream}: lost whole, with {}", count(length as usize, "event")));
+        } else {
+            let name = names.get(stream).map(|name| format!(" ({name})")).unwrap_or_default();
+            let first_lost = kept + 1;
+            lines.push(format!(
+                "{stream}{name}: kept events 1 to {kept}, lost {first_lost} to {length}"
+            ));
         }
-    };
-    let hidden = "The index does not reach that far, so a game whose last events were there is \
-                  not named.";
-    (damage.gaps.iter().map(ToString::to_string))
-        .chain(damage.losses.iter().map(loss))
-        .chain(damage.may_hide_losses.then(|| hidden.to_owned()))
-        .collect()
+    }
+    if damage.may_hide_losses {
+        let hidden = "The index does not reach that far, so a game whose last events were there is \
+                      not named.";
+        lines.push(hidden.to_owned());
+    }
+    lines
 }

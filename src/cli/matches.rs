@@ -46,9 +46,10 @@ fn side(described: &str, random: &mut fastrand::Rng) -> anyhow::Result<Side> {
             Box::new(HouseBot { level, random: random.fork() })
         }
         None if Path::new(described).is_file() => Box::new(Engine::start(&[described.into()])?),
-        None => Box::new(Engine::start(&Vec::from_iter(
-            described.split_whitespace().map(OsString::from),
-        ))?),
+        None => {
+            let command: Vec<OsString> = described.split_whitespace().map(OsString::from).collect();
+            Box::new(Engine::start(&command)?)
+        }
     };
     let folder = described.split(' ').next().and_then(|program| program.rfind('/'));
     Ok(Side { label: described[folder.map_or(0, |end| end + 1)..].to_owned(), player })
@@ -56,9 +57,12 @@ fn side(described: &str, random: &mut fastrand::Rng) -> anyhow::Result<Side> {
 
 impl Match {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let seed = self.seed.map_or_else(|| entropy().map(u64::from_le_bytes), Ok)?;
-        let (mut random, mut openings) =
-            (fastrand::Rng::with_seed(seed), Vec::from_iter(1..=openings::COUNT));
+        let seed = match self.seed {
+            Some(seed) => seed,
+            None => u64::from_le_bytes(entropy()?),
+        };
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut openings: Vec<u16> = (1..=openings::COUNT).collect();
         random.shuffle(&mut openings);
         openings.truncate(self.games.div_ceil(2).into());
         let sides = [side(&self.first, &mut random)?, side(&self.second, &mut random)?];

@@ -13,6 +13,7 @@ mod data;
 mod diagnostics;
 mod explore;
 mod export;
+mod failed_run;
 mod filter;
 mod games;
 mod generate;
@@ -24,6 +25,7 @@ mod lookalikes;
 mod losses;
 mod matches;
 mod private_chat;
+mod read_ahead;
 mod record_file;
 mod record_folder;
 mod replay;
@@ -34,6 +36,7 @@ mod salvage;
 mod serve;
 mod signals;
 mod solve;
+mod span;
 mod student;
 mod text_file;
 mod verify;
@@ -122,23 +125,27 @@ fn without_urls(mut error: clap::Error) -> clap::Error {
     error
 }
 
-fn run(command: Command) -> anyhow::Result<()> {
+fn runtime(command: &Command) -> io::Result<tokio::runtime::Runtime> {
     // Short turns keep a connection's memory in the cache from its read to its reply, and let the
     // disk work on one group of moves while the next is read.
     let mut builder = tokio::runtime::Builder::new_current_thread();
-    if let Command::Serve(serve) = &command
+    if let Command::Serve(serve) = command
         && serve.threads() > 1
     {
         builder = tokio::runtime::Builder::new_multi_thread();
         builder.worker_threads(serve.threads());
     }
-    let runtime = builder
+    builder
         .max_io_events_per_tick(32)
         .event_interval(255)
         .global_queue_interval(8)
         .max_blocking_threads(BLOCKING_THREADS)
         .enable_all()
-        .build()?;
+        .build()
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    let runtime = runtime(&command)?;
     let mut stdout = io::BufWriter::new(io::stdout());
     let out = &mut stdout;
     let outcome = runtime.block_on(async {

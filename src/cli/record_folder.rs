@@ -11,8 +11,8 @@ const TEXT_ENDINGS: [&str; 5] = ["txt", "in", "gam", "json", ""];
 /// Prose that mentions some moves would be read as a game.
 const PROSE_NAMES: [&str; 4] = ["readme", "license", "licence", "copying"];
 
-/// Something to import, or to say of a path.
-pub enum Entry {
+/// Whether a path is to be imported, or why it is not.
+pub enum FileKind {
     Records,
     /// A file in a folder that is read only if it turns out to hold records.
     Text,
@@ -21,34 +21,37 @@ pub enum Entry {
     Unreadable(io::Error),
 }
 
-impl Entry {
+impl FileKind {
     /// Whether the fault only shows that the file was not meant to be imported.
     pub fn excuses(&self, fault: &anyhow::Error) -> bool {
         use FileFault::{Binary, Empty, NotRecords, Positions};
-        matches!(self, Entry::Text)
+        matches!(self, FileKind::Text)
             && matches!(fault.downcast_ref(), Some(NotRecords | Empty | Positions | Binary))
     }
 }
 
 /// The file itself, or all that is in a folder and its folders, in the order of their names.
-pub fn entries(path: &Path) -> Vec<(PathBuf, Entry)> {
+pub fn entries(path: &Path) -> Vec<(PathBuf, FileKind)> {
     if path.as_os_str() == "-" || !path.is_dir() {
-        return vec![(path.to_owned(), Entry::Records)];
+        return vec![(path.to_owned(), FileKind::Records)];
     }
     let mut entries = Vec::new();
     list(path, &mut entries);
-    if entries.iter().all(|(_, entry)| matches!(entry, Entry::Other)) {
+    if entries.iter().all(|(_, kind)| matches!(kind, FileKind::Other)) {
         let cause = io::Error::other("the folder holds no record file");
-        entries.push((path.to_owned(), Entry::Unreadable(cause)));
+        entries.push((path.to_owned(), FileKind::Unreadable(cause)));
     }
     entries
 }
 
-fn list(folder: &Path, entries: &mut Vec<(PathBuf, Entry)>) {
+fn list(folder: &Path, entries: &mut Vec<(PathBuf, FileKind)>) {
     let listed = fs::read_dir(folder).and_then(|all| all.map(|it| Ok(it?.path())).collect());
     let mut paths: Vec<PathBuf> = match listed {
         Ok(paths) => paths,
-        Err(error) => return entries.push((folder.to_owned(), Entry::Unreadable(error))),
+        Err(error) => {
+            entries.push((folder.to_owned(), FileKind::Unreadable(error)));
+            return;
+        }
     };
     paths.sort();
     for path in paths {
@@ -63,12 +66,12 @@ fn list(folder: &Path, entries: &mut Vec<(PathBuf, Entry)>) {
             list(&path, entries);
             continue;
         }
-        let entry = match ending.as_str() {
-            _ if !path.is_file() || PROSE_NAMES.contains(&stem.as_str()) => Entry::Other,
-            ending if RECORD_ENDINGS.contains(&ending) => Entry::Records,
-            ending if TEXT_ENDINGS.contains(&ending) => Entry::Text,
-            _ => Entry::Other,
+        let kind = match ending.as_str() {
+            _ if !path.is_file() || PROSE_NAMES.contains(&stem.as_str()) => FileKind::Other,
+            ending if RECORD_ENDINGS.contains(&ending) => FileKind::Records,
+            ending if TEXT_ENDINGS.contains(&ending) => FileKind::Text,
+            _ => FileKind::Other,
         };
-        entries.push((path, entry));
+        entries.push((path, kind));
     }
 }

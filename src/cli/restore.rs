@@ -27,7 +27,8 @@ impl Restore {
             !self.backup.to_string_lossy().contains("://"),
             "a backup is a folder. See `fliplog copy`"
         );
-        let (backup, place) = (self.backup.display(), self.data.place()?);
+        let backup = self.backup.display();
+        let place = self.data.place()?;
         let (source, has_grown) = match FileStore::as_backed_up(&self.backup) {
             Err(StoreError::NoData(_)) => anyhow::bail!("there is no backup in {backup}"),
             opened => opened?,

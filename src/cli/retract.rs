@@ -1,13 +1,12 @@
 //! `fliplog retract`.
 
-use std::fmt;
 use std::io::Write;
-use std::str::FromStr;
 
 use anyhow::{Context, ensure};
 
 use super::data::{Data, Writable};
 use super::diagnostics::say;
+use super::span::Span;
 use crate::domain::game::GameId;
 use crate::server::games::retract::{Retraction, retract};
 use crate::store::repository;
@@ -28,48 +27,6 @@ pub struct Retract {
     data: Data,
 }
 
-/// Games with consecutive numbers.
-#[derive(Clone, Copy)]
-pub struct Span {
-    first: u64,
-    last: u64,
-}
-
-impl Span {
-    pub fn contains(self, game: u64) -> bool {
-        (self.first..=self.last).contains(&game)
-    }
-
-    /// Adds a game to a list of spans.
-    pub fn extend(spans: &mut Vec<Span>, game: u64) {
-        match spans.last_mut() {
-            Some(span) if span.last.checked_add(1) == Some(game) => span.last = game,
-            _ => spans.push(Span { first: game, last: game }),
-        }
-    }
-}
-
-impl FromStr for Span {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Span, &'static str> {
-        let (first, last) = text.split_once('-').unwrap_or((text, text));
-        match (first.parse(), last.parse()) {
-            (Ok(first), Ok(last)) if first <= last => Ok(Span { first, last }),
-            _ => Err("it is no game's number, or range such as 12-40"),
-        }
-    }
-}
-
-impl fmt::Display for Span {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.first == self.last {
-            true => write!(out, "{}", self.first),
-            false => write!(out, "{}-{}", self.first, self.last),
-        }
-    }
-}
-
 #[derive(Default)]
 struct Counts {
     retracted: u64,
@@ -80,7 +37,8 @@ struct Counts {
 impl Retract {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         self.check_ranges().await?;
-        let (mut target, mut counts) = (self.data.write().await?, Counts::default());
+        let mut target = self.data.write().await?;
+        let mut counts = Counts::default();
         let outcome = self.retract_all(&mut target, &mut counts).await;
         let Counts { retracted, before, refused } = counts;
         writeln!(out, "{retracted} retracted, {before} already retracted, {refused} refused")?;
@@ -110,8 +68,10 @@ impl Retract {
         let mut games = self.games.iter().flat_map(|span| span.first..=span.last);
         loop {
             let batch: Vec<u64> = games.by_ref().take(BATCH_GAMES).collect();
+            if batch.is_empty() {
+                return Ok(());
+            }
             let answers = match target {
-                _ if batch.is_empty() => return Ok(()),
                 Writable::Store(store) => retract(&**store, &batch).await,
                 Writable::Server(server) => server.retract(&batch).await?,
             };

@@ -47,9 +47,12 @@ impl Salvage {
                 (copied, Damage { losses, ..Damage::default() })
             }
         };
-        losses::report(&damage, &names).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        for line in losses::report(&damage, &names) {
+            writeln!(out, "{line}")?;
+        }
         let harmed = damage.losses.keys().filter_map(|&stream| repository::game_of(stream)).count();
-        let (dest, harmed) = (self.dest.display(), count(harmed, "game"));
+        let harmed = count(harmed, "game");
+        let dest = self.dest.display();
         writeln!(out, "Saved {} to {dest}. {harmed} lost events.", super::copy::extent(&copied))?;
         // Nobody misses an old heartbeat.
         let has_lost = damage.losses.keys().any(|stream| stream.kind != StreamKind::HEARTBEAT);
@@ -66,7 +69,9 @@ impl Salvage {
         let target = FileStore::begin_copy(&self.dest)?;
         let noting = async |cursor: &Cursor| {
             let changes = source(cursor).await?;
-            changes.appends.iter().for_each(|append| names.note(append));
+            for append in &changes.appends {
+                names.note(append);
+            }
             Ok(changes)
         };
         let copied = store::copy(noting, &target).await?;

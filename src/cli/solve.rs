@@ -12,7 +12,7 @@ use crate::formats::obf;
 use crate::rules::othello::Position;
 use crate::runtime::WorkerPool;
 
-/// Each further one about doubles the time, which is days by then.
+/// Each further empty square about doubles the time, which is days by then.
 const MOST_EMPTIES: u8 = 36;
 /// So many positions may be solved ahead of a hard one.
 const MOST_AHEAD: usize = 1_024;
@@ -34,12 +34,13 @@ impl Solve {
         for (line, number) in text_file::lines(&self.file)?.into_iter().zip(1..) {
             let read = line.map_err(|bad| bad.to_string()).and_then(|line| obf::position(&line));
             let position = read.map_err(|cause| anyhow!("line {number}: {cause}"))?;
-            let empties = position.map_or(0, |it| 64 - it.discs().iter().sum::<u8>());
+            let Some(position) = position else { continue };
+            let empties = 64 - position.discs().iter().sum::<u8>();
             ensure!(
                 empties <= MOST_EMPTIES,
                 "line {number}: it has {empties} empty squares, and {MOST_EMPTIES} can be solved"
             );
-            positions.extend(position);
+            positions.push(position);
         }
         ensure!(!positions.is_empty(), "the file has no position");
         let pool = WorkerPool::on_all_processors("solver");

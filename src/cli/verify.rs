@@ -28,7 +28,9 @@ fn check(folder: &Path) -> Result<Checked, StoreError> {
     {
         let mut names = AccountNames::default();
         let damage = salvage.survey(|append| names.note(append));
-        losses::report(&damage, &names).into_iter().for_each(say);
+        for line in losses::report(&damage, &names) {
+            say(line);
+        }
     }
     checked
 }
@@ -52,11 +54,8 @@ impl Verify {
                 "note: {name} is damaged. It is not used, and is rebuilt from the log."
             ));
         }
-        Ok(writeln!(
-            out,
-            "ok: {}, {}",
-            count(games as usize, "game"),
-            count(events as usize, "event")
-        )?)
+        let games = count(games as usize, "game");
+        let events = count(events as usize, "event");
+        Ok(writeln!(out, "ok: {games}, {events}")?)
     }
 }

@@ -49,7 +49,9 @@ impl Keyboard {
         std::thread::spawn(move || {
             let mut bytes = [0; 256];
             while let Ok(length @ 1..) = io::stdin().read(&mut bytes) {
-                let Ok(()) = sender.blocking_send(bytes[..length].to_vec()) else { return };
+                if sender.blocking_send(bytes[..length].to_vec()).is_err() {
+                    return;
+                }
             }
         });
         Keyboard { reads, decoder: Decoder::default(), keys: VecDeque::new() }
@@ -75,11 +77,12 @@ impl Keyboard {
 async fn show(replay: &mut Replay, out: &mut impl Write) -> io::Result<()> {
     let mut resized = signal(SignalKind::window_change())?;
     let mut keyboard = Keyboard::open();
-    let (mut is_playing, mut speed) = (false, 1);
+    let mut is_playing = false;
+    let mut speed = 1;
     write!(out, "{ENTER}")?;
     loop {
-        let pause =
-            replay.pause().filter(|_| is_playing).map(|pause| Duration::from_millis(pause) / speed);
+        let pause = if is_playing { replay.pause() } else { None };
+        let pause = pause.map(|pause| Duration::from_millis(pause) / speed);
         is_playing = pause.is_some();
         draw(replay, is_playing, speed, out)?;
         let key = tokio::select! {
@@ -92,7 +95,7 @@ async fn show(replay: &mut Replay, out: &mut impl Write) -> io::Result<()> {
             Key::Text('q') | Key::Escape | Key::Control(b'C' | b'D') => return Ok(()),
             Key::Arrow(Direction::Right) | Key::Enter => replay.go_to(replay.step() + 1),
             Key::Arrow(Direction::Left) | Key::Backspace => {
-                replay.go_to(replay.step().saturating_sub(1))
+                replay.go_to(replay.step().saturating_sub(1));
             }
             Key::Arrow(Direction::Up) | Key::Home => replay.go_to(0),
             Key::Arrow(Direction::Down) | Key::End => replay.go_to(replay.steps()),

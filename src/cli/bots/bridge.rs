@@ -1,12 +1,4 @@
-//! Seats a GTP engine at a server, or two players for a match. Each is a client like any other.
-
-mod connection;
-mod elo;
-mod engine;
-mod matches;
-mod player;
-mod score;
-mod turn;
+//! Keeps a GTP engine seated at a server, through game after game and lost connections.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -15,13 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::anyhow;
 use serde_json::Value;
 
+use super::connection::{Connection, granted, text};
+use super::engine::Engine;
+use super::score::Total;
+use super::turn::{self, Seated};
 use crate::domain::game::Key;
-use connection::{Connection, granted, text};
-pub use engine::Engine;
-pub use matches::{Match, Side};
-pub use player::{HouseBot, Player};
-use score::Total;
-use turn::Seated;
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
 /// How often a game is claimed while the opponent is away, until the server allows it.
@@ -112,7 +102,7 @@ impl Bridge {
             for game in welcome["games"].as_array().into_iter().flatten().rev() {
                 match text(&game["status"]) {
                     "playing" if game["kind"] == "othello" => {
-                        self.note_invitation("resume", &game["game"])
+                        self.note_invitation("resume", &game["game"]);
                     }
                     "waiting" => self.answer_challenge(&mut server, game)?,
                     _ => {}
@@ -142,9 +132,10 @@ impl Bridge {
     }
 
     fn answer_challenge(&mut self, server: &mut Connection, game: &Value) -> io::Result<()> {
-        match game["kind"] == "othello" {
-            true => self.note_invitation("join", &game["game"]),
-            false => drop(server.ask(&format!("decline {}", game["game"]))?),
+        if game["kind"] == "othello" {
+            self.note_invitation("join", &game["game"]);
+        } else {
+            server.ask(&format!("decline {}", game["game"]))?;
         }
         Ok(())
     }
@@ -154,8 +145,11 @@ impl Bridge {
         match text(&push["notice"]) {
             "challenge" => self.answer_challenge(server, &push)?,
             notice @ ("left" | "returned") => {
-                let seated = self.seated.iter_mut().filter(|seated| push["game"] == seated.game);
-                seated.for_each(|seated| seated.is_alone = notice == "left");
+                if let Some(seated) = &mut self.seated
+                    && push["game"] == seated.game
+                {
+                    seated.is_alone = notice == "left";
+                }
             }
             "paired" => self.note_invitation("resume", &push["game"]),
             _ => {}
@@ -187,7 +181,8 @@ impl Bridge {
             {
                 continue;
             }
-            let key = Some(self.options.key.reveal()).filter(|_| !command.starts_with("resume"));
+            let key =
+                if command.starts_with("resume") { None } else { Some(self.options.key.reveal()) };
             let line = key.map_or(command.clone(), |key| format!("{command} key {key}"));
             let reply = match granted(server.ask(&line)?) {
                 Ok(reply) => reply,
@@ -226,22 +221,34 @@ impl Bridge {
                 }
                 continue;
             }
-            let seen = seen.as_u64();
-            loop {
-                if self.seated.as_ref().is_some_and(|it| it.is_alone)
-                    && !server.has_push_within(CLAIM_PAUSE)?
-                {
-                    server.ask(&format!("{game}: claim"))?;
-                    continue;
-                }
-                let push = self.next_push(server)?;
-                if push["game"] == game && push["notice"] == "replaced" {
-                    return Err(anyhow!("another connection took the seat at game {game}").into());
-                } else if push["game"] == game && push["seq"].as_u64() > seen {
-                    break;
-                }
-            }
+            self.wait_for_event(server, game, seen.as_u64())?;
         }
         Err(anyhow!("there is no game to play").into())
+    }
+
+    /// Waits for an event of the game after number `seen`, and claims the game if the opponent is away.
+    fn wait_for_event(
+        &mut self,
+        server: &mut Connection,
+        game: u64,
+        seen: Option<u64>,
+    ) -> Result<(), Failure> {
+        loop {
+            let is_alone = self.seated.as_ref().is_some_and(|seated| seated.is_alone);
+            if is_alone && !server.has_push_within(CLAIM_PAUSE)? {
+                server.ask(&format!("{game}: claim"))?;
+                continue;
+            }
+            let push = self.next_push(server)?;
+            if push["game"] != game {
+                continue;
+            }
+            if push["notice"] == "replaced" {
+                return Err(anyhow!("another connection took the seat at game {game}").into());
+            }
+            if push["seq"].as_u64() > seen {
+                return Ok(());
+            }
+        }
     }
 }

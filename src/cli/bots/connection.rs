@@ -19,13 +19,11 @@ pub fn text(value: &Value) -> &str {
 }
 
 pub fn granted(reply: Value) -> anyhow::Result<Value> {
-    match reply["ok"] == true {
-        true => Ok(reply),
-        false => Err(anyhow::anyhow!(
-            "the server says: {}",
-            text(&reply["message"]).replace(char::is_control, " ")
-        )),
+    if reply["ok"] == true {
+        return Ok(reply);
     }
+    let message = text(&reply["message"]).replace(char::is_control, " ");
+    anyhow::bail!("the server says: {message}")
 }
 
 pub struct Connection {
@@ -45,7 +43,8 @@ impl Connection {
             return Err(io::Error::other("it does not greet as a fliplog server with room"));
         }
         connection.reader.get_ref().set_read_timeout(None)?;
-        connection.ask("style json").map(|_| connection)
+        connection.ask("style json")?;
+        Ok(connection)
     }
 
     fn line(&mut self) -> io::Result<String> {
@@ -60,7 +59,10 @@ impl Connection {
 
     /// The next event or notice.
     pub fn next_push(&mut self) -> io::Result<Value> {
-        self.unread.pop_front().map_or_else(|| self.read(), Ok)
+        match self.unread.pop_front() {
+            Some(push) => Ok(push),
+            None => self.read(),
+        }
     }
 
     pub fn forget_pushes(&mut self) {
@@ -69,8 +71,11 @@ impl Connection {
 
     /// Waits for an event or notice, but no longer than `patience`.
     pub fn has_push_within(&mut self, patience: Duration) -> io::Result<bool> {
+        if !self.unread.is_empty() {
+            return Ok(true);
+        }
         self.reader.get_ref().set_read_timeout(Some(patience))?;
-        let waited = if self.unread.is_empty() { self.reader.fill_buf().map(drop) } else { Ok(()) };
+        let waited = self.reader.fill_buf().map(drop);
         self.reader.get_ref().set_read_timeout(None)?;
         match waited {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(false),
@@ -88,9 +93,11 @@ impl Connection {
                     push => self.unread.push_back(push),
                 }
             };
-            match reply["retry_ms"].as_u64().filter(|_| reply["error"] != "not-abandoned") {
-                Some(wait) => std::thread::sleep(Duration::from_millis(wait)),
-                None => return Ok(reply),
+            match reply["retry_ms"].as_u64() {
+                Some(wait) if reply["error"] != "not-abandoned" => {
+                    std::thread::sleep(Duration::from_millis(wait));
+                }
+                _ => return Ok(reply),
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Of the normal distribution, for 95%.
+/// So many standard deviations on either side hold 95% of a normal distribution.
 const DEVIATIONS: f64 = 1.96;
 
 /// The first player's share of the points in each pair of games. Two games from one opening are not
@@ -20,7 +20,8 @@ impl fmt::Display for Estimate<'_> {
         let variance =
             self.0.iter().map(|share| (share - mean).powi(2)).sum::<f64>() / (count - 1.0);
         let margin = DEVIATIONS * (variance / count).sqrt();
-        let (least, most) = (mean - margin, mean + margin);
+        let least = mean - margin;
+        let most = mean + margin;
         // If n pairs all go one way, fewer than this share of pairs would go another.
         let exceptions = 1.0 - 0.05_f64.powf(1.0 / count);
         match mean {

@@ -55,23 +55,29 @@ impl Engine {
     fn try_to(&mut self, command: &str) -> anyhow::Result<Result<String, String>> {
         let gone = || anyhow!("the engine stopped at {}", Quoted(command));
         self.input.write_all(format!("{command}\n").as_bytes()).map_err(|_| gone())?;
-        let (mut output, mut first) = ((&mut self.output).take(MOST_REPLY_BYTES), None);
+        let mut output = (&mut self.output).take(MOST_REPLY_BYTES);
+        let mut reply = None;
         loop {
             let mut bytes = Vec::new();
             if output.read_until(b'\n', &mut bytes).map_err(|_| gone())? == 0 {
                 return Err(gone());
             }
-            // Some engines print a banner or their thoughts between replies.
-            match (String::from_utf8_lossy(&bytes).trim(), first.take()) {
-                ("", Some(reply)) => return Ok(reply),
-                (_, Some(reply)) => first = Some(reply),
-                (line, None) if line.starts_with('=') => {
-                    first = Some(Ok(line[1..].trim().to_owned()))
-                }
-                (line, None) if line.starts_with('?') => {
-                    first = Some(Err(line[1..].trim().to_owned()))
-                }
-                _ => {}
+            let line = String::from_utf8_lossy(&bytes);
+            let line = line.trim();
+            // A reply is its first line, and ends at an empty one. Some engines print a banner or their
+            // thoughts between replies.
+            if line.is_empty()
+                && let Some(reply) = reply
+            {
+                return Ok(reply);
+            }
+            if reply.is_some() {
+                continue;
+            }
+            if let Some(answer) = line.strip_prefix('=') {
+                reply = Some(Ok(answer.trim().to_owned()));
+            } else if let Some(refusal) = line.strip_prefix('?') {
+                reply = Some(Err(refusal.trim().to_owned()));
             }
         }
     }
@@ -93,7 +99,8 @@ impl Player for Engine {
         if self.has_had_clock && seconds.is_none() {
             *self = Engine::start(&self.command)?;
         }
-        (self.game, self.has_had_clock) = (Some(game), seconds.is_some());
+        self.game = Some(game);
+        self.has_had_clock = seconds.is_some();
         let settings = seconds.map(|seconds| format!("time_settings {seconds} 0 0"));
         let _ = self.try_to(settings.as_deref().unwrap_or(NO_CLOCK))?;
         self.plies.clear();
@@ -110,13 +117,13 @@ impl Player for Engine {
             self.command("clear_board")?;
             self.plies.clear();
         }
-        for (colour, square) in &plies[self.plies.len()..] {
+        for Ply { colour, square } in &plies[self.plies.len()..] {
             let command = format!("play {colour} {square}");
             // An engine that passes by itself refuses to be told.
             if square == "pass" {
-                drop(self.try_to(&command)?)
+                let _ = self.try_to(&command)?;
             } else {
-                drop(self.command(&command)?)
+                self.command(&command)?;
             }
         }
         if let Some(seconds) = seconds_left {
@@ -126,7 +133,8 @@ impl Player for Engine {
         if square != "resign" && !matches!(square.as_bytes(), [b'a'..=b'h', b'1'..=b'8']) {
             bail!("the engine has a move, but answered {}", Quoted(&square));
         }
-        self.plies = [plies, &[(colour.to_owned(), square.clone())]].concat();
+        self.plies = plies.to_vec();
+        self.plies.push(Ply::new(colour, &square));
         Ok(square)
     }
 }

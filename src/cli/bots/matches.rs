@@ -20,7 +20,7 @@ pub struct Side {
 pub struct Match {
     pub address: String,
     pub sides: [Side; 2],
-    /// The number of each pair's.
+    /// The number of the opening for each pair of games.
     pub openings: Vec<u16>,
     /// Further words for `new`.
     pub terms: String,
@@ -29,7 +29,8 @@ pub struct Match {
 impl Match {
     /// Writes a line for each game, and then the score so far, even after a failure.
     pub fn run(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
-        let (mut total, mut pairs) = (Total::default(), Vec::new());
+        let mut total = Total::default();
+        let mut pairs = Vec::new();
         let outcome = self.play_all(&mut total, &mut pairs, out);
         if total.ended() > 0 {
             let [first, second] = self.sides.each_ref().map(|side| &side.label);
@@ -60,9 +61,12 @@ impl Match {
             let before = total.halves();
             for colour in ["black", "white"] {
                 let (game, result) = self.play(&mut servers, opening, colour)?;
-                let reason = Some(text(&result["reason"])).filter(|&it| it != "no-moves");
-                let reason = reason.map(|it| format!(" ({it})")).unwrap_or_default();
-                let (first, result) = (&self.sides[0].label, total.add(&result, colour));
+                let reason = match text(&result["reason"]) {
+                    "no-moves" => String::new(),
+                    other => format!(" ({other})"),
+                };
+                let first = &self.sides[0].label;
+                let result = total.add(&result, colour);
                 writeln!(
                     out,
                     "game {game}, opening {opening}: {first} as {colour} {result}{reason}"
@@ -100,7 +104,8 @@ impl Match {
                 return Ok((game, board["result"].clone()));
             }
             side = usize::from(board["turn"] != colour);
-            let (Side { label, player }, server) = (&mut self.sides[side], &mut servers[side]);
+            let Side { label, player } = &mut self.sides[side];
+            let server = &mut servers[side];
             let log = granted(server.ask(&format!("log {game}"))?)?;
             let line = turn::choose(&mut **player, &mut seats[side], &board, &log)
                 .context(label.clone())?;

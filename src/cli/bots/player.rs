@@ -10,8 +10,22 @@ use crate::rules::{Line, othello};
 /// As on a server.
 const LONGEST_SEARCH: Duration = Duration::from_millis(900);
 
-/// A colour and its square, or `pass`.
-pub type Ply = (String, String);
+#[derive(Clone, PartialEq, Eq)]
+pub struct Ply {
+    pub colour: String,
+    /// A square, or `pass`.
+    pub square: String,
+}
+
+impl Ply {
+    pub fn new(colour: &str, square: &str) -> Ply {
+        Ply { colour: colour.to_owned(), square: square.to_owned() }
+    }
+}
+
+pub fn opponent(colour: &str) -> &'static str {
+    if colour == "black" { "white" } else { "black" }
+}
 
 pub trait Player {
     /// It is told each game, with the seconds on its clock at the start, at least once.
@@ -44,7 +58,7 @@ impl Player for HouseBot {
         seconds_left: Option<u64>,
     ) -> anyhow::Result<String> {
         let mut line = Line::othello(othello::Position::START);
-        for played in plies.iter().filter_map(|(_, square)| square.parse().ok()) {
+        for played in plies.iter().filter_map(|ply| ply.square.parse().ok()) {
             line.play(played)?;
         }
         let spare = seconds_left.map_or(Duration::MAX, |left| Duration::from_secs(left) / 30);

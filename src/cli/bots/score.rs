@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::player::opponent;
+
 #[derive(Default)]
 pub struct Total {
     won: u64,
@@ -23,8 +25,7 @@ impl Total {
             None => ("drawn", &mut self.drawn),
         };
         *count += 1;
-        let opponent = if colour == "black" { "white" } else { "black" };
-        match [colour, opponent].map(|seat| result["score"][seat].as_u64()) {
+        match [colour, opponent(colour)].map(|seat| result["score"][seat].as_u64()) {
             [Some(own), Some(other)] if verb != "cancelled" => {
                 self.discs =
                     [self.discs[0].saturating_add(own), self.discs[1].saturating_add(other)];
@@ -34,7 +35,7 @@ impl Total {
         }
     }
 
-    /// Those that were not cancelled.
+    /// The games that were not cancelled.
     pub fn played(&self) -> u64 {
         self.won + self.lost + self.drawn
     }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::connection::text;
-use super::player::{Player, Ply};
+use super::player::{Player, Ply, opponent};
 use crate::rules::{Position, othello};
 
 pub struct Seated {
@@ -28,28 +28,17 @@ pub(super) fn choose(
     board: &Value,
     log: &Value,
 ) -> anyhow::Result<String> {
-    let (game, seen) = (seated.game, &board["seq"]);
-    let (created, start) = (&log["events"][0], Position::Othello(othello::Position::START));
+    let game = seated.game;
+    let seen = &board["seq"];
+    let created = &log["events"][0];
+    let start = Position::Othello(othello::Position::START);
     if created["board"] != Value::from_iter(start.rows()) || created["turn"] != "black" {
         tracing::warn!("game {game} is not Othello from the usual start, which GTP cannot set up");
         return Ok(format!("{game}: resign @{seen}"));
     }
     let seconds = |millis: &Value| millis.as_u64().map(|millis| (millis / 1_000).max(1));
     engine.prepare(game, seconds(&board["clock"]["initial_ms"]))?;
-    let mut moves = Vec::new();
-    for event in log["events"].as_array().into_iter().flatten() {
-        match text(&event["event"]) {
-            "moved" => moves.push((text(&event["seat"]), text(&event["move"]))),
-            "undone" => moves.truncate(event["to"].as_u64().unwrap_or(0) as usize),
-            _ => {}
-        }
-    }
-    let (mut plies, mut due) = (Vec::new(), "black");
-    for (colour, square) in moves.into_iter().chain([(seated.colour.as_str(), "")]) {
-        plies.extend((colour != due).then(|| (due.to_owned(), "pass".to_owned())));
-        plies.extend((!square.is_empty()).then(|| (colour.to_owned(), square.to_owned())));
-        due = if colour == "black" { "white" } else { "black" };
-    }
+    let plies = plies_before(&seated.colour, log);
     let square = match seated.last.take() {
         Some((before, square)) if before == plies => square,
         _ => engine.choose(&plies, &seated.colour, seconds(&board["clocks"][&seated.colour]))?,
@@ -57,4 +46,29 @@ pub(super) fn choose(
     let line = format!("{game}: {square} @{seen}");
     seated.last = Some((plies, square));
     Ok(line)
+}
+
+/// The moves that stand, with the passes that come before each and before the turn of `colour`.
+fn plies_before(colour: &str, log: &Value) -> Vec<Ply> {
+    let mut moves = Vec::new();
+    for event in log["events"].as_array().into_iter().flatten() {
+        match text(&event["event"]) {
+            "moved" => moves.push(Ply::new(text(&event["seat"]), text(&event["move"]))),
+            "undone" => moves.truncate(event["to"].as_u64().unwrap_or(0) as usize),
+            _ => {}
+        }
+    }
+    let mut plies = Vec::new();
+    let mut due = "black";
+    for played in moves {
+        if played.colour != due {
+            plies.push(Ply::new(due, "pass"));
+        }
+        due = opponent(&played.colour);
+        plies.push(played);
+    }
+    if colour != due {
+        plies.push(Ply::new(due, "pass"));
+    }
+    plies
 }
