@@ -2,6 +2,10 @@
 
 export type About = { game: GameId, seq: number, };
 
+export type AgendaItem = { kind: AgendaKind, game: GameId, deadline?: number, seat: string, summary: Summary, };
+
+export type AgendaKind = "move" | "offer" | "challenge" | "result";
+
 export type Announcement = { at: number, text: string, };
 
 export type BySeat<T> = Record<string, T>;
@@ -10,15 +14,15 @@ export type Choice = { move: string, same: Array<string>, score: number | null, 
 
 export type Clock = { initial_ms: number, increment_ms: number, per_move?: boolean, };
 
-export type ClubNotice = { "notice": "told", text: string, name: string, identity: string, }
-  | { "notice": "talk", game: GameId, text: string, line: number, name: string, identity: string, }
-  | { "notice": "chat", text: string, line: number, name: string, identity: string, }
+export type ClubNotice = { "notice": "told", text: string, tag?: string, name: string, identity: string, }
+  | { "notice": "talk", game: GameId, text: string, line: number, tag?: string, name: string, identity: string, }
+  | { "notice": "chat", text: string, line: number, tag?: string, name: string, identity: string, }
   | { "notice": "hidden", game?: GameId, line: number, }
   | { "notice": "silenced", until: number, }
   | { "notice": "kicked", banned: boolean, }
-  | { "notice": "announced", tournament: number, text: string, name: string, identity: string, }
-  | { "notice": "invited", tournament: number, name: string, identity: string, }
-  | { "notice": "challenge", game: GameId, kind: string, size: number, rematch_of?: GameId, name: string, identity: string, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, }
+  | { "notice": "announced", tournament: number, text: string, tag?: string, name: string, identity: string, }
+  | { "notice": "invited", tournament: number, tag?: string, name: string, identity: string, }
+  | { "notice": "challenge", game: GameId, kind: string, size: number, rematch_of?: GameId, tag?: string, name: string, identity: string, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, }
   | { "notice": "challenge-ended", game: GameId, }
   | { "notice": "ruled", tournament: number, game: GameId, points: BySeat<number>, }
   | { "notice": "removed", tournament: number, }
@@ -28,7 +32,8 @@ export type ClubNotice = { "notice": "told", text: string, name: string, identit
   | { "notice": "name-taken", name: string, };
 
 export type ClubReply = Record<symbol, never>
-  | { name: string, games: Array<Position>, on_move: Array<GameId>, moderator?: boolean, }
+  | { name: string, games: Array<Position>, on_move: Array<GameId>, agenda: Array<AgendaItem>, moderator?: boolean, }
+  | { agenda: Array<AgendaItem>, } | Lobby
   | { name: string, token: string, }
   | { keys: Array<SshKey>, }
   | { connections: number, people: Array<Visitor>, page: number, more: boolean, } | About
@@ -52,6 +57,7 @@ export type Format = "round-robin" | "swiss";
 export type GameEvent = { "event": "created", game: GameId, seq: number, at: number, kind: string, size: number, solo: boolean, board: Array<string>, turn: string, seat: string | null, source: string, parent?: GameId, parent_moves?: number, record?: Provenance, name: string, identity: string, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, }
   | { "event": "started", seat: string, game: GameId, seq: number, at: number, name: string, identity: string, }
   | { "event": "awaited", seat: string, game: GameId, seq: number, at: number, }
+  | { "event": "reclaimed", seat: string, game: GameId, seq: number, at: number, }
   | { "event": "arrived", seat: string, game: GameId, seq: number, at: number, }
   | { "event": "moved", seat: string, move: string, spent_ms?: number, game: GameId, seq: number, at: number, }
   | { "event": "passed", seat: string, game: GameId, seq: number, at: number, }
@@ -76,13 +82,13 @@ export type Judgement = { move: string, seat: string, best: string, lead?: numbe
 
 export type LeftOut = { game: GameId, reason: string, };
 
-export type Moderation = { at: number, by: string, } & ({ "action": "silence", until: number | null, name: string, identity: string, }
-  | { "action": "kick" } & Name
-  | { "action": "ban" } & Name
-  | { "action": "unban" } & Name
-  | { "action": "hide", room: string, game?: GameId, line: number, });
+export type Lobby = { open: Array<Summary>, live: Array<Summary>, tournaments: Array<Tournament>, people: Array<Visitor>, };
 
-export type Name = { name: string, identity: string, };
+export type Moderation = { at: number, by: string, } & ({ "action": "silence", until: number | null, tag?: string, name: string, identity: string, }
+  | { "action": "kick" } & Person
+  | { "action": "ban" } & Person
+  | { "action": "unban" } & Person
+  | { "action": "hide", room: string, game?: GameId, line: number, });
 
 export type Notice = { "notice": "turn", seat: string, board: Array<string>, legal?: Array<string>, clocks?: BySeat<number>, awaited?: string, game: GameId, seq: number, }
   | { "notice": "replaced", game: GameId, seq: number, }
@@ -92,6 +98,8 @@ export type Notice = { "notice": "turn", seat: string, board: Array<string>, leg
   | { "notice": "returned", game: GameId, seq: number, seat: string, }
   | { "notice": "cursor", cursor: string, live: boolean, }
   | { "notice": "logged-out", banned: boolean, }
+  | { "notice": "agenda", agenda: Array<AgendaItem>, }
+  | { "notice": "lobby" } & Lobby
   | { "notice": "shutdown" }
   | { "notice": "idle" } | ClubNotice;
 
@@ -99,9 +107,15 @@ export type Offer = { seat: string, offer: string, to?: number, };
 
 export type Pairing = { game: GameId, players: BySeat<string>, points: BySeat<number> | null, discs: BySeat<number> | null, corrected: boolean, goes_on?: boolean, };
 
+export type Person = { tag?: string, name: string, identity: string, };
+
 export type PlayerTotals = { count: number, wins: number, draws: number, losses: number, name: string, identity: string, };
 
-export type Position = { kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
+export type Position = { kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, 
+/**
+ * Those of the guests, in a two-player game that has started.
+ */
+tags?: BySeat<string | null>, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
 
 export type PositionStats = { board: Array<string>, turn: string, score: number | null, next: Array<Choice>, count: number, wins: BySeat<number>, draws: number, };
 
@@ -117,7 +131,7 @@ export type Reason = "no-moves" | "repeat" | "move-limit" | "resigned" | "agreed
 
 export type Refusal = { ok: boolean, error: Code, message: string, game?: GameId, seq?: number, retry_ms?: number, };
 
-export type Remark = { at: number, text: string, line: number, name: string, identity: string, };
+export type Remark = { at: number, text: string, line: number, tag?: string, name: string, identity: string, };
 
 export type Reply = Record<symbol, never> | About
   | { key?: string, seat?: string, invite?: string, game: GameId, seq: number, }
@@ -141,7 +155,11 @@ export type Round = { games: Array<Pairing>, byes: Array<string>, };
 
 export type Row = { place: number, name: string, points: number, discs: number, buchholz: number, games: number, left: boolean, brightwell?: number, };
 
-export type Scene = { step: number, steps: number, cause: GameEvent, said?: Array<GameEvent>, mover: string | null, reviewed?: boolean, kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
+export type Scene = { step: number, steps: number, cause: GameEvent, said?: Array<GameEvent>, mover: string | null, reviewed?: boolean, kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, 
+/**
+ * Those of the guests, in a two-player game that has started.
+ */
+tags?: BySeat<string | null>, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
 
 export type SshKey = { fingerprint: string, algorithm: string, comment: string, };
 
@@ -159,4 +177,4 @@ export type Tournament = { tournament: number, status: Stage, format: Format, or
 
 export type Verdict = { winner: string | null, score?: BySeat<number>, by?: string, };
 
-export type Visitor = { playing: GameId | null, rating: number | null, name: string, identity: string, };
+export type Visitor = { playing: GameId | null, rating: number | null, tag?: string, name: string, identity: string, };

@@ -10,7 +10,7 @@ use super::diagnostics::say;
 use super::record_file::RecordFile;
 use crate::domain::game::{self, Game, GameId};
 use crate::formats::records::{Found, transcript};
-use crate::server::reviews::Reviews;
+use crate::server::jobs::Reviews;
 
 #[derive(clap::Args)]
 pub struct AnyGame {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::diagnostics::say;
 use crate::protocol::text::sentences::count;
-use crate::server::projections::{Overview, Projector};
+use crate::server::commands::Services;
 use crate::store::StreamKind;
 use crate::store::file::FileStore;
 
@@ -35,8 +35,10 @@ pub fn of_folder(store: &FileStore, path: &Path) {
 }
 
 /// It waits for the projections, which may have to be rebuilt.
-pub async fn of_database(overview: Arc<Projector<Overview>>, place: String) {
-    if let Ok(overview) = overview.latest().await {
-        say(found(overview.games.len(), overview.club.accounts.len(), place));
+pub async fn of_database(services: Arc<Services>, place: String) {
+    if let (Ok(archive), Ok(overview)) =
+        (services.archive.latest().await, services.overview.latest().await)
+    {
+        say(found(archive.games.len(), overview.club.accounts.len(), place));
     }
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::data::Data;
 use super::filter::{self, FilterFlags};
 use crate::protocol::{Exploration, Filter, Printer, Reply, Style, Viewer, text};
-use crate::server::projections::{Follower, Overview};
+use crate::server::projections::{Archive, Follower};
 use crate::store::repository;
 
 /// Show the games in which an Othello position occurred, what was played next, and how it scored
@@ -38,10 +38,10 @@ impl Explore {
         let stats = if filter == Filter::default() {
             positions.query(&*store, move |it| it.explore(position, page)).await?
         } else {
-            let mut overview = Follower::<Overview>::open(&*store).await?;
-            let filter = filter::look_up(filter.clone(), &mut overview, &*store).await?;
+            let mut archive = Follower::<Archive>::open(&*store).await?;
+            let filter = filter::look_up(filter.clone(), &mut archive, &*store).await?;
             let mut count = async |filter: Filter| {
-                let among = overview.query(&*store, move |it| it.numbers(&filter, None)).await?;
+                let among = archive.query(&*store, move |it| it.numbers(&filter, None)).await?;
                 positions.query(&*store, move |it| it.explore_among(position, &among, page)).await
             };
             if let Some([black, white]) = filter.for_each_seat() {

@@ -10,9 +10,8 @@ use super::private_chat::PrivateChat;
 use crate::domain::game::GameId;
 use crate::formats::records::{Format, export};
 use crate::rules::Kind;
-use crate::server::projections::{Follower, Overview};
-use crate::store::Store;
-use crate::store::repository;
+use crate::server::projections::{Archive, Follower, Overview};
+use crate::store::{Store, repository};
 
 /// Write games to standard output as a record file
 ///
@@ -46,9 +45,9 @@ impl Export {
         // It knows the names of tournaments, and their corrections.
         let mut overview = None;
         if games.is_empty() {
-            let overview = overview.insert(Follower::<Overview>::open(&*store).await?);
-            games = filter::numbers(self.filter.filter(), overview, &*store).await?;
-            whole = overview.check_whole();
+            let mut archive = Follower::<Archive>::open(&*store).await?;
+            games = filter::numbers(self.filter.filter(), &mut archive, &*store).await?;
+            whole = archive.check_whole();
         }
         // A UVa file holds one kind of game, and an Othello file begins with their number.
         let othello_games =

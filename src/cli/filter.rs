@@ -6,7 +6,7 @@ use crate::domain::game::{Date, GameId, Source, Status};
 use crate::formats::records::line_of;
 use crate::protocol::Filter;
 use crate::rules::{Kind, Position, Seat, othello};
-use crate::server::projections::{Follower, Overview, Positions};
+use crate::server::projections::{Archive, Follower, Overview, Positions};
 use crate::store::Store;
 
 #[derive(clap::Args)]
@@ -103,14 +103,20 @@ impl FilterFlags {
 /// Adds what the indexes know, and says which words were taken for others.
 pub async fn look_up(
     mut filter: Filter,
-    overview: &mut Follower<Overview>,
+    archive: &mut Follower<Archive>,
     store: &dyn Store,
 ) -> anyhow::Result<Filter> {
     if let Some(opening) = filter.opening {
         filter.lookups.games =
             Some(positions(store).await?.query(store, move |it| it.reaching(opening)).await?);
     }
-    let filter = overview.query(store, move |it| it.look_up(filter.clone())).await?;
+    // Only a search for an event needs the names of the club's tournaments.
+    let mut overview = None;
+    if filter.event.is_some() {
+        overview = Some(Follower::<Overview>::open(store).await?);
+    }
+    let filter =
+        archive.query(store, move |it| it.look_up(filter.clone(), overview.as_deref())).await?;
     for (word, spellings) in filter.lookups.spellings.iter().filter(|(_, it)| !it.is_empty()) {
         say(format_args!("No game has \"{word}\", so it is taken for: {}", spellings.join(", ")));
     }
@@ -120,9 +126,9 @@ pub async fn look_up(
 /// The numbers of the games that the filter keeps, from the lowest.
 pub async fn numbers(
     filter: Filter,
-    overview: &mut Follower<Overview>,
+    archive: &mut Follower<Archive>,
     store: &dyn Store,
 ) -> anyhow::Result<Vec<GameId>> {
-    let filter = look_up(filter, overview, store).await?;
-    Ok(overview.query(store, move |it| it.numbers(&filter, None)).await?)
+    let filter = look_up(filter, archive, store).await?;
+    Ok(archive.query(store, move |it| it.numbers(&filter, None)).await?)
 }

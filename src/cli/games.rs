@@ -6,7 +6,7 @@ use super::data::Data;
 use super::filter::{self, FilterFlags};
 use crate::formats::json::{SummaryJson, put};
 use crate::protocol::text::listing;
-use crate::server::projections::{Follower, Overview};
+use crate::server::projections::{Archive, Follower};
 
 /// List the logged games, from the oldest
 #[derive(clap::Args)]
@@ -27,19 +27,19 @@ impl Games {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let Games { json, data, totals, filter } = self;
         let store = data.read().await?;
-        let mut overview = Follower::<Overview>::open(&*store).await?;
-        let filter = filter::look_up(filter.filter(), &mut overview, &*store).await?;
+        let mut archive = Follower::<Archive>::open(&*store).await?;
+        let filter = filter::look_up(filter.filter(), &mut archive, &*store).await?;
         if totals {
-            let totals = overview.query(&*store, move |it| it.totals(&filter, None)).await?;
+            let totals = archive.query(&*store, move |it| it.totals(&filter, None)).await?;
             let text = listing::totals(&totals);
             writeln!(out, "{}", if text.is_empty() { "No games match." } else { text.trim_end() })?;
-            return Ok(overview.check_whole()?);
+            return Ok(archive.check_whole()?);
         } else if !json {
             out.write_all(listing::HEADER.as_bytes())?;
         }
-        for number in overview.games.parts() {
+        for number in archive.games.parts() {
             let filter = filter.clone();
-            let part = overview.query(&*store, move |it| it.games.part(number, &filter)).await?;
+            let part = archive.query(&*store, move |it| it.games.part(number, &filter)).await?;
             for summary in &part {
                 let mut line = Vec::new();
                 if json {
@@ -51,6 +51,6 @@ impl Games {
                 out.write_all(&line)?;
             }
         }
-        Ok(overview.check_whole()?)
+        Ok(archive.check_whole()?)
     }
 }

@@ -18,9 +18,10 @@ use crate::formats::records::Note;
 use crate::protocol::text::{listing, sentences};
 use crate::runtime::{Supervisor, now};
 use crate::server::games::import::{Candidate, Importer, stored_marks};
-use crate::server::projections::{Follower, Imports, Marks, Overview, Positions, Projector};
-use crate::store::repository;
-use crate::store::{Store, StoreError};
+use crate::server::projections::{
+    Archive, Follower, Imports, Marks, Overview, Positions, Projector,
+};
+use crate::store::{Store, StoreError, repository};
 use crate::transport::ControlClient;
 
 /// Add the games of record files, with the server running or not
@@ -79,11 +80,13 @@ impl Target {
             Target::Server(client) => Ok(client.finish().await?),
             Target::Store(store, importer) => {
                 let mut tasks = Supervisor::default();
+                let archive = Projector::<Archive>::start(Arc::clone(&store), &mut tasks);
                 let overview = Projector::<Overview>::start(Arc::clone(&store), &mut tasks);
                 let positions = Projector::<Positions>::start(Arc::clone(&store), &mut tasks);
-                let (finished, _, _) = tokio::join!(
+                let (finished, ..) = tokio::join!(
                     importer.finish(&*store),
                     overview.checkpoint(),
+                    archive.checkpoint(),
                     positions.checkpoint()
                 );
                 finished?;

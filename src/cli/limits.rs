@@ -32,6 +32,12 @@ pub struct LimitFlags {
     /// New games a second from one address, with bursts of ten times as many
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = positive())]
     max_new_games_per_second: u32,
+    /// Bytes that one address may add to the log in a day, a twenty-fourth of them at once
+    #[arg(long, value_name = "BYTES", default_value_t = 250_000_000, value_parser = value_parser!(u64).range(1..))]
+    max_logged_bytes_per_day: u64,
+    /// Two-player games that one address has opened, and that wait or are in play
+    #[arg(long, value_name = "N", default_value_t = 1_000, value_parser = positive())]
+    max_open_games_per_address: u32,
     /// Unfinished games that one connection plays or watches
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = positive())]
     max_games_per_connection: u32,
@@ -80,6 +86,8 @@ impl LimitFlags {
             connections_per_address: self.max_connections_per_address as usize,
             commands_per_second: self.max_commands_per_second,
             new_games_per_second: self.max_new_games_per_second,
+            logged_bytes_per_day: self.max_logged_bytes_per_day,
+            open_games_per_address: self.max_open_games_per_address as usize,
             games_per_connection: self.max_games_per_connection as usize,
             file_bytes: self.max_file_bytes,
             idle_after: seconds(self.idle_timeout),

@@ -11,9 +11,8 @@ use super::span::Span;
 use crate::domain::game::{Game, Name, Source, Summary};
 use crate::formats::records::Likeness;
 use crate::protocol::Filter;
-use crate::server::projections::{Follower, Overview};
-use crate::store::Store;
-use crate::store::repository;
+use crate::server::projections::{Archive, Follower};
+use crate::store::{Store, repository};
 
 /// The games of an import, among which are all its new ones.
 #[derive(Default)]
@@ -62,10 +61,10 @@ impl Offered {
 
     /// `added` are the games that this import stored.
     pub async fn look_up(&self, store: &dyn Store, added: &[Span]) -> anyhow::Result<Lookalikes> {
-        let mut overview = Follower::<Overview>::open(store).await?;
+        let mut archive = Follower::<Archive>::open(store).await?;
         let mut found = Lookalikes::default();
-        for number in overview.games.parts() {
-            let part = overview.query(store, move |it| it.games.part(number, &Filter::default()));
+        for number in archive.games.parts() {
+            let part = archive.query(store, move |it| it.games.part(number, &Filter::default()));
             for summary in part.await? {
                 if self.has_outline_of(&summary)
                     && !added.iter().any(|span| span.contains(summary.game.0))

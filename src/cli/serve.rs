@@ -104,12 +104,16 @@ impl Serve {
             Err(error) => return store.close().await.map_err(Into::into).and(Err(error)),
         };
 
-        let (services, mut supervisor) =
-            server::start(Arc::clone(&store), self.limits.for_games(), self.threads()).await?;
+        let (services, mut supervisor) = server::start(
+            Arc::clone(&store),
+            Admission::new(limits),
+            self.limits.for_games(),
+            self.threads(),
+        )
+        .await?;
         let (stop, connections) = (CancellationToken::new(), TaskTracker::new());
         let shared = Arc::new(Shared {
             services: Arc::clone(&services),
-            admission: Admission::new(limits),
             stall_limit: self.limits.stall_limit(),
             is_behind_proxy: self.proxy_protocol,
             telnet_port: listeners[0].1.address()?.port(),
@@ -126,10 +130,7 @@ impl Serve {
                 ),
             }
         } else {
-            crate::runtime::spawn(contents::of_database(
-                Arc::clone(&services.overview),
-                place.to_string(),
-            ));
+            crate::runtime::spawn(contents::of_database(Arc::clone(&services), place.to_string()));
         }
         let mut lines = String::new();
         for (label, listener) in listeners {
@@ -156,6 +157,7 @@ impl Serve {
         let close = async {
             // So that the next start has nothing to catch up on.
             services.overview.checkpoint().await;
+            services.archive.checkpoint().await;
             if services.positions.published().is_some() {
                 services.positions.checkpoint().await;
             }

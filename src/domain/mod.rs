@@ -5,6 +5,8 @@ pub mod game;
 
 pub mod account;
 
+pub mod people;
+
 pub mod tournament;
 
 pub mod moderation;

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::game::{GameId, Millis, Name, Seq};
+use crate::domain::game::{Addressee, GameId, Millis, Name, Person, Seq, Tag};
 
 const MOST_LISTED: usize = 20;
+/// Addresses change hands, so a ban weighs on one, and on a guest, only this long.
+pub const SHORT_BAN_MS: Millis = 24 * 60 * 60_000;
 
 /// Where lines of chat are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -51,11 +53,28 @@ pub struct ModerationEvent {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Moderation {
     pub seq: Seq,
-    /// By the name in lower case, until when.
-    silences: imbl::OrdMap<String, Millis>,
+    /// Each with its end.
+    silences: imbl::OrdMap<Addressee, Millis>,
+    /// Each with its end. An account's ban is an event of the account.
+    banned_guests: imbl::OrdMap<Person, Millis>,
+    /// The names under which guests were silenced or banned, until that was lifted. From the oldest.
+    restrained_guests: imbl::Vector<Name>,
     hidden: imbl::OrdSet<(Room, Seq)>,
     /// From the oldest.
     pub latest: imbl::Vector<ModerationEvent>,
+}
+
+impl Measure {
+    /// Whom it is taken against.
+    pub fn name_mut(&mut self) -> Option<&mut Name> {
+        match self {
+            Measure::Silence { name, .. }
+            | Measure::Kick { name }
+            | Measure::Ban { name }
+            | Measure::Unban { name } => Some(name),
+            Measure::Hide { .. } => None,
+        }
+    }
 }
 
 impl ModerationEvent {
@@ -67,9 +86,22 @@ impl ModerationEvent {
 }
 
 impl Moderation {
-    /// The name is in lower case.
-    pub fn silenced_until(&self, name: &str) -> Millis {
-        self.silences.get(name).copied().unwrap_or(0)
+    /// 0 for one who has never been silenced.
+    pub fn silenced_until(&self, addressee: &Addressee) -> Millis {
+        self.silences.get(addressee).copied().unwrap_or(0)
+    }
+
+    /// 0 for a guest who has never been banned.
+    pub fn banned_until(&self, guest: Person) -> Millis {
+        self.banned_guests.get(&guest).copied().unwrap_or(0)
+    }
+
+    /// The guest of that name, or with that tag, who was last silenced or banned.
+    pub fn restrained_guest(&self, name: &Name, tag: Option<&Tag>) -> Option<&Name> {
+        self.restrained_guests.iter().rev().find(|guest| match tag {
+            Some(tag) => guest.person().is_some_and(|person| tag.fits(person)),
+            None => guest.is_same(name),
+        })
     }
 
     pub fn hides(&self, room: Room, line: Seq) -> bool {
@@ -82,10 +114,28 @@ impl Moderation {
         let Some(event) = event else { return };
         match &event.measure {
             Measure::Silence { name, .. } => {
-                self.silences.extend(event.until().map(|it| (name.folded(), it)))
+                self.silences.insert(name.addressee(), event.until().unwrap_or(0));
             }
-            &Measure::Hide { room, line } => _ = self.hidden.insert((room, line)),
+            &Measure::Hide { room, line } => {
+                self.hidden.insert((room, line));
+            }
+            Measure::Ban { name } if let Some(guest) = name.guest_person() => {
+                self.banned_guests.insert(guest, event.at + SHORT_BAN_MS);
+            }
+            Measure::Unban { name } if let Some(guest) = name.guest_person() => {
+                self.banned_guests.remove(&guest);
+            }
             Measure::Kick { .. } | Measure::Ban { .. } | Measure::Unban { .. } => {}
+        }
+        if let Measure::Silence { name, .. } | Measure::Ban { name } | Measure::Unban { name } =
+            &event.measure
+            && !name.is_account()
+        {
+            self.restrained_guests.retain(|guest| guest.addressee() != name.addressee());
+            let banned_until = name.person().map_or(0, |guest| self.banned_until(guest));
+            if banned_until.max(self.silenced_until(&name.addressee())) > event.at {
+                self.restrained_guests.push_back(name.clone());
+            }
         }
         self.latest.push_back(event.clone());
         if self.latest.len() > MOST_LISTED {

@@ -10,8 +10,8 @@ use crate::rules::Seat;
 /// The default is a stranger.
 #[derive(Default)]
 pub struct Reader {
-    pub account: Option<Name>,
-    /// The games to whose seats it has shown a key. A guest's name shows nothing.
+    pub name: Option<Name>,
+    /// The games to whose seats it has shown a key.
     pub seats: BTreeSet<GameId>,
     /// A moderator does, and an operator who asks to.
     pub reads_all_private_chat: bool,
@@ -103,7 +103,7 @@ impl Reader {
     }
 
     fn plays_in(&self, chat: &GameChat) -> bool {
-        let is_player = |account| chat.players.iter().any(|player| player.is_same(account));
-        self.seats.contains(&chat.game) || self.account.as_ref().is_some_and(is_player)
+        let is_player = |name: &Name| chat.players.iter().any(|player| name.owns(player));
+        self.seats.contains(&chat.game) || self.name.as_ref().is_some_and(is_player)
     }
 }

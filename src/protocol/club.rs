@@ -1,8 +1,12 @@
 //! The club's replies and notices, as values.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{FormerNames, Page};
+use super::Page;
+use super::agenda::{Agenda, LobbyLists};
+use super::visitor::Visitor;
 use crate::domain::account::{Rating, SshKey};
 use crate::domain::game::{Chat, GameId, Key, Millis, Name, Remark, Seek, Seq, Variant, View};
 use crate::domain::moderation::ModerationEvent;
@@ -12,13 +16,17 @@ use crate::rules::{Kind, Seat};
 
 #[derive(Debug)]
 pub enum ClubReply {
-    /// With the account's unfinished games, and the challenges to it.
+    /// With the person's unfinished games, and the challenges to them.
     LoggedIn {
         name: Name,
         is_new: bool,
         is_moderator: bool,
         games: Vec<View>,
+        agenda: Agenda,
     },
+    Agenda(Agenda),
+    /// None if the reader no longer follows them.
+    Lobby(Option<LobbyLists>),
     Token(Name, Key),
     /// True if the account had SSH keys, which have gone with the old password.
     PasswordSet(bool),
@@ -41,21 +49,11 @@ pub enum ClubReply {
     Muted(Vec<String>),
     Top(Kind, Page<(Name, Rating)>),
     Profile(Profile),
-    Tournaments(Page<Tournament>),
+    Tournaments(Page<Arc<Tournament>>),
     /// With the reader's name, and the round that was asked for.
     Standings(Standings, Name, Option<u64>),
     /// With the seat that the advice is for.
     Hint(Box<View>, Seat, Advice),
-}
-
-/// Somebody with a name who is connected.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Visitor {
-    pub name: Name,
-    /// The latest two-player game that they sit at, unless it has finished.
-    pub game: Option<GameId>,
-    /// In Othello.
-    pub rating: Option<Rating>,
 }
 
 #[derive(Debug)]
@@ -75,24 +73,18 @@ pub struct Profile {
 pub enum ClubNotice {
     Told {
         from: Name,
-        #[serde(default)]
-        formerly: FormerNames,
         text: Chat,
     },
     Talk {
         game: GameId,
-        #[serde(default)]
         line: Seq,
         from: Name,
-        #[serde(default)]
-        formerly: FormerNames,
         text: Chat,
     },
     /// In the lobby.
     Chat {
         line: Seq,
         from: Name,
-        formerly: FormerNames,
         text: Chat,
     },
     /// A line of that game's talk, or else of the lobby's chat.
@@ -110,19 +102,15 @@ pub enum ClubNotice {
     Announced {
         tournament: u64,
         from: Name,
-        formerly: FormerNames,
         text: Chat,
     },
     Invited {
         tournament: u64,
         from: Name,
-        formerly: FormerNames,
     },
     Challenge {
         game: GameId,
         from: Name,
-        #[serde(default)]
-        formerly: FormerNames,
         seek: Seek,
         rematch_of: Option<GameId>,
     },
@@ -157,20 +145,21 @@ pub enum ClubNotice {
         tournament: u64,
         is_cancelled: bool,
     },
-    /// Somebody has registered the name that this guest was using.
+    /// This account has been registered, with the guest's name or by the same person elsewhere.
     NameTaken(Name),
 }
 
 impl ClubNotice {
     /// Whoever it comes from, if that is somebody who can be muted.
-    pub fn sender(&self) -> Option<(&Name, &FormerNames)> {
+    pub fn sender(&self) -> Option<&Name> {
         match self {
-            ClubNotice::Told { from, formerly, .. }
-            | ClubNotice::Talk { from, formerly, .. }
-            | ClubNotice::Chat { from, formerly, .. }
-            | ClubNotice::Announced { from, formerly, .. }
-            | ClubNotice::Invited { from, formerly, .. }
-            | ClubNotice::Challenge { from, formerly, .. } => Some((from, formerly)),
+            ClubNotice::Told { from, .. }
+            | ClubNotice::Talk { from, .. }
+            | ClubNotice::Chat { from, .. }
+            | ClubNotice::Announced { from, .. }
+            | ClubNotice::Invited { from, .. }
+            | ClubNotice::Challenge { from, .. }
+            | ClubNotice::ChallengeEnded { from, .. } => Some(from),
             _ => None,
         }
     }

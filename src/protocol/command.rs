@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::{Code, Failure, Filter};
 use crate::domain::account::SshKey;
-use crate::domain::game::{Action, Chat, Conditions, GameId, Key, Millis, Name, Seek, Seq, Start};
+use crate::domain::game::{
+    Action, Chat, Conditions, GameId, Key, Millis, Name, Person, Seek, Seq, Start, Tag,
+};
 use crate::domain::moderation::Measure;
 use crate::domain::tournament::{Plan, TournamentCommand};
 use crate::formats::records::Format;
@@ -100,6 +102,14 @@ pub enum Command {
         after: Option<String>,
     },
 
+    /// With `clears`, the results leave it first.
+    Agenda {
+        clears: bool,
+    },
+    /// Starts or stops the notices of the lobby's lists.
+    Lobby {
+        is_on: bool,
+    },
     Games(Box<Search>),
     WatchPlayer(Name),
     Who {
@@ -127,11 +137,11 @@ pub enum Command {
     Chat(Option<Chat>),
     ChatOff,
     /// With no measure it lists the latest.
-    Moderate(Option<Measure>),
-    Tell(Name, Chat),
+    Moderate(Option<Measure>, Option<Tag>),
+    Tell(Handle, Chat),
     /// With no name it only lists them.
-    Mute(Option<Name>),
-    Unmute(Name),
+    Mute(Option<Handle>),
+    Unmute(Handle),
 
     /// It may start so long from now.
     Organise(Box<Plan>, Option<Millis>),
@@ -169,6 +179,8 @@ pub struct Seating {
     pub(super) named_for: Option<Kind>,
     pub key: Option<Key>,
     pub conditions: Conditions,
+    /// It was typed after the name of the opponent.
+    pub opponent_tag: Option<Tag>,
     /// The invitation follows from the key, and so is not among the conditions yet.
     pub is_private: bool,
     pub opening: OpeningChoice,
@@ -244,6 +256,15 @@ pub enum Credential {
     Token(Key),
     /// The fingerprint of a key that the transport has seen proved. No line gives it.
     SshKey(String),
+    /// The guest whom a key stands for, in the same way.
+    GuestKey(Person),
+}
+
+/// Somebody as a line names them: `bob`, or `bob#3f2a9c` for one of several guests.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Handle {
+    pub name: Name,
+    pub tag: Option<Tag>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

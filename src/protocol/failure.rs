@@ -161,6 +161,13 @@ impl Failure {
         Failure::new(Code::TooManyGames, message)
     }
 
+    pub fn too_many_open_games(most: usize) -> Failure {
+        let message = format!(
+            "Your address has opened {most} games that have not ended. Finish or cancel one first."
+        );
+        Failure::new(Code::TooManyGames, message)
+    }
+
     pub fn unknown_game(game: GameId) -> Failure {
         Failure::new(
             Code::UnknownGame,

@@ -1,12 +1,13 @@
 //! The language of a connection: lines into commands, and replies, events and notices into text or
 //! JSON.
 
+mod agenda;
 mod club;
 mod command;
 mod crosstable;
 mod failure;
 mod filter;
-mod former_names;
+
 mod json;
 mod page;
 mod parse;
@@ -18,16 +19,17 @@ mod reply;
 mod spelling;
 pub mod text;
 mod totals;
+mod visitor;
 
-pub use club::{ClubNotice, ClubReply, Profile, Visitor};
+pub use agenda::{Agenda, AgendaItem, AgendaKind, LobbyLists};
+pub use club::{ClubNotice, ClubReply, Profile};
 pub use command::{
-    Addressed, Command, Credential, OpeningChoice, Own, Password, ReplayStep, Search, Seating,
-    Sheet, SshKeyChange, Style,
+    Addressed, Command, Credential, Handle, OpeningChoice, Own, Password, ReplayStep, Search,
+    Seating, Sheet, SshKeyChange, Style,
 };
 pub use crosstable::Crosstable;
 pub use failure::{Code, Failure, Unavailable};
 pub use filter::Filter;
-pub use former_names::FormerNames;
 pub use json::cursor_notice;
 pub use page::Page;
 pub use parse::{is_http, parse, secret_start};
@@ -39,6 +41,7 @@ pub use reply::{
 };
 pub use spelling::{likeliest_spellings, words_of};
 pub use totals::Totals;
+pub use visitor::Visitor;
 
 /// The first line of every connection. Programs check its first two words.
 pub const GREETING: &str =

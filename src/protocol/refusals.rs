@@ -95,12 +95,13 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
         Refusal::Reserved => {
             let rival = view.conditions().challenged().map(|name| name.marked()).unwrap_or_default();
             let way_in = match view.conditions().rematch_of() {
-                Some(old) if view.conditions().needs_seat_in().is_some() => {
+                Some(old) if view.conditions().rematch_by_seat().is_some() => {
                     format!("type \"resume {old} KEY\", and then: rematch {old}")
                 }
                 Some(old) => format!("type: rematch {old}"),
                 None if rival.ends_with('*') => "log in first.".to_owned(),
-                None => format!("first type: name {rival}"),
+                None if view.conditions().challenged().is_some_and(|it| it.person().is_some()) => "use the connection or the token that you had, or ask again.".to_owned(),
+None => format!("first type: name {rival}"),
             };
             (Code::NotInvited, format!("Game {game} is for {rival}. If that is you, {way_in}"))
         }
@@ -113,7 +114,8 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
             Code::NotAllowed,
             "Anyone could join this game, so you can do that only once you could claim it.".into(),
         ),
-        Refusal::NotChat => (Code::BadArgument, format!("That event of game {game} is no line of chat.")),
+        Refusal::OwnFurtherKey => (Code::NotAllowed, "You made that key, so it is for your opponent alone.".into()),
+Refusal::NotChat => (Code::BadArgument, format!("That event of game {game} is no line of chat.")),
         Refusal::ClaimInSlowGame => (Code::NotAbandoned, "A slow game waits until the flag falls.".into()),
         Refusal::AccountsOnly => return Failure::not_logged_in("A rated game"),
         Refusal::OrganisersRatedGame => return Failure::not_allowed(

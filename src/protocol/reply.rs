@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{
-    ClubNotice, ClubReply, Failure, Filter, FormerNames, Page, PositionStats, Style, Totals,
-};
+use super::agenda::{Agenda, LobbyLists};
+use super::{ClubNotice, ClubReply, Failure, Filter, Page, PositionStats, Style, Totals};
 use crate::domain::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
 use crate::engine::Review;
 use crate::rules::{Kind, Seat};
@@ -14,8 +13,6 @@ use crate::rules::{Kind, Seat};
 pub struct Update {
     pub events: Events,
     pub view: View,
-    /// Of whoever spoke, if the command was chat.
-    pub former_names: FormerNames,
 }
 
 impl Update {
@@ -157,6 +154,9 @@ pub enum Notice {
         moves: usize,
     },
     Club(ClubNotice),
+    /// What waits for the reader has changed.
+    Agenda(Agenda),
+    Lobby(LobbyLists),
     /// The opponent has no connection to the game, which can be claimed after `patience`.
     Left {
         opponent: OpponentSeat,

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::corrections::Corrections;
+
 #[cfg(test)]
 use super::simulated;
 use crate::domain::game::{CLOCK_TOLERANCE_MS, Millis};
@@ -99,4 +100,13 @@ pub fn shift(millis: i64) {
 /// Says by how much `now` is ahead of the calendar.
 pub fn set_error(millis: i64) {
     with_corrections(|it| it.error_ms.store(millis, Ordering::Relaxed));
+}
+
+/// The processor time that this thread has used, which leaves out its waits for a processor.
+pub fn thread_time() -> std::time::Duration {
+    #[cfg(test)]
+    if simulated::is_on() {
+        return std::time::Duration::ZERO;
+    }
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }

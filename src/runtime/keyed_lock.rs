@@ -10,7 +10,7 @@ pub struct KeyedLock<K>(parking_lot::Mutex<HashMap<K, Weak<Mutex<()>>>>);
 
 impl<K> Default for KeyedLock<K> {
     fn default() -> KeyedLock<K> {
-        KeyedLock(Default::default())
+        KeyedLock(parking_lot::Mutex::default())
     }
 }
 

@@ -8,6 +8,10 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::protocol::Unavailable;
 
+/// As `nice` counts.
+const LOW_PRIORITY: i32 = 12;
+const LOWEST_PRIORITY: i32 = 19;
+
 static PROCESSORS: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
 
@@ -23,20 +27,29 @@ pub struct WorkerPool {
 impl WorkerPool {
     /// It has half of the processors, and `most_threads` at most.
     pub fn new(name: &'static str, most_threads: usize) -> WorkerPool {
-        WorkerPool::with_threads(name, (*PROCESSORS / 2).clamp(1, most_threads))
+        WorkerPool::with_threads(name, (*PROCESSORS / 2).clamp(1, most_threads), LOW_PRIORITY)
     }
 
     /// For a subcommand, which has no players to leave room for.
     pub fn on_all_processors(name: &'static str) -> WorkerPool {
-        WorkerPool::with_threads(name, *PROCESSORS)
+        WorkerPool::with_threads(name, *PROCESSORS, LOW_PRIORITY)
     }
 
-    fn with_threads(name: &'static str, threads: usize) -> WorkerPool {
+    /// For jobs that take seconds. Each has a thread, and the system shares the idle time among them,
+    /// so that a short one does not wait for a long one.
+    pub fn side_by_side(name: &'static str, threads: usize) -> WorkerPool {
+        WorkerPool::with_threads(name, threads, LOWEST_PRIORITY)
+    }
+
+    fn with_threads(name: &'static str, threads: usize, niceness: i32) -> WorkerPool {
         let mut builder = Builder::new_current_thread();
         builder.thread_name(name).max_blocking_threads(threads);
         // Only Linux takes this to mean the thread and not the whole process.
-        #[cfg(target_os = "linux")]
-        builder.on_thread_start(|| _ = rustix::process::nice(12));
+        if cfg!(target_os = "linux") {
+            builder.on_thread_start(move || {
+                let _ = rustix::process::nice(niceness);
+            });
+        }
         WorkerPool { runtime: builder.build().ok(), threads, waiting: Arc::default() }
     }
 
@@ -62,7 +75,9 @@ impl WorkerPool {
 
 impl Drop for WorkerPool {
     fn drop(&mut self) {
-        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
     }
 }
 

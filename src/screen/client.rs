@@ -113,7 +113,7 @@ impl Screen {
         for key in self.decoder.decode(bytes) {
             self.press(key, now);
         }
-        self.model.note_key(now);
+        self.model.last_key_at = now;
     }
 
     /// The terminal will send no more.
@@ -175,7 +175,7 @@ impl Screen {
     pub fn next_update(&self) -> Option<Millis> {
         let frame = self.is_stale.then(|| self.drawn_at + self.frame_ms());
         let escape = self.decoder.is_in_doubt().then_some(self.model.last_key_at + ESCAPE_MS);
-        [frame, escape, self.tick_at, self.model.next_refresh()].into_iter().flatten().min()
+        [frame, escape, self.tick_at].into_iter().flatten().min()
     }
 
     /// Does what is due, and adds what the terminal must be sent to `out`.
@@ -185,8 +185,8 @@ impl Screen {
         {
             self.press(key, now);
         }
-        if self.model.next_refresh().is_some_and(|due| due <= now) {
-            self.model.refresh_lobby(now);
+        if self.model.is_open {
+            self.model.keep_lobby_current();
         }
         if self.is_stale && now.abs_diff(self.drawn_at) >= self.frame_ms() {
             self.set_modes(out);

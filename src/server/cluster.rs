@@ -10,8 +10,8 @@ use crate::domain::game::GameId;
 use crate::rules::Seat;
 use crate::server::games::{Router, Wanted};
 use crate::server::presence::{PeerMessage, Presence};
-use crate::store::repository;
-use crate::store::{Cursor, Peers, Store, StoreError};
+use crate::server::projections::{Overview, Projector};
+use crate::store::{Cursor, Peers, Store, StoreError, repository};
 
 /// This often, some of the games are read on with no hint, in case one was lost.
 const POLL: Duration = Duration::from_millis(250);
@@ -25,12 +25,13 @@ pub async fn run(
     end: Cursor,
     games: Arc<Router>,
     presence: Arc<Presence>,
+    overview: Arc<Projector<Overview>>,
 ) -> StoreError {
     let Some(peers) = store.peers() else { return std::future::pending().await };
     tokio::select! {
         error = check_for_rewind(peers, end) => error,
         never = follow(peers, &games) => never,
-        never = listen(peers, &games, &presence) => never,
+        never = listen(peers, &games, &presence, &overview) => never,
         never = exchange_snapshots(peers, &games, &presence) => never,
     }
 }
@@ -64,19 +65,25 @@ async fn follow(peers: &dyn Peers, games: &Router) -> StoreError {
     }
 }
 
-async fn listen(peers: &dyn Peers, games: &Router, presence: &Presence) -> StoreError {
+async fn listen(
+    peers: &dyn Peers,
+    games: &Router,
+    presence: &Presence,
+    overview: &Projector<Overview>,
+) -> StoreError {
     loop {
-        match serde_json::from_str(&peers.receive().await) {
-            Ok(PeerMessage::ToPerson(name, notice)) => presence.tell_here(&name, notice),
-            Ok(PeerMessage::ToLobby(notice)) => presence.tell_lobby_here(notice, None),
-            Ok(PeerMessage::AtGame(game, audience, notice)) => {
-                games.tell_here(game, audience, notice)
-            }
-            Ok(PeerMessage::Seated(game, seat, taken_at)) => {
+        let Ok(message) = serde_json::from_str(&peers.receive().await) else { continue };
+        // Whoever is told must know of the mutes and measures that were stored before.
+        if !matches!(message, PeerMessage::Seated(..)) {
+            let _ = timeout(POLL, overview.latest()).await;
+        }
+        match message {
+            PeerMessage::ToPerson(addressee, notice) => presence.tell_here(&addressee, notice),
+            PeerMessage::ToLobby(notice) => presence.tell_lobby_here(notice, None),
+            PeerMessage::AtGame(game, audience, notice) => games.tell_here(game, audience, notice),
+            PeerMessage::Seated(game, seat, taken_at) => {
                 games.note_seat_taken(game, Seat::after(seat), taken_at)
             }
-            // It is from a newer release.
-            Err(_) => {}
         }
     }
 }

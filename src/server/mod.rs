@@ -5,7 +5,7 @@ pub mod limits;
 
 pub mod projections;
 
-pub mod reviews;
+pub mod jobs;
 
 pub mod feed;
 

@@ -8,14 +8,16 @@ use tokio::time::MissedTickBehavior;
 
 use crate::runtime::{Supervisor, WorkerPool};
 use crate::server::club::{
-    Accounts, ClubWriter, Housekeeping, Matchmaking, Moderators, Talk, Timekeeping, Tournaments,
+    Accounts, ClubWriter, Herald, Housekeeping, Matchmaking, Moderators, People, Talk, Timekeeping,
+    Tournaments,
 };
 use crate::server::cluster;
 use crate::server::commands::Services;
 use crate::server::games::{BotRunner, GameLimits, Heartbeater, Router, Shard, ShardParts};
+use crate::server::jobs::{Reviews, Workers};
+use crate::server::limits::{Admission, Lane};
 use crate::server::presence::Presence;
-use crate::server::projections::{Overview, Positions, Projector};
-use crate::server::reviews::Reviews;
+use crate::server::projections::{Archive, Overview, Positions, Projection, Projector};
 use crate::store::{Cursor, Store, StoreError};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -23,6 +25,7 @@ const SECOND: Duration = Duration::from_secs(1);
 /// The tasks run until the supervisor is dropped.
 pub async fn start(
     store: Arc<dyn Store>,
+    admission: Arc<Admission>,
     limits: GameLimits,
     shards: usize,
 ) -> Result<(Arc<Services>, Supervisor), StoreError> {
@@ -30,6 +33,7 @@ pub async fn start(
     let written = store.clone();
     supervisor.spawn("log writer", async move { written.writer_ended().await });
     let overview = Projector::<Overview>::start(store.clone(), &mut supervisor);
+    let archive = Projector::<Archive>::start(store.clone(), &mut supervisor);
     let positions = Projector::<Positions>::start(store.clone(), &mut supervisor);
     let presence = Presence::new(store.clone());
     let (games, inboxes) = Router::new(shards, store.clone(), presence.clone());
@@ -40,7 +44,8 @@ pub async fn start(
     };
     if let Some(peers) = store.peers() {
         let end = peers.end(&Cursor::default()).await?;
-        let cluster = cluster::run(store.clone(), end, games.clone(), presence.clone());
+        let cluster =
+            cluster::run(store.clone(), end, games.clone(), presence.clone(), overview.clone());
         supervisor.spawn_fallible("cluster", async { cluster.await.to_string() });
         presence.exchange().await;
         timekeeping.join_peers().await;
@@ -61,7 +66,9 @@ pub async fn start(
     Shard::start_all(parts, inboxes, &mut supervisor);
 
     let writer = ClubWriter::new(store.clone(), overview.clone());
+    let searches = Arc::new(Workers::new(Lane::Search, WorkerPool::new("searches", 4)));
     let tournaments = Arc::new(Tournaments {
+        searches: searches.clone(),
         writer: writer.clone(),
         games: games.clone(),
         presence: presence.clone(),
@@ -70,11 +77,14 @@ pub async fn start(
         overview: overview.clone(),
         games: games.clone(),
         presence: presence.clone(),
+        admission: admission.clone(),
         heartbeat: heartbeat.clone(),
         tournaments: tournaments.clone(),
         expire_after_ms: limits.expire_after_ms,
     };
     supervisor.spawn("housekeeping", housekeeping.run());
+    let herald = Herald::new(overview.clone(), presence.clone());
+    supervisor.spawn("herald", herald.clone().run());
     // These have tasks of their own, so that no other work can pass for an outage or wait for a disk.
     supervisor.spawn("heartbeat", async move {
         let mut seconds = tokio::time::interval(SECOND);
@@ -84,14 +94,10 @@ pub async fn start(
             heartbeat.beat().await;
         }
     });
-    let projectors = (overview.clone(), positions.clone());
-    supervisor.spawn("checkpoints", async move {
-        loop {
-            tokio::time::sleep(SECOND).await;
-            projectors.0.checkpoint_if_due().await;
-            projectors.1.checkpoint_if_due().await;
-        }
-    });
+    supervisor.spawn("checkpoints", save_checkpoints(overview.clone()));
+    supervisor.spawn("checkpoints", save_checkpoints(positions.clone()));
+    supervisor.spawn("checkpoints", save_checkpoints(archive.clone()));
+    supervisor.spawn("archive", keep_current(archive.clone()));
 
     let services = Services {
         accounts: Accounts::new(writer.clone()),
@@ -101,8 +107,12 @@ pub async fn start(
             games: games.clone(),
             presence: presence.clone(),
         },
+        people: People { writer: writer.clone() },
         talk: Talk { writer, most_lines: limits.max_events },
-        searches: WorkerPool::new("searches", 4),
+        searches,
+        herald,
+        admission,
+        archive,
         reviews: Reviews::new(Some(store.volume_files())),
         feed_reads: Semaphore::new(2),
         store,
@@ -114,4 +124,19 @@ pub async fn start(
         tournaments,
     };
     Ok((Arc::new(services), supervisor))
+}
+
+async fn save_checkpoints<P: Projection>(projector: Arc<Projector<P>>) {
+    loop {
+        tokio::time::sleep(SECOND).await;
+        projector.checkpoint_if_due().await;
+    }
+}
+
+/// So that a search has little to catch up on.
+async fn keep_current(archive: Arc<Projector<Archive>>) {
+    loop {
+        let _ = archive.latest().await;
+        tokio::time::sleep(SECOND).await;
+    }
 }

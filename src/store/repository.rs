@@ -9,6 +9,7 @@ use crate::domain::game::{
     self, BrokenHistory, Event, Game, GameId, Heartbeat, Remark, Seq, Summary,
 };
 use crate::domain::moderation::{ModerationEvent, Room};
+use crate::domain::people::PeopleEvent;
 use crate::domain::tournament::TournamentEvent;
 use crate::protocol::{Page, Unavailable};
 use crate::runtime::blocking;
@@ -19,6 +20,7 @@ const MOST_REPLAYED_IN_PLACE: u64 = 500;
 
 pub const LOBBY_CHAT: Stream = Stream { kind: StreamKind::LOBBY, id: 1 };
 pub const MODERATION: Stream = Stream { kind: StreamKind::LOBBY, id: 2 };
+pub const PEOPLE: Stream = Stream { kind: StreamKind::LOBBY, id: 3 };
 
 /// An event of any stream but a game's, with the stream's number.
 #[derive(Clone, Debug)]
@@ -28,6 +30,8 @@ pub enum ClubEvent {
     Talk(Room),
     /// None for one that is lost.
     Moderation(Option<ModerationEvent>),
+    /// None for one that is lost.
+    People(Option<PeopleEvent>),
     Heartbeat(Heartbeat),
     /// No projection keeps it.
     HostKey,
@@ -107,6 +111,7 @@ pub fn club_events(append: &Append) -> impl Iterator<Item = Result<ClubEvent, Re
                 from_json(bytes).map(|_: Remark| ClubEvent::Talk(Room::Lobby))
             }
             _ if stream == MODERATION => from_json(bytes).map(|it| ClubEvent::Moderation(Some(it))),
+            _ if stream == PEOPLE => from_json(bytes).map(|it| ClubEvent::People(Some(it))),
             StreamKind::HEARTBEAT => from_json(bytes).map(ClubEvent::Heartbeat),
             StreamKind::HOST_KEY => from_json(bytes).map(|_: HostKeyMade| ClubEvent::HostKey),
             _ => Err(BadRecord::Newer),

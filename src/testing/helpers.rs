@@ -1,7 +1,6 @@
 //! What tests in several folders share.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -20,17 +19,9 @@ pub fn seeded(cases: u32) -> Config {
 pub async fn client() -> (Client, Supervisor) {
     let store = Arc::new(FakeStore::open(&FakeDisk::new(0), 0).unwrap());
     let games = GameLimits { max_events: 100, expire_after_ms: 60_000, abandon_after_ms: 60_000 };
-    let (services, supervisor) = crate::server::start(store, games, 1).await.unwrap();
-    let admission = Admission::new(Limits {
-        connections: 1,
-        connections_per_address: 1,
-        commands_per_second: 10_000,
-        new_games_per_second: 100,
-        games_per_connection: 10,
-        file_bytes: 0,
-        idle_after: Duration::from_secs(60),
-        trusted: Vec::new(),
-    });
+    let admission = Admission::new(Limits::generous());
+    let (services, supervisor) =
+        crate::server::start(store, admission.clone(), games, 1).await.unwrap();
     let permit = Arc::new(admission.admit(admission.peer([127, 0, 0, 1].into())).unwrap());
     (Client::new(services, permit), supervisor)
 }

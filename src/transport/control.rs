@@ -29,8 +29,7 @@ use crate::runtime::blocking;
 use crate::server::commands::Services;
 use crate::server::games::import::{Candidate, Importer};
 use crate::server::games::retract::{Retraction, retract_live};
-use crate::store::repository;
-use crate::store::{Records, varint};
+use crate::store::{Records, repository, varint};
 
 const NAME: &str = "control.sock";
 const VERSION: &str = concat!("fliplog ", env!("CARGO_PKG_VERSION"), " (control 2)");
@@ -194,6 +193,7 @@ async fn import(mut stream: Socket, services: &Services) -> io::Result<()> {
                 tokio::join!(
                     importer.finish(store),
                     services.overview.checkpoint(),
+                    services.archive.checkpoint(),
                     services.positions.checkpoint()
                 )
                 .0?;

@@ -8,6 +8,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
+use super::paced::Paced;
 use super::stream::StreamLink;
 use super::tcp::Tcp;
 use super::websocket::SocketLink;
@@ -15,7 +16,7 @@ use crate::domain::game::Name;
 use crate::protocol::{Credential, Message};
 use crate::server::connection::{Input, Link, NoScreen};
 
-pub type MaybeTls = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+pub type MaybeTls = Either<Paced<TcpStream>, Box<TlsStream<Paced<TcpStream>>>>;
 
 /// A stream of bytes inside TLS or SSH.
 pub trait Encrypted: AsyncRead + AsyncWrite + Unpin + Send {}
@@ -25,7 +26,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Encrypted for S {}
 /// The others are boxed, with their futures, to keep a plain connection small.
 #[expect(clippy::large_enum_variant, reason = "the usual one should need no allocation")]
 pub enum AnyLink {
-    Plain(StreamLink<Tcp>),
+    Plain(StreamLink<Paced<Tcp>>),
     Encrypted(Box<StreamLink<Box<dyn Encrypted>>>),
     Web(Box<SocketLink>),
 }

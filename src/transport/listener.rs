@@ -13,13 +13,14 @@ use tokio_rustls::TlsAcceptor;
 use tracing::{Instrument, Span};
 
 use super::link::{AnyLink, Encrypted, MaybeTls};
+use super::paced::Paced;
 use super::shared::{Shared, serve};
 use super::ssh::{self, HostKey};
 use super::stream::StreamLink;
 use super::tcp::Tcp;
 use super::web::Routes;
 use super::{proxy, web};
-use crate::server::limits::{Peer, Permit};
+use crate::server::limits::{Peer, Permit, charged_to};
 
 const BACKLOG: u32 = 4_096;
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
@@ -123,9 +124,10 @@ impl Port {
     async fn admit_by_header(self: Arc<Port>, mut socket: TcpStream, balancer: IpAddr) {
         let read = async {
             // Health checks and Prometheus come straight to the web port.
-            match self.routes.is_none() || proxy::begins_with_header(&socket).await? {
-                true => proxy::read_header(&mut socket).await,
-                false => Ok(None),
+            if self.routes.is_none() || proxy::begins_with_header(&socket).await? {
+                proxy::read_header(&mut socket).await
+            } else {
+                Ok(None)
             }
         };
         match self.handshake(read).await {
@@ -138,8 +140,8 @@ impl Port {
 
     fn admit(self: &Arc<Port>, socket: TcpStream, peer: IpAddr) {
         let span = tracing::info_span!("connection", %peer, port = socket.peer_addr().map_or(0, |it| it.port()));
-        let peer = self.shared.admission.peer(peer);
-        let mut permit = match self.shared.admission.admit(peer) {
+        let peer = self.shared.services.admission.peer(peer);
+        let mut permit = match self.shared.services.admission.admit(peer) {
             Ok(permit) => permit,
             Err(crowded) => return span.in_scope(|| self.turn_away(socket, &crowded.to_string())),
         };
@@ -148,19 +150,25 @@ impl Port {
             span.in_scope(|| tracing::debug!("the socket's options were not set: {cause}"));
         }
         let (tracker, shared) = (&self.shared.connections, Arc::clone(&self.shared));
-        if let Some(key) = self.host_key.clone() {
-            tracker.spawn(ssh::serve(socket, permit, key, shared).instrument(span).boxed());
-        } else if self.tls.is_none() && self.routes.is_none() {
-            // The plain case has a task of its own kind, which is a fraction of the others' size.
-            let link = AnyLink::Plain(StreamLink::new(Tcp(socket), shared.stall_limit));
-            tracker.spawn(serve(link, permit, shared, span));
+        let budget = permit.budget().cloned();
+        let task = if let Some(key) = self.host_key.clone() {
+            ssh::serve(Paced::new(socket, budget.as_ref()), permit, key, shared)
+                .instrument(span)
+                .boxed()
+        } else if self.tls.is_some() || self.routes.is_some() {
+            Arc::clone(self)
+                .serve_layered(Paced::new(socket, budget.as_ref()), peer, permit)
+                .instrument(span)
+                .boxed()
         } else {
-            let layered = Arc::clone(self).serve_layered(socket, peer, permit);
-            tracker.spawn(layered.instrument(span).boxed());
-        }
+            let link =
+                StreamLink::new(Paced::new(Tcp(socket), budget.as_ref()), shared.stall_limit);
+            serve(AnyLink::Plain(link), permit, shared, span).boxed()
+        };
+        tracker.spawn(charged_to(budget, task));
     }
 
-    async fn serve_layered(self: Arc<Port>, socket: TcpStream, peer: Peer, permit: Permit) {
+    async fn serve_layered(self: Arc<Port>, socket: Paced<TcpStream>, peer: Peer, permit: Permit) {
         let stream = match &self.tls {
             None => MaybeTls::Left(socket),
             Some(tls) => match self.handshake(tls.accept(socket)).await {

@@ -5,6 +5,7 @@ mod codec;
 mod control;
 mod link;
 mod listener;
+mod paced;
 mod proxy;
 mod shared;
 mod ssh;

@@ -11,11 +11,11 @@ use tracing::Span;
 use super::link::AnyLink;
 use crate::server::commands::Services;
 use crate::server::connection::{self, Dropped};
-use crate::server::limits::{Admission, Permit};
+use crate::server::limits::Permit;
 
 pub struct Shared {
     pub services: Arc<Services>,
-    pub admission: Arc<Admission>,
+
     pub stall_limit: Duration,
     /// Each connection begins with a PROXY header.
     pub is_behind_proxy: bool,

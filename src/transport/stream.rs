@@ -59,18 +59,16 @@ pub struct SshSession {
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
     pub fn new(stream: S, stall_limit: Duration) -> StreamLink<S> {
-        let (codec, received, telnet_answers, is_at_end, was_read_full, terminal, ssh) =
-            Default::default();
         StreamLink {
             stream,
-            codec,
-            received,
-            telnet_answers,
-            is_at_end,
-            was_read_full,
+            codec: LineCodec::default(),
+            received: BytesMut::new(),
+            telnet_answers: Vec::new(),
+            is_at_end: false,
+            was_read_full: false,
             stall_limit,
-            terminal,
-            ssh,
+            terminal: None,
+            ssh: None,
         }
     }
 
@@ -129,13 +127,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
     /// Waits for keys, or for the screen to have something to do.
     async fn receive_keys(&mut self) -> io::Result<()> {
         let Some(terminal) = &mut self.terminal else { return Ok(()) };
-        let (readiness, mut space) = (terminal.readiness(), [0; KEPT_BYTES]);
-        let read = async {
-            readiness.await;
-            self.stream.read(&mut space).await
-        };
+        let mut space = [0; KEPT_BYTES];
+        let wants_keys = terminal.screen.wants_keys();
         let length = tokio::select! {
-            length = read => length,
+            length = self.stream.read(&mut space), if wants_keys => length,
             () = terminal.wait() => return Ok(()),
         };
         match length {
@@ -195,9 +190,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Link for StreamLink<S> {
             return terminal.screen.next_line();
         }
         loop {
-            let frame = match self.is_at_end {
-                true => self.codec.decode_eof(&mut self.received),
-                false => self.codec.decode(&mut self.received),
+            let frame = if self.is_at_end {
+                self.codec.decode_eof(&mut self.received)
+            } else {
+                self.codec.decode(&mut self.received)
             };
             match frame.ok().flatten() {
                 Some(Frame::Input(input)) => return Some(input),

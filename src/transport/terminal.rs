@@ -4,14 +4,12 @@ use std::future::pending;
 use std::time::Duration;
 
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::sleep;
 
 use super::telnet_options::{Received, TelnetOptions, WITHDRAWAL};
 use crate::runtime::now;
 use crate::screen::{Screen, Size};
 
-/// Keys are read at 50 KB a second at most, since they cost more than lines and have no other limit.
-const PAUSE_A_BYTE: Duration = Duration::from_micros(20);
 /// The screen's times are by the wall clock, which may be set back.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
@@ -25,7 +23,7 @@ pub struct Terminal {
     pub screen: Screen,
     source: Source,
     answers: Vec<u8>,
-    read_at: Instant,
+
     /// The screen has made lines since it was last asked for one.
     pub has_new_lines: bool,
 }
@@ -36,13 +34,7 @@ impl Terminal {
         if let Source::Ssh(size) = &source {
             screen.resize(*size.borrow());
         }
-        Terminal {
-            screen,
-            source,
-            answers: Vec::new(),
-            read_at: Instant::now(),
-            has_new_lines: false,
-        }
+        Terminal { screen, source, answers: Vec::new(), has_new_lines: false }
     }
 
     pub fn take_bytes(&mut self, bytes: &[u8]) {
@@ -52,27 +44,18 @@ impl Terminal {
             Source::Ssh(_) => received.keys = bytes.to_vec(),
         }
         self.take(received);
-        self.read_at = Instant::now() + PAUSE_A_BYTE * bytes.len() as u32;
     }
 
     pub fn take(&mut self, Received { keys, size, terminal_type, answers }: Received) {
-        size.into_iter().for_each(|size| self.screen.resize(size));
-        terminal_type.iter().for_each(|name| self.screen.set_terminal_type(name));
+        if let Some(size) = size {
+            self.screen.resize(size);
+        }
+        if let Some(name) = terminal_type {
+            self.screen.set_terminal_type(&name);
+        }
         self.answers.extend(answers);
         if !keys.is_empty() {
             self.screen.take_keys(&keys, now());
-        }
-    }
-
-    /// Ends when more keys may be read, which is never while the screen wants none.
-    pub fn readiness(&self) -> impl Future<Output = ()> + use<> {
-        let (wants_keys, read_at) = (self.screen.wants_keys(), self.read_at);
-        async move {
-            if !wants_keys {
-                pending().await
-            } else if read_at > Instant::now() {
-                sleep_until(read_at).await
-            }
         }
     }
 

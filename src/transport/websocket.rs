@@ -10,7 +10,11 @@ use hyper_util::rt::TokioIo;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 
+use super::paced::Paced;
 use super::stream::unless_stalled;
 use crate::domain::game::Name;
 use crate::formats::lines::{LineSplitter, TextLine};
@@ -21,13 +25,13 @@ const CLOSE_LIMIT: Duration = Duration::from_secs(2);
 /// Proxies close a connection that is quiet for 30 or 60 seconds, and a hidden tab's timers sleep.
 const PING_PERIOD: Duration = Duration::from_secs(20);
 
-type WebSocket = WebSocketStream<TokioIo<Upgraded>>;
+type WebSocket = WebSocketStream<Paced<TokioIo<Upgraded>>>;
 
 pub struct SocketLink {
     socket: WebSocket,
     lines: VecDeque<TextLine>,
-    /// The start of a long line of output.
-    unfinished: Vec<u8>,
+    /// The start of a long line has been sent, as a fragment of its message.
+    is_amid_line: bool,
     has_ended: bool,
     stall_limit: Duration,
     ping_at: Instant,
@@ -39,17 +43,15 @@ pub struct SocketLink {
 
 impl SocketLink {
     pub fn new(socket: WebSocket, stall_limit: Duration) -> SocketLink {
-        let (lines, unfinished, has_ended, pinged_at, round_trips) = Default::default();
-        let ping_at = Instant::now() + PING_PERIOD;
         SocketLink {
             socket,
-            lines,
-            unfinished,
-            has_ended,
+            lines: VecDeque::new(),
+            is_amid_line: false,
+            has_ended: false,
             stall_limit,
-            ping_at,
-            pinged_at,
-            round_trips,
+            ping_at: Instant::now() + PING_PERIOD,
+            pinged_at: None,
+            round_trips: [None; 2],
         }
     }
 }
@@ -89,12 +91,15 @@ impl Link for SocketLink {
                 self.socket.feed(Message::Ping(Default::default())).await?;
             }
             for part in text.split_inclusive(|&byte| byte == b'\n') {
-                self.unfinished.extend_from_slice(part);
-                if self.unfinished.pop_if(|last| *last == b'\n').is_some() {
-                    let line =
-                        String::from_utf8_lossy(&std::mem::take(&mut self.unfinished)).into_owned();
-                    self.socket.feed(Message::Text(line.into())).await?;
-                }
+                let line = part.strip_suffix(b"\n");
+                let kind = if self.is_amid_line { Data::Continue } else { Data::Text };
+                self.is_amid_line = line.is_none();
+                let frame = Frame::message(
+                    line.unwrap_or(part).to_vec(),
+                    OpCode::Data(kind),
+                    line.is_some(),
+                );
+                self.socket.feed(Message::Frame(frame)).await?;
             }
             self.socket.flush().await
         };
@@ -131,7 +136,10 @@ impl Link for SocketLink {
 
     async fn close(&mut self) {
         let close = async {
-            let _ = self.socket.close(None).await;
+            let _ = self
+                .socket
+                .close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() }))
+                .await;
             while let Some(Ok(_)) = self.socket.next().await {}
         };
         let _ = timeout(CLOSE_LIMIT, close).await;

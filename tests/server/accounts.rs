@@ -15,7 +15,7 @@ fn an_account_is_told_where_it_is_on_move_and_resumes_with_no_key() {
     server.crash_and_restart();
 
     let mut ann = server.client();
-    ann.refused("resume 1", "bad-argument");
+    ann.refused("resume 1", "not-seated");
     for line in ["login ann two Words @1", "login ann two  words @1", "login nobody password"] {
         ann.refused(line, "bad-login");
     }
@@ -217,7 +217,7 @@ fn a_closed_account_keeps_its_name_and_games_and_nothing_opens_it() {
     ann.play(&["say goodbye", "resign"]);
     ann.ok(&format!("unregister {PASSWORD}"));
     assert_eq!(twin.notice("logged-out")["banned"], false);
-    ann.refused("token", "not-logged-in");
+    ann.refused("sshkey", "not-logged-in");
 
     server.crash_and_restart();
     let mut client = server.client();

@@ -12,7 +12,7 @@ fn a_new_name_does_not_get_round_a_mute() {
     ann.ok("mute troll");
     ann.ok("mute pest");
     troll.ok("name troll2");
-    pest.ok("logout");
+
     for rude in [&mut troll, &mut pest] {
         rude.ok("tell ann boo");
         rude.ok("new othello vs ann");

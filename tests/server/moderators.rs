@@ -54,7 +54,8 @@ fn a_silence_holds_everywhere_and_under_a_new_name_but_play_goes_on() {
     }
     pest.ok("f5");
     moderator.ok("moderate silence pest 0");
-    pest.play(&["name demon", "say Thanks"]);
+    moderator.ok("chat");
+    pest.play(&["chat Thanks", "name demon"]);
     moderator.ok("moderate silence angel");
     pest.refused("say I am not angel", "not-allowed");
 
@@ -105,7 +106,7 @@ fn a_guest_is_silenced_and_banned_by_address_unless_that_is_trusted() {
         moderator.ok("chat An account there is not silenced");
         moderator.ok("moderate ban pest");
         assert_eq!(pest.notice("kicked")["banned"], true);
-        assert_eq!(Client::raw(server.socket()).line().unwrap().contains("banned"), holds);
+        assert_eq!(server.client().ask("games")["error"] == "banned", holds);
     }
 }
 

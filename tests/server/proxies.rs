@@ -81,9 +81,9 @@ fn a_forwarded_request_has_the_limits_and_bans_of_the_address_that_the_proxy_nam
 
     pest.get_banned(&server);
     eventually("the ban is the reason", || {
-        forwarded(&server, "192.0.2.1").err().unwrap().1.contains("banned")
+        forwarded(&server, "192.0.2.1").is_ok_and(|mut it| it.ask("games")["error"] == "banned")
     });
-    assert!(forwarded(&server, "192.0.2.3").is_ok());
+    assert_eq!(forwarded(&server, "192.0.2.3").unwrap().ask("games")["ok"], true);
     assert_eq!(forwarded(&server, "somebody").err().unwrap().0, 400);
 }
 
@@ -114,7 +114,9 @@ fn a_page_that_reaches_loopback_under_another_name_is_not_trusted() {
     assert!(server.diagnostics().contains("A proxy should set X-Forwarded-For"));
 
     rebound.get_banned(&server);
-    assert_refused(connect("other.example"));
+    eventually("the ban holds", || {
+        connect("other.example").is_ok_and(|mut it| it.ask("games")["error"] == "banned")
+    });
     let _local = [connect("localhost:8080").unwrap(), connect(&server.http).unwrap()];
     server.client().ok("ping");
 }

@@ -387,8 +387,8 @@ fn an_organiser_runs_a_tournament_from_the_lobby_and_a_slow_game_waits_there() {
 
     let game = bob.ok("new othello vs ann days 3 as white")["game"].clone();
     ann.enter(&format!("accept {game}\rQ"));
-    ann.see("Your move ─");
-    ann.click(ann.see("Othello, 3 days a move, ann"));
+    ann.see("Waiting for you ─");
+    ann.click(ann.see("It is your move against bob*"));
     ann.see("Your move, Black");
 }
 

@@ -58,7 +58,7 @@ fn a_stray_q_needs_no_key_to_mend() {
     pair.black.ok("q");
     assert_eq!(pair.black.ok("resume 1")["seat"], "black");
     pair.black.ok("f5");
-    server.client().refused("resume 1", "bad-argument");
+    server.client().refused("resume 1", "not-seated");
 }
 
 #[test]

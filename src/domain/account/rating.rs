@@ -25,8 +25,13 @@ pub struct Rating {
 
 impl Default for Rating {
     fn default() -> Rating {
-        let (tally, last_played) = Default::default();
-        Rating { value: 1500.0, deviation: FIRST_DEVIATION, volatility: 0.06, tally, last_played }
+        Rating {
+            value: 1500.0,
+            deviation: FIRST_DEVIATION,
+            volatility: 0.06,
+            tally: [0; 3],
+            last_played: 0,
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! One account: its commands, its events and their fold.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +8,6 @@ use super::{Rating, SshKey};
 use crate::domain::game::{GameId, Millis, Name, Seq, Variant};
 use crate::rules::Kind;
 
-const MOST_MUTED: usize = 200;
 /// A further token ends the oldest.
 const MOST_TOKENS: usize = 10;
 const MOST_SSH_KEYS: usize = 10;
@@ -41,14 +39,10 @@ pub enum AccountCommand {
     Unban,
     SetModerator(bool),
     Close,
-    Mute(Name),
-    Unmute(Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AccountRefusal {
-    #[error("You can mute {MOST_MUTED} names at most. Unmute one first.")]
-    TooManyMuted,
     #[error("You can have {MOST_SSH_KEYS} SSH keys at most. Remove one first.")]
     TooManySshKeys,
     #[error("That account is closed.")]
@@ -98,6 +92,7 @@ pub enum AccountEvent {
     Closed {
         at: Millis,
     },
+    /// Only logs of format 1 have these two. The club folds them with `PeopleEvent`.
     Muted {
         at: Millis,
         name: String,
@@ -125,16 +120,16 @@ pub struct Account {
     pub since: Millis,
     pub password: Digest,
     pub tokens: Vec<Digest>,
-    #[serde(default)]
     pub ssh_keys: Vec<SshKey>,
-    /// So is one that is closed.
+    /// A closed account counts as banned too.
     pub is_banned: bool,
+    /// When it was last banned.
+    pub banned_at: Millis,
     pub is_closed: bool,
     pub is_moderator: bool,
     /// It rises with each ban and each new password. A login from an earlier one is void.
     pub epoch: u64,
-    /// Names in lower case.
-    pub muted: BTreeSet<String>,
+
     ratings: [Rating; 2],
 }
 
@@ -144,22 +139,20 @@ impl Account {
         let AccountEvent::Registered { at: since, name, password } = first.clone() else {
             return None;
         };
-        let (tokens, ssh_keys, is_banned, is_closed, is_moderator, epoch, muted, ratings) =
-            Default::default();
         Some(Account {
             id,
             seq: 1,
             name,
             since,
             password,
-            tokens,
-            ssh_keys,
-            is_banned,
-            is_closed,
-            is_moderator,
-            epoch,
-            muted,
-            ratings,
+            tokens: Vec::new(),
+            ssh_keys: Vec::new(),
+            is_banned: false,
+            banned_at: 0,
+            is_closed: false,
+            is_moderator: false,
+            epoch: 0,
+            ratings: [Rating::default(); 2],
         })
     }
 
@@ -200,20 +193,7 @@ impl Account {
                 .then_some(AccountEvent::SshKeyRemoved { at, fingerprint }),
             AccountCommand::Ban => (!self.is_banned).then_some(AccountEvent::Banned { at }),
             AccountCommand::Unban => self.is_banned.then_some(AccountEvent::Unbanned { at }),
-            AccountCommand::Mute(name) if self.muted.contains(&name.folded()) => None,
-            AccountCommand::Mute(name) => {
-                Account::check_room_to_mute(&self.muted)?;
-                Some(AccountEvent::Muted { at, name: name.folded() })
-            }
-            AccountCommand::Unmute(name) => {
-                let name = name.folded();
-                self.muted.contains(&name).then_some(AccountEvent::Unmuted { at, name })
-            }
         })
-    }
-
-    pub fn check_room_to_mute(muted: &BTreeSet<String>) -> Result<(), AccountRefusal> {
-        if muted.len() < MOST_MUTED { Ok(()) } else { Err(AccountRefusal::TooManyMuted) }
     }
 
     /// The event for a rated game in which it won that many half points.
@@ -247,7 +227,8 @@ impl Account {
             AccountEvent::SshKeyRemoved { fingerprint, .. } => {
                 self.ssh_keys.retain(|key| key.fingerprint != fingerprint)
             }
-            AccountEvent::Banned { .. } => {
+            AccountEvent::Banned { at } => {
+                self.banned_at = at;
                 self.is_banned = true;
                 self.end_logins();
             }
@@ -255,13 +236,14 @@ impl Account {
             AccountEvent::Appointed { .. } => self.is_moderator = true,
             AccountEvent::Dismissed { .. } => self.is_moderator = false,
             AccountEvent::Closed { .. } => {
-                (self.is_closed, self.is_banned, self.is_moderator) = (true, true, false);
-                (self.password, self.ssh_keys, self.muted) =
-                    (Digest::LOST, Vec::new(), BTreeSet::new());
+                self.is_closed = true;
+                self.is_banned = true;
+                self.is_moderator = false;
+                self.password = Digest::LOST;
+                self.ssh_keys.clear();
                 self.end_logins();
             }
-            AccountEvent::Muted { name, .. } => drop(self.muted.insert(name)),
-            AccountEvent::Unmuted { name, .. } => drop(self.muted.remove(&name)),
+            AccountEvent::Muted { .. } | AccountEvent::Unmuted { .. } => {}
             AccountEvent::Rated { at, variant, against, deviation, halves, .. } => {
                 let after = self.rating(variant.kind(), at).after(&[(against, deviation, halves)]);
                 self.ratings[variant.kind() as usize] = Rating { last_played: at, ..after };

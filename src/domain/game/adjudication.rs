@@ -16,14 +16,21 @@ pub(super) type EventKinds = SmallVec<[EventKind; 3]>;
 pub(super) type Decided = Result<EventKinds, Refusal>;
 
 pub(super) fn stop(game: &Game, reason: Reason, winner: Option<Seat>) -> EventKinds {
-    smallvec![EventKind::Finished(Outcome::early(&game.line, reason, winner))]
+    smallvec![EventKind::finished(Outcome::early(&game.line, reason, winner))]
 }
 
 pub(super) fn admit(game: &Game, joiner: &Name) -> Result<(), Refusal> {
     let conditions = &game.setup.conditions;
+    let is_namesake =
+        |rival: &Name| conditions.admits_namesakes && rival.folded() == joiner.folded();
+    // Whoever has the seat of the game before may answer a guest's rematch, which the server checks.
+    let is_for_another = conditions.rematch_by_seat().is_none()
+        && conditions
+            .challenged()
+            .is_some_and(|rival| !joiner.answers_to(rival) && !is_namesake(rival));
     if joiner.is_account() && joiner.is_same(&game.setup.creator.name) {
         Err(Refusal::OwnGame)
-    } else if conditions.challenged().is_some_and(|challenged| !joiner.answers_to(challenged)) {
+    } else if is_for_another {
         Err(Refusal::Reserved)
     } else if conditions.is_rated && !joiner.is_account() {
         Err(Refusal::AccountsOnly)
@@ -44,7 +51,7 @@ pub(super) fn turn_down(game: &Game, by: &Name) -> Decided {
 /// A ruling or a cancellation leaves a game unrated, so a player who had that power need never lose.
 fn check_impartial(game: &Game, organiser: &Name) -> Result<(), Refusal> {
     let counts = game.setup.conditions.is_rated && Seat::BOTH.iter().all(|&it| game.has_moved(it));
-    if counts && game.sides_of_account(organiser).is_some() {
+    if counts && game.sides_of_person(organiser).is_some() {
         Err(Refusal::OrganisersRatedGame)
     } else {
         Ok(())

@@ -10,9 +10,9 @@ pub const MOST_LAG_MS: u32 = 400;
 pub struct Clocks {
     control: TimeControl,
     /// Both sides' times after each move that stands, which is what an undo goes back to.
-    after_moves: Vec<[u32; 2]>,
+    pub(super) after_moves: Vec<[u32; 2]>,
     /// When the turn began, put later by any outage since.
-    since: Millis,
+    pub(super) since: Millis,
     stopped_at: Option<Millis>,
     /// They have yet to start, since that player is away.
     pub(super) awaited: Option<Seat>,
@@ -43,7 +43,7 @@ impl Clocks {
             }
             EventKind::Outage { millis } => self.since += millis,
             EventKind::SetBack { millis } => self.since = self.since.saturating_sub(millis),
-            EventKind::Finished(_) => self.stopped_at = Some(at),
+            EventKind::Finished(..) => self.stopped_at = Some(at),
             _ => {}
         }
     }

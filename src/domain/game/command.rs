@@ -13,6 +13,8 @@ pub enum Command {
         action: Action,
         seen: Option<Seq>,
     },
+    /// Ends the further keys of a seat whose own player is back.
+    Reclaim(Seat),
     /// Refuses a challenge.
     TurnDown(Name),
     /// Logs how long no server ran since the last event, and then calls the flag if it is due.
@@ -172,6 +174,8 @@ pub enum Refusal {
     NotChallenged,
     NoGuestToReadmit,
     ReadmitsStranger,
+    /// The player who made a further key cannot use it.
+    OwnFurtherKey,
     NotChat,
     ClaimInSlowGame,
     ClaimOnOwnTurn,

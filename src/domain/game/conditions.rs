@@ -15,6 +15,8 @@ pub struct Conditions {
     pub has_opening: bool,
     /// Only its players and moderators read what the players say. A rematch keeps this.
     pub has_private_chat: bool,
+    /// Several guests had the challenged name. One is told, but any of them may `join`.
+    pub admits_namesakes: bool,
     pub series: Option<Series>,
 }
 
@@ -46,6 +48,7 @@ impl Conditions {
         is_rated: false,
         has_opening: false,
         has_private_chat: false,
+        admits_namesakes: false,
         series: None,
     };
 
@@ -67,11 +70,18 @@ impl Conditions {
         matches!(self.opponent, Opponent::Invited(_))
     }
 
-    /// The earlier game in which a guest must show a seat to answer this rematch. Anyone can take a
-    /// guest's name, so it does not do for a private game.
-    pub fn needs_seat_in(&self) -> Option<GameId> {
-        let is_for_guest = self.challenged().is_some_and(|rival| !rival.is_account());
-        self.rematch_of().filter(|_| self.has_private_chat && is_for_guest)
+    /// The earlier game whose seat lets a guest answer this rematch, whoever they are now.
+    pub fn rematch_by_seat(&self) -> Option<GameId> {
+        self.rematch_of().filter(|_| self.challenged().is_some_and(|rival| !rival.is_account()))
+    }
+
+    /// Whether this is a challenge or a rematch for that player. A name alone answers no rematch.
+    pub fn is_for(&self, player: &Name) -> bool {
+        match self.challenged() {
+            Some(rival) if self.rematch_of().is_some() => player.owns(rival),
+            Some(rival) => player.answers_to(rival),
+            None => false,
+        }
     }
 
     pub fn is_slow(&self) -> bool {
@@ -119,7 +129,7 @@ pub struct Seek {
     pub variant: Variant,
     pub clock: Option<TimeControl>,
     pub is_rated: bool,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+
     pub has_opening: bool,
 }
 

@@ -46,7 +46,7 @@ fn play_run(line: &mut Line, moves: &[Move]) -> Decided {
 }
 
 fn result(line: &Line) -> Option<EventKind> {
-    Outcome::of(line).map(EventKind::Finished)
+    Outcome::of(line).map(EventKind::finished)
 }
 
 pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decision, Refusal> {
@@ -62,6 +62,10 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
         }
         Command::TurnDown(ref by) => adjudication::turn_down(game, by)?,
         Command::Join(ref joiner) => join(game, joiner, context)?,
+        Command::Reclaim(seat) if game.has_further_key(seat) => {
+            smallvec![EventKind::Reclaimed { seat }]
+        }
+        Command::Reclaim(_) => EventKinds::new(),
         Command::Greet => {
             game.awaited().map(|seat| EventKind::Arrived { seat }).into_iter().collect()
         }
@@ -87,7 +91,7 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
             smallvec![EventKind::Retracted { marks: Arc::new(provenance.marks.clone()) }]
         }
         Command::Close => {
-            smallvec![EventKind::Finished(game.closing_outcome().ok_or(Refusal::GameOver)?)]
+            smallvec![EventKind::finished(game.closing_outcome().ok_or(Refusal::GameOver)?)]
         }
         Command::Act { by, ref action, seen } => {
             if let Some(seen) = seen
@@ -231,7 +235,7 @@ fn play(game: &Game, played: Move) -> Decided {
     }
     kinds.push(EventKind::Moved { seat, played, spent: None });
     if let Some(ending) = preview.ending {
-        kinds.push(EventKind::Finished(Outcome::by_rules(ending, seat)));
+        kinds.push(EventKind::finished(Outcome::by_rules(ending, seat)));
     } else if preview.blocked && !game.is_solo() {
         kinds.push(EventKind::Passed { seat: seat.other() });
     }

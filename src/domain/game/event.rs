@@ -50,7 +50,7 @@ pub enum EventKind {
     Undone {
         to: u8,
     },
-    Finished(Outcome),
+    Finished(Outcome, MissedBy),
     /// The tournament's organiser has replaced the result. The score is as in a ruling.
     Corrected {
         score: [u8; 2],
@@ -68,6 +68,10 @@ pub enum EventKind {
         seat: Seat,
         key: Option<Arc<KeyHash>>,
     },
+    /// The seat's own player is back, so the keys that the other has made for it no longer work.
+    Reclaimed {
+        seat: Seat,
+    },
     /// No server ran for this long since the event before, so it is charged to nobody.
     Outage {
         millis: Millis,
@@ -84,7 +88,16 @@ pub enum EventKind {
     },
 }
 
+/// By seat, the players who were not at the game when it ended. The result waits on their agendas.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MissedBy(pub [bool; 2]);
+
 impl EventKind {
+    /// A result that nobody has missed, until the server says who was away.
+    pub fn finished(outcome: Outcome) -> EventKind {
+        EventKind::Finished(outcome, MissedBy::default())
+    }
+
     pub fn changes_position(&self) -> bool {
         matches!(self, EventKind::Moved { .. } | EventKind::Undone { .. })
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::clock::{Clocks, MOST_LAG_MS};
 use super::decide::undo_target;
+use super::event::MissedBy;
 use super::{
     Chat, Event, EventKind, Game, GameId, Millis, Offer, Outcome, Reason, Seq, Sides, Status, Terms,
 };
@@ -42,6 +43,7 @@ pub fn begin(id: GameId, first: Option<Event>) -> Result<Game, BrokenHistory> {
         has_passed: false,
         offer: None,
         outcome: None,
+        missed_by: MissedBy::default(),
         chat_bytes: 0,
         ahead: 0,
         bare_undos: Vec::new(),
@@ -98,7 +100,14 @@ impl Game {
     fn apply(&mut self, kind: &EventKind, at: Millis) -> Checked {
         let owed = self.owed();
         require(!self.is_retracted(), "the game was retracted")?;
-        require(owed.as_ref().is_none_or(|owed| owed == kind), "the rules call for another event")?;
+        let is_as_owed = match (&owed, kind) {
+            (None, _) => true,
+            (Some(EventKind::Finished(owed, _)), EventKind::Finished(outcome, _)) => {
+                owed == outcome
+            }
+            (Some(owed), _) => owed == kind,
+        };
+        require(is_as_owed, "the rules call for another event")?;
         require(
             !self.awaits_move() || matches!(kind, EventKind::Moved { .. }),
             "a move is missing",
@@ -110,12 +119,14 @@ impl Game {
                 self.joiner = Some(Arc::clone(joiner));
             }
             EventKind::Undone { to } => self.undo(to)?,
-            EventKind::Finished(outcome) => {
+            EventKind::Finished(outcome, missed_by) => {
                 require(
                     owed.is_some() || self.may_stop_with(outcome, at),
                     "the result is not earned",
                 )?;
-                (self.outcome, self.offer) = (Some(outcome), None);
+                self.outcome = Some(outcome);
+                self.missed_by = missed_by;
+                self.offer = None;
             }
             EventKind::Corrected { score: [first, second] } => {
                 let outcome = self.outcome.ok_or("there is no result to correct")?;
@@ -143,6 +154,9 @@ impl Game {
             EventKind::Retracted { ref marks } => {
                 let own = self.setup.origin.provenance().map(|provenance| &provenance.marks);
                 require(own == Some(marks), "it is not that import")?;
+            }
+            EventKind::Reclaimed { seat } => {
+                require(self.has_further_key(seat), "that seat has no further key")?
             }
             _ if !self.is_in_play_for(kind) => return Err("the game is not in play"),
             EventKind::Awaited { seat } => {

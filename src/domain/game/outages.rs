@@ -37,8 +37,15 @@ pub struct Outages {
     gaps: VecDeque<(Millis, Millis)>,
     /// The store is a backup that no server has run on yet.
     pub is_backup: bool,
-    /// The last long outage, and whether it ended in a restore.
-    long_gap: (Millis, Millis, bool),
+    /// The last one.
+    long_gap: LongOutage,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct LongOutage {
+    start: Millis,
+    end: Millis,
+    is_restore: bool,
 }
 
 impl Outages {
@@ -53,7 +60,7 @@ impl Outages {
         }
         if let Some(since) = beat.down_since {
             if was_backup || beat.at > since + LONG_OUTAGE_MS {
-                self.long_gap = (since, beat.at, was_backup);
+                self.long_gap = LongOutage { start: since, end: beat.at, is_restore: was_backup };
             }
             self.gaps.push_front((since.max(self.last_at), beat.at));
             if self.gaps.len() > MOST_GAPS {
@@ -69,8 +76,8 @@ impl Outages {
     /// The clock was set back to `time`, so no outage can have come later.
     fn forget_after(&mut self, time: Millis) {
         self.gaps.retain(|&(_, end)| end <= time);
-        if self.long_gap.1 > time {
-            self.long_gap = Default::default();
+        if self.long_gap.end > time {
+            self.long_gap = LongOutage::default();
         }
         self.last_at = time;
     }
@@ -88,7 +95,7 @@ impl Outages {
     /// When a clock in that game waits for its player, who cannot know that the server
     /// is back: for an hour after a restore, and after a long outage for as long again.
     pub fn hold(&self, game: &Game) -> Option<Range<Millis>> {
-        let (start, end, is_restore) = self.long_gap;
+        let LongOutage { start, end, is_restore } = self.long_gap;
         let events = game.log();
         let before = events[..events.partition_point(|event| game.time_of(event) < end)].last()?;
         let length = if is_restore { Millis::MAX } else { end - start.max(game.time_of(before)) };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::key::KeyHash;
+use super::person::{Addressee, Person};
 
 /// The holder of a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,11 +16,25 @@ pub struct Player {
     pub key: Option<KeyHash>,
 }
 
-/// A player's or an event's name, safe to print. It is one pointer wide, since the list of games
-/// holds two for each.
+/// A player's or an event's name, safe to print, with the person whom it stands for if that is known.
+/// It is one pointer wide, since the list of games holds two for each.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "(Identity, String)")]
-pub struct Name(Arc<(Identity, Box<str>)>);
+#[serde(into = "StoredName", try_from = "StoredName")]
+pub struct Name(Arc<NameParts>);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct NameParts {
+    identity: Identity,
+    text: Box<str>,
+    person: Option<Person>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredName(
+    Identity,
+    String,
+    #[serde(default, skip_serializing_if = "Option::is_none")] Option<Person>,
+);
 
 /// Whose name it is, so that one kind cannot pass for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,13 +84,17 @@ pub fn steers_text(mark: char) -> bool {
 }
 
 impl Name {
+    fn unchecked(identity: Identity, text: &str) -> Name {
+        Name(Arc::new(NameParts { identity, text: text.into(), person: None }))
+    }
+
     /// The name of someone who has not chosen one.
     pub fn guest() -> Name {
-        Name(Arc::new((Identity::Guest, "guest".into())))
+        Name::unchecked(Identity::Guest, "guest")
     }
 
     pub fn bot() -> Name {
-        Name(Arc::new((Identity::Bot, "bot".into())))
+        Name::unchecked(Identity::Bot, "bot")
     }
 
     /// A name as it was stored.
@@ -99,7 +118,7 @@ impl Name {
         } else if RESERVED.iter().any(|word| word.eq_ignore_ascii_case(text)) {
             Err(BadName::Reserved)
         } else {
-            Ok(Name(Arc::new((Identity::Guest, text.into()))))
+            Ok(Name::unchecked(Identity::Guest, text))
         }
     }
 
@@ -108,7 +127,7 @@ impl Name {
         // Every stored name comes by here again, and nearly all need no change.
         if text.len() <= MOST_IMPORTED_BYTES && text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
         {
-            return Name(Arc::new((Identity::Imported, text.trim_ascii().into())));
+            return Name::unchecked(Identity::Imported, text.trim_ascii());
         }
         let mut kept = String::new();
         for mark in text.trim().chars() {
@@ -119,12 +138,51 @@ impl Name {
             }
             kept.push(mark);
         }
-        Name(Arc::new((Identity::Imported, kept.trim_end().into())))
+        Name::unchecked(Identity::Imported, kept.trim_end())
     }
 
-    /// The same letters as an account's name.
+    /// The same letters and person as an account's name.
     pub fn registered(&self) -> Name {
-        Name(Arc::new((Identity::Account, self.as_str().into())))
+        Name::unchecked(Identity::Account, self.as_str()).with_person(self.0.person)
+    }
+
+    /// The same name for that person.
+    pub fn with_person(&self, person: Option<Person>) -> Name {
+        Name(Arc::new(NameParts { identity: self.0.identity, text: self.0.text.clone(), person }))
+    }
+
+    /// None for the bot, a record's player, a name that was only typed, and a guest of an old log.
+    pub fn person(&self) -> Option<Person> {
+        self.0.person.or_else(|| self.is_account().then(|| Person::of_account(&self.folded())))
+    }
+
+    pub(super) fn stored_person(&self) -> Option<Person> {
+        self.0.person
+    }
+
+    /// The person, unless this is an account, whose name is enough to know it by.
+    pub fn guest_person(&self) -> Option<Person> {
+        self.0.person.filter(|_| !self.is_account())
+    }
+
+    /// Whom something is for that is addressed to this name.
+    pub fn addressee(&self) -> Addressee {
+        self.person().map_or_else(|| Addressee::Called(self.folded()), Addressee::Person)
+    }
+
+    /// Every way in which something can be addressed to the one who goes by this name.
+    pub fn addressees(&self) -> impl Iterator<Item = Addressee> + use<> {
+        let by_name = (!self.is_anonymous()).then(|| Addressee::Called(self.folded()));
+        self.person().map(Addressee::Person).into_iter().chain(by_name)
+    }
+
+    /// Whether a seat or a line under the name `other` is this person's. An account's takes a login.
+    pub fn owns(&self, other: &Name) -> bool {
+        if other.is_account() {
+            self.is_same(other)
+        } else {
+            other.0.person.is_some() && other.0.person == self.0.person
+        }
     }
 
     pub fn is_account(&self) -> bool {
@@ -144,13 +202,17 @@ impl Name {
         self.as_str().eq_ignore_ascii_case("guest")
     }
 
+    /// Whether both read alike and are of one kind. For guests, that does not make them one person.
     pub fn is_same(&self, other: &Name) -> bool {
         self.identity() == other.identity() && self.as_str().eq_ignore_ascii_case(other.as_str())
     }
 
-    /// Whether a challenge to `called` is for this player, who may have registered since.
+    /// Whether something that is addressed to `called` is for this player.
     pub fn answers_to(&self, called: &Name) -> bool {
-        self.is_same(called) || self.is_same(&called.registered())
+        match called.person() {
+            Some(_) => self.owns(called),
+            None => self.folded() == called.folded(),
+        }
     }
 
     /// The form by which it is looked up.
@@ -163,20 +225,39 @@ impl Name {
         format!("{self}{}", if self.is_account() { "*" } else { "" })
     }
 
+    /// As it can be typed to mean this one person, though others have the name: `bob#3f2a9c`.
+    pub fn tagged(&self) -> String {
+        match self.guest_person() {
+            Some(person) => format!("{self}#{}", person.tag()),
+            None => self.marked(),
+        }
+    }
+
+    /// As a speaker is shown. A guest with no name has a tag, by which they can be answered or muted.
+    pub fn as_speaker(&self) -> String {
+        if self.is_anonymous() { self.tagged() } else { self.marked() }
+    }
+
     pub fn identity(&self) -> Identity {
-        self.0.0
+        self.0.identity
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0.1
+        &self.0.text
     }
 }
 
-impl TryFrom<(Identity, String)> for Name {
+impl From<Name> for StoredName {
+    fn from(name: Name) -> StoredName {
+        StoredName(name.identity(), name.as_str().to_owned(), name.0.person)
+    }
+}
+
+impl TryFrom<StoredName> for Name {
     type Error = BadName;
 
-    fn try_from((identity, text): (Identity, String)) -> Result<Name, BadName> {
-        Name::of(identity, &text)
+    fn try_from(StoredName(identity, text, person): StoredName) -> Result<Name, BadName> {
+        Ok(Name::of(identity, &text)?.with_person(person))
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) fn check(
 
 /// Whether the event at `seq` is what `action` from these sides logged.
 fn made(game: &Game, by: Sides, action: &Action, kind: &EventKind, seq: Seq) -> bool {
-    let ending = if let &EventKind::Finished(outcome) = kind { Some(outcome) } else { None };
+    let ending = if let &EventKind::Finished(outcome, _) = kind { Some(outcome) } else { None };
     let ended_as = |reason| ending.is_some_and(|outcome| outcome.reason == reason);
     let own_offer = match *kind {
         EventKind::Offered(Offer { seat, terms }) if by.include(seat) => Some(terms),

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::clock::Clocks;
+use super::event::MissedBy;
+use super::key::KeyHash;
 use super::{
     Action, Command, Event, EventKind, GameId, Key, Millis, Name, Offer, Outcome, Player, Reason,
     Refusal, Seq, Setup, Sides, Terms, Verdict,
@@ -22,6 +24,7 @@ pub struct Game {
     pub(super) has_passed: bool,
     pub(super) offer: Option<Offer>,
     pub(super) outcome: Option<Outcome>,
+    pub(super) missed_by: MissedBy,
     pub(super) chat_bytes: u64,
     pub(super) clocks: Option<Box<Clocks>>,
     /// How far its events' times are ahead of the server's. All other times are the server's.
@@ -125,27 +128,46 @@ impl Game {
         Status::of(self.is_solo() || self.joiner.is_some(), self.outcome)
     }
 
-    /// The sides that `key` gives command of.
-    pub fn sides_of(&self, key: &Key) -> Option<Sides> {
+    /// The sides that `key` gives command of, if a player sat down with it.
+    pub fn sides_of_own_key(&self, key: &Key) -> Option<Sides> {
         let hash = Some(key.hash(self.id));
-        match self.setup.seat {
-            None => (self.setup.creator.key == hash).then_some(Sides::Both),
-            Some(seat) if self.setup.creator.key == hash => Some(Sides::One(seat)),
-            Some(seat) if self.joiner.as_ref()?.key == hash => Some(Sides::One(seat.other())),
-            Some(_) => self.log.iter().find_map(|event| match &event.kind {
-                EventKind::Readmitted { seat, key } if key.as_deref() == hash.as_ref() => {
-                    Some(Sides::One(seat.other()))
-                }
-                _ => None,
-            }),
-        }
+        let has_key = |&seat: &Seat| self.player(seat).is_some_and(|player| player.key == hash);
+        Seat::BOTH.into_iter().find(has_key).map(|seat| self.sides_at(seat))
     }
 
-    /// The sides that an account holds, with no need of a key.
-    pub fn sides_of_account(&self, name: &Name) -> Option<Sides> {
-        let is_held = |&seat: &Seat| self.player(seat).is_some_and(|it| it.name.is_same(name));
-        let seat = Seat::BOTH.into_iter().find(is_held).filter(|_| name.is_account())?;
-        Some(if self.is_solo() { Sides::Both } else { Sides::One(seat) })
+    /// The seat for which the other player has made `key`, unless its own player has come back since.
+    pub fn seat_of_further_key(&self, key: &Key) -> Option<Seat> {
+        let hash = key.hash(self.id);
+        Seat::BOTH.into_iter().find(|&seat| self.further_keys(seat).any(|it| it == Some(&hash)))
+    }
+
+    /// The sides that a key of either kind gives command of.
+    pub fn sides_of(&self, key: &Key) -> Option<Sides> {
+        self.sides_of_own_key(key).or_else(|| self.seat_of_further_key(key).map(Sides::One))
+    }
+
+    /// The hashes of the further keys that work for that seat. An import has lost them.
+    fn further_keys(&self, seat: Seat) -> impl Iterator<Item = Option<&KeyHash>> {
+        let kinds = self.log.iter().rev().map(|event| &event.kind);
+        let since_return = kinds.take_while(move |kind| **kind != EventKind::Reclaimed { seat });
+        since_return.filter_map(move |kind| match kind {
+            EventKind::Readmitted { seat: maker, key } if *maker != seat => Some(key.as_deref()),
+            _ => None,
+        })
+    }
+
+    pub fn has_further_key(&self, seat: Seat) -> bool {
+        self.further_keys(seat).next().is_some()
+    }
+
+    fn sides_at(&self, seat: Seat) -> Sides {
+        if self.is_solo() { Sides::Both } else { Sides::One(seat) }
+    }
+
+    /// The sides that this person holds, with no need of a key.
+    pub fn sides_of_person(&self, name: &Name) -> Option<Sides> {
+        let is_held = |&seat: &Seat| self.player(seat).is_some_and(|it| name.owns(&it.name));
+        Seat::BOTH.into_iter().find(is_held).map(|seat| self.sides_at(seat))
     }
 
     pub fn player(&self, seat: Seat) -> Option<&Player> {
@@ -168,7 +190,7 @@ impl Game {
     pub fn played_outcome(&self) -> Option<Outcome> {
         self.outcome?;
         self.log.iter().rev().find_map(|event| match event.kind {
-            EventKind::Finished(outcome) => Some(outcome),
+            EventKind::Finished(outcome, _) => Some(outcome),
             _ => None,
         })
     }
@@ -299,7 +321,7 @@ impl Game {
         if self.status() != Status::Playing {
             None
         } else if self.line.ending().is_some() {
-            Outcome::of(&self.line).map(EventKind::Finished)
+            Outcome::of(&self.line).map(EventKind::finished)
         } else if !self.is_solo() && !self.has_passed && self.line.must_pass() {
             Some(EventKind::Passed { seat: self.line.turn() })
         } else {

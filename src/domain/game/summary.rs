@@ -57,7 +57,7 @@ impl Summary {
         matches!(
             kind,
             EventKind::Started { .. }
-                | EventKind::Finished(_)
+                | EventKind::Finished(..)
                 | EventKind::Corrected { .. }
                 | EventKind::Undone { .. }
         )
@@ -68,7 +68,7 @@ impl Summary {
             EventKind::Started { seat, joiner } => {
                 self.names[seat.index()] = Some(joiner.name.clone())
             }
-            EventKind::Finished(outcome) => self.outcome = Some(*outcome),
+            EventKind::Finished(outcome, _) => self.outcome = Some(*outcome),
             &EventKind::Corrected { score } => {
                 self.outcome = self.outcome.map(|outcome| outcome.corrected(score))
             }

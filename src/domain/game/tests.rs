@@ -119,7 +119,7 @@ fn evolve_refuses_what_decide_could_not_have_made() {
         (moved(Seat::First, "a1"), "the move is illegal"),
         (EventKind::Passed { seat: Seat::First }, "a side passes that has a move"),
         (EventKind::Undone { to: 0 }, "that undo was not offered"),
-        (EventKind::Finished(won), "the result is not earned"),
+        (EventKind::finished(won), "the result is not earned"),
     ] {
         let result = evolve(&mut given(STANDARD, false), Event { at: 100, kind });
         assert_eq!(result, Err(BrokenHistory { game: ID, seq: 3, why }));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::event::MissedBy;
 use super::{
     Conditions, Game, GameId, Key, Millis, Name, Offer, Origin, Outcome, Player, Refusal, Seq,
     Setup, Status, Variant,
@@ -32,6 +33,7 @@ pub struct View {
     pub repeated: Option<Box<Position>>,
     /// It was to be rated, but ended before both sides had moved.
     pub is_too_short_to_rate: bool,
+    pub missed_by: MissedBy,
     setup: Arc<Setup>,
     joiner: Option<Arc<Player>>,
 }
@@ -61,7 +63,7 @@ impl View {
 
     /// Whether that player is to move.
     pub fn awaits(&self, player: &Name) -> bool {
-        self.turn.and_then(|turn| self.name(turn)).is_some_and(|name| name.is_same(player))
+        self.turn.and_then(|turn| self.name(turn)).is_some_and(|name| player.owns(name))
     }
 
     /// Nobody may get help with such a game.
@@ -162,6 +164,7 @@ impl Game {
             awaited: self.awaited(),
             repeated: repeated(line),
             is_too_short_to_rate: self.is_too_short_to_rate(),
+            missed_by: self.missed_by,
             setup: Arc::clone(&self.setup),
             joiner: self.joiner.clone(),
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::domain::game::{GameId, Millis, Outcome};
-use crate::rules::{Seat, othello};
+use crate::rules::{Kind, Seat, othello};
 
 /// What a game gives each seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +34,15 @@ impl Score {
             return Score::DOUBLE_FORFEIT;
         }
         Score { discs: outcome.score().unwrap_or_default(), ..Score::awarded(outcome.winner) }
+    }
+
+    /// What a game counts as once its result has been replaced by that score.
+    pub fn of_correction(discs: [u8; 2], kind: Kind) -> Score {
+        if discs == [0, 0] {
+            return Score::DOUBLE_FORFEIT;
+        }
+        let awarded = Score::awarded(crate::rules::othello::leader(discs));
+        Score { discs: if kind == Kind::Othello { discs } else { [0, 0] }, ..awarded }
     }
 
     /// Whether the seat got nothing at all, as whoever does not turn up.

@@ -55,6 +55,11 @@ pub enum GameEventJson<'a> {
         stamp: StampJson,
         seat: &'static str,
     },
+    Reclaimed {
+        #[serde(flatten)]
+        stamp: StampJson,
+        seat: &'static str,
+    },
     Arrived {
         #[serde(flatten)]
         stamp: StampJson,
@@ -168,6 +173,7 @@ impl<'a> GameEventJson<'a> {
                 Self::Started { stamp, seat: seat.name(kind), joiner: NameJson::new(&joiner.name) }
             }
             EventKind::Awaited { seat } => Self::Awaited { stamp, seat: seat.name(kind) },
+            EventKind::Reclaimed { seat } => Self::Reclaimed { stamp, seat: seat.name(kind) },
             EventKind::Arrived { seat } => Self::Arrived { stamp, seat: seat.name(kind) },
             EventKind::Moved { seat, played, spent } => Self::Moved {
                 stamp,
@@ -186,7 +192,7 @@ impl<'a> GameEventJson<'a> {
                 Self::Withdrawn { stamp, offer: OfferJson::new(kind, offer), lapsed }
             }
             EventKind::Undone { to } => Self::Undone { stamp, to },
-            EventKind::Finished(outcome) => {
+            EventKind::Finished(outcome, _) => {
                 Self::Finished { stamp, result: ResultJson::new(kind, outcome) }
             }
             EventKind::Corrected { score } => Self::Corrected {

@@ -61,7 +61,7 @@ impl Found {
             Err(_) => true,
             Ok(Content::Moves(record)) => record.trial().is_over,
             Ok(Content::Events(events)) => {
-                events.last().is_some_and(|last| matches!(last.kind, EventKind::Finished(_)))
+                events.last().is_some_and(|last| matches!(last.kind, EventKind::Finished(..)))
             }
         };
         let cause = "it may go on in the part of the file that cannot be read";

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::agenda::{self, AgendaItemJson, LobbyJson};
 use super::people::{ModerationJson, ProfileJson, RankedJson, RemarkJson, SshKeyJson, VisitorJson};
 use super::positions::{AboutJson, PositionJson};
 use super::searches::PagingJson;
@@ -20,9 +21,14 @@ pub enum ClubReplyJson<'a> {
         name: &'a str,
         games: Vec<PositionJson<'a>>,
         on_move: Vec<GameId>,
+        agenda: Vec<AgendaItemJson<'a>>,
         #[serde(default, skip_serializing_if = "is_false")]
         moderator: bool,
     },
+    Agenda {
+        agenda: Vec<AgendaItemJson<'a>>,
+    },
+    Lobby(LobbyJson<'a>),
     Token {
         name: &'a str,
         token: &'a str,
@@ -85,12 +91,15 @@ pub enum ClubReplyJson<'a> {
 impl<'a> ClubReplyJson<'a> {
     pub fn new(reply: &'a ClubReply) -> Self {
         match reply {
-            ClubReply::LoggedIn { name, games, is_moderator, .. } => Self::LoggedIn {
+            ClubReply::LoggedIn { name, games, is_moderator, agenda, .. } => Self::LoggedIn {
                 name: name.as_str(),
                 games: games.iter().map(PositionJson::new).collect(),
                 on_move: games.iter().filter(|it| it.awaits(name)).map(|it| it.game).collect(),
+                agenda: agenda::items(agenda),
                 moderator: *is_moderator,
             },
+            ClubReply::Agenda(agenda) => Self::Agenda { agenda: agenda::items(agenda) },
+            ClubReply::Lobby(Some(lists)) => Self::Lobby(LobbyJson::new(lists)),
             ClubReply::Token(name, token) => {
                 Self::Token { name: name.as_str(), token: token.reveal() }
             }
@@ -122,7 +131,7 @@ impl<'a> ClubReplyJson<'a> {
             },
             ClubReply::Profile(profile) => Self::Profile(ProfileJson::new(profile)),
             ClubReply::Tournaments(page) => Self::Tournaments {
-                tournaments: page.entries.iter().map(TournamentJson::new).collect(),
+                tournaments: page.entries.iter().map(|it| TournamentJson::new(it)).collect(),
                 paging: PagingJson::new(page),
             },
             ClubReply::Standings(standings, ..) => {
@@ -139,6 +148,7 @@ impl<'a> ClubReplyJson<'a> {
             | ClubReply::LoggedOut
             | ClubReply::Unregistered
             | ClubReply::ChatOff
+            | ClubReply::Lobby(None)
             | ClubReply::Told(_) => Self::Empty {},
         }
     }

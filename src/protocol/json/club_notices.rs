@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::people::PersonJson;
 use super::tournaments::points_by_seat;
 use crate::domain::game::{GameId, Millis, Seq};
-use crate::formats::json::{BySeat, NameJson, StakesJson};
+use crate::formats::json::{BySeat, StakesJson};
 use crate::protocol::ClubNotice;
 
 #[derive(Serialize)]
@@ -13,19 +14,19 @@ use crate::protocol::ClubNotice;
 pub enum ClubNoticeJson<'a> {
     Told {
         #[serde(flatten)]
-        from: NameJson<'a>,
+        from: PersonJson<'a>,
         text: &'a str,
     },
     Talk {
         game: GameId,
         #[serde(flatten)]
-        from: NameJson<'a>,
+        from: PersonJson<'a>,
         text: &'a str,
         line: Seq,
     },
     Chat {
         #[serde(flatten)]
-        from: NameJson<'a>,
+        from: PersonJson<'a>,
         text: &'a str,
         line: Seq,
     },
@@ -44,18 +45,18 @@ pub enum ClubNoticeJson<'a> {
     Announced {
         tournament: u64,
         #[serde(flatten)]
-        from: NameJson<'a>,
+        from: PersonJson<'a>,
         text: &'a str,
     },
     Invited {
         tournament: u64,
         #[serde(flatten)]
-        from: NameJson<'a>,
+        from: PersonJson<'a>,
     },
     Challenge {
         game: GameId,
         #[serde(flatten)]
-        from: NameJson<'a>,
+        from: PersonJson<'a>,
         kind: &'static str,
         size: u8,
         #[serde(flatten)]
@@ -100,26 +101,26 @@ impl<'a> ClubNoticeJson<'a> {
     pub fn new(notice: &'a ClubNotice) -> Self {
         match *notice {
             ClubNotice::Told { ref from, ref text, .. } => {
-                Self::Told { from: NameJson::new(from), text: text.as_str() }
+                Self::Told { from: PersonJson::new(from), text: text.as_str() }
             }
             ClubNotice::Talk { game, line, ref from, ref text, .. } => {
-                Self::Talk { game, from: NameJson::new(from), text: text.as_str(), line }
+                Self::Talk { game, from: PersonJson::new(from), text: text.as_str(), line }
             }
             ClubNotice::Chat { line, ref from, ref text, .. } => {
-                Self::Chat { from: NameJson::new(from), text: text.as_str(), line }
+                Self::Chat { from: PersonJson::new(from), text: text.as_str(), line }
             }
             ClubNotice::Hidden { game, line } => Self::Hidden { game, line },
             ClubNotice::Silenced { until } => Self::Silenced { until },
             ClubNotice::Kicked { banned_until } => Self::Kicked { banned: banned_until.is_some() },
             ClubNotice::Announced { tournament, ref from, ref text, .. } => {
-                Self::Announced { tournament, from: NameJson::new(from), text: text.as_str() }
+                Self::Announced { tournament, from: PersonJson::new(from), text: text.as_str() }
             }
             ClubNotice::Invited { tournament, ref from, .. } => {
-                Self::Invited { tournament, from: NameJson::new(from) }
+                Self::Invited { tournament, from: PersonJson::new(from) }
             }
             ClubNotice::Challenge { game, ref from, seek, rematch_of, .. } => Self::Challenge {
                 game,
-                from: NameJson::new(from),
+                from: PersonJson::new(from),
                 kind: seek.variant.kind().name(),
                 size: seek.variant.start().size(),
                 stakes: StakesJson::new(seek.clock, seek.is_rated, seek.has_opening),

@@ -4,6 +4,7 @@
 //! `club_notices`, and build it in that enum's `new`. Fields are written in the order of their
 //! declaration. `tests` generates the page's types from these enums.
 
+mod agenda;
 mod club;
 mod club_notices;
 mod lines;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::agenda::{self, AgendaItemJson, LobbyJson};
 use super::club_notices::ClubNoticeJson;
 use super::positions::{AboutJson, SceneJson};
 use crate::domain::game::{GameId, Millis, Seq, View};
@@ -56,6 +57,10 @@ pub enum NoticeJson<'a> {
     LoggedOut {
         banned: bool,
     },
+    Agenda {
+        agenda: Vec<AgendaItemJson<'a>>,
+    },
+    Lobby(LobbyJson<'a>),
     Shutdown,
     Idle,
     #[serde(untagged)]
@@ -75,6 +80,8 @@ impl<'a> NoticeJson<'a> {
                 Self::Returned { game, seq, seat: seat.name(kind) }
             }
             Notice::LoggedOut { is_banned } => Self::LoggedOut { banned: is_banned },
+            Notice::Agenda(ref agenda) => Self::Agenda { agenda: agenda::items(agenda) },
+            Notice::Lobby(ref lists) => Self::Lobby(LobbyJson::new(lists)),
             Notice::Shutdown => Self::Shutdown,
             Notice::Idle => Self::Idle,
             Notice::Club(ref notice) => Self::Club(ClubNoticeJson::new(notice)),

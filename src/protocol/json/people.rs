@@ -5,16 +5,33 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::domain::account::{Rating, SshKey};
-use crate::domain::game::{GameId, Millis, Name, Remark, Seq};
+use crate::domain::game::{GameId, Millis, Name, Person, Remark, Seq};
 use crate::domain::moderation::{Measure, ModerationEvent, Room};
 use crate::formats::json::{NameJson, SummaryJson, is_false};
 use crate::protocol::{Profile, Visitor};
+
+/// Somebody who can be answered, muted or moderated. A guest's `tag` tells them from their namesakes.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PersonJson<'a> {
+    #[serde(flatten)]
+    name: NameJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    tag: Option<String>,
+}
+
+impl<'a> PersonJson<'a> {
+    pub fn new(name: &'a Name) -> Self {
+        PersonJson { name: NameJson::new(name), tag: name.guest_person().map(Person::tag) }
+    }
+}
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct VisitorJson<'a> {
     #[serde(flatten)]
-    name: NameJson<'a>,
+    name: PersonJson<'a>,
     playing: Option<GameId>,
     rating: Option<i32>,
 }
@@ -22,7 +39,7 @@ pub struct VisitorJson<'a> {
 impl<'a> VisitorJson<'a> {
     pub fn new(visitor: &'a Visitor) -> Self {
         VisitorJson {
-            name: NameJson::new(&visitor.name),
+            name: PersonJson::new(&visitor.name),
             playing: visitor.game,
             rating: visitor.rating.map(|rating| rating.rounded()),
         }
@@ -120,7 +137,7 @@ impl<'a> SshKeyJson<'a> {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RemarkJson<'a> {
     #[serde(flatten)]
-    name: NameJson<'a>,
+    name: PersonJson<'a>,
     at: Millis,
     text: &'a str,
     line: Seq,
@@ -129,7 +146,7 @@ pub struct RemarkJson<'a> {
 impl<'a> RemarkJson<'a> {
     pub fn new((line, remark): &'a (Seq, Remark)) -> Self {
         RemarkJson {
-            name: NameJson::new(&remark.name),
+            name: PersonJson::new(&remark.name),
             at: remark.at,
             text: remark.text.as_str(),
             line: *line,
@@ -153,12 +170,12 @@ pub struct ModerationJson<'a> {
 enum MeasureJson<'a> {
     Silence {
         #[serde(flatten)]
-        name: NameJson<'a>,
+        name: PersonJson<'a>,
         until: Option<Millis>,
     },
-    Kick(NameJson<'a>),
-    Ban(NameJson<'a>),
-    Unban(NameJson<'a>),
+    Kick(PersonJson<'a>),
+    Ban(PersonJson<'a>),
+    Unban(PersonJson<'a>),
     Hide {
         room: &'static str,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -172,11 +189,11 @@ impl<'a> ModerationJson<'a> {
     pub fn new(event: &'a ModerationEvent) -> Self {
         let measure = match &event.measure {
             Measure::Silence { name, .. } => {
-                MeasureJson::Silence { name: NameJson::new(name), until: event.until() }
+                MeasureJson::Silence { name: PersonJson::new(name), until: event.until() }
             }
-            Measure::Kick { name } => MeasureJson::Kick(NameJson::new(name)),
-            Measure::Ban { name } => MeasureJson::Ban(NameJson::new(name)),
-            Measure::Unban { name } => MeasureJson::Unban(NameJson::new(name)),
+            Measure::Kick { name } => MeasureJson::Kick(PersonJson::new(name)),
+            Measure::Ban { name } => MeasureJson::Ban(PersonJson::new(name)),
+            Measure::Unban { name } => MeasureJson::Unban(PersonJson::new(name)),
             &Measure::Hide { room, line } => match room {
                 Room::Lobby => MeasureJson::Hide { room: "chat", game: None, line },
                 Room::Talk(game) => MeasureJson::Hide { room: "talk", game: Some(game), line },

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::domain::game::{Event, GameId, Scene, Seq, View};
+use crate::domain::game::{Event, GameId, Name, Person, Scene, Seq, View};
 use crate::formats::json::{
     BySeat, ConditionsJson, GameEventJson, OfferJson, ResultJson, SeatingJson, is_false,
 };
@@ -57,12 +57,20 @@ pub struct PositionJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     repeated: Option<Vec<String>>,
+    /// Those of the guests, in a two-player game that has started.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    tags: Option<BySeat<Option<String>>>,
 }
 
 impl<'a> PositionJson<'a> {
     pub fn new(view: &'a View) -> Self {
         let kind = view.kind();
+        let tags =
+            Seat::BOTH.map(|seat| view.name(seat).and_then(Name::guest_person).map(Person::tag));
+        let has_two = !view.is_solo() && Seat::BOTH.iter().all(|&seat| view.name(seat).is_some());
         PositionJson {
+            tags: (has_two && tags != [None, None]).then(|| BySeat::new(kind, tags)),
             about: AboutJson::new(view),
             kind: kind.name(),
             size: view.position.size(),

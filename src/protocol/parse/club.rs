@@ -2,8 +2,9 @@
 
 use super::words::{Parsed, Words, number};
 use crate::domain::account::SshKey;
-use crate::domain::game::{Chat, GameId};
+use crate::domain::game::Chat;
 use crate::domain::moderation::{Measure, Room};
+use crate::protocol::command::Handle;
 use crate::protocol::{Command, Credential, Failure, Password, SshKeyChange};
 use crate::rules::Kind;
 
@@ -60,36 +61,38 @@ pub fn lobby_chat(words: &mut Words<'_>) -> Parsed {
 }
 
 pub fn moderate(words: &mut Words<'_>) -> Parsed {
-    let measure = if words.is_empty() {
-        return Ok(Command::Moderate(None));
-    } else if words.has("silence") {
-        let (name, read) =
-            (words.name()?, |word| number(word).filter(|&it| it <= LONGEST_SILENCE_MINUTES));
-        let minutes = if words.is_empty() {
-            USUAL_SILENCE_MINUTES
-        } else {
-            words.take("minutes, up to a year's", read)?
-        };
-        Measure::Silence { name, minutes }
-    } else if words.has("kick") {
-        Measure::Kick { name: words.name()? }
-    } else if words.has("ban") {
-        Measure::Ban { name: words.name()? }
-    } else if words.has("unban") {
-        Measure::Unban { name: words.name()? }
+    if words.is_empty() {
+        return Ok(Command::Moderate(None, None));
     } else if words.has("hide") {
-        let at_game: [fn(GameId) -> Room; 2] = [Room::Talk, Room::Log];
-        let room = match words.one_of(&[
-            ("chat", None),
-            ("talk", Some(at_game[0])),
-            ("log", Some(at_game[1])),
-        ])? {
-            Some(room) => room(words.game_number()?),
-            None => Room::Lobby,
-        };
-        Measure::Hide { room, line: words.take("a line's number", number)? }
-    } else {
+        let room = room(words)?;
+        let line = words.take("a line's number", number)?;
+        return Ok(Command::Moderate(Some(Measure::Hide { room, line }), None));
+    }
+    let Some(verb) = words.maybe_one_of(["silence", "kick", "ban", "unban"], |verb| verb) else {
         return Err(words.wrong("Expected silence, kick, ban, unban or hide."));
     };
-    Ok(Command::Moderate(Some(measure)))
+    let Handle { name, tag } = words.handle()?;
+    let measure = match verb {
+        "kick" => Measure::Kick { name },
+        "ban" => Measure::Ban { name },
+        "unban" => Measure::Unban { name },
+        _ if words.is_empty() => Measure::Silence { name, minutes: USUAL_SILENCE_MINUTES },
+        _ => {
+            let read = |word| number(word).filter(|&it| it <= LONGEST_SILENCE_MINUTES);
+            Measure::Silence { name, minutes: words.take("minutes, up to a year's", read)? }
+        }
+    };
+    Ok(Command::Moderate(Some(measure), tag))
+}
+
+fn room(words: &mut Words<'_>) -> Result<Room, Failure> {
+    Ok(match words.one_of(&["chat", "talk", "log"].map(|word| (word, word)))? {
+        "talk" => Room::Talk(words.game_number()?),
+        "log" => Room::Log(words.game_number()?),
+        _ => Room::Lobby,
+    })
+}
+
+pub fn mute(words: &mut Words<'_>) -> Parsed {
+    Ok(Command::Mute(if words.is_empty() { None } else { Some(words.handle()?) }))
 }

@@ -1,8 +1,9 @@
 //! The arguments of the commands that start a game: what is played, against whom, and on what terms.
 
-use super::words::{Parsed, Words, number};
-use crate::domain::game::{Conditions, Name, Opponent, Start, TimeControl, Variant};
+use super::words::{Parsed, Words, handle, number};
+use crate::domain::game::{Conditions, Opponent, Start, Tag, TimeControl, Variant};
 use crate::engine::{Level, openings};
+use crate::protocol::command::Handle;
 use crate::protocol::{Code, Command, Failure, OpeningChoice, Seating};
 use crate::rules::{Kind, Seat, othello, spot};
 
@@ -86,18 +87,20 @@ pub(super) fn stakes(words: &mut Words<'_>, conditions: &mut Conditions) -> Resu
     Ok(true)
 }
 
-fn opponent(words: &mut Words<'_>) -> Result<Opponent, Failure> {
+/// With the tag that followed a guest's name.
+fn opponent(words: &mut Words<'_>) -> Result<(Opponent, Option<Tag>), Failure> {
     if words.has("anyone") {
-        return Ok(Opponent::Anyone);
+        return Ok((Opponent::Anyone, None));
     } else if !words.has("bot") {
         let read =
-            |word: &str| Name::new(word.trim_end_matches('*')).ok().filter(|it| !it.is_anonymous());
-        return words.take("anyone, bot or a player's name", read).map(Opponent::Named);
+            |word: &str| handle(word).ok().filter(|it| it.tag.is_some() || !it.name.is_anonymous());
+        let Handle { name, tag } = words.take("anyone, bot or a player's name", read)?;
+        return Ok((Opponent::Named(name), tag));
     }
-    let level = words.maybe(number).map_or(Some(Level::USUAL), Level::new);
-    level
-        .map(Opponent::Bot)
-        .ok_or(Failure::new(Code::BadArgument, "The bot's level is from 1 to 5."))
+    match words.maybe(number).map_or(Some(Level::USUAL), Level::new) {
+        Some(level) => Ok((Opponent::Bot(level), None)),
+        None => Err(Failure::new(Code::BadArgument, "The bot's level is from 1 to 5.")),
+    }
 }
 
 /// The options of `new` in any order, among any that `other` takes.
@@ -117,9 +120,11 @@ pub(super) fn seating_against(
     let (mut is_pair, mut named, mut key) = (false, None, None);
     let (mut conditions, mut is_private, mut opening) =
         (Conditions::default(), false, OpeningChoice::Random);
+    let mut opponent_tag = None;
     loop {
         if !is_pair && words.has("vs") {
-            (is_pair, conditions.opponent) = (true, opponent(words)?);
+            is_pair = true;
+            (conditions.opponent, opponent_tag) = opponent(words)?;
         } else if named.is_none() && words.has("as") {
             let seats =
                 Kind::ALL.map(|kind| Seat::BOTH.map(|seat| (seat.name(kind), (kind, seat))));
@@ -147,6 +152,7 @@ pub(super) fn seating_against(
     Ok(Seating {
         seat: seat.or(is_pair.then_some(Seat::First)),
         named_for,
+        opponent_tag,
         key,
         conditions,
         is_private,

@@ -58,7 +58,7 @@ Play     f5 | 2 3 +              a move in Othello | in the Spot Game
          L | board | log | hint  legal moves | the position | the history | help
          undo | draw | resign    an opponent answers with accept or decline
          rematch | Q             play again | leave the game, to resume it later
-Find     games | who | game 7    games | people | switch between your games
+Find     agenda | games | who    what waits for you | games | people
 Talk     say TEXT | tell NAME TEXT | chat TEXT (in the lobby) | mute NAME
 Club     register NAME PASSWORD | login | top | profile | tournaments
 Study    replay 7                step through a game with next, back and auto
@@ -101,6 +101,12 @@ pub static TOPICS: &[Topic] = &[
         since 1985    until 2026-12-25    mine | invited | turn (your move)\n  \
         player ann* (that account)    named WHOLE NAME    bots | nobots\n\
         \"totals\" adds them up. The filters go with explore and export too."),
+    command(&["agenda"], |it| Ok(Command::Agenda { clears: it.has("clear") }), "agenda [clear]", "\
+        Lists all that waits for you: moves, offers, challenges, and results that you\n\
+        missed. From then on you are told when it changes. \"clear\" drops the results."),
+    command(&["lobby"], |it| Ok(Command::Lobby { is_on: !it.has("off") }), "lobby [off]", "\
+        Lists the open games and those in play. A program is then sent the lists, with\n\
+        the tournaments and the people, whenever they change, until \"off\"."),
     command(&["replay"], |it| Ok(Command::Replay { shows_undone: it.maybe_name_game().has("all") }),
         "replay [GAME] [all]", "\
         Steps through a game, with next, back, goto and auto.\n\
@@ -169,7 +175,7 @@ pub static TOPICS: &[Topic] = &[
         Speaks at your game. What a player says is logged, and anyone can read it,\n\
         but in a private game only the players and moderators can.\n\
         What a watcher says is for anyone, and for the players only after the game."),
-    with_text(&["tell"], |it| Ok(Command::Tell(it.name()?, club::chat(it)?)),
+    with_text(&["tell"], |it| Ok(Command::Tell(it.handle()?, club::chat(it)?)),
         "tell NAME TEXT", "Speaks to one person who is here. It is not stored."),
     command(&["talk"], |it| it.name_game_if_any().map(|_| Command::Talk),
         "talk [GAME]", "Shows the latest that the watchers of a game have said."),
@@ -182,10 +188,10 @@ pub static TOPICS: &[Topic] = &[
         moderate kick | ban | unban NAME\n  \
         moderate hide chat LINE              by the number that \"chat\" shows\n  \
         moderate hide talk | log GAME LINE   by that of \"talk\" or \"log\""),
-    command(&["mute"], |it| it.name_if_any().map(Command::Mute),
+    command(&["mute"], club::mute,
         "mute [NAME]",
         "Hides that person's chat and challenges, or lists whom you have muted."),
-    command(&["unmute"], |it| it.name().map(Command::Unmute),
+    command(&["unmute"], |it| it.handle().map(Command::Unmute),
         "unmute NAME", "Lets you hear that person again."),
     with_text(&["register"], |it| Ok(Command::Register(it.name()?, club::new_password(it)?)),
         "register NAME PASSWORD", "\
@@ -195,7 +201,9 @@ pub static TOPICS: &[Topic] = &[
     with_text(&["login"], club::login, "login NAME PASSWORD", "Logs you in, and lists your unfinished games."),
     with_text(&["password"], |it| club::new_password(it).map(Command::Password),
         "password NEW", "Changes your password, and ends your other logins."),
-    command(&["token"], |_| Ok(Command::Token), "token", "Gives a token, so that a program need not keep your password."),
+    command(&["token"], |_| Ok(Command::Token), "token", "\
+        Gives a token, so that a program need not keep your password.\n\
+        A guest's token brings back their games and mutes, with: relogin guest TOKEN"),
     command(&["relogin"], |it| Ok(Command::Login(it.name()?, Credential::Token(it.key()?))),
         "relogin NAME TOKEN", "Logs you in with a token."),
     with_text(&["sshkey", "sshkeys"], club::ssh_keys, "sshkey [add PUBLIC-KEY | remove N]", "\

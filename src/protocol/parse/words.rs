@@ -1,7 +1,8 @@
 //! A command's arguments, taken one at a time, with errors that show how the command is typed.
 
-use crate::domain::game::{GameId, Key, Name, Seq};
+use crate::domain::game::{GameId, Key, Name, Seq, Tag};
 use crate::formats::Quoted;
+use crate::protocol::command::Handle;
 use crate::protocol::{Code, Command, Failure};
 
 pub type Parsed = Result<Command, Failure>;
@@ -18,6 +19,15 @@ pub struct Words<'a> {
 /// Digits alone: no sign, and no more than fit.
 pub fn number(word: &str) -> Option<u64> {
     word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().ok())?
+}
+
+pub fn handle(word: &str) -> Result<Handle, Failure> {
+    let wrong = |why: &dyn std::fmt::Display| Failure::new(Code::BadArgument, why.to_string());
+    let (name, tag) = word.split_once('#').map_or((word, None), |(name, tag)| (name, Some(tag)));
+    Ok(Handle {
+        name: Name::new(name.strip_suffix('*').unwrap_or(name)).map_err(|why| wrong(&why))?,
+        tag: tag.map(Tag::new).transpose().map_err(|why| wrong(&why))?,
+    })
 }
 
 /// The first word, and the rest.
@@ -65,6 +75,11 @@ impl<'a> Words<'a> {
         let word = self.take("a name", Some)?;
         Name::new(word.strip_suffix('*').unwrap_or(word))
             .map_err(|why| Failure::new(Code::BadArgument, why.to_string()))
+    }
+
+    /// A name, perhaps with a guest's tag.
+    pub fn handle(&mut self) -> Result<Handle, Failure> {
+        handle(self.take("a name", Some)?)
     }
 
     pub fn maybe_name(&mut self) -> Option<Name> {

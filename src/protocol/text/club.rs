@@ -1,11 +1,12 @@
 //! The club's replies and notices in words.
 
 use super::sentences::{self, count};
-use super::{listing, standings};
+use super::{agenda, listing, standings};
 use crate::domain::account::{Rating, SshKey};
 use crate::domain::game::{Name, Status, View};
 use crate::domain::moderation::{Measure, ModerationEvent, Room};
 use crate::engine::Advice;
+use crate::protocol::agenda::AgendaKind;
 use crate::protocol::{ClubNotice, ClubReply, Page, Profile, Visitor};
 use crate::rules::{Kind, Seat};
 
@@ -14,9 +15,19 @@ pub(super) fn reply(reply: &ClubReply) -> String {
         ClubReply::LoggedIn { name, is_new: true, .. } => format!(
             "Welcome, {name}. You are registered and logged in.\nNext time, type: login {name} PASSWORD\n"
         ),
-        ClubReply::LoggedIn { name, games, .. } => {
+        ClubReply::LoggedIn { name, games, agenda, .. } => {
             let games: String = games.iter().map(|view| waiting_game(view, name)).collect();
-            format!("Welcome back, {name}.\n{games}")
+            let results: String = agenda.of_kind(AgendaKind::Result).map(agenda::line).collect();
+            format!("Welcome back, {name}.\n{games}{results}")
+        }
+        ClubReply::Agenda(items) => agenda::list(items),
+        ClubReply::Lobby(Some(lists)) => agenda::lobby(lists),
+        ClubReply::Lobby(None) => "Done.\n".to_owned(),
+        ClubReply::Token(name, token) if !name.is_account() => {
+            format!(
+                "To come back to your games as this guest, type: relogin guest {}\n",
+                token.reveal()
+            )
         }
         ClubReply::Token(name, token) => {
             format!("To log in without your password, type: relogin {name} {}\n", token.reveal())
@@ -32,7 +43,7 @@ pub(super) fn reply(reply: &ClubReply) -> String {
         ClubReply::SshKeys(name, keys) => ssh_keys(name, keys),
         ClubReply::LoggedOut => "You are logged out, and have left your games.\n".to_owned(),
         ClubReply::Who { people, connections } => who(people, *connections),
-        ClubReply::Told(name) => format!("You told {}.\n", name.marked()),
+        ClubReply::Told(name) => format!("You told {}.\n", name.as_speaker()),
         ClubReply::Talked(view) if view.status == Status::Finished => {
             "You told those here.\n".to_owned()
         }
@@ -44,7 +55,8 @@ pub(super) fn reply(reply: &ClubReply) -> String {
         ClubReply::Talk(_, remarks) | ClubReply::Chat(remarks) => remarks
             .iter()
             .map(|(line, it)| {
-                format!("{line:4}  {}  {}: {}\n", sentences::time(it.at), it.name.marked(), it.text)
+                let name = distinct(&it.name, remarks.iter().map(|(_, remark)| &remark.name));
+                format!("{line:4}  {}  {name}: {}\n", sentences::time(it.at), it.text)
             })
             .collect(),
         ClubReply::Chatted(_) => "You told the lobby.\n".to_owned(),
@@ -67,15 +79,21 @@ pub(super) fn reply(reply: &ClubReply) -> String {
     }
 }
 
+/// The name, with its tag if one of the `others` could be taken for the same person.
+fn distinct<'a>(name: &Name, mut others: impl Iterator<Item = &'a Name>) -> String {
+    let has_namesake = others.any(|other| other.is_same(name) && other.person() != name.person());
+    if has_namesake { name.tagged() } else { name.as_speaker() }
+}
+
 fn measure(ModerationEvent { at, by, measure }: &ModerationEvent) -> String {
     let done = match *measure {
-        Measure::Silence { ref name, minutes: 0 } => format!("let {} speak again", name.marked()),
+        Measure::Silence { ref name, minutes: 0 } => format!("let {} speak again", name.tagged()),
         Measure::Silence { ref name, minutes } => {
-            format!("silenced {} for {}", name.marked(), count(minutes as usize, "minute"))
+            format!("silenced {} for {}", name.tagged(), count(minutes as usize, "minute"))
         }
-        Measure::Kick { ref name } => format!("kicked {}", name.marked()),
-        Measure::Ban { ref name } => format!("banned {}", name.marked()),
-        Measure::Unban { ref name } => format!("lifted the ban on {}", name.marked()),
+        Measure::Kick { ref name } => format!("kicked {}", name.tagged()),
+        Measure::Ban { ref name } => format!("banned {}", name.tagged()),
+        Measure::Unban { ref name } => format!("lifted the ban on {}", name.tagged()),
         Measure::Hide { room: Room::Lobby, line } => format!("hid line {line} of the lobby"),
         Measure::Hide { room: Room::Talk(game), line } => {
             format!("hid line {line} of the talk at game {game}")
@@ -99,7 +117,7 @@ fn ssh_keys(name: &Name, keys: &[SshKey]) -> String {
 
 fn waiting_game(view: &View, reader: &Name) -> String {
     let names = Seat::BOTH.into_iter().filter_map(|seat| view.name(seat));
-    let rival = names.into_iter().find(|name| !name.is_same(reader)).map(Name::marked);
+    let rival = names.into_iter().find(|name| !reader.owns(name)).map(Name::marked);
     let game = view.game;
     match (view.status, rival) {
         (Status::Waiting, Some(rival)) => {
@@ -124,7 +142,8 @@ fn who(people: &Page<Visitor>, connections: usize) -> String {
     let row = |visitor: &Visitor| {
         let rated = visitor.rating.as_ref().map(rating).unwrap_or_default();
         let doing = visitor.game.map(|game| format!("at game {game}")).unwrap_or_default();
-        format!("  {:21} {rated:5} {doing}", visitor.name.marked()).trim_end().to_owned() + "\n"
+        let name = distinct(&visitor.name, people.entries.iter().map(|other| &other.name));
+        format!("  {name:21} {rated:5} {doing}").trim_end().to_owned() + "\n"
     };
     let rows: String = people.entries.iter().map(row).collect();
     let connections = count(connections, "connection");
@@ -197,12 +216,12 @@ fn hint(side: &str, advice: &Advice) -> String {
 
 pub(super) fn notice(notice: &ClubNotice) -> String {
     match notice {
-        ClubNotice::Told { from, text, .. } => format!("{} tells you: {text}", from.marked()),
+        ClubNotice::Told { from, text, .. } => format!("{} tells you: {text}", from.as_speaker()),
         ClubNotice::Talk { game, from, text, .. } => {
-            format!("Game {game}: {}, watching, says: {text}", from.marked())
+            format!("Game {game}: {}, watching, says: {text}", from.as_speaker())
         }
         ClubNotice::Chat { from, text, .. } => {
-            format!("{}, in the lobby, says: {text}", from.marked())
+            format!("{}, in the lobby, says: {text}", from.as_speaker())
         }
         ClubNotice::Hidden { .. } => "A moderator has hidden a line of chat.".to_owned(),
         ClubNotice::Silenced { until: 0 } => "You may speak again.".to_owned(),
@@ -214,19 +233,19 @@ pub(super) fn notice(notice: &ClubNotice) -> String {
         }
         ClubNotice::Kicked { .. } => "A moderator has banned you for a day.".to_owned(),
         ClubNotice::Announced { tournament, from, text, .. } => {
-            format!("Tournament {tournament}: {} announces: {text}", from.marked())
+            format!("Tournament {tournament}: {} announces: {text}", from.as_speaker())
         }
         ClubNotice::Invited { tournament, from, .. } => format!(
             "Tournament {tournament}: {} invites you.\nType \"standings {tournament}\" to see it, and \"enter {tournament}\" to play.",
-            from.marked()
+            from.as_speaker()
         ),
         ClubNotice::Challenge { game, from, rematch_of: Some(old), .. } => format!(
             "Game {old}: {} offers a rematch. Type \"rematch {old}\" or \"decline {game}\".",
-            from.marked()
+            from.as_speaker()
         ),
         ClubNotice::Challenge { game, from, seek, .. } => format!(
             "{} challenges you to {}{}.\nType \"join {game}\" or \"decline {game}\".",
-            from.marked(),
+            from.as_speaker(),
             sentences::title(seek.variant),
             sentences::stakes(seek.clock, seek.is_rated)
         ),

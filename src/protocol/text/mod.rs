@@ -1,5 +1,6 @@
 //! `style text`: boards and short sentences, for people.
 
+pub mod agenda;
 mod board;
 mod club;
 mod explorer;

@@ -28,7 +28,7 @@ fn describe(update: &Update, label: &str, viewer: Viewer, colour: bool) -> Strin
     let told = told.filter(|kind| {
         !matches!(
             kind,
-            EventKind::Finished(_) | EventKind::Corrected { .. } | EventKind::Offered(_)
+            EventKind::Finished(..) | EventKind::Corrected { .. } | EventKind::Offered(_)
         )
     });
     let told: String = told.map(|kind| sentences::event(kind, view, viewer) + "\n").collect();
@@ -40,6 +40,7 @@ fn describe(update: &Update, label: &str, viewer: Viewer, colour: bool) -> Strin
                 | EventKind::SetBack { .. }
                 | EventKind::Hidden { .. }
                 | EventKind::Readmitted { .. }
+                | EventKind::Reclaimed { .. }
         )
     };
     let next = match (update.sets_position(), view.offer) {
@@ -165,6 +166,9 @@ pub fn notice(notice: &Notice, seats: &[ResumableSeat], colour: bool) -> String 
             let all = sentences::count(*moves, "move");
             format!("Reviewing game {game}: {done} of {all}. What you type runs after it.\n")
         }
+        Notice::Agenda(items) => format!("\n{}", super::agenda::list(items)),
+        // A person at a terminal asks again when they want to know.
+        Notice::Lobby(_) => String::new(),
         Notice::Club(notice) => format!("\n{}\n", club::notice(notice)),
         Notice::Left { opponent, patience } => format!(
             "\nGame {}: Your opponent is not connected.\nIf that lasts {} s on their move, you can type \"claim\" to win.\n",

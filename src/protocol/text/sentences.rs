@@ -134,6 +134,10 @@ pub fn event(kind: &EventKind, view: &View, viewer: Viewer) -> String {
         EventKind::Arrived { seat } => format!("{} came back, and the clocks started.", who(seat)),
         EventKind::Said { seat, ref text } => format!("{} said: {text}", who(seat)),
         EventKind::Hidden { said } => format!("A moderator hid what event {said} said."),
+        EventKind::Reclaimed { seat } => {
+            let [own, other] = [seat, seat.other()].map(|seat| seat.title(view.kind()));
+            format!("{own} is back, so the key that {other} made for that seat no longer works.")
+        }
         EventKind::Readmitted { seat, .. } => {
             format!("{} made a new key for {}.", who(seat), seat.other().title(view.kind()))
         }
@@ -166,7 +170,7 @@ pub fn event(kind: &EventKind, view: &View, viewer: Viewer) -> String {
         EventKind::Undone { to } => {
             format!("The undo was accepted. The game went {}.", going_back(to))
         }
-        EventKind::Finished(outcome) => result(&outcome, view, viewer),
+        EventKind::Finished(outcome, _) => result(&outcome, view, viewer),
         EventKind::Corrected { score } => correction(score, view, viewer),
     }
 }

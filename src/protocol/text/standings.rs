@@ -46,7 +46,7 @@ fn invitations(tournament: &Tournament) -> String {
     textwrap::fill(&format!("Invited, and yet to enter: {}", names.join(", ")), 80) + "\n"
 }
 
-pub(super) fn list(page: &Page<Tournament>) -> String {
+pub(super) fn list(page: &Page<std::sync::Arc<Tournament>>) -> String {
     match page.entries.first() {
         None => "No tournaments are here. To open one, type: tournament new swiss othello\n".into(),
         Some(first) => {

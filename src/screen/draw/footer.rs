@@ -55,7 +55,7 @@ fn standing(game: &ShownGame) -> String {
         }
         (Some(_), _) => sentences::whose_turn(view, viewer) + &sentences::progress(view) + ".",
         (None, Some(outcome)) => {
-            sentences::event(&EventKind::Finished(outcome), view, viewer).replace('\n', " ")
+            sentences::event(&EventKind::finished(outcome), view, viewer).replace('\n', " ")
         }
         (None, None) => {
             sentences::standing(view, viewer).lines().next().unwrap_or_default().to_owned()

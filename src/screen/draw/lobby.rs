@@ -81,7 +81,7 @@ fn column(canvas: &mut Canvas, area: Rect, lines: &[Line<'_>], top: &mut usize) 
             Line::Blank => {}
             Line::Heading(title) => canvas.heading(row, title),
             Line::Note(text) => _ = canvas.text(row, &format!("  {text}"), Role::Faint),
-            &Line::Row(Row { label, action }, is_chosen) => {
+            &Line::Row(Row { label, action, .. }, is_chosen) => {
                 let (pointer, role) =
                     if is_chosen { ('>', Role::Chosen) } else { (' ', Role::Plain) };
                 canvas.fill(row, role);

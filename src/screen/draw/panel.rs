@@ -160,11 +160,11 @@ fn chat(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, muted: &[String])
     };
     canvas.heading(cut_top(&mut area, 1), heading);
     let is_past = |step: usize| game.replay.is_none_or(|at| step <= at.step || at.step == at.steps);
-    let heard = game
-        .history
-        .chat
-        .iter()
-        .filter(|it| is_past(it.step) && !muted.contains(&it.from.folded()));
+    let heard = game.history.chat.iter().filter(|it| {
+        is_past(it.step)
+            && !muted.contains(&it.from.folded())
+            && !muted.contains(&it.from.tagged().to_ascii_lowercase())
+    });
     let mut lines = Vec::new();
     for said in heard.rev().take(area.height.into()) {
         let text = format!("{}: {}", said.from.marked(), said.text.as_str().replace('\t', " "));

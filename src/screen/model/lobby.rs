@@ -1,8 +1,11 @@
 //! The lobby: a menu, the terms of a new game, and the lists.
 
-use crate::domain::game::{Millis, Name, Opponent, Status, Summary};
+use std::sync::Arc;
+
+use crate::domain::game::{GameId, Name, Status, Summary};
 use crate::domain::tournament::{Pace, Stage, Tournament};
-use crate::protocol::text::{listing, sentences};
+use crate::protocol::text::{agenda, listing, sentences};
+use crate::protocol::{Agenda, AgendaItem, LobbyLists};
 
 /// Each with the words that it adds to a command. The first is chosen to begin with.
 const SETTINGS: [(&str, &[(&str, &str)]); 4] = [
@@ -52,13 +55,14 @@ pub enum Action {
 pub struct Row {
     pub label: String,
     pub action: Action,
+    /// The game that it is about, so that none is listed twice.
+    pub game: Option<GameId>,
 }
 
 /// In the order in which they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
-    Invited,
-    Turn,
+    Agenda,
     Organised,
     Own,
     Open,
@@ -67,33 +71,12 @@ pub enum List {
 }
 
 impl List {
-    pub const ALL: [List; 7] = [
-        List::Invited,
-        List::Turn,
-        List::Organised,
-        List::Own,
-        List::Open,
-        List::Live,
-        List::Tournaments,
-    ];
-
-    /// None for one that comes with another.
-    pub fn command(self) -> Option<&'static str> {
-        Some(match self {
-            List::Invited => "games invited",
-            List::Turn => "games turn",
-            List::Organised => return None,
-            List::Own => "games mine",
-            List::Open => "games waiting",
-            List::Live => "games playing",
-            List::Tournaments => "tournaments",
-        })
-    }
+    pub const ALL: [List; 6] =
+        [List::Agenda, List::Organised, List::Own, List::Open, List::Live, List::Tournaments];
 
     pub fn title(self) -> &'static str {
         [
-            "Challenges to you",
-            "Your move",
+            "Waiting for you",
             "Your tournament",
             "Your games",
             "Open games",
@@ -103,20 +86,21 @@ impl List {
     }
 
     pub fn is_shown_when_empty(self) -> bool {
-        !matches!(self, List::Invited | List::Turn | List::Organised)
+        !matches!(self, List::Agenda | List::Organised)
     }
 }
 
 #[derive(Default)]
 pub struct Lobby {
     choices: [usize; 4],
-    lists: [Vec<Row>; 7],
+    lists: [Vec<Row>; 6],
     pub menu_place: usize,
     /// The row of the lists that is chosen. It is not a place, since the lists change by themselves.
     pub chosen: Option<Action>,
     pub scroll: usize,
-    pub refresh_at: Millis,
-    /// The lists of the player's own games may have changed.
+    /// The server sends the lists that are the same for everybody whenever they change.
+    pub is_following: bool,
+    /// The list of the player's own games may have changed.
     pub is_own_stale: bool,
 }
 
@@ -124,7 +108,7 @@ impl Lobby {
     pub fn menu(&self, name: &Name) -> Vec<Row> {
         let [game, clock, level, rated] = [0, 1, 2, 3].map(|it| SETTINGS[it].1[self.choices[it]].1);
         let rated = if name.is_account() { rated } else { "" };
-        let row = |label: &str, action| Row { label: label.to_owned(), action };
+        let row = |label: &str, action| Row { game: None, label: label.to_owned(), action };
         let mut rows = vec![
             row("Play the bot", Action::Run(format!("new {game} vs bot {level}{clock}"))),
             row("Play anyone", Action::Run(format!("play {game}{clock}{rated}"))),
@@ -142,8 +126,8 @@ impl Lobby {
             )
         }));
         let run = |label, line: &str| row(label, Action::Run(line.to_owned()));
-        match name.is_account() {
-            true => rows.extend([
+        if name.is_account() {
+            rows.extend([
                 run("Your profile", "profile"),
                 run("Ratings", "top"),
                 row(
@@ -153,12 +137,13 @@ impl Lobby {
                         "Type its name, and Enter. \"help tournament\" has more options.",
                     ),
                 ),
-            ]),
-            false => rows.extend([
+            ]);
+        } else {
+            rows.extend([
                 row("Choose a name", Action::Type("name ".into(), "Type a name, and Enter.")),
                 row("Log in", Action::Type("login ".into(), PASSWORD_ADVICE)),
                 row("Register", Action::Type("register ".into(), PASSWORD_ADVICE)),
-            ]),
+            ]);
         }
         rows.extend([
             run("Lobby chat", "chat"),
@@ -179,14 +164,14 @@ impl Lobby {
     pub fn list(&self, list: List) -> impl Iterator<Item = &Row> {
         let is_other = move |row: &&Row| {
             let earlier: &[List] = match list {
-                List::Own => &[List::Turn],
-                List::Open | List::Live => &[List::Turn, List::Own],
+                List::Own => &[List::Agenda],
+                List::Open | List::Live => &[List::Agenda, List::Own],
                 _ => &[],
             };
             earlier
                 .iter()
                 .flat_map(|&it| &self.lists[it as usize])
-                .all(|own| own.label != row.label)
+                .all(|own| own.game.is_none() || own.game != row.game)
         };
         self.lists[list as usize].iter().filter(is_other)
     }
@@ -222,22 +207,53 @@ impl Lobby {
         self.chosen = self.listed().first().filter(|_| self.chosen.is_none()).copied().cloned();
     }
 
-    /// They are of no use elsewhere, and would be stale on a return.
+    /// They are of no use elsewhere, and would be stale on a return. The agenda is always kept current.
     pub fn forget_lists(&mut self) {
-        *self = Lobby { choices: self.choices, menu_place: self.menu_place, ..Lobby::default() };
+        for list in List::ALL.into_iter().filter(|&list| list != List::Agenda) {
+            self.lists[list as usize] = Vec::new();
+        }
+        self.chosen = None;
+        self.scroll = 0;
     }
 
     pub fn set_games(&mut self, list: List, games: &[Summary]) {
         const MOST_FINISHED: usize = 3;
         let mut games: Vec<&Summary> = games.iter().collect();
-        games.retain(|game| list != List::Open || game.conditions().opponent == Opponent::Anyone);
+
         games.retain(|game| !game.outcome.is_some_and(|outcome| outcome.reason.is_aborted()));
         games.sort_by_key(|game| (game.outcome.is_some(), game.is_solo && game.outcome.is_none()));
         games.truncate(games.partition_point(|game| game.outcome.is_none()) + MOST_FINISHED);
         self.lists[list as usize] = games.into_iter().map(|game| game_row(list, game)).collect();
     }
 
-    pub fn set_tournaments(&mut self, tournaments: &[Tournament], reader: &Name) {
+    pub fn set_agenda(&mut self, agenda: &Agenda) {
+        let row = |item: &AgendaItem| {
+            let game = item.summary.game;
+            let action = Action::Run(format!("{} {game}", agenda::verb(item.kind)));
+            Row {
+                label: format!("{game:4} {}", agenda::what_waits(item)),
+                action,
+                game: Some(game),
+            }
+        };
+        let mut rows: Vec<Row> = Vec::new();
+        for row in agenda.0.iter().map(row) {
+            // A game with a move to make may have an offer too.
+            if rows.iter().all(|listed| listed.action != row.action) {
+                rows.push(row);
+            }
+        }
+        self.lists[List::Agenda as usize] = rows;
+    }
+
+    pub fn set_lists(&mut self, lists: &LobbyLists, reader: &Name) {
+        self.set_games(List::Open, &lists.open);
+        self.set_games(List::Live, &lists.live);
+        self.set_tournaments(&lists.tournaments, reader);
+    }
+
+    fn set_tournaments(&mut self, tournaments: &[Arc<Tournament>], reader: &Name) {
+        let tournaments = tournaments.iter().map(Arc::as_ref);
         let row = |it: &Tournament| {
             let (title, clock) = (
                 sentences::title(it.plan.variant),
@@ -250,12 +266,12 @@ impl Lobby {
             };
             let title = it.plan.name.as_ref().map_or(title, ToString::to_string);
             let label = format!("{:4} {title}{clock}, by {}: {stage}", it.id, it.organiser);
-            Row { label, action: Action::Run(format!("standings {}", it.id)) }
+            Row { game: None, label, action: Action::Run(format!("standings {}", it.id)) }
         };
-        let shown = tournaments.iter().filter(|it| it.stage != Stage::Cancelled);
+        let shown = tournaments.clone().filter(|it| it.stage != Stage::Cancelled);
         self.lists[List::Tournaments as usize] = shown.map(row).collect();
-        let own = tournaments.iter().find(|it| it.organiser.is_same(reader) && !it.is_over());
-        let invited = tournaments.iter().filter(|it| it.is_invited(reader));
+        let own = tournaments.clone().find(|it| it.organiser.is_same(reader) && !it.is_over());
+        let invited = tournaments.clone().filter(|it| it.is_invited(reader));
         let rows =
             invited.flat_map(invitation_rows).chain(own.into_iter().flat_map(organiser_rows));
         self.lists[List::Organised as usize] = rows.collect();
@@ -267,10 +283,12 @@ fn invitation_rows(tournament: &Tournament) -> [Row; 2] {
     let terms = sentences::title(plan.variant) + &sentences::stakes(plan.clock, plan.is_rated);
     [
         Row {
+            game: None,
             label: format!("{id:4} {organiser} invites you: {terms}"),
             action: Action::Type(format!("enter {id}"), "Enter agrees to play. Esc goes back."),
         },
         Row {
+            game: None,
             label: format!("{id:4} Decline"),
             action: Action::Run(format!("tournament leave {id}")),
         },
@@ -279,19 +297,21 @@ fn invitation_rows(tournament: &Tournament) -> [Row; 2] {
 
 fn organiser_rows(tournament: &Tournament) -> Vec<Row> {
     let (id, round) = (tournament.id, tournament.rounds.len() + 1);
-    let run =
-        |label: &str, line| Row { label: format!("{id:4} {label}"), action: Action::Run(line) };
+    let run = |label: &str, line| Row {
+        game: None,
+        label: format!("{id:4} {label}"),
+        action: Action::Run(line),
+    };
     let ask = |label: &str, verb: &str, advice| Row {
+        game: None,
         label: format!("{id:4} {label}"),
         action: Action::Type(format!("tournament {verb} {id} "), advice),
     };
     let is_held = tournament.pace == Pace::Held;
-    let start = match tournament.stage == Stage::Open || tournament.has_rounds_left() {
-        true => Some(run(
-            &format!("Start round {round}"),
-            format!("tournament start {id} round {round}"),
-        )),
-        false => is_held.then(|| run("Finish", format!("tournament start {id}"))),
+    let start = if tournament.stage == Stage::Open || tournament.has_rounds_left() {
+        Some(run(&format!("Start round {round}"), format!("tournament start {id} round {round}")))
+    } else {
+        is_held.then(|| run("Finish", format!("tournament start {id}")))
     };
     let hold = (!is_held).then(|| run("Hold the next round", format!("tournament hold {id}")));
     let others = [
@@ -316,12 +336,11 @@ fn game_row(list: List, game: &Summary) -> Row {
     };
     let verb = match list {
         _ if game.outcome.is_some() => "replay",
-        List::Invited => "accept",
-        List::Turn | List::Own => "resume",
+        List::Agenda | List::Own => "resume",
         List::Open => "join",
         List::Live | List::Organised | List::Tournaments => "watch",
     };
     let label =
         format!("{:4} {}{stakes}, {players}{state}", game.game, sentences::title(game.variant()));
-    Row { label, action: Action::Run(format!("{verb} {}", game.game)) }
+    Row { game: Some(game.game), label, action: Action::Run(format!("{verb} {}", game.game)) }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use super::lobby::List;
 use crate::protocol::{Addressed, parse};
 use crate::server::connection::Input;
 
@@ -18,7 +17,9 @@ pub enum Purpose {
     History {
         is_replay: bool,
     },
-    List(List),
+    /// The lobby's lists, or the agenda. Notices then keep them current.
+    Lists,
+    OwnGames,
     Muted,
 }
 

@@ -6,15 +6,13 @@ use ratatui_core::layout::Size;
 
 use super::editor::Editor;
 use super::game::ShownGame;
-use super::lobby::{List, Lobby};
+use super::lobby::Lobby;
 use super::messages::{Messages, Pager, Tone};
 use super::requests::{Purpose, Requests};
 use crate::domain::game::{GameId, Key, Millis, Name};
 use crate::protocol::Printer;
 
 const MOST_KEYS: usize = 64;
-/// The lobby's lists are read again after a tenth of the time since the last key, within these.
-const REFRESH_MS: (Millis, Millis) = (2_000, 60_000);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Page {
@@ -120,32 +118,18 @@ impl Model {
         self.keys.iter().find(|(kept, _)| *kept == game).map(|(_, key)| key)
     }
 
-    /// When the lobby's lists are next to be read.
-    pub fn next_refresh(&self) -> Option<Millis> {
-        let is_reading = self.requests.awaits(|purpose| matches!(purpose, Purpose::List(_)));
-        let due = if self.lobby.is_own_stale { 0 } else { self.lobby.refresh_at };
-        (self.page == Page::Lobby && !is_reading).then_some(due)
-    }
-
-    pub fn refresh_lobby(&mut self, now: Millis) {
-        let is_own_stale = std::mem::take(&mut self.lobby.is_own_stale);
-        for list in List::ALL {
-            let is_due = match list {
-                List::Own | List::Invited => is_own_stale,
-                // An account is not told of moves in the games that it is not at.
-                List::Turn => is_own_stale || self.name().is_account(),
-                _ => true,
-            };
-            if let Some(command) = list.command().filter(|_| is_due) {
-                self.requests.ask(Purpose::List(list), command.to_owned());
-            }
+    /// Asks for what the page that is shown lacks, and stops the notices that it has no use for.
+    pub fn keep_lobby_current(&mut self) {
+        let is_shown = self.page == Page::Lobby;
+        if is_shown != self.lobby.is_following {
+            self.lobby.is_following = is_shown;
+            self.requests
+                .ask(Purpose::Lists, if is_shown { "lobby" } else { "lobby off" }.to_owned());
         }
-        let pause = now.saturating_sub(self.last_key_at) / 10;
-        self.lobby.refresh_at = now + pause.clamp(REFRESH_MS.0, REFRESH_MS.1);
-    }
-
-    pub fn note_key(&mut self, now: Millis) {
-        self.last_key_at = now;
-        self.lobby.refresh_at = self.lobby.refresh_at.min(now + REFRESH_MS.0);
+        let is_reading = self.requests.awaits(|purpose| *purpose == Purpose::OwnGames);
+        if is_shown && self.lobby.is_own_stale && !is_reading {
+            self.lobby.is_own_stale = false;
+            self.requests.ask(Purpose::OwnGames, "games mine".to_owned());
+        }
     }
 }

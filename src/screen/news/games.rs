@@ -46,7 +46,7 @@ pub(super) fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at
             EventKind::Created(_) => continue,
             EventKind::Moved { .. }
             | EventKind::Offered(_)
-            | EventKind::Finished(_)
+            | EventKind::Finished(..)
             | EventKind::Corrected { .. }
                 if model.page == Page::Game =>
             {
@@ -67,7 +67,7 @@ pub(super) fn tell_of_other_game(model: &mut Model, update: &Update, viewer: Vie
     let told = update.events.iter().map(|event| &event.kind);
     let told = told.filter(|kind| {
         viewer.sides.is_some()
-            || matches!(kind, EventKind::Finished(_) | EventKind::Corrected { .. })
+            || matches!(kind, EventKind::Finished(..) | EventKind::Corrected { .. })
     });
     let mut told: Vec<String> = told.map(|kind| sentences::event(kind, view, viewer)).collect();
     if update.sets_position()

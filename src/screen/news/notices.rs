@@ -2,13 +2,15 @@
 
 use super::games::{forget_chat, leave, show_scene};
 use crate::domain::game::{Millis, Name, Status};
-use crate::protocol::{ClubNotice, Notice};
+use crate::protocol::{Agenda, ClubNotice, Notice};
 use crate::screen::model::{Model, Page, Purpose, ShownGame, Tone};
 
 pub(super) fn take_notice(model: &mut Model, notice: &Notice, text: String, now: Millis) {
     let mut tone = Tone::News;
     match notice {
         Notice::Scene(scene) => return show_scene(model, scene, true, now),
+        Notice::Agenda(agenda) => return take_agenda(model, agenda),
+        Notice::Lobby(lists) => return model.lobby.set_lists(lists, &model.name()),
         Notice::Reviewing { .. } => {
             model.messages.drop_prompts();
             tone = Tone::Prompt;
@@ -33,10 +35,7 @@ pub(super) fn take_notice(model: &mut Model, notice: &Notice, text: String, now:
         }
         Notice::Club(ClubNotice::Hidden { .. }) => forget_chat(model),
         Notice::Club(ClubNotice::NameTaken(_)) => model.rename(Name::guest()),
-        Notice::Club(ClubNotice::Challenge { .. }) => {
-            (model.wants_bell, model.lobby.is_own_stale) = (true, true)
-        }
-        Notice::Club(ClubNotice::ChallengeEnded { .. }) => model.lobby.is_own_stale = true,
+        Notice::Club(ClubNotice::Challenge { .. }) => model.wants_bell = true,
         &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
             (model.wants_bell, model.lobby.is_own_stale) = (true, true);
             // Its clock runs already. But nobody is taken from a game in which they are waited for.
@@ -52,4 +51,10 @@ pub(super) fn take_notice(model: &mut Model, notice: &Notice, text: String, now:
         Notice::Club(_) => {}
     }
     model.messages.add(tone, &text);
+}
+
+/// A game that comes onto the agenda or leaves it may have begun or ended.
+fn take_agenda(model: &mut Model, agenda: &Agenda) {
+    model.lobby.set_agenda(agenda);
+    model.lobby.is_own_stale = true;
 }

@@ -44,6 +44,7 @@ pub(super) fn open(model: &mut Model, start: &ScreenStart) {
     }
     model.wants_repaint = true;
     model.requests.ask(Purpose::Muted, "mute".to_owned());
+    model.requests.ask(Purpose::Lists, "agenda".to_owned());
     if let (Some(game), None) = (start.current, &model.game) {
         model.requests.ask(Purpose::Board, format!("board {game}"));
     }
@@ -187,7 +188,7 @@ fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Comman
             model.messages.add(Tone::News, &format!("You, in the lobby: {text}"));
             return true;
         }
-        (ClubReply::Standings(..), _) => model.lobby.refresh_at = 0,
+        (ClubReply::Agenda(agenda), _) => model.lobby.set_agenda(agenda),
         _ => {}
     }
     false
@@ -207,13 +208,14 @@ pub(super) fn take_answer(
         }
         (Purpose::Board, Reply::Seated(update, _)) => show_game(model, update, viewer, now),
         (Purpose::Scene, Reply::Scene(scene)) => show_scene(model, scene, false, now),
-        (Purpose::List(_), _) if model.page != Page::Lobby => {}
-        (Purpose::List(list), Reply::Games(page, _)) => model.lobby.set_games(list, &page.entries),
-        (Purpose::List(List::Tournaments), Reply::Club(reply))
-            if let ClubReply::Tournaments(page) = &**reply =>
-        {
-            model.lobby.set_tournaments(&page.entries, &model.name())
+        (Purpose::OwnGames, Reply::Games(page, _)) if model.page == Page::Lobby => {
+            model.lobby.set_games(List::Own, &page.entries)
         }
+        (Purpose::Lists, Reply::Club(reply)) => match &**reply {
+            ClubReply::Agenda(agenda) => model.lobby.set_agenda(agenda),
+            ClubReply::Lobby(Some(lists)) => model.lobby.set_lists(lists, &model.name()),
+            _ => {}
+        },
         (Purpose::Muted, Reply::Club(reply)) if let ClubReply::Muted(names) = &**reply => {
             model.muted = names.clone()
         }

@@ -12,6 +12,8 @@ use crate::domain::account::{Account, AccountCommand, AccountEvent, Digest};
 use crate::domain::game::Name;
 use crate::protocol::{Code, Failure, Password, Unavailable};
 use crate::runtime::{WorkerPool, entropy, now};
+use crate::server::jobs::Workers;
+use crate::server::limits::Lane;
 use crate::store::StreamKind;
 use crate::store::repository::club_append;
 
@@ -26,12 +28,18 @@ pub fn hash_password(Password(password): &Password) -> Result<Digest, Unavailabl
 
 pub struct Accounts {
     writer: Arc<ClubWriter>,
-    hashers: WorkerPool,
+    hashers: Workers,
 }
 
 impl Accounts {
     pub fn new(writer: Arc<ClubWriter>) -> Accounts {
-        Accounts { writer, hashers: WorkerPool::new("passwords", MOST_HASHES_AT_ONCE) }
+        Accounts {
+            writer,
+            hashers: Workers::new(
+                Lane::Password,
+                WorkerPool::new("passwords", MOST_HASHES_AT_ONCE),
+            ),
+        }
     }
 
     /// The account that has this name's letters, whoever uses the name.
@@ -39,16 +47,16 @@ impl Accounts {
         Ok(self.writer.overview.latest().await?.club.account(name).cloned())
     }
 
-    /// The account of that name if there is one, and otherwise any guest who uses it.
-    pub async fn identify(&self, name: Name) -> Result<Name, Unavailable> {
-        Ok(self.find(&name).await?.map_or(name, |account| account.name))
-    }
-
     /// Accounts are numbered in turn, so two who register one name race for one stream.
     pub async fn register(&self, name: &Name, password: Digest) -> Result<(), Failure> {
         let registered = self.writer.change(Subject::NewAccount, |club| {
             if club.account(name).is_some() {
                 return Err(Failure::name_taken(name));
+            }
+            if name.person().is_some_and(|person| club.account_of(person).is_some()) {
+                return Err(Failure::not_allowed(
+                    "You have registered on another connection. Log in instead.",
+                ));
             }
             let event = AccountEvent::Registered {
                 at: now(),
@@ -77,7 +85,9 @@ impl Accounts {
             let append = event
                 .as_ref()
                 .map(|it| club_append(StreamKind::ACCOUNT, account.id, account.seq, it));
-            event.iter().for_each(|event| account.evolve(event));
+            if let Some(event) = &event {
+                account.evolve(event);
+            }
             Ok((append, account))
         });
         let account = changed.await?;

@@ -5,20 +5,27 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use rustc_hash::FxHashSet;
 
 use super::tournaments::Tournaments;
 use crate::domain::game::{CLOCK_TOLERANCE_MS, Command, GameId, Millis, Summary};
 use crate::runtime::{blocking, clock, now};
 use crate::server::games::{Heartbeater, Router};
-use crate::server::presence::{Mail, Presence, Push};
+use crate::server::limits::Admission;
+use crate::server::presence::{LoginsEnded, Mail, Presence, Push};
 use crate::server::projections::{Club, Label, Overview, Projector};
 
 const MOST_EXPIRED_AT_ONCE: usize = 1_000;
+const ROUNDS_FOR_BUDGETS: u64 = 60;
+
+/// The games that go on with nobody at them, each with a time that changes when it must be woken anew.
+type Running = BTreeSet<(GameId, Millis)>;
 
 pub struct Housekeeping {
     pub overview: Arc<Projector<Overview>>,
     pub games: Arc<Router>,
     pub presence: Arc<Presence>,
+    pub admission: Arc<Admission>,
     pub heartbeat: Arc<Heartbeater>,
     pub tournaments: Arc<Tournaments>,
     pub expire_after_ms: Millis,
@@ -26,92 +33,130 @@ pub struct Housekeeping {
 
 /// What the last round has seen to.
 #[derive(Default)]
-struct Done {
-    /// The games that go on with nobody at them, each with a time that changes when it must be woken
-    /// anew.
-    woken: BTreeSet<(GameId, Millis)>,
-    /// On a shared store, the same before they are woken: another server may only just have begun one,
-    /// or be about to move for the bot. None in the first round.
-    noticed: Option<BTreeSet<(GameId, Millis)>>,
+struct LastRound {
+    woken: Running,
+    /// On a shared store, a game is woken only in the round after it is noticed: another server may
+    /// only just have begun it, or be about to move for the bot. None in the first round.
+    noticed: Option<Running>,
     revocations: u64,
-    has_begun: bool,
+    has_been: bool,
+}
+
+/// What a round has to do.
+struct Chores {
+    to_wake: Vec<GameId>,
+    to_expire: Vec<GameId>,
+}
+
+impl LastRound {
+    /// `elsewhere` are the games that have a player on another server, if the store is shared.
+    fn survey(
+        &mut self,
+        overview: &Overview,
+        elsewhere: Option<&FxHashSet<GameId>>,
+        expire_after_ms: Millis,
+    ) -> Chores {
+        let open = &overview.open;
+        // The server that has a player calls the flag, so no other need follow that game.
+        let is_left = |game: &GameId| elsewhere.is_none_or(|games| !games.contains(game));
+        let timed = open.numbers(Label::WithRunningClock).filter(is_left).map(|game| (game, 0));
+        let for_bot = open.with(Label::WithBot).filter(|game| game.awaits_bot());
+        let mut running: Running =
+            timed.chain(for_bot.map(|game| (game.summary.game, game.progress.last_at))).collect();
+        let noticed = std::mem::replace(&mut self.noticed, elsewhere.map(|_| running.clone()));
+        running.retain(|game| noticed.as_ref().is_none_or(|noticed| noticed.contains(game)));
+        let newly_running = running.difference(&self.woken).map(|&(game, _)| game);
+        let to_wake =
+            newly_running.chain(open.fallen_flags(now()).take(MOST_EXPIRED_AT_ONCE)).collect();
+        self.woken = running;
+
+        let is_overdue = |game: &&Summary| {
+            let slow = game.conditions().clock.filter(|clock| clock.per_move);
+            clock::since(game.created_at)
+                >= expire_after_ms.max(slow.map_or(0, |clock| clock.initial_ms.into()))
+        };
+        let overdue = open.with(Label::Waiting).map(|game| &game.summary).filter(is_overdue);
+        Chores {
+            to_wake,
+            to_expire: overdue.map(|game| game.game).take(MOST_EXPIRED_AT_ONCE).collect(),
+        }
+    }
 }
 
 impl Housekeeping {
     pub async fn run(self) {
-        let mut done = Done::default();
-        loop {
-            self.round(&mut done).await;
+        let mut last = LastRound::default();
+        for round in 1u64.. {
+            self.round(&mut last).await;
+            if round % ROUNDS_FOR_BUDGETS == 0 {
+                self.tidy_budgets().await;
+            }
             tokio::time::sleep(Duration::from_secs(1)).await;
         }
     }
 
-    async fn round(&self, done: &mut Done) -> Option<()> {
-        let overview = self.overview.latest().await.ok()?;
-        let club = &overview.club;
-        if std::mem::replace(&mut done.revocations, club.revocations) != club.revocations {
-            self.end_void_logins(club);
+    async fn round(&self, last: &mut LastRound) {
+        let Ok(overview) = self.overview.latest().await else { return };
+        if last.revocations != overview.club.revocations {
+            last.revocations = overview.club.revocations;
+            self.end_void_logins(&overview.club);
         }
         self.heartbeat.set_clocks_running(overview.has_clocks_from(Millis::MAX));
-
-        if !std::mem::replace(&mut done.has_begun, true) {
+        if !last.has_been {
+            last.has_been = true;
             self.wake_slow_games_in_future(&overview);
         }
-        let (seen, woken) = (Arc::clone(&overview), std::mem::take(&mut done.woken));
-        let (now, expire_after_ms) = (now(), self.expire_after_ms);
-        let (noticed, elsewhere) = (done.noticed.take(), self.presence.games_elsewhere());
-        let survey = move || {
-            // The server that has a player calls the flag, so no other need follow that game.
-            let is_left = |game: &GameId| elsewhere.as_ref().is_none_or(|it| !it.contains(game));
-            let timed =
-                seen.open.with(Label::WithRunningClock).filter(is_left).map(|game| (game, 0));
-            let mut running: BTreeSet<_> = timed.chain(seen.awaiting_bot.clone()).collect();
-            let now_noticed = elsewhere.map(|_| running.clone());
-            running.retain(|it| noticed.as_ref().is_none_or(|noticed| noticed.contains(it)));
-            let to_wake = running.difference(&woken).map(|&(game, _)| game);
-            let to_wake =
-                to_wake.chain(seen.slow_flags.fallen(now).take(MOST_EXPIRED_AT_ONCE)).collect();
-            let patience = |game: &Summary| {
-                let slow = game.conditions().clock.filter(|clock| clock.per_move);
-                expire_after_ms.max(slow.map_or(0, |clock| clock.initial_ms.into()))
-            };
-            let overdue = seen
-                .open_games(Label::Waiting)
-                .filter(|it| clock::since(it.created_at) >= patience(it));
-            let overdue: Vec<_> = overdue.map(|it| it.game).take(MOST_EXPIRED_AT_ONCE).collect();
-            (running, now_noticed, to_wake, overdue)
-        };
-        let (to_wake, overdue);
-        (done.woken, done.noticed, to_wake, overdue) = blocking(survey).await.ok()?;
-        self.games.wake(to_wake);
-        join_all(overdue.into_iter().map(|game| self.games.apply(game, Command::Expire))).await;
-
+        let (seen, mut round) = (Arc::clone(&overview), std::mem::take(last));
+        let (elsewhere, expire_after_ms) = (self.presence.games_elsewhere(), self.expire_after_ms);
+        let survey = move || (round.survey(&seen, elsewhere.as_ref(), expire_after_ms), round);
+        let Ok((chores, round)) = blocking(survey).await else { return };
+        *last = round;
+        self.games.wake(chores.to_wake);
+        join_all(chores.to_expire.into_iter().map(|game| self.games.apply(game, Command::Expire)))
+            .await;
         for id in Tournaments::due(&overview) {
             self.tournaments.advance(id).await;
         }
-        Some(())
+    }
+
+    /// Drops what no longer counts against each address, so that it can be forgotten.
+    async fn tidy_budgets(&self) {
+        let budgets = self.admission.budgets().into_iter();
+        let budgets: Vec<_> = budgets.map(|budget| (budget.games.stored(), budget)).collect();
+        let Ok(overview) = self.overview.latest().await else { return };
+        let tidy = move || {
+            for (games, budget) in budgets {
+                budget
+                    .games
+                    .forget(games.into_iter().filter(|&game| overview.open.get(game).is_none()));
+                budget
+                    .visitors
+                    .forget_old(now(), |person| overview.club.restraint_by(person).holds(now()));
+            }
+        };
+        let _ = blocking(tidy).await;
     }
 
     /// The time may have been set back since the last server ran. A slow game whose turn began in the
     /// future must be loaded for its clock to run.
     fn wake_slow_games_in_future(&self, overview: &Overview) {
-        let latest = now() + CLOCK_TOLERANCE_MS;
-        let slow = overview.open_games(Label::Slow).filter(|game| {
-            let move_ms = game.conditions().clock.map_or(0, |clock| clock.initial_ms.into());
-            overview.slow_flags.get(game.game).is_some_and(|flag| flag > latest + move_ms)
-        });
-        self.games.wake(slow.map(|it| it.game).collect());
+        let latest = Some(now() + CLOCK_TOLERANCE_MS);
+        let slow =
+            overview.open.with(Label::Slow).filter(|game| game.progress.turn_began() > latest);
+        self.games.wake(slow.map(|game| game.summary.game).collect());
     }
 
     /// Tells each connection of an account how the account now stands.
     fn end_void_logins(&self, club: &Club) {
-        for (name, mailbox) in
-            self.presence.people.lock().all_here().filter(|(name, _)| name.is_account())
-        {
+        let people = self.presence.people.lock();
+        for (name, mailbox) in people.all_here().filter(|(name, _)| name.is_account()) {
             if let Some(account) = club.account(name).filter(|account| account.epoch > 0) {
-                let (name, epoch, is_banned) =
-                    (name.clone(), account.epoch, account.is_banned && !account.is_closed);
-                mailbox.post(Mail::Push(Push::LoginsEnded { name, epoch, is_banned }));
+                let is_banned = account.is_banned && !account.is_closed;
+                mailbox.post(Mail::Push(Push::LoginsEnded(LoginsEnded {
+                    name: name.clone(),
+                    epoch: account.epoch,
+                    is_banned,
+                })));
             }
         }
     }

@@ -69,8 +69,13 @@ impl Matchmaking {
     }
 
     /// Waits for the head of the queue, and gives the games to choose from, from the oldest. The guard
-    /// goes with the request that then joins or opens one.
-    pub async fn search(&self, wanted: Wanted) -> Result<(Guard, Vec<Candidate>), Unavailable> {
+    /// goes with the request that then joins or opens one. Nobody is offered the game of somebody whom
+    /// they have muted, or who has muted them.
+    pub async fn search(
+        &self,
+        wanted: Wanted,
+        seeker: Name,
+    ) -> Result<(Guard, Vec<Candidate>), Unavailable> {
         let guard = self.wait_for_turn(wanted).await;
         let (overview, presence) = (self.overview.latest().await?, Arc::clone(&self.presence));
         let find = move || {
@@ -78,9 +83,19 @@ impl Matchmaking {
                 Wanted::Like(seek) => (Label::Seeking(seek), seek.conditions().is_slow()),
                 Wanted::RematchOf(old) => (Label::RematchOf(old), true),
             };
-            let hosts = overview.open_games(label).filter_map(|it| Some((it.game, it.host()?)));
+            let hosts = overview
+                .open
+                .with(label)
+                .filter_map(|it| Some((it.summary.game, it.summary.host()?)));
+            let people = &overview.club.people;
+            let is_shunned = |host: &Name| {
+                matches!(wanted, Wanted::Like(_))
+                    && (people.has_muted(&seeker, host) || people.has_muted(host, &seeker))
+            };
             let present = hosts.filter(|&(game, (seat, name))| {
-                (may_be_away || presence.is_seated(game, seat)) && !overview.club.is_banned(name)
+                (may_be_away || presence.is_seated(game, seat))
+                    && !overview.club.is_banned(name)
+                    && !is_shunned(name)
             });
             present
                 .map(|(game, (seat, name))| (game, seat, name.clone()))

@@ -1,18 +1,22 @@
 //! What lasts beyond one game, with a service for each part. None of them knows a connection.
 
 mod accounts;
+mod herald;
 mod housekeeping;
 mod matchmaking;
 mod moderators;
+mod people;
 mod talk;
 mod timekeeping;
 mod tournaments;
 mod writer;
 
 pub use accounts::{Accounts, hash_password};
+pub use herald::{Herald, Topic};
 pub use housekeeping::Housekeeping;
 pub use matchmaking::{Matchmaking, Wanted};
-pub use moderators::Moderators;
+pub use moderators::{Moderators, check_is_moderator};
+pub use people::People;
 pub use talk::Talk;
 pub use timekeeping::Timekeeping;
 pub use tournaments::Tournaments;

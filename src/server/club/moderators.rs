@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Accounts;
 use super::writer::{ClubWriter, Subject};
 use crate::domain::account::AccountCommand;
-use crate::domain::game::{Command, Millis, Name, Seq};
-use crate::domain::moderation::{Measure, ModerationEvent, Room};
+use crate::domain::game::{Command, Name, Seq};
+use crate::domain::moderation::{Measure, ModerationEvent, Room, SHORT_BAN_MS};
 use crate::protocol::{ClubNotice, Code, Failure};
 use crate::runtime::now;
 use crate::server::games::Router;
@@ -14,16 +14,13 @@ use crate::server::presence::{Audience, Presence};
 use crate::server::projections::Club;
 use crate::store::repository::{MODERATION, club_append};
 
-/// Addresses change hands, so a guest's ban is short.
-const GUEST_BAN_MS: Millis = 24 * 60 * 60_000;
-
 pub struct Moderators {
     pub writer: Arc<ClubWriter>,
     pub games: Arc<Router>,
     pub presence: Arc<Presence>,
 }
 
-fn check_is_moderator(club: &Club, name: &Name) -> Result<(), Failure> {
+pub fn check_is_moderator(club: &Club, name: &Name) -> Result<(), Failure> {
     if club.is_moderator(name) {
         Ok(())
     } else {
@@ -32,11 +29,7 @@ fn check_is_moderator(club: &Club, name: &Name) -> Result<(), Failure> {
 }
 
 impl Moderators {
-    pub async fn latest(&self, reader: &Name) -> Result<Vec<ModerationEvent>, Failure> {
-        let club = &self.writer.overview.latest().await?.club;
-        check_is_moderator(club, reader).map(|()| club.moderation.latest.iter().cloned().collect())
-    }
-
+    /// The measure's name must be the account's own, or have the guest's person if any is known.
     pub async fn order(
         &self,
         by: &Name,
@@ -45,30 +38,38 @@ impl Moderators {
     ) -> Result<ModerationEvent, Failure> {
         let club = &self.writer.overview.latest().await?.club;
         check_is_moderator(club, by)?;
-        match &mut measure {
-            Measure::Silence { name, .. } => *name = target(club, name)?,
-            Measure::Ban { name } if club.account(name).is_some() => {
-                *name = accounts.change(&target(club, name)?, None, AccountCommand::Ban).await?.name
+        if let Some(name) = measure.name_mut() {
+            check_is_no_moderator(club, name)?;
+        }
+        match &measure {
+            Measure::Ban { name } if name.is_account() => {
+                accounts.change(name, None, AccountCommand::Ban).await?;
             }
-            Measure::Unban { name } => {
-                *name =
-                    accounts.change(&target(club, name)?, None, AccountCommand::Unban).await?.name
+            Measure::Unban { name } if name.is_account() => {
+                accounts.change(name, None, AccountCommand::Unban).await?;
             }
-            Measure::Kick { name } | Measure::Ban { name } => {
-                *name = target(club, name)?;
+            Measure::Ban { name } if name.person().is_none() => {
+                return Err(Failure::not_online(name));
+            }
+            Measure::Unban { name } if name.person().is_none() => {
+                return Err(Failure::unknown_player(name));
+            }
+            Measure::Kick { name } => {
                 self.presence.exchange().await;
-                self.presence
-                    .is_here(name)
-                    .then_some(())
-                    .ok_or_else(|| Failure::not_online(name))?;
+                if !self.presence.is_here(name) {
+                    return Err(Failure::not_online(name));
+                }
             }
-            &mut Measure::Hide { room, line } => self.prepare_to_hide(club, room, line).await?,
+            &Measure::Hide { room, line } => self.prepare_to_hide(club, room, line).await?,
+            Measure::Silence { .. } | Measure::Ban { .. } | Measure::Unban { .. } => {}
         }
         let event = ModerationEvent { at: now(), by: by.clone(), measure };
         let append = |club: &Club| {
             Ok((Some(club_append(MODERATION.kind, MODERATION.id, club.moderation.seq, &event)), ()))
         };
         self.writer.change(Subject::Moderation, append).await?;
+        // Whoever is told of the measure then finds it in the published club.
+        let _ = self.writer.overview.latest().await;
         self.announce(&event);
         Ok(event)
     }
@@ -91,7 +92,7 @@ impl Moderators {
             }
             Measure::Ban { ref name } if !name.is_account() => self
                 .presence
-                .tell(name, ClubNotice::Kicked { banned_until: Some(event.at + GUEST_BAN_MS) }),
+                .tell(name, ClubNotice::Kicked { banned_until: Some(event.at + SHORT_BAN_MS) }),
             Measure::Hide { room: Room::Lobby, line } => {
                 self.presence.tell_lobby(ClubNotice::Hidden { game: None, line }, None)
             }
@@ -104,16 +105,10 @@ impl Moderators {
     }
 }
 
-/// The account of that name, or else any guest who uses it.
-fn target(club: &Club, name: &Name) -> Result<Name, Failure> {
-    match club.account(name) {
-        Some(account) if account.is_moderator => {
-            Err(Failure::not_allowed("That is a moderator. Ask the operator."))
-        }
-        Some(account) => Ok(account.name.clone()),
-        None if name.is_anonymous() => {
-            Err(Failure::not_allowed("Every guest with no name is called that."))
-        }
-        None => Ok(name.clone()),
+fn check_is_no_moderator(club: &Club, name: &Name) -> Result<(), Failure> {
+    if club.is_moderator(name) {
+        Err(Failure::not_allowed("That is a moderator. Ask the operator."))
+    } else {
+        Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::domain::game::{CLOCK_TOLERANCE_MS, Millis};
+use crate::domain::moderation::SHORT_BAN_MS;
 use crate::domain::tournament::Stage;
 use crate::runtime::{clock, now};
 use crate::server::presence::Presence;
@@ -16,8 +17,6 @@ const ROUND: Duration = Duration::from_secs(1);
 const ROUNDS_TO_LAST: u32 = 60;
 /// A smaller lead is left alone.
 const LEAST_DRIFT_MS: Millis = 20;
-/// A guest's ban lasts this long, and no other measure but a silence is timed.
-const MEASURE_MS: Millis = 24 * 60 * 60_000;
 
 /// How far the server's time is ahead of the reference.
 #[derive(Clone, Copy)]
@@ -109,7 +108,7 @@ impl Timekeeping {
             .any(|label| overview.open.with(label).next().is_some());
         let has_rounds = overview.club.tournaments.values().any(|it| it.stage == Stage::Playing);
         let mut measures = overview.club.moderation.latest.iter();
-        let has_measures = measures.any(|it| it.until().unwrap_or(it.at + MEASURE_MS) > now());
+        let has_measures = measures.any(|it| it.until().unwrap_or(it.at + SHORT_BAN_MS) > now());
         !(has_games || has_rounds || has_measures)
     }
 }

@@ -13,11 +13,12 @@ use crate::domain::tournament::{
     Board, Pairing, Plan, Results, Score, Stage, Standings, Tournament, TournamentCommand,
     TournamentEvent, next_round,
 };
-use crate::protocol::{ClubNotice, Code, Failure, FormerNames, Unavailable};
+use crate::protocol::{ClubNotice, Code, Failure, Unavailable};
 use crate::rules::Seat;
 use crate::runtime::clock::{self, calendar};
 use crate::runtime::{METRICS, blocking, now, random_opening};
 use crate::server::games::Router;
+use crate::server::jobs::Workers;
 use crate::server::presence::Presence;
 use crate::server::projections::{Club, Label, Overview};
 use crate::store::repository::{club_append, game_append};
@@ -29,6 +30,7 @@ pub struct Tournaments {
     pub writer: Arc<ClubWriter>,
     pub games: Arc<Router>,
     pub presence: Arc<Presence>,
+    pub searches: Arc<Workers>,
 }
 
 fn find(club: &Club, id: u64) -> Result<&Arc<Tournament>, Failure> {
@@ -63,9 +65,11 @@ impl Tournaments {
         let all = || club.tournaments.values();
         let latest = || all().rfind(has_part).or(all().next_back()).map(|it| it.id);
         let tournament = find(club, id.or_else(latest).unwrap_or(0))?;
-        let mut standings = Standings::of(tournament, &club.results);
+        let (counted, results) = (Arc::clone(tournament), club.results.clone());
+        let mut standings = self.searches.run(move |_| Standings::of(&counted, &results)).await?;
         if tournament.stage == Stage::Cancelled {
-            let mut in_play = overview.open_games(Label::OfTournament(tournament.id));
+            let mut in_play =
+                overview.open.with(Label::OfTournament(tournament.id)).map(|game| &game.summary);
             standings.goes_on = in_play.find(|it| may_go_on(tournament, it)).map(|it| it.game);
         }
         Ok(standings)
@@ -106,24 +110,28 @@ impl Tournaments {
             let append = event.as_ref().map(|event| append(&tournament, event));
             // Whoever was only invited is not told of a removal, which no mute would keep from them.
             let is_news = !matches!(&event, Some(TournamentEvent::Left { name, .. }) if tournament.is_invited(name));
-            event.iter().for_each(|event| tournament.evolve(event));
-            Ok((append, (event.filter(|_| is_news), Standings::of(&tournament, &club.results))))
+            if let Some(event) = &event {
+                tournament.evolve(event);
+            }
+            Ok((append, (event.filter(|_| is_news), tournament, club.results.clone())))
         };
         if let TournamentCommand::Correct(game, score) = command {
             // The game ends first, so that no flag can fall in between and be rated.
             decide(&self.writer.overview.latest().await?.club)?;
             self.rule(by, game, score).await?;
         }
-        let (event, standings) = self.writer.change(Subject::Tournament(id), decide).await?;
+        let (event, tournament, results) =
+            self.writer.change(Subject::Tournament(id), decide).await?;
         if let Some(event) = event {
-            self.announce(&standings.tournament, event);
+            self.announce(&tournament, event);
         }
+        let as_changed = self.searches.run(move |_| Standings::of(&tournament, &results));
         match command {
             TournamentCommand::Enter
             | TournamentCommand::Leave
             | TournamentCommand::Add(_)
             | TournamentCommand::Hold
-            | TournamentCommand::Announce(_) => return Ok(standings),
+            | TournamentCommand::Announce(_) => return Ok(as_changed.await?),
             TournamentCommand::Correct(..) => {
                 let _turn = self.writer.turns.lock(Subject::Tournament(id)).await;
                 self.log_corrections(id).await;
@@ -135,19 +143,22 @@ impl Tournaments {
                 self.advance(id).await;
             }
         }
-        Ok(self.standings(Some(id), by).await.unwrap_or(standings))
+        match self.standings(Some(id), by).await {
+            Ok(standings) => Ok(standings),
+            Err(_) => Ok(as_changed.await?),
+        }
     }
 
     /// Tells those whom a command's event concerns.
     fn announce(&self, tournament: &Tournament, event: TournamentEvent) {
         let (id, from) = (tournament.id, tournament.organiser.clone());
-        let formerly = FormerNames::default();
+
         match event {
             TournamentEvent::Invited { name, .. } => {
-                self.presence.tell(&name, ClubNotice::Invited { tournament: id, from, formerly })
+                self.presence.tell(&name, ClubNotice::Invited { tournament: id, from })
             }
             TournamentEvent::Announced { text, .. } => {
-                let notice = ClubNotice::Announced { tournament: id, from, formerly, text };
+                let notice = ClubNotice::Announced { tournament: id, from, text };
                 self.tell_all(tournament, notice)
             }
             TournamentEvent::Corrected { game, score, .. } => {
@@ -179,9 +190,10 @@ impl Tournaments {
             _ if !it.unlogged_corrections(results).is_empty() => true,
             Stage::Open => it.timed_start(calendar()).is_some(),
             Stage::Playing => is_round_due(it, results) || !it.deserted_boards(results).is_empty(),
-            Stage::Cancelled => {
-                overview.open_games(Label::OfTournament(it.id)).any(|game| !may_go_on(it, game))
-            }
+            Stage::Cancelled => overview
+                .open
+                .with(Label::OfTournament(it.id))
+                .any(|game| !may_go_on(it, &game.summary)),
             Stage::Finished => false,
         };
         overview.club.tournaments.values().filter(is_due).map(|it| it.id).collect()
@@ -195,7 +207,7 @@ impl Tournaments {
             let overview = self.writer.overview.latest().await.ok()?;
             let (tournament, club) = (Arc::clone(find(&overview.club, id).ok()?), &overview.club);
             if tournament.stage == Stage::Cancelled {
-                let games = overview.open.with(Label::OfTournament(id));
+                let games = overview.open.numbers(Label::OfTournament(id));
                 let abort = Command::Abort { organiser: tournament.organiser.clone() };
                 join_all(games.map(|game| self.games.apply(game, abort.clone()))).await;
                 return Some(());
@@ -297,8 +309,8 @@ impl Tournaments {
                 clock,
                 is_rated,
                 has_opening,
-                has_private_chat: false,
                 series,
+                ..Conditions::default()
             };
             let (creator, seat) = (Player { name: name(first), key: None }, Some(Seat::First));
             let setup =
@@ -320,7 +332,9 @@ impl Tournaments {
             tell(first, Some((game, name(second))));
             tell(second, Some((game, name(first))));
         }
-        pairing.byes.into_iter().for_each(|player| tell(player, None));
+        for player in pairing.byes {
+            tell(player, None);
+        }
         Some(())
     }
 

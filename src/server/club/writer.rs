@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use crate::domain::moderation::Room;
 use crate::protocol::{Failure, Unavailable};
-use crate::runtime::{KeyedLock, METRICS};
+use crate::runtime::{KeyedLock, METRICS, now};
+use crate::server::limits::payer;
 use crate::server::projections::{Club, Overview, Projector};
-use crate::store::repository;
-use crate::store::{Append, Commit, Store};
+use crate::store::{Append, Commit, Store, repository};
 
 /// A conflict means that another server got there first, so this many in a row mean a fault.
 const ATTEMPTS: usize = 50;
@@ -23,6 +23,14 @@ pub enum Subject {
     Tournament(u64),
     Talk(Room),
     Moderation,
+    People,
+}
+
+impl Subject {
+    /// A password can be changed and a pest silenced, even from an address that has logged too much.
+    fn is_urgent(&self) -> bool {
+        matches!(self, Subject::Account(_) | Subject::Moderation)
+    }
 }
 
 pub struct ClubWriter {
@@ -42,13 +50,22 @@ impl ClubWriter {
         subject: Subject,
         decide: impl Fn(&Club) -> Result<(Option<Append>, T), Failure>,
     ) -> Result<T, Failure> {
+        let payer = payer();
+        if let Some(payer) = payer.as_ref().filter(|_| !subject.is_urgent()) {
+            payer.check_log()?;
+        }
         let _turn = self.turns.lock(subject).await;
         for _ in 0..ATTEMPTS {
             let (append, answer) = decide(&self.overview.latest().await?.club)?;
             let Some(append) = append else { return Ok(answer) };
+            if let Some(payer) = &payer {
+                payer.charge_log(append.records.iter().map(<[u8]>::len).sum());
+            }
             match self.store.commit([append].into()).await {
                 Commit::Durable => return Ok(answer),
-                Commit::Conflict => _ = METRICS.conflicts.inc(),
+                Commit::Conflict => {
+                    METRICS.conflicts.inc();
+                }
                 Commit::Refused(failure) => return Err(repository::unavailable(failure).into()),
                 Commit::Unknown => return Err(Failure::in_doubt()),
             }

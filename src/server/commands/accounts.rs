@@ -1,17 +1,21 @@
 //! Who a connection is: a guest with or without a name, or an account.
 
+use std::collections::BTreeSet;
+
 use futures_util::future::join_all;
 
 use super::client::Client;
 use super::session::Login;
+use super::{agenda, restraints};
 use crate::domain::account::{Account, AccountCommand, Digest};
-use crate::domain::game::{Name, Summary};
+use crate::domain::game::{Addressee, GameId, Key, Name, Person, Summary, View};
 use crate::protocol::{
-    ClubNotice, ClubReply, Code, Credential, Failure, Password, Reply, SshKeyChange,
+    Agenda, AgendaKind, ClubNotice, ClubReply, Code, Credential, Failure, Password, Reply,
+    SshKeyChange,
 };
 use crate::runtime::fresh_key;
 use crate::server::limits::{Secret, Spending};
-use crate::server::projections::Label;
+use crate::server::projections::Overview;
 
 /// A login lists no more of its games than this, from the newest.
 const MOST_LISTED: usize = 50;
@@ -27,11 +31,7 @@ fn check_is_guest(client: &Client) -> Result<(), Failure> {
 
 /// The name has been checked, and is the connection's from now on.
 async fn settle_name(client: &Client, login: Option<Login>) {
-    {
-        let session = &mut *client.session();
-        session.login = login.map(Box::new);
-        session.former_names.add(&session.name);
-    }
+    client.session().login = login.map(Box::new);
     client.services.presence.exchange().await;
 }
 
@@ -39,7 +39,7 @@ pub async fn take_name(client: &Client, name: Name) -> Result<Reply, Failure> {
     check_is_guest(client)?;
     // The name is listed first, so that whoever registers it meanwhile finds this guest.
     let before = client.name();
-    client.rename(name.clone());
+    client.rename(name.with_person(before.person()));
     let found = client.services.accounts.find(&name).await;
     if !matches!(found, Ok(None)) {
         client.rename(before);
@@ -59,22 +59,23 @@ pub async fn register(
     if name.is_anonymous() || accounts.find(&name).await?.is_some() {
         return Err(Failure::name_taken(&name));
     }
-    client.check_may_speak().await?;
+    restraints::check_may_speak(client).await?;
     client.permit.spend(Spending::NewPassword)?;
+    // The account is the same person, so the guest's games and mutes stay theirs.
+    let name = name.with_person(Some(client.person()?)).registered();
     accounts.register(&name, accounts.hash(password).await?).await?;
-    client.rename(name.registered());
+    client.session().guest_token = None;
+    client.rename(name.clone());
     settle_name(client, Some(Login { epoch: 0, is_by_password: true, token: None })).await;
-    let muted = client.session().muted.clone();
-    for muted in muted.iter().filter_map(|muted| Name::new(muted).ok()) {
-        // The account exists now, whatever becomes of these.
-        let _ = change(client, AccountCommand::Mute(muted)).await;
+    for addressee in [name.addressee(), Addressee::Called(name.folded())] {
+        client.services.presence.tell_addressee(&addressee, ClubNotice::NameTaken(name.clone()));
     }
-    client.services.presence.tell(&name, ClubNotice::NameTaken(name.clone()));
     Ok(ClubReply::LoggedIn {
-        name: name.registered(),
+        name,
         is_new: true,
         is_moderator: false,
         games: Vec::new(),
+        agenda: Agenda::default(),
     })
 }
 
@@ -85,6 +86,13 @@ pub async fn log_in(
 ) -> Result<ClubReply, Failure> {
     check_is_guest(client)?;
     let services = &client.services;
+    match &credential {
+        Credential::GuestKey(person) => return come_back(client, *person, None).await,
+        Credential::Token(token) if name.is_anonymous() => {
+            return come_back(client, Person::of_token(token), Some(token.clone())).await;
+        }
+        _ => {}
+    }
     let wrong =
         || Failure::new(Code::BadLogin, "That is not an account's name and its password or token.");
     let account =
@@ -100,6 +108,7 @@ pub async fn log_in(
         Credential::SshKey(fingerprint) => {
             (client.permit.guess(Secret::Token(id))?, account.has_ssh_key(&fingerprint), None)
         }
+        Credential::GuestKey(_) => return Err(wrong()),
         Credential::Token(token) => {
             let token = Digest(token.digest());
             (client.permit.guess(Secret::Token(id))?, account.tokens.contains(&token), Some(token))
@@ -113,27 +122,76 @@ pub async fn log_in(
     // A ban or a new password from now on finds this connection, and this looks for one from before.
     let before = client.name();
     client.rename(name.clone());
-    let found = services.overview.latest().await.map_err(Failure::from).and_then(|overview| {
-        let games: Vec<_> =
-            overview.open.with(Label::OfAccount(name.folded())).rev().take(MOST_LISTED).collect();
-        match overview.club.account(&name) {
+    let found =
+        services.overview.latest().await.map_err(Failure::from).and_then(|overview| match overview
+            .club
+            .account(&name)
+        {
             Some(account) if account.is_banned => Err(Failure::banned()),
-            Some(account) if account.epoch == epoch => Ok((account.muted.clone(), games)),
+            Some(account) if account.epoch == epoch => Ok(overview),
             _ => Err(wrong()),
-        }
-    });
-    let (muted, games) = found.inspect_err(|_| client.rename(before))?;
-    client.session().muted = muted;
+        });
+    let overview = found.inspect_err(|_| client.rename(before))?;
+    client.session().guest_token = None;
     settle_name(client, Some(Login { epoch, is_by_password, token })).await;
-    let views = join_all(games.into_iter().map(|game| services.games.view(game))).await;
-    let games: Vec<_> = views.into_iter().flatten().filter(|view| view.outcome.is_none()).collect();
+    Ok(welcome(client, &overview, is_moderator).await)
+}
+
+/// Becomes the guest whom a token or an SSH key stands for, under the name of their latest open game.
+async fn come_back(
+    client: &Client,
+    mut person: Person,
+    token: Option<Key>,
+) -> Result<ClubReply, Failure> {
+    let overview = client.services.overview.latest().await?;
+    // What was a guest's secret must not stand for the account that they have registered since.
+    while overview.club.account_of(person).is_some() {
+        person = person.successor();
+    }
+    let mut name = client.name().with_person(Some(person));
+    if name.is_anonymous() {
+        name = latest_name(&overview, &name).unwrap_or(name);
+    }
+    client.session().guest_token = token;
+    client.rename(name);
+    restraints::look_for_ban(client);
+    settle_name(client, None).await;
+    Ok(welcome(client, &overview, false).await)
+}
+
+/// The name under which the guest last played a game that is still open or unseen, unless it is taken.
+fn latest_name(overview: &Overview, guest: &Name) -> Option<Name> {
+    let open = overview.open.played_by(guest).rev().map(|game| &game.summary);
+    let games = open.chain(overview.missed.of(guest.person()?));
+    let mut names = games.flat_map(|game| game.names.iter().flatten());
+    let latest = names.find(|name| guest.owns(name) && !name.is_anonymous())?;
+    overview.club.account(latest).is_none().then(|| latest.clone())
+}
+
+/// The reply to a login. Its list has the games that wait for a move first, then the person's others,
+/// and challenges only where there is room.
+async fn welcome(client: &Client, overview: &Overview, is_moderator: bool) -> ClubReply {
+    let (name, agenda) = (client.name(), agenda::of(client, overview));
+    let of_kind = |kind| agenda.of_kind(kind).map(|item| item.summary.game);
+    let own = overview.open.played_by(&name).rev().map(|game| game.summary.game);
+    let mut listed = BTreeSet::<GameId>::new();
+    for game in of_kind(AgendaKind::Move).chain(own).chain(of_kind(AgendaKind::Challenge)) {
+        listed.insert(game);
+        if listed.len() == MOST_LISTED {
+            break;
+        }
+    }
+    let views =
+        join_all(listed.into_iter().rev().map(|game| client.services.games.view(game))).await;
+    let games: Vec<View> =
+        views.into_iter().flatten().filter(|view| view.outcome.is_none()).collect();
     if let [only] = games.iter().filter(|view| view.turn.is_some()).collect::<Vec<_>>()[..] {
         client.session().games.expected = Some(only.game);
     }
-    Ok(ClubReply::LoggedIn { name, is_new: false, is_moderator, games })
+    ClubReply::LoggedIn { name, is_new: false, is_moderator, games, agenda }
 }
 
-pub async fn change(client: &Client, command: AccountCommand) -> Result<Account, Failure> {
+async fn change(client: &Client, command: AccountCommand) -> Result<Account, Failure> {
     let epoch = client.session().login.as_ref().map(|login| login.epoch);
     let epoch = epoch.ok_or_else(|| Failure::not_logged_in("That"))?;
     client.services.accounts.change(&client.name(), Some(epoch), command).await
@@ -150,11 +208,23 @@ fn check_has_password(client: &Client) -> Result<(), Failure> {
 }
 
 pub async fn issue_token(client: &Client) -> Result<ClubReply, Failure> {
+    if !client.name().is_account() {
+        let token = client.session().guest_token.clone();
+        let token = token.ok_or_else(|| {
+            Failure::not_allowed(
+                "Your SSH key brings you back as this guest, so you need no token.",
+            )
+        })?;
+        client.be_listed();
+        return Ok(ClubReply::Token(client.name(), token));
+    }
     check_has_password(client)?;
     client.permit.spend(Spending::Message)?;
     let token = fresh_key()?;
     change(client, AccountCommand::IssueToken(Digest(token.digest()))).await?;
-    client.session().login.iter_mut().for_each(|login| login.token = Some(Digest(token.digest())));
+    if let Some(login) = &mut client.session().login {
+        login.token = Some(Digest(token.digest()));
+    }
     Ok(ClubReply::Token(client.name(), token))
 }
 
@@ -211,7 +281,7 @@ pub async fn unregister(client: &Client, password: Password) -> Result<ClubReply
     let is_own = |game: &&Summary| {
         game.names.contains(&Some(name.clone())) && game.conditions().bot_level().is_none()
     };
-    let own_game = overview.open_games(Label::OfAccount(name.folded())).find(is_own);
+    let own_game = overview.open.played_by(&name).map(|game| &game.summary).find(is_own);
     let organised =
         overview.club.tournaments.values().find(|it| !it.is_over() && it.organiser == name);
     let unfinished = own_game
@@ -228,7 +298,18 @@ pub async fn unregister(client: &Client, password: Password) -> Result<ClubReply
 async fn become_guest(client: &Client) {
     let left = std::mem::take(&mut client.session().games);
     client.services.games.disconnect(&client.mailbox, left.all());
-    client.session().muted.clear();
-    client.rename(Name::guest());
+    become_new_guest(client);
     settle_name(client, None).await;
+}
+
+pub fn become_new_guest(client: &Client) {
+    let token = fresh_key().ok();
+    let name = Name::guest().with_person(token.as_ref().map(Person::of_token));
+    {
+        let mut session = client.session();
+        session.guest_token = token;
+        session.seen_results.clear();
+    }
+    client.rename(name);
+    restraints::look_for_ban(client);
 }

@@ -1,12 +1,13 @@
 //! Speaking at a game, in the lobby or to one person, and not listening.
 
 use super::client::Client;
+use super::restraints::check_may_speak;
 use super::step::Handled;
-use super::{accounts, play};
-use crate::domain::account::{Account, AccountCommand};
+use super::{play, whom};
 use crate::domain::game::{Action, Chat, GameId, Name, Remark, Seq, Status};
 use crate::domain::moderation::Room;
-use crate::protocol::{ClubNotice, ClubReply, Failure};
+use crate::domain::people::PersonChange;
+use crate::protocol::{ClubNotice, ClubReply, Failure, Handle};
 use crate::rules::Seat;
 use crate::runtime::now;
 use crate::server::games::Operation;
@@ -15,17 +16,13 @@ use crate::server::presence::Audience;
 
 /// A player's words are an event of the game, and a watcher's are talk.
 pub async fn say(client: &Client, named: Option<GameId>, text: Chat) -> Handled<'_> {
-    let (game, from, formerly) =
-        (client.game(named)?, client.name(), client.session().former_names.clone());
+    let (game, from) = (client.game(named)?, client.name());
     client.permit.spend(Spending::Message)?;
-    client.check_may_speak().await?;
+    check_may_speak(client).await?;
     {
         let session = client.session();
         if session.games.sides(game).is_some() || !session.games.includes(game) {
-            return Ok(play::ask(
-                game,
-                Operation::Act { action: Action::Say(text), seen: None, former_names: formerly },
-            ));
+            return Ok(play::ask(game, Operation::act(Action::Say(text), None)));
         }
     }
     let view = client.view(Some(game)).await?;
@@ -35,17 +32,13 @@ pub async fn say(client: &Client, named: Option<GameId>, text: Chat) -> Handled<
         with_players: view.status == Status::Finished,
         but: Some(client.mailbox.id()),
     };
-    client.services.games.tell(
-        game,
-        audience,
-        ClubNotice::Talk { game, line, from, formerly, text },
-    );
+    client.services.games.tell(game, audience, ClubNotice::Talk { game, line, from, text });
     Ok(ClubReply::Talked(Box::new(view)).into())
 }
 
 pub async fn talk(client: &Client, named: Option<GameId>) -> Result<ClubReply, Failure> {
     let (view, name) = (client.view(named).await?, client.name());
-    let is_own = |seat| name.is_account() && view.name(seat) == Some(&name);
+    let is_own = |seat| view.name(seat).is_some_and(|player| name.owns(player));
     let is_player =
         client.session().games.sides(view.game).is_some() || Seat::BOTH.into_iter().any(is_own);
     if is_player && view.status != Status::Finished {
@@ -59,7 +52,7 @@ pub async fn talk(client: &Client, named: Option<GameId>) -> Result<ClubReply, F
 
 async fn latest(client: &Client, room: Room) -> Result<Vec<(Seq, Remark)>, Failure> {
     let mut remarks = client.services.talk.latest(room).await?;
-    remarks.retain(|(_, remark)| !client.session().muted.contains(&remark.name.folded()));
+    remarks.retain(|(_, remark)| !client.has_muted(&remark.name));
     Ok(remarks)
 }
 
@@ -70,18 +63,18 @@ pub async fn lobby(client: &Client, text: Option<Chat>) -> Result<ClubReply, Fai
         listen();
         return Ok(ClubReply::Chat(latest(client, Room::Lobby).await?));
     };
-    let (from, formerly) = (client.name(), client.session().former_names.clone());
+    let from = client.name();
     if from.is_anonymous() {
         return Err(Failure::not_allowed(
             "To speak in the lobby, you need a name. Type: name NAME",
         ));
     }
     client.permit.spend(Spending::Message)?;
-    client.check_may_speak().await?;
+    check_may_speak(client).await?;
     let remark = Remark { at: now(), name: from.clone(), text: text.clone() };
     let line = client.services.talk.add(Room::Lobby, &remark).await?;
     listen();
-    presence.tell_lobby(ClubNotice::Chat { line, from, formerly, text }, Some(id));
+    presence.tell_lobby(ClubNotice::Chat { line, from, text }, Some(id));
     Ok(ClubReply::Chatted(line))
 }
 
@@ -90,49 +83,54 @@ pub fn leave_lobby(client: &Client) -> ClubReply {
     ClubReply::ChatOff
 }
 
-pub async fn tell(client: &Client, name: Name, text: Chat) -> Result<ClubReply, Failure> {
+/// Of several guests with the name, it reaches the one who spoke last, or else has had it longest.
+pub async fn tell(client: &Client, handle: Handle, text: Chat) -> Result<ClubReply, Failure> {
     client.permit.spend(Spending::Message)?;
-    client.check_may_speak().await?;
-    let (name, presence) =
-        (client.services.accounts.identify(name).await?, &client.services.presence);
-    if !presence.is_here(&name) {
-        presence.exchange().await;
-    }
-    if !presence.is_here(&name) {
-        return Err(Failure::not_online(&name));
-    }
-    let (from, formerly) = (client.name(), client.session().former_names.clone());
-    presence.tell(&name, ClubNotice::Told { from, formerly, text });
+    check_may_speak(client).await?;
+    let (from, found) = (client.name(), whom::present(client, &handle).await?);
+    let other = found.iter().find(|name| name.person() != from.person());
+    let name = other.or(found.first()).ok_or_else(|| Failure::not_online(&handle.name))?.clone();
+    client.services.presence.tell(&name, ClubNotice::Told { from, text });
     Ok(ClubReply::Told(name))
 }
 
-/// With no name it only lists them. An account's list lasts, and a guest's ends with the connection.
-pub async fn mute(client: &Client, name: Option<Name>) -> Result<ClubReply, Failure> {
-    match name {
-        Some(name) if client.name().is_account() => {
-            change_mutes(client, AccountCommand::Mute(name)).await?
-        }
-        Some(name) => {
-            let muted = &mut client.session().muted;
-            Account::check_room_to_mute(muted).map_err(Failure::not_allowed)?;
-            muted.insert(name.folded());
-        }
-        None => {}
+/// With no handle it only lists them.
+pub async fn mute(client: &Client, handle: Option<Handle>) -> Result<ClubReply, Failure> {
+    if let Some(handle) = handle {
+        let whom = whom::candidates(client, &handle).await?.into_iter().next();
+        // A name mutes all who go by it, but "guest" is no name, and a tag means one person.
+        let name = match &whom {
+            Some(whom) if handle.tag.is_some() || handle.name.is_anonymous() => listed_as(whom),
+            None if handle.tag.is_some() => return Err(Failure::not_online(&handle.name)),
+            _ => handle.name.folded(),
+        };
+        change(client, PersonChange::Muted { name, whom: whom.and_then(|it| it.person()) }).await?;
     }
-    Ok(ClubReply::Muted(client.session().muted.iter().cloned().collect()))
+    let overview = client.services.overview.latest().await?;
+    let mutes = overview.club.people.mutes_of(&client.name());
+    Ok(ClubReply::Muted(mutes.into_iter().flat_map(|it| it.keys().cloned()).collect()))
 }
 
-pub async fn unmute(client: &Client, name: Name) -> Result<ClubReply, Failure> {
-    match client.name().is_account() {
-        true => change_mutes(client, AccountCommand::Unmute(name)).await?,
-        false => _ = client.session().muted.remove(&name.folded()),
+fn listed_as(whom: &Name) -> String {
+    if whom.is_account() { whom.folded() } else { whom.tagged().to_ascii_lowercase() }
+}
+
+/// A name with no tag unmutes all who are listed under it.
+pub async fn unmute(client: &Client, Handle { name, tag }: Handle) -> Result<ClubReply, Failure> {
+    let overview = client.services.overview.latest().await?;
+    for (listed, whom) in overview.club.people.mutes_of(&client.name()).into_iter().flatten() {
+        let is_meant = match &tag {
+            Some(tag) => whom.is_some_and(|person| tag.fits(person)),
+            None => listed.split('#').next() == Some(&name.folded()),
+        };
+        if is_meant {
+            change(client, PersonChange::Unmuted { name: listed.clone() }).await?;
+        }
     }
     mute(client, None).await
 }
 
-async fn change_mutes(client: &Client, command: AccountCommand) -> Result<(), Failure> {
+async fn change(client: &Client, change: PersonChange) -> Result<(), Failure> {
     client.permit.spend(Spending::Message)?;
-    let account = accounts::change(client, command).await?;
-    client.session().muted = account.muted;
-    Ok(())
+    client.services.people.change(client.person()?, change).await
 }

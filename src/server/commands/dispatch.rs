@@ -3,13 +3,31 @@
 use super::client::Client;
 use super::step::{Handled, Step};
 use super::{
-    accounts, chat, follow, history, invitations, lists, moderation, new_games, play, positions,
-    replay, review, searches, seats, tournaments,
+    accounts, agenda, chat, follow, history, invitations, lists, moderation, new_games, play,
+    positions, replay, restraints, review, searches, seats, tournaments,
 };
-use crate::protocol::{Addressed, Command, ReplayStep, Reply};
+use crate::protocol::{Addressed, Command, Failure, ReplayStep, Reply};
+use crate::server::limits::Spending;
+
+/// Charges a line, which may be no command, and gives the first step towards its reply.
+pub fn handle(client: &Client, parsed: Result<Addressed, Failure>) -> Handled<'_> {
+    let command = parsed.as_ref().ok().map(|addressed| &addressed.command);
+    let charged = client.permit.spend(Spending::Command);
+    // A program cannot read a refusal before its style is set, and anyone may leave.
+    if !matches!(command, Some(Command::Style(_) | Command::Quit)) {
+        charged?;
+        if !matches!(
+            command,
+            Some(Command::Login(..) | Command::Help(_) | Command::Ping | Command::Screen)
+        ) {
+            restraints::check_is_let_in(client)?;
+        }
+    }
+    dispatch(client, parsed?)
+}
 
 /// A handler that is an `async fn` goes in `Step::in_turn`. The others give their first step at once.
-pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Handled<'_> {
+fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Handled<'_> {
     Ok(match command {
         Command::Act { action, seen } => play::act(client, game, action, seen)?,
         Command::MoveAt(row, column) => Step::in_turn(play::move_at(client, game, row, column)),
@@ -71,6 +89,8 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         }
         Command::Follow { after } => Step::in_turn(follow::begin(client, after)),
 
+        Command::Agenda { clears } => Step::before_notices(agenda::show(client, clears)),
+        Command::Lobby { is_on } => Step::before_notices(agenda::lobby(client, is_on)),
         Command::Games(search) => Step::in_turn(searches::games(client, *search)),
         Command::WatchPlayer(name) => Step::in_turn(searches::watch_player(client, name)),
         Command::Who { page } => Step::in_turn(lists::who(client, page)),
@@ -94,7 +114,9 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
         Command::Talk => Step::in_turn(chat::talk(client, game)),
         Command::Chat(text) => Step::in_turn(chat::lobby(client, text)),
         Command::ChatOff => Step::in_turn(async { Ok(chat::leave_lobby(client)) }),
-        Command::Moderate(measure) => Step::in_turn(moderation::moderate(client, measure)),
+        Command::Moderate(measure, tag) => {
+            Step::in_turn(moderation::moderate(client, measure, tag))
+        }
         Command::Tell(name, text) => Step::in_turn(chat::tell(client, name, text)),
         Command::Mute(name) => Step::in_turn(chat::mute(client, name)),
         Command::Unmute(name) => Step::in_turn(chat::unmute(client, name)),
@@ -113,13 +135,9 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
             Reply::Style(style).into()
         }
         Command::Colour(is_on) => Reply::Colour(is_on).into(),
-        Command::Screen => {
-            Step::in_turn(async { Ok(Reply::Screen(Box::new(client.session().screen_start()))) })
-        }
+        Command::Screen => Step::last(|| Reply::Screen(Box::new(client.session().screen_start()))),
         Command::Ping => Reply::Pong.into(),
         Command::Help(text) => Reply::Help(text).into(),
-        Command::Quit => {
-            Step::in_turn(async { Ok(Reply::Bye(client.session().games.ways_back())) })
-        }
+        Command::Quit => Step::last(|| Reply::Bye(client.session().games.ways_back())),
     })
 }

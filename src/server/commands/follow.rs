@@ -7,10 +7,12 @@ use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::client::{Client, Services};
+use super::client::Client;
+use super::services::Services;
 use super::session::Following;
 use crate::protocol::{Code, Failure, Reply, Unavailable};
 use crate::server::feed::{Feed, FeedError, Stretch};
+use crate::server::limits::{Held, Lane, charged_to, payer};
 use crate::store::StoreError;
 use crate::store::repository::RepositoryError;
 
@@ -19,9 +21,27 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
 /// Imports and other servers' moves are found by looking.
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
-async fn read(services: &Services, feed: &mut Feed) -> Result<Stretch, FeedError> {
+/// A follower that takes nothing for this long gives up what it has read ahead.
+const READ_AHEAD_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Gives the next stretch, and the charge for what has been read beyond it.
+async fn read(services: &Services, feed: &mut Feed) -> (Result<Stretch, FeedError>, Option<Held>) {
+    let (budget, mut _place) = (payer(), None);
+    if let Some(budget) = &budget {
+        _place = loop {
+            let place = budget.enter_lane(Lane::Feed).await;
+            // One that has read ahead must go on, since that is what frees the memory.
+            if feed.bytes_read_ahead() > 0 || budget.check_memory().is_ok() {
+                break place;
+            }
+            drop(place);
+            sleep(LONGEST_PAUSE).await;
+        };
+        budget.wait_for_turn().await;
+    }
     let _turn = services.feed_reads.acquire().await;
-    feed.next().await
+    let stretch = feed.next().await;
+    (stretch, budget.map(|budget| budget.hold(feed.bytes_read_ahead())))
 }
 
 fn failure(error: FeedError) -> Failure {
@@ -37,12 +57,16 @@ fn failure(error: FeedError) -> Failure {
 }
 
 pub async fn begin(client: &Client, after: Option<String>) -> Result<Reply, Failure> {
+    if client.session().has_screen {
+        return Err(Failure::not_allowed("The feed is for lines, not the screen."));
+    }
     let services = Arc::clone(&client.services);
     let mut feed = Feed::new(Arc::clone(&services.store), after.as_deref()).map_err(failure)?;
-    let first = read(&services, &mut feed).await.map_err(failure)?;
+    let (first, held) = read(&services, &mut feed).await;
+    let first = first.map_err(failure)?;
     let (sender, stretches) = mpsc::channel(1);
-    let _reader =
-        AbortOnDropHandle::new(crate::runtime::spawn(read_on(services, feed, first, sender)));
+    let task = charged_to(payer(), read_on(services, feed, first, held, sender));
+    let _reader = AbortOnDropHandle::new(crate::runtime::spawn(task));
     client.session().feed = Some(Box::new(Following { stretches, is_live: false, _reader }));
     Ok(Reply::Following)
 }
@@ -52,6 +76,7 @@ async fn read_on(
     services: Arc<Services>,
     mut feed: Feed,
     first: Stretch,
+    mut held: Option<Held>,
     sender: mpsc::Sender<Stretch>,
 ) {
     let (mut stretch, mut was_live) = (Ok(first), false);
@@ -62,6 +87,10 @@ async fn read_on(
                 let is_live = stretch.is_live;
                 if !stretch.is_empty() || (is_live && !was_live) {
                     was_live = is_live;
+                    if timeout(READ_AHEAD_PATIENCE, sender.reserve()).await.is_err() {
+                        feed.forget_read_ahead();
+                        held = None;
+                    }
                     let Ok(()) = sender.send(stretch).await else { return };
                 }
                 is_live
@@ -74,6 +103,8 @@ async fn read_on(
             let _ = timeout(LONGEST_PAUSE - SHORTEST_PAUSE, &mut appended).await;
         }
         appended.set(services.games.appended.notified());
-        stretch = read(&services, &mut feed).await;
+        let next = read(&services, &mut feed).await;
+        drop(held);
+        (stretch, held) = next;
     }
 }

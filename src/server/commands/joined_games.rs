@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::domain::game::{GameId, Key, Sides, Status, View};
 use crate::protocol::{Failure, ResumableSeat, Viewer};
+use crate::rules::Seat;
 
 const MOST_KEPT_KEYS: usize = 16;
 
@@ -99,6 +100,11 @@ impl JoinedGames {
         held.chain(self.kept_keys.iter().map(|&(game, _)| game))
     }
 
+    /// Its seats in unfinished two-player games.
+    pub fn open_seats(&self) -> impl Iterator<Item = (GameId, Seat)> {
+        self.unfinished.games().filter_map(|game| Some((game, self.sides(game)?.seat()?)))
+    }
+
     /// The seats in unfinished games.
     pub fn ways_back(&self) -> Vec<ResumableSeat> {
         let seats = self.unfinished.0.iter();
@@ -116,9 +122,10 @@ impl JoinedGames {
         let at_games = self.unfinished.games().len() + self.creating;
         let leaves_one = || self.leaving.iter().any(|&left| self.is_unfinished(left));
         let has_room = at_games < most || (at_games == most && leaves_one());
-        match has_room || game.is_some_and(|game| self.includes(game)) {
-            true => Ok(()),
-            false => Err(Failure::too_many_games(most)),
+        if has_room || game.is_some_and(|game| self.includes(game)) {
+            Ok(())
+        } else {
+            Err(Failure::too_many_games(most))
         }
     }
 
@@ -146,7 +153,9 @@ impl JoinedGames {
 
     /// Past `most` games, it leaves the oldest finished one that is not wanted, and gives that.
     pub fn make_room(&mut self, most: usize, is_wanted: impl Fn(GameId) -> bool) -> Option<GameId> {
-        (self.unfinished.games().len() + self.finished.games().len() > most).then_some(())?;
+        if self.unfinished.games().len() + self.finished.games().len() <= most {
+            return None;
+        }
         let game = self.finished.games().find(|&it| !is_wanted(it) && self.current != Some(it))?;
         self.finished.remove(game).map(|_| game)
     }

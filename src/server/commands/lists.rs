@@ -9,11 +9,7 @@ use crate::runtime::now;
 pub async fn who(client: &Client, page: u64) -> Result<ClubReply, Failure> {
     client.services.presence.exchange().await;
     let overview = client.services.overview.latest().await?;
-    let (mut people, connections) = client.services.presence.who(page);
-    for visitor in people.entries.iter_mut().filter(|visitor| visitor.name.is_account()) {
-        let rating = overview.club.account(&visitor.name).map(|it| it.rating(Kind::Othello, now()));
-        visitor.rating = rating.filter(|rating| rating.games() > 0);
-    }
+    let (people, connections) = client.services.herald.who(&overview, page);
     Ok(ClubReply::Who { people, connections })
 }
 
@@ -36,9 +32,9 @@ pub async fn profile(client: &Client, name: Option<Name>) -> Result<ClubReply, F
     let overview = client.services.overview.latest().await?;
     let account =
         overview.club.account(&name).ok_or_else(|| Failure::unknown_player(&name))?.clone();
-    let games = client.services.overview.query(|overview| {
+    let games = client.services.archive.query(|archive| {
         let name = account.name.clone();
-        client.search(move || overview.latest_of(&name, 10))
+        client.search(move || archive.latest_of(&name, 10))
     });
     Ok(ClubReply::Profile(Profile {
         is_online: client.services.presence.is_here(&account.name),

@@ -1,12 +1,14 @@
-//! From a parsed command to its reply, with a file for each family. `dispatch` is the one way in.
+//! From a parsed command to its reply, with a file for each family. `handle` is the one way in.
 
 mod accounts;
+mod agenda;
 mod chat;
 mod client;
 mod dispatch;
 mod follow;
 mod history;
 mod invitations;
+mod job;
 mod joined_games;
 mod lists;
 mod moderation;
@@ -15,16 +17,23 @@ mod play;
 mod positions;
 mod reading;
 mod replay;
+mod restraints;
 mod review;
 mod searches;
 mod seats;
+mod services;
 mod session;
 mod step;
 mod tournaments;
+mod whom;
 
-pub use accounts::log_in;
-pub use client::{Client, Services};
-pub use dispatch::dispatch;
+pub use accounts::{become_new_guest, log_in};
+pub use agenda::changed as agenda_notice;
+pub use client::Client;
+pub use dispatch::handle;
+pub use job::stop_for_game;
 pub use reading::{filter_message, reader};
 pub use replay::play_on;
+pub use restraints::{check_is_let_in, look_for_ban};
+pub use services::Services;
 pub use step::{Continuation, Handled, Step, Timing};

@@ -1,21 +1,28 @@
 //! Starting games: on one's own terms, with whoever is waiting, or again with the same opponent.
 
 use super::client::Client;
-use super::seats;
 use super::step::{Handled, Step};
+use super::{job, seats, whom};
 use crate::domain::game::{
     Conditions, Game, GameId, Key, Name, Opponent, Origin, Player, Refusal, Seek, Series, Setup,
-    Sides, Start,
+    Sides, Start, Tag,
 };
 use crate::engine::openings;
-use crate::protocol::{ClubNotice, Code, Failure, OpeningChoice, Reply, Seating, Unavailable};
+use crate::protocol::{
+    ClubNotice, Code, Failure, Handle, OpeningChoice, Reply, Seating, Unavailable,
+};
 use crate::rules::{Move, Seat};
-use crate::runtime::{fresh_key, random_opening};
+use crate::runtime::{fresh_key, now, random_opening};
 use crate::server::club::Wanted;
 use crate::server::games::{Guard, Joining, Opening, Operation};
-use crate::server::limits::{Secret, Spending};
+use crate::server::jobs::EngineUse;
+use crate::server::limits::{GamePlace, Secret, Spending};
+use crate::server::presence::SeatTakenAt;
 
 pub async fn new(client: &Client, start: Start, seating: Seating) -> Handled<'_> {
+    if seating.conditions.bot_level().is_some() {
+        job::check_may_have_help(client, EngineUse::NextMove(&start.line())).await?;
+    }
     let moves = first_moves(&seating.conditions, seating.opening)?;
     open(client, start, seating, Origin::Played, moves).await
 }
@@ -49,15 +56,7 @@ async fn open(
     origin: Origin,
     moves: Vec<Move>,
 ) -> Handled<'_> {
-    if let Opponent::Named(name) = &mut seating.conditions.opponent {
-        *name = client.services.accounts.identify(name.clone()).await?;
-        if name.is_same(&client.name()) {
-            return Err(Failure::new(
-                Code::BadArgument,
-                "That is you. For a solo game, leave out \"vs\".",
-            ));
-        }
-    }
+    address_challenge(client, &mut seating.conditions, seating.opponent_tag.take()).await?;
     let Seating { seat, key, conditions, is_private, opening, .. } = seating;
     if conditions.is_rated && opening != OpeningChoice::Random {
         return Err(Failure::not_allowed("A rated game's opening is left to chance."));
@@ -70,6 +69,63 @@ async fn open(
         conditions,
     };
     create(client, Opening { setup, moves, guard: None }, key, is_private).await
+}
+
+/// Puts the person who is challenged in place of the name that was typed.
+async fn address_challenge(
+    client: &Client,
+    conditions: &mut Conditions,
+    tag: Option<Tag>,
+) -> Result<(), Failure> {
+    let Opponent::Named(name) = &mut conditions.opponent else { return Ok(()) };
+    let (own, handle) = (client.name(), Handle { name: name.clone(), tag });
+    let mut found = whom::candidates(client, &handle).await?;
+    let is_own_name = own.is_same(name) || found.iter().any(|it| it.person() == own.person());
+    found.retain(|it| it.person() != own.person());
+    // A guest who has gone may be back under the name as another person, unless the tag says otherwise.
+    found.retain(|it| {
+        it.is_account() || handle.tag.is_some() || client.services.presence.is_here(it)
+    });
+    if let Some(first) = found.first() {
+        *name = first.clone();
+        conditions.admits_namesakes = found.len() > 1;
+    } else if is_own_name {
+        return Err(Failure::new(
+            Code::BadArgument,
+            "That is you. For a solo game, leave out \"vs\".",
+        ));
+    } else if handle.tag.is_some() {
+        return Err(Failure::not_online(name));
+    } else if let Some(nearest) = whom::nearest(client, name).await? {
+        let why = format!("Nobody is called {name}. Did you mean {}?", nearest.marked());
+        return Err(Failure::new(Code::UnknownPlayer, why));
+    }
+    Ok(())
+}
+
+async fn check_can_be_challenged(client: &Client, rival: &Name) -> Result<(), Failure> {
+    let club = &client.services.overview.latest().await?.club;
+    let is_banned_guest =
+        rival.guest_person().is_some_and(|guest| club.moderation.banned_until(guest) > now());
+    match club.account(rival) {
+        Some(account) if account.is_closed => Err(Failure::not_allowed("That account is closed.")),
+        Some(account) if account.is_banned => Err(Failure::not_allowed("That account is banned.")),
+        None if is_banned_guest => Err(Failure::not_allowed("That guest is banned.")),
+        _ => Ok(()),
+    }
+}
+
+/// Room for one more open game of this address. None for an address that is trusted.
+async fn take_game_place(client: &Client) -> Result<Option<GamePlace>, Failure> {
+    let Some(budget) = client.permit.budget() else { return Ok(None) };
+    if let Some(place) = budget.take_game_place() {
+        return Ok(Some(place));
+    }
+    let games = budget.games.stored();
+    let overview = client.services.overview.latest().await?;
+    budget.games.forget(games.into_iter().filter(|&game| overview.open.get(game).is_none()));
+    let most = client.permit.limits().open_games_per_address;
+    budget.take_game_place().map(Some).ok_or_else(|| Failure::too_many_open_games(most))
 }
 
 /// An opening for two, found by matchmaking.
@@ -95,14 +151,18 @@ async fn create(
     is_private: bool,
 ) -> Handled<'_> {
     check_can_be_rated(&opening.setup)?;
-    if let Some(rival) = opening.setup.conditions.challenged()
-        && client.services.accounts.find(rival).await?.is_some_and(|it| it.is_closed)
-    {
-        return Err(Failure::not_allowed("That account is closed."));
+    if let Some(rival) = opening.setup.conditions.challenged() {
+        check_can_be_challenged(client, rival).await?;
+        client.be_listed();
     }
     client.permit.spend(Spending::NewGame)?;
     seats::check_room(client, None)?;
+    let mut place =
+        if opening.setup.seat.is_some() { take_game_place(client).await? } else { None };
     let (key, game) = (chosen.map_or_else(fresh_key, Ok)?, client.services.games.allot().await?);
+    if let Some(place) = &mut place {
+        place.fill(game);
+    }
     opening.setup.creator.key = Some(key.hash(game));
     if is_private {
         opening.setup.conditions.opponent = Opponent::Invited(key.invitation(game).hash(game));
@@ -113,6 +173,7 @@ async fn create(
     // The lines behind this one need not wait. If it fails, they find no such game.
     let was_current = session.games.current.replace(game);
     Ok(Step::ask(game, Operation::Create(Box::new(opening)), move |client, response| {
+        drop(place);
         let session = &mut *client.session();
         if response.is_ok() {
             session.look_away_from_replay();
@@ -129,10 +190,10 @@ async fn create(
         {
             let (seek, rematch_of) =
                 (view.conditions().seek(view.variant()), view.conditions().rematch_of());
-            let (from, formerly) = (from.clone(), session.former_names.clone());
+
             client.services.games.tell_challenged(
                 view,
-                ClubNotice::Challenge { game, from, formerly, seek, rematch_of },
+                ClubNotice::Challenge { game, from: from.clone(), seek, rematch_of },
             );
         }
         let viewer = games.arrive(view, response.seated.map(|sides| (sides, Some(key.clone()))));
@@ -160,11 +221,12 @@ fn check_can_be_rated(setup: &Setup) -> Result<(), Failure> {
 pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
     Step::in_turn(async move {
         let name = if seek.is_rated { client.member("A rated game")? } else { client.name() };
-        let (guard, open) = client.services.matchmaking.search(Wanted::Like(seek)).await?;
+        let (guard, open) =
+            client.services.matchmaking.search(Wanted::Like(seek), name.clone()).await?;
         let found = {
             let games = &client.session().games;
-            let mut others =
-                open.iter().filter(|(_, _, host)| !(host.is_account() && *host == name));
+            let is_other = |host: &Name| host.person().is_none() || host.person() != name.person();
+            let mut others = open.iter().filter(|(_, _, host)| is_other(host));
             let others = others.find(|(game, ..)| games.sides(*game).is_none());
             // Asking twice opens no second game.
             let own =
@@ -181,7 +243,7 @@ pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
         let taken_at = if key.is_some() {
             client.services.games.seating_time().await?
         } else {
-            Default::default()
+            SeatTakenAt::default()
         };
         let joining = Joining {
             guard: Some(guard),
@@ -197,35 +259,37 @@ pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
 pub async fn rematch(client: &Client, named: Option<GameId>, key: Option<Key>) -> Handled<'_> {
     let old = client.services.games.copy(client.game(named)?).await?;
     let (id, view, name) = (old.id(), old.view(), client.name());
-    let is_own =
-        |&seat: &Seat| !name.is_anonymous() && view.name(seat).is_some_and(|it| it.is_same(&name));
-    let by_name = Seat::BOTH.into_iter().find(is_own).filter(|_| !view.is_solo()).map(Sides::One);
+
     let by_seat = {
         let games = &client.session().games;
         games.sides(id).or_else(|| old.sides_of(games.known_key(id)?))
     };
-    if by_seat.is_none() && view.conditions().has_private_chat && !name.is_account() {
+    let sides = by_seat.or(old.sides_of_person(&name));
+    if sides.is_none() && view.conditions().has_private_chat && !name.is_account() {
         let why = format!("Game {id} is private. If you played it, first type: resume {id} KEY");
         return Err(Failure::new(Code::NotInvited, why).at(&view));
     }
-    let Sides::One(seat) =
-        by_seat.or(by_name).ok_or_else(|| Failure::refused(Refusal::NotSeated, &view))?
-    else {
+    let Sides::One(seat) = sides.ok_or_else(|| Failure::refused(Refusal::NotSeated, &view))? else {
         return Err(Failure::cannot(&view, "a solo game has no opponent"));
     };
     let names = view.name(seat).cloned().zip(view.name(seat.other()).cloned());
     let (own, rival) = names.ok_or_else(|| Failure::refused(Refusal::NotStarted, &view))?;
     view.outcome.ok_or_else(|| Failure::cannot(&view, "the game is not over"))?;
-    if own.is_account() && own != name {
+    if own.is_account() && !name.owns(&own) {
         return Err(Failure::not_logged_in("That rematch").at(&view));
     }
+    // A key may have given this person the seat of another.
+    let own = if own.is_account() { own } else { own.with_person(name.person()) };
 
-    let mut conditions =
-        Conditions { series: Some(Series::Rematch(id)), ..view.conditions().clone() };
+    let mut conditions = Conditions {
+        series: Some(Series::Rematch(id)),
+        admits_namesakes: false,
+        ..view.conditions().clone()
+    };
     if conditions.bot_level().is_none() {
         conditions.opponent = Opponent::Named(rival);
     }
-    let (guard, offers) = client.services.matchmaking.search(Wanted::RematchOf(id)).await?;
+    let (guard, offers) = client.services.matchmaking.search(Wanted::RematchOf(id), name).await?;
     match offers.first() {
         None => {
             create(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::client::Client;
 use super::step::{Handled, Step};
-use super::{history, new_games, searches};
+use super::{history, job, new_games, searches};
 use crate::domain::game::{Game, GameId, Refusal};
 use crate::formats::records::{self, Format};
 use crate::protocol::{
@@ -13,6 +13,7 @@ use crate::protocol::{
 };
 use crate::rules::{Line, Position, othello};
 use crate::server::games;
+use crate::server::jobs::EngineUse;
 use crate::store::repository;
 
 /// The named game up to `moves`, or else the replay's position, or else the current game's.
@@ -43,8 +44,8 @@ pub async fn fork(
     moves: Option<u64>,
     seating: Seating,
 ) -> Handled<'_> {
-    client.check_is_in_no_rated_game().await?;
     let (parent, line) = line_in_view(client, named, moves).await?;
+    job::check_may_have_help(client, EngineUse::NextMove(&line)).await?;
     new_games::fork(client, &parent, line.moves(), seating.for_kind(parent.kind())?).await
 }
 
@@ -54,7 +55,6 @@ pub async fn explore(
     position: Option<othello::Position>,
     among: Search,
 ) -> Result<Reply, Failure> {
-    client.check_is_in_no_rated_game().await?;
     let has_no_game = client.game(named).is_err() && client.session().replay_in_focus().is_none();
     let position = match position {
         Some(position) => position,
@@ -64,7 +64,9 @@ pub async fn explore(
             (game, _) => return Err(Failure::cannot(&game.view(), "only Othello can be explored")),
         },
     };
-    let (stats, mut by_seat) = (count(client, position, among.clone()).await?, None);
+    job::check_may_have_help(client, EngineUse::NextMove(&Line::othello(position))).await?;
+    let stats = count(client, position, among.clone()).await?;
+    let mut by_seat = None;
     if let Some([black, white]) = among.filter.for_each_seat() {
         let count = |filter| count(client, position, Search { filter, ..among.clone() });
         by_seat = Some([count(black).await?, count(white).await?]);
@@ -96,7 +98,6 @@ async fn count(
 }
 
 pub async fn hint(client: &Client, named: Option<GameId>) -> Result<ClubReply, Failure> {
-    client.check_is_in_no_rated_game().await?;
     let (game, line) = line_in_view(client, named, None).await?;
     let view = game.view();
     if !(view.is_solo() || view.conditions().bot_level().is_some() || view.outcome.is_some()) {
@@ -104,7 +105,8 @@ pub async fn hint(client: &Client, named: Option<GameId>) -> Result<ClubReply, F
         return Err(Failure::not_allowed(why).at(&view));
     }
     let seat = if line.must_pass() { line.turn().other() } else { line.turn() };
-    let advice = client.services.bot.run(games::Search::hint(line)).await?;
+    let work = async { Ok(client.services.bot.run(games::Search::hint(line.clone())).await?) };
+    let advice = job::run(client, EngineUse::NextMove(&line), work, || None).await?;
     let advice = advice.ok_or_else(|| Failure::refused(Refusal::GameOver, &view))?;
     Ok(ClubReply::Hint(Box::new(view), seat, advice))
 }

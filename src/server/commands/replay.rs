@@ -5,9 +5,14 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::client::Client;
+use super::job;
 use super::session::Replaying;
 use crate::domain::game::{GameId, Replay, Scene};
 use crate::protocol::{Code, Failure, ReplayStep, Reply};
+use crate::server::jobs::EngineUse;
+
+/// The event itself, and its step in the replay.
+const BYTES_AN_EVENT: usize = 100;
 
 pub async fn begin(
     client: &Client,
@@ -15,15 +20,21 @@ pub async fn begin(
     shows_undone: bool,
 ) -> Result<Reply, Failure> {
     let game = client.services.games.copy(client.game(named)?).await?;
+    client.permit.check_memory()?;
+    let _held = client.permit.hold(game.log().len() * BYTES_AN_EVENT + game.chat_bytes() as usize);
     let mut replay = Replay::new(game, shows_undone);
     if replay.game().outcome().is_some()
         && let Some(review) = client.services.reviews.kept(replay.game()).await
     {
-        replay.review = client.check_is_in_no_rated_game().await.ok().map(|()| review);
+        replay.review =
+            job::check_may_have_help(client, EngineUse::WholeGame(replay.game().line()))
+                .await
+                .ok()
+                .map(|()| review);
     }
     let scene = Box::new(replay.scene());
     client.session().replay =
-        Some(Box::new(Replaying { replay, is_in_focus: true, playback: None }));
+        Some(Box::new(Replaying { replay, is_in_focus: true, playback: None, _held }));
     Ok(Reply::Scene(scene))
 }
 

@@ -1,27 +1,19 @@
 //! `review`, and playing on from the mistake that it finds.
 
-use std::collections::BTreeSet;
-use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::client::Client;
-use super::new_games;
 use super::step::Handled;
+use super::{job, new_games};
 use crate::domain::game::{Game, GameId};
 use crate::engine::{Progress, Review};
-use crate::protocol::{Failure, Notice, Reply, Seating, Unavailable};
+use crate::protocol::{Failure, Notice, Reply, Seating};
 use crate::rules::Seat;
+use crate::server::jobs::EngineUse;
 use crate::server::limits::Spending;
-use crate::server::presence::{Mail, Push};
-use crate::server::projections::Label;
-
-const CHECK_PERIOD: Duration = Duration::from_millis(200);
-const CHECKS_A_NOTICE: u32 = 5;
 
 /// The named game, or else the replay's, or else the current one.
 async fn finished_game(client: &Client, named: Option<GameId>) -> Result<Game, Failure> {
-    client.check_is_in_no_rated_game().await?;
     let replayed = client.session().replay_in_focus().map(|replay| replay.game().id());
     let game = client.services.games.copy(client.game(named.or(replayed))?).await?;
     match game.outcome() {
@@ -33,42 +25,20 @@ async fn finished_game(client: &Client, named: Option<GameId>) -> Result<Game, F
 }
 
 async fn review_of(client: &Client, game: &Game) -> Result<Arc<Review>, Failure> {
-    let (reviews, progress) = (&client.services.reviews, Arc::<Progress>::default());
+    let (reviews, wanted) = (&client.services.reviews, EngineUse::WholeGame(game.line()));
     if let Some(review) = reviews.kept(game).await {
-        return Ok(review);
+        return job::check_may_have_help(client, wanted).await.map(|()| review);
     }
-    client.permit.spend(Spending::Review).map_err(|failure| failure.at(&game.view()))?;
-    let mut review = pin!(async {
-        let _turn = client.permit.wait_to_review().await;
-        reviews.make(game, Arc::clone(&progress)).await
-    });
-    let timed_before = timed_games(client).await?;
-    for check in 0.. {
-        let (done, moves) = (progress.moves(), game.line().moves().len());
-        if check % CHECKS_A_NOTICE == 0 && moves > 0 {
-            let notice = Notice::Reviewing { game: game.id(), done, moves };
-            client.mailbox.post(Mail::Push(Push::Notice(Arc::new(notice))));
-        }
-        if let Ok(made) = tokio::time::timeout(CHECK_PERIOD, &mut review).await {
-            return Ok(made?);
-        } else if client.session().is_closing {
-            break;
-        }
-        // A move would wait behind the review.
-        if let Some(begun) = timed_games(client).await?.difference(&timed_before).next() {
-            let why = format!("The review is stopped, since the clocks of game {begun} now run.");
-            return Err(Failure::not_allowed(why).at(&game.view()));
-        }
-    }
-    Err(Failure::from(Unavailable::Closing).at(&game.view()))
-}
-
-/// The client's games whose clocks run.
-async fn timed_games(client: &Client) -> Result<BTreeSet<GameId>, Unavailable> {
-    let overview = client.services.overview.latest().await?;
-    let games = &client.session().games;
-    let own = games.seats().chain(games.expected);
-    Ok(own.filter(|&game| overview.open.has(game, Label::WithRunningClock)).collect())
+    let progress = Arc::<Progress>::default();
+    let work = async {
+        client.permit.spend(Spending::Review)?;
+        Ok(reviews.make(game, Arc::clone(&progress)).await?)
+    };
+    let moves = game.line().moves().len();
+    let report = || {
+        (moves > 0).then(|| Notice::Reviewing { game: game.id(), done: progress.moves(), moves })
+    };
+    job::run(client, wanted, work, report).await.map_err(|failure| failure.at(&game.view()))
 }
 
 pub async fn review(client: &Client, named: Option<GameId>) -> Result<Reply, Failure> {
@@ -86,7 +56,7 @@ pub async fn review(client: &Client, named: Option<GameId>) -> Result<Reply, Fai
 fn own_seat(client: &Client, game: &Game) -> Option<Seat> {
     let (name, session) = (client.name(), client.session());
     let by_key = || game.sides_of(session.games.known_key(game.id())?);
-    session.games.sides(game.id()).or_else(by_key).or(game.sides_of_account(&name))?.seat()
+    session.games.sides(game.id()).or_else(by_key).or(game.sides_of_person(&name))?.seat()
 }
 
 pub async fn fork_at_mistake(

@@ -1,33 +1,33 @@
 //! Finding games by a filter, to list them, add them up or export them.
 
-use std::collections::BTreeSet;
-
-use futures_util::future::join_all;
+use std::sync::Arc;
 
 use super::client::Client;
+use super::session::FoundGames;
 use super::step::Handled;
-use super::{invitations, seats};
-use crate::domain::game::{Game, GameId, Name, Sides, Status, Summary};
+use super::{agenda, job, seats};
+use crate::domain::game::{GameId, Name, Status, Summary};
 use crate::formats::records::{self, Format};
 use crate::protocol::{
-    Code, ExportedPage, Failure, Filter, Own, Page, Reply, Search, Style, Totals, Unavailable,
+    AgendaKind, Code, ExportedPage, Failure, Filter, Own, Page, Reply, Search, Style, Totals,
+    Unavailable,
 };
+use crate::rules::Line;
 use crate::runtime::blocking;
-use crate::server::projections::{Label, Overview, Owner, Read};
+use crate::server::jobs::EngineUse;
+use crate::server::projections::{Archive, Owner, Read};
 
 /// With no filter, these are found too soon to be worth a turn among the searches.
 const QUICK_PAGES: u64 = 5;
-/// Each is loaded to see whose turn it is.
-const MOST_LOOKED_AT: usize = 200;
 
 /// Runs a job that reads the list of games.
 async fn read<T: Send + 'static>(
     client: &Client,
-    job: impl FnOnce(&Overview) -> Read<T> + Clone + Send + Sync + 'static,
+    job: impl FnOnce(&Archive) -> Read<T> + Clone + Send + Sync + 'static,
 ) -> Result<T, Unavailable> {
-    let found = client.services.overview.query(|overview| {
+    let found = client.services.archive.query(|archive| {
         let job = job.clone();
-        client.search(move || job(&overview))
+        client.search(move || job(&archive))
     });
     found.await
 }
@@ -38,16 +38,17 @@ async fn look_up(
     Search { mut filter, own, .. }: Search,
 ) -> Result<(Filter, Option<Owner>), Failure> {
     if let Some(opening) = filter.opening {
-        client.check_is_in_no_rated_game().await?;
+        job::check_may_have_help(client, EngineUse::NextMove(&Line::othello(opening))).await?;
         let reaching =
             client.services.positions.query(|it| client.search(move || it.reaching(opening)));
         filter.lookups.games = Some(reaching.await?);
     }
     if filter.forgiven_words().next().is_some() {
-        filter = read(client, |overview| overview.look_up(filter)).await?;
+        let overview = client.services.overview.latest().await?;
+        filter = read(client, move |archive| archive.look_up(filter, Some(&overview))).await?;
     }
     let owner = own.map(|_| Owner {
-        account: Some(client.name()).filter(Name::is_account),
+        name: Some(client.name()),
         seats: client.session().games.seats().collect(),
     });
     Ok((filter, owner))
@@ -59,42 +60,22 @@ pub async fn games(client: &Client, search: Search) -> Result<Reply, Failure> {
     let wants_totals = search.wants_totals || (is_for_person && search.filter.is_search());
     let (filter, owner) = look_up(client, search).await?;
     let few = match own {
-        Some(Own::Invited) => invitations::open(client, &*client.services.overview.latest().await?)
-            .into_iter()
-            .rev()
-            .collect(),
-        Some(Own::Turn) => awaiting_move(client).await?,
+        Some(Own::Invited) => agenda::latest(client).await?.summaries(AgendaKind::Challenge),
+        Some(Own::Turn) => agenda::latest(client).await?.summaries(AgendaKind::Move),
         Some(Own::Mine) | None => {
             let (counted, among) = (filter.clone(), owner.clone());
-            let totals = match wants_totals {
-                true => Some(Box::new(
+            let mut totals = None;
+            if wants_totals {
+                totals = Some(Box::new(
                     read(client, move |it| it.totals(&counted, among.as_ref())).await?,
-                )),
-                false => None,
-            };
+                ));
+            }
             return Ok(Reply::Games(find(client, filter, owner, page).await?, totals));
         }
     };
     let few: Vec<Summary> = few.into_iter().filter(filter.compile()).collect();
     let totals = wants_totals.then(|| Box::new(Totals::of(few.iter().cloned(), &filter)));
     Ok(Reply::Games(Page::cut(few.into_iter(), page), totals))
-}
-
-/// From the one whose flag falls first.
-async fn awaiting_move(client: &Client) -> Result<Vec<Summary>, Failure> {
-    let (overview, name) = (client.services.overview.latest().await?, client.name());
-    let of_account =
-        overview.open.with(Label::OfAccount(name.folded())).rev().filter(|_| name.is_account());
-    let seated = client.session().games.ways_back().into_iter().map(|(game, _)| game);
-    let own: BTreeSet<GameId> = seated.chain(of_account).take(MOST_LOOKED_AT).collect();
-    let games = join_all(own.into_iter().map(|game| client.services.games.copy(game))).await;
-    let is_own_move = |game: &Game| {
-        let sides = client.session().games.sides(game.id()).or(game.sides_of_account(&name));
-        game.status() == Status::Playing && sides == Some(Sides::One(game.mover()))
-    };
-    let mut games: Vec<Game> = games.into_iter().flatten().filter(is_own_move).collect();
-    games.sort_by_key(|game| game.deadline().or(game.awaited_until(0)).unwrap_or(u64::MAX));
-    Ok(games.iter().filter_map(Summary::of).collect())
 }
 
 async fn find(
@@ -104,9 +85,10 @@ async fn find(
     page: u64,
 ) -> Result<Page, Unavailable> {
     let is_quick = owner.is_none() && filter == Filter::default() && page <= QUICK_PAGES;
-    let found = client.services.overview.query(|overview| {
-        let (filter, owner) = (filter.clone(), owner.clone());
-        let search = move || overview.page(&filter, owner.as_ref(), page);
+    let overview = client.services.overview.latest().await?;
+    let found = client.services.archive.query(|archive| {
+        let (overview, filter, owner) = (Arc::clone(&overview), filter.clone(), owner.clone());
+        let search = move || archive.page(&overview, &filter, owner.as_ref(), page);
         async move { if is_quick { blocking(search).await } else { client.search(search).await } }
     });
     found.await
@@ -118,23 +100,39 @@ pub async fn numbers(client: &Client, search: Search) -> Result<Vec<GameId>, Fai
         return Err(Failure::new(Code::BadArgument, "That filter goes only with \"games\"."));
     }
     let (filter, owner) = look_up(client, search).await?;
-    Ok(read(client, move |overview| overview.numbers(&filter, owner.as_ref())).await?)
+    Ok(read(client, move |archive| archive.numbers(&filter, owner.as_ref())).await?)
+}
+
+/// One page of the numbers that a search finds. Later pages are cut from what the first one found.
+async fn page_of_numbers(client: &Client, search: Search) -> Result<Page<GameId>, Failure> {
+    let (number, search) = (search.page, Search { page: 1, ..search });
+    let kept = client.session().found.take().filter(|found| number > 1 && found.search == search);
+    let found = if let Some(found) = kept {
+        found
+    } else {
+        let games = numbers(client, search.clone()).await?;
+        client.permit.check_memory()?;
+        Box::new(FoundGames { _held: client.permit.hold(size_of_val(&games[..])), search, games })
+    };
+    let page = Page::cut(found.games.iter().copied(), number);
+    client.session().found = Some(found).filter(|_| page.has_more);
+    Ok(page)
 }
 
 /// It leaves out the games that the format cannot hold, and names them.
 pub async fn export(client: &Client, format: Format, search: Search) -> Result<Reply, Failure> {
-    let number = search.page;
-    let mut page = Page::cut(numbers(client, search).await?.into_iter(), number);
-    let (overview, mut text) = (client.services.overview.latest().await?, String::new());
-    let mut left_out = Vec::new();
-    for game in std::mem::take(&mut page.entries) {
-        let game = client.services.games.copy(game).await?;
-        match records::export(&game, format, overview.club.event_of(&game)) {
+    let mut page = page_of_numbers(client, search).await?;
+    let overview = client.services.overview.latest().await?;
+    let (mut text, mut left_out) = (String::new(), Vec::new());
+    for id in std::mem::take(&mut page.entries) {
+        let game = client.services.games.copy(id).await?;
+        let event = overview.club.event_of(&game);
+        match client.search(move || records::export(&game, format, event)).await? {
             Ok(record) => {
-                page.entries.push(game.id());
+                page.entries.push(id);
                 text += &record;
             }
-            Err(why) => left_out.push((game.id(), why)),
+            Err(why) => left_out.push((id, why)),
         }
     }
     Ok(Reply::ExportedPage(Box::new(ExportedPage { page, text, left_out })))

@@ -19,6 +19,7 @@ pub fn check_room(client: &Client, game: Option<GameId>) -> Result<(), Failure> 
 
 /// Takes note of a seat or a watch that has begun, and makes its game the current one.
 fn arrive(client: &Client, response: &Response, key: Option<Key>) -> Viewer {
+    client.refresh_agenda();
     let mut session = client.session();
     session.look_away_from_replay();
     session.games.current = Some(response.update.view.game);
@@ -34,7 +35,9 @@ fn catch_up(
     reply: impl FnOnce(Arc<Update>) -> Reply,
 ) -> Step<'_> {
     let reply = Step::Reply(reply(Arc::clone(&response.update)), arrive(client, &response, key));
-    history::since(client, response.update, after.unwrap_or(Seq::MAX), HistoryForm::Missed, reply)
+    // The reply has the events that the request itself has logged.
+    let missed = after.unwrap_or(Seq::MAX)..response.update.seq_before();
+    history::part(client, response.update, missed, HistoryForm::Missed, reply)
 }
 
 /// A key takes an account's seat with no login, so the bans must be up to date first.
@@ -80,7 +83,7 @@ pub async fn join(
     };
     let overview = client.services.overview.published();
     let listed = overview.as_ref().and_then(|overview| overview.open.get(game));
-    if listed.is_none_or(|it| it.conditions().clock.is_some()) {
+    if listed.is_none_or(|it| it.summary.conditions().clock.is_some()) {
         // The clocks wait unless the host is at the game, perhaps on another server.
         client.services.presence.exchange().await;
     }
@@ -124,14 +127,12 @@ pub async fn resume(
     check_room(client, Some(game))?;
     let guess = given.as_ref().map(|_| client.permit.guess(Secret::Key(game))).transpose()?;
     let key = given.or_else(|| client.session().games.known_key(game).cloned());
-    let (proof, taken_at) = match (key.clone(), client.member("That")) {
-        (Some(key), _) => (Proof::Key(key), seating_time_with_key(client, game).await?),
-        (None, Ok(name)) => (Proof::Account(name), client.services.games.seating_time().await?),
-        (None, Err(_)) => {
-            let ways = format!("Expected a key. Type \"resume {game} KEY\", or log in.");
-            return Err(Failure::new(Code::BadArgument, ways));
-        }
+    let taken_at = if key.is_some() {
+        seating_time_with_key(client, game).await?
+    } else {
+        client.services.games.seating_time().await?
     };
+    let proof = Box::new(Proof { name: client.name(), key: key.clone() });
     Ok(Step::ask_and_wait(
         game,
         Operation::Resume { proof, taken_at, after },
@@ -154,8 +155,8 @@ pub fn sit_if_expected<'a>(
     Step::in_turn(async move {
         let Some(game) = client.session().games.expected_for(named) else { return then(client) };
         check_room(client, Some(game))?;
-        let (proof, taken_at) =
-            (Proof::Account(client.name()), client.services.games.seating_time().await?);
+        let proof = Box::new(Proof { name: client.name(), key: None });
+        let taken_at = client.services.games.seating_time().await?;
         Ok(Step::ask_and_wait(
             game,
             Operation::Resume { proof, taken_at, after: None },

@@ -1,32 +1,54 @@
 //! What a connection remembers from one command to the next.
 
-use std::collections::BTreeSet;
+use std::collections::VecDeque;
 
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::joined_games::JoinedGames;
 use crate::domain::account::Digest;
-use crate::domain::game::{Name, Replay};
-use crate::protocol::{FormerNames, ScreenStart, Style};
+use crate::domain::game::{GameId, Key, Name, Person, Replay};
+use crate::protocol::{Failure, ScreenStart, Search, Style};
+use crate::runtime::fresh_key;
 use crate::server::feed::Stretch;
+use crate::server::limits::Held;
+
+/// A connection can name so many of the guests whom it has heard last.
+const MOST_HEARD: usize = 200;
 
 pub struct Session {
     pub name: Name,
-    pub former_names: FormerNames,
+    /// What makes this guest again. None for an account, and for a guest whom an SSH key makes.
+    pub guest_token: Option<Key>,
+    /// Presence knows it by its person.
+    pub is_listed: bool,
     pub login: Option<Box<Login>>,
-    /// Names in lower case.
-    pub muted: BTreeSet<String>,
-    /// The name under which it was last silenced.
-    pub silenced_as: Option<Name>,
+    /// A ban held for this guest or its address when that was last looked up.
+    pub is_shut_out: bool,
+    /// The guests whose words or challenges it has been shown, from the latest.
+    pub heard: VecDeque<Name>,
     pub games: JoinedGames,
     pub replay: Option<Box<Replaying>>,
     pub feed: Option<Box<Following>>,
+    /// A hash of the agenda that it was last sent. None until it asks for one.
+    pub agenda: Option<u64>,
+    /// The finished games that it has been shown lately, whose results the log may not know as seen.
+    pub seen_results: VecDeque<GameId>,
+    pub found: Option<Box<FoundGames>>,
+    /// Stops the engine's job that is running, with the reply that it then gets.
+    pub job_stopper: Option<oneshot::Sender<Failure>>,
     /// That of the last `style` to be read, whose reply may not have been sent yet.
     pub style: Style,
-    /// The server is closing the connection, so a long command should give up.
-    pub is_closing: bool,
+    pub has_screen: bool,
+}
+
+/// What the last filtered export found, so that its further pages need no search.
+pub struct FoundGames {
+    /// With the first page's number.
+    pub search: Search,
+    pub games: Vec<GameId>,
+    pub _held: Option<Held>,
 }
 
 pub struct Login {
@@ -44,6 +66,7 @@ pub struct Replaying {
     pub is_in_focus: bool,
     /// When the next step is shown by itself, and at how many times the original pace.
     pub playback: Option<(Instant, u32)>,
+    pub _held: Option<Held>,
 }
 
 /// The feed that a connection has asked for.
@@ -56,19 +79,23 @@ pub struct Following {
 
 impl Session {
     pub fn new() -> Session {
-        let (former_names, login, muted, silenced_as, games, replay, feed, style, is_closing) =
-            Default::default();
+        let guest_token = fresh_key().ok();
         Session {
-            name: Name::guest(),
-            former_names,
-            login,
-            muted,
-            silenced_as,
-            games,
-            replay,
-            feed,
-            style,
-            is_closing,
+            name: Name::guest().with_person(guest_token.as_ref().map(Person::of_token)),
+            guest_token,
+            is_listed: false,
+            login: None,
+            is_shut_out: false,
+            heard: VecDeque::new(),
+            games: JoinedGames::default(),
+            replay: None,
+            feed: None,
+            agenda: None,
+            seen_results: VecDeque::new(),
+            found: None,
+            job_stopper: None,
+            style: Style::Text,
+            has_screen: false,
         }
     }
 
@@ -78,16 +105,30 @@ impl Session {
 
     /// For a command that has played, or changed the current game. One that is refused must not call it.
     pub fn look_away_from_replay(&mut self) {
-        self.replay.iter_mut().for_each(|replaying| replaying.is_in_focus = false);
+        if let Some(replaying) = &mut self.replay {
+            replaying.is_in_focus = false;
+        }
     }
 
     pub fn screen_start(&self) -> ScreenStart {
-        let (name, current, seats) =
-            (self.name.clone(), self.games.current, self.games.ways_back());
-        ScreenStart { name, current, seats }
+        ScreenStart {
+            name: self.name.clone(),
+            current: self.games.current,
+            seats: self.games.ways_back(),
+        }
     }
 
-    pub fn has_muted(&self, name: &Name, formerly: &FormerNames) -> bool {
-        self.muted.contains(&name.folded()) || formerly.include_one_of(&self.muted)
+    pub fn hear(&mut self, speaker: &Name) {
+        if speaker.guest_person().is_some() {
+            self.heard.retain(|name| name != speaker);
+            self.heard.truncate(MOST_HEARD - 1);
+            self.heard.push_front(speaker.clone());
+        }
+    }
+
+    pub fn stop_job(&mut self, why: Failure) {
+        if let Some(stopper) = self.job_stopper.take() {
+            let _ = stopper.send(why);
+        }
     }
 }

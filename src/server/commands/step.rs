@@ -40,8 +40,10 @@ pub enum Timing {
     AtOnce,
     /// When all earlier commands have been answered, so that it sees what they did.
     InTurn,
-    /// The same, and the notices that come meanwhile follow its reply.
+    /// In turn, and the notices that come meanwhile follow its reply.
     BeforeNotices,
+    /// In turn, and no later line is read until its reply has been sent, since that changes the input.
+    Last,
 }
 
 impl<'a> Step<'a> {
@@ -78,6 +80,10 @@ impl<'a> Step<'a> {
             handler: Box::pin(async { handler.await.map(Into::into) }),
             timing: Timing::BeforeNotices,
         }
+    }
+
+    pub fn last(reply: impl FnOnce() -> Reply + Send + 'a) -> Step<'a> {
+        Step::Run { handler: Box::pin(async { Ok(reply().into()) }), timing: Timing::Last }
     }
 
     pub fn at_once(handler: impl Future<Output = Handled<'a>> + Send + 'a) -> Step<'a> {

@@ -1,10 +1,11 @@
 //! The commands of organisers and entrants.
 
 use super::client::Client;
+use super::restraints::check_may_speak;
 use crate::domain::game::Millis;
-use crate::domain::tournament::{Plan, Tournament, TournamentCommand};
+use crate::domain::tournament::{Plan, TournamentCommand};
 use crate::protocol::text::sentences;
-use crate::protocol::{ClubReply, Code, Crosstable, Failure, FormerNames, Page, Reply, Sheet};
+use crate::protocol::{ClubReply, Code, Crosstable, Failure, Page, Reply, Sheet};
 use crate::runtime::clock::calendar;
 use crate::server::limits::Spending;
 
@@ -18,7 +19,7 @@ pub async fn organise(
         let why = format!("That time has passed. It is now {} UTC.", sentences::time(calendar()));
         return Err(Failure::new(Code::BadArgument, why));
     } else if plan.name.is_some() {
-        client.check_may_speak().await?;
+        check_may_speak(client).await?;
     }
     plan.starts_at = wait.map(|wait| calendar() + wait).or(plan.starts_at);
     client.permit.spend(Spending::NewGame)?;
@@ -33,40 +34,32 @@ pub async fn change(
     let name = client.member("A tournament")?;
     client.permit.spend(Spending::Message)?;
     if let TournamentCommand::Announce(_) = command {
-        client.check_may_speak().await?;
+        check_may_speak(client).await?;
     }
-    let mut standings = client.services.tournaments.change(id, &name, command).await?;
-    show_to(client, &mut standings.tournament);
+    let standings = client.services.tournaments.change(id, &name, command).await?;
     Ok(ClubReply::Standings(standings, name, None))
-}
-
-/// An invitation is between the organiser and one player, who does not see it after muting them.
-fn show_to(client: &Client, tournament: &mut Tournament) {
-    let reader = client.name();
-    tournament.keep_invitations_for(&reader);
-    if client.session().has_muted(&tournament.organiser, &FormerNames::default()) {
-        tournament.invited.retain(|name| !name.is_same(&reader));
-    }
 }
 
 pub async fn list(client: &Client, page: u64) -> Result<ClubReply, Failure> {
     let overview = client.services.overview.latest().await?;
     let page = Page::cut(overview.club.tournaments.values().rev(), page);
-    Ok(ClubReply::Tournaments(page.map(|stored| {
-        let mut tournament = Tournament::clone(stored);
-        show_to(client, &mut tournament);
-        tournament
-    })))
+    Ok(ClubReply::Tournaments(page.map(std::sync::Arc::clone)))
 }
 
 pub async fn standings(client: &Client, id: Option<u64>, sheet: Sheet) -> Result<Reply, Failure> {
     let name = client.name();
-    let mut standings = client.services.tournaments.standings(id, &name).await?;
-    show_to(client, &mut standings.tournament);
+    let standings = client.services.tournaments.standings(id, &name).await?;
+    client.permit.check_memory()?;
     let round = match sheet {
         Sheet::Standings(round) => round,
-        Sheet::Crosstable => return Ok(Reply::Document(Crosstable(&standings).text())),
-        Sheet::Csv => return Ok(Reply::Document(Crosstable(&standings).csv())),
+        Sheet::Crosstable => {
+            return Ok(Reply::Document(
+                client.search(move || Crosstable(&standings).text()).await?,
+            ));
+        }
+        Sheet::Csv => {
+            return Ok(Reply::Document(client.search(move || Crosstable(&standings).csv()).await?));
+        }
     };
     let rounds = standings.tournament.rounds.len() as u64;
     if round.is_some_and(|round| !(1..=rounds).contains(&round)) {

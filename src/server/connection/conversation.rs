@@ -3,35 +3,37 @@
 use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::Arc;
-use std::task::{Context, Poll};
-use std::time::Duration;
+use std::task::Poll;
 
-use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, OptionFuture};
+use futures_util::future::OptionFuture;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use super::idle::IdleWatch;
+use super::lag::LagMeter;
 use super::link::{Dropped, Input, Link};
 use super::pipeline::{Output, Pipeline};
-use super::{piped, pushes, round_trip};
-use crate::domain::game::{Millis, Name};
+use super::{piped, pushes};
+use crate::domain::game::Millis;
 use crate::formats::lines::TextLine;
 use crate::formats::uva;
 use crate::protocol::{
-    Addressed, ClubNotice, Command, Failure, GREETING, Message, Notice, Printer, Reply,
-    ScreenStart, Style, Viewer, is_http, parse,
+    ClubNotice, Failure, GREETING, Message, Notice, Printer, Reply, ScreenStart, Style,
+    Unavailable, Viewer, is_http, parse,
 };
 use crate::runtime::{METRICS, now};
-use crate::server::commands::{Client, Services, dispatch, filter_message, log_in, play_on};
-use crate::server::limits::{Permit, Spending};
-use crate::server::presence::{Mail, Push};
+use crate::server::commands::{
+    Client, Services, agenda_notice, check_is_let_in, filter_message, handle, log_in, look_for_ban,
+    play_on,
+};
+use crate::server::limits::Permit;
+use crate::server::presence::{LoginsEnded, Mail, Push};
 
 /// Output is sent when this much has gathered, so a reader's pace bounds it.
 const FLUSH_BYTES: usize = 32 << 10;
 /// An idle connection keeps no larger buffer, and no room for more mail.
 const KEPT_BYTES: usize = 4 << 10;
 const KEPT_MAIL: usize = 32;
-const MEASURING_PERIOD: Duration = Duration::from_secs(30);
 
 enum Phase {
     /// No line has come yet, so this may still be a UVa file.
@@ -39,8 +41,7 @@ enum Phase {
         blank_lines: u64,
     },
     Talking,
-    /// What follows `screen` waits, since it is not yet known whether it is lines or keys.
-    OpeningScreen,
+
     /// The input has ended. A follower is still sent what is stored.
     Finishing,
     /// No more input is taken. When every reply is sent, so is this notice, and the connection closes.
@@ -51,25 +52,17 @@ struct Conversation<'a, L> {
     link: &'a mut L,
     client: &'a Client,
     stop: &'a CancellationToken,
-    /// It ends when the server stops, or when it is time to see whether the client is idle.
-    alarm: BoxFuture<'a, ()>,
+    idle: IdleWatch<'a>,
+    lag: LagMeter,
     pipeline: Pipeline<'a>,
     printer: Printer,
     phase: Phase,
     /// Some line has been a command, so this is no HTTP request.
     has_commanded: bool,
-    last_active: Instant,
-    /// When the system is next asked for the round trip. None until the client is at a clock.
-    measure_at: Option<Instant>,
+
     mail: Vec<Mail>,
     /// Word that logins have ended, which waits for the command that may have caused it.
     logins_ended: Option<Box<LoginsEnded>>,
-}
-
-struct LoginsEnded {
-    name: Name,
-    epoch: u64,
-    is_banned: bool,
 }
 
 /// Serves a client to the end, gives up its seats, and closes the link.
@@ -90,18 +83,17 @@ pub async fn serve(
 
 impl<'a, L: Link> Conversation<'a, L> {
     fn new(link: &'a mut L, client: &'a Client, stop: &'a CancellationToken) -> Self {
-        let now = Instant::now();
         Conversation {
             link,
             client,
             stop,
-            alarm: alarm(stop, now + client.permit.limits().idle_after).boxed(),
+            idle: IdleWatch::new(client, stop),
+            lag: LagMeter::default(),
             pipeline: Pipeline::new(client),
             printer: Printer::default(),
             phase: Phase::Fresh { blank_lines: 0 },
             has_commanded: false,
-            last_active: now,
-            measure_at: None,
+
             mail: Vec::new(),
             logins_ended: None,
         }
@@ -162,6 +154,8 @@ impl<'a, L: Link> Conversation<'a, L> {
 
     /// Over SSH a client may begin logged in, and on the screen.
     async fn greet(&mut self) -> Result<(), Dropped> {
+        self.client.session().has_screen = self.link.has_screen();
+        look_for_ban(self.client);
         let login = self.link.take_login().map(|(name, key)| log_in(self.client, name, key));
         let login = OptionFuture::from(login).await.transpose();
         if !self.link.has_screen() && !self.link.is_for_one_command() {
@@ -186,12 +180,15 @@ impl<'a, L: Link> Conversation<'a, L> {
             return Ok(Reply::Failed(Failure::not_allowed(why)));
         }
         let mut session = self.client.session();
-        (self.printer.style, session.style, session.feed) = (Style::Text, Style::Text, None);
+        self.printer.style = Style::Text;
+        session.style = Style::Text;
+        session.feed = None;
+        session.has_screen = true;
         Ok(Reply::Screen(start))
     }
 
     fn close_with(&mut self, farewell: Notice) {
-        self.client.session().is_closing = true;
+        self.client.session().stop_job(Unavailable::Closing.into());
         self.phase = Phase::Closing(Some(Box::new(farewell)));
     }
 
@@ -227,7 +224,9 @@ impl<'a, L: Link> Conversation<'a, L> {
                 {
                     return Err(Dropped::Because("it speaks HTTP".into()));
                 }
-                (Ok(text), &mut Phase::Fresh { blank_lines }) if uva::is_bare_number(text) => {
+                (Ok(text), &mut Phase::Fresh { blank_lines })
+                    if uva::is_bare_number(text) && check_is_let_in(self.client).is_ok() =>
+                {
                     let Some(next) = Box::pin(piped::judge(
                         self.link,
                         self.client,
@@ -248,8 +247,8 @@ impl<'a, L: Link> Conversation<'a, L> {
                 _ => {}
             }
             let arrived_at = *arrival.get_or_insert_with(|| {
-                self.last_active = Instant::now();
-                self.note_round_trip();
+                self.idle.last_active = Instant::now();
+                self.lag.update(self.link, self.client, self.idle.last_active);
                 now()
             });
             self.start(line, arrived_at);
@@ -261,42 +260,12 @@ impl<'a, L: Link> Conversation<'a, L> {
         Ok(false)
     }
 
-    fn note_round_trip(&mut self) {
-        let Some(due) = self.measure_at else { return };
-        let measured = self.link.round_trip().or_else(|| {
-            (self.last_active >= due).then_some(())?;
-            self.measure_at = Some(self.last_active + MEASURING_PERIOD);
-            self.client.permit.ends.and_then(|(local, peer)| round_trip::measure(local, peer))
-        });
-        if let Some(time) = measured {
-            self.client.mailbox.note_round_trip(time);
-        }
-    }
-
     /// Queues exactly one reply for a line that is not blank.
     fn start(&mut self, line: TextLine, arrived_at: Millis) {
         let parsed = line.map_err(Failure::from).and_then(|line| parse(&line));
         self.has_commanded |= parsed.is_ok();
-        let is_quit = matches!(parsed, Ok(Addressed { command: Command::Quit, .. }));
-        // A program cannot read a refusal before its style is set, and anyone may leave.
-        let is_free = is_quit || matches!(parsed, Ok(Addressed { command: Command::Style(_), .. }));
-        let allowed = self
-            .client
-            .permit
-            .spend(Spending::Command)
-            .or_else(|refusal| if is_free { Ok(()) } else { Err(refusal) });
-        let parsed = allowed.and(parsed).and_then(|it| match it.command {
-            Command::Follow { .. } if self.link.has_screen() => {
-                Err(Failure::not_allowed("The feed is for lines, not the screen."))
-            }
-            _ => Ok(it),
-        });
-        self.phase = match parsed {
-            _ if is_quit => Phase::Closing(None),
-            Ok(Addressed { command: Command::Screen, .. }) => Phase::OpeningScreen,
-            _ => Phase::Talking,
-        };
-        self.pipeline.push(parsed.and_then(|it| dispatch(self.client, it)), arrived_at);
+        self.phase = Phase::Talking;
+        self.pipeline.push(handle(self.client, parsed), arrived_at);
     }
 
     async fn read_mail(&mut self) -> Result<(), Dropped> {
@@ -335,9 +304,8 @@ impl<'a, L: Link> Conversation<'a, L> {
                 Output::Reply(mut reply, viewer) => {
                     if let Reply::Screen(start) = reply {
                         reply = Box::pin(self.open_screen(start)).await?;
-                        if let Phase::OpeningScreen = self.phase {
-                            self.phase = Phase::Talking;
-                        }
+                    } else if let Reply::Bye(_) = reply {
+                        self.phase = Phase::Closing(None);
                     }
                     if let Reply::Failed(failure) = &reply {
                         METRICS.note_refusal(failure.code);
@@ -363,14 +331,16 @@ impl<'a, L: Link> Conversation<'a, L> {
             Push::Events(update) => pushes::events(self.client, update, self.printer.style),
             Push::Notice(notice) => match (&*notice, &self.phase) {
                 (&Notice::Club(ClubNotice::Kicked { banned_until }), _) => {
-                    pushes::ban_address(self.client, banned_until);
+                    self.client.note_visit();
                     return self.close_with(Notice::Club(ClubNotice::Kicked { banned_until }));
                 }
                 (Notice::Left { .. }, Phase::Finishing | Phase::Closing(_)) => None,
                 _ => pushes::notice(self.client, notice),
             },
-            Push::LoginsEnded { name, epoch, is_banned } => {
-                self.logins_ended = Some(Box::new(LoginsEnded { name, epoch, is_banned }));
+            Push::AgendaChanged => agenda_notice(self.client)
+                .map(|notice| Message::Notice(Arc::new(notice), Vec::new())),
+            Push::LoginsEnded(ended) => {
+                self.logins_ended = Some(Box::new(ended));
                 None
             }
         };
@@ -389,44 +359,27 @@ impl<'a, L: Link> Conversation<'a, L> {
     fn play_on(&mut self) {
         if let Some(scene) = play_on(self.client) {
             self.tell(Message::Notice(Arc::new(Notice::Scene(scene)), Vec::new()));
-            self.last_active = Instant::now();
+            self.idle.last_active = Instant::now();
         }
     }
 
-    /// Acts on the alarm if it has gone off, and has the next one ring through the mailbox.
     fn check_alarm(&mut self) {
-        let waker = self.client.mailbox.alarm();
-        while !matches!(self.phase, Phase::Closing(_))
-            && self.alarm.poll_unpin(&mut Context::from_waker(&waker)).is_ready()
+        if !matches!(self.phase, Phase::Closing(_))
+            && let Some(farewell) = self.idle.check(!self.pipeline.is_empty())
         {
-            let next_check = self.check_idle();
-            self.alarm = alarm(self.stop, next_check).boxed();
-            if self.stop.is_cancelled() {
-                self.close_with(Notice::Shutdown);
-            }
+            self.close_with(farewell);
         }
-    }
-
-    /// Gives the time of the next check. Someone at a game in play is thinking, and a follower waiting.
-    fn check_idle(&mut self) -> Instant {
-        let (now, patience) = (Instant::now(), self.client.permit.limits().idle_after);
-        let session = self.client.session();
-        if session.games.has_unfinished() || session.feed.is_some() || !self.pipeline.is_empty() {
-            self.last_active = now;
-        } else if now >= self.last_active + patience {
-            self.phase = Phase::Closing(Some(Box::new(Notice::Idle)));
-        }
-        self.last_active + patience
     }
 
     /// Handlers go on while a slow reader keeps this waiting, since one may hold a turn that others
     /// want. True if one took a step.
     async fn flush(&mut self) -> Result<bool, Dropped> {
-        if self.measure_at.is_none() && self.client.session().games.has_clock {
-            self.measure_at = Some(self.last_active);
-            self.link.ping();
-            self.note_round_trip();
-        }
+        self.lag.start_if_at_clock(self.link, self.client);
+        let _held = if self.printer.out.len() > KEPT_BYTES {
+            self.client.permit.hold(self.printer.out.capacity())
+        } else {
+            None
+        };
         let mut has_stepped = false;
         {
             let mut send = pin!(self.link.send(&self.printer.out));
@@ -453,9 +406,4 @@ impl<'a, L: Link> Conversation<'a, L> {
         }
         Ok(())
     }
-}
-
-/// Ends when the server stops, or at `deadline`.
-async fn alarm(stop: &CancellationToken, deadline: Instant) {
-    stop.run_until_cancelled(tokio::time::sleep_until(deadline)).await;
 }

@@ -1,6 +1,8 @@
 //! Serves one client: lines in, replies out, in order. It knows no socket, only a [`Link`].
 
 mod conversation;
+mod idle;
+mod lag;
 mod link;
 mod piped;
 mod pipeline;

@@ -5,15 +5,15 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 use super::link::{Dropped, Input, Link};
+use super::pipeline::Pipeline;
 use crate::domain::game::{Action, GameId};
 use crate::formats::lines::{MAX_LINE_BYTES, TextLine};
 use crate::formats::uva::{Cause, Effect, Judge};
 use crate::protocol::Unavailable;
 use crate::runtime::now;
-use crate::server::commands::Client;
-use crate::server::games::{Opening, Operation, Request};
+use crate::server::commands::{Client, Step};
+use crate::server::games::{Opening, Operation};
 use crate::server::limits::Spending;
-use crate::server::presence::Mail;
 
 /// At most this many lines share one wait for the disk.
 const ROUND_LINES: u32 = 512;
@@ -35,7 +35,7 @@ fn error(line: u64, cause: impl std::fmt::Display) -> Stop {
 }
 
 /// An effect with its line, and how much of the round's output does not depend on it.
-struct Entry {
+struct LineEffect {
     effect: Effect,
     line: u64,
     output_before: usize,
@@ -48,7 +48,7 @@ struct File<'a> {
     bytes: u64,
     game: Option<GameId>,
     output: String,
-    entries: Vec<Entry>,
+    entries: Vec<LineEffect>,
 }
 
 /// Takes over after a first line that is a bare `number`. If that was no file, it gives the next line.
@@ -59,9 +59,9 @@ pub async fn judge(
     blank_lines: u64,
     stop: &CancellationToken,
 ) -> Result<Option<TextLine>, Dropped> {
-    let (judge, (bytes, game, output, entries)) =
-        (Judge::after_blank_lines(blank_lines), Default::default());
-    let mut file = File { client, judge, bytes, game, output, entries };
+    let judge = Judge::after_blank_lines(blank_lines);
+    let mut file =
+        File { client, judge, bytes: 0, game: None, output: String::new(), entries: Vec::new() };
     let ended = match file.feed(Ok(number.to_owned())) {
         Ok(()) => file.read_rest(link, stop).await?,
         Err(stop) => stop,
@@ -88,7 +88,7 @@ impl File<'_> {
                 format_args!("the file is over this server's limit of {most_bytes} bytes"),
             ));
         }
-        let record = |effect| self.entries.push(Entry { effect, line: number, output_before });
+        let record = |effect| self.entries.push(LineEffect { effect, line: number, output_before });
         match self.judge.feed(&line, &mut self.output, record) {
             Ok(()) => Ok(()),
             Err(fault) if matches!(fault.cause, Cause::NeitherFormat(_)) => {
@@ -124,9 +124,11 @@ impl File<'_> {
                 .iter()
                 .filter(|entry| matches!(entry.effect, Effect::Create(_)))
                 .count();
-            let delay = permit
-                .overdraw(Spending::Command, lines)
-                .max(permit.overdraw(Spending::NewGame, games as u32));
+            let delay = permit.budget().map_or(Duration::ZERO, |budget| {
+                budget
+                    .overdraw(Spending::Command, lines)
+                    .max(budget.overdraw(Spending::NewGame, games as u32))
+            });
             if !delay.is_zero() {
                 stop.run_until_cancelled(tokio::time::sleep(delay)).await;
             }
@@ -154,23 +156,19 @@ impl File<'_> {
 
     /// Logs the round's effects. If one fails, the output is cut there and the error is given.
     async fn log_round(&mut self) -> Result<Option<Stop>, Dropped> {
-        let (games, mailbox, arrived_at) =
-            (&self.client.services.games, &self.client.mailbox, now());
-        let request = |game, operation, ticket| Request {
-            game,
-            operation,
-            from: Some(mailbox.clone()),
-            ticket,
-            arrived_at,
-        };
-        let (mut requests, mut awaited, mut failed) = (Vec::new(), 0, None);
-        for entry in &self.entries {
+        let (client, entries) = (self.client, std::mem::take(&mut self.entries));
+        let mut left = Vec::new();
+        let mut unnumbered = None;
+        let mut pipeline = Pipeline::new(client);
+        for (place, entry) in entries.iter().enumerate() {
             let operation = match &entry.effect {
                 // With `seen`, no move is logged behind one that was refused.
                 &Effect::Play { played, seen } => Operation::act(Action::Move(played), Some(seen)),
                 Effect::Create(setup) => {
-                    requests.extend(self.game.map(|done| request(done, Operation::Disconnect, 0)));
-                    self.game = games.allot().await.ok();
+                    left.extend(std::mem::replace(
+                        &mut self.game,
+                        client.services.games.allot().await.ok(),
+                    ));
                     Operation::Create(Box::new(Opening {
                         setup: setup.clone(),
                         moves: Vec::new(),
@@ -179,40 +177,24 @@ impl File<'_> {
                 }
             };
             let Some(game) = self.game else {
-                failed = Some((awaited, Unavailable::CannotWrite));
+                unnumbered = Some((place, Unavailable::CannotWrite.into()));
                 break;
             };
-            requests.push(request(game, operation, awaited));
-            awaited += 1;
+            pipeline.push(
+                Ok(Step::ask(game, operation, |_, response| response.map(|_| Step::Done))),
+                now(),
+            );
         }
-        games.submit(requests);
-
-        let mut mail = Vec::new();
-        while awaited > 0 {
-            mailbox.wait().await;
-            mailbox.collect(&mut mail);
-            for item in mail.drain(..) {
-                match item {
-                    Mail::Response(ticket, response) => {
-                        awaited -= 1;
-                        let why = response
-                            .err()
-                            .map(|failure| failure.cause.unwrap_or(Unavailable::CannotWrite));
-                        failed = failed
-                            .into_iter()
-                            .chain(Some(ticket).zip(why))
-                            .min_by_key(|&(ticket, _)| ticket);
-                    }
-                    Mail::Push(_) | Mail::Alarm => {}
-                    Mail::HangUp(why) => return Err(Dropped::Because(why.into())),
-                }
-            }
-        }
-        let entries = std::mem::take(&mut self.entries);
-        Ok(failed.and_then(|(index, why)| {
-            let entry = entries.get(index as usize)?;
-            self.output.truncate(entry.output_before);
-            Some(error(entry.line, why))
+        let refusals = pipeline.refusals().await?;
+        client.services.games.disconnect(&client.mailbox, left);
+        let Some((place, failure)) = refusals.into_iter().next().or(unnumbered) else {
+            return Ok(None);
+        };
+        self.output.truncate(entries[place].output_before);
+        let line = entries[place].line;
+        Ok(Some(match failure.cause {
+            Some(cause) => error(line, cause),
+            None => error(line, failure),
         }))
     }
 }

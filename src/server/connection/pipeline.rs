@@ -4,12 +4,13 @@
 use std::collections::VecDeque;
 use std::task::{Context, Poll};
 
+use super::link::Dropped;
 use crate::domain::game::{GameId, Millis};
 use crate::protocol::{Failure, HistoryPart, Reply, Viewer};
 use crate::runtime::now;
 use crate::server::commands::{Client, Continuation, Handled, Step, Timing};
 use crate::server::games::{Operation, Request};
-use crate::server::presence::{MOST_UNREAD, Push, Response};
+use crate::server::presence::{MOST_UNREAD, Mail, Push, Response};
 
 /// Past this, a client's further lines wait in its socket.
 const MOST_IN_FLIGHT: usize = 128;
@@ -21,7 +22,7 @@ pub enum Output {
     Push(Push),
 }
 
-enum Stage<'a> {
+enum Progress<'a> {
     /// Any step but an `Ask`.
     At(Step<'a>),
     Asked {
@@ -35,12 +36,14 @@ enum Stage<'a> {
     },
 }
 
-struct Entry<'a> {
-    stage: Stage<'a>,
+struct PendingCommand<'a> {
+    stage: Progress<'a>,
     arrived_at: Millis,
     /// The game that it last asked.
     game: Option<GameId>,
     holds_notices: bool,
+    /// No later line is read while it is here.
+    is_last: bool,
     /// A part of its reply has gone out, which may have left a line open.
     has_begun: bool,
     /// What has happened in that game since it answered, and the other news that it holds.
@@ -50,7 +53,7 @@ struct Entry<'a> {
 /// Dropping it leaves every game that the client is at, or on the way to.
 pub struct Pipeline<'a> {
     client: &'a Client,
-    entries: VecDeque<Entry<'a>>,
+    entries: VecDeque<PendingCommand<'a>>,
     first_ticket: u64,
     /// How many pushes the entries hold.
     deferred: usize,
@@ -84,27 +87,34 @@ impl<'a> Pipeline<'a> {
 
     pub fn has_room(&self) -> bool {
         let is_held = self.entries.back().is_some_and(|last| match last.stage {
-            Stage::At(Step::Run { .. } | Step::Part(_)) => true,
-            Stage::At(_) => false,
-            Stage::Asked { holds_input, .. } | Stage::Answered { holds_input, .. } => holds_input,
+            _ if last.is_last => true,
+            Progress::At(Step::Run { .. } | Step::Part(_)) => true,
+            Progress::At(_) => false,
+            Progress::Asked { holds_input, .. } | Progress::Answered { holds_input, .. } => {
+                holds_input
+            }
         });
         self.entries.len() < MOST_IN_FLIGHT && !is_held
     }
 
     pub fn is_running_handler(&self) -> bool {
-        self.entries.front().is_some_and(|first| matches!(first.stage, Stage::At(Step::Run { .. })))
+        self.entries
+            .front()
+            .is_some_and(|first| matches!(first.stage, Progress::At(Step::Run { .. })))
     }
 
     pub fn push(&mut self, handled: Handled<'a>, arrived_at: Millis) {
         // Most clients have one command in flight, so the queue starts with room for one.
         self.entries.reserve_exact(usize::from(self.entries.capacity() == 0));
         let holds_notices = matches!(handled, Ok(Step::Run { timing: Timing::BeforeNotices, .. }));
+        let is_last = matches!(handled, Ok(Step::Run { timing: Timing::Last, .. }));
         let (stage, game) = self.begin(handled, self.entries.len(), arrived_at);
-        self.entries.push_back(Entry {
+        self.entries.push_back(PendingCommand {
             stage,
             arrived_at,
             game,
             holds_notices,
+            is_last,
             has_begun: false,
             later: VecDeque::new(),
         });
@@ -123,7 +133,7 @@ impl<'a> Pipeline<'a> {
         handled: Handled<'a>,
         index: usize,
         arrived_at: Millis,
-    ) -> (Stage<'a>, Option<GameId>) {
+    ) -> (Progress<'a>, Option<GameId>) {
         match handled.unwrap_or_else(Step::from) {
             Step::Ask { game, operation, then, holds_input } => {
                 // Only what a player does is timed from its line. A game starts when it is told to.
@@ -136,11 +146,11 @@ impl<'a> Pipeline<'a> {
                     self.outbox = Vec::with_capacity(self.last_batch);
                 }
                 self.outbox.push(Request { game, operation, from, ticket, arrived_at });
-                (Stage::Asked { then, holds_input }, Some(game))
+                (Progress::Asked { then, holds_input }, Some(game))
             }
             step => {
                 self.running += usize::from(matches!(step, Step::Run { .. }));
-                (Stage::At(step), None)
+                (Progress::At(step), None)
             }
         }
     }
@@ -161,8 +171,9 @@ impl<'a> Pipeline<'a> {
 
     fn poll_running(&mut self, context: &mut Context<'_>) -> Poll<()> {
         for index in [0, self.entries.len().saturating_sub(1)] {
-            if let Some(Entry { stage: Stage::At(Step::Run { handler, timing }), .. }) =
-                self.entries.get_mut(index)
+            if let Some(PendingCommand {
+                stage: Progress::At(Step::Run { handler, timing }), ..
+            }) = self.entries.get_mut(index)
                 && (index == 0 || *timing == Timing::AtOnce)
                 && let Poll::Ready(handled) = handler.as_mut().poll(context)
             {
@@ -176,9 +187,9 @@ impl<'a> Pipeline<'a> {
 
     pub fn answer(&mut self, ticket: u64, response: Result<Response, Failure>) {
         if let Some(entry) = self.entries.get_mut(ticket.wrapping_sub(self.first_ticket) as usize) {
-            entry.stage = match std::mem::replace(&mut entry.stage, Stage::At(Step::Done)) {
-                Stage::Asked { then, holds_input } => {
-                    Stage::Answered { then, holds_input, response }
+            entry.stage = match std::mem::replace(&mut entry.stage, Progress::At(Step::Done)) {
+                Progress::Asked { then, holds_input } => {
+                    Progress::Answered { then, holds_input, response }
                 }
                 other => other,
             };
@@ -187,11 +198,11 @@ impl<'a> Pipeline<'a> {
 
     /// Gives the push back unless it must follow a reply that has yet to be sent.
     pub fn defer(&mut self, push: Push) -> Option<Push> {
-        let is_before = |entry: &&mut Entry<'_>| {
+        let is_before = |entry: &&mut PendingCommand<'_>| {
             let is_concerned =
                 entry.has_begun || (entry.game.is_some() && entry.game == push.game());
-            (is_concerned && !matches!(entry.stage, Stage::Asked { .. }))
-                || (entry.holds_notices && matches!(push, Push::Notice(_)))
+            (is_concerned && !matches!(entry.stage, Progress::Asked { .. }))
+                || (entry.holds_notices && matches!(push, Push::Notice(_) | Push::AgendaChanged))
         };
         let Some(entry) = self.entries.iter_mut().rfind(is_before) else { return Some(push) };
         entry.later.push_back(push);
@@ -203,24 +214,48 @@ impl<'a> Pipeline<'a> {
         self.deferred > MOST_UNREAD
     }
 
+    /// For a connection that does nothing else: sends the requests, and gives every refusal among the
+    /// replies with its command's place. News is dropped.
+    pub async fn refusals(&mut self) -> Result<Vec<(usize, Failure)>, Dropped> {
+        let (first_ticket, mut refusals, mut mail) = (self.first_ticket, Vec::new(), Vec::new());
+        self.submit();
+        while !self.is_empty() {
+            self.client.mailbox.wait().await;
+            self.client.mailbox.collect(&mut mail);
+            for item in mail.drain(..) {
+                match item {
+                    Mail::Response(ticket, response) => self.answer(ticket, response),
+                    Mail::Push(_) | Mail::Alarm => {}
+                    Mail::HangUp(why) => return Err(Dropped::Because(why.into())),
+                }
+            }
+            while let Some(output) = self.next_output() {
+                if let Output::Reply(Reply::Failed(failure), _) = output {
+                    refusals.push(((self.first_ticket - first_ticket) as usize, failure));
+                }
+            }
+        }
+        Ok(refusals)
+    }
+
     /// The next output whose turn has come.
     pub fn next_output(&mut self) -> Option<Output> {
         loop {
             let first = self.entries.front_mut()?;
             let step = match first.stage {
-                Stage::At(Step::Run { .. }) => return None,
+                Progress::At(Step::Run { .. }) => return None,
                 // A further request's response comes after all that has been held so far.
-                Stage::Asked { .. } | Stage::At(Step::Done)
+                Progress::Asked { .. } | Progress::At(Step::Done)
                     if let Some(push) = first.later.pop_front() =>
                 {
                     self.deferred -= 1;
                     return Some(Output::Push(push));
                 }
-                Stage::Asked { .. } => return None,
-                _ => std::mem::replace(&mut first.stage, Stage::At(Step::Done)),
+                Progress::Asked { .. } => return None,
+                _ => std::mem::replace(&mut first.stage, Progress::At(Step::Done)),
             };
             let handled = match step {
-                Stage::Answered { then, response, holds_input } => {
+                Progress::Answered { then, response, holds_input } => {
                     let handled = then(self.client, response);
                     // Only these can have added a game.
                     if holds_input || matches!(handled, Ok(Step::Reply(Reply::Created(..), _))) {
@@ -228,8 +263,8 @@ impl<'a> Pipeline<'a> {
                     }
                     handled
                 }
-                Stage::At(step) => Ok(step),
-                Stage::Asked { .. } => return None,
+                Progress::At(step) => Ok(step),
+                Progress::Asked { .. } => return None,
             };
             match handled {
                 Ok(Step::Reply(reply, viewer)) => return Some(Output::Reply(reply, viewer)),

@@ -4,68 +4,81 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use super::link::Dropped;
-use crate::domain::game::{Event, EventKind, Millis, Name};
+use crate::domain::game::{Event, EventKind, GameId, Name, Seek};
+use crate::domain::tournament::Plan;
 use crate::protocol::{ClubNotice, Message, Notice, Style, Update};
-use crate::server::commands::{Client, reader};
+use crate::server::commands::{Client, become_new_guest, reader, stop_for_game};
 
 pub fn events(client: &Client, update: Arc<Update>, style: Style) -> Option<Message> {
-    let mut session = client.session();
-    let viewer = session.games.observe(&update.view);
+    let view = &update.view;
+    let viewer = client.session().games.observe(view);
+    let has_begun =
+        |event: &Event| matches!(event.kind, EventKind::Started { .. } | EventKind::Arrived { .. });
+    if viewer.sides.is_some() && update.events.iter().any(has_begun) && view.awaited.is_none() {
+        stop_job_if_urgent(client, view.game, view.conditions().seek(view.variant()));
+    }
+    let is_muted = |event: &Event| match event.kind {
+        EventKind::Said { seat, .. } => view.name(seat).is_some_and(|name| client.has_muted(name)),
+        _ => false,
+    };
     // A program gets every event, so only text leaves out what a muted player said.
-    if session.muted.is_empty() || style == Style::Json {
+    if style == Style::Json || !update.events.iter().any(is_muted) {
         return Some(Message::News(update, viewer));
     }
-    let is_heard = |event: &&Event| match event.kind {
-        EventKind::Said { seat, .. } => {
-            update.view.name(seat).is_none_or(|name| !session.has_muted(name, &update.former_names))
-        }
-        _ => true,
-    };
-    let events = update.events.iter().filter(is_heard).cloned().collect();
-    let heard = Update { events, view: update.view.clone(), former_names: Default::default() };
+    let events = update.events.iter().filter(|event| !is_muted(event)).cloned().collect();
+    let heard = Update { events, view: view.clone() };
     (!heard.events.is_empty()).then(|| Message::News(Arc::new(heard), viewer))
 }
 
+fn stop_job_if_urgent(client: &Client, game: GameId, terms: Seek) {
+    if terms.clock.map_or(terms.is_rated, |clock| !clock.per_move) {
+        stop_for_game(client, game);
+    }
+}
+
 pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
-    let mut way_back = None;
+    let mut ways_back = Vec::new();
     match &*notice {
         &Notice::Replaced(game, _) => {
-            way_back = client.session().games.leave(game).map(|(_, key)| (game, key))
-        }
-        Notice::Club(notice)
-            if notice.sender().is_some_and(|it| client.session().has_muted(it.0, it.1)) =>
-        {
-            return None;
-        }
-        Notice::Club(ClubNotice::ChallengeEnded { from, .. })
-            if client.session().muted.contains(&from.folded()) =>
-        {
-            return None;
-        }
-        Notice::Club(ClubNotice::NameTaken(name)) if !name.is_same(&client.name()) => return None,
-        Notice::Club(ClubNotice::NameTaken(_)) => client.rename(Name::guest()),
-        &Notice::Club(ClubNotice::Silenced { until }) => {
-            let name = client.name();
-            client.session().silenced_as = Some(name.clone());
-            if let Some(mut address) = client.permit.sanctions()
-                && address.silence.as_ref().is_none_or(|it| it.0.is_same(&name) || it.1 < until)
-            {
-                address.silence = Some((name, until));
+            if let Some((_, key)) = client.session().games.leave(game) {
+                ways_back.push((game, key));
             }
         }
-        &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
+        Notice::Club(notice) if notice.sender().is_some_and(|it| client.has_muted(it)) => {
+            return None;
+        }
+        Notice::Club(ClubNotice::NameTaken(account)) => give_up_name(client, account)?,
+        Notice::Club(ClubNotice::Silenced { .. }) => client.note_visit(),
+        &Notice::Club(ClubNotice::Paired { tournament, game: Some((game, _)), .. }) => {
+            let overview = client.services.overview.published();
+            if let Some(tournament) =
+                overview.as_ref().and_then(|it| it.club.tournaments.get(&tournament))
+            {
+                let Plan { variant, clock, is_rated, has_opening, .. } = tournament.plan;
+                stop_job_if_urgent(client, game, Seek { variant, clock, is_rated, has_opening });
+            }
             let games = &mut client.session().games;
             games.expected = Some(game).filter(|_| games.sides(game).is_none());
         }
         _ => {}
     }
-    Some(Message::Notice(notice, Vec::from_iter(way_back)))
+    Some(Message::Notice(notice, ways_back))
 }
 
-pub fn ban_address(client: &Client, until: Option<Millis>) {
-    if let Some((mut address, until)) = client.permit.sanctions().zip(until) {
-        address.ban = until;
+/// A guest loses the name that has been registered. If the account is this very person's, a guest's
+/// token must not stand for it, so the connection becomes a new guest. None if it is not concerned.
+fn give_up_name(client: &Client, account: &Name) -> Option<()> {
+    let own = client.name();
+    if own.is_account() {
+        return None;
+    } else if own.person() == account.person() {
+        become_new_guest(client);
+    } else if own.folded() == account.folded() {
+        client.rename(Name::guest().with_person(own.person()));
+    } else {
+        return None;
     }
+    Some(())
 }
 
 /// The feed's next lines, if the client follows it.

@@ -7,13 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::FeedCursor;
 use super::stretch::{FeedEvent, Stretch};
-use crate::domain::game::{Event, EventKind, GameId};
+use crate::domain::game::{Event, EventKind, GameId, Seq, codec};
 use crate::domain::reader::{GameChat, has_words};
 use crate::rules::{Kind, Move};
 use crate::store::repository::{self, RepositoryError};
-use crate::store::{Cursor, Store, StoreError};
+use crate::store::{Append, Changes, Cursor, Store, StoreError};
 
 const EVENTS_A_STRETCH: usize = 1_000;
+/// Of the records. Only chat makes a stretch reach it.
+const BYTES_A_STRETCH: usize = 32 << 10;
 const MOST_KNOWN_GAMES: usize = 4_096;
 
 #[derive(Debug, thiserror::Error)]
@@ -33,12 +35,51 @@ impl From<StoreError> for FeedError {
     }
 }
 
-/// What one read of the store gave, less what has been sent.
+/// What one read of the store gave, less what has been sent. It is decoded a stretch at a time.
 #[derive(Default)]
 struct Unsent {
-    events: VecDeque<FeedEvent>,
+    /// Only those of games.
+    appends: VecDeque<Append>,
+    /// How many events of the first have been sent.
+    sent_of_first: u64,
+    /// The size of the whole read.
+    bytes: usize,
     next: Cursor,
     has_more: bool,
+}
+
+impl Unsent {
+    /// False if there are not so many events.
+    fn skip(&mut self, events: u64) -> bool {
+        self.sent_of_first += events;
+        while let Some(first) =
+            self.appends.pop_front_if(|first| first.records.count() <= self.sent_of_first)
+        {
+            self.sent_of_first -= first.records.count();
+        }
+        !self.appends.is_empty() || self.sent_of_first == 0
+    }
+
+    /// The events of the next stretch, each with its game and its number.
+    fn decode_stretch(&self) -> Result<Vec<(GameId, Seq, Event)>, RepositoryError> {
+        let (mut events, mut bytes) = (Vec::new(), 0);
+        let mut skipped = self.sent_of_first as usize;
+        for append in &self.appends {
+            let game = GameId(append.stream.id);
+            for (record, seq) in append.records.iter().zip(append.after + 1..).skip(skipped) {
+                if events.len() == EVENTS_A_STRETCH || bytes >= BYTES_A_STRETCH {
+                    return Ok(events);
+                }
+                bytes += record.len();
+                match codec::decode(record) {
+                    Ok(event) => events.push((game, seq, event)),
+                    Err(why) => return Err(RepositoryError::Record { game, seq, why }),
+                }
+            }
+            skipped = 0;
+        }
+        Ok(events)
+    }
 }
 
 pub struct Feed {
@@ -64,21 +105,42 @@ impl Feed {
         })
     }
 
+    pub fn bytes_read_ahead(&self) -> usize {
+        self.unsent.bytes
+    }
+
+    /// The cursor is enough to read the same again.
+    pub fn forget_read_ahead(&mut self) {
+        self.unsent = Unsent::default();
+        self.chats = FxHashMap::default();
+    }
+
     /// It may have no events. After a failure it can be asked again.
     pub async fn next(&mut self) -> Result<Stretch, FeedError> {
-        if self.unsent.events.is_empty() {
+        if self.unsent.appends.is_empty() {
             self.unsent = self.read().await?;
         }
-        let count = self.unsent.events.len().min(EVENTS_A_STRETCH);
-        let chats = self.chats_in(count).await?;
-        let Unsent { events: unsent, next, has_more } = &mut self.unsent;
-        let events = unsent.drain(..count).collect();
-        let sent = self.cursor.within.take().map_or(0, |(sent, _)| sent) + count as u64;
-        let is_live = unsent.is_empty() && !*has_more;
-        if unsent.is_empty() {
+        let decoded = self.unsent.decode_stretch()?;
+        let mut events = Vec::with_capacity(decoded.len());
+        for (game, seq, event) in decoded {
+            let kind = match kind_in(&event) {
+                Some(kind) if seq == 1 => self.remember(game, kind),
+                Some(kind) => kind,
+                None => match events.last() {
+                    Some(&FeedEvent { game: last, kind, .. }) if last == game => kind,
+                    _ => self.kind_of(game).await?,
+                },
+            };
+            events.push(FeedEvent { game, kind, seq, event });
+        }
+        let chats = self.chats_in(&events).await?;
+        self.unsent.skip(events.len() as u64);
+        let sent = self.cursor.within.take().map_or(0, |(sent, _)| sent) + events.len() as u64;
+        let is_live = self.unsent.appends.is_empty() && !self.unsent.has_more;
+        if self.unsent.appends.is_empty() {
             self.cursor.from = std::mem::take(&mut self.unsent).next;
         } else {
-            self.cursor.within = Some((sent, next.clone()));
+            self.cursor.within = Some((sent, self.unsent.next.clone()));
         }
         Ok(Stretch { events, chats, cursor: self.cursor.word(self.store.id()), is_live })
     }
@@ -88,34 +150,26 @@ impl Feed {
             Some((sent, to)) => (self.store.changes_again(&self.cursor.from, to).await?, *sent),
             None => (self.store.changes(&self.cursor.from).await?, 0),
         };
-        let (mut events, mut decoded) = (VecDeque::new(), Vec::new());
-        for append in &changes.appends {
-            let Some(game) = repository::game_of(append.stream) else { continue };
-            repository::decode_into(&mut decoded, game, append)?;
-            let kind = match decoded.iter().find_map(kind_in) {
-                Some(kind) if append.after == 0 => self.remember(game, kind),
-                Some(kind) => kind,
-                None => self.kind_of(game).await?,
-            };
-            for (seq, event) in (append.after + 1..).zip(decoded.drain(..)) {
-                events.push_back(FeedEvent { game, kind, seq, event });
-            }
-        }
-        if sent > events.len() as u64 {
-            return Err(FeedError::Cursor);
-        }
-        events.drain(..sent as usize);
-        Ok(Unsent { events, next: changes.next, has_more: changes.has_more })
+        let Changes { appends, next, has_more } = changes;
+        let appends: VecDeque<Append> =
+            appends.into_iter().filter(|it| repository::game_of(it.stream).is_some()).collect();
+        let records = appends.iter().flat_map(|append| append.records.iter());
+        let bytes = records.map(<[u8]>::len).sum::<usize>() + appends.len() * size_of::<Append>();
+        let mut unsent = Unsent { appends, sent_of_first: 0, bytes, next, has_more };
+        if unsent.skip(sent) { Ok(unsent) } else { Err(FeedError::Cursor) }
     }
 
-    /// Of the games that have chat among the first `count` unsent events. Each is read to its end,
+    /// Of the games that have chat among these events. Each is read to its end,
     /// since a line may have been hidden much later.
-    async fn chats_in(&mut self, count: usize) -> Result<FxHashMap<GameId, GameChat>, FeedError> {
+    async fn chats_in(
+        &mut self,
+        events: &[FeedEvent],
+    ) -> Result<FxHashMap<GameId, GameChat>, FeedError> {
         if self.chats.len() >= MOST_KNOWN_GAMES {
             self.chats.clear();
         }
         let mut found = FxHashMap::default();
-        for &FeedEvent { game, ref event, .. } in self.unsent.events.iter().take(count) {
+        for &FeedEvent { game, ref event, .. } in events {
             if !has_words(event) || found.contains_key(&game) {
                 continue;
             }
@@ -153,7 +207,9 @@ fn kind_in(event: &Event) -> Option<Kind> {
         EventKind::Created(setup) => Some(setup.start.kind()),
         EventKind::Moved { played: Move::Othello(_), .. } => Some(Kind::Othello),
         EventKind::Moved { played: Move::Spot(_), .. } => Some(Kind::Spot),
-        EventKind::Finished(outcome) => Some(outcome.discs.map_or(Kind::Spot, |_| Kind::Othello)),
+        EventKind::Finished(outcome, _) => {
+            Some(outcome.discs.map_or(Kind::Spot, |_| Kind::Othello))
+        }
         _ => None,
     }
 }

@@ -8,21 +8,23 @@ use super::live::Search;
 use crate::engine::{self, Advice, Level};
 use crate::protocol::Unavailable;
 use crate::runtime::{WorkerPool, blocking, entropy};
+use crate::server::jobs::Workers;
+use crate::server::limits::Lane;
 
 /// How late a search may end before the bot moves without it.
 const GRACE: Duration = Duration::from_millis(50);
 
-pub struct BotRunner(WorkerPool);
+pub struct BotRunner(Workers);
 
 impl BotRunner {
     pub fn new() -> BotRunner {
-        BotRunner(WorkerPool::new("bot", 16))
+        BotRunner(Workers::new(Lane::Bot, WorkerPool::new("bot", 16)))
     }
 
     /// In a crowd each search gets its share of the time, so moves grow weaker and not later. None if
     /// there is no move.
     pub async fn run(&self, search: Search) -> Result<Option<Advice>, Unavailable> {
-        let Search { line, level, allowance_ms } = search;
+        let Search { line, level, allowance_ms, .. } = search;
         // A game must go on even if the bot has to be predictable.
         let seed = entropy().map_or(0, u64::from_le_bytes);
         let latest = Instant::now() + Duration::from_millis(allowance_ms);
@@ -52,7 +54,7 @@ mod tests {
 
     #[tokio::test]
     async fn the_bot_moves_while_its_threads_are_held_up() {
-        let runner = BotRunner(WorkerPool::new("test", 1));
+        let runner = BotRunner(Workers::new(Lane::Bot, WorkerPool::new("test", 1)));
         let (_release, held) = mpsc::channel::<()>();
         let line = Line::othello(othello::Position::START);
         tokio::select! {

@@ -1,10 +1,13 @@
 //! A shard's games, and which of them stay in memory. The others come back by replay.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::live::LiveGame;
 use crate::domain::game::GameId;
 use crate::runtime::METRICS;
+use crate::server::limits::{Budget, measured};
 
 /// How many sweeps with no request a game stays in memory.
 const IDLE_SWEEPS: u64 = 60;
@@ -13,16 +16,18 @@ const FINISHED_IDLE_SWEEPS: u64 = 2;
 const MOST_WEIGHT: u64 = 2_000_000;
 const FEW_GAMES: usize = 500;
 
-pub struct Entry {
+pub struct CachedGame {
     pub game: LiveGame,
     /// The sweep before which it was last wanted. 0 for a game that was left, which rarely is again.
     last_used: u64,
     /// It has had to be read from the store, so it is worth keeping for a while.
     was_loaded: bool,
+    /// The budget of whoever last asked for it, which pays for the work on it.
+    pub payer: Option<Arc<Budget>>,
 }
 
 pub struct Cache {
-    entries: FxHashMap<GameId, Box<Entry>>,
+    entries: FxHashMap<GameId, Box<CachedGame>>,
     most_weight: u64,
     sweeps: u64,
     loaded_weight: u64,
@@ -42,6 +47,10 @@ impl Cache {
         self.entries.get_mut(&id).map(|entry| &mut entry.game)
     }
 
+    pub fn payer(&self, id: GameId) -> Option<Arc<Budget>> {
+        self.entries.get(&id)?.payer.clone()
+    }
+
     /// They go round all the games. One that comes or goes meanwhile may make another miss a round.
     pub fn next_few(&mut self) -> impl Iterator<Item = GameId> {
         let first = if self.given < self.entries.len() { self.given } else { 0 };
@@ -49,17 +58,24 @@ impl Cache {
         self.entries.keys().copied().skip(first).take(FEW_GAMES)
     }
 
-    pub fn entry(&mut self, id: GameId) -> &mut Entry {
-        let new = || Box::new(Entry { game: LiveGame::new(id), last_used: 0, was_loaded: false });
+    pub fn entry(&mut self, id: GameId) -> &mut CachedGame {
+        let new = || {
+            Box::new(CachedGame {
+                game: LiveGame::new(id),
+                last_used: 0,
+                was_loaded: false,
+                payer: None,
+            })
+        };
         self.entries.entry(id).or_insert_with(new)
     }
 
     /// The game, for a request.
-    pub fn touch(&mut self, id: GameId, is_leaving: bool) -> &mut LiveGame {
+    pub fn touch(&mut self, id: GameId, is_leaving: bool) -> &mut CachedGame {
         let sweep = self.sweeps + 1;
         let entry = self.entry(id);
         entry.last_used = if is_leaving && !entry.was_loaded { 0 } else { sweep };
-        &mut entry.game
+        entry
     }
 
     pub fn note_loaded(&mut self, id: GameId) {
@@ -74,7 +90,7 @@ impl Cache {
     /// Works on a game, and frees it at once if it is of no further use.
     pub fn work_on(&mut self, id: GameId, work: impl FnOnce(&mut LiveGame)) {
         let Some(entry) = self.entries.get_mut(&id) else { return };
-        work(&mut entry.game);
+        measured(entry.payer.as_deref(), || work(&mut entry.game));
         if entry.game.is_deserted() && (entry.game.weight() == 0 || entry.last_used == 0) {
             self.entries.remove(&id);
         } else if entry.game.is_finished() && !entry.was_loaded {

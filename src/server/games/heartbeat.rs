@@ -9,8 +9,7 @@ use tokio::sync::Mutex;
 use crate::domain::game::{CLOCK_TOLERANCE_MS, Heartbeat, Millis, Outages};
 use crate::runtime::{clock, now};
 use crate::server::projections::{Overview, Projector};
-use crate::store::repository;
-use crate::store::{Commit, Store, StoreError, Stream, StreamKind};
+use crate::store::{Commit, Store, StoreError, Stream, StreamKind, repository};
 
 /// A silence longer than this is an outage.
 const SILENCE_MS: Millis = 2_000;
@@ -49,14 +48,13 @@ pub async fn mark_backup(store: &dyn Store, beats: u64) -> Result<(), StoreError
 
 impl Heartbeater {
     pub fn new(store: Arc<dyn Store>, overview: Arc<Projector<Overview>>) -> Arc<Heartbeater> {
-        let (checked, beating, are_clocks_running) = Default::default();
         Arc::new(Heartbeater {
             store,
             overview,
             started_at: now(),
-            checked,
-            beating,
-            are_clocks_running,
+            checked: ArcSwapOption::empty(),
+            beating: Mutex::new(()),
+            are_clocks_running: AtomicBool::new(false),
         })
     }
 
@@ -89,7 +87,7 @@ impl Heartbeater {
                 (overview.club.outages.clone(), 0, is_needed)
             }
         };
-        let has_slow_games = self.overview.published().is_some_and(|it| !it.slow_flags.is_empty());
+        let has_slow_games = self.overview.published().is_some_and(|it| it.open.has_slow_games());
         loop {
             for record in self.store.read(STREAM, outages.seq).await.ok()?.iter() {
                 outages.evolve(repository::from_json(record).ok()?);

@@ -1,7 +1,6 @@
 //! What can be asked of one game.
 
 use crate::domain::game::{Action, Command, GameId, Key, Millis, Name, Seq, Setup};
-use crate::protocol::FormerNames;
 use crate::rules::Move;
 use crate::server::presence::{Mailbox, SeatTakenAt};
 
@@ -21,7 +20,7 @@ pub enum Operation {
     Create(Box<Opening>),
     Join(Box<Joining>),
     Resume {
-        proof: Proof,
+        proof: Box<Proof>,
         taken_at: SeatTakenAt,
         after: Option<Seq>,
     },
@@ -32,7 +31,6 @@ pub enum Operation {
     Act {
         action: Action,
         seen: Option<Seq>,
-        former_names: FormerNames,
     },
     /// What the server does, with no need of a seat.
     Apply(Box<Command>),
@@ -55,7 +53,7 @@ impl Operation {
     pub const LOOK: Operation = Operation::Look { moves: None };
 
     pub fn act(action: Action, seen: Option<Seq>) -> Operation {
-        Operation::Act { action, seen, former_names: FormerNames::default() }
+        Operation::Act { action, seen }
     }
 
     pub fn apply(command: Command) -> Operation {
@@ -64,10 +62,18 @@ impl Operation {
 
     /// Whether it can neither log an event nor take a seat.
     pub(super) fn only_reads(&self) -> bool {
-        use Operation::*;
         match self {
-            Watch { .. } | Look { .. } | Recall { .. } | Copy | Leave | Disconnect => true,
-            Create(_) | Join(_) | Resume { .. } | Act { .. } | Apply(_) => false,
+            Self::Watch { .. }
+            | Self::Look { .. }
+            | Self::Recall { .. }
+            | Self::Copy
+            | Self::Leave
+            | Self::Disconnect => true,
+            Self::Create(_)
+            | Self::Join(_)
+            | Self::Resume { .. }
+            | Self::Act { .. }
+            | Self::Apply(_) => false,
         }
     }
 }
@@ -108,9 +114,8 @@ impl Joining {
     }
 }
 
-/// What gives a right to a seat.
-pub enum Proof {
-    Key(Key),
-    /// The connection is logged in as this.
-    Account(Name),
+/// What gives a right to a seat: the key if there is one, and otherwise who the sender is.
+pub struct Proof {
+    pub name: Name,
+    pub key: Option<Key>,
 }

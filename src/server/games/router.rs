@@ -9,6 +9,7 @@ use crate::domain::game::{Command, Game, GameId, Seq, View};
 use crate::protocol::{ClubNotice, Failure, Unavailable};
 use crate::rules::Seat;
 use crate::runtime::now;
+use crate::server::limits::payer;
 use crate::server::presence::{
     Audience, Mail, Mailbox, PeerMessage, Presence, Response, SeatTakenAt,
 };
@@ -124,7 +125,7 @@ impl Router {
 
     /// One request from nobody who is at the game.
     pub async fn ask(&self, game: GameId, operation: Operation) -> Result<Response, Failure> {
-        let (mailbox, mut mail) = (Mailbox::new(), Vec::new());
+        let (mailbox, mut mail) = (Mailbox::new(payer()), Vec::new());
         let from = Some(mailbox.clone());
         self.submit(vec![Request { game, operation, from, ticket: 0, arrived_at: now() }]);
         mailbox.wait().await;

@@ -8,27 +8,31 @@ use futures_util::future::BoxFuture;
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use tokio::sync::mpsc::UnboundedReceiver;
-use tokio::time::MissedTickBehavior;
+use tokio::time::{Instant, MissedTickBehavior};
 
 use super::bot_runner::BotRunner;
 use super::cache::Cache;
 use super::fan_out::FanOut;
 use super::heartbeat::Heartbeater;
-use super::live::{Context, Effect, GameLimits, Input};
+use super::live::{Context, Effect, GameLimits, Input, Search};
 use super::ratings;
 use super::request::Operation;
 use super::router::{Message, Router, Wanted};
 use super::timers::Timers;
 use crate::domain::game::{GameId, Name};
+use crate::engine::Level;
 use crate::protocol::ClubNotice;
 use crate::runtime::{METRICS, Supervisor, now};
-use crate::server::presence::{PeerMessage, Presence};
+use crate::server::jobs::{EngineUse, rated_game_in_the_way};
+use crate::server::limits::charged_to;
+use crate::server::presence::{Mailbox, PeerMessage, Presence};
 use crate::server::projections::{Overview, Projector};
-use crate::store::repository;
-use crate::store::{Commit, Store};
+use crate::store::{Commit, Store, repository};
 
 /// Games that nobody has asked for are loaded only while fewer than this are.
 const MOST_LOADS_FOR_WAKING: usize = 16;
+/// A load that takes longer has waited for a store that is slow or away, which is nobody's fault.
+const MOST_CHARGED_FOR_A_LOAD: Duration = Duration::from_millis(10);
 
 /// What the shards share.
 pub struct ShardParts {
@@ -72,20 +76,17 @@ impl Shard {
     ) {
         let (parts, count) = (Arc::new(parts), inboxes.len());
         for inbox in inboxes {
-            let (parts, games, fan_out) =
-                (Arc::clone(&parts), Cache::new(count), FanOut::start(supervisor));
-            let (inputs, stirred, effects, in_flight, timers, to_wake, loads) = Default::default();
             let shard = Shard {
-                parts,
-                games,
-                inputs,
-                stirred,
-                effects,
-                in_flight,
-                timers,
-                fan_out,
-                to_wake,
-                loads,
+                parts: Arc::clone(&parts),
+                games: Cache::new(count),
+                inputs: Vec::new(),
+                stirred: Vec::new(),
+                effects: Vec::new(),
+                in_flight: FuturesUnordered::new(),
+                timers: Timers::default(),
+                fan_out: FanOut::start(supervisor),
+                to_wake: VecDeque::new(),
+                loads: 0,
             };
             supervisor.spawn("games", shard.run(inbox));
         }
@@ -105,7 +106,9 @@ impl Shard {
             }
             // All that has arrived by now shares one append.
             for _ in 0..inbox.len() {
-                inbox.try_recv().into_iter().for_each(|message| self.receive(message));
+                if let Ok(message) = inbox.try_recv() {
+                    self.receive(message);
+                }
             }
             let room = MOST_LOADS_FOR_WAKING.saturating_sub(self.loads);
             for game in self.to_wake.drain(..room.min(self.to_wake.len())) {
@@ -113,7 +116,9 @@ impl Shard {
             }
             self.serve_inputs(is_sweep_due);
             self.carry_out_effects();
-            rated.into_iter().for_each(|(name, notice)| self.parts.presence.tell(&name, notice));
+            for (name, notice) in rated {
+                self.parts.presence.tell(&name, notice);
+            }
             if self.loads == 0 && !self.to_wake.is_empty() {
                 // Those were in memory already, so no load will bring the next batch.
                 self.in_flight
@@ -129,7 +134,9 @@ impl Shard {
                     let is_leaving =
                         matches!(request.operation, Operation::Leave | Operation::Disconnect);
                     let game = request.game;
-                    if self.games.touch(game, is_leaving).enqueue(request) {
+                    let cached = self.games.touch(game, is_leaving);
+                    cached.payer = request.from.as_ref().and_then(Mailbox::payer).cloned();
+                    if cached.game.enqueue(request) {
                         self.stirred.push(game);
                     }
                 }
@@ -157,9 +164,11 @@ impl Shard {
                     self.inputs.push((game, Input::SeatTaken(seat, taken_at)));
                 }
             }
-            Message::Notice(game, audience, notice) => self
-                .inputs
-                .extend(self.games.get(game).map(|_| (game, Input::Notice(audience, notice)))),
+            Message::Notice(game, audience, notice) => {
+                if self.games.get(game).is_some() {
+                    self.inputs.push((game, Input::Notice(audience, notice)));
+                }
+            }
             Message::Ping(pong) => _ = pong.send(()),
         }
     }
@@ -223,8 +232,9 @@ impl Shard {
             match effect {
                 Effect::Mail(mailbox, mail) => mailbox.post(mail),
                 Effect::FanOut { watchers, but, push } => {
-                    let others = watchers.values().filter(|watcher| Some(watcher.id()) != but);
-                    others.for_each(|watcher| self.fan_out.post(watcher, &push));
+                    for watcher in watchers.values().filter(|watcher| Some(watcher.id()) != but) {
+                        self.fan_out.post(watcher, &push);
+                    }
                 }
                 Effect::Append(append) => {
                     games.push(game);
@@ -237,8 +247,13 @@ impl Shard {
                 }),
                 Effect::Load => {
                     self.loads += 1;
+                    let payer = self.games.payer(game);
                     self.start(move |parts| async move {
+                        let began = Instant::now();
                         let loaded = repository::load_to_serve(&*parts.store, game).await;
+                        if let Some(payer) = payer {
+                            payer.charge_processor(began.elapsed().min(MOST_CHARGED_FOR_A_LOAD));
+                        }
                         Done::One(game, Box::new(Input::Loaded(Box::new(loaded))))
                     });
                 }
@@ -249,10 +264,15 @@ impl Shard {
                         Box::new(Input::Beat { is_stored: parts.heartbeat.beat().await.is_some() }),
                     )
                 }),
-                Effect::Search(seen, search) => self.start(move |parts| async move {
-                    let played = parts.bot.run(*search).await.ok().flatten().map(|it| it.played);
-                    Done::One(game, Box::new(Input::BotMove { seen, played }))
-                }),
+                Effect::Search(seen, search) => {
+                    let payer = self.games.payer(game);
+                    self.start(move |parts| async move {
+                        let search = unless_rated_game(*search, &parts.overview).await;
+                        let advice = charged_to(payer, parts.bot.run(search)).await;
+                        let played = advice.ok().flatten().map(|it| it.played);
+                        Done::One(game, Box::new(Input::BotMove { seen, played }))
+                    });
+                }
                 Effect::SetTimer { due, is_clock } => {
                     self.timers.set(game, due);
                     if is_clock {
@@ -298,4 +318,20 @@ impl Shard {
     ) {
         self.in_flight.push(io(Arc::clone(&self.parts)).boxed());
     }
+}
+
+/// The bot's best move could be copied into a rated game, so against its players it plays its weakest.
+async fn unless_rated_game(mut search: Search, overview: &Projector<Overview>) -> Search {
+    let Some(opponent) = &search.opponent else { return search };
+    let has_registered = |overview: &Overview| {
+        opponent.person().is_some_and(|it| overview.club.account_of(it).is_some())
+    };
+    if (opponent.is_account() || overview.published().is_some_and(|it| has_registered(&it)))
+        && let Ok(overview) = overview.latest().await
+        && rated_game_in_the_way(&overview, opponent, &[], EngineUse::NextMove(&search.line))
+            .is_some()
+    {
+        search.level = Level::new(1).unwrap_or(search.level);
+    }
+    search
 }

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 
 use crate::domain::game::{Game, GameId, MOST_LAG_MS, Name, Seq, Sides};
 use crate::protocol::{Failure, Notice, Update};
+use crate::server::limits::Budget;
 
 /// A client with this much unread is dropped, and can come back with `after SEQ`.
 pub const MOST_UNREAD: usize = 8_192;
@@ -39,12 +40,17 @@ pub struct Response {
 pub enum Push {
     Events(Arc<Update>),
     Notice(Arc<Notice>),
-    /// The account's logins from before `epoch` are void.
-    LoginsEnded {
-        name: Name,
-        epoch: u64,
-        is_banned: bool,
-    },
+    /// The reader's agenda may have changed. The connection works it out, and so pays for that.
+    AgendaChanged,
+    LoginsEnded(LoginsEnded),
+}
+
+/// The account's logins from before `epoch` are void.
+#[derive(Clone)]
+pub struct LoginsEnded {
+    pub name: Name,
+    pub epoch: u64,
+    pub is_banned: bool,
 }
 
 impl Push {
@@ -53,7 +59,7 @@ impl Push {
         match self {
             Push::Events(update) => Some(update.view.game),
             Push::Notice(notice) => notice.game(),
-            Push::LoginsEnded { .. } => None,
+            Push::AgendaChanged | Push::LoginsEnded(_) => None,
         }
     }
 }
@@ -64,6 +70,8 @@ pub struct Mailbox(Arc<Queue>);
 
 struct Queue {
     id: u64,
+    /// Who pays for the requests that come from here.
+    payer: Option<Arc<Budget>>,
     lag: AtomicU32,
     unread: Mutex<Unread>,
 }
@@ -95,19 +103,25 @@ impl Unread {
     }
 
     fn wake(&self) {
-        self.reader.iter().for_each(Waker::wake_by_ref);
+        if let Some(reader) = &self.reader {
+            reader.wake_by_ref();
+        }
     }
 }
 
 impl Mailbox {
-    pub fn new() -> Mailbox {
+    pub fn new(payer: Option<Arc<Budget>>) -> Mailbox {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Mailbox(Arc::new(Queue { id, lag: AtomicU32::new(0), unread: Mutex::default() }))
+        Mailbox(Arc::new(Queue { id, payer, lag: AtomicU32::new(0), unread: Mutex::default() }))
     }
 
     pub fn id(&self) -> u64 {
         self.0.id
+    }
+
+    pub fn payer(&self) -> Option<&Arc<Budget>> {
+        self.0.payer.as_ref()
     }
 
     /// The milliseconds that its reader's clock is spared at each move.

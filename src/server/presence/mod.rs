@@ -15,12 +15,13 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, watch};
 
-use crate::domain::game::{GameId, Name};
+use crate::domain::game::{Addressee, GameId, Name};
 use crate::protocol::{ClubNotice, Notice, Page, Visitor};
 use crate::rules::Seat;
 use crate::runtime::now;
 use crate::store::Store;
-pub use mailbox::{MOST_UNREAD, Mail, Mailbox, Push, Response};
+
+pub use mailbox::{LoginsEnded, MOST_UNREAD, Mail, Mailbox, Push, Response};
 pub use peer_message::{Audience, PeerMessage};
 use people::People;
 pub use seats::SeatTakenAt;
@@ -73,9 +74,9 @@ impl Presence {
         })
     }
 
-    /// On any server.
+    /// Whether the person is connected to any server.
     pub fn is_here(&self, name: &Name) -> bool {
-        self.people.lock().includes(name)
+        name.person().is_some_and(|person| self.people.lock().name_of(person).is_some())
     }
 
     /// On any server.
@@ -90,19 +91,25 @@ impl Presence {
 
     /// One page of the people, each once, and the number of connections.
     pub fn who(&self, page: u64) -> (Page<Visitor>, usize) {
-        self.people.lock().page(page, &self.seats.lock())
+        let people = self.people.lock();
+        (people.page(page, &self.seats.lock()), people.all_connections())
     }
 
-    /// Tells every connection that has this name, on any server.
+    /// Tells every connection of that person, on any server.
     pub fn tell(&self, name: &Name, notice: ClubNotice) {
-        self.tell_peers(|| PeerMessage::ToPerson(name.clone(), notice.clone()));
-        self.tell_here(name, notice);
+        self.tell_addressee(&name.addressee(), notice);
     }
 
-    pub fn tell_here(&self, name: &Name, notice: ClubNotice) {
+    pub fn tell_addressee(&self, addressee: &Addressee, notice: ClubNotice) {
+        self.tell_peers(|| PeerMessage::ToPerson(addressee.clone(), notice.clone()));
+        self.tell_here(addressee, notice);
+    }
+
+    pub fn tell_here(&self, addressee: &Addressee, notice: ClubNotice) {
         let notice = Arc::new(Notice::Club(notice));
-        let push = || Mail::Push(Push::Notice(Arc::clone(&notice)));
-        self.people.lock().called(name).for_each(|mailbox| mailbox.post(push()));
+        for mailbox in self.people.lock().mailboxes(addressee) {
+            mailbox.post(Mail::Push(Push::Notice(Arc::clone(&notice))));
+        }
     }
 
     /// On any server.

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::seats::SeatTakenAt;
-use crate::domain::game::{GameId, Name};
+use crate::domain::game::{Addressee, GameId};
 use crate::protocol::ClubNotice;
 
 #[derive(Serialize, Deserialize)]
 pub enum PeerMessage {
-    ToPerson(Name, ClubNotice),
+    ToPerson(Addressee, ClubNotice),
     ToLobby(ClubNotice),
     AtGame(GameId, Audience, ClubNotice),
     /// The seat with this index was taken back.

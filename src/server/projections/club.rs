@@ -5,11 +5,13 @@ use std::sync::Arc;
 use imbl::OrdMap;
 use serde::{Deserialize, Serialize};
 
-use crate::domain::account::Account;
+use crate::domain::account::{Account, AccountEvent};
 use crate::domain::game::{
-    self, BrokenHistory, Event, EventKind, Game, GameId, Name, Outages, Seq,
+    self, Addressee, BrokenHistory, Event, EventKind, Game, GameId, Millis, Name, Outages, Person,
+    Seq,
 };
-use crate::domain::moderation::{Moderation, Room};
+use crate::domain::moderation::{Moderation, Room, SHORT_BAN_MS};
+use crate::domain::people::{People, PersonChange};
 use crate::domain::tournament::{Results, Tournament};
 use crate::store::repository::{ClubEvent, RepositoryError};
 use crate::store::{Stream, StreamKind};
@@ -19,8 +21,8 @@ pub struct Club {
     pub accounts: OrdMap<u64, Arc<Account>>,
     /// By the name in lower case.
     numbers: OrdMap<String, u64>,
+    numbers_by_person: OrdMap<Person, u64>,
     /// How often any account's logins have been ended, or its ban lifted.
-    #[serde(rename = "rulings")]
     pub revocations: u64,
     pub tournaments: OrdMap<u64, Arc<Tournament>>,
     /// Of the games of all tournaments.
@@ -28,13 +30,31 @@ pub struct Club {
     talk_lengths: OrdMap<GameId, Seq>,
     lobby_length: Seq,
     pub moderation: Moderation,
-    #[serde(rename = "pulse")]
+    pub people: People,
     pub outages: Outages,
-    /// It lacks those that are damaged, but their numbers are taken.
-    #[serde(skip)]
+    /// A damaged account or tournament is left out, but its number stays taken.
     last_damaged_account: u64,
-    #[serde(skip)]
     last_damaged_tournament: u64,
+}
+
+/// Until when somebody may not speak, and until when they may do nothing but log in.
+#[derive(Clone, Copy, Default)]
+pub struct Restraint {
+    pub silenced_until: Millis,
+    pub banned_until: Millis,
+}
+
+impl Restraint {
+    pub fn or(self, other: Restraint) -> Restraint {
+        Restraint {
+            silenced_until: self.silenced_until.max(other.silenced_until),
+            banned_until: self.banned_until.max(other.banned_until),
+        }
+    }
+
+    pub fn holds(self, now: Millis) -> bool {
+        self.silenced_until.max(self.banned_until) > now
+    }
 }
 
 impl Club {
@@ -51,7 +71,22 @@ impl Club {
         self.accounts.get(self.numbers.get(&name.folded())?).map(Arc::as_ref)
     }
 
-    /// Of the tournament that a game belongs to.
+    /// The account that this person has, if they have registered.
+    pub fn account_of(&self, person: Person) -> Option<&Account> {
+        self.accounts.get(self.numbers_by_person.get(&person)?).map(Arc::as_ref)
+    }
+
+    /// What the measures against this person mean for the guests at the addresses that they have used.
+    pub fn restraint_by(&self, person: Person) -> Restraint {
+        let banned = self.account_of(person).filter(|it| it.is_banned && !it.is_closed);
+        let silenced_until = self.moderation.silenced_until(&Addressee::Person(person));
+        Restraint {
+            silenced_until: silenced_until.max(banned.map_or(0, |it| it.banned_at + SHORT_BAN_MS)),
+            banned_until: self.moderation.banned_until(person),
+        }
+    }
+
+    /// The name of the tournament that a game belongs to.
     pub fn event_of(&self, game: &Game) -> Option<String> {
         Some(self.tournaments.get(&game.setup().conditions.tournament()?)?.title())
     }
@@ -95,23 +130,39 @@ impl Club {
         }
     }
 
+    /// None if the account's first event is missing.
+    fn evolve_account(&mut self, id: u64, event: &AccountEvent) -> Option<()> {
+        let Some(account) = self.accounts.get_mut(&id).map(Arc::make_mut) else {
+            let account = Account::begin(id, event)?;
+            self.numbers.insert(account.name.folded(), id);
+            self.numbers_by_person.insert(account.name.person()?, id);
+            self.accounts.insert(id, Arc::new(account));
+            return Some(());
+        };
+        let before = (account.epoch, account.is_banned);
+        account.evolve(event);
+        self.revocations += u64::from(before != (account.epoch, account.is_banned));
+        let person = account.name.person()?;
+        match event.clone() {
+            AccountEvent::Muted { name, .. } => {
+                self.people.evolve(person, &PersonChange::Muted { name, whom: None })
+            }
+            AccountEvent::Unmuted { name, .. } => {
+                self.people.evolve(person, &PersonChange::Unmuted { name })
+            }
+            AccountEvent::Closed { .. } => {
+                self.people.mutes.remove(&person);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
     pub(super) fn evolve(&mut self, event: &ClubEvent) -> Result<(), RepositoryError> {
         let headless = |kind, id| RepositoryError::Headless(Stream { kind, id });
         match *event {
             ClubEvent::Account(id, ref event) => {
-                match self.accounts.get_mut(&id).map(Arc::make_mut) {
-                    Some(account) => {
-                        let before = (account.epoch, account.is_banned);
-                        account.evolve(event);
-                        self.revocations += u64::from(before != (account.epoch, account.is_banned));
-                    }
-                    None => {
-                        let account =
-                            Account::begin(id, event).ok_or(headless(StreamKind::ACCOUNT, id))?;
-                        self.numbers.insert(account.name.folded(), id);
-                        self.accounts.insert(id, Arc::new(account));
-                    }
-                }
+                self.evolve_account(id, event).ok_or(headless(StreamKind::ACCOUNT, id))?
             }
             ClubEvent::Tournament(id, ref event) => match self.tournaments.get_mut(&id) {
                 Some(tournament) => Arc::make_mut(tournament).evolve(event),
@@ -124,6 +175,12 @@ impl Club {
             ClubEvent::Talk(Room::Talk(game)) => *self.talk_lengths.entry(game).or_default() += 1,
             ClubEvent::Talk(_) => self.lobby_length += 1,
             ClubEvent::Moderation(ref event) => self.moderation.evolve(event.as_ref()),
+            ClubEvent::People(ref event) => {
+                self.people.seq += 1;
+                if let Some(event) = event {
+                    self.people.evolve(event.person, &event.change);
+                }
+            }
             ClubEvent::Heartbeat(beat) => self.outages.evolve(beat),
             ClubEvent::HostKey => {}
         }

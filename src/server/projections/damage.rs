@@ -12,7 +12,7 @@ use crate::domain::game::{GameId, Heartbeat};
 use crate::domain::moderation::Room;
 use crate::store::file::Salvage;
 use crate::store::repository::{ClubEvent, LOBBY_CHAT, MODERATION, RepositoryError};
-use crate::store::{Changes, Cursor, Damage, Loss, Stream, StreamKind};
+use crate::store::{Changes, Cursor, Damage, Loss, Stream, StreamKind, repository};
 
 /// None if the stream is left out.
 fn stand_in(stream @ Stream { kind, id }: Stream, loss: Loss) -> Option<ClubEvent> {
@@ -25,6 +25,7 @@ fn stand_in(stream @ Stream { kind, id }: Stream, loss: Loss) -> Option<ClubEven
         StreamKind::TALK => Some(ClubEvent::Talk(Room::Talk(GameId(id)))),
         _ if stream == LOBBY_CHAT => Some(ClubEvent::Talk(Room::Lobby)),
         _ if stream == MODERATION => Some(ClubEvent::Moderation(None)),
+        _ if stream == repository::PEOPLE => Some(ClubEvent::People(None)),
         StreamKind::HEARTBEAT => Some(ClubEvent::Heartbeat(Heartbeat::default())),
         _ => None,
     }
@@ -40,7 +41,9 @@ pub(super) fn fold_around<P: Projection>(
     let mut continued = BTreeMap::new();
     for (&stream, &loss) in &losses {
         match stand_in(stream, loss) {
-            Some(entry) => drop(continued.insert(stream, (entry, 0))),
+            Some(entry) => {
+                continued.insert(stream, (entry, 0));
+            }
             None => projection.leave_out(stream),
         }
     }
@@ -48,7 +51,9 @@ pub(super) fn fold_around<P: Projection>(
         let Changes { appends, next, has_more } = salvage.step();
         for append in appends {
             if let Some((entry, folded)) = continued.get_mut(&append.stream) {
-                (*folded..append.after).for_each(|_| projection.evolve_club(entry));
+                for _ in *folded..append.after {
+                    projection.evolve_club(entry);
+                }
                 *folded = append.last_seq();
             } else if losses.contains_key(&append.stream) {
                 continue;
@@ -60,11 +65,17 @@ pub(super) fn fold_around<P: Projection>(
         }
     };
     for (stream, (entry, folded)) in &continued {
-        (*folded..losses[stream].length).for_each(|_| projection.evolve_club(entry));
+        for _ in *folded..losses[stream].length {
+            projection.evolve_club(entry);
+        }
     }
     const MOST_NAMED: usize = 20;
-    gaps.iter().take(MOST_NAMED).for_each(|gap| tracing::error!("{gap}"));
-    losses.keys().take(MOST_NAMED).for_each(|stream| tracing::error!("{stream} is damaged"));
+    for gap in gaps.iter().take(MOST_NAMED) {
+        tracing::error!("{gap}");
+    }
+    for stream in losses.keys().take(MOST_NAMED) {
+        tracing::error!("{stream} is damaged");
+    }
     tracing::error!(
         "the index {} holds all that is not damaged. `fliplog verify` names the rest",
         P::CHECKPOINT

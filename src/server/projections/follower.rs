@@ -1,25 +1,35 @@
 //! A projection with its place in the store's feed: catching up, checkpoints, and starting again when
 //! a volume is lost.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 
-use bytes::{Buf, BufMut};
+use serde::{Deserialize, Serialize};
 
 use super::damage;
 use super::game_table::GAMES_A_VOLUME;
 use super::projection::Projection;
 use super::volumes::{Read, Volumes};
-use crate::runtime::{METRICS, blocking};
+use crate::runtime::{METRICS, blocking, now};
 use crate::store::repository::RepositoryError;
-use crate::store::{Cursor, Lock, Store, StoreError};
+use crate::store::{Append, Cursor, Lock, Records, Store, StoreError, repository};
 
 /// The least number of events between checkpoints.
 const CHECKPOINT_EVENTS: u64 = 400_000;
 /// A checkpoint begins with this, and one that does not is rebuilt. Change it with the layout of any
-/// checkpoint or volume. The first release takes its last bytes for a length, and rebuilds too.
-const LAYOUT: &[u8; 20] = b"volumes, layout2\xff\xff\xff\xff";
+/// checkpoint or volume.
+const LAYOUT: &[u8] = b"volumes, layout3";
 /// After the first lost volume it takes up the store's checkpoint, and after the second the log.
 pub(super) const MOST_LOST_VOLUMES: usize = 3;
+
+/// What follows `LAYOUT`. The projection's own bytes follow this.
+#[derive(Serialize, Deserialize)]
+struct CheckpointHead {
+    place: u128,
+    open: Vec<u64>,
+    witness: u64,
+    volumes: imbl::OrdMap<u64, u64>,
+}
 
 #[derive(Clone)]
 pub struct Follower<P> {
@@ -46,9 +56,15 @@ impl<P> Deref for Follower<P> {
 
 impl<P: Projection> Follower<P> {
     fn at(cursor: Cursor, projection: P) -> Follower<P> {
-        let (saved_at, (unsaved, kept, is_around_damage, stuck_at)) =
-            (cursor.clone(), Default::default());
-        Follower { projection, cursor, saved_at, unsaved, kept, is_around_damage, stuck_at }
+        Follower {
+            projection,
+            saved_at: cursor.clone(),
+            cursor,
+            unsaved: 0,
+            kept: 0,
+            is_around_damage: false,
+            stuck_at: None,
+        }
     }
 
     pub fn of_nothing(store: &dyn Store) -> Follower<P> {
@@ -66,12 +82,11 @@ impl<P: Projection> Follower<P> {
             (store.load_cache(P::CHECKPOINT).await, Follower::<P>::of_nothing(store));
         let volumes = nothing.volumes().clone();
         let decode = move || {
-            let mut input = saved.as_ref()?.strip_prefix(LAYOUT)?;
-            let (place, count) = (input.try_get_u128_le().ok()?, input.try_get_u32_le().ok()?);
-            let open = (0..count).map(|_| input.try_get_u64_le().ok()).collect::<Option<_>>()?;
-            let cursor = Cursor { place, open, witness: input.try_get_u64_le().ok()? };
-            let volumes = volumes.decode(&mut input)?;
-            Some(Follower::at(cursor, P::decode(volumes, input)?))
+            let (head, rest) =
+                postcard::take_from_bytes(saved.as_ref()?.strip_prefix(LAYOUT)?).ok()?;
+            let CheckpointHead { place, open, witness, volumes: ids } = head;
+            let projection = P::decode(volumes.with_saved(ids), rest)?;
+            Some(Follower::at(Cursor { place, open, witness }, projection))
         };
         blocking(decode).await.ok().flatten().unwrap_or(nothing)
     }
@@ -126,12 +141,41 @@ impl<P: Projection> Follower<P> {
         let (appends, has_more) = (changes.appends, changes.has_more);
         if !appends.is_empty() {
             let events: u64 = appends.iter().map(|append| append.records.count()).sum();
+            let appends = [self.forgotten_starts(store, &appends).await?, appends];
             let mut folded = self.projection.clone();
-            self.projection = blocking(move || folded.fold(&appends).map(|()| folded)).await??;
+            self.projection = blocking(move || {
+                appends.iter().try_for_each(|it| folded.fold(it)).map(|()| folded)
+            })
+            .await??;
             self.unsaved += events;
         }
         self.cursor = changes.next;
+        if !has_more {
+            self.projection.tidy(now());
+        }
         Ok(has_more)
+    }
+
+    /// The earlier events of the games that the projection has forgotten, and that go on in `appends`.
+    async fn forgotten_starts(&self, store: &dyn Store, appends: &[Append]) -> Read<Vec<Append>> {
+        let mut starts = Vec::new();
+        let mut found = BTreeSet::new();
+        for &Append { stream, after, .. } in appends {
+            let game = repository::game_of(stream);
+            if game.is_some_and(|game| self.has_forgotten(game) && found.insert(game)) {
+                let stored = match store.read(stream, 0).await {
+                    // A game that cannot be loaded cannot be played either.
+                    Err(StoreError::Damaged { .. }) => continue,
+                    stored => stored?,
+                };
+                starts.push(Append::new(
+                    stream,
+                    0,
+                    Records::from_iter(stored.iter().take(after as usize)),
+                ));
+            }
+        }
+        Ok(starts)
     }
 
     /// It must then catch up. Another process may only have replaced that volume.
@@ -218,9 +262,10 @@ impl<P: Projection> Follower<P> {
             Some(peers) if !peers.try_lock(Lock::Checkpoint).await? => Ok(()),
             Some(peers) => {
                 let (shared, mut saved) = (Follower::from_checkpoint(store).await, Ok(()));
-                match [&self.saved_at, &Cursor::default()].contains(&&shared.saved_at) {
-                    true => saved = self.write(store).await,
-                    false => *self = shared,
+                if [&self.saved_at, &Cursor::default()].contains(&&shared.saved_at) {
+                    saved = self.write(store).await;
+                } else {
+                    *self = shared;
                 }
                 peers.unlock(Lock::Checkpoint).await;
                 saved
@@ -235,14 +280,12 @@ impl<P: Projection> Follower<P> {
         let earlier = self.volumes().clone();
         let encode = move || {
             projection.write_volumes()?;
-            let mut bytes = LAYOUT.to_vec();
-            bytes.put_u128_le(cursor.place);
-            bytes.put_u32_le(cursor.open.len() as u32);
-            cursor.open.iter().for_each(|&place| bytes.put_u64_le(place));
-            bytes.put_u64_le(cursor.witness);
-            projection.volumes().encode(&mut bytes);
-            projection.encode(&mut bytes);
-            Ok((projection, bytes))
+            let Cursor { place, open, witness } = cursor;
+            let head =
+                CheckpointHead { place, open, witness, volumes: projection.volumes().saved() };
+            let parts = postcard::to_stdvec(&head).ok().zip(projection.encode().ok());
+            let (head, rest) = parts.ok_or(StoreError::Failed("it cannot be encoded"))?;
+            Ok((projection, [LAYOUT, &head, &rest].concat()))
         };
         match blocking(encode).await? {
             Ok((projection, bytes)) => {

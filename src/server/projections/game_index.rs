@@ -1,6 +1,7 @@
 //! The index in each volume of summaries.
 //!
-//! It names the blocks in which each term occurs: a word of a name or an event, a tournament, a kind, a
+//! It names the blocks in which each term occurs: a word of a name or an event, a guest, a tournament, a
+//! kind, a
 //! status or a source. It only rules blocks out, so terms can be known by a short hash.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bytes::{Buf, BufMut};
 
 use super::game_table::{BLOCKS, Row, place};
-use crate::domain::game::{GameId, Millis, Source, Status, Summary, codec};
+use crate::domain::game::{GameId, Millis, Name, Person, Source, Status, Summary, codec};
 use crate::protocol::words_of;
 use crate::rules::Kind;
 
@@ -28,6 +29,10 @@ pub fn words(game: &Summary) -> impl Iterator<Item = String> {
 
 pub fn word_term(word: &str) -> u32 {
     crc32fast::hash(word.as_bytes())
+}
+
+pub fn guest_term(guest: Person) -> u32 {
+    crc32fast::hash(guest.as_bytes())
 }
 
 pub fn tournament_term(id: u64) -> u32 {
@@ -68,14 +73,19 @@ impl Row for Summary {
             let tournament = row.conditions().tournament().map(tournament_term);
             let words = own_words.iter().map(|word| word_term(word)).chain(tournament);
             let classes = class_terms(Some(row.kind), Some(row.status()), Some(row.source));
-            for term in words.chain(classes) {
+            let guests = row.names.iter().flatten().filter_map(Name::guest_person).map(guest_term);
+            for term in words.chain(classes).chain(guests) {
                 let blocks = postings.entry(term).or_default();
-                blocks.extend(Some(block as u8).filter(|it| blocks.last() != Some(it)));
+                if blocks.last() != Some(&(block as u8)) {
+                    blocks.push(block as u8);
+                }
             }
             all_words.extend(own_words);
         }
         let mut index = vec![Vec::new(); 1 + TERM_BLOCKS];
-        dates.as_flattened().iter().for_each(|&date| index[0].put_u64_le(date));
+        for &date in dates.as_flattened() {
+            index[0].put_u64_le(date);
+        }
         for (term, blocks) in postings {
             let out = &mut index[1 + term as usize % TERM_BLOCKS];
             out.put_u32_le(term);

@@ -3,27 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use bytes::{Buf, BufMut};
+use bytes::Buf;
 
 use super::game_index::{
     self, DATES, WORDS, block_of, blocks_with, class_terms, tournament_term, word_term,
 };
-use super::game_table::{ALL_VOLUMES, BLOCKS, GameTable, Selection, place};
+use super::game_table::{ALL_VOLUMES, BLOCKS, GameTable, SavedRow, Selection, place};
 use super::volumes::{Read, Volumes};
 use crate::domain::game::{GameId, Millis, Name, Summary};
 use crate::protocol::{Filter, likeliest_spellings};
 
-/// Whose games are wanted: those of an account, and these besides.
+/// Whose games are wanted: those of a person, and these besides.
 #[derive(Clone, Default)]
 pub struct Owner {
-    pub account: Option<Name>,
+    pub name: Option<Name>,
     pub seats: BTreeSet<GameId>,
 }
 
 impl Owner {
     pub fn owns(&self, game: &Summary) -> bool {
-        self.seats.contains(&game.game)
-            || (self.account.is_some() && game.names.contains(&self.account))
+        let plays = |name: &Name| game.names.iter().flatten().any(|player| name.owns(player));
+        self.seats.contains(&game.game) || self.name.as_ref().is_some_and(plays)
     }
 }
 
@@ -72,14 +72,18 @@ impl GameList {
         take: impl FnOnce(&mut dyn Iterator<Item = Summary>) -> T,
     ) -> Read<T> {
         let mut selection = self.all_blocks(&numbers);
-        if let Some(Owner { account, seats }) = owner {
-            match account {
-                Some(name) => self.narrow(&mut selection, [word_term(&name.folded())])?,
-                None => selection.0.clear(),
+        if let Some(Owner { name, seats }) = owner {
+            let as_account =
+                name.iter().filter(|it| it.is_account()).map(|it| word_term(&it.folded()));
+            let as_guest = name.iter().filter_map(Name::person).map(game_index::guest_term);
+            self.narrow(&mut selection, as_account.chain(as_guest))?;
+            for &game in seats {
+                selection.add(place(game));
             }
-            seats.iter().for_each(|&game| _ = selection.add(place(game)));
         }
-        filter.lookups.games.iter().for_each(|games| selection.keep(games));
+        if let Some(games) = &filter.lookups.games {
+            selection.keep(games);
+        }
         for phrase in [filter.player_phrase(), filter.opponent_phrase()].iter().flatten() {
             for words in phrase.needed_words() {
                 self.narrow(&mut selection, words.into_iter().map(word_term))?;
@@ -119,7 +123,9 @@ impl GameList {
         for word in filter.forgiven_words() {
             let mut selection = self.all_blocks(&ALL_VOLUMES);
             self.narrow(&mut selection, [word_term(&word)])?;
-            unknown.extend(selection.0.is_empty().then_some(word));
+            if selection.0.is_empty() {
+                unknown.push(word);
+            }
         }
         if !unknown.is_empty() {
             self.table.scan(&ALL_VOLUMES, &Selection::default(), |recent| {
@@ -129,8 +135,11 @@ impl GameList {
         }
         let volumes = self.table.volumes.numbers().filter(|_| !unknown.is_empty());
         self.table.volumes.read(volumes.map(|number| (number, WORDS)), |_, bytes| {
-            let words = str::from_utf8(bytes).ok()?.split(' ');
-            words.for_each(|word| _ = known.contains(word) || known.insert(word.to_owned()));
+            for word in str::from_utf8(bytes).ok()?.split(' ') {
+                if !known.contains(word) {
+                    known.insert(word.to_owned());
+                }
+            }
             Some(())
         })?;
         Ok(unknown
@@ -173,13 +182,11 @@ impl GameList {
         })
     }
 
-    pub(super) fn encode(&self, out: &mut Vec<u8>) {
-        out.put_u64_le(self.count as u64);
-        self.table.encode(out);
-    }
-
-    pub(super) fn decode(volumes: Volumes, mut input: &[u8]) -> Option<GameList> {
-        let count = input.try_get_u64_le().ok()? as usize;
-        Some(GameList { table: GameTable::decode(volumes, input)?, count })
+    pub(super) fn from_saved(
+        volumes: Volumes,
+        count: usize,
+        rows: Vec<SavedRow>,
+    ) -> Option<GameList> {
+        Some(GameList { table: GameTable::from_saved(volumes, rows)?, count })
     }
 }

@@ -8,7 +8,7 @@ use std::iter::from_fn;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use bytes::{Buf, BufMut};
+use serde::{Deserialize, Serialize};
 
 use super::volumes::{Read, Volumes};
 use crate::domain::game::GameId;
@@ -50,7 +50,9 @@ impl Selection {
         let wider = std::mem::take(&mut self.0);
         let is_in =
             |&(number, block): &(u64, usize)| wider.get(&number).is_some_and(|it| it[block]);
-        games.iter().map(|&game| place(game)).filter(is_in).for_each(|place| _ = self.add(place));
+        for place in games.iter().map(|&game| place(game)).filter(is_in) {
+            self.add(place);
+        }
     }
 
     fn newest_first(&self) -> impl Iterator<Item = (u64, usize)> {
@@ -65,6 +67,14 @@ struct Change<R> {
     /// As its volume has it.
     saved: Option<Arc<R>>,
     now: Option<R>,
+}
+
+/// A recent row as a checkpoint holds it.
+#[derive(Serialize, Deserialize)]
+pub struct SavedRow {
+    game: GameId,
+    saved: Option<Vec<u8>>,
+    now: Option<Vec<u8>>,
 }
 
 #[derive(Clone)]
@@ -107,8 +117,11 @@ impl<R: Row> GameTable<R> {
             return Ok(how(&mut change.now));
         }
         let mut now = self.read([place(game)])?.into_iter().find(|row| row.game() == game);
-        let (saved, outcome) = (now.clone().map(Arc::new), how(&mut now));
-        self.recent.extend(saved.is_some().then_some((game, Change { saved, now })));
+        let saved = now.clone().map(Arc::new);
+        let outcome = how(&mut now);
+        if saved.is_some() {
+            self.recent.insert(game, Change { saved, now });
+        }
         Ok(outcome)
     }
 
@@ -169,33 +182,44 @@ impl<R: Row> GameTable<R> {
             let whole = Selection([(number, [true; BLOCKS])].into());
             let rows: Vec<R> = self.scan(&(number..=number), &whole, |rows| rows.collect())?;
             let mut blocks = vec![Vec::new(); BLOCKS];
-            rows.iter().for_each(|row| row.put(&mut blocks[place(row.game()).1]));
+            for row in &rows {
+                let (_, block) = place(row.game());
+                row.put(&mut blocks[block]);
+            }
             blocks.extend(R::index(&rows));
             self.volumes.write(number, &blocks)?;
-            group.iter().for_each(|game| drop(self.recent.remove(game)));
+            for game in group {
+                self.recent.remove(game);
+            }
         }
         Ok(())
     }
 
-    /// The recent rows.
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        for (game, Change { saved, now }) in &self.recent {
-            out.put_u64_le(game.0);
-            for row in [saved.as_deref(), now.as_ref()] {
-                out.put_u8(row.is_some().into());
-                row.into_iter().for_each(|row| row.put(out));
-            }
-        }
+    /// The recent rows, for a checkpoint.
+    pub fn saved(&self) -> Vec<SavedRow> {
+        let bytes = |row: &R| {
+            let mut bytes = Vec::new();
+            row.put(&mut bytes);
+            bytes
+        };
+        let rows = self.recent.iter().map(|(&game, change)| SavedRow {
+            game,
+            saved: change.saved.as_deref().map(bytes),
+            now: change.now.as_ref().map(bytes),
+        });
+        rows.collect()
     }
 
-    pub fn decode(volumes: Volumes, mut input: &[u8]) -> Option<GameTable<R>> {
+    pub fn from_saved(volumes: Volumes, rows: Vec<SavedRow>) -> Option<GameTable<R>> {
+        let read = |bytes: Option<Vec<u8>>| match bytes {
+            Some(bytes) => R::take(&mut &bytes[..]).map(Some),
+            None => Some(None),
+        };
         let mut table = GameTable::new(volumes);
-        while let Ok(game) = input.try_get_u64_le() {
-            let mut row = || match input.try_get_u8().ok()? {
-                0 => Some(None),
-                _ => R::take(&mut input).map(Some),
-            };
-            table.recent.insert(GameId(game), Change { saved: row()?.map(Arc::new), now: row()? });
+        for SavedRow { game, saved, now } in rows {
+            table
+                .recent
+                .insert(game, Change { saved: read(saved)?.map(Arc::new), now: read(now)? });
         }
         Some(table)
     }

@@ -124,11 +124,12 @@ impl Projection for Imports {
         Ok(())
     }
 
-    fn encode(&self, out: &mut Vec<u8>) {
-        self.recent.iter().for_each(|(&mark, &change)| put_entry(out, mark, change));
+    fn encode(&self) -> postcard::Result<Vec<u8>> {
+        postcard::to_stdvec(&Vec::from_iter(&self.recent))
     }
 
     fn decode(volumes: Volumes, input: &[u8]) -> Option<Imports> {
-        Some(Imports { volumes, recent: entries(input).collect() })
+        let recent: Vec<(u64, i32)> = postcard::from_bytes(input).ok()?;
+        Some(Imports { volumes, recent: recent.into_iter().collect() })
     }
 }

@@ -1,88 +1,237 @@
-//! The unfinished games that somebody looks for, so that nobody has to search the list of all.
+//! The unfinished two-player games, with labels to find them by.
 
-use crate::domain::game::{GameId, Seek, Status, Summary};
+use std::sync::Arc;
 
-/// What a game can be found by. Names are in lower case.
+use imbl::ordmap::DiffItem;
+
+use crate::domain::game::{
+    Addressee, Event, EventKind, GameId, Millis, Name, Person, Progress, Seek, Status, Summary,
+};
+use crate::rules::{Line, Seat};
+
+/// A game with no clock and no stakes goes dormant when it has had no event for this long.
+pub const DORMANT_AFTER_MS: Millis = 24 * 60 * 60_000;
+
+/// What a game can be found by.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Label {
-    /// It has a free seat. So have those of the next four.
+    /// It has a free seat, as have the games with any of the next four labels.
     Waiting,
     /// Anyone who seeks this may take the seat.
     Seeking(Seek),
-    Challenging(String),
+    Challenging(Addressee),
     RematchOf(GameId),
+    /// By the name in lower case.
     HostedBy(String),
-    /// An account's two-player game, or a challenge to it.
-    OfAccount(String),
-    /// A slow game's does not count.
+    /// That person has a seat.
+    PlayedBy(Person),
+    Playing,
+    /// It is in play with a clock, and is no slow game.
     WithRunningClock,
-    /// Nobody lists these, but a game with no label would not be kept.
+    /// It is a slow game in play.
     Slow,
     OfTournament(u64),
     WithBot,
 }
 
 fn labels(summary: &Summary) -> Vec<Label> {
-    let (conditions, mut labels) = (summary.conditions(), Vec::new());
-    match summary.status() {
-        Status::Finished => return labels,
-        Status::Playing => {
-            let timed = if conditions.is_slow() { Label::Slow } else { Label::WithRunningClock };
-            labels.extend(conditions.clock.map(|_| timed));
-            labels.extend(conditions.tournament().map(Label::OfTournament));
-            labels.extend(conditions.bot_level().map(|_| Label::WithBot));
-        }
-        Status::Waiting => {
-            let seek = conditions.seek(summary.variant());
-            let is_open = summary.is_standard && *conditions == seek.conditions();
-            labels.push(Label::Waiting);
-            labels.extend(is_open.then_some(Label::Seeking(seek)));
-            labels.extend(conditions.challenged().map(|name| Label::Challenging(name.folded())));
-            labels.extend(conditions.rematch_of().map(Label::RematchOf));
-            labels.extend(summary.host().map(|(_, name)| Label::HostedBy(name.folded())));
-        }
-    }
-    let names = summary.names.iter().flatten().chain(conditions.challenged());
-    let accounts = names.filter(|name| name.is_account() && !summary.is_solo);
-    labels.extend(accounts.map(|name| Label::OfAccount(name.folded())));
+    let conditions = summary.conditions();
+    let people = summary.names.iter().flatten().filter_map(Name::person);
+    let mut labels: Vec<Label> = people.map(Label::PlayedBy).collect();
+    let further = if summary.status() == Status::Waiting {
+        let seek = conditions.seek(summary.variant());
+        let is_open = summary.is_standard && *conditions == seek.conditions();
+        [
+            Some(Label::Waiting),
+            is_open.then_some(Label::Seeking(seek)),
+            conditions.challenged().map(|name| Label::Challenging(name.addressee())),
+            conditions.rematch_of().map(Label::RematchOf),
+            summary.host().map(|(_, name)| Label::HostedBy(name.folded())),
+        ]
+    } else {
+        [
+            Some(Label::Playing),
+            conditions.is_slow().then_some(Label::Slow),
+            conditions.clock.filter(|clock| !clock.per_move).map(|_| Label::WithRunningClock),
+            conditions.tournament().map(Label::OfTournament),
+            conditions.bot_level().map(|_| Label::WithBot),
+        ]
+    };
+    labels.extend(further.into_iter().flatten());
     labels
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OpenGame {
+    pub summary: Summary,
+    pub progress: Progress,
+}
+
+impl OpenGame {
+    pub fn is_playing(&self) -> bool {
+        self.summary.status() == Status::Playing
+    }
+
+    pub fn name(&self, seat: Seat) -> Option<&Name> {
+        self.summary.names[seat.index()].as_ref()
+    }
+
+    pub fn awaits_bot(&self) -> bool {
+        self.name(self.progress.mover).is_some_and(Name::is_bot)
+    }
+
+    /// When a slow game's flag falls, or its wait for the host ends.
+    pub fn slow_flag(&self) -> Option<Millis> {
+        let clock =
+            self.summary.conditions().clock.filter(|it| it.per_move && self.is_playing())?;
+        Some(self.progress.turn_began()? + Millis::from(clock.initial_ms))
+    }
+
+    /// The moves that stand, for a game from the usual start.
+    pub fn line(&self) -> Option<Line> {
+        let mut line = self.summary.variant().start().line();
+        for &(_, played) in &self.progress.moves {
+            line.play(played).ok()?;
+        }
+        Some(line)
+    }
+
+    /// A rated game and a tournament's must stay known, since other things wait for their end.
+    fn is_idle(&self, now: Millis) -> bool {
+        let conditions = self.summary.conditions();
+        let counts = conditions.is_rated || conditions.tournament().is_some();
+        self.is_playing()
+            && conditions.clock.is_none()
+            && !counts
+            && now >= self.progress.last_at + DORMANT_AFTER_MS
+    }
 }
 
 #[derive(Clone, Default)]
 pub struct OpenGames {
+    games: imbl::OrdMap<GameId, Arc<OpenGame>>,
     labelled: imbl::OrdSet<(Label, GameId)>,
-    summaries: imbl::OrdMap<GameId, Summary>,
+    slow_flags: imbl::OrdSet<(Millis, GameId)>,
+    /// Of a dormant game only the number is kept. Its next event has it read from the log again.
+    pub(super) dormant: imbl::OrdSet<GameId>,
 }
 
 impl OpenGames {
-    /// It takes the place of what the game was.
-    pub(super) fn put(&mut self, summary: &Summary) {
-        let (game, new) = (summary.game, labels(summary));
-        if self.summaries.contains_key(&game) {
-            for label in self.summaries.remove(&game).iter().flat_map(labels) {
-                self.labelled.remove(&(label, game));
+    /// Gives the game if that event ends it.
+    pub(super) fn evolve(&mut self, id: GameId, event: &Event) -> Option<Arc<OpenGame>> {
+        if let EventKind::Created(setup) = &event.kind {
+            // An import is stored whole, and a solo game waits for nobody.
+            if setup.seat.is_some() && setup.origin.provenance().is_none() {
+                let progress = Progress::begin(setup, event.at);
+                self.insert(Arc::new(OpenGame { summary: Summary::begin(id, event)?, progress }));
             }
+            return None;
         }
-        self.summaries.extend(new.first().map(|_| (game, summary.clone())));
-        self.labelled.extend(new.into_iter().map(|label| (label, game)));
+        if !matches!(event.kind, EventKind::Started { .. } | EventKind::Finished(..)) {
+            let game = Arc::make_mut(self.games.get_mut(&id)?);
+            if let Some(flag) = game.slow_flag() {
+                self.slow_flags.remove(&(flag, id));
+            }
+            game.progress.evolve(event);
+            if let Some(flag) = game.slow_flag() {
+                self.slow_flags.insert((flag, id));
+            }
+            return None;
+        }
+        let mut game = self.remove(id)?;
+        let changed = Arc::make_mut(&mut game);
+        changed.summary.evolve(&event.kind);
+        changed.progress.evolve(event);
+        if game.summary.outcome.is_some() {
+            return Some(game);
+        }
+        self.insert(game);
+        None
     }
 
-    /// None for a game that has no label.
-    pub fn get(&self, game: GameId) -> Option<&Summary> {
-        self.summaries.get(&game)
+    pub(super) fn insert(&mut self, game: Arc<OpenGame>) {
+        let id = game.summary.game;
+        self.labelled.extend(labels(&game.summary).into_iter().map(|label| (label, id)));
+        if let Some(flag) = game.slow_flag() {
+            self.slow_flags.insert((flag, id));
+        }
+        if self.dormant.contains(&id) {
+            self.dormant.remove(&id);
+        }
+        self.games.insert(id, game);
     }
 
-    pub(super) fn all(&self) -> impl ExactSizeIterator<Item = &Summary> {
-        self.summaries.values()
+    fn remove(&mut self, id: GameId) -> Option<Arc<OpenGame>> {
+        // Removing copies the nodes that a snapshot shares, even if the game is not there.
+        let game = Arc::clone(self.games.get(&id)?);
+        self.games.remove(&id);
+        for label in labels(&game.summary) {
+            self.labelled.remove(&(label, id));
+        }
+        if let Some(flag) = game.slow_flag() {
+            self.slow_flags.remove(&(flag, id));
+        }
+        Some(game)
+    }
+
+    pub(super) fn put_idle_to_sleep(&mut self, now: Millis) {
+        let idle = self.games.values().filter(|game| game.is_idle(now));
+        for id in idle.map(|game| game.summary.game).collect::<Vec<_>>() {
+            self.remove(id);
+            self.dormant.insert(id);
+        }
+    }
+
+    pub fn is_dormant(&self, game: GameId) -> bool {
+        self.dormant.contains(&game)
+    }
+
+    pub fn get(&self, game: GameId) -> Option<&OpenGame> {
+        self.games.get(&game).map(Arc::as_ref)
+    }
+
+    pub fn all(&self) -> impl ExactSizeIterator<Item = &OpenGame> {
+        self.games.values().map(Arc::as_ref)
     }
 
     pub fn has(&self, game: GameId, label: Label) -> bool {
         self.labelled.contains(&(label, game))
     }
 
-    /// From the oldest.
-    pub fn with(&self, label: Label) -> impl DoubleEndedIterator<Item = GameId> {
+    /// The numbers of the games that have the label, from the oldest.
+    pub fn numbers(&self, label: Label) -> impl DoubleEndedIterator<Item = GameId> {
         let all = (label.clone(), GameId(0))..=(label, GameId(u64::MAX));
         self.labelled.range(all).map(|&(_, game)| game)
+    }
+
+    /// The games that have the label, from the oldest.
+    pub fn with(&self, label: Label) -> impl DoubleEndedIterator<Item = &OpenGame> {
+        self.numbers(label).filter_map(|game| self.get(game))
+    }
+
+    /// The games in which this person has a seat, from the oldest.
+    pub fn played_by(&self, name: &Name) -> impl DoubleEndedIterator<Item = &OpenGame> {
+        name.person().into_iter().flat_map(|person| self.with(Label::PlayedBy(person)))
+    }
+
+    pub fn has_slow_games(&self) -> bool {
+        !self.slow_flags.is_empty()
+    }
+
+    /// The slow games whose time is up, so that they need not be in memory until then.
+    pub fn fallen_flags(&self, now: Millis) -> impl Iterator<Item = GameId> {
+        self.slow_flags.iter().take_while(move |&&(at, _)| at <= now).map(|&(_, game)| game)
+    }
+
+    /// The games that differ from an `earlier` snapshot's. What the two share is not looked at.
+    pub fn changed_since<'a>(
+        &'a self,
+        earlier: &'a OpenGames,
+    ) -> impl Iterator<Item = &'a OpenGame> {
+        earlier.games.diff(&self.games).map(|change| match change {
+            DiffItem::Add(_, game)
+            | DiffItem::Remove(_, game)
+            | DiffItem::Update { new: (_, game), .. } => &**game,
+        })
     }
 }

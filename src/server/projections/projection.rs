@@ -1,7 +1,7 @@
 //! What every projection can do.
 
 use super::volumes::{Read, Volumes};
-use crate::domain::game::{Event, GameId};
+use crate::domain::game::{Event, GameId, Millis};
 use crate::store::repository::{self, ClubEvent};
 use crate::store::{Append, Stream};
 
@@ -10,27 +10,39 @@ use crate::store::{Append, Stream};
 pub trait Projection: Clone + Send + Sync + 'static {
     /// The name of its checkpoint and its volumes.
     const CHECKPOINT: &'static str;
-    /// Whether it has to be shown the moves of games between people.
+    /// Whether it has to be shown the moves of solo games.
     const NEEDS_MOVES: bool = false;
 
     fn new(volumes: Volumes) -> Self;
     fn evolve_game(&mut self, game: GameId, events: &[Event]) -> Read<()>;
+    /// Whether it must be shown that game from the start again, before any further event of it.
+    fn has_forgotten(&self, _: GameId) -> bool {
+        false
+    }
+
+    /// Forgets what has grown old. It is called when all that is stored has been folded.
+    fn tidy(&mut self, _now: Millis) {}
+
     fn evolve_club(&mut self, _: &ClubEvent) {}
     /// It is shown none of this stream, which is damaged. These come in order.
     fn leave_out(&mut self, _: Stream) {}
 
     fn volumes(&self) -> &Volumes;
     /// How much it holds that belongs in volumes, as that many games.
-    fn recent(&self) -> usize;
+    fn recent(&self) -> usize {
+        0
+    }
     /// Moves most of that into them.
-    fn write_volumes(&mut self) -> Read<()>;
+    fn write_volumes(&mut self) -> Read<()> {
+        Ok(())
+    }
 
     /// How much else it holds, in the same measure.
     fn size(&self) -> usize {
         0
     }
     /// All that is not in volumes.
-    fn encode(&self, out: &mut Vec<u8>);
+    fn encode(&self) -> postcard::Result<Vec<u8>>;
     fn decode(volumes: Volumes, input: &[u8]) -> Option<Self>;
 
     /// After a failure it is of no further use.

@@ -38,9 +38,12 @@ pub struct Projector<P> {
 
 impl<P: Projection> Projector<P> {
     pub fn start(store: Arc<dyn Store>, supervisor: &mut Supervisor) -> Arc<Projector<P>> {
-        let ((readers, waiting), (published, checkpointed)) =
-            (mpsc::unbounded_channel(), Default::default());
-        let shared = Arc::new(Shared { store, published, checkpointed });
+        let (readers, waiting) = mpsc::unbounded_channel();
+        let shared = Arc::new(Shared {
+            store,
+            published: ArcSwapOption::empty(),
+            checkpointed: Mutex::new(None),
+        });
         supervisor.spawn("projector", follow(Arc::clone(&shared), waiting));
         Arc::new(Projector { readers, shared })
     }
@@ -134,8 +137,12 @@ async fn follow<P: Projection>(
         was_failing = caught_up.is_err();
         let snapshot =
             caught_up.map(|()| Arc::new(follower.clone())).or(Err(Unavailable::CannotRead));
-        snapshot.iter().for_each(|snapshot| shared.published.store(Some(Arc::clone(snapshot))));
-        readers.drain(..).for_each(|reader| drop(reader.answer.send(snapshot.clone())));
+        if let Ok(snapshot) = &snapshot {
+            shared.published.store(Some(Arc::clone(snapshot)));
+        }
+        for reader in readers.drain(..) {
+            let _ = reader.answer.send(snapshot.clone());
+        }
     }
     // Nobody can read it any more, which is no failure.
     std::future::pending().await

@@ -14,22 +14,21 @@ use crate::protocol::{Filter, Page};
 use crate::rules::{Line, Move, Position, Symmetry, othello, spot};
 use crate::runtime::Supervisor;
 use crate::store::file::FileStore;
-use crate::store::repository;
-use crate::store::{Commit, Store};
+use crate::store::{Commit, Store, repository};
 
 const NAMES: [&str; 5] = ["Ann Lee", "LEE, Bo", "Émile", "ann", "de la Fontaine Bern"];
 const YEAR_MS: u64 = 365 * 86_400_000;
 
-struct Archive {
+struct Library {
     store: Arc<FileStore>,
     games: BTreeMap<GameId, Game>,
     random: fastrand::Rng,
 }
 
-impl Archive {
-    fn new(folder: &Path) -> Archive {
+impl Library {
+    fn new(folder: &Path) -> Library {
         let store = Arc::new(FileStore::open(folder).unwrap());
-        Archive { store, games: BTreeMap::new(), random: fastrand::Rng::with_seed(15) }
+        Library { store, games: BTreeMap::new(), random: fastrand::Rng::with_seed(15) }
     }
 
     async fn append(&self, game: GameId, after: u64, events: &[Event]) {
@@ -75,7 +74,7 @@ impl Archive {
         }
     }
 
-    async fn check_list(&self, overview: &Projector<Overview>) {
+    async fn check_list(&self, archive: &Projector<Archive>) {
         let player = |name: &str| Filter { player: Some(name.into()), ..Filter::default() };
         let filters = [
             Filter::default(),
@@ -92,7 +91,8 @@ impl Archive {
                 ..player("ann")
             },
         ];
-        let seats = Owner { account: None, seats: [1, 9, 33].map(GameId).into() };
+        let open = Follower::<Overview>::open(&*self.store).await.unwrap();
+        let seats = Owner { name: None, seats: [1, 9, 33].map(GameId).into() };
         for (filter, owner) in
             filters.iter().map(|it| (it, None)).chain([(&filters[0], Some(&seats))])
         {
@@ -100,8 +100,10 @@ impl Archive {
             let wanted: Vec<_> =
                 all.filter(|it| owner.is_none_or(|owner| owner.owns(it))).collect();
             for page in [1, 2] {
-                let found =
-                    overview.query(async |it| Ok(it.page(filter, owner, page))).await.unwrap();
+                let found = archive
+                    .query(async |it| Ok(it.page(&open, filter, owner, page)))
+                    .await
+                    .unwrap();
                 assert_eq!(
                     found.entries,
                     Page::cut(wanted.iter().cloned(), page).entries,
@@ -152,24 +154,24 @@ fn volumes_in(folder: &Path) -> Vec<PathBuf> {
 /// `spoil` is given a volume's file now and then.
 async fn search_a_changing_archive(spoil: impl Fn(&Path, &mut fastrand::Rng)) {
     let folder = tempfile::tempdir().unwrap();
-    let mut archive = Archive::new(folder.path());
+    let mut library = Library::new(folder.path());
     for _life in 0..4 {
-        let (store, mut tasks) = (archive.store.clone(), Supervisor::default());
-        let overview = Projector::<Overview>::start(store.clone(), &mut tasks);
+        let (store, mut tasks) = (library.store.clone(), Supervisor::default());
+        let archive = Projector::<Archive>::start(store.clone(), &mut tasks);
         let positions = Projector::<Positions>::start(store, &mut tasks);
         for round in 0..15 {
-            archive.add().await;
-            archive.change().await;
+            library.add().await;
+            library.change().await;
             if round % 4 == 0 {
-                tokio::join!(overview.checkpoint(), positions.checkpoint());
-            } else if let Some(volume) = archive.random.choice(volumes_in(folder.path())) {
-                spoil(&volume, &mut archive.random);
+                tokio::join!(archive.checkpoint(), positions.checkpoint());
+            } else if let Some(volume) = library.random.choice(volumes_in(folder.path())) {
+                spoil(&volume, &mut library.random);
             }
-            archive.check_list(&overview).await;
-            archive.check_positions(&positions).await;
+            library.check_list(&archive).await;
+            library.check_positions(&positions).await;
         }
-        let latest = overview.latest().await.unwrap();
-        assert!(latest.recent() < 10 && latest.games.len() == archive.games.len());
+        let latest = archive.latest().await.unwrap();
+        assert!(latest.recent() < 10 && latest.games.len() == library.games.len());
     }
     // Each of two projections has twenty, and keeps those of the checkpoint before.
     assert!((30..=80).contains(&volumes_in(folder.path()).len()));
@@ -198,8 +200,8 @@ async fn so_they_do_when_volumes_are_deleted_cut_or_damaged() {
 #[tokio::test]
 async fn marks_are_counted_across_volumes_and_retractions() {
     let folder = tempfile::tempdir().unwrap();
-    let archive = Archive::new(folder.path());
-    let (store, mut counts) = (&*archive.store, BTreeMap::<u64, u32>::new());
+    let library = Library::new(folder.path());
+    let (store, mut counts) = (&*library.store, BTreeMap::<u64, u32>::new());
     for number in 1..40 {
         let marks: Vec<u64> = vec![number % 7, 100 + number];
         let provenance = Provenance { event: None, date: None, result: None, marks: marks.clone() };
@@ -212,7 +214,7 @@ async fn marks_are_counted_across_volumes_and_retractions() {
         } else {
             marks.into_iter().for_each(|mark| *counts.entry(mark).or_default() += 1);
         }
-        archive.append(GameId(number), 0, &events).await;
+        library.append(GameId(number), 0, &events).await;
         let mut imports = Follower::<Imports>::open(store).await.unwrap();
         imports.checkpoint(store, Follower::has_unsaved).await.unwrap();
         let stored = imports.marks(&Vec::from_iter(0..150)).unwrap();

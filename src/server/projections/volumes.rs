@@ -100,16 +100,13 @@ impl Volumes {
         self.files.keep_only(self.cache, &Vec::from_iter(self.ids().chain(earlier.ids())));
     }
 
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        out.put_u64_le(self.ids.len() as u64);
-        self.ids.iter().flat_map(|(&number, &id)| [number, id]).for_each(|it| out.put_u64_le(it));
+    /// Each volume's id by its number, for a checkpoint.
+    pub fn saved(&self) -> imbl::OrdMap<u64, u64> {
+        self.ids.clone()
     }
 
-    pub fn decode(mut self, input: &mut &[u8]) -> Option<Volumes> {
-        for _ in 0..input.try_get_u64_le().ok()? {
-            self.ids.insert(input.try_get_u64_le().ok()?, input.try_get_u64_le().ok()?);
-        }
-        Some(self)
+    pub fn with_saved(self, ids: imbl::OrdMap<u64, u64>) -> Volumes {
+        Volumes { ids, ..self }
     }
 }
 

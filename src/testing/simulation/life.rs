@@ -29,17 +29,9 @@ pub struct Life {
 
 impl Life {
     pub async fn begin(store: Arc<dyn Store>, shards: usize) -> (Life, Supervisor) {
-        let (services, tasks) = server::start(store, LIMITS, shards).await.unwrap();
-        let admission = Admission::new(Limits {
-            connections: 1_000,
-            connections_per_address: 1_000,
-            commands_per_second: 100_000,
-            new_games_per_second: 100_000,
-            games_per_connection: 10,
-            file_bytes: 0,
-            idle_after: FOREVER,
-            trusted: Vec::new(),
-        });
+        let admission = Admission::new(Limits::generous());
+        let (services, tasks) =
+            server::start(store, admission.clone(), LIMITS, shards).await.unwrap();
         (Life { services, admission, connections: RefCell::default() }, tasks)
     }
 

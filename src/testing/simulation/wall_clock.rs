@@ -13,8 +13,7 @@ use super::member::{self, Member};
 use crate::domain::game::{Heartbeat, Millis};
 use crate::runtime::{clock, now, simulated};
 use crate::store::file::fake::{FakeDisk, FakeStore, Faults};
-use crate::store::repository;
-use crate::store::{Commit, Store, StreamKind};
+use crate::store::{Commit, Store, StreamKind, repository};
 
 const START: Millis = 1_000_000_000;
 const HOUR: Millis = 3_600_000;
@@ -126,7 +125,7 @@ fn slow_flags_claims_and_expiry_keep_their_times_when_a_server_starts_an_hour_ea
     });
     let status = |life: &Life, game| {
         let overview = life.services.overview.published().unwrap();
-        overview.open.get(crate::domain::game::GameId(game)).map(|it| it.status().name())
+        overview.open.get(crate::domain::game::GameId(game)).map(|it| it.summary.status().name())
     };
     let crashed_at = run(&disk, START - HOUR, async |life| {
         wait(1).await;

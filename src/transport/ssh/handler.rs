@@ -1,7 +1,8 @@
 //! Answers an SSH client's requests: who it is, and the one session that it may open.
 //!
-//! Only the name of an account that has keys is asked for a key. Anybody else is let in at once,
-//! since a client in batch mode that has no key can answer no question at all.
+//! Everybody is asked for a key, since a guest's key brings them back to their games. Whoever has none
+//! is let in by the next method that their client tries. A client in batch mode tries no other, so the
+//! user `guest` is let in at once.
 
 use std::sync::Arc;
 
@@ -12,13 +13,15 @@ use russh::{Channel, ChannelId, Error, Pty};
 use tokio::sync::{oneshot, watch};
 
 use crate::domain::account::{Account, SshKey};
-use crate::domain::game::Name;
+use crate::domain::game::{Name, Person};
 use crate::protocol::Credential;
 use crate::screen::{Screen, Size};
 use crate::server::commands::Services;
 use crate::transport::stream::SshSession;
 use crate::transport::terminal::{Source, Terminal};
 
+/// A client that passes on its whole environment has a request refused for each variable.
+const MOST_REFUSALS: u32 = 500;
 const NO_FILES: &str = "fliplog has no files. Send its own commands as input.\r\n";
 const NO_KEY: &str = "You have no key of the account of that name, so you are a guest.";
 const NO_PASSWORD: &str =
@@ -26,6 +29,9 @@ const NO_PASSWORD: &str =
 
 pub struct Handler {
     services: Arc<Services>,
+    salt: [u8; 32],
+    /// How many requests have been refused.
+    refusals: u32,
     /// It is used when the client asks for a shell, or to run a command.
     started: Option<oneshot::Sender<(Channel<Msg>, SshSession)>>,
     channel: Option<Channel<Msg>>,
@@ -38,10 +44,13 @@ pub struct Handler {
 impl Handler {
     pub fn new(
         services: Arc<Services>,
+        salt: [u8; 32],
         started: oneshot::Sender<(Channel<Msg>, SshSession)>,
     ) -> Handler {
         Handler {
             services,
+            salt,
+            refusals: 0,
             started: Some(started),
             channel: None,
             session: SshSession::default(),
@@ -65,6 +74,16 @@ impl Handler {
         Ok(account.filter(|it| it.has_ssh_key(fingerprint)).map(|it| it.name))
     }
 
+    /// Each answer waits in memory while the client gives no room for it, so there are only so many.
+    fn refuse(&mut self, channel: ChannelId, session: &mut Session) -> Result<(), Error> {
+        self.refusals += 1;
+        if self.refusals > MOST_REFUSALS {
+            Err(Error::Disconnect)
+        } else {
+            session.channel_failure(channel)
+        }
+    }
+
     /// Hands the channel over to the conversation, which happens once.
     fn start(
         &mut self,
@@ -73,7 +92,7 @@ impl Handler {
         session: &mut Session,
     ) -> Result<(), Error> {
         let Some((opened, started)) = self.channel.take().zip(self.started.take()) else {
-            return session.channel_failure(channel);
+            return self.refuse(channel, session);
         };
         session.channel_success(channel)?;
         match (self.why_guest, &mut self.session.terminal) {
@@ -103,7 +122,7 @@ impl server::Handler for Handler {
     type Error = Error;
 
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
-        Ok(accept_if(self.account_with_keys(user).await?.is_none()))
+        Ok(accept_if(user.eq_ignore_ascii_case("guest")))
     }
 
     async fn auth_publickey_offered(
@@ -124,7 +143,12 @@ impl server::Handler for Handler {
     ) -> Result<Auth, Error> {
         let fingerprint = SshKey::fingerprint_of(key.public_key);
         let holder = self.holder(user, &fingerprint).await?;
-        self.session.login = holder.map(|name| (name, Credential::SshKey(fingerprint)));
+        self.session.login = Some(match holder {
+            Some(name) => (name, Credential::SshKey(fingerprint)),
+            None => {
+                (Name::guest(), Credential::GuestKey(Person::of_ssh_key(&fingerprint, &self.salt)))
+            }
+        });
         Ok(Auth::Accept)
     }
 
@@ -176,7 +200,7 @@ impl server::Handler for Handler {
     ) -> Result<(), Error> {
         // Such a terminal cannot place its cursor. With no terminal of ours, it edits its own lines.
         if !Screen::can_be_drawn_on(terminal_type) || self.started.is_none() {
-            return session.channel_failure(channel);
+            return self.refuse(channel, session);
         }
         self.size.send_replace(size(columns, rows));
         let mut terminal = Box::new(Terminal::new(Source::Ssh(self.size.subscribe())));
@@ -196,7 +220,7 @@ impl server::Handler for Handler {
             Some(terminal) if name == "NO_COLOR" && !value.is_empty() => {
                 terminal.screen.do_without_colour()
             }
-            _ => return session.channel_failure(channel),
+            _ => return self.refuse(channel, session),
         }
         session.channel_success(channel)
     }
@@ -239,7 +263,7 @@ impl server::Handler for Handler {
     ) -> Result<(), Error> {
         // Clients show nothing of a refusal but that it failed, and may drop what follows it.
         session.extended_data(channel, 1, NO_FILES.as_bytes().to_vec())?;
-        session.channel_failure(channel)
+        self.refuse(channel, session)
     }
 
     async fn x11_request(
@@ -251,6 +275,6 @@ impl server::Handler for Handler {
         _: u32,
         session: &mut Session,
     ) -> Result<(), Error> {
-        session.channel_failure(channel)
+        self.refuse(channel, session)
     }
 }

@@ -10,6 +10,7 @@ use russh::keys::PrivateKey;
 use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::server::Config;
 use russh::{MethodKind, SshId};
+use sha2::{Digest, Sha256};
 
 use crate::domain::account::SshKey;
 use crate::runtime::entropy;
@@ -31,6 +32,8 @@ const WINDOW_BYTES: u32 = 128 << 10;
 pub struct HostKey {
     pub(super) config: Arc<Config>,
     pub fingerprint: String,
+    /// A secret that follows from the key, by which guests' public keys are turned into their ids.
+    pub(super) salt: [u8; 32],
 }
 
 impl HostKey {
@@ -63,6 +66,8 @@ impl HostKey {
 
     fn new(key: PrivateKey) -> HostKey {
         let fingerprint = SshKey::fingerprint_of(key.public_key());
+        let secret = key.to_bytes().map(|bytes| bytes.to_vec()).unwrap_or_default();
+        let salt = Sha256::new().chain_update("guests ").chain_update(secret).finalize().into();
         let mut config = Config::default();
         (config.server_id, config.keys) = (SshId::Standard("SSH-2.0-fliplog".into()), vec![key]);
         config.methods = METHODS[..].into();
@@ -71,6 +76,6 @@ impl HostKey {
         (config.window_size, config.max_channels) = (WINDOW_BYTES, 1);
         // The connection has limits of its own.
         config.inactivity_timeout = None;
-        HostKey { config: Arc::new(config), fingerprint }
+        HostKey { config: Arc::new(config), fingerprint, salt }
     }
 }

@@ -4,8 +4,8 @@ use hyper::{StatusCode, header};
 
 use super::response::{self, Response, with_header};
 use crate::domain::game::Name;
-use crate::domain::tournament::Standings;
 use crate::protocol::{Code, Crosstable};
+use crate::server::limits::payer;
 use crate::transport::Shared;
 
 /// Its style is in the document, so that a saved copy keeps it. Browsers ask for an icon unbidden.
@@ -14,19 +14,32 @@ const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inli
 const NO_SUCH_TOURNAMENT: (StatusCode, &str) =
     (StatusCode::NOT_FOUND, "There is no such tournament.\n");
 
-async fn standings(shared: &Shared, id: &str) -> Result<Standings, (StatusCode, &'static str)> {
-    let id = id.parse().or(Err(NO_SUCH_TOURNAMENT))?;
-    let found = shared.services.tournaments.standings(Some(id), &Name::guest()).await;
-    found.map_err(|failure| match failure.code {
+const UNREADABLE: (StatusCode, &str) =
+    (StatusCode::SERVICE_UNAVAILABLE, "The tournaments cannot be read just now.\n");
+const TOO_MUCH_UNREAD: (StatusCode, &str) =
+    (StatusCode::TOO_MANY_REQUESTS, "Your address has too much to read already. Try again soon.\n");
+
+/// The tournament's table, as `write` makes it.
+async fn table(
+    shared: &Shared,
+    id: &str,
+    write: fn(&Crosstable<'_>) -> String,
+) -> Result<String, (StatusCode, &'static str)> {
+    let (id, services) = (id.parse().or(Err(NO_SUCH_TOURNAMENT))?, &shared.services);
+    let found = services.tournaments.standings(Some(id), &Name::guest()).await;
+    let standings = found.map_err(|failure| match failure.code {
         Code::UnknownTournament => NO_SUCH_TOURNAMENT,
-        _ => (StatusCode::SERVICE_UNAVAILABLE, "The tournaments cannot be read just now.\n"),
-    })
+        _ => UNREADABLE,
+    })?;
+    let written = services.searches.run(move |_| write(&Crosstable(&standings))).await;
+    payer().map_or(Ok(()), |budget| budget.check_memory()).or(Err(TOO_MUCH_UNREAD))?;
+    written.or(Err(UNREADABLE))
 }
 
 pub async fn html(shared: &Shared, id: &str) -> Response {
-    match standings(shared, id).await {
-        Ok(standings) => {
-            let document = response::html(Crosstable(&standings).html());
+    match table(shared, id, |table| table.html()).await {
+        Ok(table) => {
+            let document = response::html(table);
             with_header(document, header::CONTENT_SECURITY_POLICY, POLICY)
         }
         Err((status, why)) => response::text(status, why),
@@ -35,9 +48,8 @@ pub async fn html(shared: &Shared, id: &str) -> Response {
 
 /// Without the byte order mark, Excel would not read it as UTF-8.
 pub async fn csv(shared: &Shared, id: &str) -> Response {
-    match standings(shared, id).await {
-        Ok(standings) => {
-            let table = format!("\u{feff}{}", Crosstable(&standings).csv());
+    match table(shared, id, |table| format!("\u{feff}{}", table.csv())).await {
+        Ok(table) => {
             let saved_as = format!("attachment; filename=\"tournament-{id}.csv\"");
             let file = response::typed("text/csv; charset=utf-8", table);
             with_header(file, header::CONTENT_DISPOSITION, &saved_as)

@@ -19,7 +19,9 @@ use tracing::Instrument;
 
 use super::Shared;
 use super::link::MaybeTls;
+use crate::server::limits::{Held, charged_to, payer};
 use crate::server::limits::{Peer, Permit};
+use parking_lot::Mutex;
 use response::{Request, Response};
 pub use routes::Routes;
 use visitor::HeldPermit;
@@ -38,9 +40,12 @@ pub async fn serve(
     shared: Arc<Shared>,
 ) {
     let permit = HeldPermit::new(Some(permit).into());
-    let service = service_fn(|request| {
-        let response = respond(request, peer, &permit, routes, &shared);
-        async { Ok::<_, Infallible>(page::add_guards(response.await)) }
+    // The last response stays in memory until the client has taken it, which hyper does not tell.
+    let held = Mutex::new(None);
+    let service = service_fn(|request| async {
+        let (response, charge) = respond(request, peer, &permit, routes, &shared).await;
+        *held.lock() = charge;
+        Ok::<_, Infallible>(page::add_guards(response))
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
@@ -52,19 +57,30 @@ pub async fn serve(
         shared.stop.run_until_cancelled(tokio::time::timeout(LONGEST_CONNECTION, connection)).await;
 }
 
+/// Gives the response, and the charge for its memory.
 async fn respond(
     request: Request,
     peer: Peer,
     permit: &HeldPermit,
     routes: Routes,
     shared: &Arc<Shared>,
-) -> Response {
-    let (permit, span) = match visitor::admit(peer, request.headers(), &shared.admission) {
+) -> (Response, Option<Held>) {
+    let (permit, span) = match visitor::admit(peer, request.headers(), &shared.services.admission) {
         Ok(None) => (Arc::clone(permit), tracing::Span::none()),
         Ok(Some((visitor, permit))) => {
             (permit, tracing::info_span!("forwarded", visitor = %visitor.address))
         }
-        Err((status, why)) => return response::text(status, why),
+        Err((status, why)) => return (response::text(status, why), None),
     };
-    routes.answer(request, &permit, shared).instrument(span).await
+    let budget = permit.lock().as_ref().and_then(|permit| permit.budget().cloned());
+    let answer = async {
+        if let Some(budget) = &budget {
+            budget.wait_for_turn().await;
+        }
+        routes.answer(request, &permit, shared).instrument(span).await
+    };
+    // A visitor who has come straight here pays for the whole connection already.
+    let response = charged_to(budget.clone().filter(|_| payer().is_none()), answer).await;
+    let held = budget.map(|budget| budget.hold(response.body().len()));
+    (response, held)
 }

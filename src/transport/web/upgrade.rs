@@ -12,7 +12,9 @@ use tracing::Span;
 
 use super::response::{Request, Response, text};
 use super::visitor::HeldPermit;
+use crate::server::limits::{charged_to, payer};
 use crate::transport::link::AnyLink;
+use crate::transport::paced::Paced;
 use crate::transport::shared::{Shared, serve as serve_link};
 use crate::transport::websocket::SocketLink;
 
@@ -36,7 +38,8 @@ pub fn upgrade(request: Request, held: HeldPermit, shared: Arc<Shared>) -> Respo
     match create_response_with_body(&request, String::new) {
         Ok(response) => {
             let connections = shared.connections.clone();
-            connections.spawn(serve(request, held, shared, Span::current()).boxed());
+            connections
+                .spawn(charged_to(payer(), serve(request, held, shared, Span::current()).boxed()));
             response
         }
         Err(why) => text(StatusCode::BAD_REQUEST, format!("{why}\n")),
@@ -51,8 +54,9 @@ async fn serve(request: Request, held: HeldPermit, shared: Arc<Shared>, span: Sp
         .max_frame_size(Some(MOST_MESSAGE_BYTES))
         .read_buffer_size(BUFFER_BYTES)
         .write_buffer_size(BUFFER_BYTES);
-    let socket =
-        WebSocketStream::from_raw_socket(TokioIo::new(upgraded), Role::Server, Some(config)).await;
+    // Behind a proxy, the socket itself goes at the proxy's pace and not the visitor's.
+    let stream = Paced::new(TokioIo::new(upgraded), permit.budget());
+    let socket = WebSocketStream::from_raw_socket(stream, Role::Server, Some(config)).await;
     let link = SocketLink::new(socket, shared.stall_limit);
     serve_link(AnyLink::Web(Box::new(link)), permit, shared, span).await;
 }

@@ -10,6 +10,7 @@ const RATED: u8 = 1;
 const OPENING: u8 = 2;
 const SLOW: u8 = 4;
 const PRIVATE_CHAT: u8 = 8;
+const NAMESAKES: u8 = 16;
 
 const NO_SERIES: u8 = 0;
 /// It does not say whether the game before was private, so its chat counts as private.
@@ -39,6 +40,7 @@ pub(super) fn put_conditions(out: &mut Vec<u8>, conditions: &Conditions) {
         (OPENING, conditions.has_opening),
         (SLOW, conditions.is_slow()),
         (PRIVATE_CHAT, conditions.has_private_chat),
+        (NAMESAKES, conditions.admits_namesakes),
     ];
     out.put_u8(flags.into_iter().filter_map(|(bit, is_set)| is_set.then_some(bit)).sum());
     match conditions.series {
@@ -64,7 +66,7 @@ pub(super) fn conditions(input: &mut &[u8]) -> Read<Conditions> {
     };
     let times = optional(input, |input| Ok((input.try_get_u32_le()?, input.try_get_u32_le()?)))?;
     let flags = input.try_get_u8()?;
-    if flags > RATED | OPENING | SLOW | PRIVATE_CHAT {
+    if flags > RATED | OPENING | SLOW | PRIVATE_CHAT | NAMESAKES {
         return Err(BadRecord::Newer);
     }
     let [is_rated, has_opening, is_slow] = [RATED, OPENING, SLOW].map(|bit| flags & bit != 0);
@@ -85,5 +87,14 @@ pub(super) fn conditions(input: &mut &[u8]) -> Read<Conditions> {
     let has_private_chat = flags & PRIVATE_CHAT != 0
         || matches!(opponent, Opponent::Invited(_))
         || series_tag == UNMARKED_REMATCH;
-    Ok(Conditions { opponent, clock, is_rated, has_opening, has_private_chat, series })
+    let admits_namesakes = flags & NAMESAKES != 0;
+    Ok(Conditions {
+        opponent,
+        clock,
+        is_rated,
+        has_opening,
+        has_private_chat,
+        admits_namesakes,
+        series,
+    })
 }

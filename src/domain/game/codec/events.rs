@@ -6,13 +6,14 @@ use bytes::{Buf, BufMut};
 
 use super::conditions::{conditions, put_conditions};
 use super::fields::{
-    BadRecord, PUT_BIT, Read, TIME_BYTES, array, flag, optional, player, put_move, put_optional,
-    put_player, put_start, put_terms, spent, start, terms, text, trailing,
+    BadRecord, Read, TIME_BYTES, array, flag, optional, othello_move, player, put_move,
+    put_optional, put_player, put_start, put_terms, spent, spot_move, start, terms, text, trailing,
 };
 use super::origin::{marks, origin, put_marks, put_origin};
 use super::outcome::{outcome, put_outcome};
+use crate::domain::game::event::MissedBy;
 use crate::domain::game::{Conditions, Event, EventKind, KeyHash, Offer, Setup};
-use crate::rules::{Move, Seat, Square, spot};
+use crate::rules::{Move, Seat};
 
 const CREATED: u8 = 1;
 const STARTED: u8 = 2;
@@ -34,6 +35,7 @@ const SET_BACK: u8 = 17;
 const AWAITED: u8 = 18;
 const ARRIVED: u8 = 19;
 const CORRECTED: u8 = 20;
+const RECLAIMED: u8 = 21;
 
 /// Appends an event's bytes to `out`.
 pub fn encode(event: &Event, out: &mut Vec<u8>) {
@@ -88,6 +90,7 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
         }
         EventKind::Awaited { seat } => head(AWAITED, seat),
         EventKind::Arrived { seat } => head(ARRIVED, seat),
+        EventKind::Reclaimed { seat } => head(RECLAIMED, seat),
         EventKind::Passed { seat } => head(PASSED, seat),
         EventKind::Offered(Offer { seat, terms }) => {
             head(OFFERED, seat);
@@ -109,9 +112,12 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
             head(CORRECTED, Seat::First);
             out.put_slice(&score);
         }
-        EventKind::Finished(outcome) => {
+        EventKind::Finished(outcome, missed_by) => {
             head(FINISHED, Seat::First);
             put_outcome(out, outcome);
+            if missed_by != MissedBy::default() {
+                out.put_slice(&missed_by.0.map(u8::from));
+            }
         }
     }
 }
@@ -130,18 +136,11 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
             EventKind::Created(Arc::new(Setup { start, creator, seat, origin, conditions }))
         }
         STARTED => EventKind::Started { seat, joiner: Arc::new(player(input)?) },
-        MOVED_DISC => {
-            let square = Square::from_index(input.try_get_u8()?).ok_or(BadRecord::Malformed)?;
-            EventKind::Moved { seat, played: Move::Othello(square), spent: spent(input)? }
-        }
-        MOVED_SPOT => {
-            let [row, column] = array(input)?;
-            let cell = spot::Cell { row, column: column & !PUT_BIT };
-            let played = Move::Spot(spot::Move { cell, put: column >= PUT_BIT });
-            EventKind::Moved { seat, played, spent: spent(input)? }
-        }
+        MOVED_DISC => EventKind::Moved { seat, played: othello_move(input)?, spent: spent(input)? },
+        MOVED_SPOT => EventKind::Moved { seat, played: spot_move(input)?, spent: spent(input)? },
         AWAITED => EventKind::Awaited { seat },
         ARRIVED => EventKind::Arrived { seat },
+        RECLAIMED => EventKind::Reclaimed { seat },
         PASSED => EventKind::Passed { seat },
         OFFERED => EventKind::Offered(Offer { seat, terms: terms(input)? }),
         DECLINED => EventKind::Declined { seat, terms: terms(input)? },
@@ -150,7 +149,11 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
             lapsed: tag == LAPSED,
         },
         UNDONE => EventKind::Undone { to: input.try_get_u8()? },
-        FINISHED => EventKind::Finished(outcome(input)?),
+        FINISHED => {
+            let outcome = outcome(input)?;
+            let missed_by = trailing(input, |input| Ok(MissedBy([flag(input)?, flag(input)?])))?;
+            EventKind::Finished(outcome, missed_by.unwrap_or_default())
+        }
         CORRECTED => EventKind::Corrected { score: array(input)? },
         SAID => {
             let length = input.try_get_u16_le()?;

@@ -3,13 +3,16 @@
 use bytes::{Buf, BufMut};
 
 use crate::domain::game::key::KeyHash;
+use crate::domain::game::person::Person;
 use crate::domain::game::player::Identity;
 use crate::domain::game::{Name, Player, Start, Terms};
-use crate::rules::{Move, Seat, othello, spot};
+use crate::rules::{Move, Seat, Square, othello, spot};
 
 pub(super) const TIME_BYTES: usize = 6;
 const DRAW: u8 = 0xff;
-pub(super) const PUT_BIT: u8 = 0x80;
+/// Set in the byte that says whose a name is, if a person's id follows the name.
+const PERSON_BIT: u8 = 0x80;
+const PUT_BIT: u8 = 0x80;
 
 /// Why bytes that passed their checksum are still no event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -117,14 +120,35 @@ pub(super) fn put_move(out: &mut Vec<u8>, played: Move) {
     }
 }
 
+#[inline]
+pub(super) fn othello_move(input: &mut &[u8]) -> Read<Move> {
+    Square::from_index(input.try_get_u8()?).map(Move::Othello).ok_or(BadRecord::Malformed)
+}
+
+pub(super) fn spot_move(input: &mut &[u8]) -> Read<Move> {
+    let [row, column] = array(input)?;
+    let cell = spot::Cell { row, column: column & !PUT_BIT };
+    Ok(Move::Spot(spot::Move { cell, put: column >= PUT_BIT }))
+}
+
 pub(super) fn put_name(out: &mut Vec<u8>, name: &Name) {
-    out.put_slice(&[name.identity() as u8, name.as_str().len() as u8]);
+    let person_bit = if name.stored_person().is_some() { PERSON_BIT } else { 0 };
+    out.put_slice(&[name.identity() as u8 | person_bit, name.as_str().len() as u8]);
     out.put_slice(name.as_str().as_bytes());
+    if let Some(person) = name.stored_person() {
+        out.put_slice(person.as_bytes());
+    }
 }
 
 pub(super) fn name(input: &mut &[u8]) -> Read<Name> {
-    let (identity, length) = (one_of(input, Identity::ALL)?, input.try_get_u8()?);
-    Name::of(identity, text(input, length.into())?).or(Err(BadRecord::Malformed))
+    let [whose, length] = array(input)?;
+    let identity = Identity::ALL.get(usize::from(whose & !PERSON_BIT)).ok_or(BadRecord::Newer)?;
+    let name = Name::of(*identity, text(input, length.into())?).or(Err(BadRecord::Malformed))?;
+    if whose & PERSON_BIT == 0 {
+        Ok(name)
+    } else {
+        Ok(name.with_person(Some(Person(array(input)?))))
+    }
 }
 
 pub(super) fn put_winner(out: &mut Vec<u8>, winner: Option<Seat>) {

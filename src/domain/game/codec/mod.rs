@@ -5,8 +5,10 @@ mod events;
 mod fields;
 mod origin;
 mod outcome;
+mod progress;
 mod summary;
 
 pub use events::{decode, encode};
 pub use fields::{BadRecord, put_play};
+pub use progress::{progress, put_progress};
 pub use summary::{put_summary, summary};

@@ -110,6 +110,7 @@ pub fn read(line: &Value) -> Result<Event, String> {
         "set-back" => EventKind::SetBack { millis: fields::<Interval>(line)?.ms },
         "passed" => EventKind::Passed { seat: seat(line)? },
         "awaited" => EventKind::Awaited { seat: seat(line)? },
+        "reclaimed" => EventKind::Reclaimed { seat: seat(line)? },
         "arrived" => EventKind::Arrived { seat: seat(line)? },
         "offered" => EventKind::Offered(offer(line)?),
         "declined" => {
@@ -120,7 +121,7 @@ pub fn read(line: &Value) -> Result<Event, String> {
             EventKind::Withdrawn { offer: offer(line)?, lapsed: fields::<Withdrawn>(line)?.lapsed }
         }
         "undone" => EventKind::Undone { to: fields::<Undo>(line)?.to },
-        "finished" => EventKind::Finished(outcome(line)?),
+        "finished" => EventKind::finished(outcome(line)?),
         "corrected" => EventKind::Corrected { score: fields::<Award>(line)?.score() },
         other => return Err(format!("{} is an event of a newer release", Quoted(other))),
     };

@@ -1,6 +1,6 @@
 //! When the bot is to search, and for how long.
 
-use crate::domain::game::{Game, Millis};
+use crate::domain::game::{Game, Millis, Name};
 use crate::engine::Level;
 use crate::rules::Line;
 
@@ -11,6 +11,8 @@ const STAND_BY_MS: Millis = 2_000;
 pub struct Search {
     pub line: Line,
     pub level: Level,
+    /// The bot's opponent. None for a hint, whose asker has been checked.
+    pub opponent: Option<Name>,
     pub allowance_ms: Millis,
 }
 
@@ -19,7 +21,7 @@ impl Search {
     pub const LONGEST_MS: Millis = 900;
 
     pub fn hint(line: Line) -> Search {
-        Search { line, level: Level::STRONGEST, allowance_ms: Search::LONGEST_MS }
+        Search { line, level: Level::STRONGEST, opponent: None, allowance_ms: Search::LONGEST_MS }
     }
 
     /// The bot's next move, within what its clock can spare.
@@ -27,7 +29,12 @@ impl Search {
         let increment = game.setup().conditions.clock.map_or(0, |clock| clock.increment_ms.into());
         let spare = |left: Millis| (left / 25 + increment / 2).min(left / 4);
         let allowance = game.deadline().map_or(Millis::MAX, |it| spare(it.saturating_sub(now)));
-        Search { line: game.line().clone(), level, allowance_ms: allowance.min(Search::LONGEST_MS) }
+        Search {
+            line: game.line().clone(),
+            level,
+            opponent: Some(game.setup().creator.name.clone()),
+            allowance_ms: allowance.min(Search::LONGEST_MS),
+        }
     }
 }
 

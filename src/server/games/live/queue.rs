@@ -68,7 +68,10 @@ impl LiveGame {
             }
         }
         let patience = context.limits.abandon_after_ms;
+        let (id, is_shared, is_seated_elsewhere) =
+            (self.id, context.is_shared, context.is_seated_elsewhere);
         let mut batch = RequestBatch {
+            is_seated_elsewhere: &|seat| is_shared && is_seated_elsewhere(id, seat),
             max_events: context.limits.max_events,
             is_banned: context.is_banned,
             holders: self.subscribers.holders(),
@@ -102,7 +105,9 @@ impl LiveGame {
             if let Some(broken) = batch.fault.take() {
                 context.emit(self.id, Effect::Fault(broken));
                 self.queue.push_front(request);
-                held.into_iter().rev().for_each(|(request, _)| self.queue.push_front(request));
+                for (request, _) in held.into_iter().rev() {
+                    self.queue.push_front(request);
+                }
                 self.fail_queue(Unavailable::CannotReplay, context);
                 return Stage::Unloaded;
             }
@@ -124,15 +129,13 @@ impl LiveGame {
             return Stage::Ready(game);
         }
         let mut append = repository::game_append(self.id, durable, unsaved);
-        // Every server keeps track of whose turn it is against the bot, and of slow games' flags.
+        // Every server keeps track of whose turn it is in two-player games.
         append.is_routine = context.is_shared
-            && game
-                .as_deref()
-                .is_some_and(|game| game.bot().is_none() && !game.setup().conditions.is_slow())
+            && game.as_deref().is_some_and(Game::is_solo)
             && unsaved
                 .iter()
                 .all(|it| matches!(it.kind, EventKind::Moved { .. } | EventKind::Passed { .. }));
-        let is_ending = unsaved.iter().any(|event| matches!(event.kind, EventKind::Finished(_)));
+        let is_ending = unsaved.iter().any(|event| matches!(event.kind, EventKind::Finished(..)));
         context.effects.push(
             match game.as_deref().filter(|_| is_ending).and_then(RatedResult::of) {
                 Some(result) => (self.id, Effect::AppendRated(append, Box::new(result))),

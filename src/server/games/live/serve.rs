@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use super::subscribers::Holders;
 use crate::domain::game::{
-    self, Absence, BrokenHistory, Command, Decision, Events, Game, Name, Player, Refusal, Seq,
-    Sides,
+    self, Absence, BrokenHistory, Command, Decision, Event, EventKind, Events, Game, Key, MissedBy,
+    Name, Offer, Player, Refusal, Seq, Sides, Status, Terms, codec,
 };
-use crate::protocol::{Failure, FormerNames, Unavailable, Update};
+use crate::protocol::{Failure, Unavailable, Update};
 use crate::rules::Seat;
 use crate::server::games::request::{Joining, Opening, Operation, Proof, Request};
-use crate::server::presence::Response;
+use crate::server::presence::{Mailbox, Response};
 
 /// What the requests of one batch are served on.
 pub struct RequestBatch<'a> {
     pub max_events: Seq,
     pub is_banned: &'a dyn Fn(&Name) -> bool,
+    /// Whether that seat has a connection to another server.
+    pub is_seated_elsewhere: &'a dyn Fn(Seat) -> bool,
     /// None if the store has no such game.
     pub game: Option<Box<Game>>,
     pub holders: Holders,
@@ -43,7 +45,7 @@ impl RequestBatch<'_> {
     pub fn serve(&mut self, request: &Request) -> Result<Response, Failure> {
         let Served { events, seated, original } = self.carry_out(request)?;
         let game = self.game(request)?;
-        let (mut copy, mut former_names) = (None, FormerNames::default());
+        let mut copy = None;
         let mut view = None;
         match &request.operation {
             Operation::Look { moves: Some(moves) } => {
@@ -52,7 +54,7 @@ impl RequestBatch<'_> {
                 )
             }
             Operation::Copy => copy = Some(Box::new(game.clone())),
-            Operation::Act { former_names: names, .. } => former_names.clone_from(names),
+
             _ => {}
         }
         let view = view.unwrap_or_else(|| game.view_at(request.arrived_at));
@@ -62,12 +64,7 @@ impl RequestBatch<'_> {
                 self.lags[seat.index()] = from.lag();
             }
         }
-        Ok(Response {
-            update: Arc::new(Update { events, view, former_names }),
-            seated,
-            original,
-            copy,
-        })
+        Ok(Response { update: Arc::new(Update { events, view }), seated, original, copy })
     }
 
     fn game(&self, request: &Request) -> Result<&Game, Failure> {
@@ -81,9 +78,12 @@ impl RequestBatch<'_> {
         let game = self.game(request)?;
         let refuse = |why| Failure::refused(why, &game.view());
         let held = request.from.as_ref().and_then(|from| self.holders.sides_of(from));
-        let within_log = |seq: Option<Seq>| match seq.is_some_and(|seq| seq > game.seq()) {
-            true => Err(refuse(Refusal::SeqBeyondLog)),
-            false => Ok(()),
+        let within_log = |seq: Option<Seq>| {
+            if seq.is_some_and(|seq| seq > game.seq()) {
+                Err(refuse(Refusal::SeqBeyondLog))
+            } else {
+                Ok(())
+            }
         };
         let unless_banned = |sides: Sides| match game.player(sides.seat().unwrap_or(Seat::First)) {
             Some(player) if (self.is_banned)(&player.name) => Err(refuse(Refusal::Banned)),
@@ -97,8 +97,8 @@ impl RequestBatch<'_> {
             Operation::Create(_) => Err(Failure::from(Unavailable::CannotWrite).at(&game.view())),
             Operation::Join(ref joining) => {
                 within_log(joining.seen)?;
-                if let Some(sides) = game.sides_of(&joining.key) {
-                    return take(sides);
+                if game.sides_of(&joining.key).is_some() {
+                    return take(sides_by_key(game, &joining.key, &joining.name).map_err(refuse)?);
                 }
                 let seated = game.free_seat().map(Sides::One);
                 seated.map(take).transpose()?;
@@ -107,15 +107,18 @@ impl RequestBatch<'_> {
             }
             Operation::Resume { ref proof, after, .. } => {
                 within_log(after)?;
-                take(
-                    match proof {
-                        Proof::Key(key) => game.sides_of(key).ok_or(Refusal::BadKey),
-                        Proof::Account(name) => {
-                            game.sides_of_account(name).ok_or(Refusal::NotSeated)
-                        }
-                    }
-                    .map_err(refuse)?,
-                )
+                let sides = match &proof.key {
+                    Some(key) => sides_by_key(game, key, &proof.name),
+                    None => game.sides_of_person(&proof.name).ok_or(Refusal::NotSeated),
+                };
+                let served = take(sides.map_err(refuse)?)?;
+                match seat_to_reclaim(game, proof) {
+                    Some(seat) => Ok(Served {
+                        seated: served.seated,
+                        ..self.decide(request, &Command::Reclaim(seat))?
+                    }),
+                    None => Ok(served),
+                }
             }
             Operation::Act { ref action, seen, .. } => {
                 let by = unless_banned(held.ok_or_else(|| refuse(Refusal::NotSeated))?)?;
@@ -129,7 +132,9 @@ impl RequestBatch<'_> {
                 Ok(Served { events: events.cloned().collect(), ..Served::default() })
             }
             Operation::Leave | Operation::Disconnect => {
-                request.from.iter().for_each(|from| self.holders.unseat(from));
+                if let Some(from) = &request.from {
+                    self.holders.unseat(from);
+                }
                 Ok(Served::default())
             }
         }
@@ -138,6 +143,7 @@ impl RequestBatch<'_> {
     fn create(&mut self, request: &Request, opening: &Opening) -> Result<Served, Failure> {
         self.unavailable.map_or(Ok(()), Err)?;
         let events = game::create(opening.setup.clone(), &opening.moves, request.arrived_at);
+        charge_log(request, &events, false)?;
         let created = game::replay(request.game, events.iter().cloned());
         self.game = Some(Box::new(created.map_err(|broken| self.fail(broken))?));
         Ok(Served {
@@ -163,7 +169,22 @@ impl RequestBatch<'_> {
                 Ok(Served { original: Some(seq), ..Served::default() })
             }
             (Ok(Decision::Log(_)), Some(why)) => put_off(why),
-            (Ok(Decision::Log(events)), None) => {
+            (Ok(Decision::Log(mut events)), None) => {
+                for event in &mut events {
+                    if let EventKind::Finished(_, missed_by) = &mut event.kind
+                        && !game.is_solo()
+                    {
+                        let is_here =
+                            |seat| self.holders.has(seat) || (self.is_seated_elsewhere)(seat);
+                        *missed_by = MissedBy(Seat::BOTH.map(|seat| {
+                            !is_here(seat)
+                                && game.player(seat).is_some_and(|it| it.name.person().is_some())
+                        }));
+                    }
+                }
+                let is_in_play = !game.is_solo() && game.status() == Status::Playing;
+                charge_log(request, &events, is_in_play)
+                    .map_err(|failure| failure.at(&game.view()))?;
                 // Logging events that do not replay would leave a game that never loads again.
                 let evolved = events.iter().try_for_each(|event| game::evolve(game, event.clone()));
                 evolved.map_err(|broken| self.fail(broken))?;
@@ -178,6 +199,59 @@ impl RequestBatch<'_> {
     }
 }
 
+/// Charges the events to whoever asked for them. A two-player game that `is_in_play` can always be
+/// played to its end, and any game that is open can be ended.
+#[inline]
+fn charge_log(request: &Request, events: &[Event], is_in_play: bool) -> Result<(), Failure> {
+    let Some(payer) = request.from.as_ref().and_then(Mailbox::payer).filter(|_| !events.is_empty())
+    else {
+        return Ok(());
+    };
+    let cannot_wait = |event: &Event| match event.kind {
+        EventKind::Moved { .. } | EventKind::Offered(Offer { terms: Terms::Draw, .. }) => {
+            is_in_play
+        }
+        EventKind::Finished(outcome, _) => is_in_play || outcome.reason.is_aborted(),
+        EventKind::Hidden { .. } | EventKind::Reclaimed { .. } | EventKind::Corrected { .. } => {
+            true
+        }
+        _ => false,
+    };
+    if !events.iter().any(cannot_wait) {
+        payer.check_log()?;
+    }
+    let mut bytes = Vec::new();
+    for event in events {
+        codec::encode(event, &mut bytes);
+    }
+    // Each record has its length in front.
+    payer.charge_log(bytes.len() + events.len());
+    Ok(())
+}
+
+/// The player who made a further key could resign with it for the other, and so cannot use it.
+fn sides_by_key(game: &Game, key: &Key, sender: &Name) -> Result<Sides, Refusal> {
+    if let Some(sides) = game.sides_of_own_key(key) {
+        return Ok(sides);
+    }
+    let seat = game.seat_of_further_key(key).ok_or(Refusal::BadKey)?;
+    let maker = game.player(seat.other()).and_then(|maker| maker.name.person());
+    if maker.is_some() && maker == sender.person() {
+        Err(Refusal::OwnFurtherKey)
+    } else {
+        Ok(Sides::One(seat))
+    }
+}
+
+/// The seat, if its own player is back at it while the other's key for it still works.
+fn seat_to_reclaim(game: &Game, proof: &Proof) -> Option<Seat> {
+    let own = match &proof.key {
+        Some(key) => game.sides_of_own_key(key),
+        None => game.sides_of_person(&proof.name),
+    };
+    own?.seat().filter(|&seat| game.has_further_key(seat))
+}
+
 #[inline]
 pub fn mover_lag(game: &Game, lags: [u32; 2]) -> u32 {
     if lags == [0, 0] { 0 } else { lags[game.mover().index()] }
@@ -186,13 +260,11 @@ pub fn mover_lag(game: &Game, lags: [u32; 2]) -> u32 {
 fn join(game: &Game, joining: &Joining) -> Result<Command, Refusal> {
     if game.free_seat().is_some() {
         let conditions = &game.setup().conditions;
-        // Every guest with no name has the same one, which does not show who played the game before.
-        let earlier = if joining.name.is_anonymous() {
-            conditions.rematch_of()
-        } else {
-            conditions.needs_seat_in()
-        };
-        if earlier.is_some_and(|earlier| !joining.played.contains(&earlier)) {
+        let has_shown_seat = |earlier| joining.played.contains(&earlier);
+        if conditions
+            .rematch_by_seat()
+            .is_some_and(|it| !has_shown_seat(it) && !conditions.is_for(&joining.name))
+        {
             return Err(Refusal::Reserved);
         }
         if !conditions.admits(game.id(), joining.invitation.as_ref()) {

@@ -6,12 +6,11 @@ use super::disconnects::DisconnectTracker;
 use super::stages::{Held, LiveGame, Stage};
 use super::vocabulary::{Context, Effect};
 use crate::domain::game::{self, Event, EventKind, Game};
-use crate::protocol::{Failure, FormerNames, Unavailable, Update};
+use crate::protocol::{Failure, Unavailable, Update};
 use crate::rules::Seat;
 use crate::server::games::request::{Operation, Request};
 use crate::server::presence::{Mail, Response};
-use crate::store::Commit;
-use crate::store::repository;
+use crate::store::{Commit, repository};
 
 impl LiveGame {
     pub(super) fn load(&mut self, context: &mut Context<'_>) -> Stage {
@@ -94,7 +93,7 @@ impl LiveGame {
             game::evolve(game, event?).ok()?;
             if game.check_whole().is_ok() {
                 let (events, view) = (game.since(told).into(), game.view());
-                let update = Update { events, view, former_names: FormerNames::default() };
+                let update = Update { events, view };
                 self.subscribers.announce(&Arc::new(update), None, context);
                 told = game.seq();
             }
@@ -110,7 +109,9 @@ impl LiveGame {
         context: &mut Context<'_>,
     ) -> Stage {
         if commit == Commit::Durable {
-            game.iter().for_each(|game| self.report_stored(game, context));
+            if let Some(game) = &game {
+                self.report_stored(game, context);
+            }
             self.is_in_doubt = false;
             self.adopt(game.as_deref());
             for (request, response) in held {
@@ -153,7 +154,7 @@ impl LiveGame {
             self.duties.wrote_last = true;
             match event.kind {
                 EventKind::Moved { .. } => moves += 1,
-                EventKind::Finished(outcome)
+                EventKind::Finished(outcome, _)
                     if outcome.reason.is_aborted()
                         && Seat::BOTH.iter().any(|&seat| game.player(seat).is_none()) =>
                 {

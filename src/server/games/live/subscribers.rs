@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::vocabulary::{Context, Effect, Watchers};
-use crate::domain::game::{GameId, Millis, Seq, Sides};
+use crate::domain::game::{EventKind, GameId, Millis, Seq, Sides};
 use crate::protocol::{ClubNotice, Failure, Notice, Update};
 use crate::rules::Seat;
 use crate::server::games::request::{Operation, Request};
@@ -32,7 +32,9 @@ impl Holders {
     }
 
     pub fn unseat(&mut self, mailbox: &Mailbox) {
-        self.0.iter_mut().for_each(|holder| _ = holder.take_if(|(id, _)| *id == mailbox.id()));
+        for holder in &mut self.0 {
+            holder.take_if(|(id, _)| *id == mailbox.id());
+        }
     }
 }
 
@@ -95,10 +97,13 @@ impl Subscribers {
             _ => (None, None),
         };
         if let Ok(Response { seated: Some(sides), update, .. }) = &response {
-            let taken_at = taken_at.filter(|_| update.events.is_empty());
-            context.effects.extend(
-                taken_at.map(|taken_at| (self.game, Effect::SeatTaken(slot(*sides), taken_at))),
-            );
+            // A seat that was free until now has no holder on another server to be told.
+            let was_free =
+                update.events.iter().any(|event| matches!(event.kind, EventKind::Started { .. }));
+            let taken_at = taken_at.filter(|_| !was_free);
+            if let Some(taken_at) = taken_at {
+                context.emit(self.game, Effect::SeatTaken(slot(*sides), taken_at));
+            }
             let player = Player {
                 mailbox: from.clone(),
                 sides: *sides,
@@ -110,7 +115,9 @@ impl Subscribers {
                 (Some(player), context.now);
         }
         context.emit(self.game, Effect::Mail(from, Mail::Response(ticket, response)));
-        context.effects.extend(guard.map(|guard| (self.game, Effect::Unlock(guard))));
+        if let Some(guard) = guard {
+            context.emit(self.game, Effect::Unlock(guard));
+        }
     }
 
     /// Gives up the seat if it was taken later on another server.
@@ -176,8 +183,8 @@ impl Subscribers {
         {
             context.emit(self.game, Effect::Mail(player.mailbox.clone(), Mail::Push(push())));
         }
-        context.effects.extend(
-            watchers.map(|watchers| (self.game, Effect::FanOut { watchers, but, push: push() })),
-        );
+        if let Some(watchers) = watchers {
+            context.emit(self.game, Effect::FanOut { watchers, but, push: push() });
+        }
     }
 }

@@ -9,8 +9,7 @@ use crate::protocol::{Code, Notice, Unavailable};
 use crate::rules::Seat;
 use crate::server::games::request::{Joining, Opening, Operation, Proof, Request};
 use crate::server::presence::{Mail, Mailbox, Push, SeatTakenAt};
-use crate::store::repository;
-use crate::store::{Commit, WriteFailure};
+use crate::store::{Commit, WriteFailure, repository};
 
 const GAME: GameId = GameId(1);
 const START: Millis = 1_000_000;
@@ -59,7 +58,7 @@ fn play(square: &str) -> Operation {
 
 fn resume(player: usize, taken_at: u64) -> Operation {
     Operation::Resume {
-        proof: Proof::Key(key(player)),
+        proof: Box::new(Proof { name: Name::guest(), key: Some(key(player)) }),
         taken_at: SeatTakenAt(taken_at),
         after: None,
     }
@@ -72,7 +71,7 @@ fn one_second_each() -> Conditions {
 impl Bench {
     fn empty() -> Bench {
         let (is_shared, outages, effects, stored) = Default::default();
-        let players = [Mailbox::new(), Mailbox::new()];
+        let players = [Mailbox::new(None), Mailbox::new(None)];
         Bench {
             game: LiveGame::new(GAME),
             now: START,

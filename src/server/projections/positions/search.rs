@@ -179,11 +179,11 @@ impl Projection for Positions {
         self.0.write_volumes()
     }
 
-    fn encode(&self, out: &mut Vec<u8>) {
-        self.0.encode(out);
+    fn encode(&self) -> postcard::Result<Vec<u8>> {
+        postcard::to_stdvec(&self.0.saved())
     }
 
     fn decode(volumes: Volumes, input: &[u8]) -> Option<Positions> {
-        GameTable::decode(volumes, input).map(Positions)
+        GameTable::from_saved(volumes, postcard::from_bytes(input).ok()?).map(Positions)
     }
 }

@@ -43,7 +43,10 @@ impl Transcript {
         use EventKind::{Corrected, Finished, Moved, Undone};
         matches!(
             kind,
-            Moved { played: Move::Othello(_), .. } | Undone { .. } | Finished(_) | Corrected { .. }
+            Moved { played: Move::Othello(_), .. }
+                | Undone { .. }
+                | Finished(..)
+                | Corrected { .. }
         )
     }
 
@@ -59,7 +62,7 @@ impl Transcript {
                 (self.length, self.copied, self.result) =
                     (self.length.min(to), self.copied.min(to), 0)
             }
-            EventKind::Finished(outcome) if outcome.verdict().is_some() => {
+            EventKind::Finished(outcome, _) if outcome.verdict().is_some() => {
                 self.result = result_code(outcome.winner);
             }
             EventKind::Corrected { score: [0, 0] } => self.result = 0,

@@ -84,7 +84,7 @@ pub fn check_tournament(history: &History, tally: &mut Tally) -> Checked {
                 check_round(&tournament, boards, byes, history)?;
                 let is_over = |board: &Board| {
                     let mut log = history.games[&board.game].log().iter();
-                    log.any(|it| matches!(it.kind, EventKind::Finished(_)) && it.at <= *at)
+                    log.any(|it| matches!(it.kind, EventKind::Finished(..)) && it.at <= *at)
                 };
                 require(tournament.boards().all(is_over), || "two rounds overlap".into())?;
             }

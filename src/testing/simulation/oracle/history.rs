@@ -60,7 +60,8 @@ impl History {
         check_club(&overview, &fresh.0)?;
         history.check_lists(services, &overview).await?;
         history.check_positions(services, &fresh.1).await?;
-        tally.note_if(overview.volumes().ids().next().is_some(), Seen::VolumesCompared);
+        let archive = services.archive.latest().await.map_err(unreadable)?;
+        tally.note_if(archive.volumes().ids().next().is_some(), Seen::VolumesCompared);
         tally.note(Seen::ProjectionsCompared);
         Ok(history)
     }
@@ -89,6 +90,7 @@ impl History {
                     ClubEvent::Tournament(_, event) => history.tournament.push(event),
                     ClubEvent::Talk(_)
                     | ClubEvent::Moderation(_)
+                    | ClubEvent::People(_)
                     | ClubEvent::Heartbeat(_)
                     | ClubEvent::HostKey => {}
                 }
@@ -125,22 +127,31 @@ impl History {
     /// The games themselves are the measure here, so a fault in the projection's own fold shows too.
     async fn check_lists(&self, services: &Services, overview: &Overview) -> Checked {
         let summaries = self.games.values().filter_map(Summary::of);
-        let listed = services.overview.query(async |it| {
+        let archive = services.archive.latest().await.map_err(unreadable)?;
+        let listed = services.archive.query(async |it| {
             let parts =
                 it.games.parts().into_iter().map(|part| it.games.part(part, &Filter::default()));
             Ok(parts.collect::<Result<Vec<_>, _>>())
         });
         let listed = listed.await.map_err(unreadable)?.concat();
-        let is_same = listed.len() == overview.games.len() && listed.into_iter().eq(summaries);
+        let is_same = listed.len() == archive.games.len() && listed.into_iter().eq(summaries);
         require(is_same, || "the game list is wrong".into())?;
         let check = |label, belongs: fn(&Game) -> bool| {
             let games = self.games.values().filter(|game| belongs(game)).map(Game::id);
-            require(overview.open.with(label).eq(games), || "the open games are wrong".into())
+            require(overview.open.numbers(label).eq(games), || "the open games are wrong".into())
         };
         check(Label::Waiting, |game| game.status() == Status::Waiting)?;
         check(Label::WithRunningClock, |game| {
-            game.deadline().is_some() || game.awaited().is_some()
+            !game.is_solo()
+                && !game.setup().conditions.is_slow()
+                && (game.deadline().is_some() || game.awaited().is_some())
         })?;
+        for open in overview.open.with(Label::Playing) {
+            let (game, progress) = (&self.games[&open.summary.game], &open.progress);
+            let is_same = (progress.mover, progress.deadline(), progress.offer, progress.last_at)
+                == (game.mover(), game.deadline(), game.view().offer, game.last_at());
+            require(is_same, || format!("{progress:?} is not the progress of {game:?}"))?;
+        }
         check(Label::WithBot, |game| game.bot().is_some())
     }
 }
@@ -153,6 +164,9 @@ async fn afresh<P: Projection>(store: &dyn Store) -> Checked<Follower<P>> {
 /// The server's was folded bit by bit, and perhaps from an earlier life's checkpoint.
 fn check_club(served: &Overview, fresh: &Overview) -> Checked {
     let is_same = repository::to_json(&served.club) == repository::to_json(&fresh.club)
-        && served.awaiting_bot.keys().eq(fresh.awaiting_bot.keys());
-    require(is_same, || "the club or the bot's games differ from a fresh fold".into())
+        && served.open.all().eq(fresh.open.all())
+        && served.missed.changed_since(&fresh.missed).next().is_none();
+    require(is_same, || {
+        "the club, the open games or the missed results differ from a fresh fold".into()
+    })
 }

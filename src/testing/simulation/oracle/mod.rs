@@ -17,6 +17,7 @@ use crate::domain::game::{EventKind, Game, GameId, Millis, Outcome, Reason, Seq,
 use crate::formats::json::put_event;
 use crate::rules::Seat;
 use crate::store::{Store, Stream, StreamKind};
+
 pub use history::History;
 
 #[derive(Default)]
@@ -128,7 +129,7 @@ fn commands(game: &Game) -> impl Iterator<Item = (Seat, String, Millis)> {
             EventKind::Undone { .. } => {
                 (offerer.other(), if game.is_solo() { "undo" } else { "accept" })
             }
-            EventKind::Finished(Outcome { reason, winner, .. }) => match reason {
+            EventKind::Finished(Outcome { reason, winner, .. }, _) => match reason {
                 Reason::Resigned => (winner?.other(), "resign"),
                 Reason::Cancelled if Seat::BOTH.iter().all(|&it| game.player(it).is_some()) => {
                     (game.setup().seat?.other(), "claim")

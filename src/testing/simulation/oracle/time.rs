@@ -77,7 +77,7 @@ fn check_not_early(
             );
             spent.map(Millis::from)
         }
-        EventKind::Finished(outcome) if outcome.reason == Reason::Time => {
+        EventKind::Finished(outcome, _) if outcome.reason == Reason::Time => {
             tally.note(if has_crash { Seen::FlagAfterCrash } else { Seen::Flag });
             turn.left
         }

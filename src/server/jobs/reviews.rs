@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+use super::workers::Workers;
 use crate::domain::game::Game;
 use crate::engine::{self, Judgement, Progress, Review};
 use crate::protocol::Unavailable;
 use crate::rules::{Line, Move};
 use crate::runtime::{KeyedLock, WorkerPool, blocking};
+use crate::server::limits::Lane;
 use crate::store::VolumeFiles;
 
 const CACHE: &str = "review";
@@ -16,6 +18,8 @@ const CACHE: &str = "review";
 const PLACES: u64 = 1 << 15;
 /// Change it with the layout, or with how moves are judged.
 const VERSION: &str = "review 1";
+/// Each review in progress takes about 16 MB.
+const MOST_AT_ONCE: usize = 8;
 const MOST_BYTES: u32 = 4 << 10;
 
 /// A judgement's `best`, `lead`, `loss` and `is_exact`.
@@ -24,7 +28,7 @@ type Saved = (String, i8, u8, bool);
 pub struct Reviews {
     /// None where there is no store.
     files: Option<Arc<dyn VolumeFiles>>,
-    pool: WorkerPool,
+    workers: Workers,
     under_way: KeyedLock<[u8; 32]>,
 }
 
@@ -76,7 +80,8 @@ fn decode(hash: &[u8; 32], line: &Line, bytes: &[u8]) -> Option<Review> {
 
 impl Reviews {
     pub fn new(files: Option<Arc<dyn VolumeFiles>>) -> Reviews {
-        Reviews { files, pool: WorkerPool::new("reviews", 8), under_way: KeyedLock::default() }
+        let workers = Workers::new(Lane::Review, WorkerPool::side_by_side("reviews", MOST_AT_ONCE));
+        Reviews { files, workers, under_way: KeyedLock::default() }
     }
 
     /// If it has been made.
@@ -109,6 +114,6 @@ impl Reviews {
             drop(turn);
             Some(Arc::new(review.with_given(given)))
         };
-        self.pool.run(job).await?.ok_or(Unavailable::JobFailed)
+        self.workers.run(job).await?.ok_or(Unavailable::JobFailed)
     }
 }

@@ -1,0 +1,59 @@
+//! What moderators' measures keep a connection from.
+//!
+//! A guest can come back as a new person. So a measure against anybody who has been at an address holds
+//! for all the guests there, and never for a member who logs in.
+
+use super::client::Client;
+use crate::protocol::text::sentences;
+use crate::protocol::{Code, Failure};
+use crate::runtime::now;
+use crate::server::projections::{Club, Restraint};
+
+fn restraint(client: &Client, club: &Club) -> Restraint {
+    let name = client.name();
+    let own = name.addressees().map(|addressee| club.moderation.silenced_until(&addressee));
+    let own = Restraint { silenced_until: own.max().unwrap_or(0), banned_until: 0 };
+    if name.is_account() {
+        return own;
+    }
+    let neighbours = client.permit.budget().map(|budget| budget.visitors.all()).unwrap_or_default();
+    neighbours
+        .into_iter()
+        .chain(name.person())
+        .map(|person| club.restraint_by(person))
+        .fold(own, Restraint::or)
+}
+
+/// It also lets the speaker be answered, muted and moderated.
+pub async fn check_may_speak(client: &Client) -> Result<(), Failure> {
+    client.be_listed();
+    let overview = client.services.overview.latest().await?;
+    let Restraint { silenced_until, banned_until } = restraint(client, &overview.club);
+    match silenced_until.max(banned_until) {
+        until if until <= now() => Ok(()),
+        until => Err(Failure::not_allowed(format_args!(
+            "A moderator has silenced you until {} UTC.",
+            sentences::time(until)
+        ))),
+    }
+}
+
+/// For a guest who has just connected, or has just become this guest.
+pub fn look_for_ban(client: &Client) {
+    let overview = client.services.overview.published();
+    let is_banned =
+        overview.is_some_and(|overview| restraint(client, &overview.club).banned_until > now());
+    client.session().is_shut_out = is_banned;
+}
+
+pub fn check_is_let_in(client: &Client) -> Result<(), Failure> {
+    if client.session().is_shut_out {
+        // The ban may have ended or been lifted, or the guest may have logged in.
+        look_for_ban(client);
+        if client.session().is_shut_out {
+            let why = "A moderator has banned a guest at your address for now. Members can log in. Type: login NAME PASSWORD";
+            return Err(Failure::new(Code::Banned, why));
+        }
+    }
+    Ok(())
+}

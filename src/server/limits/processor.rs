@@ -1,0 +1,100 @@
+//! An address's share of the threads that serve games. It is charged what its work has really taken,
+//! and while it is in debt its connections wait their turns, one at a time.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+use tokio::time::Instant;
+
+/// An address may take one part in so many of a thread's time.
+const PARTS: u32 = 4;
+/// An address may take this much at once, which is about the longest that it can delay another.
+const BURST: Duration = Duration::from_millis(20);
+
+#[derive(Default)]
+pub struct ProcessorShare(Arc<Mutex<Account>>);
+
+#[derive(Default)]
+struct Account {
+    /// When all that has been charged will be paid for.
+    paid_at: Option<Instant>,
+    waiting: VecDeque<oneshot::Sender<()>>,
+    /// A task is giving out the turns.
+    is_paced: bool,
+}
+
+impl Account {
+    fn debt(&self) -> Duration {
+        let owed = self.paid_at.map(|at| at.saturating_duration_since(Instant::now()));
+        owed.unwrap_or_default().saturating_sub(BURST * PARTS)
+    }
+}
+
+impl ProcessorShare {
+    pub fn charge(&self, time: Duration) {
+        let (mut account, now) = (self.0.lock(), Instant::now());
+        account.paid_at = Some(account.paid_at.map_or(now, |at| at.max(now)) + time * PARTS);
+    }
+
+    /// None if the caller may go on at once. A turn that is never waited for holds up no other.
+    pub fn ask_for_turn(&self) -> Option<oneshot::Receiver<()>> {
+        let mut account = self.0.lock();
+        if !account.is_paced && account.debt().is_zero() {
+            return None;
+        }
+        let (sender, turn) = oneshot::channel();
+        account.waiting.push_back(sender);
+        if !account.is_paced {
+            account.is_paced = true;
+            crate::runtime::spawn(give_turns(Arc::clone(&self.0)));
+        }
+        Some(turn)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.0.lock().debt().is_zero()
+    }
+}
+
+async fn give_turns(account: Arc<Mutex<Account>>) {
+    loop {
+        let debt = account.lock().debt();
+        if !debt.is_zero() {
+            tokio::time::sleep(debt).await;
+            continue;
+        }
+        {
+            let mut account = account.lock();
+            let Some(next) = account.waiting.pop_front() else {
+                account.is_paced = false;
+                return;
+            };
+            let _ = next.send(());
+        }
+        // The task that has the turn runs now, and is charged before the next is chosen.
+        tokio::task::yield_now().await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn after_a_burst_each_turn_waits_until_the_last_is_paid_for() {
+        let (share, start) = (ProcessorShare::default(), Instant::now());
+        share.charge(BURST);
+        assert!(share.ask_for_turn().is_none());
+        share.charge(BURST);
+        let [first, abandoned, last] = [(); 3].map(|()| share.ask_for_turn().unwrap());
+        drop(abandoned);
+        first.await.unwrap();
+        assert_eq!(start.elapsed(), BURST * PARTS);
+        share.charge(BURST);
+        last.await.unwrap();
+        assert_eq!(start.elapsed(), 2 * BURST * PARTS);
+    }
+}
