@@ -1,6 +1,7 @@
 //! What rustls does not tell of a certificate, as `x509-cert` reads it.
 
 use sha2::{Digest, Sha256, Sha384, Sha512};
+use tokio_rustls::rustls::Error;
 use tokio_rustls::rustls::pki_types::{SubjectPublicKeyInfoDer, UnixTime};
 use x509_cert::Version;
 use x509_cert::der::oid::AssociatedOid;
@@ -58,6 +59,11 @@ impl Certificate {
     pub fn common_name(&self) -> Option<String> {
         Some(self.0.tbs_certificate().subject().common_name().ok()??.into())
     }
+}
+
+/// The error for a database whose certificate is not trusted.
+pub fn refusal(why: impl std::fmt::Display) -> Error {
+    Error::General(format!("its certificate {why}"))
 }
 
 /// The digest for `tls-server-end-point` (RFC 5929). It uses the hash function of the certificate's

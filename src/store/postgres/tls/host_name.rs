@@ -7,8 +7,7 @@ use tokio_rustls::rustls::server::ParsedCertificate;
 use tokio_rustls::rustls::{CertificateError, Error};
 use x509_cert::ext::pkix::name::GeneralName;
 
-use super::certificate::Certificate;
-use super::refusal;
+use super::certificate::{Certificate, refusal};
 
 pub fn check<'a>(
     server: &CertificateDer<'_>,

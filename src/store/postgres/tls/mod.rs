@@ -13,7 +13,7 @@ use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::sign::{CertifiedKey, SingleCertAndKey};
-use tokio_rustls::rustls::{self, ClientConfig, SupportedProtocolVersion, version};
+use tokio_rustls::rustls::{ClientConfig, SupportedProtocolVersion, version};
 
 use super::settings::{Settings, read_text};
 use crate::store::StoreError;
@@ -193,11 +193,6 @@ fn versions(settings: &Settings) -> Result<Vec<&'static SupportedProtocolVersion
         versions.push(&version::TLS12);
     }
     Ok(versions)
-}
-
-/// Why the database's certificate is not trusted.
-fn refusal(why: impl std::fmt::Display) -> rustls::Error {
-    rustls::Error::General(format!("its certificate {why}"))
 }
 
 fn unusable(path: &Path, why: &str) -> StoreError {

@@ -18,8 +18,8 @@ use tokio_rustls::rustls::{
     CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
 };
 
-use super::certificate::Certificate;
-use super::{host_name, refusal};
+use super::certificate::{Certificate, refusal};
+use super::host_name;
 
 static SYSTEM_ROOTS: LazyLock<RootCertStore> = LazyLock::new(|| {
     let mut roots = RootCertStore::empty();
