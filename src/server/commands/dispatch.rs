@@ -51,9 +51,7 @@ pub fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Hand
             Step::in_turn(replay::begin(client, game, shows_undone))
         }
         Command::Step(step) => Step::in_turn(async move { replay::step(client, step) }),
-        Command::Steps { from, to } => {
-            Step::in_turn(async move { replay::steps(client, from, to) })
-        }
+        Command::Steps { from, to } => Step::in_turn(replay::steps(client, from, to)),
         Command::Fork { moves, seating } => {
             Step::in_turn(positions::fork(client, game, moves, *seating))
         }

@@ -44,7 +44,7 @@ fn existing_step(replay: &Replay, step: u64) -> Result<usize, Failure> {
 }
 
 /// Shows a range of steps, and leaves the replay where it is.
-pub fn steps(client: &Client, from: u64, to: Option<u64>) -> Result<Reply, Failure> {
+pub async fn steps(client: &Client, from: u64, to: Option<u64>) -> Result<Reply, Failure> {
     let session = client.session();
     let replay = &session.replay.as_ref().ok_or_else(no_replay)?.replay;
     let from = existing_step(replay, from)?;

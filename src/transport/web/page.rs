@@ -33,7 +33,9 @@ const FILES: &[(&str, &str)] = files![
 /// keep them, and a reload on a slow link does not ask after each one.
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mut sum = crc32fast::Hasher::new();
-    FILES.iter().for_each(|(_, text)| sum.update(text.as_bytes()));
+    for (_, text) in FILES {
+        sum.update(text.as_bytes());
+    }
     format!("v{:08x}", sum.finalize())
 });
 

@@ -77,7 +77,8 @@ export class Board {
    * @param {number} size
    */
   constructor(kind, size) {
-    [this.#kind, this.#size] = [kind, size];
+    this.#kind = kind;
+    this.#size = size;
     const cell = (/** @type {number} */ row, /** @type {number} */ column) => {
       const index = row * size + column;
       const listeners = {
@@ -135,7 +136,8 @@ export class Board {
 
   /** @param {number} index */
   #centre(index) {
-    const [pan, cell] = [this.element, this.#cells[index]];
+    const pan = this.element;
+    const cell = this.#cells[index];
     if (cell)
       pan.scrollTo(cell.offsetLeft - pan.clientWidth / 2, cell.offsetTop - pan.clientHeight / 2);
   }
@@ -148,7 +150,7 @@ export class Board {
 
   /** @param {number} index */
   #focus(index) {
-    this.#cells.forEach((cell, place) => (cell.tabIndex = place === index ? 0 : -1));
+    for (const [place, cell] of this.#cells.entries()) cell.tabIndex = place === index ? 0 : -1;
     this.#cells[index]?.focus();
   }
 
@@ -164,7 +166,8 @@ export class Board {
    * @param {number} column
    */
   #press(event, row, column) {
-    const [arrow, here] = [ARROWS[event.key], row * this.#size + column];
+    const arrow = ARROWS[event.key];
+    const here = row * this.#size + column;
     const within = (/** @type {number} */ place) => Math.max(0, Math.min(this.#size - 1, place));
     const legal = [...this.#moves.keys()];
     if (event.altKey || event.ctrlKey || event.metaKey) return;
@@ -185,20 +188,22 @@ export class Board {
     const unsentIndex = unsent && this.#indexOf(unsent);
     this.#moves = new Map(legal.map((move) => [this.#indexOf(move), move]));
     const [lastRow, lastColumn] = last ? placeOf(last) : [-1, -1];
-    this.#cells.forEach((cell, index) => {
-      const [row, column] = [Math.floor(index / this.#size), index % this.#size];
-      const [piece, before] = [rows, this.#rows].map((board) => PIECES[board[row]?.[column] ?? ""]);
-      const [isLast, isLegal] = [row === lastRow && column === lastColumn, this.#moves.has(index)];
-      if (
+    for (const [index, cell] of this.#cells.entries()) {
+      const row = Math.floor(index / this.#size);
+      const column = index % this.#size;
+      const piece = PIECES[rows[row]?.[column] ?? ""];
+      const before = PIECES[this.#rows[row]?.[column] ?? ""];
+      const isLast = row === lastRow && column === lastColumn;
+      const isLegal = this.#moves.has(index);
+      const isUnchanged =
         cell.ariaLabel &&
         piece === before &&
         !isLast &&
         !advised &&
         index !== unsentIndex &&
         !cell.matches(".last, .advised, .unsent") &&
-        isLegal === cell.matches(".legal")
-      )
-        return;
+        isLegal === cell.matches(".legal");
+      if (isUnchanged) continue;
       // A disc that was there turns over, the later the further it is from the move.
       cell.style.setProperty(
         "--distance",
@@ -229,7 +234,7 @@ export class Board {
       ]
         .filter(Boolean)
         .join(", ");
-    });
+    }
     this.#rows = rows;
     // A large board follows the latest move.
     if (last && last !== this.#last) this.#centre(this.#indexOf(last));

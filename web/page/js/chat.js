@@ -93,7 +93,8 @@ export function chat(page, table) {
   const latest = preview(lines, signal);
   /** @type {Line[]} */
   let all = [];
-  let [readUpTo, isCutShort] = [0, false];
+  let readUpTo = 0;
+  let isCutShort = false;
 
   const isHeard = (/** @type {Line} */ line) => line.isOwn || !mutes.has(line.name);
   const draw = (/** @type {Line} */ line) =>
@@ -143,7 +144,8 @@ export function chat(page, table) {
   };
   const load = async () => {
     const { talk = [] } = isPlayer() ? {} : await server.ask(`talk ${table.game}`);
-    [readUpTo, isCutShort] = [0, talk.length >= MOST_TALK];
+    readUpTo = 0;
+    isCutShort = talk.length >= MOST_TALK;
     all = [...readSaid(), ...talk.map((/** @type {Message} */ line) => watcher(line))];
     drawAll();
   };
@@ -164,7 +166,9 @@ export function chat(page, table) {
     if (news.notice === "hidden" && news.game === table.game) void load();
     if (news.notice === "talk" && news.game === table.game && mayRead) add(watcher(news));
   };
-  table.onChange(() => readSaid().forEach(add), signal);
+  table.onChange(() => {
+    for (const line of readSaid()) add(line);
+  }, signal);
   table.addEventListener("enter", load, { signal });
   mutes.onChange(drawAll, signal);
   server.listen(hear, signal);

@@ -63,21 +63,22 @@ export class Connection {
 
   #connect() {
     const scheme = location.protocol === "https:" ? "wss" : "ws";
-    const socket = (this.#socket = new WebSocket(`${scheme}://${location.host}/ws`));
+    const socket = new WebSocket(`${scheme}://${location.host}/ws`);
+    this.#socket = socket;
     /** @type {Ask} */
     const ask = (line) =>
-      new Promise((resolve) =>
-        this.#socket === socket
-          ? this.#send({ line, patience: PATIENT_MS, resolve })
-          : resolve(OFFLINE),
-      );
+      new Promise((resolve) => {
+        if (this.#socket === socket) this.#send({ line, patience: PATIENT_MS, resolve });
+        else resolve(OFFLINE);
+      });
     socket.onclose = () => this.#lose();
     socket.onmessage = async () => {
       // That was the greeting.
       socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
       await Promise.all([ask("style json"), this.#introduce((line) => retrying(() => ask(line)))]);
       if (this.#socket !== socket) return;
-      [this.isReady, this.#pause] = [true, 250];
+      this.isReady = true;
+      this.#pause = 250;
       for (const question of this.#held.splice(0)) this.#send(question);
       this.#report("");
       this.#publish({ local: "ready" });
@@ -85,10 +86,15 @@ export class Connection {
   }
 
   #close() {
-    if (this.#socket) this.#socket.onclose = this.#socket.onmessage = null;
-    this.#socket?.close();
+    if (this.#socket) {
+      this.#socket.onclose = null;
+      this.#socket.onmessage = null;
+      this.#socket.close();
+    }
     clearTimeout(this.#retry);
-    [this.#socket, this.isReady, this.#silentMs] = [null, false, 0];
+    this.#socket = null;
+    this.isReady = false;
+    this.#silentMs = 0;
     for (const { resolve } of [...this.#sent.splice(0), ...this.#held.splice(0)]) resolve(OFFLINE);
   }
 
@@ -126,7 +132,8 @@ export class Connection {
 
   /** @param {Message} message */
   #receive(message) {
-    [this.#silentMs, this.#heardAt] = [0, Date.now()];
+    this.#silentMs = 0;
+    this.#heardAt = Date.now();
     if (this.isReady) this.#report("");
     if ("ok" in message) this.#sent.shift()?.resolve(message);
     else if (message.notice !== "kicked") this.#publish(message);
@@ -185,7 +192,9 @@ export class Connection {
    * @param {AbortSignal} [signal]
    */
   whenReady(load, signal) {
-    this.listen((message) => message.local === "ready" && load(), signal);
+    this.listen((message) => {
+      if (message.local === "ready") load();
+    }, signal);
     if (this.isReady) load();
   }
 }

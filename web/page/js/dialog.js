@@ -28,7 +28,8 @@ export function closeDialogs() {
  * @returns {{signal: AbortSignal}} It is aborted when the dialog closes.
  */
 export function dialog(title, fields, { submits, submit }) {
-  const [problem, closing] = [h("p", { class: "problem", role: "alert" }), new AbortController()];
+  const problem = h("p", { class: "problem", role: "alert" });
+  const closing = new AbortController();
   const buttons = Object.entries(submits).map(([value, label], index) =>
     h("button", { value, class: index ? "grow" : "primary grow" }, label),
   );

@@ -12,7 +12,8 @@ import { count, seatTitle } from "./words.js";
 
 /** Stepping quickly asks no more often than this. */
 const REST_MS = 150;
-const [FIRST_GAMES, MORE_GAMES] = [5, 20];
+const FIRST_GAMES = 5;
+const MORE_GAMES = 20;
 /** The server reads a transcript from here, so only a game that began here can be left by one. */
 const USUAL_START = `${"-".repeat(27)}WB------BW${"-".repeat(27)} black`;
 /** @type {[string, string][]} Each a filter, and which games it counts. */
@@ -66,7 +67,8 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
 
   /** @param {Place} next */
   function visit(next) {
-    [place, findings.ariaBusy] = [next, "true"];
+    place = next;
+    findings.ariaBusy = "true";
     void load();
   }
 

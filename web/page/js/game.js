@@ -31,7 +31,8 @@ const FRESH_MS = 600000;
  * @param {string} number
  */
 export function game(page, number) {
-  const [table, waiting] = [new Table(page, Number(number)), waitingList(page, 1)];
+  const table = new Table(page, Number(number));
+  const waiting = waitingList(page, 1);
   const view = h("div", { class: "stack" }, quiet("Loading…"));
   const begin = () => {
     if (!table.position) return view.replaceChildren(waiting, missing(table.failure));
@@ -75,12 +76,11 @@ function about({ created, events }, position) {
  * @param {HTMLElement} waiting
  */
 function setStage(page, table, first, view, waiting) {
-  const [board, players] = [new Board(first.kind, first.size), new Players(table, page.signal)];
-  const [below, side, heading] = [
-    h("div", { class: "stack" }),
-    h("div", { class: "stack", tabindex: -1 }),
-    h("div", { class: "heading" }),
-  ];
+  const board = new Board(first.kind, first.size);
+  const players = new Players(table, page.signal);
+  const below = h("div", { class: "stack" });
+  const side = h("div", { class: "stack", tabindex: -1 });
+  const heading = h("div", { class: "heading" });
   const title = () => {
     const position = table.position ?? first;
     page.entitle(`${table.isOnMove && !position.solo ? "Your move · " : ""}${matchup(position)}`);

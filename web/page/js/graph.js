@@ -11,7 +11,8 @@ import { tally } from "./players.js";
  * @param {(index: number) => unknown} choose
  */
 export function graph(line, current, choose) {
-  const [boards, width] = [line.map((step) => step.scene.board), Math.max(1, line.length - 1)];
+  const boards = line.map((step) => step.scene.board);
+  const width = Math.max(1, line.length - 1);
   const isOthello = line[0]?.scene.kind === "othello";
   const [first, second] = (isOthello ? ["B", "W"] : ["*"]).map((mark) =>
     boards.map((board) => tally(board, mark)),
@@ -52,7 +53,8 @@ export function graph(line, current, choose) {
  * @param {(index: number) => unknown} choose
  */
 export function leadGraph(leads, turningPoints, current, choose) {
-  const [width, middle] = [Math.max(1, leads.length - 1), Math.max(8, ...leads.map(Math.abs)) + 2];
+  const width = Math.max(1, leads.length - 1);
+  const middle = Math.max(8, ...leads.map(Math.abs)) + 2;
   const area = (/** @type {string} */ name, /** @type {typeof Math.max} */ side) => {
     const points = leads.map((lead, x) => `${x},${middle - side(lead, 0)}`);
     return svg("polygon", {

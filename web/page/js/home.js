@@ -19,7 +19,8 @@ const wasPlayed = (game) => game.result?.reason !== "aborted";
 
 /** @param {Page} page */
 function starter(page) {
-  const [terms, level] = [termsFields({ canRate: page.me.isAccount }), levelSelect()];
+  const terms = termsFields({ canRate: page.me.isAccount });
+  const level = levelSelect();
   terms.element.insertBefore(
     h("label", {}, "Bot level", level),
     terms.element.querySelector(".wide"),

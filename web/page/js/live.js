@@ -19,15 +19,11 @@ import { happening, moveLimit, rivalSeat, seatTitle, verdict, who } from "./word
  */
 export function live(page, { table, board, players, side, heading, switchTo }) {
   const { server, signal } = page;
-  const [status, problem] = [
-    h("div", { role: "status" }),
-    h("p", { class: "problem", role: "alert" }),
-  ];
-  const [request, actions, offered] = [
-    h("div", { class: "stack" }),
-    h("div", { class: "row actions answers" }),
-    h("div", { class: "offer row answers" }),
-  ];
+  const status = h("div", { role: "status" });
+  const problem = h("p", { class: "problem", role: "alert" });
+  const request = h("div", { class: "stack" });
+  const actions = h("div", { class: "row actions answers" });
+  const offered = h("div", { class: "offer row answers" });
   /** @type {{move?: string, seq?: number}} */
   let advice = {};
   const hint = async () => {
@@ -117,12 +113,10 @@ function standing(table, position) {
   if (!turn) return `Waiting for ${opponent && opponent !== "guest" ? opponent : "an opponent"}.`;
   if (table.isOnMove && table.isBlocked)
     return `${seatTitle(turn)} has no move. Play for the other side.`;
-  const away = position.awaited
-    ? wait(position, position.awaited, table.seat)
-    : table.isOpponentAway
-      ? " Your opponent is not connected."
-      : "";
-  return `${table.seat === turn ? `Your move, ${seatTitle(turn)}.` : `${who(position, turn)} to move.`}${away}`;
+  const mover =
+    table.seat === turn ? `Your move, ${seatTitle(turn)}.` : `${who(position, turn)} to move.`;
+  if (position.awaited) return mover + wait(position, position.awaited, table.seat);
+  return table.isOpponentAway ? `${mover} Your opponent is not connected.` : mover;
 }
 
 /**

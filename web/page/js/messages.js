@@ -16,10 +16,13 @@ export const sender = ({ name, isGuest }) =>
  * @param {string} [to]
  */
 export function openMessages({ inbox, mutes, me }, to) {
-  const [lines, people] = [
-    h("div", { class: "chat", role: "log", "aria-label": "Private messages", tabindex: 0 }),
-    h("div", { class: "row" }),
-  ];
+  const lines = h("div", {
+    class: "chat",
+    role: "log",
+    "aria-label": "Private messages",
+    tabindex: 0,
+  });
+  const people = h("div", { class: "row" });
   const latest = inbox.letters.findLast(({ name }) => !mutes.has(name) && name !== "guest");
   const name = nameField({ value: to ?? latest?.name, autofocus: !to && !latest });
   const text = h("input", {

@@ -17,13 +17,18 @@ export function askPlan({ server, go }) {
   ]);
   const rounds = h("input", { type: "number", min: 1, max: 99, placeholder: "As needed" });
   const pause = h("input", { type: "number", min: 0, value: 20, required: true });
-  format.addEventListener("change", () => (rounds.disabled = format.value !== "swiss"));
-  const [name, start] = [h("input", { maxlength: 60 }), h("input", { type: "datetime-local" })];
+  format.addEventListener("change", () => {
+    rounds.disabled = format.value !== "swiss";
+  });
+  const name = h("input", { maxlength: 60 });
+  const start = h("input", { type: "datetime-local" });
   const ties = select([
     ["discs", "Discs, then Buchholz"],
     ["brightwell", "Brightwell quotient"],
   ]);
-  terms.element.addEventListener("change", () => (ties.disabled = !terms.isOthello()));
+  terms.element.addEventListener("change", () => {
+    ties.disabled = !terms.isOthello();
+  });
   const wide = { class: "wide" };
   terms.element.prepend(h("label", wide, "Name", name), h("label", wide, "Format", format));
   terms.element.append(
@@ -56,12 +61,12 @@ const problemOf = (reply) => (reply.ok ? undefined : explain(reply));
  */
 export function askResult({ pairings }, change) {
   const game = select([]);
-  pairings.forEach(({ games }, round) => {
+  for (const [round, { games }] of pairings.entries()) {
     for (const { game: number, players } of games.toReversed()) {
       const label = `Round ${round + 1}: ${Object.values(players).join(" vs ")}`;
       game.prepend(new Option(label, `${number}`));
     }
-  });
+  }
   game.selectedIndex = 0;
   const score = h("input", { required: true, pattern: "\\d+-\\d+|draw", autocapitalize: "off" });
   dialog(

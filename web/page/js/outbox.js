@@ -99,7 +99,9 @@ export class Outbox extends Observable {
   }
 
   async #sendAll() {
-    for (let next; (next = this.unsent.find(({ game }) => this.#adopted.has(game)));) {
+    for (;;) {
+      const next = this.unsent.find(({ game }) => this.#adopted.has(game));
+      if (!next) break;
       const { game, command, seq } = next;
       const ask = (/** @type {string} */ line) => this.#server.insist(line, undefined, PROMPT_MS);
       const send = () => ask(`${game}: ${command} @${seq}`);

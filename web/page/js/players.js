@@ -40,10 +40,8 @@ export class Players {
     show(
       this.element,
       ...seats.map((seat, index) => {
-        const [name, isAccount] = [
-          playerName(position, seat),
-          position.identities[seat] === "account",
-        ];
+        const name = playerName(position, seat);
+        const isAccount = position.identities[seat] === "account";
         const discs = position.kind === "othello" && tally(position.board, index ? "W" : "B");
         return h(
           "div",
@@ -70,14 +68,16 @@ export class Players {
       }),
     );
     const faces = [...this.element.querySelectorAll(".clock")];
-    this.#tick = () =>
-      seats.forEach((seat, index) => {
+    this.#tick = () => {
+      for (const [index, seat] of seats.entries()) {
         const isRunning = position.turn === seat && !position.awaited;
         const spent = readAt !== null && isRunning ? performance.now() - readAt : 0;
-        const [face, left] = [faces[index], Math.max(0, (position.clocks?.[seat] ?? 0) - spent)];
+        const face = faces[index];
+        const left = Math.max(0, (position.clocks?.[seat] ?? 0) - spent);
         if (face) show(face, clockFace(left));
         face?.classList.toggle("low", left < 20000);
-      });
+      }
+    };
     this.#tick();
   }
 }

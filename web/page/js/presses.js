@@ -20,7 +20,13 @@ function swallow(event) {
 export function countPressesOnce() {
   let isTouch = false;
   let last = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
-  addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"), true);
+  addEventListener(
+    "pointerdown",
+    (event) => {
+      isTouch = event.pointerType === "touch";
+    },
+    true,
+  );
   const click = (/** @type {MouseEvent} */ event) => {
     // Not every phone counts its taps.
     const isSecondTap =

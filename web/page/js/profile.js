@@ -53,7 +53,8 @@ function heading(page, { name, since, banned, closed, moderator, online }) {
  * @param {string} name
  */
 export function profile(page, name) {
-  const [top, ratings] = [h("div", { class: "row" }), h("div", { class: "stack" })];
+  const top = h("div", { class: "row" });
+  const ratings = h("div", { class: "stack" });
   const games = listCard(page, {
     title: "Latest games",
     what: "games",

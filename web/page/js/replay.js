@@ -27,7 +27,8 @@ const LINK_DELAY_MS = 80;
  */
 function linkedStep({ steps, standing }) {
   const query = new URLSearchParams(location.search);
-  const [move, step] = [query.get("move"), query.get("step")];
+  const move = query.get("move");
+  const step = query.get("step");
   const named = move ? standing[Number(move)] : steps.find((it) => `${it.scene.step}` === step);
   const note = `The link names a move that this game does not have. It has ${count(standing.length - 1, "move")}, and this is the last.`;
   return { step: named ?? standing.at(-1), note: !named && (move || step) ? note : "" };
@@ -57,7 +58,9 @@ function caption(table, { scene, parent, stands }) {
  */
 export function replay(page, { table, board, players, below, side, heading, switchTo }) {
   const { server, mutes, signal } = page;
-  const [status, chart, omission] = [h("div", { role: "status" }), h("div"), quiet("")];
+  const status = h("div", { role: "status" });
+  const chart = h("div");
+  const omission = quiet("");
   const moves = h("div", { class: "moves", "data-repeats": true });
   /** @type {Scene[]} */
   let scenes = [];
@@ -68,7 +71,9 @@ export function replay(page, { table, board, players, below, side, heading, swit
   let line = [];
   /** @type {Map<Step, HTMLElement>} */
   const entries = new Map();
-  let [isPlaying, timer, linking] = [false, 0, 0];
+  let isPlaying = false;
+  let timer = 0;
+  let linking = 0;
 
   const seek = (/** @type {number} */ index) =>
     go(line[Math.max(0, Math.min(line.length - 1, index))]);
@@ -80,17 +85,23 @@ export function replay(page, { table, board, players, below, side, heading, swit
   const controls = transport(
     {
       seek,
-      shift: (by) => (by < 0 && explore?.back()) || seek((here?.scene.moves ?? 0) + by),
+      shift: (by) => {
+        if (by < 0 && explore?.back()) return;
+        seek((here?.scene.moves ?? 0) + by);
+      },
       toEdge: (index) => choose(tree.standing.at(index)),
-      playOrPause: () =>
-        here === line.at(-1) ? choose(tree.standing[0], true) : go(here, !isPlaying),
+      playOrPause: () => {
+        if (here === line.at(-1)) choose(tree.standing[0], true);
+        else go(here, !isPlaying);
+      },
       retime: () => go(here, isPlaying),
     },
     signal,
   );
   const isOthello = table.position?.kind === "othello";
   const explore = isOthello ? explorer(page, table, { choose, showDetour }) : null;
-  const [repeat, fromHere] = [repetition(page, table), tools(page, table)];
+  const repeat = repetition(page, table);
+  const fromHere = tools(page, table);
   const review = reviewer(page, table, {
     seek: (moves) => choose(tree.standing[moves]),
     redraw: () => go(here, isPlaying),
@@ -105,7 +116,8 @@ export function replay(page, { table, board, players, below, side, heading, swit
   function showDetour(rows, turn, detour) {
     if (!here) return;
     clearTimeout(timer);
-    controls.draw(here.scene.moves, line.length - 1, (isPlaying = false));
+    isPlaying = false;
+    controls.draw(here.scene.moves, line.length - 1, isPlaying);
     board.draw(rows, { last: detour.at(-1) });
     players.draw({ ...here.scene, board: rows, turn, clocks: undefined }, null);
     const from = here.scene.moves ? `move ${here.scene.moves}` : "the start";
@@ -122,7 +134,8 @@ export function replay(page, { table, board, players, below, side, heading, swit
    * @param {string} note
    */
   function draw(step, note) {
-    const [{ scene }, game] = [step, table.position ?? step.scene];
+    const { scene } = step;
+    const game = table.position ?? step.scene;
     const advised = review.follow(step.stands ? scene.moves : null);
     board.draw(scene.board, { last: scene.last, advised });
     players.draw({ ...scene, players: game.players, identities: game.identities }, null);
@@ -141,7 +154,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
     repeat.hidden = !ending;
     controls.draw(scene.moves, line.length - 1, isPlaying);
     chart.replaceChildren(graph(line, scene.moves, seek));
-    entries.forEach((entry, own) => (entry.ariaCurrent = own === step ? "step" : null));
+    for (const [own, entry] of entries) entry.ariaCurrent = own === step ? "step" : null;
     moves.scrollTop = (entries.get(step)?.offsetTop ?? 0) - moves.clientHeight / 2;
     explore?.follow(step);
     fromHere.follow(scene);
@@ -153,13 +166,16 @@ export function replay(page, { table, board, players, below, side, heading, swit
     // Going back along a branch keeps to it, so that going forward again does too.
     if (!line.includes(step)) line = Tree.lineThrough(step);
     const next = line[step.scene.moves + 1];
-    [here, isPlaying] = [step, playsOn && Boolean(next)];
+    here = step;
+    isPlaying = playsOn && Boolean(next);
     clearTimeout(timer);
     if (isPlaying && next)
       timer = window.setTimeout(() => go(next, true), next.pause / controls.speed());
     const query = step.stands ? `?move=${step.scene.moves}` : `?step=${step.scene.step}`;
     clearTimeout(linking);
-    const link = () => signal.aborted || history.replaceState(null, "", query);
+    const link = () => {
+      if (!signal.aborted) history.replaceState(null, "", query);
+    };
     linking = window.setTimeout(link, LINK_DELAY_MS);
     draw(step, note);
   }

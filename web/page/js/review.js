@@ -10,7 +10,8 @@ import { count, seatTitle, shortMove } from "./words.js";
 
 /** @param {Judgement} judgement */
 function verdict({ move, best, loss, exact, turning_point, given }) {
-  const [played, better] = [shortMove(move), shortMove(best)];
+  const played = shortMove(move);
+  const better = shortMove(best);
   if (given) return `${played} was given, and is nobody’s move.`;
   if (move === best) return loss === undefined ? "" : `${played} was best.`;
   if (loss === undefined) return `${played} was a mistake. Better was ${better}.`;
@@ -44,7 +45,9 @@ function leads(judgements) {
  */
 export function reviewer(page, table, { seek, redraw }) {
   const { server, signal } = page;
-  const [chart, remarks, sides] = [h("div"), h("div", { role: "status" }), h("div")];
+  const chart = h("div");
+  const remarks = h("div", { role: "status" });
+  const sides = h("div");
   const progress = h("progress", { "aria-label": "Reviewing", hidden: true });
   /** @type {Review | null} */
   let made = null;
@@ -71,7 +74,8 @@ export function reviewer(page, table, { seek, redraw }) {
   const ask = async () => {
     isAsking = true;
     const reply = await server.ask(`review ${table.game}`);
-    [isAsking, progress.hidden] = [false, true];
+    isAsking = false;
+    progress.hidden = true;
     if (signal.aborted) return;
     if (!reply.ok) return complain(reply);
     made = /** @type {Review} */ (reply);
@@ -93,7 +97,8 @@ export function reviewer(page, table, { seek, redraw }) {
     const { result, moves: standing, kind } = table.position ?? {};
     if (!result) made = null;
     element.hidden = !result || !standing;
-    [start.hidden, sides.hidden] = [Boolean(made), !made];
+    start.hidden = Boolean(made);
+    sides.hidden = !made;
     const judgements = made?.review ?? [];
     const [last, next] = moves === null ? [] : [judgements[moves - 1], judgements[moves]];
     const turns = judgements.flatMap((it, index) => (it.turning_point ? [index + 1] : []));

@@ -220,8 +220,11 @@ const problemOf = (refusal) =>
 
 /** @param {Page} page */
 export function search(page) {
-  const [{ server, signal }, query] = [page, new URLSearchParams(location.search)];
-  const [totals, moves, results] = [h("div"), h("div"), h("div")];
+  const { server, signal } = page;
+  const query = new URLSearchParams(location.search);
+  const totals = h("div");
+  const moves = h("div");
+  const results = h("div");
   const opening = (query.get("opening") ?? "").replace(/[^a-z0-9]/gi, "").toLowerCase();
   const filter = `${filterOf(query)} ${opening && `opening ${opening}`}`;
   const isSearch = ["player", "event", "tournament", "opening"].some((name) =>
@@ -235,7 +238,8 @@ export function search(page) {
     const first = await server.insist(`games ${filter} ${isSearch ? "totals" : ""}`, signal);
     if (!first.ok) return refuse(problemOf(first));
     if (first.totals?.count > 0) show(totals, card("Totals", ...totalsOf(first.totals, query)));
-    let [games, last] = [first.games, first];
+    let games = first.games;
+    let last = first;
     const more = async () => {
       const reply = await server.insist(`games ${filter} ${last.page + 1}`, signal);
       if (reply.ok) [games, last] = [[...games, ...reply.games], reply];

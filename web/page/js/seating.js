@@ -18,7 +18,9 @@ let isSitting = false;
 async function sit({ agenda, go }, take) {
   if (isSitting) return null;
   isSitting = true;
-  const reply = await take().finally(() => (isSitting = false));
+  const reply = await take().finally(() => {
+    isSitting = false;
+  });
   if (reply.ok && reply.seat) agenda.follow(reply.game, { seat: reply.seat });
   if (reply.ok) go(`/games/${reply.game}`);
   return reply;
@@ -103,7 +105,8 @@ export async function decline(app, game) {
  * @param {string} [rival]
  */
 export function askTerms(app, rival) {
-  const [terms, name] = [termsFields({ canRate: app.me.isAccount }), nameField({ value: rival })];
+  const terms = termsFields({ canRate: app.me.isAccount });
+  const name = nameField({ value: rival });
   const submit = async () => {
     if (app.me.isCalled(name.value)) return "That is you.";
     // These mean something else after "vs".

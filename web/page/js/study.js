@@ -50,7 +50,9 @@ export function tools(page, table) {
     ["", "Nobody"],
   ]);
   const level = levelSelect();
-  rival.addEventListener("change", () => (level.disabled = rival.value !== "vs bot"));
+  rival.addEventListener("change", () => {
+    level.disabled = rival.value !== "vs bot";
+  });
   const fork = () => {
     const seating =
       rival.value && `${rival.value} ${level.disabled ? "" : level.value} as ${scene?.mover}`;
@@ -71,10 +73,8 @@ export function tools(page, table) {
       quiet(`${seatTitle(asked?.mover ?? "")} does best with ${shortMove(move)}${outlook}.`),
     );
   };
-  const [playOn, advise] = [
-    button("Play on", fork, { class: "grow" }),
-    button("Hint", hint, { class: "grow" }),
-  ];
+  const playOn = button("Play on", fork, { class: "grow" });
+  const advise = button("Hint", hint, { class: "grow" });
   const element = card(
     "From here",
     h(
@@ -92,7 +92,8 @@ export function tools(page, table) {
   const follow = (next) => {
     const { result, solo, bot } = table.position ?? {};
     scene = next;
-    playOn.disabled = advise.disabled = !scene?.mover;
+    playOn.disabled = !scene?.mover;
+    advise.disabled = !scene?.mover;
     advise.hidden = !(result || solo || bot);
     show(advice);
   };

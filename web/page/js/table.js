@@ -32,7 +32,8 @@ export class Table extends Observable {
    */
   constructor(page, game) {
     super();
-    const { server, outbox, signal } = (this.#page = page);
+    const { server, outbox, signal } = page;
+    this.#page = page;
     this.game = game;
     server.whenReady(() => this.enter(), signal);
     server.listen((news) => this.#hear(news), signal);
@@ -65,7 +66,8 @@ export class Table extends Observable {
   }
 
   async enter() {
-    const [{ me, outbox }, game] = [this.#page, this.game];
+    const { me, outbox } = this.#page;
+    const game = this.game;
     const maySit = !this.isReplaced && (me.key(game) || me.isAccount);
     const resumed = maySit ? await this.#ask(me.resumption(game)) : null;
     const [watched, log] = await Promise.all([
@@ -110,7 +112,8 @@ export class Table extends Observable {
       this.seat ? this.#ask(`${this.game}: L`) : null,
     ]);
     if (!board.ok || this.#page.signal.aborted) return;
-    [this.position, this.readAt] = [/** @type {Position} */ (board), performance.now()];
+    this.position = /** @type {Position} */ (board);
+    this.readAt = performance.now();
     this.#legal =
       this.isOnMove && listed?.seq === board.seq ? this.#playable(listed?.legal ?? []) : [];
     this.#markSeen();

@@ -41,19 +41,22 @@ export function termsFields({ canRate, hasSides = true }) {
     ["first", "First"],
     ["second", "Second"],
   ]);
-  const [minutes, seconds] = [
-    numberField("Minutes each", 1440, 10),
-    numberField("Seconds a move", 3600, 0),
-  ];
-  const [rated, opening] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
+  const minutes = numberField("Minutes each", 1440, 10);
+  const seconds = numberField("Seconds a move", 3600, 0);
+  const rated = h("input", { type: "checkbox" });
+  const opening = h("input", { type: "checkbox" });
   const openingField = h(
     "label",
     { class: "row wide" },
     opening,
     "Begin with a random, level opening",
   );
-  game.addEventListener("change", () => (openingField.hidden = game.value !== "othello"));
-  const reveal = () => (minutes.label.hidden = seconds.label.hidden = clock.value !== "Other");
+  game.addEventListener("change", () => {
+    openingField.hidden = game.value !== "othello";
+  });
+  const reveal = () => {
+    for (const { label } of [minutes, seconds]) label.hidden = clock.value !== "Other";
+  };
   clock.addEventListener("change", reveal);
   reveal();
   const time = () => {

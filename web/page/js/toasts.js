@@ -7,7 +7,8 @@ const MOST_SHOWN = 3;
 
 /** @param {string} text */
 export function toast(text, { isProblem = false } = {}) {
-  const [corner, message] = [part("toasts"), h("p", { class: isProblem && "problem" }, text)];
+  const corner = part("toasts");
+  const message = h("p", { class: isProblem && "problem" }, text);
   for (const shown of [...corner.children]) if (shown.textContent === text) shown.remove();
   corner.append(message);
   if (corner.childElementCount > MOST_SHOWN) corner.firstElementChild?.remove();

@@ -61,7 +61,8 @@ function rounds({ pairings, status }, own) {
 function actions(latest, own, change) {
   const { status, format, standings, organiser, pairings, held, round, rounds } = latest();
   const isIn = standings.some((row) => row.name === own && !row.left);
-  const [isOpen, isPlaying] = [status === "open", status === "playing"];
+  const isOpen = status === "open";
+  const isPlaying = status === "playing";
   const act = async (/** @type {string} */ verb, rest = "") => {
     const reply = await change(verb, rest);
     if (!reply.ok) complain(reply);
@@ -85,7 +86,8 @@ function actions(latest, own, change) {
     isInvited && button("Decline", () => act("leave")),
   ];
   if (organiser !== own) return forAll;
-  const [isLast, isOver] = [round === rounds, pairings.at(-1)?.games.every((game) => game.points)];
+  const isLast = round === rounds;
+  const isOver = pairings.at(-1)?.games.every((game) => game.points);
   const hasPlayers = standings.some((row) => !row.left) || latest().invited;
   return [
     ...forAll,
@@ -169,12 +171,11 @@ function records(page, { tournament, kind, pairings }) {
  * @param {string} number
  */
 export function tournament(page, number) {
-  const [{ server, me }, view] = [page, h("div", { class: "stack" })];
-  const [top, buttons, columns] = [
-    h("div"),
-    h("div", { class: "row answers" }),
-    h("div", { class: "columns" }),
-  ];
+  const { server, me } = page;
+  const view = h("div", { class: "stack" });
+  const top = h("div");
+  const buttons = h("div", { class: "row answers" });
+  const columns = h("div", { class: "columns" });
   /** @type {Tournament} */
   let found;
   const draw = () => {

@@ -42,11 +42,8 @@ export function playerName(game, seat) {
  * @param {string} seat
  */
 export function who(game, seat) {
-  return game.solo || (game.players[seat] ?? "guest") === "guest"
-    ? seatTitle(seat)
-    : game.identities[seat] === "bot"
-      ? "The bot"
-      : playerName(game, seat);
+  if (game.solo || (game.players[seat] ?? "guest") === "guest") return seatTitle(seat);
+  return game.identities[seat] === "bot" ? "The bot" : playerName(game, seat);
 }
 
 /** @param {Summary} game */
@@ -197,10 +194,8 @@ export function clockFace(millis) {
   const hours = Math.floor(millis / 3600000);
   if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
   if (hours >= 2) return `${hours}h ${Math.floor(millis / 60000) % 60}m`;
-  const [minutes, seconds] = [
-    Math.floor(millis / 60000),
-    `${Math.floor(millis / 1000) % 60}`.padStart(2, "0"),
-  ];
+  const minutes = Math.floor(millis / 60000);
+  const seconds = `${Math.floor(millis / 1000) % 60}`.padStart(2, "0");
   return `${minutes}:${seconds}${millis < 20000 ? `.${Math.floor(millis / 100) % 10}` : ""}`;
 }
 
