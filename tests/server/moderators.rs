@@ -55,7 +55,8 @@ fn a_silence_holds_everywhere_and_under_a_new_name_but_play_goes_on() {
     pest.ok("f5");
     moderator.ok("moderate silence pest 0");
     moderator.ok("chat");
-    pest.play(&["chat Thanks", "name demon"]);
+    pest.ok("chat Thanks");
+    pest.ok("name demon");
     moderator.ok("moderate silence angel");
     pest.refused("say I am not angel", "not-allowed");
 

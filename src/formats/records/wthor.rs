@@ -103,9 +103,9 @@ impl Wthor {
         let _theoretical_score = fields.get_u8();
         let moves = fields;
 
-        let mut record = GameRecord::default();
-        record.names =
-            [black, white].map(|index| look_up(&names.players, PLAYER_BYTES, index, "player"));
+        let player = |index| look_up(&names.players, PLAYER_BYTES, index, "player");
+        let mut record =
+            GameRecord { names: [player(black), player(white)], ..GameRecord::default() };
         record.provenance.event =
             look_up(&names.tournaments, TOURNAMENT_BYTES, tournament, "tournament");
         record.provenance.date = Date::from_parts(&[self.year]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::domain::moderation::Room;
 use crate::protocol::{Failure, Unavailable};
-use crate::runtime::{KeyedLock, METRICS, now};
+use crate::runtime::{KeyedLock, METRICS};
 use crate::server::limits::payer;
 use crate::server::projections::{Club, Overview, Projector};
 use crate::store::{Append, Commit, Store, repository};

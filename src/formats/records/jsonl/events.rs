@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::values::{Clock, Degrees, Discs, ExactDate, Moment, NamedSeat, SpotSize, WrittenMove};
@@ -20,7 +21,7 @@ use crate::rules::{Kind, Seat, othello, spot};
 const MOST_CAUSE_CHARACTERS: usize = 100;
 
 /// Reads some of a line's fields. The error names the field at fault, and is safe to print.
-fn fields<'a, T: Deserialize<'a>>(line: &'a Value) -> Result<T, String> {
+fn fields<T: DeserializeOwned>(line: &Value) -> Result<T, String> {
     serde_path_to_error::deserialize(line).map_err(|error| {
         let printable = |mark: char| if mark.is_ascii_graphic() { mark } else { ' ' };
         let cause = error.inner().to_string();
@@ -34,8 +35,8 @@ fn fields<'a, T: Deserialize<'a>>(line: &'a Value) -> Result<T, String> {
 }
 
 #[derive(Deserialize)]
-struct Heading<'a> {
-    event: &'a str,
+struct Heading {
+    event: String,
     at: Moment,
 }
 
@@ -45,8 +46,8 @@ struct Seated {
 }
 
 #[derive(Deserialize)]
-struct Named<'a> {
-    name: &'a str,
+struct Named {
+    name: String,
 }
 
 #[derive(Deserialize)]
@@ -96,7 +97,7 @@ struct Withdrawn {
 
 pub fn read(line: &Value) -> Result<Event, String> {
     let Heading { event, at: Moment(at) } = fields(line)?;
-    let kind = match event {
+    let kind = match event.as_str() {
         "created" => EventKind::Created(Arc::new(setup(line, at)?)),
         "started" => EventKind::Started { seat: seat(line)?, joiner: Arc::new(player(line)?) },
         "moved" => {
@@ -134,7 +135,7 @@ fn seat(line: &Value) -> Result<Seat, String> {
 
 fn player(line: &Value) -> Result<Player, String> {
     let Named { name } = fields(line)?;
-    Ok(Player { name: known(name).unwrap_or_else(|| Name::imported("?")), key: None })
+    Ok(Player { name: known(&name).unwrap_or_else(|| Name::imported("?")), key: None })
 }
 
 fn offer(line: &Value) -> Result<Offer, String> {
@@ -146,10 +147,10 @@ fn offer(line: &Value) -> Result<Offer, String> {
 }
 
 #[derive(Deserialize)]
-struct Created<'a> {
-    kind: Option<&'a str>,
+struct Created {
+    kind: Option<String>,
     seat: Option<NamedSeat>,
-    record: Option<Record<'a>>,
+    record: Option<Record>,
     clock: Option<Clock>,
     #[serde(default)]
     private: bool,
@@ -170,22 +171,22 @@ struct OthelloStart {
 
 /// What an imported game's record said of it.
 #[derive(Deserialize)]
-struct Record<'a> {
-    event: Option<&'a str>,
+struct Record {
+    event: Option<String>,
     date: Option<ExactDate>,
-    result: Option<RecordedResult<'a>>,
+    result: Option<RecordedResult>,
 }
 
 #[derive(Deserialize)]
-struct RecordedResult<'a> {
+struct RecordedResult {
     winner: Option<NamedSeat>,
     score: Option<Discs>,
-    by: Option<&'a str>,
+    by: Option<String>,
 }
 
 fn setup(line: &Value, at: Millis) -> Result<Setup, String> {
-    let created: Created<'_> = fields(line)?;
-    let start = if created.kind == Some("spot") {
+    let created: Created = fields(line)?;
+    let start = if created.kind.as_deref() == Some("spot") {
         let SpotStart { size: SpotSize(size) } = fields(line)?;
         Start::Spot(size)
     } else {
@@ -217,10 +218,10 @@ fn setup(line: &Value, at: Millis) -> Result<Setup, String> {
     })
 }
 
-impl Record<'_> {
+impl Record {
     fn provenance(self) -> Result<Provenance, String> {
         Ok(Provenance {
-            event: self.event.and_then(known),
+            event: self.event.as_deref().and_then(known),
             date: self.date.map(|ExactDate(date)| date),
             result: self.result.map(RecordedResult::verdict).transpose()?,
             marks: Vec::new(),
@@ -228,20 +229,21 @@ impl Record<'_> {
     }
 }
 
-impl RecordedResult<'_> {
+impl RecordedResult {
     fn verdict(self) -> Result<Verdict, String> {
         let score = self.score.map(Discs::by_seat);
         if score.is_some_and(|score| !movetext::is_possible_score(score)) {
             return Err("its result's \"score\" is no count of discs on one board".to_owned());
         }
-        let manner = Manner::ALL.into_iter().find(|manner| self.by == Some(manner.name()));
+        let manner =
+            Manner::ALL.into_iter().find(|manner| self.by.as_deref() == Some(manner.name()));
         Ok(Verdict { winner: self.winner.map(Seat::from), score, manner })
     }
 }
 
 #[derive(Deserialize)]
-struct Finished<'a> {
-    reason: &'a str,
+struct Finished {
+    reason: String,
     winner: Option<NamedSeat>,
     discs: Option<Discs>,
     score: Option<Discs>,
@@ -279,8 +281,8 @@ impl Award {
 }
 
 fn outcome(line: &Value) -> Result<Outcome, String> {
-    let finished: Finished<'_> = fields(line)?;
-    let reason = match finished.reason {
+    let finished: Finished = fields(line)?;
+    let reason = match finished.reason.as_str() {
         "no-moves" => Reason::NoMoves,
         "repeat" => {
             let Repeated { repeats, rotation: Degrees(rotation) } = fields(line)?;

@@ -90,7 +90,9 @@ impl LineReader for JsonLines {
             self.finish(found);
         }
         self.history(envelope.game).add(|seq| {
-            if envelope.seq == seq {
+            if !envelope.seq.is_u64() {
+                Err("its \"seq\" is not a whole number, such as 1".to_owned())
+            } else if envelope.seq == seq {
                 events::read(&object)
             } else {
                 Err("it is missing".to_owned())

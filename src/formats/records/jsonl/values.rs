@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::domain::game::{self, Date, Millis, TimeControl};
-use crate::rules::{Kind, Move, Seat, spot};
+use crate::rules::{Kind, Move, NotAMove, Seat, spot};
 
 #[derive(Deserialize)]
 #[serde(try_from = "u64")]
@@ -18,15 +18,15 @@ impl TryFrom<u64> for Moment {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "&str")]
+#[serde(try_from = "String")]
 pub struct NamedSeat(pub Seat);
 
-impl TryFrom<&str> for NamedSeat {
+impl TryFrom<String> for NamedSeat {
     type Error = &'static str;
 
-    fn try_from(name: &str) -> Result<NamedSeat, Self::Error> {
+    fn try_from(name: String) -> Result<NamedSeat, Self::Error> {
         let has_name =
-            |seat: &Seat| Kind::ALL.iter().any(|&kind| seat.name(kind).eq_ignore_ascii_case(name));
+            |seat: &Seat| Kind::ALL.iter().any(|&kind| seat.name(kind).eq_ignore_ascii_case(&name));
         let seat = Seat::BOTH.into_iter().find(has_name);
         seat.map(NamedSeat).ok_or("expected black, white, player1 or player2")
     }
@@ -39,26 +39,26 @@ impl From<NamedSeat> for Seat {
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "&str")]
+#[serde(try_from = "String")]
 pub struct WrittenMove(pub Move);
 
-impl TryFrom<&str> for WrittenMove {
-    type Error = crate::rules::NotAMove;
+impl TryFrom<String> for WrittenMove {
+    type Error = NotAMove;
 
-    fn try_from(text: &str) -> Result<WrittenMove, Self::Error> {
+    fn try_from(text: String) -> Result<WrittenMove, Self::Error> {
         text.parse().map(WrittenMove)
     }
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "&str")]
+#[serde(try_from = "String")]
 pub struct ExactDate(pub Date);
 
-impl TryFrom<&str> for ExactDate {
+impl TryFrom<String> for ExactDate {
     type Error = &'static str;
 
-    fn try_from(text: &str) -> Result<ExactDate, Self::Error> {
-        Date::parse_exact(text).map(ExactDate).ok_or("expected a date such as 1985 or 2024-03-05")
+    fn try_from(text: String) -> Result<ExactDate, Self::Error> {
+        Date::parse_exact(&text).map(ExactDate).ok_or("expected a date such as 1985 or 2024-03-05")
     }
 }
 

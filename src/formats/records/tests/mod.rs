@@ -168,6 +168,10 @@ fn json_lines_that_no_game_could_have_made_are_refused_by_event() {
         (format!("}}\n{}", moved(2)), "event 2: the move is illegal"),
         (format!("}}\n{}", moved(3)), "event 2: it is missing"),
         (
+            format!("}}\n{}", moved(2).replace(":2,", ":2.0,")),
+            "event 2: its \"seq\" is not a whole number, such as 1",
+        ),
+        (
             r#","record":{"result":{"score":{"black":64,"white":0}}}}"#.to_owned(),
             "event 1: a Spot game has no score",
         ),
