@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use crate::bot::Client;
+use crate::harness::postgres::{Postgres, program, sql};
 use crate::load::{self, Sample};
 use crate::peer::{self, Peer};
-use crate::postgres::{Postgres, program, sql};
 use crate::speed::rounds;
 use crate::{report, wire};
 

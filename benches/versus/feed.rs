@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
+use crate::harness::postgres::Postgres;
 use crate::peer::{self, Kind, Peer};
-use crate::postgres::Postgres;
 use crate::speed::rounds;
 use crate::wire::Wire;
 use crate::{load, report, stored};

@@ -13,14 +13,15 @@ mod archive;
 mod bot;
 mod cluster;
 mod feed;
+mod floods;
 mod floor;
 mod growth;
+#[allow(dead_code, unused_imports, reason = "the tests use more of it")]
+#[path = "../../tests/server/harness/mod.rs"]
+mod harness;
 mod lag;
 mod load;
 mod peer;
-#[allow(dead_code, reason = "the tests also stop and start it")]
-#[path = "../../tests/server/harness/postgres.rs"]
-mod postgres;
 mod report;
 mod review;
 mod screens;
@@ -35,8 +36,7 @@ use fliplog::rules::othello::Position;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// These give an earlier build a turn in each round, or need what it may lack.
-const RUN_ONCE: &str =
-    "solo crowd pipelined pairs single transports limited lag screens ffo wthor reviews feed";
+const RUN_ONCE: &str = "solo crowd pipelined pairs single transports limited lag screens ffo wthor reviews feed floods";
 const PARTS: &[(&str, fn())] = &[
     ("solo", || speed::solo(64, 1)),
     ("crowd", || speed::solo(1_000, 1)),
@@ -60,6 +60,7 @@ const PARTS: &[(&str, fn())] = &[
     ("wthor", review::wthor),
     ("reviews", review::reviews),
     ("feed", feed::catch_up),
+    ("floods", floods::beside_a_bystander),
     ("postgres", cluster::postgres),
     ("growth", growth::ten_times),
 ];

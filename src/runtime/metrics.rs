@@ -21,6 +21,7 @@ pub struct Metrics {
     pub moves: Counter,
     pub conflicts: Counter,
     pub charged_microseconds: Counter,
+    pub logged_bytes: Counter,
     pub charged_log_bytes: Counter,
     pub held_bytes: Gauge,
     commit_seconds: Histogram,
@@ -70,6 +71,12 @@ impl Metrics {
                 "charged_microseconds",
                 Counter::default(),
                 "Processor time that addresses were charged",
+            ),
+            logged_bytes: add(
+                all,
+                "logged_bytes",
+                Counter::default(),
+                "Bytes of events that were given to the store",
             ),
             charged_log_bytes: add(
                 all,

@@ -4,6 +4,7 @@
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Commit, StoreError, Transaction, WriteFailure};
+use crate::runtime::METRICS;
 
 pub struct AppendRequest {
     pub transactions: Vec<Transaction>,
@@ -46,6 +47,9 @@ impl<Job: From<AppendRequest> + Send + 'static> Committer<Job> {
 
     pub async fn append(&self, transactions: Vec<Transaction>) -> Vec<Commit> {
         let count = transactions.len();
+        let bytes: usize =
+            transactions.iter().flatten().map(|append| append.records.packed().len()).sum();
+        METRICS.logged_bytes.inc_by(bytes as u64);
         let (reply, answered) = oneshot::channel();
         let caller = Caller { transactions: count, reply };
         if !self.send(AppendRequest { transactions, caller }.into()) {

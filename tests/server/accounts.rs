@@ -52,7 +52,9 @@ fn a_guest_cannot_pass_for_an_account() {
 fn of_many_who_register_one_name_at_once_one_gets_it() {
     let server = Server::start();
     let mut clients: Vec<Client> = (0..8).map(|_| server.client()).collect();
-    clients.iter_mut().for_each(|client| client.send("register ann password"));
+    for client in &mut clients {
+        client.send("register ann password");
+    }
     assert_eq!(
         clients.iter_mut().filter_map(Client::reply).filter(|it| it["ok"] == true).count(),
         1

@@ -138,7 +138,9 @@ fn two_bridges_play_a_tournament_game_and_a_challenge() {
     let server = Server::start();
     let mut members = ["ann", "bob"].map(|name| server.member(name));
     members[0].ok("tournament new robin othello");
-    members.iter_mut().for_each(|member| drop(member.ok("enter 1")));
+    for member in &mut members {
+        member.ok("enter 1");
+    }
     let waiting = bridge(&server, &["--login", "bob", "--wait", "--games", "2"]);
     members[0].ok("tournament start 1");
     assert!(

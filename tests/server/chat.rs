@@ -29,7 +29,9 @@ fn watchers_talk_among_themselves_until_the_game_is_over() {
     let mut server = Server::start();
     let mut pair = Pair::start(&server);
     let [mut ann, mut bob] = ["ann", "bob"].map(|name| server.guest(name));
-    [&mut ann, &mut bob].into_iter().for_each(|watcher| drop(watcher.ok("watch 1")));
+    for watcher in [&mut ann, &mut bob] {
+        watcher.ok("watch 1");
+    }
     assert_eq!(ann.ok("say f5 wins")["seq"], 2);
     assert_has(&bob.notice("talk"), json!({"game": 1, "name": "ann", "text": "f5 wins"}));
     pair.black.refused("talk", "not-allowed");

@@ -214,23 +214,11 @@ fn the_screen_shows_clocks_that_wait_for_the_host_and_offers_to_cancel() {
     screen.see("The game was cancelled.");
 }
 
-/// Restarts the server under a wall clock that is off by what the file `offset` says, such as `+1d`.
-fn restart_with_wall_clock(server: &mut Server, offset: &str) {
-    let file = server.scratch("offset");
-    std::fs::write(&file, offset).unwrap();
-    server.prelude = format!(
-        "library=$(faketime -m -f +0 printenv LD_PRELOAD) || exit
-        export LD_PRELOAD=$library FAKETIME_TIMESTAMP_FILE={file}
-        export FAKETIME_NO_CACHE=1 FAKETIME_DONT_FAKE_MONOTONIC=1"
-    );
-    server.crash_and_restart();
-}
-
 #[test]
 #[ignore = "needs faketime"]
 fn a_real_wall_clock_that_is_stepped_stops_no_clock_and_loses_no_game() {
     let mut server = Server::on_files();
-    restart_with_wall_clock(&mut server, "+0");
+    server.restart_with_wall_clock("+0");
     let mut pair = Pair::start_with(&server, "clock 5+0");
     for (offset, played) in [("+1d", "f5"), ("-1h", "d6")] {
         std::fs::write(server.scratch("offset"), offset).unwrap();
@@ -251,7 +239,7 @@ fn servers_whose_wall_clocks_differ_by_a_day_time_a_game_alike() {
     let url = new_database();
     let mut servers = [(); 2].map(|()| Server::on_database(&url, &[]));
     for (server, offset) in servers.iter_mut().zip(["-1h", "+1d"]) {
-        restart_with_wall_clock(server, offset);
+        server.restart_with_wall_clock(offset);
     }
     let [mut black, mut white] = servers.each_ref().map(Server::client);
     black.ok("new othello vs anyone clock 5+0");

@@ -99,8 +99,15 @@ fn games_stay_whole_while_servers_are_killed_and_the_database_restarts() {
         servers[1].client().ok(&format!("join {game} key {WHITE_KEY}"));
         for key in [BLACK_KEY, WHITE_KEY] {
             let random = fastrand::Rng::with_seed(racers.len() as u64);
-            let (seen, acknowledged, unsettled) = Default::default();
-            racers.push(Racer { game, key, random, seen, acknowledged, unsettled });
+
+            racers.push(Racer {
+                game,
+                key,
+                random,
+                seen: Vec::new(),
+                acknowledged: Vec::new(),
+                unsettled: None,
+            });
         }
     }
 
@@ -171,7 +178,9 @@ fn when_a_server_dies_another_moves_the_bot_once_and_calls_the_flag_with_no_outa
     let mut white = second.client();
     white.ok("join 2");
     let mut watchers = [second.client(), third.client()];
-    watchers.iter_mut().for_each(|watcher| drop(watcher.ok("watch 1")));
+    for watcher in &mut watchers {
+        watcher.ok("watch 1");
+    }
     client.ok(&format!("1: {}", played.as_str().unwrap()));
     dying.kill();
 

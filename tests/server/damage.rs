@@ -75,7 +75,9 @@ fn heavy_a_flipped_bit_in_any_other_file_changes_no_answer() {
     }
 
     let mut bare = Server::on_copy_of(&original.data);
-    others.iter().for_each(|name| fs::remove_file(format!("{}/{name}", bare.data)).unwrap());
+    for name in &others {
+        fs::remove_file(format!("{}/{name}", bare.data)).unwrap();
+    }
     bare.launch();
     assert_eq!(answers(&bare), truth);
 }

@@ -78,7 +78,9 @@ fn heavy_an_export_that_nobody_reads_is_not_held_in_memory() {
     let mut talker = server.client();
     talker.ok("new othello");
     let line = format!("say \"{}", "x".repeat(499));
-    (0..40).for_each(|_| _ = talker.play(&[&line; 100]));
+    for _ in 0..40 {
+        talker.play(&[&line; 100]);
+    }
     let whole = talker.ok("export jsonl")["text"].as_str().unwrap().to_owned();
     assert_eq!(whole, server.output(&["export", "1", "--format", "jsonl"]));
 

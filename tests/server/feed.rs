@@ -38,8 +38,9 @@ fn events(stretches: &[(Vec<Value>, Value)]) -> Vec<Value> {
 /// Each game's must be in order, with none missed and none twice.
 fn assert_is_the_log(server: &Server, copy: &[Value]) {
     let mut games = BTreeMap::<u64, Vec<Value>>::new();
-    copy.iter()
-        .for_each(|it| games.entry(it["game"].as_u64().unwrap()).or_default().push(it.clone()));
+    for it in copy {
+        games.entry(it["game"].as_u64().unwrap()).or_default().push(it.clone());
+    }
     let log = json_lines(&server.output(&["export", "--all", "--format", "jsonl"]));
     assert_eq!(copy.len(), log.len());
     assert!(games.into_values().flatten().eq(log));
@@ -158,7 +159,9 @@ fn with_kills(mut follow_a_while: impl FnMut(&Mutex<Server>) + Send) -> Server {
     let (server, is_over) = (Mutex::new(Server::start()), AtomicBool::new(false));
     std::thread::scope(|scope| {
         let (server, is_over) = (&server, &is_over);
-        (0..4).for_each(|seed| _ = scope.spawn(move || load(server, seed, is_over)));
+        for seed in 0..4 {
+            scope.spawn(move || load(server, seed, is_over));
+        }
         scope.spawn(move || {
             while !is_over.load(Ordering::Relaxed) {
                 follow_a_while(server);

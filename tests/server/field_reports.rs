@@ -17,7 +17,9 @@ fn assert_replay_is_live(server: &mut Server) -> Value {
 fn race(pair: &mut Pair, black: &str, white: &str, round: usize) -> (Value, Value) {
     let mut turns = [(&mut pair.black, black), (&mut pair.white, white)];
     turns.rotate_left(round % 2);
-    turns.into_iter().for_each(|(client, line)| client.send(line));
+    for (client, line) in turns {
+        client.send(line);
+    }
     (pair.black.reply().unwrap(), pair.white.reply().unwrap())
 }
 
@@ -32,7 +34,9 @@ fn a_takeback_that_crosses_the_reply_restores_the_position_before_the_mistake() 
         pair.black.ok("c3");
         let mut steps = [(&mut pair.black, "undo @5"), (&mut pair.white, "d3 @5")];
         steps.rotate_left(reply_arrives_first.into());
-        steps.into_iter().for_each(|(client, line)| drop(client.ok(line)));
+        for (client, line) in steps {
+            client.ok(line);
+        }
         pair.white.ok("accept");
         assert_has(&pair.black.ok("board"), json!({"board": before, "turn": "black", "moves": 2}));
     }

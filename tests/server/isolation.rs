@@ -42,7 +42,9 @@ fn games_in_which_the_bot_waits_are_not_loaded_at_a_start() {
 fn a_data_folder_opens_with_any_number_of_threads() {
     let mut server = Server::with(&["--threads", "4"]);
     let mut client = server.client();
-    (0..9).for_each(|_| _ = client.play(&["new othello", "f5"]));
+    for _ in 0..9 {
+        client.play(&["new othello", "f5"]);
+    }
     server.stop();
     let [flag, place] = server.store();
     let mut again = match flag {
@@ -66,7 +68,13 @@ fn heavy_news_of_another_game_never_lands_inside_a_long_reply() {
     player.ok("new othello");
     reader.ok("watch 2");
     std::thread::scope(|scope| {
-        scope.spawn(|| (0..500).for_each(|_| _ = player.ok("say meanwhile")));
-        (0..10).for_each(|_| assert_eq!(reader.log(1).len(), 3_001));
+        scope.spawn(|| {
+            for _ in 0..500 {
+                player.ok("say meanwhile");
+            }
+        });
+        for _ in 0..10 {
+            assert_eq!(reader.log(1).len(), 3_001);
+        }
     });
 }

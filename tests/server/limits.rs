@@ -82,8 +82,9 @@ fn joins_that_come_too_late_do_not_lock_a_bot_out_of_its_own_game() {
     let server = Server::start();
     server.client().play(&["new othello"; 20]);
     let mut bot = server.client();
-    (1..=20)
-        .for_each(|game| drop(bot.refused(&format!("join {game} key {BLACK_KEY}"), "game-full")));
+    for game in 1..=20 {
+        bot.refused(&format!("join {game} key {BLACK_KEY}"), "game-full");
+    }
     bot.play(&[format!("new othello key {BLACK_KEY}"), format!("resume 21 {BLACK_KEY}")]);
 }
 

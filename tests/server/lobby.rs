@@ -26,8 +26,12 @@ fn play_joins_a_matching_game_whose_player_is_here_or_else_opens_one() {
 fn twenty_who_ask_to_play_at_once_make_ten_games() {
     let server = Server::start();
     let mut clients: Vec<Client> = (0..20).map(|_| server.client()).collect();
-    clients.iter_mut().for_each(|client| client.send("play othello"));
-    clients.iter_mut().for_each(|client| assert_eq!(client.reply().unwrap()["ok"], true));
+    for client in &mut clients {
+        client.send("play othello");
+    }
+    for client in &mut clients {
+        assert_eq!(client.reply().unwrap()["ok"], true);
+    }
     assert_eq!(clients[0].ok("games playing")["games"].as_array().unwrap().len(), 10);
 }
 
@@ -75,7 +79,9 @@ fn a_rematch_swaps_the_seats_and_is_only_for_the_same_two() {
     assert_has(&pair.white.ok("rematch"), json!({"game": 2, "seat": "black"}));
 
     pair.white.ok("resign");
-    [&mut pair.black, &mut pair.white].into_iter().for_each(|client| client.send("rematch"));
+    for client in [&mut pair.black, &mut pair.white] {
+        client.send("rematch");
+    }
     let replies = [pair.black.reply().unwrap(), pair.white.reply().unwrap()];
     assert_has(&replies[0], json!({"game": 3, "seat": "black"}));
     assert_has(&replies[1], json!({"game": 3, "seat": "white"}));

@@ -8,8 +8,10 @@
 )]
 
 mod accounts;
+mod agenda;
 mod backup;
 mod bots;
+mod budget;
 mod chat;
 mod clocks;
 mod cluster;
@@ -21,6 +23,8 @@ mod damage;
 mod fairness;
 mod feed;
 mod field_reports;
+#[cfg(target_os = "linux")]
+mod floods;
 mod format;
 mod framing;
 mod friends;
@@ -37,6 +41,7 @@ mod moderators;
 mod operations_manual;
 mod operators;
 mod organisers;
+mod people;
 mod play;
 mod pools;
 mod postgres;

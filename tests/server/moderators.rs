@@ -6,14 +6,6 @@ use crate::harness::*;
 
 const HIDDEN: &str = "(hidden by a moderator)";
 
-fn moderator(server: &Server) -> Client {
-    let mut client = server.member("mod");
-    client.refused("moderate", "not-allowed");
-    server.output(&["account", "appoint", "mod"]);
-    eventually("it is known", || client.ask("moderate")["ok"] == true);
-    client
-}
-
 #[test]
 fn the_lobby_is_heard_by_those_who_listen_and_outlasts_a_crash() {
     let mut server = Server::start();
@@ -41,7 +33,7 @@ fn the_lobby_is_heard_by_those_who_listen_and_outlasts_a_crash() {
 fn a_silence_holds_everywhere_and_under_a_new_name_but_play_goes_on() {
     let mut server = Server::start();
     let (mut moderator, mut pest, _ann) =
-        (moderator(&server), server.guest("pest"), server.member("ann"));
+        (server.moderator(), server.guest("pest"), server.member("ann"));
     pest.refused("moderate kick ann", "not-logged-in");
     moderator.refused("moderate silence mod", "not-allowed");
     pest.ok("new othello");
@@ -75,7 +67,7 @@ fn a_silence_holds_everywhere_and_under_a_new_name_but_play_goes_on() {
 #[test]
 fn a_kick_closes_the_connection_and_a_ban_keeps_an_account_out() {
     let server = Server::start();
-    let (mut moderator, mut ann) = (moderator(&server), server.member("ann"));
+    let (mut moderator, mut ann) = (server.moderator(), server.member("ann"));
     moderator.refused("moderate kick nobody", "not-online");
     ann.ok("new othello");
     moderator.ok("moderate kick ann");
@@ -97,7 +89,7 @@ fn a_kick_closes_the_connection_and_a_ban_keeps_an_account_out() {
 fn a_guest_is_silenced_and_banned_by_address_unless_that_is_trusted() {
     for (trust, holds) in [("none", true), ("127.0.0.1", false)] {
         let server = Server::alone(&["--trust", trust]);
-        let (mut moderator, mut pest) = (moderator(&server), server.guest("pest"));
+        let (mut moderator, mut pest) = (server.moderator(), server.guest("pest"));
         moderator.ok("moderate silence pest");
         pest.notice("silenced");
         let mut second = server.guest("second");
@@ -115,7 +107,7 @@ fn a_guest_is_silenced_and_banned_by_address_unless_that_is_trusted() {
 fn a_hidden_line_is_shown_to_no_reader() {
     let mut server = Server::start();
     let (mut moderator, mut pair, mut watcher) =
-        (moderator(&server), Pair::start(&server), server.guest("pest"));
+        (server.moderator(), Pair::start(&server), server.guest("pest"));
     pair.black.play(&["say rude at the board", "say polite", "f5"]);
     watcher.play(&["watch 1", "say rude beside it"]);
     watcher.play(&["chat rude in the lobby", "replay 1"]);
@@ -144,7 +136,9 @@ fn a_hidden_line_is_shown_to_no_reader() {
         {
             shown.push(server.output(arguments));
         }
-        shown.iter().for_each(|it| assert!(it.contains(HIDDEN) && !it.contains("rude"), "{it}"));
+        for it in &shown {
+            assert!(it.contains(HIDDEN) && !it.contains("rude"), "{it}");
+        }
         assert_eq!(tags(&reader.log(1))[2..], ["said", "said", "moved", "hidden"]);
         assert!(!Client::text(server.socket()).say("replay 1 all\nnext\nnext").contains("rude"));
         server.crash_and_restart();

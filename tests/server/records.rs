@@ -163,14 +163,14 @@ fn each_format_writes_what_it_can_hold_names_the_rest_and_is_read_back() {
     ] {
         let ran = server.run(&["export", "--all", "--format", format]);
         assert_eq!(ran.code, Some(i32::from(held.len() < 5)));
-        (1..=5).for_each(|game| {
+        for game in 1..=5 {
             assert_eq!(
                 ran.stderr.contains(&format!("game {game}: ")),
                 !held.contains(&game),
                 "{}",
                 ran.stderr
-            )
-        });
+            );
+        }
         let other = Server::start();
         other.output(&["import", &file(&other, "exported", ran.stdout)]);
         assert_eq!(
@@ -286,7 +286,9 @@ fn an_import_is_withdrawn_by_an_event_and_can_be_made_again() {
         let retract: Vec<&str> = retract.iter().map(String::as_str).collect();
         let game = retract[1].split('-').next().unwrap();
         let mut watcher = server.is_running().then(|| server.client());
-        watcher.iter_mut().for_each(|watcher| _ = watcher.ok(&format!("watch {game}")));
+        if let Some(watcher) = &mut watcher {
+            watcher.ok(&format!("watch {game}"));
+        }
 
         assert_eq!(server.output(&retract), "300 retracted, 0 already retracted, 0 refused\n");
         assert_eq!(server.output(&retract), "0 retracted, 300 already retracted, 0 refused\n");

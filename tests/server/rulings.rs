@@ -9,7 +9,9 @@ fn started<const N: usize>(server: &Server, plan: &str, names: [&str; N]) -> (Cl
     let mut ann = server.member("ann");
     ann.ok(&format!("tournament new {plan}"));
     let mut players = names.map(|name| server.member(name));
-    players.iter_mut().for_each(|player| _ = player.ok("enter 1"));
+    for player in &mut players {
+        player.ok("enter 1");
+    }
     ann.ok("tournament start 1");
     (ann, players)
 }

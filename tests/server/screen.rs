@@ -210,7 +210,9 @@ After move 1                             After move 3: turned 90 degrees
     assert!(ending.starts_with("Player 2 wins on move 3\n") && ending.contains(boards), "{ending}");
 
     client.say("new spot 50");
-    (1..=40).for_each(|line| _ = client.say(&format!("{line} {line} +")));
+    for line in 1..=40 {
+        client.say(&format!("{line} {line} +"));
+    }
     let ending = client.say("50 1 +\n50 1 -");
     let (_, boards) = ending.split_once("After move 40\n").unwrap();
     assert_eq!(boards.matches("  O").count(), 80, "{boards}");
@@ -253,11 +255,11 @@ fn the_lobby_keeps_up_by_itself_and_its_choice_stays_on_the_same_game() {
     screen.press("\r");
     screen.see("Game 2, Spot 4x4, 5+3");
     screen.press("\x1b");
-    let (own, game) = (screen.see("Your games").0, screen.see("2 Spot 4x4, 5+3, bob* - guest"));
-    assert_eq!(game.0, own + 1);
+    let own_game = || screen.see("2 Spot 4x4, 5+3, bob* - guest");
+eventually("it is among one's own", || own_game().0 == screen.see("Your games").0 + 1);
     bob.ok("2: 1 1 +");
     screen.see("Your move in game 2");
-    screen.click(game);
+    screen.click(own_game());
     screen.see_board(&json!(["*---", "----", "----", "----"]));
 }
 

@@ -160,9 +160,10 @@ fn a_key_logs_in_its_own_account_and_no_other() {
     }
     let key = server.scratch("ed25519");
     assert_eq!(whoami("guest", &["-T", "-i", &key]), Value::Null);
-    assert_eq!(whoami("bob", &["-T", "-i", &key, "-o", "BatchMode=no"]), Value::Null);
-    Terminal::run(&server.ssh("bob", &["-i", &key, "-o", "BatchMode=no"])).see("you are a guest");
-    assert!(feed(server.ssh("bob", &["-T", "-i", &key]), "").stderr.contains("Permission denied"));
+    assert_eq!(whoami("bob", &["-T", "-i", &key]), Value::Null);
+    Terminal::run(&server.ssh("bob", &["-i", &key])).see("you are a guest");
+    let in_batch_mode = server.ssh("bob", &["-T", "-i", &key, "-o", "BatchMode=yes"]);
+    assert!(feed(in_batch_mode, "").stderr.contains("Permission denied"));
     assert_eq!(
         ask(server.ssh("ann", &["-T", "-i", &key]), "password a new one")[0]["error"],
         "not-allowed"
@@ -180,6 +181,24 @@ fn a_key_logs_in_its_own_account_and_no_other() {
             .ends_with("banned from this server.\r\n")
     );
     assert!(Terminal::run(&server.ssh("ann", &["-i", &key])).closed().contains("banned"));
+}
+
+#[test]
+#[ignore = "needs ssh"]
+fn a_guests_own_key_brings_back_their_games() {
+    let mut server = Server::alone(&SSH);
+    let (own_key, _) = make_key(&server, "ed25519");
+    let (other_key, _) = make_key(&server, "ecdsa");
+    ask(server.ssh("anybody", &["-T", "-i", &own_key]), "name ann\nnew othello vs bot 1");
+    server.crash_and_restart();
+
+    let back = ask(server.ssh("somebody", &["-T", "-i", &own_key]), "resume 1");
+    assert_has(&back[0], json!({"ok": true, "seat": "black"}));
+    Terminal::run(&server.ssh("anybody", &["-i", &own_key])).see("It is your move");
+    let stranger = ask(server.ssh("anybody", &["-T", "-i", &other_key]), "name ann\nresume 1");
+    assert_eq!(stranger[1]["error"], "not-seated");
+    let with_no_key = server.ssh("guest", &["-T", "-o", "BatchMode=yes"]);
+    assert_eq!(ask(with_no_key, "resume 1")[0]["error"], "not-seated");
 }
 
 #[test]

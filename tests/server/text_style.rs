@@ -4,7 +4,9 @@ use crate::harness::*;
 
 #[track_caller]
 fn assert_says(text: &str, phrases: &[&str]) {
-    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "no {phrase:?} in:\n{text}"));
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
+    }
     assert!(text.lines().all(|line| line.len() <= 80), "too wide:\n{text}");
 }
 

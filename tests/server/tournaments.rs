@@ -44,7 +44,9 @@ fn a_swiss_of_nine_programs_is_played_to_its_end_across_a_crash() {
     let mut organiser = server.member("organiser");
     organiser.ok("tournament new swiss othello rounds 5 clock 5+3 rated break 0");
     let names: Vec<String> = (1..=9).map(|number| format!("program{number}")).collect();
-    names.iter().for_each(|name| drop(server.member(name).ok("enter 1")));
+    for name in &names {
+        server.member(name).ok("enter 1");
+    }
     let (address, began) = (server.address.clone(), std::time::Instant::now());
     std::thread::scope(|scope| {
         for (name, seed) in names.iter().zip(0..) {

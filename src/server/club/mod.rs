@@ -21,3 +21,6 @@ pub use talk::Talk;
 pub use timekeeping::Timekeeping;
 pub use tournaments::Tournaments;
 pub use writer::ClubWriter;
+
+#[cfg(test)]
+mod tests;

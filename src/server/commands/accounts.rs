@@ -1,6 +1,7 @@
 //! Who a connection is: a guest with or without a name, or an account.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use futures_util::future::join_all;
 
@@ -15,6 +16,7 @@ use crate::protocol::{
 };
 use crate::runtime::fresh_key;
 use crate::server::limits::{Secret, Spending};
+use crate::server::projections::Follower;
 use crate::server::projections::Overview;
 
 /// A login lists no more of its games than this, from the newest.
@@ -29,7 +31,7 @@ fn check_is_guest(client: &Client) -> Result<(), Failure> {
     }
 }
 
-/// The name has been checked, and is the connection's from now on.
+/// Makes final a name that has been checked, and tells the other servers of it.
 async fn settle_name(client: &Client, login: Option<Login>) {
     client.session().login = login.map(Box::new);
     client.services.presence.exchange().await;
@@ -40,11 +42,12 @@ pub async fn take_name(client: &Client, name: Name) -> Result<Reply, Failure> {
     // The name is listed first, so that whoever registers it meanwhile finds this guest.
     let before = client.name();
     client.rename(name.with_person(before.person()));
-    let found = client.services.accounts.find(&name).await;
-    if !matches!(found, Ok(None)) {
-        client.rename(before);
-        return Err(found.map_or_else(Failure::from, |_| Failure::name_taken(&name)));
-    }
+    let checked = match client.services.accounts.find(&name).await {
+        Ok(None) => Ok(()),
+        Ok(Some(_)) => Err(Failure::name_taken(&name)),
+        Err(unavailable) => Err(unavailable.into()),
+    };
+    checked.inspect_err(|_| client.rename(before))?;
     settle_name(client, None).await;
     Ok(Reply::Named(name))
 }
@@ -79,62 +82,83 @@ pub async fn register(
     })
 }
 
+fn bad_login() -> Failure {
+    Failure::new(Code::BadLogin, "That is not an account's name and its password or token.")
+}
+
 pub async fn log_in(
     client: &Client,
     name: Name,
     credential: Credential,
 ) -> Result<ClubReply, Failure> {
     check_is_guest(client)?;
-    let services = &client.services;
-    match &credential {
-        Credential::GuestKey(person) => return come_back(client, *person, None).await,
+    match credential {
+        Credential::GuestKey(person) => come_back(client, person, None).await,
         Credential::Token(token) if name.is_anonymous() => {
-            return come_back(client, Person::of_token(token), Some(token.clone())).await;
+            come_back(client, Person::of_token(&token), Some(token)).await
         }
-        _ => {}
+        credential => log_in_as_member(client, &name, credential).await,
     }
-    let wrong =
-        || Failure::new(Code::BadLogin, "That is not an account's name and its password or token.");
-    let account =
-        services.accounts.find(&name).await?.filter(|it| !it.is_closed).ok_or_else(wrong)?;
-    let (id, name, epoch, is_moderator) =
-        (account.id, account.name.clone(), account.epoch, account.is_moderator);
-    let is_by_password = matches!(credential, Credential::Password(_));
-    let (guess, is_right, token) = match credential {
-        Credential::Password(password) => {
-            let guess = client.permit.guess(Secret::Password(id))?;
-            (guess, services.accounts.is_password(password, account.password).await?, None)
-        }
-        Credential::SshKey(fingerprint) => {
-            (client.permit.guess(Secret::Token(id))?, account.has_ssh_key(&fingerprint), None)
-        }
-        Credential::GuestKey(_) => return Err(wrong()),
-        Credential::Token(token) => {
-            let token = Digest(token.digest());
-            (client.permit.guess(Secret::Token(id))?, account.tokens.contains(&token), Some(token))
-        }
-    };
-    if !is_right {
-        return Err(guess.wrong(wrong()));
-    }
-    client.permit.forgive(guess);
+}
 
+async fn log_in_as_member(
+    client: &Client,
+    name: &Name,
+    credential: Credential,
+) -> Result<ClubReply, Failure> {
+    let account = client.services.accounts.find(name).await?;
+    let account = account.filter(|account| !account.is_closed).ok_or_else(bad_login)?;
+    let login = check_credential(client, &account, credential).await?;
     // A ban or a new password from now on finds this connection, and this looks for one from before.
     let before = client.name();
-    client.rename(name.clone());
-    let found =
-        services.overview.latest().await.map_err(Failure::from).and_then(|overview| match overview
-            .club
-            .account(&name)
-        {
-            Some(account) if account.is_banned => Err(Failure::banned()),
-            Some(account) if account.epoch == epoch => Ok(overview),
-            _ => Err(wrong()),
-        });
-    let overview = found.inspect_err(|_| client.rename(before))?;
+    client.rename(account.name.clone());
+    let overview =
+        check_is_unchanged(client, &account).await.inspect_err(|_| client.rename(before))?;
     client.session().guest_token = None;
-    settle_name(client, Some(Login { epoch, is_by_password, token })).await;
-    Ok(welcome(client, &overview, is_moderator).await)
+    settle_name(client, Some(login)).await;
+    Ok(welcome(client, &overview, account.is_moderator).await)
+}
+
+/// Counts a wrong credential against the limits on guessing.
+async fn check_credential(
+    client: &Client,
+    account: &Account,
+    credential: Credential,
+) -> Result<Login, Failure> {
+    let is_by_password = matches!(credential, Credential::Password(_));
+    let secret =
+        if is_by_password { Secret::Password(account.id) } else { Secret::Token(account.id) };
+    let guess = client.permit.guess(secret)?;
+    let mut login = Login { epoch: account.epoch, is_by_password, token: None };
+    let is_right = match credential {
+        Credential::Password(password) => {
+            client.services.accounts.is_password(password, account.password.clone()).await?
+        }
+        Credential::SshKey(fingerprint) => account.has_ssh_key(&fingerprint),
+        Credential::Token(token) => {
+            let digest = login.token.insert(Digest(token.digest()));
+            account.tokens.contains(digest)
+        }
+        Credential::GuestKey(_) => false,
+    };
+    if !is_right {
+        return Err(guess.wrong(bad_login()));
+    }
+    client.permit.forgive(guess);
+    Ok(login)
+}
+
+/// Checks that the account is not banned, and that its logins have not been ended since it was read.
+async fn check_is_unchanged(
+    client: &Client,
+    account: &Account,
+) -> Result<Arc<Follower<Overview>>, Failure> {
+    let overview = client.services.overview.latest().await?;
+    match overview.club.account(&account.name) {
+        Some(latest) if latest.is_banned => Err(Failure::banned()),
+        Some(latest) if latest.epoch == account.epoch => Ok(overview),
+        _ => Err(bad_login()),
+    }
 }
 
 /// Becomes the guest whom a token or an SSH key stands for, under the name of their latest open game.
@@ -185,7 +209,8 @@ async fn welcome(client: &Client, overview: &Overview, is_moderator: bool) -> Cl
         join_all(listed.into_iter().rev().map(|game| client.services.games.view(game))).await;
     let games: Vec<View> =
         views.into_iter().flatten().filter(|view| view.outcome.is_none()).collect();
-    if let [only] = games.iter().filter(|view| view.turn.is_some()).collect::<Vec<_>>()[..] {
+    let in_play: Vec<&View> = games.iter().filter(|view| view.turn.is_some()).collect();
+    if let [only] = in_play[..] {
         client.session().games.expected = Some(only.game);
     }
     ClubReply::LoggedIn { name, is_new: false, is_moderator, games, agenda }
@@ -246,11 +271,11 @@ pub async fn ssh_keys(client: &Client, wanted: Option<SshKeyChange>) -> Result<C
         None => return Ok(ClubReply::SshKeys(name, keys)),
         Some(SshKeyChange::Add(key)) => AccountCommand::AddSshKey(*key),
         Some(SshKeyChange::Remove(which)) => {
-            let mut listed = keys.into_iter().map(|key| key.fingerprint).zip(1..);
-            let found =
-                listed.find(|(it, place): &(_, u8)| *it == which || which.parse() == Ok(*place));
+            let by_place =
+                which.parse::<usize>().ok().and_then(|place| keys.get(place.checked_sub(1)?));
+            let key = by_place.or_else(|| keys.iter().find(|key| key.fingerprint == which));
             let none = || Failure::new(Code::BadArgument, "You have no such key. Type: sshkey");
-            AccountCommand::RemoveSshKey(found.ok_or_else(none)?.0)
+            AccountCommand::RemoveSshKey(key.ok_or_else(none)?.fingerprint.clone())
         }
     };
     check_has_password(client)?;
@@ -259,8 +284,11 @@ pub async fn ssh_keys(client: &Client, wanted: Option<SshKeyChange>) -> Result<C
 }
 
 pub async fn log_out(client: &Client) -> Result<ClubReply, Failure> {
-    let token = client.session().login.as_ref().map(|login| login.token.clone());
-    if let Some(token) = token.ok_or(Failure::new(Code::NotLoggedIn, "You are not logged in."))? {
+    let token = match &client.session().login {
+        Some(login) => login.token.clone(),
+        None => return Err(Failure::new(Code::NotLoggedIn, "You are not logged in.")),
+    };
+    if let Some(token) = token {
         change(client, AccountCommand::EndToken(token)).await?;
     }
     become_guest(client).await;
@@ -268,7 +296,8 @@ pub async fn log_out(client: &Client) -> Result<ClubReply, Failure> {
 }
 
 pub async fn unregister(client: &Client, password: Password) -> Result<ClubReply, Failure> {
-    let (name, services) = (client.member("That")?, &client.services);
+    let name = client.member("That")?;
+    let services = &client.services;
     let overview = services.overview.latest().await?;
     let account = overview.club.account(&name).ok_or_else(|| Failure::unknown_player(&name))?;
     let guess = client.permit.guess(Secret::Password(account.id))?;
@@ -281,14 +310,18 @@ pub async fn unregister(client: &Client, password: Password) -> Result<ClubReply
     let is_own = |game: &&Summary| {
         game.names.contains(&Some(name.clone())) && game.conditions().bot_level().is_none()
     };
-    let own_game = overview.open.played_by(&name).map(|game| &game.summary).find(is_own);
-    let organised =
-        overview.club.tournaments.values().find(|it| !it.is_over() && it.organiser == name);
-    let unfinished = own_game
-        .map(|it| format!("game {}", it.game))
-        .or(organised.map(|it| format!("tournament {}", it.id)));
-    if let Some(unfinished) = unfinished {
-        return Err(Failure::not_allowed(format_args!("First finish or end your {unfinished}.")));
+    if let Some(own) = overview.open.played_by(&name).map(|game| &game.summary).find(is_own) {
+        return Err(Failure::not_allowed(format_args!(
+            "First finish or end your game {}.",
+            own.game
+        )));
+    }
+    let mut tournaments = overview.club.tournaments.values();
+    if let Some(own) = tournaments.find(|it| !it.is_over() && it.organiser == name) {
+        return Err(Failure::not_allowed(format_args!(
+            "First finish or end your tournament {}.",
+            own.id
+        )));
     }
     change(client, AccountCommand::Close).await?;
     become_guest(client).await;

@@ -32,7 +32,7 @@ pub async fn latest(client: &Client) -> Result<Agenda, Unavailable> {
     Ok(of(client, &*client.services.overview.latest().await?))
 }
 
-/// Gives the agenda, and whether it differs from the last that was sent.
+/// Has the herald watch this agenda. Gives it, and whether it differs from the last that was sent.
 fn follow(client: &Client, overview: &Arc<Follower<Overview>>) -> (Agenda, bool) {
     let agenda = of(client, overview);
     let mut topics: Vec<Topic> = client.name().addressees().map(Topic::Addressee).collect();
@@ -76,7 +76,7 @@ pub fn note_shown(client: &Client, view: &View) {
     }
 }
 
-/// The reply does not wait for the log. If that fails, the result is only listed once more.
+/// Logs that the result has been seen, without waiting. If that fails, it is only listed once more.
 fn see_result(client: &Client, name: &Name, game: GameId) {
     let Some(person) = name.person() else { return };
     {

@@ -19,11 +19,9 @@ pub async fn say(client: &Client, named: Option<GameId>, text: Chat) -> Handled<
     let (game, from) = (client.game(named)?, client.name());
     client.permit.spend(Spending::Message)?;
     check_may_speak(client).await?;
-    {
-        let session = client.session();
-        if session.games.sides(game).is_some() || !session.games.includes(game) {
-            return Ok(play::ask(game, Operation::act(Action::Say(text), None)));
-        }
+    let is_watcher = client.session().games.is_watching(game);
+    if !is_watcher {
+        return Ok(play::ask(game, Operation::act(Action::Say(text), None)));
     }
     let view = client.view(Some(game)).await?;
     let remark = Remark { at: now(), name: from.clone(), text: text.clone() };
@@ -83,7 +81,8 @@ pub fn leave_lobby(client: &Client) -> ClubReply {
     ClubReply::ChatOff
 }
 
-/// Of several guests with the name, it reaches the one who spoke last, or else has had it longest.
+/// Sends a message to one person. Of several guests with the name, that is the one who spoke last, or
+/// else the one who has had it longest.
 pub async fn tell(client: &Client, handle: Handle, text: Chat) -> Result<ClubReply, Failure> {
     client.permit.spend(Spending::Message)?;
     check_may_speak(client).await?;
@@ -94,7 +93,7 @@ pub async fn tell(client: &Client, handle: Handle, text: Chat) -> Result<ClubRep
     Ok(ClubReply::Told(name))
 }
 
-/// With no handle it only lists them.
+/// Mutes whom the handle names, if there is one, and lists all who are muted.
 pub async fn mute(client: &Client, handle: Option<Handle>) -> Result<ClubReply, Failure> {
     if let Some(handle) = handle {
         let whom = whom::candidates(client, &handle).await?.into_iter().next();

@@ -12,7 +12,7 @@ use crate::runtime::{METRICS, now};
 use crate::server::limits::Permit;
 use crate::server::presence::{Mail, Mailbox, Push};
 
-/// It is counted from `new` until it is dropped.
+/// One connection, which is counted from `new` until it is dropped.
 pub struct Client {
     pub services: Arc<Services>,
     pub permit: Arc<Permit>,
@@ -22,7 +22,7 @@ pub struct Client {
 }
 
 impl Client {
-    /// It begins as a new guest with no name.
+    /// A new guest with no name.
     pub fn new(services: Arc<Services>, permit: Arc<Permit>) -> Client {
         services.presence.people.lock().connections += 1;
         METRICS.connections.inc();
@@ -55,7 +55,7 @@ impl Client {
         self.refresh_agenda();
     }
 
-    /// Most programs never need to be reached as a person, and are spared the list.
+    /// Lets others reach this person. Most programs never need that, and are spared the list.
     pub(super) fn be_listed(&self) {
         if self.session().is_listed { self.note_visit() } else { self.rename(self.name()) }
     }
@@ -71,7 +71,7 @@ impl Client {
         budget.visitors.note(person, now(), is_restrained);
     }
 
-    /// For a change of the connection's own that its agenda depends on.
+    /// Has the agenda worked out again, after a change of the connection's own that it depends on.
     pub(super) fn refresh_agenda(&self) {
         if self.session().agenda.is_some() {
             self.mailbox.post(Mail::Push(Push::AgendaChanged));

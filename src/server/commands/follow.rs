@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
@@ -12,6 +13,7 @@ use super::services::Services;
 use super::session::Following;
 use crate::protocol::{Code, Failure, Reply, Unavailable};
 use crate::server::feed::{Feed, FeedError, Stretch};
+use crate::server::limits::Budget;
 use crate::server::limits::{Held, Lane, charged_to, payer};
 use crate::store::StoreError;
 use crate::store::repository::RepositoryError;
@@ -26,22 +28,28 @@ const READ_AHEAD_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Gives the next stretch, and the charge for what has been read beyond it.
 async fn read(services: &Services, feed: &mut Feed) -> (Result<Stretch, FeedError>, Option<Held>) {
-    let (budget, mut _place) = (payer(), None);
-    if let Some(budget) = &budget {
-        _place = loop {
-            let place = budget.enter_lane(Lane::Feed).await;
-            // One that has read ahead must go on, since that is what frees the memory.
-            if feed.bytes_read_ahead() > 0 || budget.check_memory().is_ok() {
-                break place;
-            }
-            drop(place);
-            sleep(LONGEST_PAUSE).await;
-        };
-        budget.wait_for_turn().await;
-    }
+    let budget = payer();
+    let _place = match &budget {
+        Some(budget) => wait_for_turn(budget, feed).await,
+        None => None,
+    };
     let _turn = services.feed_reads.acquire().await;
     let stretch = feed.next().await;
     (stretch, budget.map(|budget| budget.hold(feed.bytes_read_ahead())))
+}
+
+/// Waits until the address may read more, and gives its place in the lane.
+async fn wait_for_turn(budget: &Budget, feed: &mut Feed) -> Option<OwnedSemaphorePermit> {
+    loop {
+        let place = budget.enter_lane(Lane::Feed).await;
+        // A feed that has read ahead must go on, since that is what frees the memory.
+        if feed.bytes_read_ahead() > 0 || budget.check_memory().is_ok() {
+            budget.wait_for_turn().await;
+            return place;
+        }
+        drop(place);
+        sleep(LONGEST_PAUSE).await;
+    }
 }
 
 fn failure(error: FeedError) -> Failure {
@@ -71,7 +79,7 @@ pub async fn begin(client: &Client, after: Option<String>) -> Result<Reply, Fail
     Ok(Reply::Following)
 }
 
-/// It ends if the feed cannot go on, and waits out a database that is away.
+/// Sends stretch after stretch until the feed cannot go on. A database that is away is waited for.
 async fn read_on(
     services: Arc<Services>,
     mut feed: Feed,
@@ -79,7 +87,8 @@ async fn read_on(
     mut held: Option<Held>,
     sender: mpsc::Sender<Stretch>,
 ) {
-    let (mut stretch, mut was_live) = (Ok(first), false);
+    let mut stretch = Ok(first);
+    let mut was_live = false;
     let mut appended = Box::pin(services.games.appended.notified());
     loop {
         let is_live = match stretch {

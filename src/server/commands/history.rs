@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::client::Client;
+use super::step::PartAndRest;
 use super::step::Step;
 use crate::domain::game::{GameId, Seq};
 use crate::protocol::{Failure, HistoryForm, HistoryPart, Update};
@@ -44,6 +45,7 @@ pub fn part<'a>(
         let recalled =
             recalled.or(Err(Failure::hang_up("the history that it asked for cannot be read")))?;
         let sent = HistoryPart { form, now: Arc::clone(&now), after, recalled: recalled.update };
-        Ok(Step::Part(Box::new((sent, part(client, now, last..end, form, then)))))
+        let rest = part(client, now, last..end, form, then);
+        Ok(Step::Part(Box::new(PartAndRest { part: sent, rest })))
     })
 }

@@ -1,6 +1,7 @@
 //! Challenges and rematch offers: finding and answering them.
 
 use super::client::Client;
+use super::session::Session;
 use super::step::Handled;
 use super::{agenda, new_games, play, seats};
 use crate::domain::game::{
@@ -18,8 +19,8 @@ async fn open(client: &Client) -> Result<Vec<Summary>, Unavailable> {
     Ok(agenda::latest(client).await?.summaries(AgendaKind::Challenge).into_iter().rev().collect())
 }
 
-/// An offer in the current game comes first. A program in a game means only that, even if the offer
-/// has just lapsed.
+/// `accept` and `decline`. An offer in the current game comes before an invitation. A program in a game
+/// means only the offer, even if it has just lapsed.
 pub async fn answer(client: &Client, named: Option<GameId>, is_yes: bool) -> Handled<'_> {
     let is_about_offer = client.view(named).await.is_ok_and(|view| {
         let session = client.session();
@@ -42,12 +43,10 @@ pub async fn answer(client: &Client, named: Option<GameId>, is_yes: bool) -> Han
             );
             Err(Failure::new(Code::BadArgument, ways))
         }
-        ([], Ok(game)) => play::act(
-            client,
-            Some(game),
-            if is_yes { Action::Accept } else { Action::Decline },
-            None,
-        ),
+        ([], Ok(game)) => {
+            let action = if is_yes { Action::Accept } else { Action::Decline };
+            play::act(client, Some(game), action, None)
+        }
         ([], Err(_)) => Err(Failure::new(
             Code::NoGame,
             "You are not at a game, and have no invitation to answer.",
@@ -62,7 +61,7 @@ async fn take_up<'a>(client: &'a Client, open: &Summary) -> Handled<'a> {
     }
 }
 
-/// An invitation from that player comes before a game that is open to anyone.
+/// `join NAME`. An invitation from that player comes before a game of theirs that is open to anyone.
 pub async fn join_player(client: &Client, host: Name) -> Handled<'_> {
     let overview = client.services.overview.latest().await?;
     let is_hosts = |game: &Summary| overview.open.has(game.game, Label::HostedBy(host.folded()));
@@ -83,8 +82,8 @@ pub async fn join_player(client: &Client, host: Name) -> Handled<'_> {
 }
 
 pub async fn turn_down(client: &Client, named: Option<GameId>) -> Handled<'_> {
-    let (view, session) = (client.view(named).await?, client.session());
-    let (games, own) = (&session.games, &session.name);
+    let view = client.view(named).await?;
+    let Session { games, name: own, .. } = &*client.session();
     let has_seat_before =
         view.conditions().rematch_by_seat().is_some_and(|old| games.seats().any(|it| it == old));
     let name = if has_seat_before && games.sides(view.game).is_none() {

@@ -14,7 +14,8 @@ use crate::server::presence::{Mail, Push};
 
 const REPORT_PERIOD: Duration = Duration::from_secs(1);
 
-/// For all that tells of good moves, whether it is worked out now or looked up.
+/// Refuses a player in a rated game. It stands before all that tells of good moves, whether that is
+/// worked out now or looked up.
 pub async fn check_may_have_help(client: &Client, wanted: EngineUse<'_>) -> Result<(), Failure> {
     let overview = client.services.overview.latest().await?;
     let seats: Vec<GameId> = client.session().games.open_seats().map(|(game, _)| game).collect();
@@ -35,7 +36,7 @@ pub async fn run<T>(
     report: impl Fn() -> Option<Notice>,
 ) -> Result<T, Failure> {
     let (stopper, stopped) = oneshot::channel();
-    // It comes before the check, so that no game can start between the two unnoticed.
+    // The stopper is set before the check, so that no game can start between the two unnoticed.
     client.session().job_stopper = Some(stopper);
     check_may_have_help(client, wanted).await?;
     let keep_reporting = async {
@@ -54,7 +55,7 @@ pub async fn run<T>(
     }
 }
 
-/// A move would wait behind the job, or could be helped by it.
+/// Stops the client's job, since a move in that game would wait behind it, or could be helped by it.
 pub fn stop_for_game(client: &Client, game: GameId) {
     let why = format!("That is stopped, since the clocks of game {game} now run, or it is rated.");
     client.session().stop_job(Failure::not_allowed(why));

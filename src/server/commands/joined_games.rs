@@ -10,8 +10,13 @@ use crate::rules::Seat;
 
 const MOST_KEPT_KEYS: usize = 16;
 
-/// A watcher has none. The key is kept to remind the player how to come back.
-pub type HeldSeat = (Sides, Option<Key>);
+/// A player's place at a game. A watcher has none.
+#[derive(Clone)]
+pub struct HeldSeat {
+    pub sides: Sides,
+    /// It is kept to remind the player how to come back.
+    pub key: Option<Key>,
+}
 
 /// In the order of their numbers. A single game, which is usual, lies in the connection's own memory.
 #[derive(Default)]
@@ -54,7 +59,7 @@ pub struct JoinedGames {
     kept_keys: VecDeque<(GameId, Key)>,
     /// How many new games have been asked for, and not yet answered.
     pub creating: usize,
-    /// The same for the games that are being left.
+    /// The games that it has asked to leave, and has had no answer from.
     pub leaving: Vec<GameId>,
     /// Whether any of them has ever had a clock.
     pub has_clock: bool,
@@ -77,16 +82,20 @@ impl JoinedGames {
         self.is_unfinished(game) || self.finished.get(game).is_some()
     }
 
+    pub fn is_watching(&self, game: GameId) -> bool {
+        self.includes(game) && self.seat(game).is_none()
+    }
+
     fn seat(&self, game: GameId) -> Option<&HeldSeat> {
         self.unfinished.get(game).or_else(|| self.finished.get(game))?.as_ref()
     }
 
     pub fn sides(&self, game: GameId) -> Option<Sides> {
-        self.seat(game).map(|&(sides, _)| sides)
+        self.seat(game).map(|seat| seat.sides)
     }
 
     pub fn key(&self, game: GameId) -> Option<&Key> {
-        self.seat(game)?.1.as_ref()
+        self.seat(game)?.key.as_ref()
     }
 
     /// The key of a seat that this connection has, or has had.
@@ -108,7 +117,7 @@ impl JoinedGames {
     /// The seats in unfinished games.
     pub fn ways_back(&self) -> Vec<ResumableSeat> {
         let seats = self.unfinished.0.iter();
-        seats.filter_map(|(game, seat)| Some((*game, seat.clone()?.1))).collect()
+        seats.filter_map(|(game, seat)| Some((*game, seat.clone()?.key))).collect()
     }
 
     /// The expected game, if a command that names this game or none can be for no other.
@@ -129,7 +138,7 @@ impl JoinedGames {
         }
     }
 
-    /// Without a `seat` it is to watch, which gives up no seat.
+    /// Takes note of coming to a game. Without a `seat` that is to watch, which gives up no seat.
     pub fn arrive(&mut self, view: &View, seat: Option<HeldSeat>) -> Viewer {
         self.expected.take_if(|game| *game == view.game && seat.is_some());
         let seat = seat.or(self.remove(view.game));
@@ -141,11 +150,13 @@ impl JoinedGames {
         self.unfinished.remove(game).or_else(|| self.finished.remove(game))?
     }
 
-    /// Gives the seat that was held. `resume` will need no key for it.
+    /// Leaves the game, and gives the seat that was held. `resume` will need no key for it.
     pub fn leave(&mut self, game: GameId) -> Option<HeldSeat> {
         let seat = self.remove(game);
-        if let Some((_, Some(key))) = &seat {
-            self.kept_keys.drain(..self.kept_keys.len().saturating_sub(MOST_KEPT_KEYS - 1));
+        if let Some(HeldSeat { key: Some(key), .. }) = &seat {
+            if self.kept_keys.len() == MOST_KEPT_KEYS {
+                self.kept_keys.pop_front();
+            }
             self.kept_keys.push_back((game, key.clone()));
         }
         seat
@@ -157,15 +168,17 @@ impl JoinedGames {
             return None;
         }
         let game = self.finished.games().find(|&it| !is_wanted(it) && self.current != Some(it))?;
-        self.finished.remove(game).map(|_| game)
+        self.finished.remove(game);
+        Some(game)
     }
 
     /// Takes note of the game's status, and says where the client stands to it.
     pub fn observe(&mut self, view: &View) -> Viewer {
         self.has_clock |= view.conditions().clock.is_some();
-        let (home, other) = match view.status {
-            Status::Finished => (&mut self.finished, &mut self.unfinished),
-            _ => (&mut self.unfinished, &mut self.finished),
+        let (home, other) = if view.status == Status::Finished {
+            (&mut self.finished, &mut self.unfinished)
+        } else {
+            (&mut self.unfinished, &mut self.finished)
         };
         if home.get(view.game).is_none()
             && let Some(seat) = other.remove(view.game)

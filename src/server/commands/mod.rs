@@ -37,3 +37,6 @@ pub use replay::play_on;
 pub use restraints::{check_is_let_in, look_for_ban};
 pub use services::Services;
 pub use step::{Continuation, Handled, Step, Timing};
+
+#[cfg(test)]
+mod tests;

@@ -12,7 +12,8 @@ pub async fn moderate(
     measure: Option<Measure>,
     tag: Option<Tag>,
 ) -> Result<ClubReply, Failure> {
-    let (name, services) = (client.member("That")?, &client.services);
+    let name = client.member("That")?;
+    let services = &client.services;
     let club = &services.overview.latest().await?.club;
     check_is_moderator(club, &name)?;
     let Some(mut measure) = measure else {
@@ -28,12 +29,11 @@ pub async fn moderate(
             None => only_one(client, handle).await?,
         };
     }
-    Ok(ClubReply::Measures(vec![
-        services.moderators.order(&name, measure, &services.accounts).await?,
-    ]))
+    let ordered = services.moderators.order(&name, measure, &services.accounts).await?;
+    Ok(ClubReply::Measures(vec![ordered]))
 }
 
-/// A name by which nobody is known stands for whoever takes it.
+/// The one person whom the handle means. A name by which nobody is known stands for whoever takes it.
 async fn only_one(client: &Client, handle: Handle) -> Result<Name, Failure> {
     match &whom::candidates(client, &handle).await?[..] {
         [only] => Ok(only.clone()),

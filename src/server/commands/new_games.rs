@@ -1,8 +1,10 @@
 //! Starting games: on one's own terms, with whoever is waiting, or again with the same opponent.
 
 use super::client::Client;
+use super::joined_games::HeldSeat;
 use super::step::{Handled, Step};
 use super::{job, seats, whom};
+use crate::domain::game::View;
 use crate::domain::game::{
     Conditions, Game, GameId, Key, Name, Opponent, Origin, Player, Refusal, Seek, Series, Setup,
     Sides, Start, Tag,
@@ -45,10 +47,17 @@ pub async fn fork<'a>(
         return Err(Failure::cannot(&parent.view(), "a fork begins with its parent's moves"));
     }
     let origin = Origin::Forked { parent: parent.id(), moves: moves.len() as u8 };
-    open(client, parent.setup().start, seating, origin, moves.iter().map(|it| it.1).collect()).await
+    open(
+        client,
+        parent.setup().start,
+        seating,
+        origin,
+        moves.iter().map(|&(_, played)| played).collect(),
+    )
+    .await
 }
 
-/// `moves` are those of a fork or an opening.
+/// Opens a game on the terms that the client gave. `moves` are those of a fork or an opening.
 async fn open(
     client: &Client,
     start: Start,
@@ -136,10 +145,10 @@ fn matched(
     conditions: Conditions,
     guard: Guard,
 ) -> Result<Opening, Unavailable> {
-    let (creator, seat) = (Player { name, key: None }, Some(seat));
+    let creator = Player { name, key: None };
     Ok(Opening {
         moves: first_moves(&conditions, OpeningChoice::Random)?,
-        setup: Setup { start, creator, seat, origin: Origin::Played, conditions },
+        setup: Setup { start, creator, seat: Some(seat), origin: Origin::Played, conditions },
         guard: Some(guard),
     })
 }
@@ -159,7 +168,8 @@ async fn create(
     seats::check_room(client, None)?;
     let mut place =
         if opening.setup.seat.is_some() { take_game_place(client).await? } else { None };
-    let (key, game) = (chosen.map_or_else(fresh_key, Ok)?, client.services.games.allot().await?);
+    let key = chosen.map_or_else(fresh_key, Ok)?;
+    let game = client.services.games.allot().await?;
     if let Some(place) = &mut place {
         place.fill(game);
     }
@@ -185,20 +195,27 @@ async fn create(
         }
         let response = response?;
         let view = &response.update.view;
-        if let (Some(from), Some(_)) =
-            (view.host().and_then(|seat| view.name(seat)), view.conditions().challenged())
-        {
-            let (seek, rematch_of) =
-                (view.conditions().seek(view.variant()), view.conditions().rematch_of());
-
-            client.services.games.tell_challenged(
-                view,
-                ClubNotice::Challenge { game, from: from.clone(), seek, rematch_of },
-            );
-        }
-        let viewer = games.arrive(view, response.seated.map(|sides| (sides, Some(key.clone()))));
+        announce_challenge(client, view);
+        let seat = response.seated.map(|sides| HeldSeat { sides, key: Some(key.clone()) });
+        let viewer = games.arrive(view, seat);
         Ok(Step::Reply(Reply::Created(response.update, key), viewer))
     }))
+}
+
+/// Tells the player for whom a game has been opened, if it is a challenge.
+fn announce_challenge(client: &Client, view: &View) {
+    let conditions = view.conditions();
+    if conditions.challenged().is_some()
+        && let Some(host) = view.host().and_then(|seat| view.name(seat))
+    {
+        let notice = ClubNotice::Challenge {
+            game: view.game,
+            from: host.clone(),
+            seek: conditions.seek(view.variant()),
+            rematch_of: conditions.rematch_of(),
+        };
+        client.services.games.tell_challenged(view, notice);
+    }
 }
 
 fn check_can_be_rated(setup: &Setup) -> Result<(), Failure> {
@@ -258,7 +275,9 @@ pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
 
 pub async fn rematch(client: &Client, named: Option<GameId>, key: Option<Key>) -> Handled<'_> {
     let old = client.services.games.copy(client.game(named)?).await?;
-    let (id, view, name) = (old.id(), old.view(), client.name());
+    let id = old.id();
+    let view = old.view();
+    let name = client.name();
 
     let by_seat = {
         let games = &client.session().games;
@@ -272,9 +291,13 @@ pub async fn rematch(client: &Client, named: Option<GameId>, key: Option<Key>) -
     let Sides::One(seat) = sides.ok_or_else(|| Failure::refused(Refusal::NotSeated, &view))? else {
         return Err(Failure::cannot(&view, "a solo game has no opponent"));
     };
-    let names = view.name(seat).cloned().zip(view.name(seat.other()).cloned());
-    let (own, rival) = names.ok_or_else(|| Failure::refused(Refusal::NotStarted, &view))?;
-    view.outcome.ok_or_else(|| Failure::cannot(&view, "the game is not over"))?;
+    let (Some(own), Some(rival)) = (view.name(seat).cloned(), view.name(seat.other()).cloned())
+    else {
+        return Err(Failure::refused(Refusal::NotStarted, &view));
+    };
+    if view.outcome.is_none() {
+        return Err(Failure::cannot(&view, "the game is not over"));
+    }
     if own.is_account() && !name.owns(&own) {
         return Err(Failure::not_logged_in("That rematch").at(&view));
     }

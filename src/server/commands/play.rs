@@ -1,9 +1,12 @@
 //! Moves, offers and the other things that a player does, and looking at the board.
 
+use std::sync::Arc;
+
 use super::client::Client;
 use super::seats;
 use super::step::{Handled, Step};
 use crate::domain::game::{Action, GameId, Seq};
+use crate::protocol::Update;
 use crate::protocol::{Code, Failure, Reply, Viewer};
 use crate::server::games::Operation;
 use crate::server::presence::Response;
@@ -34,10 +37,8 @@ pub fn act(
             request(client, named, action, seen)
         }));
     }
-    Ok(ask(
-        named.or(session.games.current).ok_or_else(Failure::no_game)?,
-        Operation::act(action, seen),
-    ))
+    let game = named.or(session.games.current).ok_or_else(Failure::no_game)?;
+    Ok(ask(game, Operation::act(action, seen)))
 }
 
 fn request(
@@ -51,6 +52,7 @@ fn request(
 
 /// Sends what changes a game, and replies with what it logged.
 pub fn ask<'a>(game: GameId, operation: Operation) -> Step<'a> {
+    // Two closures that capture nothing spare each move an allocation.
     match operation {
         Operation::Act { action: Action::Move(_) | Action::Run(_), .. } => {
             Step::ask(game, operation, |client, response| Ok(acted(client, response?, true)))
@@ -74,7 +76,7 @@ fn acted<'a>(
     }
 }
 
-/// A row and a column with no sign.
+/// Plays the one move that there is at a row and a column, which were typed with no sign.
 pub async fn move_at(client: &Client, named: Option<GameId>, row: u8, column: u8) -> Handled<'_> {
     let expected = client.session().games.expected_for(named);
     let view = client.view(expected.or(named)).await?;
@@ -100,7 +102,7 @@ fn look(
     client: &Client,
     named: Option<GameId>,
     moves: Option<u64>,
-    reply: fn(std::sync::Arc<crate::protocol::Update>) -> Reply,
+    reply: fn(Arc<Update>) -> Reply,
 ) -> Handled<'_> {
     let game = client.game(named)?;
     let is_elsewhere = client.session().games.current != Some(game);

@@ -27,14 +27,15 @@ async fn line_in_view(
         .replay_in_focus()
         .filter(|_| named.is_none())
         .map(|it| (it.game().id(), it.line()));
-    let (replayed, line) = replayed.unzip();
+    let (replayed, replayed_line) = replayed.unzip();
     let game = client.services.games.copy(client.game(replayed.or(named))?).await?;
     if game.view().is_rated_in_play() {
         return Err(Failure::not_allowed("That is a rated game in play.").at(&game.view()));
     }
-    let line = line
-        .map_or_else(|| game.line_after(moves), Ok)
-        .map_err(|why| Failure::refused(why, &game.view()))?;
+    let line = match replayed_line {
+        Some(line) => line,
+        None => game.line_after(moves).map_err(|why| Failure::refused(why, &game.view()))?,
+    };
     Ok((game, line))
 }
 
@@ -73,8 +74,14 @@ pub async fn explore(
     }
     let page = repository::describe(&*client.services.store, &stats.games).await;
     let page = page.or(Err(Unavailable::CannotRead))?;
-    let (filter, is_own) = (among.filter, among.own.is_some());
-    Ok(Reply::Explored(Box::new(Exploration { stats, page, filter, is_own, by_seat })))
+    let is_own = among.own.is_some();
+    Ok(Reply::Explored(Box::new(Exploration {
+        stats,
+        page,
+        filter: among.filter,
+        is_own,
+        by_seat,
+    })))
 }
 
 /// What the games that a search finds say of a position.
@@ -83,8 +90,8 @@ async fn count(
     position: othello::Position,
     among: Search,
 ) -> Result<PositionStats, Failure> {
-    let (page, is_filtered) =
-        (among.page, among.own.is_some() || among.filter != Filter::default());
+    let page = among.page;
+    let is_filtered = among.own.is_some() || among.filter != Filter::default();
     let among =
         if is_filtered { Some(Arc::new(searches::numbers(client, among).await?)) } else { None };
     let stats = client.services.positions.query(|it| {

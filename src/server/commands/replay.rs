@@ -11,7 +11,7 @@ use crate::domain::game::{GameId, Replay, Scene};
 use crate::protocol::{Code, Failure, ReplayStep, Reply};
 use crate::server::jobs::EngineUse;
 
-/// The event itself, and its step in the replay.
+/// The memory that a replay takes for an event: the event itself, and its step.
 const BYTES_AN_EVENT: usize = 100;
 
 pub async fn begin(
@@ -25,12 +25,11 @@ pub async fn begin(
     let mut replay = Replay::new(game, shows_undone);
     if replay.game().outcome().is_some()
         && let Some(review) = client.services.reviews.kept(replay.game()).await
+        && job::check_may_have_help(client, EngineUse::WholeGame(replay.game().line()))
+            .await
+            .is_ok()
     {
-        replay.review =
-            job::check_may_have_help(client, EngineUse::WholeGame(replay.game().line()))
-                .await
-                .ok()
-                .map(|()| review);
+        replay.review = Some(review);
     }
     let scene = Box::new(replay.scene());
     client.session().replay =

@@ -24,21 +24,22 @@ fn restraint(client: &Client, club: &Club) -> Restraint {
         .fold(own, Restraint::or)
 }
 
-/// It also lets the speaker be answered, muted and moderated.
+/// Refuses a speaker who is silenced, and lists any other, so that they can be answered and muted.
 pub async fn check_may_speak(client: &Client) -> Result<(), Failure> {
     client.be_listed();
     let overview = client.services.overview.latest().await?;
     let Restraint { silenced_until, banned_until } = restraint(client, &overview.club);
-    match silenced_until.max(banned_until) {
-        until if until <= now() => Ok(()),
-        until => Err(Failure::not_allowed(format_args!(
-            "A moderator has silenced you until {} UTC.",
-            sentences::time(until)
-        ))),
+    let until = silenced_until.max(banned_until);
+    if until > now() {
+        let until = sentences::time(until);
+        return Err(Failure::not_allowed(format_args!(
+            "A moderator has silenced you until {until} UTC."
+        )));
     }
+    Ok(())
 }
 
-/// For a guest who has just connected, or has just become this guest.
+/// Notes whether a ban shuts out a guest who has just connected, or has just become this guest.
 pub fn look_for_ban(client: &Client) {
     let overview = client.services.overview.published();
     let is_banned =

@@ -25,9 +25,11 @@ async fn finished_game(client: &Client, named: Option<GameId>) -> Result<Game, F
 }
 
 async fn review_of(client: &Client, game: &Game) -> Result<Arc<Review>, Failure> {
-    let (reviews, wanted) = (&client.services.reviews, EngineUse::WholeGame(game.line()));
+    let reviews = &client.services.reviews;
+    let wanted = EngineUse::WholeGame(game.line());
     if let Some(review) = reviews.kept(game).await {
-        return job::check_may_have_help(client, wanted).await.map(|()| review);
+        job::check_may_have_help(client, wanted).await?;
+        return Ok(review);
     }
     let progress = Arc::<Progress>::default();
     let work = async {

@@ -94,7 +94,7 @@ async fn find(
     found.await
 }
 
-/// Of all the games that are found, from the lowest.
+/// The numbers of all the games that a search finds, from the lowest.
 pub async fn numbers(client: &Client, search: Search) -> Result<Vec<GameId>, Failure> {
     if matches!(search.own, Some(Own::Invited | Own::Turn)) {
         return Err(Failure::new(Code::BadArgument, "That filter goes only with \"games\"."));
@@ -105,7 +105,8 @@ pub async fn numbers(client: &Client, search: Search) -> Result<Vec<GameId>, Fai
 
 /// One page of the numbers that a search finds. Later pages are cut from what the first one found.
 async fn page_of_numbers(client: &Client, search: Search) -> Result<Page<GameId>, Failure> {
-    let (number, search) = (search.page, Search { page: 1, ..search });
+    let number = search.page;
+    let search = Search { page: 1, ..search };
     let kept = client.session().found.take().filter(|found| number > 1 && found.search == search);
     let found = if let Some(found) = kept {
         found
@@ -119,11 +120,12 @@ async fn page_of_numbers(client: &Client, search: Search) -> Result<Page<GameId>
     Ok(page)
 }
 
-/// It leaves out the games that the format cannot hold, and names them.
+/// Exports one page of what a search finds, and names the games that the format cannot hold.
 pub async fn export(client: &Client, format: Format, search: Search) -> Result<Reply, Failure> {
     let mut page = page_of_numbers(client, search).await?;
     let overview = client.services.overview.latest().await?;
-    let (mut text, mut left_out) = (String::new(), Vec::new());
+    let mut text = String::new();
+    let mut left_out = Vec::new();
     for id in std::mem::take(&mut page.entries) {
         let game = client.services.games.copy(id).await?;
         let event = overview.club.event_of(&game);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::client::Client;
 use super::history;
+use super::joined_games::HeldSeat;
 use super::step::{Handled, Step};
 use crate::domain::game::{Action, GameId, Key, Refusal, Seq};
 use crate::protocol::{Code, Failure, HistoryForm, Reply, Update, Viewer};
@@ -23,7 +24,9 @@ fn arrive(client: &Client, response: &Response, key: Option<Key>) -> Viewer {
     let mut session = client.session();
     session.look_away_from_replay();
     session.games.current = Some(response.update.view.game);
-    session.games.arrive(&response.update.view, response.seated.map(|sides| (sides, key)))
+    session
+        .games
+        .arrive(&response.update.view, response.seated.map(|sides| HeldSeat { sides, key }))
 }
 
 /// Arrives, and sends the events that follow event `after` before the reply.
@@ -98,7 +101,7 @@ pub async fn join(
     Ok(take_free_seat(game, joining, guess, |_, failure| Err(failure)))
 }
 
-/// `if_gone` says what to do if somebody else was quicker.
+/// Asks for a game's free seat. `if_gone` says what to do if somebody else was quicker.
 pub fn take_free_seat<'a>(
     game: GameId,
     joining: Joining,
@@ -168,7 +171,10 @@ pub fn sit_if_expected<'a>(
                     if named.is_none() {
                         games.current = Some(game);
                     }
-                    games.arrive(&response.update.view, response.seated.map(|sides| (sides, None)));
+                    games.arrive(
+                        &response.update.view,
+                        response.seated.map(|sides| HeldSeat { sides, key: None }),
+                    );
                 }
                 then(client)
             },
@@ -184,7 +190,8 @@ pub fn watch(client: &Client, game: GameId, after: Option<Seq>) -> Handled<'_> {
 }
 
 pub fn readmit(client: &Client, named: Option<GameId>) -> Handled<'_> {
-    let (game, key) = (client.game(named)?, fresh_key()?);
+    let game = client.game(named)?;
+    let key = fresh_key()?;
     let operation = Operation::act(Action::Readmit(Box::new(key.hash(game))), None);
     Ok(Step::ask(game, operation, move |client, response| {
         let update = response?.update;
@@ -206,7 +213,8 @@ pub fn choose<'a>(game: GameId) -> Step<'a> {
 
 /// The lines behind it need not wait, so the current game changes before the response comes.
 pub fn leave(client: &Client, named: Option<GameId>) -> Handled<'_> {
-    let (game, mut session) = (client.game(named)?, client.session());
+    let game = client.game(named)?;
+    let mut session = client.session();
     let was_current = session.games.current.take_if(|current| *current == game);
     session.games.leaving.push(game);
     Ok(Step::ask(game, Operation::Leave, move |client, response| {
@@ -216,9 +224,11 @@ pub fn leave(client: &Client, named: Option<GameId>) -> Handled<'_> {
         }
         let games = &mut session.games;
         games.leaving.retain(|&left| left != game);
-        let update =
-            response.inspect_err(|_| games.current = games.current.or(was_current))?.update;
+        if response.is_err() {
+            games.current = games.current.or(was_current);
+        }
+        let update = response?.update;
         let viewer = Viewer { is_elsewhere: false, ..games.observe(&update.view) };
-        Ok(Step::Reply(Reply::Left(update, games.leave(game).and_then(|(_, key)| key)), viewer))
+        Ok(Step::Reply(Reply::Left(update, games.leave(game).and_then(|seat| seat.key)), viewer))
     }))
 }

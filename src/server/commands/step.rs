@@ -29,10 +29,15 @@ pub enum Step<'a> {
         handler: BoxFuture<'a, Handled<'a>>,
         timing: Timing,
     },
-    /// Some of a reply that is too long to be held whole, and what follows it.
-    Part(Box<(HistoryPart, Step<'a>)>),
+    /// Some of a reply that is too long to be held whole.
+    Part(Box<PartAndRest<'a>>),
     /// The parts were the whole reply.
     Done,
+}
+
+pub struct PartAndRest<'a> {
+    pub part: HistoryPart,
+    pub rest: Step<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +60,7 @@ impl<'a> Step<'a> {
         Step::Ask { game, operation, then: Box::new(then), holds_input: false }
     }
 
-    /// The same, where the current game depends on the response.
+    /// Asks a game, and holds up later lines, since the current game depends on the response.
     pub fn ask_and_wait(
         game: GameId,
         operation: Operation,

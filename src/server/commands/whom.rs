@@ -1,5 +1,8 @@
 //! Which person a typed name means. An account's name is its own, but many guests can have one name.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use super::client::Client;
 use crate::domain::game::Name;
 use crate::protocol::{Code, Failure, Handle, Unavailable};
@@ -35,13 +38,12 @@ fn guests(client: &Client, Handle { name, tag }: &Handle, club: &Club) -> Vec<Na
     if let Some(person) = tag.as_ref().and_then(|tag| tag.person()) {
         found.push(name.with_person(Some(person)));
     }
-    let mut people = std::collections::BTreeSet::new();
+    let mut people = BTreeSet::new();
     found.retain(|known| people.insert(known.person()));
-    let as_now = |known: Name| {
-        known
-            .person()
-            .and_then(|it| club.account_of(it))
-            .map_or(known, |account| account.name.clone())
+    // A guest who was heard may have registered since.
+    let as_now = |known: Name| match known.person().and_then(|person| club.account_of(person)) {
+        Some(account) => account.name.clone(),
+        None => known,
     };
     found.into_iter().map(as_now).collect()
 }
@@ -57,7 +59,7 @@ pub async fn present(client: &Client, handle: &Handle) -> Result<Vec<Name>, Unav
     Ok(found)
 }
 
-/// For a command that must not hit the wrong one.
+/// The refusal of a command that must not hit the wrong one of several guests.
 pub fn several(typed: &Name, found: &[Name]) -> Failure {
     let tagged: Vec<String> = found.iter().take(MOST_OFFERED).map(Name::tagged).collect();
     Failure::new(
@@ -69,8 +71,9 @@ pub fn several(typed: &Name, found: &[Name]) -> Failure {
 /// The name of an account or of somebody here that `typed` may be a slip for.
 pub async fn nearest(client: &Client, typed: &Name) -> Result<Option<Name>, Unavailable> {
     let overview = client.services.overview.latest().await?;
-    let (services, own, typed) =
-        (std::sync::Arc::clone(&client.services), client.name(), typed.folded());
+    let services = Arc::clone(&client.services);
+    let own = client.name();
+    let typed = typed.folded();
     let search = move || {
         let here: Vec<Name> = services.presence.people.lock().all_names().cloned().collect();
         let accounts =

@@ -110,13 +110,12 @@ impl<'a, L: Link> Conversation<'a, L> {
             let is_starved = self.take_input().await?;
             self.print_output().await?;
             self.pipeline.submit();
-            if matches!(self.phase, Phase::Finishing)
-                && self.pipeline.is_empty()
-                && self.client.session().feed.as_ref().is_none_or(|feed| feed.is_live)
-            {
+            if self.has_finished() {
                 self.phase = Phase::Closing(None);
             }
-            if let (Phase::Closing(farewell), true) = (&mut self.phase, self.pipeline.is_empty()) {
+            if let Phase::Closing(farewell) = &mut self.phase
+                && self.pipeline.is_empty()
+            {
                 if let Some(notice) = farewell.take() {
                     let ways_back = self.client.session().games.ways_back();
                     self.tell(Message::Notice(notice.into(), ways_back));
@@ -129,16 +128,30 @@ impl<'a, L: Link> Conversation<'a, L> {
                 tokio::task::yield_now().await;
                 continue;
             }
-            // A screen takes keys and ticks while a command runs.
-            let wants_input = self.wants_input() || self.link.has_screen();
-            let (next_step, is_following) = {
-                let session = self.client.session();
-                (session.replay.as_ref().and_then(|it| it.playback), session.feed.is_some())
-            };
-            let wants_feed = is_following && self.pipeline.is_empty();
-            let next_step = next_step.filter(|_| !self.pipeline.is_amid_reply());
-            let playback = next_step.map(|(due, _)| Box::pin(tokio::time::sleep_until(due)));
-            tokio::select! {
+            self.wait().await?;
+        }
+    }
+
+    /// Whether the input has ended, and all that it asked for has been sent.
+    fn has_finished(&self) -> bool {
+        matches!(self.phase, Phase::Finishing)
+            && self.pipeline.is_empty()
+            && self.client.session().feed.as_ref().is_none_or(|feed| feed.is_live)
+    }
+
+    /// Waits for a handler, for mail, for input, for a playback's next step or for the feed.
+    #[inline]
+    async fn wait(&mut self) -> Result<(), Dropped> {
+        // A screen takes keys and ticks while a command runs.
+        let wants_input = self.wants_input() || self.link.has_screen();
+        let (next_step, is_following) = {
+            let session = self.client.session();
+            (session.replay.as_ref().and_then(|it| it.playback), session.feed.is_some())
+        };
+        let wants_feed = is_following && self.pipeline.is_empty();
+        let next_step = next_step.filter(|_| !self.pipeline.is_amid_reply());
+        let playback = next_step.map(|(due, _)| Box::pin(tokio::time::sleep_until(due)));
+        tokio::select! {
                 biased;
                 () = poll_fn(|context| self.pipeline.poll_handlers(context)) => {}
                 () = self.client.mailbox.wait() => {}
@@ -147,12 +160,12 @@ impl<'a, L: Link> Conversation<'a, L> {
                 sent = poll_fn(|context| pushes::poll_feed(self.client, context)), if wants_feed => {
                     self.link.lift_stall_limit();
                     self.printer.out.append(&mut sent?);
-                }
             }
         }
+        Ok(())
     }
 
-    /// Over SSH a client may begin logged in, and on the screen.
+    /// Sends the greeting. Over SSH a client may instead begin logged in, and on the screen.
     async fn greet(&mut self) -> Result<(), Dropped> {
         self.client.session().has_screen = self.link.has_screen();
         look_for_ban(self.client);
@@ -227,15 +240,8 @@ impl<'a, L: Link> Conversation<'a, L> {
                 (Ok(text), &mut Phase::Fresh { blank_lines })
                     if uva::is_bare_number(text) && check_is_let_in(self.client).is_ok() =>
                 {
-                    let Some(next) = Box::pin(piped::judge(
-                        self.link,
-                        self.client,
-                        text,
-                        blank_lines,
-                        self.stop,
-                    ))
-                    .await?
-                    else {
+                    let judged = piped::judge(self.link, self.client, text, blank_lines, self.stop);
+                    let Some(next) = Box::pin(judged).await? else {
                         self.phase = Phase::Closing(None);
                         break;
                     };
@@ -254,7 +260,9 @@ impl<'a, L: Link> Conversation<'a, L> {
             self.start(line, arrived_at);
             if !self.pipeline.has_room() {
                 // A handler that is done at once lets the lines behind it join the same batch.
-                poll_fn(|context| Poll::Ready(_ = self.pipeline.poll_handlers(context))).await;
+                let poll_once =
+                    poll_fn(|context| Poll::Ready(self.pipeline.poll_handlers(context)));
+                let _ = poll_once.await;
             }
         }
         Ok(false)
@@ -371,8 +379,8 @@ impl<'a, L: Link> Conversation<'a, L> {
         }
     }
 
-    /// Handlers go on while a slow reader keeps this waiting, since one may hold a turn that others
-    /// want. True if one took a step.
+    /// Sends the output. Handlers go on while a slow reader keeps this waiting, since one may hold a turn
+    /// that others want. True if one took a step.
     async fn flush(&mut self) -> Result<bool, Dropped> {
         self.lag.start_if_at_clock(self.link, self.client);
         let _held = if self.printer.out.len() > KEPT_BYTES {

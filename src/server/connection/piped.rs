@@ -41,7 +41,7 @@ struct LineEffect {
     output_before: usize,
 }
 
-/// Dropping it leaves the game that it is at.
+/// A file that is being judged. Dropping it leaves the game that it is at.
 struct File<'a> {
     client: &'a Client,
     judge: Judge,
@@ -80,7 +80,8 @@ pub async fn judge(
 impl File<'_> {
     fn feed(&mut self, line: TextLine) -> Result<(), Stop> {
         self.bytes += line.as_ref().map_or(MAX_LINE_BYTES, String::len) as u64 + 1;
-        let (number, output_before) = (self.judge.lines_read() + 1, self.output.len());
+        let number = self.judge.lines_read() + 1;
+        let output_before = self.output.len();
         let most_bytes = self.client.permit.limits().file_bytes;
         if self.bytes > most_bytes {
             return Err(error(
@@ -109,7 +110,8 @@ impl File<'_> {
     ) -> Result<Stop, Dropped> {
         let permit = &self.client.permit;
         loop {
-            let (mut lines, mut ending) = (0, None);
+            let mut lines = 0;
+            let mut ending = None;
             while lines < ROUND_LINES && ending.is_none() {
                 ending = match link.next_input() {
                     Some(Input::Line(line)) => self.feed(line).err(),
@@ -119,16 +121,7 @@ impl File<'_> {
                 lines += 1;
             }
 
-            let games = self
-                .entries
-                .iter()
-                .filter(|entry| matches!(entry.effect, Effect::Create(_)))
-                .count();
-            let delay = permit.budget().map_or(Duration::ZERO, |budget| {
-                budget
-                    .overdraw(Spending::Command, lines)
-                    .max(budget.overdraw(Spending::NewGame, games as u32))
-            });
+            let delay = self.charge_round(lines);
             if !delay.is_zero() {
                 stop.run_until_cancelled(tokio::time::sleep(delay)).await;
             }
@@ -154,9 +147,18 @@ impl File<'_> {
         }
     }
 
+    /// Charges the round's lines and games, and says how long the address must wait for them.
+    fn charge_round(&self, lines: u32) -> Duration {
+        let Some(budget) = self.client.permit.budget() else { return Duration::ZERO };
+        let games = self.entries.iter().filter(|entry| matches!(entry.effect, Effect::Create(_)));
+        let for_games = budget.overdraw(Spending::NewGame, games.count() as u32);
+        budget.overdraw(Spending::Command, lines).max(for_games)
+    }
+
     /// Logs the round's effects. If one fails, the output is cut there and the error is given.
     async fn log_round(&mut self) -> Result<Option<Stop>, Dropped> {
-        let (client, entries) = (self.client, std::mem::take(&mut self.entries));
+        let client = self.client;
+        let entries = std::mem::take(&mut self.entries);
         let mut left = Vec::new();
         let mut unnumbered = None;
         let mut pipeline = Pipeline::new(client);
@@ -165,10 +167,10 @@ impl File<'_> {
                 // With `seen`, no move is logged behind one that was refused.
                 &Effect::Play { played, seen } => Operation::act(Action::Move(played), Some(seen)),
                 Effect::Create(setup) => {
-                    left.extend(std::mem::replace(
-                        &mut self.game,
-                        client.services.games.allot().await.ok(),
-                    ));
+                    if let Some(finished) = self.game.take() {
+                        left.push(finished);
+                    }
+                    self.game = client.services.games.allot().await.ok();
                     Operation::Create(Box::new(Opening {
                         setup: setup.clone(),
                         moves: Vec::new(),

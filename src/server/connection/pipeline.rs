@@ -18,7 +18,7 @@ const MOST_IN_FLIGHT: usize = 128;
 pub enum Output {
     Reply(Reply, Viewer),
     Part(HistoryPart),
-    /// It came behind a reply, and could not overtake it.
+    /// News that came behind a reply, and could not overtake it.
     Push(Push),
 }
 
@@ -105,7 +105,9 @@ impl<'a> Pipeline<'a> {
 
     pub fn push(&mut self, handled: Handled<'a>, arrived_at: Millis) {
         // Most clients have one command in flight, so the queue starts with room for one.
-        self.entries.reserve_exact(usize::from(self.entries.capacity() == 0));
+        if self.entries.capacity() == 0 {
+            self.entries.reserve_exact(1);
+        }
         let holds_notices = matches!(handled, Ok(Step::Run { timing: Timing::BeforeNotices, .. }));
         let is_last = matches!(handled, Ok(Step::Run { timing: Timing::Last, .. }));
         let (stage, game) = self.begin(handled, self.entries.len(), arrived_at);
@@ -123,10 +125,11 @@ impl<'a> Pipeline<'a> {
     fn go_on(&mut self, index: usize, handled: Handled<'a>) {
         let (stage, game) = self.begin(handled, index, self.entries[index].arrived_at);
         let entry = &mut self.entries[index];
-        (entry.stage, entry.game) = (stage, game.or(entry.game));
+        entry.stage = stage;
+        entry.game = game.or(entry.game);
     }
 
-    /// With the game that the step asks, if it does.
+    /// Sends the request of a step that asks a game, and gives that game too.
     #[inline]
     fn begin(
         &mut self,
@@ -139,8 +142,8 @@ impl<'a> Pipeline<'a> {
                 // Only what a player does is timed from its line. A game starts when it is told to.
                 let arrived_at =
                     if matches!(operation, Operation::Act { .. }) { arrived_at } else { now() };
-                let (from, ticket) =
-                    (Some(self.client.mailbox.clone()), self.first_ticket + index as u64);
+                let from = Some(self.client.mailbox.clone());
+                let ticket = self.first_ticket + index as u64;
                 // The last batch is the best guess at the next one's size.
                 if self.outbox.is_empty() {
                     self.outbox = Vec::with_capacity(self.last_batch);
@@ -149,7 +152,9 @@ impl<'a> Pipeline<'a> {
                 (Progress::Asked { then, holds_input }, Some(game))
             }
             step => {
-                self.running += usize::from(matches!(step, Step::Run { .. }));
+                if let Step::Run { .. } = step {
+                    self.running += 1;
+                }
                 (Progress::At(step), None)
             }
         }
@@ -217,7 +222,9 @@ impl<'a> Pipeline<'a> {
     /// For a connection that does nothing else: sends the requests, and gives every refusal among the
     /// replies with its command's place. News is dropped.
     pub async fn refusals(&mut self) -> Result<Vec<(usize, Failure)>, Dropped> {
-        let (first_ticket, mut refusals, mut mail) = (self.first_ticket, Vec::new(), Vec::new());
+        let first_ticket = self.first_ticket;
+        let mut refusals = Vec::new();
+        let mut mail = Vec::new();
         self.submit();
         while !self.is_empty() {
             self.client.mailbox.wait().await;
@@ -268,10 +275,10 @@ impl<'a> Pipeline<'a> {
             };
             match handled {
                 Ok(Step::Reply(reply, viewer)) => return Some(Output::Reply(reply, viewer)),
-                Ok(Step::Part(parts)) => {
-                    self.go_on(0, Ok(parts.1));
+                Ok(Step::Part(next)) => {
+                    self.go_on(0, Ok(next.rest));
                     self.entries[0].has_begun = true;
-                    return Some(Output::Part(parts.0));
+                    return Some(Output::Part(next.part));
                 }
                 Ok(Step::Done) if self.entries[0].later.is_empty() => {
                     self.entries.pop_front();
@@ -283,8 +290,8 @@ impl<'a> Pipeline<'a> {
     }
 
     fn make_room(&self) {
-        let (client, is_wanted) =
-            (self.client, |game| self.entries.iter().any(|it| it.game == Some(game)));
+        let client = self.client;
+        let is_wanted = |game| self.entries.iter().any(|entry| entry.game == Some(game));
         let left = client
             .session()
             .games

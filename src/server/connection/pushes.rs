@@ -31,7 +31,11 @@ pub fn events(client: &Client, update: Arc<Update>, style: Style) -> Option<Mess
 }
 
 fn stop_job_if_urgent(client: &Client, game: GameId, terms: Seek) {
-    if terms.clock.map_or(terms.is_rated, |clock| !clock.per_move) {
+    let is_urgent = match terms.clock {
+        Some(clock) => !clock.per_move,
+        None => terms.is_rated,
+    };
+    if is_urgent {
         stop_for_game(client, game);
     }
 }
@@ -40,14 +44,18 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
     let mut ways_back = Vec::new();
     match &*notice {
         &Notice::Replaced(game, _) => {
-            if let Some((_, key)) = client.session().games.leave(game) {
-                ways_back.push((game, key));
+            if let Some(seat) = client.session().games.leave(game) {
+                ways_back.push((game, seat.key));
             }
         }
         Notice::Club(notice) if notice.sender().is_some_and(|it| client.has_muted(it)) => {
             return None;
         }
-        Notice::Club(ClubNotice::NameTaken(account)) => give_up_name(client, account)?,
+        Notice::Club(ClubNotice::NameTaken(account)) => {
+            if !give_up_name(client, account) {
+                return None;
+            }
+        }
         Notice::Club(ClubNotice::Silenced { .. }) => client.note_visit(),
         &Notice::Club(ClubNotice::Paired { tournament, game: Some((game, _)), .. }) => {
             let overview = client.services.overview.published();
@@ -66,19 +74,20 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
 }
 
 /// A guest loses the name that has been registered. If the account is this very person's, a guest's
-/// token must not stand for it, so the connection becomes a new guest. None if it is not concerned.
-fn give_up_name(client: &Client, account: &Name) -> Option<()> {
+/// token must not stand for it, so the connection becomes a new guest. False if it is not concerned.
+fn give_up_name(client: &Client, account: &Name) -> bool {
     let own = client.name();
     if own.is_account() {
-        return None;
+        false
     } else if own.person() == account.person() {
         become_new_guest(client);
+        true
     } else if own.folded() == account.folded() {
         client.rename(Name::guest().with_person(own.person()));
+        true
     } else {
-        return None;
+        false
     }
-    Some(())
 }
 
 /// The feed's next lines, if the client follows it.

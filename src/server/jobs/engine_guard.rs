@@ -14,19 +14,20 @@ pub enum EngineUse<'a> {
 }
 
 impl EngineUse<'_> {
-    fn positions(self) -> Vec<Position> {
-        let (line, first) = match self {
-            // The position before counts too, or a player could try out each move and ask.
-            EngineUse::NextMove(line) => (line, line.moves().len().saturating_sub(1)),
-            // Every game passes through the first two.
-            EngineUse::WholeGame(line) => (line, 2),
-        };
-        let mut earlier = line.clone();
-        let positions = (first..=line.moves().len()).rev().map(|moves| {
-            earlier.keep_first(moves);
-            earlier.position()
-        });
-        positions.collect()
+    /// Whether this help would tell of a good move in the position that `rated` has reached.
+    fn bears_on(self, rated: &Line) -> bool {
+        match self {
+            // The positions one move later count too, or a player could try out each move and ask.
+            EngineUse::NextMove(line) => is_within_a_move(&rated.position(), &line.position()),
+            // Every game passes through the first two positions.
+            EngineUse::WholeGame(line) => {
+                let mut earlier = line.clone();
+                (2..=line.moves().len()).rev().any(|kept| {
+                    earlier.keep_first(kept);
+                    are_alike(&earlier.position(), &rated.position())
+                })
+            }
+        }
     }
 }
 
@@ -35,50 +36,59 @@ impl EngineUse<'_> {
 ///
 /// Help with any position could be help with the one that counts. A slow game would rule out all study
 /// for weeks, so only its own position is kept from its players.
-pub fn rated_game_in_the_way(
-    overview: &Overview,
-    name: &Name,
-    seats: &[GameId],
-    wanted: EngineUse<'_>,
-) -> Option<GameId> {
+pub fn rated_game_in_the_way(overview: &Overview, name: &Name, seats: &[GameId], wanted: EngineUse<'_>) -> Option<GameId> {
     let by_key = seats.iter().filter_map(|&game| overview.open.get(game));
-    let own = overview.open.played_by(name).chain(by_key);
-    let mut positions = None;
     let is_in_the_way = |game: &&OpenGame| {
         let conditions = game.summary.conditions();
         if !conditions.is_rated || !game.is_playing() {
-            return false;
-        } else if !conditions.is_slow() {
-            return true;
+            false
+        } else if conditions.is_slow() {
+            game.line().is_some_and(|line| !line.moves().is_empty() && wanted.bears_on(&line))
+        } else {
+            true
         }
-        let Some(line) = game.line().filter(|line| !line.moves().is_empty()) else { return false };
-        let positions = positions.get_or_insert_with(|| wanted.positions());
-        positions.iter().any(|position| are_alike(position, &line.position()))
     };
-    own.into_iter().find(is_in_the_way).map(|game| game.summary.game)
+    overview.open.played_by(name).chain(by_key).find(is_in_the_way).map(|game| game.summary.game)
+}
+
+/// Whether `later` is like `position`, or like one that a move leads to from there.
+fn is_within_a_move(position: &Position, later: &Position) -> bool {
+    let Position::Othello(othello) = position else {
+        return fewest_differences(position, later) <= 1;
+    };
+    let mover = othello.unblocked();
+    let mut next = mover.legal().filter_map(|square| mover.play(square).ok());
+    are_alike(position, later) || next.any(|next| are_alike(&Position::Othello(next), later))
 }
 
 /// Whether one is the other, perhaps turned or mirrored.
 fn are_alike(one: &Position, other: &Position) -> bool {
     match (one, other) {
         (Position::Othello(one), Position::Othello(other)) => {
-            let is_image =
-                |symmetry: &Symmetry| symmetry.position(&one.unblocked()) == other.unblocked();
+            let is_image = |symmetry: &Symmetry| symmetry.position(&one.unblocked()) == other.unblocked();
             Symmetry::all().iter().any(is_image)
         }
-        (Position::Spot(_), Position::Spot(_)) if one.size() == other.size() => {
-            let end = one.size() + 1;
-            let cells = || (1..end).flat_map(|row| (1..end).map(move |column| (row, column)));
-            (0..8).any(|image| {
-                cells().all(|(row, column)| {
-                    let mark = one.mark(row, column);
-                    let (row, column) = if image & 1 == 0 { (row, column) } else { (column, row) };
-                    let row = if image & 2 == 0 { row } else { end - row };
-                    let column = if image & 4 == 0 { column } else { end - column };
-                    mark == other.mark(row, column)
-                })
-            })
-        }
-        _ => false,
+        _ => fewest_differences(one, other) == 0,
     }
+}
+
+/// In how many cells two boards differ when one is turned or mirrored to fit best. It counts up to two.
+fn fewest_differences(one: &Position, other: &Position) -> usize {
+    const MANY: usize = 2;
+    if one.kind() != other.kind() || one.size() != other.size() {
+        return MANY;
+    }
+    let end = one.size() + 1;
+    let differences = |image: u8| {
+        let cells = (1..end).flat_map(|row| (1..end).map(move |column| (row, column)));
+        let differing = cells.filter(|&(row, column)| {
+            let mark = one.mark(row, column);
+            let (row, column) = if image & 1 == 0 { (row, column) } else { (column, row) };
+            let row = if image & 2 == 0 { row } else { end - row };
+            let column = if image & 4 == 0 { column } else { end - column };
+            mark != other.mark(row, column)
+        });
+        differing.take(MANY).count()
+    };
+    (0..8).map(differences).min().unwrap_or(MANY)
 }

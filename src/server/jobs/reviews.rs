@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use sha2::{Digest, Sha256};
 
 use super::workers::Workers;
@@ -17,13 +19,19 @@ const CACHE: &str = "review";
 /// A line's hash chooses one of so many places, which bounds the room that reviews take.
 const PLACES: u64 = 1 << 15;
 /// Change it with the layout, or with how moves are judged.
-const VERSION: &str = "review 1";
+const VERSION: &str = "review 2";
 /// Each review in progress takes about 16 MB.
 const MOST_AT_ONCE: usize = 8;
 const MOST_BYTES: u32 = 4 << 10;
 
-/// A judgement's `best`, `lead`, `loss` and `is_exact`.
-type Saved = (String, i8, u8, bool);
+/// What is kept of a judgement. The rest follows from the line.
+#[derive(Serialize, Deserialize)]
+struct SavedJudgement {
+    best: String,
+    lead: i8,
+    loss: u8,
+    is_exact: bool,
+}
 
 pub struct Reviews {
     /// None where there is no store.
@@ -54,27 +62,35 @@ fn place(hash: &[u8; 32]) -> u64 {
     u64::from(u16::from_le_bytes([hash[0], hash[1]])) % PLACES
 }
 
-/// It fails for a review that is damaged, and for another line's.
+/// A sum that differs for a review that is damaged, and for another line's.
 fn checksum(hash: &[u8; 32], body: &[u8]) -> [u8; 32] {
     Sha256::digest([hash, body].concat()).into()
 }
 
 fn encode(hash: &[u8; 32], review: &Review) -> Vec<u8> {
-    let saved =
-        review.judgements.iter().map(|it| (it.best.to_string(), it.lead, it.loss, it.is_exact));
-    let body = crate::store::repository::to_json(&saved.collect::<Vec<Saved>>());
+    let saved = review.judgements.iter().map(|judgement| SavedJudgement {
+        best: judgement.best.to_string(),
+        lead: judgement.lead,
+        loss: judgement.loss,
+        is_exact: judgement.is_exact,
+    });
+    let body = postcard::to_stdvec(&saved.collect::<Vec<_>>()).unwrap_or_default();
     [&checksum(hash, &body)[..], &body].concat()
 }
 
 fn decode(hash: &[u8; 32], line: &Line, bytes: &[u8]) -> Option<Review> {
-    let (_, body) =
-        bytes.split_first_chunk().filter(|(sum, body)| **sum == checksum(hash, body))?;
-    let saved: Vec<Saved> = crate::store::repository::from_json(body).ok()?;
-    let judgement = |(&(seat, played), (best, lead, loss, is_exact)): (_, Saved)| {
+    let (sum, body) = bytes.split_first_chunk()?;
+    if *sum != checksum(hash, body) {
+        return None;
+    }
+    let saved: Vec<SavedJudgement> = postcard::from_bytes(body).ok()?;
+    let mut judgements = Vec::new();
+    for (&(seat, played), SavedJudgement { best, lead, loss, is_exact }) in
+        line.moves().iter().zip(saved)
+    {
         let best = best.parse::<Move>().ok()?;
-        Some(Judgement { seat, played, best, lead, loss, is_exact, is_given: false })
-    };
-    let judgements = line.moves().iter().zip(saved).map(judgement).collect::<Option<_>>()?;
+        judgements.push(Judgement { seat, played, best, lead, loss, is_exact, is_given: false });
+    }
     Some(Review { kind: line.position().kind(), judgements })
 }
 
@@ -84,30 +100,34 @@ impl Reviews {
         Reviews { files, workers, under_way: KeyedLock::default() }
     }
 
-    /// If it has been made.
+    /// The game's review, if it has been made.
     pub async fn kept(&self, game: &Game) -> Option<Arc<Review>> {
-        let (files, hash) = (self.files.clone()?, hash(game.line()));
+        let files = self.files.clone()?;
+        let hash = hash(game.line());
         let read = blocking(move || files.read(CACHE, &[(place(&hash), 0..MOST_BYTES)])).await;
         let review = decode(&hash, game.line(), read.ok()?.ok()?.first()?)?;
         Some(Arc::new(review.with_given(game.given_moves())))
     }
 
-    /// Whoever asks for one that is under way waits for that.
+    /// Makes the review, or waits for the same one that is under way.
     pub async fn make(
         &self,
         game: &Game,
         progress: Arc<Progress>,
     ) -> Result<Arc<Review>, Unavailable> {
-        let (hash, _waiting) = (hash(game.line()), Waiting(Arc::clone(&progress)));
+        let hash = hash(game.line());
+        let _waiting = Waiting(Arc::clone(&progress));
         let turn = self.under_way.lock(hash).await;
         if let Some(review) = self.kept(game).await {
             return Ok(review);
         }
-        let (line, given, files) = (game.line().clone(), game.given_moves(), self.files.clone());
+        let line = game.line().clone();
+        let given = game.given_moves();
+        let files = self.files.clone();
         let job = move |_| {
             let review = engine::review(&line, &progress)?;
-            if let Some(Err(error)) =
-                files.map(|it| it.write(CACHE, place(&hash), encode(&hash, &review)))
+            if let Some(files) = files
+                && let Err(error) = files.write(CACHE, place(&hash), encode(&hash, &review))
             {
                 tracing::warn!("a review was not kept, so it will be made again: {error}");
             }

@@ -29,7 +29,7 @@ pub enum Crowded {
     Address,
 }
 
-/// Each of its connections holds a reference.
+/// What is kept for one address. Each of its connections holds a reference.
 struct Address {
     /// None for one that is trusted.
     budget: Option<Arc<Budget>>,
@@ -143,7 +143,7 @@ impl Permit {
         Ok(guess)
     }
 
-    /// The guess was not wrong after all.
+    /// Takes back a guess that was not wrong after all.
     pub fn forgive(&self, guess: Guess) {
         self.guesses.forgive();
         self.address.guesses.forgive(&guess);
@@ -152,7 +152,7 @@ impl Permit {
         }
     }
 
-    /// The last guess counts only at its own game.
+    /// Lets the last guess count only at its own game, and not against this connection.
     pub fn forgive_connection(&self) {
         self.guesses.forgive();
     }

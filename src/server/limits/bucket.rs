@@ -18,7 +18,7 @@ impl Rate {
     }
 }
 
-/// It keeps only the time at which it will be full again.
+/// A bucket, as the time at which it will be full again.
 #[derive(Clone, Copy, Default)]
 pub struct Bucket(Option<Instant>);
 

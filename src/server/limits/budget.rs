@@ -121,13 +121,13 @@ impl Budget {
         self.buckets.lock()[spending as usize].refund(spending.rate(&self.limits));
     }
 
-    /// For a piped file, which is slowed and not refused. Gives the time to wait.
+    /// Spends what may not be there, and gives the time to wait. A piped file is slowed so, and not refused.
     pub fn overdraw(&self, spending: Spending, count: u32) -> Duration {
         let rate = spending.rate(&self.limits);
         self.buckets.lock()[spending as usize].overdraw(count, rate, Instant::now())
     }
 
-    /// For time that games could have had: on a thread that serves them, or at the store.
+    /// Charges time that games could have had: on a thread that serves them, or at the store.
     pub fn charge_processor(&self, time: Duration) {
         self.processor.charge(time);
         METRICS.charged_microseconds.inc_by(time.as_micros() as u64);
@@ -154,7 +154,7 @@ impl Budget {
         Arc::strong_count(&self.lanes[lane as usize]) - 1
     }
 
-    /// It never fails, since the memory is taken by then. `check_memory` comes before.
+    /// Charges memory. This never fails, since the memory is taken by then. `check_memory` comes before.
     pub fn hold(self: &Arc<Budget>, bytes: usize) -> Held {
         self.held_bytes.fetch_add(bytes, Ordering::Relaxed);
         METRICS.held_bytes.inc_by(bytes as i64);
@@ -174,7 +174,7 @@ impl Budget {
         checked.map_err(|wait| Failure::rate_limited("bytes logged from your address", wait))
     }
 
-    /// For the events of one command, which take that many bytes.
+    /// Charges the events of one command, which take that many bytes.
     pub fn charge_log(&self, bytes: usize) {
         let bytes = bytes + APPEND_OVERHEAD_BYTES;
         self.log.lock().charge(bytes, self.limits.logged_bytes_per_day, Instant::now());

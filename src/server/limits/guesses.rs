@@ -10,7 +10,7 @@ use super::bucket::{Bucket, Rate};
 use crate::domain::game::GameId;
 use crate::protocol::Failure;
 
-/// It holds for each connection, and for each address at each secret. A whole address is not shut
+/// The rate holds for each connection, and for each address at each secret. A whole address is not shut
 /// out, since a club or a class may share one.
 const WRONG_GUESSES: Rate = Rate { interval: Duration::from_secs(2), burst: 10 };
 

@@ -8,7 +8,7 @@ const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// A twenty-fourth of a day's bytes may be logged at once.
 const BURST: Duration = Duration::from_secs(60 * 60);
 
-/// It keeps only the time at which all that was logged will have been earned.
+/// An allowance, as the time at which all that was logged will have been earned.
 #[derive(Default)]
 pub struct LogAllowance {
     earned_at: Option<Instant>,

@@ -19,11 +19,10 @@ pub fn payer() -> Option<Arc<Budget>> {
 /// Charges the processor time that `work` takes on this thread.
 #[inline]
 pub fn measured<T>(payer: Option<&Budget>, work: impl FnOnce() -> T) -> T {
-    let before = payer.map(|_| thread_time());
+    let Some(payer) = payer else { return work() };
+    let before = thread_time();
     let done = work();
-    if let Some((payer, before)) = payer.zip(before) {
-        payer.charge_processor(thread_time().saturating_sub(before));
-    }
+    payer.charge_processor(thread_time().saturating_sub(before));
     done
 }
 

@@ -18,20 +18,23 @@ struct Opened {
 }
 
 /// Room for one game, which counts from now on.
-pub struct GamePlace(Arc<Mutex<Opened>>, Option<GameId>);
+pub struct GamePlace {
+    opened: Arc<Mutex<Opened>>,
+    game: Option<GameId>,
+}
 
 impl GamePlace {
     pub fn fill(&mut self, game: GameId) {
-        self.1 = Some(game);
+        self.game = Some(game);
     }
 }
 
 /// The game counts even if its connection went before the answer came, since it may be stored.
 impl Drop for GamePlace {
     fn drop(&mut self) {
-        let mut opened = self.0.lock();
+        let mut opened = self.opened.lock();
         opened.on_the_way -= 1;
-        if let Some(game) = self.1 {
+        if let Some(game) = self.game {
             opened.stored.insert(game);
         }
     }
@@ -45,10 +48,10 @@ impl OpenedGames {
             return None;
         }
         opened.on_the_way += 1;
-        Some(GamePlace(Arc::clone(&self.0), None))
+        Some(GamePlace { opened: Arc::clone(&self.0), game: None })
     }
 
-    /// It must be asked before the projection is read that says which of them have ended.
+    /// The games that may be open. Ask for them before reading the projection that says which have ended.
     pub fn stored(&self) -> Vec<GameId> {
         self.0.lock().stored.iter().copied().collect()
     }

@@ -15,10 +15,10 @@ const PARTS: u32 = 4;
 const BURST: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
-pub struct ProcessorShare(Arc<Mutex<Account>>);
+pub struct ProcessorShare(Arc<Mutex<Ledger>>);
 
 #[derive(Default)]
-struct Account {
+struct Ledger {
     /// When all that has been charged will be paid for.
     paid_at: Option<Instant>,
     waiting: VecDeque<oneshot::Sender<()>>,
@@ -26,7 +26,7 @@ struct Account {
     is_paced: bool,
 }
 
-impl Account {
+impl Ledger {
     fn debt(&self) -> Duration {
         let owed = self.paid_at.map(|at| at.saturating_duration_since(Instant::now()));
         owed.unwrap_or_default().saturating_sub(BURST * PARTS)
@@ -35,20 +35,21 @@ impl Account {
 
 impl ProcessorShare {
     pub fn charge(&self, time: Duration) {
-        let (mut account, now) = (self.0.lock(), Instant::now());
-        account.paid_at = Some(account.paid_at.map_or(now, |at| at.max(now)) + time * PARTS);
+        let mut ledger = self.0.lock();
+        let now = Instant::now();
+        ledger.paid_at = Some(ledger.paid_at.map_or(now, |at| at.max(now)) + time * PARTS);
     }
 
     /// None if the caller may go on at once. A turn that is never waited for holds up no other.
     pub fn ask_for_turn(&self) -> Option<oneshot::Receiver<()>> {
-        let mut account = self.0.lock();
-        if !account.is_paced && account.debt().is_zero() {
+        let mut ledger = self.0.lock();
+        if !ledger.is_paced && ledger.debt().is_zero() {
             return None;
         }
         let (sender, turn) = oneshot::channel();
-        account.waiting.push_back(sender);
-        if !account.is_paced {
-            account.is_paced = true;
+        ledger.waiting.push_back(sender);
+        if !ledger.is_paced {
+            ledger.is_paced = true;
             crate::runtime::spawn(give_turns(Arc::clone(&self.0)));
         }
         Some(turn)
@@ -59,17 +60,17 @@ impl ProcessorShare {
     }
 }
 
-async fn give_turns(account: Arc<Mutex<Account>>) {
+async fn give_turns(ledger: Arc<Mutex<Ledger>>) {
     loop {
-        let debt = account.lock().debt();
+        let debt = ledger.lock().debt();
         if !debt.is_zero() {
             tokio::time::sleep(debt).await;
             continue;
         }
         {
-            let mut account = account.lock();
-            let Some(next) = account.waiting.pop_front() else {
-                account.is_paced = false;
+            let mut ledger = ledger.lock();
+            let Some(next) = ledger.waiting.pop_front() else {
+                ledger.is_paced = false;
                 return;
             };
             let _ = next.send(());

@@ -112,9 +112,13 @@ impl Client {
     /// Gives the last reply's `seq`.
     #[track_caller]
     pub fn play(&mut self, lines: &[impl AsRef<str>]) -> u64 {
-        lines.iter().for_each(|line| self.send(line.as_ref()));
+        for line in lines {
+            self.send(line.as_ref());
+        }
         let replies: Vec<Value> = lines.iter().map(|_| self.reply().unwrap()).collect();
-        replies.iter().for_each(|reply| assert_eq!(reply["ok"], true, "{reply}"));
+        for reply in &replies {
+            assert_eq!(reply["ok"], true, "{reply}");
+        }
         replies.last().unwrap()["seq"].as_u64().unwrap()
     }
 
@@ -162,10 +166,12 @@ impl Pair {
     /// Each move is made by whoever is to move. Gives the last reply's `seq`.
     #[track_caller]
     pub fn play(&mut self, moves: &[impl AsRef<str>]) -> u64 {
-        let seqs = moves.iter().map(|played| match self.black.ok("board")["turn"] == "black" {
-            true => self.black.play(&[played]),
-            false => self.white.play(&[played]),
-        });
-        seqs.max().unwrap()
+        let mut seq = 0;
+        for played in moves {
+            let is_blacks_turn = self.black.ok("board")["turn"] == "black";
+            let mover = if is_blacks_turn { &mut self.black } else { &mut self.white };
+            seq = mover.play(&[played]);
+        }
+        seq
     }
 }

@@ -20,7 +20,9 @@ pub fn relay(database_port: u16, mischief: &Arc<Mischief>) -> u16 {
     std::thread::spawn(move || {
         for client in listener.incoming().flatten() {
             let database = TcpStream::connect(("127.0.0.1", database_port)).unwrap();
-            [&client, &database].into_iter().for_each(|socket| socket.set_nodelay(true).unwrap());
+            for socket in [&client, &database] {
+                socket.set_nodelay(true).unwrap();
+            }
             let (mut from, mut to) = (client.try_clone().unwrap(), database.try_clone().unwrap());
             let (is_writer, mischief) = (Arc::new(AtomicBool::new(false)), Arc::clone(&mischief));
             let has_inserted = Arc::clone(&is_writer);

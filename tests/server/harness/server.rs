@@ -110,19 +110,17 @@ impl Server {
     pub fn unstarted() -> Server {
         let home = TempDir::new().unwrap();
         let data = home.path().join("data").display().to_string();
-        let (database, twin, connections, address, http, ssh_port, flags, prelude) =
-            Default::default();
         Server {
             home,
             data,
-            database,
-            twin,
-            connections,
-            address,
-            http,
-            ssh_port,
-            flags,
-            prelude,
+            database: None,
+            twin: None,
+            connections: AtomicUsize::new(0),
+            address: String::new(),
+            http: String::new(),
+            ssh_port: String::new(),
+            flags: Vec::new(),
+            prelude: String::new(),
             process: None,
         }
     }
@@ -167,7 +165,11 @@ impl Server {
             self.ssh_port =
                 self.stdout_line().strip_prefix("ssh on 127.0.0.1:").unwrap().to_owned();
         }
-        self.twin.iter_mut().filter(|twin| !twin.is_running()).for_each(|twin| twin.launch());
+        if let Some(twin) = &mut self.twin
+            && !twin.is_running()
+        {
+            twin.launch();
+        }
         self.process.is_some()
     }
 
@@ -183,17 +185,20 @@ impl Server {
 
     /// Gives the exit code.
     pub fn signal(&mut self, signal: Signal) -> Option<i32> {
-        self.twin
-            .iter_mut()
-            .filter(|twin| twin.is_running())
-            .for_each(|twin| _ = twin.signal(signal));
+        if let Some(twin) = &mut self.twin
+            && twin.is_running()
+        {
+            twin.signal(signal);
+        }
         kill_process(self.pid(), signal).unwrap();
         self.process.take().unwrap().0.wait().unwrap().code()
     }
 
     /// For a signal that does not end it.
     pub fn send(&self, signal: Signal) {
-        self.twin.iter().for_each(|twin| twin.send(signal));
+        if let Some(twin) = &self.twin {
+            twin.send(signal);
+        }
         kill_process(self.pid(), signal).unwrap();
     }
 
@@ -237,6 +242,20 @@ impl Server {
         size.split_whitespace().next().unwrap().parse().unwrap()
     }
 
+    /// The processor time of its first thread, which with `--threads 1` serves all connections and
+    /// games. It needs Linux.
+    pub fn microseconds_on_main_thread(&self) -> u64 {
+        let pid = self.pid().as_raw_nonzero();
+        let times = fs::read_to_string(format!("/proc/{pid}/schedstat")).unwrap();
+        times.split(' ').next().unwrap().parse::<u64>().unwrap() / 1_000
+    }
+
+    /// All that it has read from files and sockets. It needs Linux.
+    pub fn bytes_read(&self) -> u64 {
+        let counts = fs::read_to_string(format!("/proc/{}/io", self.pid().as_raw_nonzero()));
+        counts.unwrap().lines().find_map(|line| line.strip_prefix("rchar: ")?.parse().ok()).unwrap()
+    }
+
     /// A subcommand on its store.
     pub fn run(&self, arguments: &[&str]) -> Ran {
         super::run(&[arguments, &self.store()].concat(), b"")
@@ -261,7 +280,6 @@ impl Server {
         let mut command = Command::new("ssh");
         command.args(["-F", "/dev/null", "-p", &self.ssh_port]).args(options);
         for option in [
-            "BatchMode=yes",
             "IdentityAgent=none",
             "IdentitiesOnly=yes",
             "IdentityFile=none",
@@ -282,6 +300,18 @@ impl Server {
         diagnostics.rsplit_once("Its host key is ").unwrap().1.lines().next().unwrap().to_owned()
     }
 
+    /// Starts it again under faketime. The file "offset" in `scratch` moves its wall clock.
+    pub fn restart_with_wall_clock(&mut self, offset: &str) {
+        let file = self.scratch("offset");
+        fs::write(&file, offset).unwrap();
+        self.prelude = format!(
+            "library=$(faketime -m -f +0 printenv LD_PRELOAD) || exit
+            export LD_PRELOAD=$library FAKETIME_TIMESTAMP_FILE={file}
+            export FAKETIME_NO_CACHE=1 FAKETIME_DONT_FAKE_MONOTONIC=1"
+        );
+        self.crash_and_restart();
+    }
+
     /// A client in `style json`.
     pub fn client(&self) -> Client {
         Client::json(self.socket())
@@ -290,6 +320,22 @@ impl Server {
     pub fn guest(&self, name: &str) -> Client {
         let mut client = self.client();
         client.ok(&format!("name {name}"));
+        client
+    }
+
+    /// The account `mod`, which the operator has appointed.
+    pub fn moderator(&self) -> Client {
+        let mut client = self.member("mod");
+        client.refused("moderate", "not-allowed");
+        self.output(&["account", "appoint", "mod"]);
+        super::eventually("the appointment is known", || client.ask("moderate")["ok"] == true);
+        client
+    }
+
+    /// Another connection of a member.
+    pub fn logged_in(&self, name: &str) -> Client {
+        let mut client = self.client();
+        client.ok(&format!("login {name} {PASSWORD}"));
         client
     }
 

@@ -1,9 +1,11 @@
 //! Other programs, and the little of HTTP that the tests need.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
+
+use socket2::{Domain, Socket, Type};
 
 use super::{PATIENCE, eventually, postgres};
 
@@ -39,6 +41,16 @@ pub fn open(address: &str) -> TcpStream {
     socket.set_read_timeout(Some(PATIENCE)).unwrap();
     socket.set_nodelay(true).unwrap();
     socket
+}
+
+/// Connects from another loopback address, which only Linux allows without setting up.
+pub fn open_from(source: [u8; 4], address: &str) -> TcpStream {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.bind(&SocketAddr::from((source, 0)).into()).unwrap();
+    socket.connect(&address.parse::<SocketAddr>().unwrap().into()).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    socket.set_tcp_nodelay(true).unwrap();
+    socket.into()
 }
 
 /// The status and the body.
