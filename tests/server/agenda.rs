@@ -84,7 +84,7 @@ fn challenges_push_out_neither_a_move_nor_another_players_challenge() {
 
 #[test]
 fn a_result_that_was_missed_waits_on_every_device_until_it_is_looked_at_or_cleared() {
- let mut server = Server::alone(&[]);
+    let mut server = Server::alone(&[]);
     let mut ann = server.member("ann");
     let mut bob = server.member("bob");
     let seen = start_game(&mut ann, &mut bob, "days 3");
@@ -92,8 +92,8 @@ fn a_result_that_was_missed_waits_on_every_device_until_it_is_looked_at_or_clear
     let [first, second] = [(); 2].map(|()| {
         let game = start_game(&mut ann, &mut bob, "days 3");
         ann.ok("Q");
-bob.ok("resign");
-game
+        bob.ok("resign");
+        game
     });
     server.crash_and_restart();
 

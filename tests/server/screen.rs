@@ -256,7 +256,7 @@ fn the_lobby_keeps_up_by_itself_and_its_choice_stays_on_the_same_game() {
     screen.see("Game 2, Spot 4x4, 5+3");
     screen.press("\x1b");
     let own_game = || screen.see("2 Spot 4x4, 5+3, bob* - guest");
-eventually("it is among one's own", || own_game().0 == screen.see("Your games").0 + 1);
+    eventually("it is among one's own", || own_game().0 == screen.see("Your games").0 + 1);
     bob.ok("2: 1 1 +");
     screen.see("Your move in game 2");
     screen.click(own_game());

@@ -36,7 +36,12 @@ impl EngineUse<'_> {
 ///
 /// Help with any position could be help with the one that counts. A slow game would rule out all study
 /// for weeks, so only its own position is kept from its players.
-pub fn rated_game_in_the_way(overview: &Overview, name: &Name, seats: &[GameId], wanted: EngineUse<'_>) -> Option<GameId> {
+pub fn rated_game_in_the_way(
+    overview: &Overview,
+    name: &Name,
+    seats: &[GameId],
+    wanted: EngineUse<'_>,
+) -> Option<GameId> {
     let by_key = seats.iter().filter_map(|&game| overview.open.get(game));
     let is_in_the_way = |game: &&OpenGame| {
         let conditions = game.summary.conditions();
@@ -65,7 +70,8 @@ fn is_within_a_move(position: &Position, later: &Position) -> bool {
 fn are_alike(one: &Position, other: &Position) -> bool {
     match (one, other) {
         (Position::Othello(one), Position::Othello(other)) => {
-            let is_image = |symmetry: &Symmetry| symmetry.position(&one.unblocked()) == other.unblocked();
+            let is_image =
+                |symmetry: &Symmetry| symmetry.position(&one.unblocked()) == other.unblocked();
             Symmetry::all().iter().any(is_image)
         }
         _ => fewest_differences(one, other) == 0,
