@@ -19,11 +19,11 @@ pub enum Room {
     Log(GameId),
 }
 
-/// It is the same value from the parser to the log.
+/// What a moderator does. The parser, the command and the log share this value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
 pub enum Measure {
-    /// For no minutes, it ends a silence.
+    /// A silence of 0 minutes ends an earlier one.
     Silence {
         name: Name,
         minutes: u64,
@@ -53,14 +53,14 @@ pub struct ModerationEvent {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Moderation {
     pub seq: Seq,
-    /// Each with its end.
+    /// Who is silenced, and until when.
     silences: imbl::OrdMap<Addressee, Millis>,
-    /// Each with its end. An account's ban is an event of the account.
+    /// Which guests are banned, and until when. An account's ban is an event of the account.
     banned_guests: imbl::OrdMap<Person, Millis>,
     /// The names under which guests were silenced or banned, until that was lifted. From the oldest.
     restrained_guests: imbl::Vector<Name>,
     hidden: imbl::OrdSet<(Room, Seq)>,
-    /// From the oldest.
+    /// The latest measures, from the oldest.
     pub latest: imbl::Vector<ModerationEvent>,
 }
 
@@ -78,7 +78,7 @@ impl Measure {
 }
 
 impl ModerationEvent {
-    /// Of a silence.
+    /// When the silence ends, if the measure is one.
     pub fn until(&self) -> Option<Millis> {
         let Measure::Silence { minutes, .. } = self.measure else { return None };
         Some(if minutes == 0 { 0 } else { self.at.saturating_add(minutes.saturating_mul(60_000)) })
@@ -86,12 +86,12 @@ impl ModerationEvent {
 }
 
 impl Moderation {
-    /// 0 for one who has never been silenced.
+    /// When a silence ends. 0 for one who has never been silenced.
     pub fn silenced_until(&self, addressee: &Addressee) -> Millis {
         self.silences.get(addressee).copied().unwrap_or(0)
     }
 
-    /// 0 for a guest who has never been banned.
+    /// When a ban ends. 0 for a guest who has never been banned.
     pub fn banned_until(&self, guest: Person) -> Millis {
         self.banned_guests.get(&guest).copied().unwrap_or(0)
     }

@@ -18,7 +18,7 @@ pub struct PeopleEvent {
     pub change: PersonChange,
 }
 
-/// It is the same value from the command to the log.
+/// A change to what a person keeps. The command and the log share this value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
 pub enum PersonChange {
@@ -41,13 +41,13 @@ pub enum PersonChange {
 #[error("You can mute {MOST_MUTED} names at most. Unmute one first.")]
 pub struct TooManyMuted;
 
-/// By the name as it is listed, with the person who had it.
+/// Whom one person has muted: each name as it is listed, with the person who had it.
 pub type Mutes = BTreeMap<String, Option<Person>>;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct People {
     pub seq: Seq,
-    /// Of those who have muted anybody.
+    /// The mutes of each person who has any.
     pub mutes: imbl::OrdMap<Person, Arc<Mutes>>,
 }
 
@@ -107,7 +107,9 @@ mod tests {
 
     #[test]
     fn a_mute_follows_the_person_and_a_tag_spares_their_namesakes() {
-        let (ann, bob, namesake) = (guest("ann", 1), guest("bob", 2), guest("Bob", 3));
+        let ann = guest("ann", 1);
+        let bob = guest("bob", 2);
+        let namesake = guest("Bob", 3);
         let hears = |name: String| {
             let mut people = People::default();
             people.evolve(ann.person().unwrap(), &PersonChange::Muted { name, whom: bob.person() });
@@ -119,7 +121,8 @@ mod tests {
 
     #[test]
     fn only_so_many_are_muted_and_nothing_is_kept_of_one_who_mutes_nobody() {
-        let (mut people, ann) = (People::default(), guest("ann", 1).person().unwrap());
+        let mut people = People::default();
+        let ann = guest("ann", 1).person().unwrap();
         let mute = |number| PersonChange::Muted { name: format!("troll{number}"), whom: None };
         for number in 0..MOST_MUTED {
             assert_eq!(people.decide(ann, &mute(number)), Ok(true));

@@ -7,15 +7,16 @@ use crate::domain::game::{Chat, Event, EventKind, Game, GameId, Name, Seq, View}
 use crate::domain::moderation::{Moderation, Room};
 use crate::rules::Seat;
 
-/// The default is a stranger.
+/// Somebody who reads the log. The default is a stranger.
 #[derive(Default)]
 pub struct Reader {
     pub name: Option<Name>,
     /// The games to whose seats it has shown a key.
     pub seats: BTreeSet<GameId>,
-    /// A moderator does, and an operator who asks to.
+    /// True for a moderator, and for an operator who asks for it.
     pub reads_all_private_chat: bool,
-    /// It may know of lines that were hidden after the events were read.
+    /// What moderators have done. This may know of lines that were hidden after the events were
+    /// read.
     pub moderation: Moderation,
 }
 
@@ -31,14 +32,15 @@ pub struct GameChat {
 }
 
 impl GameChat {
-    /// For events that come from a game in memory, whose own fold has taken out the hidden words.
+    /// The chat of a game in memory, whose own fold has taken out the hidden words.
     pub fn of(view: &View) -> GameChat {
         let players = Seat::BOTH.into_iter().filter_map(|seat| view.name(seat)).cloned().collect();
         let is_private = view.conditions().has_private_chat;
         GameChat { is_private, players, ..GameChat::unread(view.game) }
     }
 
-    /// For events that come from the store. The chat counts as private until `evolve` knows better.
+    /// The chat of a game whose events come from the store. It counts as private until `evolve`
+    /// knows better.
     pub fn unread(game: GameId) -> GameChat {
         GameChat { game, is_private: true, players: Vec::new(), hidden: BTreeSet::new(), seq: 0 }
     }

@@ -23,6 +23,15 @@ pub struct Rating {
     pub last_played: Millis,
 }
 
+/// One game, as the rating of one of its players takes it in.
+#[derive(Clone, Copy, Debug)]
+pub struct RatedGame {
+    pub opponent_rating: f64,
+    pub opponent_deviation: f64,
+    /// The half points won: 0 for a loss, 1 for a draw and 2 for a win.
+    pub halves: u8,
+}
+
 impl Default for Rating {
     fn default() -> Rating {
         Rating {
@@ -56,22 +65,31 @@ impl Rating {
         self
     }
 
-    /// One rating period. Each game is the opponent's rating and deviation, and the half points won.
-    pub fn after(mut self, games: &[(f64, f64, u8)]) -> Rating {
-        let results = games.iter().map(|&(rating, deviation, halves)| {
-            let won = usize::from(halves.min(2));
+    /// The rating after one rating period with these games.
+    pub fn after(mut self, games: &[RatedGame]) -> Rating {
+        let mut results = Vec::new();
+        for game in games {
+            let won = usize::from(game.halves.min(2));
             self.tally[won] += 1;
-            let opponent = Glicko2Rating { rating, deviation, ..Glicko2Rating::new() };
-            (opponent, [Outcomes::LOSS, Outcomes::DRAW, Outcomes::WIN][won])
-        });
-        let results: Vec<_> = results.collect();
-        let Rating { value: rating, deviation, volatility, .. } = self;
-        let Glicko2Rating { rating: value, deviation, volatility } = glicko2_rating_period(
-            &Glicko2Rating { rating, deviation, volatility },
-            &results,
-            &CONFIG,
-        );
-        Rating { value, deviation, volatility, ..self }
+            let opponent = Glicko2Rating {
+                rating: game.opponent_rating,
+                deviation: game.opponent_deviation,
+                ..Glicko2Rating::new()
+            };
+            results.push((opponent, [Outcomes::LOSS, Outcomes::DRAW, Outcomes::WIN][won]));
+        }
+        let before = Glicko2Rating {
+            rating: self.value,
+            deviation: self.deviation,
+            volatility: self.volatility,
+        };
+        let after = glicko2_rating_period(&before, &results, &CONFIG);
+        Rating {
+            value: after.rating,
+            deviation: after.deviation,
+            volatility: after.volatility,
+            ..self
+        }
     }
 }
 
@@ -83,7 +101,11 @@ mod tests {
     fn the_worked_example_of_glicko_2_comes_out() {
         let before =
             Rating { value: 1500.0, deviation: 200.0, volatility: 0.06, ..Rating::default() };
-        let after = before.after(&[(1400.0, 30.0, 2), (1550.0, 100.0, 0), (1700.0, 300.0, 0)]);
+        let after = before.after(&[
+            RatedGame { opponent_rating: 1400.0, opponent_deviation: 30.0, halves: 2 },
+            RatedGame { opponent_rating: 1550.0, opponent_deviation: 100.0, halves: 0 },
+            RatedGame { opponent_rating: 1700.0, opponent_deviation: 300.0, halves: 0 },
+        ]);
         assert!((after.value - 1464.06).abs() <= 0.02, "{after:?}");
         assert!((after.deviation - 151.52).abs() <= 0.02, "{after:?}");
         assert_eq!(after.tally, [2, 0, 1]);
@@ -91,7 +113,8 @@ mod tests {
 
     #[test]
     fn a_rating_grows_less_certain_with_each_idle_week_and_never_beyond_a_new_one() {
-        let (rating, week) = (Rating { deviation: 50.0, ..Rating::default() }, 7 * 86_400_000);
+        let rating = Rating { deviation: 50.0, ..Rating::default() };
+        let week = 7 * 86_400_000;
         assert_eq!(rating.at(week - 1).deviation, 50.0);
         assert!((rating.at(week).deviation - 51.07).abs() < 0.01);
         assert_eq!(rating.at(9_999 * week).deviation, 350.0);

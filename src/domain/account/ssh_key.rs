@@ -8,7 +8,8 @@ use crate::domain::game::Name;
 const MOST_COMMENT_CHARACTERS: usize = 60;
 const FEWEST_RSA_BITS: u32 = 2_048;
 
-/// Whoever connects shows the key itself, so its fingerprint is enough to know it by.
+/// An account's SSH key. Whoever connects shows the key itself, so its fingerprint is enough to
+/// know it by.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SshKey {
     pub fingerprint: String,
@@ -39,9 +40,12 @@ impl SshKey {
             Some(rsa) => rsa.key_size() >= FEWEST_RSA_BITS,
             None => !matches!(key.algorithm(), Algorithm::Dsa | Algorithm::Other(_)),
         };
+        if !is_supported {
+            return Err(BadSshKey::Unsupported);
+        }
         let comment = line.splitn(3, ' ').nth(2).unwrap_or_default();
         let comment: String = comment.chars().take(MOST_COMMENT_CHARACTERS).collect();
-        is_supported.then_some(()).ok_or(BadSshKey::Unsupported)?;
+
         Ok(SshKey {
             fingerprint: SshKey::fingerprint_of(&key),
             algorithm: key.algorithm().to_string(),
@@ -49,7 +53,7 @@ impl SshKey {
         })
     }
 
-    /// As `ssh-keygen -l` prints it.
+    /// A key's fingerprint, as `ssh-keygen -l` prints it.
     pub fn fingerprint_of(key: &PublicKey) -> String {
         key.fingerprint(HashAlg::Sha256).to_string()
     }

@@ -4,11 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::rating::RatedGame;
 use super::{Rating, SshKey};
 use crate::domain::game::{GameId, Millis, Name, Seq, Variant};
 use crate::rules::Kind;
 
-/// A further token ends the oldest.
+/// An account keeps this many tokens. A further one ends the oldest.
 const MOST_TOKENS: usize = 10;
 const MOST_SSH_KEYS: usize = 10;
 
@@ -17,7 +18,7 @@ const MOST_SSH_KEYS: usize = 10;
 pub struct Digest(pub String);
 
 impl Digest {
-    /// Stands for one that damage to the log has made unknown.
+    /// Stands for a digest that damage to the log has made unknown.
     pub const LOST: Digest = Digest(String::new());
 }
 
@@ -33,7 +34,7 @@ pub enum AccountCommand {
     IssueToken(Digest),
     EndToken(Digest),
     AddSshKey(SshKey),
-    /// By its fingerprint.
+    /// Removes the key with that fingerprint.
     RemoveSshKey(String),
     Ban,
     Unban,
@@ -92,7 +93,7 @@ pub enum AccountEvent {
     Closed {
         at: Millis,
     },
-    /// Only logs of format 1 have these two. The club folds them with `PeopleEvent`.
+    /// Only logs of format 1 have `Muted` and `Unmuted`. The club folds them with `PeopleEvent`.
     Muted {
         at: Millis,
         name: String,
@@ -101,7 +102,8 @@ pub enum AccountEvent {
         at: Millis,
         name: String,
     },
-    /// It holds the opponent's rating as it was, so the fold needs no other account.
+    /// A rated game has ended. The event holds the opponent's rating as it was, so the fold needs
+    /// no other account.
     Rated {
         at: Millis,
         game: GameId,
@@ -127,14 +129,14 @@ pub struct Account {
     pub banned_at: Millis,
     pub is_closed: bool,
     pub is_moderator: bool,
-    /// It rises with each ban and each new password. A login from an earlier one is void.
+    /// Rises with each ban and each new password. A login from an earlier epoch is void.
     pub epoch: u64,
 
     ratings: [Rating; 2],
 }
 
 impl Account {
-    /// None unless `first` registers it.
+    /// The account that `first` registers, or None if it is another event.
     pub fn begin(id: u64, first: &AccountEvent) -> Option<Account> {
         let AccountEvent::Registered { at: since, name, password } = first.clone() else {
             return None;
@@ -164,7 +166,7 @@ impl Account {
         self.ssh_keys.iter().any(|key| key.fingerprint == fingerprint)
     }
 
-    /// None where the account is as the command would have it already.
+    /// The event that a command causes, or None if it would change nothing.
     pub fn decide(
         &self,
         command: AccountCommand,
@@ -225,7 +227,7 @@ impl Account {
             AccountEvent::TokenEnded { token, .. } => self.tokens.retain(|kept| *kept != token),
             AccountEvent::SshKeyAdded { key, .. } => self.ssh_keys.push(key),
             AccountEvent::SshKeyRemoved { fingerprint, .. } => {
-                self.ssh_keys.retain(|key| key.fingerprint != fingerprint)
+                self.ssh_keys.retain(|key| key.fingerprint != fingerprint);
             }
             AccountEvent::Banned { at } => {
                 self.banned_at = at;
@@ -245,7 +247,9 @@ impl Account {
             }
             AccountEvent::Muted { .. } | AccountEvent::Unmuted { .. } => {}
             AccountEvent::Rated { at, variant, against, deviation, halves, .. } => {
-                let after = self.rating(variant.kind(), at).after(&[(against, deviation, halves)]);
+                let game =
+                    RatedGame { opponent_rating: against, opponent_deviation: deviation, halves };
+                let after = self.rating(variant.kind(), at).after(&[game]);
                 self.ratings[variant.kind() as usize] = Rating { last_played: at, ..after };
             }
         }

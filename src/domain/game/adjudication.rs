@@ -66,7 +66,7 @@ pub(super) fn abort(game: &Game, organiser: &Name) -> Decided {
     Ok(stop(game, Reason::Cancelled, None))
 }
 
-/// Nothing, if it is corrected so already.
+/// Replaces a game's result. Logs nothing if it has that correction already.
 pub(super) fn correct(game: &Game, score: [u8; 2]) -> Decided {
     match game.outcome {
         None => end_by_ruling(game, score),
@@ -92,15 +92,18 @@ fn end_by_ruling(game: &Game, score: [u8; 2]) -> Decided {
 pub(super) fn check_clock(game: &Game, downtime: Millis, lag: u32, now: Millis) -> EventKinds {
     let Some(deadline) = game.deadline() else { return EventKinds::new() };
     let millis = downtime.min(now - game.last_at());
-    let mut kinds =
-        if millis > 0 { smallvec![EventKind::Outage { millis }] } else { EventKinds::new() };
+    let mut kinds = EventKinds::new();
+    if millis > 0 {
+        kinds.push(EventKind::Outage { millis });
+    }
     if now >= deadline + millis + Millis::from(lag) {
         kinds.extend(stop(game, Reason::Time, Some(game.mover().other())));
     }
     kinds
 }
 
-/// Its events come `downtime` after the last one, and make that moment `now`.
+/// Records that the server's time was set back. The events are stamped `downtime` after the last
+/// one, and make that moment `now`.
 pub(super) fn set_back(game: &Game, downtime: Millis, now: Millis) -> EventKinds {
     let mut kinds = EventKinds::new();
     if game.deadline().is_some() {
@@ -126,10 +129,12 @@ pub(super) fn claim(game: &Game, seat: Seat, absence: Option<Absence>, now: Mill
     }
     let Absence { since, patience, .. } = absence.ok_or(Refusal::OpponentIsHere)?;
     let turn_began = game.log.iter().rev().find(|event| event.kind.sets_position());
-    match (since.max(turn_began.map_or(0, |it| game.time_of(it))) + patience).saturating_sub(now) {
-        0 => Ok(stop(game, Reason::Abandoned, Some(seat))),
-        wait => Err(Refusal::ClaimTooSoon { wait }),
+    let waiting_since = since.max(turn_began.map_or(0, |event| game.time_of(event)));
+    let wait = (waiting_since + patience).saturating_sub(now);
+    if wait > 0 {
+        return Err(Refusal::ClaimTooSoon { wait });
     }
+    Ok(stop(game, Reason::Abandoned, Some(seat)))
 }
 
 pub(super) fn readmit(
@@ -140,9 +145,14 @@ pub(super) fn readmit(
     now: Millis,
 ) -> Decided {
     let absence = absences[seat.other().index()];
-    let other = game.player(seat.other()).filter(|_| !game.is_solo());
-    other.filter(|it| it.name.identity() == Identity::Guest).ok_or(Refusal::NoGuestToReadmit)?;
-    absence.ok_or(Refusal::OpponentIsHere)?;
+    let is_guest =
+        game.player(seat.other()).is_some_and(|other| other.name.identity() == Identity::Guest);
+    if game.is_solo() || !is_guest {
+        return Err(Refusal::NoGuestToReadmit);
+    }
+    if absence.is_none() {
+        return Err(Refusal::OpponentIsHere);
+    }
     // With the key, a stranger could resign for the guest. So that must win no more than a claim.
     let could_win = !is_host_missing(game, absences) && claim(game, seat, absence, now).is_ok();
     if game.setup.conditions.opponent == Opponent::Anyone && !could_win {
@@ -151,7 +161,7 @@ pub(super) fn readmit(
     Ok(smallvec![EventKind::Readmitted { seat, key: Some(Arc::new(key)) }])
 }
 
-/// Nothing, if it is hidden already.
+/// Hides the chat of event `said`. Logs nothing if it is hidden already.
 pub(super) fn hide(game: &Game, said: Seq) -> Decided {
     let hidden = EventKind::Hidden { said };
     match game.since(said.wrapping_sub(1)) {

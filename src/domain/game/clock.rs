@@ -14,7 +14,7 @@ pub struct Clocks {
     /// When the turn began, put later by any outage since.
     pub(super) since: Millis,
     stopped_at: Option<Millis>,
-    /// They have yet to start, since that player is away.
+    /// The seat of an absent player, for whom the clocks wait before they start.
     pub(super) awaited: Option<Seat>,
 }
 
@@ -27,10 +27,15 @@ impl Clocks {
         match *kind {
             EventKind::Started { .. } => self.since = at,
             EventKind::Awaited { seat } => self.awaited = Some(seat),
-            EventKind::Arrived { .. } => (self.since, self.awaited) = (at, None),
+            EventKind::Arrived { .. } => {
+                self.since = at;
+                self.awaited = None;
+            }
             EventKind::Moved { seat, spent, .. } => {
                 let mut left = self.at_turn();
-                if let Some(spent) = spent.filter(|_| !self.control.per_move) {
+                if let Some(spent) = spent
+                    && !self.control.per_move
+                {
                     let own = &mut left[seat.index()];
                     *own = own.saturating_sub(spent).saturating_add(self.control.increment_ms);
                 }
@@ -39,7 +44,8 @@ impl Clocks {
             }
             EventKind::Undone { to } => {
                 self.after_moves.truncate(to.into());
-                (self.since, self.stopped_at) = (at, None);
+                self.since = at;
+                self.stopped_at = None;
             }
             EventKind::Outage { millis } => self.since += millis,
             EventKind::SetBack { millis } => self.since = self.since.saturating_sub(millis),

@@ -53,13 +53,13 @@ pub enum Command {
     Retract,
 }
 
-/// What a command is decided in.
+/// The circumstances in which a command is decided.
 #[derive(Clone, Copy, Debug)]
 pub struct Context {
     pub now: Millis,
     /// Once the log has this many, only what brings the game nearer its end is still allowed.
     pub max_events: Seq,
-    /// By seat. None for a player who is there.
+    /// Each seat's absence, or None for a player who is there.
     pub absences: [Option<Absence>; 2],
     /// The round trip to whoever is to move, which their clock is not charged.
     pub lag: u32,
@@ -101,7 +101,8 @@ pub enum Action {
     Cancel,
     /// Wins a game that the opponent has left.
     Claim,
-    /// Gives a guest who has lost their key another. It is boxed to keep a move's request small.
+    /// Gives a new key to a guest who has lost theirs. The hash is boxed to keep a move's request
+    /// small.
     Readmit(Box<KeyHash>),
     Say(Chat),
 }
@@ -160,7 +161,7 @@ pub enum Refusal {
     /// Only the maker can withdraw.
     OpponentsOffer,
     OfferOpen(Offer),
-    /// In this position.
+    /// The player has made the most offers allowed in this position.
     TooManyOffers,
     TooManyEvents,
     /// The free seat is for another player.

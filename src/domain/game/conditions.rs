@@ -11,7 +11,7 @@ pub struct Conditions {
     pub opponent: Opponent,
     pub clock: Option<TimeControl>,
     pub is_rated: bool,
-    /// It begins with the moves of a balanced opening.
+    /// The game begins with the moves of a balanced opening.
     pub has_opening: bool,
     /// Only its players and moderators read what the players say. A rematch keeps this.
     pub has_private_chat: bool,
@@ -30,7 +30,7 @@ pub enum Opponent {
     Invited(KeyHash),
 }
 
-/// What a game is one of.
+/// The rematches or the tournament that a game belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Series {
     /// Only the other player of that game may join.

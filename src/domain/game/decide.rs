@@ -25,20 +25,32 @@ pub enum Decision {
 
 /// The first events of a game. A fork or an opening begins with `moves`, which are known to be legal.
 pub fn create(setup: Setup, moves: &[Move], now: Millis) -> Events {
-    let (mut line, is_solo) = (setup.start.line(), setup.seat.is_none());
-    let appointed = setup.seat.map(Seat::other).zip(setup.conditions.appointed());
-    let mut kinds: EventKinds = smallvec![EventKind::Created(Arc::new(setup))];
+    let mut line = setup.start.line();
+    let setup = Arc::new(setup);
+    let mut kinds: EventKinds = smallvec![EventKind::Created(Arc::clone(&setup))];
     kinds.extend(play_run(&mut line, moves).unwrap_or_default());
-    kinds.extend(result(&line).filter(|_| is_solo));
-    kinds.extend(appointed.into_iter().flat_map(|(seat, joiner)| start(&line, seat, joiner)));
+    match setup.seat {
+        None => {
+            if let Some(finished) = result(&line) {
+                kinds.push(finished);
+            }
+        }
+        Some(host) => {
+            if let Some(joiner) = setup.conditions.appointed() {
+                kinds.extend(start(&line, host.other(), joiner));
+            }
+        }
+    }
     stamp(kinds, now)
 }
 
-/// Each pass is logged with the move after it.
+/// Plays several moves in a row. Each pass is logged with the move after it.
 fn play_run(line: &mut Line, moves: &[Move]) -> Decided {
     let mut kinds = EventKinds::new();
     for (index, &played) in moves.iter().enumerate() {
-        kinds.extend(line.must_pass().then(|| EventKind::Passed { seat: line.turn() }));
+        if line.must_pass() {
+            kinds.push(EventKind::Passed { seat: line.turn() });
+        }
         line.play(played).map_err(|why| Refusal::IllegalInRun(index, played, why))?;
         kinds.push(EventKind::Moved { seat: line.turn().other(), played, spent: None });
     }
@@ -66,9 +78,10 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
             smallvec![EventKind::Reclaimed { seat }]
         }
         Command::Reclaim(_) => EventKinds::new(),
-        Command::Greet => {
-            game.awaited().map(|seat| EventKind::Arrived { seat }).into_iter().collect()
-        }
+        Command::Greet => match game.awaited() {
+            Some(seat) => smallvec![EventKind::Arrived { seat }],
+            None => EventKinds::new(),
+        },
         Command::AwaitJoiner => match game.awaited() {
             Some(host) if game.setup.seat == Some(host) => {
                 smallvec![EventKind::Awaited { seat: host.other() }]
@@ -114,14 +127,16 @@ pub fn decide(game: &Game, command: &Command, context: &Context) -> Result<Decis
     Ok(Decision::Log(stamp(kinds, now + game.ahead)))
 }
 
-/// The first of the moves took all the time.
+/// Writes the time spent into the moves. The first of them is charged all of it.
 fn charge(game: &Game, kinds: &mut EventKinds, lag: u32, now: Millis) -> Result<(), Refusal> {
     let mut owed = game.clocks.as_ref().map_or(0, |clocks| clocks.spent(now)).saturating_sub(lag);
     for kind in kinds {
         if let EventKind::Moved { spent, .. } = kind {
-            game.deadline()
-                .filter(|&deadline| now < deadline + Millis::from(lag))
-                .ok_or(Refusal::GameOver)?;
+            let is_in_time =
+                game.deadline().is_some_and(|deadline| now < deadline + Millis::from(lag));
+            if !is_in_time {
+                return Err(Refusal::GameOver);
+            }
             *spent = Some(std::mem::take(&mut owed));
         }
     }
@@ -142,7 +157,8 @@ fn join(game: &Game, joiner: &Player, context: &Context) -> Decided {
     }
     let seat = game.free_seat().ok_or(Refusal::GameFull)?;
     adjudication::admit(game, &joiner.name)?;
-    let (mut kinds, host) = (start(&game.line, seat, joiner.clone()), seat.other());
+    let mut kinds = start(&game.line, seat, joiner.clone());
+    let host = seat.other();
     let has_clock_to_run = game.clocks.is_some() && game.line.ending().is_none();
     if has_clock_to_run && context.absences[host.index()].is_some() {
         kinds.push(EventKind::Awaited { seat: host });
@@ -153,8 +169,12 @@ fn join(game: &Game, joiner: &Player, context: &Context) -> Decided {
 fn start(line: &Line, seat: Seat, joiner: Player) -> EventKinds {
     let mut kinds: EventKinds = smallvec![EventKind::Started { seat, joiner: Arc::new(joiner) }];
     // A set-up position may be dead, or blocked, before anyone has moved.
-    kinds.extend(result(line));
-    kinds.extend(line.must_pass().then(|| EventKind::Passed { seat: line.turn() }));
+    if let Some(finished) = result(line) {
+        kinds.push(finished);
+    }
+    if line.must_pass() {
+        kinds.push(EventKind::Passed { seat: line.turn() });
+    }
     kinds
 }
 
@@ -185,7 +205,11 @@ fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
         (&Action::Move(played), _) => play(game, played),
         (Action::Run(moves), _) => {
             let mut line = game.line.clone();
-            Ok(play_run(&mut line, moves)?.into_iter().chain(result(&line)).collect())
+            let mut kinds = play_run(&mut line, moves)?;
+            if let Some(finished) = result(&line) {
+                kinds.push(finished);
+            }
+            Ok(kinds)
         }
         (Action::Claim, _) => {
             let seat = by.seat().unwrap_or(game.mover());
@@ -197,16 +221,7 @@ fn act(game: &Game, by: Sides, action: &Action, context: &Context) -> Decided {
         (Action::Resign, _) => Ok(stop(game, Reason::Resigned, Some(seat.other()))),
         (Action::Draw, _) if game.is_solo() => Ok(stop(game, Reason::Agreed, None)),
         (Action::Draw, _) => offer(game, seat, Ok(Terms::Draw)),
-        (&Action::Undo { to }, _) => {
-            // Where the game counts, its opening is not the players' to choose.
-            let conditions = &game.setup.conditions;
-            let counts = conditions.is_rated || conditions.tournament().is_some();
-            let terms = undo_target(game, by, to).and_then(|to| match to {
-                _ if counts && to < game.setup.copied_moves() => Err(Refusal::NothingToUndo),
-                _ => Ok(Terms::Undo { to }),
-            });
-            offer(game, seat, terms)
-        }
+        (&Action::Undo { to }, _) => offer(game, seat, undo_terms(game, by, to)),
         (Action::Accept, _) => Ok(match terms_put_to(game, seat)? {
             Terms::Undo { to } => smallvec![EventKind::Undone { to }],
             Terms::Draw => stop(game, Reason::Agreed, None),
@@ -250,6 +265,17 @@ pub(super) fn undo_target(game: &Game, by: Sides, asked: Option<u64>) -> Result<
         Some(to) if to == moves as u64 && !game.was_stopped_early() => Err(Refusal::NothingToUndo),
         Some(to) => Ok(to as u8),
     }
+}
+
+fn undo_terms(game: &Game, by: Sides, asked: Option<u64>) -> Result<Terms, Refusal> {
+    let to = undo_target(game, by, asked)?;
+    // Where the game counts, its opening is not the players' to choose.
+    let conditions = &game.setup.conditions;
+    let counts = conditions.is_rated || conditions.tournament().is_some();
+    if counts && to < game.setup.copied_moves() {
+        return Err(Refusal::NothingToUndo);
+    }
+    Ok(Terms::Undo { to })
 }
 
 fn offer(game: &Game, seat: Seat, terms: Result<Terms, Refusal>) -> Decided {

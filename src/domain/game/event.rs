@@ -81,8 +81,8 @@ pub enum EventKind {
     SetBack {
         millis: Millis,
     },
-    /// The operator has withdrawn an import. It repeats the import's marks, so that the fold of
-    /// marks needs no other event.
+    /// The operator has withdrawn an import. The event repeats the import's marks, so that the fold
+    /// of marks needs no other event.
     Retracted {
         marks: Arc<Vec<u64>>,
     },
@@ -124,7 +124,7 @@ impl Setup {
         Setup { start, creator, seat, origin, conditions: Conditions::default() }
     }
 
-    /// How many moves it begins with, from its parent or its opening.
+    /// How many moves the game begins with, from its parent or its opening.
     pub fn copied_moves(&self) -> u8 {
         match self.origin {
             Origin::Forked { moves, .. } => moves,
@@ -133,7 +133,7 @@ impl Setup {
         }
     }
 
-    /// Whether it is neither set up nor a fork.
+    /// Whether the game has the usual start and is no fork.
     pub fn is_standard(&self) -> bool {
         self.start == self.start.variant().start() && !matches!(self.origin, Origin::Forked { .. })
     }

@@ -54,7 +54,9 @@ pub fn begin(id: GameId, first: Option<Event>) -> Result<Game, BrokenHistory> {
 pub fn replay(id: GameId, events: impl IntoIterator<Item = Event>) -> Result<Game, BrokenHistory> {
     let mut events = events.into_iter();
     let mut game = begin(id, events.next())?;
-    events.try_for_each(|event| evolve(&mut game, event))?;
+    for event in events {
+        evolve(&mut game, event)?;
+    }
     game.check_whole()?;
     Ok(game)
 }
@@ -62,9 +64,10 @@ pub fn replay(id: GameId, events: impl IntoIterator<Item = Event>) -> Result<Gam
 /// Adds one event. After an error the game is of no further use.
 pub fn evolve(game: &mut Game, event: Event) -> Result<(), BrokenHistory> {
     let at = game.time_of(&event);
-    require(game.log.last().is_none_or(|last| event.at >= last.at), "its time goes backwards")
-        .and_then(|()| game.apply(&event.kind, at))
-        .map_err(|why| game.broken(why))?;
+    if game.log.last().is_some_and(|last| event.at < last.at) {
+        return Err(game.broken("its time goes backwards"));
+    }
+    game.apply(&event.kind, at).map_err(|why| game.broken(why))?;
     if let Some(clocks) = &mut game.clocks {
         clocks.evolve(&event.kind, at);
     }
@@ -97,10 +100,10 @@ impl Game {
         }
     }
 
-    fn apply(&mut self, kind: &EventKind, at: Millis) -> Checked {
-        let owed = self.owed();
+    /// Checks that nothing else has to come first. `owed` is the event that the rules call for.
+    fn check_order(&self, kind: &EventKind, owed: Option<&EventKind>) -> Checked {
         require(!self.is_retracted(), "the game was retracted")?;
-        let is_as_owed = match (&owed, kind) {
+        let is_as_owed = match (owed, kind) {
             (None, _) => true,
             (Some(EventKind::Finished(owed, _)), EventKind::Finished(outcome, _)) => {
                 owed == outcome
@@ -108,10 +111,12 @@ impl Game {
             (Some(owed), _) => owed == kind,
         };
         require(is_as_owed, "the rules call for another event")?;
-        require(
-            !self.awaits_move() || matches!(kind, EventKind::Moved { .. }),
-            "a move is missing",
-        )?;
+        require(!self.awaits_move() || matches!(kind, EventKind::Moved { .. }), "a move is missing")
+    }
+
+    fn apply(&mut self, kind: &EventKind, at: Millis) -> Checked {
+        let owed = self.owed();
+        self.check_order(kind, owed.as_ref())?;
         match *kind {
             EventKind::Created(_) => return Err("the game is created twice"),
             EventKind::Started { seat, ref joiner } => {
@@ -156,7 +161,7 @@ impl Game {
                 require(own == Some(marks), "it is not that import")?;
             }
             EventKind::Reclaimed { seat } => {
-                require(self.has_further_key(seat), "that seat has no further key")?
+                require(self.has_further_key(seat), "that seat has no further key")?;
             }
             _ if !self.is_in_play_for(kind) => return Err("the game is not in play"),
             EventKind::Awaited { seat } => {
@@ -167,7 +172,7 @@ impl Game {
                 require(is_for_host || is_for_joiner, "no clock can wait now")?;
             }
             EventKind::Arrived { seat } => {
-                require(self.awaited() == Some(seat), "that seat is not awaited")?
+                require(self.awaited() == Some(seat), "that seat is not awaited")?;
             }
             EventKind::Readmitted { .. } => require(!self.is_solo(), "there is no opponent")?,
             EventKind::Moved { seat, played, spent } => {
@@ -187,20 +192,21 @@ impl Game {
                 self.offer = Some(offer);
             }
             EventKind::Declined { seat, terms } => {
-                self.close(Offer { seat: seat.other(), terms })?
+                self.close(Offer { seat: seat.other(), terms })?;
             }
             EventKind::Withdrawn { offer, .. } => self.close(offer)?,
         }
         Ok(())
     }
 
-    /// An import has forgotten its tournament.
+    /// Only a tournament's game is corrected, but an import no longer says whether it was one.
     fn may_be_corrected(&self) -> bool {
         let is_import = self.setup.origin.provenance().is_some();
         self.joiner.is_some() && (is_import || self.setup.conditions.tournament().is_some())
     }
 
-    /// A fork has moves before it starts, and so has its import.
+    /// Whether an event of play may come now. A fork has moves before it starts, and so has its
+    /// import.
     fn is_in_play_for(&self, kind: &EventKind) -> bool {
         let is_copy = || {
             matches!(kind, EventKind::Moved { .. } | EventKind::Passed { .. })
@@ -213,9 +219,9 @@ impl Game {
         match (&self.clocks, self.deadline()) {
             (Some(clocks), Some(deadline)) if !self.is_copying() => {
                 // An import has forgotten which of its moves are copies, and those took no time.
+                let most_lag = if spent.is_some() { MOST_LAG_MS } else { 0 };
                 let lag = clocks.spent(at).checked_sub(spent.unwrap_or(0));
-                let lag = lag.filter(|&lag| lag <= spent.map_or(0, |_| MOST_LAG_MS));
-                let lag = lag.ok_or("the time charged is wrong")?;
+                let lag = lag.filter(|&lag| lag <= most_lag).ok_or("the time charged is wrong")?;
                 require(at < deadline + Millis::from(lag), "the mover's time is up")
             }
             _ => require(spent.is_none(), "time is charged with no clock running"),

@@ -32,7 +32,8 @@ impl Key {
         &self.0
     }
 
-    /// To the private game that this key has opened. So it can be shown again, and is never stored.
+    /// The invitation to the private game that this key has opened. It is derived from the key, so
+    /// that it can be shown again without being stored.
     pub fn invitation(&self, game: GameId) -> Key {
         let digest = Sha256::digest(format!("invitation {game} {}", self.0.to_ascii_lowercase()));
         Key::from_random(std::array::from_fn(|index| digest[index]))
@@ -43,7 +44,8 @@ impl Key {
         self.hash(GameId(0)).0.map(|byte| format!("{byte:02x}")).concat()
     }
 
-    /// Salted with the game, so that the log does not show who uses one key everywhere.
+    /// The key's hash, salted with the game so that the log does not show who uses one key
+    /// everywhere.
     pub fn hash(&self, game: GameId) -> KeyHash {
         let digest = Sha256::new()
             .chain_update(game.0.to_le_bytes())

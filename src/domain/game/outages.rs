@@ -19,7 +19,7 @@ pub struct Heartbeat {
     /// No server is known to have run from then until this beat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub down_since: Option<Millis>,
-    /// No server stored it: it ends a backup.
+    /// The beat marks the end of a backup, and no server stored it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub backup: bool,
     /// How far the server's time was ahead of a wall clock that had been set back. The next server
@@ -32,12 +32,12 @@ pub struct Heartbeat {
 pub struct Outages {
     pub seq: Seq,
     pub last_at: Millis,
-    /// As the last beat has it.
+    /// The `ahead` of the last beat.
     pub ahead: Millis,
     gaps: VecDeque<(Millis, Millis)>,
     /// The store is a backup that no server has run on yet.
     pub is_backup: bool,
-    /// The last one.
+    /// The latest long outage.
     long_gap: LongOutage,
 }
 
@@ -70,7 +70,8 @@ impl Outages {
                 self.gaps.remove(oldest_short.unwrap_or(MOST_GAPS));
             }
         }
-        (self.last_at, self.ahead) = (beat.at, beat.ahead.unwrap_or(0));
+        self.last_at = beat.at;
+        self.ahead = beat.ahead.unwrap_or(0);
     }
 
     /// The clock was set back to `time`, so no outage can have come later.
@@ -107,7 +108,8 @@ impl Outages {
         self.lengths(from, to).sum()
     }
 
-    /// The same for a slow game, whose heartbeat is too slow to show a short outage.
+    /// Like `downtime`, but counts only long outages. A slow game's heartbeat is too slow to show a
+    /// short one.
     pub fn long_downtime(&self, from: Millis, to: Millis) -> Millis {
         self.lengths(from, to).filter(|&length| length > LONG_OUTAGE_MS).sum()
     }

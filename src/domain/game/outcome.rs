@@ -40,7 +40,8 @@ pub enum Reason {
     Ruled {
         score: [u8; 2],
     },
-    /// It had ended otherwise, and the organiser replaced the result. The score is as in a ruling.
+    /// The game had ended otherwise, and the organiser replaced the result. The score is as in a
+    /// ruling.
     Corrected {
         score: [u8; 2],
     },
@@ -60,12 +61,19 @@ impl Reason {
 impl Outcome {
     /// The result that the rules give when `last_mover` has brought about `ending`.
     pub(super) fn by_rules(ending: Ending, last_mover: Seat) -> Outcome {
-        let (winner, reason, discs) = match ending {
-            Ending::NoMoves(discs) => (othello::leader(discs), Reason::NoMoves, Some(discs)),
-            Ending::Repeat(repeat) => (Some(last_mover.other()), Reason::Repeat(repeat), None),
-            Ending::MoveLimit => (None, Reason::MoveLimit, None),
-        };
-        Outcome { winner, reason, discs }
+        match ending {
+            Ending::NoMoves(discs) => Outcome {
+                winner: othello::leader(discs),
+                reason: Reason::NoMoves,
+                discs: Some(discs),
+            },
+            Ending::Repeat(repeat) => Outcome {
+                winner: Some(last_mover.other()),
+                reason: Reason::Repeat(repeat),
+                discs: None,
+            },
+            Ending::MoveLimit => Outcome { winner: None, reason: Reason::MoveLimit, discs: None },
+        }
     }
 
     /// The result of a line that the rules have ended.
@@ -83,7 +91,7 @@ impl Outcome {
         Outcome { winner: othello::leader(score), reason: Reason::Corrected { score }, ..self }
     }
 
-    /// None for a game that was never decided.
+    /// The result as a record would state it. None for a game that was never decided.
     pub fn verdict(&self) -> Option<Verdict> {
         let is_void = self.reason.is_aborted()
             || self.reason == Reason::Unfinished

@@ -38,7 +38,7 @@ impl Person {
         Person::hashed("ssh key ", &[salt, fingerprint.as_bytes()].concat())
     }
 
-    /// For an account whose log names no person. `folded` is its name in lower case.
+    /// The person of an account whose log names none. `folded` is its name in lower case.
     pub(super) fn of_account(folded: &str) -> Person {
         Person::hashed("account ", folded.as_bytes())
     }
@@ -60,7 +60,10 @@ impl Person {
 
 impl fmt::Display for Person {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(out, "{byte:02x}"))
+        for byte in self.0 {
+            write!(out, "{byte:02x}")?;
+        }
+        Ok(())
     }
 }
 

@@ -151,9 +151,13 @@ impl Name {
         Name(Arc::new(NameParts { identity: self.0.identity, text: self.0.text.clone(), person }))
     }
 
-    /// None for the bot, a record's player, a name that was only typed, and a guest of an old log.
+    /// Whom the name stands for. None for the bot, a record's player, a name that was only typed,
+    /// and a guest of an old log.
     pub fn person(&self) -> Option<Person> {
-        self.0.person.or_else(|| self.is_account().then(|| Person::of_account(&self.folded())))
+        match self.0.person {
+            None if self.is_account() => Some(Person::of_account(&self.folded())),
+            stored => stored,
+        }
     }
 
     pub(super) fn stored_person(&self) -> Option<Person> {
@@ -167,7 +171,10 @@ impl Name {
 
     /// Whom something is for that is addressed to this name.
     pub fn addressee(&self) -> Addressee {
-        self.person().map_or_else(|| Addressee::Called(self.folded()), Addressee::Person)
+        match self.person() {
+            Some(person) => Addressee::Person(person),
+            None => Addressee::Called(self.folded()),
+        }
     }
 
     /// Every way in which something can be addressed to the one who goes by this name.
@@ -215,17 +222,17 @@ impl Name {
         }
     }
 
-    /// The form by which it is looked up.
+    /// The name in lower case, by which it is looked up.
     pub fn folded(&self) -> String {
         self.as_str().to_ascii_lowercase()
     }
 
-    /// As people are shown it. No guest's name can have the star that marks an account.
+    /// The name as people are shown it. No guest's name can have the star that marks an account.
     pub fn marked(&self) -> String {
         format!("{self}{}", if self.is_account() { "*" } else { "" })
     }
 
-    /// As it can be typed to mean this one person, though others have the name: `bob#3f2a9c`.
+    /// The name as it is typed to mean this one person, though others have it too: `bob#3f2a9c`.
     pub fn tagged(&self) -> String {
         match self.guest_person() {
             Some(person) => format!("{self}#{}", person.tag()),
@@ -233,7 +240,8 @@ impl Name {
         }
     }
 
-    /// As a speaker is shown. A guest with no name has a tag, by which they can be answered or muted.
+    /// The name as it is shown in chat. A guest with no name has a tag, by which they can be
+    /// answered or muted.
     pub fn as_speaker(&self) -> String {
         if self.is_anonymous() { self.tagged() } else { self.marked() }
     }

@@ -21,7 +21,7 @@ pub struct Replay {
     /// Every move that was ever made. Each points to the move before it in its line.
     tree: Vec<Branch>,
     step: usize,
-    /// Of the moves that stand.
+    /// The engine's review of the moves that stand.
     pub review: Option<Arc<Review>>,
 }
 
@@ -55,13 +55,13 @@ pub struct Scene {
     pub follows_pass: bool,
     /// Moves were taken back, and this replay leaves them out.
     pub hides_undone: bool,
-    /// If the game has one, and came by this position in the end.
+    /// The game's review, if it has one and this position is on its final line.
     pub review: Option<Arc<Review>>,
 }
 
 impl Replay {
-    /// With `shows_undone` it follows the log through every undo. Otherwise it follows the moves
-    /// that stand.
+    /// With `shows_undone` the replay follows the log through every undo. Otherwise it follows the
+    /// moves that stand.
     pub fn new(game: Game, shows_undone: bool) -> Replay {
         let mut clocks = game.setup.conditions.clock.map(|control| Clocks::new(control, 0));
         let start = Waypoint { seq: 1, last: None, clocks: clocks.as_ref().map(Clocks::at_turn) };
@@ -103,7 +103,7 @@ impl Replay {
         self.steps.len() - 1
     }
 
-    /// Stops at the end.
+    /// Goes to that step, or to the last one if there are fewer.
     pub fn go_to(&mut self, step: usize) {
         self.step = step.min(self.steps());
     }
@@ -166,9 +166,12 @@ impl Replay {
             view.clocks = self.steps[step].clocks;
         }
         let until = self.steps.get(step + 1).map_or(Seq::MAX, |next| next.seq);
-        let said = (seq + 1..until).zip(self.game.since(seq));
-        let said = said.filter(|(_, event)| matches!(event.kind, EventKind::Said { .. }));
-        let said = said.take(MOST_SAID).map(|(seq, event)| (seq, event.clone())).collect();
+        let said = (seq + 1..until)
+            .zip(self.game.since(seq))
+            .filter(|(_, event)| matches!(event.kind, EventKind::Said { .. }))
+            .take(MOST_SAID)
+            .map(|(seq, event)| (seq, event.clone()))
+            .collect();
         let event = self.event(seq).clone();
         let follows_pass = matches!(event.kind, EventKind::Moved { .. })
             && matches!(line.moves(), [.., (before, _), (last, _)] if before == last);
@@ -209,8 +212,11 @@ impl Replay {
     /// How long a playback waits for the next step. A record with no times gets a second a
     /// move. None at the end.
     pub fn pause(&self) -> Option<Millis> {
+        if self.step >= self.steps() {
+            return None;
+        }
         let at = |step: Option<&Waypoint>| step.map(|step| self.event(step.seq).at);
         let is_timed = at(self.steps.first()) != at(self.steps.last());
-        (self.step < self.steps()).then(|| if is_timed { self.think_time() } else { 1_000 })
+        Some(if is_timed { self.think_time() } else { 1_000 })
     }
 }

@@ -32,7 +32,7 @@ fn made(game: &Game, by: Sides, action: &Action, kind: &EventKind, seq: Seq) -> 
         Action::Move(asked) => {
             matches!(*kind, EventKind::Moved { seat, played, .. } if by.include(seat) && asked == played)
         }
-        // They were logged together, if at all.
+        // The moves of a run were logged together, if at all.
         Action::Run(ref moves) => {
             let mut changes = game.since(seq - 1).iter().filter(|it| it.kind.changes_position());
             let is_next = |asked| {
@@ -44,7 +44,10 @@ fn made(game: &Game, by: Sides, action: &Action, kind: &EventKind, seq: Seq) -> 
         }
         Action::Undo { to: asked } => match (kind, own_offer, by) {
             (&EventKind::Undone { to }, _, Sides::Both) | (_, Some(Terms::Undo { to }), _) => {
-                asked.map_or(game.bare_undos.binary_search(&seq).is_ok(), |it| it == u64::from(to))
+                match asked {
+                    Some(asked) => asked == u64::from(to),
+                    None => game.bare_undos.binary_search(&seq).is_ok(),
+                }
             }
             _ => false,
         },
@@ -78,7 +81,10 @@ fn made(game: &Game, by: Sides, action: &Action, kind: &EventKind, seq: Seq) -> 
 
 /// The seat that the last offer before `seq` was put to.
 fn accepter(game: &Game, seq: Seq) -> Option<Seat> {
-    let before = game.log.get(..seq as usize).filter(|_| !game.is_solo())?;
+    if game.is_solo() {
+        return None;
+    }
+    let before = game.log.get(..seq as usize)?;
     before.iter().rev().find_map(|event| match event.kind {
         EventKind::Offered(offer) => Some(offer.seat.other()),
         _ => None,

@@ -75,7 +75,7 @@ impl Game {
         &self.log
     }
 
-    /// For a copy that is about to be shown. Only the words of its events may be changed.
+    /// The events of a copy that is about to be shown. Only their words may be changed.
     pub fn log_to_filter(&mut self) -> &mut [Event] {
         &mut self.log
     }
@@ -93,9 +93,10 @@ impl Game {
         &self.line
     }
 
-    /// The first `moves` of them, or all.
+    /// The first `moves` of the moves that stand, or all of them.
     pub fn line_after(&self, moves: Option<u64>) -> Result<Line, Refusal> {
-        let (mut line, standing) = (self.line.clone(), self.line.moves().len());
+        let mut line = self.line.clone();
+        let standing = line.moves().len();
         match moves {
             Some(moves) if moves > standing as u64 => {
                 return Err(Refusal::MovesBeyondLine { moves: standing });
@@ -177,7 +178,7 @@ impl Game {
         }
     }
 
-    /// Chat is the one thing that makes events large.
+    /// The size of the game's chat, which is the one thing that makes events large.
     pub fn chat_bytes(&self) -> u64 {
         self.chat_bytes
     }
@@ -186,7 +187,7 @@ impl Game {
         self.outcome
     }
 
-    /// The result that it ended with, before any correction. Ratings follow this one.
+    /// The result that the game ended with, before any correction. Ratings follow this one.
     pub fn played_outcome(&self) -> Option<Outcome> {
         self.outcome?;
         self.log.iter().rev().find_map(|event| match event.kind {
@@ -212,11 +213,15 @@ impl Game {
         self.clocks.as_ref()?.awaited.filter(|_| self.status() == Status::Playing)
     }
 
-    /// When that wait ends the game: after `patience`, or in a slow game after the time for a move.
+    /// When the wait for an absent player ends the game: after `patience`, or in a slow game after
+    /// the time for a move.
     pub fn awaited_until(&self, patience: Millis) -> Option<Millis> {
-        let clocks = self.awaited().and(self.clocks.as_ref())?;
-        let slow = self.setup.conditions.clock.filter(|clock| clock.per_move);
-        Some(clocks.turn_began() + slow.map_or(patience, |clock| clock.initial_ms.into()))
+        self.awaited()?;
+        let wait = match self.setup.conditions.clock {
+            Some(clock) if clock.per_move => clock.initial_ms.into(),
+            _ => patience,
+        };
+        Some(self.clocks.as_ref()?.turn_began() + wait)
     }
 
     /// The seat of a host who may not know that the game has started: one who has not moved, in a game
@@ -236,7 +241,8 @@ impl Game {
 
     /// How many of the moves that stand came with the game, from its opening or its parent.
     pub fn given_moves(&self) -> usize {
-        let (mut given, mut moves) = (usize::from(self.setup.copied_moves()), 0);
+        let mut given = usize::from(self.setup.copied_moves());
+        let mut moves = 0;
         for event in &self.log {
             match event.kind {
                 EventKind::Moved { .. } => moves += 1,
@@ -263,7 +269,8 @@ impl Game {
 
     /// What the bot says to the open offer. It grants every undo, and plays every game out.
     pub fn bot_answer(&self) -> Option<Command> {
-        let (offer, (seat, _)) = (self.offer?, self.bot()?);
+        let offer = self.offer?;
+        let (seat, _) = self.bot()?;
         let action = if offer.terms == Terms::Draw { Action::Decline } else { Action::Accept };
         Some(Command::Act { by: Sides::One(seat), action, seen: None })
     }
@@ -289,7 +296,11 @@ impl Game {
     /// How many moves a bare `undo` keeps.
     pub(super) fn bare_undo_target(&self, by: Sides) -> Option<u8> {
         let last_own = self.line.moves().iter().rposition(|&(seat, _)| by.include(seat));
-        last_own.map(|index| index as u8).or(self.was_stopped_early().then_some(0))
+        match last_own {
+            Some(index) => Some(index as u8),
+            None if self.was_stopped_early() => Some(0),
+            None => None,
+        }
     }
 
     /// A solo game that was resigned or drawn can be reopened without taking a move back.

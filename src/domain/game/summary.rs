@@ -20,7 +20,7 @@ pub struct Summary {
     /// The conditions, unless they are plain, as those of most games are.
     pub(super) conditions: Option<Arc<Conditions>>,
     pub names: [Option<Name>; 2],
-    /// As an imported record names it.
+    /// The tournament or site that an imported record names.
     pub event: Option<Name>,
     pub outcome: Option<Outcome>,
 }
@@ -48,7 +48,9 @@ impl Summary {
 
     pub fn of(game: &Game) -> Option<Summary> {
         let mut summary = Summary::begin(game.id(), game.log().first()?)?;
-        game.log().iter().for_each(|event| summary.evolve(&event.kind));
+        for event in game.log() {
+            summary.evolve(&event.kind);
+        }
         Some(summary)
     }
 
@@ -66,11 +68,11 @@ impl Summary {
     pub fn evolve(&mut self, kind: &EventKind) {
         match kind {
             EventKind::Started { seat, joiner } => {
-                self.names[seat.index()] = Some(joiner.name.clone())
+                self.names[seat.index()] = Some(joiner.name.clone());
             }
             EventKind::Finished(outcome, _) => self.outcome = Some(*outcome),
             &EventKind::Corrected { score } => {
-                self.outcome = self.outcome.map(|outcome| outcome.corrected(score))
+                self.outcome = self.outcome.map(|outcome| outcome.corrected(score));
             }
             EventKind::Undone { .. } => self.outcome = None,
             _ => {}

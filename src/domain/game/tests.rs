@@ -37,7 +37,9 @@ fn run(
     else {
         panic!("a duplicate")
     };
-    events.iter().for_each(|event| evolve(game, event.clone()).unwrap());
+    for event in &events {
+        evolve(game, event.clone()).unwrap();
+    }
     Ok(events.into_iter().map(|event| event.kind).collect())
 }
 
@@ -198,7 +200,9 @@ proptest! {
         prop_assert_eq!(&replay(ID, stored).unwrap(), &game);
 
         let mut without_undos = start.line();
-        standing.into_iter().for_each(|played| without_undos.play(played).unwrap());
+        for played in standing {
+            without_undos.play(played).unwrap();
+        }
         prop_assert_eq!(&without_undos, &game.line);
 
         let summary = Summary::of(&game).unwrap();

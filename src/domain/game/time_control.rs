@@ -20,7 +20,7 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
-    /// Up to a day, and up to an hour a move.
+    /// A clock of up to a day, which gains up to an hour a move.
     pub fn new(initial_ms: u32, increment_ms: u32) -> Option<TimeControl> {
         let is_in_range =
             (1..=MOST_INITIAL_MS).contains(&initial_ms) && increment_ms <= MOST_INCREMENT_MS;
@@ -35,12 +35,14 @@ impl TimeControl {
     /// Reads days a move, as in `3`, `0.5` or `1/24`.
     pub fn parse_days(text: &str) -> Option<TimeControl> {
         let (days, parts) = text.split_once('/').unwrap_or((text, "1"));
-        let days =
-            Some(days.parse::<f64>().ok()? / parts.parse::<f64>().ok()?).filter(|&it| it > 0.0)?;
+        let days = days.parse::<f64>().ok()? / parts.parse::<f64>().ok()?;
+        if days.is_nan() || days <= 0.0 {
+            return None;
+        }
         TimeControl::slow(((days * f64::from(DAY_MS)).round() as u32).max(1))
     }
 
-    /// For each move of a slow game.
+    /// The days for each move of a slow game.
     pub fn days(self) -> Option<f64> {
         self.per_move.then(|| f64::from(self.initial_ms) / f64::from(DAY_MS))
     }
@@ -60,8 +62,10 @@ impl fmt::Display for TimeControl {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.per_move {
             let units = [(DAY_MS, "day"), (3_600_000, "hour"), (60_000, "minute")];
-            let (length, unit) =
-                units.into_iter().find(|it| it.0 <= self.initial_ms).unwrap_or((1_000, "second"));
+            let (length, unit) = units
+                .into_iter()
+                .find(|&(length, _)| length <= self.initial_ms)
+                .unwrap_or((1_000, "second"));
             let count =
                 (1_000.0 * f64::from(self.initial_ms) / f64::from(length)).round() / 1_000.0;
             return write!(out, "{count} {unit}{} a move", if count == 1.0 { "" } else { "s" });

@@ -31,7 +31,7 @@ pub struct View {
     pub awaited: Option<Seat>,
     /// The earlier pattern, if the last move repeated one.
     pub repeated: Option<Box<Position>>,
-    /// It was to be rated, but ended before both sides had moved.
+    /// The game was to be rated, but ended before both sides had moved.
     pub is_too_short_to_rate: bool,
     pub missed_by: MissedBy,
     setup: Arc<Setup>,
@@ -66,12 +66,13 @@ impl View {
         self.turn.and_then(|turn| self.name(turn)).is_some_and(|name| player.owns(name))
     }
 
-    /// Nobody may get help with such a game.
+    /// Whether the game is rated and in play. Nobody may get help with such a game.
     pub fn is_rated_in_play(&self) -> bool {
         self.conditions().is_rated && self.status == Status::Playing
     }
 
-    /// For a game from the usual start or an opening, whose first two moves cannot be passes.
+    /// Whether that seat has moved. This is right only for a game from the usual start or an
+    /// opening, whose first two moves cannot be passes.
     pub fn has_moved(&self, seat: Seat) -> bool {
         self.moves > usize::from(self.setup.copied_moves()) + seat.index()
     }
@@ -87,7 +88,7 @@ impl View {
         }
     }
 
-    /// If the game is private and waits, and `key` is its creator's.
+    /// The invitation to a private game that waits. `key` must be its creator's.
     pub fn invitation(&self, key: &Key) -> Option<Key> {
         let is_wanted = self.status == Status::Waiting && self.conditions().is_private();
         is_wanted.then(|| key.invitation(self.game))

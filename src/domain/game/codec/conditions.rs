@@ -13,7 +13,8 @@ const PRIVATE_CHAT: u8 = 8;
 const NAMESAKES: u8 = 16;
 
 const NO_SERIES: u8 = 0;
-/// It does not say whether the game before was private, so its chat counts as private.
+/// A rematch whose record does not say whether the game before was private, so that its chat counts
+/// as private.
 const UNMARKED_REMATCH: u8 = 1;
 const ROUND: u8 = 2;
 const REMATCH: u8 = 3;
@@ -42,7 +43,13 @@ pub(super) fn put_conditions(out: &mut Vec<u8>, conditions: &Conditions) {
         (PRIVATE_CHAT, conditions.has_private_chat),
         (NAMESAKES, conditions.admits_namesakes),
     ];
-    out.put_u8(flags.into_iter().filter_map(|(bit, is_set)| is_set.then_some(bit)).sum());
+    let mut bits = 0;
+    for (bit, is_set) in flags {
+        if is_set {
+            bits |= bit;
+        }
+    }
+    out.put_u8(bits);
     match conditions.series {
         None => out.put_u8(NO_SERIES),
         Some(Series::Rematch(game)) => {
@@ -69,12 +76,17 @@ pub(super) fn conditions(input: &mut &[u8]) -> Read<Conditions> {
     if flags > RATED | OPENING | SLOW | PRIVATE_CHAT | NAMESAKES {
         return Err(BadRecord::Newer);
     }
-    let [is_rated, has_opening, is_slow] = [RATED, OPENING, SLOW].map(|bit| flags & bit != 0);
-    let control = |(initial, increment)| match is_slow {
-        true => TimeControl::slow(initial).ok_or(BadRecord::Newer),
-        false => TimeControl::new(initial, increment).ok_or(BadRecord::Newer),
+    let is_rated = flags & RATED != 0;
+    let has_opening = flags & OPENING != 0;
+    let clock = match times {
+        None => None,
+        Some((initial, _)) if flags & SLOW != 0 => {
+            Some(TimeControl::slow(initial).ok_or(BadRecord::Newer)?)
+        }
+        Some((initial, increment)) => {
+            Some(TimeControl::new(initial, increment).ok_or(BadRecord::Newer)?)
+        }
     };
-    let clock = times.map(control).transpose()?;
     let series_tag = input.try_get_u8()?;
     let series = match series_tag {
         NO_SERIES => None,

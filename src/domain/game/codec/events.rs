@@ -61,7 +61,9 @@ pub fn encode(event: &Event, out: &mut Vec<u8>) {
         EventKind::Moved { seat, played, spent } => {
             head(if matches!(played, Move::Othello(_)) { MOVED_DISC } else { MOVED_SPOT }, seat);
             put_move(out, played);
-            spent.into_iter().for_each(|spent| out.put_u32_le(spent));
+            if let Some(spent) = spent {
+                out.put_u32_le(spent);
+            }
         }
         EventKind::Said { seat, ref text } => {
             head(SAID, seat);
@@ -130,8 +132,11 @@ pub fn decode(mut bytes: &[u8]) -> Read<Event> {
     let at = input.try_get_uint_le(TIME_BYTES)?;
     let kind = match head >> 1 {
         CREATED => {
-            let seat = (!flag(input)?).then_some(seat);
-            let (origin, start, creator) = (origin(input)?, start(input)?, player(input)?);
+            let is_solo = flag(input)?;
+            let seat = if is_solo { None } else { Some(seat) };
+            let origin = origin(input)?;
+            let start = start(input)?;
+            let creator = player(input)?;
             let conditions = trailing(input, conditions)?.unwrap_or_default();
             EventKind::Created(Arc::new(Setup { start, creator, seat, origin, conditions }))
         }

@@ -60,7 +60,7 @@ pub(super) fn optional<T>(
     input: &mut &[u8],
     read: impl FnOnce(&mut &[u8]) -> Read<T>,
 ) -> Read<Option<T>> {
-    flag(input)?.then(|| read(input)).transpose()
+    if flag(input)? { read(input).map(Some) } else { Ok(None) }
 }
 
 /// A last field that most records leave out.
@@ -68,7 +68,7 @@ pub(super) fn trailing<T>(
     input: &mut &[u8],
     read: impl FnOnce(&mut &[u8]) -> Read<T>,
 ) -> Read<Option<T>> {
-    (!input.is_empty()).then(|| read(input)).transpose()
+    if input.is_empty() { Ok(None) } else { read(input).map(Some) }
 }
 
 pub(super) fn spent(input: &mut &[u8]) -> Read<Option<u32>> {
@@ -84,7 +84,9 @@ pub(super) fn put_start(out: &mut Vec<u8>, start: Start) {
         Start::Othello(othello::Position::START) => out.put_u8(0),
         Start::Othello(position) => {
             out.put_slice(&[1, position.turn().index() as u8]);
-            position.bits().into_iter().for_each(|bits| out.put_u64_le(bits));
+            for bits in position.bits() {
+                out.put_u64_le(bits);
+            }
         }
         Start::Spot(size) => out.put_slice(&[2, size.get()]),
     }
@@ -108,14 +110,16 @@ pub(super) fn start(input: &mut &[u8]) -> Read<Start> {
 pub fn put_play(out: &mut Vec<u8>, start: Start, moves: &[(Seat, Move)]) {
     put_start(out, start);
     out.put_u8(moves.len() as u8);
-    moves.iter().for_each(|&(_, played)| put_move(out, played));
+    for &(_, played) in moves {
+        put_move(out, played);
+    }
 }
 
 pub(super) fn put_move(out: &mut Vec<u8>, played: Move) {
     match played {
         Move::Othello(square) => out.put_u8(square.index()),
         Move::Spot(spot::Move { cell, put }) => {
-            out.put_slice(&[cell.row, cell.column | if put { PUT_BIT } else { 0 }])
+            out.put_slice(&[cell.row, cell.column | if put { PUT_BIT } else { 0 }]);
         }
     }
 }

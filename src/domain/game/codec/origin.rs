@@ -42,7 +42,9 @@ pub(super) fn origin(input: &mut &[u8]) -> Read<Origin> {
 
 pub(super) fn put_marks(out: &mut Vec<u8>, marks: &[u64]) {
     out.put_u8(marks.len() as u8);
-    marks.iter().for_each(|&mark| out.put_u64_le(mark));
+    for &mark in marks {
+        out.put_u64_le(mark);
+    }
 }
 
 pub(super) fn marks(input: &mut &[u8]) -> Read<Vec<u64>> {
@@ -56,7 +58,8 @@ fn put_date(out: &mut Vec<u8>, date: Date) {
 }
 
 fn date(input: &mut &[u8]) -> Read<Date> {
-    let (year, [month, day]) = (input.try_get_u16_le()?, array(input)?);
+    let year = input.try_get_u16_le()?;
+    let [month, day] = array(input)?;
     Ok(Date { year, month, day, time: optional(input, array)? })
 }
 
@@ -67,6 +70,9 @@ fn put_verdict(out: &mut Vec<u8>, verdict: Verdict) {
 }
 
 fn verdict(input: &mut &[u8]) -> Read<Verdict> {
-    let (winner, score) = (winner(input)?, optional(input, array)?);
-    Ok(Verdict { winner, score, manner: optional(input, |input| one_of(input, Manner::ALL))? })
+    Ok(Verdict {
+        winner: winner(input)?,
+        score: optional(input, array)?,
+        manner: optional(input, |input| one_of(input, Manner::ALL))?,
+    })
 }
