@@ -7,7 +7,7 @@ use crate::domain::game::{Millis, Name, Summary};
 use crate::domain::tournament::Tournament;
 use crate::rules::Seat;
 
-/// In the order in which an agenda lists them.
+/// The kinds of thing that can wait for a person, in the order in which an agenda lists them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
@@ -44,7 +44,7 @@ impl Agenda {
         self.0.iter().filter(move |item| item.kind == kind)
     }
 
-    /// From the newest where the kind has no other order.
+    /// The games of one kind, from the newest where the kind has no other order.
     pub fn summaries(&self, kind: AgendaKind) -> Vec<Summary> {
         self.of_kind(kind).map(|item| item.summary.clone()).collect()
     }

@@ -16,7 +16,8 @@ use crate::rules::{Kind, Seat};
 
 #[derive(Debug)]
 pub enum ClubReply {
-    /// With the person's unfinished games, and the challenges to them.
+    /// A login has succeeded. `games` are the person's unfinished games, and the challenges to
+    /// them.
     LoggedIn {
         name: Name,
         is_new: bool,
@@ -25,7 +26,7 @@ pub enum ClubReply {
         agenda: Agenda,
     },
     Agenda(Agenda),
-    /// None if the reader no longer follows them.
+    /// The lobby's lists, or None if the reader no longer follows them.
     Lobby(Option<LobbyLists>),
     Token(Name, Key),
     /// True if the account had SSH keys, which have gone with the old password.
@@ -39,7 +40,7 @@ pub enum ClubReply {
     },
     Told(Name),
     Talked(Box<View>),
-    /// Each line has its number.
+    /// The watchers' talk at a game, each line with its number.
     Talk(Box<View>, Vec<(Seq, Remark)>),
     Chat(Vec<(Seq, Remark)>),
     Chatted(Seq),
@@ -50,9 +51,9 @@ pub enum ClubReply {
     Top(Kind, Page<(Name, Rating)>),
     Profile(Profile),
     Tournaments(Page<Arc<Tournament>>),
-    /// With the reader's name, and the round that was asked for.
+    /// A tournament's standings, the reader's name, and the round that was asked for.
     Standings(Standings, Name, Option<u64>),
-    /// With the seat that the advice is for.
+    /// The game, the seat that the advice is for, and the advice.
     Hint(Box<View>, Seat, Advice),
 }
 
@@ -81,13 +82,14 @@ pub enum ClubNotice {
         from: Name,
         text: Chat,
     },
-    /// In the lobby.
+    /// A line of the lobby's chat.
     Chat {
         line: Seq,
         from: Name,
         text: Chat,
     },
-    /// A line of that game's talk, or else of the lobby's chat.
+    /// A moderator has hidden a line of that game's talk, or with no game a line of the lobby's
+    /// chat.
     Hidden {
         game: Option<GameId>,
         line: Seq,
@@ -95,7 +97,7 @@ pub enum ClubNotice {
     Silenced {
         until: Millis,
     },
-    /// The connection then closes. A guest's address may be banned too.
+    /// A moderator is closing the connection. A guest's address may be banned too.
     Kicked {
         banned_until: Option<Millis>,
     },
@@ -135,7 +137,7 @@ pub enum ClubNotice {
         before: i32,
         after: i32,
     },
-    /// With no game, it is a bye.
+    /// A round has been paired. With no game, the reader has a bye.
     Paired {
         tournament: u64,
         round: usize,

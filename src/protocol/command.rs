@@ -20,7 +20,7 @@ pub struct Addressed {
     pub command: Command,
 }
 
-/// They are grouped as their handlers are.
+/// What a line asks for. The variants are grouped as their handlers are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
     Act {
@@ -49,7 +49,7 @@ pub enum Command {
         invitation: Option<Key>,
         seen: Option<Seq>,
     },
-    /// An account needs no key.
+    /// Takes a seat back. An account needs no key.
     Resume {
         key: Option<Key>,
         after: Option<Seq>,
@@ -61,7 +61,7 @@ pub enum Command {
     Leave,
     Readmit,
 
-    /// To whatever waits for one: an offer, or else an invitation.
+    /// Answers an open offer, or else an invitation.
     Answer {
         is_yes: bool,
     },
@@ -86,7 +86,7 @@ pub enum Command {
     },
     Export(Format),
     ExportFound(Format, Box<Search>),
-    /// With no `position`, the one in view.
+    /// Explores a position, or with none the one in view.
     Explore {
         position: Option<othello::Position>,
         among: Box<Search>,
@@ -102,7 +102,7 @@ pub enum Command {
         after: Option<String>,
     },
 
-    /// With `clears`, the results leave it first.
+    /// Shows the agenda. With `clears`, the results are removed from it first.
     Agenda {
         clears: bool,
     },
@@ -128,22 +128,23 @@ pub enum Command {
     Password(Password),
     Logout,
     Unregister(Password),
-    /// With no change it only lists them.
+    /// Changes the account's SSH keys, or with no change lists them.
     SshKeys(Option<SshKeyChange>),
 
     Say(Chat),
     Talk,
-    /// With no text it only shows the lobby's latest. Either way the sender hears more from then on.
+    /// Speaks in the lobby, or with no text shows its latest lines. Either way the sender hears the
+    /// lobby from then on.
     Chat(Option<Chat>),
     ChatOff,
-    /// With no measure it lists the latest.
+    /// Takes a moderator's measure, or with none lists the latest.
     Moderate(Option<Measure>, Option<Tag>),
     Tell(Handle, Chat),
-    /// With no name it only lists them.
+    /// Mutes somebody, or with no name lists who is muted.
     Mute(Option<Handle>),
     Unmute(Handle),
 
-    /// It may start so long from now.
+    /// Opens a tournament, which may be set to start so many milliseconds from now.
     Organise(Box<Plan>, Option<Millis>),
     Tournament(u64, TournamentCommand),
     Tournaments {
@@ -158,7 +159,7 @@ pub enum Command {
     Colour(bool),
     Screen,
     Ping,
-    /// With the text that answers it.
+    /// Asks for help. The parser has looked up the text that answers it.
     Help(String),
     Quit,
 }
@@ -179,14 +180,15 @@ pub struct Seating {
     pub(super) named_for: Option<Kind>,
     pub key: Option<Key>,
     pub conditions: Conditions,
-    /// It was typed after the name of the opponent.
+    /// The tag that was typed after the opponent's name.
     pub opponent_tag: Option<Tag>,
-    /// The invitation follows from the key, and so is not among the conditions yet.
+    /// The game is to be private. Its invitation follows from the key, and so is not among the
+    /// conditions yet.
     pub is_private: bool,
     pub opening: OpeningChoice,
 }
 
-/// It matters only if the conditions have an opening.
+/// Which opening a game begins with, if its conditions have one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum OpeningChoice {
     #[default]
@@ -195,7 +197,8 @@ pub enum OpeningChoice {
 }
 
 impl Seating {
-    /// A fork's kind is known only when its parent has been read.
+    /// Checks that the seat was named as that kind of game names it. This is not left to the
+    /// parser, since a fork's kind is known only when its parent has been read.
     pub fn for_kind(self, kind: Kind) -> Result<Seating, Failure> {
         if self.named_for.is_none_or(|named| named == kind) {
             return Ok(self);
@@ -234,7 +237,7 @@ pub struct Search {
 /// How a tournament is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sheet {
-    /// With that round's games, or else the latest's.
+    /// The standings with that round's games, or else with the latest round's.
     Standings(Option<u64>),
     Crosstable,
     Csv,
@@ -256,7 +259,7 @@ pub enum Credential {
     Token(Key),
     /// The fingerprint of a key that the transport has seen proved. No line gives it.
     SshKey(String),
-    /// The guest whom a key stands for, in the same way.
+    /// The guest whom a proved SSH key stands for. No line gives this either.
     GuestKey(Person),
 }
 
@@ -270,7 +273,7 @@ pub struct Handle {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SshKeyChange {
     Add(Box<SshKey>),
-    /// By its fingerprint, or its place in the list.
+    /// Removes a key by its fingerprint, or by its place in the list.
     Remove(String),
 }
 

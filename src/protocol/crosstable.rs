@@ -13,7 +13,7 @@ const STYLE: &str = "body{font:16px/1.4 system-ui,sans-serif;margin:1em}table{bo
     tr>:nth-child(2){text-align:left}div{overflow-x:auto}";
 
 /// What a player did in one round.
-enum Entry {
+enum Participation {
     Absent,
     Bye,
     /// The opponent is a row's number.
@@ -26,6 +26,19 @@ enum Entry {
     },
 }
 
+/// One cell of the table.
+struct TableCell {
+    text: String,
+    /// The game that the cell stands for.
+    game: Option<GameId>,
+}
+
+impl TableCell {
+    fn plain(text: impl Into<String>) -> TableCell {
+        TableCell { text: text.into(), game: None }
+    }
+}
+
 pub struct Crosstable<'a>(pub &'a Standings);
 
 fn points(halves: u32) -> String {
@@ -36,7 +49,7 @@ fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-/// A spreadsheet would take some first characters for a formula.
+/// Quotes a text, and guards the first characters that a spreadsheet would take for a formula.
 fn csv_text(text: &str) -> String {
     let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
@@ -47,39 +60,53 @@ impl Crosstable<'_> {
         self.0.tournament.plan.variant.kind() == Kind::Othello
     }
 
-    fn entries(&self, player: usize) -> impl Iterator<Item = Entry> {
+    fn entries(&self, player: usize) -> impl Iterator<Item = Participation> {
         let Standings { tournament, rows, scores, .. } = self.0;
         tournament.rounds.iter().map(move |round| {
             let Some(board) = round.boards.iter().find(|board| board.players.contains(&player))
             else {
-                return if round.byes.contains(&player) { Entry::Bye } else { Entry::Absent };
+                return if round.byes.contains(&player) {
+                    Participation::Bye
+                } else {
+                    Participation::Absent
+                };
             };
-            let (game, seat) = (board.game, Seat::after(usize::from(board.players[1] == player)));
+            let game = board.game;
+            let seat = if board.players[1] == player { Seat::Second } else { Seat::First };
             let opponent =
                 rows.iter().position(|row| row.player == board.players[seat.other().index()]);
-            let (score, is_corrected) =
-                (scores.get(&game).copied(), tournament.corrections.contains_key(&game));
-            Entry::Played { game, opponent: opponent.unwrap_or(0) + 1, seat, score, is_corrected }
+            let score = scores.get(&game).copied();
+            let is_corrected = tournament.corrections.contains_key(&game);
+            Participation::Played {
+                game,
+                opponent: opponent.unwrap_or(0) + 1,
+                seat,
+                score,
+                is_corrected,
+            }
         })
     }
 
-    /// Each with its title, in the order in which they decide.
+    /// A player's points and tie-breaks, each with its title, in the order in which they decide.
     fn totals(&self, row: &Row) -> Vec<(&'static str, String)> {
-        let discs = self.has_discs().then(|| ("Discs", row.discs.to_string()));
-        let tie_breaks = match self.0.tournament.plan.tie_break {
-            TieBreak::Discs => [discs, Some(("Buchholz", points(row.opponents_halves)))],
-            TieBreak::Brightwell => [Some(("Brightwell", row.brightwell.to_string())), discs],
-        };
-        [("Points", points(row.halves))]
-            .into_iter()
-            .chain(tie_breaks.into_iter().flatten())
-            .collect()
+        let mut totals = vec![("Points", points(row.halves))];
+        let tie_break = self.0.tournament.plan.tie_break;
+        if tie_break == TieBreak::Brightwell {
+            totals.push(("Brightwell", row.brightwell.to_string()));
+        }
+        if self.has_discs() {
+            totals.push(("Discs", row.discs.to_string()));
+        }
+        if tie_break == TieBreak::Discs {
+            totals.push(("Buchholz", points(row.opponents_halves)));
+        }
+        totals
     }
 
-    /// Such as `3b+40`.
-    fn cell(&self, entry: &Entry) -> String {
-        let &Entry::Played { opponent, seat, score, is_corrected, .. } = entry else {
-            return if matches!(entry, Entry::Bye) { "bye" } else { "." }.to_owned();
+    /// One round of one player, such as `3b+40`.
+    fn cell(&self, entry: &Participation) -> String {
+        let &Participation::Played { opponent, seat, score, is_corrected, .. } = entry else {
+            return if matches!(entry, Participation::Bye) { "bye" } else { "." }.to_owned();
         };
         let colour = if self.has_discs() { ["b", "w"] } else { ["f", "s"] }[seat.index()];
         let sign =
@@ -92,32 +119,35 @@ impl Crosstable<'_> {
         )
     }
 
-    /// The titles, and then a row for each player. A cell may stand for a game.
-    fn cells(&self) -> Vec<Vec<(String, Option<GameId>)>> {
-        let tournament = &self.0.tournament;
-        let rounds = (1..=tournament.rounds.len()).map(|round| format!("Round {round}"));
-        let totals = self.totals(&Row::default()).into_iter().map(|(title, _)| title.to_owned());
-        let titles = ["No.", "Name"].map(String::from).into_iter().chain(rounds).chain(totals);
-        let row = |(row, number): (&Row, usize)| {
-            let entrant = &tournament.entrants[row.player];
-            let name = format!("{}{}", entrant.name, if entrant.has_left { " (left)" } else { "" });
-            let rounds = self.entries(row.player).map(|entry| {
-                (
-                    self.cell(&entry),
-                    if let Entry::Played { game, .. } = entry { Some(game) } else { None },
-                )
-            });
-            let totals = self.totals(row).into_iter().map(|(_, total)| (total, None));
-            [(number.to_string(), None), (name, None)]
-                .into_iter()
-                .chain(rounds)
-                .chain(totals)
-                .collect()
-        };
-        [titles.map(|title| (title, None)).collect()]
-            .into_iter()
-            .chain(self.0.rows.iter().zip(1..).map(row))
-            .collect()
+    /// The titles, and then a row for each player.
+    fn cells(&self) -> Vec<Vec<TableCell>> {
+        let mut titles = vec![TableCell::plain("No."), TableCell::plain("Name")];
+        for round in 1..=self.0.tournament.rounds.len() {
+            titles.push(TableCell::plain(format!("Round {round}")));
+        }
+        for (title, _) in self.totals(&Row::default()) {
+            titles.push(TableCell::plain(title));
+        }
+        let mut rows = vec![titles];
+        for (row, number) in self.0.rows.iter().zip(1..) {
+            rows.push(self.cells_of(row, number));
+        }
+        rows
+    }
+
+    fn cells_of(&self, row: &Row, number: usize) -> Vec<TableCell> {
+        let entrant = &self.0.tournament.entrants[row.player];
+        let name = format!("{}{}", entrant.name, if entrant.has_left { " (left)" } else { "" });
+        let mut cells = vec![TableCell::plain(number.to_string()), TableCell::plain(name)];
+        for entry in self.entries(row.player) {
+            let game =
+                if let Participation::Played { game, .. } = entry { Some(game) } else { None };
+            cells.push(TableCell { text: self.cell(&entry), game });
+        }
+        for (_, total) in self.totals(row) {
+            cells.push(TableCell::plain(total));
+        }
+        cells
     }
 
     fn key(&self) -> String {
@@ -130,11 +160,14 @@ impl Crosstable<'_> {
     }
 
     pub fn text(&self) -> String {
-        let (cells, mut out) = (self.cells(), heading(&self.0.tournament));
-        let width = |column: usize| cells.iter().map(|row| row[column].0.len()).max().unwrap_or(0);
+        let cells = self.cells();
+        let mut out = heading(&self.0.tournament);
+        let width =
+            |column: usize| cells.iter().map(|row| row[column].text.len()).max().unwrap_or(0);
         let widths: Vec<usize> = (0..cells[0].len()).map(width).collect();
         for row in &cells {
-            for (column, ((cell, _), &width)) in row.iter().zip(&widths).enumerate() {
+            for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
+                let cell = &cell.text;
                 let _ = if column == 1 {
                     write!(out, "  {cell:width$}")
                 } else {
@@ -147,7 +180,8 @@ impl Crosstable<'_> {
     }
 
     pub fn csv(&self) -> String {
-        let (tournament, kind) = (&self.0.tournament, self.0.tournament.plan.variant.kind());
+        let tournament = &self.0.tournament;
+        let kind = tournament.plan.variant.kind();
         let mut titles =
             Vec::from(["Tournament", "No.", "Place", "Name", "Left"].map(String::from));
         titles.extend(self.totals(&Row::default()).into_iter().map(|(title, _)| title.to_owned()));
@@ -167,12 +201,14 @@ impl Crosstable<'_> {
                 row.place,
                 if entrant.has_left { "yes" } else { "no" }
             );
-            self.totals(row).iter().for_each(|(_, total)| _ = write!(out, ",{total}"));
+            for (_, total) in self.totals(row) {
+                let _ = write!(out, ",{total}");
+            }
             for entry in self.entries(row.player) {
                 out += &match entry {
-                    Entry::Absent => ",,,,,".to_owned(),
-                    Entry::Bye => ",bye,,1,,".to_owned(),
-                    Entry::Played { game, opponent, seat, score, .. } => {
+                    Participation::Absent => ",,,,,".to_owned(),
+                    Participation::Bye => ",bye,,1,,".to_owned(),
+                    Participation::Played { game, opponent, seat, score, .. } => {
                         let won = score.map(|it| points(it.halves[seat.index()].into()));
                         let discs = score
                             .filter(|_| self.has_discs())
@@ -196,7 +232,7 @@ impl Crosstable<'_> {
         let mut rows = String::new();
         for (index, row) in self.cells().iter().enumerate() {
             let tag = if index == 0 { "th" } else { "td" };
-            let cell = |(text, game): &(String, Option<GameId>)| match game {
+            let cell = |TableCell { text, game }: &TableCell| match game {
                 Some(game) => format!("<td><a href=\"/games/{game}\">{}</a></td>", escape(text)),
                 None => format!("<{tag}>{}</{tag}>", escape(text)),
             };

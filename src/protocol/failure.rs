@@ -40,7 +40,7 @@ pub enum Code {
     NotOnline,
     UnknownPlayer,
     UnknownTournament,
-    /// It is never sent.
+    /// The connection is closed with no reply, so this code is never sent.
     #[cfg_attr(test, ts(skip))]
     HangUp,
 }
@@ -112,16 +112,17 @@ impl Failure {
         Failure::new(Code::Banned, "That account is banned from this server.")
     }
 
-    /// `what` needs an account.
+    /// The refusal of something that needs an account. `what` is the subject of its sentence.
     pub fn not_logged_in(what: &str) -> Failure {
         let ways = "Type \"login NAME PASSWORD\", or the first time \"register NAME PASSWORD\".";
         Failure::new(Code::NotLoggedIn, format!("{what} needs an account. {ways}"))
     }
 
     pub fn name_taken(name: &Name) -> Failure {
-        let ways = match name.is_anonymous() {
-            true => "Choose another.".to_owned(),
-            false => format!("If it is yours, type: login {name} PASSWORD"),
+        let ways = if name.is_anonymous() {
+            "Choose another.".to_owned()
+        } else {
+            format!("If it is yours, type: login {name} PASSWORD")
         };
         Failure::new(Code::NameTaken, format!("The name {name} is taken. {ways}"))
     }

@@ -9,10 +9,11 @@ use super::spelling::words_of;
 use crate::domain::game::{Date, GameId, Millis, Name, Source, Status, Summary};
 use crate::rules::{Kind, Seat, othello};
 
-/// Each is compared with every word of the archive.
+/// So many words of a filter may be misspelt. Each of them is compared with every word of the
+/// archive.
 const MOST_FORGIVEN: usize = 8;
 
-/// The default lets every game through.
+/// The conditions on a game. The default lets every game through.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
     /// A whole name, or whole words of one, in any order and any letter case. With a star after it,
@@ -22,7 +23,7 @@ pub struct Filter {
     pub is_exact: bool,
     /// The player's name has no other words.
     pub is_whole_name: bool,
-    /// The player's.
+    /// The player's seat.
     pub seat: Option<Seat>,
     /// Words of the other player's name.
     pub opponent: Option<String>,
@@ -46,9 +47,9 @@ pub struct Filter {
 pub struct Lookups {
     /// For each word that no game has, those that it may stand for.
     pub spellings: BTreeMap<String, Vec<String>>,
-    /// Those whose names match the event.
+    /// The tournaments whose names match the event.
     pub tournaments: Vec<u64>,
-    /// Those that came by the opening, from the lowest.
+    /// The games that came by the opening, from the lowest number.
     pub games: Option<Arc<[GameId]>>,
 }
 
@@ -119,7 +120,9 @@ impl Filter {
 
     /// The test for one game.
     pub fn compile(&self) -> impl Fn(&Summary) -> bool {
-        let (dates, has_seat, event) = (self.dates(), self.seat_test(), self.event_phrase());
+        let dates = self.dates();
+        let has_seat = self.seat_test();
+        let event = self.event_phrase();
         move |game| {
             let tournament = game.conditions().tournament();
             let is_of_event = |event: &Phrase| {

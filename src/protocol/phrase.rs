@@ -25,7 +25,7 @@ impl Word {
         self.spellings().any(|spelling| has_word(text, spelling))
     }
 
-    /// What a cut may have left of it.
+    /// What a cut may have left of the word.
     fn beginnings(&self, cut: usize) -> impl Iterator<Item = &str> {
         self.typed.char_indices().skip(1).take(cut).map(|(end, _)| &self.typed[..end])
     }
@@ -80,7 +80,8 @@ impl Phrase {
         }
     }
 
-    /// A phrase with no words is in nothing, so that an empty name does not find every game.
+    /// Whether the text has every word. A phrase with no words is in nothing, so that an empty name
+    /// does not find every game.
     pub fn is_in(&self, text: &str) -> bool {
         !self.words.is_empty() && self.words.iter().all(|word| word.is_in(text))
     }

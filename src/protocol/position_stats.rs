@@ -9,7 +9,7 @@ use crate::rules::{Seat, Square};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub games: u64,
-    /// Black's and White's.
+    /// Black's wins and White's.
     pub wins: [u64; 2],
     pub draws: u64,
 }
@@ -34,11 +34,11 @@ pub struct Choice {
 /// What the games say of one position, all turned to match it.
 #[derive(Debug)]
 pub struct PositionStats {
-    /// A blocked side has passed.
+    /// The position, after the pass of a side that has no move.
     pub position: Position,
     pub tally: Tally,
-    /// From the most played.
+    /// The moves that followed, from the most played.
     pub choices: Vec<Choice>,
-    /// From the newest.
+    /// The games, from the newest.
     pub games: Page<GameId>,
 }

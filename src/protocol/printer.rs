@@ -49,10 +49,10 @@ impl Printer {
         match self.style {
             Style::Json => json::reply(&mut self.out, reply, viewer),
             Style::Text if let Reply::Export(_, text) | Reply::Document(text) = reply => {
-                self.verbatim(text)
+                self.verbatim(text);
             }
             Style::Text if let Reply::ExportedPage(..) = reply => {
-                self.verbatim(&text::reply(reply, viewer, false))
+                self.verbatim(&text::reply(reply, viewer, false));
             }
             Style::Text => self.prose(&text::reply(reply, viewer, self.colour)),
         }
@@ -77,11 +77,11 @@ impl Printer {
         let (view, events) = (&now.view, &recalled.events);
         match (form, self.style) {
             (HistoryForm::Missed, _) | (HistoryForm::Log, Style::Text) => {
-                self.backlog(view, *after, events)
+                self.backlog(view, *after, events);
             }
             (HistoryForm::Log, Style::Json) => json::log_part(&mut self.out, view, *after, events),
             (HistoryForm::Export, Style::Json) => {
-                json::export_part(&mut self.out, view, *after, events)
+                json::export_part(&mut self.out, view, *after, events);
             }
             (HistoryForm::Export, Style::Text) => json::events(&mut self.out, view, *after, events),
         }

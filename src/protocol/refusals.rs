@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::text::sentences;
 use super::{Code, Failure};
+use crate::domain::game::Offer;
 use crate::domain::game::{MOST_OFFERS, Refusal, Status, Terms, View};
 use crate::rules::{IllegalMove, Kind, Move};
 
@@ -23,13 +24,7 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
     let (code, message) = match refusal {
         Refusal::Banned => return Failure::banned(),
         Refusal::BadKey => (Code::BadKey, format!("That is not a key of game {game}.")),
-        Refusal::NotSeated => {
-            let way_in = match view.status {
-                Status::Waiting if !view.conditions().is_private() => format!("To take the free one, type: join {game}"),
-                _ => format!("If one is yours, type: resume {game} KEY"),
-            };
-            (Code::NotSeated, format!("You have no seat at game {game}. {way_in}"))
-        }
+        Refusal::NotSeated => (Code::NotSeated, not_seated(view)),
         Refusal::AlreadySeated => (
             Code::BadArgument,
             format!("You have a seat at game {game} already. The other needs its own connection."),
@@ -84,27 +79,8 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
         Refusal::OpponentsOffer => {
             (Code::NoOffer, "The offer is your opponent's. Type \"accept\" or \"decline\".".into())
         }
-        Refusal::OfferOpen(offer) => {
-            let (maker, other) =
-                (offer.seat.title(view.kind()), offer.seat.other().title(view.kind()));
-            let what = if offer.terms == Terms::Draw { "a draw" } else { "an undo" };
-            let ways =
-                format!("{other} can type \"accept\" or \"decline\", and {maker} \"withdraw\"");
-            (Code::OfferOpen, format!("{maker} has offered {what}. {ways}."))
-        }
-        Refusal::Reserved => {
-            let rival = view.conditions().challenged().map(|name| name.marked()).unwrap_or_default();
-            let way_in = match view.conditions().rematch_of() {
-                Some(old) if view.conditions().rematch_by_seat().is_some() => {
-                    format!("type \"resume {old} KEY\", and then: rematch {old}")
-                }
-                Some(old) => format!("type: rematch {old}"),
-                None if rival.ends_with('*') => "log in first.".to_owned(),
-                None if view.conditions().challenged().is_some_and(|it| it.person().is_some()) => "use the connection or the token that you had, or ask again.".to_owned(),
-None => format!("first type: name {rival}"),
-            };
-            (Code::NotInvited, format!("Game {game} is for {rival}. If that is you, {way_in}"))
-        }
+        Refusal::OfferOpen(offer) => (Code::OfferOpen, offer_open(offer, view)),
+        Refusal::Reserved => (Code::NotInvited, reserved(view)),
         Refusal::Private => (
             Code::NotInvited,
             format!("Game {game} is private. With its invitation, type: join {game} invite INVITE"),
@@ -140,6 +116,41 @@ Refusal::NotChat => (Code::BadArgument, format!("That event of game {game} is no
         ),
     };
     Failure::new(code, message)
+}
+
+fn not_seated(view: &View) -> String {
+    let game = view.game;
+    let way_in = if view.status == Status::Waiting && !view.conditions().is_private() {
+        format!("To take the free one, type: join {game}")
+    } else {
+        format!("If one is yours, type: resume {game} KEY")
+    };
+    format!("You have no seat at game {game}. {way_in}")
+}
+
+fn offer_open(offer: Offer, view: &View) -> String {
+    let maker = offer.seat.title(view.kind());
+    let other = offer.seat.other().title(view.kind());
+    let what = if offer.terms == Terms::Draw { "a draw" } else { "an undo" };
+    let ways = format!("{other} can type \"accept\" or \"decline\", and {maker} \"withdraw\"");
+    format!("{maker} has offered {what}. {ways}.")
+}
+
+fn reserved(view: &View) -> String {
+    let conditions = view.conditions();
+    let rival = conditions.challenged().map(|name| name.marked()).unwrap_or_default();
+    let way_in = match conditions.rematch_of() {
+        Some(old) if conditions.rematch_by_seat().is_some() => {
+            format!("type \"resume {old} KEY\", and then: rematch {old}")
+        }
+        Some(old) => format!("type: rematch {old}"),
+        None if rival.ends_with('*') => "log in first.".to_owned(),
+        None if conditions.challenged().is_some_and(|it| it.person().is_some()) => {
+            "use the connection or the token that you had, or ask again.".to_owned()
+        }
+        None => format!("first type: name {rival}"),
+    };
+    format!("Game {} is for {rival}. If that is you, {way_in}", view.game)
 }
 
 fn illegal(played: Move, why: IllegalMove, view: &View) -> String {

@@ -63,12 +63,12 @@ pub struct ScreenStart {
 
 /// Anything that is sent to a client.
 pub enum Message {
-    /// It includes the events and notices of its own command.
+    /// The answer to a command, which includes that command's events and notices.
     Reply(Reply, Viewer),
     Part(HistoryPart),
     /// What somebody else's command did.
     News(Arc<Update>, Viewer),
-    /// With the seats that it costs the client.
+    /// A notice, with the seats that it costs the client.
     Notice(Arc<Notice>, Vec<ResumableSeat>),
 }
 
@@ -78,7 +78,7 @@ pub enum Reply {
     Created(Arc<Update>, Key),
     /// `join` gives the key back. `resume` does so only where an invitation follows from it.
     Seated(Arc<Update>, Option<Key>),
-    /// To `board`, `watch` and `game`.
+    /// The answer to `board`, `watch` and `game`.
     Board(Arc<Update>),
     Acted(Arc<Update>),
     Duplicate {
@@ -87,9 +87,9 @@ pub enum Reply {
         is_move: bool,
     },
     Legal(Arc<Update>),
-    /// With the key that takes the seat back.
+    /// The reader has left a game. The key takes the seat back.
     Left(Arc<Update>, Option<Key>),
-    /// With the key for the opponent.
+    /// The reader has made this key for the opponent.
     Readmitted(Arc<Update>, Key),
     Games(Page, Option<Box<Totals>>),
     Scene(Box<Scene>),
@@ -109,14 +109,14 @@ pub enum Reply {
     Following,
     Named(Name),
     Club(Box<ClubReply>),
-    /// These two take effect with their own reply.
+    /// `Style` and `Colour` take effect with their own reply.
     Style(Style),
     Colour(bool),
-    /// The screen opens with it.
+    /// The full screen is to open, with this state.
     Screen(Box<ScreenStart>),
     Pong,
     Help(String),
-    /// With the seats that are left in unfinished games.
+    /// The last reply, with the seats that are left in unfinished games.
     Bye(Vec<ResumableSeat>),
     Failed(Failure),
 }
@@ -126,7 +126,7 @@ pub struct HistoryPart {
     pub form: HistoryForm,
     /// The game at the history's last event.
     pub now: Arc<Update>,
-    /// Its events follow event `after`.
+    /// The events of this part, which follow event `after`.
     pub recalled: Arc<Update>,
     pub after: Seq,
 }

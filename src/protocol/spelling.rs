@@ -12,18 +12,19 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn plain(word: &str) -> String {
-    match word.is_ascii() {
-        true => word.to_ascii_lowercase(),
-        false => word.to_lowercase().nfd().filter(|&mark| !is_combining_mark(mark)).collect(),
+    if word.is_ascii() {
+        word.to_ascii_lowercase()
+    } else {
+        word.to_lowercase().nfd().filter(|&mark| !is_combining_mark(mark)).collect()
     }
 }
 
-/// In lower case, and without accents.
+/// The words of a text, in lower case and without accents.
 pub fn words_of(text: &str) -> impl Iterator<Item = String> {
     split(text).map(plain)
 }
 
-/// `word` is one such.
+/// Whether `word` is among those that `words_of` gives for the text.
 pub(super) fn has_word(text: &str, word: &str) -> bool {
     split(text)
         .any(|own| if own.is_ascii() { own.eq_ignore_ascii_case(word) } else { plain(own) == word })
@@ -35,10 +36,15 @@ pub fn likeliest_spellings(word: &str, known: &BTreeSet<String>) -> Vec<String> 
     let length = word.chars().count();
     let most_slips =
         if word.contains(|mark: char| mark.is_ascii_digit()) { 0 } else { (length / 4).min(2) };
-    let slips = |known: &str| match known.contains(word) {
-        true => (length >= 3).then_some(0),
-        false if known.chars().count().abs_diff(length) > most_slips => None,
-        false => Some(strsim::osa_distance(known, word)).filter(|&it| it <= most_slips),
+    let slips = |known: &str| {
+        if known.contains(word) {
+            return (length >= 3).then_some(0);
+        }
+        if known.chars().count().abs_diff(length) > most_slips {
+            return None;
+        }
+        let slips = strsim::osa_distance(known, word);
+        (slips <= most_slips).then_some(slips)
     };
     let near: Vec<_> = known.iter().filter_map(|known| Some((slips(known)?, known))).collect();
     let fewest = near.iter().map(|&(slips, _)| slips).min();

@@ -18,7 +18,7 @@ pub struct Totals {
 }
 
 impl Tally {
-    /// With the wins of `side` first.
+    /// Counts a game, with the wins of `side` first.
     fn add(&mut self, game: &Summary, side: Seat) {
         self.games += 1;
         match game.outcome.and_then(|outcome| outcome.verdict()).map(|verdict| verdict.winner) {
@@ -31,13 +31,18 @@ impl Tally {
 
 impl Totals {
     pub fn of(games: impl Iterator<Item = Summary>, filter: &Filter) -> Totals {
-        let (mut all, mut players, has_seat) =
-            (Tally::default(), HashMap::<_, Tally>::new(), filter.seat_test());
+        let mut all = Tally::default();
+        let mut players: HashMap<Name, Tally> = HashMap::new();
+        let has_seat = filter.seat_test();
         for game in games {
             all.add(&game, Seat::First);
-            let seats = Seat::BOTH.into_iter().filter(|_| filter.player.is_some() && !game.is_solo);
-            for seat in seats.filter(|&seat| has_seat(&game, seat)) {
-                if let Some(name) = &game.names[seat.index()] {
+            if filter.player.is_none() || game.is_solo {
+                continue;
+            }
+            for seat in Seat::BOTH {
+                if has_seat(&game, seat)
+                    && let Some(name) = &game.names[seat.index()]
+                {
                     players.entry(name.clone()).or_default().add(&game, seat);
                 }
             }

@@ -12,6 +12,6 @@ pub struct Visitor {
     pub since: Millis,
     /// The latest two-player game that they sit at, unless it has finished.
     pub game: Option<GameId>,
-    /// In Othello.
+    /// Their rating in Othello.
     pub rating: Option<Rating>,
 }

@@ -17,20 +17,22 @@ pub fn chat(words: &mut Words<'_>) -> Result<Chat, Failure> {
 }
 
 pub fn new_password(words: &mut Words<'_>) -> Result<Password, Failure> {
-    let (text, (least, most)) = (words.text(), PASSWORD_CHARACTERS.into_inner());
-    match PASSWORD_CHARACTERS.contains(&text.chars().count()) {
-        true => Ok(Password(text.to_owned())),
-        false => Err(words.wrong(format_args!("A password has {least} to {most} characters."))),
+    let text = words.text();
+    let (least, most) = PASSWORD_CHARACTERS.into_inner();
+    if PASSWORD_CHARACTERS.contains(&text.chars().count()) {
+        Ok(Password(text.to_owned()))
+    } else {
+        Err(words.wrong(format_args!("A password has {least} to {most} characters.")))
     }
 }
 
 pub fn login(words: &mut Words<'_>) -> Parsed {
-    match (words.name(), words.text()) {
-        (_, "") => Err(words.wrong("Expected a name and a password.")),
-        (name, password) => {
-            Ok(Command::Login(name?, Credential::Password(Password(password.to_owned()))))
-        }
+    let name = words.name();
+    let password = words.text();
+    if password.is_empty() {
+        return Err(words.wrong("Expected a name and a password."));
     }
+    Ok(Command::Login(name?, Credential::Password(Password(password.to_owned()))))
 }
 
 pub fn ssh_keys(words: &mut Words<'_>) -> Parsed {
@@ -39,8 +41,10 @@ pub fn ssh_keys(words: &mut Words<'_>) -> Parsed {
         Some(SshKeyChange::Add(Box::new(key)))
     } else if words.has("remove") {
         Some(SshKeyChange::Remove(words.take("a key's number or fingerprint", Some)?.to_owned()))
+    } else if words.is_empty() {
+        None
     } else {
-        words.is_empty().then_some(None).ok_or_else(|| words.wrong("Expected add or remove."))?
+        return Err(words.wrong("Expected add or remove."));
     };
     Ok(Command::SshKeys(change))
 }
@@ -51,13 +55,15 @@ pub fn top(words: &mut Words<'_>) -> Parsed {
 }
 
 pub fn lobby_chat(words: &mut Words<'_>) -> Parsed {
-    Ok(match words.is_empty() {
-        true => Command::Chat(None),
-        false => match chat(words)? {
-            off if off.as_str().eq_ignore_ascii_case("off") => Command::ChatOff,
-            text => Command::Chat(Some(text)),
-        },
-    })
+    if words.is_empty() {
+        return Ok(Command::Chat(None));
+    }
+    let text = chat(words)?;
+    if text.as_str().eq_ignore_ascii_case("off") {
+        Ok(Command::ChatOff)
+    } else {
+        Ok(Command::Chat(Some(text)))
+    }
 }
 
 pub fn moderate(words: &mut Words<'_>) -> Parsed {

@@ -6,14 +6,14 @@ use super::table::{TOPICS, Topic};
 pub(super) enum Guess<'a> {
     Advice(&'static str),
     Line(&'static str),
-    /// With an argument that was typed with no blank before it.
+    /// A command, and any argument that was typed with no blank before it.
     Command(&'static Topic, &'a str),
 }
 
 const TO_TALK: &str =
     "To talk, type \"say TEXT\" at a game, or \"tell NAME TEXT\". Or type \"help\".";
 
-/// These are near enough to a command to be taken for a slip.
+/// Words of chat that are near enough to a command to be taken for a slip.
 const SMALL_TALK: [&str; 12] =
     ["lol", "hi", "hey", "hello", "hell", "bye", "nice", "good", "well", "why", "wow", "thanks"];
 
@@ -29,27 +29,30 @@ pub(super) fn guess(typed: &str) -> Guess<'_> {
     if let Some((_, line)) = SYNONYMS.iter().find(|(words, _)| words.contains(&word.as_str())) {
         return Guess::Line(line);
     }
-    let commands = TOPICS.iter().filter(|topic| topic.parser.is_some());
-    let names = commands.flat_map(|topic| topic.names.iter().map(move |&name| (topic, name)));
-    let nearest = names
-        .filter(|(_, name)| name.len() > 1)
-        .map(|(topic, name)| match word.starts_with(name) {
-            true => (
-                1,
-                topic,
-                name,
-                typed.get(name.len()..).filter(|it| it.starts_with(char::is_numeric)),
-            ),
-            false => (strsim::osa_distance(&word, name), topic, name, None),
-        })
-        .filter(|&(distance, _, name, _)| distance <= name.len() / 3)
-        .min_by_key(|&(distance, ..)| distance);
-    match (word.as_str(), nearest) {
-        ("pass", _) => Guess::Advice("Passing is automatic when you have no move."),
-        ("move", _) => Guess::Advice("Type a move, such as f5 or 2 3 +"),
-        (word, Some((_, topic, _, glued))) if !SMALL_TALK.contains(&word) => {
-            Guess::Command(topic, glued.unwrap_or_default())
-        }
-        _ => Guess::Advice(TO_TALK),
+    match word.as_str() {
+        "pass" => Guess::Advice("Passing is automatic when you have no move."),
+        "move" => Guess::Advice("Type a move, such as f5 or 2 3 +"),
+        word if SMALL_TALK.contains(&word) => Guess::Advice(TO_TALK),
+        word => nearest_command(word, typed).unwrap_or(Guess::Advice(TO_TALK)),
     }
+}
+
+/// The first of the commands that are fewest slips from `word`, which is `typed` in lower case.
+fn nearest_command<'a>(word: &str, typed: &'a str) -> Option<Guess<'a>> {
+    let mut nearest = None;
+    let mut fewest_slips = usize::MAX;
+    for topic in TOPICS.iter().filter(|topic| topic.parser.is_some()) {
+        for name in topic.names.iter().filter(|name| name.len() > 1) {
+            let is_prefix = word.starts_with(name);
+            let slips = if is_prefix { 1 } else { strsim::osa_distance(word, name) };
+            if slips > name.len() / 3 || slips >= fewest_slips {
+                continue;
+            }
+            let rest = typed.get(name.len()..).unwrap_or_default();
+            let argument = if is_prefix && rest.starts_with(char::is_numeric) { rest } else { "" };
+            nearest = Some(Guess::Command(topic, argument));
+            fewest_slips = slips;
+        }
+    }
+    nearest
 }

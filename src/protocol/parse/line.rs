@@ -40,7 +40,9 @@ fn plain(game: Option<GameId>, line: &str, seen: Option<Seq>) -> Result<Addresse
             Command::Act { action: Action::Run(moves), seen }
         }
         // A retry must mean the same on a later board, so it needs its sign.
-        _ if let (Some((row, column)), None) = (shorthand::place(line), seen) => {
+        _ if seen.is_none()
+            && let Some((row, column)) = shorthand::place(line) =>
+        {
             Command::MoveAt(row, column)
         }
         _ if line.eq_ignore_ascii_case("n") && seen.is_none() => Command::NextOrNo,
@@ -54,9 +56,12 @@ fn plain(game: Option<GameId>, line: &str, seen: Option<Seq>) -> Result<Addresse
 }
 
 fn with_arguments(topic: &Topic, line: &str, mut words: Words<'_>) -> Result<Addressed, Failure> {
-    let command =
-        topic.parser.ok_or_else(|| not_understood(line, split_word(line).0))?(&mut words)?;
-    words.end().map(|()| Addressed { game: words.game, command })
+    let Some(parser) = topic.parser else {
+        return Err(not_understood(line, split_word(line).0));
+    };
+    let command = parser(&mut words)?;
+    words.end()?;
+    Ok(Addressed { game: words.game, command })
 }
 
 /// Whether the line belongs to an HTTP request. A browser names the host before it sends a body,
@@ -73,16 +78,15 @@ pub fn is_http(line: &str) -> bool {
         || line.rsplit_once(' ').filter(|(_, last)| last.starts_with('H')).is_some_and(is_request)
 }
 
-/// As in `f5d6c3`, or `1 1 + 2 2 +`.
+/// Reads two or more moves, as in `f5d6c3` or `1 1 + 2 2 +`.
 fn run_of_moves(command: &str) -> Option<Vec<Move>> {
-    let moves = match command.ends_with(['+', '-']) {
-        true => command.split_inclusive(['+', '-']).map(|played| played.parse().ok()).collect(),
-        false => {
-            let marks: Vec<char> = command.chars().filter(|mark| !mark.is_whitespace()).collect();
-            marks.chunks(2).map(|square| String::from_iter(square).parse().ok()).collect()
-        }
+    let moves: Option<Vec<Move>> = if command.ends_with(['+', '-']) {
+        command.split_inclusive(['+', '-']).map(|played| played.parse().ok()).collect()
+    } else {
+        let marks: Vec<char> = command.chars().filter(|mark| !mark.is_whitespace()).collect();
+        marks.chunks(2).map(|square| String::from_iter(square).parse().ok()).collect()
     };
-    Option::<Vec<Move>>::filter(moves, |moves| moves.len() > 1)
+    moves.filter(|moves| moves.len() > 1)
 }
 
 pub(super) fn split_prefix(line: &str) -> (Option<GameId>, &str) {
@@ -139,8 +143,9 @@ fn suggestion(command: &str, word: &str) -> String {
     let is_plain = line.len() <= 40
         && !line.to_ascii_lowercase().contains("key")
         && line.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
-    match is_plain && !is_secret && parse(&line).is_ok() {
-        true => format!("Did you mean \"{line}\"?"),
-        false => format!("Did you mean \"{}\"? Type: {}", name, topic.usage),
+    if is_plain && !is_secret && parse(&line).is_ok() {
+        format!("Did you mean \"{line}\"?")
+    } else {
+        format!("Did you mean \"{}\"? Type: {}", name, topic.usage)
     }
 }

@@ -15,11 +15,14 @@ pub fn step(words: &mut Words<'_>, step: fn(u64) -> ReplayStep) -> Parsed {
 }
 
 pub fn goto(words: &mut Words<'_>) -> Parsed {
-    Ok(Command::Step(match () {
-        () if words.has("end") => ReplayStep::ToEnd,
-        () if words.has("start") => ReplayStep::To(0),
-        () => ReplayStep::To(words.take("a step's number", number)?),
-    }))
+    let step = if words.has("end") {
+        ReplayStep::ToEnd
+    } else if words.has("start") {
+        ReplayStep::To(0)
+    } else {
+        ReplayStep::To(words.take("a step's number", number)?)
+    };
+    Ok(Command::Step(step))
 }
 
 pub fn steps(words: &mut Words<'_>) -> Parsed {
@@ -50,7 +53,7 @@ pub fn fork(words: &mut Words<'_>) -> Parsed {
 }
 
 pub fn follow(words: &mut Words<'_>) -> Parsed {
-    let after = words.has("after").then(|| words.take("a cursor", Some)).transpose()?;
+    let after = if words.has("after") { Some(words.take("a cursor", Some)?) } else { None };
     Ok(Command::Follow { after: after.map(str::to_owned) })
 }
 
@@ -60,16 +63,15 @@ pub fn explore(words: &mut Words<'_>) -> Parsed {
 
 pub fn export(words: &mut Words<'_>) -> Parsed {
     let format = words.maybe_name_game().one_of(&Format::ALL)?;
-    match format {
-        _ if words.is_empty() || words.game.is_some() => Ok(Command::Export(format)),
-        Format::Uva | Format::Jsonl => {
-            Err(words.wrong("Several games come as transcript, ggf or pgn."))
-        }
-        _ => match search::search(words)? {
-            all if all.own.is_none() && all.filter == Filter::default() => {
-                Err(words.wrong("A game's number comes before the format, and a filter after it."))
-            }
-            some => Ok(Command::ExportFound(format, some)),
-        },
+    if words.is_empty() || words.game.is_some() {
+        return Ok(Command::Export(format));
     }
+    if matches!(format, Format::Uva | Format::Jsonl) {
+        return Err(words.wrong("Several games come as transcript, ggf or pgn."));
+    }
+    let search = search::search(words)?;
+    if search.own.is_none() && search.filter == Filter::default() {
+        return Err(words.wrong("A game's number comes before the format, and a filter after it."));
+    }
+    Ok(Command::ExportFound(format, search))
 }

@@ -39,7 +39,8 @@ pub(super) fn play(words: &mut Words<'_>) -> Parsed {
         return new_game(words);
     }
     let variant = if words.is_empty() { Variant::Othello } else { variant(words)? };
-    let (mut conditions, mut key) = (Conditions::default(), None);
+    let mut conditions = Conditions::default();
+    let mut key = None;
     loop {
         if key.is_none() && words.has("key") {
             key = Some(words.key()?);
@@ -55,9 +56,10 @@ pub(super) fn check_opening(
     conditions: &Conditions,
     start: Start,
 ) -> Result<(), Failure> {
-    match conditions.has_opening && start != Start::default() {
-        true => Err(words.wrong("An opening is for Othello from the usual start.")),
-        false => Ok(()),
+    if conditions.has_opening && start != Start::default() {
+        Err(words.wrong("An opening is for Othello from the usual start."))
+    } else {
+        Ok(())
     }
 }
 
@@ -87,7 +89,7 @@ pub(super) fn stakes(words: &mut Words<'_>, conditions: &mut Conditions) -> Resu
     Ok(true)
 }
 
-/// With the tag that followed a guest's name.
+/// The opponent, and the tag that followed a guest's name.
 fn opponent(words: &mut Words<'_>) -> Result<(Opponent, Option<Tag>), Failure> {
     if words.has("anyone") {
         return Ok((Opponent::Anyone, None));
@@ -111,53 +113,49 @@ pub(super) fn seating(
     seating_against(words, None, other)
 }
 
-/// The same, with an opponent for a line that names none.
+/// Like `seating`, with the `usual` opponent for a line that names none.
 pub(super) fn seating_against(
     words: &mut Words<'_>,
     usual: Option<Opponent>,
     mut other: impl FnMut(&mut Words<'_>) -> Result<bool, Failure>,
 ) -> Result<Seating, Failure> {
-    let (mut is_pair, mut named, mut key) = (false, None, None);
-    let (mut conditions, mut is_private, mut opening) =
-        (Conditions::default(), false, OpeningChoice::Random);
-    let mut opponent_tag = None;
+    let mut seating = Seating::default();
+    let mut is_pair = false;
     loop {
         if !is_pair && words.has("vs") {
             is_pair = true;
-            (conditions.opponent, opponent_tag) = opponent(words)?;
-        } else if named.is_none() && words.has("as") {
+            (seating.conditions.opponent, seating.opponent_tag) = opponent(words)?;
+        } else if seating.seat.is_none() && words.has("as") {
             let seats =
                 Kind::ALL.map(|kind| Seat::BOTH.map(|seat| (seat.name(kind), (kind, seat))));
-            named = Some(words.one_of(seats.as_flattened())?);
-        } else if key.is_none() && words.has("key") {
-            key = Some(words.key()?);
-        } else if !is_private && words.has("private") {
-            is_private = true;
-        } else if !conditions.has_opening && words.has("opening") {
-            (conditions.has_opening, opening) = (true, opening_choice(words)?);
-        } else if !stakes(words, &mut conditions)? && !other(words)? {
+            let (kind, seat) = words.one_of(seats.as_flattened())?;
+            seating.named_for = Some(kind);
+            seating.seat = Some(seat);
+        } else if seating.key.is_none() && words.has("key") {
+            seating.key = Some(words.key()?);
+        } else if !seating.is_private && words.has("private") {
+            seating.is_private = true;
+        } else if !seating.conditions.has_opening && words.has("opening") {
+            seating.conditions.has_opening = true;
+            seating.opening = opening_choice(words)?;
+        } else if !stakes(words, &mut seating.conditions)? && !other(words)? {
             break;
         }
     }
-    if let (Some(opponent), false) = (usual, is_pair) {
-        (is_pair, conditions.opponent) = (true, opponent);
+    if !is_pair && let Some(opponent) = usual {
+        is_pair = true;
+        seating.conditions.opponent = opponent;
     }
-    if (named.is_some() || conditions.is_rated) && !is_pair {
+    if (seating.seat.is_some() || seating.conditions.is_rated) && !is_pair {
         return Err(words.wrong("In a solo game you have both seats. Add \"vs anyone\"."));
     }
-    if is_private && !(is_pair && conditions.opponent == Opponent::Anyone) {
+    if seating.is_private && !(is_pair && seating.conditions.opponent == Opponent::Anyone) {
         return Err(words.wrong("A private game is opened with \"vs anyone private\"."));
     }
-    let (named_for, seat) = named.unzip();
-    Ok(Seating {
-        seat: seat.or(is_pair.then_some(Seat::First)),
-        named_for,
-        opponent_tag,
-        key,
-        conditions,
-        is_private,
-        opening,
-    })
+    if is_pair && seating.seat.is_none() {
+        seating.seat = Some(Seat::First);
+    }
+    Ok(seating)
 }
 
 fn opening_choice(words: &mut Words<'_>) -> Result<OpeningChoice, Failure> {

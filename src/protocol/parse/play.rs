@@ -13,7 +13,7 @@ pub fn undo(words: &mut Words<'_>) -> Parsed {
     act(words, Action::Undo { to })
 }
 
-/// With a prefix or `@SEQ` it can only be about an offer.
+/// Reads `accept` or `decline`. With a prefix or `@SEQ` the answer can only be to an offer.
 pub fn answer(words: &mut Words<'_>, is_yes: bool) -> Parsed {
     if !words.is_empty() {
         words.name_game()?;
@@ -26,22 +26,21 @@ pub fn answer(words: &mut Words<'_>, is_yes: bool) -> Parsed {
 }
 
 pub fn join(words: &mut Words<'_>) -> Parsed {
-    match words.maybe_name() {
-        Some(name) => Ok(Command::JoinPlayer(name)),
-        None => {
-            let key = words.name_game()?.chosen_key()?;
-            // One that is malformed is as wrong as any other.
-            let invitation =
-                words.has("invite").then(|| words.maybe(Some).and_then(Key::new)).flatten();
-            let key = if key.is_some() { key } else { words.chosen_key()? };
-            Ok(Command::Join { key, invitation, seen: words.seen.take() })
-        }
+    if let Some(name) = words.maybe_name() {
+        return Ok(Command::JoinPlayer(name));
     }
+    let mut key = words.name_game()?.chosen_key()?;
+    // A malformed invitation is refused later, as any other wrong one is.
+    let invitation = if words.has("invite") { words.maybe(Some).and_then(Key::new) } else { None };
+    if key.is_none() {
+        key = words.chosen_key()?;
+    }
+    Ok(Command::Join { key, invitation, seen: words.seen.take() })
 }
 
 pub fn resume(words: &mut Words<'_>) -> Parsed {
     let has_key = !words.name_game()?.is_empty() && !words.is_next("after");
-    let key = has_key.then(|| words.key()).transpose()?;
+    let key = if has_key { Some(words.key()?) } else { None };
     Ok(Command::Resume { key, after: words.number_after("after")? })
 }
 

@@ -31,7 +31,7 @@ fn ends_phrase(word: &str) -> bool {
     number(word).is_some() || keywords.any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
-/// After the transcript that comes next, if one does.
+/// The position after the transcript that comes next, if one does.
 pub fn position(words: &mut Words<'_>) -> Result<Option<othello::Position>, Failure> {
     let squares = std::iter::from_fn(|| words.maybe(|word| (!ends_phrase(word)).then_some(word)));
     let squares = squares.collect::<Vec<_>>().join(" ");
@@ -44,7 +44,9 @@ pub fn position(words: &mut Words<'_>) -> Result<Option<othello::Position>, Fail
 }
 
 pub fn search(words: &mut Words<'_>) -> Result<Box<Search>, Failure> {
-    let (mut filter, mut own, mut wants_totals) = (Filter::default(), None, false);
+    let mut filter = Filter::default();
+    let mut own = None;
+    let mut wants_totals = false;
     let date =
         |words: &mut Words<'_>| words.take("a date such as 1985 or 2026-12-25", Date::parse_exact);
     loop {

@@ -18,31 +18,27 @@ const COMMANDS: [(&str, usize); 7] = [
 /// Where the secret begins, or will once more is typed. A mistyped command counts as the one meant.
 pub fn secret_start(line: &str) -> Option<usize> {
     let mut rest = split_prefix(line.trim_start()).1;
-    let word = split_word(rest).0;
-    let (word, is_command) =
-        (word.get(..word.len().min(20))?.to_ascii_lowercase(), table::find(word).is_some());
-    let is_meant = |name: &str| match is_command {
-        true => word == name,
-        false => strsim::osa_distance(&word, name) <= name.len() / 4,
-    };
-    let is_in_two_words = ["log", "sign"].contains(&&*word)
-        && rest
-            .split_whitespace()
-            .nth(1)
-            .is_some_and(|it| ["in", "on", "up"].contains(&&*it.to_ascii_lowercase()));
-    let words = if is_in_two_words {
-        3
-    } else {
-        COMMANDS
-            .iter()
-            .filter(|(name, _)| is_meant(name))
-            .min_by_key(|(name, _)| strsim::osa_distance(&word, name))?
-            .1
-    };
-    for _ in 0..words {
+    for _ in 0..words_before_secret(rest)? {
         rest = rest.trim_start().split_once(char::is_whitespace)?.1;
     }
     Some(line.len() - rest.len())
+}
+
+/// How many words come before the secret, or None if the command has none.
+fn words_before_secret(command: &str) -> Option<usize> {
+    let (typed, rest) = split_word(command);
+    let word = typed.get(..typed.len().min(20))?.to_ascii_lowercase();
+    let second = rest.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
+    if matches!(word.as_str(), "log" | "sign") && matches!(second.as_str(), "in" | "on" | "up") {
+        return Some(3);
+    }
+    let is_command = table::find(typed).is_some();
+    let slips = |name: &str| strsim::osa_distance(&word, name);
+    let is_meant =
+        |name: &str| if is_command { word == name } else { slips(name) <= name.len() / 4 };
+    let &(_, words) =
+        COMMANDS.iter().filter(|(name, _)| is_meant(name)).min_by_key(|(name, _)| slips(name))?;
+    Some(words)
 }
 
 #[cfg(test)]

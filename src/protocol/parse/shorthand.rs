@@ -59,5 +59,5 @@ fn challenge(name: &str, options: &str) -> String {
 pub(super) fn place(line: &str) -> Option<(u8, u8)> {
     let (row, column) = line.split_once(char::is_whitespace)?;
     let read = |word| number(word).map(|it| u8::try_from(it).unwrap_or(u8::MAX));
-    read(row).zip(read(column.trim()))
+    Some((read(row)?, read(column.trim())?))
 }

@@ -13,7 +13,7 @@ pub struct Topic {
     pub names: Names,
     /// None for a subject that is no command.
     pub parser: Option<Parser>,
-    /// It ends in chat or a password, which may hold anything, such as an @.
+    /// The command ends in chat or a password, which may hold anything, such as an @.
     pub ends_in_text: bool,
     pub usage: &'static str,
     about: &'static str,
@@ -41,10 +41,11 @@ pub fn find(word: &str) -> Option<&'static Topic> {
 }
 
 fn help(words: &mut Words<'_>) -> Parsed {
-    let topic = (!words.is_empty()).then(|| words.take("a command's name", find)).transpose()?;
-    Ok(Command::Help(
-        topic.map_or(OVERVIEW.to_owned(), |it| format!("{}\n{}\n", it.usage, it.about)),
-    ))
+    if words.is_empty() {
+        return Ok(Command::Help(OVERVIEW.to_owned()));
+    }
+    let topic = words.take("a command's name", find)?;
+    Ok(Command::Help(format!("{}\n{}\n", topic.usage, topic.about)))
 }
 
 const OVERVIEW: &str = "\

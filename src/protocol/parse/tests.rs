@@ -19,9 +19,9 @@ fn case_and_blanks_do_not_matter() {
             ["NEW Spot 5 as PLAYER2 vs Anyone", "new  spot 5 VS anyone AS player2"],
         ),
     ] {
-        others
-            .iter()
-            .for_each(|other| assert_eq!(parse(other), Ok(parse(plain).unwrap()), "{other}"));
+        for other in others {
+            assert_eq!(parse(other), Ok(parse(plain).unwrap()), "{other}");
+        }
     }
 }
 

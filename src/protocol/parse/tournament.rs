@@ -19,11 +19,13 @@ pub fn enter(words: &mut Words<'_>) -> Parsed {
 pub fn standings(words: &mut Words<'_>) -> Parsed {
     let has_number =
         !words.is_empty() && !["round", "crosstable", "csv"].iter().any(|it| words.is_next(it));
-    let tournament = has_number.then(|| tournament_number(words)).transpose()?;
-    let sheet = match () {
-        () if words.has("crosstable") => Sheet::Crosstable,
-        () if words.has("csv") => Sheet::Csv,
-        () => Sheet::Standings(words.number_after("round")?),
+    let tournament = if has_number { Some(tournament_number(words)?) } else { None };
+    let sheet = if words.has("crosstable") {
+        Sheet::Crosstable
+    } else if words.has("csv") {
+        Sheet::Csv
+    } else {
+        Sheet::Standings(words.number_after("round")?)
     };
     Ok(Command::Standings { tournament, sheet })
 }
@@ -47,8 +49,8 @@ pub fn tournament(words: &mut Words<'_>) -> Parsed {
         ("remove", |it| it.name().map(TournamentCommand::Remove)),
         ("announce", |it| chat(it).map(TournamentCommand::Announce)),
         ("result", |it| {
-            let (game, what) =
-                (it.game_number()?, "1-0, 0-1, draw, 0-0, or up to 64 discs as in 40-24");
+            let game = it.game_number()?;
+            let what = "1-0, 0-1, draw, 0-0, or up to 64 discs as in 40-24";
             Ok(TournamentCommand::Correct(game, it.take(what, Score::parse)?))
         }),
         ("cancel", |_| Ok(TournamentCommand::Cancel)),
@@ -64,7 +66,7 @@ pub fn tournament(words: &mut Words<'_>) -> Parsed {
     }
 }
 
-/// In UTC, unless it has an offset.
+/// Reads a time, which is in UTC unless it has an offset.
 fn time(text: &str) -> Option<Millis> {
     let time = text.parse::<jiff::Timestamp>().or_else(|_| format!("{text}Z").parse()).ok()?;
     time.as_millisecond().try_into().ok()
@@ -86,16 +88,21 @@ fn name(words: &mut Words<'_>) -> Result<Chat, Failure> {
 
 fn organise(words: &mut Words<'_>) -> Parsed {
     let format = words.one_of(&[("swiss", Format::Swiss), ("robin", Format::RoundRobin)])?;
-    let (variant, mut conditions, mut pause) =
-        (variant(words)?, Conditions::default(), USUAL_BREAK_SECONDS);
-    let (mut rounds, mut title, mut starts_at, mut wait, mut tie_break) = Default::default();
+    let variant = variant(words)?;
+    let mut conditions = Conditions::default();
+    let mut break_seconds = USUAL_BREAK_SECONDS;
+    let mut rounds = None;
+    let mut title = None;
+    let mut starts_at = None;
+    let mut wait = None;
+    let mut tie_break = TieBreak::default();
     loop {
         if format == Format::Swiss && words.has("rounds") {
             let read = |word| number(word).filter(|it| (1..=99).contains(it));
             rounds = Some(words.take("a number of rounds from 1 to 99", read)? as u8);
         } else if words.has("break") {
             let read = |word| number(word).filter(|&it| it <= LONGEST_BREAK_SECONDS);
-            pause = words.take("seconds, up to a day's", read)?;
+            break_seconds = words.take("seconds, up to a day's", read)?;
         } else if words.has("at") {
             starts_at = Some(words.take("a time such as 2026-12-25T19:30+01:00", time)?);
         } else if words.has("in") {
@@ -116,7 +123,8 @@ fn organise(words: &mut Words<'_>) -> Parsed {
     if tie_break == TieBreak::Brightwell && variant != Variant::Othello {
         return Err(words.wrong("The Brightwell quotient counts discs, so it is for Othello."));
     }
-    let (Conditions { clock, is_rated, has_opening, .. }, break_ms) = (conditions, pause * 1_000);
+    let Conditions { clock, is_rated, has_opening, .. } = conditions;
+    let break_ms = break_seconds * 1_000;
     let plan = Plan {
         format,
         rounds,

@@ -18,12 +18,15 @@ pub struct Words<'a> {
 
 /// Digits alone: no sign, and no more than fit.
 pub fn number(word: &str) -> Option<u64> {
-    word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().ok())?
+    if word.bytes().all(|byte| byte.is_ascii_digit()) { word.parse().ok() } else { None }
 }
 
 pub fn handle(word: &str) -> Result<Handle, Failure> {
     let wrong = |why: &dyn std::fmt::Display| Failure::new(Code::BadArgument, why.to_string());
-    let (name, tag) = word.split_once('#').map_or((word, None), |(name, tag)| (name, Some(tag)));
+    let (name, tag) = match word.split_once('#') {
+        Some((name, tag)) => (name, Some(tag)),
+        None => (word, None),
+    };
     Ok(Handle {
         name: Name::new(name.strip_suffix('*').unwrap_or(name)).map_err(|why| wrong(&why))?,
         tag: tag.map(Tag::new).transpose().map_err(|why| wrong(&why))?,
@@ -70,7 +73,7 @@ impl<'a> Words<'a> {
         std::mem::take(&mut self.rest)
     }
 
-    /// The star that marks an account may be typed too.
+    /// Takes a name. The star that marks an account may be typed too.
     pub fn name(&mut self) -> Result<Name, Failure> {
         let word = self.take("a name", Some)?;
         Name::new(word.strip_suffix('*').unwrap_or(word))
@@ -86,11 +89,12 @@ impl<'a> Words<'a> {
         self.maybe(|word| Name::new(word.strip_suffix('*').unwrap_or(word)).ok())
     }
 
-    /// The first, unless the line goes on.
+    /// Takes a page's number, which is 1 if the line has ended.
     pub fn page(&mut self) -> Result<u64, Failure> {
-        match self.is_empty() {
-            true => Ok(1),
-            false => self.take("a page's number", |word| number(word).filter(|&page| page > 0)),
+        if self.is_empty() {
+            Ok(1)
+        } else {
+            self.take("a page's number", |word| number(word).filter(|&page| page > 0))
         }
     }
 
@@ -159,37 +163,37 @@ impl<'a> Words<'a> {
         Ok(self)
     }
 
-    /// The same, unless the line has ended.
+    /// Takes a game's number, unless the line has ended.
     pub fn name_game_if_any(&mut self) -> Result<&mut Self, Failure> {
         if self.is_empty() { Ok(self) } else { self.name_game() }
     }
 
-    /// The same, if a number comes next.
+    /// Takes a game's number, if a number comes next.
     pub fn maybe_name_game(&mut self) -> &mut Self {
         self.game = self.maybe(number).map(GameId).or(self.game);
         self
     }
 
     pub fn name_if_any(&mut self) -> Result<Option<Name>, Failure> {
-        (!self.is_empty()).then(|| self.name()).transpose()
+        if self.is_empty() { Ok(None) } else { self.name().map(Some) }
     }
 
     /// The key after the word `key`, if that comes next.
     pub fn chosen_key(&mut self) -> Result<Option<Key>, Failure> {
-        self.has("key").then(|| self.key()).transpose()
+        if self.has("key") { self.key().map(Some) } else { Ok(None) }
     }
 
     /// The number after `keyword`, if that comes next.
     pub fn number_after(&mut self, keyword: &str) -> Result<Option<u64>, Failure> {
-        self.has(keyword).then(|| self.take("a number", number)).transpose()
+        if self.has(keyword) { self.take("a number", number).map(Some) } else { Ok(None) }
     }
 
     /// A number, unless the line has ended.
     pub fn last_number(&mut self, what: &str) -> Result<Option<u64>, Failure> {
-        (!self.is_empty()).then(|| self.take(what, number)).transpose()
+        if self.is_empty() { Ok(None) } else { self.take(what, number).map(Some) }
     }
 
-    /// A mistyped key is nearly the real one, so the error does not repeat it.
+    /// Takes a key. A mistyped key is nearly the real one, so the error does not repeat it.
     pub fn key(&mut self) -> Result<Key, Failure> {
         let key = self.maybe(Key::new);
         key.ok_or_else(|| self.wrong("Expected a key of 16 to 64 letters and digits."))

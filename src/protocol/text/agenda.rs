@@ -17,7 +17,7 @@ pub(super) fn line(item: &AgendaItem) -> String {
     format!("Game {game}: {}. Type: {} {game}\n", what_waits(item), verb(item.kind))
 }
 
-/// The command that leads to it, when the game's number follows.
+/// The command that leads to such an item, when the game's number follows.
 pub fn verb(kind: AgendaKind) -> &'static str {
     match kind {
         AgendaKind::Move | AgendaKind::Offer => "resume",

@@ -84,7 +84,11 @@ fn draw_spot(view: &View, pattern: &Pattern, colour: bool) -> String {
 
     let mut out = String::new();
     if is_roomy {
-        out = (1..=side).fold("  ".to_owned(), |line, column| format!("{line}{column:3}")) + "\n";
+        out += "  ";
+        for column in 1..=side {
+            out += &format!("{column:3}");
+        }
+        out.push('\n');
     } else {
         let tens =
             |column: u8| if column < 10 { " ".to_owned() } else { (column / 10).to_string() };

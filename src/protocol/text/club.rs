@@ -107,12 +107,12 @@ fn ssh_keys(name: &Name, keys: &[SshKey]) -> String {
     let row = |(key, place): (&SshKey, usize)| {
         format!("{place:2}  {} {}", key.fingerprint, key.comment).trim_end().to_owned() + "\n"
     };
-    match keys.iter().zip(1..).map(row).collect::<String>() {
-        rows if rows.is_empty() => {
-            "You have no SSH keys. Type \"sshkey add\" and the line in your .pub file.\n".to_owned()
-        }
-        rows => format!("{rows}With such a key, ssh {name}@HOST logs you in.\n"),
+    if keys.is_empty() {
+        return "You have no SSH keys. Type \"sshkey add\" and the line in your .pub file.\n"
+            .to_owned();
     }
+    let rows: String = keys.iter().zip(1..).map(row).collect();
+    format!("{rows}With such a key, ssh {name}@HOST logs you in.\n")
 }
 
 fn waiting_game(view: &View, reader: &Name) -> String {
@@ -147,13 +147,14 @@ fn who(people: &Page<Visitor>, connections: usize) -> String {
     };
     let rows: String = people.entries.iter().map(row).collect();
     let connections = count(connections, "connection");
-    match rows.is_empty() {
-        true => format!("{connections}, and no names to show. To have one, type: name NAME\n"),
-        false => format!(
+    if rows.is_empty() {
+        format!("{connections}, and no names to show. To have one, type: name NAME\n")
+    } else {
+        format!(
             "{connections}. These have names, and * marks an account:\n{rows}\
              To challenge one, type: new othello vs NAME{}\n",
             listing::more(people)
-        ),
+        )
     }
 }
 
@@ -187,8 +188,8 @@ fn profile(profile: &Profile) -> String {
         out += "A moderator.\n";
     }
     for (kind, rated) in &profile.ratings {
-        let (title, [losses, draws, wins]) =
-            (if *kind == Kind::Spot { "Spot" } else { "Othello" }, rated.tally);
+        let title = if *kind == Kind::Spot { "Spot" } else { "Othello" };
+        let [losses, draws, wins] = rated.tally;
         out += &match rated.games() {
             0 => format!("{title}: no rated games.\n"),
             _ => format!(

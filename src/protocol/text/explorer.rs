@@ -25,7 +25,9 @@ pub fn exploration(Exploration { stats, page, filter, is_own, by_seat }: &Explor
         None => vec![(filter.seat, stats)],
     };
     for (seat, stats) in tables.into_iter().filter(|(_, stats)| stats.tally.games > 0) {
-        if let Some((player, seat)) = filter.player.as_ref().zip(seat) {
+        if let Some(player) = &filter.player
+            && let Some(seat) = seat
+        {
             let whose = if seat == mover { "own" } else { "opponents'" };
             out +=
                 &format!("{player} as {}, and their {whose} moves:\n", seat.title(Kind::Othello));

@@ -7,7 +7,7 @@ use crate::rules::Kind;
 
 pub const HEADER: &str = "  Game Kind    Began      Result       Players\n";
 
-/// With names of usual length it fits in 80 columns.
+/// One game as a row of the table. With names of usual length it fits in 80 columns.
 pub fn row(summary: &Summary) -> String {
     let [first, second] =
         summary.names.each_ref().map(|name| name.as_ref().map_or("?".to_owned(), Name::marked));
@@ -56,7 +56,7 @@ pub fn state(summary: &Summary) -> String {
     }
 }
 
-/// As a tournament writes it: discs, or in the Spot Game points.
+/// A corrected score as a tournament writes it: discs, or in the Spot Game points.
 fn corrected([first, second]: [u8; 2], kind: Kind) -> String {
     match kind {
         Kind::Othello => format!("{first}-{second}"),
@@ -69,7 +69,8 @@ pub fn totals(Totals { all, players }: &Totals) -> String {
     if all.games == 0 {
         return String::new();
     }
-    let ([first, second], games) = (all.wins, sentences::count(all.games as usize, "game"));
+    let [first, second] = all.wins;
+    let games = sentences::count(all.games as usize, "game");
     let mut out = format!(
         "{games}. Won by the first to move: {first}. By the second: {second}. Drawn: {}.\n",
         all.draws
@@ -113,8 +114,9 @@ pub(super) fn exported(ExportedPage { page, text, left_out }: &ExportedPage) -> 
 }
 
 pub(super) fn more<T>(page: &Page<T>) -> String {
-    match page.has_more {
-        true => format!("\nFor more, add the page: {}", page.number + 1),
-        false => String::new(),
+    if page.has_more {
+        format!("\nFor more, add the page: {}", page.number + 1)
+    } else {
+        String::new()
     }
 }

@@ -41,7 +41,8 @@ impl Comparison<'_> {
 
     /// The rows and the columns of one board that are at an edge, or have a spot or the last move.
     pub fn used_lines(&self, board: usize) -> [Vec<u8>; 2] {
-        let (pattern, last) = (self.patterns[board], self.last.filter(|_| board == 1));
+        let pattern = self.patterns[board];
+        let last = if board == 1 { self.last } else { None };
         let side = pattern.size().get();
         // The turn is easiest to see if both boards keep the same lines, from either end.
         let marks = pattern.spots().iter().chain(&self.last);
@@ -73,9 +74,10 @@ impl Comparison<'_> {
         if colour {
             out = out.replace('@', "\x1b[1;31m@\x1b[0m").replace(" x", " \x1b[1;31mx\x1b[0m");
         }
-        out += match self.last.is_some_and(|cell| self.patterns[1].has_spot(cell)) {
-            true => "@ was just put on. Older spots are O.",
-            false => "x was just taken off. Spots are O.",
+        out += if self.last.is_some_and(|cell| self.patterns[1].has_spot(cell)) {
+            "@ was just put on. Older spots are O."
+        } else {
+            "x was just taken off. Spots are O."
         };
         out + if is_whole { "\n" } else { " Empty rows and columns are left out.\n" }
     }
@@ -93,11 +95,16 @@ impl Comparison<'_> {
         let mut lines = vec![self.titles[board].clone()];
         // So many columns fit in a line.
         for columns in columns.chunks(25) {
-            lines.push(columns.iter().fold("  ".to_owned(), |line, it| format!("{line}{it:3}")));
-            lines.extend(rows.iter().map(|&row| {
-                let cells = columns.iter().map(|&column| mark(Cell { row, column }));
-                cells.fold(format!("{row:2}"), |line, mark| format!("{line}  {mark}"))
-            }));
+            let numbers: String = columns.iter().map(|column| format!("{column:3}")).collect();
+            lines.push(format!("  {numbers}"));
+            for &row in &rows {
+                let mut line = format!("{row:2}");
+                for &column in columns {
+                    line += "  ";
+                    line.push(mark(Cell { row, column }));
+                }
+                lines.push(line);
+            }
         }
         lines
     }

@@ -16,9 +16,11 @@ pub fn origin(view: &View) -> String {
             let date = provenance.date.map(|it| it.to_string());
             let score = provenance.result.and_then(|it| it.score);
             let score = score.map(|[black, white]| format!("{black}-{white}"));
-            match Vec::from_iter([event, date, score].into_iter().flatten()) {
-                details if details.is_empty() => String::new(),
-                details => format!("Recorded as: {}.\n", details.join(", ")),
+            let details: Vec<String> = [event, date, score].into_iter().flatten().collect();
+            if details.is_empty() {
+                String::new()
+            } else {
+                format!("Recorded as: {}.\n", details.join(", "))
             }
         }
         _ if view.conditions().has_opening => {
@@ -30,7 +32,9 @@ pub fn origin(view: &View) -> String {
 
 /// What led to the position, the board, and at the end how the game stands.
 pub fn scene(scene: &Scene, colour: bool) -> String {
-    let (view, viewer, (_, event)) = (&scene.view, Viewer::default(), &scene.event);
+    let view = &scene.view;
+    let viewer = Viewer::default();
+    let (_, event) = &scene.event;
     let caption = match event.kind {
         EventKind::Created(_) => format!("{}\n{}", sentences::heading(view, viewer), origin(view)),
         EventKind::Moved { seat, .. } => {
@@ -45,11 +49,13 @@ pub fn scene(scene: &Scene, colour: bool) -> String {
         _ => sentences::event(&event.kind, view, viewer) + "\n",
     };
     let said = scene.said.iter().map(|(_, said)| sentences::event(&said.kind, view, viewer) + "\n");
-    let ending = said.collect::<String>()
-        + &match scene.step == scene.steps {
-            true => sentences::standing(view, viewer),
-            false => sentences::clocks(view).map(|line| line + "\n").unwrap_or_default(),
-        };
+    let mut ending: String = said.collect();
+    if scene.step == scene.steps {
+        ending += &sentences::standing(view, viewer);
+    } else if let Some(clocks) = sentences::clocks(view) {
+        ending += &clocks;
+        ending.push('\n');
+    }
     let review =
         scene.review.as_ref().map(|it| review::at_step(it, view.moves)).unwrap_or_default();
     format!("{caption}\n{}\n{review}{ending}", board::draw(view, colour))
@@ -73,12 +79,10 @@ pub(super) fn guide(scene: &Scene, is_playing: bool) -> String {
     } else {
         "next | back | goto N | auto [SPEED] | explore | fork"
     };
-    let undone = match scene.step == 0 && scene.hides_undone {
-        true => format!(
-            "Moves were taken back. To see them too, type: replay {} all\n",
-            scene.view.game
-        ),
-        false => String::new(),
+    let undone = if scene.step == 0 && scene.hides_undone {
+        format!("Moves were taken back. To see them too, type: replay {} all\n", scene.view.game)
+    } else {
+        String::new()
     };
     format!("{undone}Step {} of {}. Type: {commands}\n", scene.step, scene.steps)
 }

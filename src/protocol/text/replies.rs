@@ -136,8 +136,11 @@ fn left(view: &View, key: Option<&Key>, viewer: Viewer, colour: bool) -> String 
         Position::Spot(_) => board::draw(view, colour),
     };
     let is_final = view.status == Status::Finished && viewer.sides != Some(Sides::Both);
-    let how_to_resume = viewer.sides.filter(|_| !is_final).map(|_| how_to_resume(view.game, key));
-    format!("{board}You left game {}.\n{}", view.game, how_to_resume.unwrap_or_default())
+    let mut out = format!("{board}You left game {}.\n", view.game);
+    if viewer.sides.is_some() && !is_final {
+        out += &how_to_resume(view.game, key);
+    }
+    out
 }
 
 fn how_to_resume(game: GameId, key: Option<&Key>) -> String {

@@ -24,14 +24,14 @@ pub struct Graph {
 
 impl Graph {
     pub fn of(review: &Review, most_columns: usize) -> Option<Graph> {
-        let (leads, turns) = (review.leads(), Seat::BOTH.map(|seat| review.turning_points(seat)));
-        let (columns, turning_points) =
-            (leads.len().min(most_columns), turns.into_iter().flatten().collect());
-        (review.kind == Kind::Othello && columns > 1).then_some(Graph {
-            leads,
-            turning_points,
-            columns,
-        })
+        let leads = review.leads();
+        let columns = leads.len().min(most_columns);
+        if review.kind != Kind::Othello || columns < 2 {
+            return None;
+        }
+        let turning_points =
+            Seat::BOTH.into_iter().flat_map(|seat| review.turning_points(seat)).collect();
+        Some(Graph { leads, turning_points, columns })
     }
 
     /// After how many moves a column shows the lead.
@@ -49,11 +49,16 @@ impl Graph {
             format!("{level:+3} {}", bars.collect::<String>()).trim_end().to_owned()
         };
         let mut axis = vec!['-'; self.columns];
-        let marks =
-            self.turning_points.iter().map(|&it| (it, '!')).chain(moves.map(|it| (it, '^')));
-        for (moves, mark) in marks {
-            let column = (0..self.columns).find(|&column| self.moves_at(column) >= moves);
-            column.into_iter().for_each(|column| axis[column] = mark);
+        let mut put_mark = |moves: usize, mark: char| {
+            if let Some(column) = (0..self.columns).find(|&column| self.moves_at(column) >= moves) {
+                axis[column] = mark;
+            }
+        };
+        for &turning_point in &self.turning_points {
+            put_mark(turning_point, '!');
+        }
+        if let Some(moves) = moves {
+            put_mark(moves, '^');
         }
         let above = levels.iter().rev().map(|&level| bars(level, 'B'));
         let below = levels.iter().map(|&level| bars(-level, 'W'));
@@ -91,11 +96,17 @@ fn verdict(kind: Kind, judgement: &Judgement) -> String {
 
 /// A line on the move that led to the position after so many moves, and one on what is best there.
 pub fn remarks(review: &Review, moves: usize) -> Vec<String> {
+    let mut remarks = Vec::new();
     let last = moves.checked_sub(1).and_then(|last| review.judgements.get(last));
-    let last = last.filter(|it| review.kind == Kind::Othello || it.own_loss() > 0);
-    let next = review.judgements.get(moves).map(|next| {
-        let (side, best) = (next.seat.title(review.kind), next.best);
-        match review.kind {
+    if let Some(last) = last
+        && (review.kind == Kind::Othello || last.own_loss() > 0)
+    {
+        remarks.push(verdict(review.kind, last));
+    }
+    if let Some(next) = review.judgements.get(moves) {
+        let side = next.seat.title(review.kind);
+        let best = next.best;
+        remarks.push(match review.kind {
             Kind::Othello => {
                 format!("{side}'s best is {best}, for {}{:+}.", about(next), next.lead)
             }
@@ -104,9 +115,9 @@ pub fn remarks(review: &Review, moves: usize) -> Vec<String> {
             }
             Kind::Spot if next.lead > 0 => format!("{side} can force a win with {best}"),
             Kind::Spot => format!("{side} is safe with {best}"),
-        }
-    });
-    last.map(|it| verdict(review.kind, it)).into_iter().chain(next).collect()
+        });
+    }
+    remarks
 }
 
 /// What a replay adds to the position after so many moves.
@@ -131,7 +142,7 @@ pub fn side(review: &Review, seat: Seat) -> String {
     }
 }
 
-/// A line for each.
+/// A line for each move that cost much, or turned the game.
 pub fn costly_moves(review: &Review) -> String {
     let costly = (1..).zip(&review.judgements);
     let costly =
@@ -142,19 +153,19 @@ pub fn costly_moves(review: &Review) -> String {
     costly.map(row).collect()
 }
 
-/// The whole game. It names no command, since a subcommand prints it too.
+/// The review of the whole game. It names no command, since a subcommand prints it too.
 pub fn report(view: &View, review: &Review) -> String {
     let heading = sentences::heading(view, Viewer::default());
-    let graph = match graph(review, TALL, None) {
-        none if none.is_empty() => none,
-        rows => {
-            format!("The lead in discs with best play, move by move. ! is a turning point.\n{rows}")
-        }
-    };
+    let mut graph = graph(review, TALL, None);
+    if !graph.is_empty() {
+        let key = "The lead in discs with best play, move by move. ! is a turning point.\n";
+        graph.insert_str(0, key);
+    }
     let sides = Seat::BOTH.map(|seat| side(review, seat) + "\n").concat();
-    match review.judgements.is_empty() {
-        true => format!("{heading}\nNo move was made.\n"),
-        false => format!("{heading}\n{graph}{}{sides}", costly_moves(review)),
+    if review.judgements.is_empty() {
+        format!("{heading}\nNo move was made.\n")
+    } else {
+        format!("{heading}\n{graph}{}{sides}", costly_moves(review))
     }
 }
 

@@ -11,10 +11,13 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// In UTC, to the second.
+/// A time in UTC, to the second.
 pub fn time(at: Millis) -> String {
     let time = i64::try_from(at).ok().and_then(|at| jiff::Timestamp::from_millisecond(at).ok());
-    time.map_or_else(|| at.to_string(), |time| time.strftime("%Y-%m-%d %H:%M:%S").to_string())
+    match time {
+        Some(time) => time.strftime("%Y-%m-%d %H:%M:%S").to_string(),
+        None => at.to_string(),
+    }
 }
 
 pub fn title(variant: Variant) -> String {
@@ -24,13 +27,13 @@ pub fn title(variant: Variant) -> String {
     }
 }
 
-/// Each with a comma in front.
+/// A game's clock and whether it is rated, each with a comma in front.
 pub fn stakes(clock: Option<TimeControl>, is_rated: bool) -> String {
     clock.map(|clock| format!(", {clock}")).unwrap_or_default()
         + if is_rated { ", rated" } else { "" }
 }
 
-/// Tenths are shown when they begin to matter.
+/// What a clock shows. Tenths are shown when they begin to matter.
 pub fn time_left(millis: u32) -> String {
     let (minutes, seconds) = (millis / 60_000, millis / 1_000 % 60);
     match millis {
@@ -94,7 +97,7 @@ pub fn heading(view: &View, viewer: Viewer) -> String {
     format!("Game {}, {}. {players}.", view.game, terms_of_play(view))
 }
 
-/// Such as `Othello, 5+3, rated`.
+/// The game and its terms, such as `Othello, 5+3, rated`.
 pub fn terms_of_play(view: &View) -> String {
     let conditions = view.conditions();
     let round = match conditions.series {
@@ -248,17 +251,20 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
 
 /// The command that takes up a challenge.
 pub fn how_to_accept(view: &View) -> String {
-    let rematch = view.conditions().rematch_of();
-    let invitation = if view.conditions().is_private() { " invite INVITE" } else { "" };
-    rematch.map_or(format!("join {}{invitation}", view.game), |old| format!("rematch {old}"))
+    match view.conditions().rematch_of() {
+        Some(old) => format!("rematch {old}"),
+        None if view.conditions().is_private() => format!("join {} invite INVITE", view.game),
+        None => format!("join {}", view.game),
+    }
 }
 
-/// For the host of a private game that waits.
+/// Tells the host of a private game that waits what their friend must type.
 pub fn how_to_invite(view: &View, key: &Key) -> Option<String> {
     Some(format!("Your friend types: join {} invite {}", view.game, view.invitation(key)?.reveal()))
 }
 
-/// If the clocks wait for a player. One who is awaited and reads this has missed the other.
+/// Says whom the clocks wait for, if they do. One who is awaited and reads this has missed the
+/// other.
 pub fn wait_for_player(view: &View, viewer: Viewer) -> Option<String> {
     let awaited = view.awaited?;
     if viewer.sides == Some(Sides::One(awaited)) {
@@ -271,7 +277,12 @@ pub fn wait_for_player(view: &View, viewer: Viewer) -> Option<String> {
 /// Says whose turn it is, or how the game ended, and what the reader can type.
 pub fn standing(view: &View, viewer: Viewer) -> String {
     let game = view.game;
-    let mut lines = Vec::from_iter(clocks(view).filter(|_| view.turn.is_some()));
+    let mut lines = Vec::new();
+    if view.turn.is_some()
+        && let Some(clocks) = clocks(view)
+    {
+        lines.push(clocks);
+    }
     lines.push(match (view.turn, view.status, view.outcome) {
         (Some(turn), ..) => turn_to_move(view, turn, viewer),
         (None, _, Some(outcome)) => result(&outcome, view, viewer),
@@ -286,7 +297,9 @@ pub fn standing(view: &View, viewer: Viewer) -> String {
         }
         _ => format!("Waiting for an opponent. To play, type: join {game}"),
     });
-    lines.extend(wait_for_player(view, viewer));
+    if let Some(wait) = wait_for_player(view, viewer) {
+        lines.push(wait);
+    }
     if view.is_too_short_to_rate
         && view.outcome.is_some_and(|it| {
             matches!(
@@ -305,17 +318,19 @@ pub fn standing(view: &View, viewer: Viewer) -> String {
             if viewer.is_elsewhere { format!(" {game}") } else { String::new() }
         ));
     }
-    lines.extend(view.offer.map(|offer| open_offer(view, offer, viewer)));
+    if let Some(offer) = view.offer {
+        lines.push(open_offer(view, offer, viewer));
+    }
     if viewer.is_elsewhere && viewer.sides.is_some() && view.status == Status::Playing {
         lines.push(format!("To play in this game, first type: game {game}"));
     }
     lines.join("\n") + "\n"
 }
 
-/// It has no full stop.
+/// Says who is to move, with no full stop.
 pub fn whose_turn(view: &View, viewer: Viewer) -> String {
     let title = |seat: Seat| seat.title(view.kind());
-    let Some((turn, mover)) = view.turn.zip(view.mover()) else { return String::new() };
+    let (Some(turn), Some(mover)) = (view.turn, view.mover()) else { return String::new() };
     match viewer.sides {
         _ if mover != turn => {
             format!("{} has no move, so {} is to move", title(turn), title(mover))

@@ -16,7 +16,8 @@ pub fn wrap(text: &str, out: &mut Vec<u8>) {
             let after_sentence = fits.rfind(". ").map(|place| place + 1).filter(is_late);
             let cut = after_sentence.or(fits.rfind(' ').filter(is_late)).unwrap_or(end);
             out.extend_from_slice(format!("{}\n{INDENT}", line[..cut].trim_end()).as_bytes());
-            (line, room) = (line[cut..].trim_start(), COLUMNS - INDENT.len());
+            line = line[cut..].trim_start();
+            room = COLUMNS - INDENT.len();
         }
         out.extend_from_slice(line.as_bytes());
     }
