@@ -11,7 +11,7 @@ use crate::domain::game::Millis;
 use crate::protocol::Message;
 use crate::server::connection::Input;
 
-/// For a terminal that does not say.
+/// The size of a terminal that does not give its own.
 const USUAL_SIZE: Size = Size::new(80, 24);
 /// The rest of a larger window stays blank.
 const LARGEST_SIZE: Size = Size::new(200, 64);
@@ -31,36 +31,50 @@ pub struct Screen {
     output: Output,
     /// Where things were in the last frame.
     layout: Layout,
-    /// As the terminal has been told. None before the first frame.
+    /// The theme that the terminal has been set to. None before the first frame.
     theme: Option<Theme>,
     is_probing: bool,
     is_stale: bool,
     drawn_at: Millis,
     tick_at: Option<Millis>,
-    last_click: Option<(Position, Page, Millis)>,
+    last_click: Option<Click>,
     has_ended: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Click {
+    place: Position,
+    page: Page,
+    at: Millis,
+}
+
+impl Click {
+    /// Whether this is the second half of a double click. In a replay each click is a step.
+    fn doubles(self, last: Click) -> bool {
+        let is_stepping = last.page == Page::Replay && self.page == Page::Replay;
+        last.place == self.place && self.at.abs_diff(last.at) < DOUBLE_CLICK_MS && !is_stepping
+    }
 }
 
 impl Screen {
     pub fn new(now: Millis) -> Screen {
         let mut model = Model::default();
-        (model.size, model.last_key_at) = (USUAL_SIZE, now);
+        model.size = USUAL_SIZE;
+        model.last_key_at = now;
         model.theme =
             Theme { has_colour: true, has_shades: true, has_unicode: false, has_mouse: true };
-        let (output, layout, theme, drawn_at, tick_at, last_click, has_ended) = Default::default();
-        let (decoder, is_probing, is_stale) = (Decoder::new(), true, true);
         Screen {
             model,
-            decoder,
-            output,
-            layout,
-            theme,
-            is_probing,
-            is_stale,
-            drawn_at,
-            tick_at,
-            last_click,
-            has_ended,
+            decoder: Decoder::new(),
+            output: Output::default(),
+            layout: Layout::default(),
+            theme: None,
+            is_probing: true,
+            is_stale: true,
+            drawn_at: 0,
+            tick_at: None,
+            last_click: None,
+            has_ended: false,
         }
     }
 
@@ -70,11 +84,11 @@ impl Screen {
             |given: u16, usual, largest: u16| if given == 0 { usual } else { given.min(largest) };
         let width = side(width, USUAL_SIZE.width, LARGEST_SIZE.width);
         self.model.size = Size::new(width, side(height, USUAL_SIZE.height, LARGEST_SIZE.height));
-        let last = self.model.shown_mut().map(|game| (game.last(), game));
-        last.into_iter().for_each(|(last, game)| {
-            game.to_reveal = if game.shows_cursor { Some(game.cursor) } else { last }
-        });
-        (self.model.wants_repaint, self.is_stale) = (true, true);
+        if let Some(game) = self.model.shown_mut() {
+            game.to_reveal = if game.shows_cursor { Some(game.cursor) } else { game.last() };
+        }
+        self.model.wants_repaint = true;
+        self.is_stale = true;
     }
 
     /// Whether a terminal with this `TERM` can place its cursor.
@@ -97,11 +111,13 @@ impl Screen {
         let has_few_colours = name.contains("linux")
             || name.starts_with("cons25")
             || ["-color", "-8color", "-16color"].iter().any(|ending| name.ends_with(ending));
-        (self.model.theme.has_shades, self.is_stale) = (!has_few_colours, true);
+        self.model.theme.has_shades = !has_few_colours;
+        self.is_stale = true;
     }
 
     pub fn do_without_colour(&mut self) {
-        (self.model.theme.has_colour, self.is_stale) = (false, true);
+        self.model.theme.has_colour = false;
+        self.is_stale = true;
     }
 
     /// Something that the transport has to say, which the screen would otherwise hide.
@@ -125,17 +141,15 @@ impl Screen {
         self.is_stale = true;
         match key {
             Key::CursorReport(column) if std::mem::take(&mut self.is_probing) => {
-                self.model.theme.has_unicode = column == 2
+                self.model.theme.has_unicode = column == 2;
             }
             Key::Click(place) => {
                 // The second half of a double click would land on what the first has opened.
-                let page = self.model.page;
-                let is_second = self.last_click.replace((place, page, now)).is_some_and(|last| {
-                    let is_stepping = last.1 == Page::Replay && page == Page::Replay;
-                    last.0 == place && now.abs_diff(last.2) < DOUBLE_CLICK_MS && !is_stepping
-                });
-                if let Some(target) =
-                    self.layout.target_at(place).filter(|it| !is_second || it.can_repeat())
+                let click = Click { place, page: self.model.page, at: now };
+                let is_second =
+                    self.last_click.replace(click).is_some_and(|last| click.doubles(last));
+                if let Some(target) = self.layout.target_at(place)
+                    && (!is_second || target.can_repeat())
                 {
                     controls::click(&mut self.model, target);
                 }
@@ -150,7 +164,10 @@ impl Screen {
     }
 
     pub fn next_line(&mut self) -> Option<Input> {
-        self.model.requests.next_line().or(self.has_ended.then_some(Input::End))
+        match self.model.requests.next_line() {
+            None if self.has_ended => Some(Input::End),
+            line => line,
+        }
     }
 
     pub fn has_lines(&self) -> bool {
@@ -163,7 +180,9 @@ impl Screen {
 
     #[cfg(test)]
     pub(super) fn repaint_at_once(&mut self) {
-        (self.model.wants_repaint, self.is_stale, self.drawn_at) = (true, true, 0);
+        self.model.wants_repaint = true;
+        self.is_stale = true;
+        self.drawn_at = 0;
     }
 
     fn frame_ms(&self) -> Millis {
@@ -190,13 +209,15 @@ impl Screen {
         }
         if self.is_stale && now.abs_diff(self.drawn_at) >= self.frame_ms() {
             self.set_modes(out);
-            let frame;
-            (frame, self.layout) = draw::frame(&mut self.model, now);
+            let (frame, layout) = draw::frame(&mut self.model, now);
+            self.layout = layout;
             self.output.update(&frame, self.model.theme.has_unicode, out);
-            (self.is_stale, self.drawn_at) = (false, now);
+            self.is_stale = false;
+            self.drawn_at = now;
         } else if self.is_stale {
-            // That frame will have the clocks too.
-            return self.tick_at = None;
+            // The frame that is due will draw the clocks too.
+            self.tick_at = None;
+            return;
         } else if self.tick_at.is_some_and(|due| due <= now) {
             for face in draw::clocks(&self.model, &self.layout, now) {
                 self.output.update(&face, self.model.theme.has_unicode, out);
@@ -210,7 +231,8 @@ impl Screen {
     }
 
     fn set_modes(&mut self, out: &mut Vec<u8>) {
-        let (theme, mut modes) = (self.model.theme, Vec::new());
+        let theme = self.model.theme;
+        let mut modes = Vec::new();
         let before = self.theme.replace(theme);
         if before.is_none() {
             modes.extend([output::OPEN, output::UNICODE_PROBE]);
@@ -218,7 +240,9 @@ impl Screen {
         if before.map(|it| it.has_mouse) != Some(theme.has_mouse) {
             modes.push(if theme.has_mouse { output::MOUSE_ON } else { output::MOUSE_OFF });
         }
-        modes.extend(std::mem::take(&mut self.model.wants_bell).then_some(output::BELL));
+        if std::mem::take(&mut self.model.wants_bell) {
+            modes.push(output::BELL);
+        }
         out.extend_from_slice(modes.concat().as_bytes());
         let has_new_letters = before.map(|it| it.has_unicode) != Some(theme.has_unicode);
         if std::mem::take(&mut self.model.wants_repaint) || has_new_letters {

@@ -55,8 +55,11 @@ pub fn click(model: &mut Model, target: Target) {
                 return;
             };
             game.cursor = place;
-            let line = game.move_line(place).filter(|_| game.sides.is_some());
-            line.into_iter().for_each(|line| run(model, &line));
+            if game.sides.is_some()
+                && let Some(line) = game.move_line(place)
+            {
+                run(model, &line);
+            }
         }
         Target::Pager => model.pager = None,
     }
@@ -72,7 +75,9 @@ fn submit(model: &mut Model) {
     }
     let line = model.editor.submit();
     model.password_prompt.take_if(|start| !line.starts_with(&*start));
-    model.game.iter_mut().for_each(|game| game.shows_cursor = false);
+    if let Some(game) = &mut model.game {
+        game.shows_cursor = false;
+    }
     if !line.trim().is_empty() {
         run(model, &line);
     }
@@ -86,7 +91,7 @@ fn run(model: &mut Model, line: &str) {
         ["lobby"] => model.turn_to(Page::Lobby),
         ["messages"] => model.pager = Some(model.messages.pager()),
         ["keys"] | ["help", "keys" | "lobby" | "messages" | "unicode" | "mouse"] => {
-            model.pager = Some(Pager { text: KEYS.to_owned(), top: 0 })
+            model.pager = Some(Pager { text: KEYS.to_owned(), top: 0 });
         }
         ["unicode", state @ ("on" | "off")] => model.theme.has_unicode = state == "on",
         ["mouse", state @ ("on" | "off")] => model.theme.has_mouse = state == "on",
@@ -104,9 +109,11 @@ fn aimed(model: &Model, line: &str) -> String {
         Command::Act { .. } | Command::MoveAt(..) | Command::Say(_) | Command::Rematch(_) => true,
         _ => false,
     };
-    match model.shown().filter(|_| is_aimed && model.page == Page::Replay) {
-        Some(replay) => format!("{}: {line}", replay.view.game),
-        None => line.to_owned(),
+    match model.shown() {
+        Some(replay) if is_aimed && model.page == Page::Replay => {
+            format!("{}: {line}", replay.view.game)
+        }
+        _ => line.to_owned(),
     }
 }
 
@@ -122,7 +129,7 @@ fn act(model: &mut Model, action: Action) {
                 model.messages.add(Tone::Prompt, advice);
             }
         }
-        Action::Change(setting) => model.lobby.change(setting, true),
+        Action::Change(setting) => model.lobby.menu.change(setting, true),
     }
 }
 
@@ -168,25 +175,25 @@ fn press_in_lobby(model: &mut Model, key: Key) {
     let name = model.name();
     match (key, model.lobby.chosen_action(&name)) {
         (Key::Arrow(Direction::Up) | Key::Wheel(Direction::Up), _) => {
-            model.lobby.move_by(-1, &name)
+            model.lobby.move_by(-1, &name);
         }
         (Key::Arrow(Direction::Down) | Key::Wheel(Direction::Down), _) => {
-            model.lobby.move_by(1, &name)
+            model.lobby.move_by(1, &name);
         }
         (Key::Home, _) => model.lobby.move_by(isize::MIN, &name),
         (Key::End | Key::PageDown, _) => model.lobby.move_by(isize::MAX, &name),
         (Key::Arrow(side), Some(Action::Change(setting))) => {
-            model.lobby.change(setting, side == Direction::Right)
+            model.lobby.menu.change(setting, side == Direction::Right);
         }
         (Key::Arrow(_) | Key::Tab | Key::BackTab, _) => model.lobby.switch_column(),
         // Two presses in a hurry start one game.
         (Key::Enter, Some(action))
             if !model.requests.awaits(|it| matches!(it, Purpose::User(_))) =>
         {
-            act(model, action)
+            act(model, action);
         }
         (Key::Escape, _) if let Some(game) = &model.game => {
-            run(model, &format!("game {}", game.view.game))
+            run(model, &format!("game {}", game.view.game));
         }
         _ => {}
     }
@@ -198,7 +205,7 @@ fn press_in_game(model: &mut Model, key: Key) {
     match key {
         // A finished game has no cursor to scroll by.
         Key::Arrow(direction) if game.view.outcome.is_some() => {
-            scroll(model, direction, WHEEL_LINES)
+            scroll(model, direction, WHEEL_LINES);
         }
         _ if game.view.outcome.is_some() => {}
         Key::Tab | Key::BackTab => game.jump(key == Key::Tab),
@@ -208,7 +215,11 @@ fn press_in_game(model: &mut Model, key: Key) {
         Key::PageDown => game.move_cursor(Direction::Down, PAGE),
         Key::Home | Key::WordLeft => game.move_cursor(Direction::Left, PAGE),
         Key::End | Key::WordRight => game.move_cursor(Direction::Right, PAGE),
-        Key::Enter => game.move_line(game.cursor).into_iter().for_each(|line| run(model, &line)),
+        Key::Enter => {
+            if let Some(line) = game.move_line(game.cursor) {
+                run(model, &line);
+            }
+        }
         _ => {}
     }
 }

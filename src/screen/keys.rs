@@ -15,7 +15,7 @@ pub enum Key {
     Text(char),
     /// A character of a paste, which is only ever text.
     Pasted(char),
-    /// With its letter, in upper case.
+    /// A control key, with its letter in upper case.
     Control(u8),
     Enter,
     Tab,
@@ -83,7 +83,9 @@ impl Decoder {
 
     pub fn decode(&mut self, bytes: &[u8]) -> Vec<Key> {
         let mut keys = Vec::new();
-        bytes.iter().for_each(|&byte| self.push(byte, &mut keys));
+        for &byte in bytes {
+            self.push(byte, &mut keys);
+        }
         keys
     }
 
@@ -92,9 +94,13 @@ impl Decoder {
         self.pending == [ESCAPE] && self.paste.is_none()
     }
 
-    /// For when nothing has followed that byte.
+    /// Takes a lone escape byte for the Escape key, once nothing has followed it.
     pub fn settle(&mut self) -> Option<Key> {
-        self.is_in_doubt().then(|| self.pending.clear()).map(|()| Key::Escape)
+        if !self.is_in_doubt() {
+            return None;
+        }
+        self.pending.clear();
+        Some(Key::Escape)
     }
 
     fn push(&mut self, byte: u8, keys: &mut Vec<Key>) {

@@ -14,20 +14,21 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The alternate screen, with no wrapping at the margin, and with pastes bracketed.
 pub const OPEN: &str = "\x1b[?1049h\x1b[?7l\x1b[?2004h";
-/// The cursor is then in column 2 only if the terminal reads UTF-8, and takes a disc for one cell.
+/// Prints a disc and asks where the cursor is. It is in column 2 only if the terminal reads UTF-8,
+/// and takes a disc for one cell.
 pub const UNICODE_PROBE: &str = "\x1b[H●\x1b[6n";
 pub const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
 pub const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
-/// It clears first, for a terminal that has no alternate screen.
+/// Undoes `OPEN`. It clears first, for a terminal that has no alternate screen.
 pub const CLOSE: &str = "\x1b[0m\x1b[H\x1b[2J\x1b[?2004l\x1b[?7h\x1b[?1049l";
 pub const BELL: &str = "\x07";
 
 /// A letter under more marks than this is not sent.
 const MOST_SYMBOL_BYTES: usize = 32;
-/// Each with the codes that turn it off and on.
+/// The modifiers, each with the codes that turn it off and on.
 const MODIFIERS: [(Modifier, [u8; 2]); 2] =
     [(Modifier::BOLD, [22, 1]), (Modifier::REVERSED, [27, 7])];
-/// In the order of their codes.
+/// The basic colours, in the order of their codes.
 const BASIC_COLOURS: [Color; 8] = [
     Color::Black,
     Color::Red,
@@ -72,13 +73,16 @@ impl Output {
             let index = usize::from(place.y) * self.width + usize::from(place.x);
             let Some(shown) = self.cells.get_mut(index) else { break };
             if covered > 0 && place.x > frame.area.x {
-                (*shown, covered) = (COVERED, covered - 1);
+                *shown = COVERED;
+                covered -= 1;
                 continue;
             }
             let symbol = cell.symbol();
             let width = if symbol.len() == 1 { 1 } else { symbol.width().max(1) };
             covered = width - 1;
-            if std::mem::replace(shown, pack(cell)) != *shown {
+            let packed = pack(cell);
+            if *shown != packed {
+                *shown = packed;
                 self.move_to(place, out);
                 // A blank can be written in any colour.
                 let foreground = if is_blank(cell) && self.pen.background == cell.bg {
@@ -120,7 +124,8 @@ impl Output {
             self.cursor = None;
             self.move_to(place, out);
             out.extend_from_slice(symbol.as_bytes());
-            return self.cursor = None;
+            self.cursor = None;
+            return;
         }
         // In the last column the cursor stays where it is.
         let next = Position::new(place.x + width as u16, place.y);
@@ -145,14 +150,15 @@ impl Output {
         }
         out.extend_from_slice(b"\x1b[");
         // A VT100 can only turn all off at once, which is also shortest where there is no colour.
-        if (pen.foreground, pen.background) == Default::default() {
+        if pen.foreground == Color::Reset && pen.background == Color::Reset {
             out.extend_from_slice(b"0;");
             old = Pen::default();
         }
-        for (modifier, codes) in
-            MODIFIERS.into_iter().filter(|it| (pen.modifier ^ old.modifier).contains(it.0))
-        {
-            let _ = write!(out, "{};", codes[usize::from(pen.modifier.contains(modifier))]);
+        for (modifier, [off, on]) in MODIFIERS {
+            let is_on = pen.modifier.contains(modifier);
+            if is_on != old.modifier.contains(modifier) {
+                let _ = write!(out, "{};", if is_on { on } else { off });
+            }
         }
         for (layer, old, new) in
             [(3, old.foreground, pen.foreground), (4, old.background, pen.background)]

@@ -140,9 +140,9 @@ impl Link for RandomUser {
         tokio::time::sleep(std::time::Duration::from_millis(1)).await;
         self.steps_left = self.steps_left.saturating_sub(1);
         if self.steps_left == 0 {
-            self.screen.end_input()
+            self.screen.end_input();
         } else {
-            self.act()
+            self.act();
         }
         Ok(())
     }
@@ -187,8 +187,9 @@ async fn nothing_that_is_typed_breaks_it_and_its_differences_add_up() {
         let (client, _tasks) = crate::testing::client().await;
         // Between two ticks' grains, a repaint would show a clock a moment before its tick does.
         let now = crate::runtime::now().next_multiple_of(100);
-        let (screen, size, terminal) =
-            (Screen::new(now), Size::new(80, 24), vt100::Parser::default());
+        let screen = Screen::new(now);
+        let size = Size::new(80, 24);
+        let terminal = vt100::Parser::default();
         let random = fastrand::Rng::with_seed(seed);
         let mut user =
             RandomUser { random, steps_left: 400, now, screen, size, terminal, comparisons: 0 };

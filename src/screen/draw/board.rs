@@ -3,7 +3,7 @@
 use ratatui_core::layout::{Rect, Size};
 use ratatui_core::style::{Color, Style};
 
-use super::canvas::{Canvas, Squares};
+use super::canvas::{Canvas, VisibleSquares};
 use super::styles::{BLACK, Role, WHITE};
 use crate::rules::{Kind, Position};
 use crate::screen::model::{Place, Theme};
@@ -34,13 +34,15 @@ pub enum Scale {
 impl Scale {
     /// The largest that shows so many rows and columns. If none does, the board scrolls.
     pub fn fitting(room: Size, counts: [usize; 2], theme: Theme) -> Scale {
-        let blocks = [Scale::Blocks(5), Scale::Blocks(3)];
         let has_blocks = theme.has_colour && theme.has_shades && theme.has_unicode;
-        let blocks = blocks.into_iter().filter(|_| has_blocks);
-        let mut scales = blocks.chain([Scale::Grid, Scale::Wide, Scale::Narrow]);
-        let fits_across = |scale: &Scale| scale.size(counts).width <= room.width;
-        let whole = scales.find(|it| fits_across(it) && it.size(counts).height <= room.height);
-        whole.or(Some(Scale::Wide).filter(fits_across)).unwrap_or(Scale::Narrow)
+        for scale in [Scale::Blocks(5), Scale::Blocks(3), Scale::Grid, Scale::Wide, Scale::Narrow] {
+            let can_draw = has_blocks || !matches!(scale, Scale::Blocks(_));
+            let size = scale.size(counts);
+            if can_draw && size.width <= room.width && size.height <= room.height {
+                return scale;
+            }
+        }
+        if Scale::Wide.size(counts).width <= room.width { Scale::Wide } else { Scale::Narrow }
     }
 
     fn pitch(self) -> Size {
@@ -77,7 +79,8 @@ impl Scale {
     }
 }
 
-/// One square.
+/// How one square is to look.
+#[derive(Default)]
 struct Look {
     /// As the protocol has it: one of `-BW*`.
     mark: char,
@@ -120,21 +123,22 @@ fn palette(kind: Kind, theme: Theme) -> Palette {
 
 /// A disc of that mark alone, three columns wide.
 pub fn disc(canvas: &mut Canvas, area: Rect, mark: char) {
-    let (is_legal, is_last, is_flipped, has_cursor, is_odd) = Default::default();
-    let look = Look { mark, is_legal, is_last, is_flipped, has_cursor, is_odd };
+    let look = Look { mark, ..Look::default() };
     let palette = palette(Kind::Othello, canvas.theme);
     let (marks, style) = small_square(&look, Scale::Grid, &palette, canvas.theme);
     canvas.styled(area, &String::from_iter(marks), style);
 }
 
-/// Gives where the squares are.
+/// Draws the board, and gives where its squares are.
 pub fn draw(
     canvas: &mut Canvas,
     area: Rect,
     scale: Scale,
     diagram: &Diagram<'_>,
-) -> Option<Squares> {
-    let ([rows, columns], pitch, kind) = (&diagram.lines, scale.pitch(), diagram.position.kind());
+) -> Option<VisibleSquares> {
+    let [rows, columns] = &diagram.lines;
+    let pitch = scale.pitch();
+    let kind = diagram.position.kind();
     let first = (*rows.first()?, *columns.first()?);
     let (left, top) = (area.x + scale.border().width, area.y + scale.border().height);
     let squares =
@@ -177,10 +181,12 @@ pub fn draw(
             }
             let (marks, style) = small_square(&look, scale, &palette, canvas.theme);
             let marks = &marks[usize::from(scale == Scale::Narrow)..];
-            marks.iter().zip(x..).for_each(|(&mark, x)| canvas.mark(x, y, mark, style));
+            for (&mark, x) in marks.iter().zip(x..) {
+                canvas.mark(x, y, mark, style);
+            }
         }
     }
-    Some(Squares { area: squares, pitch, first })
+    Some(VisibleSquares { area: squares, pitch, first })
 }
 
 fn grid(canvas: &mut Canvas, squares: Rect, palette: &Palette) {
@@ -252,19 +258,20 @@ fn block_square(canvas: &mut Canvas, area: Rect, look: &Look, palette: &Palette)
     const FROM_BELOW: [char; 8] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     let background =
         if look.has_cursor { CURSOR } else { palette.squares[usize::from(look.is_odd)] };
-    let (middle, blank) =
-        ((area.x + area.width / 2, area.y + area.height / 2), Style::new().bg(background));
+    let middle_x = area.x + area.width / 2;
+    let middle_y = area.y + area.height / 2;
+    let blank = Style::new().bg(background);
     let disc = blank.fg(disc_colour(look.mark));
     // In cells' widths, of which a cell is two high.
     let radius = f32::from(area.width - 2) / 2.0;
     for place in area.positions() {
-        let (across, down) = (f32::from(place.x.abs_diff(middle.0)), place.y.abs_diff(middle.1));
+        let (across, down) = (f32::from(place.x.abs_diff(middle_x)), place.y.abs_diff(middle_y));
         let reach = 4.0 * (radius * radius - across * across).max(0.0).sqrt();
         let eighths = (reach + 4.0 - 8.0 * f32::from(down)).round().clamp(0.0, 8.0) as usize;
         let (mark, style) = match eighths {
             _ if look.mark == '-' || across > radius || eighths == 0 => (' ', blank),
             // There are no such blocks that hang from above.
-            ..8 if place.y > middle.1 => (FROM_BELOW[8 - eighths], disc.reversed()),
+            ..8 if place.y > middle_y => (FROM_BELOW[8 - eighths], disc.reversed()),
             // In many fonts a full block leaves a seam.
             8 => (' ', disc.reversed()),
             _ => (FROM_BELOW[eighths], disc),
@@ -278,5 +285,5 @@ fn block_square(canvas: &mut Canvas, area: Rect, look: &Look, palette: &Palette)
         Look { is_legal: true, .. } => ('•', LEGAL),
         _ => return,
     };
-    canvas.mark(middle.0, middle.1, mark, Style::reset().fg(colour).bg(behind));
+    canvas.mark(middle_x, middle_y, mark, Style::reset().fg(colour).bg(behind));
 }

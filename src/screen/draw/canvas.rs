@@ -25,7 +25,7 @@ impl Target {
 }
 
 /// The squares of a board that can be seen.
-pub struct Squares {
+pub struct VisibleSquares {
     pub area: Rect,
     pub pitch: Size,
     pub first: Place,
@@ -33,10 +33,10 @@ pub struct Squares {
 
 #[derive(Default)]
 pub struct Layout {
-    /// A later one lies over an earlier one.
+    /// What can be clicked. A later target lies over an earlier one.
     pub targets: Vec<(Rect, Target)>,
-    pub squares: Option<Squares>,
-    /// By seat.
+    pub squares: Option<VisibleSquares>,
+    /// Where each seat's clock is.
     pub clocks: [Rect; 2],
     pub cursor: Position,
 }
@@ -44,13 +44,16 @@ pub struct Layout {
 impl Layout {
     pub fn target_at(&self, place: Position) -> Option<Target> {
         let target = self.targets.iter().rfind(|(area, _)| area.contains(place));
-        target.map(|(_, target)| target.clone()).or_else(|| {
-            let Squares { area, pitch, first } =
-                self.squares.as_ref().filter(|it| it.area.contains(place))?;
-            let (down, across) =
-                ((place.y - area.y) / pitch.height, (place.x - area.x) / pitch.width);
-            Some(Target::Square((first.0 + down as u8, first.1 + across as u8)))
-        })
+        if let Some((_, target)) = target {
+            return Some(target.clone());
+        }
+        let VisibleSquares { area, pitch, first: (row, column) } = self.squares.as_ref()?;
+        if !area.contains(place) {
+            return None;
+        }
+        let down = (place.y - area.y) / pitch.height;
+        let across = (place.x - area.x) / pitch.width;
+        Some(Target::Square((row + down as u8, column + across as u8)))
     }
 }
 
@@ -80,7 +83,7 @@ impl Canvas {
         Rect::new(end, area.y, area.right() - end, 1)
     }
 
-    /// The same at the right, and gives what is left of it.
+    /// Writes at the right end of `area`, and gives the part to the left of the text.
     pub fn text_at_end(&mut self, mut area: Rect, text: &str, role: Role) -> Rect {
         self.text(cut_right(&mut area, width(text)), text, role);
         area
@@ -108,7 +111,8 @@ impl Canvas {
         }
     }
 
-    /// Its label is the command that it stands for. One that does not fit is left out.
+    /// Draws a button, whose label is the command that it stands for, and gives the rest of the
+    /// line. A button that does not fit is left out.
     pub fn button(&mut self, mut area: Rect, label: &str, action: Action) -> Rect {
         let label = if self.theme.has_colour { format!(" {label} ") } else { format!("[{label}]") };
         if width(&label) <= area.width {
@@ -125,17 +129,20 @@ pub fn width(text: &str) -> u16 {
     text.width().try_into().unwrap_or(u16::MAX)
 }
 
-/// The rest of a broken line is set in, so that users' text cannot pass for a line of the server's.
+/// Breaks text into lines. The rest of a broken line is set in, so that users' text cannot pass for
+/// a line of the server's.
 pub fn wrap(text: &str, columns: u16) -> Vec<Cow<'_, str>> {
     let options = textwrap::Options::new(usize::from(columns).max(4)).subsequent_indent("  ");
     let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
     text.lines().flat_map(|line| textwrap::wrap(line, &options)).collect()
 }
 
-/// Each of these takes a strip off `area`, or all of it if it is smaller.
+/// Takes a strip off the top of `area`, or all of it if it is smaller. The other `cut_` functions
+/// do so at the other sides.
 pub fn cut_top(area: &mut Rect, rows: u16) -> Rect {
     let strip = Rect { height: rows.min(area.height), ..*area };
-    (area.y, area.height) = (strip.bottom(), area.height - strip.height);
+    area.y = strip.bottom();
+    area.height -= strip.height;
     strip
 }
 
@@ -146,7 +153,8 @@ pub fn cut_bottom(area: &mut Rect, rows: u16) -> Rect {
 
 pub fn cut_left(area: &mut Rect, columns: u16) -> Rect {
     let strip = Rect { width: columns.min(area.width), ..*area };
-    (area.x, area.width) = (strip.right(), area.width - strip.width);
+    area.x = strip.right();
+    area.width -= strip.width;
     strip
 }
 

@@ -9,7 +9,7 @@ use crate::domain::game::{EventKind, Series, Sides, Status};
 use crate::protocol::text::{self, sentences};
 use crate::screen::model::{Action, Model, Page, ShownGame, Tone};
 
-/// True if some fresh message did not fit.
+/// Draws how the game stands, and the latest messages. Gives true if a fresh message did not fit.
 pub fn messages(canvas: &mut Canvas, mut area: Rect, model: &Model) -> bool {
     if let Some(game) = model.shown() {
         let text = standing(game);
@@ -22,7 +22,9 @@ pub fn messages(canvas: &mut Canvas, mut area: Rect, model: &Model) -> bool {
             canvas.text(cut_top(&mut area, 1), line, role);
         }
     }
-    let (height, mut lines, mut is_cut) = (usize::from(area.height), Vec::new(), false);
+    let height = usize::from(area.height);
+    let mut lines = Vec::new();
+    let mut is_cut = false;
     for note in model.messages.0.iter().rev().filter(|note| note.tone != Tone::Listed) {
         let role = match note.tone {
             Tone::Error => Role::Error,
@@ -51,7 +53,9 @@ fn standing(game: &ShownGame) -> String {
     let (view, viewer) = (&game.view, game.viewer());
     let now = match (view.mover(), view.outcome) {
         (Some(_), _) if view.awaited.is_some() && game.replay.is_none() => {
-            sentences::whose_turn(view, viewer) + ". The clocks wait for the host."
+            let whom =
+                if view.awaited == view.host() { "the host" } else { "the player who joined" };
+            format!("{}. The clocks wait for {whom}.", sentences::whose_turn(view, viewer))
         }
         (Some(_), _) => sentences::whose_turn(view, viewer) + &sentences::progress(view) + ".",
         (None, Some(outcome)) => {
@@ -75,12 +79,15 @@ pub fn buttons(canvas: &mut Canvas, mut area: Rect, model: &Model, has_more_mess
     let mut buttons = model.shown().map_or_else(Vec::new, game_buttons);
     match (model.page, &model.game) {
         (Page::Lobby, Some(game)) => {
-            buttons.push(("game", Action::Run(format!("game {}", game.view.game))))
+            buttons.push(("game", Action::Run(format!("game {}", game.view.game))));
         }
         (Page::Lobby, None) => {}
         _ => buttons.push(run("lobby")),
     }
-    buttons.extend([run("keys")].into_iter().chain(has_more_messages.then(|| run("messages"))));
+    buttons.push(run("keys"));
+    if has_more_messages {
+        buttons.push(run("messages"));
+    }
     for (label, action) in buttons {
         area = canvas.button(area, label, action);
     }
@@ -140,11 +147,50 @@ pub fn command_line(canvas: &mut Canvas, mut area: Rect, model: &Model) {
     canvas.text(cut_left(&mut area, 2), ">", Role::Strong);
     let [before, after] = model.editor.shown();
     let mut room = usize::from(area.width.saturating_sub(1));
-    let overflow = before.char_indices().rev().find(|(_, mark)| {
-        room.checked_sub(mark.width().unwrap_or(0)).map(|left| room = left).is_none()
-    });
-    let start = overflow.map_or(0, |(at, mark)| at + mark.len_utf8());
+    let mut start = before.len();
+    for (at, mark) in before.char_indices().rev() {
+        let Some(left) = room.checked_sub(mark.width().unwrap_or(0)) else { break };
+        room = left;
+        start = at;
+    }
     let rest = canvas.text(area, &before[start..], Role::Plain);
     canvas.text(rest, &after, Role::Plain);
     canvas.layout.cursor = Position::new(rest.x, area.y);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::game::{
+        self, Absence, Command, Conditions, Context, Decision, Game, GameId, Name, Origin, Player,
+        Setup, Start, TimeControl,
+    };
+    use crate::rules::Seat;
+
+    /// Runs a command while the first seat's player is away, and gives how the game then stands.
+    fn standing_after(game: &mut Game, command: &Command) -> String {
+        let absence = Absence { since: 0, patience: 1_000, was_here: false };
+        let context = Context { absences: [Some(absence), None], ..Context::at(0) };
+        let Ok(Decision::Log(events)) = game::decide(game, command, &context) else {
+            panic!("nothing was logged")
+        };
+        for event in events {
+            game::evolve(game, event).unwrap();
+        }
+        standing(&ShownGame::new(game.view(), 0))
+    }
+
+    #[test]
+    fn it_says_which_player_the_clocks_wait_for() {
+        let player = Player { name: Name::guest(), key: None };
+        let mut setup =
+            Setup::plain(Start::default(), player.clone(), Some(Seat::First), Origin::Played);
+        setup.conditions = Conditions { clock: TimeControl::parse("5+3"), ..Conditions::default() };
+        let mut game = game::replay(GameId(1), game::create(setup, &[], 0)).unwrap();
+
+        let text = standing_after(&mut game, &Command::Join(player));
+        assert!(text.ends_with("The clocks wait for the host."), "{text}");
+        let text = standing_after(&mut game, &Command::AwaitJoiner);
+        assert!(text.ends_with("The clocks wait for the player who joined."), "{text}");
+    }
 }

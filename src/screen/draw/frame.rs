@@ -14,7 +14,8 @@ use crate::screen::model::{Model, Page, Pager};
 pub fn frame(model: &mut Model, now: Millis) -> (Buffer, Layout) {
     let mut area = Rect::from((Position::ORIGIN, model.size));
     let mut canvas = Canvas::new(area, model.theme);
-    let (command_line, buttons) = (cut_bottom(&mut area, 1), cut_bottom(&mut area, 1));
+    let command_line = cut_bottom(&mut area, 1);
+    let buttons = cut_bottom(&mut area, 1);
     title(&mut canvas, cut_top(&mut area, 1), model);
     let whole = area.union(buttons);
     // A board with its grid needs 18 rows, and one of blocks 25 or 41.
@@ -79,7 +80,7 @@ fn title(canvas: &mut Canvas, mut area: Rect, model: &Model) {
     canvas.text(area, &format!(" fliplog   {subject}"), Role::Bar);
 }
 
-/// It rises from the bottom, and covers no more than it needs.
+/// Draws the pager, which rises from the bottom and covers no more than it needs.
 fn pager(canvas: &mut Canvas, mut whole: Rect, pager: &mut Pager) {
     let lines = wrap(pager.text.trim_matches('\n'), whole.width);
     let mut area = cut_bottom(&mut whole, u16::try_from(lines.len() + 2).unwrap_or(u16::MAX));

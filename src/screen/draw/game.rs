@@ -16,7 +16,7 @@ const WIDEST_PANEL: u16 = 66;
 /// In a narrower window the players stand above the board, with no moves or chat.
 const NARROWEST_WITH_PANEL: u16 = 27 + GAP + NARROWEST_PANEL;
 
-/// True if the chat has a place.
+/// Draws the page. Gives true if the chat has a place on it.
 pub fn draw(
     canvas: &mut Canvas,
     mut area: Rect,
@@ -45,7 +45,7 @@ pub fn draw(
     has_panel
 }
 
-/// Gives the width that it takes.
+/// Draws the board, scrolled if it must be, and gives the width that it takes.
 fn one_board(canvas: &mut Canvas, mut room: Rect, game: &mut ShownGame) -> u16 {
     let side = usize::from(game.view.position.size());
     let scale = Scale::fitting(room.as_size(), [side; 2], canvas.theme);
@@ -117,8 +117,8 @@ fn comparison(canvas: &mut Canvas, mut room: Rect, game: &mut ShownGame) -> u16 
         let visible = |axis: usize| {
             lines[board][axis].iter().copied().skip(game.scroll[axis]).take(shown[axis])
         };
-        let (lines, last) =
-            ([0, 1].map(|axis| visible(axis).collect()), game.last().filter(|_| board == 1));
+        let lines = [0, 1].map(|axis| visible(axis).collect());
+        let last = if board == 1 { game.last() } else { None };
         let diagram = Diagram { position, lines, legal: &[], flips: &[], last, cursor: None };
         board::draw(canvas, cut_left(&mut room, width + GAP), scale, &diagram);
     }

@@ -12,7 +12,7 @@ const NARROWEST_LISTS: u16 = 30;
 const WIDEST_LISTS: u16 = 90;
 const FEWEST_ROWS_A_LIST: usize = 3;
 
-enum Line<'a> {
+enum ColumnLine<'a> {
     Blank,
     Heading(&'static str),
     Note(String),
@@ -25,14 +25,14 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, lobby: &mut Lobby, name: &Name)
     cut_top(&mut area, 1);
     cut_left(&mut area, 1);
     if !is_narrow || lobby.chosen.is_none() {
-        let rows = lobby.menu(name);
-        let mut lines = vec![Line::Heading("Play")];
+        let rows = lobby.menu.rows(name);
+        let mut lines = vec![ColumnLine::Heading("Play")];
         let is_setting = |place: usize| matches!(rows[place].action, Action::Change(_));
         for (place, row) in rows.iter().enumerate() {
             if place > 0 && is_setting(place) != is_setting(place - 1) {
-                lines.push(Line::Blank);
+                lines.push(ColumnLine::Blank);
             }
-            lines.push(Line::Row(row, lobby.chosen.is_none() && place == lobby.menu_place));
+            lines.push(ColumnLine::Row(row, lobby.chosen.is_none() && place == lobby.menu_place));
         }
         column(canvas, cut_left(&mut area, MENU_WIDTH - 1), &lines, &mut 0);
         cut_left(&mut area, 2);
@@ -46,7 +46,7 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, lobby: &mut Lobby, name: &Name)
 }
 
 /// A list is whole while it has the choice. Until then, each has a share of the height.
-fn lists(lobby: &Lobby, height: usize) -> Vec<Line<'_>> {
+fn lists(lobby: &Lobby, height: usize) -> Vec<ColumnLine<'_>> {
     let is_shown = |&list: &List| list.is_shown_when_empty() || lobby.list(list).next().is_some();
     let all: Vec<List> = List::ALL.into_iter().filter(is_shown).collect();
     let share = (height / all.len()).max(FEWEST_ROWS_A_LIST);
@@ -54,34 +54,37 @@ fn lists(lobby: &Lobby, height: usize) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     for &list in &all {
         let rows: Vec<&Row> = lobby.list(list).collect();
-        lines.push(Line::Heading(list.title()));
+        lines.push(ColumnLine::Heading(list.title()));
         let is_whole = lobby.chosen.is_some() || total <= height || rows.len() <= share;
         let shown = if is_whole { rows.len() } else { share - 1 };
         let is_chosen = |row: &Row| lobby.chosen.as_ref() == Some(&row.action);
-        lines.extend(rows[..shown].iter().map(|row| Line::Row(row, is_chosen(row))));
-        match rows.len() - shown {
-            _ if rows.is_empty() => lines.push(Line::Note("none".to_owned())),
-            0 => {}
-            more => lines.push(Line::Note(format!("and {more} more"))),
+        lines.extend(rows[..shown].iter().map(|row| ColumnLine::Row(row, is_chosen(row))));
+        let more = rows.len() - shown;
+        if rows.is_empty() {
+            lines.push(ColumnLine::Note("none".to_owned()));
+        } else if more > 0 {
+            lines.push(ColumnLine::Note(format!("and {more} more")));
         }
-        lines.extend((total + all.len() <= height).then_some(Line::Blank));
+        if total + all.len() <= height {
+            lines.push(ColumnLine::Blank);
+        }
     }
     lines
 }
 
-fn column(canvas: &mut Canvas, area: Rect, lines: &[Line<'_>], top: &mut usize) {
+fn column(canvas: &mut Canvas, area: Rect, lines: &[ColumnLine<'_>], top: &mut usize) {
     let height = usize::from(area.height);
-    *top = match lines.iter().position(|line| matches!(line, Line::Row(_, true))) {
+    *top = match lines.iter().position(|line| matches!(line, ColumnLine::Row(_, true))) {
         // The line above it may be its heading.
         Some(place) => (*top).min(place.saturating_sub(1)).max((place + 1).saturating_sub(height)),
         None => 0,
     };
     for (line, row) in lines.iter().skip(*top).zip(area.rows()) {
         match line {
-            Line::Blank => {}
-            Line::Heading(title) => canvas.heading(row, title),
-            Line::Note(text) => _ = canvas.text(row, &format!("  {text}"), Role::Faint),
-            &Line::Row(Row { label, action, .. }, is_chosen) => {
+            ColumnLine::Blank => {}
+            ColumnLine::Heading(title) => canvas.heading(row, title),
+            ColumnLine::Note(text) => _ = canvas.text(row, &format!("  {text}"), Role::Faint),
+            &ColumnLine::Row(Row { label, action, .. }, is_chosen) => {
                 let (pointer, role) =
                     if is_chosen { ('>', Role::Chosen) } else { (' ', Role::Plain) };
                 canvas.fill(row, role);

@@ -9,7 +9,7 @@ use crate::domain::game::{Key, Millis, Name, Sides};
 use crate::engine::{Judgement, Review};
 use crate::protocol::text::sentences;
 use crate::rules::{Kind, Seat};
-use crate::screen::model::{Action, Entry, ShownGame};
+use crate::screen::model::{Action, HistoryEntry, ShownGame};
 
 const CLOCK_WIDTH: u16 = 9;
 const LOW_CLOCK_MS: u32 = 20_000;
@@ -29,14 +29,13 @@ pub fn draw(
     }
     if let (Some(key), None) = (key, game.view.outcome) {
         let way_back = format!("resume {} {}", game.view.game, key.reveal());
-        let text =
-            Some(format!("Come back: {way_back}")).filter(|it| it.len() <= area.width.into());
-        let lines = wrap(text.as_ref().unwrap_or(&way_back), area.width);
+        let labelled = format!("Come back: {way_back}");
+        let text = if labelled.len() <= area.width.into() { &labelled } else { &way_back };
+        let lines = wrap(text, area.width);
         let rows = cut_bottom(&mut area, lines.len() as u16);
-        lines
-            .iter()
-            .zip(rows.rows())
-            .for_each(|(line, row)| _ = canvas.text(row, line, Role::Faint));
+        for (line, row) in lines.iter().zip(rows.rows()) {
+            canvas.text(row, line, Role::Faint);
+        }
     }
     let for_moves = area.height.div_ceil(2).min(16);
     moves(canvas, cut_top(&mut area, for_moves), game);
@@ -93,22 +92,21 @@ pub fn offer(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
     for line in lines.iter().take(usize::from(area.height).saturating_sub(1)) {
         canvas.text(cut_top(&mut area, 1), line, role);
     }
-    answers.iter().fold(cut_top(&mut area, 1), |row, answer| {
-        canvas.button(
-            row,
-            answer,
-            Action::Run(format!("{}: {answer} @{}", game.view.game, game.view.seq)),
-        )
-    });
+    let mut row = cut_top(&mut area, 1);
+    for answer in answers {
+        let line = format!("{}: {answer} @{}", game.view.game, game.view.seq);
+        row = canvas.button(row, answer, Action::Run(line));
+    }
 }
 
-/// In an even number of columns, with passes, so that each side's moves stand under each other.
+/// Lists the moves in an even number of columns, with passes, so that each side's moves stand under
+/// each other.
 fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
     canvas.heading(cut_top(&mut area, 1), "Moves");
     let entries = game.history.entries.iter().take(game.replay.map_or(usize::MAX, |at| at.steps));
-    let mut slots: Vec<Option<(usize, Entry)>> = Vec::new();
+    let mut slots: Vec<Option<(usize, HistoryEntry)>> = Vec::new();
     for (step, &entry) in (1..).zip(entries) {
-        if matches!(entry, Entry::Moved(seat, _) if seat.index() != slots.len() % 2) {
+        if matches!(entry, HistoryEntry::Moved(seat, _) if seat.index() != slots.len() % 2) {
             slots.push(None);
         }
         slots.push(Some((step, entry)));
@@ -125,8 +123,10 @@ fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
         for slot in slots {
             let cell = cut_left(&mut row, width);
             let (step, text) = match slot {
-                Some((step, Entry::Moved(_, played))) => (*step, format!("{step:2}. {played}")),
-                Some((step, Entry::Undone)) => (*step, "   undo".to_owned()),
+                Some((step, HistoryEntry::Moved(_, played))) => {
+                    (*step, format!("{step:2}. {played}"))
+                }
+                Some((step, HistoryEntry::Undone)) => (*step, "   undo".to_owned()),
                 None => (usize::MAX, "    --".to_owned()),
             };
             let is_turn =

@@ -8,7 +8,7 @@ use crate::engine::Review;
 use crate::protocol::text::review::{Graph, LABEL_WIDTH, SHORT, remarks};
 use crate::screen::model::{Action, ShownGame};
 
-/// With a heading, the graph, and two remarks of which one is broken.
+/// Room for a heading, the graph, and two remarks of which one takes two lines.
 pub const HEIGHT: u16 = 9;
 
 pub fn draw(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, review: &Review) {
@@ -24,9 +24,12 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, review: &Revi
         }
         // Where undone moves are shown, a step is no number of moves.
         let is_plain = game.replay.is_some_and(|at| at.steps == review.judgements.len());
-        let columns = chart.columns().skip(LABEL_WIDTH).zip(0..graph.columns).filter(|_| is_plain);
-        let go = |column| Target::Action(Action::Run(format!("goto {}", graph.moves_at(column))));
-        canvas.layout.targets.extend(columns.map(|(area, column)| (area, go(column))));
+        if is_plain {
+            for (area, column) in chart.columns().skip(LABEL_WIDTH).zip(0..graph.columns) {
+                let action = Action::Run(format!("goto {}", graph.moves_at(column)));
+                canvas.layout.targets.push((area, Target::Action(action)));
+            }
+        }
     }
     let text = remarks(review, moves).join("\n");
     for (line, row) in wrap(&text, area.width).iter().zip(area.rows()) {

@@ -13,11 +13,11 @@ const MOST_HISTORY_BYTES: usize = 8 << 10;
 #[derive(Default)]
 pub struct Editor {
     text: String,
-    /// In bytes.
+    /// The cursor's offset in `text`, in bytes.
     cursor: usize,
     /// Where a secret began. It stays hidden even if the words before it are then spoiled.
     hidden_from: Option<usize>,
-    /// From the newest.
+    /// Earlier lines, from the newest.
     history: VecDeque<String>,
     /// The line of the history that is shown, and what had been typed before.
     recalled: Option<(usize, String)>,
@@ -46,8 +46,9 @@ impl Editor {
     }
 
     pub fn set(&mut self, text: &str) {
-        (self.text, self.cursor, self.hidden_from) =
-            (text.to_owned(), text.len(), secret_start(text));
+        self.text = text.to_owned();
+        self.cursor = text.len();
+        self.hidden_from = secret_start(text);
     }
 
     /// Empties the line, and keeps all of it but a secret.
@@ -60,12 +61,15 @@ impl Editor {
         while self.history.iter().map(String::len).sum::<usize>() > MOST_HISTORY_BYTES {
             self.history.pop_back();
         }
-        (self.cursor, self.hidden_from, self.recalled) = (0, None, None);
+        self.cursor = 0;
+        self.hidden_from = None;
+        self.recalled = None;
         std::mem::take(&mut self.text)
     }
 
     pub fn forget_history(&mut self) {
-        (self.history, self.recalled) = Default::default();
+        self.history = VecDeque::new();
+        self.recalled = None;
     }
 
     pub fn press(&mut self, key: Key) {
@@ -77,13 +81,16 @@ impl Editor {
         let hidden = self.hidden_from.filter(|&from| from < here);
         let word_left =
             || hidden.unwrap_or(before.trim_end().trim_end_matches(|it| it != ' ').len());
-        let word_right = || match hidden.is_some() || self.hidden_from == Some(here) {
-            true => end,
-            false => end - after.trim_start().trim_start_matches(|it| it != ' ').len(),
+        let word_right = || {
+            if hidden.is_some() || self.hidden_from == Some(here) {
+                end
+            } else {
+                end - after.trim_start().trim_start_matches(|it| it != ' ').len()
+            }
         };
         match key {
             Key::Text(mark) if !steers_text(mark) && self.has_room_for(mark) => {
-                self.replace(here, here, mark.encode_utf8(&mut [0; 4]))
+                self.replace(here, here, mark.encode_utf8(&mut [0; 4]));
             }
             Key::Backspace => self.replace(left(), here, ""),
             Key::Delete | Key::Control(b'D') => self.replace(here, right(), ""),
@@ -105,10 +112,10 @@ impl Editor {
 
     fn replace(&mut self, from: usize, to: usize, text: &str) {
         self.text.replace_range(from..to, text);
-        (self.cursor, self.recalled) = (from + text.len(), None);
-        let still_hidden = self.hidden_from.map(|start| match start {
-            _ if start <= from => start,
-            _ => start.max(to) - (to - from) + text.len(),
+        self.cursor = from + text.len();
+        self.recalled = None;
+        let still_hidden = self.hidden_from.map(|start| {
+            if start <= from { start } else { start.max(to) - (to - from) + text.len() }
         });
         let still_hidden = still_hidden.filter(|&start| start < self.text.len());
         self.hidden_from = still_hidden.into_iter().chain(secret_start(&self.text)).min();
@@ -135,7 +142,9 @@ mod tests {
     use crate::screen::keys::Decoder;
 
     fn typed(editor: &mut Editor, keys: &str) -> String {
-        Decoder::new().decode(keys.as_bytes()).into_iter().for_each(|key| editor.press(key));
+        for key in Decoder::new().decode(keys.as_bytes()) {
+            editor.press(key);
+        }
         editor.shown().join("|")
     }
 

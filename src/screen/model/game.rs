@@ -27,10 +27,10 @@ pub struct ShownGame {
     pub view: View,
     /// When the clocks stood as `view` has them.
     pub read_at: Millis,
-    /// None for a watcher, and in a replay.
+    /// The sides that the user plays. None for a watcher, and in a replay.
     pub sides: Option<Sides>,
     pub replay: Option<ReplayPlace>,
-    /// In a replay, unless the position is one that was taken back.
+    /// The review of a replay, unless the position is one that was taken back.
     pub review: Option<Arc<Review>>,
     pub history: History,
     pub is_opponent_away: bool,
@@ -94,13 +94,18 @@ impl ShownGame {
     }
 
     pub fn is_own_move(&self) -> bool {
-        self.sides.zip(self.view.mover()).is_some_and(|(sides, mover)| sides.include(mover))
+        match (self.sides, self.view.mover()) {
+            (Some(sides), Some(mover)) => sides.include(mover),
+            _ => false,
+        }
     }
 
-    /// In Othello. A player is not shown the opponent's.
+    /// The legal moves in Othello. A player is not shown the opponent's.
     pub fn legal(&self) -> Vec<Place> {
-        let squares = sentences::playable(&self.view).map(|it| (it.row(), it.column()));
-        squares.filter(|_| self.sides.is_none() || self.is_own_move()).collect()
+        if self.sides.is_some() && !self.is_own_move() {
+            return Vec::new();
+        }
+        sentences::playable(&self.view).map(|square| (square.row(), square.column())).collect()
     }
 
     pub fn is_clock_running(&self, seat: Seat) -> bool {
@@ -115,7 +120,11 @@ impl ShownGame {
     pub fn clock_face(&self, seat: Seat, now: Millis) -> Option<String> {
         let left = self.time_left(seat, now)?;
         let mut face = sentences::time_left(left);
-        face.truncate(face.find('.').filter(|_| left >= TENTHS_BELOW_MS).unwrap_or(face.len()));
+        if left >= TENTHS_BELOW_MS
+            && let Some(point) = face.find('.')
+        {
+            face.truncate(point);
+        }
         Some(face)
     }
 
@@ -139,8 +148,10 @@ impl ShownGame {
     /// The cursor comes back on a legal move, if it was not on one.
     pub fn show_cursor(&mut self) {
         let legal = self.legal();
-        let first = legal.first().filter(|_| !legal.contains(&self.cursor));
-        self.point_at(first.copied().unwrap_or(self.cursor));
+        match legal.first() {
+            Some(&first) if !legal.contains(&self.cursor) => self.point_at(first),
+            _ => self.point_at(self.cursor),
+        }
     }
 
     pub fn move_cursor(&mut self, direction: Direction, by: u8) {

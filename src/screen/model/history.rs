@@ -8,9 +8,9 @@ use crate::rules::{Move, Seat};
 const MOST_CHAT_LINES: usize = 40;
 
 #[derive(Clone, Copy)]
-pub enum Entry {
+pub enum HistoryEntry {
     Moved(Seat, Move),
-    /// Only where moves that were taken back are listed too.
+    /// An undo, in a history that lists the moves that were taken back.
     Undone,
 }
 
@@ -23,10 +23,10 @@ pub struct ChatLine {
 
 #[derive(Default)]
 pub struct History {
-    /// It has every event from the first.
+    /// The history has every event from the first.
     pub is_whole: bool,
     pub lists_undone: bool,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<HistoryEntry>,
     pub chat: VecDeque<ChatLine>,
 }
 
@@ -42,12 +42,16 @@ impl History {
                 }
             }
             EventKind::Moved { seat, played, .. } if self.is_whole => {
-                self.entries.push(Entry::Moved(seat, played))
+                self.entries.push(HistoryEntry::Moved(seat, played));
             }
-            EventKind::Undone { .. } if self.lists_undone => self.entries.push(Entry::Undone),
+            EventKind::Undone { .. } if self.lists_undone => {
+                self.entries.push(HistoryEntry::Undone);
+            }
             EventKind::Undone { to } => self.entries.truncate(to.into()),
             EventKind::Said { seat, ref text } => {
-                view.name(seat).into_iter().for_each(|from| self.hear(from, text))
+                if let Some(from) = view.name(seat) {
+                    self.hear(from, text);
+                }
             }
             _ => {}
         }
@@ -55,7 +59,10 @@ impl History {
 
     pub fn hear(&mut self, from: &Name, text: &Chat) {
         self.chat.drain(..self.chat.len().saturating_sub(MOST_CHAT_LINES - 1));
-        let (from, text, step) = (from.clone(), text.clone(), self.entries.len());
-        self.chat.push_back(ChatLine { from, text, step });
+        self.chat.push_back(ChatLine {
+            from: from.clone(),
+            text: text.clone(),
+            step: self.entries.len(),
+        });
     }
 }

@@ -1,65 +1,15 @@
-//! The lobby: a menu, the terms of a new game, and the lists.
+//! The lobby: its lists, and which row of them or of the menu is chosen.
 
 use std::sync::Arc;
 
-use crate::domain::game::{GameId, Name, Status, Summary};
-use crate::domain::tournament::{Pace, Stage, Tournament};
+use super::menu::Menu;
+use super::rows::{Action, Row, invitation_rows, organiser_rows};
+use crate::domain::game::{Name, Status, Summary};
+use crate::domain::tournament::{Stage, Tournament};
 use crate::protocol::text::{agenda, listing, sentences};
 use crate::protocol::{Agenda, AgendaItem, LobbyLists};
 
-/// Each with the words that it adds to a command. The first is chosen to begin with.
-const SETTINGS: [(&str, &[(&str, &str)]); 4] = [
-    (
-        "Game",
-        &[
-            ("Othello", "othello"),
-            ("Spot 3x3", "spot 3"),
-            ("Spot 5x5", "spot 5"),
-            ("Spot 8x8", "spot 8"),
-            ("Spot 15x15", "spot 15"),
-            ("Spot 50x50", "spot 50"),
-        ],
-    ),
-    (
-        "Clock",
-        &[
-            ("none", ""),
-            ("1+0", " clock 1+0"),
-            ("3+2", " clock 3+2"),
-            ("5+3", " clock 5+3"),
-            ("15+10", " clock 15+10"),
-            ("1 day", " days 1"),
-            ("3 days", " days 3"),
-        ],
-    ),
-    (
-        "Bot",
-        &[("level 2", "2"), ("level 3", "3"), ("level 4", "4"), ("level 5", "5"), ("level 1", "1")],
-    ),
-    ("Rated", &[("no", ""), ("yes", " rated")]),
-];
-
-const PASSWORD_ADVICE: &str = "Type a name, a blank and a password, which is not shown.";
-
-/// What choosing something does.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Action {
-    Run(String),
-    /// Puts the text on the command line, to be finished or confirmed, with advice on that.
-    Type(String, &'static str),
-    /// Goes round the values of a setting.
-    Change(usize),
-}
-
-#[derive(Clone)]
-pub struct Row {
-    pub label: String,
-    pub action: Action,
-    /// The game that it is about, so that none is listed twice.
-    pub game: Option<GameId>,
-}
-
-/// In the order in which they are shown.
+/// The lobby's lists, in the order in which they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
     Agenda,
@@ -75,14 +25,14 @@ impl List {
         [List::Agenda, List::Organised, List::Own, List::Open, List::Live, List::Tournaments];
 
     pub fn title(self) -> &'static str {
-        [
-            "Waiting for you",
-            "Your tournament",
-            "Your games",
-            "Open games",
-            "Live games",
-            "Tournaments",
-        ][self as usize]
+        match self {
+            List::Agenda => "Waiting for you",
+            List::Organised => "Your tournament",
+            List::Own => "Your games",
+            List::Open => "Open games",
+            List::Live => "Live games",
+            List::Tournaments => "Tournaments",
+        }
     }
 
     pub fn is_shown_when_empty(self) -> bool {
@@ -92,7 +42,7 @@ impl List {
 
 #[derive(Default)]
 pub struct Lobby {
-    choices: [usize; 4],
+    pub menu: Menu,
     lists: [Vec<Row>; 6],
     pub menu_place: usize,
     /// The row of the lists that is chosen. It is not a place, since the lists change by themselves.
@@ -105,62 +55,7 @@ pub struct Lobby {
 }
 
 impl Lobby {
-    pub fn menu(&self, name: &Name) -> Vec<Row> {
-        let [game, clock, level, rated] = [0, 1, 2, 3].map(|it| SETTINGS[it].1[self.choices[it]].1);
-        let rated = if name.is_account() { rated } else { "" };
-        let row = |label: &str, action| Row { game: None, label: label.to_owned(), action };
-        let mut rows = vec![
-            row("Play the bot", Action::Run(format!("new {game} vs bot {level}{clock}"))),
-            row("Play anyone", Action::Run(format!("play {game}{clock}{rated}"))),
-            row(
-                "Open a game for a friend",
-                Action::Run(format!("new {game} vs anyone private{clock}{rated}")),
-            ),
-            row("Play both sides", Action::Run(format!("new {game}"))),
-        ];
-        rows.extend((0..if name.is_account() { 4 } else { 3 }).map(|setting| {
-            let (title, values) = SETTINGS[setting];
-            row(
-                &format!("{title:6} < {} >", values[self.choices[setting]].0),
-                Action::Change(setting),
-            )
-        }));
-        let run = |label, line: &str| row(label, Action::Run(line.to_owned()));
-        if name.is_account() {
-            rows.extend([
-                run("Your profile", "profile"),
-                run("Ratings", "top"),
-                row(
-                    "New tournament",
-                    Action::Type(
-                        format!("tournament new swiss {game}{clock}{rated} name "),
-                        "Type its name, and Enter. \"help tournament\" has more options.",
-                    ),
-                ),
-            ]);
-        } else {
-            rows.extend([
-                row("Choose a name", Action::Type("name ".into(), "Type a name, and Enter.")),
-                row("Log in", Action::Type("login ".into(), PASSWORD_ADVICE)),
-                row("Register", Action::Type("register ".into(), PASSWORD_ADVICE)),
-            ]);
-        }
-        rows.extend([
-            run("Lobby chat", "chat"),
-            run("Who is here", "who"),
-            run("Help", "help"),
-            run("Quit", "quit"),
-        ]);
-        rows
-    }
-
-    pub fn change(&mut self, setting: usize, is_forward: bool) {
-        let count = SETTINGS[setting].1.len();
-        self.choices[setting] =
-            (self.choices[setting] + if is_forward { 1 } else { count - 1 }) % count;
-    }
-
-    /// A game that is one's own is not listed again.
+    /// The rows of a list. A game that is one's own is not listed again.
     pub fn list(&self, list: List) -> impl Iterator<Item = &Row> {
         let is_other = move |row: &&Row| {
             let earlier: &[List] = match list {
@@ -180,11 +75,11 @@ impl Lobby {
         List::ALL.into_iter().flat_map(|list| self.list(list)).map(|row| &row.action).collect()
     }
 
-    /// None if the chosen row has gone.
+    /// What the chosen row does. None if that row has gone.
     pub fn chosen_action(&self, name: &Name) -> Option<Action> {
         match &self.chosen {
             Some(chosen) => self.listed().contains(&chosen).then(|| chosen.clone()),
-            None => self.menu(name).get(self.menu_place).map(|row| row.action.clone()),
+            None => self.menu.rows(name).get(self.menu_place).map(|row| row.action.clone()),
         }
     }
 
@@ -193,7 +88,7 @@ impl Lobby {
             place.saturating_add_signed(rows).min(count.saturating_sub(1))
         };
         match &self.chosen {
-            None => self.menu_place = moved(self.menu_place, self.menu(name).len()),
+            None => self.menu_place = moved(self.menu_place, self.menu.rows(name).len()),
             Some(chosen) => {
                 let listed = self.listed();
                 let place = listed.iter().position(|it| *it == chosen);
@@ -204,10 +99,14 @@ impl Lobby {
     }
 
     pub fn switch_column(&mut self) {
-        self.chosen = self.listed().first().filter(|_| self.chosen.is_none()).copied().cloned();
+        self.chosen = match self.chosen {
+            Some(_) => None,
+            None => self.listed().first().copied().cloned(),
+        };
     }
 
-    /// They are of no use elsewhere, and would be stale on a return. The agenda is always kept current.
+    /// Drops the lists, which are of no use on another page and would be stale on a return. The
+    /// agenda is always kept current.
     pub fn forget_lists(&mut self) {
         for list in List::ALL.into_iter().filter(|&list| list != List::Agenda) {
             self.lists[list as usize] = Vec::new();
@@ -255,10 +154,8 @@ impl Lobby {
     fn set_tournaments(&mut self, tournaments: &[Arc<Tournament>], reader: &Name) {
         let tournaments = tournaments.iter().map(Arc::as_ref);
         let row = |it: &Tournament| {
-            let (title, clock) = (
-                sentences::title(it.plan.variant),
-                sentences::stakes(it.plan.clock, it.plan.is_rated),
-            );
+            let title = sentences::title(it.plan.variant);
+            let clock = sentences::stakes(it.plan.clock, it.plan.is_rated);
             let stage = match it.stage {
                 Stage::Open => format!("open, {} in", it.entrants.len()),
                 Stage::Playing => format!("round {}", it.rounds.len()),
@@ -270,59 +167,18 @@ impl Lobby {
         };
         let shown = tournaments.clone().filter(|it| it.stage != Stage::Cancelled);
         self.lists[List::Tournaments as usize] = shown.map(row).collect();
-        let own = tournaments.clone().find(|it| it.organiser.is_same(reader) && !it.is_over());
-        let invited = tournaments.clone().filter(|it| it.is_invited(reader));
-        let rows =
-            invited.flat_map(invitation_rows).chain(own.into_iter().flat_map(organiser_rows));
-        self.lists[List::Organised as usize] = rows.collect();
+        let mut rows: Vec<Row> = tournaments
+            .clone()
+            .filter(|it| it.is_invited(reader))
+            .flat_map(invitation_rows)
+            .collect();
+        if let Some(own) =
+            tournaments.clone().find(|it| it.organiser.is_same(reader) && !it.is_over())
+        {
+            rows.extend(organiser_rows(own));
+        }
+        self.lists[List::Organised as usize] = rows;
     }
-}
-
-fn invitation_rows(tournament: &Tournament) -> [Row; 2] {
-    let Tournament { id, organiser, plan, .. } = tournament;
-    let terms = sentences::title(plan.variant) + &sentences::stakes(plan.clock, plan.is_rated);
-    [
-        Row {
-            game: None,
-            label: format!("{id:4} {organiser} invites you: {terms}"),
-            action: Action::Type(format!("enter {id}"), "Enter agrees to play. Esc goes back."),
-        },
-        Row {
-            game: None,
-            label: format!("{id:4} Decline"),
-            action: Action::Run(format!("tournament leave {id}")),
-        },
-    ]
-}
-
-fn organiser_rows(tournament: &Tournament) -> Vec<Row> {
-    let (id, round) = (tournament.id, tournament.rounds.len() + 1);
-    let run = |label: &str, line| Row {
-        game: None,
-        label: format!("{id:4} {label}"),
-        action: Action::Run(line),
-    };
-    let ask = |label: &str, verb: &str, advice| Row {
-        game: None,
-        label: format!("{id:4} {label}"),
-        action: Action::Type(format!("tournament {verb} {id} "), advice),
-    };
-    let is_held = tournament.pace == Pace::Held;
-    let start = if tournament.stage == Stage::Open || tournament.has_rounds_left() {
-        Some(run(&format!("Start round {round}"), format!("tournament start {id} round {round}")))
-    } else {
-        is_held.then(|| run("Finish", format!("tournament start {id}")))
-    };
-    let hold = (!is_held).then(|| run("Hold the next round", format!("tournament hold {id}")));
-    let others = [
-        ask("Invite a player", "add", "Type their account's name, and Enter."),
-        ask("Remove a player", "remove", "Type their name, and Enter."),
-        ask("Announce", "announce", "Type it, and Enter."),
-        ask("Set a result", "result", "Type the game's number and the score, such as 7 40-24."),
-        run("Crosstable", format!("standings {id} crosstable")),
-        ask("Cancel it", "cancel", "Enter ends it and its games. Esc keeps it."),
-    ];
-    start.into_iter().chain(hold).chain(others).collect()
 }
 
 fn game_row(list: List, game: &Summary) -> Row {

@@ -7,7 +7,7 @@ const MOST_BYTES: usize = 8 << 10;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
     News,
-    /// These two are gone with the next command.
+    /// An `Error` or a `Prompt` is removed by the next command.
     Error,
     Prompt,
     /// Only the whole list shows it: it is in the game's chat already, or came on another page.
@@ -21,7 +21,7 @@ pub struct Note {
     pub is_fresh: bool,
 }
 
-/// From the oldest.
+/// The messages, from the oldest.
 #[derive(Default)]
 pub struct Messages(pub VecDeque<Note>);
 
@@ -36,17 +36,24 @@ impl Messages {
 
     pub fn age(&mut self) {
         self.0.retain(|note| !matches!(note.tone, Tone::Error | Tone::Prompt));
-        self.0.iter_mut().for_each(|note| note.is_fresh = false);
+        for note in &mut self.0 {
+            note.is_fresh = false;
+        }
     }
 
-    /// For one that a later one outdates.
+    /// Removes the prompts, when a later one outdates them.
     pub fn drop_prompts(&mut self) {
         self.0.retain(|note| note.tone != Tone::Prompt);
     }
 
-    /// Under another game, they would read as news of that one.
+    /// Moves old messages to the whole list. Under another game, they would read as news of that
+    /// one.
     pub fn put_away_old(&mut self) {
-        self.0.iter_mut().filter(|note| !note.is_fresh).for_each(|note| note.tone = Tone::Listed);
+        for note in &mut self.0 {
+            if !note.is_fresh {
+                note.tone = Tone::Listed;
+            }
+        }
     }
 
     pub fn pager(&self) -> Pager {

@@ -7,7 +7,7 @@ use crate::server::connection::Input;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// The user asked for it. None if it is no command.
+    /// The user typed this command. None if the line is no command.
     User(Option<Box<Addressed>>),
     /// The game that is to be shown.
     Board,
@@ -26,7 +26,7 @@ pub enum Purpose {
 #[derive(Default)]
 pub struct Requests {
     unsent: VecDeque<Input>,
-    /// Each with its line, if the screen sent it by itself.
+    /// The purpose of each reply to come, with its line if the screen sent that by itself.
     unanswered: VecDeque<(Purpose, String)>,
 }
 
@@ -41,9 +41,10 @@ impl Requests {
         self.unsent.push_back(Input::Automatic(line));
     }
 
-    /// The same, unless that very reply is on its way.
+    /// Like `ask`, unless that very reply is on its way.
     pub fn ask_once(&mut self, purpose: Purpose, line: String) {
-        if !self.unanswered.iter().any(|asked| asked.0 == purpose && asked.1 == line) {
+        if !self.unanswered.iter().any(|(asked_for, asked)| *asked_for == purpose && *asked == line)
+        {
             self.ask(purpose, line);
         }
     }
@@ -60,7 +61,7 @@ impl Requests {
         self.unanswered.iter().any(|(purpose, _)| is_it(purpose))
     }
 
-    /// Of the reply that comes next.
+    /// The purpose of the reply that comes next.
     pub fn next_purpose(&self) -> Option<&Purpose> {
         self.unanswered.front().map(|(purpose, _)| purpose)
     }

@@ -26,7 +26,7 @@ pub enum Page {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Theme {
     pub has_colour: bool,
-    /// It has 256 colours, and not just the basic eight.
+    /// The terminal has 256 colours, and not just the basic eight.
     pub has_shades: bool,
     pub has_unicode: bool,
     pub has_mouse: bool,
@@ -49,7 +49,7 @@ pub struct Model {
     /// The line that stood before a password which was asked for by itself.
     pub password_prompt: Option<String>,
     pub requests: Requests,
-    /// It words the replies that have no place of their own, as it would in lines.
+    /// Words the replies that have no place of their own, as they would be in lines.
     pub printer: Printer,
     name: Option<Name>,
     /// Names in lower case.
@@ -60,7 +60,7 @@ pub struct Model {
     pub shows_chat: bool,
     pub wants_bell: bool,
     pub wants_repaint: bool,
-    /// It is printed when the screen has closed.
+    /// The server's last words, which are printed when the screen has closed.
     pub farewell: String,
 }
 
@@ -98,7 +98,8 @@ impl Model {
         if std::mem::replace(&mut self.page, page) != page {
             self.lobby.forget_lists();
             self.messages.put_away_old();
-            (self.lobby.is_own_stale, self.pager) = (true, None);
+            self.lobby.is_own_stale = true;
+            self.pager = None;
         }
     }
 

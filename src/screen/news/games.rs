@@ -3,11 +3,13 @@
 use crate::domain::game::{EventKind, GameId, Millis, Scene, Sides};
 use crate::protocol::text::sentences;
 use crate::protocol::{Update, Viewer};
+use crate::screen::model::Messages;
 use crate::screen::model::{Model, Page, Purpose, ReplayPlace, ShownGame, Tone};
 
 pub(super) fn show_game(model: &mut Model, update: &Update, viewer: Viewer, now: Millis) {
     if model.current(update.view.game).is_none() {
-        (model.game, model.pager) = (Some(ShownGame::new(update.view.clone(), now)), None);
+        model.game = Some(ShownGame::new(update.view.clone(), now));
+        model.pager = None;
         model.messages.put_away_old();
     }
     model.turn_to(Page::Game);
@@ -28,7 +30,9 @@ pub(super) fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at
     };
     game.sides = viewer.sides;
     game.update(view.clone(), at);
-    update.events.iter().for_each(|event| game.history.evolve(event, view));
+    for event in &update.events {
+        game.history.evolve(event, view);
+    }
     game.history.is_whole &= game.history.entries.len() == view.moves;
     ask_for_rest(model, false);
 
@@ -61,7 +65,7 @@ pub(super) fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at
     }
 }
 
-/// A watcher hears only of the end.
+/// Adds a message about a game that is not shown. A watcher hears only of the end.
 pub(super) fn tell_of_other_game(model: &mut Model, update: &Update, viewer: Viewer) {
     let (view, game) = (&update.view, update.view.game);
     let told = update.events.iter().map(|event| &event.kind);
@@ -100,11 +104,16 @@ pub(super) fn show_scene(model: &mut Model, scene: &Scene, is_playing: bool, now
     ask_for_rest(model, true);
 }
 
-/// The screen does not know which of its lines a moderator has hidden.
+/// Drops all chat and asks for it again, since the screen does not know which of its lines a
+/// moderator has hidden.
 pub(super) fn forget_chat(model: &mut Model) {
-    (model.messages, model.pager) = Default::default();
-    model.game.iter_mut().chain(&mut model.replay).for_each(|game| game.history.is_whole = false);
-    [false, true].into_iter().for_each(|is_replay| ask_for_rest(model, is_replay));
+    model.messages = Messages::default();
+    model.pager = None;
+    for game in model.game.iter_mut().chain(&mut model.replay) {
+        game.history.is_whole = false;
+    }
+    ask_for_rest(model, false);
+    ask_for_rest(model, true);
 }
 
 pub(super) fn leave(model: &mut Model, game: GameId) {

@@ -17,7 +17,7 @@ pub fn receive(model: &mut Model, message: Message, now: Millis) {
     match &message {
         // This first one answers no line of the screen's, though some may have been typed ahead.
         Message::Reply(Reply::Screen(start), _) if !std::mem::replace(&mut model.is_open, true) => {
-            open(model, start)
+            open(model, start);
         }
         Message::Reply(reply, viewer) => match (model.requests.answered(), reply) {
             (_, Reply::Screen(start)) => open(model, start),
@@ -35,11 +35,11 @@ pub fn receive(model: &mut Model, message: Message, now: Millis) {
         Message::News(update, viewer) => {
             // Behind a slow reader, news can be old.
             let at = update.events.last().map_or(now, |event| event.at.min(now));
-            take_events(model, update, *viewer, at)
+            take_events(model, update, *viewer, at);
         }
         Message::Notice(notice, _) => {
             let text = wording(model, &message);
-            take_notice(model, notice, text, now)
+            take_notice(model, notice, text, now);
         }
     }
 }

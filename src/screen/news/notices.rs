@@ -18,14 +18,16 @@ pub(super) fn take_notice(model: &mut Model, notice: &Notice, text: String, now:
         Notice::Shutdown
         | Notice::Idle
         | Notice::LoggedOut { .. }
-        | Notice::Club(ClubNotice::Kicked { .. }) => return model.farewell = text,
+        | Notice::Club(ClubNotice::Kicked { .. }) => {
+            model.farewell = text;
+            return;
+        }
         &Notice::Replaced(game, _) => leave(model, game),
         Notice::Left { opponent, .. } | Notice::Returned(opponent) => {
             let is_away = matches!(notice, Notice::Left { .. });
-            model
-                .current(opponent.game)
-                .into_iter()
-                .for_each(|game| game.is_opponent_away = is_away);
+            if let Some(game) = model.current(opponent.game) {
+                game.is_opponent_away = is_away;
+            }
         }
         Notice::Club(ClubNotice::Talk { game, from, text, .. })
             if let Some(shown) = model.current(*game) =>
@@ -37,8 +39,10 @@ pub(super) fn take_notice(model: &mut Model, notice: &Notice, text: String, now:
         Notice::Club(ClubNotice::NameTaken(_)) => model.rename(Name::guest()),
         Notice::Club(ClubNotice::Challenge { .. }) => model.wants_bell = true,
         &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
-            (model.wants_bell, model.lobby.is_own_stale) = (true, true);
-            // Its clock runs already. But nobody is taken from a game in which they are waited for.
+            model.wants_bell = true;
+            model.lobby.is_own_stale = true;
+            // The new game's clock runs already. But nobody is taken from a game in which they are
+            // waited for.
             let is_urgent = |it: &ShownGame| {
                 let has_rival = !it.view.is_solo() && it.view.conditions().bot_level().is_none();
                 let is_playing = it.sides.is_some() && it.view.status == Status::Playing;

@@ -10,6 +10,7 @@ use crate::protocol::{
     Viewer,
 };
 use crate::rules::Seat;
+use crate::screen::model::Messages;
 use crate::screen::model::{List, Model, Page, Pager, Purpose, ShownGame, Tone};
 
 /// More of one reply is not kept.
@@ -29,7 +30,7 @@ pub(super) fn ask_for_password_again(model: &mut Model, reply: &Reply) {
     }
 }
 
-/// As text style has it, but with lines that are not broken.
+/// A message as text style has it, but with lines that are not broken.
 pub(super) fn wording(model: &mut Model, message: &Message) -> String {
     let earlier = std::mem::take(&mut model.printer.out);
     model.printer.print(message);
@@ -40,7 +41,9 @@ pub(super) fn wording(model: &mut Model, message: &Message) -> String {
 pub(super) fn open(model: &mut Model, start: &ScreenStart) {
     model.rename(start.name.clone());
     for (game, key) in &start.seats {
-        key.iter().for_each(|key| model.keep_key(*game, key));
+        if let Some(key) = key {
+            model.keep_key(*game, key);
+        }
     }
     model.wants_repaint = true;
     model.requests.ask(Purpose::Muted, "mute".to_owned());
@@ -55,7 +58,10 @@ pub(super) fn print_reply(model: &mut Model, reply: &Reply) {
     let mut text = String::from_utf8_lossy(&std::mem::take(&mut model.printer.out)).into_owned();
     match reply {
         Reply::Help(help) if help.starts_with("Start") => text += SCREEN_HELP,
-        Reply::Bye(_) => return model.farewell = text,
+        Reply::Bye(_) => {
+            model.farewell = text;
+            return;
+        }
         _ => {}
     }
     show_text(
@@ -73,7 +79,7 @@ fn show_text(model: &mut Model, text: String, tone: Tone) {
     }
 }
 
-/// False if the reply is to be shown in words as well.
+/// Shows a reply on the page. Gives false if it is to be shown in words as well.
 pub(super) fn show_reply(
     model: &mut Model,
     reply: &Reply,
@@ -81,13 +87,15 @@ pub(super) fn show_reply(
     asked: Option<&Addressed>,
     now: Millis,
 ) -> bool {
-    let (named, command) = asked.map_or((None, None), |it| (it.game, Some(&it.command)));
+    let named = asked.and_then(|asked| asked.game);
+    let command = asked.map(|asked| &asked.command);
     match reply {
         Reply::Created(update, key) | Reply::Seated(update, Some(key)) => {
             model.keep_key(update.view.game, key);
             show_game(model, update, viewer, now);
-            let invitation = sentences::how_to_invite(&update.view, key);
-            invitation.iter().for_each(|it| model.messages.add(Tone::News, it));
+            if let Some(invitation) = sentences::how_to_invite(&update.view, key) {
+                model.messages.add(Tone::News, &invitation);
+            }
         }
         Reply::Seated(update, None) => {
             if let Some(Command::Resume { key: Some(key), .. }) = command {
@@ -104,27 +112,30 @@ pub(super) fn show_reply(
         Reply::Board(update) => show_game(model, update, viewer, now),
         // A command with no prefix has gone to the current game, whichever that has become.
         Reply::Acted(update) if named.is_none() || model.current(update.view.game).is_some() => {
-            show_game(model, update, viewer, now)
+            show_game(model, update, viewer, now);
         }
         Reply::Acted(update) => tell_of_other_game(model, update, viewer),
         Reply::Left(update, key) => {
             let game = update.view.game;
             leave(model, game);
-            let way_back = key.as_ref().filter(|_| update.view.outcome.is_none());
-            let way_back =
-                way_back.map(|key| format!(" To come back: resume {game} {}", key.reveal()));
-            model
-                .messages
-                .add(Tone::News, &format!("You left game {game}.{}", way_back.unwrap_or_default()));
+            let mut text = format!("You left game {game}.");
+            if let Some(key) = key
+                && update.view.outcome.is_none()
+            {
+                text += &format!(" To come back: resume {game} {}", key.reveal());
+            }
+            model.messages.add(Tone::News, &text);
         }
         Reply::Scene(scene) | Reply::Playing(scene) => {
-            model.replay.take_if(|_| matches!(command, Some(Command::Replay { .. })));
+            if matches!(command, Some(Command::Replay { .. })) {
+                model.replay = None;
+            }
             show_scene(model, scene, matches!(reply, Reply::Playing(_)), now);
             model.turn_to(Page::Replay);
         }
         Reply::Reviewed(view, review) => {
             model.messages.drop_prompts();
-            show_review(model, view, review)
+            show_review(model, view, review);
         }
         &Reply::Colour(is_on) => model.theme.has_colour = is_on,
         Reply::Named(name) => {
@@ -148,7 +159,9 @@ fn show_review(model: &mut Model, view: &View, review: &Review) {
     model.replay = Some(ShownGame::new(view.clone(), 0));
     model.turn_to(Page::Replay);
     model.messages.add(Tone::Listed, &costly_moves(review));
-    Seat::BOTH.iter().for_each(|&seat| model.messages.add(Tone::News, &side(review, seat)));
+    for seat in Seat::BOTH {
+        model.messages.add(Tone::News, &side(review, seat));
+    }
 }
 
 fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Command>) -> bool {
@@ -160,7 +173,9 @@ fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Comman
         (ClubReply::LoggedOut | ClubReply::Unregistered, _) => {
             model.rename(Name::guest());
             // Somebody else may be the next at this terminal.
-            (model.game, model.muted, model.messages) = Default::default();
+            model.game = None;
+            model.muted = Vec::new();
+            model.messages = Messages::default();
             model.editor.forget_history();
             model.turn_to(Page::Lobby);
         }
@@ -169,16 +184,22 @@ fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Comman
             let has_unmuted =
                 std::mem::replace(&mut model.muted, names.clone()).len() > names.len();
             if has_unmuted {
-                model.game.iter_mut().for_each(|game| game.history.is_whole = false);
+                if let Some(game) = &mut model.game {
+                    game.history.is_whole = false;
+                }
                 ask_for_rest(model, false);
             }
         }
         (ClubReply::Hint(view, _, advice), _) if model.page == Page::Game => {
-            model.current(view.game).into_iter().for_each(|game| game.point_at_move(advice.played))
+            if let Some(game) = model.current(view.game) {
+                game.point_at_move(advice.played);
+            }
         }
         (ClubReply::Talked(view), Some(Command::Say(text))) => {
             let name = model.name();
-            model.current(view.game).into_iter().for_each(|game| game.history.hear(&name, text));
+            if let Some(game) = model.current(view.game) {
+                game.history.hear(&name, text);
+            }
         }
         (ClubReply::Told(name), Some(Command::Tell(_, text))) => {
             model.messages.add(Tone::News, &format!("You tell {}: {text}", name.marked()));
@@ -204,12 +225,12 @@ pub(super) fn take_answer(
 ) {
     match (purpose, reply) {
         (Purpose::Board, Reply::Board(update)) if !viewer.is_elsewhere => {
-            show_game(model, update, viewer, now)
+            show_game(model, update, viewer, now);
         }
         (Purpose::Board, Reply::Seated(update, _)) => show_game(model, update, viewer, now),
         (Purpose::Scene, Reply::Scene(scene)) => show_scene(model, scene, false, now),
         (Purpose::OwnGames, Reply::Games(page, _)) if model.page == Page::Lobby => {
-            model.lobby.set_games(List::Own, &page.entries)
+            model.lobby.set_games(List::Own, &page.entries);
         }
         (Purpose::Lists, Reply::Club(reply)) => match &**reply {
             ClubReply::Agenda(agenda) => model.lobby.set_agenda(agenda),
@@ -217,7 +238,7 @@ pub(super) fn take_answer(
             _ => {}
         },
         (Purpose::Muted, Reply::Club(reply)) if let ClubReply::Muted(names) = &**reply => {
-            model.muted = names.clone()
+            model.muted = names.clone();
         }
         _ => {}
     }
@@ -232,7 +253,9 @@ pub(super) fn take_part(model: &mut Model, part: &HistoryPart, message: &Message
         (_, Some(&Purpose::History { is_replay })) => {
             let shown = if is_replay { &mut model.replay } else { &mut model.game };
             if let Some(shown) = shown.as_mut().filter(|it| it.view.game == view.game) {
-                events.iter().for_each(|event| shown.history.evolve(event, view));
+                for event in events {
+                    shown.history.evolve(event, view);
+                }
             }
         }
         _ => {
