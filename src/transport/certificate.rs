@@ -28,7 +28,9 @@ impl Certificate {
 
     /// Reads the files again, for connections from now on. If that fails, nothing changes.
     pub fn reload(&self) -> anyhow::Result<()> {
-        read_pair(&self.chain, &self.key).map(|renewed| self.latest.store(Arc::new(renewed)))
+        let renewed = read_pair(&self.chain, &self.key)?;
+        self.latest.store(Arc::new(renewed));
+        Ok(())
     }
 
     pub fn acceptor(self: Arc<Certificate>) -> anyhow::Result<TlsAcceptor> {

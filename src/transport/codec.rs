@@ -85,7 +85,7 @@ impl LineCodec {
             (_, BACKSPACE | DELETE) => self.splitter.erase_character(),
             (_, KILL_LINE) => self.splitter.erase_line(),
             (Escape::Begun, b'[' | b'O') | (Escape::Parameters, b' '..=b'?') => {
-                self.escape = Escape::Parameters
+                self.escape = Escape::Parameters;
             }
             (Escape::Begun | Escape::Parameters, b' '..=b'~') => {}
             (_, b'\r' | b'\n') => {
@@ -148,7 +148,10 @@ impl Encoder<&[u8]> for LineCodec {
         }
         for part in text.split_inclusive(|&byte| byte == b'\n') {
             match part.strip_suffix(b"\n") {
-                Some(line) => [line, b"\r\n"].into_iter().for_each(|bytes| out.put_slice(bytes)),
+                Some(line) => {
+                    out.put_slice(line);
+                    out.put_slice(b"\r\n");
+                }
                 None => out.put_slice(part),
             }
         }

@@ -23,7 +23,8 @@ pub trait Encrypted: AsyncRead + AsyncWrite + Unpin + Send {}
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Encrypted for S {}
 
-/// The others are boxed, with their futures, to keep a plain connection small.
+/// A link of any kind. All but the plain one are boxed, with their futures, to keep a plain
+/// connection small.
 #[expect(clippy::large_enum_variant, reason = "the usual one should need no allocation")]
 pub enum AnyLink {
     Plain(StreamLink<Paced<Tcp>>),
@@ -65,11 +66,11 @@ impl Link for AnyLink {
     }
 
     fn lift_stall_limit(&mut self) {
-        on_each_kind!(self, link => link.lift_stall_limit())
+        on_each_kind!(self, link => link.lift_stall_limit());
     }
 
     fn ping(&mut self) {
-        on_each_kind!(self, link => link.ping())
+        on_each_kind!(self, link => link.ping());
     }
 
     fn round_trip(&self) -> Option<Duration> {
@@ -77,7 +78,7 @@ impl Link for AnyLink {
     }
 
     fn use_line_feeds(&mut self) {
-        on_each_kind!(self, link => link.use_line_feeds())
+        on_each_kind!(self, link => link.use_line_feeds());
     }
 
     fn is_for_one_command(&self) -> bool {
@@ -85,7 +86,7 @@ impl Link for AnyLink {
     }
 
     fn note_refusal(&mut self) {
-        on_each_kind!(self, link => link.note_refusal())
+        on_each_kind!(self, link => link.note_refusal());
     }
 
     fn take_login(&mut self) -> Option<(Name, Credential)> {
@@ -101,10 +102,10 @@ impl Link for AnyLink {
     }
 
     fn show(&mut self, message: Message) {
-        on_each_kind!(self, link => link.show(message))
+        on_each_kind!(self, link => link.show(message));
     }
 
     async fn close(&mut self) {
-        on_each_kind!(self, link => link.close().await)
+        on_each_kind!(self, link => link.close().await);
     }
 }

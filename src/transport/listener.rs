@@ -85,13 +85,15 @@ impl Listener {
             Service::Ssh(key) => (None, Some(key)),
         };
         let port = Arc::new(Port { shared: Arc::clone(&shared), tls: self.tls, routes, host_key });
-        let (unnamed, mut is_failing) = (Arc::new(Semaphore::new(MOST_UNNAMED)), false);
+        let unnamed = Arc::new(Semaphore::new(MOST_UNNAMED));
+        let mut is_failing = false;
         while let Some(accepted) = shared.stop.run_until_cancelled(self.socket.accept()).await {
             let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
             match accepted {
                 Ok((socket, peer)) if !shared.is_behind_proxy => port.admit(socket, peer.ip()),
                 Ok((socket, peer)) => {
-                    let (port, place) = (Arc::clone(&port), Arc::clone(&unnamed).acquire_owned());
+                    let port = Arc::clone(&port);
+                    let place = Arc::clone(&unnamed).acquire_owned();
                     let place = shared.stop.run_until_cancelled(place).await;
                     let admit = async move {
                         port.admit_by_header(socket, peer.ip()).await;
@@ -112,7 +114,7 @@ impl Listener {
 }
 
 impl Port {
-    /// None if it takes too long, or the server stops.
+    /// Waits for a handshake. None if it takes too long, or the server stops.
     async fn handshake<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         self.shared
             .stop
@@ -133,7 +135,7 @@ impl Port {
         match self.handshake(read).await {
             Some(Ok(client)) => self.admit(socket, client.unwrap_or(balancer)),
             _ => {
-                self.turn_away(socket, "this port takes only a balancer that sends a PROXY header")
+                self.turn_away(socket, "this port takes only a balancer that sends a PROXY header");
             }
         }
     }
@@ -183,16 +185,18 @@ impl Port {
         }
         let stream: Box<dyn Encrypted> = Box::new(stream);
         let link = AnyLink::Encrypted(Box::new(StreamLink::new(stream, shared.stall_limit)));
-        serve(link, permit, shared, Span::current()).await
+        serve(link, permit, shared, Span::current()).await;
     }
 
-    /// Takes no task and no time, since it happens when the server has none to spare.
+    /// Refuses a connection with no task and no wait, since this happens when the server has
+    /// neither to spare.
     fn turn_away(&self, socket: TcpStream, why: &str) {
         tracing::debug!("refused: {why}");
-        let head = self
-            .routes
-            .as_ref()
-            .map_or("", |_| "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n\r\n");
+        let head = if self.routes.is_some() {
+            "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n\r\n"
+        } else {
+            ""
+        };
         if let (None, Ok(mut socket)) = (&self.tls, socket.into_std()) {
             // With input unread, closing would reset the connection and lose the message.
             let _ = io::Read::read(&mut socket, &mut [0; 4_096]);

@@ -40,7 +40,10 @@ pub async fn read_header(socket: &mut TcpStream) -> io::Result<Option<IpAddr>> {
     header.resize(BINARY_PREFIX_BYTES, 0);
     socket.read_exact(&mut header[5..]).await?;
     let length = BINARY_PREFIX_BYTES + usize::from(u16::from_be_bytes([header[14], header[15]]));
-    header.resize(Some(length).filter(|&it| it <= LONGEST_BINARY_HEADER).ok_or_else(missing)?, 0);
+    if length > LONGEST_BINARY_HEADER {
+        return Err(missing());
+    }
+    header.resize(length, 0);
     socket.read_exact(&mut header[BINARY_PREFIX_BYTES..]).await?;
     // The rest of such a header is to be ignored, and need not hold the addresses that it names.
     if header.strip_prefix(v2::PROTOCOL_PREFIX).is_some_and(|rest| rest.starts_with(&[LOCAL])) {

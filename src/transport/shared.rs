@@ -25,12 +25,14 @@ pub struct Shared {
     pub connections: TaskTracker,
 }
 
-/// The span is given and not entered, since entering it at every poll would slow each move.
+/// Serves one connection. The span is given and not entered, since entering it at every poll would
+/// slow each move.
 pub(super) async fn serve(mut link: AnyLink, permit: Permit, shared: Arc<Shared>, span: Span) {
     converse(&mut link, Arc::new(permit), &shared, &span).await;
 }
 
-/// False if the link has failed, or the client has stopped reading.
+/// Talks to a client until the end. Gives false if the link has failed, or the client has stopped
+/// reading.
 pub(super) async fn converse(
     link: &mut AnyLink,
     permit: Arc<Permit>,
@@ -42,7 +44,7 @@ pub(super) async fn converse(
     match &ended {
         Ok(()) => tracing::debug!(parent: span, "closed"),
         Err(Dropped::Link(cause)) if cause.kind() != io::ErrorKind::TimedOut => {
-            tracing::debug!(parent: span, "lost: {cause}")
+            tracing::debug!(parent: span, "lost: {cause}");
         }
         Err(why) => tracing::info!(parent: span, "dropped, because {why}"),
     }

@@ -14,7 +14,7 @@ use tokio_util::codec::{Decoder, Encoder};
 
 use super::codec::{Frame, LineCodec};
 use super::telnet_options::{OFFER, Received, TelnetOptions};
-use super::terminal::{Source, Terminal};
+use super::terminal::{Terminal, TerminalProtocol};
 use crate::domain::game::Name;
 use crate::protocol::{Credential, Message};
 use crate::runtime::now;
@@ -32,7 +32,8 @@ const NEGOTIATION_LIMIT: Duration = Duration::from_secs(2);
 /// A client that has sent this much with no answer to the offer is no telnet.
 const MOST_UNNEGOTIATED_BYTES: usize = 64 << 10;
 
-/// It drives the codec by hand, since `Framed` would hold 16 KB for each idle connection.
+/// A link over a stream of bytes. It drives the codec by hand, since `Framed` would hold 16 KB for
+/// each idle connection.
 pub struct StreamLink<S> {
     stream: S,
     codec: LineCodec,
@@ -42,7 +43,7 @@ pub struct StreamLink<S> {
     was_read_full: bool,
     /// How long the client may take no output before it is dropped.
     stall_limit: Duration,
-    /// None while it carries lines.
+    /// The screen's terminal. None while the link carries lines.
     terminal: Option<Box<Terminal>>,
     ssh: Option<Box<SshSession>>,
 }
@@ -93,12 +94,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
         self.ssh.as_ref().is_some_and(|ssh| ssh.was_command_refused)
     }
 
-    /// It only looks at the input, so if there is to be no screen, the codec finds the lines there,
-    /// and turns down whatever part of the offer was taken up.
+    /// Offers telnet the options that the screen needs. The input is looked at and not consumed, so
+    /// if there is to be no screen, the codec finds the lines there, and turns down whatever part
+    /// of the offer was taken up.
     async fn negotiate(&mut self) -> io::Result<Result<Terminal, NoScreen>> {
         self.write(&OFFER).await?;
-        let (mut options, mut received, mut seen) =
-            (TelnetOptions::default(), Received::default(), 0);
+        let mut options = TelnetOptions::default();
+        let mut received = Received::default();
+        let mut seen = 0;
         let answers = async {
             loop {
                 options.receive(&self.received[seen..], &mut received);
@@ -119,7 +122,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
             return Ok(Err(NoScreen::DumbTerminal));
         }
         self.received = BytesMut::new();
-        let mut terminal = Terminal::new(Source::Telnet(options));
+        let mut terminal = Terminal::new(TerminalProtocol::Telnet(options));
         terminal.take(received);
         Ok(Ok(terminal))
     }
@@ -155,7 +158,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
             outcome => outcome?,
         }
         self.received.put_slice(read.filled());
-        (self.is_at_end, self.was_read_full) = (read.filled().is_empty(), read.remaining() == 0);
+        self.is_at_end = read.filled().is_empty();
+        self.was_read_full = read.remaining() == 0;
         Poll::Ready(Ok(()))
     }
 
@@ -171,7 +175,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> StreamLink<S> {
     }
 }
 
-/// Nearly every write is taken at once, and then needs no timer.
+/// Fails if `work` takes longer than `limit`. Nearly every write is taken at once, and then needs
+/// no timer.
 pub async fn unless_stalled<T>(
     limit: Duration,
     work: impl Future<Output = io::Result<T>>,
@@ -225,10 +230,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Link for StreamLink<S> {
             encoded.put_slice(&std::mem::take(&mut self.telnet_answers));
             self.codec.encode(text, &mut encoded)?;
         }
-        match if is_as_is { text } else { &encoded } {
-            [] => Ok(()),
-            bytes => self.write(bytes).await,
-        }
+        let bytes = if is_as_is { text } else { &encoded };
+        if bytes.is_empty() { Ok(()) } else { self.write(bytes).await }
     }
 
     fn lift_stall_limit(&mut self) {

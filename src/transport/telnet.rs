@@ -32,7 +32,7 @@ pub enum Filtered {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum State {
+enum ParserState {
     #[default]
     Data,
     Command,
@@ -47,7 +47,7 @@ enum State {
 
 #[derive(Default)]
 pub struct Telnet {
-    state: State,
+    state: ParserState,
     /// The client has sent a command, so it is a telnet.
     pub is_spoken: bool,
 }
@@ -55,36 +55,36 @@ pub struct Telnet {
 impl Telnet {
     pub fn filter(&mut self, byte: u8) -> Filtered {
         match (std::mem::take(&mut self.state), byte) {
-            (State::Data, IAC) => self.expect(State::Command),
-            (State::Data, _) | (State::Command, IAC) => Filtered::Data(byte),
+            (ParserState::Data, IAC) => self.expect(ParserState::Command),
+            (ParserState::Data, _) | (ParserState::Command, IAC) => Filtered::Data(byte),
             // The options numbered as CR and LF are long obsolete, and a line's end matters more.
-            (State::Command, ..END_OF_FILE) | (State::Option { .. }, b'\r' | b'\n') => {
+            (ParserState::Command, ..END_OF_FILE) | (ParserState::Option { .. }, b'\r' | b'\n') => {
                 Filtered::Stray(byte)
             }
-            (State::Command, WILL..=DONT) => self.expect(State::Option { verb: byte }),
-            (State::Command, BEGIN_SUBNEGOTIATION) => {
-                self.expect(State::Subnegotiation { length: 0, is_after_iac: false })
+            (ParserState::Command, WILL..=DONT) => self.expect(ParserState::Option { verb: byte }),
+            (ParserState::Command, BEGIN_SUBNEGOTIATION) => {
+                self.expect(ParserState::Subnegotiation { length: 0, is_after_iac: false })
             }
-            (State::Command, END_OF_FILE) => self.command(Filtered::End),
-            (State::Command, ERASE_CHARACTER) => self.command(Filtered::EraseCharacter),
-            (State::Command, ERASE_LINE | INTERRUPT) => self.command(Filtered::EraseLine),
-            (State::Option { verb }, _) => self.command(Filtered::Negotiation(verb, byte)),
-            (State::Command, _) => self.command(Filtered::Nothing),
-            (State::Subnegotiation { is_after_iac: true, .. }, END_SUBNEGOTIATION) => {
+            (ParserState::Command, END_OF_FILE) => self.command(Filtered::End),
+            (ParserState::Command, ERASE_CHARACTER) => self.command(Filtered::EraseCharacter),
+            (ParserState::Command, ERASE_LINE | INTERRUPT) => self.command(Filtered::EraseLine),
+            (ParserState::Option { verb }, _) => self.command(Filtered::Negotiation(verb, byte)),
+            (ParserState::Command, _) => self.command(Filtered::Nothing),
+            (ParserState::Subnegotiation { is_after_iac: true, .. }, END_SUBNEGOTIATION) => {
                 self.command(Filtered::EndOfParameters)
             }
-            (State::Subnegotiation { length: MOST_SUBNEGOTIATION_BYTES, .. }, _) => {
+            (ParserState::Subnegotiation { length: MOST_SUBNEGOTIATION_BYTES, .. }, _) => {
                 Filtered::Stray(byte)
             }
-            (State::Subnegotiation { length, is_after_iac }, _) => {
+            (ParserState::Subnegotiation { length, is_after_iac }, _) => {
                 let is_after_iac = byte == IAC && !is_after_iac;
-                self.state = State::Subnegotiation { length: length + 1, is_after_iac };
+                self.state = ParserState::Subnegotiation { length: length + 1, is_after_iac };
                 if is_after_iac { Filtered::Nothing } else { Filtered::Parameter(byte) }
             }
         }
     }
 
-    fn expect(&mut self, state: State) -> Filtered {
+    fn expect(&mut self, state: ParserState) -> Filtered {
         self.state = state;
         Filtered::Nothing
     }

@@ -32,12 +32,12 @@ pub struct TelnetOptions {
     parameters: Vec<u8>,
     /// The answers to ECHO and to SUPPRESS-GO-AHEAD.
     agreed: [Option<bool>; 2],
-    /// It has given its size, or has said that it will not.
+    /// The client has given its size, or has said that it will not.
     is_size_settled: bool,
-    /// It has agreed to the offer, and so has been asked whether it will give its type.
+    /// The client has agreed to the offer, and so has been asked whether it will give its type.
     was_type_proposed: bool,
     was_type_asked: bool,
-    /// It has given its type, or has said that it will not.
+    /// The client has given its type, or has said that it will not.
     is_type_settled: bool,
 }
 
@@ -66,7 +66,7 @@ impl TelnetOptions {
                 Filtered::EraseLine => received.keys.push(0x03),
                 Filtered::End => received.keys.push(0x04),
                 Filtered::Negotiation(verb, option) => {
-                    self.negotiate(verb, option, &mut received.answers)
+                    self.negotiate(verb, option, &mut received.answers);
                 }
                 Filtered::Parameter(byte) => self.parameters.push(byte),
                 Filtered::EndOfParameters => match std::mem::take(&mut self.parameters)[..] {
@@ -97,7 +97,11 @@ impl TelnetOptions {
                 .extend([IAC, BEGIN_SUBNEGOTIATION, TERMINAL_TYPE, SEND, IAC, END_SUBNEGOTIATION]),
             (WILL, TERMINAL_TYPE) => {}
             (WONT, TERMINAL_TYPE) => self.is_type_settled = true,
-            _ => answers.extend(refusal(verb, option).into_iter().flatten()),
+            _ => {
+                if let Some(refusal) = refusal(verb, option) {
+                    answers.extend(refusal);
+                }
+            }
         }
     }
 }

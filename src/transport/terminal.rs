@@ -13,15 +13,15 @@ use crate::screen::{Screen, Size};
 /// The screen's times are by the wall clock, which may be set back.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
-pub enum Source {
+pub enum TerminalProtocol {
     Telnet(TelnetOptions),
-    /// With the window's size.
+    /// SSH, which reports the window's size apart from the keys.
     Ssh(watch::Receiver<Size>),
 }
 
 pub struct Terminal {
     pub screen: Screen,
-    source: Source,
+    protocol: TerminalProtocol,
     answers: Vec<u8>,
 
     /// The screen has made lines since it was last asked for one.
@@ -29,19 +29,19 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(source: Source) -> Terminal {
+    pub fn new(protocol: TerminalProtocol) -> Terminal {
         let mut screen = Screen::new(now());
-        if let Source::Ssh(size) = &source {
+        if let TerminalProtocol::Ssh(size) = &protocol {
             screen.resize(*size.borrow());
         }
-        Terminal { screen, source, answers: Vec::new(), has_new_lines: false }
+        Terminal { screen, protocol, answers: Vec::new(), has_new_lines: false }
     }
 
     pub fn take_bytes(&mut self, bytes: &[u8]) {
         let mut received = Received::default();
-        match &mut self.source {
-            Source::Telnet(options) => options.receive(bytes, &mut received),
-            Source::Ssh(_) => received.keys = bytes.to_vec(),
+        match &mut self.protocol {
+            TerminalProtocol::Telnet(options) => options.receive(bytes, &mut received),
+            TerminalProtocol::Ssh(_) => received.keys = bytes.to_vec(),
         }
         self.take(received);
     }
@@ -72,7 +72,7 @@ impl Terminal {
                 None => pending().await,
             }
         };
-        let Source::Ssh(size) = &mut self.source else { return timer.await };
+        let TerminalProtocol::Ssh(size) = &mut self.protocol else { return timer.await };
         tokio::select! {
             () = timer => {}
             Ok(()) = size.changed() => self.screen.resize(*size.borrow()),
@@ -91,7 +91,7 @@ impl Terminal {
     pub fn last_output(&mut self) -> Vec<u8> {
         let mut out = Vec::new();
         self.screen.close(&mut out);
-        if let Source::Telnet(_) = self.source {
+        if let TerminalProtocol::Telnet(_) = self.protocol {
             out.extend(WITHDRAWAL);
         }
         out

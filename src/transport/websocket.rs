@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
+use bytes::Bytes;
+
 use futures_util::{SinkExt, StreamExt, TryFutureExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
@@ -37,7 +39,7 @@ pub struct SocketLink {
     ping_at: Instant,
     /// When the ping that is unanswered was sent.
     pinged_at: Option<Instant>,
-    /// The last two. One alone may have met a busy tab.
+    /// The last two round trips. One alone may have met a busy tab.
     round_trips: [Option<Duration>; 2],
 }
 
@@ -58,7 +60,11 @@ impl SocketLink {
 
 impl Link for SocketLink {
     fn next_input(&mut self) -> Option<Input> {
-        self.lines.pop_front().map(Input::Line).or(self.has_ended.then_some(Input::End))
+        match self.lines.pop_front() {
+            Some(line) => Some(Input::Line(line)),
+            None if self.has_ended => Some(Input::End),
+            None => None,
+        }
     }
 
     async fn receive(&mut self) -> io::Result<()> {
@@ -70,14 +76,16 @@ impl Link for SocketLink {
         match received.transpose().map_err(io::Error::other)? {
             None | Some(Message::Close(_)) => self.has_ended = true,
             Some(Message::Pong(_)) if let Some(sent) = self.pinged_at.take() => {
-                self.round_trips = [Some(sent.elapsed()), self.round_trips[0]]
+                self.round_trips = [Some(sent.elapsed()), self.round_trips[0]];
             }
             Some(Message::Ping(_) | Message::Pong(_)) => {}
             Some(message) => {
                 let mut splitter = LineSplitter::default();
                 self.lines
                     .extend(message.into_data().into_iter().filter_map(|byte| splitter.push(byte)));
-                self.lines.extend(splitter.finish());
+                if let Some(last) = splitter.finish() {
+                    self.lines.push_back(last);
+                }
             }
         }
         Ok(())
@@ -88,7 +96,7 @@ impl Link for SocketLink {
             if self.ping_at <= Instant::now() {
                 self.pinged_at = Some(Instant::now());
                 self.ping_at = Instant::now() + PING_PERIOD;
-                self.socket.feed(Message::Ping(Default::default())).await?;
+                self.socket.feed(Message::Ping(Bytes::new())).await?;
             }
             for part in text.split_inclusive(|&byte| byte == b'\n') {
                 let line = part.strip_suffix(b"\n");

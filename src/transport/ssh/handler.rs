@@ -18,7 +18,7 @@ use crate::protocol::Credential;
 use crate::screen::{Screen, Size};
 use crate::server::commands::Services;
 use crate::transport::stream::SshSession;
-use crate::transport::terminal::{Source, Terminal};
+use crate::transport::terminal::{Terminal, TerminalProtocol};
 
 /// A client that passes on its whole environment has a request refused for each variable.
 const MOST_REFUSALS: u32 = 500;
@@ -32,12 +32,12 @@ pub struct Handler {
     salt: [u8; 32],
     /// How many requests have been refused.
     refusals: u32,
-    /// It is used when the client asks for a shell, or to run a command.
+    /// Hands over the session, when the client asks for a shell or to run a command.
     started: Option<oneshot::Sender<(Channel<Msg>, SshSession)>>,
     channel: Option<Channel<Msg>>,
     session: SshSession,
     size: watch::Sender<Size>,
-    /// For one who gave an account's name, and may think that they are logged in.
+    /// A warning for one who gave an account's name, and may think that they are logged in.
     why_guest: Option<&'static str>,
 }
 
@@ -74,7 +74,8 @@ impl Handler {
         Ok(account.filter(|it| it.has_ssh_key(fingerprint)).map(|it| it.name))
     }
 
-    /// Each answer waits in memory while the client gives no room for it, so there are only so many.
+    /// Refuses a request. Each answer waits in memory while the client gives no room for it, so a
+    /// client gets only so many.
     fn refuse(&mut self, channel: ChannelId, session: &mut Session) -> Result<(), Error> {
         self.refusals += 1;
         if self.refusals > MOST_REFUSALS {
@@ -91,14 +92,14 @@ impl Handler {
         command: Option<&[u8]>,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let Some((opened, started)) = self.channel.take().zip(self.started.take()) else {
+        let (Some(opened), Some(started)) = (self.channel.take(), self.started.take()) else {
             return self.refuse(channel, session);
         };
         session.channel_success(channel)?;
         match (self.why_guest, &mut self.session.terminal) {
             (Some(why), Some(terminal)) => terminal.screen.warn(why),
             (Some(why), None) => {
-                session.extended_data(channel, 1, format!("{why}\r\n").into_bytes())?
+                session.extended_data(channel, 1, format!("{why}\r\n").into_bytes())?;
             }
             (None, _) => {}
         }
@@ -169,9 +170,14 @@ impl server::Handler for Handler {
             return Ok(Auth::Accept);
         }
         self.why_guest = Some(NO_KEY);
-        let instructions = NO_KEY.into();
-        let notice = Auth::Partial { name: "".into(), instructions, prompts: Vec::new().into() };
-        Ok(response.map_or(notice, |_| Auth::Accept))
+        if response.is_some() {
+            return Ok(Auth::Accept);
+        }
+        Ok(Auth::Partial {
+            name: "".into(),
+            instructions: NO_KEY.into(),
+            prompts: Vec::new().into(),
+        })
     }
 
     async fn channel_open_session(
@@ -203,7 +209,7 @@ impl server::Handler for Handler {
             return self.refuse(channel, session);
         }
         self.size.send_replace(size(columns, rows));
-        let mut terminal = Box::new(Terminal::new(Source::Ssh(self.size.subscribe())));
+        let mut terminal = Box::new(Terminal::new(TerminalProtocol::Ssh(self.size.subscribe())));
         terminal.screen.set_terminal_type(terminal_type);
         self.session.terminal = Some(terminal);
         session.channel_success(channel)
@@ -218,7 +224,7 @@ impl server::Handler for Handler {
     ) -> Result<(), Error> {
         match &mut self.session.terminal {
             Some(terminal) if name == "NO_COLOR" && !value.is_empty() => {
-                terminal.screen.do_without_colour()
+                terminal.screen.do_without_colour();
             }
             _ => return self.refuse(channel, session),
         }

@@ -27,7 +27,7 @@ const METHODS: [MethodKind; 4] = [
 /// A client may send this much ahead of what has been read.
 const WINDOW_BYTES: u32 = 128 << 10;
 
-/// With the rest of what russh is told.
+/// The server's SSH key, with the rest of russh's configuration.
 #[derive(Clone)]
 pub struct HostKey {
     pub(super) config: Arc<Config>,
@@ -69,11 +69,14 @@ impl HostKey {
         let secret = key.to_bytes().map(|bytes| bytes.to_vec()).unwrap_or_default();
         let salt = Sha256::new().chain_update("guests ").chain_update(secret).finalize().into();
         let mut config = Config::default();
-        (config.server_id, config.keys) = (SshId::Standard("SSH-2.0-fliplog".into()), vec![key]);
+        config.server_id = SshId::Standard("SSH-2.0-fliplog".into());
+        config.keys = vec![key];
         config.methods = METHODS[..].into();
         // Nothing can be guessed here, and an agent may try many keys before the right one.
-        (config.auth_rejection_time, config.max_auth_attempts) = (Duration::ZERO, 30);
-        (config.window_size, config.max_channels) = (WINDOW_BYTES, 1);
+        config.auth_rejection_time = Duration::ZERO;
+        config.max_auth_attempts = 30;
+        config.window_size = WINDOW_BYTES;
+        config.max_channels = 1;
         // The connection has limits of its own.
         config.inactivity_timeout = None;
         HostKey { config: Arc::new(config), fingerprint, salt }

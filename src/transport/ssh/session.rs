@@ -43,7 +43,7 @@ pub async fn serve(socket: Paced<TcpStream>, permit: Permit, key: HostKey, share
             let farewell = async {
                 let _ = handle.exit_status_request(id, link.exit_status()).await;
                 drop(link);
-                std::future::pending().await
+                std::future::pending::<()>().await;
             };
             tokio::select! {
                 () = farewell => {}

@@ -25,14 +25,17 @@ async fn table(
     id: &str,
     write: fn(&Crosstable<'_>) -> String,
 ) -> Result<String, (StatusCode, &'static str)> {
-    let (id, services) = (id.parse().or(Err(NO_SUCH_TOURNAMENT))?, &shared.services);
+    let id = id.parse().or(Err(NO_SUCH_TOURNAMENT))?;
+    let services = &shared.services;
     let found = services.tournaments.standings(Some(id), &Name::guest()).await;
     let standings = found.map_err(|failure| match failure.code {
         Code::UnknownTournament => NO_SUCH_TOURNAMENT,
         _ => UNREADABLE,
     })?;
     let written = services.searches.run(move |_| write(&Crosstable(&standings))).await;
-    payer().map_or(Ok(()), |budget| budget.check_memory()).or(Err(TOO_MUCH_UNREAD))?;
+    if let Some(budget) = payer() {
+        budget.check_memory().or(Err(TOO_MUCH_UNREAD))?;
+    }
     written.or(Err(UNREADABLE))
 }
 

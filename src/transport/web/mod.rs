@@ -26,7 +26,8 @@ use response::{Request, Response};
 pub use routes::Routes;
 use visitor::HeldPermit;
 
-/// It also closes a connection that is kept open between requests.
+/// How long a request's headers may take. This also closes a connection that is kept open between
+/// requests.
 const HEADER_LIMIT: Duration = Duration::from_secs(10);
 const MOST_HEADER_BYTES: usize = 16 << 10;
 /// No request takes long, so only a client that does not read is cut off by this.

@@ -25,10 +25,9 @@ const BUFFER_BYTES: usize = 4 << 10;
 /// Browsers always say where the page came from. Other programs need not.
 fn is_from_own_page(headers: &HeaderMap) -> bool {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    text(header::ORIGIN).is_none_or(|origin| {
-        let site = origin.split_once("://").map(|(_, site)| site);
-        site.zip(text(header::HOST)).is_some_and(|(site, host)| site.eq_ignore_ascii_case(host))
-    })
+    let Some(origin) = text(header::ORIGIN) else { return true };
+    let Some((_, site)) = origin.split_once("://") else { return false };
+    text(header::HOST).is_some_and(|host| site.eq_ignore_ascii_case(host))
 }
 
 pub fn upgrade(request: Request, held: HeldPermit, shared: Arc<Shared>) -> Response {

@@ -49,7 +49,7 @@ fn warn_of_unnamed_visitors() {
         tracing::warn!(
             "a request from this machine asks for another host, and names no other visitor. All such \
              requests share one address's limits and bans. A proxy should set X-Forwarded-For"
-        )
+        );
     });
 }
 
