@@ -7,7 +7,7 @@ use super::data::{Data, Place};
 use super::diagnostics::say;
 use super::losses::{self, AccountNames};
 use crate::protocol::text::sentences::count;
-use crate::server::projections::{Totals, replay_all};
+use crate::server::projections::{ReplayTotals, replay_all};
 use crate::store::StoreError;
 use crate::store::file::{Checked, FileStore, Salvage};
 
@@ -37,7 +37,7 @@ fn check(folder: &Path) -> Result<Checked, StoreError> {
 
 impl Verify {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let (Totals { games, events }, torn_bytes, spoiled) = match self.data.place()? {
+        let (ReplayTotals { games, events }, torn_bytes, spoiled) = match self.data.place()? {
             Place::Folder(folder) => {
                 let Checked { store, torn_bytes, spoiled } = check(&folder)?;
                 (replay_all(&store).await?, torn_bytes, spoiled)

@@ -8,7 +8,7 @@ use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
 use crate::domain::game::GameId;
 use crate::rules::Seat;
-use crate::server::games::{Router, Wanted};
+use crate::server::games::{Router, WhichGames};
 use crate::server::presence::{PeerMessage, Presence};
 use crate::server::projections::{Overview, Projector};
 use crate::store::{Cursor, Peers, Store, StoreError, repository};
@@ -18,8 +18,9 @@ const POLL: Duration = Duration::from_millis(250);
 /// Snapshots are exchanged this often, and less as they grow.
 const EXCHANGES: std::ops::Range<Duration> = Duration::from_millis(250)..Duration::from_secs(1);
 
-/// It returns only if the store has lost what this server has seen, so that nothing in memory can be
-/// trusted. `end` is from before any game was loaded.
+/// Keeps this server in step with the others. It returns only if the store has lost what this
+/// server has seen, so that nothing in memory can be trusted. `end` is from before any game was
+/// loaded.
 pub async fn run(
     store: Arc<dyn Store>,
     end: Cursor,
@@ -53,8 +54,8 @@ async fn follow(peers: &dyn Peers, games: &Router) -> StoreError {
     loop {
         let wanted = tokio::select! {
             biased;
-            _ = polls.tick() => Wanted::NextFew,
-            hinted = peers.hints() => Wanted::Among(hinted.into_iter().map(GameId).collect()),
+            _ = polls.tick() => WhichGames::NextFew,
+            hinted = peers.hints() => WhichGames::Among(hinted.into_iter().map(GameId).collect()),
         };
         let known = games.lengths(wanted).await;
         let known =
@@ -82,7 +83,7 @@ async fn listen(
             PeerMessage::ToLobby(notice) => presence.tell_lobby_here(notice, None),
             PeerMessage::AtGame(game, audience, notice) => games.tell_here(game, audience, notice),
             PeerMessage::Seated(game, seat, taken_at) => {
-                games.note_seat_taken(game, Seat::after(seat), taken_at)
+                games.note_seat_taken(game, Seat::after(seat), taken_at);
             }
         }
     }

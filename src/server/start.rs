@@ -52,8 +52,8 @@ pub async fn start(
     }
     supervisor.spawn("timekeeping", timekeeping.run());
 
-    let (heartbeat, bot) =
-        (Heartbeater::new(store.clone(), overview.clone()), Arc::new(BotRunner::new()));
+    let heartbeat = Heartbeater::new(store.clone(), overview.clone());
+    let bot = Arc::new(BotRunner::new());
     let parts = ShardParts {
         limits,
         store: store.clone(),
@@ -86,14 +86,7 @@ pub async fn start(
     let herald = Herald::new(overview.clone(), presence.clone());
     supervisor.spawn("herald", herald.clone().run());
     // These have tasks of their own, so that no other work can pass for an outage or wait for a disk.
-    supervisor.spawn("heartbeat", async move {
-        let mut seconds = tokio::time::interval(SECOND);
-        seconds.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        loop {
-            seconds.tick().await;
-            heartbeat.beat().await;
-        }
-    });
+    supervisor.spawn("heartbeat", beat_each_second(heartbeat));
     supervisor.spawn("checkpoints", save_checkpoints(overview.clone()));
     supervisor.spawn("checkpoints", save_checkpoints(positions.clone()));
     supervisor.spawn("checkpoints", save_checkpoints(archive.clone()));
@@ -126,6 +119,15 @@ pub async fn start(
     Ok((Arc::new(services), supervisor))
 }
 
+async fn beat_each_second(heartbeat: Arc<Heartbeater>) {
+    let mut seconds = tokio::time::interval(SECOND);
+    seconds.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    loop {
+        seconds.tick().await;
+        heartbeat.beat().await;
+    }
+}
+
 async fn save_checkpoints<P: Projection>(projector: Arc<Projector<P>>) {
     loop {
         tokio::time::sleep(SECOND).await;
@@ -133,7 +135,7 @@ async fn save_checkpoints<P: Projection>(projector: Arc<Projector<P>>) {
     }
 }
 
-/// So that a search has little to catch up on.
+/// Keeps the archive up to date, so that a search has little to catch up on.
 async fn keep_current(archive: Arc<Projector<Archive>>) {
     loop {
         let _ = archive.latest().await;

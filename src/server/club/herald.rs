@@ -20,7 +20,7 @@ const ROUNDS_FOR_LOBBY: u64 = 5;
 /// Private games and challenges are passed over, but no more than these.
 const MOST_WAITING_READ: usize = 5_000;
 
-type Snapshot = Arc<Follower<Overview>>;
+type OverviewSnapshot = Arc<Follower<Overview>>;
 
 /// What an agenda depends on.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,15 +32,16 @@ pub enum Topic {
 
 #[derive(Default)]
 struct Followers {
-    /// Each with a mailbox's id.
+    /// Each topic, with the id of each mailbox that follows it.
     by_topic: BTreeSet<(Topic, u64)>,
     agendas: BTreeMap<u64, (Mailbox, Vec<Topic>)>,
     /// What the last round saw.
-    seen: Option<Snapshot>,
-    /// These have read another snapshot than `seen`, so the next round's changes may not show theirs.
+    seen: Option<OverviewSnapshot>,
+    /// The followers who have read another snapshot than `seen`, so that the next round's changes
+    /// may not show theirs.
     out_of_step: BTreeSet<u64>,
     lobbies: BTreeMap<u64, Mailbox>,
-    /// What all of those have been sent. None if one has been sent something else.
+    /// The lists that all of `lobbies` have been sent. None if one has been sent something else.
     lists: Option<LobbyLists>,
 }
 
@@ -63,9 +64,11 @@ impl Herald {
         Arc::new(Herald { overview, presence, followers: Mutex::default() })
     }
 
-    /// For a connection that has just worked out its agenda from the snapshot `read`.
-    pub fn follow_agenda(&self, mailbox: &Mailbox, topics: Vec<Topic>, read: &Snapshot) {
-        let (mut followers, id) = (self.followers.lock(), mailbox.id());
+    /// Tells a connection from now on when its agenda may have changed. It has just worked that out
+    /// from the snapshot `read`.
+    pub fn follow_agenda(&self, mailbox: &Mailbox, topics: Vec<Topic>, read: &OverviewSnapshot) {
+        let mut followers = self.followers.lock();
+        let id = mailbox.id();
         followers.remove_agenda(id);
         followers.by_topic.extend(topics.iter().map(|topic| (topic.clone(), id)));
         followers.agendas.insert(id, (mailbox.clone(), topics));
@@ -74,7 +77,7 @@ impl Herald {
         }
     }
 
-    /// Gives the lists as they are now.
+    /// Sends a connection the lobby's lists whenever they change, and gives them as they are now.
     pub fn follow_lobby(&self, mailbox: &Mailbox, overview: &Overview) -> LobbyLists {
         let lists = self.lobby_lists(overview);
         let mut followers = self.followers.lock();
@@ -114,7 +117,7 @@ impl Herald {
         }
     }
 
-    fn tell_agendas(&self, overview: &Snapshot) {
+    fn tell_agendas(&self, overview: &OverviewSnapshot) {
         let earlier = self.followers.lock().seen.clone();
         let topics = earlier.map(|earlier| changed_topics(&earlier, overview)).unwrap_or_default();
         let mut followers = self.followers.lock();
@@ -170,7 +173,9 @@ impl Herald {
 fn are_alike(one: &LobbyLists, other: &LobbyLists) -> bool {
     let versions =
         |lists: &LobbyLists| Vec::from_iter(lists.tournaments.iter().map(|it| (it.id, it.seq)));
-    (&one.open, &one.live, &one.people) == (&other.open, &other.live, &other.people)
+    one.open == other.open
+        && one.live == other.live
+        && one.people == other.people
         && versions(one) == versions(other)
 }
 

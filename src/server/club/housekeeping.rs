@@ -39,7 +39,7 @@ struct LastRound {
     /// only just have begun it, or be about to move for the bot. None in the first round.
     noticed: Option<Running>,
     revocations: u64,
-    has_been: bool,
+    has_run: bool,
 }
 
 /// What a round has to do.
@@ -102,13 +102,18 @@ impl Housekeeping {
             self.end_void_logins(&overview.club);
         }
         self.heartbeat.set_clocks_running(overview.has_clocks_from(Millis::MAX));
-        if !last.has_been {
-            last.has_been = true;
+        if !last.has_run {
+            last.has_run = true;
             self.wake_slow_games_in_future(&overview);
         }
-        let (seen, mut round) = (Arc::clone(&overview), std::mem::take(last));
-        let (elsewhere, expire_after_ms) = (self.presence.games_elsewhere(), self.expire_after_ms);
-        let survey = move || (round.survey(&seen, elsewhere.as_ref(), expire_after_ms), round);
+        let seen = Arc::clone(&overview);
+        let mut round = std::mem::take(last);
+        let elsewhere = self.presence.games_elsewhere();
+        let expire_after_ms = self.expire_after_ms;
+        let survey = move || {
+            let chores = round.survey(&seen, elsewhere.as_ref(), expire_after_ms);
+            (chores, round)
+        };
         let Ok((chores, round)) = blocking(survey).await else { return };
         *last = round;
         self.games.wake(chores.to_wake);

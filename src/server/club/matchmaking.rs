@@ -17,7 +17,8 @@ use crate::server::presence::{PEER_PATIENCE, Presence};
 use crate::server::projections::{Label, Overview, Projector};
 use crate::store::{Lock, Store};
 
-/// More than one connection can have opened itself.
+/// A search gives no more games than this, which is more than one connection can have opened
+/// itself.
 const MOST_CANDIDATES: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

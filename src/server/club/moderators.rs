@@ -29,7 +29,8 @@ pub fn check_is_moderator(club: &Club, name: &Name) -> Result<(), Failure> {
 }
 
 impl Moderators {
-    /// The measure's name must be the account's own, or have the guest's person if any is known.
+    /// Carries out a measure and logs it. Its name must be the account's own, or have the guest's
+    /// person if any is known.
     pub async fn order(
         &self,
         by: &Name,
@@ -85,20 +86,21 @@ impl Moderators {
     fn announce(&self, event: &ModerationEvent) {
         match event.measure {
             Measure::Silence { ref name, .. } => {
-                self.presence.tell(name, ClubNotice::Silenced { until: event.until().unwrap_or(0) })
+                self.presence
+                    .tell(name, ClubNotice::Silenced { until: event.until().unwrap_or(0) });
             }
             Measure::Kick { ref name } => {
-                self.presence.tell(name, ClubNotice::Kicked { banned_until: None })
+                self.presence.tell(name, ClubNotice::Kicked { banned_until: None });
             }
             Measure::Ban { ref name } if !name.is_account() => self
                 .presence
                 .tell(name, ClubNotice::Kicked { banned_until: Some(event.at + SHORT_BAN_MS) }),
             Measure::Hide { room: Room::Lobby, line } => {
-                self.presence.tell_lobby(ClubNotice::Hidden { game: None, line }, None)
+                self.presence.tell_lobby(ClubNotice::Hidden { game: None, line }, None);
             }
             Measure::Hide { room: Room::Talk(game), line } => {
                 let audience = Audience::Watchers { with_players: true, but: None };
-                self.games.tell(game, audience, ClubNotice::Hidden { game: Some(game), line })
+                self.games.tell(game, audience, ClubNotice::Hidden { game: Some(game), line });
             }
             Measure::Ban { .. } | Measure::Unban { .. } | Measure::Hide { .. } => {}
         }

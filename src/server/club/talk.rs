@@ -13,7 +13,7 @@ const LINES_SHOWN: Seq = 50;
 
 pub struct Talk {
     pub writer: Arc<ClubWriter>,
-    /// At one game.
+    /// The most lines that the talk at one game may have.
     pub most_lines: Seq,
 }
 
@@ -25,7 +25,7 @@ fn stream(room: Room) -> Stream {
 }
 
 impl Talk {
-    /// Gives the line's number.
+    /// Logs a line, and gives its number.
     pub async fn add(&self, room: Room, remark: &Remark) -> Result<Seq, Failure> {
         let Stream { kind, id } = stream(room);
         let added = self.writer.change(Subject::Talk(room), |club| match club.talk_length(room) {
@@ -38,7 +38,8 @@ impl Talk {
         added.await
     }
 
-    /// Each with its number, and as it was said. The reader's view takes out those that are hidden.
+    /// A room's latest lines, each with its number and as it was said. The reader's view takes out
+    /// those that are hidden.
     pub async fn latest(&self, room: Room) -> Result<Vec<(Seq, Remark)>, Unavailable> {
         let club = &self.writer.overview.latest().await?.club;
         let before = club.talk_length(room).saturating_sub(LINES_SHOWN);

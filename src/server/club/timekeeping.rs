@@ -60,7 +60,8 @@ impl Timekeeping {
     }
 
     pub async fn run(self) {
-        let (mut last_lead_ms, mut steady_rounds) = (0, 0);
+        let mut last_lead_ms = 0;
+        let mut steady_rounds = 0;
         loop {
             tokio::time::sleep(ROUND).await;
             let reading = read(&*self.store).await.filter(|it| it.took_ms < CLOCK_TOLERANCE_MS / 2);

@@ -52,7 +52,11 @@ fn may_go_on(tournament: &Tournament, game: &Summary) -> bool {
 fn is_round_due(tournament: &Tournament, results: &Results) -> bool {
     let boards = tournament.rounds.last().into_iter().flat_map(|round| &round.boards);
     let last = boards.filter_map(|board| results.get(&board.game)).map(|&(_, at)| at).max();
-    tournament.is_due(results, last.map_or_else(now, |at| now().max(at + clock::since(at))))
+    let time = match last {
+        Some(at) => now().max(at + clock::since(at)),
+        None => now(),
+    };
+    tournament.is_due(results, time)
 }
 
 impl Tournaments {
@@ -76,18 +80,25 @@ impl Tournaments {
     }
 
     pub async fn organise(&self, organiser: &Name, plan: Plan) -> Result<Standings, Failure> {
-        let opened = self.writer.change(Subject::NewTournament, |club| {
-            let own = club.tournaments.values().filter(|it| !it.is_over() && it.organiser == *organiser);
+        let decide = |club: &Club| {
+            let own =
+                club.tournaments.values().filter(|it| !it.is_over() && it.organiser == *organiser);
             if own.count() >= MOST_OPEN_FOR_ONE_ORGANISER {
-                let why = format!("You have {MOST_OPEN_FOR_ONE_ORGANISER} unfinished tournaments. Cancel one first.");
+                let most = MOST_OPEN_FOR_ONE_ORGANISER;
+                let why = format!("You have {most} unfinished tournaments. Cancel one first.");
                 return Err(Failure::not_allowed(why));
             }
             let id = club.next_tournament();
-            let event = TournamentEvent::Opened { at: now(), organiser: organiser.clone(), plan: plan.clone() };
+            let event = TournamentEvent::Opened {
+                at: now(),
+                organiser: organiser.clone(),
+                plan: plan.clone(),
+            };
             let opened = Tournament::begin(id, &event).ok_or(Unavailable::CannotWrite)?;
-            Ok((Some(club_append(StreamKind::TOURNAMENT, id, 0, &event)), Standings::of(&opened, &club.results)))
-        });
-        opened.await
+            let append = club_append(StreamKind::TOURNAMENT, id, 0, &event);
+            Ok((Some(append), Standings::of(&opened, &club.results)))
+        };
+        self.writer.change(Subject::NewTournament, decide).await
     }
 
     pub async fn change(
@@ -109,7 +120,10 @@ impl Tournaments {
             let event = tournament.decide(by, &command, now()).map_err(Failure::not_allowed)?;
             let append = event.as_ref().map(|event| append(&tournament, event));
             // Whoever was only invited is not told of a removal, which no mute would keep from them.
-            let is_news = !matches!(&event, Some(TournamentEvent::Left { name, .. }) if tournament.is_invited(name));
+            let is_news = match &event {
+                Some(TournamentEvent::Left { name, .. }) => !tournament.is_invited(name),
+                _ => true,
+            };
             if let Some(event) = &event {
                 tournament.evolve(event);
             }
@@ -151,22 +165,23 @@ impl Tournaments {
 
     /// Tells those whom a command's event concerns.
     fn announce(&self, tournament: &Tournament, event: TournamentEvent) {
-        let (id, from) = (tournament.id, tournament.organiser.clone());
+        let id = tournament.id;
+        let from = tournament.organiser.clone();
 
         match event {
             TournamentEvent::Invited { name, .. } => {
-                self.presence.tell(&name, ClubNotice::Invited { tournament: id, from })
+                self.presence.tell(&name, ClubNotice::Invited { tournament: id, from });
             }
             TournamentEvent::Announced { text, .. } => {
                 let notice = ClubNotice::Announced { tournament: id, from, text };
-                self.tell_all(tournament, notice)
+                self.tell_all(tournament, notice);
             }
             TournamentEvent::Corrected { game, score, .. } => {
-                self.announce_ruling(tournament, game, score)
+                self.announce_ruling(tournament, game, score);
             }
             TournamentEvent::Cancelled { .. } => self.announce_end(tournament, true),
             TournamentEvent::Left { name, removed: true, .. } => {
-                self.presence.tell(&name, ClubNotice::Removed { tournament: id })
+                self.presence.tell(&name, ClubNotice::Removed { tournament: id });
             }
             _ => {}
         }
@@ -183,7 +198,7 @@ impl Tournaments {
         Some(())
     }
 
-    /// Those for which `advance` has something to do.
+    /// The tournaments for which `advance` has something to do.
     pub fn due(overview: &Overview) -> Vec<u64> {
         let results = &overview.club.results;
         let is_due = |it: &&Arc<Tournament>| match it.stage {
@@ -199,13 +214,15 @@ impl Tournaments {
         overview.club.tournaments.values().filter(is_due).map(|it| it.id).collect()
     }
 
-    /// Any server may do this at any time. If it fails or loses a race, the next check finds out.
+    /// Does what is due in a tournament: corrections, forfeits, removals and the next round. Any
+    /// server may do this at any time. If it fails or loses a race, the next check finds out.
     pub async fn advance(&self, id: u64) -> Option<()> {
         let _turn = self.writer.turns.lock(Subject::Tournament(id)).await;
         self.log_corrections(id).await?;
         loop {
             let overview = self.writer.overview.latest().await.ok()?;
-            let (tournament, club) = (Arc::clone(find(&overview.club, id).ok()?), &overview.club);
+            let club = &overview.club;
+            let tournament = Arc::clone(find(club, id).ok()?);
             if tournament.stage == Stage::Cancelled {
                 let games = overview.open.numbers(Label::OfTournament(id));
                 let abort = Command::Abort { organiser: tournament.organiser.clone() };
@@ -218,7 +235,9 @@ impl Tournaments {
             for board in tournament.deserted_boards(&club.results) {
                 self.forfeit(&tournament, board).await;
             }
-            is_round_due(&tournament, &club.results).then_some(())?;
+            if !is_round_due(&tournament, &club.results) {
+                return None;
+            }
             if let Some(player) = self.first_to_remove(&tournament, club).await {
                 self.commit([append(&tournament, &tournament.removal(player, now()))].into())
                     .await?;
@@ -229,17 +248,13 @@ impl Tournaments {
                 continue;
             }
             let (to_pair, results) = (Arc::clone(&tournament), club.results.clone());
-            return match blocking(move || next_round(&to_pair, &results)).await.ok()? {
-                Some(pairing) => self.start_round(&tournament, pairing).await,
-                None => {
-                    self.commit(
-                        [append(&tournament, &TournamentEvent::Finished { at: now() })].into(),
-                    )
-                    .await?;
-                    self.announce_end(&tournament, false);
-                    Some(())
-                }
-            };
+            if let Some(pairing) = blocking(move || next_round(&to_pair, &results)).await.ok()? {
+                return self.start_round(&tournament, pairing).await;
+            }
+            let finished = TournamentEvent::Finished { at: now() };
+            self.commit([append(&tournament, &finished)].into()).await?;
+            self.announce_end(&tournament, false);
+            return Some(());
         }
     }
 
@@ -258,8 +273,8 @@ impl Tournaments {
 
     /// Whoever has left both the tournament and the game loses by forfeit, and so do both. But one who
     /// has moved cannot escape a rated loss that way, and is left to the clock or a claim.
-    async fn forfeit(&self, tournament: &Tournament, Board { game, players }: Board) -> Option<()> {
-        let view = self.games.view(game).await.ok()?;
+    async fn forfeit(&self, tournament: &Tournament, Board { game, players }: Board) {
+        let Ok(view) = self.games.view(game).await else { return };
         let is_gone = |seat: &Seat| {
             tournament.entrants[players[seat.index()]].has_left
                 && !self.presence.is_seated(game, *seat)
@@ -268,15 +283,19 @@ impl Tournaments {
         let score = match Seat::BOTH.into_iter().filter(is_gone).collect::<Vec<_>>()[..] {
             [_, _] if !counts => Score::DOUBLE_FORFEIT,
             [seat] if !view.has_moved(seat) => Score::awarded(Some(seat.other())),
-            _ => return None,
+            _ => return,
         };
-        let has_ended = self.rule(&tournament.organiser, game, score).await.ok()?;
-        has_ended.then(|| self.announce_ruling(tournament, game, score))
+        let has_ended = self.rule(&tournament.organiser, game, score).await.unwrap_or(false);
+        if has_ended {
+            self.announce_ruling(tournament, game, score);
+        }
     }
 
     /// A player who would only lose the next round by default: one who is banned, or did not turn up.
     async fn first_to_remove(&self, tournament: &Tournament, club: &Club) -> Option<usize> {
-        tournament.has_rounds_left().then_some(())?;
+        if !tournament.has_rounds_left() {
+            return None;
+        }
         for (player, game, seat) in tournament.scoreless(&club.results) {
             let Ok(game) = self.games.copy(game).await else { continue };
             let is_no_show = game.played_outcome().is_some_and(|outcome| match outcome.reason {
@@ -293,16 +312,16 @@ impl Tournaments {
     }
 
     async fn start_round(&self, tournament: &Tournament, pairing: Pairing) -> Option<()> {
-        let (&Plan { variant, clock, is_rated, has_opening, .. }, round) =
-            (&tournament.plan, tournament.rounds.len() + 1);
+        let Plan { variant, clock, is_rated, has_opening, .. } = tournament.plan;
+        let round = tournament.rounds.len() + 1;
         let moves = if has_opening { random_opening().ok()? } else { Vec::new() };
         let name = |player: usize| tournament.entrants[player].name.clone();
         let mut boards = Vec::new();
         for players in pairing.pairs {
             boards.push(Board { game: self.games.allot().await.ok()?, players });
         }
-        let (at, series) =
-            (now(), Some(Series::Round { tournament: tournament.id, round: round as u8 }));
+        let at = now();
+        let series = Some(Series::Round { tournament: tournament.id, round: round as u8 });
         let create = |&Board { game, players: [first, second] }: &Board| {
             let conditions = Conditions {
                 opponent: Opponent::Named(name(second)),
@@ -312,7 +331,8 @@ impl Tournaments {
                 series,
                 ..Conditions::default()
             };
-            let (creator, seat) = (Player { name: name(first), key: None }, Some(Seat::First));
+            let creator = Player { name: name(first), key: None };
+            let seat = Some(Seat::First);
             let setup =
                 Setup { start: variant.start(), creator, seat, origin: Origin::Played, conditions };
             game_append(game, 0, &game::create(setup, &moves, at))
@@ -339,9 +359,13 @@ impl Tournaments {
     }
 
     fn announce_ruling(&self, tournament: &Tournament, game: GameId, score: Score) {
-        let (id, variant, halves) = (tournament.id, tournament.plan.variant, score.halves);
         for &player in tournament.boards().filter(|it| it.game == game).flat_map(|it| &it.players) {
-            let notice = ClubNotice::Ruled { tournament: id, game, variant, halves };
+            let notice = ClubNotice::Ruled {
+                tournament: tournament.id,
+                game,
+                variant: tournament.plan.variant,
+                halves: score.halves,
+            };
             self.presence.tell(&tournament.entrants[player].name, notice);
         }
     }

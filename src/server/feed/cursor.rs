@@ -14,21 +14,28 @@ pub struct FeedCursor {
 
 fn put_cursor(out: &mut Vec<u8>, cursor: &Cursor) {
     let (high, low) = ((cursor.place >> 64) as u64, cursor.place as u64);
-    [high, low, cursor.open.len() as u64].into_iter().for_each(|number| varint::put(out, number));
+    varint::put(out, high);
+    varint::put(out, low);
+    varint::put(out, cursor.open.len() as u64);
     // These are seldom far behind, and the word must fit in a line.
-    cursor.open.iter().for_each(|&open| varint::put(out, low.wrapping_sub(open)));
+    for &open in &cursor.open {
+        varint::put(out, low.wrapping_sub(open));
+    }
     varint::put(out, cursor.witness);
 }
 
 fn take_cursor(input: &mut &[u8], has_witness: bool) -> Option<Cursor> {
-    let (high, low, count) = (varint::take(input)?, varint::take(input)?, varint::take(input)?);
+    let high = varint::take(input)?;
+    let low = varint::take(input)?;
+    let count = varint::take(input)?;
     let open =
         (0..count).map(|_| Some(low.wrapping_sub(varint::take(input)?))).collect::<Option<_>>()?;
     let witness = if has_witness { varint::take(input)? } else { 0 };
     Some(Cursor { place: u128::from(high) << 64 | u128::from(low), open, witness })
 }
 
-/// It fails for a word that is mistyped, and for one from another log.
+/// The checksum that ends a word. It is wrong for a word that is mistyped, and for one from another
+/// log.
 fn checksum(log: u64, bytes: &[u8]) -> [u8; 4] {
     crc32fast::hash(&[&log.to_le_bytes(), bytes].concat()).to_le_bytes()
 }
@@ -44,7 +51,9 @@ impl FeedCursor {
         bytes.extend(checksum(log, &bytes));
         // The letter in front keeps it from passing for a number, and names the layout.
         let mut word = String::from("d");
-        bytes.iter().for_each(|byte| _ = write!(word, "{byte:02x}"));
+        for byte in bytes {
+            let _ = write!(word, "{byte:02x}");
+        }
         word
     }
 

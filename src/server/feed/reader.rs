@@ -14,7 +14,7 @@ use crate::store::repository::{self, RepositoryError};
 use crate::store::{Append, Changes, Cursor, Store, StoreError};
 
 const EVENTS_A_STRETCH: usize = 1_000;
-/// Of the records. Only chat makes a stretch reach it.
+/// The most bytes of records in a stretch. Only chat makes a stretch reach it.
 const BYTES_A_STRETCH: usize = 32 << 10;
 const MOST_KNOWN_GAMES: usize = 4_096;
 
@@ -38,7 +38,7 @@ impl From<StoreError> for FeedError {
 /// What one read of the store gave, less what has been sent. It is decoded a stretch at a time.
 #[derive(Default)]
 struct Unsent {
-    /// Only those of games.
+    /// The appends to games. Those to other streams are left out.
     appends: VecDeque<Append>,
     /// How many events of the first have been sent.
     sent_of_first: u64,
@@ -49,7 +49,7 @@ struct Unsent {
 }
 
 impl Unsent {
-    /// False if there are not so many events.
+    /// Counts so many more events as sent. Gives false if there are not so many.
     fn skip(&mut self, events: u64) -> bool {
         self.sent_of_first += events;
         while let Some(first) =
@@ -62,7 +62,8 @@ impl Unsent {
 
     /// The events of the next stretch, each with its game and its number.
     fn decode_stretch(&self) -> Result<Vec<(GameId, Seq, Event)>, RepositoryError> {
-        let (mut events, mut bytes) = (Vec::new(), 0);
+        let mut events = Vec::new();
+        let mut bytes = 0;
         let mut skipped = self.sent_of_first as usize;
         for append in &self.appends {
             let game = GameId(append.stream.id);
@@ -88,16 +89,18 @@ pub struct Feed {
     unsent: Unsent,
     /// A seat is named by the kind of its game, which not every event shows.
     kinds: FxHashMap<GameId, Kind>,
-    /// They are kept so that a game with much chat is read only once.
+    /// Who may read each game's chat. This is kept so that a game with much chat is read only once.
     chats: FxHashMap<GameId, GameChat>,
 }
 
 impl Feed {
     pub fn new(store: Arc<dyn Store>, after: Option<&str>) -> Result<Feed, FeedError> {
-        let cursor =
-            after.map_or(Some(FeedCursor::default()), |it| FeedCursor::parse(it, store.id()));
+        let cursor = match after {
+            Some(word) => FeedCursor::parse(word, store.id()).ok_or(FeedError::Cursor)?,
+            None => FeedCursor::default(),
+        };
         Ok(Feed {
-            cursor: cursor.ok_or(FeedError::Cursor)?,
+            cursor,
             store,
             unsent: Unsent::default(),
             kinds: FxHashMap::default(),
@@ -115,7 +118,7 @@ impl Feed {
         self.chats = FxHashMap::default();
     }
 
-    /// It may have no events. After a failure it can be asked again.
+    /// The next stretch, which may have no events. After a failure it can be asked for again.
     pub async fn next(&mut self) -> Result<Stretch, FeedError> {
         if self.unsent.appends.is_empty() {
             self.unsent = self.read().await?;
@@ -159,8 +162,8 @@ impl Feed {
         if unsent.skip(sent) { Ok(unsent) } else { Err(FeedError::Cursor) }
     }
 
-    /// Of the games that have chat among these events. Each is read to its end,
-    /// since a line may have been hidden much later.
+    /// Who may read the chat of each game that has some among these events. Each game is read to
+    /// its end, since a line may have been hidden much later.
     async fn chats_in(
         &mut self,
         events: &[FeedEvent],
@@ -208,7 +211,7 @@ fn kind_in(event: &Event) -> Option<Kind> {
         EventKind::Moved { played: Move::Othello(_), .. } => Some(Kind::Othello),
         EventKind::Moved { played: Move::Spot(_), .. } => Some(Kind::Spot),
         EventKind::Finished(outcome, _) => {
-            Some(outcome.discs.map_or(Kind::Spot, |_| Kind::Othello))
+            Some(if outcome.discs.is_some() { Kind::Othello } else { Kind::Spot })
         }
         _ => None,
     }

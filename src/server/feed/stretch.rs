@@ -19,9 +19,9 @@ pub(super) struct FeedEvent {
 
 pub struct Stretch {
     pub(super) events: Vec<FeedEvent>,
-    /// Of every game that has chat among the events.
+    /// Who may read the chat of each game that has some among the events.
     pub(super) chats: FxHashMap<GameId, GameChat>,
-    /// It follows the events.
+    /// The cursor that follows the events.
     pub(super) cursor: String,
     /// The log had no more.
     pub is_live: bool,

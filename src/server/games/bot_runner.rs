@@ -21,8 +21,8 @@ impl BotRunner {
         BotRunner(Workers::new(Lane::Bot, WorkerPool::new("bot", 16)))
     }
 
-    /// In a crowd each search gets its share of the time, so moves grow weaker and not later. None if
-    /// there is no move.
+    /// Finds the bot's move, or None if there is none. In a crowd each search gets its share of the
+    /// time, so moves grow weaker and not later.
     pub async fn run(&self, search: Search) -> Result<Option<Advice>, Unavailable> {
         let Search { line, level, allowance_ms, .. } = search;
         // A game must go on even if the bot has to be predictable.

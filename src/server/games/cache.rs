@@ -20,7 +20,7 @@ pub struct CachedGame {
     pub game: LiveGame,
     /// The sweep before which it was last wanted. 0 for a game that was left, which rarely is again.
     last_used: u64,
-    /// It has had to be read from the store, so it is worth keeping for a while.
+    /// The game has had to be read from the store, so it is worth keeping for a while.
     was_loaded: bool,
     /// The budget of whoever last asked for it, which pays for the work on it.
     pub payer: Option<Arc<Budget>>,
@@ -39,8 +39,14 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(shards: usize) -> Cache {
-        let (entries, most_weight) = (FxHashMap::default(), MOST_WEIGHT / shards as u64);
-        Cache { entries, most_weight, sweeps: 0, loaded_weight: 0, given: 0, counted: 0 }
+        Cache {
+            entries: FxHashMap::default(),
+            most_weight: MOST_WEIGHT / shards as u64,
+            sweeps: 0,
+            loaded_weight: 0,
+            given: 0,
+            counted: 0,
+        }
     }
 
     pub fn get(&mut self, id: GameId) -> Option<&mut LiveGame> {
@@ -51,7 +57,8 @@ impl Cache {
         self.entries.get(&id)?.payer.clone()
     }
 
-    /// They go round all the games. One that comes or goes meanwhile may make another miss a round.
+    /// The next few games of a round that covers them all. One that comes or goes meanwhile may
+    /// make another miss a round.
     pub fn next_few(&mut self) -> impl Iterator<Item = GameId> {
         let first = if self.given < self.entries.len() { self.given } else { 0 };
         self.given = first + FEW_GAMES;
@@ -120,7 +127,8 @@ impl Cache {
             self.entries.values_mut().filter(|it| it.game.weight() > 0).collect();
         let mut weight: u64 = loaded.iter().map(|entry| entry.game.weight()).sum();
         METRICS.games_in_memory.inc_by(loaded.len() as i64 - self.counted);
-        (self.counted, self.loaded_weight) = (loaded.len() as i64, 0);
+        self.counted = loaded.len() as i64;
+        self.loaded_weight = 0;
         if weight > self.most_weight {
             loaded.sort_unstable_by_key(|entry| (!entry.game.is_finished(), entry.last_used));
             for entry in loaded {

@@ -8,7 +8,7 @@ use crate::server::presence::{Mail, Mailbox, Push};
 
 const WOKEN_A_TURN: usize = 4;
 
-/// Its queue holds a mailbox once at most, and only while that has mail.
+/// The queue of mailboxes to wake. It holds a mailbox once at most, and only while that has mail.
 pub struct FanOut(mpsc::UnboundedSender<Mailbox>);
 
 impl FanOut {
@@ -17,11 +17,13 @@ impl FanOut {
         supervisor.spawn("fan-out", async move {
             let mut mailboxes = Vec::new();
             while queue.recv_many(&mut mailboxes, WOKEN_A_TURN).await > 0 {
-                mailboxes.drain(..).for_each(|mailbox| mailbox.wake());
+                for mailbox in mailboxes.drain(..) {
+                    mailbox.wake();
+                }
                 tokio::task::yield_now().await;
             }
             // Its shard has ended, and that is the failure to report.
-            std::future::pending().await
+            std::future::pending::<()>().await;
         });
         FanOut(fan_out)
     }

@@ -15,11 +15,11 @@ use crate::store::{Commit, Store, StoreError, Stream, StreamKind, repository};
 const SILENCE_MS: Millis = 2_000;
 /// Another server's beat that is this recent serves for this one too.
 const RECENT_MS: Millis = 700;
-/// While only slow games are in play. Otherwise there is a beat each second.
+/// The time between beats while only slow games are in play. Otherwise there is a beat each second.
 const SLOW_PERIOD_MS: Millis = 30_000;
 const STREAM: Stream = Stream { kind: StreamKind::HEARTBEAT, id: 1 };
 
-pub struct Checked {
+pub struct CheckedOutages {
     pub outages: Outages,
     /// When this server last stored a beat, or found that none was needed.
     at: Millis,
@@ -30,7 +30,7 @@ pub struct Heartbeater {
     overview: Arc<Projector<Overview>>,
     started_at: Millis,
     /// None until the first beat.
-    checked: ArcSwapOption<Checked>,
+    checked: ArcSwapOption<CheckedOutages>,
     beating: Mutex<()>,
     are_clocks_running: AtomicBool,
 }
@@ -58,8 +58,8 @@ impl Heartbeater {
         })
     }
 
-    /// None if there may be an outage that only a `beat` would show.
-    pub(super) fn checked(&self, now: Millis) -> Option<Arc<Checked>> {
+    /// The outages up to now. None if there may be one that only a `beat` would show.
+    pub(super) fn checked(&self, now: Millis) -> Option<Arc<CheckedOutages>> {
         self.checked.load_full().filter(|checked| now <= checked.at + SILENCE_MS)
     }
 
@@ -67,24 +67,24 @@ impl Heartbeater {
         self.are_clocks_running.store(are_running, Ordering::Relaxed);
     }
 
-    /// None if the store cannot be reached, which the next beat that is stored will show.
+    /// Stores a beat if one is needed. None if the store cannot be reached, which the next beat
+    /// that is stored will show.
     pub async fn beat(&self) -> Option<()> {
         let _turn = self.beating.lock().await;
         let last = self.checked.load_full();
         // A store that has no other server was down until this one started, however briefly.
         let silence = if last.is_none() && self.store.peers().is_none() { 0 } else { SILENCE_MS };
-        let (mut outages, checked_at, is_needed) = match last {
+        let checked_at = last.as_ref().map_or(0, |last| last.at);
+        let (mut outages, is_needed) = match last {
             Some(last) if now().abs_diff(last.at) < RECENT_MS / 2 => return Some(()),
             // A clock may have started just before a silence, unknown to this server.
-            Some(last) if now() > last.at + SILENCE_MS => (last.outages.clone(), last.at, true),
-            Some(last) => {
-                (last.outages.clone(), last.at, self.are_clocks_running.load(Ordering::Relaxed))
-            }
+            Some(last) if now() > last.at + SILENCE_MS => (last.outages.clone(), true),
+            Some(last) => (last.outages.clone(), self.are_clocks_running.load(Ordering::Relaxed)),
             None => {
                 let overview = self.overview.latest().await.ok()?;
                 let is_needed = overview.has_clocks_from(self.started_at);
                 self.are_clocks_running.fetch_or(is_needed, Ordering::Relaxed);
-                (overview.club.outages.clone(), 0, is_needed)
+                (overview.club.outages.clone(), is_needed)
             }
         };
         let has_slow_games = self.overview.published().is_some_and(|it| it.open.has_slow_games());
@@ -114,7 +114,7 @@ impl Heartbeater {
                     Commit::Refused(_) | Commit::Unknown => return None,
                 }
             }
-            self.checked.store(Some(Arc::new(Checked { outages, at })));
+            self.checked.store(Some(Arc::new(CheckedOutages { outages, at })));
             return Some(());
         }
     }

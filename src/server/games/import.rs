@@ -17,7 +17,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// It ranks first until its file says otherwise.
+    /// A candidate that ranks first for each of its marks, until its file says otherwise.
     pub fn new(game: &Imported) -> Candidate {
         let records = repository::game_append(GameId(0), 0, &game.events).records;
         Candidate { records, ranks: game.marks.iter().map(|&mark| (mark, 1)).collect() }
@@ -35,13 +35,16 @@ pub enum ImportError {
     NotWritten,
 }
 
-/// It is held until the process ends or stands still. A data folder has a lock of its own.
+/// Takes a shared store's lock on imports, which is held until the process ends or stands still. A
+/// data folder has a lock of its own.
 async fn hold_lock(store: &dyn Store, on_wait: impl FnOnce()) -> Result<(), RepositoryError> {
     let mut on_wait = Some(on_wait);
     while let Some(peers) = store.peers()
         && !peers.try_lock(Lock::Import).await?
     {
-        on_wait.take().into_iter().for_each(|on_wait| on_wait());
+        if let Some(on_wait) = on_wait.take() {
+            on_wait();
+        }
         tokio::time::sleep(std::time::Duration::from_millis(200)).await;
     }
     Ok(())
@@ -53,11 +56,11 @@ pub async fn stored_marks(
     store: &dyn Store,
     games: impl Iterator<Item = &Candidate>,
 ) -> Result<Marks, RepositoryError> {
-    let marks: Vec<u64> = games.flat_map(|game| &game.ranks).map(|it| it.0).collect();
+    let marks: Vec<u64> = games.flat_map(|game| &game.ranks).map(|&(mark, _)| mark).collect();
     imports.query(store, move |imports| imports.marks(&marks)).await
 }
 
-/// Only one may be at work on a store at a time.
+/// Adds games to a store. Only one importer may be at work on a store at a time.
 pub struct Importer(Follower<Imports>);
 
 impl Importer {
@@ -67,7 +70,7 @@ impl Importer {
         Ok(Importer(Follower::from_checkpoint(store).await))
     }
 
-    /// Stores those that are new, and gives their numbers. They must be of one file.
+    /// Stores the games that are new, and gives their numbers. They must all be of one file.
     pub async fn add(
         &mut self,
         store: &dyn Store,

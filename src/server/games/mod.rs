@@ -18,5 +18,5 @@ pub use bot_runner::BotRunner;
 pub use heartbeat::Heartbeater;
 pub use live::{GameLimits, Search};
 pub use request::{Guard, Joining, Opening, Operation, Proof, Request};
-pub use router::{Router, Wanted};
+pub use router::{Router, WhichGames};
 pub use shard::{Shard, ShardParts};

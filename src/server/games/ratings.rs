@@ -19,14 +19,27 @@ pub async fn commit(
     let Ok(overview) = overview.latest().await else {
         return (Commit::Refused(WriteFailure::Fault), Vec::new());
     };
-    let changes = Seat::BOTH.into_iter().filter_map(|seat| change(&result, seat, &overview.club));
-    let (mut transaction, news): (Transaction, Vec<_>) = changes.unzip();
+    let mut transaction = Transaction::new();
+    let mut news = Vec::new();
+    for seat in Seat::BOTH {
+        if let Some(change) = change(&result, seat, &overview.club) {
+            transaction.push(change.append);
+            news.push((change.player, change.notice));
+        }
+    }
     transaction.push(append);
     let commit = store.commit(transaction).await;
     (commit, if commit == Commit::Durable { news } else { Vec::new() })
 }
 
-fn change(result: &RatedResult, seat: Seat, club: &Club) -> Option<(Append, (Name, ClubNotice))> {
+/// What a result does to one player's account, and what that player is told.
+struct RatingChange {
+    append: Append,
+    player: Name,
+    notice: ClubNotice,
+}
+
+fn change(result: &RatedResult, seat: Seat, club: &Club) -> Option<RatingChange> {
     let RatedResult { game, variant, at, ref players, halves } = *result;
     let [own, opponent] = [seat, seat.other()].map(|seat| club.account(&players[seat.index()]));
     let event = Account::result(game, variant, opponent?, halves[seat.index()], at);
@@ -35,5 +48,6 @@ fn change(result: &RatedResult, seat: Seat, club: &Club) -> Option<(Append, (Nam
     let before = own.rating(variant.kind(), at).rounded();
     own.evolve(&event);
     let after = own.rating(variant.kind(), at).rounded();
-    Some((append, (own.name, ClubNotice::Rated { game, variant, before, after })))
+    let notice = ClubNotice::Rated { game, variant, before, after };
+    Some(RatingChange { append, player: own.name, notice })
 }

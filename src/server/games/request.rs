@@ -83,7 +83,7 @@ pub type Guard = Box<dyn Send + Sync>;
 
 pub struct Opening {
     pub setup: Setup,
-    /// Those of a fork or an opening.
+    /// The moves that a fork or an opening begins with.
     pub moves: Vec<Move>,
     pub guard: Option<Guard>,
 }
@@ -91,7 +91,7 @@ pub struct Opening {
 pub struct Joining {
     pub name: Name,
     pub key: Key,
-    /// For a key that has a seat already.
+    /// When the seat is taken back, if the key has one already.
     pub taken_at: SeatTakenAt,
     pub seen: Option<Seq>,
     /// The games in which the joiner has shown a seat. This one may be a rematch of one of them.

@@ -22,7 +22,7 @@ const UNKNOWN: &str = "there is no such game";
 const NOT_IMPORTED: &str = "it was played here, and only an imported game can be retracted";
 const NOT_WRITTEN: &str = "the log cannot be read or written. Run the command again once it can";
 
-/// For a store that no server has to itself.
+/// Retracts games in a store that no server has to itself.
 pub async fn retract(store: &dyn Store, games: &[u64]) -> Vec<Retraction> {
     let retract = async |game| retract_one(store, GameId(game)).await;
     let answers = join_all(games.iter().copied().map(retract)).await;
@@ -46,7 +46,7 @@ async fn retract_one(store: &dyn Store, id: GameId) -> Result<Retraction, String
     }
 }
 
-/// For a running server. Those who are at one of the games hear of it.
+/// Retracts games on a running server. Those who are at one of the games hear of it.
 pub async fn retract_live(router: &Router, games: &[u64]) -> Vec<Retraction> {
     let retract = async |&game| match router.apply(GameId(game), Command::Retract).await {
         Ok(response) if response.original.is_some() => Retraction::DoneBefore,

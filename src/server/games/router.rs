@@ -17,19 +17,19 @@ use crate::store::{Append, Store, StreamKind};
 
 /// Which of the games that are in memory.
 #[derive(Clone)]
-pub enum Wanted {
+pub enum WhichGames {
     Among(Arc<[GameId]>),
-    /// Each has its turn.
+    /// The next few of a round that covers them all.
     NextFew,
 }
 
 /// What a shard is sent.
-pub enum Message {
+pub enum ShardMessage {
     Requests(Vec<Request>),
     Notice(GameId, Audience, Box<ClubNotice>),
     /// These games have a clock running or the bot to move, so they must be in memory.
     Wake(Vec<GameId>),
-    Lengths(Wanted, oneshot::Sender<Vec<(GameId, Seq)>>),
+    Lengths(WhichGames, oneshot::Sender<Vec<(GameId, Seq)>>),
     /// What has been appended to games, by any server.
     Appended(Vec<Append>),
     /// The seat was taken back on another server.
@@ -39,7 +39,7 @@ pub enum Message {
 
 pub struct Router {
     /// Unbounded, because each connection bounds what it has in flight.
-    shards: Vec<mpsc::UnboundedSender<Message>>,
+    shards: Vec<mpsc::UnboundedSender<ShardMessage>>,
     store: Arc<dyn Store>,
     presence: Arc<Presence>,
     /// Its waiters are woken when a shard has had something stored.
@@ -52,7 +52,7 @@ impl Router {
         shards: usize,
         store: Arc<dyn Store>,
         presence: Arc<Presence>,
-    ) -> (Arc<Router>, Vec<mpsc::UnboundedReceiver<Message>>) {
+    ) -> (Arc<Router>, Vec<mpsc::UnboundedReceiver<ShardMessage>>) {
         let (shards, inboxes) = (0..shards.max(1)).map(|_| mpsc::unbounded_channel()).unzip();
         (Arc::new(Router { shards, store, presence, appended: Notify::new() }), inboxes)
     }
@@ -61,17 +61,17 @@ impl Router {
         (game.0 % self.shards.len() as u64) as usize
     }
 
-    fn send(&self, game: GameId, message: Message) {
+    fn send(&self, game: GameId, message: ShardMessage) {
         // A shard that has ended stops the server.
         let _ = self.shards[self.owner(game)].send(message);
     }
 
-    /// Each shard gets its own in one message, and in the order given.
+    /// Sends each shard its own items in one message, and in the order given.
     fn scatter<T>(
         &self,
         mut items: Vec<T>,
         game: fn(&T) -> GameId,
-        message: fn(Vec<T>) -> Message,
+        message: fn(Vec<T>) -> ShardMessage,
     ) {
         while let Some(first) = items.first().map(game) {
             if self.shards.len() == 1 {
@@ -84,16 +84,16 @@ impl Router {
     }
 
     pub fn submit(&self, requests: Vec<Request>) {
-        self.scatter(requests, |request| request.game, Message::Requests);
+        self.scatter(requests, |request| request.game, ShardMessage::Requests);
     }
 
     /// Takes a connection from these games, with no response.
     pub fn disconnect(&self, mailbox: &Mailbox, games: impl IntoIterator<Item = GameId>) {
-        let (from, arrived_at) = (Some(mailbox), now());
+        let arrived_at = now();
         let request = |game| Request {
             game,
             operation: Operation::Disconnect,
-            from: from.cloned(),
+            from: Some(mailbox.clone()),
             ticket: 0,
             arrived_at,
         };
@@ -101,34 +101,35 @@ impl Router {
     }
 
     pub fn wake(&self, games: Vec<GameId>) {
-        self.scatter(games, |&game| game, Message::Wake);
+        self.scatter(games, |&game| game, ShardMessage::Wake);
     }
 
-    /// How many events of each this server has.
-    pub async fn lengths(&self, wanted: Wanted) -> Vec<(GameId, Seq)> {
+    /// How many events this server has of each of those games.
+    pub async fn lengths(&self, wanted: WhichGames) -> Vec<(GameId, Seq)> {
         let mut lengths = Vec::new();
         for shard in &self.shards {
             let (answer, answered) = oneshot::channel();
-            let _ = shard.send(Message::Lengths(wanted.clone(), answer));
+            let _ = shard.send(ShardMessage::Lengths(wanted.clone(), answer));
             lengths.extend(answered.await.unwrap_or_default());
         }
         lengths
     }
 
     pub fn note_appended(&self, appends: Vec<Append>) {
-        self.scatter(appends, |append| GameId(append.stream.id), Message::Appended);
+        self.scatter(appends, |append| GameId(append.stream.id), ShardMessage::Appended);
     }
 
     pub fn note_seat_taken(&self, game: GameId, seat: Seat, taken_at: SeatTakenAt) {
-        self.send(game, Message::SeatTaken(game, seat, taken_at));
+        self.send(game, ShardMessage::SeatTaken(game, seat, taken_at));
     }
 
     /// One request from nobody who is at the game.
     pub async fn ask(&self, game: GameId, operation: Operation) -> Result<Response, Failure> {
-        let (mailbox, mut mail) = (Mailbox::new(payer()), Vec::new());
+        let mailbox = Mailbox::new(payer());
         let from = Some(mailbox.clone());
         self.submit(vec![Request { game, operation, from, ticket: 0, arrived_at: now() }]);
         mailbox.wait().await;
+        let mut mail = Vec::new();
         mailbox.collect(&mut mail);
         match mail.pop() {
             Some(Mail::Response(_, response)) => response,
@@ -166,16 +167,18 @@ impl Router {
     }
 
     pub fn tell_here(&self, game: GameId, audience: Audience, notice: ClubNotice) {
-        self.send(game, Message::Notice(game, audience, Box::new(notice)));
+        self.send(game, ShardMessage::Notice(game, audience, Box::new(notice)));
     }
 
     /// Tells whoever a game is meant for. A guest may be known only by a seat in the game before.
     pub fn tell_challenged(&self, view: &View, notice: ClubNotice) {
-        let Some((rival, host)) = view.conditions().challenged().zip(view.host()) else { return };
+        let (Some(rival), Some(host)) = (view.conditions().challenged(), view.host()) else {
+            return;
+        };
         match view.conditions().rematch_of() {
             // The seats are swapped, so the rival has the host's in the old game.
             Some(old) if !rival.is_account() && !self.presence.is_here(rival) => {
-                self.tell(old, Audience::Seat(host.index()), notice)
+                self.tell(old, Audience::Seat(host.index()), notice);
             }
             _ => self.presence.tell(rival, notice),
         }
@@ -185,7 +188,7 @@ impl Router {
     pub async fn is_alive(&self) -> bool {
         for shard in &self.shards {
             let (ping, pong) = oneshot::channel();
-            if shard.send(Message::Ping(ping)).is_err() || pong.await.is_err() {
+            if shard.send(ShardMessage::Ping(ping)).is_err() || pong.await.is_err() {
                 return false;
             }
         }

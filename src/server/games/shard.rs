@@ -14,11 +14,12 @@ use super::bot_runner::BotRunner;
 use super::cache::Cache;
 use super::fan_out::FanOut;
 use super::heartbeat::Heartbeater;
-use super::live::{Context, Effect, GameLimits, Input, Search};
+use super::live::{Effect, GameInput, GameLimits, LiveContext, Search};
 use super::ratings;
 use super::request::Operation;
-use super::router::{Message, Router, Wanted};
+use super::router::{Router, ShardMessage, WhichGames};
 use super::timers::Timers;
+use crate::domain::game::Seq;
 use crate::domain::game::{GameId, Name};
 use crate::engine::Level;
 use crate::protocol::ClubNotice;
@@ -47,7 +48,7 @@ pub struct ShardParts {
 
 /// I/O that has ended.
 enum Done {
-    One(GameId, Box<Input>),
+    One(GameId, Box<GameInput>),
     Appended(Vec<GameId>, Vec<Commit>),
     Rated(GameId, Commit, Vec<(Name, ClubNotice)>),
 }
@@ -56,7 +57,7 @@ pub struct Shard {
     parts: Arc<ShardParts>,
     games: Cache,
     /// What has come for games since the last pass.
-    inputs: Vec<(GameId, Input)>,
+    inputs: Vec<(GameId, GameInput)>,
     /// The games that may be able to advance.
     stirred: Vec<GameId>,
     effects: Vec<(GameId, Effect)>,
@@ -68,13 +69,14 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Starts one for each inbox.
+    /// Starts a shard for each inbox.
     pub fn start_all(
         parts: ShardParts,
-        inboxes: Vec<UnboundedReceiver<Message>>,
+        inboxes: Vec<UnboundedReceiver<ShardMessage>>,
         supervisor: &mut Supervisor,
     ) {
-        let (parts, count) = (Arc::new(parts), inboxes.len());
+        let parts = Arc::new(parts);
+        let count = inboxes.len();
         for inbox in inboxes {
             let shard = Shard {
                 parts: Arc::clone(&parts),
@@ -92,16 +94,17 @@ impl Shard {
         }
     }
 
-    async fn run(mut self, mut inbox: UnboundedReceiver<Message>) {
+    async fn run(mut self, mut inbox: UnboundedReceiver<ShardMessage>) {
         let mut sweeps = tokio::time::interval(Duration::from_secs(1));
         sweeps.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
-            let (mut is_sweep_due, mut rated) = (false, Vec::new());
+            let mut is_sweep_due = false;
+            let mut rated = Vec::new();
             tokio::select! {
                 biased;
                 Some(done) = self.in_flight.next() => rated = self.finish(done),
                 _ = sweeps.tick() => is_sweep_due = true,
-                Some(game) = self.timers.next() => self.inputs.push((game, Input::Timer)),
+                Some(game) = self.timers.next() => self.inputs.push((game, GameInput::Timer)),
                 Some(message) = inbox.recv() => self.receive(message),
             }
             // All that has arrived by now shares one append.
@@ -112,7 +115,7 @@ impl Shard {
             }
             let room = MOST_LOADS_FOR_WAKING.saturating_sub(self.loads);
             for game in self.to_wake.drain(..room.min(self.to_wake.len())) {
-                self.inputs.push((game, Input::Timer));
+                self.inputs.push((game, GameInput::Timer));
             }
             self.serve_inputs(is_sweep_due);
             self.carry_out_effects();
@@ -127,9 +130,9 @@ impl Shard {
         }
     }
 
-    fn receive(&mut self, message: Message) {
+    fn receive(&mut self, message: ShardMessage) {
         match message {
-            Message::Requests(requests) => {
+            ShardMessage::Requests(requests) => {
                 for request in requests {
                     let is_leaving =
                         matches!(request.operation, Operation::Leave | Operation::Disconnect);
@@ -141,35 +144,35 @@ impl Shard {
                     }
                 }
             }
-            Message::Wake(games) => self.to_wake.extend(games),
-            Message::Lengths(wanted, answer) => {
+            ShardMessage::Wake(games) => self.to_wake.extend(games),
+            ShardMessage::Lengths(wanted, answer) => {
                 let games = match wanted {
-                    Wanted::Among(games) => games,
-                    Wanted::NextFew => self.games.next_few().collect(),
+                    WhichGames::Among(games) => games,
+                    WhichGames::NextFew => self.games.next_few().collect(),
                 };
                 let length = |&game| Some((game, self.games.get(game)?.durable()));
                 let _ = answer.send(games.iter().filter_map(length).collect());
             }
-            Message::Appended(appends) => {
+            ShardMessage::Appended(appends) => {
                 for append in appends {
                     let game = GameId(append.stream.id);
                     if self.games.get(game).is_some_and(|game| game.lacks(&append)) {
-                        self.inputs.push((game, Input::Appended(append)));
+                        self.inputs.push((game, GameInput::Appended(append)));
                     }
                 }
             }
-            Message::SeatTaken(game, seat, taken_at) => {
+            ShardMessage::SeatTaken(game, seat, taken_at) => {
                 if self.games.get(game).is_some() {
                     self.parts.presence.seats.lock().expect_elsewhere(game, seat, now());
-                    self.inputs.push((game, Input::SeatTaken(seat, taken_at)));
+                    self.inputs.push((game, GameInput::SeatTaken(seat, taken_at)));
                 }
             }
-            Message::Notice(game, audience, notice) => {
+            ShardMessage::Notice(game, audience, notice) => {
                 if self.games.get(game).is_some() {
-                    self.inputs.push((game, Input::Notice(audience, notice)));
+                    self.inputs.push((game, GameInput::Notice(audience, notice)));
                 }
             }
-            Message::Ping(pong) => _ = pong.send(()),
+            ShardMessage::Ping(pong) => _ = pong.send(()),
         }
     }
 
@@ -180,11 +183,11 @@ impl Shard {
         }
         match done {
             Done::One(game, input) => self.inputs.push((game, *input)),
-            Done::Appended(games, commits) => {
-                self.inputs.extend(games.into_iter().zip(commits.into_iter().map(Input::Committed)))
-            }
+            Done::Appended(games, commits) => self
+                .inputs
+                .extend(games.into_iter().zip(commits.into_iter().map(GameInput::Committed))),
             Done::Rated(game, commit, news) => {
-                self.inputs.push((game, Input::Committed(commit)));
+                self.inputs.push((game, GameInput::Committed(commit)));
                 return news;
             }
         }
@@ -193,10 +196,12 @@ impl Shard {
 
     /// Runs the state machines. Nothing here waits.
     fn serve_inputs(&mut self, is_sweep_due: bool) {
-        let (parts, now, effects) = (&*self.parts, now(), &mut self.effects);
-        let (overview, checked) = (parts.overview.published(), parts.heartbeat.checked(now));
-        let mut context = Context {
-            effects,
+        let parts = &*self.parts;
+        let now = now();
+        let overview = parts.overview.published();
+        let checked = parts.heartbeat.checked(now);
+        let mut context = LiveContext {
+            effects: &mut self.effects,
             now,
             limits: parts.limits,
             is_shared: parts.store.peers().is_some(),
@@ -207,8 +212,10 @@ impl Shard {
             },
         };
         for (game, input) in self.inputs.drain(..) {
-            let is_load = matches!(input, Input::Loaded(_));
-            METRICS.conflicts.inc_by(matches!(input, Input::Committed(Commit::Conflict)).into());
+            let is_load = matches!(input, GameInput::Loaded(_));
+            if matches!(input, GameInput::Committed(Commit::Conflict)) {
+                METRICS.conflicts.inc();
+            }
             self.games.entry(game).game.accept(input, &mut context);
             self.stirred.push(game);
             if is_load {
@@ -225,7 +232,9 @@ impl Shard {
     }
 
     fn carry_out_effects(&mut self) {
-        let (mut games, mut transactions, mut guards) = (Vec::new(), Vec::new(), Vec::new());
+        let mut games = Vec::new();
+        let mut transactions = Vec::new();
+        let mut guards = Vec::new();
         let mut effects = std::mem::take(&mut self.effects);
         for (game, effect) in effects.drain(..) {
             let parts = &self.parts;
@@ -245,34 +254,13 @@ impl Shard {
                         ratings::commit(append, *result, &parts.overview, &*parts.store).await;
                     Done::Rated(game, commit, news)
                 }),
-                Effect::Load => {
-                    self.loads += 1;
-                    let payer = self.games.payer(game);
-                    self.start(move |parts| async move {
-                        let began = Instant::now();
-                        let loaded = repository::load_to_serve(&*parts.store, game).await;
-                        if let Some(payer) = payer {
-                            payer.charge_processor(began.elapsed().min(MOST_CHARGED_FOR_A_LOAD));
-                        }
-                        Done::One(game, Box::new(Input::Loaded(Box::new(loaded))))
-                    });
-                }
+                Effect::Load => self.start_load(game),
                 Effect::Beat => self.start(move |parts| async move {
                     parts.heartbeat.set_clocks_running(true);
-                    Done::One(
-                        game,
-                        Box::new(Input::Beat { is_stored: parts.heartbeat.beat().await.is_some() }),
-                    )
+                    let is_stored = parts.heartbeat.beat().await.is_some();
+                    Done::One(game, Box::new(GameInput::Beat { is_stored }))
                 }),
-                Effect::Search(seen, search) => {
-                    let payer = self.games.payer(game);
-                    self.start(move |parts| async move {
-                        let search = unless_rated_game(*search, &parts.overview).await;
-                        let advice = charged_to(payer, parts.bot.run(search)).await;
-                        let played = advice.ok().flatten().map(|it| it.played);
-                        Done::One(game, Box::new(Input::BotMove { seen, played }))
-                    });
-                }
+                Effect::Search(seen, search) => self.start_search(game, seen, search),
                 Effect::SetTimer { due, is_clock } => {
                     self.timers.set(game, due);
                     if is_clock {
@@ -280,11 +268,11 @@ impl Shard {
                     }
                 }
                 Effect::ListSeat(seat, holder) => {
-                    parts.presence.seats.lock().set(game, seat, holder)
+                    parts.presence.seats.lock().set(game, seat, holder);
                 }
                 Effect::ShowSeats => parts.presence.is_exchange_wanted.notify_one(),
                 Effect::SeatTaken(seat, taken_at) => {
-                    parts.presence.tell_peers(|| PeerMessage::Seated(game, seat.index(), taken_at))
+                    parts.presence.tell_peers(|| PeerMessage::Seated(game, seat.index(), taken_at));
                 }
                 Effect::Unlock(guard) => guards.push(guard),
                 Effect::ChallengeEnded(view) => {
@@ -298,7 +286,7 @@ impl Shard {
                     METRICS.games_created.inc_by(is_new.into());
                 }
                 Effect::Fault(broken) => {
-                    tracing::error!("a game in memory does not replay: {broken}")
+                    tracing::error!("a game in memory does not replay: {broken}");
                 }
             }
         }
@@ -310,6 +298,29 @@ impl Shard {
         }
         // Only now is every seat listed.
         drop(guards);
+    }
+
+    fn start_load(&mut self, game: GameId) {
+        self.loads += 1;
+        let payer = self.games.payer(game);
+        self.start(move |parts| async move {
+            let began = Instant::now();
+            let loaded = repository::load_to_serve(&*parts.store, game).await;
+            if let Some(payer) = payer {
+                payer.charge_processor(began.elapsed().min(MOST_CHARGED_FOR_A_LOAD));
+            }
+            Done::One(game, Box::new(GameInput::Loaded(Box::new(loaded))))
+        });
+    }
+
+    fn start_search(&self, game: GameId, seen: Seq, search: Box<Search>) {
+        let payer = self.games.payer(game);
+        self.start(move |parts| async move {
+            let search = unless_rated_game(*search, &parts.overview).await;
+            let advice = charged_to(payer, parts.bot.run(search)).await;
+            let played = advice.ok().flatten().map(|it| it.played);
+            Done::One(game, Box::new(GameInput::BotMove { seen, played }))
+        });
     }
 
     fn start<F: Future<Output = Done> + Send + 'static>(

@@ -16,7 +16,7 @@ use crate::server::limits::Budget;
 pub const MOST_UNREAD: usize = 8_192;
 
 pub enum Mail {
-    /// To the request with this ticket.
+    /// The response to the request with this ticket.
     Response(u64, Result<Response, Failure>),
     Push(Push),
     /// Something that was given `Mailbox::alarm` as its waker wants to be polled.
@@ -85,17 +85,18 @@ impl Wake for Queue {
 #[derive(Default)]
 struct Unread {
     mail: Vec<Mail>,
-    /// It is kept from one wait to the next, which spares a move several atomic operations.
+    /// The reader's waker. It is kept from one wait to the next, which spares a move several atomic
+    /// operations.
     reader: Option<Waker>,
 }
 
 impl Unread {
-    /// True if it was empty.
+    /// Adds mail, and gives true if there was none before.
     fn add(&mut self, mail: Mail) -> bool {
         match self.mail.last() {
             Some(Mail::HangUp(_)) => {}
             _ if self.mail.len() >= MOST_UNREAD => {
-                self.mail = vec![Mail::HangUp("it fell too far behind")]
+                self.mail = vec![Mail::HangUp("it fell too far behind")];
             }
             _ => self.mail.push(mail),
         }
@@ -140,7 +141,8 @@ impl Mailbox {
         }
     }
 
-    /// True if the mailbox was empty, so that the caller must see to it that the reader is woken.
+    /// Posts without waking the reader. Gives true if the mailbox was empty, so that the caller
+    /// must see to it that the reader is woken.
     pub fn post_quietly(&self, mail: Mail) -> bool {
         self.0.unread.lock().add(mail)
     }

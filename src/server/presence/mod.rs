@@ -23,7 +23,7 @@ use crate::store::Store;
 
 pub use mailbox::{LoginsEnded, MOST_UNREAD, Mail, Mailbox, Push, Response};
 pub use peer_message::{Audience, PeerMessage};
-use people::People;
+use people::Roster;
 pub use seats::SeatTakenAt;
 use seats::Seats;
 
@@ -32,10 +32,10 @@ pub const PEER_PATIENCE: Duration = Duration::from_secs(2);
 
 /// One server's presence, as the others see it.
 #[derive(Serialize, Deserialize)]
-pub struct Snapshot {
+pub struct PresenceSnapshot {
     connections: usize,
     people: Vec<Visitor>,
-    /// Each with the seat's index.
+    /// The seats that have a connection, each with its index and when it was taken.
     seats: Vec<(GameId, usize, SeatTakenAt)>,
     lead_ms: Option<i64>,
 }
@@ -50,7 +50,7 @@ pub struct Leads {
 
 pub struct Presence {
     store: Arc<dyn Store>,
-    pub people: Mutex<People>,
+    pub people: Mutex<Roster>,
     pub seats: Mutex<Seats>,
     pub leads: Mutex<Leads>,
     /// Those who listen to the lobby's chat, by their ids.
@@ -79,7 +79,7 @@ impl Presence {
         name.person().is_some_and(|person| self.people.lock().name_of(person).is_some())
     }
 
-    /// On any server.
+    /// Whether the seat has a connection to any server.
     pub fn is_seated(&self, game: GameId, seat: Seat) -> bool {
         self.seats.lock().is_taken(game, seat)
     }
@@ -112,7 +112,7 @@ impl Presence {
         }
     }
 
-    /// On any server.
+    /// Tells those who listen to the lobby, on any server.
     pub fn tell_lobby(&self, notice: ClubNotice, but: Option<u64>) {
         self.tell_peers(|| PeerMessage::ToLobby(notice.clone()));
         self.tell_lobby_here(notice, but);
@@ -144,19 +144,18 @@ impl Presence {
         }
     }
 
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> PresenceSnapshot {
         let (people, seats) = (self.people.lock(), self.seats.lock());
-        let (connections, people) = (people.connections, people.visitors(&seats).collect());
-        Snapshot {
-            connections,
-            people,
+        PresenceSnapshot {
+            connections: people.connections,
+            people: people.visitors(&seats).collect(),
             seats: seats.own().collect(),
             lead_ms: self.leads.lock().own,
         }
     }
 
     /// Takes in the other servers' snapshots. Gives the seats here that have since been taken there.
-    pub fn adopt(&self, snapshots: Vec<Snapshot>) -> Vec<(GameId, Seat, SeatTakenAt)> {
+    pub fn adopt(&self, snapshots: Vec<PresenceSnapshot>) -> Vec<(GameId, Seat, SeatTakenAt)> {
         let seats = snapshots.iter().flat_map(|snapshot| &snapshot.seats);
         let seats = seats.map(|&(game, seat, taken_at)| (game, Seat::after(seat), taken_at));
         let lost = self.seats.lock().adopt(seats, now());

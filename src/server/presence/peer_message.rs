@@ -18,7 +18,7 @@ pub enum PeerMessage {
 /// Those at a game whom a notice is for.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Audience {
-    /// By its index.
+    /// The player of the seat with this index.
     Seat(usize),
     Watchers {
         with_players: bool,

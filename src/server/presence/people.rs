@@ -15,20 +15,20 @@ struct Connection {
 }
 
 #[derive(Default)]
-pub struct People {
+pub struct Roster {
     /// How many connections this server has, listed or not.
     pub connections: usize,
-    /// Each key ends in the mailbox's id.
+    /// The connections to this server, by person and mailbox id.
     here: BTreeMap<(Person, u64), Connection>,
     /// The keys of `here`, after the name in lower case.
     by_name: BTreeSet<(String, Person, u64)>,
     connections_elsewhere: usize,
-    /// By the name in lower case.
+    /// The people on other servers, by their names in lower case.
     elsewhere: BTreeMap<(String, Person), Visitor>,
     people_elsewhere: BTreeMap<Person, Name>,
 }
 
-impl People {
+impl Roster {
     pub fn add(&mut self, mailbox: &Mailbox, name: &Name, since: Millis) {
         let Some(person) = name.person() else { return };
         self.by_name.insert((name.folded(), person, mailbox.id()));
@@ -86,14 +86,15 @@ impl People {
         let folded = name.folded();
         let others = self.elsewhere.range((folded.clone(), Person::LOWEST)..);
         let others = others.take_while(|((name, _), _)| *name == folded);
-        let others = others.map(|(_, visitor)| (visitor.since, 0, &visitor.name));
-        let own = self.of_name(&folded).map(|it| (it.since, it.mailbox.id(), &it.name));
+        // The mailbox's id breaks a tie, and those on other servers have none.
+        let others = others.map(|(_, visitor)| ((visitor.since, 0), &visitor.name));
+        let own = self.of_name(&folded).map(|it| ((it.since, it.mailbox.id()), &it.name));
         let mut found: Vec<_> = own.chain(others).collect();
-        found.sort_by_key(|&(since, connection, _)| (since, connection));
-        found.into_iter().map(|(.., name)| name.clone()).collect()
+        found.sort_by_key(|&(seniority, _)| seniority);
+        found.into_iter().map(|(_, name)| name.clone()).collect()
     }
 
-    /// One for each connection, in the order of their names.
+    /// A visitor for each connection to this server, in the order of their names.
     pub(super) fn visitors(&self, seats: &Seats) -> impl Iterator<Item = Visitor> {
         let connections =
             self.by_name.iter().filter_map(|&(_, person, id)| self.here.get(&(person, id)));

@@ -18,10 +18,11 @@ pub struct SeatTakenAt(pub u64);
 
 #[derive(Default)]
 pub struct Seats {
-    /// With the holder's mailbox.
+    /// The seats that are held on this server, each with its holder's mailbox id.
     here: FxHashMap<(GameId, Seat), (u64, SeatTakenAt)>,
     games_by_holder: BTreeSet<(u64, GameId)>,
-    /// Each counts until that time, or else until the next snapshots.
+    /// The seats that are held on other servers. Each counts until that time, or else until the
+    /// next snapshots.
     elsewhere: FxHashMap<(GameId, Seat), Millis>,
 }
 
@@ -68,10 +69,13 @@ impl Seats {
         now: Millis,
     ) -> Vec<(GameId, Seat, SeatTakenAt)> {
         self.elsewhere.retain(|_, until| *until > now);
-        let is_later = |&(game, seat, taken_at): &(GameId, Seat, SeatTakenAt)| {
+        let mut taken_later = Vec::new();
+        for (game, seat, taken_at) in seats {
             self.elsewhere.insert((game, seat), 0);
-            self.here.get(&(game, seat)).is_some_and(|&(_, own)| own < taken_at)
-        };
-        seats.filter(is_later).collect()
+            if self.here.get(&(game, seat)).is_some_and(|&(_, own)| own < taken_at) {
+                taken_later.push((game, seat, taken_at));
+            }
+        }
+        taken_later
     }
 }

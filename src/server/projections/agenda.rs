@@ -12,7 +12,7 @@ use crate::rules::Seat;
 const MOST_OF_A_KIND: usize = 200;
 /// One challenger cannot push out the others' challenges either.
 const MOST_CHALLENGES_FROM_ONE: usize = 20;
-/// No more are looked at, however many are muted.
+/// No more challenges than these are looked at, however many are muted.
 const MOST_CHALLENGES_READ: usize = 5_000;
 
 /// Whose agenda is wanted.
@@ -57,7 +57,7 @@ impl Overview {
         games.filter(|(game, _)| game.is_playing())
     }
 
-    /// From the newest.
+    /// The challenges and rematch offers to the asker, from the newest.
     fn challenges(&self, asker: &Asker) -> Vec<AgendaItem> {
         let mut found = BTreeMap::new();
         for addressee in asker.name.addressees() {
@@ -95,11 +95,8 @@ impl Overview {
                 |seat: &Seat| summary.names[seat.index()].as_ref().is_some_and(|it| name.owns(it));
             Some(item(AgendaKind::Result, summary, Seat::BOTH.into_iter().find(is_own)?))
         };
-        name.person()
-            .into_iter()
-            .flat_map(|person| self.missed.of(person))
-            .filter_map(as_item)
-            .collect()
+        let Some(person) = name.person() else { return Vec::new() };
+        self.missed.of(person).filter_map(as_item).collect()
     }
 }
 

@@ -60,7 +60,7 @@ impl Archive {
             let is_named = filter.event_test();
             names.iter().filter(|&&(_, name)| is_named(name)).map(|&(id, _)| id).collect()
         };
-        filter.lookups.tournaments = named.into_iter().collect();
+        filter.lookups.tournaments = named;
         Ok(filter)
     }
 

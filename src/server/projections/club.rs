@@ -19,13 +19,13 @@ use crate::store::{Stream, StreamKind};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Club {
     pub accounts: OrdMap<u64, Arc<Account>>,
-    /// By the name in lower case.
+    /// Each account's number, by its name in lower case.
     numbers: OrdMap<String, u64>,
     numbers_by_person: OrdMap<Person, u64>,
     /// How often any account's logins have been ended, or its ban lifted.
     pub revocations: u64,
     pub tournaments: OrdMap<u64, Arc<Tournament>>,
-    /// Of the games of all tournaments.
+    /// The results of the games of all tournaments.
     pub results: Results,
     talk_lengths: OrdMap<GameId, Seq>,
     lobby_length: Seq,
@@ -141,14 +141,16 @@ impl Club {
         };
         let before = (account.epoch, account.is_banned);
         account.evolve(event);
-        self.revocations += u64::from(before != (account.epoch, account.is_banned));
+        if before != (account.epoch, account.is_banned) {
+            self.revocations += 1;
+        }
         let person = account.name.person()?;
         match event.clone() {
             AccountEvent::Muted { name, .. } => {
-                self.people.evolve(person, &PersonChange::Muted { name, whom: None })
+                self.people.evolve(person, &PersonChange::Muted { name, whom: None });
             }
             AccountEvent::Unmuted { name, .. } => {
-                self.people.evolve(person, &PersonChange::Unmuted { name })
+                self.people.evolve(person, &PersonChange::Unmuted { name });
             }
             AccountEvent::Closed { .. } => {
                 self.people.mutes.remove(&person);
@@ -162,16 +164,17 @@ impl Club {
         let headless = |kind, id| RepositoryError::Headless(Stream { kind, id });
         match *event {
             ClubEvent::Account(id, ref event) => {
-                self.evolve_account(id, event).ok_or(headless(StreamKind::ACCOUNT, id))?
+                self.evolve_account(id, event).ok_or(headless(StreamKind::ACCOUNT, id))?;
             }
-            ClubEvent::Tournament(id, ref event) => match self.tournaments.get_mut(&id) {
-                Some(tournament) => Arc::make_mut(tournament).evolve(event),
-                None => {
+            ClubEvent::Tournament(id, ref event) => {
+                if let Some(tournament) = self.tournaments.get_mut(&id) {
+                    Arc::make_mut(tournament).evolve(event);
+                } else {
                     let opened =
                         Tournament::begin(id, event).ok_or(headless(StreamKind::TOURNAMENT, id))?;
                     self.tournaments.insert(id, Arc::new(opened));
                 }
-            },
+            }
             ClubEvent::Talk(Room::Talk(game)) => *self.talk_lengths.entry(game).or_default() += 1,
             ClubEvent::Talk(_) => self.lobby_length += 1,
             ClubEvent::Moderation(ref event) => self.moderation.evolve(event.as_ref()),

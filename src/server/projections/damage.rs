@@ -14,7 +14,10 @@ use crate::store::file::Salvage;
 use crate::store::repository::{ClubEvent, LOBBY_CHAT, MODERATION, RepositoryError};
 use crate::store::{Changes, Cursor, Damage, Loss, Stream, StreamKind, repository};
 
-/// None if the stream is left out.
+/// The server's log names no more gaps than this, and no more streams.
+const MOST_NAMED: usize = 20;
+
+/// The event that stands in for each that the stream has lost. None if the stream is left out.
 fn stand_in(stream @ Stream { kind, id }: Stream, loss: Loss) -> Option<ClubEvent> {
     match kind {
         // It may have been a new password or a ban, so nobody logs in until a reset.
@@ -37,7 +40,7 @@ pub(super) fn fold_around<P: Projection>(
     mut salvage: Salvage,
 ) -> Result<(P, Cursor), RepositoryError> {
     let Damage { gaps, losses, .. } = salvage.survey(|_| ());
-    // Each with how many of its events have been folded.
+    // The streams that go on, each with its stand-in and how many of its events have been folded.
     let mut continued = BTreeMap::new();
     for (&stream, &loss) in &losses {
         match stand_in(stream, loss) {
@@ -69,7 +72,7 @@ pub(super) fn fold_around<P: Projection>(
             projection.evolve_club(entry);
         }
     }
-    const MOST_NAMED: usize = 20;
+
     for gap in gaps.iter().take(MOST_NAMED) {
         tracing::error!("{gap}");
     }

@@ -11,6 +11,7 @@ use super::game_table::GAMES_A_VOLUME;
 use super::projection::Projection;
 use super::volumes::{Read, Volumes};
 use crate::runtime::{METRICS, blocking, now};
+use crate::store::Changes;
 use crate::store::repository::RepositoryError;
 use crate::store::{Append, Cursor, Lock, Records, Store, StoreError, repository};
 
@@ -19,7 +20,8 @@ const CHECKPOINT_EVENTS: u64 = 400_000;
 /// A checkpoint begins with this, and one that does not is rebuilt. Change it with the layout of any
 /// checkpoint or volume.
 const LAYOUT: &[u8] = b"volumes, layout3";
-/// After the first lost volume it takes up the store's checkpoint, and after the second the log.
+/// How many lost volumes one read puts up with. After the first a follower takes up the store's
+/// checkpoint, and after the second the log.
 pub(super) const MOST_LOST_VOLUMES: usize = 3;
 
 /// What follows `LAYOUT`. The projection's own bytes follow this.
@@ -40,7 +42,8 @@ pub struct Follower<P> {
     unsaved: u64,
     /// How much the last try at a checkpoint left in memory.
     kept: usize,
-    /// Then it is never checkpointed, so that a log that is mended shows whole again.
+    /// The projection was built around damage. Such a one is never checkpointed, so that a log that
+    /// is mended shows whole again.
     is_around_damage: bool,
     /// Where it met damage and could not be built around it. That is not tried again.
     stuck_at: Option<Cursor>,
@@ -71,15 +74,17 @@ impl<P: Projection> Follower<P> {
         Follower::at(Cursor::default(), P::new(Volumes::new(store.volume_files(), P::CHECKPOINT)))
     }
 
-    /// From its checkpoint if there is one, and up to all that is durable now.
+    /// Builds the projection from its checkpoint if there is one, and up to all that is durable
+    /// now.
     pub async fn open(store: &dyn Store) -> Read<Follower<P>> {
         let mut follower = Follower::<P>::from_checkpoint(store).await;
-        follower.catch_up(store).await.map(|()| follower)
+        follower.catch_up(store).await?;
+        Ok(follower)
     }
 
     pub async fn from_checkpoint(store: &dyn Store) -> Follower<P> {
-        let (saved, nothing) =
-            (store.load_cache(P::CHECKPOINT).await, Follower::<P>::of_nothing(store));
+        let saved = store.load_cache(P::CHECKPOINT).await;
+        let nothing = Follower::<P>::of_nothing(store);
         let volumes = nothing.volumes().clone();
         let decode = move || {
             let (head, rest) =
@@ -91,18 +96,18 @@ impl<P: Projection> Follower<P> {
         blocking(decode).await.ok().flatten().unwrap_or(nothing)
     }
 
-    /// It writes no volumes, however far it has to go.
+    /// Folds all that is durable now. It writes no volumes, however far it has to go.
     pub async fn catch_up(&mut self, store: &dyn Store) -> Read<()> {
         self.follow(store, false).await
     }
 
-    /// The same, with a checkpoint whenever it has much in memory.
+    /// Like `catch_up`, with a checkpoint whenever much is in memory.
     pub async fn catch_up_saving(&mut self, store: &dyn Store) -> Read<()> {
         self.follow(store, true).await
     }
 
     async fn follow(&mut self, store: &dyn Store, saves: bool) -> Read<()> {
-        let mut losses = 0..MOST_LOST_VOLUMES;
+        let mut losses = 0;
         loop {
             let mut has_more = self.step(store).await;
             if saves && has_more.is_ok() && self.has_gained(2 * GAMES_A_VOLUME) {
@@ -110,8 +115,9 @@ impl<P: Projection> Follower<P> {
             }
             match has_more {
                 Ok(true) => {}
-                Err(RepositoryError::Volume(id)) if losses.next().is_some() => {
-                    self.do_without(store, id).await
+                Err(RepositoryError::Volume(id)) if losses < MOST_LOST_VOLUMES => {
+                    losses += 1;
+                    self.do_without(store, id).await;
                 }
                 ended => return ended.map(drop),
             }
@@ -138,18 +144,20 @@ impl<P: Projection> Follower<P> {
             }
             changes => changes?,
         };
-        let (appends, has_more) = (changes.appends, changes.has_more);
+        let Changes { appends, next, has_more } = changes;
         if !appends.is_empty() {
             let events: u64 = appends.iter().map(|append| append.records.count()).sum();
-            let appends = [self.forgotten_starts(store, &appends).await?, appends];
+            let starts = self.forgotten_starts(store, &appends).await?;
             let mut folded = self.projection.clone();
             self.projection = blocking(move || {
-                appends.iter().try_for_each(|it| folded.fold(it)).map(|()| folded)
+                folded.fold(&starts)?;
+                folded.fold(&appends)?;
+                Read::Ok(folded)
             })
             .await??;
             self.unsaved += events;
         }
-        self.cursor = changes.next;
+        self.cursor = next;
         if !has_more {
             self.projection.tidy(now());
         }
@@ -178,7 +186,8 @@ impl<P: Projection> Follower<P> {
         Ok(starts)
     }
 
-    /// It must then catch up. Another process may only have replaced that volume.
+    /// Goes back to a state that does not need that volume, and must then catch up. The checkpoint
+    /// is tried first, since another process may only have replaced the volume.
     pub(super) async fn do_without(&mut self, store: &dyn Store, volume: u64) {
         let needs_it = |it: &Follower<P>| it.volumes().ids().any(|id| id == volume);
         if needs_it(self) {
@@ -194,23 +203,25 @@ impl<P: Projection> Follower<P> {
         }
     }
 
-    /// The checkpoint goes too, or it would be taken up again.
+    /// Starts from nothing. The checkpoint is dropped too, or it would be taken up again.
     async fn start_afresh(&mut self, store: &dyn Store) {
         store.save_cache(P::CHECKPOINT, Vec::new()).await;
         *self = Follower::of_nothing(store);
     }
 
-    /// For a subcommand. A server's readers go through the projector.
+    /// Runs a subcommand's query, again if a volume is lost. A server's readers go through the
+    /// projector.
     pub async fn query<T: Send + 'static>(
         &mut self,
         store: &dyn Store,
         query: impl Fn(&P) -> Read<T> + Clone + Send + 'static,
     ) -> Read<T> {
-        let mut losses = 0..MOST_LOST_VOLUMES;
+        let mut losses = 0;
         loop {
             let (projection, query) = (self.projection.clone(), query.clone());
             match blocking(move || query(&projection)).await? {
-                Err(RepositoryError::Volume(id)) if losses.next().is_some() => {
+                Err(RepositoryError::Volume(id)) if losses < MOST_LOST_VOLUMES => {
+                    losses += 1;
                     self.do_without(store, id).await;
                     self.catch_up(store).await?;
                 }
@@ -219,7 +230,8 @@ impl<P: Projection> Follower<P> {
         }
     }
 
-    /// For a subcommand to end with, once it has shown what there is.
+    /// Fails if damage has left something out. A subcommand ends with this, once it has shown what
+    /// there is.
     pub fn check_whole(&self) -> Read<()> {
         if self.is_around_damage { Err(RepositoryError::Partial) } else { Ok(()) }
     }
@@ -261,12 +273,14 @@ impl<P: Projection> Follower<P> {
             None => self.write(store).await,
             Some(peers) if !peers.try_lock(Lock::Checkpoint).await? => Ok(()),
             Some(peers) => {
-                let (shared, mut saved) = (Follower::from_checkpoint(store).await, Ok(()));
-                if [&self.saved_at, &Cursor::default()].contains(&&shared.saved_at) {
-                    saved = self.write(store).await;
-                } else {
-                    *self = shared;
-                }
+                let shared = Follower::from_checkpoint(store).await;
+                let saved =
+                    if shared.saved_at == self.saved_at || shared.saved_at == Cursor::default() {
+                        self.write(store).await
+                    } else {
+                        *self = shared;
+                        Ok(())
+                    };
                 peers.unlock(Lock::Checkpoint).await;
                 saved
             }
@@ -283,17 +297,19 @@ impl<P: Projection> Follower<P> {
             let Cursor { place, open, witness } = cursor;
             let head =
                 CheckpointHead { place, open, witness, volumes: projection.volumes().saved() };
-            let parts = postcard::to_stdvec(&head).ok().zip(projection.encode().ok());
-            let (head, rest) = parts.ok_or(StoreError::Failed("it cannot be encoded"))?;
+            let (Ok(head), Ok(rest)) = (postcard::to_stdvec(&head), projection.encode()) else {
+                return Err(StoreError::Failed("it cannot be encoded").into());
+            };
             Ok((projection, [LAYOUT, &head, &rest].concat()))
         };
         match blocking(encode).await? {
             Ok((projection, bytes)) => {
                 store.save_cache(P::CHECKPOINT, bytes).await;
-                (self.projection, self.saved_at) = (projection, self.cursor.clone());
+                self.projection = projection;
+                self.saved_at = self.cursor.clone();
             }
             Err(RepositoryError::Store(error)) => {
-                tracing::warn!("a checkpoint was not saved, so the next start is slower: {error}")
+                tracing::warn!("a checkpoint was not saved, so the next start is slower: {error}");
             }
             Err(error) => return Err(error),
         }

@@ -1,8 +1,8 @@
 //! The index in each volume of summaries.
 //!
-//! It names the blocks in which each term occurs: a word of a name or an event, a guest, a tournament, a
-//! kind, a
-//! status or a source. It only rules blocks out, so terms can be known by a short hash.
+//! The index names the blocks in which each term occurs: a word of a name or an event, a guest, a
+//! tournament, a kind, a status or a source. It only rules blocks out, so terms can be known by a
+//! short hash.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,7 +16,7 @@ use crate::rules::Kind;
 /// This block of a volume has the first and the last date in each block of rows. Terms follow it.
 pub const DATES: usize = BLOCKS;
 const TERM_BLOCKS: usize = BLOCKS;
-/// This one has each word once, with blanks between, for a search that is misspelt.
+/// This block has each word once, with blanks between, for a search that is misspelt.
 pub const WORDS: usize = DATES + 1 + TERM_BLOCKS;
 
 pub fn block_of(term: u32) -> usize {
@@ -62,13 +62,13 @@ impl Row for Summary {
     }
 
     fn index(rows: &[Summary]) -> Vec<Vec<u8>> {
-        let (mut dates, mut postings) =
-            ([[Millis::MAX, 0]; BLOCKS], BTreeMap::<u32, Vec<u8>>::new());
+        let mut dates = [[Millis::MAX, 0]; BLOCKS];
+        let mut postings: BTreeMap<u32, Vec<u8>> = BTreeMap::new();
         let mut all_words = BTreeSet::new();
         for row in rows {
             let (_, block) = place(row.game);
-            dates[block] =
-                [dates[block][0].min(row.created_at), dates[block][1].max(row.created_at)];
+            let [first, last] = dates[block];
+            dates[block] = [first.min(row.created_at), last.max(row.created_at)];
             let own_words: Vec<String> = words(row).collect();
             let tournament = row.conditions().tournament().map(tournament_term);
             let words = own_words.iter().map(|word| word_term(word)).chain(tournament);

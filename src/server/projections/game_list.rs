@@ -48,16 +48,19 @@ impl GameList {
     }
 
     pub(super) fn remove(&mut self, game: GameId) -> Read<()> {
-        self.count -= usize::from(self.table.change(game, Option::take)?.is_some());
+        if self.table.change(game, Option::take)?.is_some() {
+            self.count -= 1;
+        }
         Ok(())
     }
 
-    /// So that all games can be gone through a few thousand at a time, from the oldest.
+    /// The numbers of the list's parts, so that all games can be gone through a few thousand at a
+    /// time, from the oldest.
     pub fn parts(&self) -> Vec<u64> {
         self.table.numbers()
     }
 
-    /// From the oldest.
+    /// The games of one part that the filter keeps, from the oldest.
     pub fn part(&self, number: u64, filter: &Filter) -> Read<Vec<Summary>> {
         let found = self.find(number..=number, filter, None, |games| games.collect::<Vec<_>>())?;
         Ok(found.into_iter().rev().collect())
@@ -129,7 +132,7 @@ impl GameList {
         }
         if !unknown.is_empty() {
             self.table.scan(&ALL_VOLUMES, &Selection::default(), |recent| {
-                known.extend(recent.flat_map(|it| Vec::from_iter(game_index::words(&it))))
+                known.extend(recent.flat_map(|it| Vec::from_iter(game_index::words(&it))));
             })?;
             unknown.retain(|word| !known.contains(word));
         }
@@ -153,15 +156,19 @@ impl GameList {
         Selection(saved.map(|number| (number, [true; BLOCKS])).collect())
     }
 
-    /// To the blocks that have any of the terms.
+    /// Narrows the selection to the blocks that have any of the terms.
     fn narrow(&self, selection: &mut Selection, terms: impl IntoIterator<Item = u32>) -> Read<()> {
         let wider = std::mem::take(selection).0;
         for term in BTreeSet::from_iter(terms) {
             let places = wider.keys().map(|&number| (number, block_of(term)));
             self.table.volumes.read(places, |number, bytes| {
-                let listed = blocks_with(term, bytes)?.iter().map(|&block| usize::from(block));
-                let mut kept = listed.filter(|&block| wider[&number].get(block) == Some(&true));
-                kept.try_for_each(|block| selection.add((number, block)))
+                for &block in blocks_with(term, bytes)? {
+                    let block = usize::from(block);
+                    if wider[&number].get(block) == Some(&true) {
+                        selection.add((number, block))?;
+                    }
+                }
+                Some(())
             })?;
         }
         Ok(())
@@ -175,7 +182,8 @@ impl GameList {
         let wanted: Vec<_> = selection.0.keys().map(|&number| (number, DATES)).collect();
         self.table.volumes.read(wanted, |number, mut input| {
             for is_selected in selection.0.get_mut(&number)? {
-                let (first, last) = (input.try_get_u64_le().ok()?, input.try_get_u64_le().ok()?);
+                let first = input.try_get_u64_le().ok()?;
+                let last = input.try_get_u64_le().ok()?;
                 *is_selected &= first <= *dates.end() && last >= *dates.start();
             }
             Some(())

@@ -41,8 +41,11 @@ pub fn place(game: GameId) -> (u64, usize) {
 pub struct Selection(pub BTreeMap<u64, [bool; BLOCKS]>);
 
 impl Selection {
+    /// Adds a block of a volume. None if no volume has such a block.
     pub fn add(&mut self, (number, block): (u64, usize)) -> Option<()> {
-        self.0.entry(number).or_insert([false; BLOCKS]).get_mut(block).map(|it| *it = true)
+        let blocks = self.0.entry(number).or_insert([false; BLOCKS]);
+        *blocks.get_mut(block)? = true;
+        Some(())
     }
 
     /// Leaves only the blocks of these games.
@@ -63,8 +66,8 @@ impl Selection {
 }
 
 #[derive(Clone)]
-struct Change<R> {
-    /// As its volume has it.
+struct RowChange<R> {
+    /// The row as its volume has it.
     saved: Option<Arc<R>>,
     now: Option<R>,
 }
@@ -80,7 +83,7 @@ pub struct SavedRow {
 #[derive(Clone)]
 pub struct GameTable<R> {
     pub volumes: Volumes,
-    recent: imbl::OrdMap<GameId, Change<R>>,
+    recent: imbl::OrdMap<GameId, RowChange<R>>,
 }
 
 impl<R: Row> GameTable<R> {
@@ -98,7 +101,7 @@ impl<R: Row> GameTable<R> {
         self.recent.values().filter_map(|change| change.saved.as_deref())
     }
 
-    /// Of the volumes that have rows or will have, from the lowest.
+    /// The numbers of the volumes that have rows or will have, from the lowest.
     pub fn numbers(&self) -> Vec<u64> {
         let mut numbers = Vec::from_iter(self.recent.keys().map(|&game| place(game).0));
         numbers.extend(self.volumes.numbers());
@@ -108,10 +111,10 @@ impl<R: Row> GameTable<R> {
     }
 
     pub fn add(&mut self, row: R) {
-        self.recent.insert(row.game(), Change { saved: None, now: Some(row) });
+        self.recent.insert(row.game(), RowChange { saved: None, now: Some(row) });
     }
 
-    /// A row is deleted by taking it out.
+    /// Lets `how` change a game's row, or delete it by taking it out.
     pub fn change<T>(&mut self, game: GameId, how: impl FnOnce(&mut Option<R>) -> T) -> Read<T> {
         if let Some(change) = self.recent.get_mut(&game) {
             return Ok(how(&mut change.now));
@@ -120,12 +123,12 @@ impl<R: Row> GameTable<R> {
         let saved = now.clone().map(Arc::new);
         let outcome = how(&mut now);
         if saved.is_some() {
-            self.recent.insert(game, Change { saved, now });
+            self.recent.insert(game, RowChange { saved, now });
         }
         Ok(outcome)
     }
 
-    /// Each block's rows come from the newest.
+    /// Reads those blocks. Each block's rows come from the newest.
     fn read(&self, blocks: impl IntoIterator<Item = (u64, usize)>) -> Read<Vec<R>> {
         let mut rows = Vec::new();
         let parse = |_, mut input: &[u8]| {
@@ -134,7 +137,8 @@ impl<R: Row> GameTable<R> {
             }
             Some(())
         };
-        self.volumes.read(blocks, parse).map(|()| rows)
+        self.volumes.read(blocks, parse)?;
+        Ok(rows)
     }
 
     /// Hands `take` the selected rows and the recent ones of these volumes, from the newest. Blocks are
@@ -145,12 +149,22 @@ impl<R: Row> GameTable<R> {
         selection: &Selection,
         take: impl FnOnce(&mut dyn Iterator<Item = R>) -> T,
     ) -> Read<T> {
-        let (mut blocks, mut count, mut fault) = (selection.newest_first(), 0, None);
+        let mut blocks = selection.newest_first();
+        let mut count = 0;
+        let mut fault = None;
         let batches = from_fn(|| {
             count = (2 * count).clamp(1, MOST_BLOCKS_A_READ);
             let batch: Vec<_> = blocks.by_ref().take(count).collect();
-            batch.first()?;
-            self.read(batch).map_err(|error| fault = Some(error)).ok()
+            if batch.is_empty() {
+                return None;
+            }
+            match self.read(batch) {
+                Ok(rows) => Some(rows),
+                Err(error) => {
+                    fault = Some(error);
+                    None
+                }
+            }
         });
         let mut saved = batches.flatten().peekable();
         let last = numbers.end().saturating_mul(GAMES_A_VOLUME).saturating_add(GAMES_A_VOLUME - 1);
@@ -169,7 +183,10 @@ impl<R: Row> GameTable<R> {
             }
         }));
         drop(saved);
-        fault.map_or(Ok(taken), Err)
+        match fault {
+            Some(error) => Err(error),
+            None => Ok(taken),
+        }
     }
 
     /// Moves the recent rows into their volumes, from the one that has most, until few are left.
@@ -219,7 +236,7 @@ impl<R: Row> GameTable<R> {
         for SavedRow { game, saved, now } in rows {
             table
                 .recent
-                .insert(game, Change { saved: read(saved)?.map(Arc::new), now: read(now)? });
+                .insert(game, RowChange { saved: read(saved)?.map(Arc::new), now: read(now)? });
         }
         Some(table)
     }

@@ -29,7 +29,9 @@ impl Marks {
 
     /// Takes the counts of the marks that it does not know yet.
     pub fn learn(&mut self, Marks(others): Marks) {
-        others.into_iter().for_each(|(mark, count)| _ = self.0.entry(mark).or_insert(count));
+        for (mark, count) in others {
+            self.0.entry(mark).or_insert(count);
+        }
     }
 }
 
@@ -63,7 +65,9 @@ impl Imports {
         blocks.dedup();
         self.volumes.read(blocks, |_, bytes| {
             for (mark, saved) in entries(bytes) {
-                counts.get_mut(&mark).into_iter().for_each(|count| *count += saved);
+                if let Some(count) = counts.get_mut(&mark) {
+                    *count += saved;
+                }
             }
             Some(())
         })?;
@@ -75,7 +79,7 @@ impl Projection for Imports {
     const CHECKPOINT: &'static str = "imports-2";
 
     fn new(volumes: Volumes) -> Imports {
-        Imports { volumes, recent: Default::default() }
+        Imports { volumes, recent: imbl::GenericHashMap::default() }
     }
 
     fn evolve_game(&mut self, _: GameId, events: &[Event]) -> Read<()> {
@@ -87,7 +91,9 @@ impl Projection for Imports {
                 EventKind::Retracted { marks } => (&marks[..], -1),
                 _ => continue,
             };
-            marks.iter().for_each(|&mark| *self.recent.entry(mark).or_default() += change);
+            for &mark in marks {
+                *self.recent.entry(mark).or_default() += change;
+            }
         }
         Ok(())
     }
@@ -115,8 +121,9 @@ impl Projection for Imports {
             counts.sort_unstable();
             let mut blocks = vec![Vec::new(); BLOCKS];
             for same in counts.chunk_by(|one, other| one.0 == other.0) {
-                let (mark, count) = (same[0].0, same.iter().map(|it| it.1).sum());
-                put_entry(&mut blocks[place(mark).1], mark, count);
+                let (mark, _) = same[0];
+                let (_, block) = place(mark);
+                put_entry(&mut blocks[block], mark, same.iter().map(|&(_, count)| count).sum());
             }
             self.volumes.write(number, &blocks)?;
         }

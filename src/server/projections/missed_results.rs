@@ -43,13 +43,13 @@ impl MissedResults {
         self.results.contains_key(&(person, game))
     }
 
-    /// From the newest.
+    /// The results that this person has missed, from the newest.
     pub fn of(&self, person: Person) -> impl Iterator<Item = &Summary> {
         let own = (person, GameId(0))..=(person, GameId(u64::MAX));
         self.results.range(own).rev().map(|(_, summary)| &**summary)
     }
 
-    /// Each with the name under which the person played.
+    /// All missed results, each with the name under which the person played.
     pub(super) fn all(&self) -> impl Iterator<Item = (&Name, &Summary)> {
         self.results.iter().filter_map(|(&(person, _), summary)| {
             let mut names = summary.names.iter().flatten();
@@ -57,7 +57,7 @@ impl MissedResults {
         })
     }
 
-    /// Those whose results differ from an `earlier` snapshot's.
+    /// The people whose results differ from an `earlier` snapshot's.
     pub fn changed_since<'a>(&'a self, earlier: &'a MissedResults) -> impl Iterator<Item = Person> {
         earlier.results.diff(&self.results).map(|change| match change {
             DiffItem::Add(&(person, _), _)

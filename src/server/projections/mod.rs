@@ -31,5 +31,5 @@ pub use overview::Overview;
 pub use positions::Positions;
 pub use projection::Projection;
 pub use projector::Projector;
-pub use verify::{Totals, replay_all};
+pub use verify::{ReplayTotals, replay_all};
 pub use volumes::Read;

@@ -15,20 +15,20 @@ pub const DORMANT_AFTER_MS: Millis = 24 * 60 * 60_000;
 /// What a game can be found by.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Label {
-    /// It has a free seat, as have the games with any of the next four labels.
+    /// The game has a free seat, as have those with any of the next four labels.
     Waiting,
     /// Anyone who seeks this may take the seat.
     Seeking(Seek),
     Challenging(Addressee),
     RematchOf(GameId),
-    /// By the name in lower case.
+    /// The host has this name, which is in lower case.
     HostedBy(String),
     /// That person has a seat.
     PlayedBy(Person),
     Playing,
-    /// It is in play with a clock, and is no slow game.
+    /// The game is in play with a clock, and is no slow game.
     WithRunningClock,
-    /// It is a slow game in play.
+    /// A slow game in play.
     Slow,
     OfTournament(u64),
     WithBot,
@@ -38,26 +38,35 @@ fn labels(summary: &Summary) -> Vec<Label> {
     let conditions = summary.conditions();
     let people = summary.names.iter().flatten().filter_map(Name::person);
     let mut labels: Vec<Label> = people.map(Label::PlayedBy).collect();
-    let further = if summary.status() == Status::Waiting {
+    if summary.status() == Status::Waiting {
+        labels.push(Label::Waiting);
         let seek = conditions.seek(summary.variant());
-        let is_open = summary.is_standard && *conditions == seek.conditions();
-        [
-            Some(Label::Waiting),
-            is_open.then_some(Label::Seeking(seek)),
-            conditions.challenged().map(|name| Label::Challenging(name.addressee())),
-            conditions.rematch_of().map(Label::RematchOf),
-            summary.host().map(|(_, name)| Label::HostedBy(name.folded())),
-        ]
+        if summary.is_standard && *conditions == seek.conditions() {
+            labels.push(Label::Seeking(seek));
+        }
+        if let Some(rival) = conditions.challenged() {
+            labels.push(Label::Challenging(rival.addressee()));
+        }
+        if let Some(earlier) = conditions.rematch_of() {
+            labels.push(Label::RematchOf(earlier));
+        }
+        if let Some((_, host)) = summary.host() {
+            labels.push(Label::HostedBy(host.folded()));
+        }
     } else {
-        [
-            Some(Label::Playing),
-            conditions.is_slow().then_some(Label::Slow),
-            conditions.clock.filter(|clock| !clock.per_move).map(|_| Label::WithRunningClock),
-            conditions.tournament().map(Label::OfTournament),
-            conditions.bot_level().map(|_| Label::WithBot),
-        ]
-    };
-    labels.extend(further.into_iter().flatten());
+        labels.push(Label::Playing);
+        if conditions.is_slow() {
+            labels.push(Label::Slow);
+        } else if conditions.clock.is_some() {
+            labels.push(Label::WithRunningClock);
+        }
+        if let Some(tournament) = conditions.tournament() {
+            labels.push(Label::OfTournament(tournament));
+        }
+        if conditions.bot_level().is_some() {
+            labels.push(Label::WithBot);
+        }
+    }
     labels
 }
 
@@ -96,7 +105,8 @@ impl OpenGame {
         Some(line)
     }
 
-    /// A rated game and a tournament's must stay known, since other things wait for their end.
+    /// Whether the game may go dormant. A rated game and a tournament's must stay known, since
+    /// other things wait for their end.
     fn is_idle(&self, now: Millis) -> bool {
         let conditions = self.summary.conditions();
         let counts = conditions.is_rated || conditions.tournament().is_some();

@@ -27,17 +27,17 @@ pub struct Overview {
     pub club: Club,
     /// When idle games were last put to sleep.
     tidied_at: Millis,
-    /// It writes none.
+    /// Every projection has volumes, but this one writes none.
     volumes: Volumes,
 }
 
 /// Games are in the bytes of `codec`. The club's types are those of its events, which only JSON holds.
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct SavedOverview {
     club: Vec<u8>,
     open: Vec<Vec<u8>>,
     dormant: Vec<GameId>,
-    /// Each with the index of the seat that missed it.
+    /// The missed results, each with the index of the seat that missed it.
     missed: Vec<(usize, Vec<u8>)>,
 }
 
@@ -160,7 +160,7 @@ impl Projection for Overview {
             codec::put_summary(&mut bytes, summary);
             (usize::from(summary.names[0].as_ref() != Some(name)), bytes)
         });
-        postcard::to_stdvec(&Saved {
+        postcard::to_stdvec(&SavedOverview {
             club: repository::to_json(&self.club),
             open: open.collect(),
             dormant: self.open.dormant.iter().copied().collect(),
@@ -169,7 +169,7 @@ impl Projection for Overview {
     }
 
     fn decode(volumes: Volumes, input: &[u8]) -> Option<Overview> {
-        let saved: Saved = postcard::from_bytes(input).ok()?;
+        let saved: SavedOverview = postcard::from_bytes(input).ok()?;
         let club = repository::from_json(&saved.club).ok()?;
         let mut overview = Overview { club, ..Overview::new(volumes) };
         for bytes in saved.open {

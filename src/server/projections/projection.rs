@@ -5,8 +5,8 @@ use crate::domain::game::{Event, GameId, Millis};
 use crate::store::repository::{self, ClubEvent};
 use crate::store::{Append, Stream};
 
-/// A server's readers get clones, so a clone should share most of its memory. Whatever gives a `Read`
-/// may wait for the disk or the database.
+/// A fold of the whole log. A server's readers get clones, so a clone should share most of its
+/// memory. Whatever gives a `Read` may wait for the disk or the database.
 pub trait Projection: Clone + Send + Sync + 'static {
     /// The name of its checkpoint and its volumes.
     const CHECKPOINT: &'static str;
@@ -24,7 +24,7 @@ pub trait Projection: Clone + Send + Sync + 'static {
     fn tidy(&mut self, _now: Millis) {}
 
     fn evolve_club(&mut self, _: &ClubEvent) {}
-    /// It is shown none of this stream, which is damaged. These come in order.
+    /// Notes that a damaged stream will not be shown. Such streams come in order.
     fn leave_out(&mut self, _: Stream) {}
 
     fn volumes(&self) -> &Volumes;
@@ -32,12 +32,12 @@ pub trait Projection: Clone + Send + Sync + 'static {
     fn recent(&self) -> usize {
         0
     }
-    /// Moves most of that into them.
+    /// Moves most of what is `recent` into volumes.
     fn write_volumes(&mut self) -> Read<()> {
         Ok(())
     }
 
-    /// How much else it holds, in the same measure.
+    /// How much it holds that never goes into volumes, as that many games.
     fn size(&self) -> usize {
         0
     }
@@ -45,7 +45,7 @@ pub trait Projection: Clone + Send + Sync + 'static {
     fn encode(&self) -> postcard::Result<Vec<u8>>;
     fn decode(volumes: Volumes, input: &[u8]) -> Option<Self>;
 
-    /// After a failure it is of no further use.
+    /// Folds these appends. After a failure the projection is of no further use.
     fn fold(&mut self, appends: &[Append]) -> Read<()> {
         let mut events = Vec::new();
         for append in appends {

@@ -15,13 +15,13 @@ use crate::store::repository::RepositoryError;
 
 type Snapshot<P> = Arc<Follower<P>>;
 
-struct Reader<P> {
+struct WaitingReader<P> {
     /// The volume that it found missing or damaged in its last snapshot.
     lost: Option<u64>,
     answer: oneshot::Sender<Result<Snapshot<P>, Unavailable>>,
 }
 
-struct Shared<P> {
+struct ProjectorState<P> {
     store: Arc<dyn Store>,
     published: ArcSwapOption<Follower<P>>,
     /// Whoever makes a checkpoint holds this. It is made from a snapshot, so that no reader waits, and
@@ -32,14 +32,14 @@ struct Shared<P> {
 /// The projection is loaded when it is first read.
 pub struct Projector<P> {
     /// Unbounded, because a connection has one handler running at most.
-    readers: mpsc::UnboundedSender<Reader<P>>,
-    shared: Arc<Shared<P>>,
+    readers: mpsc::UnboundedSender<WaitingReader<P>>,
+    shared: Arc<ProjectorState<P>>,
 }
 
 impl<P: Projection> Projector<P> {
     pub fn start(store: Arc<dyn Store>, supervisor: &mut Supervisor) -> Arc<Projector<P>> {
         let (readers, waiting) = mpsc::unbounded_channel();
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(ProjectorState {
             store,
             published: ArcSwapOption::empty(),
             checkpointed: Mutex::new(None),
@@ -56,20 +56,25 @@ impl<P: Projection> Projector<P> {
 
     async fn latest_without(&self, lost: Option<u64>) -> Result<Snapshot<P>, Unavailable> {
         let (answer, snapshot) = oneshot::channel();
-        let _ = self.readers.send(Reader { lost, answer });
+        let _ = self.readers.send(WaitingReader { lost, answer });
         snapshot.await.unwrap_or(Err(Unavailable::CannotRead))
     }
 
-    /// For what may read volumes. If one is lost, `query` is run again on a projection without it.
+    /// Runs a query that may read volumes. If one is lost, `query` is run again on a projection
+    /// without it.
     pub async fn query<T, F>(&self, query: impl Fn(Snapshot<P>) -> F) -> Result<T, Unavailable>
     where
         F: Future<Output = Result<Read<T>, Unavailable>>,
     {
-        let (mut lost, mut losses) = (None, 0..MOST_LOST_VOLUMES);
+        let mut lost = None;
+        let mut losses = 0;
         loop {
             match query(self.latest_without(lost).await?).await? {
                 Ok(answer) => return Ok(answer),
-                Err(RepositoryError::Volume(id)) if losses.next().is_some() => lost = Some(id),
+                Err(RepositoryError::Volume(id)) if losses < MOST_LOST_VOLUMES => {
+                    losses += 1;
+                    lost = Some(id);
+                }
                 Err(error) => {
                     tracing::error!("the index {} cannot be read: {error}", P::CHECKPOINT);
                     return Err(Unavailable::CannotRead);
@@ -87,7 +92,7 @@ impl<P: Projection> Projector<P> {
         self.save(self.published(), Follower::is_checkpoint_due).await;
     }
 
-    /// So that the next start has nothing to catch up on.
+    /// Makes a checkpoint, so that the next start has nothing to catch up on.
     pub async fn checkpoint(&self) {
         self.save(self.latest().await.ok(), Follower::has_unsaved).await;
     }
@@ -97,9 +102,11 @@ impl<P: Projection> Projector<P> {
         seen: Option<Snapshot<P>>,
         is_due: fn(&Follower<P>) -> bool,
     ) -> Option<()> {
-        seen.filter(|seen| is_due(seen))?;
-        let (store, mut checkpointed) =
-            (&*self.shared.store, self.shared.checkpointed.lock().await);
+        if !seen.is_some_and(|seen| is_due(&seen)) {
+            return None;
+        }
+        let store = &*self.shared.store;
+        let mut checkpointed = self.shared.checkpointed.lock().await;
         let mut follower = match checkpointed.take() {
             Some(follower) => follower,
             None => Follower::clone(&*self.published()?),
@@ -113,11 +120,13 @@ impl<P: Projection> Projector<P> {
 }
 
 async fn follow<P: Projection>(
-    shared: Arc<Shared<P>>,
-    mut waiting: mpsc::UnboundedReceiver<Reader<P>>,
+    shared: Arc<ProjectorState<P>>,
+    mut waiting: mpsc::UnboundedReceiver<WaitingReader<P>>,
 ) {
-    let (store, mut follower) = (&*shared.store, None);
-    let (mut readers, mut was_failing) = (Vec::new(), false);
+    let store = &*shared.store;
+    let mut follower = None;
+    let mut readers = Vec::new();
+    let mut was_failing = false;
     while waiting.recv_many(&mut readers, usize::MAX).await > 0 {
         let mut checkpointed = shared.checkpointed.try_lock().ok();
         let follower = match checkpointed.as_mut().and_then(|it| it.take()).or(follower.take()) {
@@ -131,7 +140,7 @@ async fn follow<P: Projection>(
             Some(_turn) => follower.catch_up_saving(store).await,
             None => follower.catch_up(store).await,
         };
-        if let (Err(error), false) = (&caught_up, was_failing) {
+        if !was_failing && let Err(error) = &caught_up {
             tracing::error!("the index {} cannot catch up: {error}", P::CHECKPOINT);
         }
         was_failing = caught_up.is_err();
@@ -145,5 +154,5 @@ async fn follow<P: Projection>(
         }
     }
     // Nobody can read it any more, which is no failure.
-    std::future::pending().await
+    std::future::pending::<()>().await;
 }

@@ -36,7 +36,8 @@ impl Library {
         assert_eq!(self.store.commit([append].into()).await, Commit::Durable);
     }
 
-    /// They are short, so that many meet, by other moves and as mirror images too.
+    /// Adds a game. The games are short, so that many meet, by other moves and as mirror images
+    /// too.
     async fn add(&mut self) {
         let (id, random) = (GameId(2 * self.games.len() as u64 + 1), &mut self.random);
         let mut line = Line::othello(othello::Position::START);
@@ -47,7 +48,8 @@ impl Library {
         let mut moves: Vec<Move> = line.moves().iter().map(|it| it.1).collect();
         let mut start = Start::default();
         if random.u8(..5) == 0 {
-            (start, moves) = (Start::Spot(spot::Size::new(3).unwrap()), Vec::new());
+            start = Start::Spot(spot::Size::new(3).unwrap());
+            moves.clear();
         }
         let creator = Player { name: Name::imported(random.choice(NAMES).unwrap()), key: None };
         let setup = Setup::plain(start, creator, None, Origin::Played);
@@ -60,9 +62,10 @@ impl Library {
     async fn change(&mut self) {
         let id = *self.random.choice(self.games.keys()).unwrap();
         let game = &self.games[&id];
-        let action = match self.random.bool() {
-            true => game::Action::Resign,
-            false => game::Action::Undo { to: Some(0) },
+        let action = if self.random.bool() {
+            game::Action::Resign
+        } else {
+            game::Action::Undo { to: Some(0) }
         };
         let command = game::Command::Act { by: game::Sides::Both, action, seen: None };
         let context =
@@ -70,7 +73,9 @@ impl Library {
         if let Ok(game::Decision::Log(events)) = game::decide(game, &command, &context) {
             self.append(id, game.seq(), &events).await;
             let game = self.games.get_mut(&id).unwrap();
-            events.into_iter().for_each(|event| game::evolve(game, event).unwrap());
+            for event in events {
+                game::evolve(game, event).unwrap();
+            }
         }
     }
 
@@ -183,7 +188,7 @@ async fn searches_through_volumes_find_what_the_games_say() {
 }
 
 #[tokio::test]
-async fn so_they_do_when_volumes_are_deleted_cut_or_damaged() {
+async fn searches_are_right_when_volumes_are_deleted_cut_or_damaged() {
     search_a_changing_archive(|volume, random| {
         let mut bytes = std::fs::read(volume).unwrap();
         let place = random.usize(..bytes.len().max(1));
@@ -212,7 +217,9 @@ async fn marks_are_counted_across_volumes_and_retractions() {
         if number % 5 == 0 {
             events.push(Event { at: 0, kind: EventKind::Retracted { marks: marks.into() } });
         } else {
-            marks.into_iter().for_each(|mark| *counts.entry(mark).or_default() += 1);
+            for mark in marks {
+                *counts.entry(mark).or_default() += 1;
+            }
         }
         library.append(GameId(number), 0, &events).await;
         let mut imports = Follower::<Imports>::open(store).await.unwrap();

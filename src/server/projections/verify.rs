@@ -13,7 +13,7 @@ use crate::store::{Append, Changes, Cursor, Store};
 
 /// How much `replay_all` has replayed.
 #[derive(Debug, Default)]
-pub struct Totals {
+pub struct ReplayTotals {
     pub games: u64,
     pub events: u64,
 }
@@ -30,11 +30,13 @@ fn check_follows(append: &Append, length: Seq) -> Result<(), RepositoryError> {
 const MOST_FOLLOWED: usize = 50_000;
 
 /// Replays every game and the club, in one pass over the log.
-pub async fn replay_all(store: &dyn Store) -> Result<Totals, RepositoryError> {
-    let mut totals = Totals::default();
+pub async fn replay_all(store: &dyn Store) -> Result<ReplayTotals, RepositoryError> {
+    let mut totals = ReplayTotals::default();
     let mut followed: FxHashMap<GameId, Box<Game>> = FxHashMap::default();
-    let (mut replayed_whole, mut lengths) = (FxHashSet::default(), FxHashMap::default());
-    let (mut cursor, mut club) = (Cursor::default(), Club::default());
+    let mut replayed_whole = FxHashSet::default();
+    let mut lengths = FxHashMap::default();
+    let mut cursor = Cursor::default();
+    let mut club = Club::default();
     loop {
         let Changes { appends, next, has_more } = store.changes(&cursor).await?;
         for append in appends {

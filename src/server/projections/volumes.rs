@@ -25,6 +25,13 @@ pub struct Volumes {
     ids: imbl::OrdMap<u64, u64>,
 }
 
+/// A block to be read, with its volume's id and number.
+struct WantedBlock {
+    id: u64,
+    number: u64,
+    block: usize,
+}
+
 fn checksum(id: u64, block: usize, bytes: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(id as u32 ^ block as u32);
     hasher.update(bytes);
@@ -36,7 +43,7 @@ impl Volumes {
         Volumes { files, cache, ids: imbl::OrdMap::new() }
     }
 
-    /// From the highest.
+    /// The volumes' numbers, from the highest.
     pub fn numbers(&self) -> impl DoubleEndedIterator<Item = u64> {
         self.ids.keys().copied().rev()
     }
@@ -52,35 +59,42 @@ impl Volumes {
         wanted: impl IntoIterator<Item = (u64, usize)>,
         mut parse: impl FnMut(u64, &[u8]) -> Option<()>,
     ) -> Read<()> {
-        let with_id = |(number, block)| Some((*self.ids.get(&number)?, number, block));
-        let wanted: Vec<(u64, u64, usize)> = wanted.into_iter().filter_map(with_id).collect();
+        let with_id =
+            |(number, block)| Some(WantedBlock { id: *self.ids.get(&number)?, number, block });
+        let wanted: Vec<WantedBlock> = wanted.into_iter().filter_map(with_id).collect();
         if wanted.is_empty() {
             return Ok(());
         }
-        let entry = |&(id, _, block): &(u64, u64, usize)| {
+        let entry = |&WantedBlock { id, block, .. }: &WantedBlock| {
             let start = block as u32 * ENTRY_BYTES;
             (id, start..start + ENTRY_BYTES + 4)
         };
         let entries = self.files.read(self.cache, &Vec::from_iter(wanted.iter().map(entry)))?;
-        let (mut parts, mut checksums) = (Vec::new(), Vec::new());
-        for (&(id, ..), entry) in wanted.iter().zip(&entries) {
+
+        let mut parts = Vec::new();
+        let mut checksums = Vec::new();
+        for (&WantedBlock { id, .. }, entry) in wanted.iter().zip(&entries) {
             let (part, checksum) = take_entry(entry).ok_or(RepositoryError::Volume(id))?;
             parts.push((id, part));
             checksums.push(checksum);
         }
         let blocks = self.files.read(self.cache, &parts)?;
-        for ((&(id, number, block), bytes), sum) in wanted.iter().zip(&blocks).zip(checksums) {
-            let intact = Some(bytes).filter(|bytes| checksum(id, block, bytes) == sum);
-            intact.and_then(|bytes| parse(number, bytes)).ok_or(RepositoryError::Volume(id))?;
+        for ((&WantedBlock { id, number, block }, bytes), sum) in
+            wanted.iter().zip(&blocks).zip(checksums)
+        {
+            if checksum(id, block, bytes) != sum || parse(number, bytes).is_none() {
+                return Err(RepositoryError::Volume(id));
+            }
         }
         Ok(())
     }
 
-    /// It takes the place of any volume of that number.
+    /// Writes a volume, which takes the place of any of that number.
     pub fn write(&mut self, number: u64, blocks: &[Vec<u8>]) -> Read<()> {
         let mut hasher = DefaultHasher::new();
         blocks.hash(&mut hasher);
-        let (id, mut offset) = (hasher.finish(), blocks.len() as u32 * ENTRY_BYTES + 4);
+        let id = hasher.finish();
+        let mut offset = blocks.len() as u32 * ENTRY_BYTES + 4;
         let length = offset as usize + blocks.iter().map(Vec::len).sum::<usize>();
         let mut bytes = Vec::with_capacity(length);
         for (place, block) in blocks.iter().enumerate() {
@@ -89,13 +103,15 @@ impl Volumes {
             offset += block.len() as u32;
         }
         bytes.put_u32_le(offset);
-        blocks.iter().for_each(|block| bytes.put_slice(block));
+        for block in blocks {
+            bytes.put_slice(block);
+        }
         self.files.write(self.cache, id, bytes)?;
         self.ids.insert(number, id);
         Ok(())
     }
 
-    /// Those of `earlier` stay too, since a reader may still be at them.
+    /// Deletes all other volumes but those of `earlier`, since a reader may still be at them.
     pub fn delete_older_than(&self, earlier: &Volumes) {
         self.files.keep_only(self.cache, &Vec::from_iter(self.ids().chain(earlier.ids())));
     }
@@ -111,7 +127,9 @@ impl Volumes {
 }
 
 fn take_entry(mut entry: &[u8]) -> Option<(Range<u32>, u32)> {
-    let mut field = || entry.try_get_u32_le().ok();
-    let (start, checksum, end) = (field()?, field()?, field()?);
-    Some((start..end, checksum)).filter(|(part, _)| part.len() <= MOST_BLOCK_BYTES)
+    let start = entry.try_get_u32_le().ok()?;
+    let checksum = entry.try_get_u32_le().ok()?;
+    let end = entry.try_get_u32_le().ok()?;
+    let part = start..end;
+    (part.len() <= MOST_BLOCK_BYTES).then_some((part, checksum))
 }

@@ -17,7 +17,7 @@ pub struct Search {
 }
 
 impl Search {
-    /// With the log and the network, a move still comes within a second.
+    /// The longest search. With the log and the network, a move still comes within a second.
     pub const LONGEST_MS: Millis = 900;
 
     pub fn hint(line: Line) -> Search {

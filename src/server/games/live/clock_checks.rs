@@ -23,8 +23,10 @@ pub struct ClockChecks {
 
 impl ClockChecks {
     pub fn new(game: &Game, outages: Option<&Outages>, mover_seen_at: Millis) -> ClockChecks {
-        let outages = outages.filter(|_| !game.setup().conditions.is_slow());
-        let hold = game.deadline().and(outages).and_then(|outages| outages.hold(game));
+        if game.setup().conditions.is_slow() || game.deadline().is_none() {
+            return ClockChecks::default();
+        }
+        let hold = outages.and_then(|outages| outages.hold(game));
         ClockChecks {
             hold: hold.filter(|hold| mover_seen_at < hold.start && game.last_at() < hold.end),
         }
@@ -34,8 +36,8 @@ impl ClockChecks {
         self.hold.as_ref().map_or(0, |hold| hold.end)
     }
 
-    /// For the time since the last event in which no server ran, or the clock was held. A hold is
-    /// logged only when something rests on it, and not for each reader.
+    /// The command that logs the time since the last event in which no server ran, or the clock was
+    /// held. A hold is logged only when something rests on it, and not for each reader.
     pub fn if_outage(
         &self,
         game: &Game,
@@ -49,14 +51,16 @@ impl ClockChecks {
         let hold = self.hold.as_ref().filter(|hold| now >= hold.end || !is_only_read);
         let held =
             hold.map_or(0, |it| now.min(it.end).saturating_sub(it.start.max(game.last_at())));
-        let downtime = match game.setup().conditions.is_slow() {
-            true => outages.long_downtime(game.last_at(), now),
-            false => outages.downtime(game.last_at(), now) + held,
+        let downtime = if game.setup().conditions.is_slow() {
+            outages.long_downtime(game.last_at(), now)
+        } else {
+            outages.downtime(game.last_at(), now) + held
         };
         (downtime > 0).then_some(Command::CheckClock { downtime })
     }
 
-    /// A move that was made in time may still be on its way for as long as the mover's `lag`.
+    /// The command that calls the flag, if it has fallen. A move that was made in time may still be
+    /// on its way for as long as the mover's `lag`.
     pub fn if_flag_fell(&self, game: &Game, lag: u32, at: Millis) -> Option<Command> {
         let has_fallen = game.deadline().is_some_and(|deadline| deadline + Millis::from(lag) <= at);
         (has_fallen && self.hold.is_none()).then_some(Command::CheckClock { downtime: 0 })
@@ -64,8 +68,12 @@ impl ClockChecks {
 
     /// When the clock must next be looked at. A slow game is woken for that, and can leave memory.
     pub fn next_check(&self, game: &Game, lag: u32, now: Millis) -> Option<Millis> {
-        let deadline = game.deadline().filter(|_| !game.setup().conditions.is_slow());
-        let flag = deadline.map(|deadline| deadline + Millis::from(lag));
-        self.hold.as_ref().map(|hold| hold.end.min(now + HOLD_CHECK_MS)).or(flag)
+        if let Some(hold) = &self.hold {
+            return Some(hold.end.min(now + HOLD_CHECK_MS));
+        }
+        if game.setup().conditions.is_slow() {
+            return None;
+        }
+        Some(game.deadline()? + Millis::from(lag))
     }
 }

@@ -17,4 +17,4 @@ mod vocabulary;
 
 pub use bot_turn::Search;
 pub use stages::LiveGame;
-pub use vocabulary::{Context, Effect, GameLimits, Input, RatedResult};
+pub use vocabulary::{Effect, GameInput, GameLimits, LiveContext, RatedResult};

@@ -22,7 +22,7 @@ pub struct RequestBatch<'a> {
     pub game: Option<Box<Game>>,
     pub holders: Holders,
     pub absences: [Option<Absence>; 2],
-    /// By seat.
+    /// The lag that each seat's clock is spared.
     pub lags: [u32; 2],
     /// Why nothing can be logged, if that is so.
     pub unavailable: Option<Unavailable>,
@@ -51,14 +51,16 @@ impl RequestBatch<'_> {
             Operation::Look { moves: Some(moves) } => {
                 view = Some(
                     game.view_after(*moves).map_err(|why| Failure::refused(why, &game.view()))?,
-                )
+                );
             }
             Operation::Copy => copy = Some(Box::new(game.clone())),
 
             _ => {}
         }
         let view = view.unwrap_or_else(|| game.view_at(request.arrived_at));
-        if let Some((from, sides)) = request.from.as_ref().zip(seated) {
+        if let Some(from) = &request.from
+            && let Some(sides) = seated
+        {
             self.holders.seat(from, sides);
             for seat in Seat::BOTH.into_iter().filter(|&seat| sides.include(seat)) {
                 self.lags[seat.index()] = from.lag();
@@ -101,7 +103,9 @@ impl RequestBatch<'_> {
                     return take(sides_by_key(game, &joining.key, &joining.name).map_err(refuse)?);
                 }
                 let seated = game.free_seat().map(Sides::One);
-                seated.map(take).transpose()?;
+                if let Some(sides) = seated {
+                    take(sides)?;
+                }
                 let command = join(game, joining).map_err(refuse)?;
                 Ok(Served { seated, ..self.decide(request, &command)? })
             }
@@ -141,7 +145,9 @@ impl RequestBatch<'_> {
     }
 
     fn create(&mut self, request: &Request, opening: &Opening) -> Result<Served, Failure> {
-        self.unavailable.map_or(Ok(()), Err)?;
+        if let Some(why) = self.unavailable {
+            return Err(why.into());
+        }
         let events = game::create(opening.setup.clone(), &opening.moves, request.arrived_at);
         charge_log(request, &events, false)?;
         let created = game::replay(request.game, events.iter().cloned());
@@ -186,8 +192,11 @@ impl RequestBatch<'_> {
                 charge_log(request, &events, is_in_play)
                     .map_err(|failure| failure.at(&game.view()))?;
                 // Logging events that do not replay would leave a game that never loads again.
-                let evolved = events.iter().try_for_each(|event| game::evolve(game, event.clone()));
-                evolved.map_err(|broken| self.fail(broken))?;
+                for event in &events {
+                    if let Err(broken) = game::evolve(game, event.clone()) {
+                        return Err(self.fail(broken));
+                    }
+                }
                 Ok(Served { events, ..Served::default() })
             }
         }
@@ -203,10 +212,10 @@ impl RequestBatch<'_> {
 /// played to its end, and any game that is open can be ended.
 #[inline]
 fn charge_log(request: &Request, events: &[Event], is_in_play: bool) -> Result<(), Failure> {
-    let Some(payer) = request.from.as_ref().and_then(Mailbox::payer).filter(|_| !events.is_empty())
-    else {
+    let Some(payer) = request.from.as_ref().and_then(Mailbox::payer) else { return Ok(()) };
+    if events.is_empty() {
         return Ok(());
-    };
+    }
     let cannot_wait = |event: &Event| match event.kind {
         EventKind::Moved { .. } | EventKind::Offered(Offer { terms: Terms::Draw, .. }) => {
             is_in_play

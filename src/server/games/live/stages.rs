@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::disconnects::DisconnectTracker;
 use super::subscribers::Subscribers;
-use super::vocabulary::{Context, Effect};
+use super::vocabulary::{Effect, LiveContext};
 use crate::domain::game::{Game, GameId, Millis, Seq, Status};
 use crate::protocol::{Failure, Unavailable};
 use crate::server::games::request::{Operation, Request};
@@ -15,11 +15,12 @@ use crate::store::Append;
 pub const RETRY_MS: Millis = 1_000;
 
 /// Requests whose responses wait for the append in flight.
-pub type Held = Vec<(Request, Result<Response, Failure>)>;
+pub type HeldResponses = Vec<(Request, Result<Response, Failure>)>;
 
-/// A game that is None does not exist in the store.
+/// Where a live game is between the store and its requests. A game that is None does not exist in
+/// the store.
 #[derive(Default)]
-pub enum Stage {
+pub enum LiveStage {
     #[default]
     Unloaded,
     Loading,
@@ -29,13 +30,13 @@ pub enum Stage {
     /// A clock runs, and only a heartbeat will show whether there was an outage.
     AwaitingBeat(Option<Box<Game>>),
     /// The game is ahead of the store, so nothing may read it.
-    Appending(Option<Box<Game>>, Held),
+    Appending(Option<Box<Game>>, HeldResponses),
 }
 
 /// What the game does with no request.
 #[derive(Default)]
 pub struct Duties {
-    /// They must be looked at in the next batch.
+    /// The duties must be looked at in the next batch.
     pub is_due: bool,
     pub timer: Option<Millis>,
     pub is_searching: bool,
@@ -45,7 +46,7 @@ pub struct Duties {
 
 pub struct LiveGame {
     pub(super) id: GameId,
-    pub(super) stage: Stage,
+    pub(super) stage: LiveStage,
     /// The last event that is durable, and has been announced.
     pub(super) durable: Seq,
     /// An append's outcome is unknown, so the log may turn out longer than that.
@@ -54,46 +55,43 @@ pub struct LiveGame {
     /// Appends from the feed that the game in memory may lack.
     pub(super) appended: Vec<Append>,
     pub(super) subscribers: Subscribers,
-    /// None in a solo game.
+    /// Who of the two players is here. None in a solo game.
     pub(super) disconnects: Option<Box<DisconnectTracker>>,
     pub(super) duties: Duties,
 }
 
 impl LiveGame {
     pub fn new(id: GameId) -> LiveGame {
-        let (stage, durable, is_in_doubt, queue, appended, disconnects, duties) =
-            Default::default();
-        let subscribers = Subscribers::new(id);
         LiveGame {
             id,
-            stage,
-            durable,
-            is_in_doubt,
-            queue,
-            appended,
-            subscribers,
-            disconnects,
-            duties,
+            stage: LiveStage::Unloaded,
+            durable: 0,
+            is_in_doubt: false,
+            queue: VecDeque::new(),
+            appended: Vec::new(),
+            subscribers: Subscribers::new(id),
+            disconnects: None,
+            duties: Duties::default(),
         }
     }
 
     fn game(&self) -> Option<&Game> {
         match &self.stage {
-            Stage::Unloaded | Stage::Loading => None,
-            Stage::Ready(game)
-            | Stage::Refused(game, _)
-            | Stage::AwaitingBeat(game)
-            | Stage::Appending(game, _) => game.as_deref(),
+            LiveStage::Unloaded | LiveStage::Loading => None,
+            LiveStage::Ready(game)
+            | LiveStage::Refused(game, _)
+            | LiveStage::AwaitingBeat(game)
+            | LiveStage::Appending(game, _) => game.as_deref(),
         }
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
         self.queue.is_empty()
             && !self.duties.is_due
-            && matches!(self.stage, Stage::Unloaded | Stage::Ready(_))
+            && matches!(self.stage, LiveStage::Unloaded | LiveStage::Ready(_))
     }
 
-    /// Whether nothing would be lost with it.
+    /// Whether nothing would be lost if the game were dropped.
     pub fn is_deserted(&self) -> bool {
         let has_duties =
             self.is_in_doubt || self.duties.is_searching || self.duties.timer.is_some();
@@ -120,17 +118,18 @@ impl LiveGame {
     /// Frees the game's events, unless they are in use.
     pub fn unload(&mut self) {
         if self.is_at_rest() {
-            (self.stage, self.queue) = Default::default();
+            self.stage = LiveStage::Unloaded;
+            self.queue = VecDeque::new();
         }
     }
 
-    /// True if the game was at rest, so that it must now be told to `advance`.
+    /// Queues a request. Gives true if the game was at rest, so that it must now be told to
+    /// `advance`.
     pub fn enqueue(&mut self, request: Request) -> bool {
         let was_at_rest = self.is_at_rest();
-        if let (true, Stage::Unloaded, Operation::Create(_)) =
-            (was_at_rest, &self.stage, &request.operation)
-        {
-            self.stage = Stage::Ready(None);
+        let is_new = matches!(request.operation, Operation::Create(_));
+        if is_new && was_at_rest && matches!(self.stage, LiveStage::Unloaded) {
+            self.stage = LiveStage::Ready(None);
         }
         self.queue.push_back(request);
         was_at_rest
@@ -140,18 +139,19 @@ impl LiveGame {
         &mut self,
         due: Option<Millis>,
         is_clock: bool,
-        context: &mut Context<'_>,
+        context: &mut LiveContext<'_>,
     ) {
         if std::mem::replace(&mut self.duties.timer, due) != due {
             context.emit(self.id, Effect::SetTimer { due, is_clock });
         }
     }
 
-    /// Those who are here may be owed events, so the game is tried again for them too.
-    pub(super) fn fail_queue(&mut self, why: Unavailable, context: &mut Context<'_>) {
+    /// Refuses every queued request and unloads the game. If it has duties, it is tried again soon,
+    /// since those who are here may be owed events.
+    pub(super) fn fail_queue(&mut self, why: Unavailable, context: &mut LiveContext<'_>) {
         let has_duties = std::mem::take(&mut self.duties.is_due) || self.duties.timer.is_some();
         self.set_timer(has_duties.then_some(context.now + RETRY_MS), false, context);
-        self.stage = Stage::Unloaded;
+        self.stage = LiveStage::Unloaded;
         for request in self.queue.drain(..) {
             self.subscribers.respond(request, Err(why.into()), context);
         }

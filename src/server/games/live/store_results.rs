@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::disconnects::DisconnectTracker;
-use super::stages::{Held, LiveGame, Stage};
-use super::vocabulary::{Context, Effect};
+use super::stages::{HeldResponses, LiveGame, LiveStage};
+use super::vocabulary::{Effect, LiveContext};
 use crate::domain::game::{self, Event, EventKind, Game};
 use crate::protocol::{Failure, Unavailable, Update};
 use crate::rules::Seat;
@@ -13,38 +13,39 @@ use crate::server::presence::{Mail, Response};
 use crate::store::{Commit, repository};
 
 impl LiveGame {
-    pub(super) fn load(&mut self, context: &mut Context<'_>) -> Stage {
+    pub(super) fn load(&mut self, context: &mut LiveContext<'_>) -> LiveStage {
         while let Some(gone) =
             self.queue.pop_front_if(|it| matches!(it.operation, Operation::Disconnect))
         {
             self.subscribers.respond(gone, Err(Unavailable::CannotRead.into()), context);
         }
         if self.is_at_rest() {
-            return Stage::Unloaded;
+            return LiveStage::Unloaded;
         }
         context.emit(self.id, Effect::Load);
-        Stage::Loading
+        LiveStage::Loading
     }
 
     pub(super) fn loaded(
         &mut self,
         loaded: Result<Option<Game>, Unavailable>,
-        context: &mut Context<'_>,
+        context: &mut LiveContext<'_>,
     ) {
         let game = match loaded {
             Ok(game) => game,
             Err(why) => return self.fail_queue(why, context),
         };
         // Events that this server did not make, or was never sure of.
-        if let Some(game) =
-            game.as_ref().filter(|it| it.seq() > self.durable && !self.subscribers.is_empty())
+        if let Some(game) = &game
+            && game.seq() > self.durable
+            && !self.subscribers.is_empty()
             && let Ok(mut told) = game.until(self.durable)
         {
             self.retell(&mut told, game.since(self.durable).iter().cloned().map(Some), context);
         }
         self.duties.wrote_last &= game.as_ref().is_some_and(|game| game.seq() == self.durable);
         self.adopt(game.as_ref());
-        self.stage = Stage::Ready(game.map(Box::new));
+        self.stage = LiveStage::Ready(game.map(Box::new));
     }
 
     /// The game is now known to be what the store has.
@@ -58,8 +59,11 @@ impl LiveGame {
     }
 
     /// Takes in what other servers have appended.
-    pub(super) fn catch_up(&mut self, context: &mut Context<'_>) {
-        if matches!(self.stage, Stage::Loading | Stage::AwaitingBeat(_) | Stage::Appending(..)) {
+    pub(super) fn catch_up(&mut self, context: &mut LiveContext<'_>) {
+        if matches!(
+            self.stage,
+            LiveStage::Loading | LiveStage::AwaitingBeat(_) | LiveStage::Appending(..)
+        ) {
             return;
         }
         for append in std::mem::take(&mut self.appended) {
@@ -67,13 +71,14 @@ impl LiveGame {
                 continue;
             }
             let events = repository::decode(self.id, append.after, &append.records).map(Result::ok);
-            if let Stage::Ready(Some(mut game)) | Stage::Refused(Some(mut game), _) =
+            if let LiveStage::Ready(Some(mut game)) | LiveStage::Refused(Some(mut game), _) =
                 std::mem::take(&mut self.stage)
                 && append.after == self.durable
                 && self.retell(&mut game, events, context).is_some()
             {
                 self.adopt(Some(&game));
-                (self.stage, self.duties.wrote_last) = (Stage::Ready(Some(game)), false);
+                self.stage = LiveStage::Ready(Some(game));
+                self.duties.wrote_last = false;
             } else {
                 self.duties.is_due |= !self.subscribers.is_empty() || self.duties.timer.is_some();
             }
@@ -86,14 +91,13 @@ impl LiveGame {
         &self,
         game: &mut Game,
         events: impl Iterator<Item = Option<Event>>,
-        context: &mut Context<'_>,
+        context: &mut LiveContext<'_>,
     ) -> Option<()> {
         let mut told = game.seq();
         for event in events {
             game::evolve(game, event?).ok()?;
             if game.check_whole().is_ok() {
-                let (events, view) = (game.since(told).into(), game.view());
-                let update = Update { events, view };
+                let update = Update { events: game.since(told).into(), view: game.view() };
                 self.subscribers.announce(&Arc::new(update), None, context);
                 told = game.seq();
             }
@@ -105,9 +109,9 @@ impl LiveGame {
         &mut self,
         commit: Commit,
         game: Option<Box<Game>>,
-        held: Held,
-        context: &mut Context<'_>,
-    ) -> Stage {
+        held: HeldResponses,
+        context: &mut LiveContext<'_>,
+    ) -> LiveStage {
         if commit == Commit::Durable {
             if let Some(game) = &game {
                 self.report_stored(game, context);
@@ -120,7 +124,7 @@ impl LiveGame {
                 }
                 self.subscribers.respond(request, response, context);
             }
-            return Stage::Ready(game);
+            return LiveStage::Ready(game);
         }
 
         self.is_in_doubt |= commit == Commit::Unknown;
@@ -131,24 +135,26 @@ impl LiveGame {
             match request.from {
                 // Neither "ok" nor "unavailable" would be honest.
                 Some(from) if is_unknown => {
-                    context.emit(self.id, Effect::Mail(from, Mail::HangUp(Failure::IN_DOUBT)))
+                    context.emit(self.id, Effect::Mail(from, Mail::HangUp(Failure::IN_DOUBT)));
                 }
                 Some(_) => self.queue.push_front(request),
                 None => {}
             }
         }
-        let Commit::Refused(failure) = commit else { return Stage::Unloaded };
+        let Commit::Refused(failure) = commit else { return LiveStage::Unloaded };
         match game.filter(|_| self.durable > 0).map(|game| game.until(self.durable)).transpose() {
-            Ok(stored) => Stage::Refused(stored.map(Box::new), repository::unavailable(failure)),
+            Ok(stored) => {
+                LiveStage::Refused(stored.map(Box::new), repository::unavailable(failure))
+            }
             Err(broken) => {
                 context.emit(self.id, Effect::Fault(broken));
                 self.fail_queue(Unavailable::CannotReplay, context);
-                Stage::Unloaded
+                LiveStage::Unloaded
             }
         }
     }
 
-    fn report_stored(&mut self, game: &Game, context: &mut Context<'_>) {
+    fn report_stored(&mut self, game: &Game, context: &mut LiveContext<'_>) {
         let mut moves = 0;
         for event in game.since(self.durable) {
             self.duties.wrote_last = true;
@@ -158,7 +164,7 @@ impl LiveGame {
                     if outcome.reason.is_aborted()
                         && Seat::BOTH.iter().any(|&seat| game.player(seat).is_none()) =>
                 {
-                    context.emit(self.id, Effect::ChallengeEnded(Box::new(game.view())))
+                    context.emit(self.id, Effect::ChallengeEnded(Box::new(game.view())));
                 }
                 _ => {}
             }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::vocabulary::{Context, Effect, Watchers};
+use super::vocabulary::{Effect, LiveContext, Watchers};
 use crate::domain::game::{EventKind, GameId, Millis, Seq, Sides};
 use crate::protocol::{ClubNotice, Failure, Notice, Update};
 use crate::rules::Seat;
 use crate::server::games::request::{Operation, Request};
 use crate::server::presence::{Audience, Mail, Mailbox, Push, Response, SeatTakenAt};
 
-/// A solo game uses only the first.
+/// The seat under which those sides' player is kept. A solo game uses only the first.
 fn slot(sides: Sides) -> Seat {
     sides.seat().unwrap_or(Seat::First)
 }
@@ -38,7 +38,7 @@ impl Holders {
     }
 }
 
-pub struct Player {
+pub struct SeatedPlayer {
     pub mailbox: Mailbox,
     sides: Sides,
     pub taken_at: SeatTakenAt,
@@ -46,7 +46,7 @@ pub struct Player {
 
 pub struct Subscribers {
     game: GameId,
-    players: [Option<Player>; 2],
+    players: [Option<SeatedPlayer>; 2],
     /// When each seat was last taken here.
     pub seated_at: [Millis; 2],
     watchers: Option<Watchers>,
@@ -65,7 +65,7 @@ impl Subscribers {
         Holders(self.players.each_ref().map(|it| it.as_ref().map(|it| (it.mailbox.id(), it.sides))))
     }
 
-    pub fn player(&self, seat: Seat) -> Option<&Player> {
+    pub fn player(&self, seat: Seat) -> Option<&SeatedPlayer> {
         self.players[seat.index()].as_ref()
     }
 
@@ -74,7 +74,7 @@ impl Subscribers {
         &mut self,
         request: Request,
         response: Result<Response, Failure>,
-        context: &mut Context<'_>,
+        context: &mut LiveContext<'_>,
     ) {
         let Request { operation, from: Some(from), ticket, .. } = request else { return };
         let (taken_at, guard) = match operation {
@@ -104,15 +104,15 @@ impl Subscribers {
             if let Some(taken_at) = taken_at {
                 context.emit(self.game, Effect::SeatTaken(slot(*sides), taken_at));
             }
-            let player = Player {
+            let player = SeatedPlayer {
                 mailbox: from.clone(),
                 sides: *sides,
                 taken_at: taken_at.unwrap_or_default(),
             };
             self.leave(&from);
             self.unseat(slot(*sides), update.view.seq, context);
-            (self.players[slot(*sides).index()], self.seated_at[slot(*sides).index()]) =
-                (Some(player), context.now);
+            self.players[slot(*sides).index()] = Some(player);
+            self.seated_at[slot(*sides).index()] = context.now;
         }
         context.emit(self.game, Effect::Mail(from, Mail::Response(ticket, response)));
         if let Some(guard) = guard {
@@ -126,14 +126,14 @@ impl Subscribers {
         seat: Seat,
         taken_at: SeatTakenAt,
         seq: Seq,
-        context: &mut Context<'_>,
+        context: &mut LiveContext<'_>,
     ) {
         if self.player(seat).is_some_and(|player| player.taken_at < taken_at) {
             self.unseat(seat, seq, context);
         }
     }
 
-    fn unseat(&mut self, seat: Seat, seq: Seq, context: &mut Context<'_>) {
+    fn unseat(&mut self, seat: Seat, seq: Seq, context: &mut LiveContext<'_>) {
         if let Some(replaced) = self.players[seat.index()].take() {
             let push = Push::Notice(Arc::new(Notice::Replaced(self.game, seq)));
             context.emit(self.game, Effect::Mail(replaced.mailbox, Mail::Push(push)));
@@ -141,10 +141,12 @@ impl Subscribers {
     }
 
     fn leave(&mut self, mailbox: &Mailbox) {
-        self.watchers.take_if(|watchers| {
+        if let Some(watchers) = &mut self.watchers {
             Arc::make_mut(watchers).remove(&mailbox.id());
-            watchers.is_empty()
-        });
+            if watchers.is_empty() {
+                self.watchers = None;
+            }
+        }
         for player in &mut self.players {
             player.take_if(|player| player.mailbox.id() == mailbox.id());
         }
@@ -156,35 +158,41 @@ impl Subscribers {
         &self,
         update: &Arc<Update>,
         sender: Option<&Mailbox>,
-        context: &mut Context<'_>,
+        context: &mut LiveContext<'_>,
     ) {
         let but = sender.map(Mailbox::id);
-        let is_other = |player: &Player| Some(player.mailbox.id()) != but;
+        let is_other = |player: &SeatedPlayer| Some(player.mailbox.id()) != but;
         if self.watchers.is_some() || self.players.iter().flatten().any(is_other) {
             let audience = Audience::Watchers { with_players: true, but };
             self.push(audience, || Push::Events(Arc::clone(update)), context);
         }
     }
 
-    pub fn tell(&self, audience: Audience, notice: ClubNotice, context: &mut Context<'_>) {
+    pub fn tell(&self, audience: Audience, notice: ClubNotice, context: &mut LiveContext<'_>) {
         let notice = Arc::new(Notice::Club(notice));
         self.push(audience, || Push::Notice(Arc::clone(&notice)), context);
     }
 
-    pub fn push(&self, audience: Audience, push: impl Fn() -> Push, context: &mut Context<'_>) {
-        let (players, watchers, but) = match audience {
-            Audience::Seat(index) => (self.players.get(index..=index), None, None),
-            Audience::Watchers { with_players, but } => {
-                (with_players.then_some(&self.players[..]), self.watchers.clone(), but)
-            }
-        };
-        for player in
-            players.into_iter().flatten().flatten().filter(|it| Some(it.mailbox.id()) != but)
-        {
+    pub fn push(&self, audience: Audience, push: impl Fn() -> Push, context: &mut LiveContext<'_>) {
+        let mut tell = |player: &SeatedPlayer| {
             context.emit(self.game, Effect::Mail(player.mailbox.clone(), Mail::Push(push())));
-        }
-        if let Some(watchers) = watchers {
-            context.emit(self.game, Effect::FanOut { watchers, but, push: push() });
+        };
+        match audience {
+            Audience::Seat(index) => {
+                if let Some(Some(player)) = self.players.get(index) {
+                    tell(player);
+                }
+            }
+            Audience::Watchers { with_players, but } => {
+                for player in self.players.iter().flatten() {
+                    if with_players && Some(player.mailbox.id()) != but {
+                        tell(player);
+                    }
+                }
+                if let Some(watchers) = self.watchers.clone() {
+                    context.emit(self.game, Effect::FanOut { watchers, but, push: push() });
+                }
+            }
         }
     }
 }

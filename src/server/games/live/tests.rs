@@ -70,21 +70,20 @@ fn one_second_each() -> Conditions {
 
 impl Bench {
     fn empty() -> Bench {
-        let (is_shared, outages, effects, stored) = Default::default();
-        let players = [Mailbox::new(None), Mailbox::new(None)];
         Bench {
             game: LiveGame::new(GAME),
             now: START,
-            is_shared,
-            outages,
-            players,
-            effects,
-            stored,
+            is_shared: false,
+            outages: Outages::default(),
+            players: [Mailbox::new(None), Mailbox::new(None)],
+            effects: Vec::new(),
+            stored: Vec::new(),
         }
     }
 
     fn started(conditions: Conditions) -> Bench {
-        let (mut bench, has_bot) = (Bench::empty(), conditions.bot_level().is_some());
+        let mut bench = Bench::empty();
+        let has_bot = conditions.bot_level().is_some();
         bench.ask(BLACK, opening(conditions, &[]));
         bench.commit(Commit::Durable);
         if !has_bot {
@@ -95,8 +94,8 @@ impl Bench {
         bench
     }
 
-    fn step(&mut self, input: Option<Input>) {
-        let mut context = Context {
+    fn step(&mut self, input: Option<GameInput>) {
+        let mut context = LiveContext {
             now: self.now,
             limits: GameLimits {
                 max_events: 100,
@@ -109,7 +108,9 @@ impl Bench {
             is_seated_elsewhere: &|_, _| false,
             effects: &mut self.effects,
         };
-        input.into_iter().for_each(|input| self.game.accept(input, &mut context));
+        if let Some(input) = input {
+            self.game.accept(input, &mut context);
+        }
         self.game.advance(&mut context);
     }
 
@@ -138,14 +139,14 @@ impl Bench {
             self.stored
                 .extend(repository::decode(GAME, 0, &appends[0].records).map(Result::unwrap));
         }
-        self.step(Some(Input::Committed(commit)));
+        self.step(Some(GameInput::Committed(commit)));
     }
 
     #[track_caller]
     fn load(&mut self) {
         assert_eq!(self.take(|effect| matches!(effect, Effect::Load).then_some(())).len(), 1);
         let game = game::replay(GAME, self.stored.clone()).unwrap();
-        self.step(Some(Input::Loaded(Box::new(Ok(Some(game))))));
+        self.step(Some(GameInput::Loaded(Box::new(Ok(Some(game))))));
     }
 
     /// What a player has been sent since the last call, in a word each.
@@ -237,9 +238,9 @@ fn the_flag_is_called_before_a_late_move_and_with_no_move_at_all() {
         let mut bench = Bench::started(one_second_each());
         bench.now += 1_000;
         if has_moved {
-            bench.ask(BLACK, play("f5"))
+            bench.ask(BLACK, play("f5"));
         } else {
-            bench.step(Some(Input::Timer))
+            bench.step(Some(GameInput::Timer));
         }
         bench.commit(Commit::Durable);
         assert_eq!(bench.ending(), Some(Reason::Time));
@@ -250,27 +251,28 @@ fn the_flag_is_called_before_a_late_move_and_with_no_move_at_all() {
 #[test]
 fn after_a_long_outage_the_clock_waits_for_its_player_and_readers_log_nothing() {
     let mut bench = Bench::started(one_second_each());
-    (bench.game, bench.now) = (LiveGame::new(GAME), START + 100_000);
+    bench.game = LiveGame::new(GAME);
+    bench.now = START + 100_000;
     bench.outages.evolve(Heartbeat {
         at: bench.now,
         down_since: Some(START),
         ..Heartbeat::default()
     });
-    bench.step(Some(Input::Timer));
+    bench.step(Some(GameInput::Timer));
     bench.load();
     bench.commit(Commit::Durable);
     bench.now += 50_000;
-    bench.step(Some(Input::Timer));
+    bench.step(Some(GameInput::Timer));
     bench.ask(WHITE, Operation::LOOK);
     assert_eq!((bench.mail(WHITE), bench.stored.len()), (vec!["ok".to_owned()], 3));
 
     bench.ask(BLACK, resume(BLACK, 0));
     bench.commit(Commit::Durable);
     bench.now += 999;
-    bench.step(Some(Input::Timer));
+    bench.step(Some(GameInput::Timer));
     assert_eq!(bench.ending(), None);
     bench.now += 1;
-    bench.step(Some(Input::Timer));
+    bench.step(Some(GameInput::Timer));
     bench.commit(Commit::Durable);
     assert_eq!(bench.ending(), Some(Reason::Time));
 }
@@ -279,12 +281,13 @@ fn after_a_long_outage_the_clock_waits_for_its_player_and_readers_log_nothing() 
 fn the_later_taker_of_a_seat_wins_whatever_the_clocks_of_the_servers_say() {
     for own_clock in [START, START + 3_600_000] {
         let mut bench = Bench::started(Conditions::default());
-        (bench.is_shared, bench.now) = (true, own_clock);
+        bench.is_shared = true;
+        bench.now = own_clock;
         bench.ask(BLACK, resume(BLACK, 50));
         bench.commit(Commit::Durable);
-        bench.step(Some(Input::SeatTaken(Seat::First, SeatTakenAt(49))));
+        bench.step(Some(GameInput::SeatTaken(Seat::First, SeatTakenAt(49))));
         assert_eq!(bench.mail(BLACK), ["ok"]);
-        bench.step(Some(Input::SeatTaken(Seat::First, SeatTakenAt(51))));
+        bench.step(Some(GameInput::SeatTaken(Seat::First, SeatTakenAt(51))));
         assert_eq!(bench.mail(BLACK), ["replaced"]);
     }
 }
@@ -304,7 +307,7 @@ fn the_bot_searches_once_and_a_move_for_an_old_position_is_dropped() {
         bench.ask(BLACK, operation);
         bench.commit(Commit::Durable);
     }
-    bench.step(Some(Input::BotMove { seen: 3, played: "c3".parse().ok() }));
+    bench.step(Some(GameInput::BotMove { seen: 3, played: "c3".parse().ok() }));
     assert_eq!((searches(&mut bench), bench.stored.len()), (vec![6], 6));
 }
 

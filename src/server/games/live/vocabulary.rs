@@ -25,28 +25,28 @@ pub struct GameLimits {
 }
 
 /// The world outside, as it is for one pass of a shard.
-pub struct Context<'a> {
+pub struct LiveContext<'a> {
     pub now: Millis,
     pub limits: GameLimits,
     /// Other servers may append to the same games.
     pub is_shared: bool,
-    /// None if a heartbeat must be stored before they are known.
+    /// The outages so far. None if a heartbeat must be stored before they are known.
     pub outages: Option<&'a Outages>,
     pub is_banned: &'a dyn Fn(&Name) -> bool,
     pub is_seated_elsewhere: &'a dyn Fn(GameId, Seat) -> bool,
-    /// What is to be done about it, in order.
+    /// What the shard is to do, in order.
     pub effects: &'a mut Vec<(GameId, Effect)>,
 }
 
-impl Context<'_> {
+impl LiveContext<'_> {
     pub fn emit(&mut self, game: GameId, effect: Effect) {
         self.effects.push((game, effect));
     }
 }
 
 /// Anything but a request.
-pub enum Input {
-    /// None if there is no such game.
+pub enum GameInput {
+    /// The game has been read from the store. None if there is no such game.
     Loaded(Box<Result<Option<Game>, Unavailable>>),
     Committed(Commit),
     Beat {
@@ -58,9 +58,9 @@ pub enum Input {
         played: Option<Move>,
     },
     Timer,
-    /// From the feed, which has this server's appends too.
+    /// An append from the feed, which has this server's appends too.
     Appended(Append),
-    /// On another server.
+    /// The seat was taken back on another server.
     SeatTaken(Seat, SeatTakenAt),
     Notice(Audience, Box<ClubNotice>),
 }
@@ -74,7 +74,7 @@ pub enum Effect {
         but: Option<u64>,
         push: Push,
     },
-    /// Each of these five is answered by an input.
+    /// `Load`, `Append`, `AppendRated`, `Beat` and `Search` are each answered by an input.
     Load,
     Append(Append),
     AppendRated(Append, Box<RatedResult>),
@@ -110,13 +110,17 @@ pub struct RatedResult {
 }
 
 impl RatedResult {
-    /// None unless the game is rated, both players have moved, and they have ended it.
+    /// The game's result. None unless the game is rated, both players have moved, and they have
+    /// ended it.
     pub fn of(game: &Game) -> Option<RatedResult> {
+        if !game.setup().conditions.is_rated || game.is_too_short_to_rate() {
+            return None;
+        }
         let outcome = game
             .played_outcome()
             .filter(|it| !matches!(it.reason, Reason::Ruled { .. } | Reason::Cancelled))?;
         let [first, second] = Seat::BOTH.map(|seat| game.player(seat).map(|it| it.name.clone()));
-        (game.setup().conditions.is_rated && !game.is_too_short_to_rate()).then_some(RatedResult {
+        Some(RatedResult {
             game: game.id(),
             variant: game.setup().start.variant(),
             at: game.last_at(),

@@ -27,9 +27,9 @@ pub struct Count {
 }
 
 #[derive(Clone, Copy)]
-pub struct Key {
+pub struct PositionKey {
     hash: u64,
-    /// It turns the position into the image that stands for all.
+    /// The symmetry that turns the position into the image that stands for all.
     symmetry: Symmetry,
 }
 
@@ -48,15 +48,19 @@ fn tag(hash: u64) -> u8 {
     (hash >> (56 - BUCKET_BITS)) as u8
 }
 
-impl Key {
-    pub fn of(position: &Position) -> Key {
+impl PositionKey {
+    pub fn of(position: &Position) -> PositionKey {
         let images = Symmetry::all().map(|it| (position.bits().map(|bits| it.bits(bits)), it));
-        let least = |least: ([u64; 2], Symmetry), it: &([u64; 2], Symmetry)| {
-            if it.0 < least.0 { *it } else { least }
-        };
-        let ([black, white], symmetry) = images.iter().fold(images[0], least);
+        let (mut least, mut symmetry) = images[0];
+        for (bits, other) in images {
+            if bits < least {
+                least = bits;
+                symmetry = other;
+            }
+        }
+        let [black, white] = least;
         let hash = mix(mix(mix(black) ^ white) ^ position.turn().index() as u64);
-        Key { hash, symmetry }
+        PositionKey { hash, symmetry }
     }
 
     /// The block of a volume that `look_up` needs.
@@ -66,12 +70,14 @@ impl Key {
 
     /// The position's counts, if it has any, and the blocks whose games may reach it.
     pub fn look_up(self, mut input: &[u8]) -> Option<(Vec<Count>, impl Iterator<Item = usize>)> {
-        let (mut counted, mut counts) = (varint::take_sized(&mut input)?, Vec::new());
+        let mut counted = varint::take_sized(&mut input)?;
+        let mut counts = Vec::new();
         while let Ok(hash) = counted.try_get_u64_le() {
             let mut fields = varint::take_sized(&mut counted)?;
-            while let Some(&[next, result @ ..4]) =
-                fields.split_off(..2).filter(|_| hash == self.hash)
-            {
+            if hash != self.hash {
+                continue;
+            }
+            while let Some(&[next, result @ ..4]) = fields.split_off(..2) {
                 let next = Square::from_index(next).map(|square| self.symmetry.undo(square));
                 counts.push(Count { next, result, games: varint::take(&mut fields)? });
             }
@@ -99,7 +105,7 @@ impl Row for Transcript {
         for row in rows {
             let block = place(row.game).1 as u8;
             for (position, next) in row.positions() {
-                let Key { hash, symmetry } = Key::of(&position);
+                let PositionKey { hash, symmetry } = PositionKey::of(&position);
                 let next = next.map_or(NO_MOVE, |square| symmetry.square(square).index());
                 buckets[bucket(hash)].push(Visit { hash, next, result: row.result, block });
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::index::{Count, Key};
+use super::index::{Count, PositionKey};
 use super::transcript::{Transcript, occupied};
 use crate::domain::game::{Event, EventKind, GameId};
 use crate::protocol::{Choice, Page, PositionStats, Tally};
@@ -34,7 +34,7 @@ impl Images {
         Images { all, discs: occupied(position).count_ones(), covered }
     }
 
-    /// None if the game never reached it.
+    /// What the game played from the position. None if it never reached it.
     fn count(&self, game: &Transcript) -> Option<Count> {
         let (reached, next) = game.reach(self.discs, &self.covered)?;
         let (symmetry, _) = self.all.iter().find(|(_, image)| *image == reached)?;
@@ -78,27 +78,45 @@ impl Counts {
 
 impl Positions {
     pub fn explore(&self, position: Position, page: u64) -> Read<PositionStats> {
-        let (table, position) = (&self.0, position.unblocked());
-        let (images, key) = (Images::of(&position), Key::of(&position));
-        let (mut counts, mut counted) = (Counts([[0; 4]; 65]), BTreeSet::new());
-        let (mut all, mut uncounted) = (Selection::default(), Selection::default());
-        table.volumes.read(
-            table.volumes.numbers().map(|it| (it, key.block())),
-            |number, bytes| {
-                let (ahead, mut blocks) = key.look_up(bytes)?;
-                let is_counted = !ahead.is_empty();
-                counted.extend(is_counted.then_some(number));
-                ahead.into_iter().for_each(|count| counts.add(count, 1));
-                blocks.try_for_each(|block| {
-                    all.add((number, block))?;
-                    if is_counted { Some(()) } else { uncounted.add((number, block)) }
-                })
-            },
-        )?;
-        let outdated = table.outdated().filter(|it| counted.contains(&place(it.game).0));
-        outdated.filter_map(|it| images.count(it)).for_each(|count| counts.add(count, -1));
+        let table = &self.0;
+        let position = position.unblocked();
+        let images = Images::of(&position);
+        let key = PositionKey::of(&position);
+        let mut counts = Counts([[0; 4]; 65]);
+        // The volumes whose indexes have counted the position ahead.
+        let mut counted = BTreeSet::new();
+        let mut all = Selection::default();
+        let mut uncounted = Selection::default();
+        let places = table.volumes.numbers().map(|number| (number, key.block()));
+        table.volumes.read(places, |number, bytes| {
+            let (ahead, blocks) = key.look_up(bytes)?;
+            let is_counted = !ahead.is_empty();
+            if is_counted {
+                counted.insert(number);
+            }
+            for count in ahead {
+                counts.add(count, 1);
+            }
+            for block in blocks {
+                all.add((number, block))?;
+                if !is_counted {
+                    uncounted.add((number, block))?;
+                }
+            }
+            Some(())
+        })?;
+        for game in table.outdated() {
+            let (volume, _) = place(game.game);
+            if counted.contains(&volume)
+                && let Some(count) = images.count(game)
+            {
+                counts.add(count, -1);
+            }
+        }
         table.scan(&ALL_VOLUMES, &uncounted, |games| {
-            games.filter_map(|it| images.count(&it)).for_each(|count| counts.add(count, 1))
+            for count in games.filter_map(|game| images.count(&game)) {
+                counts.add(count, 1);
+            }
         })?;
         let games = table.scan(&ALL_VOLUMES, &all, |games| {
             Page::cut(games.filter(|it| images.count(it).is_some()).map(|it| it.game), page)
@@ -107,16 +125,19 @@ impl Positions {
         Ok(counts.stats(position, &images, games))
     }
 
-    /// The same for these games alone, which are sorted.
+    /// Like `explore`, for these games alone, which are sorted.
     pub fn explore_among(
         &self,
         position: Position,
         among: &[GameId],
         page: u64,
     ) -> Read<PositionStats> {
-        let (position, mut counts) = (position.unblocked(), Counts([[0; 4]; 65]));
+        let position = position.unblocked();
+        let mut counts = Counts([[0; 4]; 65]);
         let found = self.find(position, Some(among))?;
-        found.iter().for_each(|&(_, count)| counts.add(count, 1));
+        for &(_, count) in &found {
+            counts.add(count, 1);
+        }
         let games = Page::cut(found.iter().map(|&(game, _)| game), page);
         Ok(counts.stats(position, &Images::of(&position), games))
     }
@@ -126,15 +147,22 @@ impl Positions {
         Ok(self.find(position.unblocked(), None)?.iter().rev().map(|&(game, _)| game).collect())
     }
 
-    /// From the newest.
+    /// The games that reached the position, from the newest, each with what it played there.
     fn find(&self, position: Position, among: Option<&[GameId]>) -> Read<Vec<(GameId, Count)>> {
-        let (images, key, mut selection) =
-            (Images::of(&position), Key::of(&position), Selection::default());
+        let images = Images::of(&position);
+        let key = PositionKey::of(&position);
+        let mut selection = Selection::default();
         let places = self.0.volumes.numbers().map(|number| (number, key.block()));
         self.0.volumes.read(places, |number, bytes| {
-            key.look_up(bytes)?.1.try_for_each(|block| selection.add((number, block)))
+            let (_, blocks) = key.look_up(bytes)?;
+            for block in blocks {
+                selection.add((number, block))?;
+            }
+            Some(())
         })?;
-        among.into_iter().for_each(|games| selection.keep(games));
+        if let Some(games) = among {
+            selection.keep(games);
+        }
         self.0.scan(&ALL_VOLUMES, &selection, |games| {
             let games =
                 games.filter(|it| among.is_none_or(|among| among.binary_search(&it.game).is_ok()));
@@ -159,9 +187,11 @@ impl Projection for Positions {
             self.0.change(game, |transcript| *transcript = None)?;
         } else if events.iter().any(|event| Transcript::is_changed_by(&event.kind)) {
             self.0.change(game, |transcript| {
-                transcript
-                    .iter_mut()
-                    .for_each(|it| events.iter().for_each(|event| it.evolve(&event.kind)))
+                if let Some(transcript) = transcript {
+                    for event in events {
+                        transcript.evolve(&event.kind);
+                    }
+                }
             })?;
         }
         Ok(())

@@ -59,8 +59,9 @@ impl Transcript {
                 self.length += 1;
             }
             EventKind::Undone { to } => {
-                (self.length, self.copied, self.result) =
-                    (self.length.min(to), self.copied.min(to), 0)
+                self.length = self.length.min(to);
+                self.copied = self.copied.min(to);
+                self.result = 0;
             }
             EventKind::Finished(outcome, _) if outcome.verdict().is_some() => {
                 self.result = result_code(outcome.winner);
@@ -90,13 +91,17 @@ impl Transcript {
         )
     }
 
-    /// The one of those that has so many `discs`. `covered` says for each square which images of the
-    /// wanted position have a disc there, which rules out most games with no replay.
+    /// The position of `positions` that has so many `discs`. `covered` says for each square which
+    /// images of the wanted position have a disc there, which rules out most games with no replay.
     pub fn reach(&self, discs: u32, covered: &[u8; 64]) -> Option<(Position, Option<Square>)> {
         let count = discs.checked_sub(occupied(&self.start).count_ones())? as usize;
-        self.moves().get(..count)?.iter().try_fold(0xff, |images, &square| {
-            Some(images & covered[usize::from(square % 64)]).filter(|&it| it != 0)
-        })?;
+        let mut images = 0xff;
+        for &square in self.moves().get(..count)? {
+            images &= covered[usize::from(square % 64)];
+            if images == 0 {
+                return None;
+            }
+        }
         self.positions().nth(count.checked_sub(self.copied.into())?)
     }
 
@@ -106,13 +111,16 @@ impl Transcript {
         out.put_slice(&[self.length, self.copied, self.result, is_set_up.into()]);
         out.put_slice(self.moves());
         if is_set_up {
-            self.start.bits().into_iter().for_each(|bits| out.put_u64_le(bits));
+            for bits in self.start.bits() {
+                out.put_u64_le(bits);
+            }
             out.put_u8(self.start.turn().index() as u8);
         }
     }
 
     pub fn decode(input: &mut &[u8]) -> Option<Transcript> {
-        let (game, mut moves) = (GameId(input.try_get_uint_le(6).ok()?), [0; MOST_MOVES]);
+        let game = GameId(input.try_get_uint_le(6).ok()?);
+        let mut moves = [0; MOST_MOVES];
         let &[length, copied, result @ ..4, is_set_up] = input.split_off(..4)? else { return None };
         input.try_copy_to_slice(moves.get_mut(..length.into())?).ok()?;
         let mut start = Position::START;
