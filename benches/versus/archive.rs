@@ -82,7 +82,7 @@ pub fn import_and_explore() {
         1e3 * seconds(|| {
             assert!(
                 server.pipe(&format!("explore {moves}\nquit\n")).contains("This position is in")
-            )
+            );
         })
     };
     report::figure("ms for the first explore", vec![explore("")]);

@@ -71,10 +71,14 @@ fn crossings(peers: &[Peer]) -> Vec<f64> {
 /// What a move costs the server that takes it, and each of those that have no client at its game.
 fn one_busy_among(url: &str, servers: usize) {
     let peers = fresh_servers(url, servers);
-    peers.iter().for_each(|peer| _ = Client::connect(peer).ask("who"));
+    for peer in &peers {
+        Client::connect(peer).ask("who");
+    }
     let seconds =
         |peers: &[Peer]| peers.iter().flat_map(|it| it.thread_seconds().into_values()).sum::<f64>();
-    let (mut rates, mut busy, mut other) = (Vec::new(), Vec::new(), Vec::new());
+    let mut rates = Vec::new();
+    let mut busy = Vec::new();
+    let mut other = Vec::new();
     for _ in 0..3 {
         let before = seconds(&peers[1..]);
         let sample = load::solo(&peers[0], CONNECTIONS, 1);
@@ -105,7 +109,9 @@ pub fn postgres() {
     });
     report::figure("the same at full load", loaded);
     drop(peers);
-    [2, 8].into_iter().for_each(|servers| one_busy_among(url, servers));
+    for servers in [2, 8] {
+        one_busy_among(url, servers);
+    }
     let bytes = "SELECT pg_total_relation_size('fliplog.appends') / count(*) FROM fliplog.appends";
     report::figure("bytes an append", vec![sql(url, bytes).parse().unwrap()]);
 }

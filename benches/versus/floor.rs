@@ -28,7 +28,9 @@ type Opponents = Mutex<HashMap<u64, (Socket, Option<Socket>)>>;
 
 pub fn serve(folder: &Path) {
     let file = File::create(folder.join("log")).unwrap();
-    (0..FILE_BYTES).step_by(4_096).for_each(|at| file.write_all_at(&[0; 4_096], at).unwrap());
+    for at in (0..FILE_BYTES).step_by(4_096) {
+        file.write_all_at(&[0; 4_096], at).unwrap();
+    }
     file.sync_all().unwrap();
     let mut builder = tokio::runtime::Builder::new_current_thread();
     builder.max_io_events_per_tick(32).event_interval(255).global_queue_interval(8);
@@ -67,7 +69,9 @@ async fn gather(mut asked: mpsc::UnboundedReceiver<Waiter>, file: File) {
     });
     tokio::spawn(async move {
         while let Some(batch) = done.recv().await {
-            batch.into_iter().for_each(|(_, waiter)| _ = waiter.send(()));
+            for (_, waiter) in batch {
+                let _ = waiter.send(());
+            }
         }
     });
     loop {

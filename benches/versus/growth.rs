@@ -55,7 +55,7 @@ fn uva(games: usize) -> [f64; 2] {
     std::fs::write(&path, &file).unwrap();
     let mut judge = Command::new(binary());
     let judged = microseconds_each(games, || {
-        assert!(judge.arg("judge").arg(&path).stdout(Stdio::null()).status().unwrap().success())
+        assert!(judge.arg("judge").arg(&path).stdout(Stdio::null()).status().unwrap().success());
     });
     // Text after the end makes the server close at once, rather than wait for any.
     let piped = |peer: &Peer| {

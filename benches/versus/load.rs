@@ -29,8 +29,13 @@ pub struct Sample {
 
 impl Sample {
     fn from(from: Instant) -> Sample {
-        let (moves, all_moves, round_trips, thread_micros) = Default::default();
-        Sample { from, moves, all_moves, round_trips, thread_micros }
+        Sample {
+            from,
+            moves: 0,
+            all_moves: 0,
+            round_trips: Vec::new(),
+            thread_micros: BTreeMap::new(),
+        }
     }
 
     /// False once the time is up.
@@ -48,7 +53,8 @@ impl Sample {
     async fn gather(peer: &Peer, from: Instant, tasks: JoinSet<Sample>) -> Sample {
         let (mut all, before) = (Sample::from(from), peer.thread_seconds());
         for part in tasks.join_all().await {
-            (all.moves, all.all_moves) = (all.moves + part.moves, all.all_moves + part.all_moves);
+            all.moves += part.moves;
+            all.all_moves += part.all_moves;
             all.round_trips.extend(part.round_trips);
         }
         for (name, seconds) in peer.thread_seconds() {

@@ -109,7 +109,9 @@ impl Peer {
         let [http, tls, ssh] = ["--http", "--tls-listen", "--ssh"]
             .map(|flag| command.get_args().any(|it| it == flag).then(&mut next));
         let mut peer = Peer::plain(kind, address, child);
-        (peer.http, peer.tls, peer.ssh) = (http, tls, ssh);
+        peer.http = http;
+        peer.tls = tls;
+        peer.ssh = ssh;
         peer
     }
 

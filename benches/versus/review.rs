@@ -49,7 +49,9 @@ fn wthor_games() -> (usize, Vec<(Line, i32)>) {
     let game = |bytes: &[u8]| {
         let mut line = Line::othello(othello::Position::START);
         let squares = bytes[8..].iter().map_while(|code| Square::new(code / 10, code % 10));
-        squares.for_each(|square| line.play(Move::Othello(square)).unwrap());
+        for square in squares {
+            line.play(Move::Othello(square)).unwrap();
+        }
         Some((line, bytes[7].into())).filter(|(line, _)| line.moves().len() > 60 - depth)
     };
     (depth, file[16..].chunks_exact(68).filter_map(game).step_by(14).take(WTHOR_GAMES).collect())

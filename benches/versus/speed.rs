@@ -91,8 +91,9 @@ pub fn transports() {
         let data = peer::folder();
         load::solo(&transport::start_server(transport, data.path()), 64, 1)
     };
-    let (mut plain, mut own, mut earlier) =
-        (Vec::new(), [const { Vec::new() }; 3], [const { Vec::new() }; 3]);
+    let mut plain = Vec::new();
+    let mut own = [const { Vec::new() }; 3];
+    let mut earlier = [const { Vec::new() }; 3];
     for _ in rounds() {
         plain.push(run(Transport::Tcp));
         for (index, (_, transport)) in others.into_iter().enumerate() {
@@ -137,7 +138,7 @@ pub fn watchers() {
             let (is_over, (ready, is_ready)) = (AtomicBool::new(false), mpsc::channel());
             std::thread::scope(|scope| {
                 scope.spawn(|| {
-                    load::runtime().block_on(play_watched(peer, watchers, ready, &is_over))
+                    load::runtime().block_on(play_watched(peer, watchers, ready, &is_over));
                 });
                 is_ready.recv().unwrap();
                 let sample = load::solo(peer, 64, 1);

@@ -66,7 +66,8 @@ pub fn start_server(transport: Transport, data: &Path) -> Peer {
         Transport::Ssh => vec!["--ssh", any_port],
     };
     let mut peer = Peer::start(Kind::Fliplog, games.as_ref(), &flags);
-    (peer.transport, peer.certificate) = (transport, certificate);
+    peer.transport = transport;
+    peer.certificate = certificate;
     peer
 }
 
@@ -129,7 +130,7 @@ impl Socket {
                 stream.flush().await.unwrap();
             }
             Socket::Web(socket) => {
-                socket.send(str::from_utf8(bytes).unwrap().into()).await.unwrap()
+                socket.send(str::from_utf8(bytes).unwrap().into()).await.unwrap();
             }
         }
     }

@@ -71,18 +71,15 @@ impl Judge {
             "the input and the output cannot both be standard input"
         );
         let problem = Problem::read(&text_file::lines(file)?).context("the input")?;
-        let report = match &self.check {
-            Some(output) => {
-                uva::check(&problem, &text_file::lines(output)?).map(|it| it.explain(&problem))
-            }
-            None => {
-                let student = Student { command: self.program, time_limit: self.time_limit };
-                // The program has a process group of its own, which Ctrl-C does not reach.
-                let mut signals = Signals::catch()?;
-                tokio::select! {
-                    report = try_out(&student, &problem) => report?,
-                    () = signals.wait_for_stop(None) => bail!("interrupted"),
-                }
+        let report = if let Some(output) = &self.check {
+            uva::check(&problem, &text_file::lines(output)?).map(|it| it.explain(&problem))
+        } else {
+            let student = Student { command: self.program, time_limit: self.time_limit };
+            // The program has a process group of its own, which Ctrl-C does not reach.
+            let mut signals = Signals::catch()?;
+            tokio::select! {
+                report = try_out(&student, &problem) => report?,
+                () = signals.wait_for_stop(None) => bail!("interrupted"),
             }
         };
         let Some(report) = report else {

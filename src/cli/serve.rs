@@ -168,7 +168,7 @@ impl Serve {
             Place::Folder(_) => close.await?,
             // Only checkpoints are left to write, and a database that is away must not hold up the stop.
             Place::Database(_) => {
-                tokio::time::timeout(STOP_LIMIT, close).await.unwrap_or(Ok(()))?
+                tokio::time::timeout(STOP_LIMIT, close).await.unwrap_or(Ok(()))?;
             }
         }
         say("Stopped. Every acknowledged move is saved.");
@@ -238,11 +238,10 @@ impl Serve {
             say(format_args!("To play, open another terminal and type: telnet {host} {port}"));
             say("Then, for the full screen, type: screen");
             say(format_args!("Without telnet: nc {host} {port}"));
-            say(match ip.is_loopback() {
-                true => format!(
-                    "Only this machine can connect. To admit others: --listen 0.0.0.0:{port}"
-                ),
-                false => format!("Other machines connect to this one's address, on port {port}."),
+            say(if ip.is_loopback() {
+                format!("Only this machine can connect. To admit others: --listen 0.0.0.0:{port}")
+            } else {
+                format!("Other machines connect to this one's address, on port {port}.")
             });
         } else if label == "ssh" {
             say(format_args!("Or for the full screen at once: ssh -p {port} {host}"));

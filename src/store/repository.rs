@@ -88,7 +88,9 @@ pub fn game_of(stream: Stream) -> Option<GameId> {
 
 pub fn game_append(game: GameId, after: Seq, events: &[Event]) -> Append {
     let mut records = Records::for_about(events.len());
-    events.iter().for_each(|event| records.push(|out| codec::encode(event, out)));
+    for event in events {
+        records.push(|out| codec::encode(event, out));
+    }
     Append::new(stream(game), after, records)
 }
 
