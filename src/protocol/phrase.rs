@@ -139,7 +139,8 @@ impl Phrase {
 mod tests {
     use super::*;
 
-    /// It also checks that an index would not have ruled the name out.
+    /// Whether the phrase matches the name. It also checks that an index would not have ruled the
+    /// name out.
     fn finds(phrase: Phrase, name: &Name) -> bool {
         let is_listed = |words: &Vec<&str>| words.iter().any(|word| has_word(name.as_str(), word));
         assert!(!phrase.matches(name) || phrase.needed_words().iter().all(is_listed), "{name}");

@@ -37,7 +37,7 @@ pub struct Exploration {
     pub page: Page,
     /// Which games are counted.
     pub filter: Filter,
-    /// Of those, only the reader's own.
+    /// Only the reader's own games are counted.
     pub is_own: bool,
     /// For a player who may have either colour: their games as Black, and as White.
     pub by_seat: Option<[PositionStats; 2]>,

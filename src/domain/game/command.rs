@@ -66,7 +66,7 @@ pub struct Context {
 }
 
 impl Context {
-    /// With no limit, and nobody away.
+    /// A context with no limit on events, and nobody away.
     pub fn at(now: Millis) -> Context {
         Context { now, max_events: Seq::MAX, absences: [None; 2], lag: 0 }
     }

@@ -8,7 +8,7 @@ use crate::rules::Seat;
 pub enum Origin {
     Played,
     Piped,
-    /// It begins with copies of its parent's first `moves`, and never reads the parent again.
+    /// A fork begins with copies of its parent's first `moves`, and never reads the parent again.
     Forked {
         parent: GameId,
         moves: u8,

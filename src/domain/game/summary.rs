@@ -26,7 +26,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// None unless `first` creates a game.
+    /// The summary of the game that `first` creates, or None if it is another event.
     pub fn begin(game: GameId, first: &Event) -> Option<Summary> {
         let EventKind::Created(setup) = &first.kind else { return None };
         let holds = |seat| setup.seat.is_none_or(|creator| creator == seat);

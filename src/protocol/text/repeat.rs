@@ -17,7 +17,7 @@ pub struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// None unless the position in `view` is a repeat.
+    /// The two patterns, or None unless the position in `view` is a repeat.
     pub fn of(view: &View) -> Option<Comparison<'_>> {
         let (Position::Spot(earlier), Position::Spot(later), Reason::Repeat(repeat)) =
             (view.repeated.as_deref()?, &view.position, view.outcome?.reason)

@@ -60,7 +60,8 @@ fn is_round_due(tournament: &Tournament, results: &Results) -> bool {
 }
 
 impl Tournaments {
-    /// With no `id`, the latest that `reader` has a part in, or else the latest of all.
+    /// A tournament's standings. With no `id`, it is the latest that `reader` has a part in, or
+    /// else the latest of all.
     pub async fn standings(&self, id: Option<u64>, reader: &Name) -> Result<Standings, Failure> {
         let overview = self.writer.overview.latest().await?;
         let club = &overview.club;

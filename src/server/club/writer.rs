@@ -17,7 +17,7 @@ const ATTEMPTS: usize = 50;
 #[derive(PartialEq, Eq, Hash)]
 pub enum Subject {
     NewAccount,
-    /// By its name in lower case.
+    /// The account with this name, which is in lower case.
     Account(String),
     NewTournament,
     Tournament(u64),

@@ -42,7 +42,7 @@ pub struct Router {
     shards: Vec<mpsc::UnboundedSender<ShardMessage>>,
     store: Arc<dyn Store>,
     presence: Arc<Presence>,
-    /// Its waiters are woken when a shard has had something stored.
+    /// Wakes its waiters when a shard has had something stored.
     pub appended: Notify,
 }
 

@@ -130,7 +130,7 @@ impl Club {
         }
     }
 
-    /// None if the account's first event is missing.
+    /// Folds an account's event. Gives None if the account's first event is missing.
     fn evolve_account(&mut self, id: u64, event: &AccountEvent) -> Option<()> {
         let Some(account) = self.accounts.get_mut(&id).map(Arc::make_mut) else {
             let account = Account::begin(id, event)?;

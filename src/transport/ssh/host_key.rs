@@ -37,7 +37,8 @@ pub struct HostKey {
 }
 
 impl HostKey {
-    /// Of two servers that make one at once, the second to append takes the first's.
+    /// Reads the key from the log, or makes it. Of two servers that make one at once, the second to
+    /// append takes the first's.
     pub async fn from_store(store: &dyn Store) -> anyhow::Result<HostKey> {
         let mut stored = store.read(STREAM, 0).await?;
         if stored.count() == 0 {

@@ -8,7 +8,8 @@ use crate::protocol::{Code, Crosstable};
 use crate::server::limits::payer;
 use crate::transport::Shared;
 
-/// Its style is in the document, so that a saved copy keeps it. Browsers ask for an icon unbidden.
+/// The crosstable's content security policy. Its style is in the document, so that a saved copy
+/// keeps it. Browsers ask for an icon unbidden.
 const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
 
 const NO_SUCH_TOURNAMENT: (StatusCode, &str) =

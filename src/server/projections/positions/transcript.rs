@@ -30,7 +30,7 @@ fn result_code(winner: Option<Seat>) -> u8 {
 }
 
 impl Transcript {
-    /// None unless `first` creates a game of Othello.
+    /// The transcript of the game that `first` creates, or None unless that is a game of Othello.
     pub fn begin(game: GameId, first: &Event) -> Option<Transcript> {
         let EventKind::Created(setup) = &first.kind else { return None };
         let Start::Othello(start) = setup.start else { return None };
