@@ -205,7 +205,7 @@ fn result(outcome: &Outcome, view: &View, viewer: Viewer) -> String {
         }
         (Reason::Cancelled, _) => "The game was cancelled.".to_owned(),
         (Reason::Expired, _) if Seat::BOTH.iter().all(|&seat| view.name(seat).is_some()) => {
-            "The host did not come back in time, so the game was cancelled.".to_owned()
+            "The players did not meet in time, so the game was cancelled.".to_owned()
         }
         (Reason::Expired, _) => "Nobody joined in time, so the game was cancelled.".to_owned(),
         (Reason::Declined, _) => "The challenge was declined.".to_owned(),

@@ -72,7 +72,7 @@ fn filter_reply(client: &Client, reply: &mut Reply) {
             ClubReply::Talk(view, remarks) => filter_room(client, Room::Talk(view.game), remarks),
             ClubReply::Chat(remarks) => filter_room(client, Room::Lobby, remarks),
             ClubReply::Standings(standings, ..) => {
-                filter_tournament(client, &mut standings.tournament)
+                filter_tournament(client, &mut standings.tournament);
             }
             ClubReply::Tournaments(page) => filter_tournaments(client, &mut page.entries),
             ClubReply::Lobby(Some(lists)) => filter_tournaments(client, &mut lists.tournaments),
