@@ -39,11 +39,13 @@ impl Bystanders {
         while Instant::now() < end {
             let game = self.0[0].ok("new othello vs anyone private clock 5+0");
             let invitation = game["invite"].as_str().unwrap();
-            let mut position = self.0[1].ok(&format!("join {} invite {invitation}", game["game"]));
+            self.0[1].ok(&format!("join {} invite {invitation}", game["game"]));
             for played in random_game(1) {
-                let mover = &mut self.0[usize::from(position["turn"] == "white")];
+                // A flood delays this question as it would the move, so both are timed.
                 let sent_at = Instant::now();
-                position = mover.ok(&played);
+                let is_whites_turn = self.0[0].ok("board")["turn"] == "white";
+                let mover = &mut self.0[usize::from(is_whites_turn)];
+                mover.ok(&played);
                 worst.move_ms = worst.move_ms.max(sent_at.elapsed().as_secs_f64() * 1e3);
                 worst.resident_mb = worst.resident_mb.max(server.resident_kb() / 1_000);
                 std::thread::sleep(BETWEEN_MOVES);

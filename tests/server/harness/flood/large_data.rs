@@ -63,8 +63,8 @@ fn play_round_robin(server: &Server, entrants: usize) -> u64 {
     for player in &mut players {
         player.ok(&format!("enter {tournament}"));
     }
-    players[0].ok(&format!("tournament start {tournament}"));
-    for _round in 1..entrants {
+    for round in 1..entrants {
+        players[0].ok(&format!("tournament start {tournament} round {round}"));
         let mut decided = BTreeSet::new();
         for player in &mut players {
             let game = player.notice("paired")["game"].as_u64().unwrap();
