@@ -13,12 +13,17 @@ use crate::formats::records::{Format, RecordReader, export};
 use crate::formats::uva::Judge;
 use crate::protocol::{Printer, Reply, Viewer, is_http, parse, text};
 use crate::rules::Seat;
+use crate::screen::{self, Key};
 use crate::server::connection::Input;
+use crate::server::feed::FeedCursor;
 use crate::store::file::Salvage;
 use crate::store::file::fake::{FakeDisk, FakeStore};
 use crate::store::repository;
-use crate::store::{Append, Records, Store, Stream, StreamKind};
+use crate::store::{Append, Cursor, Records, Store, Stream, StreamKind};
 use crate::transport::{Frame, LineCodec};
+
+/// Each split costs a whole decoding, so a long input is split only among its first bytes.
+const MOST_SPLITS: usize = 64;
 
 /// The frames that the codec makes of these reads, and whether it would then send bare LF.
 pub(crate) fn frames<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> (Vec<Frame>, bool) {
@@ -67,6 +72,49 @@ pub fn parser(bytes: &[u8]) {
     }
 }
 
+/// Keys do not depend on where the bytes are split into reads, and nothing that a terminal sends can
+/// leave the decoder deaf.
+pub fn keys(bytes: &[u8]) {
+    let decode = |reads: &mut dyn Iterator<Item = &[u8]>| {
+        let mut decoder = screen::Decoder::new();
+        let mut keys: Vec<Key> = reads.flat_map(|read| decoder.decode(read)).collect();
+        keys.extend(decoder.settle());
+        assert!(!decoder.is_in_doubt());
+        keys
+    };
+    let whole = decode(&mut [bytes].into_iter());
+    assert!(whole.len() <= bytes.len());
+    assert_eq!(decode(&mut pieces(bytes)), whole);
+    for at in 0..bytes.len().min(MOST_SPLITS) {
+        let (before, after) = bytes.split_at(at);
+        assert_eq!(decode(&mut [before, after].into_iter()), whole, "split at {at}");
+    }
+    // Three letters complete the longest report of a mouse. Then any paste ends, and Enter is pressed.
+    let afterwards = decode(&mut [bytes, b"xxx\x1b[201~\r"].into_iter());
+    assert_eq!(afterwards.last(), Some(&Key::Enter));
+}
+
+/// Any word is either refused or read as a cursor, and a cursor's word gives it back, in either
+/// letter case. A word is refused if it is from another log, or has one wrong digit.
+pub fn cursor(bytes: &[u8]) {
+    const LOG: u64 = 7;
+    // A fuzzer cannot find a checksum by chance, so the bytes are also given a right one.
+    let checksum = crc32fast::hash(&[&LOG.to_le_bytes(), bytes].concat()).to_le_bytes();
+    let digits: String = bytes.iter().chain(&checksum).map(|byte| format!("{byte:02x}")).collect();
+    let words = [String::from_utf8_lossy(bytes).into(), format!("c{digits}"), format!("d{digits}")];
+    for cursor in words.iter().filter_map(|word| FeedCursor::parse(word, LOG)) {
+        let word = cursor.word(LOG);
+        assert_eq!(FeedCursor::parse(&word, LOG).as_ref(), Some(&cursor));
+        assert_eq!(FeedCursor::parse(&word.to_ascii_uppercase(), LOG), Some(cursor));
+        assert_eq!(FeedCursor::parse(&word, LOG + 1), None);
+
+        let at = 1 + usize::from(checksum[0]) % (word.len() - 1);
+        let wrong_digit = if &word[at..=at] == "0" { "1" } else { "0" };
+        let mistyped = [&word[..at], wrong_digit, &word[at + 1..]].concat();
+        assert_eq!(FeedCursor::parse(&mistyped, LOG), None);
+    }
+}
+
 /// The output is printable, and does not depend on how the file is read.
 pub fn uva(bytes: &[u8]) {
     let judge = |pieces: &mut dyn Iterator<Item = &[u8]>| {
@@ -74,7 +122,10 @@ pub fn uva(bytes: &[u8]) {
             (FileLines::default(), Judge::default(), String::new());
         let mut lines = pieces.chain([&[][..]]).flat_map(|piece| splitter.split(piece));
         let fed = lines.try_for_each(|line| judge.feed(&line, &mut out, drop));
-        out + &fed.and_then(|()| judge.finish()).err().map(|it| it.to_string()).unwrap_or_default()
+        match fed.and_then(|()| judge.finish()) {
+            Ok(()) => out,
+            Err(fault) => format!("{out}{fault}"),
+        }
     };
     let out = judge(&mut pieces(bytes));
     assert_eq!(out, judge(&mut bytes.chunks(usize::MAX)));
@@ -144,7 +195,7 @@ pub fn recovery(bytes: &[u8]) {
             );
         }
     }
-    if let Ok(changes) = finish(store.changes(&Default::default())) {
+    if let Ok(changes) = finish(store.changes(&Cursor::default())) {
         assert!(written.starts_with(&changes.appends));
     }
 }
@@ -193,7 +244,11 @@ fn spoil(disk: &FakeDisk, [file, how, high, low, value]: [u8; 5]) {
         let at = usize::from(u16::from_be_bytes([high, low])) % (bytes.len() + 1);
         let end = bytes.len().min(at + usize::from(value));
         match how % 8 {
-            0 => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= value),
+            0 => {
+                if let Some(byte) = bytes.get_mut(at) {
+                    *byte ^= value;
+                }
+            }
             1 => bytes[at..end].fill(0),
             2 => bytes.truncate(at),
             3 => drop(bytes.drain(at..end)),
@@ -219,6 +274,26 @@ mod tests {
         "f5", "d6", "c3", "d3", "c", "4", "\n", "\n", " ", "2.", ",", "\"", "[", "]", ";B[", "AB[",
         "(", ")", "é", ":",
     ];
+
+    #[test]
+    fn seeded_noise_finds_nothing_in_keys_and_cursors() {
+        let sequences = "\x1b \x1b[ \x1bO \x1b[200~ \x1b[201~ < M A ~ [ 1 ; \r \n \0 é";
+        let sequences: Vec<&str> = sequences.split(' ').collect();
+        let mut random = fastrand::Rng::with_seed(141);
+        for _ in 0..1_000 {
+            let noise: Vec<u8> = (0..random.usize(..24)).map(|_| random.u8(..)).collect();
+            let typed: String = (0..random.usize(..12))
+                .filter_map(|_| random.choice(&sequences))
+                .copied()
+                .collect();
+            // A cursor has counts in it, and only small ones fit so few bytes.
+            let numbers: Vec<u8> = (0..random.usize(..16)).map(|_| random.u8(..3)).collect();
+            for bytes in [&noise, typed.as_bytes(), &numbers] {
+                super::keys(bytes);
+                super::cursor(bytes);
+            }
+        }
+    }
 
     #[test]
     #[ignore = "takes long"]

@@ -5,5 +5,7 @@ mod cursor;
 mod reader;
 mod stretch;
 
+#[cfg(any(test, fuzzing))]
+pub use cursor::FeedCursor;
 pub use reader::{Feed, FeedError};
 pub use stretch::Stretch;
