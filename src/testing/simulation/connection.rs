@@ -6,8 +6,10 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 
+use super::Checked;
 use super::life::Life;
 use super::oracle::Oracle;
+use super::talker::Talker;
 use super::tally::Seen;
 use crate::domain::game::Seq;
 use crate::store::Stream;
@@ -35,12 +37,26 @@ pub struct Connection<'a> {
     pub account: Option<Stream>,
     /// The last event seen of its one game, if that is known. The next must follow with no gap.
     pub seq: Option<Seq>,
+    /// Who hears what is said on this connection.
+    pub listener: Option<Talker>,
+    /// The list in the last `agenda` notice.
+    pub agenda_notice: Option<Value>,
 }
 
 impl<'a> Connection<'a> {
     pub async fn open(life: &Life, oracle: &'a RefCell<Oracle>) -> Result<Self, Mishap> {
-        let stream = BufReader::new(life.connect());
-        let mut connection = Connection { stream, oracle, account: None, seq: None };
+        Connection::over(life.connect(), oracle).await
+    }
+
+    pub async fn over(stream: DuplexStream, oracle: &'a RefCell<Oracle>) -> Result<Self, Mishap> {
+        let mut connection = Connection {
+            stream: BufReader::new(stream),
+            oracle,
+            account: None,
+            seq: None,
+            listener: None,
+            agenda_notice: None,
+        };
         connection.ask("style json").await.map(|_| connection)
     }
 
@@ -83,18 +99,41 @@ impl<'a> Connection<'a> {
             }
             // The greeting is no JSON.
             let value: Value = serde_json::from_str(&heard).unwrap_or_default();
-            let mut oracle = self.oracle.borrow_mut();
             if value.get("ok").is_some() {
                 return Ok(value);
             } else if value.get("event").is_some() {
-                oracle.see(&value, heard.trim_end()).map_err(Mishap::Broken)?;
-                let last = std::mem::replace(&mut self.seq, value["seq"].as_u64());
-                if let Some(last) = last.filter(|last| value["seq"] != last + 1) {
-                    return Err(Mishap::Broken(format!("{value} came after event {last}")));
-                }
-            } else if let Some(account) = self.account.filter(|_| value["notice"] == "rated") {
-                oracle.promise(account, json!({"event": "rated", "game": value["game"]}));
+                self.take_event(&value, heard.trim_end()).map_err(Mishap::Broken)?;
+            } else {
+                self.take_notice(&value).map_err(Mishap::Broken)?;
             }
         }
+    }
+
+    fn take_event(&mut self, event: &Value, line: &str) -> Checked {
+        self.oracle.borrow_mut().see(event, line)?;
+        if let Some(last) = self.seq {
+            if event["seq"] != last + 1 {
+                return Err(format!("{event} came after event {last}"));
+            }
+            self.seq = Some(last + 1);
+        }
+        Ok(())
+    }
+
+    fn take_notice(&mut self, notice: &Value) -> Checked {
+        let oracle = &mut *self.oracle.borrow_mut();
+        match notice["notice"].as_str() {
+            Some("rated") => {
+                if let Some(account) = self.account {
+                    oracle.promise(account, json!({"event": "rated", "game": notice["game"]}));
+                }
+            }
+            Some("agenda") => self.agenda_notice = Some(notice["agenda"].clone()),
+            Some("told" | "chat" | "talk") => {
+                oracle.talk.hear(self.listener, notice, &mut oracle.tally)?;
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }

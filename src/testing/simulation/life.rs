@@ -1,6 +1,7 @@
 //! One run of the server's process, and the way in to it.
 
 use std::cell::RefCell;
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use super::Checked;
+use crate::domain::game::{Conditions, TimeControl};
 use crate::runtime::Supervisor;
 use crate::server::commands::Services;
 use crate::server::games::GameLimits;
@@ -20,6 +22,11 @@ use crate::transport::StreamLink;
 const FOREVER: Duration = Duration::from_secs(1_000_000);
 pub const LIMITS: GameLimits =
     GameLimits { max_events: 10_000, expire_after_ms: 2_000, abandon_after_ms: 150 };
+
+/// Whether these are the terms of a slow game in which no flag falls, and no wait ends, during a run.
+pub fn outlasts_run(conditions: &Conditions) -> bool {
+    conditions.clock.and_then(TimeControl::days).is_some_and(|days| days > 1.0)
+}
 
 pub struct Life {
     pub services: Arc<Services>,
@@ -35,13 +42,19 @@ impl Life {
         (Life { services, admission, connections: RefCell::default() }, tasks)
     }
 
+    /// A connection from the address that most clients share.
     pub fn connect(&self) -> DuplexStream {
+        self.connect_from(Ipv4Addr::LOCALHOST)
+    }
+
+    /// The address is only a label, since the connection is in memory.
+    pub fn connect_from(&self, address: Ipv4Addr) -> DuplexStream {
         let (near, far) = tokio::io::duplex(4_096);
-        let permit = self.admission.admit(self.admission.peer([127, 0, 0, 1].into())).unwrap();
+        let permit = self.admission.admit(self.admission.peer(address.into())).unwrap();
         let (mut link, services) = (StreamLink::new(far, FOREVER), Arc::clone(&self.services));
         self.connections.borrow_mut().spawn(async move {
             _ = connection::serve(&mut link, services, permit.into(), &CancellationToken::new())
-                .await
+                .await;
         });
         near
     }

@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
+use tokio::time::sleep;
 
 use super::Checked;
 use super::connection::{Connection, Mishap};
+use super::guest::Guest;
 use super::member::Member;
+use super::oracle::PROMPT_MS;
 use super::organiser::{TOURNAMENT, latest_boards};
 use super::scenario::Surroundings;
 use super::tally::Seen;
@@ -19,6 +22,8 @@ use crate::rules::Seat;
 pub enum Role {
     /// With this `new` or `play`.
     Opener(String),
+    /// With this `new`, after which the player stays away for a while.
+    AbsentHost(String),
     /// By joining the latest that was opened with this line.
     Joiner(String),
     Entrant,
@@ -55,16 +60,33 @@ impl Part {
 pub struct Player {
     role: Role,
     pub member: Option<Member>,
+    /// None for a member, and for a guest who is a new person on each connection.
+    pub guest: Option<Guest>,
     key: String,
     random: Rng,
     has_entered: bool,
+    /// An absent host has just opened a game.
+    is_leaving: bool,
     pub parts: Vec<Part>,
 }
 
 impl Player {
     pub fn new(role: Role, member: Option<Member>, mut random: Rng) -> Player {
         let key = (0..20).map(|_| random.lowercase()).collect();
-        Player { role, member, key, random, has_entered: false, parts: Vec::new() }
+        Player {
+            role,
+            member,
+            guest: None,
+            key,
+            random,
+            has_entered: false,
+            is_leaving: false,
+            parts: Vec::new(),
+        }
+    }
+
+    pub fn has_running_clock(&self) -> bool {
+        matches!(&self.role, Role::Opener(line) | Role::AbsentHost(line) if line.contains("clock"))
     }
 
     /// It ends only when a promise is broken.
@@ -77,8 +99,24 @@ impl Player {
             if let Err(Mishap::Broken(promise)) = self.visit(around).await {
                 return Err(format!("{:?}: {promise}", self.role));
             }
+            self.stay_away(around).await;
             self.think().await;
         }
+    }
+
+    /// Lets a host's new game be joined only when the server has surely seen the host go.
+    async fn stay_away(&mut self, around: Surroundings<'_>) {
+        let (Role::AbsentHost(line), Some(part)) = (&self.role, self.parts.last()) else { return };
+        if !std::mem::take(&mut self.is_leaving) {
+            return;
+        }
+        sleep(Duration::from_millis(PROMPT_MS)).await;
+        {
+            let mut oracle = around.oracle.borrow_mut();
+            oracle.opened.insert(line.clone(), part.game);
+            oracle.without_host.insert(part.game);
+        }
+        sleep(Duration::from_millis(self.random.u64(..2_500))).await;
     }
 
     /// Often no time at all, so that commands race, and now and then enough to lose on time.
@@ -88,7 +126,7 @@ impl Player {
             5..11 => self.random.u64(..400),
             _ => self.random.u64(..2_000),
         };
-        tokio::time::sleep(Duration::from_millis(millis)).await;
+        sleep(Duration::from_millis(millis)).await;
     }
 
     /// One connection, for one game at most.
@@ -102,14 +140,16 @@ impl Player {
                 member.use_spare_token(connection).await?;
             }
             member.log_in(connection).await?;
+        } else if let Some(guest) = self.guest {
+            guest.come_back(connection).await?;
         }
         while !self.sit_down(connection).await? {
             if self.role == Role::NoShow && self.has_entered {
                 return Ok(());
             }
-            tokio::time::sleep(Duration::from_millis(self.random.u64(100..800))).await;
+            sleep(Duration::from_millis(self.random.u64(100..800))).await;
         }
-        while self.parts.last().is_some_and(|part| !part.is_over) {
+        while !self.is_leaving && self.parts.last().is_some_and(|part| !part.is_over) {
             self.step(connection, around).await?;
             self.think().await;
         }
@@ -119,19 +159,32 @@ impl Player {
     /// False if there is no seat to be had just now.
     async fn sit_down(&mut self, connection: &mut Connection<'_>) -> Result<bool, Mishap> {
         // A key takes a seat with no login, so one who is banned tries that too.
-        let key = if self.role == Role::Entrant { "" } else { &self.key };
+        let needs_no_key = self.role == Role::Entrant || self.guest.is_some();
+        let key = if needs_no_key { "" } else { &self.key };
         let is_shut_out = self.member.is_some() && connection.account.is_none();
         if let Some(part) = self.parts.last().filter(|it| !it.is_over)
             && !(is_shut_out && key.is_empty())
         {
             connection.seq = Some(part.seq);
             let line = format!("resume {} {key} after {}", part.game, part.seq);
-            return Ok(connection.request(&line, &["banned"]).await?.is_some());
+            if matches!(self.role, Role::AbsentHost(_)) {
+                connection.oracle.borrow_mut().without_host.remove(&part.game);
+            }
+            let is_seated = connection.request(&line, &["banned"]).await?.is_some();
+            if is_seated && self.guest.is_some() {
+                connection.note(Seen::GuestResumedByToken);
+            }
+            return Ok(is_seated);
         } else if is_shut_out {
             return Ok(false);
         }
+        self.take_new_seat(connection).await
+    }
+
+    async fn take_new_seat(&mut self, connection: &mut Connection<'_>) -> Result<bool, Mishap> {
+        let key = &self.key;
         let line = match &self.role {
-            Role::Opener(line) => Some(format!("{line} key {key}")),
+            Role::Opener(line) | Role::AbsentHost(line) => Some(format!("{line} key {key}")),
             Role::Joiner(line) => {
                 let game = connection.oracle.borrow().opened.get(line).copied();
                 game.filter(|&it| self.is_new(it)).map(|game| format!("join {game} key {key}"))
@@ -148,12 +201,22 @@ impl Player {
             Some("black" | "player1") => Sides::One(Seat::First),
             Some(_) => Sides::One(Seat::Second),
         };
-        if let Role::Opener(line) = &self.role {
-            connection.oracle.borrow_mut().opened.insert(line.clone(), game);
+        let mut oracle = connection.oracle.borrow_mut();
+        match &self.role {
+            Role::Opener(line) => _ = oracle.opened.insert(line.clone(), game),
+            Role::AbsentHost(_) => self.is_leaving = true,
+            Role::Joiner(_) if oracle.without_host.contains(&game) => oracle.to_be_held.push(game),
+            _ => {}
         }
         connection.seq = Some(seq);
-        let (acknowledged, unsettled, is_over) = Default::default();
-        self.parts.push(Part { game, sides, acknowledged, unsettled, seq, is_over });
+        self.parts.push(Part {
+            game,
+            sides,
+            acknowledged: Vec::new(),
+            unsettled: None,
+            seq,
+            is_over: false,
+        });
         Ok(true)
     }
 
@@ -227,8 +290,8 @@ impl Player {
                 return Err(Mishap::unexpected(&line, &reply));
             }
             Some(error) => {
-                (part.unsettled, part.is_over) =
-                    (None, error == "game-over" && part.sides != Sides::Both)
+                part.unsettled = None;
+                part.is_over = error == "game-over" && part.sides != Sides::Both;
             }
             None => {
                 let is_duplicate = reply["duplicate"] == true;

@@ -15,6 +15,11 @@ seen! {
     Flag, FlagAfterCrash, Outage, ClockAfterLongOutage, Expiry, BotMove, BotMoveAfterCrash,
     EndedToken, Ban, BannedLogin, BannedCommand, RatedGame, UnratedGame, RuledRatedGame,
     Round, Bye, Ruling, Correction, NoShowRemoved, TournamentFinished,
+    SlowFlag, SlowTurnOverLongOutage, HoldForHost, HoldForJoiner, MoveInHold, Arrival, HoldExpired,
+    StepForward, StepBack, SetBack, FlagAfterSetBack, DormantGame, WokenGame, GuestResumedByToken,
+    Told, ToldOneOfNamesakes, ToldWhileMuted, RefusedForSilence, RefusedForBan, SpokeAfterLifting,
+    Kick, Unban, HiddenInChat, HiddenInTalk, HiddenInLog,
+    AgendaMove, AgendaDeadline, AgendaOffer, AgendaChallenge, AgendaResult, AgendaNotice,
     ProjectionsCompared, VolumesCompared,
 }
 
@@ -32,9 +37,10 @@ impl Tally {
         }
     }
 
-    pub fn plus(mut self, other: Tally) -> Tally {
-        other.0.into_iter().for_each(|(seen, count)| *self.0.entry(seen).or_default() += count);
-        self
+    pub fn add(&mut self, other: Tally) {
+        for (seen, count) in other.0 {
+            *self.0.entry(seen).or_default() += count;
+        }
     }
 
     pub fn never_seen(&self) -> Vec<Seen> {

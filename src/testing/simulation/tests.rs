@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
+
+use parking_lot::Mutex;
 
 use super::connection::Connection;
 use super::life::Life;
@@ -15,31 +16,44 @@ use crate::store::file::fake::{FakeDisk, FakeStore};
 const SHARDS: [usize; 2] = [1, 4];
 /// Enough for everything in the tally to happen.
 const USUAL_SEEDS: u64 = 120;
+/// A run stops when this many seeds have broken a promise.
+const MOST_FAILURES: usize = 40;
 
+fn number_from_environment(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|text| text.parse().unwrap())
+}
+
+/// `FLIPLOG_SEEDS` says how many seeds to run, and `FLIPLOG_FIRST_SEED` where to begin.
 #[test]
 fn every_promise_is_kept_through_crashes_on_one_shard_and_on_four() {
-    let seeds = std::env::var("FLIPLOG_SEEDS").map_or(USUAL_SEEDS, |it| it.parse().unwrap());
-    let next = AtomicU64::new(0);
+    let count = number_from_environment("FLIPLOG_SEEDS").unwrap_or(USUAL_SEEDS);
+    let first = number_from_environment("FLIPLOG_FIRST_SEED").unwrap_or(0);
+    let seeds = Mutex::new(first..first + count);
+    let (total, failures) = (Mutex::new(Tally::default()), Mutex::new(Vec::new()));
     let work = || {
-        let mut total = Tally::default();
-        while let Some(seed) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&it| it < seeds) {
+        while failures.lock().len() < MOST_FAILURES {
+            let Some(seed) = seeds.lock().next() else { return };
             for shards in SHARDS {
-                let (tally, _) = simulate(seed, shards, false).unwrap_or_else(|broken| {
-                    next.store(seeds, Ordering::Relaxed);
-                    panic!("seed {seed}, shards {shards}: {broken}")
-                });
-                total = total.plus(tally);
+                match simulate(seed, shards, false) {
+                    Ok((tally, _)) => total.lock().add(tally),
+                    Err(broken) => {
+                        failures.lock().push(format!("seed {seed}, shards {shards}: {broken}"));
+                    }
+                }
             }
         }
-        total
     };
-    let total = thread::scope(|scope| {
-        let cores = thread::available_parallelism().map_or(1, Into::into);
-        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-        threads.into_iter().map(|it| it.join().unwrap()).fold(Tally::default(), Tally::plus)
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, Into::into) {
+            scope.spawn(work);
+        }
     });
-    println!("{seeds} seeds: {total:?}");
-    assert_eq!(total.never_seen(), [], "these never happened in {seeds} seeds");
+    let (total, failures) = (total.into_inner(), failures.into_inner());
+    println!("{count} seeds: {total:?}");
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    if count >= USUAL_SEEDS {
+        assert_eq!(total.never_seen(), [], "these never happened in {count} seeds");
+    }
 }
 
 #[test]

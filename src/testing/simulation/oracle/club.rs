@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::history::AccountRecord;
 use super::time::{PROMPT_MS, TICK_MS};
 use super::{History, commands, require};
 use crate::domain::account::AccountEvent;
-use crate::domain::game::{EventKind, Game, Name, Reason, Series};
+use crate::domain::game::{EventKind, Game, Millis, Name, Reason, Series};
 use crate::domain::tournament::{Board, Score, Stage, Tournament, TournamentEvent};
 use crate::rules::Seat;
 use crate::testing::simulation::Checked;
 use crate::testing::simulation::tally::{Seen, Tally};
+use crate::testing::simulation::timeline::Moment;
 
 fn name(game: &Game, seat: Seat) -> Option<&Name> {
     game.player(seat).map(|player| &player.name)
@@ -17,8 +19,10 @@ fn name(game: &Game, seat: Seat) -> Option<&Name> {
 
 /// A rated game that its players ended has changed each of their accounts once. No other has any.
 pub fn check_ratings(game: &Game, history: &History, tally: &mut Tally) -> Checked {
-    let changes = history.accounts.iter().filter_map(|(name, event)| match *event {
-        AccountEvent::Rated { game: id, halves, .. } if id == game.id() => Some((name, halves)),
+    let changes = history.accounts.iter().filter_map(|record| match record.event {
+        AccountEvent::Rated { game: id, halves, .. } if id == game.id() => {
+            Some((&record.name, halves))
+        }
         _ => None,
     });
     let (mut changes, mut due) = (changes.collect::<Vec<_>>(), Vec::new());
@@ -41,32 +45,40 @@ pub fn check_ratings(game: &Game, history: &History, tally: &mut Tally) -> Check
 
 /// A ban stops play at once, and all else when housekeeping ends the account's logins.
 pub fn check_bans(history: &History, tally: &mut Tally) -> Checked {
-    for (banned, event) in &history.accounts {
-        let &AccountEvent::Banned { at: since } = event else { continue };
+    for (index, ban) in history.accounts.iter().enumerate() {
+        tally.note_if(matches!(ban.event, AccountEvent::Unbanned { .. }), Seen::Unban);
+        if !matches!(ban.event, AccountEvent::Banned { .. }) {
+            continue;
+        }
         tally.note(Seen::Ban);
-        let check = |at, grace, what: &str| {
-            require(at <= since + grace, || {
-                format!("{banned} was banned at {since}, and logged {what} at {at}")
+        let banned = &ban.name;
+        let lifting = history.accounts[index..]
+            .iter()
+            .find(|it| it.name == *banned && matches!(it.event, AccountEvent::Unbanned { .. }));
+        let (since, until) =
+            (ban.moment.latest, lifting.map_or(Millis::MAX, |it| it.moment.earliest));
+        let check = |moment: Moment, grace, what: &str| {
+            require(moment.earliest <= since + grace || moment.latest >= until, || {
+                format!("{banned} was banned at {since}, and logged {what} at {moment:?}")
             })
         };
         for game in history.games.values() {
-            for (_, command, at) in commands(game).filter(|it| name(game, it.0) == Some(banned)) {
-                check(at, PROMPT_MS, &command)?;
+            let moments = &history.moments[&game.id()];
+            for command in commands(game).filter(|it| name(game, it.seat) == Some(banned)) {
+                check(moments[command.index], PROMPT_MS, &command.text)?;
             }
-            for event in game.log().iter().take(2) {
+            for (event, &moment) in game.log().iter().zip(moments).take(2) {
                 match &event.kind {
                     EventKind::Created(it) if it.creator.name == *banned => {}
                     EventKind::Started { joiner, .. } if joiner.name == *banned => {}
                     _ => continue,
                 }
-                check(event.at, TICK_MS, "a seat")?;
+                check(moment, TICK_MS, "a seat")?;
             }
         }
-        for event in &history.tournament {
-            if let TournamentEvent::Entered { at, name, .. } = event
-                && name == banned
-            {
-                check(*at, TICK_MS, "an entry")?;
+        for (event, moment) in &history.tournament {
+            if matches!(event, TournamentEvent::Entered { name, .. } if name == banned) {
+                check(*moment, TICK_MS, "an entry")?;
             }
         }
     }
@@ -74,23 +86,27 @@ pub fn check_bans(history: &History, tally: &mut Tally) -> Checked {
 }
 
 pub fn check_tournament(history: &History, tally: &mut Tally) -> Checked {
-    let Some((first, rest)) = history.tournament.split_first() else { return Ok(()) };
+    let Some(((first, _), rest)) = history.tournament.split_first() else { return Ok(()) };
     let mut tournament = Tournament::begin(1, first).unwrap();
-    for event in rest {
+    for (event, moment) in rest {
         match event {
-            TournamentEvent::Paired { at, boards, byes } => {
+            TournamentEvent::Paired { boards, byes, .. } => {
                 tally.note(Seen::Round);
                 tally.note_if(!byes.is_empty(), Seen::Bye);
                 check_round(&tournament, boards, byes, history)?;
                 let is_over = |board: &Board| {
                     let mut log = history.games[&board.game].log().iter();
-                    log.any(|it| matches!(it.kind, EventKind::Finished(..)) && it.at <= *at)
+                    let end = log.position(|it| matches!(it.kind, EventKind::Finished(..)));
+                    end.is_some_and(|end| {
+                        history.moments[&board.game][end].earliest <= moment.latest
+                    })
                 };
                 require(tournament.boards().all(is_over), || "two rounds overlap".into())?;
             }
             TournamentEvent::Left { name, removed: true, .. } => {
-                let is_ban =
-                    |it: &(Name, _)| it.0 == *name && matches!(it.1, AccountEvent::Banned { .. });
+                let is_ban = |it: &AccountRecord| {
+                    it.name == *name && matches!(it.event, AccountEvent::Banned { .. })
+                };
                 if !history.accounts.iter().any(is_ban) {
                     tally.note(Seen::NoShowRemoved);
                     require(has_missed_round(&tournament, name, history), || {

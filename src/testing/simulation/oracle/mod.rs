@@ -1,24 +1,30 @@
 //! What the clients were told, and the check of the log against that and the server's other promises.
 
+mod agenda;
 mod club;
 mod history;
+mod talk;
 mod time;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use super::Checked;
+use super::agenda::Agendas;
 use super::member::Member;
 use super::player::{Part, Player};
 use super::tally::Tally;
 use super::timeline::Timeline;
-use crate::domain::game::{EventKind, Game, GameId, Millis, Outcome, Reason, Seq, Terms};
+use crate::domain::game::{EventKind, Game, GameId, Outcome, Reason, Seq, Terms};
 use crate::formats::json::put_event;
 use crate::rules::Seat;
 use crate::store::{Store, Stream, StreamKind};
 
-pub use history::History;
+pub use history::{History, stream_lengths};
+use talk::TalkOracle;
+pub use talk::{Fact, Reach, line_number};
+pub use time::PROMPT_MS;
 
 #[derive(Default)]
 pub struct Oracle {
@@ -30,6 +36,11 @@ pub struct Oracle {
     pub opened: BTreeMap<String, GameId>,
     /// The operator has asked for this ban, and it may have been stored.
     pub to_be_banned: Option<Member>,
+    /// The games whose host has left, and has not yet tried to come back.
+    pub without_host: BTreeSet<GameId>,
+    /// The games that were joined meanwhile, so that their clocks must wait.
+    pub to_be_held: Vec<GameId>,
+    pub talk: TalkOracle,
     pub tally: Tally,
 }
 
@@ -39,6 +50,10 @@ fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Checked {
 
 impl Oracle {
     pub fn see(&mut self, event: &Value, line: &str) -> Checked {
+        // A moderator may yet change its text, so the oracle for talk follows it.
+        if event["event"] == "said" {
+            return Ok(());
+        }
         let place = (GameId(event["game"].as_u64().unwrap()), event["seq"].as_u64().unwrap());
         let first = self.shown.entry(place).or_insert_with(|| line.to_owned());
         require(first == line, || format!("{first} was shown, and then {line}"))
@@ -64,7 +79,13 @@ impl Oracle {
     }
 
     /// For the end of a run, when the server has had time for all that it owes.
-    pub fn check(&mut self, history: &History, players: &[Player], timeline: &Timeline) -> Checked {
+    pub fn check(
+        &mut self,
+        history: &History,
+        players: &[Player],
+        agendas: &Agendas,
+        timeline: &Timeline,
+    ) -> Checked {
         for (&(game, seq), line) in &self.shown {
             let logged = history.games.get(&game).and_then(|game| event_line(game, seq));
             require(logged.as_ref() == Some(line), || lost(line))?;
@@ -77,11 +98,18 @@ impl Oracle {
         players.iter().flat_map(|it| &it.parts).try_for_each(|it| check_commands(history, it))?;
         for game in history.games.values() {
             let tally = &mut self.tally;
-            time::check_turns(game, timeline, tally)
-                .and_then(|()| time::check_expiry(game, timeline, tally))
+            time::check_turns(game, history, timeline, tally)
+                .and_then(|()| time::check_expiry(game, history, timeline, tally))
                 .and_then(|()| club::check_ratings(game, history, tally))
                 .map_err(|broken| format!("game {}: {broken}", game.id()))?;
         }
+        for game in &self.to_be_held {
+            require(time::has_been_held(&history.games[game]), || {
+                format!("game {game} was joined with its host away, and its clocks did not wait")
+            })?;
+        }
+        self.talk.check_log(history)?;
+        agenda::check(agendas, history, &mut self.tally)?;
         club::check_bans(history, &mut self.tally)?;
         club::check_tournament(history, &mut self.tally)
     }
@@ -102,23 +130,40 @@ fn event_line(game: &Game, seq: Seq) -> Option<String> {
 fn check_commands(history: &History, part: &Part) -> Checked {
     let Part { game: id, acknowledged, sides, .. } = part;
     let game = history.games.get(id).ok_or_else(|| format!("game {id} is not in the log"))?;
-    let logged: Vec<_> = commands(game).filter(|it| sides.include(it.0)).map(|it| it.1).collect();
+    let own = commands(game).filter(|command| sides.include(command.seat));
+    let mut logged: Vec<_> = own.map(|command| command.text).collect();
+    // Either player's claim cancels a game whose clocks wait, and the log does not say whose it was.
+    if is_cancelled_by_claim(game) && acknowledged.len() == logged.len() + 1 {
+        logged.push("claim".to_owned());
+    }
     let with_doubt = [acknowledged, part.in_doubt().as_slice()].concat();
     require(logged == *acknowledged || logged == with_doubt, || {
         format!("game {id}: {acknowledged:?} were acknowledged, and {logged:?} logged")
     })
 }
 
-/// Who gave which command and when, read back from the log.
-fn commands(game: &Game) -> impl Iterator<Item = (Seat, String, Millis)> {
+fn is_cancelled_by_claim(game: &Game) -> bool {
+    game.outcome().is_some_and(|outcome| outcome.reason == Reason::Cancelled)
+        && Seat::BOTH.iter().all(|&seat| game.player(seat).is_some())
+}
+
+struct LoggedCommand {
+    seat: Seat,
+    text: String,
+    /// Its event's place in the game's log, from 0.
+    index: usize,
+}
+
+/// Who gave which command, read back from the log.
+fn commands(game: &Game) -> impl Iterator<Item = LoggedCommand> {
     let mut offerer = Seat::First;
     // The server makes the moves of an opening.
     let opening = 1..=usize::from(game.setup().copied_moves());
     let events = game.log().iter().enumerate().filter(move |(index, _)| !opening.contains(index));
-    events.filter_map(move |(_, event)| {
+    events.filter_map(move |(index, event)| {
         let (seat, word) = match event.kind {
             EventKind::Moved { seat, played, .. } => {
-                return Some((seat, played.to_string(), event.at));
+                return Some(LoggedCommand { seat, text: played.to_string(), index });
             }
             EventKind::Offered(offer) => {
                 offerer = offer.seat;
@@ -131,15 +176,13 @@ fn commands(game: &Game) -> impl Iterator<Item = (Seat, String, Millis)> {
             }
             EventKind::Finished(Outcome { reason, winner, .. }, _) => match reason {
                 Reason::Resigned => (winner?.other(), "resign"),
-                Reason::Cancelled if Seat::BOTH.iter().all(|&it| game.player(it).is_some()) => {
-                    (game.setup().seat?.other(), "claim")
-                }
+                Reason::Cancelled if is_cancelled_by_claim(game) => return None,
                 Reason::Cancelled => (game.setup().seat?, "resign"),
                 Reason::Abandoned => (winner?, "claim"),
                 _ => return None,
             },
             _ => return None,
         };
-        Some((seat, word.to_owned(), event.at))
+        Some(LoggedCommand { seat, text: word.to_owned(), index })
     })
 }
