@@ -29,9 +29,12 @@ impl Guest {
         format!("relogin guest {}", self.token())
     }
 
-    /// A guest who is banned is refused the name.
-    pub async fn come_back(self, connection: &mut Connection<'_>) -> Result<(), Mishap> {
+    /// False for a guest who is banned, and so is refused the name.
+    pub async fn come_back(self, connection: &mut Connection<'_>) -> Result<bool, Mishap> {
         connection.request(&self.login_line(), &[]).await?.ok_or(Mishap::Disconnected)?;
-        connection.request(&format!("name {}", self.name), &["banned"]).await.map(drop)
+        connection
+            .request(&format!("name {}", self.name), &["banned"])
+            .await
+            .map(|reply| reply.is_some())
     }
 }

@@ -65,7 +65,7 @@ pub struct Player {
     key: String,
     random: Rng,
     has_entered: bool,
-    /// An absent host has just opened a game.
+    /// The player has just taken a seat, and is to stay away from it for a while.
     is_leaving: bool,
     pub parts: Vec<Part>,
 }
@@ -104,19 +104,18 @@ impl Player {
         }
     }
 
-    /// Lets a host's new game be joined only when the server has surely seen the host go.
+    /// An absent host's game may be joined only when the server has surely seen the host go.
     async fn stay_away(&mut self, around: Surroundings<'_>) {
-        let (Role::AbsentHost(line), Some(part)) = (&self.role, self.parts.last()) else { return };
         if !std::mem::take(&mut self.is_leaving) {
             return;
         }
-        sleep(Duration::from_millis(PROMPT_MS)).await;
-        {
+        if let (Role::AbsentHost(line), Some(part)) = (&self.role, self.parts.last()) {
+            sleep(Duration::from_millis(PROMPT_MS)).await;
             let mut oracle = around.oracle.borrow_mut();
             oracle.opened.insert(line.clone(), part.game);
             oracle.without_host.insert(part.game);
         }
-        sleep(Duration::from_millis(self.random.u64(..2_500))).await;
+        sleep(Duration::from_millis(self.random.u64(..2_000))).await;
     }
 
     /// Often no time at all, so that commands race, and now and then enough to lose on time.
@@ -205,7 +204,10 @@ impl Player {
         match &self.role {
             Role::Opener(line) => _ = oracle.opened.insert(line.clone(), game),
             Role::AbsentHost(_) => self.is_leaving = true,
-            Role::Joiner(_) if oracle.without_host.contains(&game) => oracle.to_be_held.push(game),
+            Role::Joiner(_) if oracle.without_host.contains(&game) => {
+                oracle.to_be_held.push(game);
+                self.is_leaving = self.random.u8(..3) == 0;
+            }
             _ => {}
         }
         connection.seq = Some(seq);

@@ -88,8 +88,12 @@ impl Conversation {
         let connection = &mut Connection::over(stream, around.oracle).await?;
         connection.listener = Some(self.talker);
         match self.talker {
-            // A guest who is banned tries to speak all the same.
-            Talker::Guest(guest) => guest.come_back(connection).await?,
+            Talker::Guest(guest) => {
+                // A guest who is banned tries to speak all the same.
+                if !guest.come_back(connection).await? {
+                    return self.speak(connection, "tell bob", Reach::OneGuest).await;
+                }
+            }
             Talker::Member(member) => member.log_in_after_any_ban(connection, around.life).await?,
         }
         let came_at = around.oracle.borrow_mut().talk.tick();

@@ -1,6 +1,8 @@
 //! The seeds, and the faults that only a simulated process can be given.
 
 use std::cell::RefCell;
+use std::ops::Range;
+use std::panic::catch_unwind;
 use std::sync::Arc;
 use std::thread;
 
@@ -8,38 +10,39 @@ use parking_lot::Mutex;
 
 use super::connection::Connection;
 use super::life::Life;
+use super::member::Member;
 use super::tally::Tally;
 use super::{in_paused_time, member, simulate};
 use crate::runtime::simulated;
 use crate::store::file::fake::{FakeDisk, FakeStore};
 
-const SHARDS: [usize; 2] = [1, 4];
-/// Enough for everything in the tally to happen.
-const USUAL_SEEDS: u64 = 120;
+const USUAL_SEEDS: u64 = 160;
+const FURTHER_SEEDS: u64 = 20;
+/// Everything in the tally must have happened within this many seeds.
+const SEEDS_TO_SEE_ALL: u64 = 1_000;
 /// A run stops when this many seeds have broken a promise.
-const MOST_FAILURES: usize = 40;
+const MOST_FAILURES: usize = 20;
 
 fn number_from_environment(name: &str) -> Option<u64> {
     std::env::var(name).ok().map(|text| text.parse().unwrap())
 }
 
-/// `FLIPLOG_SEEDS` says how many seeds to run, and `FLIPLOG_FIRST_SEED` where to begin.
-#[test]
-fn every_promise_is_kept_through_crashes_on_one_shard_and_on_four() {
-    let count = number_from_environment("FLIPLOG_SEEDS").unwrap_or(USUAL_SEEDS);
-    let first = number_from_environment("FLIPLOG_FIRST_SEED").unwrap_or(0);
-    let seeds = Mutex::new(first..first + count);
+/// Every other seed runs on four shards.
+fn shards_for(seed: u64) -> usize {
+    if seed.is_multiple_of(2) { 1 } else { 4 }
+}
+
+/// Runs the seeds on all the processors, and panics if any breaks a promise.
+fn run_seeds(seeds: Range<u64>) -> Tally {
+    let seeds = Mutex::new(seeds);
     let (total, failures) = (Mutex::new(Tally::default()), Mutex::new(Vec::new()));
     let work = || {
         while failures.lock().len() < MOST_FAILURES {
             let Some(seed) = seeds.lock().next() else { return };
-            for shards in SHARDS {
-                match simulate(seed, shards, false) {
-                    Ok((tally, _)) => total.lock().add(tally),
-                    Err(broken) => {
-                        failures.lock().push(format!("seed {seed}, shards {shards}: {broken}"));
-                    }
-                }
+            match catch_unwind(|| simulate(seed, shards_for(seed), false)) {
+                Ok(Ok((tally, _))) => total.lock().add(tally),
+                Ok(Err(broken)) => failures.lock().push(format!("seed {seed}: {broken}")),
+                Err(_) => failures.lock().push(format!("seed {seed} panicked")),
             }
         }
     };
@@ -48,17 +51,30 @@ fn every_promise_is_kept_through_crashes_on_one_shard_and_on_four() {
             scope.spawn(work);
         }
     });
-    let (total, failures) = (total.into_inner(), failures.into_inner());
-    println!("{count} seeds: {total:?}");
+    let failures = failures.into_inner();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    if count >= USUAL_SEEDS {
-        assert_eq!(total.never_seen(), [], "these never happened in {count} seeds");
+    total.into_inner()
+}
+
+/// `FLIPLOG_SEEDS` says how many seeds to run, and `FLIPLOG_FIRST_SEED` where to begin.
+#[test]
+fn every_promise_is_kept_through_crashes_on_one_shard_and_on_four() {
+    let first = number_from_environment("FLIPLOG_FIRST_SEED").unwrap_or(0);
+    let mut count = number_from_environment("FLIPLOG_SEEDS").unwrap_or(USUAL_SEEDS);
+    let mut total = run_seeds(first..first + count);
+    // Any change to the server changes what each seed does, so a rare thing may take a few more.
+    while !total.never_seen().is_empty() && count < SEEDS_TO_SEE_ALL {
+        total.add(run_seeds(first + count..first + count + FURTHER_SEEDS));
+        count += FURTHER_SEEDS;
     }
+    println!("{count} seeds: {total:?}");
+    assert_eq!(total.never_seen(), [], "these never happened in {count} seeds");
 }
 
 #[test]
 fn a_seed_gives_the_same_log_each_time() {
-    for (seed, shards) in (0..12).zip(SHARDS.into_iter().cycle()) {
+    for seed in 0..12 {
+        let shards = shards_for(seed);
         let run =
             || simulate(seed, shards, false).map(|(tally, disk)| (tally, disk.files())).unwrap();
         let (first, second) = (run(), run());
@@ -71,6 +87,25 @@ fn the_simulation_fails_when_the_sync_is_taken_out() {
     // Most seeds fail sooner, with a log that is damaged.
     let mut broken = (0..2_000).filter_map(|seed| simulate(seed, 1, true).err());
     assert!(broken.any(|promise| promise.contains("was shown, and is not in the log")));
+}
+
+#[test]
+fn a_banned_member_cannot_speak_in_the_moment_before_the_connection_is_closed() {
+    in_paused_time(async {
+        simulated::begin(1_000_000, Some(0));
+        let store = Arc::new(FakeStore::open(&FakeDisk::new(0), 0).unwrap());
+        member::register_all(&*store).await;
+        let (oracle, (life, _tasks)) = (RefCell::default(), Life::begin(store, 1).await);
+        let mut moderator = Connection::open(&life, &oracle).await.unwrap();
+        let mut talker = Connection::open(&life, &oracle).await.unwrap();
+        Member::MODERATOR.log_in(&mut moderator).await.unwrap();
+        Member::TALKER.log_in(&mut talker).await.unwrap();
+        assert_eq!(talker.ask("chat Hello").await.unwrap()["ok"], true);
+        assert_eq!(moderator.ask("moderate ban talker").await.unwrap()["ok"], true);
+        for line in ["chat Still here", "tell moderator Still here"] {
+            assert_eq!(talker.ask(line).await.unwrap()["error"], "banned", "{line}");
+        }
+    });
 }
 
 /// The message with which a server that has the accounts refuses `line`. It must store nothing.

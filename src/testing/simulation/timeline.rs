@@ -3,6 +3,7 @@
 //! The timeline's time never goes back. It is the server's, plus all that it has been set back by.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Range;
 
 use crate::domain::game::{Millis, Seq};
@@ -134,5 +135,15 @@ impl Timeline {
     pub fn long_downtime(&self, span: &Range<Millis>) -> Millis {
         let outages = self.restarts(span).map(|[before, after]| after.span.start - before.span.end);
         outages.filter(|&length| length > LONG_OUTAGE_MS).sum()
+    }
+}
+
+impl fmt::Display for Timeline {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Uptime { span, behind, is_healthy, .. } in &self.0 {
+            let disk = if *is_healthy { "sound" } else { "failing" };
+            writeln!(out, "a server ran in {span:?}, {behind} ms behind, on a {disk} disk")?;
+        }
+        Ok(())
     }
 }

@@ -116,6 +116,52 @@ fn a_restart_after_the_wall_clock_was_set_back_is_an_outage_and_the_clocks_then_
 }
 
 #[test]
+fn an_outage_is_charged_to_nobody_in_a_game_that_was_opened_before_a_set_back() {
+    let disk = FakeDisk::new(0);
+    run(&disk, START, async |life| {
+        start(life, "clock 0.1+0").await;
+        wait(2).await;
+    });
+    let crashed_at = run(&disk, START - HOUR, async |_| wait(2).await);
+    run(&disk, crashed_at + 30_000, async |life| {
+        wait(1).await;
+        assert_eq!(names(&log(life, 1).await)[2..], ["outage", "set-back", "outage"]);
+    });
+}
+
+#[test]
+fn a_set_back_before_the_first_heartbeat_does_not_date_a_game_far_in_the_future() {
+    let disk = FakeDisk::new(0);
+    run(&disk, START, async |life| {
+        start(life, SLOW).await;
+    });
+    run(&disk, START - HOUR, async |life| {
+        wait(1).await;
+        let events = log(life, 1).await;
+        assert_eq!(names(&events)[2..], ["outage", "set-back"]);
+        assert!(events[3]["at"].as_u64().unwrap() < START + HOUR, "{events:?}");
+    });
+}
+
+#[test]
+fn a_game_that_is_joined_after_a_set_back_waits_the_whole_time_for_its_host() {
+    let disk = FakeDisk::new(0);
+    let crashed_at = run(&disk, START, async |life| {
+        simulated::step_wall_clock(-(HOUR as i64));
+        start(life, "clock 5+0").await;
+        ask(life, &format!("new othello vs anyone {SLOW}")).await;
+        wait(2).await;
+    });
+    run(&disk, crashed_at + 30_000, async |life| {
+        ask(life, "join 2").await;
+        wait(18).await;
+        assert_eq!(names(&log(life, 2).await), ["created", "started", "awaited", "set-back"]);
+        wait(4).await;
+        assert_eq!(log(life, 2).await[4]["expired"], true);
+    });
+}
+
+#[test]
 fn slow_flags_claims_and_expiry_keep_their_times_when_a_server_starts_an_hour_earlier() {
     let (disk, mut key) = (FakeDisk::new(0), String::new());
     run(&disk, START, async |life| {

@@ -1,6 +1,6 @@
 //! Each person's agenda, worked out from the games' logs with none of the server's projections.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{History, require};
 use crate::domain::game::{EventKind, Game, Millis, Name, Person, Status};
@@ -28,15 +28,15 @@ pub fn check(agendas: &Agendas, history: &History, tally: &mut Tally) -> Checked
 }
 
 fn agenda_of(person: Person, history: &History) -> Vec<ListedItem> {
-    let (mut muted, mut seen_results) = (BTreeSet::new(), BTreeSet::new());
+    let (mut muted, mut seen_results) = (BTreeMap::new(), BTreeSet::new());
     for event in history.people.iter().filter(|event| event.person == person) {
         match &event.change {
-            PersonChange::Muted { name, .. } => _ = muted.insert(name.clone()),
+            PersonChange::Muted { name, whom } => _ = muted.insert(name, *whom),
             PersonChange::Unmuted { name } => _ = muted.remove(name),
             PersonChange::ResultsSeen { games } => seen_results.extend(games.iter().copied()),
         }
     }
-    let is_muted = |host: &Name| muted.contains(host.tagged().trim_end_matches('*'));
+    let is_muted = |host: &Name| muted.values().any(|&whom| whom == host.person());
 
     let (mut moves, mut offers) = (Vec::new(), Vec::new());
     let (mut challenges, mut results) = (Vec::new(), Vec::new());

@@ -101,7 +101,7 @@ impl Oracle {
             time::check_turns(game, history, timeline, tally)
                 .and_then(|()| time::check_expiry(game, history, timeline, tally))
                 .and_then(|()| club::check_ratings(game, history, tally))
-                .map_err(|broken| format!("game {}: {broken}", game.id()))?;
+                .map_err(|broken| format!("{broken}\n{}\n{timeline}", log_lines(game)))?;
         }
         for game in &self.to_be_held {
             require(time::has_been_held(&history.games[game]), || {
@@ -113,6 +113,11 @@ impl Oracle {
         club::check_bans(history, &mut self.tally)?;
         club::check_tournament(history, &mut self.tally)
     }
+}
+
+fn log_lines(game: &Game) -> String {
+    let lines: Vec<_> = (1..=game.seq()).filter_map(|seq| event_line(game, seq)).collect();
+    lines.join("\n")
 }
 
 fn lost(line: &str) -> String {
@@ -138,7 +143,7 @@ fn check_commands(history: &History, part: &Part) -> Checked {
     }
     let with_doubt = [acknowledged, part.in_doubt().as_slice()].concat();
     require(logged == *acknowledged || logged == with_doubt, || {
-        format!("game {id}: {acknowledged:?} were acknowledged, and {logged:?} logged")
+        format!("{acknowledged:?} were acknowledged, and {logged:?} logged\n{}", log_lines(game))
     })
 }
 
