@@ -28,6 +28,10 @@ fn restraint(client: &Client, club: &Club) -> Restraint {
 pub async fn check_may_speak(client: &Client) -> Result<(), Failure> {
     client.be_listed();
     let overview = client.services.overview.latest().await?;
+    // A banned member's connections stay open until the next round of housekeeping.
+    if overview.club.is_banned(&client.name()) {
+        return Err(Failure::banned());
+    }
     let Restraint { silenced_until, banned_until } = restraint(client, &overview.club);
     match silenced_until.max(banned_until) {
         until if until <= now() => Ok(()),
