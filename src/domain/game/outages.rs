@@ -87,9 +87,12 @@ impl Outages {
         self.last_at > now + CLOCK_TOLERANCE_MS
     }
 
-    /// The length of the latest outage.
+    /// The length of the latest outage. It is 0 if no beat came before it to say when it began.
     pub fn last_downtime(&self) -> Millis {
-        self.gaps.front().map_or(0, |&(start, end)| end.saturating_sub(start))
+        self.gaps
+            .front()
+            .filter(|&&(start, _)| start > 0)
+            .map_or(0, |&(start, end)| end.saturating_sub(start))
     }
 
     /// When a clock in that game waits for its player, who cannot know that the server

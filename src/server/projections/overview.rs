@@ -44,7 +44,9 @@ struct Saved {
 impl Overview {
     /// Whether clocks are running in a game that was opened before `time`.
     pub fn has_clocks_from(&self, time: Millis) -> bool {
-        self.open.with(Label::WithRunningClock).any(|game| game.summary.created_at < time)
+        // If the server's time has been set back since, only the last event is dated by that time.
+        let began = |game: &OpenGame| game.summary.created_at.min(game.progress.last_at);
+        self.open.with(Label::WithRunningClock).any(|game| began(game) < time)
     }
 
     fn note_end(&mut self, ended: &OpenGame, MissedBy(missed_by): MissedBy) {

@@ -44,7 +44,9 @@ impl ClockChecks {
         is_only_read: bool,
     ) -> Option<Command> {
         if is_in_future(game, now) {
-            return Some(Command::SetBack { downtime: outages.last_downtime().max(1) });
+            // Only a running clock is credited with the outage. A wait for a player would lose by it.
+            let downtime = game.deadline().map_or(0, |_| outages.last_downtime().max(1));
+            return Some(Command::SetBack { downtime });
         }
         let hold = self.hold.as_ref().filter(|hold| now >= hold.end || !is_only_read);
         let held =
