@@ -65,7 +65,8 @@ fn made(game: &Game, by: Sides, action: &Action, kind: &EventKind, seq: Seq) -> 
         Action::Resign => {
             let is_loser =
                 |Outcome { winner, .. }| winner.is_some_and(|it: Seat| by.include(it.other()));
-            ended_as(Reason::Cancelled)
+            // Resigning cancels only a game that has not started.
+            (ended_as(Reason::Cancelled) && game.joiner.is_none())
                 || (ended_as(Reason::Resigned) && ending.is_some_and(is_loser))
         }
         Action::Cancel => ended_as(Reason::Cancelled),

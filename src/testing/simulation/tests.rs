@@ -108,6 +108,24 @@ fn a_banned_member_cannot_speak_in_the_moment_before_the_connection_is_closed() 
     });
 }
 
+#[test]
+fn a_late_resignation_is_not_taken_for_the_claim_that_cancelled_the_game() {
+    in_paused_time(async {
+        simulated::begin(1_000_000, Some(0));
+        let store = Arc::new(FakeStore::open(&FakeDisk::new(0), 0).unwrap());
+        let (oracle, (life, _tasks)) = (RefCell::default(), Life::begin(store, 1).await);
+        let mut host = Connection::open(&life, &oracle).await.unwrap();
+        let mut joiner = Connection::open(&life, &oracle).await.unwrap();
+        let opened = host.ask("new othello vs anyone clock 5+0").await.unwrap();
+        host.ask("leave").await.unwrap();
+        for line in ["join 1", "claim"] {
+            assert_eq!(joiner.ask(line).await.unwrap()["ok"], true, "{line}");
+        }
+        host.ask(&format!("resume 1 {}", opened["key"].as_str().unwrap())).await.unwrap();
+        assert_eq!(host.ask("resign @1").await.unwrap()["error"], "game-over");
+    });
+}
+
 /// The message with which a server that has the accounts refuses `line`. It must store nothing.
 fn refusal(entropy: Option<u64>, line: &str) -> String {
     in_paused_time(async {
