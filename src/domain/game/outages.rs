@@ -56,6 +56,9 @@ impl Outages {
             return;
         }
         if beat.at < self.last_at {
+            if let Some(since) = beat.down_since {
+                self.end_gaps_by(since);
+            }
             self.forget_after(beat.down_since.unwrap_or(beat.at));
         }
         if let Some(since) = beat.down_since {
@@ -72,6 +75,14 @@ impl Outages {
         }
         self.last_at = beat.at;
         self.ahead = beat.ahead.unwrap_or(0);
+    }
+
+    /// The last server may have started under a clock that was ahead. The outage before that start was
+    /// real, but cannot have lasted beyond `time`.
+    fn end_gaps_by(&mut self, time: Millis) {
+        for (_, end) in self.gaps.iter_mut().filter(|(start, _)| *start < time) {
+            *end = time.min(*end);
+        }
     }
 
     /// The clock was set back to `time`, so no outage can have come later.
@@ -139,6 +150,15 @@ mod tests {
             outages.evolve(beat(at, down_since));
         }
         assert_eq!((outages.last_at, outages.downtime(0, 99_000_000)), (6_000, 1_000));
+    }
+
+    #[test]
+    fn an_outage_still_counts_if_the_server_after_it_had_a_clock_that_was_ahead() {
+        let mut outages = Outages::default();
+        for (at, down_since) in [(1_000, None), (3_605_000, Some(1_000)), (6_000, Some(6_000))] {
+            outages.evolve(beat(at, down_since));
+        }
+        assert_eq!(outages.downtime(0, 99_000_000), 5_000);
     }
 
     #[test]
