@@ -34,7 +34,7 @@ use crate::store::StoreError;
 use crate::store::file::fake::{FakeDisk, FakeStore, Faults};
 use agenda::Agendas;
 use life::{Life, outlasts_run};
-use oracle::{History, Oracle, stream_lengths};
+use oracle::{History, Oracle, PROMPT_MS, stream_lengths};
 use scenario::Clients;
 use tally::{Seen, Tally};
 use timeline::{LONG_OUTAGE_MS, Timeline};
@@ -43,8 +43,8 @@ use timeline::{LONG_OUTAGE_MS, Timeline};
 type Checked<T = ()> = Result<T, String>;
 
 const LIVES: u32 = 4;
-/// Enough for clocks that are held after every outage, and then for every round of a tournament.
-const MOST_WAITS_TO_SETTLE: u32 = 1_000;
+/// Enough for clocks that are held for an hour, and then for every round of a tournament.
+const MOST_WAITS_TO_SETTLE: u32 = 4_000;
 const HOUR_MS: Millis = 3_600_000;
 /// It makes a game with no clock dormant, and ends a guest's ban.
 const DAY_LONG_OUTAGE_MS: Millis = 25 * HOUR_MS;
@@ -193,7 +193,6 @@ impl Run {
             life.services.overview.checkpoint().await;
             life.services.positions.checkpoint().await;
             self.oracle.borrow_mut().tally.note(Seen::Checkpoint);
-            std::future::pending().await
         };
         let step_wall_clock = async {
             sleep(step_in).await;
@@ -209,7 +208,7 @@ impl Run {
         tokio::select! {
             biased;
             () = sleep(length) => Ok(()),
-            () = checkpoint => Ok(()),
+            () = checkpoint.then(|()| std::future::pending()) => Ok(()),
             () = step_wall_clock.then(|()| std::future::pending()) => Ok(()),
             Err(broken) = self.clients.act(around) => Err(broken),
         }
@@ -219,6 +218,8 @@ impl Run {
     async fn wind_down(&mut self, life: &Life) -> Checked<Agendas> {
         // An idle server follows the wall clock after a minute, which the timeline would not know.
         simulated::step_wall_clock(now() as i64 - clock::wall() as i64);
+        // A kick or a ban may still be on its way, and would close a follower's connection.
+        sleep(Duration::from_millis(PROMPT_MS)).await;
         // A login loads its games. In half of the runs the server must find them by itself.
         if self.random.bool() {
             settle(life).await;

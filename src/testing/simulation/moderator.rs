@@ -54,7 +54,7 @@ impl Moderator {
                     change(connection, &line, silenced, true).await?;
                 }
                 2 | 3 => {
-                    change(connection, &format!("moderate ban {handle}"), banned, true).await?
+                    change(connection, &format!("moderate ban {handle}"), banned, true).await?;
                 }
                 4 => kick(connection, talker).await?,
                 _ => self.hide_a_line(connection).await?,

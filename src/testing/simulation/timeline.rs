@@ -131,10 +131,13 @@ impl Timeline {
         self.restarts(span).any(|[before, after]| after.behind > before.behind)
     }
 
-    /// The sum of the outages in `span` that were each long.
+    /// The sum of the outages in `span` that were each long, less what set-backs have undone of them.
     pub fn long_downtime(&self, span: &Range<Millis>) -> Millis {
         let outages = self.restarts(span).map(|[before, after]| after.span.start - before.span.end);
-        outages.filter(|&length| length > LONG_OUTAGE_MS).sum()
+        let long: Millis = outages.filter(|&length| length > LONG_OUTAGE_MS).sum();
+        long.saturating_sub(
+            self.restarts(span).map(|[before, after]| after.behind - before.behind).sum(),
+        )
     }
 }
 
