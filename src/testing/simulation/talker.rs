@@ -186,10 +186,14 @@ pub async fn change(
     holds: bool,
 ) -> Result<(), Mishap> {
     connection.oracle.borrow_mut().talk.begin_change(fact, holds);
-    if connection.request(line, &["banned"]).await?.is_some() {
-        connection.oracle.borrow_mut().talk.confirm(fact, holds);
+    let reply = connection.request(line, &["banned"]).await;
+    let talk = &mut connection.oracle.borrow_mut().talk;
+    match reply {
+        Ok(Some(_)) => talk.confirm(fact, holds),
+        Ok(None) => {}
+        Err(_) => talk.note_hang_up(fact),
     }
-    Ok(())
+    reply.map(drop)
 }
 
 /// Gives the room's lines, which the oracle has checked.
