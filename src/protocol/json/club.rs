@@ -19,6 +19,9 @@ pub enum ClubReplyJson<'a> {
     Empty {},
     LoggedIn {
         name: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        tag: Option<String>,
         games: Vec<PositionJson<'a>>,
         on_move: Vec<GameId>,
         agenda: Vec<AgendaItemJson<'a>>,
@@ -93,6 +96,7 @@ impl<'a> ClubReplyJson<'a> {
         match reply {
             ClubReply::LoggedIn { name, games, is_moderator, agenda, .. } => Self::LoggedIn {
                 name: name.as_str(),
+                tag: name.guest_person().map(|person| person.tag()),
                 games: games.iter().map(PositionJson::new).collect(),
                 on_move: games.iter().filter(|it| it.awaits(name)).map(|it| it.game).collect(),
                 agenda: agenda::items(agenda),

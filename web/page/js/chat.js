@@ -1,24 +1,15 @@
 // What the players say, and for a watcher what the other watchers do.
 
+/** @import { Line } from "./remarks.js" */
 /** @import { Table } from "./table.js" */
 /** @import { Message, Page, Position } from "./types.js" */
 import { button, card, h, quiet, show } from "./dom.js";
-import { hideButton, moderateButton } from "./moderation.js";
+import { handleOf, nameOf } from "./people.js";
 import { explain } from "./refusals.js";
-import { who } from "./words.js";
+import { playersLine, remark } from "./remarks.js";
 
 /** The server gives no more of the watchers' earlier lines than this. */
 const MOST_TALK = 50;
-
-/** @typedef {{name: string, speaker: string, text: string, isOwn: boolean, place: string}} Line */
-
-/**
- * @param {string} speaker
- * @param {string | undefined} text
- * @param {HTMLElement | false} control
- */
-export const remark = (speaker, text, control = false) =>
-  h("p", {}, h("b", {}, speaker), " ", h("bdi", {}, text), control);
 
 /**
  * Shows the latest line at the top of the screen while the chat is out of sight.
@@ -32,18 +23,22 @@ function preview(lines, signal) {
     return top >= 0 && bottom <= innerHeight;
   };
   const clear = () => show(element);
-  addEventListener("scroll", () => isInSight() && clear(), { signal, passive: true });
+  const clearIfInSight = () => {
+    if (isInSight()) clear();
+  };
+  addEventListener("scroll", clearIfInSight, { signal, passive: true });
   const read = () => {
     lines.scrollIntoView({ block: "center" });
     clear();
   };
-  const tell = (/** @type {Line} */ { speaker, text }) =>
-    isInSight() ||
+  const tell = (/** @type {Line} */ { speaker, text }) => {
+    if (isInSight()) return;
     show(
       element,
       button(`${speaker}: ${text}`, read, { class: "grow" }),
       button("×", clear, { "aria-label": "Hide this line" }),
     );
+  };
   return { element, tell, clear };
 }
 
@@ -79,7 +74,7 @@ export function chatParts(logLabel, inputLabel) {
     autocomplete: "off",
     input: () => show(problem),
   });
-  return { lines, people: h("div", { class: "row" }), problem, input };
+  return { lines, problem, input };
 }
 
 /**
@@ -88,7 +83,8 @@ export function chatParts(logLabel, inputLabel) {
  */
 export function chat(page, table) {
   const { server, me, mutes, signal } = page;
-  const { lines, people, problem, input } = chatParts("Chat", "Message");
+  const { lines, problem, input } = chatParts("Chat", "Message");
+  const unmuteButtons = h("div", { class: "row" });
   const audience = quiet("");
   const latest = preview(lines, signal);
   /** @type {Line[]} */
@@ -96,38 +92,33 @@ export function chat(page, table) {
   let readUpTo = 0;
   let isCutShort = false;
 
-  const isHeard = (/** @type {Line} */ line) => line.isOwn || !mutes.has(line.name);
-  const draw = (/** @type {Line} */ line) =>
-    remark(line.speaker, line.text, !line.isOwn && hideButton(page, line.place));
-  const drawPeople = () => {
-    const others = new Set(all.filter((line) => !line.isOwn).map((line) => line.name));
-    show(
-      people,
-      ...[...others].flatMap((name) => [mutes.toggle(name), moderateButton(page, name)]),
-    );
-    lines.scrollTop = lines.scrollHeight;
+  const isHeard = (/** @type {Line} */ line) => line.isOwn || !mutes.has(line.person);
+  const drawUnmuteButtons = () => {
+    const unheard = all.filter((line) => !isHeard(line));
+    const people = new Map(unheard.map(({ person }) => [handleOf(person), person]));
+    show(unmuteButtons, ...[...people.values()].map((person) => mutes.toggle(person)));
   };
   const drawAll = () => {
-    lines.replaceChildren(...all.filter(isHeard).map((line) => draw(line)));
+    lines.replaceChildren(...all.filter(isHeard).map((line) => remark(page, line)));
     if (isCutShort)
       lines.prepend(quiet(`Of the watchers' talk, only the last ${MOST_TALK} lines.`));
+    lines.scrollTop = lines.scrollHeight;
     latest.clear();
-    drawPeople();
+    drawUnmuteButtons();
   };
   const add = (/** @type {Line} */ line) => {
     all.push(line);
-    if (isHeard(line)) lines.append(draw(line));
-    drawPeople();
-    if (isHeard(line) && !line.isOwn) latest.tell(line);
+    if (!isHeard(line)) return drawUnmuteButtons();
+    lines.append(remark(page, line));
+    lines.scrollTop = lines.scrollHeight;
+    if (!line.isOwn) latest.tell(line);
   };
-  /** @type {(talk: Message, isOwn?: boolean) => Line} */
-  const watcher = ({ name, text, line }, isOwn = me.isCalled(name)) => ({
-    place: `talk ${table.game} ${line}`,
-    name,
-    speaker: `${name} (watching)`,
-    text,
-    isOwn,
-  });
+  /** @type {(talk: Message) => Line} */
+  const watchersLine = ({ name, identity, tag, text, line }) => {
+    const person = { name, identity, tag };
+    const speaker = `${nameOf(person)} (watching)`;
+    return { person, speaker, text, isOwn: me.is(person), place: `talk ${table.game} ${line}` };
+  };
   const isPlayer = () => Boolean(table.seat) || table.isReplaced;
   /** @returns {Line[]} */
   const readSaid = () => {
@@ -136,17 +127,13 @@ export function chat(page, table) {
     const said = events.slice(readUpTo, position.seq).filter((it) => it.event === "said");
     readUpTo = position.seq;
     show(audience, whoReads(position, Boolean(table.seat)));
-    return said.map(({ seq, seat, text }) => {
-      const name = position.players[seat] ?? "";
-      const isOwn = [seat, "both"].includes(table.seat ?? "") || me.isCalled(name);
-      return { name, speaker: who(position, seat), text, isOwn, place: `log ${table.game} ${seq}` };
-    });
+    return said.map((event) => playersLine(page, position, table.seat, event));
   };
   const load = async () => {
     const { talk = [] } = isPlayer() ? {} : await server.ask(`talk ${table.game}`);
     readUpTo = 0;
     isCutShort = talk.length >= MOST_TALK;
-    all = [...readSaid(), ...talk.map((/** @type {Message} */ line) => watcher(line))];
+    all = [...readSaid(), ...talk.map(watchersLine)];
     drawAll();
   };
   const submit = async (/** @type {Event} */ event) => {
@@ -155,16 +142,19 @@ export function chat(page, table) {
     if (!text) return;
     input.value = "";
     const reply = await server.ask(`${table.game}: say ${text}`);
-    if (reply.ok && !table.seat) add(watcher({ name: me.name ?? "You", text }, true));
-    if (reply.ok) return;
-    input.value ||= text;
-    show(problem, explain(reply));
+    if (!reply.ok) {
+      input.value ||= text;
+      show(problem, explain(reply));
+    } else if (!table.seat) {
+      // A watcher is not sent their own line.
+      add({ ...watchersLine({ name: me.name ?? "You", text }), isOwn: true });
+    }
   };
   const hear = (/** @type {Message} */ news) => {
     const mayRead = !isPlayer() || table.position?.result;
     if (news.local === "ready") show(problem);
     if (news.notice === "hidden" && news.game === table.game) void load();
-    if (news.notice === "talk" && news.game === table.game && mayRead) add(watcher(news));
+    if (news.notice === "talk" && news.game === table.game && mayRead) add(watchersLine(news));
   };
   table.onChange(() => {
     for (const line of readSaid()) add(line);
@@ -175,5 +165,5 @@ export function chat(page, table) {
   all = readSaid();
   void load();
   const form = h("form", { class: "row", submit }, input, h("button", {}, "Send"));
-  return card("Chat", lines, form, problem, audience, people, latest.element);
+  return card("Chat", lines, form, problem, audience, unmuteButtons, latest.element);
 }

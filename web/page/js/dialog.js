@@ -3,16 +3,25 @@
 /** @import { Attributes, Child } from "./dom.js" */
 import { button, h, show } from "./dom.js";
 
+const NAME = "[A-Za-z][A-Za-z0-9_\\-]{1,19}";
+
 /** @param {Attributes} attributes */
 export const nameField = (attributes) =>
   h("input", {
     required: true,
-    pattern: "[A-Za-z][A-Za-z0-9_\\-]{1,19}",
+    pattern: NAME,
     title: "2 to 20 letters, digits, _ or -, starting with a letter",
     autocomplete: "off",
     autocapitalize: "off",
     ...attributes,
   });
+
+/**
+ * For somebody else's name, which may have a guest's tag.
+ * @param {Attributes} attributes
+ */
+export const handleField = (attributes) =>
+  nameField({ pattern: `${NAME}(#[0-9a-fA-F]{4,20})?`, ...attributes });
 
 export function closeDialogs() {
   for (const open of document.querySelectorAll("dialog")) open.close();

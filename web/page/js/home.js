@@ -1,18 +1,19 @@
 // The front page.
 
 /** @import { Found } from "./paging.js" */
-/** @import { Message, Page, Position, Summary } from "./types.js" */
-import { picture } from "./board.js";
+/** @import { Message, Page, Person, Summary } from "./types.js" */
 import { button, card, h, table } from "./dom.js";
+import { gallery } from "./gallery.js";
 import { gameList, playerLink, telnetLine } from "./lists.js";
-import { lobbyChat } from "./lobby.js";
+import { lobbyChat } from "./lobby-chat.js";
+import { Lobby } from "./lobby.js";
 import { openMessages } from "./messages.js";
 import { moderateButton } from "./moderation.js";
-import { SLOW_POLL_MS, gather, listCard } from "./paging.js";
-import { askTerms, sitAndGo } from "./seating.js";
+import { LONG_REST_MS, gather, gatherBeyond, listCard } from "./paging.js";
+import { handleOf, markedName } from "./people.js";
+import { askTerms, isOwnGame, sitAndGo } from "./seating.js";
 import { levelSelect, termsFields } from "./terms.js";
 import { tournamentCard } from "./tournaments.js";
-import { count, matchup } from "./words.js";
 
 /** @param {Summary} game */
 const wasPlayed = (game) => game.result?.reason !== "aborted";
@@ -44,104 +45,91 @@ function starter(page) {
 }
 
 /**
- * An account's games and those that this browser has a guest's key to, the unfinished ones first.
- * @param {Page} page
+ * Games against people come first, then the other unfinished ones.
+ * @param {Summary} game
  */
-function ownGames(page) {
-  const { server, me } = page;
+function rank({ result, solo, bot }) {
+  if (result) return 2;
+  return solo || bot ? 1 : 0;
+}
+
+/**
+ * The games that the server knows as ours, and those that this browser has only a key to.
+ * @param {Page} page
+ * @param {Lobby} lobby
+ */
+function ownGames(page, lobby) {
+  const { server, keys, agenda } = page;
   /** @type {Map<number, Summary>} */
-  const read = new Map();
-  /** @type {Summary[]} */
-  let shown = [];
-  const rank = (/** @type {Summary} */ game) => (game.result ? 2 : game.solo || game.bot ? 1 : 0);
+  const byKey = new Map();
+  /** @param {number} game */
+  const readByKey = async (game) => {
+    // To ask for a game would take its result off the agenda.
+    const waiting = agenda.find(game);
+    if (waiting) byKey.set(game, waiting.summary);
+    if (waiting || byKey.get(game)?.result) return;
+    const reply = await server.ask(`board ${game}`);
+    if (reply.ok) byKey.set(game, /** @type {Summary} */ (reply));
+    else if (reply.error === "unknown-game") keys.forget(game);
+  };
   /** @type {(wanted: number) => Promise<Found | null>} */
   const load = async (wanted) => {
-    const mayChange = (/** @type {number} */ game) =>
-      !read.has(game) || shown.some((it) => it.game === game && !it.result);
-    const readOne = async (/** @type {number} */ game) => {
-      const reply = await server.ask(`board ${game}`);
-      if (reply.ok) read.set(game, /** @type {Summary} */ (reply));
-      else if (reply.error === "unknown-game") me.keep(game, null);
-    };
-    const statuses = me.isAccount ? ["playing", "waiting", "finished"] : [];
-    const [lists] = await Promise.all([
-      Promise.all(
-        statuses.map((it) => gather(server, `games mine ${it}`, "games", wanted, wasPlayed)),
+    const lists = await Promise.all(
+      ["playing", "waiting", "finished"].map((status) =>
+        gather(server, `games mine ${status}`, "games", wanted),
       ),
-      ...me.guestGames.filter(mayChange).map(readOne),
-    ]);
-    if (lists.includes(null) || !server.isReady) return null;
-    const all = [...read.values(), ...lists.flatMap((list) => list?.entries ?? [])];
-    const entries = [...new Map(all.map((game) => [game.game, game])).values()]
+    );
+    if (lists.includes(null)) return null;
+    /** @type {Map<number, Summary>} */
+    const listed = new Map(lists.flatMap((list) => list?.entries ?? []).map((it) => [it.game, it]));
+    await Promise.all(keys.guestGames.filter((game) => !listed.has(game)).map(readByKey));
+    const entries = [...new Map([...byKey, ...listed]).values()]
       .filter(wasPlayed)
       .sort((one, other) => rank(one) - rank(other) || other.game - one.game);
-    shown = entries.slice(0, wanted);
     return { entries, more: lists.some((list) => list?.more) };
   };
   return listCard(page, {
     title: "Your games",
-    everyMs: SLOW_POLL_MS,
-    source: page.agenda,
     what: "of your games",
     first: 6,
+    source: lobby,
+    restMs: LONG_REST_MS,
+    urgentSource: agenda,
     load,
     draw: gameList,
   });
 }
 
-/** @param {Page} page */
-function liveGames(page) {
-  const entry = (/** @type {Position} */ game) =>
-    h(
-      "li",
-      {},
-      h(
-        "a",
-        { href: `/games/${game.game}` },
-        picture(game.kind, game.board, `Game ${game.game}, after ${count(game.moves, "move")}`),
-        h("bdi", {}, matchup(game)),
-      ),
-    );
-  const load = async (/** @type {number} */ wanted) => {
-    const found = await gather(page.server, "games playing played", "games", wanted);
-    found?.entries.sort((one, other) => Number(one.solo) - Number(other.solo));
-    return found;
-  };
-  const draw = async (/** @type {Summary[]} */ games) => {
-    const boards = await Promise.all(games.map(({ game }) => page.server.ask(`board ${game}`)));
-    const read = /** @type {Position[]} */ (boards.filter((board) => board.ok));
-    return h("ul", { class: "gallery" }, ...read.map(entry));
-  };
-  const ifNone = "No game is in play. Yours could be the first.";
-  return listCard(page, { title: "Live", what: "live games", first: 4, load, draw, ifNone });
-}
-
-/** @param {Page} page */
-function openGames(page) {
-  const { server, me, mutes } = page;
+/**
+ * @param {Page} page
+ * @param {Lobby} lobby
+ */
+function openGames(page, lobby) {
   const canJoin = (/** @type {Summary} */ game) =>
-    !game.private &&
-    !me.key(game.game) &&
-    !me.accountSeat(game) &&
-    (!game.opponent ||
-      (me.isCalled(game.opponent) && !Object.values(game.players).some((name) => mutes.has(name))));
+    !game.private && !game.opponent && !isOwnGame(page, game);
   return listCard(page, {
     title: "Open",
-    source: mutes,
     what: "open games",
     first: 6,
-    load: (wanted) => gather(server, "games waiting", "games", wanted, canJoin),
+    source: lobby,
+    restMs: 0,
+    load: (wanted) =>
+      gatherBeyond(lobby.lists?.open, page.server, "games waiting", "games", wanted, canJoin),
     draw: (games) => gameList(games, { note: () => "Join" }),
     ifNone: "Nobody is waiting just now.",
   });
 }
 
-/** @param {Page} page */
-const recentGames = (page) =>
+/**
+ * @param {Page} page
+ * @param {Lobby} lobby
+ */
+const recentGames = (page, lobby) =>
   listCard(page, {
     title: "Recent",
     what: "recent games",
     first: 8,
+    source: lobby,
     load: (wanted) => gather(page.server, "games finished played", "games", wanted, wasPlayed),
     draw: gameList,
     ifNone: "No game has finished yet.",
@@ -149,9 +137,10 @@ const recentGames = (page) =>
 
 /**
  * @param {Page} page
+ * @param {Lobby} lobby
  * @param {string} kind
  */
-function topPlayers(page, kind) {
+function topPlayers(page, lobby, kind) {
   const row = (/** @type {Message} */ { name, rating, provisional, wins, draws, losses }) => [
     playerLink(name),
     wins + draws + losses,
@@ -160,6 +149,7 @@ function topPlayers(page, kind) {
   return listCard(page, {
     what: "players",
     first: 8,
+    source: lobby,
     load: (wanted) => gather(page.server, `top ${kind}`, "players", wanted),
     draw: (players) => table(["Player", "Games", "Rating"], players.map(row), 0),
     ...(kind === "spot"
@@ -168,26 +158,38 @@ function topPlayers(page, kind) {
   });
 }
 
-/** @param {Page} page */
-function people(page) {
-  const isOther = (/** @type {Message} */ { name }) => !page.me.isCalled(name);
-  const entry = (/** @type {Message} */ { name, identity }) =>
-    h(
+/**
+ * @param {Page} page
+ * @param {Lobby} lobby
+ */
+function people(page, lobby) {
+  const isOther = (/** @type {Person} */ person) => !page.me.is(person);
+  /** @param {Person} person */
+  const entry = (person) => {
+    const { name, identity } = person;
+    return h(
       "li",
-      { class: "row" },
-      h("span", { class: "grow" }, identity === "account" ? playerLink(name) : `${name} (guest)`),
-      button("Play", () => askTerms(page, name), { class: "minor", "aria-label": `Play ${name}` }),
-      button("Write", () => openMessages(page, name), {
+      { class: "row", "data-person": handleOf(person) },
+      h("span", { class: "grow" }, identity === "account" ? playerLink(name) : markedName(person)),
+      button("Play", () => askTerms(page, person), {
+        class: "minor",
+        "aria-label": `Play ${name}`,
+      }),
+      button("Write", () => openMessages(page, person), {
         class: "minor",
         "aria-label": `Write to ${name}`,
       }),
-      moderateButton(page, name),
+      moderateButton(page, person),
     );
+  };
   return listCard(page, {
     title: "Here now",
     what: "people",
     first: 6,
-    load: (wanted) => gather(page.server, "who", "people", wanted, isOther),
+    source: lobby,
+    restMs: 0,
+    load: (wanted) =>
+      gatherBeyond(lobby.lists?.people, page.server, "who", "people", wanted, isOther),
     draw: (entries) => h("ul", { class: "people" }, ...entries.map(entry)),
   });
 }
@@ -205,14 +207,15 @@ export function home(page) {
     ),
     h("code", { class: "terminal" }, telnetLine()),
   );
-  const left = [ownGames(page), liveGames(page), recentGames(page)];
+  const lobby = new Lobby(page.server, page.signal);
+  const left = [ownGames(page, lobby), gallery(page, lobby), recentGames(page, lobby)];
   const right = [
-    openGames(page),
-    people(page),
+    openGames(page, lobby),
+    people(page, lobby),
     lobbyChat(page),
-    topPlayers(page, "othello"),
-    topPlayers(page, "spot"),
-    tournamentCard(page, 4),
+    topPlayers(page, lobby, "othello"),
+    topPlayers(page, lobby, "spot"),
+    tournamentCard(page, lobby, 4),
   ];
   return h(
     "div",

@@ -1,17 +1,18 @@
-// Who this browser is, in every tab, and the keys to its seats. None of it is ever put in a URL.
+// Who this browser is, in every tab: an account, or else a guest. A token in storage stands for each.
 
 /** @import { Connection } from "./connection.js" */
-/** @import { Ask, Summary } from "./types.js" */
+/** @import { Ask, Message, Person, Summary } from "./types.js" */
 import { Observable } from "./observable.js";
 import { kept, whenChangedElsewhere } from "./storage.js";
-
-const MOST_KEYS = 200;
+import { toast } from "./toasts.js";
 
 export class Identity extends Observable {
   /** @type {string | null} */
   name = null;
   isAccount = false;
   isModerator = false;
+  /** @type {string | undefined} What tells us from other guests. */
+  #tag;
   #server;
 
   /** @param {Connection} server */
@@ -23,9 +24,12 @@ export class Identity extends Observable {
       server.restart();
       this.#recall();
     });
+    // Two tabs that are opened at once may each be given a token. The one that is stored last holds.
+    whenChangedElsewhere("guestToken", () => server.restart());
     server.listen(({ notice }) => {
-      // Storage is left alone, since it may be another tab that has registered the name.
+      // Storage is left alone, since it may be another tab that has registered or logged in anew.
       if (notice === "name-taken" || notice === "logged-out") this.#be(null, false);
+      if (notice === "logged-out") server.restart();
     });
   }
 
@@ -41,7 +45,9 @@ export class Identity extends Observable {
   #be(name, isAccount, isModerator = false) {
     if (name === this.name && isAccount === this.isAccount && isModerator === this.isModerator)
       return;
-    [this.name, this.isAccount, this.isModerator] = [name, isAccount, isModerator];
+    this.name = name;
+    this.isAccount = isAccount;
+    this.isModerator = isModerator;
     this.changed();
   }
 
@@ -56,24 +62,50 @@ export class Identity extends Observable {
    */
   async introduce(ask) {
     const { name, token } = kept.get("identity") ?? {};
-    if (!name) return this.#be(null, false);
-    const reply = await ask(token ? `relogin ${name} ${token}` : `name ${name}`);
-    if (reply.ok) this.#be(reply.name, Boolean(token), reply.moderator);
-    else if (reply.error !== "offline" && kept.get("identity")?.token === token) this.#forget();
+    if (!token) return this.#introduceGuest(ask, name);
+    const reply = await ask(`relogin ${name} ${token}`);
+    if (reply.ok) return this.#be(reply.name, true, reply.moderator);
+    if (reply.error === "offline") return;
+    if (reply.error === "banned" && this.isAccount) toast("Your account is banned.");
+    if (kept.get("identity")?.token === token) this.#forget();
+    return this.#introduceGuest(ask, undefined);
+  }
+
+  /**
+   * @param {Ask} ask
+   * @param {string | undefined} name
+   */
+  async #introduceGuest(ask, name) {
+    if (!kept.get("guestToken")) {
+      const issued = await ask("token");
+      if (!issued.ok) return;
+      if (!kept.get("guestToken")) kept.set("guestToken", issued.token);
+    }
+    const [guest, named] = await Promise.all([
+      ask(`relogin guest ${kept.get("guestToken")}`),
+      name ? ask(`name ${name}`) : null,
+    ]);
+    if (!guest.ok) return;
+    this.#tag = guest.tag;
+    if (named?.ok) return this.#be(named.name, false);
+    if (named?.error === "name-taken" && !kept.get("identity")?.token) kept.set("identity", null);
+    // The server gives a guest back the name under which they have a game open.
+    this.#be(guest.name === "guest" ? null : guest.name, false);
   }
 
   /**
    * @param {string} verb "name", "login" or "register".
    * @param {string} name
    * @param {string} password
+   * @returns {Promise<Message>}
    */
   async become(verb, name, password) {
     const isAccount = verb !== "name";
     const reply = await this.#server.ask(`${verb} ${name} ${isAccount ? password : ""}`);
     if (!reply.ok) return reply;
-    const issued = isAccount ? await this.#server.insist("token") : reply;
-    if (issued.error === "offline") return issued;
-    kept.set("identity", { name: reply.name, token: issued.token, isModerator: reply.moderator });
+    const issued = isAccount ? await this.#server.insist("token") : null;
+    if (issued?.error === "offline") return issued;
+    kept.set("identity", { name: reply.name, token: issued?.token, isModerator: reply.moderator });
     this.#be(reply.name, isAccount, reply.moderator);
     return reply;
   }
@@ -81,19 +113,30 @@ export class Identity extends Observable {
   async logOut() {
     const asked = this.#server.ask("logout");
     this.#forget();
-    // The connection would keep the account's mutes, and its login too if that was refused.
+    // The connection is now a guest whom no other tab knows, or still the account if that was refused.
     if ((await asked).error !== "offline") this.#server.restart();
   }
 
   /** @param {string} password */
   async close(password) {
     const reply = await this.#server.ask(`unregister ${password}`);
-    if (reply.ok) this.#forget();
+    if (reply.ok) {
+      this.#forget();
+      this.#server.restart();
+    }
     return reply;
   }
 
   get account() {
     return this.isAccount ? this.name : null;
+  }
+
+  /**
+   * Whether that is us, and not just somebody of our name.
+   * @param {Person} person
+   */
+  is({ name, identity, tag }) {
+    return tag ? tag === this.#tag : identity === "account" && name === this.account;
   }
 
   /** @param {string | null | undefined} name */
@@ -110,59 +153,9 @@ export class Identity extends Observable {
   }
 
   /** @param {Summary} game */
-  accountSeat({ players, identities }) {
-    const isOwn = (/** @type {string} */ seat) =>
-      identities[seat] === "account" && players[seat] === this.account;
-    return Object.keys(players).find(isOwn);
-  }
-
-  /** @returns {[number, string, string | null][]} Each game, its key, and the account that took it. */
-  #keys() {
-    return kept.get("keys") ?? [];
-  }
-
-  /** The games in which a guest of this browser sat down. */
-  get guestGames() {
-    return this.#keys().flatMap(([game, , owner]) => (owner ? [] : [game]));
-  }
-
-  /** @param {number} game */
-  key(game) {
-    return this.#keys().find(([number, , owner]) => number === game && this.mayUse(owner))?.[1];
-  }
-
-  /**
-   * @param {number} game
-   * @param {string | null} key Null forgets it.
-   */
-  keep(game, key) {
-    const others = this.#keys().filter(([number]) => number !== game);
-    kept.set("keys", (key ? [...others, [game, key, this.account]] : others).slice(-MOST_KEYS));
-  }
-
-  /**
-   * The command that takes our seat back.
-   * @param {number} game
-   */
-  resumption(game) {
-    return `resume ${game} ${this.key(game) ?? ""}`;
-  }
-
-  /**
-   * Sends a command that takes a seat, and keeps its key.
-   * @param {string} command
-   * @param {number} [game] With it, the key is kept first, so that a lost reply cannot lose the seat.
-   */
-  async sit(command, game) {
-    const random = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) =>
-      byte.toString(16).padStart(2, "0"),
+  hasAccountSeat({ players, identities }) {
+    return Object.keys(players).some(
+      (seat) => identities[seat] === "account" && players[seat] === this.account,
     );
-    const known = game && this.key(game);
-    const key = known || random.join("");
-    if (game) this.keep(game, key);
-    const reply = await this.#server.ask(`${command} key ${key}`);
-    if (reply.ok) this.keep(reply.game, reply.key);
-    else if (game && !known && reply.error !== "offline") this.keep(game, null);
-    return reply;
   }
 }

@@ -1,6 +1,6 @@
 // Links that give a seat, and a game that waits for its second player.
 
-/** @import { Identity } from "./identity.js" */
+/** @import { Keys } from "./keys.js" */
 /** @import { Table } from "./table.js" */
 /** @import { Page, Position } from "./types.js" */
 import { askWho } from "./account.js";
@@ -8,7 +8,7 @@ import { dialog } from "./dialog.js";
 import { button, h, quiet } from "./dom.js";
 import { telnetLine } from "./lists.js";
 import { complain } from "./refusals.js";
-import { decline, isOursBySeat, join } from "./seating.js";
+import { decline, isOursByKey, join } from "./seating.js";
 import { keptByTab } from "./storage.js";
 import { toast } from "./toasts.js";
 
@@ -25,14 +25,14 @@ export async function copy(link) {
 
 /**
  * Takes an invitation or a key out of the address. They stand after the #, which no server is sent.
- * @param {Identity} me
+ * @param {Keys} keys
  * @param {number} game
  */
-export function takeSecrets(me, game) {
+export function takeSecrets(keys, game) {
   const [, kind, secret] = /^#(invite|key)=([a-z0-9]{16,64})$/i.exec(location.hash) ?? [];
   if (!secret) return;
   if (kind === "invite") keptByTab.set(`invitation ${game}`, secret);
-  else if (!me.key(game)) me.keep(game, secret);
+  else if (!keys.get(game)) keys.keep(game, secret);
   history.replaceState(null, "", location.pathname);
 }
 
@@ -92,12 +92,9 @@ function forHost({ game, opponent, private: isPrivate }, invite) {
  * @param {number} game
  */
 export async function readmit({ server }, game) {
-  if (
-    !confirm(
-      "Has your opponent lost their way back to this game? The log will show that you made them a new link.",
-    )
-  )
-    return;
+  const question =
+    "Has your opponent lost their way back to this game? The log will show that you made them a new link.";
+  if (!confirm(question)) return;
   const reply = await server.ask(`readmit ${game}`);
   if (!reply.ok) return complain(reply, { "not-abandoned": "Your opponent is at the game." });
   const link = linkToShare(
@@ -115,7 +112,8 @@ export async function readmit({ server }, game) {
  */
 export function invitation(page, table, position) {
   const { opponent, rematch_of, rated } = position;
-  const isInvited = page.me.isCalled(opponent) || isOursBySeat(page, position);
+  const isInvited =
+    page.agenda.find(position.game)?.kind === "challenge" || isOursByKey(page, position);
   if (table.isReplaced) return null;
   if (table.seat) return rematch_of ? null : forHost(position, table.invite);
   /** @type {string | null} */

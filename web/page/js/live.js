@@ -62,6 +62,8 @@ export function live(page, { table, board, players, side, heading, switchTo }) {
   board.onMove = (move) => table.act(move);
   history.replaceState(null, "", location.pathname);
   table.onChange(draw, signal);
+  // The agenda says whether a game that waits is waiting for us.
+  page.agenda.onChange(draw, signal);
   side.replaceChildren(
     h("section", { class: "card" }, heading, status, problem, request, actions, offered),
     repetition(page, table),

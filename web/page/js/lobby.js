@@ -1,56 +1,33 @@
-// The lobby's chat.
+// The open games, live games, tournaments and people. The server sends the first page of each
+// whenever one of them changes, which also tells a view when to read its other lists again.
 
-/** @import { Message, Page } from "./types.js" */
-import { askWho } from "./account.js";
-import { chatParts, remark } from "./chat.js";
-import { card, h, quiet, show } from "./dom.js";
-import { hideButton, moderateButton } from "./moderation.js";
-import { coalesced } from "./observable.js";
-import { explain } from "./refusals.js";
+/** @import { Connection } from "./connection.js" */
+/** @import { LobbyLists, Message } from "./types.js" */
+import { Observable } from "./observable.js";
 
-/** @param {Page} page */
-export function lobbyChat(page) {
-  const { server, me, mutes, signal } = page;
-  const { lines, people, problem, input } = chatParts("Lobby chat", "Message to the lobby");
-  const load = coalesced(async () => {
-    if (signal.aborted) return;
-    /** @type {Message[] | undefined} */
-    const chat = (await server.ask("chat")).chat;
-    if (!chat) return;
-    const wasAtEnd = lines.scrollTop + lines.clientHeight >= lines.scrollHeight - 8;
-    const draw = (/** @type {Message} */ { name, identity, text, line }) =>
-      remark(
-        identity === "guest" ? `${name} (guest)` : name,
-        text,
-        hideButton(page, `chat ${line}`),
-      );
-    show(lines, ...chat.map(draw), chat.length === 0 && quiet("Nobody has spoken yet."));
-    const others = [...new Set(chat.map(({ name }) => name))].filter((name) => !me.isCalled(name));
-    show(
-      people,
-      ...others.slice(-3).flatMap((name) => [mutes.toggle(name), moderateButton(page, name)]),
-    );
-    if (wasAtEnd) lines.scrollTop = lines.scrollHeight;
-  });
-  const submit = async (/** @type {Event} */ event) => {
-    event.preventDefault();
-    const text = input.value.trim();
-    if (!text) return;
-    if (!me.name) return askWho(page, "To speak in the lobby, you need a name.");
-    input.value = "";
-    // That one word alone is a command.
-    const reply = await server.ask(`chat ${text.replace(/^off$/i, "$&.")}`);
-    if (reply.ok) return load();
-    input.value ||= text;
-    show(problem, explain(reply));
-  };
-  server.whenReady(load, signal);
-  server.listen(
-    ({ notice, game }) => (notice === "chat" || notice === "hidden") && !game && load(),
-    signal,
-  );
-  mutes.onChange(load, signal);
-  signal.addEventListener("abort", () => void server.ask("chat off"));
-  const form = h("form", { class: "row", submit }, input, h("button", {}, "Say"));
-  return card("Lobby", lines, form, problem, quiet("Anyone can read this chat."), people);
+export class Lobby extends Observable {
+  /** @type {LobbyLists | null} */
+  lists = null;
+
+  /**
+   * @param {Connection} server
+   * @param {AbortSignal} signal It follows the lobby until then.
+   */
+  constructor(server, signal) {
+    super();
+    server.whenReady(async () => {
+      const reply = await server.insist("lobby", signal);
+      if (reply.ok) this.#take(reply);
+    }, signal);
+    server.listen((news) => {
+      if (news.notice === "lobby") this.#take(news);
+    }, signal);
+    signal.addEventListener("abort", () => void server.ask("lobby off"));
+  }
+
+  /** @param {Message} message */
+  #take({ open, live, tournaments, people }) {
+    this.lists = { open, live, tournaments, people };
+    this.changed();
+  }
 }

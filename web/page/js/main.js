@@ -11,6 +11,7 @@ import { home } from "./home.js";
 import { Identity } from "./identity.js";
 import { Inbox } from "./inbox.js";
 import { takeSecrets } from "./invitation.js";
+import { Keys } from "./keys.js";
 import { missing } from "./lists.js";
 import { Mutes } from "./mutes.js";
 import { Outbox } from "./outbox.js";
@@ -20,7 +21,8 @@ import { search } from "./search.js";
 import { clearProblems } from "./toasts.js";
 import { tournament } from "./tournament.js";
 import { tournamentList } from "./tournaments.js";
-import { waitingItems, waitingList, whenWaitingChanges } from "./waiting.js";
+import { waitingItems, whenWaitingChanges } from "./waiting-items.js";
+import { waitingList } from "./waiting.js";
 
 /** @type {[RegExp, (page: Page, name: string) => HTMLElement][]} */
 const ROUTES = [
@@ -40,23 +42,21 @@ const TROUBLES = {
 
 const server = new Connection();
 const me = new Identity(server);
+const keys = new Keys(me);
+const mutes = new Mutes(server, me);
+const agenda = new Agenda(server, me);
+const outbox = new Outbox(server, me, keys);
+const inbox = new Inbox(server, me, agenda, mutes);
 /** @type {App} */
-const app = {
-  server,
-  me,
-  mutes: new Mutes(server, me),
-  outbox: new Outbox(server, me),
-  agenda: new Agenda(server, me),
-  inbox: new Inbox(server, me),
-  go,
-};
+const app = { server, me, keys, mutes, agenda, outbox, inbox, go };
 let leaving = new AbortController();
 let subject = "";
 
 function entitle(text = subject) {
   subject = text;
   const waiting = waitingItems(app).length;
-  document.title = `${waiting ? `(${waiting}) ` : ""}${subject && `${subject} · `}fliplog`;
+  const title = subject ? `${subject} · fliplog` : "fliplog";
+  document.title = waiting > 0 ? `(${waiting}) ${title}` : title;
 }
 
 function render() {
@@ -67,7 +67,7 @@ function render() {
   entitle("");
   const [pattern, view] = ROUTES.find(([route]) => route.test(location.pathname)) ?? [];
   const name = pattern?.exec(location.pathname)?.[1] ?? "";
-  if (view === game) takeSecrets(me, Number(name));
+  if (view === game) takeSecrets(keys, Number(name));
   const page = { ...app, entitle, signal: leaving.signal };
   // A game puts the list where it cannot move the board.
   part("view").replaceChildren(
@@ -99,15 +99,11 @@ document.addEventListener("click", (event) => {
 addEventListener("popstate", render);
 addEventListener("loginneeded", () => askWho(app, "That needs an account."));
 me.onChange(render);
-app.mutes.onChange(app.agenda.reload);
 whenWaitingChanges(app, () => entitle());
 
 server.listen(({ local }) => {
   if (local) show(part("offline"), TROUBLES[server.trouble]);
   if (local === "ready") clearProblems();
 });
-server.open(async (ask) => {
-  await me.introduce(ask);
-  await app.mutes.introduce(ask);
-});
+server.open((ask) => me.introduce(ask));
 render();

@@ -1,38 +1,36 @@
 // The dialog of private messages, which also lists who is muted.
 
 /** @import { Letter } from "./inbox.js" */
-/** @import { App } from "./types.js" */
-import { remark } from "./chat.js";
-import { dialog, nameField } from "./dialog.js";
+/** @import { App, Person } from "./types.js" */
+import { dialog, handleField } from "./dialog.js";
 import { h, quiet, show } from "./dom.js";
+import { handleOf, markedName, nameOf } from "./people.js";
 import { explain } from "./refusals.js";
-
-/** @param {Letter} letter */
-export const sender = ({ name, isGuest }) =>
-  isGuest && name !== "guest" ? `${name} (guest)` : name;
+import { remark } from "./remarks.js";
 
 /**
  * @param {App} app
- * @param {string} [to]
+ * @param {Person} [to]
  */
-export function openMessages({ inbox, mutes, me }, to) {
+export function openMessages(app, to) {
+  const { inbox, mutes } = app;
   const lines = h("div", {
     class: "chat",
     role: "log",
     "aria-label": "Private messages",
     tabindex: 0,
   });
-  const people = h("div", { class: "row" });
-  const latest = inbox.letters.findLast(({ name }) => !mutes.has(name) && name !== "guest");
-  const name = nameField({ value: to ?? latest?.name, autofocus: !to && !latest });
+  const unmuteButtons = h("div", { class: "row" });
+  const addressee = to ?? inbox.letters.findLast((letter) => !mutes.has(letter));
+  const handle = handleField({ value: addressee && handleOf(addressee), autofocus: !addressee });
   const text = h("input", {
     required: true,
     maxlength: 500,
     autocomplete: "off",
-    autofocus: Boolean(name.value),
+    autofocus: Boolean(addressee),
   });
   const send = async () => {
-    const reply = await inbox.send(name.value, text.value);
+    const reply = await inbox.send(handle.value, text.value);
     if (!reply.ok) return explain(reply);
     text.value = "";
     return "";
@@ -41,24 +39,28 @@ export function openMessages({ inbox, mutes, me }, to) {
     "Messages",
     [
       lines,
-      people,
-      h("label", {}, "To", name),
+      unmuteButtons,
+      h("label", {}, "To", handle),
       h("label", {}, "Private message", text),
-      quiet(
-        `It reaches only somebody who is here, and the server does not keep it.${me.name ? "" : " To be answered, log in or take a name."}`,
-      ),
+      quiet("It reaches only somebody who is here, and the server does not keep it."),
     ],
     { submits: { send: "Send" }, submit: send },
   );
+  /** @param {Letter} letter */
+  const line = (letter) => {
+    const isOwn = Boolean(letter.isOwn);
+    const speaker = isOwn ? `You to ${nameOf(letter)}` : markedName(letter);
+    return remark(app, { person: letter, speaker, text: letter.text, isOwn });
+  };
   const draw = () => {
-    const heard = inbox.letters.filter((letter) => letter.isOwn || !mutes.has(letter.name));
-    show(lines, ...heard.map((it) => remark(it.isOwn ? `You to ${it.name}` : sender(it), it.text)));
+    show(lines, ...inbox.letters.filter((it) => it.isOwn || !mutes.has(it)).map(line));
     lines.scrollTop = lines.scrollHeight;
-    const senders = heard.filter((letter) => !letter.isOwn).map((letter) => letter.name);
-    show(people, ...[...new Set([...senders, ...mutes.names])].map((it) => mutes.toggle(it)));
-    inbox.markRead();
+    show(unmuteButtons, ...mutes.people.map((person) => mutes.toggle(person)));
+    inbox.markRead(() => true);
   };
   inbox.onChange(draw, signal);
   mutes.onChange(draw, signal);
   draw();
+  // Another tab or device may have changed the list.
+  void mutes.read();
 }

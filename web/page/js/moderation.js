@@ -1,29 +1,32 @@
 // What a moderator can do to a person and to a line of chat.
 
-/** @import { App } from "./types.js" */
+/** @import { App, Person } from "./types.js" */
 import { dialog } from "./dialog.js";
 import { button, h, select } from "./dom.js";
-import { complain, explain } from "./refusals.js";
+import { handleOf, nameOf } from "./people.js";
+import { explain } from "./refusals.js";
 import { toast } from "./toasts.js";
 
 /**
  * @param {App} app
- * @param {string} name
+ * @param {Person} person
  */
-function askMeasure({ server }, name) {
+export function askMeasure({ server }, person) {
+  const handle = handleOf(person);
   const measure = select([
-    [`silence ${name} 60`, "Silence for an hour"],
-    [`silence ${name} 1440`, "Silence for a day"],
-    [`silence ${name} 0`, "Let speak again"],
-    [`kick ${name}`, "Kick"],
-    [`ban ${name}`, "Ban"],
-    [`unban ${name}`, "Lift the ban"],
+    [`silence ${handle} 60`, "Silence for an hour"],
+    [`silence ${handle} 1440`, "Silence for a day"],
+    [`silence ${handle} 0`, "Let speak again"],
+    [`kick ${handle}`, "Kick"],
+    [`ban ${handle}`, "Ban"],
+    [`unban ${handle}`, "Lift the ban"],
   ]);
   const submit = async () => {
     const reply = await server.ask(`moderate ${measure.value}`);
-    return reply.ok ? void toast("It is done.") : explain(reply);
+    if (!reply.ok) return explain(reply);
+    toast("It is done.");
   };
-  dialog(`Moderate ${name}`, [h("label", {}, "Measure", measure)], {
+  dialog(`Moderate ${nameOf(person)}`, [h("label", {}, "Measure", measure)], {
     submits: { order: "Do it" },
     submit,
   });
@@ -31,24 +34,20 @@ function askMeasure({ server }, name) {
 
 /**
  * @param {App} app
- * @param {string} name
+ * @param {Person} person
  */
-export const moderateButton = (app, name) =>
+export const moderateButton = (app, person) =>
   app.me.isModerator &&
-  !app.me.isCalled(name) &&
-  name !== "guest" &&
-  button(`Moderate ${name}`, () => askMeasure(app, name), { class: "minor" });
+  !app.me.is(person) &&
+  button(`Moderate ${nameOf(person)}`, () => askMeasure(app, person), { class: "minor" });
 
 /**
+ * Gives the problem, if the server refuses.
  * @param {App} app
  * @param {string} place As `moderate hide` names it.
  */
-export function hideButton({ me, server }, place) {
-  const hide = async () => {
-    const reply =
-      confirm("Hide this line from everyone, for good?") &&
-      (await server.ask(`moderate hide ${place}`));
-    if (reply && !reply.ok) complain(reply);
-  };
-  return me.isModerator && button("Hide", hide, { class: "minor", "data-place": place });
+export async function hideLine({ server }, place) {
+  if (!confirm("Hide this line from everyone, for good?")) return;
+  const reply = await server.ask(`moderate hide ${place}`);
+  return reply.ok ? undefined : explain(reply);
 }

@@ -1,18 +1,19 @@
-// Whom we do not hear. The server keeps an account's list, and this browser a guest's.
+// Whom we have muted. The server keeps the list, and sends nothing new of theirs. The page reads it
+// for its buttons, and to hide what they said in a game's log or an earlier message.
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Identity } from "./identity.js" */
-/** @import { Ask } from "./types.js" */
+/** @import { Message, Person } from "./types.js" */
 import { button } from "./dom.js";
 import { Observable } from "./observable.js";
+import { handleOf, nameOf, personOf } from "./people.js";
 import { complain } from "./refusals.js";
-import { kept, whenChangedElsewhere } from "./storage.js";
+import { kept } from "./storage.js";
 
 export class Mutes extends Observable {
-  /** @type {string[]} In lower case. */
-  names = [];
+  /** @type {string[]} Names in lower case, each with a tag if it means one guest. */
+  #handles = [];
   #server;
-  #me;
 
   /**
    * @param {Connection} server
@@ -21,66 +22,78 @@ export class Mutes extends Observable {
   constructor(server, me) {
     super();
     this.#server = server;
-    this.#me = me;
-    this.names = this.#stored();
-    me.onChange(() => {
-      this.#take(this.#stored());
-      if (me.isAccount && server.isReady) void this.introduce((line) => server.ask(line));
+    server.whenReady(() => {
+      void this.read();
+      if (!me.isAccount) void this.#handOverStoredList();
     });
-    // Each tab's connection has its own copy of the list.
-    whenChangedElsewhere("muted", () => {
-      const [before, now] = [this.names, this.#stored()];
-      if ((kept.get("muted")?.owner ?? null) !== me.account) return;
-      for (const name of now) if (!before.includes(name)) void server.ask(`mute ${name}`);
-      for (const name of before) if (!now.includes(name)) void server.ask(`unmute ${name}`);
-      this.#take(now);
-    });
+    me.onChange(() => server.isReady && this.read());
   }
 
-  /** @returns {string[]} */
-  #stored() {
-    const { owner = null, names = [] } = kept.get("muted") ?? {};
-    return owner === this.#me.account ? names : [];
+  /** Earlier versions of the page kept a guest's list in the browser. */
+  async #handOverStoredList() {
+    const stored = kept.get("muted");
+    if (!stored || stored.owner) return;
+    for (const name of stored.names) {
+      // That stood for all the guests with no name, and would now mute one of them by chance.
+      if (name === "guest") continue;
+      const reply = await this.#server.insist(`mute ${name}`);
+      if (!reply.ok) return;
+      this.#take(reply);
+    }
+    kept.set("muted", null);
   }
 
-  /** @param {string[]} names */
-  #take(names) {
-    if (`${names}` === `${this.names}`) return;
-    this.names = names;
+  async read() {
+    this.#take(await this.#server.insist("mute"));
+  }
+
+  /** @param {Message} reply */
+  #take({ ok, muted }) {
+    if (!ok || muted.join() === this.#handles.join()) return;
+    this.#handles = muted;
     this.changed();
   }
 
-  /** @param {string[]} names */
-  #keep(names) {
-    kept.set("muted", { owner: this.#me.account, names });
-    this.#take(names);
+  /** @param {string} command */
+  async #change(command) {
+    const reply = await this.#server.ask(command);
+    if (reply.ok) this.#take(reply);
+    else complain(reply);
   }
 
-  /** @param {Ask} ask */
-  async introduce(ask) {
-    if (!this.#me.isAccount) for (const name of this.#stored()) void ask(`mute ${name}`);
-    const reply = await ask("mute");
-    if (reply.ok) this.#keep(reply.muted);
-  }
-
-  /** @param {string | null | undefined} name */
-  has(name) {
-    return this.names.includes(name?.toLowerCase() ?? "");
+  get people() {
+    return this.#handles.map(personOf);
   }
 
   /**
-   * A button that mutes that name, or undoes it.
-   * @param {string} name
+   * The entry of the list that mutes this person. One with a tag holds under any name.
+   * @param {Person} person
    */
-  toggle(name) {
-    const verb = this.has(name) ? "Unmute" : "Mute";
-    const press = async () => {
-      const reply = await this.#server.ask(`${verb} ${name}`);
-      if (reply.ok) this.#keep(reply.muted);
-      else complain(reply);
-    };
-    return button(`${verb} ${name === "guest" ? "unnamed guests" : name}`, press, {
-      class: "minor",
-    });
+  #entryFor({ name, tag }) {
+    return this.people.find((muted) =>
+      muted.tag ? muted.tag === tag : muted.name === name.toLowerCase(),
+    );
+  }
+
+  /** @param {Person} person */
+  has(person) {
+    return Boolean(this.#entryFor(person));
+  }
+
+  /** @param {Person} person */
+  mute(person) {
+    return this.#change(`mute ${handleOf(person)}`);
+  }
+
+  /**
+   * A button that mutes that person, or undoes it.
+   * @param {Person} person
+   */
+  toggle(person) {
+    const entry = this.#entryFor(person);
+    const attributes = { class: "minor", "data-person": handleOf(person) };
+    if (!entry) return button(`Mute ${nameOf(person)}`, () => this.mute(person), attributes);
+    const unmute = () => this.#change(`unmute ${handleOf(entry)}`);
+    return button(`Unmute ${nameOf(person)}`, unmute, attributes);
   }
 }

@@ -2,7 +2,9 @@
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Identity } from "./identity.js" */
+/** @import { Keys } from "./keys.js" */
 /** @import { Message } from "./types.js" */
+import { isOnScreen } from "./address.js";
 import { PROMPT_MS } from "./connection.js";
 import { Observable, coalesced } from "./observable.js";
 import { explain } from "./refusals.js";
@@ -43,15 +45,18 @@ export class Outbox extends Observable {
   #flush = coalesced(() => this.#sendAll());
   #server;
   #me;
+  #keys;
 
   /**
    * @param {Connection} server
    * @param {Identity} me
+   * @param {Keys} keys
    */
-  constructor(server, me) {
+  constructor(server, me, keys) {
     super();
     this.#server = server;
     this.#me = me;
+    this.#keys = keys;
     server.whenReady(this.#flush);
     me.onChange(() => this.refused.clear());
     whenChangedElsewhere("unsent", () => this.changed());
@@ -103,11 +108,7 @@ export class Outbox extends Observable {
       const next = this.unsent.find(({ game }) => this.#adopted.has(game));
       if (!next) break;
       const { game, command, seq } = next;
-      const ask = (/** @type {string} */ line) => this.#server.insist(line, undefined, PROMPT_MS);
-      const send = () => ask(`${game}: ${command} @${seq}`);
-      let reply = await send();
-      if (reply.error === "not-seated")
-        [, reply] = await Promise.all([ask(this.#me.resumption(game)), send()]);
+      const reply = await this.#send(game, `${game}: ${command} @${seq}`);
       if (reply.error === "offline") return;
       const others = this.#stored().filter((it) => it.game !== game || it.command !== command);
       kept.set("unsent", others);
@@ -115,6 +116,21 @@ export class Outbox extends Observable {
       this.changed();
     }
     this.#adopted.clear();
+  }
+
+  /**
+   * Takes the seat for it, if this connection does not have that.
+   * @param {number} game
+   * @param {string} line
+   */
+  async #send(game, line) {
+    const ask = (/** @type {string} */ text) => this.#server.insist(text, undefined, PROMPT_MS);
+    const reply = await ask(line);
+    if (reply.error !== "not-seated") return reply;
+    const [, seated] = await Promise.all([ask(this.#keys.resumption(game)), ask(line)]);
+    // The agenda has the result of a game only for a player who was not at it.
+    if (!isOnScreen(game)) void this.#server.ask(`${game}: Q`);
+    return seated;
   }
 
   /**
@@ -128,7 +144,9 @@ export class Outbox extends Observable {
     const text = isMove(command) ? `${subjectOf(command)} was not played. ${why}` : why;
     const refusal = { text, seq: reply.seq ?? seq, error: reply.error };
     this.refused.set(game, refusal);
-    const expire = () => this.refused.get(game) === refusal && this.dismiss(game);
+    const expire = () => {
+      if (this.refused.get(game) === refusal) this.dismiss(game);
+    };
     if (reply.retry_ms) setTimeout(expire, reply.retry_ms);
   }
 }

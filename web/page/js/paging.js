@@ -5,11 +5,12 @@
 /** @import { Observable } from "./observable.js" */
 /** @import { Page } from "./types.js" */
 import { button, h, quiet, show } from "./dom.js";
-import { coalesced } from "./observable.js";
+import { coalesced, sleep } from "./observable.js";
 
-const POLL_MS = 3000;
+/** On a busy server the lobby changes every second, which is too often to read a list again. */
+const REST_MS = 3000;
 /** For a list that the server must search all its games for. */
-export const SLOW_POLL_MS = 15000;
+export const LONG_REST_MS = 15000;
 const PAGE_SIZE = 20;
 /** How many entries a filter may pass over before the reader is asked whether to go on. */
 const MOST_SKIPPED = 100;
@@ -17,14 +18,28 @@ const MOST_SKIPPED = 100;
 /** @typedef {{entries: any[], more: boolean}} Found */
 
 /**
- * Runs `load` now and every few seconds, while the page can be seen. It gives a way to run it sooner.
+ * Runs `load` on each connection, and when `source` changes. It gives a way to run it at once.
  * @param {Page} page
+ * @param {Observable} source
  * @param {() => Promise<unknown>} load
+ * @param {number} restMs The least time between two runs that `source` causes.
  */
-export function poll({ server, signal }, load, everyMs = POLL_MS) {
-  const run = coalesced(async () => server.isReady && !signal.aborted && load());
-  const timer = setInterval(() => document.hidden || run(), everyMs);
-  signal.addEventListener("abort", () => clearInterval(timer));
+export function keepFresh({ server, signal }, source, load, restMs = REST_MS) {
+  const run = coalesced(async () => {
+    if (server.isReady && !signal.aborted) await load();
+  });
+  let isStale = false;
+  const catchUp = coalesced(async () => {
+    if (!isStale || document.hidden) return;
+    isStale = false;
+    await run();
+    await sleep(restMs);
+  });
+  source.onChange(() => {
+    isStale = true;
+    void catchUp();
+  }, signal);
+  document.addEventListener("visibilitychange", catchUp, { signal });
   server.whenReady(run, signal);
   return run;
 }
@@ -50,6 +65,21 @@ export async function gather(server, command, field, wanted, keep = () => true) 
 }
 
 /**
+ * As `gather`, but it asks nothing if the page that the lobby has sent is enough.
+ * @param {any[] | undefined} firstPage
+ * @param {Parameters<typeof gather>} request
+ * @returns {Promise<Found | null>}
+ */
+export async function gatherBeyond(firstPage, ...request) {
+  if (!firstPage) return null;
+  const [, , , wanted, keep = () => true] = request;
+  const entries = firstPage.filter(keep);
+  const isWholeList = firstPage.length < PAGE_SIZE;
+  if (isWholeList || entries.length > wanted) return { entries, more: !isWholeList };
+  return gather(...request);
+}
+
+/**
  * @param {string} what
  * @param {() => unknown} press
  */
@@ -66,13 +96,12 @@ export const moreButton = (what, press) => button(`More ${what}`, press, { class
  * @param {(entries: any[]) => Child | Promise<Child>} list.draw
  * @param {string} [list.ifNone] Without it, an empty list has no card.
  * @param {Child} [list.footer]
- * @param {number} [list.everyMs]
- * @param {Observable} [list.source] It is also read again when this changes.
+ * @param {Observable} list.source It is read again when this changes.
+ * @param {number} [list.restMs]
+ * @param {Observable} [list.urgentSource] A change of this does not wait for the rest to end.
  */
-export function listCard(
-  page,
-  { title, what, first, load, draw, ifNone, footer, everyMs, source },
-) {
+export function listCard(page, list) {
+  const { title, what, first, load, draw, ifNone, footer, source, restMs, urgentSource } = list;
   const body = h("div", { class: "stack" });
   const element = h("section", { class: "card", hidden: true }, h("h2", {}, title), body, footer);
   let wanted = first;
@@ -80,19 +109,17 @@ export function listCard(
     wanted += PAGE_SIZE;
     return refresh();
   };
-  const refresh = poll(
-    page,
-    async () => {
-      const found = await load(wanted);
-      if (!found) return;
-      const entries = found.entries.slice(0, wanted);
-      const hasMore = found.more || found.entries.length > entries.length;
-      const shown = entries.length > 0 ? await draw(entries) : !hasMore && quiet(ifNone ?? "");
-      show(body, shown, hasMore && moreButton(what, more));
-      element.hidden = entries.length === 0 && !hasMore && !ifNone;
-    },
-    everyMs,
-  );
-  source?.onChange(refresh, page.signal);
+  const update = async () => {
+    const found = await load(wanted);
+    if (!found) return;
+    const entries = found.entries.slice(0, wanted);
+    const hasMore = found.more || found.entries.length > entries.length;
+    const isEmpty = entries.length === 0 && !hasMore;
+    const shown = entries.length > 0 && (await draw(entries));
+    show(body, shown, isEmpty && ifNone && quiet(ifNone), hasMore && moreButton(what, more));
+    element.hidden = isEmpty && !ifNone;
+  };
+  const refresh = keepFresh(page, source, update, restMs);
+  urgentSource?.onChange(refresh, page.signal);
   return element;
 }

@@ -4,9 +4,10 @@
 import { askToClose } from "./account.js";
 import { button, card, h, quiet, show } from "./dom.js";
 import { gameList, missing } from "./lists.js";
+import { Lobby } from "./lobby.js";
 import { openMessages } from "./messages.js";
 import { moderateButton } from "./moderation.js";
-import { SLOW_POLL_MS, gather, listCard, poll } from "./paging.js";
+import { LONG_REST_MS, gather, keepFresh, listCard } from "./paging.js";
 import { askTerms } from "./seating.js";
 
 /**
@@ -34,14 +35,15 @@ function heading(page, { name, since, banned, closed, moderator, online }) {
     banned && "banned",
     online && "here now",
   ];
-  const state = states.flatMap((it) => (it ? [` · ${it}`] : [])).join("");
-  const isOther = !page.me.isCalled(name) && !banned && !closed;
+  const about = [`A member since ${date}`, ...states.filter(Boolean)].join(" · ");
+  const person = { name, identity: "account" };
+  const isOther = !page.me.is(person) && !banned && !closed;
   return [
-    h("div", { class: "lead" }, h("h1", {}, name), quiet(`A member since ${date}${state}`)),
-    isOther && button("Challenge", () => askTerms(page, name), { class: "primary" }),
-    isOther && online && button("Send a message", () => openMessages(page, name)),
-    isOther && page.mutes.toggle(name),
-    !closed && !moderator && moderateButton(page, name),
+    h("div", { class: "lead" }, h("h1", {}, name), quiet(about)),
+    isOther && button("Challenge", () => askTerms(page, person), { class: "primary" }),
+    isOther && online && button("Send a message", () => openMessages(page, person)),
+    isOther && page.mutes.toggle(person),
+    !closed && !moderator && moderateButton(page, person),
     page.me.account === name &&
       button("Close my account", () => askToClose(page), { class: "minor" }),
     h("a", { href: `/search?player=${name}*` }, "Their results and openings"),
@@ -53,20 +55,22 @@ function heading(page, { name, since, banned, closed, moderator, online }) {
  * @param {string} name
  */
 export function profile(page, name) {
+  const lobby = new Lobby(page.server, page.signal);
   const top = h("div", { class: "row" });
   const ratings = h("div", { class: "stack" });
   const games = listCard(page, {
     title: "Latest games",
     what: "games",
     first: 10,
-    everyMs: SLOW_POLL_MS,
+    source: lobby,
+    restMs: LONG_REST_MS,
     load: (wanted) => gather(page.server, `games played player ${name}*`, "games", wanted),
     draw: gameList,
     ifNone: "None yet.",
   });
   const view = h("div", { class: "stack" });
   page.entitle(name);
-  const refresh = poll(page, async () => {
+  const refresh = keepFresh(page, lobby, async () => {
     const found = await page.server.ask(`profile ${name}`);
     if (found.error === "unknown-player" || found.error === "bad-argument")
       show(view, missing("There is no such player."));

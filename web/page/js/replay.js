@@ -4,19 +4,19 @@
 /** @import { Table } from "./table.js" */
 /** @import { Step } from "./tree.js" */
 /** @import { Page, Scene } from "./types.js" */
-import { remark } from "./chat.js";
 import { button, card, h, quiet, show } from "./dom.js";
 import { explorer } from "./explorer.js";
 import { graph } from "./graph.js";
 import { live } from "./live.js";
 import { coalesced } from "./observable.js";
+import { playersLine, remark } from "./remarks.js";
 import { repetition } from "./repetition.js";
 import { reviewer } from "./review.js";
 import { fetchScenes } from "./scenes.js";
 import { tools } from "./study.js";
 import { transport } from "./transport.js";
 import { Tree } from "./tree.js";
-import { count, happening, moveLimit, rivalSeat, shortMove, verdict, who } from "./words.js";
+import { count, happening, moveLimit, rivalSeat, shortMove, verdict } from "./words.js";
 
 /** Browsers limit how often the address may change. */
 const LINK_DELAY_MS = 80;
@@ -140,16 +140,16 @@ export function replay(page, { table, board, players, below, side, heading, swit
     board.draw(scene.board, { last: scene.last, advised });
     players.draw({ ...scene, players: game.players, identities: game.identities }, null);
     const ending = step === tree.standing.at(-1) && game.result && verdict(game, game.result);
-    const heard = step.said.filter(
-      ({ seat }) => seat === table.seat || !mutes.has(game.players[seat]),
-    );
+    const heard = step.said
+      .map((said) => playersLine(page, game, table.seat, said))
+      .filter((line) => line.isOwn || !mutes.has(line.person));
     show(
       status,
       note && h("p", { class: "problem" }, note),
       ending && quiet(caption(table, step)),
       h("p", { class: "status" }, ending || caption(table, step)),
       moveLimit(scene) && quiet(moveLimit(scene)),
-      h("div", { class: "chat" }, ...heard.map((said) => remark(who(game, said.seat), said.text))),
+      h("div", { class: "chat" }, ...heard.map((line) => remark(page, line))),
     );
     repeat.hidden = !ending;
     controls.draw(scene.moves, line.length - 1, isPlaying);
@@ -217,6 +217,11 @@ export function replay(page, { table, board, players, below, side, heading, swit
     else void load();
   };
   table.onChange(keepUp, signal);
+  mutes.onChange(() => go(here, isPlaying), signal);
+  // The scenes that were read have the words of a line that a moderator has now hidden.
+  server.listen(({ event, game }) => {
+    if (event === "hidden" && game === table.game) scenes = [];
+  }, signal);
   board.onMove = () => {};
 
   const isOver = table.position?.status === "finished" && !table.seat;

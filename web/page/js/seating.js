@@ -1,27 +1,37 @@
 // Taking a seat: in a new game, or in one that we are invited to.
 
-/** @import { App, Message, Summary } from "./types.js" */
-import { dialog, nameField } from "./dialog.js";
+/** @import { App, Message, Person, Summary } from "./types.js" */
+import { dialog, handleField } from "./dialog.js";
 import { h } from "./dom.js";
+import { gather } from "./paging.js";
+import { handleOf, nameOf } from "./people.js";
 import { complain, explain, isAboutName } from "./refusals.js";
 import { termsFields } from "./terms.js";
 
 const GONE = "That invitation is no longer open.";
+const MOST_OFFERS_READ = 100;
 /** One seat is taken at a time, so that two presses never open two games. */
 let isSitting = false;
 
 /**
- * Goes to the game in which `take` gets a seat. The result is null if another press came first.
  * @param {App} app
- * @param {() => Promise<Message>} take
+ * @param {Summary} game
  */
-async function sit({ agenda, go }, take) {
+export const isOwnGame = ({ me, keys }, game) =>
+  Boolean(keys.get(game.game)) || me.hasAccountSeat(game);
+
+/**
+ * Goes to the game in which the command gets a seat. The result is null if another press came first.
+ * @param {App} app
+ * @param {string} command
+ * @returns {Promise<Message | null>}
+ */
+async function sit({ server, keys, go }, command) {
   if (isSitting) return null;
   isSitting = true;
-  const reply = await take().finally(() => {
-    isSitting = false;
-  });
-  if (reply.ok && reply.seat) agenda.follow(reply.game, { seat: reply.seat });
+  const reply = await server.ask(command);
+  isSitting = false;
+  if (reply.ok && reply.key) keys.keep(reply.game, reply.key);
   if (reply.ok) go(`/games/${reply.game}`);
   return reply;
 }
@@ -31,42 +41,41 @@ async function sit({ agenda, go }, take) {
  * @param {string} command One that takes a seat.
  */
 export async function sitAndGo(app, command) {
-  const reply = await sit(app, () => app.me.sit(command));
+  const reply = await sit(app, command);
   if (reply && !reply.ok) complain(reply);
 }
 
 /**
+ * Goes to our offer if we have made one already.
  * @param {App} app
  * @param {number} old
  */
 export async function offerRematch(app, old) {
-  const own = app.agenda.own.find(
-    ({ position }) => position.rematch_of === old && !position.result,
-  );
-  if (own) app.go(`/games/${own.game}`);
-  else await sitAndGo(app, `rematch ${old}`);
+  const reply = await sit(app, `rematch ${old}`);
+  if (!reply || reply.ok) return;
+  if (reply.error !== "offer-open") return complain(reply);
+  const own = await gather(app.server, "games mine waiting", "games", MOST_OFFERS_READ);
+  const offer = own?.entries.find((game) => game.rematch_of === old);
+  if (offer) app.go(`/games/${offer.game}`);
+  else complain(reply);
 }
 
 /**
- * Whether only our seat in the game before shows that this rematch is for us.
+ * Whether only our key to the game before shows that this rematch is for us.
  * @param {App} app
  * @param {Summary} game
  */
-export const isOursBySeat = ({ me }, { rematch_of, opponent, private_chat }) =>
-  Boolean(rematch_of && me.key(rematch_of)) &&
-  (private_chat || opponent === "guest" || !me.isCalled(opponent));
+export const isOursByKey = ({ keys, agenda }, { game, rematch_of }) =>
+  Boolean(rematch_of && keys.get(rematch_of)) && !agenda.find(game);
 
 /**
+ * The server takes an answer to such a rematch once it has seen that key.
  * @param {App} app
- * @param {Summary} offer
- * @returns {Promise<Message>}
+ * @param {Summary} game
  */
-async function takeRematch({ server, me }, { game, rematch_of: old = 0 }) {
-  void server.ask(me.resumption(old));
-  // Unlike "rematch", this opens no game if the offer has just ended.
-  const reply = await server.ask(`accept ${game}`);
-  if (reply.ok) me.keep(reply.game, reply.key);
-  return reply;
+function showKeyIfNeeded(app, game) {
+  if (game.rematch_of && isOursByKey(app, game))
+    void app.server.ask(app.keys.resumption(game.rematch_of));
 }
 
 /**
@@ -75,17 +84,16 @@ async function takeRematch({ server, me }, { game, rematch_of: old = 0 }) {
  * @param {string | null} invite
  */
 export async function join(app, game, invite = null) {
-  const command = `join ${game.game}${invite ? ` invite ${invite}` : ""}`;
-  const reply = await sit(app, () =>
-    isOursBySeat(app, game) ? takeRematch(app, game) : app.me.sit(command, game.game),
-  );
+  showKeyIfNeeded(app, game);
+  // Unlike "rematch", "accept" opens no game if the offer has just ended.
+  const verb = game.rematch_of ? "accept" : "join";
+  const reply = await sit(app, `${verb} ${game.game}${invite ? ` invite ${invite}` : ""}`);
   if (!reply || reply.ok) return;
   complain(reply, {
     "game-over": GONE,
     "not-seated": GONE,
     "game-full": "Somebody else has taken that seat.",
   });
-  await app.agenda.reload();
 }
 
 /**
@@ -93,32 +101,31 @@ export async function join(app, game, invite = null) {
  * @param {Summary} game
  */
 export async function decline(app, game) {
-  const { server, me, agenda } = app;
-  if (isOursBySeat(app, game)) await server.ask(me.resumption(game.rematch_of ?? 0));
-  const reply = await server.ask(`decline ${game.game}`);
+  showKeyIfNeeded(app, game);
+  const reply = await app.server.ask(`decline ${game.game}`);
   if (!reply.ok) complain(reply, { "game-over": GONE, "no-offer": GONE, "not-seated": GONE });
-  await agenda.reload();
 }
 
 /**
  * @param {App} app
- * @param {string} [rival]
+ * @param {Person} [rival]
  */
 export function askTerms(app, rival) {
   const terms = termsFields({ canRate: app.me.isAccount });
-  const name = nameField({ value: rival });
+  const handle = handleField({ value: rival && handleOf(rival) });
   const submit = async () => {
-    if (app.me.isCalled(name.value)) return "That is you.";
+    const nobody = `Nobody is called ${handle.value}.`;
     // These mean something else after "vs".
-    if (/^(anyone|bot|guest)$/i.test(name.value)) return `Nobody is called ${name.value}.`;
-    const command = `new ${terms.game()} ${terms.side()} ${terms.stakes()} vs ${name.value}`;
-    const reply = await sit(app, () => app.me.sit(command));
+    if (/^(anyone|bot|guest)$/i.test(handle.value)) return nobody;
+    const command = `new ${terms.game()} ${terms.side()} ${terms.stakes()} vs ${handle.value}`;
+    const reply = await sit(app, command);
     if (!reply || reply.ok) return;
-    return isAboutName(reply) ? `Nobody is called ${name.value}.` : explain(reply);
+    // The server's sentence offers the nearest name.
+    return isAboutName(reply) ? nobody : explain(reply, { "unknown-player": reply.message });
   };
   dialog(
-    rival ? `Challenge ${rival}` : "Challenge a player",
-    [!rival && h("label", {}, "Their name", name), terms.element],
+    rival ? `Challenge ${nameOf(rival)}` : "Challenge a player",
+    [!rival && h("label", {}, "Their name", handle), terms.element],
     { submits: { send: "Send the challenge" }, submit },
   );
 }

@@ -1,9 +1,21 @@
 // This browser's place at one game: its seat or none, and the game as the server last showed it.
 
 /** @import { GameEvent, Message, Page, Position } from "./types.js" */
+import { isOnScreen } from "./address.js";
 import { Observable, coalesced } from "./observable.js";
 import { isMove } from "./outbox.js";
 import { explain } from "./refusals.js";
+
+/** @param {string[]} rows Of Othello. */
+function emptySquares(rows) {
+  const squares = [];
+  for (const [row, cells] of rows.entries()) {
+    for (const [column, cell] of [...cells].entries()) {
+      if (cell === "-") squares.push(`${"abcdefgh"[column]}${row + 1}`);
+    }
+  }
+  return squares;
+}
 
 export class Table extends Observable {
   /** @type {Position | null} */
@@ -37,24 +49,36 @@ export class Table extends Observable {
     this.game = game;
     server.whenReady(() => this.enter(), signal);
     server.listen((news) => this.#hear(news), signal);
-    outbox.onChange(() => this.position && this.changed(), signal);
-    document.addEventListener("visibilitychange", () => this.#markSeen(), { signal });
+    outbox.onChange(() => {
+      if (this.position) this.changed();
+    }, signal);
     signal.addEventListener("abort", () => this.#leave());
   }
 
+  /** The agenda has the result of a game only for a player who was not at it, so we get up. */
   #leave() {
-    const { server, agenda, outbox } = this.#page;
+    const { server, outbox } = this.#page;
     // The page is only being drawn anew, which the opponent need not be told.
-    if (location.pathname === `/games/${this.game}`) return;
-    // Only a host who is still seated is matched with somebody who asks for any opponent.
-    if (!this.seat || this.position?.status !== "waiting") void server.ask(`${this.game}: Q`);
+    if (isOnScreen(this.game)) return;
     outbox.dismiss(this.game);
-    void agenda.reload();
+    if (this.#isSeeking) this.#leaveOnceJoined();
+    else void server.ask(`${this.game}: Q`);
   }
 
-  #markSeen() {
-    if (this.position && this.seat && !document.hidden)
-      this.#page.agenda.see(this.position, this.seat);
+  /** Only a host who is still seated is matched with somebody who asks for any opponent. */
+  get #isSeeking() {
+    const { status, opponent, private: isPrivate } = this.position ?? {};
+    return Boolean(this.seat) && status === "waiting" && !opponent && !isPrivate;
+  }
+
+  #leaveOnceJoined() {
+    const { server } = this.#page;
+    const waiting = new AbortController();
+    server.listen(({ game, event }) => {
+      if (game !== this.game || (event !== "started" && event !== "finished")) return;
+      waiting.abort();
+      if (!isOnScreen(game)) void server.ask(`${game}: Q`);
+    }, waiting.signal);
   }
 
   /** @param {string} line */
@@ -66,17 +90,16 @@ export class Table extends Observable {
   }
 
   async enter() {
-    const { me, outbox } = this.#page;
+    const { keys, outbox } = this.#page;
     const game = this.game;
-    const maySit = !this.isReplaced && (me.key(game) || me.isAccount);
-    const resumed = maySit ? await this.#ask(me.resumption(game)) : null;
+    const resumed = this.isReplaced ? null : await this.#ask(keys.resumption(game));
     const [watched, log] = await Promise.all([
       this.#ask(`watch ${game}`),
       this.#ask(`log ${game}`),
     ]);
     if ([resumed, log].some((reply) => reply?.error === "offline")) return;
     if (!this.isReplaced) outbox.adopt(game);
-    if (resumed?.error === "bad-key") me.keep(game, null);
+    if (resumed?.error === "bad-key") keys.forget(game);
     this.seat = resumed?.ok ? (resumed.seat ?? "both") : null;
     this.invite = resumed?.invite;
     const refusal = [watched, log].find((reply) => !reply.ok);
@@ -116,7 +139,7 @@ export class Table extends Observable {
     this.readAt = performance.now();
     this.#legal =
       this.isOnMove && listed?.seq === board.seq ? this.#playable(listed?.legal ?? []) : [];
-    this.#markSeen();
+    this.#page.inbox.dismiss((note) => note.game === this.game);
     this.changed();
   }
 
@@ -125,14 +148,8 @@ export class Table extends Observable {
    * @param {string[]} legal
    */
   #playable(legal) {
-    const empties = () =>
-      (this.position?.board ?? []).flatMap((cells, row) =>
-        [...cells].flatMap((cell, column) =>
-          cell === "-" ? [`${"abcdefgh"[column]}${row + 1}`] : [],
-        ),
-      );
     this.isBlocked = legal.length === 0;
-    return this.isBlocked ? empties() : legal;
+    return this.isBlocked ? emptySquares(this.position?.board ?? []) : legal;
   }
 
   /** The first event, once the log has come. */

@@ -5,8 +5,9 @@
 import { button, card, h, quiet, show } from "./dom.js";
 import { exportButton } from "./download.js";
 import { missing, standingsTable } from "./lists.js";
+import { Lobby } from "./lobby.js";
 import { askAnnouncement, askInvitation, askRemoval, askResult } from "./organiser.js";
-import { poll } from "./paging.js";
+import { keepFresh } from "./paging.js";
 import { complain } from "./refusals.js";
 import { moment, progress, titleOf } from "./words.js";
 
@@ -210,11 +211,14 @@ export function tournament(page, number) {
     return reply;
   };
   page.entitle(`Tournament ${number}`);
-  const refresh = poll(page, async () => {
+  // The lobby's lists change when somebody enters, when a round begins, and when a game ends.
+  const refresh = keepFresh(page, new Lobby(server, page.signal), async () => {
     const { error } = await change("");
     if (error === "unknown-tournament" || error === "bad-argument")
       show(view, missing("There is no such tournament."));
   });
-  server.listen((news) => news.notice && `${news.tournament}` === number && refresh(), page.signal);
+  server.listen((news) => {
+    if (news.notice && news.tournament === Number(number)) void refresh();
+  }, page.signal);
   return view;
 }

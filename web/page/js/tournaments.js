@@ -3,17 +3,20 @@
 /** @import { Page, Tournament } from "./types.js" */
 import { button, h, quiet } from "./dom.js";
 import { standingsTable } from "./lists.js";
+import { Lobby } from "./lobby.js";
 import { askPlan } from "./organiser.js";
-import { gather, listCard } from "./paging.js";
+import { gatherBeyond, listCard } from "./paging.js";
 import { progress, titleOf } from "./words.js";
 
 const MOST_STANDINGS = 6;
+const REST_MS = 1000;
 
 /**
  * @param {Page} page
+ * @param {Lobby} lobby
  * @param {number} most How many it shows at first.
  */
-export function tournamentCard(page, most) {
+export function tournamentCard(page, lobby, most) {
   const { server, me } = page;
   const link = (/** @type {Tournament} */ it, /** @type {string} */ text) =>
     h("a", { href: `/tournaments/${it.tournament}` }, text);
@@ -28,7 +31,14 @@ export function tournamentCard(page, most) {
     );
   const load = async (/** @type {number} */ wanted) => {
     const wasHeld = (/** @type {Tournament} */ it) => it.status !== "cancelled";
-    const found = await gather(server, "tournaments", "tournaments", wanted, wasHeld);
+    const found = await gatherBeyond(
+      lobby.lists?.tournaments,
+      server,
+      "tournaments",
+      "tournaments",
+      wanted,
+      wasHeld,
+    );
     const isOver = (/** @type {Tournament} */ it) => Number(it.status === "finished");
     found?.entries.sort((one, other) => isOver(one) - isOver(other));
     return found;
@@ -51,6 +61,8 @@ export function tournamentCard(page, most) {
     title: "Tournaments",
     what: "tournaments",
     first: most,
+    source: lobby,
+    restMs: REST_MS,
     load,
     draw,
     ifNone: "None has been held yet.",
@@ -67,6 +79,6 @@ export function tournamentList(page) {
     { class: "stack" },
     h("h1", {}, "All tournaments"),
     advice,
-    tournamentCard(page, 20),
+    tournamentCard(page, new Lobby(page.server, page.signal), 20),
   );
 }

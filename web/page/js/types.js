@@ -3,8 +3,10 @@
 /** @import * as wire from "../../wire.js" */
 
 /**
+ * @typedef {wire.AgendaItem} AgendaItem
  * @typedef {wire.GameEvent} GameEvent
  * @typedef {wire.Judgement} Judgement
+ * @typedef {wire.Lobby} LobbyLists
  * @typedef {wire.Pairing} Pairing
  * @typedef {wire.Position} Position
  * @typedef {wire.Result} Result
@@ -16,6 +18,11 @@
 /**
  * A game in a list, or a position of one.
  * @typedef {Omit<wire.Summary, "source" | "created">} Summary
+ */
+
+/**
+ * Only a guest has a tag.
+ * @typedef {{name: string, identity?: string, tag?: string}} Person
  */
 
 /** @typedef {Pick<Summary, "kind" | "size" | "clock" | "days" | "rated" | "opening">} Terms */
@@ -44,6 +51,7 @@
  * @typedef {object} App
  * @property {import("./connection.js").Connection} server
  * @property {import("./identity.js").Identity} me
+ * @property {import("./keys.js").Keys} keys
  * @property {import("./mutes.js").Mutes} mutes
  * @property {import("./outbox.js").Outbox} outbox
  * @property {import("./agenda.js").Agenda} agenda

@@ -71,7 +71,8 @@ export function termsOf({ kind, size, clock, days, rated, opening }) {
 
 /** @param {Result} result */
 export function shortResult({ winner, reason, score, double_forfeit }) {
-  const outcome = double_forfeit ? "Both lost" : winner ? `${seatTitle(winner)} won` : "Draw";
+  let outcome = winner ? `${seatTitle(winner)} won` : "Draw";
+  if (double_forfeit) outcome = "Both lost";
   if (reason === "corrected")
     return `${score ? `${score.black}–${score.white}` : outcome}, corrected`;
   if (reason === "aborted") return "Cancelled";
@@ -167,6 +168,10 @@ export function happening(game, event, parent) {
       return `The game went back to ${event.to ? `move ${event.to}` : "the start"}.`;
     case "readmitted":
       return `${who(game, event.seat)} made a new key for the other seat.`;
+    case "reclaimed": {
+      const maker = seatTitle(rivalSeat(game, event.seat));
+      return `${who(game, event.seat)} is back, so the key that ${maker} made for that seat no longer works.`;
+    }
     case "outage":
       return "The server was down. No clock is charged for it.";
     case "created":
@@ -207,7 +212,13 @@ export function progress({ status, format, round, rounds, entrants, starts, held
     open: `open, with ${count(entrants, "player")}${start}`,
     playing: `round ${round} of ${rounds}`,
   };
-  return `${termsOf(terms)} · ${format === "swiss" ? "Swiss" : "round robin"} · ${stages[status] ?? status}${held ? " · the next round is held" : ""}`;
+  const facts = [
+    termsOf(terms),
+    format === "swiss" ? "Swiss" : "round robin",
+    stages[status] ?? status,
+  ];
+  if (held) facts.push("the next round is held");
+  return facts.join(" · ");
 }
 
 /** @param {Tournament} tournament */

@@ -1,0 +1,44 @@
+// How one person is named: to the server, and to the reader.
+
+/** @import { Person, Position } from "./types.js" */
+
+/**
+ * What a command calls them. Many guests can have one name, so a guest's has their tag.
+ * @param {Person} person
+ */
+export const handleOf = ({ name, tag }) => (tag ? `${name}#${tag}` : name);
+
+/**
+ * @param {string} handle
+ * @returns {Person}
+ */
+export function personOf(handle) {
+  const [name = "", tag] = handle.split("#");
+  return { name, tag };
+}
+
+/**
+ * Only a tag tells apart the guests who have no name.
+ * @param {Person} person
+ */
+export const nameOf = (person) => (person.name === "guest" ? handleOf(person) : person.name);
+
+/**
+ * The name, marked if it is a guest's, which anybody could have taken.
+ * @param {Person} person
+ */
+export function markedName(person) {
+  const isNamedGuest = person.identity === "guest" && person.name !== "guest";
+  return isNamedGuest ? `${person.name} (guest)` : nameOf(person);
+}
+
+/**
+ * @param {Position} position
+ * @param {string} seat
+ * @returns {Person}
+ */
+export const personAt = ({ players, identities, tags }, seat) => ({
+  name: players[seat] ?? "guest",
+  identity: identities[seat] ?? "guest",
+  tag: tags?.[seat] ?? undefined,
+});
