@@ -2,7 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Server, become, button, card, click, goHome, gone, see } from "./harness.js";
+import {
+  Server,
+  become,
+  button,
+  card,
+  chooseForLine,
+  click,
+  goHome,
+  gone,
+  see,
+} from "./harness.js";
 
 const timeout = 180_000;
 
@@ -29,11 +39,11 @@ test("logging out reaches every tab, and takes private messages away", { timeout
   await first.bringToFront();
   await button(first, "Log out").waitFor();
 
-  await click(first, "Messages");
   await second.bringToFront();
   await click(second, "Mute bob");
   await button(second, "Unmute bob").waitFor();
   await first.bringToFront();
+  await click(first, "Messages");
   await button(first, "Unmute bob").waitFor();
   await second.bringToFront();
   await click(second, "Log out");
@@ -84,7 +94,7 @@ test(
     assert.equal((await pest.hear("told")).text, "Please stop");
     await click(page, "Close");
 
-    await click(card(page, "Chat"), "Mute pest");
+    await chooseForLine(page, "In the game", "Mute");
     for (const isReloaded of [false, true]) {
       if (isReloaded) await page.reload();
       await button(page, "Unmute pest").waitFor();

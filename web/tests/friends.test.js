@@ -26,12 +26,25 @@ test("only the link seats a friend, and another lets them back in", { timeout },
   await click(friend, "Join this game");
   await host.bringToFront();
   await square(host, "f5, empty, playable").click();
+  const friendsOtherTab = await friend.context().newPage();
   await friend.close();
+  await host.bringToFront();
 
   await click(host, "Let them back in");
   const elsewhere = await server.visit(await path(host.getByRole("dialog")), PHONE);
   await square(elsewhere, "d6, empty, playable").click();
   await square(elsewhere, "d6, white").waitFor();
+
+  const back = await server.visit("/games/1", { beside: friendsOtherTab });
+  await see(back, "White is back, so the key that Black made for that seat no longer works.");
+  await host.bringToFront();
+  await square(host, "c3, empty, playable").click();
+  await back.bringToFront();
+  await square(back, "d3, empty, playable").waitFor();
+  await elsewhere.bringToFront();
+  await elsewhere.reload();
+  await see(elsewhere, "White to move");
+  assert.equal(await button(elsewhere, "Resign").count(), 0);
 });
 
 test("a private game's chat stays with its players, in a rematch too", { timeout }, async (t) => {
@@ -53,7 +66,6 @@ test("a private game's chat stays with its players, in a rematch too", { timeout
   await host.reload();
   await see(host, "The code is 4711");
   await friend.ok("rematch");
-  // A new connection has to show the key of the game before.
   await host.goto(`${server.url}/games/2`);
   await click(host, "Accept the rematch");
   await see(host, "Only the players and moderators can read what you write.");
@@ -70,7 +82,7 @@ test("a slow game waits on every page, across a restart", { timeout }, async (t)
   await server.kill();
   await server.launch();
   await page.reload();
-  await see(page, "It is your turn, with 2d 23h left.");
+  await see(page, "It is your turn, until");
   await click(page, "Go to the game");
   await square(page, "f5, empty, playable").click();
   await see(page, "3d 0h");

@@ -54,7 +54,10 @@ export async function downloaded() {
   for (;;) {
     const name = readdirSync(downloadsPath).find((it) => !/\.(part|crdownload)$/.test(it));
     const text = name && readFileSync(join(downloadsPath, name), "utf8");
-    if (text) return rmSync(join(downloadsPath, name)) ?? text;
+    if (text) {
+      rmSync(join(downloadsPath, name));
+      return text;
+    }
     await sleep(50, null, { ref: false });
   }
 }
@@ -74,7 +77,8 @@ class Link {
   #held = null;
 
   static async open(server) {
-    const [link, sockets] = [new Link(), []];
+    const link = new Link();
+    const sockets = [];
     const relay = createServer((near) => {
       const far = connect(Number(new URL(server.url).port), "127.0.0.1");
       sockets.push(near, far);
@@ -86,7 +90,8 @@ class Link {
       for (const socket of sockets) socket.destroy();
       relay.close();
     });
-    return Object.assign(link, { url: `http://127.0.0.1:${relay.address().port}` });
+    link.url = `http://127.0.0.1:${relay.address().port}`;
+    return link;
   }
 
   #pipe(from, to) {
@@ -113,11 +118,11 @@ export class Server {
 
   /** `flags` is given the folder in which it may make files. */
   static async start(test, flags = () => []) {
-    const server = Object.assign(new Server(), {
-      test,
-      home: mkdtempSync(join(tmpdir(), "fliplog-")),
-    });
-    [server.flags, server.data] = [flags(server.home), join(server.home, "data")];
+    const server = new Server();
+    server.test = test;
+    server.home = mkdtempSync(join(tmpdir(), "fliplog-"));
+    server.flags = flags(server.home);
+    server.data = join(server.home, "data");
     test.after(async () => {
       await server.kill();
       rmSync(server.home, { recursive: true });
@@ -155,15 +160,22 @@ export class Server {
   /** A client in `style json`, which first sends these commands. */
   async client(...commands) {
     const socket = connect(this.port, "127.0.0.1").on("error", () => {});
-    const [next, news] = [lineReader(socket), []];
+    const next = lineReader(socket);
+    const news = [];
     const client = {
-      async ok(line) {
+      async ask(line) {
         socket.write(`${line}\n`);
         for (;;) {
           const message = JSON.parse(await next());
-          if (!("ok" in message)) news.push(message);
-          else return assert.equal(message.ok, true, `${line}: ${message.message}`) ?? message;
+          if ("ok" in message) return message;
+          news.push(message);
         }
+      },
+      /** The test fails if the command is refused. */
+      async ok(line) {
+        const reply = await client.ask(line);
+        assert.equal(reply.ok, true, `${line}: ${reply.message}`);
+        return reply;
       },
       /** Takes the first event or notice of one of these names. */
       async hear(...names) {
@@ -189,20 +201,24 @@ export class Server {
   async visit(path, { link: { url } = this, beside, ...options } = {}) {
     const context =
       beside?.context() ?? (await browser.newContext({ ignoreHTTPSErrors: true, ...options }));
-    const [page, faults] = [await context.newPage(), []];
-    Object.assign(page, { agrees: true, questions: [] });
+    const page = await context.newPage();
+    const faults = [];
+    page.agrees = true;
+    page.questions = [];
     page.on("pageerror", (error) => {
       // Firefox reports a server that is down in this way too.
       if (!/^Firefox can’t establish|^The connection to .* was interrupted/.test(error.message))
         faults.push(error.stack);
     });
-    page.on(
-      "console",
-      (line) => /Content.Security|Trusted/i.test(line.text()) && faults.push(line.text()),
-    );
-    page.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
+    page.on("console", (line) => {
+      if (/Content.Security|Trusted/i.test(line.text())) faults.push(line.text());
+    });
+    page.on("request", (request) => {
+      if (!request.url().includes(url)) faults.push(request.url());
+    });
     page.on("dialog", (dialog) => {
-      (dialog.type() === "confirm" ? page.questions : faults).push(dialog.message());
+      if (dialog.type() === "confirm") page.questions.push(dialog.message());
+      else faults.push(dialog.message());
       return page.agrees ? dialog.accept() : dialog.dismiss();
     });
     this.test.after(async () => {
@@ -231,6 +247,26 @@ export async function become(page, name, way = "Register") {
   await dialog.getByLabel("Password").fill("open sesame");
   await click(dialog, way);
   await page.locator("#account").getByText(name).waitFor();
+}
+
+export async function sayInLobby(page, text) {
+  await page.bringToFront();
+  await page.getByLabel("Message to the lobby").fill(text);
+  await click(page, "Say");
+}
+
+/** `choice` is a button of the dialog that the line of chat with this text opens. */
+export async function chooseForLine(page, text, choice) {
+  await page.bringToFront();
+  await page.getByRole("log").locator("p", { hasText: text }).getByRole("button").click();
+  await click(page.getByRole("dialog").last(), choice);
+}
+
+export async function moderateLine(page, text, measure) {
+  await chooseForLine(page, text, "Moderate");
+  await page.getByLabel("Measure").selectOption(measure);
+  await click(page, "Do it");
+  await page.getByLabel("Measure").waitFor({ state: "detached" });
 }
 
 /** Whether all of it is on the screen, with nothing over its middle. */

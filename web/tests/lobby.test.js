@@ -2,7 +2,19 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, Server, become, button, card, click, gone, see } from "./harness.js";
+import {
+  PHONE,
+  Server,
+  become,
+  button,
+  card,
+  chooseForLine,
+  click,
+  gone,
+  moderateLine,
+  sayInLobby,
+  see,
+} from "./harness.js";
 
 const timeout = 180_000;
 
@@ -12,33 +24,21 @@ test("a moderator hides a line, silences and kicks from the page", { timeout }, 
   server.run(["account", "appoint", "ann"]);
   const pest = await server.visit("/");
   await become(pest, "pest", "Go on as a guest");
-  const say = async (text) => {
-    await pest.bringToFront();
-    await pest.getByLabel("Message to the lobby").fill(text);
-    await click(pest, "Say");
-  };
-  await say("<b>rude</b>");
+  await sayInLobby(pest, "<b>rude</b>");
   const ann = await server.visit("/", PHONE);
   await become(ann, "ann", "Log in");
-  const order = async (measure) => {
-    await ann.bringToFront();
-    await click(card(ann, "Lobby"), "Moderate pest");
-    await ann.getByLabel("Measure").selectOption(measure);
-    await click(ann, "Do it");
-    await ann.getByRole("dialog").waitFor({ state: "detached" });
-  };
   await see(ann, "<b>rude</b>");
-  await click(ann, "Hide");
+  await chooseForLine(ann, "rude", "Hide the line");
   for (const page of [ann, pest]) {
     await page.bringToFront();
     await see(page, "hidden by a moderator");
     await gone(page, "rude");
   }
-  assert.equal(await button(pest, "Hide").count(), 0);
-  await order("Silence for an hour");
-  await say("More");
+  assert.equal(await card(pest, "Lobby").getByRole("log").getByRole("button").count(), 0);
+  await moderateLine(ann, "hidden by a moderator", "Silence for an hour");
+  await sayInLobby(pest, "More");
   await see(card(pest, "Lobby"), "A moderator has silenced you");
-  await order("Kick");
+  await moderateLine(ann, "hidden by a moderator", "Kick");
   await pest.bringToFront();
   await see(pest, "A moderator has sent you away");
 });

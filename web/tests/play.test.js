@@ -127,7 +127,7 @@ test("over TLS, a login lasts through a reload and takes a challenge", { timeout
   });
   const bob = await server.client("register bob open sesame");
   const page = await server.visit("/");
-  await see(page, "No game is in play");
+  await see(page, "Nobody else is playing");
   await click(page, "Log in");
   await page.getByLabel("Name").fill("bob");
   await page.getByLabel("Password").fill("correct horse");

@@ -2,7 +2,21 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Server, become, button, card, click, goHome, invite, gone, see } from "./harness.js";
+import {
+  PHONE,
+  Server,
+  become,
+  button,
+  card,
+  click,
+  goHome,
+  gone,
+  invite,
+  isInSight,
+  sayInLobby,
+  see,
+  square,
+} from "./harness.js";
 
 const timeout = 180_000;
 
@@ -72,13 +86,13 @@ test("a friend's joining and a decline are told on the front page", { timeout },
   await page.reload();
   await card(page, "Your games").waitFor();
   await bob.ok(join);
-  await see(page, "bob has joined your game. It is your turn, and the clocks wait for you.");
+  await see(page, "Game 1, against bob. It is your turn, and the clocks have not started.");
 
   await click(page, "Challenge…");
   await page.getByLabel("Their name").fill("bob");
   await click(page, "Send the challenge");
   await see(page, "Waiting for bob");
-  await see(page, "the clocks wait for you");
+  await see(page, "the clocks have not started");
   await goHome(page);
   await bob.ok("decline 2");
   await see(page, "bob declined your challenge");
@@ -107,4 +121,166 @@ test("a round that has begun comes before all else, and is marked", { timeout },
   await page.getByRole("link", { name: "Your game" }).click();
   await page.getByRole("heading", { name: "Game 1" }).waitFor();
   await button(page, "Resign").waitFor();
+});
+
+const waitingList = (page) => page.getByRole("region", { name: "Waiting for you" });
+
+test("slow games come in the order of their flags, and each in turn", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const ann = await server.client("register ann open sesame");
+  const bob = await server.client("register bob open sesame");
+  for (const days of [7, 3, 14, 1, 0.01, 2]) {
+    const { game } = await ann.ok(`new othello vs bob days ${days}`);
+    await bob.ok(`join ${game}`);
+  }
+  const byFlag = [5, 4, 6, 2, 1, 3];
+  const page = await server.visit("/");
+  await become(page, "ann", "Log in");
+  await click(page, "2 more waiting");
+  const entries = await waitingList(page).getByRole("listitem").allInnerTexts();
+  assert.deepEqual(
+    entries.map((text) => Number(/^Game (\d+)/.exec(text)[1])),
+    byFlag,
+  );
+
+  for (const game of [...byFlag, byFlag[0]]) {
+    await button(page, "Go to the game").first().click();
+    await page.getByRole("heading", { name: `Game ${game}` }).waitFor();
+  }
+  await square(page, "f5, empty, playable").click();
+  await see(page, "bob to move");
+  await goHome(page);
+  await see(page, "1 more waiting");
+  assert.match(await waitingList(page).getByRole("listitem").first().innerText(), /^Game 4,/);
+});
+
+for (const [device, options] of [
+  ["a desk", { viewport: { width: 1120, height: 530 } }],
+  ["a phone", PHONE],
+]) {
+  test(
+    `a round that starts is seen from the lobby's chat, at ${device}`,
+    { timeout },
+    async (t) => {
+      const server = await Server.start(t);
+      const bob = await server.client(
+        "register bob open sesame",
+        "tournament new swiss othello clock 5+0",
+        "enter 1",
+      );
+      await server.client("register ann open sesame", "enter 1");
+      const page = await server.visit("/", options);
+      await become(page, "ann", "Log in");
+      await sayInLobby(page, "When do we start?");
+      await see(page, "When do we start?");
+      await card(page, "Lobby").evaluate((element) => element.scrollIntoView({ block: "center" }));
+      await bob.ok("tournament start 1");
+      const reminder = page.getByRole("button", { name: "Round 1 has begun. You play bob." });
+      await reminder.waitFor();
+      assert.ok(await isInSight(reminder));
+      assert.ok(await isInSight(page.getByLabel("Message to the lobby")));
+      await reminder.click();
+      await button(page, "Resign").waitFor();
+      await gone(page, "Round 1 has begun");
+    },
+  );
+}
+
+test(
+  "a player who misses a round is not told that the organiser did it",
+  { timeout },
+  async (t) => {
+    const server = await Server.start(t);
+    const bob = await server.client(
+      "register bob open sesame",
+      "tournament new swiss othello clock 0.1+0 rounds 2 break 0",
+      "enter 1",
+    );
+    await server.client("register ann open sesame", "enter 1");
+    const page = await server.visit("/");
+    await become(page, "ann", "Log in");
+    await bob.ok("tournament start 1");
+    await bob.hear("paired");
+    if ((await bob.ok("resume 1")).seat === "black") await bob.ok("f5");
+    await see(page, "Game 1: bob won");
+    await see(page, "You will not be paired again in tournament 1.");
+    assert.doesNotMatch(await waitingList(page).innerText(), /organiser|has begun/);
+  },
+);
+
+test("a second device tells of a missed result, and of nothing stale", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const bob = await server.client("register bob open sesame", "new othello vs anyone days 3");
+  const ann = await server.client("register ann open sesame", "join 1", "Q");
+  await bob.ok("new othello vs anyone days 3");
+  await ann.ok("join 2");
+  await ann.ok("Q");
+  await bob.ok("1: resign");
+
+  const devices = [await server.visit("/"), await server.visit("/", PHONE)];
+  for (const page of devices) {
+    await page.bringToFront();
+    await become(page, "ann", "Log in");
+    await see(card(page, "Your games"), "Game 2");
+    await page.reload();
+    await see(card(page, "Your games"), "Game 1");
+    const entries = await waitingList(page).locator("li p").allInnerTexts();
+    assert.deepEqual(entries, ["Game 1: You won by resignation."]);
+  }
+  await click(devices[1], "Go to the game");
+  await devices[0].bringToFront();
+  await gone(devices[0], "You won by resignation");
+});
+
+test("a guest who waits for anyone on the front page is told the end", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const page = await server.visit("/");
+  await click(page, "Play anyone");
+  await see(page, "Waiting for an opponent");
+  await goHome(page);
+  await see(card(page, "Your games"), "Game 1");
+  const bob = await server.client("name bob", "play othello");
+  await see(page, "Game 1, against bob. It is your turn.");
+  await bob.hear("left");
+  await bob.ok("resign");
+  await see(page, "Game 1: You won by resignation.");
+  await see(card(page, "Your games"), "Black won");
+  await page.reload();
+  await see(card(page, "Your games"), "Black won");
+  await click(page, "Dismiss");
+  await gone(page, "You won by resignation");
+});
+
+test("an idle front page sends only keep-alives, and still follows", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const bob = await server.client("register bob open sesame", "new othello vs anyone");
+  await server.client("name cat", "join 1");
+  await bob.ok("tournament new swiss othello");
+  const page = await server.visit("/");
+  await click(page, "Play the bot");
+  await see(page, "Your move");
+  await goHome(page);
+  await page.getByRole("img", { name: "Game 1, after 0 moves" }).waitFor();
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    window.sent = [];
+    WebSocket.prototype.send = function (line) {
+      window.sent.push(line);
+      send.call(this, line);
+    };
+  });
+  // The page pings only after a silence, so a page that polled would never do so thrice in a row.
+  await page.waitForFunction(() => window.sent.slice(-3).join() === "ping,ping,ping", null, {
+    polling: 500,
+    timeout: 120_000,
+  });
+
+  await bob.ok("1: f5");
+  await page.getByRole("img", { name: "Game 1, after 1 move" }).waitFor();
+  await server.client("name dan", "new spot 3 vs anyone");
+  await see(card(page, "Open"), "Spot 3×3");
+  await see(card(page, "Here now"), "dan (guest)");
+  await bob.ok("1: resign");
+  await see(card(page, "Recent"), "bob vs cat");
+  await see(page, "Nobody else is playing");
 });

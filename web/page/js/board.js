@@ -20,6 +20,22 @@ function placeOf(move) {
   return row && column ? [row - 1, column - 1] : [Number(move[1]) - 1, move.charCodeAt(0) - 97];
 }
 
+/** @param {number} column */
+const letterOf = (column) => String.fromCharCode(97 + column);
+
+/**
+ * The letters or numbers along one side.
+ * @param {"files" | "ranks"} side
+ * @param {number} size
+ * @param {boolean} isLettered
+ */
+function edge(side, size, isLettered) {
+  const marks = Array.from({ length: size }, (_, index) =>
+    h("span", {}, isLettered ? letterOf(index) : index + 1),
+  );
+  return h("div", { class: side, "aria-hidden": "true" }, ...marks);
+}
+
 /**
  * @param {string} kind
  * @param {number} size
@@ -53,7 +69,8 @@ export function picture(kind, rows, label) {
   };
   const board = grid(kind, rows.length, cell, false);
   board.classList.add("small");
-  Object.assign(board, { role: "img", ariaLabel: label });
+  board.role = "img";
+  board.ariaLabel = label;
   return board;
 }
 
@@ -86,30 +103,22 @@ export class Board {
         keydown: (/** @type {KeyboardEvent} */ event) => this.#press(event, row, column),
       };
       const isCentre = row === column && row === Math.floor((size - 1) / 2);
-      return (this.#cells[index] = h(
+      const element = h(
         "div",
         { class: "cell", role: "gridcell", tabindex: isCentre ? 0 : -1, ...listeners },
         h("div", { class: "piece" }),
-      ));
-    };
-    const board = Object.assign(grid(kind, size, cell, "row"), {
-      role: "grid",
-      ariaLabel: "Board. Move about with the arrow keys, and play with Enter.",
-    });
-    const edge = (/** @type {string} */ name, /** @type {boolean} */ isLettered) => {
-      const mark = (/** @type {number} */ index) =>
-        isLettered ? String.fromCharCode(97 + index) : index + 1;
-      return h(
-        "div",
-        { class: name, "aria-hidden": "true" },
-        ...[...Array(size).keys()].map((index) => h("span", {}, mark(index))),
       );
+      this.#cells[index] = element;
+      return element;
     };
+    const board = grid(kind, size, cell, "row");
+    board.role = "grid";
+    board.ariaLabel = "Board. Move about with the arrow keys, and play with Enter.";
     const frame = h(
       "div",
       { class: "frame" },
-      edge("files", kind === "othello"),
-      edge("ranks", false),
+      edge("files", size, kind === "othello"),
+      edge("ranks", size, false),
       board,
     );
     frame.style.setProperty("--size", `${size}`);
@@ -148,6 +157,15 @@ export class Board {
     return row * this.#size + column;
   }
 
+  /**
+   * @param {number} row
+   * @param {number} column
+   */
+  #placeName(row, column) {
+    if (this.#kind === "othello") return `${letterOf(column)}${row + 1}`;
+    return `row ${row + 1} column ${column + 1}`;
+  }
+
   /** @param {number} index */
   #focus(index) {
     for (const [place, cell] of this.#cells.entries()) cell.tabIndex = place === index ? 0 : -1;
@@ -171,7 +189,7 @@ export class Board {
     const within = (/** @type {number} */ place) => Math.max(0, Math.min(this.#size - 1, place));
     const legal = [...this.#moves.keys()];
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    else if (arrow) this.#focus(within(row + arrow[0]) * this.#size + within(column + arrow[1]));
+    if (arrow) this.#focus(within(row + arrow[0]) * this.#size + within(column + arrow[1]));
     else if (event.key === "Enter" || event.key === " ") this.#choose(here);
     else if (event.key === "n")
       this.#focus(legal.find((index) => index > here) ?? legal[0] ?? here);
@@ -185,8 +203,9 @@ export class Board {
    * @param {{last?: string, legal?: string[], advised?: string, unsent?: string}} marks
    */
   draw(rows, { last, legal = [], advised, unsent }) {
-    const unsentIndex = unsent && this.#indexOf(unsent);
     this.#moves = new Map(legal.map((move) => [this.#indexOf(move), move]));
+    const advisedIndex = advised && this.#indexOf(advised);
+    const unsentIndex = unsent && this.#indexOf(unsent);
     const [lastRow, lastColumn] = last ? placeOf(last) : [-1, -1];
     for (const [index, cell] of this.#cells.entries()) {
       const row = Math.floor(index / this.#size);
@@ -195,45 +214,28 @@ export class Board {
       const before = PIECES[this.#rows[row]?.[column] ?? ""];
       const isLast = row === lastRow && column === lastColumn;
       const isLegal = this.#moves.has(index);
-      const isUnchanged =
-        cell.ariaLabel &&
-        piece === before &&
-        !isLast &&
-        !advised &&
-        index !== unsentIndex &&
-        !cell.matches(".last, .advised, .unsent") &&
-        isLegal === cell.matches(".legal");
-      if (isUnchanged) continue;
-      // A disc that was there turns over, the later the further it is from the move.
-      cell.style.setProperty(
-        "--distance",
-        `${last ? Math.max(Math.abs(row - lastRow), Math.abs(column - lastColumn)) : 0}`,
-      );
-      const isAdvised = advised && index === this.#indexOf(advised);
-      cell.className = [
-        "cell",
-        piece,
-        piece && before && "flipped",
-        isLast && "last",
-        isLegal && "legal",
-        isAdvised && "advised",
-        index === unsentIndex && "unsent",
-      ]
-        .filter(Boolean)
-        .join(" ");
-      const place =
-        this.#kind === "othello"
-          ? `${String.fromCharCode(97 + column)}${row + 1}`
-          : `row ${row + 1} column ${column + 1}`;
-      cell.ariaLabel = [
-        place,
+      const isAdvised = index === advisedIndex;
+      const isUnsent = index === unsentIndex;
+      const label = [
+        this.#placeName(row, column),
         piece ?? "empty",
         isLast && "last move",
         isLegal && "playable",
-        index === unsentIndex && "being sent",
+        isUnsent && "being sent",
       ]
         .filter(Boolean)
         .join(", ");
+      if (label === cell.ariaLabel && isAdvised === cell.classList.contains("advised")) continue;
+      cell.ariaLabel = label;
+      cell.className = piece ? `cell ${piece}` : "cell";
+      cell.classList.toggle("flipped", Boolean(piece && before));
+      cell.classList.toggle("last", isLast);
+      cell.classList.toggle("legal", isLegal);
+      cell.classList.toggle("advised", isAdvised);
+      cell.classList.toggle("unsent", isUnsent);
+      // A disc that was there turns over, the later the further it is from the move.
+      const distance = Math.max(Math.abs(row - lastRow), Math.abs(column - lastColumn));
+      cell.style.setProperty("--distance", `${last ? distance : 0}`);
     }
     this.#rows = rows;
     // A large board follows the latest move.

@@ -40,11 +40,9 @@ function dress(element, attributes, children) {
 
 /** @param {Child[]} children */
 function present(children) {
-  return children.flatMap((child) =>
-    child === false || child === null || child === undefined || child === ""
-      ? []
-      : [child instanceof Node ? child : `${child}`],
-  );
+  return children
+    .filter((child) => child !== false && child !== null && child !== undefined && child !== "")
+    .map((child) => (child instanceof Node ? child : `${child}`));
 }
 
 /**
@@ -66,9 +64,8 @@ export function show(element, ...children) {
     (it) => it instanceof HTMLElement,
   );
   const fallback = /** @type {HTMLElement | null} */ (element.closest("[tabindex]"));
-  (controls.find((it) => it.isEqualNode(focused)) ?? controls[0] ?? fallback)?.focus({
-    preventScroll: true,
-  });
+  const successor = controls.find((it) => it.isEqualNode(focused)) ?? controls[0] ?? fallback;
+  successor?.focus({ preventScroll: true });
 }
 
 /** @type {Set<string>} By label and not by element, since a button may be drawn anew meanwhile. */
@@ -79,7 +76,8 @@ const busy = new Set();
  * @param {boolean} isBusy
  */
 function setBusy(label, isBusy) {
-  busy[isBusy ? "add" : "delete"](label);
+  if (isBusy) busy.add(label);
+  else busy.delete(label);
   for (const it of document.querySelectorAll("button[type=button]"))
     if (it.textContent === label) it.ariaDisabled = isBusy ? "true" : null;
 }
@@ -92,7 +90,8 @@ function setBusy(label, isBusy) {
  */
 export function button(label, press, attributes = {}) {
   const click = () => {
-    const work = !busy.has(label) && press();
+    if (busy.has(label)) return;
+    const work = press();
     if (!(work instanceof Promise)) return;
     setBusy(label, true);
     return work.finally(() => setBusy(label, false));

@@ -30,15 +30,15 @@ export function exportButton({ server, signal }, name, filter) {
   return button("Download the games", async () => {
     let text = "";
     let leftOut = 0;
-    for (let page = 1, more = true; more; page += 1) {
+    for (let page = 1; ; page += 1) {
       if (page > MOST_PAGES)
         return toast("Those are over 5,000 games. Narrow the search.", { isProblem: true });
       const reply = await server.insist(`export pgn ${filter} ${page}`, signal);
       if (!reply.ok) return complain(reply);
       if (signal.aborted) return;
       text += reply.text;
-      more = reply.more;
       leftOut += reply.left_out.length;
+      if (!reply.more) break;
     }
     if (!text) return toast("None of them is a game of Othello.", { isProblem: true });
     saveRecords(name, "pgn", text);

@@ -29,9 +29,10 @@ let filter = "";
 
 /** @param {Message} tally */
 function share(tally) {
+  const games = Math.max(1, tally.wins.black + tally.wins.white + tally.draws);
   const bar = (/** @type {string} */ name, /** @type {number} */ wins) => {
     const part = h("span", { class: name });
-    part.style.width = `${(100 * wins) / Math.max(1, tally.wins.black + tally.wins.white + tally.draws)}%`;
+    part.style.width = `${(100 * wins) / games}%`;
     return part;
   };
   const label = `Black won ${tally.wins.black}, White ${tally.wins.white}, and ${tally.draws} drawn`;
@@ -121,15 +122,19 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
         next.score === null ? "–" : `${Math.round(next.score)}%`,
       ];
     });
-    const more = () => place && visit({ ...place, wanted: place.wanted + MORE_GAMES });
+    const more = () => {
+      if (place) visit({ ...place, wanted: place.wanted + MORE_GAMES });
+    };
+    const leaveDetour = () => {
+      if (place) choose(place.step);
+    };
     const hasMore = found.more || found.games.length > at.wanted;
     show(
       findings,
       quiet(
         `This position is in ${count(found.count, "game")}${moves ? `, after move ${moves}` : ""}.`,
       ),
-      at.detour.length > 0 &&
-        button("Back to this game's moves", () => place && choose(place.step)),
+      at.detour.length > 0 && button("Back to this game's moves", leaveDetour),
       rows.length > 0 &&
         grid(["Move", "Games", "Results", `${seatTitle(found.turn)}'s score`], rows, 0),
       gameList(found.games.slice(0, at.wanted), { query: isUsual ? `?move=${moves}` : "" }),

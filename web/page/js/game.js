@@ -1,5 +1,6 @@
 // The page of one game, which shows it live or as a replay.
 
+/** @import { Child } from "./dom.js" */
 /** @import { Page, Position } from "./types.js" */
 import { Board } from "./board.js";
 import { h, quiet, show } from "./dom.js";
@@ -65,7 +66,13 @@ function about({ created, events }, position) {
         `From game ${parent}, move ${parent_moves}`,
       ),
   ];
-  return facts.flatMap((fact) => (fact ? [" · ", fact] : [])).slice(1);
+  /** @type {Child[]} */
+  const parts = [];
+  for (const fact of facts.filter(Boolean)) {
+    if (parts.length > 0) parts.push(" · ");
+    parts.push(fact);
+  }
+  return parts;
 }
 
 /**
@@ -83,7 +90,8 @@ function setStage(page, table, first, view, waiting) {
   const heading = h("div", { class: "heading" });
   const title = () => {
     const position = table.position ?? first;
-    page.entitle(`${table.isOnMove && !position.solo ? "Your move · " : ""}${matchup(position)}`);
+    const isOurMove = table.isOnMove && !position.solo;
+    page.entitle(isOurMove ? `Your move · ${matchup(position)}` : matchup(position));
     show(
       heading,
       h("h1", {}, `Game ${table.game}`),

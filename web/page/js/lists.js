@@ -5,7 +5,8 @@ import { h, quiet, table } from "./dom.js";
 import { matchup, shortResult, termsOf } from "./words.js";
 
 export function telnetLine() {
-  return `telnet ${location.hostname} ${document.querySelector("meta[name=telnet-port]")?.getAttribute("content")}`;
+  const port = document.querySelector("meta[name=telnet-port]")?.getAttribute("content");
+  return `telnet ${location.hostname} ${port}`;
 }
 
 /** @param {string} text */
@@ -13,8 +14,10 @@ export const missing = (text) =>
   h("div", { class: "card" }, h("h1", {}, text), h("a", { href: "/" }, "To the front page"));
 
 /** @param {Summary} game */
-const standingOf = (game) =>
-  game.result ? shortResult(game.result) : game.status === "waiting" ? "Open" : "In play";
+function standingOf({ result, status }) {
+  if (result) return shortResult(result);
+  return status === "waiting" ? "Open" : "In play";
+}
 
 /**
  * @param {Summary[]} games
@@ -53,17 +56,9 @@ export function standingsTable({ standings, kind, ties }, own, most = Infinity) 
       ...(hasDiscs ? [row.discs] : []),
       row.brightwell ?? row.buchholz,
     ]);
-  return rows.length
-    ? table(
-        [
-          "Place",
-          "Player",
-          "Points",
-          ...(hasDiscs ? ["Discs"] : []),
-          ties === "brightwell" ? "BQ" : "Buchholz",
-        ],
-        rows,
-        1,
-      )
-    : quiet("Nobody has entered yet.");
+  if (rows.length === 0) return quiet("Nobody has entered yet.");
+  const headings = ["Place", "Player", "Points"];
+  if (hasDiscs) headings.push("Discs");
+  headings.push(ties === "brightwell" ? "BQ" : "Buchholz");
+  return table(headings, rows, 1);
 }

@@ -11,7 +11,7 @@ import { complain } from "./refusals.js";
 import { repetition } from "./repetition.js";
 import { replay } from "./replay.js";
 import { offerRematch } from "./seating.js";
-import { happening, moveLimit, rivalSeat, seatTitle, verdict, who } from "./words.js";
+import { happening, moveLimit, moveOrStart, rivalSeat, seatTitle, verdict, who } from "./words.js";
 
 /**
  * @param {Page} page
@@ -131,7 +131,10 @@ function order(table, label, { command = label.toLowerCase(), question, isMain }
   // An undo would not know whether to take back a move that is still on its way.
   const isHeld =
     table.unsent.includes(command) || (command === "undo" && Boolean(table.moveUnderWay));
-  const press = () => !isHeld && (!question || confirm(question)) && table.act(command);
+  const press = () => {
+    if (isHeld || (question && !confirm(question))) return;
+    table.act(command);
+  };
   return button(label, press, { class: isMain && "primary", "aria-disabled": isHeld && "true" });
 }
 
@@ -142,7 +145,7 @@ function order(table, label, { command = label.toLowerCase(), question, isMain }
 function offer(table, position) {
   if (!position.offer) return [];
   const { seat, to } = position.offer;
-  const terms = to === undefined ? "a draw" : `an undo, back to ${to ? `move ${to}` : "the start"}`;
+  const terms = to === undefined ? "a draw" : `an undo, back to ${moveOrStart(to)}`;
   const say = (/** @type {string} */ text) => h("p", { class: "grow", role: "alert" }, text);
   if (seat === table.seat) return [say(`You offer ${terms}.`), order(table, "Withdraw")];
   const answers = [order(table, "Accept", { isMain: true }), order(table, "Decline")];

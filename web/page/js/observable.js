@@ -34,7 +34,8 @@ export function coalesced(work) {
   };
   return () => {
     isWanted = true;
-    return (running ??= run());
+    running ??= run();
+    return running;
   };
 }
 

@@ -38,15 +38,13 @@ export function askPlan({ server, go }) {
     h("label", wide, "Starts by itself at, if you like", start),
   );
   const submit = async () => {
-    const length = rounds.value && !rounds.disabled ? `rounds ${rounds.valueAsNumber}` : "";
-    const more = [
-      !ties.disabled && `ties ${ties.value}`,
-      start.value && `at ${new Date(start.value).toISOString()}`,
-      name.value.trim() && `name ${name.value.trim().replace(/^"/, "“")}`,
-    ];
-    const reply = await server.ask(
-      `tournament new ${format.value} ${terms.game()} ${terms.stakes()} break ${pause.valueAsNumber} ${length} ${more.filter(Boolean).join(" ")}`,
-    );
+    const words = [format.value, terms.game(), terms.stakes(), `break ${pause.valueAsNumber}`];
+    if (rounds.value && !rounds.disabled) words.push(`rounds ${rounds.valueAsNumber}`);
+    if (!ties.disabled) words.push(`ties ${ties.value}`);
+    if (start.value) words.push(`at ${new Date(start.value).toISOString()}`);
+    // A straight quote at the start would begin a quoted name.
+    if (name.value.trim()) words.push(`name ${name.value.trim().replace(/^"/, "“")}`);
+    const reply = await server.ask(`tournament new ${words.join(" ")}`);
     return reply.ok ? go(`/tournaments/${reply.tournament}`) : explain(reply);
   };
   dialog("New tournament", [terms.element], { submits: { open: "Open it" }, submit });

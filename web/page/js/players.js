@@ -2,7 +2,7 @@
 
 /** @import { Position } from "./types.js" */
 import { h, show } from "./dom.js";
-import { clockFace, playerName, seatTitle } from "./words.js";
+import { LOW_TIME_MS, clockFace, playerName, seatTitle } from "./words.js";
 
 /**
  * @param {string[]} rows
@@ -75,7 +75,7 @@ export class Players {
         const face = faces[index];
         const left = Math.max(0, (position.clocks?.[seat] ?? 0) - spent);
         if (face) show(face, clockFace(left));
-        face?.classList.toggle("low", left < 20000);
+        face?.classList.toggle("low", left < LOW_TIME_MS);
       }
     };
     this.#tick();

@@ -16,7 +16,15 @@ import { fetchScenes } from "./scenes.js";
 import { tools } from "./study.js";
 import { transport } from "./transport.js";
 import { Tree } from "./tree.js";
-import { count, happening, moveLimit, rivalSeat, shortMove, verdict } from "./words.js";
+import {
+  count,
+  happening,
+  moveLimit,
+  moveOrStart,
+  rivalSeat,
+  shortMove,
+  verdict,
+} from "./words.js";
 
 /** Browsers limit how often the address may change. */
 const LINK_DELAY_MS = 80;
@@ -120,7 +128,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
     controls.draw(here.scene.moves, line.length - 1, isPlaying);
     board.draw(rows, { last: detour.at(-1) });
     players.draw({ ...here.scene, board: rows, turn, clocks: undefined }, null);
-    const from = here.scene.moves ? `move ${here.scene.moves}` : "the start";
+    const from = moveOrStart(here.scene.moves);
     show(
       status,
       h("p", { class: "status" }, `Not in this game: ${detour.join(" ")}, after ${from}.`),
@@ -199,12 +207,15 @@ export function replay(page, { table, board, players, below, side, heading, swit
     tree = new Tree(scenes, table.events.find((it) => it?.event === "started")?.at ?? 0);
     show(omission, found.hidesUndone && "This game is too long to show what was taken back.");
     entries.clear();
-    moves.replaceChildren(...tree.steps.slice(0, 1).flatMap((start) => Tree.list(start, entry)));
-    const same = tree.steps.find(({ scene }) => scene.cause.seq === here?.scene.cause.seq);
-    const { step, note } = here
-      ? { step: (!wasAtEnd && same) || tree.standing.at(-1), note: "" }
-      : linkedStep(tree);
-    go(step, isPlaying, note);
+    const [start] = tree.steps;
+    if (start) moves.replaceChildren(...Tree.list(start, entry));
+    if (here) {
+      const same = tree.steps.find(({ scene }) => scene.cause.seq === here?.scene.cause.seq);
+      go(same && !wasAtEnd ? same : tree.standing.at(-1), isPlaying);
+    } else {
+      const { step, note } = linkedStep(tree);
+      go(step, isPlaying, note);
+    }
     if (scenes.some((scene) => scene.reviewed)) review.fetch();
   });
 

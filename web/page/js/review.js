@@ -33,9 +33,11 @@ function advice({ seat, best, lead, exact }) {
 function leads(judgements) {
   const forBlack = (/** @type {Judgement} */ it, /** @type {number} */ lost) =>
     ((it.lead ?? 0) - lost) * (it.seat === "black" ? 1 : -1);
+  const all = judgements.map((it) => forBlack(it, 0));
+  const last = judgements.at(-1);
   // The review does not say what a given move did to the lead, unless another move follows it.
-  const atEnd = judgements.slice(-1).flatMap((it) => (it.given ? [] : forBlack(it, it.loss ?? 0)));
-  return [...judgements.map((it) => forBlack(it, 0)), ...atEnd];
+  if (last && !last.given) all.push(forBlack(last, last.loss ?? 0));
+  return all;
 }
 
 /**
@@ -83,8 +85,10 @@ export function reviewer(page, table, { seek, redraw }) {
     redraw();
   };
   server.listen(({ notice, game, done, moves }) => {
-    if (notice === "reviewing" && game === table.game)
-      Object.assign(progress, { hidden: false, max: moves, value: done });
+    if (notice !== "reviewing" || game !== table.game) return;
+    progress.hidden = false;
+    progress.max = moves;
+    progress.value = done;
   }, signal);
   const start = button("Find the mistakes", ask);
   const element = card("Review", start, progress, chart, remarks, sides);
@@ -100,15 +104,19 @@ export function reviewer(page, table, { seek, redraw }) {
     start.hidden = Boolean(made);
     sides.hidden = !made;
     const judgements = made?.review ?? [];
-    const [last, next] = moves === null ? [] : [judgements[moves - 1], judgements[moves]];
+    const last = moves === null ? undefined : judgements[moves - 1];
+    const next = moves === null ? undefined : judgements[moves];
     const turns = judgements.flatMap((it, index) => (it.turning_point ? [index + 1] : []));
     const hasGraph = made && kind === "othello";
-    chart.replaceChildren(...(hasGraph ? [leadGraph(leads(judgements), turns, moves, seek)] : []));
+    if (hasGraph) chart.replaceChildren(leadGraph(leads(judgements), turns, moves, seek));
+    else chart.replaceChildren();
     show(remarks, last && h("p", {}, verdict(last)), next && quiet(advice(next)));
     return next?.best;
   };
   /** For one that the server has already. */
-  const fetch = () => void (made || isAsking || ask());
+  const fetch = () => {
+    if (!made && !isAsking) void ask();
+  };
   follow(null);
   return { element, follow, fetch };
 }

@@ -8,50 +8,55 @@ import { moreButton } from "./paging.js";
 import { explain } from "./refusals.js";
 import { count, seatTitle } from "./words.js";
 
-/** @type {[string, string, [string, string][] | string][]} Each with its choices, or an example. */
+/**
+ * A field with choices is a menu, and any other takes text.
+ * @typedef {{name: string, label: string, example?: string, choices?: [string, string][]}} Field
+ */
+
+/** @type {Field[]} */
 const FIELDS = [
-  ["player", "Player", "A name, or part of one"],
-  [
-    "exact",
-    "Match",
-    [
+  { name: "player", label: "Player", example: "A name, or part of one" },
+  {
+    name: "exact",
+    label: "Match",
+    choices: [
       ["", "Any similar name"],
       ["yes", "That whole name"],
     ],
-  ],
-  [
-    "as",
-    "Colour",
-    [
+  },
+  {
+    name: "as",
+    label: "Colour",
+    choices: [
       ["", "Either"],
       ["black", "Black"],
       ["white", "White"],
     ],
-  ],
-  ["vs", "Against", "Another name"],
-  ["event", "Event", "World Championship"],
-  ["opening", "Opening", "f5d6c3"],
-  ["since", "Since", "1985"],
-  ["until", "Until", "2026-12-25"],
-  [
-    "source",
-    "From",
-    [
+  },
+  { name: "vs", label: "Against", example: "Another name" },
+  { name: "event", label: "Event", example: "World Championship" },
+  { name: "opening", label: "Opening", example: "f5d6c3" },
+  { name: "since", label: "Since", example: "1985" },
+  { name: "until", label: "Until", example: "2026-12-25" },
+  {
+    name: "source",
+    label: "From",
+    choices: [
       ["", "Anywhere"],
       ["played", "This server"],
       ["imported", "The archive"],
     ],
-  ],
-  [
-    "bot",
-    "The bot's games",
-    [
+  },
+  {
+    name: "bot",
+    label: "The bot's games",
+    choices: [
       ["", "Included"],
       ["nobots", "Left out"],
       ["bots", "Only those"],
     ],
-  ],
-  ["tournament", "Tournament number", "3"],
+  },
+  { name: "tournament", label: "Tournament number", example: "3" },
 ];
 
 /**
@@ -100,11 +105,10 @@ function pathWith(query, changes) {
  * @param {URLSearchParams} query
  */
 function form({ go }, query) {
-  const field = (/** @type {(typeof FIELDS)[0]} */ [name, label, kind]) => {
-    const control =
-      typeof kind === "string"
-        ? h("input", { name, placeholder: kind, autocomplete: "off", autocapitalize: "off" })
-        : select(kind, { name });
+  const field = (/** @type {Field} */ { name, label, example, choices }) => {
+    const control = choices
+      ? select(choices, { name })
+      : h("input", { name, placeholder: example, autocomplete: "off", autocapitalize: "off" });
     control.value = query.get(name) ?? "";
     return h("label", {}, label, control);
   };
@@ -238,11 +242,13 @@ export function search(page) {
     const first = await server.insist(`games ${filter} ${isSearch ? "totals" : ""}`, signal);
     if (!first.ok) return refuse(problemOf(first));
     if (first.totals?.count > 0) show(totals, card("Totals", ...totalsOf(first.totals, query)));
-    let games = first.games;
+    const games = [...first.games];
     let last = first;
     const more = async () => {
       const reply = await server.insist(`games ${filter} ${last.page + 1}`, signal);
-      if (reply.ok) [games, last] = [[...games, ...reply.games], reply];
+      if (!reply.ok) return;
+      games.push(...reply.games);
+      last = reply;
       draw();
     };
     const draw = () =>

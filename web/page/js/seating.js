@@ -17,8 +17,8 @@ let isSitting = false;
  * @param {App} app
  * @param {Summary} game
  */
-export const isOwnGame = ({ me, keys }, game) =>
-  Boolean(keys.get(game.game)) || me.hasAccountSeat(game);
+export const isOwnGame = ({ me, keys, agenda }, game) =>
+  Boolean(keys.get(game.game) ?? agenda.find(game.game)) || me.hasAccountSeat(game);
 
 /**
  * Goes to the game in which the command gets a seat. The result is null if another press came first.

@@ -41,5 +41,8 @@ export const keptByTab = new JsonStorage(() => sessionStorage);
  * @param {() => unknown} react It runs when another tab changes that value.
  */
 export function whenChangedElsewhere(name, react) {
-  addEventListener("storage", ({ key }) => (key === name || key === null) && react());
+  addEventListener("storage", ({ key }) => {
+    // The key is null when all of the storage is cleared.
+    if (key === name || key === null) react();
+  });
 }

@@ -55,61 +55,88 @@ function rounds({ pairings, status }, own) {
 }
 
 /**
+ * @param {Change} change
+ * @param {string} verb
+ */
+async function order(change, verb, rest = "") {
+  const reply = await change(verb, rest);
+  if (!reply.ok) complain(reply);
+}
+
+/**
+ * @param {Tournament} found
+ * @param {string | null} own
+ */
+const isEntered = ({ standings }, own) => standings.some((row) => row.name === own && !row.left);
+
+/**
  * @param {() => Tournament} latest
  * @param {string | null} own
  * @param {Change} change
  */
-function actions(latest, own, change) {
-  const { status, format, standings, organiser, pairings, held, round, rounds } = latest();
-  const isIn = standings.some((row) => row.name === own && !row.left);
-  const isOpen = status === "open";
-  const isPlaying = status === "playing";
-  const act = async (/** @type {string} */ verb, rest = "") => {
-    const reply = await change(verb, rest);
-    if (!reply.ok) complain(reply);
-  };
+function playerActions(latest, own, change) {
+  const { status, format, invited } = latest();
+  const isIn = isEntered(latest(), own);
+  const isInvited = invited?.includes(own ?? "");
+  const canEnter = status === "open" || isInvited || (status === "playing" && format === "swiss");
   const leave = async () => {
     // It may have started since it was last read.
     if (latest().status === "open") await change("");
     const way = format === "swiss" ? "You can enter again." : "You cannot enter it again.";
     if (latest().status === "open" || confirm(`Leave this tournament, which has begun? ${way}`))
-      await act("leave");
+      await order(change, "leave");
   };
-  const ownGame = latest().rated && isIn && isPlaying ? " A rated game of your own goes on." : "";
-  const cancel = () =>
-    confirm(`Cancel this tournament, and end its games? That cannot be undone.${ownGame}`) &&
-    act("cancel");
-  const isInvited = latest().invited?.includes(own ?? "");
-  const canEnter = isOpen || isInvited || (isPlaying && format === "swiss");
-  const forAll = [
-    isIn && (isOpen || isPlaying) && button("Leave", leave),
-    !isIn && canEnter && button("Enter", () => act("enter"), { class: "primary" }),
-    isInvited && button("Decline", () => act("leave")),
-  ];
-  if (organiser !== own) return forAll;
-  const isLast = round === rounds;
-  const isOver = pairings.at(-1)?.games.every((game) => game.points);
-  const hasPlayers = standings.some((row) => !row.left) || latest().invited;
   return [
-    ...forAll,
-    isOpen && button("Start", () => act("start"), { class: "primary" }),
-    isPlaying &&
-      !isLast &&
-      (held || isOver) &&
-      button(`Start round ${round + 1}`, () => act("start", `round ${round + 1}`), {
-        class: "primary",
-      }),
-    isLast && held && button("Finish", () => act("start"), { class: "primary" }),
-    (isPlaying || (isOpen && latest().starts !== undefined)) &&
-      !held &&
-      button(isLast ? "Hold the finish" : "Hold the next round", () => act("hold")),
-    (isOpen || isPlaying) && button("Invite a player", () => askInvitation(change)),
+    isIn && (status === "open" || status === "playing") && button("Leave", leave),
+    !isIn && canEnter && button("Enter", () => order(change, "enter"), { class: "primary" }),
+    isInvited && button("Decline", () => order(change, "leave")),
+  ];
+}
+
+/**
+ * The buttons that start and hold rounds.
+ * @param {Tournament} found
+ * @param {Change} change
+ */
+function paceActions({ status, pairings, held, round, rounds, starts }, change) {
+  const start = (/** @type {string} */ label, rest = "") =>
+    button(label, () => order(change, "start", rest), { class: "primary" });
+  const isLast = round === rounds;
+  const isRoundOver = pairings.at(-1)?.games.every((game) => game.points);
+  const actions = [];
+  if (status === "open") actions.push(start("Start"));
+  if (status === "playing" && !isLast && (held || isRoundOver))
+    actions.push(start(`Start round ${round + 1}`, `round ${round + 1}`));
+  if (isLast && held) actions.push(start("Finish"));
+  const goesOnByItself = status === "playing" || (status === "open" && starts !== undefined);
+  if (goesOnByItself && !held) {
+    const label = isLast ? "Hold the finish" : "Hold the next round";
+    actions.push(button(label, () => order(change, "hold")));
+  }
+  return actions;
+}
+
+/**
+ * @param {() => Tournament} latest
+ * @param {Change} change
+ */
+function organiserActions(latest, change) {
+  const { status, standings, organiser, pairings, invited, rated } = latest();
+  const isUnfinished = status === "open" || status === "playing";
+  const hasPlayers = standings.some((row) => !row.left) || invited;
+  const cancel = async () => {
+    let question = "Cancel this tournament, and end its games? That cannot be undone.";
+    if (rated && latest().status === "playing" && isEntered(latest(), organiser))
+      question += " A rated game of your own goes on.";
+    if (confirm(question)) await order(change, "cancel");
+  };
+  return [
+    ...paceActions(latest(), change),
+    isUnfinished && button("Invite a player", () => askInvitation(change)),
     button("Announce", () => askAnnouncement(change)),
     pairings.length > 0 && button("Set a result", () => askResult(latest(), change)),
-    (isOpen || isPlaying) &&
-      hasPlayers &&
-      button("Remove a player", () => askRemoval(latest(), change)),
-    (isOpen || isPlaying) && button("Cancel the tournament", cancel),
+    isUnfinished && hasPlayers && button("Remove a player", () => askRemoval(latest(), change)),
+    isUnfinished && button("Cancel the tournament", cancel),
   ];
 }
 
@@ -188,7 +215,9 @@ export function tournament(page, number) {
       quiet(`${progress(found)} · organised by ${found.organiser}`),
       invitations(found, me.account),
     );
-    show(buttons, ...actions(() => found, me.account, change));
+    const actions = playerActions(() => found, me.account, change);
+    if (found.organiser === me.account) actions.push(...organiserActions(() => found, change));
+    show(buttons, ...actions);
     show(
       columns,
       card(

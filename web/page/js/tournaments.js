@@ -44,17 +44,17 @@ export function tournamentCard(page, lobby, most) {
     return found;
   };
   const draw = async (/** @type {Tournament[]} */ all) => {
-    const reply = await server.ask(`standings ${all[0]?.tournament}`);
-    const first = reply.ok && /** @type {Tournament} */ (reply);
+    const [newest, ...others] = all;
+    if (!newest) return null;
+    const reply = await server.ask(`standings ${newest.tournament}`);
+    const entrants = reply.ok ? reply.standings.length : 0;
     return h(
       "div",
       { class: "stack" },
-      ...all.slice(0, 1).map(title),
-      first && standingsTable(first, me.account, MOST_STANDINGS),
-      first &&
-        first.standings.length > MOST_STANDINGS &&
-        link(first, `All ${first.standings.length} players`),
-      ...all.slice(1).map(title),
+      title(newest),
+      reply.ok && standingsTable(/** @type {Tournament} */ (reply), me.account, MOST_STANDINGS),
+      entrants > MOST_STANDINGS && link(newest, `All ${entrants} players`),
+      ...others.map(title),
     );
   };
   return listCard(page, {

@@ -24,21 +24,20 @@ export function transport({ shift, seek, toEdge, playOrPause, retime }, signal) 
     { "aria-label": "Times the original pace", change: retime },
   );
   const play = button("Play", playOrPause, { class: "primary" });
-  /** @type {[string, string, string, () => unknown][]} */
   const steps = [
-    ["«", "To the start", "Home", () => toEdge(0)],
-    ["‹", "Back", "ArrowLeft", () => shift(-1)],
-    ["›", "Forward", "ArrowRight", () => shift(1)],
-    ["»", "To the end", "End", () => toEdge(-1)],
+    { sign: "«", label: "To the start", key: "Home", press: () => toEdge(0) },
+    { sign: "‹", label: "Back", key: "ArrowLeft", press: () => shift(-1) },
+    { sign: "›", label: "Forward", key: "ArrowRight", press: () => shift(1) },
+    { sign: "»", label: "To the end", key: "End", press: () => toEdge(-1) },
   ];
-  const buttons = steps.map(([sign, label, , press]) =>
+  const buttons = steps.map(({ sign, label, press }) =>
     button(sign, press, { "aria-label": label, title: label, "data-repeats": true }),
   );
   const keydown = (/** @type {KeyboardEvent} */ event) => {
     const isTyping =
       event.target instanceof Element && event.target.closest("input, select, dialog");
     const press =
-      event.key === "p" ? playOrPause : steps.find(([, , key]) => key === event.key)?.[3];
+      event.key === "p" ? playOrPause : steps.find(({ key }) => key === event.key)?.press;
     if (isTyping || event.altKey || event.ctrlKey || event.metaKey || !press) return;
     event.preventDefault();
     press();
@@ -52,7 +51,9 @@ export function transport({ shift, seek, toEdge, playOrPause, retime }, signal) 
     speed: () => Number(speed.value),
     /** @type {(moves: number, most: number, isPlaying: boolean) => void} */
     draw(moves, most, isPlaying) {
-      Object.assign(slider, { max: most, value: moves, ariaValueText: `Move ${moves} of ${most}` });
+      slider.max = `${most}`;
+      slider.value = `${moves}`;
+      slider.ariaValueText = `Move ${moves} of ${most}`;
       play.textContent = isPlaying ? "Pause" : "Play";
     },
   };

@@ -14,6 +14,9 @@ export const seatTitle = (seat) => SEATS[seat] ?? seat;
  */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+/** @param {number} moves */
+export const moveOrStart = (moves) => (moves ? `move ${moves}` : "the start");
+
 /**
  * A move with no blanks in it.
  * @param {string} move
@@ -165,7 +168,7 @@ export function happening(game, event, parent) {
     case "withdrawn":
       return "The offer is off.";
     case "undone":
-      return `The game went back to ${event.to ? `move ${event.to}` : "the start"}.`;
+      return `The game went back to ${moveOrStart(event.to)}.`;
     case "readmitted":
       return `${who(game, event.seat)} made a new key for the other seat.`;
     case "reclaimed": {
@@ -194,6 +197,9 @@ export function happening(game, event, parent) {
 export const moveLimit = ({ moves, moves_left }) =>
   moves_left ? `${moves} of ${moves + moves_left} moves made. After the last it is a draw.` : "";
 
+/** Below this, a clock shows tenths of a second and is marked. */
+export const LOW_TIME_MS = 20000;
+
 /** @param {number} millis */
 export function clockFace(millis) {
   const hours = Math.floor(millis / 3600000);
@@ -201,7 +207,8 @@ export function clockFace(millis) {
   if (hours >= 2) return `${hours}h ${Math.floor(millis / 60000) % 60}m`;
   const minutes = Math.floor(millis / 60000);
   const seconds = `${Math.floor(millis / 1000) % 60}`.padStart(2, "0");
-  return `${minutes}:${seconds}${millis < 20000 ? `.${Math.floor(millis / 100) % 10}` : ""}`;
+  if (millis >= LOW_TIME_MS) return `${minutes}:${seconds}`;
+  return `${minutes}:${seconds}.${Math.floor(millis / 100) % 10}`;
 }
 
 /** @param {Tournament} tournament */
