@@ -38,6 +38,7 @@ test("only the link seats a friend, and another lets them back in", { timeout },
   const back = await server.visit("/games/1", { beside: friendsOtherTab });
   await see(back, "White is back, so the key that Black made for that seat no longer works.");
   await host.bringToFront();
+  await click(host, "Close");
   await square(host, "c3, empty, playable").click();
   await back.bringToFront();
   await square(back, "d3, empty, playable").waitFor();
@@ -82,7 +83,7 @@ test("a slow game waits on every page, across a restart", { timeout }, async (t)
   await server.kill();
   await server.launch();
   await page.reload();
-  await see(page, "It is your turn, until");
+  await see(page, "It is your turn, and the clocks have not started.");
   await click(page, "Go to the game");
   await square(page, "f5, empty, playable").click();
   await see(page, "3d 0h");

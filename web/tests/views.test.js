@@ -85,7 +85,7 @@ test("no view overflows or breaks a rule of accessibility", { timeout: 600_000 }
     if (name === "organiser") {
       await become(page, "ann", "Log in");
       for (const line of ["tell ann Are you there?", "tell ann Hello?"]) await cat.ok(line);
-      for (const size of [3, 4, 5]) await cat.ok(`new spot ${size} vs ann`);
+      for (const size of [3, 4, 5, 6]) await cat.ok(`new spot ${size} vs ann`);
     }
     await see(page, text);
     if (dialogs[name]) await click(page, dialogs[name]);

@@ -143,6 +143,8 @@ test("slow games come in the order of their flags, and each in turn", { timeout 
     byFlag,
   );
 
+  assert.match(entries[0], /against bob\. It is your turn, until /);
+
   for (const game of [...byFlag, byFlag[0]]) {
     await button(page, "Go to the game").first().click();
     await page.getByRole("heading", { name: `Game ${game}` }).waitFor();
