@@ -32,7 +32,7 @@ export type ClubNotice = { "notice": "told", text: string, tag?: string, name: s
   | { "notice": "name-taken", name: string, };
 
 export type ClubReply = Record<symbol, never>
-  | { name: string, games: Array<Position>, on_move: Array<GameId>, agenda: Array<AgendaItem>, moderator?: boolean, }
+  | { name: string, tag?: string, games: Array<Position>, on_move: Array<GameId>, agenda: Array<AgendaItem>, moderator?: boolean, }
   | { agenda: Array<AgendaItem>, } | Lobby
   | { name: string, token: string, }
   | { keys: Array<SshKey>, }
