@@ -97,7 +97,8 @@ test(
     await chooseForLine(page, "In the game", "Mute");
     for (const isReloaded of [false, true]) {
       if (isReloaded) await page.reload();
-      await button(page, "Unmute pest").waitFor();
+      await button(card(page, "Chat"), "Unmute pest").waitFor();
+      await gone(page, "challenges you");
       await pest.ok("tell ann While muted");
       await pest.ok("1: say While muted");
       await pest.ok(isReloaded ? "1: withdraw" : "1: draw");
