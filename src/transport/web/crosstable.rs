@@ -8,7 +8,8 @@ use crate::protocol::{Code, Crosstable};
 use crate::server::limits::payer;
 use crate::transport::Shared;
 
-/// Its style is in the document, so that a saved copy keeps it. Browsers ask for an icon unbidden.
+/// The crosstable's content security policy. Its style is in the document, so that a saved copy
+/// keeps it. Browsers ask for an icon unbidden.
 const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
 
 const NO_SUCH_TOURNAMENT: (StatusCode, &str) =
@@ -25,14 +26,17 @@ async fn table(
     id: &str,
     write: fn(&Crosstable<'_>) -> String,
 ) -> Result<String, (StatusCode, &'static str)> {
-    let (id, services) = (id.parse().or(Err(NO_SUCH_TOURNAMENT))?, &shared.services);
+    let id = id.parse().or(Err(NO_SUCH_TOURNAMENT))?;
+    let services = &shared.services;
     let found = services.tournaments.standings(Some(id), &Name::guest()).await;
     let standings = found.map_err(|failure| match failure.code {
         Code::UnknownTournament => NO_SUCH_TOURNAMENT,
         _ => UNREADABLE,
     })?;
     let written = services.searches.run(move |_| write(&Crosstable(&standings))).await;
-    payer().map_or(Ok(()), |budget| budget.check_memory()).or(Err(TOO_MUCH_UNREAD))?;
+    if let Some(budget) = payer() {
+        budget.check_memory().or(Err(TOO_MUCH_UNREAD))?;
+    }
     written.or(Err(UNREADABLE))
 }
 
