@@ -96,7 +96,7 @@ impl<'a> ClubReplyJson<'a> {
         match reply {
             ClubReply::LoggedIn { name, games, is_moderator, agenda, .. } => Self::LoggedIn {
                 name: name.as_str(),
-                tag: name.guest_person().map(|person| person.tag()),
+                tag: name.guest_person().map(|person| person.to_string()),
                 games: games.iter().map(PositionJson::new).collect(),
                 on_move: games.iter().filter(|it| it.awaits(name)).map(|it| it.game).collect(),
                 agenda: agenda::items(agenda),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::domain::account::{Rating, SshKey};
-use crate::domain::game::{GameId, Millis, Name, Person, Remark, Seq};
+use crate::domain::game::{GameId, Millis, Name, Remark, Seq};
 use crate::domain::moderation::{Measure, ModerationEvent, Room};
 use crate::formats::json::{NameJson, SummaryJson, is_false};
 use crate::protocol::{Profile, Visitor};
@@ -23,7 +23,7 @@ pub struct PersonJson<'a> {
 
 impl<'a> PersonJson<'a> {
     pub fn new(name: &'a Name) -> Self {
-        PersonJson { name: NameJson::new(name), tag: name.guest_person().map(Person::tag) }
+        PersonJson { name: NameJson::new(name), tag: name.guest_person().map(String::from) }
     }
 }
 

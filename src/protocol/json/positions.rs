@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::domain::game::{Event, GameId, Name, Person, Scene, Seq, View};
+use crate::domain::game::{Event, GameId, Name, Scene, Seq, View};
 use crate::formats::json::{
     BySeat, ConditionsJson, GameEventJson, OfferJson, ResultJson, SeatingJson, is_false,
 };
@@ -67,7 +67,7 @@ impl<'a> PositionJson<'a> {
     pub fn new(view: &'a View) -> Self {
         let kind = view.kind();
         let tags =
-            Seat::BOTH.map(|seat| view.name(seat).and_then(Name::guest_person).map(Person::tag));
+            Seat::BOTH.map(|seat| view.name(seat).and_then(Name::guest_person).map(String::from));
         let has_two = !view.is_solo() && Seat::BOTH.iter().all(|&seat| view.name(seat).is_some());
         PositionJson {
             tags: (has_two && tags != [None, None]).then(|| BySeat::new(kind, tags)),

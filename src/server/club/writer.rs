@@ -2,6 +2,7 @@
 //! stream has not grown since.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::domain::moderation::Room;
 use crate::protocol::{Failure, Unavailable};
@@ -37,11 +38,18 @@ pub struct ClubWriter {
     pub(super) store: Arc<dyn Store>,
     pub(super) overview: Arc<Projector<Overview>>,
     pub(super) turns: KeyedLock<Subject>,
+    /// A change may have been stored although no snapshot has it.
+    is_in_doubt: AtomicBool,
 }
 
 impl ClubWriter {
     pub fn new(store: Arc<dyn Store>, overview: Arc<Projector<Overview>>) -> Arc<ClubWriter> {
-        Arc::new(ClubWriter { store, overview, turns: KeyedLock::default() })
+        Arc::new(ClubWriter {
+            store,
+            overview,
+            turns: KeyedLock::default(),
+            is_in_doubt: AtomicBool::new(false),
+        })
     }
 
     /// `decide` gives what to append, if anything, and what to answer once that is durable.
@@ -55,6 +63,7 @@ impl ClubWriter {
             payer.check_log()?;
         }
         let _turn = self.turns.lock(subject).await;
+        self.settle_doubt().await?;
         for _ in 0..ATTEMPTS {
             let (append, answer) = decide(&self.overview.latest().await?.club)?;
             let Some(append) = append else { return Ok(answer) };
@@ -67,9 +76,24 @@ impl ClubWriter {
                     METRICS.conflicts.inc();
                 }
                 Commit::Refused(failure) => return Err(repository::unavailable(failure).into()),
-                Commit::Unknown => return Err(Failure::in_doubt()),
+                Commit::Unknown => {
+                    self.is_in_doubt.store(true, Ordering::Relaxed);
+                    return Err(Failure::in_doubt());
+                }
             }
         }
         Err(Unavailable::CannotWrite.into())
+    }
+
+    /// A command that seems to change nothing is answered with no write. That answer could be wrong
+    /// while an earlier change is in doubt, which lasts until the store takes writes again.
+    async fn settle_doubt(&self) -> Result<(), Unavailable> {
+        if self.is_in_doubt.load(Ordering::Relaxed) {
+            if !self.store.can_write().await {
+                return Err(Unavailable::CannotWrite);
+            }
+            self.is_in_doubt.store(false, Ordering::Relaxed);
+        }
+        Ok(())
     }
 }

@@ -10,8 +10,6 @@ use crate::domain::game::{GameId, Seq};
 use crate::protocol::{Failure, HistoryForm, HistoryPart, Update};
 use crate::server::games::Operation;
 
-const EVENTS_A_PART: Seq = 256;
-
 pub fn log<'a>(game: GameId) -> Step<'a> {
     whole(game, HistoryForm::Log)
 }
@@ -38,12 +36,13 @@ pub fn part<'a>(
         return then;
     }
     Step::in_turn(async move {
-        let last = end.min(after + EVENTS_A_PART);
         let recalled =
-            client.services.games.ask(now.view.game, Operation::Recall { after, last }).await;
+            client.services.games.ask(now.view.game, Operation::Recall { after, last: end }).await;
         // Some of the reply may have been sent, so it is too late for a refusal.
-        let recalled =
-            recalled.or(Err(Failure::hang_up("the history that it asked for cannot be read")))?;
+        let recalled = recalled.ok().filter(|response| !response.update.events.is_empty());
+        let recalled = recalled
+            .ok_or_else(|| Failure::hang_up("the history that it asked for cannot be read"))?;
+        let last = after + recalled.update.events.len() as Seq;
         let sent = HistoryPart { form, now: Arc::clone(&now), after, recalled: recalled.update };
         let rest = part(client, now, last..end, form, then);
         Ok(Step::Part(Box::new(PartAndRest { part: sent, rest })))

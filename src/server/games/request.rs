@@ -37,7 +37,7 @@ pub enum Operation {
     Look {
         moves: Option<u64>,
     },
-    /// The response's events are those after `after` up to `last`.
+    /// The response has the next few of the events after `after` up to `last`.
     Recall {
         after: Seq,
         last: Seq,

@@ -14,6 +14,11 @@ const PARTS: u32 = 4;
 /// An address may take this much at once, which is about the longest that it can delay another.
 const BURST: Duration = Duration::from_millis(20);
 
+/// Work is charged only after it is done. So when many connections of an address are ready at once,
+/// only so many reads and writes go ahead in a moment, and the others wait to see what those have cost.
+const MOST_IN_A_MOMENT: u32 = 32;
+const MOMENT: Duration = Duration::from_millis(1);
+
 #[derive(Default)]
 pub struct ProcessorShare(Arc<Mutex<Ledger>>);
 
@@ -24,9 +29,23 @@ struct Ledger {
     waiting: VecDeque<oneshot::Sender<()>>,
     /// A task is giving out the turns.
     is_paced: bool,
+    moment_began: Option<Instant>,
+    /// How many have gone ahead since then.
+    in_this_moment: u32,
 }
 
 impl Ledger {
+    /// Counts one more that wants to go ahead now. False if too many have.
+    fn has_room_in_moment(&mut self) -> bool {
+        let now = Instant::now();
+        if self.moment_began.is_none_or(|began| now >= began + MOMENT) {
+            self.moment_began = Some(now);
+            self.in_this_moment = 0;
+        }
+        self.in_this_moment = self.in_this_moment.saturating_add(1);
+        self.in_this_moment <= MOST_IN_A_MOMENT
+    }
+
     fn debt(&self) -> Duration {
         let owed = self.paid_at.map(|at| at.saturating_duration_since(Instant::now()));
         owed.unwrap_or_default().saturating_sub(BURST * PARTS)
@@ -43,7 +62,7 @@ impl ProcessorShare {
     /// None if the caller may go on at once. A turn that is never waited for holds up no other.
     pub fn ask_for_turn(&self) -> Option<oneshot::Receiver<()>> {
         let mut ledger = self.0.lock();
-        if !ledger.is_paced && ledger.debt().is_zero() {
+        if !ledger.is_paced && ledger.debt().is_zero() && ledger.has_room_in_moment() {
             return None;
         }
         let (sender, turn) = oneshot::channel();
@@ -83,6 +102,17 @@ async fn give_turns(ledger: Arc<Mutex<Ledger>>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_crowd_that_comes_at_once_waits_for_the_cost_of_its_first_few() {
+        let share = ProcessorShare::default();
+        let start = Instant::now();
+        assert!((0..MOST_IN_A_MOMENT).all(|_| share.ask_for_turn().is_none()));
+        let turn = share.ask_for_turn().unwrap();
+        share.charge(2 * BURST);
+        turn.await.unwrap();
+        assert_eq!(start.elapsed(), BURST * PARTS);
+    }
 
     #[tokio::test(start_paused = true)]
     async fn after_a_burst_each_turn_waits_until_the_last_is_paid_for() {

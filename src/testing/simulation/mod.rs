@@ -146,7 +146,7 @@ impl Run {
 
     async fn serve(&mut self, store: &Arc<FakeStore>, is_healthy: bool, is_last: bool) -> Checked {
         self.oracle.get_mut().check_none_lost(&**store).await?;
-        self.oracle.get_mut().talk.note_restart();
+
         let (downtime, step) = (self.pass_downtime(), std::mem::take(&mut self.lasting_step));
         let start =
             self.timeline.begin(downtime, step, is_healthy, stream_lengths(&**store).await?);

@@ -187,11 +187,8 @@ pub async fn change(
 ) -> Result<(), Mishap> {
     connection.oracle.borrow_mut().talk.begin_change(fact, holds);
     let reply = connection.request(line, &["banned"]).await;
-    let talk = &mut connection.oracle.borrow_mut().talk;
-    match reply {
-        Ok(Some(_)) => talk.confirm(fact, holds),
-        Ok(None) => {}
-        Err(_) => talk.note_hang_up(fact),
+    if let Ok(Some(_)) = reply {
+        connection.oracle.borrow_mut().talk.confirm(fact, holds);
     }
     reply.map(drop)
 }

@@ -71,7 +71,7 @@ export class Mutes extends Observable {
    */
   #entryFor({ name, tag }) {
     return this.people.find((muted) =>
-      muted.tag ? muted.tag === tag : muted.name === name.toLowerCase(),
+      muted.tag ? tag?.startsWith(muted.tag) : muted.name === name.toLowerCase(),
     );
   }
 

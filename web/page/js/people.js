@@ -2,6 +2,8 @@
 
 /** @import { Person, Position } from "./types.js" */
 
+const SHOWN_TAG_LENGTH = 6;
+
 /**
  * What a command calls them. Many guests can have one name, so a guest's has their tag.
  * @param {Person} person
@@ -21,7 +23,8 @@ export function personOf(handle) {
  * Only a tag tells apart the guests who have no name.
  * @param {Person} person
  */
-export const nameOf = (person) => (person.name === "guest" ? handleOf(person) : person.name);
+export const nameOf = ({ name, tag }) =>
+  name === "guest" ? handleOf({ name, tag: tag?.slice(0, SHOWN_TAG_LENGTH) }) : name;
 
 /**
  * The name, marked if it is a guest's, which anybody could have taken.

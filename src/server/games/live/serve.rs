@@ -12,6 +12,10 @@ use crate::rules::Seat;
 use crate::server::games::request::{Joining, Opening, Operation, Proof, Request};
 use crate::server::presence::{Mailbox, Response};
 
+/// A history is printed in parts of about this size, so that each is quick and takes little memory.
+const BYTES_A_PART: usize = 24 << 10;
+const PRINTED_BYTES_AN_EVENT: usize = 100;
+
 /// What the requests of one batch are served on.
 pub struct RequestBatch<'a> {
     pub max_events: Seq,
@@ -132,8 +136,7 @@ impl RequestBatch<'_> {
             Operation::Watch { after } => within_log(after).map(|()| Served::default()),
             Operation::Look { .. } | Operation::Copy => Ok(Served::default()),
             Operation::Recall { after, last } => {
-                let events = game.since(after).iter().take(last.saturating_sub(after) as usize);
-                Ok(Served { events: events.cloned().collect(), ..Served::default() })
+                Ok(Served { events: recall(game, after, last), ..Served::default() })
             }
             Operation::Leave | Operation::Disconnect => {
                 if let Some(from) = &request.from {
@@ -206,6 +209,23 @@ impl RequestBatch<'_> {
         self.fault = Some(broken);
         Unavailable::CannotReplay.into()
     }
+}
+
+/// As many of the events after `after` up to `last` as one part of a reply holds, and one at least.
+fn recall(game: &Game, after: Seq, last: Seq) -> Events {
+    let mut events = Events::new();
+    let mut bytes = 0;
+    for event in game.since(after).iter().take(last.saturating_sub(after) as usize) {
+        events.push(event.clone());
+        bytes += PRINTED_BYTES_AN_EVENT;
+        if let EventKind::Said { text, .. } = &event.kind {
+            bytes += text.as_str().len();
+        }
+        if bytes >= BYTES_A_PART {
+            break;
+        }
+    }
+    events
 }
 
 /// Charges the events to whoever asked for them. A two-player game that `is_in_play` can always be

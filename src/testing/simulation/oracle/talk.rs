@@ -3,7 +3,7 @@
 //! Commands race, and some get no reply. So a promise is checked only where the measure or the mute
 //! was acknowledged before the line was sent, and nobody has tried to change it since.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use serde_json::Value;
@@ -63,8 +63,6 @@ struct SpokenLine {
 pub struct TalkOracle {
     now: Tick,
     facts: BTreeMap<Fact, Knowledge>,
-    /// The mutes whose change got a hang-up from this process.
-    unsettled_mutes: BTreeSet<Fact>,
     /// Each line's text has its index here.
     lines: Vec<SpokenLine>,
     /// When the last kick of each talker that was acknowledged was sent.
@@ -112,22 +110,10 @@ impl TalkOracle {
     }
 
     pub fn confirm(&mut self, fact: Fact, holds: bool) {
-        if !self.is_surely(fact, holds) && !self.unsettled_mutes.contains(&fact) {
+        if !self.is_surely(fact, holds) {
             let since = self.tick();
             self.facts.insert(fact, Knowledge::Sure { holds, since });
         }
-    }
-
-    /// A change whose sync failed may be found in the log at the next start. Until then the server
-    /// acknowledges the opposite `mute` or `unmute` with no write, since that seems to change nothing.
-    pub fn note_hang_up(&mut self, fact: Fact) {
-        if matches!(fact, Fact::Muted { .. }) {
-            self.unsettled_mutes.insert(fact);
-        }
-    }
-
-    pub fn note_restart(&mut self) {
-        self.unsettled_mutes.clear();
     }
 
     /// A guest's ban ends by itself after a day.
@@ -208,7 +194,7 @@ impl TalkOracle {
         let line = &self.lines[number];
         self.check_speaker_was_free(line)?;
         self.check_not_muted(listener, line, line.sent_at)?;
-        let tag = line.speaker.is_guest().then(|| line.speaker.person().tag());
+        let tag = line.speaker.is_guest().then(|| line.speaker.person().to_string());
         let is_for_listener = match line.reach {
             Reach::Room => notice["notice"] != "told",
             Reach::Person(addressee) => listener == Some(addressee) && !line.is_heard,
