@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use super::text::sentences;
 use super::{Code, Failure};
-use crate::domain::game::Offer;
-use crate::domain::game::{MOST_OFFERS, Refusal, Status, Terms, View};
+use crate::domain::game::{MOST_OFFERS, Offer, Refusal, Status, Terms, View};
 use crate::rules::{IllegalMove, Kind, Move};
 
 impl Failure {

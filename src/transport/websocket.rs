@@ -5,7 +5,6 @@ use std::io;
 use std::time::Duration;
 
 use bytes::Bytes;
-
 use futures_util::{SinkExt, StreamExt, TryFutureExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;

@@ -66,7 +66,7 @@ fn play_both_kinds(open: Open) {
                 let keys = [("A", 8), ("D", 8), ("B", row - 1), ("C", column - 1)];
                 screen.enter(
                     &keys.map(|(arrow, times)| format!("\x1b[{arrow}").repeat(times)).concat(),
-                )
+                );
             }
         }
         screen.see(&format!("{number:2}. {played}"));

@@ -21,7 +21,7 @@ fn compete(address: &str, name: &str, random: &mut fastrand::Rng) -> Option<()> 
         }
         match news["notice"].as_str() {
             Some("paired") if news["game"].is_u64() => {
-                client.send(&format!("resume {}", news["game"]))
+                client.send(&format!("resume {}", news["game"]));
             }
             Some("turn") => {
                 let square = random.choice(news["legal"].as_array()?)?.as_str()?;

@@ -3,8 +3,7 @@
 use crate::domain::game::{EventKind, GameId, Millis, Scene, Sides};
 use crate::protocol::text::sentences;
 use crate::protocol::{Update, Viewer};
-use crate::screen::model::Messages;
-use crate::screen::model::{Model, Page, Purpose, ReplayPlace, ShownGame, Tone};
+use crate::screen::model::{Messages, Model, Page, Purpose, ReplayPlace, ShownGame, Tone};
 
 pub(super) fn show_game(model: &mut Model, update: &Update, viewer: Viewer, now: Millis) {
     if model.current(update.view.game).is_none() {

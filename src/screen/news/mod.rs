@@ -4,14 +4,15 @@ mod games;
 mod notices;
 mod replies;
 
-use crate::domain::game::Millis;
-use crate::protocol::{Message, Reply};
-use crate::screen::model::{Model, Purpose};
 use games::take_events;
 use notices::take_notice;
 use replies::{
     ask_for_password_again, open, print_reply, show_reply, take_answer, take_part, wording,
 };
+
+use crate::domain::game::Millis;
+use crate::protocol::{Message, Reply};
+use crate::screen::model::{Model, Purpose};
 
 pub fn receive(model: &mut Model, message: Message, now: Millis) {
     match &message {

@@ -10,8 +10,7 @@ use crate::protocol::{
     Viewer,
 };
 use crate::rules::Seat;
-use crate::screen::model::Messages;
-use crate::screen::model::{List, Model, Page, Pager, Purpose, ShownGame, Tone};
+use crate::screen::model::{List, Messages, Model, Page, Pager, Purpose, ShownGame, Tone};
 
 /// More of one reply is not kept.
 const MOST_REPLY_BYTES: usize = 128 << 10;

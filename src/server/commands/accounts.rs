@@ -16,8 +16,7 @@ use crate::protocol::{
 };
 use crate::runtime::fresh_key;
 use crate::server::limits::{Secret, Spending};
-use crate::server::projections::Follower;
-use crate::server::projections::Overview;
+use crate::server::projections::{Follower, Overview};
 
 /// A login lists no more of its games than this, from the newest.
 const MOST_LISTED: usize = 50;

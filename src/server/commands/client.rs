@@ -6,10 +6,10 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::services::Services;
 use super::session::Session;
-use crate::domain::game::{GameId, Name, Person, View};
+use crate::domain::game::{Game, GameId, Name, Person, View};
 use crate::protocol::{Failure, Unavailable};
 use crate::runtime::{METRICS, now};
-use crate::server::limits::Permit;
+use crate::server::limits::{Lane, Permit};
 use crate::server::presence::{Mail, Mailbox, Push};
 
 /// One connection, which is counted from `new` until it is dropped.
@@ -95,6 +95,17 @@ impl Client {
 
     pub(super) async fn view(&self, named: Option<GameId>) -> Result<View, Failure> {
         self.services.games.view(self.game(named)?).await
+    }
+
+    /// A game with its whole log. An address gets one at a time, since a long one is dear to copy and to
+    /// read, and many could be asked for before the first was charged.
+    pub(super) async fn copy_of(&self, game: GameId) -> Result<Game, Failure> {
+        let mut _place = None;
+        if let Some(budget) = self.permit.budget() {
+            _place = budget.enter_lane(Lane::Copy).await;
+            budget.wait_for_turn().await;
+        }
+        self.services.games.copy(game).await
     }
 
     /// Runs a job that reads much, where it delays only others of its kind.

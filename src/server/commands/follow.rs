@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::OwnedSemaphorePermit;
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -13,8 +12,7 @@ use super::services::Services;
 use super::session::Following;
 use crate::protocol::{Code, Failure, Reply, Unavailable};
 use crate::server::feed::{Feed, FeedError, Stretch};
-use crate::server::limits::Budget;
-use crate::server::limits::{Held, Lane, charged_to, payer};
+use crate::server::limits::{Budget, Held, Lane, charged_to, payer};
 use crate::store::StoreError;
 use crate::store::repository::RepositoryError;
 

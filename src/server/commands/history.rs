@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::client::Client;
-use super::step::PartAndRest;
-use super::step::Step;
+use super::step::{PartAndRest, Step};
 use crate::domain::game::{GameId, Seq};
 use crate::protocol::{Failure, HistoryForm, HistoryPart, Update};
 use crate::server::games::Operation;

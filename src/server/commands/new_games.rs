@@ -4,10 +4,9 @@ use super::client::Client;
 use super::joined_games::HeldSeat;
 use super::step::{Handled, Step};
 use super::{job, seats, whom};
-use crate::domain::game::View;
 use crate::domain::game::{
     Conditions, Game, GameId, Key, Name, Opponent, Origin, Player, Refusal, Seek, Series, Setup,
-    Sides, Start, Tag,
+    Sides, Start, Tag, View,
 };
 use crate::engine::openings;
 use crate::protocol::{
@@ -274,7 +273,7 @@ pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
 }
 
 pub async fn rematch(client: &Client, named: Option<GameId>, key: Option<Key>) -> Handled<'_> {
-    let old = client.services.games.copy(client.game(named)?).await?;
+    let old = client.copy_of(client.game(named)?).await?;
     let id = old.id();
     let view = old.view();
     let name = client.name();

@@ -6,8 +6,7 @@ use super::client::Client;
 use super::seats;
 use super::step::{Handled, Step};
 use crate::domain::game::{Action, GameId, Seq};
-use crate::protocol::Update;
-use crate::protocol::{Code, Failure, Reply, Viewer};
+use crate::protocol::{Code, Failure, Reply, Update, Viewer};
 use crate::server::games::Operation;
 use crate::server::presence::Response;
 

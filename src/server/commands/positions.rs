@@ -28,7 +28,7 @@ async fn line_in_view(
         .filter(|_| named.is_none())
         .map(|it| (it.game().id(), it.line()));
     let (replayed, replayed_line) = replayed.unzip();
-    let game = client.services.games.copy(client.game(replayed.or(named))?).await?;
+    let game = client.copy_of(client.game(replayed.or(named))?).await?;
     if game.view().is_rated_in_play() {
         return Err(Failure::not_allowed("That is a rated game in play.").at(&game.view()));
     }
@@ -125,7 +125,7 @@ pub async fn export(client: &Client, named: Option<GameId>, format: Format) -> H
     if format == Format::Jsonl {
         return Ok(history::whole(id, HistoryForm::Export));
     }
-    let game = client.services.games.copy(id).await?;
+    let game = client.copy_of(id).await?;
     let event = client.services.overview.latest().await?.club.event_of(&game);
     let text =
         records::export(&game, format, event).map_err(|why| Failure::cannot(&game.view(), why))?;

@@ -19,7 +19,7 @@ pub async fn begin(
     named: Option<GameId>,
     shows_undone: bool,
 ) -> Result<Reply, Failure> {
-    let game = client.services.games.copy(client.game(named)?).await?;
+    let game = client.copy_of(client.game(named)?).await?;
     client.permit.check_memory()?;
     let _held = client.permit.hold(game.log().len() * BYTES_AN_EVENT + game.chat_bytes() as usize);
     let mut replay = Replay::new(game, shows_undone);

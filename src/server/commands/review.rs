@@ -15,7 +15,7 @@ use crate::server::limits::Spending;
 /// The named game, or else the replay's, or else the current one.
 async fn finished_game(client: &Client, named: Option<GameId>) -> Result<Game, Failure> {
     let replayed = client.session().replay_in_focus().map(|replay| replay.game().id());
-    let game = client.services.games.copy(client.game(named.or(replayed))?).await?;
+    let game = client.copy_of(client.game(named.or(replayed))?).await?;
     match game.outcome() {
         Some(_) => Ok(game),
         None => {

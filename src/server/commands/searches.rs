@@ -127,7 +127,7 @@ pub async fn export(client: &Client, format: Format, search: Search) -> Result<R
     let mut text = String::new();
     let mut left_out = Vec::new();
     for id in std::mem::take(&mut page.entries) {
-        let game = client.services.games.copy(id).await?;
+        let game = client.copy_of(id).await?;
         let event = overview.club.event_of(&game);
         match client.search(move || records::export(&game, format, event)).await? {
             Ok(record) => {

@@ -390,7 +390,14 @@ impl<'a, L: Link> Conversation<'a, L> {
         };
         let mut has_stepped = false;
         {
-            let mut send = pin!(self.link.send(&self.printer.out));
+            // News can wake all of an address's screens at once, and each draws before it writes.
+            let budget = self.client.permit.budget().filter(|_| self.link.has_screen());
+            let mut send = pin!(async {
+                if let Some(budget) = budget {
+                    budget.wait_for_turn().await;
+                }
+                self.link.send(&self.printer.out).await
+            });
             let send_beside_handlers = poll_fn(|context| {
                 let sent = send.as_mut().poll(context);
                 while sent.is_pending() && self.pipeline.poll_handlers(context).is_ready() {

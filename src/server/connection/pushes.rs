@@ -52,7 +52,8 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
             return None;
         }
         Notice::Club(ClubNotice::NameTaken(account)) => {
-            if !give_up_name(client, account) {
+            let was_concerned = give_up_name(client, account);
+            if !was_concerned {
                 return None;
             }
         }

@@ -6,8 +6,7 @@ use crate::domain::game::Name;
 use crate::protocol::ClubNotice;
 use crate::rules::Seat;
 use crate::server::projections::{Club, Overview, Projector};
-use crate::store::repository;
-use crate::store::{Append, Commit, Store, StreamKind, Transaction, WriteFailure};
+use crate::store::{Append, Commit, Store, StreamKind, Transaction, WriteFailure, repository};
 
 /// `append` has the game's last events. With the outcome comes the news for each player.
 pub async fn commit(

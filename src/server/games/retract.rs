@@ -7,8 +7,7 @@ use super::router::Router;
 use crate::domain::game::{self, Command, Context, Decision, GameId};
 use crate::protocol::Code;
 use crate::runtime::now;
-use crate::store::repository;
-use crate::store::{Commit, Store};
+use crate::store::{Commit, Store, repository};
 
 /// What became of one game.
 #[derive(Serialize, Deserialize)]

@@ -14,7 +14,6 @@ use super::open_games::{GamePlace, OpenedGames};
 use super::processor::ProcessorShare;
 use super::settings::Limits;
 use super::visitors::Visitors;
-
 use crate::protocol::Failure;
 use crate::runtime::METRICS;
 
@@ -68,6 +67,7 @@ pub enum Lane {
     Bot,
     Password,
     Feed,
+    Copy,
 }
 
 /// Each address has locks of its own, so a command never waits for another address's.
@@ -79,7 +79,7 @@ pub struct Budget {
     held_bytes: AtomicUsize,
     log: Mutex<LogAllowance>,
     /// By `Lane`. Each job that waits or runs holds a reference.
-    lanes: [Arc<Semaphore>; 5],
+    lanes: [Arc<Semaphore>; 6],
     pub games: OpenedGames,
     pub visitors: Visitors,
 }

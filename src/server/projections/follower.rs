@@ -11,9 +11,8 @@ use super::game_table::GAMES_A_VOLUME;
 use super::projection::Projection;
 use super::volumes::{Read, Volumes};
 use crate::runtime::{METRICS, blocking, now};
-use crate::store::Changes;
 use crate::store::repository::RepositoryError;
-use crate::store::{Append, Cursor, Lock, Records, Store, StoreError, repository};
+use crate::store::{Append, Changes, Cursor, Lock, Records, Store, StoreError, repository};
 
 /// The least number of events between checkpoints.
 const CHECKPOINT_EVENTS: u64 = 400_000;

@@ -22,8 +22,14 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
+use agenda::Agendas;
 use fastrand::Rng;
 use futures_util::FutureExt;
+use life::{Life, outlasts_run};
+use oracle::{History, Oracle, PROMPT_MS, stream_lengths};
+use scenario::Clients;
+use tally::{Seen, Tally};
+use timeline::{LONG_OUTAGE_MS, Timeline};
 use tokio::time::{Instant, sleep};
 
 use crate::domain::game::Millis;
@@ -32,12 +38,6 @@ use crate::runtime::{clock, now, simulated};
 use crate::server::projections::{Label, OpenGame};
 use crate::store::StoreError;
 use crate::store::file::fake::{FakeDisk, FakeStore, Faults};
-use agenda::Agendas;
-use life::{Life, outlasts_run};
-use oracle::{History, Oracle, PROMPT_MS, stream_lengths};
-use scenario::Clients;
-use tally::{Seen, Tally};
-use timeline::{LONG_OUTAGE_MS, Timeline};
 
 /// The error is the promise that was broken.
 type Checked<T = ()> = Result<T, String>;

@@ -15,14 +15,14 @@ use std::time::Duration;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use parking_lot::Mutex;
+use response::{Request, Response};
 use tracing::Instrument;
 
 use super::Shared;
 use super::link::MaybeTls;
-use crate::server::limits::{Held, charged_to, payer};
-use crate::server::limits::{Peer, Permit};
-use parking_lot::Mutex;
-use response::{Request, Response};
+use crate::server::limits::{Held, Peer, Permit, charged_to, payer};
+
 pub use routes::Routes;
 use visitor::HeldPermit;
 

@@ -8,7 +8,6 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
-
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -232,12 +231,11 @@ impl Server {
 
     pub fn resident_kb(&self) -> u64 {
         let pid = self.pid().as_raw_nonzero().to_string();
-        let size = match fs::read_to_string(format!("/proc/{pid}/status")) {
-            Ok(status) => status.split("VmRSS:").nth(1).unwrap().to_owned(),
-            Err(_) => {
-                let listed = Command::new("ps").args(["-o", "rss=", "-p", &pid]).output().unwrap();
-                String::from_utf8(listed.stdout).unwrap()
-            }
+        let size = if let Ok(status) = fs::read_to_string(format!("/proc/{pid}/status")) {
+            status.split("VmRSS:").nth(1).unwrap().to_owned()
+        } else {
+            let listed = Command::new("ps").args(["-o", "rss=", "-p", &pid]).output().unwrap();
+            String::from_utf8(listed.stdout).unwrap()
         };
         size.split_whitespace().next().unwrap().parse().unwrap()
     }

@@ -298,13 +298,11 @@ impl Drop for Terminal {
         if let Ok(mut emulator) = self.emulator.lock() {
             emulator.is_reading = true;
         }
-        match &mut self.client {
-            Some(client) => drop((client.kill(), client.wait())),
-            None => {
-                let socket =
-                    self.line.try_clone().map(OwnedFd::from).map(std::net::TcpStream::from);
-                let _ = socket.and_then(|socket| socket.shutdown(Shutdown::Both));
-            }
+        if let Some(client) = &mut self.client {
+            let _ = client.kill();
+            let _ = client.wait();
+        } else if let Ok(line) = self.line.try_clone() {
+            let _ = std::net::TcpStream::from(OwnedFd::from(line)).shutdown(Shutdown::Both);
         }
     }
 }
