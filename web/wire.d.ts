@@ -2,7 +2,11 @@
 
 export type About = { game: GameId, seq: number, };
 
-export type AgendaItem = { kind: AgendaKind, game: GameId, deadline?: number, seat: string, summary: Summary, };
+export type AgendaItem = { kind: AgendaKind, game: GameId, deadline?: number, seat: string, 
+/**
+ * The opponent's, if that is a guest.
+ */
+tag?: string, summary: Summary, };
 
 export type AgendaKind = "move" | "offer" | "challenge" | "result";
 

@@ -169,6 +169,11 @@ impl Failure {
         Failure::new(Code::TooManyGames, message)
     }
 
+    pub fn too_many_challenges(most: usize) -> Failure {
+        let message = format!("{most} challenges from your address wait for that player already.");
+        Failure::new(Code::TooManyGames, message)
+    }
+
     pub fn unknown_game(game: GameId) -> Failure {
         Failure::new(
             Code::UnknownGame,

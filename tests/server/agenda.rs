@@ -83,6 +83,23 @@ fn challenges_push_out_neither_a_move_nor_another_players_challenge() {
 }
 
 #[test]
+fn many_guests_at_one_address_cannot_push_out_a_challenge() {
+    let server = Server::alone(&["--trust", "none"]);
+    let mut ann = server.member("ann");
+    server.guest("friend").ok("new othello vs ann");
+    let mut refusals = Vec::new();
+    for _ in 0..12 {
+        let mut pest = server.client();
+        refusals
+            .extend((0..10).filter_map(|_| pest.ask("new spot 3 vs ann").get("error").cloned()));
+    }
+    assert_eq!(refusals, ["too-many-games"; 71]);
+    assert!(items(&ann.ok("agenda")).contains(&("challenge", 1)));
+    ann.ok("join 1");
+    server.client().ok("new spot 3 vs ann");
+}
+
+#[test]
 fn a_result_that_was_missed_waits_on_every_device_until_it_is_looked_at_or_cleared() {
     let mut server = Server::alone(&[]);
     let mut ann = server.member("ann");
@@ -155,7 +172,7 @@ fn an_idle_game_goes_dormant_and_makes_room_and_can_still_be_resumed() {
     let mut bob = server.member("bob");
     let idle = start_game(&mut ann, &mut bob, "");
     let rated = start_game(&mut ann, &mut bob, "rated");
-    ann.refused("new othello vs bot", "too-many-games");
+    ann.refused("new othello vs anyone", "too-many-games");
     server.restart_with_wall_clock("+25h");
 
     let mut ann = server.logged_in("ann");

@@ -46,7 +46,10 @@ fn a_ban_of_a_shared_name_asks_which_guest_is_meant() {
     pest.ok("chat Something rude");
     let pest_handle = handle_of(&moderator.ok("chat")["chat"][0]);
     let refusal = moderator.refused("moderate ban bob", "bad-argument");
-    assert!(refusal["message"].as_str().unwrap().contains(&pest_handle), "{refusal}");
+    assert!(
+        refusal["message"].as_str().unwrap().contains(&pest_handle[.."bob#3f2a9c".len()]),
+        "{refusal}"
+    );
     moderator.ok(&format!("moderate ban {pest_handle}"));
     assert_eq!(pest.notice("kicked")["banned"], true);
     innocent.ok("chat I am still here");
@@ -122,7 +125,7 @@ fn a_guests_token_brings_back_their_games_until_they_register() {
     server.guest("ann").refused(&resume, "not-seated");
     let mut ann = server.client();
     assert_has(&ann.ok(&relogin), json!({"name": "ann", "on_move": [game]}));
-    ann.ok(&format!("register ann {PASSWORD}"));
+    assert_eq!(ann.ok(&format!("register ann {PASSWORD}"))["on_move"], json!([game]));
     server.logged_in("ann").ok(&resume);
     let mut finder = server.client();
     assert_has(&finder.ok(&relogin), json!({"name": "guest", "games": []}));
@@ -146,6 +149,46 @@ fn a_further_key_is_useless_to_its_maker_and_ends_when_the_seats_own_player_retu
     white.ok(&format!("resume 1 {WHITE_KEY}"));
     assert_eq!(white.event("reclaimed")["seat"], "white");
     server.client().refused(&resume, "bad-key");
+}
+
+#[test]
+fn a_game_that_was_ended_with_a_further_key_is_on_the_agenda_of_the_seats_own_player() {
+    let server = Server::alone(&[]);
+    let mut black = server.client();
+    let mut white = server.client();
+    let relogin = format!("relogin guest {}", white.ok("token")["token"].as_str().unwrap());
+    let invitation = black.ok("new othello vs anyone private")["invite"].clone();
+    white.ok(&format!("join 1 invite {}", invitation.as_str().unwrap()));
+    black.ok("f5");
+    drop(white);
+    black.notice("left");
+    let resume = format!("resume 1 {}", black.ok("readmit")["key"].as_str().unwrap());
+    server.client().play(&[&resume, "resign"]);
+    assert_has(&server.client().ok(&relogin)["agenda"][0], json!({"kind": "result", "game": 1}));
+}
+
+#[test]
+fn a_player_whose_seat_is_on_another_connection_cannot_speak_in_public_by_mistake() {
+    let server = Server::start();
+    let mut first_tab = server.member("ann");
+    let invitation = first_tab.ok("new othello vs anyone private")["invite"].clone();
+    server.client().ok(&format!("join 1 invite {}", invitation.as_str().unwrap()));
+    let mut second_tab = server.logged_in("ann");
+    second_tab.ok("resume 1");
+    first_tab.notice("replaced");
+    first_tab.ok("watch 1");
+    first_tab.refused("say A secret", "not-seated");
+    assert_eq!(server.client().ok("talk 1")["talk"], json!([]));
+}
+
+#[test]
+fn a_silenced_guest_cannot_send_words_as_the_name_on_a_challenge() {
+    let server = Server::start();
+    let mut pest = server.guest("pest");
+    server.moderator().ok("moderate silence pest");
+    pest.ok("name you_are_a_fool");
+    pest.refused("new othello vs mod", "not-allowed");
+    pest.ok("new othello vs bot 1");
 }
 
 #[test]
@@ -273,6 +316,9 @@ fn a_player_in_a_slow_rated_game_gets_no_engine_for_its_position_or_a_mirror_ima
     let mut ann = start_rated_game(&server, "days 3").black;
     let position = position_of(&ann.ok("board"));
     ann.refused(&format!("new othello from {position} vs bot 5 as white"), "not-allowed");
+    let swapped = position.replace('B', "x").replace('W', "B").replace('x', "W");
+    ann.ok(&format!("new othello from {swapped}"));
+    ann.refused("hint", "not-allowed");
     for moves in ["f5d6c3d3", "e6f4c3c4", "f5d6c3d3c4"] {
         ann.play(&["new othello", moves]);
         ann.refused("hint", "not-allowed");

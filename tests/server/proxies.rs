@@ -1,10 +1,9 @@
 //! Whose limits and bans hold for a request that a reverse proxy or a local browser brings.
 
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 
 use serde_json::Value;
-use socket2::{Domain, Socket, Type};
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Error, HandshakeError, WebSocket};
 
@@ -121,15 +120,6 @@ fn a_page_that_reaches_loopback_under_another_name_is_not_trusted() {
     server.client().ok("ping");
 }
 
-/// Every address in 127.0.0.0/8 is this machine's on Linux.
-fn open_from(own: &str, address: &str) -> TcpStream {
-    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
-    socket.bind(&format!("{own}:0").parse::<SocketAddr>().unwrap().into()).unwrap();
-    socket.connect(&address.parse::<SocketAddr>().unwrap().into()).unwrap();
-    socket.set_read_timeout(Some(PATIENCE)).unwrap();
-    socket.into()
-}
-
 #[test]
 #[ignore = "needs nginx"]
 fn behind_the_nginx_of_the_manual_a_ban_holds_for_one_address_and_not_another() {
@@ -152,12 +142,15 @@ fn behind_the_nginx_of_the_manual_a_ban_holds_for_one_address_and_not_another() 
 
     let connect =
         |own, headers: &[_]| Visitor::connect(open_from(own, &front), "club.example:81", headers);
-    connect("127.0.0.2", &[]).unwrap().get_banned(&server);
-    assert_refused(connect("127.0.0.2", &[]));
+    connect([127, 0, 0, 2], &[]).unwrap().get_banned(&server);
+    let is_banned =
+        |headers: &[_]| connect([127, 0, 0, 2], headers).unwrap().ask("games")["error"] == "banned";
+    assert!(is_banned(&[]));
     for disguise in ["127.0.0.1", "127.0.0.3"] {
-        assert_refused(connect("127.0.0.2", &[("x-forwarded-for", disguise)]));
-        assert!(connect("127.0.0.2", &[("x-real-ip", disguise)]).is_err());
+        assert!(is_banned(&[("x-forwarded-for", disguise)]));
+        let by_another_header = connect([127, 0, 0, 2], &[("x-real-ip", disguise)]);
+        assert!(!by_another_header.is_ok_and(|mut visitor| visitor.ask("games")["ok"] == true));
     }
-    assert_eq!(connect("127.0.0.3", &[]).unwrap().ask("new othello")["game"], 1);
+    assert_eq!(connect([127, 0, 0, 3], &[]).unwrap().ask("new othello")["game"], 1);
     assert_eq!(get(&front, "/").0, 200);
 }

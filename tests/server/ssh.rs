@@ -171,7 +171,7 @@ fn a_key_logs_in_its_own_account_and_no_other() {
 
     ann.ok("new othello vs bot");
     let mut screen = Terminal::run(&server.ssh("ann", &["-i", &key]));
-    screen.click(screen.see("1 Othello, ann* - bot"));
+    screen.click(screen.see("1 It is your move against bot"));
     screen.see("ann* (you)");
     server.output(&["account", "ban", "ann"]);
     assert!(screen.closed().contains("banned"));
@@ -193,12 +193,16 @@ fn a_guests_own_key_brings_back_their_games() {
     server.crash_and_restart();
 
     let back = ask(server.ssh("somebody", &["-T", "-i", &own_key]), "resume 1");
-    assert_has(&back[0], json!({"ok": true, "seat": "black"}));
+    assert_has(back.last().unwrap(), json!({"ok": true, "seat": "black"}));
     Terminal::run(&server.ssh("anybody", &["-i", &own_key])).see("It is your move");
     let stranger = ask(server.ssh("anybody", &["-T", "-i", &other_key]), "name ann\nresume 1");
     assert_eq!(stranger[1]["error"], "not-seated");
     let with_no_key = server.ssh("guest", &["-T", "-o", "BatchMode=yes"]);
     assert_eq!(ask(with_no_key, "resume 1")[0]["error"], "not-seated");
+
+    ask(server.ssh("anybody", &["-T", "-i", &own_key]), &format!("register ann {PASSWORD}"));
+    let next_time = feed(server.ssh("anybody", &["-T", "-i", &own_key]), "");
+    assert!(next_time.stderr.contains("You have registered"), "{}", next_time.stderr);
 }
 
 #[test]

@@ -45,6 +45,20 @@ test("two tabs that ask for anyone are not paired with each other", { timeout },
   await see(first, "Your move, Black");
 });
 
+test("a guest who registers and logs out leaves no seat behind", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  await server.client("name bob", "new othello vs anyone as white");
+  const page = await server.visit("/games/1");
+  await click(page, "Join this game");
+  await see(page, "Your move, Black");
+  await become(page, "ann");
+  await click(page, "Log out");
+  await button(page, "Log in").waitFor();
+  await page.reload();
+  await see(page, "Black to move");
+  assert.equal(await button(page, "Resign").count(), 0);
+});
+
 test("a guest's token alone brings back their seat and their mutes", { timeout }, async (t) => {
   const server = await Server.start(t);
   const pest = await server.client("name pest", "new othello vs anyone as white", "chat Boo");

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::people::VisitorJson;
 use super::tournaments::TournamentJson;
-use crate::domain::game::{GameId, Millis};
+use crate::domain::game::{GameId, Millis, Name};
 use crate::formats::json::SummaryJson;
 use crate::protocol::agenda::{Agenda, AgendaKind, LobbyLists};
 
@@ -17,6 +17,10 @@ pub struct AgendaItemJson<'a> {
     #[cfg_attr(test, ts(optional))]
     deadline: Option<Millis>,
     seat: &'static str,
+    /// The opponent's, if that is a guest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    tag: Option<String>,
     summary: SummaryJson<'a>,
 }
 
@@ -26,6 +30,7 @@ pub fn items(agenda: &Agenda) -> Vec<AgendaItemJson<'_>> {
         game: item.summary.game,
         deadline: item.deadline,
         seat: item.seat.name(item.summary.kind),
+        tag: item.opponent().and_then(Name::guest_person).map(String::from),
         summary: SummaryJson::new(&item.summary),
     });
     items.collect()

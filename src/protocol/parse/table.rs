@@ -191,7 +191,8 @@ pub static TOPICS: &[Topic] = &[
         moderate hide talk | log GAME LINE   by that of \"talk\" or \"log\""),
     command(&["mute"], club::mute,
         "mute [NAME]",
-        "Hides that person's chat and challenges, or lists whom you have muted."),
+        "Hides the chat and challenges of all who have that name, or lists your mutes.\n\
+        With a tag, as in bob#3f2a9c, it means that one guest."),
     command(&["unmute"], |it| it.handle().map(Command::Unmute),
         "unmute NAME", "Lets you hear that person again."),
     with_text(&["register"], |it| Ok(Command::Register(it.name()?, club::new_password(it)?)),

@@ -131,9 +131,7 @@ impl Housekeeping {
         let Ok(overview) = self.overview.latest().await else { return };
         let tidy = move || {
             for (games, budget) in budgets {
-                budget
-                    .games
-                    .forget(games.into_iter().filter(|&game| overview.open.get(game).is_none()));
+                budget.games.update(games, |game| overview.open.status(game));
                 budget
                     .visitors
                     .forget_old(now(), |person| overview.club.restraint_by(person).holds(now()));

@@ -72,13 +72,12 @@ pub async fn register(
     for addressee in [name.addressee(), Addressee::Called(name.folded())] {
         client.services.presence.tell_addressee(&addressee, ClubNotice::NameTaken(name.clone()));
     }
-    Ok(ClubReply::LoggedIn {
-        name,
-        is_new: true,
-        is_moderator: false,
-        games: Vec::new(),
-        agenda: Agenda::default(),
-    })
+    // The account is stored, so this is no time for a refusal.
+    let (games, agenda) = match client.services.overview.latest().await {
+        Ok(overview) => own_games(client, &overview).await,
+        Err(_) => (Vec::new(), Agenda::default()),
+    };
+    Ok(ClubReply::LoggedIn { name, is_new: true, is_moderator: false, games, agenda })
 }
 
 fn bad_login() -> Failure {
@@ -191,10 +190,16 @@ fn latest_name(overview: &Overview, guest: &Name) -> Option<Name> {
     overview.club.account(latest).is_none().then(|| latest.clone())
 }
 
-/// The reply to a login. Its list has the games that wait for a move first, then the person's others,
-/// and challenges only where there is room.
 async fn welcome(client: &Client, overview: &Overview, is_moderator: bool) -> ClubReply {
-    let (name, agenda) = (client.name(), agenda::of(client, overview));
+    let (games, agenda) = own_games(client, overview).await;
+    ClubReply::LoggedIn { name: client.name(), is_new: false, is_moderator, games, agenda }
+}
+
+/// What the reply to a login lists. The games that wait for a move are chosen first, then the person's
+/// others, and challenges only where there is room.
+async fn own_games(client: &Client, overview: &Overview) -> (Vec<View>, Agenda) {
+    let name = client.name();
+    let agenda = agenda::of(client, overview);
     let of_kind = |kind| agenda.of_kind(kind).map(|item| item.summary.game);
     let own = overview.open.played_by(&name).rev().map(|game| game.summary.game);
     let mut listed = BTreeSet::<GameId>::new();
@@ -212,7 +217,7 @@ async fn welcome(client: &Client, overview: &Overview, is_moderator: bool) -> Cl
     if let [only] = in_play[..] {
         client.session().games.expected = Some(only.game);
     }
-    ClubReply::LoggedIn { name, is_new: false, is_moderator, games, agenda }
+    (games, agenda)
 }
 
 async fn change(client: &Client, command: AccountCommand) -> Result<Account, Failure> {

@@ -4,10 +4,10 @@ use super::client::Client;
 use super::restraints::check_may_speak;
 use super::step::Handled;
 use super::{play, whom};
-use crate::domain::game::{Action, Chat, GameId, Name, Remark, Seq, Status};
+use crate::domain::game::{Action, Chat, GameId, Name, Remark, Seq, Status, View};
 use crate::domain::moderation::Room;
 use crate::domain::people::PersonChange;
-use crate::protocol::{ClubNotice, ClubReply, Failure, Handle};
+use crate::protocol::{ClubNotice, ClubReply, Code, Failure, Handle};
 use crate::rules::Seat;
 use crate::runtime::now;
 use crate::server::games::Operation;
@@ -24,6 +24,12 @@ pub async fn say(client: &Client, named: Option<GameId>, text: Chat) -> Handled<
         return Ok(play::ask(game, Operation::act(Action::Say(text), None)));
     }
     let view = client.view(Some(game)).await?;
+    if view.conditions().has_private_chat && plays_in(client, &view) {
+        let why = format!(
+            "Anyone could read that, since you are only watching. First type: resume {game}"
+        );
+        return Err(Failure::new(Code::NotSeated, why).at(&view));
+    }
     let remark = Remark { at: now(), name: from.clone(), text: text.clone() };
     let line = client.services.talk.add(Room::Talk(game), &remark).await?;
     let audience = Audience::Watchers {
@@ -34,12 +40,17 @@ pub async fn say(client: &Client, named: Option<GameId>, text: Chat) -> Handled<
     Ok(ClubReply::Talked(Box::new(view)).into())
 }
 
-pub async fn talk(client: &Client, named: Option<GameId>) -> Result<ClubReply, Failure> {
-    let (view, name) = (client.view(named).await?, client.name());
+/// Whether the client is one of the game's players, even if it is not in its seat.
+fn plays_in(client: &Client, view: &View) -> bool {
+    let name = client.name();
     let is_own = |seat| view.name(seat).is_some_and(|player| name.owns(player));
-    let is_player =
-        client.session().games.sides(view.game).is_some() || Seat::BOTH.into_iter().any(is_own);
-    if is_player && view.status != Status::Finished {
+    Seat::BOTH.into_iter().any(is_own)
+        || client.session().games.seats().any(|game| game == view.game)
+}
+
+pub async fn talk(client: &Client, named: Option<GameId>) -> Result<ClubReply, Failure> {
+    let view = client.view(named).await?;
+    if plays_in(client, &view) && view.status != Status::Finished {
         return Err(
             Failure::not_allowed("You can read the watchers' talk after your game.").at(&view)
         );

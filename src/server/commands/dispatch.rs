@@ -27,7 +27,6 @@ pub fn handle(client: &Client, parsed: Result<Addressed, Failure>) -> Handled<'_
 }
 
 /// A handler that is an `async fn` goes in `Step::in_turn`. The others give their first step at once.
-#[expect(reason = "one table, so that the compiler finds a missing command")]
 fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Handled<'_> {
     Ok(match command {
         Command::Act { action, seen } => play::act(client, game, action, seen)?,

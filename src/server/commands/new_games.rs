@@ -3,7 +3,7 @@
 use super::client::Client;
 use super::joined_games::HeldSeat;
 use super::step::{Handled, Step};
-use super::{job, seats, whom};
+use super::{job, restraints, seats, whom};
 use crate::domain::game::{
     Conditions, Game, GameId, Key, Name, Opponent, Origin, Player, Refusal, Seek, Series, Setup,
     Sides, Start, Tag, View,
@@ -86,7 +86,12 @@ async fn address_challenge(
     tag: Option<Tag>,
 ) -> Result<(), Failure> {
     let Opponent::Named(name) = &mut conditions.opponent else { return Ok(()) };
-    let (own, handle) = (client.name(), Handle { name: name.clone(), tag });
+    let own = client.name();
+    // A guest can take any name, and so say anything by challenging.
+    if !own.is_account() {
+        restraints::check_may_speak(client).await?;
+    }
+    let handle = Handle { name: name.clone(), tag };
     let mut found = whom::candidates(client, &handle).await?;
     let is_own_name = own.is_same(name) || found.iter().any(|it| it.person() == own.person());
     found.retain(|it| it.person() != own.person());
@@ -124,16 +129,19 @@ async fn check_can_be_challenged(client: &Client, rival: &Name) -> Result<(), Fa
 }
 
 /// Room for one more open game of this address. None for an address that is trusted.
-async fn take_game_place(client: &Client) -> Result<Option<GamePlace>, Failure> {
+async fn take_game_place(
+    client: &Client,
+    conditions: &Conditions,
+) -> Result<Option<GamePlace>, Failure> {
     let Some(budget) = client.permit.budget() else { return Ok(None) };
-    if let Some(place) = budget.take_game_place() {
+    let challenged = conditions.challenged().map(Name::addressee);
+    if let Ok(place) = budget.take_game_place(challenged.clone()) {
         return Ok(Some(place));
     }
     let games = budget.games.stored();
     let overview = client.services.overview.latest().await?;
-    budget.games.forget(games.into_iter().filter(|&game| overview.open.get(game).is_none()));
-    let most = client.permit.limits().open_games_per_address;
-    budget.take_game_place().map(Some).ok_or_else(|| Failure::too_many_open_games(most))
+    budget.games.update(games, |game| overview.open.status(game));
+    budget.take_game_place(challenged).map(Some)
 }
 
 /// An opening for two, found by matchmaking.
@@ -165,8 +173,11 @@ async fn create(
     }
     client.permit.spend(Spending::NewGame)?;
     seats::check_room(client, None)?;
-    let mut place =
-        if opening.setup.seat.is_some() { take_game_place(client).await? } else { None };
+    let mut place = if opening.setup.seat.is_some() {
+        take_game_place(client, &opening.setup.conditions).await?
+    } else {
+        None
+    };
     let key = chosen.map_or_else(fresh_key, Ok)?;
     let game = client.services.games.allot().await?;
     if let Some(place) = &mut place {

@@ -61,9 +61,12 @@ pub async fn present(client: &Client, handle: &Handle) -> Result<Vec<Name>, Unav
 
 /// The refusal of a command that must not hit the wrong one of several guests.
 pub fn several(typed: &Name, found: &[Name]) -> Failure {
-    // Short tags can be made to collide, so each is given whole.
-    let whole = |name: &Name| Some(format!("{name}#{}", name.person()?));
-    let tagged: Vec<String> = found.iter().take(MOST_OFFERED).filter_map(whole).collect();
+    let mut tagged: Vec<String> = found.iter().take(MOST_OFFERED).map(Name::tagged).collect();
+    // Short tags can be made to collide.
+    if tagged.iter().collect::<BTreeSet<_>>().len() < tagged.len() {
+        let whole = |name: &Name| Some(format!("{name}#{}", name.person()?));
+        tagged = found.iter().take(MOST_OFFERED).filter_map(whole).collect();
+    }
     Failure::new(
         Code::BadArgument,
         format!("Several guests are called {typed}. Name one of: {}", tagged.join(" ")),

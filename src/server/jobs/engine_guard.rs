@@ -1,7 +1,7 @@
 //! The one check that a player in a rated game gets no help from the engine or the explorer.
 
 use crate::domain::game::{GameId, Name};
-use crate::rules::{Line, Position, Symmetry};
+use crate::rules::{Line, Position, Symmetry, othello};
 use crate::server::projections::{OpenGame, Overview};
 
 /// What help is wanted with.
@@ -66,13 +66,19 @@ fn is_within_a_move(position: &Position, later: &Position) -> bool {
     are_alike(position, later) || next.any(|next| are_alike(&Position::Othello(next), later))
 }
 
-/// Whether one is the other, perhaps turned or mirrored.
+/// Whether one is the other, perhaps turned, mirrored, or with the colours swapped.
 fn are_alike(one: &Position, other: &Position) -> bool {
     match (one, other) {
         (Position::Othello(one), Position::Othello(other)) => {
-            let is_image =
-                |symmetry: &Symmetry| symmetry.position(&one.unblocked()) == other.unblocked();
-            Symmetry::all().iter().any(is_image)
+            let mover = one.unblocked();
+            let [black, white] = mover.bits();
+            let swapped = othello::Position::from_bits([white, black], mover.turn().other());
+            let is_image = |position: &othello::Position| {
+                Symmetry::all()
+                    .iter()
+                    .any(|symmetry| symmetry.position(position) == other.unblocked())
+            };
+            is_image(&mover) || swapped.as_ref().is_some_and(is_image)
         }
         _ => fewest_differences(one, other) == 0,
     }

@@ -10,10 +10,11 @@ use tokio::time::Instant;
 
 use super::bucket::{Bucket, Rate};
 use super::log_allowance::LogAllowance;
-use super::open_games::{GamePlace, OpenedGames};
+use super::open_games::{GamePlace, MOST_CHALLENGES_TO_ONE, NoPlace, OpenedGames};
 use super::processor::ProcessorShare;
 use super::settings::Limits;
 use super::visitors::Visitors;
+use crate::domain::game::Addressee;
 use crate::protocol::Failure;
 use crate::runtime::METRICS;
 
@@ -181,8 +182,12 @@ impl Budget {
         METRICS.charged_log_bytes.inc_by(bytes as u64);
     }
 
-    pub fn take_game_place(&self) -> Option<GamePlace> {
-        self.games.take_place(self.limits.open_games_per_address)
+    pub fn take_game_place(&self, challenged: Option<Addressee>) -> Result<GamePlace, Failure> {
+        let most = self.limits.open_games_per_address;
+        self.games.take_place(most, challenged).map_err(|no_place| match no_place {
+            NoPlace::TooManyGames => Failure::too_many_open_games(most),
+            NoPlace::TooManyChallenges => Failure::too_many_challenges(MOST_CHALLENGES_TO_ONE),
+        })
     }
 
     /// Whether a new budget would be the same.

@@ -200,6 +200,11 @@ impl OpenGames {
         self.games.get(&game).map(Arc::as_ref)
     }
 
+    /// None for a game that has ended or is dormant.
+    pub fn status(&self, game: GameId) -> Option<Status> {
+        self.get(game).map(|game| game.summary.status())
+    }
+
     pub fn all(&self) -> impl ExactSizeIterator<Item = &OpenGame> {
         self.games.values().map(Arc::as_ref)
     }

@@ -24,6 +24,8 @@ use crate::transport::terminal::{Terminal, TerminalProtocol};
 const MOST_REFUSALS: u32 = 500;
 const NO_FILES: &str = "fliplog has no files. Send its own commands as input.\r\n";
 const NO_KEY: &str = "You have no key of the account of that name, so you are a guest.";
+const HAS_REGISTERED: &str =
+    "You have registered, so your games are your account's. Type: login NAME PASSWORD";
 const NO_PASSWORD: &str =
     "SSH's password is not checked, so you are a guest. To log in, type: login NAME PASSWORD";
 
@@ -144,12 +146,16 @@ impl server::Handler for Handler {
     ) -> Result<Auth, Error> {
         let fingerprint = SshKey::fingerprint_of(key.public_key);
         let holder = self.holder(user, &fingerprint).await?;
-        self.session.login = Some(match holder {
-            Some(name) => (name, Credential::SshKey(fingerprint)),
-            None => {
-                (Name::guest(), Credential::GuestKey(Person::of_ssh_key(&fingerprint, &self.salt)))
-            }
-        });
+        if let Some(name) = holder {
+            self.session.login = Some((name, Credential::SshKey(fingerprint)));
+            return Ok(Auth::Accept);
+        }
+        let guest = Person::of_ssh_key(&fingerprint, &self.salt);
+        let overview = self.services.overview.latest().await.map_err(std::io::Error::other)?;
+        if overview.club.account_of(guest).is_some_and(|account| !account.is_closed) {
+            self.why_guest = Some(HAS_REGISTERED);
+        }
+        self.session.login = Some((Name::guest(), Credential::GuestKey(guest)));
         Ok(Auth::Accept)
     }
 

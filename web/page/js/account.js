@@ -11,12 +11,13 @@ import { explain, isAboutName } from "./refusals.js";
  * @param {App} app
  * @param {string} [why]
  */
-export function askWho({ me }, why) {
+export function askWho({ me, keys }, why) {
   const name = nameField({ autocomplete: "username", value: me.name });
   const password = h("input", { type: "password", autocomplete: "current-password" });
   const submit = async (/** @type {string} */ verb) => {
     if (verb !== "name" && !password.value.trim()) return "An account needs a password.";
     const reply = await me.become(verb, name.value, password.value);
+    if (reply.ok && verb === "register") keys.handToAccount();
     if (reply.ok) return;
     return isAboutName(reply)
       ? `Nobody can be called ${name.value}. Choose another name.`

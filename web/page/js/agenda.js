@@ -10,8 +10,6 @@ export class Agenda extends Observable {
   items = [];
   /** A guest at our address is banned, so the server takes no command but a login. */
   isShutOut = false;
-  /** @type {Map<number, string>} By game. An item does not say which guest challenges us. */
-  challengerTags = new Map();
   #server;
 
   /**
@@ -37,10 +35,8 @@ export class Agenda extends Observable {
   }
 
   /** @param {Message} news */
-  #hear({ notice, agenda, game, tag }) {
+  #hear({ notice, agenda }) {
     if (notice === "agenda") this.#take(agenda);
-    if (notice === "challenge" && tag) this.challengerTags.set(game, tag);
-    if (notice === "challenge-ended") this.challengerTags.delete(game);
   }
 
   /** @param {AgendaItem[]} items */

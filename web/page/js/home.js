@@ -10,7 +10,7 @@ import { Lobby } from "./lobby.js";
 import { openMessages } from "./messages.js";
 import { moderateButton } from "./moderation.js";
 import { LONG_REST_MS, gather, gatherBeyond, listCard } from "./paging.js";
-import { handleOf, markedName } from "./people.js";
+import { handleOf, markedName, taggedName } from "./people.js";
 import { askTerms, isOwnGame, sitAndGo } from "./seating.js";
 import { levelSelect, termsFields } from "./terms.js";
 import { tournamentCard } from "./tournaments.js";
@@ -164,13 +164,18 @@ function topPlayers(page, lobby, kind) {
  */
 function people(page, lobby) {
   const isOther = (/** @type {Person} */ person) => !page.me.is(person);
-  /** @param {Person} person */
-  const entry = (person) => {
+  /**
+   * @param {Person} person
+   * @param {Person[]} listed
+   */
+  const entry = (person, listed) => {
     const { name, identity } = person;
+    const hasNamesake = listed.some((other) => other.name === name && other.tag !== person.tag);
+    const shown = hasNamesake ? taggedName(person) : markedName(person);
     return h(
       "li",
       { class: "row", "data-person": handleOf(person) },
-      h("span", { class: "grow" }, identity === "account" ? playerLink(name) : markedName(person)),
+      h("span", { class: "grow" }, identity === "account" ? playerLink(name) : shown),
       button("Play", () => askTerms(page, person), {
         class: "minor",
         "aria-label": `Play ${name}`,
@@ -190,7 +195,7 @@ function people(page, lobby) {
     restMs: 0,
     load: (wanted) =>
       gatherBeyond(lobby.lists?.people, page.server, "who", "people", wanted, isOther),
-    draw: (entries) => h("ul", { class: "people" }, ...entries.map(entry)),
+    draw: (entries) => h("ul", { class: "people" }, ...entries.map((it) => entry(it, entries))),
   });
 }
 

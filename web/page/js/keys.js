@@ -44,6 +44,16 @@ export class Keys {
     kept.set("keys", [...others, [game, key, this.#me.account]].slice(-MOST_KEYS));
   }
 
+  /** A guest's games become the account's when they register, so logging out must leave those too. */
+  handToAccount() {
+    const owned = this.#stored().map(([game, key, owner]) => [
+      game,
+      key,
+      owner ?? this.#me.account,
+    ]);
+    kept.set("keys", owned);
+  }
+
   /** @param {number} game */
   forget(game) {
     const others = this.#stored().filter(([number]) => number !== game);

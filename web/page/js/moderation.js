@@ -3,7 +3,7 @@
 /** @import { App, Person } from "./types.js" */
 import { dialog } from "./dialog.js";
 import { button, h, select } from "./dom.js";
-import { handleOf, nameOf } from "./people.js";
+import { handleOf, nameOf, taggedName } from "./people.js";
 import { explain } from "./refusals.js";
 import { toast } from "./toasts.js";
 
@@ -26,7 +26,7 @@ export function askMeasure({ server }, person) {
     if (!reply.ok) return explain(reply);
     toast("It is done.");
   };
-  dialog(`Moderate ${nameOf(person)}`, [h("label", {}, "Measure", measure)], {
+  dialog(`Moderate ${taggedName(person)}`, [h("label", {}, "Measure", measure)], {
     submits: { order: "Do it" },
     submit,
   });

@@ -20,11 +20,17 @@ export function personOf(handle) {
 }
 
 /**
+ * The name with enough of a guest's tag to tell them from their namesakes.
+ * @param {Person} person
+ */
+export const taggedName = ({ name, tag }) =>
+  handleOf({ name, tag: tag?.slice(0, SHOWN_TAG_LENGTH) });
+
+/**
  * Only a tag tells apart the guests who have no name.
  * @param {Person} person
  */
-export const nameOf = ({ name, tag }) =>
-  name === "guest" ? handleOf({ name, tag: tag?.slice(0, SHOWN_TAG_LENGTH) }) : name;
+export const nameOf = (person) => (person.name === "guest" ? taggedName(person) : person.name);
 
 /**
  * The name, marked if it is a guest's, which anybody could have taken.

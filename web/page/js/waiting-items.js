@@ -89,9 +89,9 @@ function playItems(app) {
  * @param {AgendaItem} item
  * @returns {Item}
  */
-function challengeItem(app, { game, seat, summary }) {
+function challengeItem(app, { game, seat, tag, summary }) {
   const name = playerName(summary, rivalSeat(summary, seat));
-  const host = { name, tag: app.agenda.challengerTags.get(game) };
+  const host = { name, tag };
   const answers = [
     mainButton("Accept", () => join(app, summary)),
     button("Decline", () => decline(app, summary)),

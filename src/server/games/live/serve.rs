@@ -183,12 +183,9 @@ impl RequestBatch<'_> {
                     if let EventKind::Finished(_, missed_by) = &mut event.kind
                         && !game.is_solo()
                     {
-                        let is_here =
+                        let is_held =
                             |seat| self.holders.has(seat) || (self.is_seated_elsewhere)(seat);
-                        *missed_by = MissedBy(Seat::BOTH.map(|seat| {
-                            !is_here(seat)
-                                && game.player(seat).is_some_and(|it| it.name.person().is_some())
-                        }));
+                        *missed_by = who_is_away(game, Seat::BOTH.map(is_held));
                     }
                 }
                 let is_in_play = !game.is_solo() && game.status() == Status::Playing;
@@ -209,6 +206,14 @@ impl RequestBatch<'_> {
         self.fault = Some(broken);
         Unavailable::CannotReplay.into()
     }
+}
+
+/// Whoever has a seat by a further key is not its own player, since their return ends that key.
+fn who_is_away(game: &Game, is_held: [bool; 2]) -> MissedBy {
+    MissedBy(Seat::BOTH.map(|seat| {
+        let is_person = game.player(seat).is_some_and(|player| player.name.person().is_some());
+        is_person && (!is_held[seat.index()] || game.has_further_key(seat))
+    }))
 }
 
 /// As many of the events after `after` up to `last` as one part of a reply holds, and one at least.
