@@ -115,3 +115,24 @@ pub fn postgres() {
     let bytes = "SELECT pg_total_relation_size('fliplog.appends') / count(*) FROM fliplog.appends";
     report::figure("bytes an append", vec![sql(url, bytes).parse().unwrap()]);
 }
+
+/// Two-player games on one server. Unlike solo moves, theirs are read back for the agenda.
+pub fn pairs() {
+    let postgres = Postgres::start();
+    let url = &postgres.url();
+    let run = || load::pairs(&fresh_servers(url, 1)[0], CONNECTIONS).moves_a_second();
+    let mut own = Vec::new();
+    let mut earlier = Vec::new();
+    let mut inserts = Vec::new();
+    for _ in rounds() {
+        own.push(run());
+        if peer::earlier().is_some() {
+            earlier.push(peer::on_earlier(run));
+        }
+        inserts.push(pgbench(url));
+    }
+    report::versus("moves a second", own.clone(), "pgbench", inserts);
+    if !earlier.is_empty() {
+        report::versus("moves a second", own, "the earlier build", earlier);
+    }
+}

@@ -32,7 +32,11 @@ fn read_range(redis: &Peer) -> f64 {
         for first in (1..MOVES).step_by(1_000) {
             let mut entries = 0;
             wire.send(format!("XRANGE all {first} + COUNT 1000\r\n").as_bytes()).await;
-            wire.until(|line| (entries += usize::from(line == b"f5\r"), entries == 1_000).1).await;
+            wire.until(|line| {
+                entries += usize::from(line == b"f5\r");
+                entries == 1_000
+            })
+            .await;
         }
         MOVES as f64 / start.elapsed().as_secs_f64()
     })

@@ -11,11 +11,16 @@ const SIZE: Size =
     Size { finished_games: 10_000, open_games: 1_000, chat_lines: 9_900, entrants: 100 };
 /// Nearly all that one address may have.
 const CONNECTIONS: usize = 250;
-const FLOOD_LENGTH: Duration = Duration::from_secs(2);
 const BETWEEN_MOVES: Duration = Duration::from_millis(10);
 const RUDE: Ipv4Addr = Ipv4Addr::new(127, 0, 1, 1);
 const BYSTANDER: [u8; 4] = [127, 0, 2, 1];
 const QUIET: &str = "export RUST_LOG=info";
+
+/// `FLIPLOG_BENCH_FLOOD_SECONDS` sets another length than two seconds.
+fn flood_length() -> Duration {
+    let seconds = std::env::var("FLIPLOG_BENCH_FLOOD_SECONDS");
+    Duration::from_secs(seconds.map_or(2, |seconds| seconds.parse().unwrap()))
+}
 
 /// The worst of a stretch of play.
 #[derive(Default)]
@@ -35,7 +40,7 @@ impl Bystanders {
     /// Plays games with clocks for as long as a flood lasts.
     fn play(&mut self, server: &Server) -> Worst {
         let mut worst = Worst::default();
-        let end = Instant::now() + FLOOD_LENGTH;
+        let end = Instant::now() + flood_length();
         while Instant::now() < end {
             let game = self.0[0].ok("new othello vs anyone private clock 5+0");
             let invitation = game["invite"].as_str().unwrap();

@@ -36,7 +36,7 @@ use fliplog::rules::othello::Position;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// These give an earlier build a turn in each round, or need what it may lack.
-const RUN_ONCE: &str = "solo crowd pipelined pairs single transports limited lag screens ffo wthor reviews feed floods";
+const RUN_ONCE: &str = "solo crowd pipelined pairs single transports limited lag screens ffo wthor reviews feed floods postgres-pairs";
 const PARTS: &[(&str, fn())] = &[
     ("solo", || speed::solo(64, 1)),
     ("crowd", || speed::solo(1_000, 1)),
@@ -62,6 +62,7 @@ const PARTS: &[(&str, fn())] = &[
     ("feed", feed::catch_up),
     ("floods", floods::beside_a_bystander),
     ("postgres", cluster::postgres),
+    ("postgres-pairs", cluster::pairs),
     ("growth", growth::ten_times),
 ];
 

@@ -9,8 +9,9 @@ use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
+use crate::harness::AnyHostKey;
 use crate::peer::{self, Kind, Peer};
-use crate::transport::{AnyHostKey, Duplex};
+use crate::transport::Duplex;
 use crate::wire::{self, Wire};
 use crate::{load, report};
 
@@ -182,7 +183,7 @@ fn at_games(way: Way) -> [f64; 2] {
     })
 }
 
-/// The same for screens that have just come to the lobby, which is when it is read most often.
+/// Kilobytes for each screen that is idle in the lobby, and the share of a core for all.
 fn in_lobby() -> [f64; 2] {
     on_fresh(async |peer| {
         let mut host = Wire::connect(peer).await;

@@ -50,9 +50,16 @@ fn beside_redis(ours: impl Fn(&Peer) -> Sample, theirs: impl Fn(&Peer) -> Sample
     for round in rounds() {
         let run = || on_fresh(Kind::Fliplog, &ours);
         // Whichever runs first meets the disk as Redis left it.
-        own.extend((round % 2 == 0).then(run));
-        earlier.extend(peer::earlier().map(|_| peer::on_earlier(run)));
-        own.extend((round % 2 == 1).then(run));
+        let goes_first = round % 2 == 0;
+        if goes_first {
+            own.push(run());
+        }
+        if peer::earlier().is_some() {
+            earlier.push(peer::on_earlier(run));
+        }
+        if !goes_first {
+            own.push(run());
+        }
         floor.push(on_fresh(Kind::Floor, &ours));
         redis.push(on_fresh(Kind::Redis, &theirs));
     }
@@ -112,14 +119,15 @@ pub fn transports() {
     }
 }
 
-/// Every command is charged to the one address's limits, which are set too high to refuse any.
+/// All is charged to one address. Its rates are set too high to refuse any command, so only its share
+/// of processor time holds it back.
 pub fn limited() {
-    let most = ["--max-commands-per-second=100000000", "--max-new-games-per-second=100000000"];
+    let rates = ["--max-commands-per-second=100000000", "--max-new-games-per-second=100000000"];
     for depth in [1, 16] {
         let run = |trust| {
             let data = peer::folder();
             load::solo(
-                &Peer::start(Kind::Fliplog, data.path(), &[trust, most[0], most[1]]),
+                &Peer::start(Kind::Fliplog, data.path(), &[trust, rates[0], rates[1]]),
                 64,
                 depth,
             )

@@ -15,6 +15,7 @@ use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
+use crate::harness::AnyHostKey;
 use crate::peer::{Kind, Peer};
 
 const READ_BYTES: usize = 4_096;
@@ -28,20 +29,6 @@ pub enum Transport {
     Tls,
     WebSocket,
     Ssh,
-}
-
-/// The server is our own, on loopback.
-pub struct AnyHostKey;
-
-impl client::Handler for AnyHostKey {
-    type Error = russh::Error;
-
-    async fn check_server_key(
-        &mut self,
-        _: &russh::keys::PublicKeyOrCertificate,
-    ) -> Result<bool, russh::Error> {
-        Ok(true)
-    }
 }
 
 pub enum Socket {

@@ -1,6 +1,7 @@
 //! What a handler works with: the server's services, and one connection's own state.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::{Mutex, MutexGuard};
 
@@ -17,6 +18,9 @@ pub struct Client {
     pub services: Arc<Services>,
     pub permit: Arc<Permit>,
     pub mailbox: Mailbox,
+    /// A ban held for this guest or its address when that was last looked up. Every command reads it,
+    /// so it is kept outside the session's lock.
+    pub(super) is_shut_out: AtomicBool,
     /// A handler that waits shares it with the news that comes meanwhile. Nothing else can reach it.
     session: Mutex<Session>,
 }
@@ -27,7 +31,13 @@ impl Client {
         services.presence.people.lock().connections += 1;
         METRICS.connections.inc();
         let mailbox = Mailbox::new(permit.budget().cloned());
-        Client { services, permit, mailbox, session: Mutex::new(Session::new()) }
+        Client {
+            services,
+            permit,
+            mailbox,
+            is_shut_out: AtomicBool::new(false),
+            session: Mutex::new(Session::new()),
+        }
     }
 
     pub fn session(&self) -> MutexGuard<'_, Session> {

@@ -3,6 +3,8 @@
 //! A guest can come back as a new person. So a measure against anybody who has been at an address holds
 //! for all the guests there, and never for a member who logs in.
 
+use std::sync::atomic::Ordering;
+
 use super::client::Client;
 use crate::protocol::text::sentences;
 use crate::protocol::{Code, Failure};
@@ -48,14 +50,14 @@ pub fn look_for_ban(client: &Client) {
     let overview = client.services.overview.published();
     let is_banned =
         overview.is_some_and(|overview| restraint(client, &overview.club).banned_until > now());
-    client.session().is_shut_out = is_banned;
+    client.is_shut_out.store(is_banned, Ordering::Relaxed);
 }
 
 pub fn check_is_let_in(client: &Client) -> Result<(), Failure> {
-    if client.session().is_shut_out {
+    if client.is_shut_out.load(Ordering::Relaxed) {
         // The ban may have ended or been lifted, or the guest may have logged in.
         look_for_ban(client);
-        if client.session().is_shut_out {
+        if client.is_shut_out.load(Ordering::Relaxed) {
             let why = "A moderator has banned a guest at your address for now. Members can log in. Type: login NAME PASSWORD";
             return Err(Failure::new(Code::Banned, why));
         }

@@ -24,8 +24,6 @@ pub struct Session {
     /// Presence knows it by its person.
     pub is_listed: bool,
     pub login: Option<Box<Login>>,
-    /// A ban held for this guest or its address when that was last looked up.
-    pub is_shut_out: bool,
     /// The guests whose words or challenges it has been shown, from the latest.
     pub heard: VecDeque<Name>,
     pub games: JoinedGames,
@@ -85,7 +83,7 @@ impl Session {
             guest_token,
             is_listed: false,
             login: None,
-            is_shut_out: false,
+
             heard: VecDeque::new(),
             games: JoinedGames::default(),
             replay: None,

@@ -82,3 +82,17 @@ pub fn make_certificate(folder: &Path) -> [String; 2] {
     assert!(made.unwrap().status.success());
     [certificate, key]
 }
+
+/// An SSH client's handler that trusts whichever server answers.
+pub struct AnyHostKey;
+
+impl russh::client::Handler for AnyHostKey {
+    type Error = russh::Error;
+
+    async fn check_server_key(
+        &mut self,
+        _: &russh::keys::PublicKeyOrCertificate,
+    ) -> Result<bool, Self::Error> {
+        Ok(true)
+    }
+}

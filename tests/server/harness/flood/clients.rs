@@ -12,7 +12,7 @@ use tokio::sync::Barrier;
 use tokio_util::sync::CancellationToken;
 
 use super::cases::{SshRequest, Way};
-use crate::harness::{PATIENCE, Server};
+use crate::harness::{AnyHostKey, PATIENCE, Server};
 
 /// A client that does not read fills this soon.
 const RECEIVE_BUFFER_BYTES: u32 = 16 << 10;
@@ -212,18 +212,5 @@ impl RudeClient {
             sent = send => sent,
             ended = read => Ok(ended.map(drop)?),
         }
-    }
-}
-
-pub struct AnyHostKey;
-
-impl client::Handler for AnyHostKey {
-    type Error = russh::Error;
-
-    async fn check_server_key(
-        &mut self,
-        _: &russh::keys::PublicKeyOrCertificate,
-    ) -> Result<bool, Self::Error> {
-        Ok(true)
     }
 }
