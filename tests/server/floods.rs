@@ -7,7 +7,7 @@ use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use crate::harness::flood::{self, FLAGS, Flood, LargeData, Size, Way};
-use crate::harness::{Pair, Server, eventually, new_database};
+use crate::harness::{Pair, Server, eventually, metric_in, new_database};
 
 const SIZE: Size = Size { finished_games: 1_000, open_games: 100, chat_lines: 500, entrants: 20 };
 /// With one thread, the work that must be charged can be told from that of jobs and the store.
@@ -125,12 +125,14 @@ struct Accounts {
 }
 
 impl Accounts {
+    /// The counts come from one reply, so that bytes cannot be logged between two of them.
     fn of(server: &Server) -> Accounts {
+        let metrics = server.get("/metrics").1;
         Accounts {
             spent_microseconds: server.microseconds_on_main_thread(),
-            charged_microseconds: server.metric("fliplog_charged_microseconds_total"),
-            logged_bytes: server.metric("fliplog_logged_bytes_total"),
-            charged_bytes: server.metric("fliplog_charged_log_bytes_total"),
+            charged_microseconds: metric_in(&metrics, "fliplog_charged_microseconds_total"),
+            logged_bytes: metric_in(&metrics, "fliplog_logged_bytes_total"),
+            charged_bytes: metric_in(&metrics, "fliplog_charged_log_bytes_total"),
         }
     }
 }

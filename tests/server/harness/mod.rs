@@ -18,7 +18,9 @@ use fliplog::rules::{Line, Move, Position, othello};
 use serde_json::Value;
 pub use server::Server;
 pub use terminal::Terminal;
-pub use tools::{AnyHostKey, Program, get, make_certificate, new_database, open, open_from};
+pub use tools::{
+    AnyHostKey, Program, get, make_certificate, metric_in, new_database, open, open_from,
+};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_fliplog");
 pub const BLACK_KEY: &str = "blackblackblackblack";

@@ -74,8 +74,7 @@ impl Server {
     }
 
     pub fn metric(&self, name: &str) -> u64 {
-        let (metrics, name) = (self.get("/metrics").1, format!("{name} "));
-        metrics.lines().find_map(|line| line.strip_prefix(&name)?.parse().ok()).unwrap()
+        super::metric_in(&self.get("/metrics").1, name)
     }
 
     pub fn under(prelude: &str, flags: &[&str]) -> Server {

@@ -96,3 +96,9 @@ impl russh::client::Handler for AnyHostKey {
         Ok(true)
     }
 }
+
+/// One value in the text of `/metrics`.
+pub fn metric_in(metrics: &str, name: &str) -> u64 {
+    let name = format!("{name} ");
+    metrics.lines().find_map(|line| line.strip_prefix(&name)?.parse().ok()).unwrap()
+}

@@ -234,7 +234,6 @@ fn terminals(data: &LargeData) -> Vec<Flood> {
         Flood::new("a line with no end", Way::Bytes(b"x".to_vec())),
         Flood::new("blank lines", Way::Bytes(b"\n".to_vec())),
         Flood::new("telnet options", Way::Bytes(b"\xff\xfd\x63\xff\xfb\x63".to_vec())),
-        Flood::new("a UVa file", Way::Bytes(b"2\n1 1 +\n2 2 +\n1 2 +\n2 1 +\n".to_vec())),
     ];
     for request in [
         SshRequest::Handshake,
@@ -247,5 +246,7 @@ fn terminals(data: &LargeData) -> Vec<Flood> {
     ] {
         floods.push(Flood::new(&format!("SSH {request:?}"), Way::Ssh(request)));
     }
+    // A file is slowed and not refused, so its games are still being logged after its flood.
+    floods.push(Flood::new("a UVa file", Way::Bytes(b"2\n1 1 +\n2 2 +\n1 2 +\n2 1 +\n".to_vec())));
     floods
 }
