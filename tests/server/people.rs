@@ -281,6 +281,8 @@ fn start_rated_game(server: &Server, terms: &str) -> Pair {
     let mut white = server.member("bob");
     black.ok(&format!("new othello vs bob rated {terms}"));
     white.ok("join 1");
+    // Another server may not have heard yet that the host is here, and then the clocks wait.
+    black.ok("resume 1");
     let mut pair = Pair { black, white };
     pair.play(&["f5", "d6", "c3", "d3"]);
     pair

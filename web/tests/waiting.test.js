@@ -68,6 +68,7 @@ test("a guest with no name takes a rematch from the front page", { timeout }, as
   release();
   await see(page, "That invitation is no longer open");
   assert.equal((await rival.ok("games")).games.length, 3);
+  await gone(page, "offers a rematch");
 
   await rival.ok("rematch 1");
   await click(page, "Accept");
