@@ -14,8 +14,8 @@ pub enum Lock {
 
 #[async_trait::async_trait]
 pub trait Peers: Send + Sync {
-    /// Where the log ends. It is `Rewound` if the log no longer has all that came before `seen`. It
-    /// also starts to listen for the other servers.
+    /// Where the log ends. It is `Rewound` if the log no longer has all that came before `seen`, or
+    /// something that this process has read or written since. It also starts to listen for the other servers.
     async fn end(&self, seen: &Cursor) -> Result<Cursor, StoreError>;
 
     /// Returns with the games that other servers say they have appended to. Such a hint can be lost.

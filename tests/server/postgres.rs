@@ -294,8 +294,12 @@ fn a_server_stops_when_the_database_goes_back_in_time() {
     player.ok("f5");
     watcher.event("moved");
     sql(&url, "DELETE FROM fliplog.appends WHERE after > 0");
-    assert_eq!(watcher.line(), None);
-    eventually("it says why", || second.diagnostics().contains("has lost what it had committed"));
+    for (mut client, server) in [(player, first), (watcher, second)] {
+        assert_eq!(client.line(), None);
+        eventually("it says why", || {
+            server.diagnostics().contains("has lost what it had committed")
+        });
+    }
 }
 
 #[test]

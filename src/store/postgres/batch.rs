@@ -8,6 +8,7 @@ use tokio_postgres::error::SqlState;
 
 use super::database::{Database, FLUSH};
 use super::fault::Fault;
+use super::latest::LatestTransactions;
 use super::rows::key;
 use crate::store::{Append, Commit, Stream, StreamKind, Transaction, WriteFailure};
 
@@ -34,8 +35,9 @@ macro_rules! insert {
                 SELECT stream, after, count, records, is_routine,
                     (SELECT pg_current_xact_id()::text::bigint + tx_offset FROM fliplog.meta)
                 FROM fitting WHERE count > 0 ", $condition, " ORDER BY stream ", $on_conflict, "
-                RETURNING stream
-            ) SELECT ARRAY(SELECT stream FROM stored UNION ALL SELECT stream FROM fitting WHERE count = 0), ",
+                RETURNING stream, tx, stored_at
+            ) SELECT ARRAY(SELECT stream FROM stored UNION ALL SELECT stream FROM fitting WHERE count = 0),
+                (SELECT tx FROM stored LIMIT 1), (SELECT stored_at FROM stored LIMIT 1), ",
             durably!()
         )
     };
@@ -114,6 +116,7 @@ impl Batch {
         database: &Database,
         sql: &'static str,
         known: &Lengths,
+        latest: &LatestTransactions,
     ) -> Result<FxHashSet<i64>, Fault> {
         let rows = &self.rows;
         let is_known_to_follow = |row: &Append| {
@@ -127,8 +130,9 @@ impl Batch {
         let routine: Vec<bool> = rows.iter().map(|row| row.is_routine).collect();
         let answer =
             database.query(sql, &[&streams, &afters, &counts, &records, &follow, &routine]).await?;
-        let streams: Option<Vec<i64>> = answer.first().map(|row| row.try_get(0)).transpose()?;
-        Ok(streams.unwrap_or_default().into_iter().collect())
+        let Some(row) = answer.first() else { return Ok(FxHashSet::default()) };
+        latest.note(row);
+        Ok(row.try_get::<_, Vec<i64>>(0)?.into_iter().collect())
     }
 
     /// Gives the streams whose rows are now stored.
@@ -136,6 +140,7 @@ impl Batch {
         &self,
         database: &Database,
         known: &Lengths,
+        latest: &LatestTransactions,
         expects_races: bool,
     ) -> Result<FxHashSet<i64>, Fault> {
         let sql = if self.is_all_or_none {
@@ -145,10 +150,10 @@ impl Batch {
         } else {
             HOPEFULLY
         };
-        match self.run(database, sql, known).await {
+        match self.run(database, sql, known, latest).await {
             Err(fault) if fault.code != Some(SqlState::UNIQUE_VIOLATION) => Err(fault),
             Err(_) if self.is_all_or_none => Ok(FxHashSet::default()),
-            Err(_) => self.run(database, EACH_BY_ITSELF, known).await,
+            Err(_) => self.run(database, EACH_BY_ITSELF, known, latest).await,
             stored => stored,
         }
     }
@@ -188,13 +193,13 @@ impl Batch {
     /// Reading alone could miss a commit that is still on its way. So the same rows are inserted
     /// again, which waits for it or shuts it out, and only then looked for. Rows that are there may
     /// still be on their way to a standby.
-    pub async fn settle(&self, database: &Database) -> Vec<Commit> {
+    pub async fn settle(&self, database: &Database, latest: &LatestTransactions) -> Vec<Commit> {
         let began = Instant::now();
         let known = Lengths::default();
         while began.elapsed() < SETTLING_LIMIT {
             tokio::time::sleep(SETTLING_PAUSE).await;
-            if self.insert(database, &known, true).await.is_ok()
-                && let Ok(stored) = self.run(database, THERE_ALREADY, &known).await
+            if self.insert(database, &known, latest, true).await.is_ok()
+                && let Ok(stored) = self.run(database, THERE_ALREADY, &known, latest).await
                 && database.query(FLUSH, &[]).await.is_ok()
             {
                 return self.commits(&stored);

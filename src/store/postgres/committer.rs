@@ -10,6 +10,7 @@ use super::Address;
 use super::batch::{Batch, Lengths};
 use super::database::{Connection, Database};
 use super::fault::Fault;
+use super::latest::LatestTransactions;
 use super::peers::GrownGames;
 use crate::runtime::METRICS;
 use crate::store::committer::{AppendRequest, Committer, NOT_STARTED, Queue};
@@ -23,11 +24,16 @@ const MOST_KNOWN: usize = 50_000;
 const WARINESS: Duration = Duration::from_secs(5);
 
 /// Starts the writer's thread, which adds each batch's games to `grown`.
-pub fn start(address: &Arc<Address>, grown: Arc<GrownGames>) -> Result<Committer, StoreError> {
+pub fn start(
+    address: &Arc<Address>,
+    grown: Arc<GrownGames>,
+    latest: Arc<LatestTransactions>,
+) -> Result<Committer, StoreError> {
     let writer = DatabaseWriter {
         database: Database::writing(address),
         settling: Arc::new(Database::writing(address)),
         grown,
+        latest,
         known: Lengths::default(),
         known_on: Weak::new(),
         raced_at: None,
@@ -44,6 +50,7 @@ struct DatabaseWriter {
     /// Batches in doubt wait here, so that later ones get their answers meanwhile.
     settling: Arc<Database>,
     grown: Arc<GrownGames>,
+    latest: Arc<LatestTransactions>,
     known: Lengths,
     /// The connection on which `known` holds. Another may reach a database that lacks those rows.
     known_on: Weak<Connection>,
@@ -92,7 +99,7 @@ impl DatabaseWriter {
         let began = Instant::now();
         self.forget_stale_lengths().await;
         let expects_races = self.raced_at.is_some_and(|at| at.elapsed() < WARINESS);
-        let inserted = batch.insert(&self.database, &self.known, expects_races).await;
+        let inserted = batch.insert(&self.database, &self.known, &self.latest, expects_races).await;
         self.note_failure(inserted.as_ref().err());
         let commits = match inserted {
             Ok(stored) => {
@@ -102,7 +109,8 @@ impl DatabaseWriter {
             Err(fault) if !fault.is_in_doubt || !batch.has_records() => batch.refused(&fault),
             Err(_) => {
                 let database = Arc::clone(&self.settling);
-                return Either::Left(async move { batch.settle(&database).await });
+                let latest = Arc::clone(&self.latest);
+                return Either::Left(async move { batch.settle(&database, &latest).await });
             }
         };
         if commits.contains(&Commit::Conflict) {

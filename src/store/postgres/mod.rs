@@ -11,6 +11,7 @@ mod committer;
 mod connect;
 mod database;
 mod fault;
+mod latest;
 mod notifications;
 mod password_file;
 mod peers;
@@ -34,6 +35,7 @@ pub use address::Address;
 use caches::TableVolumes;
 use changes::Feed;
 use database::{Database, FLUSH};
+use latest::LatestTransactions;
 use peers::{Channel, GrownGames};
 use standby::Standby;
 
@@ -46,6 +48,7 @@ pub struct PostgresStore {
     /// pile up.
     prober: Arc<Mutex<Database>>,
     standby: Arc<Standby>,
+    latest: Arc<LatestTransactions>,
     committer: Committer,
     channel: Channel,
 }
@@ -57,12 +60,19 @@ impl PostgresStore {
         let grown = Arc::new(GrownGames::default());
         let reader = Arc::new(Database::new(&address));
         let standby = Arc::new(Standby::new(&address));
+        let latest = Arc::new(LatestTransactions::default());
         Ok(PostgresStore {
             bulk: Arc::new(Database::new(&address)),
             prober: Arc::new(Mutex::new(Database::new(&address))),
-            committer: committer::start(&address, Arc::clone(&grown))?,
-            channel: Channel::new(Arc::clone(&reader), Arc::clone(&standby), grown)?,
+            committer: committer::start(&address, Arc::clone(&grown), Arc::clone(&latest))?,
+            channel: Channel::new(
+                Arc::clone(&reader),
+                Arc::clone(&standby),
+                Arc::clone(&latest),
+                grown,
+            )?,
             standby,
+            latest,
             reader,
         })
     }
@@ -130,7 +140,7 @@ impl Store for PostgresStore {
     }
 
     async fn read(&self, stream: Stream, after: u64) -> Result<Records, StoreError> {
-        rows::read(&self.reader, &self.standby, stream, after).await
+        rows::read(&self.reader, &self.standby, &self.latest, stream, after).await
     }
 
     async fn changes(&self, cursor: &Cursor) -> Result<Changes, StoreError> {

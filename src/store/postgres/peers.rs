@@ -9,6 +9,7 @@ use tokio::sync::{Mutex, Notify, mpsc};
 use tokio_postgres::Notification;
 
 use super::database::Database;
+use super::latest::LatestTransactions;
 use super::notifications::{Inbox, payloads};
 use super::standby::Standby;
 use super::{changes, rows};
@@ -76,6 +77,7 @@ pub struct Channel {
     database: Arc<Database>,
     reader: Arc<Database>,
     standby: Arc<Standby>,
+    latest: Arc<LatestTransactions>,
     has_peers: Arc<AtomicBool>,
     hints: Arc<GrownGames>,
     outgoing: mpsc::Sender<String>,
@@ -87,6 +89,7 @@ impl Channel {
     pub fn new(
         reader: Arc<Database>,
         standby: Arc<Standby>,
+        latest: Arc<LatestTransactions>,
         grown: Arc<GrownGames>,
     ) -> Result<Channel, StoreError> {
         let server =
@@ -118,6 +121,7 @@ impl Channel {
             database,
             reader,
             standby,
+            latest,
             has_peers,
             hints,
             outgoing,
@@ -166,6 +170,7 @@ fn lock_number(lock: Lock) -> i32 {
 #[async_trait::async_trait]
 impl Peers for Channel {
     async fn end(&self, seen: &Cursor) -> Result<Cursor, StoreError> {
+        self.latest.check(&self.database).await?;
         changes::end(&self.database, seen).await
     }
 
@@ -174,7 +179,7 @@ impl Peers for Channel {
     }
 
     async fn read_on(&self, known: &[(Stream, u64)]) -> Result<Vec<Append>, StoreError> {
-        rows::read_on(&self.reader, &self.standby, known).await
+        rows::read_on(&self.reader, &self.standby, &self.latest, known).await
     }
 
     fn send(&self, text: String) {

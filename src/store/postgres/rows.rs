@@ -4,13 +4,18 @@ use tokio_postgres::Row;
 use tokio_postgres::types::FromSql;
 
 use super::database::Database;
+use super::latest::LatestTransactions;
 use super::standby::Standby;
 use crate::store::{Append, Records, StoreError, Stream};
 
-/// The last column is the row's `tx`, if a standby must have the row before it is shown.
+/// The fifth column is the row's `tx`, if a standby must have the row before it is shown.
 macro_rules! row {
     () => {
-        concat!("stream, after, count, records, CASE WHEN ", has_standby!(), " THEN tx END")
+        concat!(
+            "stream, after, count, records, CASE WHEN ",
+            has_standby!(),
+            " THEN tx END, tx, stored_at"
+        )
     };
 }
 
@@ -87,11 +92,15 @@ async fn confirm(standby: &Standby, rows: &[Row]) -> Result<(), StoreError> {
 pub async fn read(
     database: &Database,
     standby: &Standby,
+    latest: &LatestTransactions,
     stream: Stream,
     after: u64,
 ) -> Result<Records, StoreError> {
     let rows = database.read(READ, &[&key(stream), &(after.min(i64::MAX as u64) as i64)]).await?;
     confirm(standby, &rows).await?;
+    if let Some(last) = rows.last() {
+        latest.note(last);
+    }
     let mut records = Records::default();
     let mut last_seq = None;
     for row in &rows {
@@ -114,11 +123,15 @@ pub async fn read(
 pub async fn read_on(
     database: &Database,
     standby: &Standby,
+    latest: &LatestTransactions,
     known: &[(Stream, u64)],
 ) -> Result<Vec<Append>, StoreError> {
     let (streams, lengths): (Vec<i64>, Vec<i64>) =
         known.iter().map(|&(stream, length)| (key(stream), length as i64)).unzip();
     let rows = database.read(READ_ON, &[&streams, &lengths]).await?;
     confirm(standby, &rows).await?;
+    for row in &rows {
+        latest.note(row);
+    }
     Ok(rows.iter().filter_map(|row| AppendRow::read(row).ok()?.to_append()).collect())
 }
