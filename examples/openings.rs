@@ -1,6 +1,7 @@
 //! Finds balanced openings among random ones, by the bot's own search. It is seeded.
 //!
-//! `cargo run --release --example openings > src/engine/openings.new`, and then rename that to `.txt`.
+//! `cargo run --release --example openings` prints a list like `src/engine/openings.txt`. That file stays
+//! as it is when the engine changes, since users name its lines by their numbers.
 
 // The engine is no part of the library's public interface, so its source is included here.
 #[allow(dead_code, unused_imports, reason = "only the search is used")]
@@ -12,14 +13,17 @@ mod rules;
 
 use std::collections::HashSet;
 
+use engine::Table;
+use engine::othello::alpha_beta::Question;
 use engine::othello::board::Board;
-use engine::othello::patterns::{DISC, LEARNED};
+use engine::othello::network::DISC;
+use engine::othello::reach::Reach;
 use engine::othello::search::Search;
 use rules::{Square, Symmetry, othello};
 
 const COUNT: usize = 1_000;
 /// At each depth, by how many discs a side may lead. The shallow ones only save time.
-const SIEVES: [(u32, i32); 3] = [(4, 4), (7, 3), (10, 2)];
+const SIEVES: [(u8, i32); 3] = [(4, 4), (7, 3), (10, 2)];
 
 /// It begins with f5, as players write all openings. None if a side would have to pass.
 fn random_opening(random: &mut fastrand::Rng) -> Option<(othello::Position, String)> {
@@ -39,10 +43,12 @@ fn random_opening(random: &mut fastrand::Rng) -> Option<(othello::Position, Stri
 }
 
 fn is_balanced(board: Board) -> bool {
-    let mut search = Search::new(LEARNED, 17, &|| false);
+    let table = Table::new(17);
+    let mut search = Search::new(&table, &|| false);
     SIEVES.into_iter().all(|(depth, discs)| {
         let most = discs * DISC;
-        search.score(board, depth, -most, most).is_some_and(|score| score.abs() < most)
+        let question = Question { board, reach: Reach::full(depth), alpha: -most, beta: most };
+        search.score(question).is_some_and(|score| score.abs() < most)
     })
 }
 

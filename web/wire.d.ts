@@ -10,11 +10,17 @@ tag?: string, summary: Summary, };
 
 export type AgendaKind = "move" | "offer" | "challenge" | "result";
 
+export type Analysis = { line: Array<string>, ahead: Array<string>, tried: Array<string>, legal: Array<string>, start: string, opening_name?: string, kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, 
+/**
+ * Those of the guests, in a two-player game that has started.
+ */
+tags?: BySeat<string | null>, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
+
 export type Announcement = { at: number, text: string, };
 
 export type BySeat<T> = Record<string, T>;
 
-export type Choice = { move: string, same: Array<string>, score: number | null, count: number, wins: BySeat<number>, draws: number, };
+export type Choice = { move: string, same: Array<string>, opening_name?: string, score: number | null, count: number, wins: BySeat<number>, draws: number, };
 
 export type Clock = { initial_ms: number, increment_ms: number, per_move?: boolean, };
 
@@ -82,7 +88,7 @@ export type GameId = number;
 
 export type Games = { games: Array<Summary>, totals?: Totals, page: number, more: boolean, };
 
-export type Judgement = { move: string, seat: string, best: string, lead?: number, loss?: number, exact: boolean, given?: boolean, turning_point?: boolean, };
+export type Judgement = { move: string, seat: string, best: string, lead?: number, loss?: number, exact: boolean, given?: boolean, turning_point?: boolean, grade?: string, reason?: string, };
 
 export type LeftOut = { game: GameId, reason: string, };
 
@@ -94,10 +100,15 @@ export type Moderation = { at: number, by: string, } & ({ "action": "silence", u
   | { "action": "unban" } & Person
   | { "action": "hide", room: string, game?: GameId, line: number, });
 
+export type MoveValue = { move: string, lead: number, repeats?: number, opening_name?: string, };
+
 export type Notice = { "notice": "turn", seat: string, board: Array<string>, legal?: Array<string>, clocks?: BySeat<number>, awaited?: string, game: GameId, seq: number, }
   | { "notice": "replaced", game: GameId, seq: number, }
   | { "notice": "step" } & Scene
   | { "notice": "reviewing", game: GameId, done: number, moves: number, }
+  | { "notice": "reviewed" } & Review
+  | { "notice": "values" } & Values
+  | { "notice": "stopped", error: Code, message: string, }
   | { "notice": "left", game: GameId, seq: number, seat: string, claim_ms: number, }
   | { "notice": "returned", game: GameId, seq: number, seat: string, }
   | { "notice": "cursor", cursor: string, live: boolean, }
@@ -145,13 +156,17 @@ export type Reply = Record<symbol, never> | About
   | { events: Array<GameEvent>, game: GameId, seq: number, } | Games | Scene
   | { scenes: Array<Scene>, more: boolean, }
   | { text: string, game: GameId, seq: number, } | ExportedPage
-  | { text: string, } | Exploration | Review
+  | { text: string, } | Exploration | Analysis | Review
   | { name: string, }
   | { help: string, } | ClubReply;
 
 export type Result = { winner: string | null, reason: Reason, discs?: BySeat<number>, score?: BySeat<number>, repeats?: number, rotation?: number, double_forfeit?: boolean, expired?: boolean, declined?: boolean, };
 
-export type Review = { review: Array<Judgement>, sides: BySeat<ReviewedSide>, game: GameId, seq: number, };
+export type Review = { review: Array<Judgement>, sides: BySeat<ReviewedSide>, 
+/**
+ * The number of the move to look at first.
+ */
+worst: number | null, game: GameId, seq: number, };
 
 export type ReviewedSide = { loss?: number, turning_points: Array<number>, mistake: number | null, };
 
@@ -159,7 +174,11 @@ export type Round = { games: Array<Pairing>, byes: Array<string>, };
 
 export type Row = { place: number, name: string, points: number, discs: number, buchholz: number, games: number, left: boolean, brightwell?: number, };
 
-export type Scene = { step: number, steps: number, cause: GameEvent, said?: Array<GameEvent>, mover: string | null, reviewed?: boolean, kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, 
+export type Scene = { step: number, steps: number, cause: GameEvent, said?: Array<GameEvent>, mover: string | null, 
+/**
+ * The mover's moves, in Othello.
+ */
+legal?: Array<string>, reviewed?: boolean, kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, 
 /**
  * Those of the guests, in a two-player game that has started.
  */
@@ -178,6 +197,8 @@ export type TieBreak = "discs" | "brightwell";
 export type Totals = { players: Array<PlayerTotals>, count: number, wins: BySeat<number>, draws: number, };
 
 export type Tournament = { tournament: number, status: Stage, format: Format, organiser: string, kind: string, size: number, entrants: number, round: number, rounds: number | null, name?: string, starts?: number, invited?: Array<string>, ties: TieBreak, held?: boolean, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
+
+export type Values = { board: Array<string>, turn: string | null, depth: number, exact: boolean, final: boolean, moves: Array<MoveValue>, };
 
 export type Verdict = { winner: string | null, score?: BySeat<number>, by?: string, };
 

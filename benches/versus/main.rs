@@ -12,6 +12,7 @@
 mod archive;
 mod bot;
 mod cluster;
+mod corpus;
 mod feed;
 mod floods;
 mod floor;
@@ -25,8 +26,10 @@ mod peer;
 mod report;
 mod review;
 mod screens;
+mod solver;
 mod speed;
 mod stored;
+mod strength;
 mod transport;
 mod wire;
 
@@ -36,7 +39,7 @@ use fliplog::rules::othello::Position;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// These give an earlier build a turn in each round, or need what it may lack.
-const RUN_ONCE: &str = "solo crowd pipelined pairs single transports limited lag screens ffo wthor reviews feed floods postgres-pairs";
+const RUN_ONCE: &str = "solo crowd pipelined pairs single transports limited lag screens strength lower-levels ffo cores wthor estimates reviews beside-reviews beside-boards feed floods postgres-pairs";
 const PARTS: &[(&str, fn())] = &[
     ("solo", || speed::solo(64, 1)),
     ("crowd", || speed::solo(1_000, 1)),
@@ -56,9 +59,15 @@ const PARTS: &[(&str, fn())] = &[
     ("levels", bot::levels),
     ("rhino", bot::rhino),
     ("bots", bot::crowd),
-    ("ffo", review::ffo),
-    ("wthor", review::wthor),
+    ("strength", strength::top_level),
+    ("lower-levels", strength::lower_levels),
+    ("ffo", solver::ffo),
+    ("cores", solver::cores),
+    ("wthor", solver::wthor),
+    ("estimates", solver::estimates),
     ("reviews", review::reviews),
+    ("beside-reviews", review::beside_reviews),
+    ("beside-boards", review::beside_boards),
     ("feed", feed::catch_up),
     ("floods", floods::beside_a_bystander),
     ("postgres", cluster::postgres),

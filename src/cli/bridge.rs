@@ -2,14 +2,15 @@
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use anyhow::Context;
 
-use crate::cli::bots::{self, Engine, Options};
+use crate::cli::bots::{self, GtpEngine, Launch, NboardEngine, Options, Player};
 use crate::runtime::fresh_key;
 
-/// Seat an Othello engine that speaks GTP as a player
+/// Seat an Othello engine that speaks GTP or NBoard as a player
 ///
 /// It connects again by itself, and no move is lost or played twice. It declines every offer. A
 /// line goes to stdout as each game begins and ends, and after several their total.
@@ -40,6 +41,12 @@ pub struct Bridge {
     /// Give up when the server has been out of reach for this long
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     patience: u64,
+    /// The engine speaks NBoard, and not GTP
+    #[arg(long)]
+    nboard: bool,
+    /// How many moves an NBoard engine is told to look ahead
+    #[arg(long, value_name = "N", default_value_t = 12, requires = "nboard", value_parser = clap::value_parser!(u8).range(1..=60))]
+    depth: u8,
     /// The engine and its arguments
     #[arg(last = true, required = true)]
     engine: Vec<OsString>,
@@ -72,6 +79,12 @@ impl Bridge {
             patience: Duration::from_secs(self.patience),
             key: fresh_key()?,
         };
-        bots::Bridge::new(options, Engine::start(&self.engine)?).run(out)
+        let launch = Launch { command: self.engine, is_interrupted: None };
+        let engine: Box<dyn Player> = if self.nboard {
+            Box::new(NboardEngine::start(&launch, self.depth, None)?)
+        } else {
+            Box::new(GtpEngine::start(&launch, Arc::new(Once::new()), None)?)
+        };
+        bots::Bridge::new(options, engine).run(out)
     }
 }

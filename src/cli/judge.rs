@@ -8,6 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 
 use super::diagnostics::say;
+use super::marks;
+use super::seconds::seconds;
 use super::signals::Signals;
 use super::student::Student;
 use super::text_file::{self, is_stdin};
@@ -25,6 +27,7 @@ use crate::protocol::text::sentences::count;
 /// With --check or --run it judges a solution instead. It names the first wrong line, with the
 /// board there and a cause if it knows one that gives this output, and exits with 1.
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("to_run").multiple(true))]
 pub struct Judge {
     /// The file. Without it, or with "-", standard input is read
     file: Option<PathBuf>,
@@ -32,19 +35,17 @@ pub struct Judge {
     #[arg(long, value_name = "OUTPUT", conflicts_with = "run")]
     check: Option<PathBuf>,
     /// Run PROGRAM on the file, and shrink a failure to a small input. It runs with all your rights
-    #[arg(long, requires = "program")]
+    #[arg(long, requires = "to_run")]
     run: bool,
     /// How long each run may take
     #[arg(long, value_name = "SECONDS", default_value = "3", requires = "run", value_parser = seconds)]
     time_limit: Duration,
+    /// Mark each of these solutions, and print one CSV. Each is given to PROGRAM, if there is one
+    #[arg(long, value_name = "SOLUTION", num_args = 1.., requires = "run", group = "to_run")]
+    each: Vec<PathBuf>,
     /// The solution and its arguments
-    #[arg(last = true, requires = "run")]
+    #[arg(last = true, requires = "run", group = "to_run")]
     program: Vec<OsString>,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.01..=3_600.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected seconds from 0.01 to 3600")
 }
 
 /// Gives the report on a solution that fails.
@@ -71,6 +72,13 @@ impl Judge {
             "the input and the output cannot both be standard input"
         );
         let problem = Problem::read(&text_file::lines(file)?).context("the input")?;
+        if !self.each.is_empty() {
+            let mut signals = Signals::catch()?;
+            return tokio::select! {
+                written = marks::write(&problem, &self.each, &self.program, self.time_limit, out) => written,
+                () = signals.wait_for_stop(None) => bail!("interrupted"),
+            };
+        }
         let report = if let Some(output) = &self.check {
             uva::check(&problem, &text_file::lines(output)?).map(|it| it.explain(&problem))
         } else {

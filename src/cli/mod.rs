@@ -1,6 +1,8 @@
 //! The command line. Each subcommand has a file, which holds its flags and its help.
 
 mod account;
+mod all_cores;
+mod analyse;
 mod any_game;
 mod backup;
 mod bots;
@@ -17,12 +19,14 @@ mod failed_run;
 mod filter;
 mod games;
 mod generate;
+mod house_engine;
 mod import;
 mod judge;
 mod limits;
 mod log;
 mod lookalikes;
 mod losses;
+mod marks;
 mod matches;
 mod private_chat;
 mod read_ahead;
@@ -33,6 +37,7 @@ mod restore;
 mod retract;
 mod review;
 mod salvage;
+mod seconds;
 mod serve;
 mod signals;
 mod solve;
@@ -64,12 +69,15 @@ enum Command {
     Games(games::Games),
     Replay(replay::Replay),
     Review(review::Review),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Analyse),
     Solve(solve::Solve),
     Log(log::Log),
     Explore(explore::Explore),
     Import(import::Import),
     Retract(retract::Retract),
     Export(export::Export),
+    Engine(house_engine::HouseEngine),
     Bridge(bridge::Bridge),
     Match(matches::Match),
     Account(account::Account),
@@ -156,14 +164,16 @@ fn run(command: Command) -> anyhow::Result<()> {
             Command::Games(games) => games.run(out).await,
             Command::Replay(replay) => replay.run(out).await,
             Command::Review(review) => review.run(out).await,
-            Command::Solve(solve) => solve.run(out).await,
+            Command::Analyse(analyse) => analyse.run(out).await,
+            Command::Solve(solve) => solve.run(out),
+            Command::Engine(engine) => engine.run(out),
             Command::Log(log) => log.run(out).await,
             Command::Explore(explore) => explore.run(out).await,
             Command::Import(import) => import.run(out).await,
             Command::Retract(retract) => retract.run(out).await,
             Command::Export(export) => export.run(out).await,
             Command::Bridge(bridge) => bridge.run(out),
-            Command::Match(contest) => contest.run(out),
+            Command::Match(contest) => contest.run(out).await,
             Command::Account(account) => account.run(out).await,
             Command::Verify(verify) => verify.run(out).await,
             Command::Backup(backup) => backup.run(out).await,

@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use super::any_game::AnyGame;
 use crate::domain::game::Game;
 use crate::engine::{self, Progress};
-use crate::protocol::{Printer, Reply, Style, Viewer, text};
+use crate::protocol::{Printer, Reply, Reviewed, Style, Viewer, text};
 
 /// Judge every move of a finished game
 ///
@@ -34,7 +34,8 @@ impl Review {
             return Ok(out.write_all(text::review::report(&game.view(), &review).as_bytes())?);
         }
         let mut printer = Printer { style: Style::Json, ..Printer::default() };
-        printer.reply(&Reply::Reviewed(Box::new(game.view()), review), Viewer::default());
+        let reviewed = Reviewed { view: game.view(), review, seat: None };
+        printer.reply(&Reply::Reviewed(Box::new(reviewed)), Viewer::default());
         Ok(out.write_all(&printer.out)?)
     }
 }

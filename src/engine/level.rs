@@ -22,3 +22,16 @@ impl Level {
         for_each_level[usize::from(self.0 - 1)]
     }
 }
+
+/// A level, and perhaps a further limit on how many moves it looks ahead in Othello.
+#[derive(Clone, Copy)]
+pub struct Strength {
+    pub level: Level,
+    pub most_depth: u8,
+}
+
+impl From<Level> for Strength {
+    fn from(level: Level) -> Strength {
+        Strength { level, most_depth: u8::MAX }
+    }
+}

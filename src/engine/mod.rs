@@ -1,40 +1,47 @@
-//! The computer opponent and reviewer. Its caller gives a search its random seed, and tells it when
+//! The computer opponent, analyst and reviewer. Its caller gives a search its random seed, and tells it when
 //! to stop.
 
 mod advice;
+pub mod analysis;
 mod level;
+pub mod opening_names;
 pub mod openings;
 pub mod othello;
 mod review;
 mod spot;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use fastrand::Rng;
 
 use crate::rules::{Kind, Line, Position};
 pub use advice::Advice;
-pub use level::Level;
-pub use review::{Judgement, Progress, Review};
+pub use level::{Level, Strength};
+pub use othello::flaws::Flaw;
+pub use othello::transpositions::Table;
+pub use review::{Grade, Judgement, Progress, Review};
+pub use values::{MoveValue, Values};
 
 /// A move for the side that moves next, or None if the line has ended. It answers however soon
 /// `should_stop` comes true.
 pub fn choose(
     line: &Line,
-    level: Level,
+    strength: impl Into<Strength>,
     seed: u64,
     should_stop: &dyn Fn() -> bool,
 ) -> Option<Advice> {
     if line.ending().is_some() {
         return None;
     }
+    let strength = strength.into();
     let mut random = Rng::with_seed(seed);
     match line.position() {
         Position::Othello(position) => {
-            othello::choose(&position.unblocked(), level, &mut random, should_stop)
+            othello::choose(&position.unblocked(), strength, &mut random, should_stop)
         }
         Position::Spot(_) => {
-            let played = spot::choose(line, level, &mut random, should_stop)?;
+            let played = spot::choose(line, strength.level, &mut random, should_stop)?;
             Some(Advice { played, lead: None, is_exact: false })
         }
     }
@@ -42,10 +49,9 @@ pub fn choose(
 
 /// The same line always gets the same review. None if it was told to stop.
 pub fn review(line: &Line, progress: &Progress) -> Option<Review> {
-    let kind = line.position().kind();
-    let judgements = match kind {
+    let judgements = match line.position().kind() {
         Kind::Othello => othello::review::judge(line, progress),
         Kind::Spot => spot::judge(line, progress),
     };
-    Some(Review { kind, judgements: judgements? })
+    Some(Review::new(line, judgements?))
 }

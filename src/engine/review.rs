@@ -2,10 +2,37 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use crate::rules::{Kind, Move, Seat};
+use super::othello::flaws::{Flaw, flaw};
+use crate::rules::{Kind, Line, Move, Position, Seat};
 
 /// An estimate that changes sides by less is no turning point.
 const LEAST_ESTIMATED_TURN: u8 = 4;
+/// The losses in discs from which a move is a slip, and a blunder.
+const LEAST_SLIP: u8 = 4;
+const LEAST_BLUNDER: u8 = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grade {
+    Slip,
+    Blunder,
+}
+
+impl Grade {
+    pub fn name(self) -> &'static str {
+        match self {
+            Grade::Slip => "slip",
+            Grade::Blunder => "blunder",
+        }
+    }
+
+    /// What follows the move in a list.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Grade::Slip => "?",
+            Grade::Blunder => "??",
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Judgement {
@@ -20,6 +47,8 @@ pub struct Judgement {
     pub is_exact: bool,
     /// The game began with this move, from its opening or its parent, so no player chose it.
     pub is_given: bool,
+    /// What a costly move can be seen to have done wrong.
+    pub flaw: Option<Flaw>,
 }
 
 impl Judgement {
@@ -36,6 +65,18 @@ impl Judgement {
     /// What the mover is blamed for.
     pub fn own_loss(&self) -> u8 {
         if self.is_given { 0 } else { self.loss }
+    }
+
+    /// None for a move that cost little. One that turned the game is a slip at least.
+    pub fn grade(&self) -> Option<Grade> {
+        let is_spot = matches!(self.played, Move::Spot(_));
+        if self.own_loss() >= LEAST_BLUNDER || (is_spot && self.is_turning_point()) {
+            Some(Grade::Blunder)
+        } else if self.own_loss() >= LEAST_SLIP || self.is_turning_point() {
+            Some(Grade::Slip)
+        } else {
+            None
+        }
     }
 
     /// The mover gave up a win or a draw.
@@ -55,6 +96,22 @@ pub struct Review {
 }
 
 impl Review {
+    /// Takes a judgement for each move of the line, and looks for the flaws of the costly ones.
+    pub fn new(line: &Line, mut judgements: Vec<Judgement>) -> Review {
+        let mut earlier = line.clone();
+        for (before, judgement) in judgements.iter_mut().enumerate().rev() {
+            if let (Move::Othello(played), Move::Othello(best)) = (judgement.played, judgement.best)
+                && judgement.grade().is_some()
+            {
+                earlier.keep_first(before);
+                if let Position::Othello(position) = earlier.position() {
+                    judgement.flaw = flaw(&position, played, best);
+                }
+            }
+        }
+        Review { kind: line.position().kind(), judgements }
+    }
+
     /// The review of a game that was given the first `moves` of them.
     pub fn with_given(mut self, moves: usize) -> Review {
         for judgement in self.judgements.iter_mut().take(moves) {
@@ -82,6 +139,13 @@ impl Review {
         costly.max_by_key(|(_, it)| (it.is_turning_point(), it.loss)).map(|(number, _)| number)
     }
 
+    /// The move that is worth showing on the board after so many moves: the one that would have been better
+    /// than the last, or else the best next one.
+    pub fn advised(&self, moves: usize) -> Option<Move> {
+        let last = self.judgements.get(moves.wrapping_sub(1)).filter(|last| last.own_loss() > 0);
+        last.or(self.judgements.get(moves)).map(|judgement| judgement.best)
+    }
+
     /// The first seat's lead at the start, and after each move.
     pub fn leads(&self) -> Vec<i32> {
         let before = self.judgements.iter().map(|it| i32::from(it.lead) * it.sign_for(Seat::First));
@@ -90,7 +154,7 @@ impl Review {
     }
 }
 
-/// What a review shares with whoever waits for it.
+/// What a review or an analysis shares with whoever waits for it.
 #[derive(Default)]
 pub struct Progress {
     moves: AtomicUsize,
@@ -107,7 +171,7 @@ impl Progress {
         self.is_stopped.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn is_stopped(&self) -> bool {
+    pub fn is_stopped(&self) -> bool {
         self.is_stopped.load(Ordering::Relaxed)
     }
 

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::values::{MoveValue, Values};
 use super::{Judgement, Level, Progress};
 use crate::rules::{Ending, Line, Move, Position};
 
@@ -45,8 +46,33 @@ pub fn choose(
 }
 
 /// How many moves it looks beyond the next.
-fn plies(line: &Line) -> u32 {
+pub fn plies(line: &Line) -> u32 {
     MOST_LINES.ilog(usize::from(line.position().size()).pow(2)) - 1
+}
+
+/// Gives `values` every move, with what it is worth so many moves beyond it.
+pub fn values(line: &Line, values: Values, plies: u32, should_stop: &dyn Fn() -> bool) -> Values {
+    let Position::Spot(pattern) = line.position() else { return values };
+    let mut scratch = line.clone();
+    let mut moves = Vec::new();
+    for played in pattern.legal().map(Move::Spot) {
+        let repeats = match line.preview(played).map(|preview| preview.ending) {
+            Ok(Some(Ending::Repeat(repeat))) => Some(repeat.earlier),
+            _ => None,
+        };
+        moves.push(MoveValue {
+            opening_name: None,
+            played,
+            lead: worth(&mut scratch, played, plies, should_stop),
+            repeats,
+        });
+    }
+    moves.sort_by_key(|value| (-value.lead, value.repeats.is_some()));
+    let left = pattern.size().move_limit() - line.moves().len();
+    let depth = left.min(1 + plies as usize);
+    let is_exact = depth == left;
+    let is_final = is_exact || plies == self::plies(line);
+    Values { depth: depth as u8, is_exact, is_final, moves, ..values }
 }
 
 /// The judgements, from the first move. None if it was told to stop.
@@ -71,7 +97,16 @@ pub fn judge(line: &Line, progress: &Progress) -> Option<Vec<Judgement>> {
         let sees_end = before + 1 + plies as usize >= pattern.size().move_limit();
         let loss = lead.abs_diff(kept);
         let is_exact = sees_end || (lead != 0 && kept != 0);
-        judgements.push(Judgement { seat, played, best, lead, loss, is_exact, is_given: false });
+        judgements.push(Judgement {
+            seat,
+            played,
+            best,
+            lead,
+            loss,
+            is_exact,
+            is_given: false,
+            flaw: None,
+        });
         progress.count_move();
         if progress.is_stopped() {
             return None;

@@ -1,5 +1,6 @@
 //! Files that people bring: how their bytes become lines, and what the lines mean.
 
+mod csv;
 mod date;
 pub mod encoding;
 pub mod json;
@@ -10,4 +11,5 @@ pub mod records;
 pub mod uva;
 mod written_date;
 
+pub use csv::csv_text;
 pub use quote::Quoted;

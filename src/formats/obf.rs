@@ -1,7 +1,7 @@
 //! OBF, in which endgame problems are published: a position a line.
 
 use super::Quoted;
-use super::lines::content;
+use super::lines::{TextLine, content};
 use crate::rules::{Seat, othello};
 
 /// None for a line that is blank or a comment. What follows a `;` is not read.
@@ -27,4 +27,15 @@ pub fn position(line: &str) -> Result<Option<othello::Position>, String> {
         }
     };
     Ok(othello::Position::from_cells(&cells, turn))
+}
+
+/// The positions of a file, each with the number of its line.
+pub fn positions(lines: Vec<TextLine>) -> Result<Vec<(usize, othello::Position)>, String> {
+    let mut positions = Vec::new();
+    for (line, number) in lines.into_iter().zip(1..) {
+        let read = line.map_err(|bad| bad.to_string()).and_then(|line| position(&line));
+        let read = read.map_err(|cause| format!("line {number}: {cause}"))?;
+        positions.extend(read.map(|position| (number, position)));
+    }
+    Ok(positions)
 }

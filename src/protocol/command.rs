@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Code, Failure, Filter};
 use crate::domain::account::SshKey;
 use crate::domain::game::{
-    Action, Chat, Conditions, GameId, Key, Millis, Name, Person, Seek, Seq, Start, Tag,
+    Action, Chat, Conditions, Event, GameId, Key, Millis, Name, Person, Seek, Seq, Start, Tag,
 };
 use crate::domain::moderation::Measure;
 use crate::domain::tournament::{Plan, TournamentCommand};
@@ -71,7 +71,14 @@ pub enum Command {
     /// `n`, which is a step in a replay and "no" elsewhere.
     NextOrNo,
 
+    /// Opens an analysis board on a pasted game, or else on the game in view after so many moves.
+    Analyse {
+        pasted: Option<Pasted>,
+        moves: Option<u64>,
+    },
+    AnalyseOff,
     Replay {
+        pasted: Option<Pasted>,
         shows_undone: bool,
     },
     Step(ReplayStep),
@@ -92,10 +99,15 @@ pub enum Command {
         among: Box<Search>,
     },
     Hint,
-    Review,
+    /// With `is_later` the reply comes at once, and the review as a notice.
+    Review {
+        pasted: Option<Pasted>,
+        is_later: bool,
+    },
     /// A fork from just before a side's worst move. With no `side` it is the sender's.
     ForkAtMistake {
         side: Option<Seat>,
+        names_opponent: bool,
         seating: Box<Seating>,
     },
     Follow {
@@ -164,6 +176,17 @@ pub enum Command {
     Quit,
 }
 
+impl Command {
+    /// Whether it is a move, or several, that is not bound to an event of a game.
+    pub fn is_move(&self) -> bool {
+        match self {
+            Command::Act { action: Action::Move(_) | Action::Run(_), seen } => seen.is_none(),
+            Command::MoveAt(..) | Command::OffBoard => true,
+            _ => false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
     #[default]
@@ -211,13 +234,19 @@ impl Seating {
     }
 }
 
-/// A way through a replay.
+/// The events of a game that a line holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pasted(pub Vec<Event>);
+
+/// A way through a replay, or along an analysis board's line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReplayStep {
     Forward(u64),
     Back(u64),
     To(u64),
     ToEnd,
+    /// Leaves an analysis board's variation.
+    ToMainLine,
     /// Plays on at this many times the original pace.
     Auto {
         speed: u32,

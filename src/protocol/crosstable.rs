@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::text::standings::heading;
 use crate::domain::game::GameId;
 use crate::domain::tournament::{Row, Score, Standings, TieBreak};
+use crate::formats::csv_text;
 use crate::rules::{Kind, Seat};
 
 const KEY: &str = "A round shows the opponent's number, the colour, and + for a win, = for a draw or - for a loss";
@@ -47,12 +48,6 @@ fn points(halves: u32) -> String {
 
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-/// Quotes a text, and guards the first characters that a spreadsheet would take for a formula.
-fn csv_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("\"{guard}{}\"", text.replace('"', "\"\""))
 }
 
 impl Crosstable<'_> {

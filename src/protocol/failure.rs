@@ -133,7 +133,7 @@ impl Failure {
 
     /// The same failure, as one about that game.
     pub fn at(mut self, view: &View) -> Failure {
-        self.0.about = Some((view.game, view.seq));
+        self.0.about = Some((view.game, view.seq)).filter(|_| view.game != GameId::UNLOGGED);
         self
     }
 

@@ -13,6 +13,11 @@ use crate::rules::{Kind, Seat, othello};
 /// archive.
 const MOST_FORGIVEN: usize = 8;
 
+/// A word that can be the year of an event.
+pub(super) fn year(word: &str) -> Option<u16> {
+    word.parse().ok().filter(|year| (1900..2200).contains(year))
+}
+
 /// The conditions on a game. The default lets every game through.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
@@ -85,13 +90,25 @@ impl Filter {
         Some(Phrase::of_player(self.opponent.as_ref()?, &self.lookups.spellings))
     }
 
+    /// The year that follows the event's other words, and those words.
+    fn event_and_year(&self) -> Option<(&str, Option<u16>)> {
+        let event = self.event.as_deref()?;
+        Some(match event.rsplit_once(' ') {
+            Some((name, last)) if year(last).is_some() => (name, year(last)),
+            _ => (event, None),
+        })
+    }
+
+    /// The words that a record's event must have. Its year may be in its date instead.
     pub fn event_phrase(&self) -> Option<Phrase> {
-        Some(Phrase::new(self.event.as_ref()?, &self.lookups.spellings, EVENT_CUT))
+        let (name, _) = self.event_and_year()?;
+        Some(Phrase::new(name, &self.lookups.spellings, EVENT_CUT))
     }
 
     /// Whether a tournament of that name is the event that is looked for.
     pub fn event_test(&self) -> impl Fn(&str) -> bool + use<> {
-        let event = self.event_phrase();
+        let event =
+            self.event.as_ref().map(|text| Phrase::new(text, &self.lookups.spellings, EVENT_CUT));
         move |text| event.as_ref().is_some_and(|event| event.is_in(text))
     }
 
@@ -123,10 +140,17 @@ impl Filter {
         let dates = self.dates();
         let has_seat = self.seat_test();
         let event = self.event_phrase();
+        let event_year = self.event_and_year().and_then(|(_, year)| year);
         move |game| {
             let tournament = game.conditions().tournament();
+            let is_of_year = |name: &Name| {
+                event_year.is_none_or(|year| {
+                    Date::of(game.created_at).is_some_and(|date| date.year == year)
+                        || name.as_str().contains(&year.to_string())
+                })
+            };
             let is_of_event = |event: &Phrase| {
-                game.event.as_ref().is_some_and(|name| event.matches(name))
+                game.event.as_ref().is_some_and(|name| event.matches(name) && is_of_year(name))
                     || tournament.is_some_and(|id| self.lookups.tournaments.contains(&id))
             };
             self.kind.is_none_or(|kind| kind == game.kind)

@@ -2,6 +2,7 @@
 //! JSON.
 
 mod agenda;
+mod analysis;
 mod club;
 mod command;
 mod crosstable;
@@ -22,22 +23,23 @@ mod totals;
 mod visitor;
 
 pub use agenda::{Agenda, AgendaItem, AgendaKind, LobbyLists};
+pub use analysis::{AnalysisPosition, DeeperValues};
 pub use club::{ClubNotice, ClubReply, Profile};
 pub use command::{
-    Addressed, Command, Credential, Handle, OpeningChoice, Own, Password, ReplayStep, Search,
-    Seating, Sheet, SshKeyChange, Style,
+    Addressed, Command, Credential, Handle, OpeningChoice, Own, Password, Pasted, ReplayStep,
+    Search, Seating, Sheet, SshKeyChange, Style,
 };
 pub use crosstable::Crosstable;
 pub use failure::{Code, Failure, Unavailable};
 pub use filter::Filter;
-pub use json::cursor_notice;
+pub use json::{cursor_notice, values as values_notice};
 pub use page::Page;
 pub use parse::{is_http, parse, secret_start};
 pub use position_stats::{Choice, PositionStats, Tally};
 pub use printer::Printer;
 pub use reply::{
     Exploration, ExportedPage, HistoryForm, HistoryPart, Message, Notice, OpponentSeat, Reply,
-    ResumableSeat, ScreenStart, Update, Viewer,
+    ResumableSeat, Reviewed, ScreenStart, Update, Viewer,
 };
 pub use spelling::{likeliest_spellings, words_of};
 pub use totals::Totals;

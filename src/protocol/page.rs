@@ -3,7 +3,7 @@
 use crate::domain::game::Summary;
 
 /// One page of a list.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Page<T = Summary> {
     pub number: u64,
     pub entries: Vec<T>,

@@ -2,6 +2,7 @@
 
 use super::page::Page;
 use crate::domain::game::GameId;
+use crate::engine::opening_names;
 use crate::rules::othello::Position;
 use crate::rules::{Seat, Square};
 
@@ -17,14 +18,14 @@ pub struct Tally {
 impl Tally {
     /// The seat's percentage of the points in the games that have a result.
     pub fn score(&self, seat: Seat) -> Option<f64> {
-        let decided = self.wins[0] + self.wins[1] + self.draws;
+        let finished = self.wins[0] + self.wins[1] + self.draws;
         let points = self.wins[seat.index()] as f64 + self.draws as f64 / 2.0;
-        (decided > 0).then(|| (1_000.0 * points / decided as f64).round() / 10.0)
+        (finished > 0).then(|| (1_000.0 * points / finished as f64).round() / 10.0)
     }
 }
 
 /// A move that was played from the position.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Choice {
     /// More than one where the position's own symmetry makes them the same move.
     pub squares: Vec<Square>,
@@ -32,7 +33,7 @@ pub struct Choice {
 }
 
 /// What the games say of one position, all turned to match it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PositionStats {
     /// The position, after the pass of a side that has no move.
     pub position: Position,
@@ -41,4 +42,11 @@ pub struct PositionStats {
     pub choices: Vec<Choice>,
     /// The games, from the newest.
     pub games: Page<GameId>,
+}
+
+impl PositionStats {
+    /// The name of the opening that the choice leads to.
+    pub fn opening_name(&self, choice: &Choice) -> Option<&'static str> {
+        opening_names::of_position(&self.position.play(*choice.squares.first()?).ok()?)
+    }
 }

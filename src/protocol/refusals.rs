@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::text::sentences;
 use super::{Code, Failure};
-use crate::domain::game::{MOST_OFFERS, Offer, Refusal, Status, Terms, View};
+use crate::domain::game::{GameId, MOST_OFFERS, Offer, Refusal, Status, Terms, View};
 use crate::rules::{IllegalMove, Kind, Move};
 
 impl Failure {
@@ -52,6 +52,7 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
             Code::NotStarted,
             "The game goes on when both players are here. Wait, or type \"cancel\".".to_owned(),
         ),
+        Refusal::GameOver if game == GameId::UNLOGGED => (Code::GameOver, "The game ends here. Type \"back\".".to_owned()),
         Refusal::GameOver => (
             Code::GameOver,
             format!(

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::agenda::{Agenda, LobbyLists};
+use super::analysis::{AnalysisPosition, DeeperValues};
 use super::{ClubNotice, ClubReply, Failure, Filter, Page, PositionStats, Style, Totals};
 use crate::domain::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
 use crate::engine::Review;
@@ -41,6 +42,28 @@ pub struct Exploration {
     pub is_own: bool,
     /// For a player who may have either colour: their games as Black, and as White.
     pub by_seat: Option<[PositionStats; 2]>,
+}
+
+#[derive(Debug)]
+pub struct Reviewed {
+    pub view: View,
+    pub review: Arc<Review>,
+    /// The reader's seat in that game.
+    pub seat: Option<Seat>,
+}
+
+impl Reviewed {
+    /// The side whose mistakes are of most interest: the reader's, or else the loser's, or else the other's.
+    pub fn side_to_teach(&self) -> Seat {
+        let loser = self.view.outcome.and_then(|it| it.winner).map_or(Seat::First, Seat::other);
+        let erring = if self.review.mistake(loser).is_some() { loser } else { loser.other() };
+        self.seat.unwrap_or(erring)
+    }
+
+    /// The number of that side's worst move.
+    pub fn worst_move(&self) -> Option<usize> {
+        self.review.mistake(self.side_to_teach())
+    }
 }
 
 /// One page of the games that a filter keeps, as records.
@@ -105,7 +128,11 @@ pub enum Reply {
     /// A table that is too wide to be broken into lines.
     Document(String),
     Explored(Box<Exploration>),
-    Reviewed(Box<View>, Arc<Review>),
+    Analysis(Arc<AnalysisPosition>),
+    AnalysisClosed,
+    Reviewed(Box<Reviewed>),
+    /// The review will come as a notice.
+    ReviewBegun(Box<View>),
     Following,
     Named(Name),
     Club(Box<ClubReply>),
@@ -153,6 +180,10 @@ pub enum Notice {
         done: usize,
         moves: usize,
     },
+    Reviewed(Box<Reviewed>),
+    Values(DeeperValues),
+    /// A review or values that were still to come will not, for this reason.
+    Stopped(Failure),
     Club(ClubNotice),
     /// What waits for the reader has changed.
     Agenda(Agenda),

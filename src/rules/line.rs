@@ -77,6 +77,11 @@ impl Line {
         self.must_pass
     }
 
+    /// The side that makes the next move, after a pass if there must be one.
+    pub(crate) fn mover(&self) -> Seat {
+        if self.must_pass { self.turn().other() } else { self.turn() }
+    }
+
     /// The board after the last move.
     pub fn position(&self) -> Position {
         match &self.board {

@@ -7,6 +7,9 @@ use super::{Square, othello};
 pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
+    /// The four that only turn the board.
+    pub const TURNS: [Symmetry; 4] = [Symmetry(0), Symmetry(5), Symmetry(3), Symmetry(6)];
+
     pub fn all() -> [Symmetry; 8] {
         std::array::from_fn(|index| Symmetry(index as u8))
     }

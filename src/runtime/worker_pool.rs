@@ -30,11 +30,6 @@ impl WorkerPool {
         WorkerPool::with_threads(name, (*PROCESSORS / 2).clamp(1, most_threads), LOW_PRIORITY)
     }
 
-    /// For a subcommand, which has no players to leave room for.
-    pub fn on_all_processors(name: &'static str) -> WorkerPool {
-        WorkerPool::with_threads(name, *PROCESSORS, LOW_PRIORITY)
-    }
-
     /// For jobs that take seconds. Each has a thread, and the system shares the idle time among them,
     /// so that a short one does not wait for a long one.
     pub fn side_by_side(name: &'static str, threads: usize) -> WorkerPool {

@@ -49,9 +49,10 @@ struct Click {
 }
 
 impl Click {
-    /// Whether this is the second half of a double click. In a replay each click is a step.
+    /// Whether this is the second half of a double click. In a replay or an analysis each click is a step.
     fn doubles(self, last: Click) -> bool {
-        let is_stepping = last.page == Page::Replay && self.page == Page::Replay;
+        let is_stepping =
+            last.page == self.page && matches!(self.page, Page::Replay | Page::Analysis);
         last.place == self.place && self.at.abs_diff(last.at) < DOUBLE_CLICK_MS && !is_stepping
     }
 }

@@ -2,7 +2,7 @@
 
 use super::draw::Target;
 use super::keys::{Direction, Key};
-use super::model::{Action, Model, Page, Pager, Purpose, Tone};
+use super::model::{Action, Model, Page, Pager, Purpose, ShownGame, Tone};
 use crate::domain::game;
 use crate::protocol::{Addressed, Command, parse, secret_start};
 
@@ -17,6 +17,8 @@ Board     Arrows choose a square, Tab jumps, and Enter plays. So does a click.
 Marks     > < is the chosen square, and x a spot that was just taken off.
           With no colour, * is legal, [ ] the last move, and ( ) its flips.
 Replay    Left and Right step, Home and End jump, and Space plays or pauses.
+          Type or click a move to try it on the analysis board.
+Analysis  Left and Right step. Up, Down and Tab choose a move, and Enter tries it.
 Line      Ctrl-P and Ctrl-N go through what you typed before. Once the line
           has text, so do Up and Down, and Left and Right move in it. Ctrl-W,
           Ctrl-U and Ctrl-K delete a word, to the start, and to the end.
@@ -51,11 +53,9 @@ pub fn click(model: &mut Model, target: Target) {
     match target {
         Target::Action(action) => act(model, action),
         Target::Square(place) => {
-            let Some(game) = model.game.as_mut().filter(|_| model.page == Page::Game) else {
-                return;
-            };
+            let Some(game) = model.shown_mut() else { return };
             game.cursor = place;
-            if game.sides.is_some()
+            if (game.sides.is_some() || game.replay.is_some())
                 && let Some(line) = game.move_line(place)
             {
                 run(model, &line);
@@ -96,8 +96,26 @@ fn run(model: &mut Model, line: &str) {
         ["unicode", state @ ("on" | "off")] => model.theme.has_unicode = state == "on",
         ["mouse", state @ ("on" | "off")] => model.theme.has_mouse = state == "on",
         ["style", "json"] => model.messages.add(Tone::Error, "JSON is for lines, not the screen."),
+        _ if is_tried_in_replay(model, line) => try_in_replay(model, line),
         _ => model.requests.ask_for_user(aimed(model, line)),
     }
+}
+
+/// Whether the line is a move in a replay, other than one of the user's own game in play.
+fn is_tried_in_replay(model: &Model, line: &str) -> bool {
+    let Some(replay) = model.replay.as_ref().filter(|_| model.page == Page::Replay) else {
+        return false;
+    };
+    let is_played = |game: &ShownGame| {
+        game.view.game == replay.view.game && game.sides.is_some() && game.view.outcome.is_none()
+    };
+    let is_move = |addressed: Addressed| addressed.game.is_none() && addressed.command.is_move();
+    parse(line).is_ok_and(is_move) && !model.game.as_ref().is_some_and(is_played)
+}
+
+/// The move is sent only when the board has opened, since it could otherwise go to a game.
+fn try_in_replay(model: &mut Model, line: &str) {
+    model.requests.ask(Purpose::BoardForMove(line.to_owned()), "analyse".to_owned());
 }
 
 /// What is done or said in a replay is meant for that game, and not for one that is out of sight.
@@ -154,10 +172,11 @@ fn press_on_page(model: &mut Model, key: Key) {
     match (key, model.page) {
         (Key::PageUp, _) if !is_large => model.pager = Some(model.messages.pager()),
         (Key::Wheel(direction), _) if is_large => scroll(model, direction, WHEEL_LINES),
-        (Key::Escape, Page::Game | Page::Replay) => model.turn_to(Page::Lobby),
+        (Key::Escape, Page::Game | Page::Replay | Page::Analysis) => model.turn_to(Page::Lobby),
         (_, Page::Lobby) => press_in_lobby(model, key),
         (_, Page::Game) => press_in_game(model, key),
         (_, Page::Replay) => press_in_replay(model, key),
+        (_, Page::Analysis) => press_in_analysis(model, key),
     }
 }
 
@@ -192,6 +211,7 @@ fn press_in_lobby(model: &mut Model, key: Key) {
         {
             act(model, action);
         }
+        (Key::Escape, _) if model.analysis.is_some() => model.turn_to(Page::Analysis),
         (Key::Escape, _) if let Some(game) = &model.game => {
             run(model, &format!("game {}", game.view.game));
         }
@@ -238,6 +258,24 @@ fn press_in_replay(model: &mut Model, key: Key) {
         Key::End | Key::Arrow(Direction::Down) => "goto end",
         Key::Text(' ') if game.replay.is_some_and(|at| at.is_playing) => "pause",
         Key::Text(' ') => "auto",
+        _ => return,
+    };
+    run(model, line);
+}
+
+fn press_in_analysis(model: &mut Model, key: Key) {
+    let Some(board) = &mut model.analysis else { return };
+    let line = match key {
+        Key::Tab | Key::Arrow(Direction::Down) => return board.jump_by_value(true),
+        Key::BackTab | Key::Arrow(Direction::Up) => return board.jump_by_value(false),
+        Key::Enter if !board.shows_cursor => return board.jump_by_value(true),
+        Key::Enter if let Some(line) = board.move_line(board.cursor) => return run(model, &line),
+        Key::PageUp => return scroll(model, Direction::Left, WHEEL_LINES),
+        Key::PageDown => return scroll(model, Direction::Right, WHEEL_LINES),
+        Key::Arrow(Direction::Left) | Key::Wheel(Direction::Up) => "back",
+        Key::Arrow(Direction::Right) | Key::Wheel(Direction::Down) => "next",
+        Key::Home => "goto start",
+        Key::End => "goto end",
         _ => return,
     };
     run(model, line);

@@ -14,7 +14,7 @@ use crate::server::club::{
 use crate::server::cluster;
 use crate::server::commands::Services;
 use crate::server::games::{BotRunner, GameLimits, Heartbeater, Router, Shard, ShardParts};
-use crate::server::jobs::{Reviews, Workers};
+use crate::server::jobs::{Analyses, Reviews, Workers};
 use crate::server::limits::{Admission, Lane};
 use crate::server::presence::Presence;
 use crate::server::projections::{Archive, Overview, Positions, Projection, Projector};
@@ -106,6 +106,7 @@ pub async fn start(
         herald,
         admission,
         archive,
+        analyses: Analyses::new(),
         reviews: Reviews::new(Some(store.volume_files())),
         feed_reads: Semaphore::new(2),
         store,

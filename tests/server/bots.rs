@@ -232,15 +232,11 @@ fn the_bridge_names_an_engine_that_is_missing_or_dies() {
 
 #[test]
 #[ignore = "needs python3"]
-fn the_client_in_the_docs_plays_a_whole_game_across_a_restart() {
-    let page = include_str!("../../docs/bots.md");
-    let source = page.split_once("```python\n").unwrap().1.split_once("```").unwrap().0;
+fn the_sample_bot_plays_a_whole_game_across_a_restart() {
     let mut server = Server::start();
     let mut client = server.client();
     client.ok(&format!("new othello vs anyone key {BLACK_KEY}"));
-    let (host, port) = server.address.split_once(':').unwrap();
-    let program =
-        Program::start(Command::new("python3").args(["-c", source, host, port, "join 1"]));
+    let program = Program::start(&mut crate::engines::sample_bot(&server, "join 1"));
     play_on(&mut client, "black", 11);
     server.crash_and_restart_in_place();
     client = server.client();

@@ -190,8 +190,10 @@ fn functions_that_use_the_rules(code: &str) -> impl Iterator<Item = &str> {
 #[test]
 fn the_screen_reaches_the_server_only_as_a_client_and_has_no_rules_of_its_own() {
     let modules = modules();
-    let is_shared =
-        |module: &[String]| module[0] == "protocol" || module == ["domain", "game", "view"];
+    let is_json = |module: &[String]| module.iter().any(|part| part == "json");
+    let is_shared = |module: &[String]| {
+        module[0] == "protocol" && !is_json(module) || module == ["domain", "game", "view"]
+    };
     let shared = modules.iter().filter(|(module, _)| is_shared(module));
     let askers: Vec<&str> =
         shared.flat_map(|(_, code)| functions_that_use_the_rules(code)).collect();
@@ -199,8 +201,8 @@ fn the_screen_reaches_the_server_only_as_a_client_and_has_no_rules_of_its_own() 
     for (module, code) in modules.iter().filter(|(module, _)| module[0] == "screen") {
         for imported in imports(&modules, module) {
             let allowed = ["screen", "protocol", "domain", "rules", "formats"];
-            let is_data =
-                imported == ["server", "connection", "link"] || imported == ["engine", "review"];
+            let data = ["server/connection/link", "engine/review", "engine/values"];
+            let is_data = data.contains(&&*imported.join("/"));
             let is_allowed = allowed.contains(&&*imported[0]) || is_data;
             assert!(is_allowed, "{module:?} imports {imported:?}");
         }

@@ -9,6 +9,7 @@
 
 mod accounts;
 mod agenda;
+mod analysis;
 mod backup;
 mod bots;
 mod budget;
@@ -20,6 +21,7 @@ mod config;
 mod corpus;
 mod crashes;
 mod damage;
+mod engines;
 mod fairness;
 mod feed;
 mod field_reports;

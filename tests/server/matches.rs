@@ -1,5 +1,6 @@
 //! Balanced openings, and `fliplog match`.
 
+use rustix::process::{Pid, Signal};
 use serde_json::{Value, json};
 
 use crate::harness::*;
@@ -41,7 +42,7 @@ fn an_opening_is_eight_logged_moves_before_the_start() {
 #[test]
 fn a_match_plays_each_opening_with_both_colours_and_reports_what_the_log_has() {
     let server = Server::start();
-    let flags = ["--connect", &server.address, "--games", "5", "--seed", "1"];
+    let flags = ["--connect", &server.address, "--games", "5", "--seed", "1", "--jobs", "1"];
     let report = output(&[&["match", "bot:2", "bot:1"], &flags[..]].concat());
     let (mut client, games) = (server.client(), json_lines(&server.output(&["games", "--json"])));
     assert_eq!(games.len(), 6);
@@ -56,7 +57,7 @@ fn a_match_plays_each_opening_with_both_colours_and_reports_what_the_log_has() {
     let totals = client.ok("games player bot-2 totals")["totals"]["players"][0].clone();
     let [score, elo] = report.lines().skip(6).collect::<Vec<_>>()[..] else { panic!("{report}") };
     assert!(score.starts_with("bot:2 against bot:1: "), "{score}");
-    assert!(score.contains(&format!("{} won", totals["wins"])), "{score}");
+    assert!(score.contains(&format!("{} won", totals["wins"])), "{score} {totals}");
     assert!(elo.starts_with("Elo difference: "));
 
     for (first, cause) in [("bot:9", "1 to 5"), ("no-such-engine -x", "no-such-engine")] {
@@ -73,4 +74,101 @@ fn an_engine_plays_a_match_on_the_clock() {
     output(&[&["match", "/usr/games/gtp-rhino -l 1", "bot:1"], &flags[..]].concat());
     let games = json_lines(&server.output(&["games", "--json"]));
     assert_eq!(Vec::from_iter(games.iter().map(|it| &it["result"]["reason"])), ["no-moves"; 4]);
+}
+
+/// A GTP engine that does this when it is asked for a move.
+fn faulty_engine(server: &Server, name: &str, at_genmove: &str) -> String {
+    let script = format!(
+        r#"while read -r line; do case $line in genmove*) {at_genmove};; time_*) printf '? no\n\n';; *) printf '=\n\n';; esac; done"#
+    );
+    std::fs::write(server.scratch(name), script).unwrap();
+    format!("sh {}", server.scratch(name))
+}
+
+#[test]
+fn a_hang_a_crash_or_an_illegal_move_forfeits_the_game_and_the_match_goes_on() {
+    let server = Server::start();
+    for (name, at_genmove, cause) in [
+        ("hangs", "sleep 1000", "time"),
+        ("chatters", "yes thinking", "time"),
+        ("crashes", "exit 3", "the engine stopped at \"genmove"),
+        ("cheats", r"printf '= d4\n\n'", "d4 is illegal"),
+        ("passes", r"printf '= pass\n\n'", "has a move, but answered"),
+    ] {
+        let engine = faulty_engine(&server, name, at_genmove);
+        let clock = if cause == "time" { "0.03+0" } else { "5+0" };
+        let ran = run(
+            &[
+                "match",
+                "bot:1",
+                &engine,
+                "--games",
+                "2",
+                "--clock",
+                clock,
+                "--connect",
+                &server.address,
+            ],
+            b"",
+        );
+        assert_eq!((ran.code, ran.stdout.matches(cause).count()), (Some(0), 2), "{}", ran.stdout);
+        assert!(ran.stdout.contains("2 won, 0 lost, 0 drawn, 128-0 in discs"), "{}", ran.stdout);
+        assert_eq!(ran.stderr.matches("refuses time_settings").count(), 1, "{}", ran.stderr);
+    }
+    assert_eq!(server.client().ok("games playing")["games"], json!([]));
+
+    let hangs = faulty_engine(&server, "hangs", "sleep 1000");
+    let report = output(&["match", &hangs, "true", "--games", "2", "--move-limit", "0.1"]);
+    assert_eq!(report.matches("true forfeits: the engine stopped").count(), 2, "{report}");
+    let report = output(&["match", &hangs, "bot:1", "--games", "2", "--move-limit", "1"]);
+    assert_eq!(report.matches("did not answer \"genmove").count(), 2, "{report}");
+}
+
+#[test]
+fn any_number_of_players_give_a_crosstable_with_no_server() {
+    let play = |format: &[&str]| {
+        let players =
+            ["match", "bot:1", "bot:2", "bot:1", "true =1+1", "--games", "4", "--seed", "3"];
+        output(&[&players, format].concat())
+    };
+    let result = json_lines(&play(&["--json"])).remove(0);
+    let standings = result["standings"].as_array().unwrap();
+    assert_eq!(result["games"].as_array().unwrap().len(), 6 * 4);
+    assert_has(&standings[3], json!({"player": "true =1+1", "points": 0.0, "forfeits": 12}));
+    for (row, own) in standings.iter().enumerate() {
+        let against = |column: usize| own["against"][column].as_f64();
+        assert_eq!((0..4).filter_map(against).sum::<f64>(), own["points"]);
+        for (column, other) in standings.iter().enumerate() {
+            let both = against(column).zip(other["against"][row].as_f64());
+            assert_eq!(both.map(|(own, other)| own + other), (row != column).then_some(4.0));
+        }
+    }
+    let (csv, text) = (play(&["--csv"]), play(&[]));
+    assert_eq!(csv.lines().count(), 5);
+    assert!(csv.ends_with("4,\"true =1+1\",0,12,0,0,12,0,12,0,0,0,\n"), "{csv}");
+    let first =
+        format!("1,{},{}", standings[0]["player"], standings[0]["points"].as_f64().unwrap());
+    assert!(csv.lines().nth(1).unwrap().starts_with(&first), "{csv}");
+    assert!(text.contains("bot:1 (2)") && text.contains("Forfeits"), "{text}");
+}
+
+#[test]
+fn ctrl_c_gives_the_score_so_far_and_leaves_no_game_in_play() {
+    let server = Server::start();
+    let played_once = server.scratch("played");
+    let then_hangs =
+        format!(r"[ -e {played_once} ] && sleep 1000; touch {played_once}; printf '= resign\n\n'");
+    let engine = faulty_engine(&server, "engine", &then_hangs);
+    let mut command = std::process::Command::new(BINARY);
+    command.args(["match", "bot:1", &engine, "--jobs", "1", "--connect", &server.address]);
+    let running = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut client = server.client();
+    eventually("the second game has begun", || client.ask("board 2")["status"] == "playing");
+    rustix::process::kill_process(Pid::from_child(&running), Signal::INT).unwrap();
+    let ended = running.wait_with_output().unwrap();
+    assert!(String::from_utf8_lossy(&ended.stdout).contains("1 won, 0 lost"));
+    assert_eq!(
+        (ended.status.code(), &client.ok("board 2")["status"]),
+        (Some(1), &json!("finished"))
+    );
 }

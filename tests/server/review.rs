@@ -5,22 +5,11 @@ use serde_json::{Value, json};
 use crate::corpus::files;
 use crate::harness::*;
 
-/// `new` for the last moves of a random game, and those moves. An unoptimised search is slow.
-fn ending(server: &Server, seed: u64, moves: usize) -> (String, Vec<String>) {
-    let (mut client, mut played) = (server.client(), random_game(seed));
-    let last = played.split_off(played.len() - moves);
-    client.play(&["new othello", &played.concat()]);
-    let now = client.ok("board");
-    let cells: Vec<String> = serde_json::from_value(now["board"].clone()).unwrap();
-    let side = if now["turn"] == "black" { "B" } else { "W" };
-    (format!("new othello from {} {side}", cells.concat()), last)
-}
-
 /// It is game 2, and has 12 moves.
 fn finished(server: &Server) -> Client {
-    let (new, moves) = ending(server, 5, 12);
+    let (start, moves) = ending(server, 5, 12);
     let mut client = server.client();
-    client.play(&[new, moves.concat()]);
+    client.play(&[format!("new othello {start}"), moves.concat()]);
     client
 }
 
@@ -152,27 +141,30 @@ fn a_second_try_begins_just_before_the_mistake_in_that_seat() {
 fn replays_in_lines_and_on_the_screen_show_it() {
     let server = Server::start();
     let review = finished(&server).ok("review");
-    let worst = review["sides"]["black"]["mistake"].as_u64().unwrap() as usize;
-    let [played, best] =
-        ["move", "best"].map(|it| entries(&review)[worst - 1][it].as_str().unwrap());
-    let (cost, hint) = (format!("{played} cost "), format!("Black's best is {best}"));
+    let worst = review["worst"].as_u64().unwrap() as usize;
+    let [played, best, grade] =
+        ["move", "best", "grade"].map(|it| entries(&review)[worst - 1][it].as_str().unwrap());
+    let marked = format!("{played}{}", if grade == "slip" { "?" } else { "??" });
+    let cost = format!("{marked} cost ");
+    let hint = format!("best is {}", entries(&review)[0]["best"].as_str().unwrap());
 
     let mut lines = Client::text(server.socket());
     let report = lines.say("review 2");
     assert!(report.contains(&cost) && report.contains("White gave up "), "{report}");
-    lines.say("replay 2");
-    assert!(lines.say(&format!("goto {}", worst - 1)).contains(&hint));
-    let step = lines.say("next");
+    assert!(report.contains(&format!("worst was move {worst}")), "{report}");
+    assert!(lines.say("replay 2").contains(&hint));
+    let step = lines.say(&format!("goto {worst}"));
     let axis = step.lines().find_map(|line| line.strip_prefix("  0 ")).unwrap();
     assert!(step.contains(&cost) && axis.find('^') == Some(worst), "{step}");
+    assert!(step.contains(&format!("was {best}")) && !step.contains("best is"), "{step}");
 
     let screen = Terminal::open(&server);
     screen.enter("review 2");
     screen.see("White gave up ");
-    let (row, column) = screen.see("  0 ");
-    screen.click((row, column + 4 + worst as u16));
     screen.see(&cost);
-    screen.press("\x1b[D");
+    screen.see(&format!("{worst}. {marked}"));
+    let (row, column) = screen.see("  0 ");
+    screen.click((row, column + 4));
     screen.see(&hint);
     screen.click(screen.see("fork mistake"));
     screen.see("Your move");
@@ -234,4 +226,68 @@ fn a_review_gives_way_to_a_clock_that_starts_and_to_a_stop() {
     server.stop();
     assert_eq!(host.reply().unwrap()["error"], "unavailable");
     host.notice("shutdown");
+}
+
+#[test]
+fn it_opens_on_the_readers_own_worst_move_and_a_second_try_keeps_the_bots_level() {
+    let server = Server::start();
+    let (start, _) = ending(&server, 5, 12);
+    let mut player = server.client();
+    player.ok(&format!("new othello {start} vs bot 1 as white"));
+    eventually("the game ends", || {
+        let board = player.ok("board");
+        if board["turn"] == "white" {
+            let legal = player.ok("L")["legal"][0].clone();
+            player.ok(legal.as_str().unwrap());
+        }
+        board["status"] == "finished"
+    });
+    let review = player.ok("review");
+    assert_eq!(review["worst"], review["sides"]["white"]["mistake"]);
+    for entry in entries(&review) {
+        let loss = entry["loss"].as_u64().unwrap();
+        assert_eq!(entry["grade"] == "blunder", loss >= 10);
+        assert!(loss < 4 || entry["grade"].is_string(), "{entry}");
+        assert!(entry["reason"].is_null() || entry["grade"].is_string(), "{entry}");
+    }
+    let seat = if review["worst"].is_null() { "black" } else { "white" };
+    player.ok(&format!("fork 2 mistake as {seat}"));
+    assert_eq!(player.ok("board")["bot"], 1);
+}
+
+#[test]
+fn with_later_other_commands_go_on_and_a_clock_that_starts_stops_it() {
+    let server = Server::alone(&[]);
+    let mut client = finished(&server);
+    assert_eq!(client.ok("review 2 later")["game"], 2);
+    let mut notice = client.notice("reviewed");
+    notice["ok"] = notice.as_object_mut().unwrap().remove("notice").is_some().into();
+    assert_eq!(notice, client.ok("review 2"));
+
+    client.ok("new othello vs anyone clock 1+0");
+    client.ok(&format!("review {} later", random_game(5).concat()));
+    client.ok("ping");
+    server.client().ok("join 3");
+    assert_eq!(client.notice("stopped")["error"], "not-allowed");
+}
+
+#[test]
+fn a_pasted_game_is_replayed_and_reviewed_as_game_0_and_nothing_is_logged() {
+    let server = Server::start();
+    let logged = finished(&server).ok("review");
+    let mut client = server.client();
+    client.refused("replay 0", "unknown-game");
+    for format in ["ggf", "pgn"] {
+        let record = server.output(&["export", "2", "--format", format]).replace('\n', " ");
+        let review = client.ok(&format!("review {record}"));
+        assert_has(&review, json!({"game": 0, "review": logged["review"]}));
+    }
+    assert_has(&client.ok("replay 0"), json!({"steps": 12, "reviewed": true}));
+    assert_eq!(client.ok("replay 1. F5 D6 2. C3 all")["steps"], 3);
+    assert_eq!(client.ok("goto end")["last"], "c3");
+    assert_eq!(client.ok("export transcript")["text"], "f5d6c3\n");
+    assert_eq!(tags(&client.log(0)).iter().filter(|&&it| it == "moved").count(), 3);
+    let refusal = client.refused("review f5d6a1", "bad-argument");
+    assert!(refusal["message"].as_str().unwrap().contains("move 3: a1 is illegal"), "{refusal}");
+    assert_eq!(client.ok("games")["games"].as_array().unwrap().len(), 2);
 }

@@ -252,3 +252,27 @@ fn an_export_names_the_games_that_it_leaves_out() {
         (Some(1), "f5\n", 21)
     );
 }
+
+#[test]
+fn an_events_year_may_be_in_its_name_or_in_its_date() {
+    let server = Server::start();
+    let records = [
+        ("Harbour Cup", "2023", "f5"),
+        ("Harbour Cup", "2024", "d3"),
+        ("Harbour Cup 2024", "2025", "c4"),
+    ]
+    .map(|(event, date, played)| {
+        format!("[Event \"{event}\"]\n[Date \"{date}\"]\n[Result \"1-0\"]\n\n1. {played}\n\n")
+    });
+    std::fs::write(server.scratch("cups.pgn"), records.concat()).unwrap();
+    server.output(&["import", &server.scratch("cups.pgn")]);
+    let mut client = server.client();
+    let mut found = |event: &str| {
+        let games = client.ok(&format!("games event {event}"))["games"].clone();
+        Vec::from_iter(games.as_array().unwrap().iter().map(|it| it["game"].as_u64().unwrap()))
+    };
+    assert_eq!(found("harbour cup"), [3, 2, 1]);
+    assert_eq!(found("harbour cup 2024"), [3, 2]);
+    assert_eq!(found("\"Harbour Cup 2023\" 1"), [1]);
+    assert!(found("harbour cup 2").is_empty());
+}

@@ -180,3 +180,33 @@ fn a_program_that_crashes_floods_or_hangs_is_stopped_with_all_that_it_started() 
     assert!(!before.is_empty() && before == fs::read(&ticks).unwrap());
     assert!(run(&["judge", "--run", "--", "no-such-program"], b"0").stderr.contains("cannot run"));
 }
+
+#[test]
+fn several_solutions_are_marked_into_one_csv() {
+    let server = Server::unstarted();
+    let input = server.scratch("games.in");
+    std::fs::write(&input, output(&["generate", "spot", "--games", "5"])).unwrap();
+    let right = format!("{BINARY} judge");
+    let solutions = [
+        ("right.sh", right.clone()),
+        ("wrong.sh", format!("{right} | sed '3s/.*/=SUM(\"x\")/'")),
+        ("crash.sh", "exit 3".to_owned()),
+        ("slow.sh", "sleep 100".to_owned()),
+    ];
+    let mut paths = Vec::new();
+    for (name, script) in solutions {
+        std::fs::write(server.scratch(name), script).unwrap();
+        paths.push(server.scratch(name));
+    }
+    paths.push(server.scratch("missing.sh"));
+    let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
+    let csv = output(&[&["judge", &input, "--run", "--each"], &paths[..], &["--", "sh"]].concat());
+    let rows = csv.lines().filter_map(|line| line.split_once(".sh\","));
+    let marks: Vec<_> = rows.map(|(_, row)| row.split(",\"").next().unwrap()).collect();
+    assert_eq!(
+        marks,
+        ["right,5,5", "wrong,5,2", "crashed,5,0", "too slow,5,0", "not run,5,0"],
+        "{csv}"
+    );
+    assert!(csv.starts_with("Solution,Verdict,") && csv.contains("line 3: game 3"), "{csv}");
+}

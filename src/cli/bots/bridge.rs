@@ -1,4 +1,4 @@
-//! Keeps a GTP engine seated at a server, through game after game and lost connections.
+//! Keeps an engine seated at a server, through game after game and lost connections.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use anyhow::anyhow;
 use serde_json::Value;
 
 use super::connection::{Connection, granted, text};
-use super::engine::Engine;
+use super::player::Player;
 use super::score::Total;
 use super::turn::{self, Seated};
 use crate::domain::game::Key;
@@ -50,7 +50,7 @@ impl From<anyhow::Error> for Failure {
 
 pub struct Bridge {
     options: Options,
-    engine: Engine,
+    engine: Box<dyn Player>,
     seated: Option<Seated>,
     /// Commands that would each take a seat that has been offered.
     invitations: VecDeque<String>,
@@ -58,7 +58,7 @@ pub struct Bridge {
 }
 
 impl Bridge {
-    pub fn new(options: Options, engine: Engine) -> Bridge {
+    pub fn new(options: Options, engine: Box<dyn Player>) -> Bridge {
         Bridge {
             options,
             engine,
@@ -206,14 +206,14 @@ impl Bridge {
             let board = granted(server.ask(&format!("board {game}"))?)?;
             let seen = &board["seq"];
             if board["status"] == "finished" {
-                return Ok((game, self.total.add(&board["result"], &seated.colour)));
+                return Ok((game, self.total.add_result(&board["result"], &seated.colour)));
             } else if board["offer"].is_object() {
                 server.ask(&format!("{game}: decline @{seen}"))?;
                 continue;
             } else if board["turn"] == *seated.colour {
                 let log = granted(server.ask(&format!("log {game}"))?)?;
                 if log["seq"] == *seen {
-                    let line = turn::choose(&mut self.engine, seated, &board, &log)?;
+                    let line = turn::choose(&mut *self.engine, seated, &board, &log)?;
                     let reply = server.ask(&line)?;
                     if !["stale", "game-over"].contains(&text(&reply["error"])) {
                         granted(reply)?;

@@ -1,118 +1,55 @@
-//! Plays two players against each other through a server, each opening with both colours.
+//! A match's fixtures, and the threads that play several at once.
 
-use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use anyhow::Context;
-use serde_json::Value;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::connection::{Connection, granted, text};
-use super::elo::Estimate;
-use super::player::Player;
-use super::score::Total;
-use super::turn::{self, Seated};
+use super::referee::{Fixture, PlayedGame, Referee, Terms};
+use crate::engine::openings;
 
-pub struct Side {
-    /// For the report. The server gets as much of it as can be a name.
-    pub label: String,
-    pub player: Box<dyn Player>,
-}
-
-pub struct Match {
-    pub address: String,
-    pub sides: [Side; 2],
-    /// The number of the opening for each pair of games.
-    pub openings: Vec<u16>,
-    /// Further words for `new`.
-    pub terms: String,
-}
-
-impl Match {
-    /// Writes a line for each game, and then the score so far, even after a failure.
-    pub fn run(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
-        let mut total = Total::default();
-        let mut pairs = Vec::new();
-        let outcome = self.play_all(&mut total, &mut pairs, out);
-        if total.ended() > 0 {
-            let [first, second] = self.sides.each_ref().map(|side| &side.label);
-            writeln!(out, "{first} against {second}: {total}")?;
-            writeln!(out, "Elo difference: {}", Estimate(&pairs))?;
-        }
-        outcome
-    }
-
-    fn connect(&self, side: usize) -> anyhow::Result<Connection> {
-        let mut server = Connection::open(&self.address)
-            .with_context(|| format!("cannot reach {}", self.address))?;
-        let is_in_name = |mark: char| mark.is_ascii_alphanumeric() || mark == '_';
-        let name = self.sides[side].label.chars().map(|it| if is_in_name(it) { it } else { '-' });
-        // If that is taken or no name, it plays as a guest with none.
-        server.ask(&format!("name {}", name.take(20).collect::<String>()))?;
-        Ok(server)
-    }
-
-    fn play_all(
-        &mut self,
-        total: &mut Total,
-        pairs: &mut Vec<f64>,
-        out: &mut impl Write,
-    ) -> anyhow::Result<()> {
-        let mut servers = [self.connect(0)?, self.connect(1)?];
-        for opening in self.openings.clone() {
-            let before = total.halves();
-            for colour in ["black", "white"] {
-                let (game, result) = self.play(&mut servers, opening, colour)?;
-                let reason = match text(&result["reason"]) {
-                    "no-moves" => String::new(),
-                    other => format!(" ({other})"),
-                };
-                let first = &self.sides[0].label;
-                let result = total.add(&result, colour);
-                writeln!(
-                    out,
-                    "game {game}, opening {opening}: {first} as {colour} {result}{reason}"
-                )?;
-                out.flush()?;
-            }
-            pairs.push((total.halves() - before) as f64 / 4.0);
-        }
-        Ok(())
-    }
-
-    /// The first side has that `colour`. Gives the game's number and its result.
-    fn play(
-        &mut self,
-        servers: &mut [Connection; 2],
-        opening: u16,
-        colour: &str,
-    ) -> anyhow::Result<(u64, Value)> {
-        let new =
-            format!("new othello vs anyone private as {colour} opening {opening} {}", self.terms);
-        let host = granted(servers[0].ask(&new)?)?;
-        let game = host["game"].as_u64().context("the server names no game")?;
-        let guest =
-            granted(servers[1].ask(&format!("join {game} invite {}", text(&host["invite"])))?)?;
-        let mut seats =
-            [host, guest].map(|reply| Seated::new(game, text(&reply["seat"]), String::new()));
-        let mut side = 0;
-        loop {
-            let board = granted(servers[side].ask(&format!("board {game}"))?)?;
-            if board["status"] == "finished" {
-                for server in servers {
-                    server.ask(&format!("{game}: Q"))?;
-                    server.forget_pushes();
+/// Every two players meet in so many openings, each played with both colours. All meet in the same ones.
+pub fn fixtures(players: usize, openings_each: usize, seed: u64) -> Vec<Fixture> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut openings: Vec<u16> = (1..=openings::COUNT).collect();
+    random.shuffle(&mut openings);
+    let mut fixtures = Vec::new();
+    for first in 0..players {
+        for second in first + 1..players {
+            for &opening in openings.iter().take(openings_each) {
+                for players in [[first, second], [second, first]] {
+                    let number = fixtures.len() as u64 + 1;
+                    fixtures.push(Fixture { number, players, opening, seed: random.u64(..) });
                 }
-                return Ok((game, board["result"].clone()));
-            }
-            side = usize::from(board["turn"] != colour);
-            let Side { label, player } = &mut self.sides[side];
-            let server = &mut servers[side];
-            let log = granted(server.ask(&format!("log {game}"))?)?;
-            let line = turn::choose(&mut **player, &mut seats[side], &board, &log)
-                .context(label.clone())?;
-            let reply = server.ask(&line)?;
-            if reply["error"] != "game-over" {
-                granted(reply).with_context(|| format!("{label}, in game {game}"))?;
             }
         }
     }
+    fixtures
+}
+
+/// Gives each game as it ends. The channel closes when every engine has been stopped.
+pub fn play(
+    terms: Terms,
+    fixtures: Vec<Fixture>,
+    at_once: usize,
+    is_interrupted: Arc<AtomicBool>,
+) -> UnboundedReceiver<anyhow::Result<PlayedGame>> {
+    let (results, receiver) = unbounded_channel();
+    std::thread::spawn(move || {
+        let next = AtomicUsize::new(0);
+        let referee = || {
+            let mut referee = Referee::new(&terms, &is_interrupted);
+            while let Some(&fixture) = fixtures.get(next.fetch_add(1, Ordering::Relaxed))
+                && !is_interrupted.load(Ordering::Relaxed)
+            {
+                let _ = results.send(referee.play(fixture));
+            }
+        };
+        std::thread::scope(|scope| {
+            for _ in 0..at_once.min(fixtures.len()) {
+                scope.spawn(referee);
+            }
+        });
+    });
+    receiver
 }

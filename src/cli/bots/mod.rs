@@ -1,15 +1,25 @@
-//! Seats a GTP engine at a server, or two players for a match. Each is a client like any other.
+//! Other programs as players: seated at a server by the bridge, or set against each other in a match.
 
 mod bridge;
 mod connection;
 mod elo;
-mod engine;
-mod matches;
+mod entrant;
+mod gtp;
+pub mod matches;
+mod nboard;
 mod player;
+mod process;
+mod referee;
+mod results;
 mod score;
 mod turn;
+mod venue;
 
 pub use bridge::{Bridge, Options};
-pub use engine::Engine;
-pub use matches::{Match, Side};
+pub use entrant::Entrant;
+pub use gtp::GtpEngine;
+pub use nboard::NboardEngine;
 pub use player::{HouseBot, Player};
+pub use process::Launch;
+pub use referee::Terms;
+pub use results::Results;

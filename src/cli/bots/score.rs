@@ -1,38 +1,47 @@
 //! Results as the engine sees them, with its own discs first.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde_json::Value;
 
-use super::player::opponent;
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Total {
-    won: u64,
-    lost: u64,
-    drawn: u64,
+    pub won: u64,
+    pub lost: u64,
+    pub drawn: u64,
     cancelled: u64,
-    discs: [u64; 2],
+    pub discs: [u64; 2],
 }
 
 impl Total {
+    /// Counts a game that a server has ended, and gives its result in words.
+    pub fn add_result(&mut self, result: &Value, colour: &str) -> String {
+        let outcome = match result["winner"].as_str() {
+            Some(winner) if winner == colour => Ordering::Greater,
+            Some(_) => Ordering::Less,
+            None if result["reason"] == "aborted" => {
+                self.cancelled += 1;
+                return "cancelled".to_owned();
+            }
+            None => Ordering::Equal,
+        };
+        let other = if colour == "black" { "white" } else { "black" };
+        let [own, other] = [colour, other].map(|seat| result["score"][seat].as_u64());
+        self.add(outcome, own.zip(other).map(Into::into))
+    }
+
     /// Counts a game, and gives its result in words.
-    pub fn add(&mut self, result: &Value, colour: &str) -> String {
-        let (verb, count) = match result["winner"].as_str() {
-            Some(winner) if winner == colour => ("won", &mut self.won),
-            Some(_) => ("lost", &mut self.lost),
-            None if result["reason"] == "aborted" => ("cancelled", &mut self.cancelled),
-            None => ("drawn", &mut self.drawn),
+    pub fn add(&mut self, outcome: Ordering, discs: Option<[u64; 2]>) -> String {
+        let (verb, count) = match outcome {
+            Ordering::Greater => ("won", &mut self.won),
+            Ordering::Less => ("lost", &mut self.lost),
+            Ordering::Equal => ("drawn", &mut self.drawn),
         };
         *count += 1;
-        match [colour, opponent(colour)].map(|seat| result["score"][seat].as_u64()) {
-            [Some(own), Some(other)] if verb != "cancelled" => {
-                self.discs =
-                    [self.discs[0].saturating_add(own), self.discs[1].saturating_add(other)];
-                format!("{verb}, {own}-{other}")
-            }
-            _ => verb.to_owned(),
-        }
+        let Some([own, other]) = discs else { return verb.to_owned() };
+        self.discs = [self.discs[0].saturating_add(own), self.discs[1].saturating_add(other)];
+        format!("{verb}, {own}-{other}")
     }
 
     /// The games that were not cancelled.

@@ -1,18 +1,24 @@
-//! From a game's log to the engine's move.
+//! From a game's log on a server to the engine's move.
 
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
 use serde_json::Value;
 
 use super::connection::text;
-use super::player::{Player, Ply, opponent};
-use crate::rules::{Position, othello};
+use super::player::{Player, Turn};
+use crate::rules::{Line, Position, othello};
+
+/// An engine is given up when it is this far past its flag.
+const GRACE: Duration = Duration::from_secs(10);
 
 pub struct Seated {
     pub game: u64,
     pub colour: String,
     pub resume: String,
     pub is_alone: bool,
-    /// The last move that was chosen, and the plies before it. A retry sends the same line.
-    pub last: Option<(Vec<Ply>, String)>,
+    /// The last move that was chosen, and the line before it. A retry sends the same move.
+    pub last: Option<(Line, String)>,
 }
 
 impl Seated {
@@ -33,42 +39,34 @@ pub(super) fn choose(
     let created = &log["events"][0];
     let start = Position::Othello(othello::Position::START);
     if created["board"] != Value::from_iter(start.rows()) || created["turn"] != "black" {
-        tracing::warn!("game {game} is not Othello from the usual start, which GTP cannot set up");
+        tracing::warn!("game {game} is not Othello from the usual start, so the bridge resigns");
         return Ok(format!("{game}: resign @{seen}"));
     }
-    let seconds = |millis: &Value| millis.as_u64().map(|millis| (millis / 1_000).max(1));
-    engine.prepare(game, seconds(&board["clock"]["initial_ms"]))?;
-    let plies = plies_before(&seated.colour, log);
-    let square = match seated.last.take() {
-        Some((before, square)) if before == plies => square,
-        _ => engine.choose(&plies, &seated.colour, seconds(&board["clocks"][&seated.colour]))?,
+    let time = |millis: &Value| millis.as_u64().map(Duration::from_millis);
+    let time_left = time(&board["clocks"][&seated.colour]);
+    let deadline = time_left.and_then(|left| Instant::now().checked_add(left + GRACE));
+    engine.prepare(game, time(&board["clock"]["initial_ms"]), deadline)?;
+    let line = standing_moves(log).context("the server's log has an illegal move")?;
+    let action = match seated.last.take() {
+        Some((before, action)) if before == line => action,
+        _ => {
+            let played = engine.choose(Turn { line: &line, time_left, deadline })?;
+            played.map_or("resign".to_owned(), |played| played.to_string())
+        }
     };
-    let line = format!("{game}: {square} @{seen}");
-    seated.last = Some((plies, square));
-    Ok(line)
+    let command = format!("{game}: {action} @{seen}");
+    seated.last = Some((line, action));
+    Ok(command)
 }
 
-/// The moves that stand, with the passes that come before each and before the turn of `colour`.
-fn plies_before(colour: &str, log: &Value) -> Vec<Ply> {
-    let mut moves = Vec::new();
-    for event in log["events"].as_array().into_iter().flatten() {
+fn standing_moves(log: &Value) -> Option<Line> {
+    let mut line = Line::othello(othello::Position::START);
+    for event in log["events"].as_array()? {
         match text(&event["event"]) {
-            "moved" => moves.push(Ply::new(text(&event["seat"]), text(&event["move"]))),
-            "undone" => moves.truncate(event["to"].as_u64().unwrap_or(0) as usize),
+            "moved" => line.play(text(&event["move"]).parse().ok()?).ok()?,
+            "undone" => line.keep_first(event["to"].as_u64()? as usize),
             _ => {}
         }
     }
-    let mut plies = Vec::new();
-    let mut due = "black";
-    for played in moves {
-        if played.colour != due {
-            plies.push(Ply::new(due, "pass"));
-        }
-        due = opponent(&played.colour);
-        plies.push(played);
-    }
-    if colour != due {
-        plies.push(Ply::new(due, "pass"));
-    }
-    plies
+    Some(line)
 }

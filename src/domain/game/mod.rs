@@ -25,6 +25,7 @@ mod summary;
 mod tests;
 mod time_control;
 mod units;
+mod variations;
 mod view;
 
 pub use chat::{Chat, Remark};
@@ -47,4 +48,5 @@ pub use state::{Game, Status};
 pub use summary::Summary;
 pub use time_control::TimeControl;
 pub use units::{CLOCK_TOLERANCE_MS, GameId, LATEST, Millis, Seq};
+pub use variations::{Variations, unlogged};
 pub use view::View;

@@ -175,7 +175,7 @@ impl Replay {
         let event = self.event(seq).clone();
         let follows_pass = matches!(event.kind, EventKind::Moved { .. })
             && matches!(line.moves(), [.., (before, _), (last, _)] if before == last);
-        let mover = if line.must_pass() { line.turn().other() } else { line.turn() };
+        let mover = line.mover();
         let hides_undone = self.tree.len() > self.steps();
         Scene {
             view,

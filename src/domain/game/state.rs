@@ -239,6 +239,11 @@ impl Game {
         own.any(|event| matches!(event.kind, EventKind::Moved { seat: mover, .. } if mover == seat))
     }
 
+    /// A game in play cannot be, since a review would help its players.
+    pub fn can_be_reviewed(&self) -> bool {
+        self.outcome.is_some() || self.id == GameId::UNLOGGED
+    }
+
     /// How many of the moves that stand came with the game, from its opening or its parent.
     pub fn given_moves(&self) -> usize {
         let mut given = usize::from(self.setup.copied_moves());

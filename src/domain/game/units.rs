@@ -9,6 +9,11 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GameId(pub u64);
 
+impl GameId {
+    /// The number of a game that is in no log: one that was pasted, or an analysis board's.
+    pub const UNLOGGED: GameId = GameId(0);
+}
+
 impl fmt::Display for GameId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(out)

@@ -143,7 +143,7 @@ impl Game {
         self.view_of(line, !self.is_solo() && line.must_pass(), line.ending().is_none())
     }
 
-    fn view_of(&self, line: &Line, has_passed: bool, has_turn: bool) -> View {
+    pub(super) fn view_of(&self, line: &Line, has_passed: bool, has_turn: bool) -> View {
         let (position, turn) = match line.position() {
             Position::Othello(blocked) if has_passed => {
                 (Position::Othello(blocked.pass()), line.turn().other())

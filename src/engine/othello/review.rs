@@ -2,15 +2,18 @@
 
 use std::cell::Cell;
 
+use super::alpha_beta::{Choice, INFINITY, Question};
 use super::board::Board;
-use super::patterns::{DISC, LEARNED, discs};
-use super::search::{INFINITY, Search};
+use super::network::{DISC, discs};
+use super::reach::Reach;
+use super::search::Search;
+use super::transpositions::Table;
+use super::values::EXACT_FROM;
 use crate::engine::{Judgement, Progress};
 use crate::rules::{Line, Move, Position, Square};
 
-const EXACT_FROM: u32 = 22;
-const DEPTH: u32 = 10;
-const TABLE_BITS: u32 = 20;
+const ESTIMATE: Reach = Reach { depth: 14, caution: 1 };
+const TABLE_BITS: u32 = 17;
 /// A set-up board can be far harder than any game's. After this many of the search's checks, which
 /// is about a minute, the moves that are left are estimated.
 const MOST_CHECKS: u32 = 200_000;
@@ -26,7 +29,8 @@ pub fn judge(line: &Line, progress: &Progress) -> Option<Vec<Judgement>> {
         }
         progress.is_stopped() || (is_solving.get() && is_too_hard())
     };
-    let mut search = Search::new(LEARNED, TABLE_BITS, &should_stop);
+    let table = Table::new(TABLE_BITS);
+    let mut search = Search::new(&table, &should_stop);
     let mut earlier = line.clone();
     let mut judgements: Vec<Judgement> = Vec::new();
     for (before, &(seat, played)) in line.moves().iter().enumerate().rev() {
@@ -42,11 +46,20 @@ pub fn judge(line: &Line, progress: &Progress) -> Option<Vec<Judgement>> {
         is_solving.set(false);
         let is_exact = solved.is_some();
         let Compared { best, lead, kept } =
-            solved.or_else(|| estimate(&mut search, board, square))?;
+            solved.or_else(|| estimate(&mut search, board, square, next))?;
         let best = Move::Othello(if lead > kept { best } else { square });
         let lead = lead.max(kept);
         let loss = lead.abs_diff(kept);
-        judgements.push(Judgement { seat, played, best, lead, loss, is_exact, is_given: false });
+        judgements.push(Judgement {
+            seat,
+            played,
+            best,
+            lead,
+            loss,
+            is_exact,
+            is_given: false,
+            flaw: None,
+        });
         progress.count_move();
         if progress.is_stopped() {
             return None;
@@ -72,29 +85,30 @@ fn solve(
     played: Square,
     known: Option<i32>,
 ) -> Option<Compared> {
-    let next = board.play(played);
-    let kept = if let Some(lead) = known {
-        lead
-    } else if !next.moves().is_empty() {
-        let (_, opponents_lead) = search.solve(next, None)?;
-        -opponents_lead
-    } else if !next.pass().moves().is_empty() {
-        let (_, lead) = search.solve(next.pass(), None)?;
-        lead
-    } else {
-        -next.final_lead()
+    let kept = match known {
+        Some(lead) => lead * DISC,
+        None => -search.exact_lead(board.play(played))?,
     };
-    let (best, lead) = search.solve(board, Some((played, kept)))?;
-    Some(Compared { best, lead: lead as i8, kept: kept as i8 })
+    let known = Choice { square: played, score: kept };
+    let best = search.solve(board, Some(known))?;
+    Some(Compared { best: best.square, lead: discs(best.score), kept: discs(kept) })
 }
 
-fn estimate(search: &mut Search<'_>, board: Board, played: Square) -> Option<Compared> {
-    let mut kept = 0;
-    for depth in 0..DEPTH {
-        kept = -search.score(board.play(played), depth, -INFINITY, INFINITY)?;
+/// The next move's judgement gives a `guess` at the lead after `played`.
+fn estimate(
+    search: &mut Search<'_>,
+    board: Board,
+    played: Square,
+    guess: Option<i32>,
+) -> Option<Compared> {
+    let mut kept = guess.unwrap_or(0) * DISC;
+    let mut best = Choice { square: played, score: kept };
+    for depth in (2..=ESTIMATE.depth).step_by(2) {
+        let reach = Reach { depth, ..ESTIMATE };
+        kept = -search.lead(board.play(played), reach.after_move(), -kept)?;
+        // Less than a disc is within the error.
+        best = search.choose(Question { board, reach, alpha: kept + DISC - 1, beta: INFINITY })?;
     }
-    // Less than a disc is within the error.
-    let (best, lead) = search.best(board, DEPTH, kept + DISC - 1, INFINITY)?;
-    let lead = if lead >= kept + DISC { lead } else { kept };
-    Some(Compared { best, lead: discs(lead), kept: discs(kept) })
+    let lead = if best.score >= kept + DISC { best.score } else { kept };
+    Some(Compared { best: best.square, lead: discs(lead), kept: discs(kept) })
 }

@@ -1,204 +1,190 @@
-//! Alpha-beta with null windows. A depth of as many plies as there are empty squares is exact.
+//! A search from its root: the ever longer looks that lead up to an exact score, and the windows that
+//! make each of them quick.
 
-use smallvec::SmallVec;
-
+use super::alpha_beta::{AlphaBeta, Choice, INFINITY, Question};
 use super::board::Board;
-use super::endgame;
-use super::patterns::{self, DISC, Weights};
-use super::stability;
-use super::transpositions::{Bounds, TranspositionTable};
+use super::network::{DISC, LEARNED, Weights};
+use super::processor::{Instructions, Portable, Processor};
+use super::reach::Reach;
+use super::transpositions::Table;
 use crate::rules::Square;
+use crate::rules::othello::Position;
 
-pub const INFINITY: i32 = 65 * DISC;
-const NODES_A_CHECK: u32 = 256;
-/// With this many empty squares, every move is looked up in the table before any is searched.
-const LEAST_EMPTIES_TO_LOOK_AHEAD: u32 = 13;
-
-pub struct Search<'a> {
-    weights: &'a Weights,
-    table: TranspositionTable,
-    should_stop: &'a dyn Fn() -> bool,
-    nodes: u32,
+/// Lets `Search` be one type, whichever processor it runs on.
+trait Walk {
+    fn score(&mut self, question: Question) -> Option<i32>;
+    fn choose(&mut self, question: Question) -> Option<Choice>;
 }
 
-/// A move, with the board after it.
-#[derive(Clone, Copy)]
-struct Ranked {
-    /// The lowest is tried first.
-    rank: i32,
-    square: Square,
-    next: Board,
-}
-
-/// Every method gives None once the search has been told to stop.
-impl<'a> Search<'a> {
-    /// It remembers two to the power of `table_bits` positions.
-    pub fn new(
-        weights: &'a Weights,
-        table_bits: u32,
-        should_stop: &'a dyn Fn() -> bool,
-    ) -> Search<'a> {
-        Search { weights, table: TranspositionTable::new(table_bits), should_stop, nodes: 0 }
+impl<P: Processor> Walk for AlphaBeta<'_, P> {
+    fn score(&mut self, question: Question) -> Option<i32> {
+        AlphaBeta::score(self, question)
     }
 
-    /// The mover's lead if it is between `alpha` and `beta`, and otherwise a bound on it.
-    pub fn score(&mut self, board: Board, depth: u32, alpha: i32, beta: i32) -> Option<i32> {
-        let empties = board.empties();
-        if depth >= empties && empties <= endgame::MOST_EMPTIES {
-            // The window is widened to whole discs.
-            let alpha = alpha.div_euclid(DISC);
-            let beta = -(-beta).div_euclid(DISC);
-            return Some(endgame::solve(board, alpha, beta) * DISC);
-        }
-        if depth == 0 {
-            return Some(patterns::evaluate(self.weights, board));
-        }
-        let moves = board.moves();
-        if moves.is_empty() {
-            if board.pass().moves().is_empty() {
-                return Some(board.final_lead() * DISC);
+    fn choose(&mut self, question: Question) -> Option<Choice> {
+        AlphaBeta::choose(self, question)
+    }
+}
+
+/// Every method gives None once `should_stop` has come true, which it must then stay.
+pub struct Search<'a> {
+    walk: Box<dyn Walk + 'a>,
+    should_stop: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(table: &'a Table, should_stop: &'a dyn Fn() -> bool) -> Search<'a> {
+        Search::with(Instructions::quickest(), LEARNED, table, should_stop)
+    }
+
+    pub fn with(
+        instructions: Instructions,
+        weights: &'a Weights,
+        table: &'a Table,
+        should_stop: &'a dyn Fn() -> bool,
+    ) -> Search<'a> {
+        let walk: Box<dyn Walk> = match instructions {
+            Instructions::Portable => {
+                Box::new(AlphaBeta::new(Portable, weights, table, should_stop))
             }
-            return Some(-self.score(board.pass(), depth, -beta, -alpha)?);
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2(avx2) => Box::new(AlphaBeta::new(avx2, weights, table, should_stop)),
+        };
+        Search { walk, should_stop }
+    }
+
+    /// A walk also breaks off for an answer of another thread's, which may then be gone from the table.
+    fn persist<T>(&mut self, ask: impl Fn(&mut dyn Walk) -> Option<T>) -> Option<T> {
+        loop {
+            let answer = ask(&mut *self.walk);
+            if answer.is_some() || (self.should_stop)() {
+                return answer;
+            }
         }
-        if depth > 1 {
-            return self.best(board, depth, alpha, beta).map(|(_, score)| score);
+    }
+
+    pub fn score(&mut self, question: Question) -> Option<i32> {
+        self.persist(|walk| walk.score(question))
+    }
+
+    /// None too if the mover has no move.
+    pub fn choose(&mut self, question: Question) -> Option<Choice> {
+        question.board.moves().next()?;
+        self.persist(|walk| walk.choose(question))
+    }
+
+    /// A best move at that reach. A narrow window around a good `guess` at its score is far quicker
+    /// than an open one.
+    pub fn best(&mut self, board: Board, reach: Reach, guess: i32) -> Option<Choice> {
+        if reach.sees_end(board.empties()) {
+            return self.close_in(board, reach, guess, None);
         }
-        let mut best = -INFINITY;
-        for square in moves {
-            best = best.max(-patterns::evaluate(self.weights, board.play(square)));
-            if best >= beta {
-                break;
+        let mut width = if reach.depth < 4 { 2 * INFINITY } else { DISC };
+        let mut alpha = (guess - width).max(-INFINITY);
+        let mut beta = (guess + width).min(INFINITY);
+        loop {
+            let choice = self.choose(Question { board, reach, alpha, beta })?;
+            width *= 2;
+            if choice.score <= alpha {
+                alpha = (choice.score - width).max(-INFINITY);
+            } else if choice.score >= beta {
+                beta = (choice.score + width).min(INFINITY);
+            } else {
+                return Some(choice);
+            }
+        }
+    }
+
+    /// Finds the lead at the end by asking only whether some lead can be had. One move may be `known`
+    /// with its own.
+    pub fn close_in(
+        &mut self,
+        board: Board,
+        reach: Reach,
+        mut guess: i32,
+        known: Option<Choice>,
+    ) -> Option<Choice> {
+        // Every lead is even, since the empty squares go to the winner.
+        const STEP: i32 = 2 * DISC;
+        let mut best = known.unwrap_or(Choice { square: board.moves().next()?, score: -64 * DISC });
+        let mut most = 64 * DISC;
+        while best.score < most {
+            let goal = ((guess + DISC).div_euclid(STEP) * STEP).clamp(best.score + STEP, most);
+            let choice = self.choose(Question::at_least(board, reach, goal - DISC + 1))?;
+            if choice.score > goal - DISC {
+                guess = (choice.score.div_euclid(STEP) * STEP).max(goal);
+                best = Choice { score: guess.min(most), ..choice };
+            } else {
+                guess = (-(-choice.score).div_euclid(STEP) * STEP).min(goal - STEP);
+                most = guess;
             }
         }
         Some(best)
     }
 
-    /// A best move and its exact lead in discs. The mover must have a move, and one may be `known`
-    /// with its own. Asking only whether some lead can be had is far quicker than asking for the lead,
-    /// so this closes in from an estimate.
-    pub fn solve(&mut self, board: Board, known: Option<(Square, i32)>) -> Option<(Square, i32)> {
-        let empties = board.empties();
-        let mut estimate = 0;
-        for depth in 1..=empties.saturating_sub(4) / 2 {
-            (_, estimate) = self.best(board, depth, -INFINITY, INFINITY)?;
+    /// The mover's lead at that reach, even if the mover must pass or the game is over.
+    pub fn lead(&mut self, board: Board, reach: Reach, guess: i32) -> Option<i32> {
+        if reach.depth == 0 || (board.moves().is_empty() && board.pass().moves().is_empty()) {
+            self.score(Question::open(board, reach))
+        } else if board.moves().is_empty() {
+            Some(-self.best(board.pass(), reach, -guess)?.score)
+        } else {
+            Some(self.best(board, reach, guess)?.score)
         }
-        let (mut best, mut least) = known.unwrap_or((board.moves().next()?, -64));
-        let mut most = 64;
-        while least < most {
-            // Every lead is even, since the empty squares go to the winner.
-            let goal = ((estimate + DISC).div_euclid(2 * DISC) * 2).clamp(least + 2, most);
-            let (square, score) = self.best(board, empties, goal * DISC - 1, goal * DISC)?;
-            if score >= goal * DISC {
-                best = square;
-                least = score / DISC;
-            } else {
-                most = score / DISC;
-            }
-            estimate = score;
-        }
-        Some((best, least))
     }
 
-    /// The same as `score`, with the move that scores so. The mover must have a move.
-    pub fn best(
-        &mut self,
-        board: Board,
-        depth: u32,
-        alpha: i32,
-        beta: i32,
-    ) -> Option<(Square, i32)> {
-        self.nodes = self.nodes.wrapping_add(1);
-        if self.nodes.is_multiple_of(NODES_A_CHECK) && (self.should_stop)() {
-            return None;
+    /// The mover's exact lead, even if the mover must pass or the game is over.
+    pub fn exact_lead(&mut self, board: Board) -> Option<i32> {
+        if !board.moves().is_empty() {
+            Some(self.solve(board, None)?.score)
+        } else if !board.pass().moves().is_empty() {
+            Some(-self.solve(board.pass(), None)?.score)
+        } else {
+            Some(board.final_lead() * DISC)
         }
-        let depth = depth.min(board.empties());
-        let entry = self.table.get(board);
-        if let Some(entry) = entry.filter(|entry| u32::from(entry.depth) >= depth) {
-            let least = i32::from(entry.least);
-            let most = i32::from(entry.most);
-            if least >= beta || least == most {
-                return Some((entry.best?, least));
-            } else if most <= alpha {
-                return Some((entry.best?, most));
-            }
-        }
-        if depth == board.empties()
-            && let Some(known) = self.shortcut(board, alpha, beta)
-        {
-            return Some(known);
-        }
-        let favourite = entry.and_then(|entry| entry.best);
-        let mut best = None;
-        let mut top = -INFINITY;
-        for Ranked { square, next, .. } in self.ordered(board, depth, favourite)? {
-            let lower = alpha.max(top);
-            let mut score = INFINITY;
-            if best.is_some() {
-                score = -self.score(next, depth - 1, -lower - 1, -lower)?;
-            }
-            if best.is_none() || (lower < score && score < beta) {
-                score = -self.score(next, depth - 1, -beta, -lower)?;
-            }
-            if score > top {
-                best = Some(square);
-                top = score;
-            }
-            if top >= beta {
+    }
+
+    /// A best move and its exact score. The mover must have a move, and one may be `known` with its own.
+    pub fn solve(&mut self, board: Board, known: Option<Choice>) -> Option<Choice> {
+        let mut guess = 0;
+        for reach in stages(board.empties()) {
+            if reach.is_exact(board.empties()) {
                 break;
             }
+            guess = self.best(board, reach, guess)?.score;
         }
-        let least = if top > alpha { top } else { -INFINITY } as i16;
-        let most = if top < beta { top } else { INFINITY } as i16;
-        self.table.insert(Bounds { board, depth: depth as u8, least, most, best });
-        Some((best?, top))
+        self.close_in(board, Reach::EXACT, guess, known)
     }
+}
 
-    /// For an exact search: the other's stable discs may rule `alpha` out, or a move may lead to a
-    /// position that is known to reach `beta`.
-    fn shortcut(&self, board: Board, alpha: i32, beta: i32) -> Option<(Square, i32)> {
-        let empties = board.empties();
-        if let Some(most) = stability::ruled_out(board, empties, alpha.div_euclid(DISC)) {
-            return Some((board.moves().next()?, most * DISC));
-        }
-        if empties < LEAST_EMPTIES_TO_LOOK_AHEAD {
-            return None;
-        }
-        for square in board.moves() {
-            let Some(entry) = self.table.get(board.play(square)) else { continue };
-            let least = -i32::from(entry.most);
-            if u32::from(entry.depth) == empties - 1 && least >= beta {
-                return Some((square, least));
-            }
-        }
-        None
-    }
+/// The searches to make of a position, each longer than the last and helped by what that left in the
+/// table. The last is exact.
+pub fn stages(empties: u32) -> impl Iterator<Item = Reach> {
+    let empties = empties as u8;
+    // Nearer to the end than this, going all the way is quicker.
+    let deepest = empties.saturating_sub(13).max(empties / 4);
+    let cautions = (0..Reach::FULL_CAUTION).filter(move |&caution| match caution {
+        0 => empties >= 19,
+        2 => empties >= 23,
+        _ => empties >= 27,
+    });
+    let to_the_end =
+        cautions.chain([Reach::FULL_CAUTION]).map(move |caution| Reach { depth: empties, caution });
+    (1..=deepest).map(Reach::selective).chain(to_the_end)
+}
 
-    /// The moves, from the likeliest to cut the search short.
-    fn ordered(
-        &mut self,
-        board: Board,
-        depth: u32,
-        favourite: Option<Square>,
-    ) -> Option<SmallVec<[Ranked; 16]>> {
-        let is_exact = depth == board.empties();
-        let mut moves = SmallVec::<[_; 16]>::new();
-        for square in board.moves() {
-            let next = board.play(square);
-            // Few replies make a small tree, which near the end matters more than a good move.
-            let freedom = || endgame::freedom(&next.moves()) * DISC;
-            let rank = match (is_exact, depth) {
-                _ if favourite == Some(square) => i32::MIN,
-                (true, ..12) => freedom(),
-                (true, ..15) => 3 * freedom() + patterns::evaluate(self.weights, next),
-                (true, _) => {
-                    2 * freedom() + self.score(next, (depth - 13) / 2, -INFINITY, INFINITY)?
-                }
-                (false, ..7) => freedom() / 2 + patterns::evaluate(self.weights, next),
-                (false, _) => freedom() / 2 + self.score(next, 2, -INFINITY, INFINITY)?,
-            };
-            moves.push(Ranked { rank, square, next });
-        }
-        moves.sort_unstable_by_key(|ranked| ranked.rank);
-        Some(moves)
+/// A best move of the side whose turn it is, unless it has none, and its exact lead. None if it was told
+/// to stop.
+pub fn solve(
+    position: &Position,
+    table: &Table,
+    should_stop: &dyn Fn() -> bool,
+) -> Option<(Option<Square>, i32)> {
+    let board = Board::of(&position.unblocked());
+    if position.is_over() {
+        return Some((None, board.final_lead()));
     }
+    let best = Search::new(table, should_stop).solve(board, None)?;
+    let lead = best.score / DISC;
+    Some(if position.must_pass() { (None, -lead) } else { (Some(best.square), lead) })
 }

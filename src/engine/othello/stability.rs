@@ -24,7 +24,7 @@ const AXES: [Axis; 4] = [
 ];
 
 /// The most that the mover can lead by, if the other's stable discs keep that to `alpha` or less.
-#[inline]
+#[inline(always)]
 pub fn ruled_out(board: Board, empties: u32, alpha: i32) -> Option<i32> {
     let most = |lost: u64| 64 - 2 * lost.count_ones() as i32;
     // Otherwise enough discs are too seldom stable to be worth a look.

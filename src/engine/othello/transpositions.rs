@@ -1,52 +1,156 @@
-//! What a search remembers of the positions that it has been through.
+//! What searches remember of the positions that they have been through. Threads share it with no lock.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::board::Board;
+use super::reach::Reach;
 use crate::rules::Square;
 
-/// Bounds on a position's score at one depth, and the best move found.
-#[derive(Clone, Copy, Default)]
+const SLOTS_A_BUCKET: usize = 4;
+const CLAIMS: usize = 1 << 10;
+
+/// Bounds on a position's score, and the best move found.
+#[derive(Clone, Copy)]
 pub struct Bounds {
-    pub board: Board,
-    pub depth: u8,
+    pub reach: Reach,
     pub least: i16,
     pub most: i16,
-    pub best: Option<Square>,
+    pub best: Square,
+    /// The logarithm of the work that they took. The cheapest in a bucket gives way.
+    pub cost: u8,
 }
 
-/// A new entry takes the place of the shallower of two, so that small searches do not wipe out large
-/// ones.
-pub struct TranspositionTable(Vec<[Bounds; 2]>);
-
-impl TranspositionTable {
-    pub fn new(bits: u32) -> TranspositionTable {
-        TranspositionTable(vec![[Bounds::default(); 2]; 1 << bits.saturating_sub(1)])
+impl Bounds {
+    #[inline]
+    fn pack(self) -> u64 {
+        let [least, most] = [self.least.to_le_bytes(), self.most.to_le_bytes()];
+        let Reach { depth, caution } = self.reach;
+        let best = self.best.index();
+        u64::from_le_bytes([least[0], least[1], most[0], most[1], depth, caution, best, self.cost])
     }
 
-    fn place(&self, board: Board) -> usize {
-        let mixed = (board.own.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ board.other)
-            .wrapping_mul(0xd6e8_feb8_6659_fd93);
-        (mixed >> 40) as usize & (self.0.len() - 1)
+    #[inline]
+    fn unpack(packed: u64) -> Option<Bounds> {
+        let bytes = packed.to_le_bytes();
+        Some(Bounds {
+            least: i16::from_le_bytes([bytes[0], bytes[1]]),
+            most: i16::from_le_bytes([bytes[2], bytes[3]]),
+            reach: Reach { depth: bytes[4], caution: bytes[5] },
+            best: Square::from_index(bytes[6])?,
+            cost: bytes[7],
+        })
     }
 
-    pub fn get(&self, board: Board) -> Option<Bounds> {
-        self.0[self.place(board)].iter().find(|entry| entry.board == board).copied()
-    }
-
-    pub fn insert(&mut self, mut new: Bounds) {
-        let place = self.place(new.board);
-        let pair = &mut self.0[place];
-        let same = pair.iter().position(|entry| entry.board == new.board);
-        let old = &mut pair[same.unwrap_or(usize::from(pair[1].depth <= pair[0].depth))];
-        if same.is_some() && old.depth > new.depth {
-            return;
-        } else if same.is_some() && old.depth == new.depth && old.least <= new.most {
-            // Only the move that gave the higher lower bound is known to reach it.
-            if old.least >= new.least {
-                new.least = old.least;
-                new.best = old.best;
-            }
-            new.most = new.most.min(old.most).max(new.least);
+    /// Takes in what was known of the same position. None if that was worth more.
+    #[inline]
+    fn merged(mut self, old: Bounds) -> Option<Bounds> {
+        if (old.reach.depth, old.reach.caution) > (self.reach.depth, self.reach.caution) {
+            return None;
         }
-        *old = new;
+        if old.reach == self.reach && old.least <= self.most && self.least <= old.most {
+            // Only the move that gave the higher lower bound is known to reach it.
+            if old.least >= self.least {
+                self.least = old.least;
+                self.best = old.best;
+            }
+            self.most = self.most.min(old.most);
+        }
+        self.cost = self.cost.max(old.cost);
+        Some(self)
+    }
+}
+
+/// `check` is the position's hash XOR `bounds`, so a slot that two threads wrote at once fits no position.
+#[derive(Default)]
+struct Slot {
+    check: AtomicU64,
+    bounds: AtomicU64,
+}
+
+/// It fills one line of the processor's cache.
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([Slot; SLOTS_A_BUCKET]);
+
+pub struct Table {
+    buckets: Vec<Bucket>,
+    /// Hashes of the positions that a thread is searching. It is empty if there is only one thread.
+    claims: Vec<AtomicU64>,
+}
+
+impl Table {
+    /// It remembers two to the power of `bits` positions, in 16 bytes each.
+    pub fn new(bits: u32) -> Table {
+        let count = (1_usize << bits).div_ceil(SLOTS_A_BUCKET);
+        Table { buckets: (0..count).map(|_| Bucket::default()).collect(), claims: Vec::new() }
+    }
+
+    /// Threads that run the same search with such a table share out its work.
+    pub fn for_threads(bits: u32, threads: usize) -> Table {
+        let claims = if threads > 1 { CLAIMS } else { 0 };
+        Table { claims: (0..claims).map(|_| AtomicU64::new(0)).collect(), ..Table::new(bits) }
+    }
+
+    #[inline]
+    pub fn is_shared(&self) -> bool {
+        !self.claims.is_empty()
+    }
+
+    #[inline]
+    fn bucket(&self, board: Board) -> (&Bucket, u64) {
+        let [place, hash] = board.hashes();
+        (&self.buckets[place as usize & (self.buckets.len() - 1)], hash)
+    }
+
+    #[inline]
+    pub fn get(&self, board: Board) -> Option<Bounds> {
+        let (bucket, hash) = self.bucket(board);
+        for slot in &bucket.0 {
+            let bounds = slot.bounds.load(Relaxed);
+            if slot.check.load(Relaxed) ^ bounds == hash {
+                return Bounds::unpack(bounds);
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub fn insert(&self, board: Board, mut new: Bounds) {
+        let (bucket, hash) = self.bucket(board);
+        let mut chosen = &bucket.0[0];
+        let mut least_cost = u8::MAX;
+        for slot in &bucket.0 {
+            let packed = slot.bounds.load(Relaxed);
+            let Some(old) = Bounds::unpack(packed) else { continue };
+            if slot.check.load(Relaxed) ^ packed == hash {
+                let Some(merged) = new.merged(old) else { return };
+                new = merged;
+                chosen = slot;
+                break;
+            }
+            if old.cost < least_cost {
+                least_cost = old.cost;
+                chosen = slot;
+            }
+        }
+        let packed = new.pack();
+        chosen.bounds.store(packed, Relaxed);
+        chosen.check.store(hash ^ packed, Relaxed);
+    }
+
+    /// Marks the position as being searched, unless another thread has done so.
+    pub fn claim(&self, board: Board) -> Option<Claim<'_>> {
+        let [place, hash] = board.hashes();
+        let mark = self.claims.get(place as usize % CLAIMS)?;
+        if mark.swap(hash, Relaxed) == hash { None } else { Some(Claim(mark)) }
+    }
+}
+
+/// A claim can be lost to another in the same place. That only wastes some work.
+pub struct Claim<'a>(&'a AtomicU64);
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
     }
 }

@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
+use super::analysis::ValuesJson;
 use super::moves;
 use super::notices::NoticeJson;
 use super::positions::AboutJson;
 use super::replies::{RefusalJson, ReplyJson};
 use crate::domain::game::{Event, Seq, Sides, View};
+use crate::engine::Values;
 use crate::formats::json::{put, put_event, put_events};
 use crate::protocol::{Notice, Reply, Update, Viewer};
 use crate::rules::Seat;
@@ -64,6 +66,13 @@ pub fn reply(out: &mut Vec<u8>, reply: &Reply, viewer: Viewer) {
         _ => {}
     }
     put_success(out, ReplyJson::new(reply, viewer));
+    if let Reply::Analysis(shown) = reply {
+        values(out, &shown.values);
+    }
+}
+
+pub fn values(out: &mut Vec<u8>, values: &Values) {
+    put_line(out, &NoticeJson::Values(ValuesJson::new(values)));
 }
 
 pub fn notice(out: &mut Vec<u8>, notice: &Notice) {

@@ -5,6 +5,7 @@
 //! declaration. `tests` generates the page's types from these enums.
 
 mod agenda;
+mod analysis;
 mod club;
 mod club_notices;
 mod lines;
@@ -19,4 +20,4 @@ mod searches;
 mod tests;
 mod tournaments;
 
-pub use lines::{cursor_notice, events, export_part, log_part, notice, reply, update};
+pub use lines::{cursor_notice, events, export_part, log_part, notice, reply, update, values};

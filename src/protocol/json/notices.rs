@@ -3,11 +3,13 @@
 use serde::Serialize;
 
 use super::agenda::{self, AgendaItemJson, LobbyJson};
+use super::analysis::ValuesJson;
 use super::club_notices::ClubNoticeJson;
 use super::positions::{AboutJson, SceneJson};
+use super::review::ReviewJson;
 use crate::domain::game::{GameId, Millis, Seq, View};
 use crate::formats::json::BySeat;
-use crate::protocol::{Notice, OpponentSeat};
+use crate::protocol::{Code, Notice, OpponentSeat};
 use crate::rules::{Position, Seat};
 
 #[derive(Serialize)]
@@ -38,6 +40,12 @@ pub enum NoticeJson<'a> {
         game: GameId,
         done: usize,
         moves: usize,
+    },
+    Reviewed(Box<ReviewJson>),
+    Values(ValuesJson),
+    Stopped {
+        error: Code,
+        message: &'a str,
     },
     Left {
         game: GameId,
@@ -73,6 +81,9 @@ impl<'a> NoticeJson<'a> {
             Notice::Replaced(game, seq) => Self::Replaced { game, seq },
             Notice::Scene(ref scene) => Self::Step(Box::new(SceneJson::new(scene))),
             Notice::Reviewing { game, done, moves } => Self::Reviewing { game, done, moves },
+            Notice::Reviewed(ref reviewed) => Self::Reviewed(Box::new(ReviewJson::new(reviewed))),
+            Notice::Values(ref deeper) => Self::Values(ValuesJson::new(&deeper.values)),
+            Notice::Stopped(ref why) => Self::Stopped { error: why.code, message: &why.message },
             Notice::Left { opponent: OpponentSeat { game, seq, kind, seat }, patience } => {
                 Self::Left { game, seq, seat: seat.name(kind), claim_ms: patience }
             }

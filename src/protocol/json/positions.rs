@@ -119,6 +119,10 @@ pub struct SceneJson<'a> {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     said: Vec<GameEventJson<'a>>,
     mover: Option<&'static str>,
+    /// The mover's moves, in Othello.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    legal: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "is_false")]
     reviewed: bool,
 }
@@ -136,6 +140,12 @@ impl<'a> SceneJson<'a> {
             cause: event_json(&scene.event),
             said: scene.said.iter().map(event_json).collect(),
             mover: scene.mover.map(|seat| seat.name(view.kind())),
+            legal: match view.position {
+                Position::Othello(position) => {
+                    Some(position.unblocked().legal().map(|it| it.to_string()).collect())
+                }
+                Position::Spot(_) => None,
+            },
             reviewed: scene.review.is_some(),
         }
     }

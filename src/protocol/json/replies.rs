@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::analysis::AnalysisJson;
 use super::club::ClubReplyJson;
 use super::positions::{AboutJson, PositionJson, SceneJson, legal_moves};
 use super::review::ReviewJson;
@@ -68,6 +69,7 @@ pub enum ReplyJson<'a> {
         text: &'a str,
     },
     Explored(ExplorationJson<'a>),
+    Analysis(AnalysisJson<'a>),
     Reviewed(ReviewJson),
     Named {
         name: &'a str,
@@ -107,13 +109,16 @@ impl<'a> ReplyJson<'a> {
             Reply::ExportedPage(exported) => Self::ExportedPage(ExportedPageJson::new(exported)),
             Reply::Document(text) => Self::Document { text },
             Reply::Explored(found) => Self::Explored(ExplorationJson::new(found)),
-            Reply::Reviewed(view, review) => Self::Reviewed(ReviewJson::new(view, review)),
+            Reply::Analysis(shown) => Self::Analysis(AnalysisJson::new(shown)),
+            Reply::Reviewed(reviewed) => Self::Reviewed(ReviewJson::new(reviewed)),
+            Reply::ReviewBegun(view) => Self::About(AboutJson::new(view)),
             Reply::Named(name) => Self::Named { name: name.as_str() },
             Reply::Help(help) => Self::Help { help },
             Reply::Club(reply) => Self::Club(ClubReplyJson::new(reply)),
             Reply::Style(_)
             | Reply::Colour(_)
             | Reply::Screen(_)
+            | Reply::AnalysisClosed
             | Reply::Following
             | Reply::Pong
             | Reply::Bye(_)

@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::positions::AboutJson;
-use crate::domain::game::View;
-use crate::engine::{Judgement, Review};
+use crate::engine::{Grade, Judgement, Review};
 use crate::formats::json::{BySeat, is_false};
+use crate::protocol::Reviewed;
+use crate::protocol::text::review::reason;
 use crate::rules::{Kind, Seat};
 
 #[derive(Serialize)]
@@ -15,15 +16,19 @@ pub struct ReviewJson {
     about: AboutJson,
     review: Vec<JudgementJson>,
     sides: BySeat<ReviewedSideJson>,
+    /// The number of the move to look at first.
+    worst: Option<usize>,
 }
 
 impl ReviewJson {
-    pub fn new(view: &View, review: &Review) -> Self {
+    pub fn new(reviewed: &Reviewed) -> Self {
+        let Reviewed { view, review, .. } = reviewed;
         let kind = review.kind;
         ReviewJson {
             about: AboutJson::new(view),
             review: review.judgements.iter().map(|it| JudgementJson::new(kind, it)).collect(),
             sides: BySeat::new(kind, Seat::BOTH.map(|seat| ReviewedSideJson::new(review, seat))),
+            worst: reviewed.worst_move(),
         }
     }
 }
@@ -46,6 +51,12 @@ struct JudgementJson {
     given: bool,
     #[serde(default, skip_serializing_if = "is_false")]
     turning_point: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    grade: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    reason: Option<String>,
 }
 
 impl JudgementJson {
@@ -60,6 +71,8 @@ impl JudgementJson {
             exact: judgement.is_exact,
             given: judgement.is_given,
             turning_point: judgement.is_turning_point(),
+            grade: judgement.grade().map(Grade::name),
+            reason: reason(judgement),
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::domain::game::GameId;
 use crate::formats::json::{BySeat, NameJson, SummaryJson};
 use crate::protocol::{Choice, Exploration, ExportedPage, Page, PositionStats, Tally, Totals};
-use crate::rules::{Kind, Position, Seat, Square};
+use crate::rules::{Kind, Position, Square};
 
 /// The fields that follow one page of any list.
 #[derive(Serialize)]
@@ -170,7 +170,7 @@ impl PositionStatsJson {
             turn: turn.name(Kind::Othello),
             tally: TallyJson::new(stats.tally),
             score: stats.tally.score(turn),
-            next: stats.choices.iter().map(|choice| ChoiceJson::new(choice, turn)).collect(),
+            next: stats.choices.iter().map(|choice| ChoiceJson::new(choice, stats)).collect(),
         }
     }
 }
@@ -181,19 +181,23 @@ struct ChoiceJson {
     #[serde(rename = "move")]
     played: String,
     same: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    opening_name: Option<&'static str>,
     #[serde(flatten)]
     tally: TallyJson,
     score: Option<f64>,
 }
 
 impl ChoiceJson {
-    fn new(choice: &Choice, turn: Seat) -> Self {
+    fn new(choice: &Choice, stats: &PositionStats) -> Self {
         let mut squares = choice.squares.iter().map(Square::to_string);
         ChoiceJson {
             played: squares.next().unwrap_or_default(),
             same: squares.collect(),
+            opening_name: stats.opening_name(choice),
             tally: TallyJson::new(choice.tally),
-            score: choice.tally.score(turn),
+            score: choice.tally.score(stats.position.turn()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::guess::{Guess, guess};
 use super::shorthand;
 use super::table::{self, Topic};
-use super::words::{Words, number, split_word};
+use super::words::{Words, number, run_of_moves, split_word};
 use crate::domain::game::{Action, GameId, Seq};
 use crate::formats::Quoted;
 use crate::protocol::{Addressed, Code, Command, Failure};
@@ -76,17 +76,6 @@ pub fn is_http(line: &str) -> bool {
     };
     is_host
         || line.rsplit_once(' ').filter(|(_, last)| last.starts_with('H')).is_some_and(is_request)
-}
-
-/// Reads two or more moves, as in `f5d6c3` or `1 1 + 2 2 +`.
-fn run_of_moves(command: &str) -> Option<Vec<Move>> {
-    let moves: Option<Vec<Move>> = if command.ends_with(['+', '-']) {
-        command.split_inclusive(['+', '-']).map(|played| played.parse().ok()).collect()
-    } else {
-        let marks: Vec<char> = command.chars().filter(|mark| !mark.is_whitespace()).collect();
-        marks.chunks(2).map(|square| String::from_iter(square).parse().ok()).collect()
-    };
-    moves.filter(|moves| moves.len() > 1)
 }
 
 pub(super) fn split_prefix(line: &str) -> (Option<GameId>, &str) {

@@ -17,6 +17,8 @@ pub fn step(words: &mut Words<'_>, step: fn(u64) -> ReplayStep) -> Parsed {
 pub fn goto(words: &mut Words<'_>) -> Parsed {
     let step = if words.has("end") {
         ReplayStep::ToEnd
+    } else if words.has("main") {
+        ReplayStep::ToMainLine
     } else if words.has("start") {
         ReplayStep::To(0)
     } else {
@@ -44,9 +46,14 @@ pub fn auto(words: &mut Words<'_>) -> Parsed {
 
 pub fn fork(words: &mut Words<'_>) -> Parsed {
     if words.maybe_name_game().has("mistake") {
+        let names_opponent = words.includes("vs");
         let bot = Opponent::Bot(Level::STRONGEST);
         let seating = Box::new(seating_against(words, Some(bot), |_| Ok(false))?);
-        return Ok(Command::ForkAtMistake { side: seating.named_for.and(seating.seat), seating });
+        return Ok(Command::ForkAtMistake {
+            side: seating.named_for.and(seating.seat),
+            names_opponent,
+            seating,
+        });
     }
     let moves = words.maybe(number);
     Ok(Command::Fork { moves, seating: Box::new(seating(words, |_| Ok(false))?) })

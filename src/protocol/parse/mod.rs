@@ -9,6 +9,7 @@ mod play;
 mod search;
 mod secret;
 mod shorthand;
+mod study;
 mod table;
 #[cfg(test)]
 mod tests;

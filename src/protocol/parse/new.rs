@@ -3,6 +3,7 @@
 use super::words::{Parsed, Words, handle, number};
 use crate::domain::game::{Conditions, Opponent, Start, Tag, TimeControl, Variant};
 use crate::engine::{Level, openings};
+use crate::formats::obf;
 use crate::protocol::command::Handle;
 use crate::protocol::{Code, Command, Failure, OpeningChoice, Seating};
 use crate::rules::{Kind, Seat, othello, spot};
@@ -169,15 +170,30 @@ fn opening_choice(words: &mut Words<'_>) -> Result<OpeningChoice, Failure> {
         .map(OpeningChoice::Number)
 }
 
-/// A board, perhaps with blanks between its rows, and the side to move.
-fn set_up(words: &mut Words<'_>) -> Result<othello::Position, Failure> {
+fn is_cells(word: &str) -> bool {
+    word.chars().all(|cell| "-.BWXO*".contains(cell.to_ascii_uppercase()))
+}
+
+/// Whether the text begins with a board, rather than with moves.
+pub(super) fn is_board(text: &str) -> bool {
+    text.split_whitespace().next().is_some_and(|word| word.len() >= 8 && is_cells(word))
+}
+
+/// A board, perhaps with blanks between its rows, and the side to move. What follows the semicolon of
+/// OBF is left out.
+pub(super) fn set_up(words: &mut Words<'_>) -> Result<othello::Position, Failure> {
     let mut cells = String::new();
     while cells.len() < 64 {
-        let is_cells = |word: &&str| word.chars().all(|cell| "-BWbw".contains(cell));
-        cells +=
-            words.take("a board of 64 of -BW, then B or W", |word| Some(word).filter(is_cells))?;
+        let what = "a board of 64 of -BW or -XO, then the side to move";
+        cells += words.take(what, |word| Some(word).filter(|word| is_cells(word)))?;
     }
-    let turn = words.one_of(&[("B", Seat::First), ("W", Seat::Second)])?;
-    othello::Position::from_cells(&cells, turn)
-        .ok_or_else(|| words.wrong("A board is exactly 64 of -BW."))
+    let (side, has_scores) = words.take("B or W, or X or O, as the side to move", |word| {
+        let side = word.split(';').next().filter(|side| side.len() == 1)?;
+        "BWXO*".contains(&side.to_ascii_uppercase()).then_some((side, word.contains(';')))
+    })?;
+    if has_scores || words.peek().starts_with(';') {
+        while words.maybe(|word| word.contains([':', ';']).then_some(())).is_some() {}
+    }
+    let position = obf::position(&format!("{cells} {side}")).ok().flatten();
+    position.ok_or_else(|| words.wrong("A board is exactly 64 of -BW or -XO."))
 }

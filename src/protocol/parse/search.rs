@@ -1,8 +1,10 @@
 //! The filters that `games`, `explore` and `export` share.
 
+use super::new::set_up;
 use super::words::{Words, number};
 use crate::domain::game::{Date, Source, Status};
 use crate::formats::records::line_of;
+use crate::protocol::filter::year;
 use crate::protocol::{Failure, Filter, Own, Search};
 use crate::rules::{Kind, Position, Seat, othello};
 
@@ -31,8 +33,11 @@ fn ends_phrase(word: &str) -> bool {
     number(word).is_some() || keywords.any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
-/// The position after the transcript that comes next, if one does.
+/// The position after the transcript that comes next, or that `from` sets up, if either does.
 pub fn position(words: &mut Words<'_>) -> Result<Option<othello::Position>, Failure> {
+    if words.has("from") {
+        return set_up(words).map(Some);
+    }
     let squares = std::iter::from_fn(|| words.maybe(|word| (!ends_phrase(word)).then_some(word)));
     let squares = squares.collect::<Vec<_>>().join(" ");
     if squares.is_empty() {
@@ -72,7 +77,9 @@ pub fn search(words: &mut Words<'_>) -> Result<Box<Search>, Failure> {
             let seats = Kind::ALL.map(|kind| Seat::BOTH.map(|seat| (seat.name(kind), seat)));
             filter.seat = Some(words.one_of(seats.as_flattened())?);
         } else if words.has("event") {
-            filter.event = Some(words.phrase("an event", ends_phrase)?);
+            // An event is often named with its year, which would otherwise be a page.
+            let ends = |word: &str| ends_phrase(word) && year(word).is_none();
+            filter.event = Some(words.phrase("an event", ends)?);
         } else if words.has("tournament") {
             filter.tournament = Some(words.take("a tournament's number", number)?);
         } else if words.has("opening") {

@@ -1,7 +1,7 @@
 //! The one table of commands: their names, their parsers, how they are typed, and what they do.
 
 use super::words::{Parsed, Words};
-use super::{club, logged_games, new, play, search, tournament};
+use super::{club, logged_games, new, play, search, study, tournament};
 use crate::domain::game::Action;
 use crate::protocol::{Command, Credential, Password, ReplayStep, Style};
 
@@ -63,7 +63,7 @@ Find     agenda | games | who    what waits for you | games | people
 Talk     say TEXT | tell NAME TEXT | chat TEXT (in the lobby) | mute NAME
 Club     register NAME PASSWORD | login | top | profile | tournaments
 Study    replay 7                step through a game with next, back and auto
-         review 7                what each move cost, and where the game turned
+         review 7 | analyse 7    what each move cost | try moves, with values
          explore | fork | export what others played here | play on | save it
 You      screen | name NAME | color on | style json | quit
 More     help new (or any command) | help clock | help othello | help spot
@@ -108,15 +108,21 @@ pub static TOPICS: &[Topic] = &[
     command(&["lobby"], |it| Ok(Command::Lobby { is_on: !it.has("off") }), "lobby [off]", "\
         Lists the open games and those in play. A program is then sent the lists, with\n\
         the tournaments and the people, whenever they change, until \"off\"."),
-    command(&["replay"], |it| Ok(Command::Replay { shows_undone: it.maybe_name_game().has("all") }),
-        "replay [GAME] [all]", "\
+        with_text(&["analyse", "analyze"], study::analyse, "analyse [GAME [MOVES] | TRANSCRIPT | from BOARD SIDE]", "\
+        Opens a board on which nothing is logged, with a value for every legal move.\n\
+        Type moves, back, next, goto N, and goto main to leave a variation. You may\n\
+        paste a record too, or begin afresh with \"analyse othello\" or \"analyse spot 5\".\n\
+        explore, review, export and fork then mean this board. Q closes it."),
+    with_text(&["replay"], study::replay, "replay [GAME | TRANSCRIPT] [all]", "\
         Steps through a game, with next, back, goto and auto.\n\
         With \"all\" it shows the moves that were taken back too."),
     command(&["next"], |it| logged_games::step(it, ReplayStep::Forward),
-        "next [STEPS]", "Goes forward in a replay."),
+        "next [STEPS]", "Goes forward in a replay, or on an analysis board."),
     command(&["back"], |it| logged_games::step(it, ReplayStep::Back),
-        "back [STEPS]", "Goes back in a replay."),
-    command(&["goto"], logged_games::goto, "goto STEP, goto start, or goto end", "Jumps to a step of a replay."),
+        "back [STEPS]", "Goes back in a replay, or on an analysis board."),
+    command(&["goto"], logged_games::goto, "goto STEP, goto start, or goto end", 
+        "Jumps to a step of a replay, or to a move of an analysis board's line.\n\
+        There \"goto main\" goes back to where a variation left the main line."),
     command(&["steps"], logged_games::steps, "steps [FROM [TO]]", "Shows many steps of a replay at once, and stays where it is."),
     command(&["auto"], logged_games::auto, "auto [SPEED]", "Plays a replay at the original pace, or SPEED times as fast."),
     command(&["pause", "stop"], |_| Ok(Command::Step(ReplayStep::Pause)),
@@ -125,9 +131,10 @@ pub static TOPICS: &[Topic] = &[
         Starts a new game from that point of another, or from where your replay is.\n\
         You may add \"as SEAT\" and \"key KEY\", as with \"new\".\n\
         \"fork GAME mistake\" goes back to before your worst move, against the bot."),
-    command(&["review"], |it| it.name_game_if_any().map(|_| Command::Review), "review [GAME]", "\
-        Judges every move of a finished game, which takes some seconds. From then on\n\
-        its replay shows what each move cost, and what was best."),
+    with_text(&["review"], study::review, "review [GAME | TRANSCRIPT] [later]", "\
+        Judges every move of a finished or pasted game, which takes a second or so.\n\
+        From then on its replay shows what each move cost, and what was better.\n\
+        With \"later\" you can go on typing, and are told when it is done."),
     command(&["follow"], logged_games::follow, "follow [after CURSOR]", "\
         For programs: sends the events of all games as JSON, first the stored ones and\n\
         then each as it comes. Cursors among them say where to go on another time."),
@@ -255,7 +262,7 @@ pub static TOPICS: &[Topic] = &[
         \"days 3\" gives three days for each move, and \"games turn\" lists your moves."),
     subject(&["rated", "rating"], "play othello rated", "\
         A rated game is between two accounts, and changes their Glicko-2 ratings.\n\
-        While it is in play there is no hint, fork, review or explore."),
+        While it is in play there is no hint, fork, review, analysis or explore."),
     subject(&["bot"], "new othello vs bot 3", "The computer plays you, at a level from 1 to 5. It grants every undo."),
     subject(&["othello"], "Othello", "\
         Black (B) and White (W) take turns to put down a disc. It must trap a straight\n\

@@ -4,6 +4,7 @@ use crate::domain::game::{GameId, Key, Name, Seq, Tag};
 use crate::formats::Quoted;
 use crate::protocol::command::Handle;
 use crate::protocol::{Code, Command, Failure};
+use crate::rules::Move;
 
 pub type Parsed = Result<Command, Failure>;
 
@@ -66,6 +67,21 @@ impl<'a> Words<'a> {
 
     pub fn includes(&self, keyword: &str) -> bool {
         self.rest.split_whitespace().any(|word| word.eq_ignore_ascii_case(keyword))
+    }
+
+    /// All that is left, which is not taken.
+    pub fn peek(&self) -> &'a str {
+        self.rest
+    }
+
+    /// Takes the last word if it is `keyword`.
+    pub fn ends_with(&mut self, keyword: &str) -> bool {
+        let (before, last) = self.rest.rsplit_once(char::is_whitespace).unwrap_or(("", self.rest));
+        let is_there = last.eq_ignore_ascii_case(keyword);
+        if is_there {
+            self.rest = before.trim_end();
+        }
+        is_there
     }
 
     /// All that is left, as it was typed.
@@ -208,4 +224,15 @@ impl<'a> Words<'a> {
             None => Ok(()),
         }
     }
+}
+
+/// Reads two or more moves, as in `f5d6c3` or `1 1 + 2 2 +`.
+pub fn run_of_moves(command: &str) -> Option<Vec<Move>> {
+    let moves: Option<Vec<Move>> = if command.ends_with(['+', '-']) {
+        command.split_inclusive(['+', '-']).map(|played| played.parse().ok()).collect()
+    } else {
+        let marks: Vec<char> = command.chars().filter(|mark| !mark.is_whitespace()).collect();
+        marks.chunks(2).map(|square| String::from_iter(square).parse().ok()).collect()
+    };
+    moves.filter(|moves| moves.len() > 1)
 }

@@ -67,8 +67,12 @@ fn table(stats: &PositionStats) -> String {
         "Move     Games  Black won  White won    Drawn  {} score\n",
         mover.title(Kind::Othello)
     );
-    out.extend(
-        stats.choices.iter().map(|choice| row(&choice.squares[0].to_string(), choice.tally)),
-    );
+    for choice in &stats.choices {
+        let row = row(&choice.squares[0].to_string(), choice.tally);
+        out += &match stats.opening_name(choice) {
+            Some(name) => format!("{}  {name}\n", row.trim_end()),
+            None => row,
+        };
+    }
     out + &row("all", stats.tally) + "\n"
 }

@@ -1,6 +1,7 @@
 //! `style text`: boards and short sentences, for people.
 
 pub mod agenda;
+pub mod analysis;
 mod board;
 mod club;
 mod explorer;

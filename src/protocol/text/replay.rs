@@ -75,9 +75,9 @@ pub(super) fn guide(scene: &Scene, is_playing: bool) -> String {
     let commands = if is_playing && scene.step < scene.steps {
         "pause"
     } else if scene.view.outcome.is_some() && scene.review.is_none() {
-        "next | back | goto N | auto [SPEED] | explore | fork | review"
+        "next | back | goto N | auto | analyse | explore | fork | review"
     } else {
-        "next | back | goto N | auto [SPEED] | explore | fork"
+        "next | back | goto N | auto | analyse | explore | fork"
     };
     let undone = if scene.step == 0 && scene.hides_undone {
         format!("Moves were taken back. To see them too, type: replay {} all\n", scene.view.game)

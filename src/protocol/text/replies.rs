@@ -1,6 +1,6 @@
 //! Replies, events and notices about games.
 
-use super::{board, club, explorer, listing, replay, review, sentences};
+use super::{analysis, board, club, explorer, listing, replay, review, sentences};
 use crate::domain::game::{Event, EventKind, GameId, Key, Seq, Sides, Status, View};
 use crate::formats::uva::output as uva;
 use crate::protocol::{Notice, Reply, ResumableSeat, Update, Viewer};
@@ -103,7 +103,10 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::Scenes { scenes, has_more } => replay::scenes(scenes, *has_more, colour),
         Reply::Export(_, text) | Reply::Document(text) => text.clone(),
         Reply::Explored(found) => explorer::exploration(found),
-        Reply::Reviewed(view, it) => review::report(view, it) + &review::guide(view, it),
+        Reply::Analysis(shown) => analysis::position(shown, colour),
+        Reply::AnalysisClosed => "The analysis board is closed.\n".to_owned(),
+        Reply::Reviewed(reviewed) => review::reply(reviewed),
+        Reply::ReviewBegun(_) => "The review will be shown when it is done.\n".to_owned(),
         Reply::Following => "The events of all games follow, as JSON.\n".to_owned(),
         Reply::Named(name) => format!("You are {name} in the games that you start or join now.\n"),
         Reply::Club(reply) => club::reply(reply),
@@ -167,8 +170,11 @@ pub fn notice(notice: &Notice, seats: &[ResumableSeat], colour: bool) -> String 
         }
         Notice::Reviewing { game, done, moves } => {
             let all = sentences::count(*moves, "move");
-            format!("Reviewing game {game}: {done} of {all}. What you type runs after it.\n")
+            format!("Reviewing game {game}: {done} of {all}.\n")
         }
+        Notice::Reviewed(reviewed) => format!("\n{}", review::reply(reviewed)),
+        Notice::Values(deeper) => analysis::deeper(deeper, colour),
+        Notice::Stopped(why) => format!("\n{}\n", why.message),
         Notice::Agenda(items) => format!("\n{}", super::agenda::list(items)),
         // A person at a terminal asks again when they want to know.
         Notice::Lobby(_) => String::new(),

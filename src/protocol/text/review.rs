@@ -2,8 +2,8 @@
 
 use super::sentences::{self, count};
 use crate::domain::game::View;
-use crate::engine::{Judgement, Review};
-use crate::protocol::Viewer;
+use crate::engine::{Flaw, Grade, Judgement, Review};
+use crate::protocol::{Reviewed, Viewer};
 use crate::rules::{Kind, Seat};
 
 /// The graph has a row for each of these leads, on either side of its axis.
@@ -12,8 +12,6 @@ pub const SHORT: &[i32] = &[1, 10];
 /// The lead in front of each row takes this many columns.
 pub const LABEL_WIDTH: usize = 4;
 const MOST_COLUMNS: usize = 61;
-/// A smaller loss is listed only if it turned the game.
-const LEAST_LISTED_LOSS: u8 = 6;
 
 /// The lead by move, in a game of Othello.
 pub struct Graph {
@@ -75,6 +73,28 @@ fn about(judgement: &Judgement) -> &'static str {
     if judgement.is_exact { "" } else { "about " }
 }
 
+/// Why the move was worse than the best, if something plain shows it.
+pub fn reason(judgement: &Judgement) -> Option<String> {
+    let Judgement { seat, best, .. } = *judgement;
+    let [side, other] = [seat, seat.other()].map(|seat| seat.title(Kind::Othello));
+    Some(match judgement.flaw.filter(|_| !judgement.is_given)? {
+        Flaw::GivesCorner(corner) => format!("It lets {other} take the corner {corner}."),
+        Flaw::MissesCorner => format!("It passes up the corner {best}."),
+        Flaw::NextToCorner(corner) => format!("It is next to the empty corner {corner}."),
+        Flaw::GivesLastMove(last) => {
+            format!("It gives {other} the last move in that region, {last}.")
+        }
+        Flaw::MissesLastMove => format!("It passes up the last move in a region, {best}."),
+        Flaw::GivesMoves { replies, instead_of } => {
+            format!("It gives {other} {replies} moves, and {best} only {instead_of}.")
+        }
+        Flaw::LosesMoves { left, instead_of } => format!(
+            "It leaves {side} {}, and {best} leaves {instead_of}.",
+            count(left.into(), "move")
+        ),
+    })
+}
+
 /// What a move cost, and what was better.
 fn verdict(kind: Kind, judgement: &Judgement) -> String {
     let Judgement { played, best, loss, .. } = *judgement;
@@ -85,8 +105,10 @@ fn verdict(kind: Kind, judgement: &Judgement) -> String {
         Kind::Spot => format!("{played} missed a win with {best}"),
         Kind::Othello => {
             let turned = if judgement.is_turning_point() { ", and turned the game" } else { "" };
+            let mark = judgement.grade().map_or("", Grade::mark);
+            let why = reason(judgement).map(|why| format!(" {why}")).unwrap_or_default();
             format!(
-                "{played} cost {}{}{turned}. Best was {best}.",
+                "{played}{mark} cost {}{}{turned}.{why} Best was {best}.",
                 about(judgement),
                 count(loss.into(), "disc")
             )
@@ -94,7 +116,8 @@ fn verdict(kind: Kind, judgement: &Judgement) -> String {
     }
 }
 
-/// A line on the move that led to the position after so many moves, and one on what is best there.
+/// A line on the move that led to the position after so many moves. Unless that names a better move, one
+/// follows on what is best there.
 pub fn remarks(review: &Review, moves: usize) -> Vec<String> {
     let mut remarks = Vec::new();
     let last = moves.checked_sub(1).and_then(|last| review.judgements.get(last));
@@ -103,7 +126,9 @@ pub fn remarks(review: &Review, moves: usize) -> Vec<String> {
     {
         remarks.push(verdict(review.kind, last));
     }
-    if let Some(next) = review.judgements.get(moves) {
+    if let Some(next) = review.judgements.get(moves)
+        && last.is_none_or(|last| last.own_loss() == 0)
+    {
         let side = next.seat.title(review.kind);
         let best = next.best;
         remarks.push(match review.kind {
@@ -142,11 +167,10 @@ pub fn side(review: &Review, seat: Seat) -> String {
     }
 }
 
-/// A line for each move that cost much, or turned the game.
+/// A line for each slip and blunder.
 pub fn costly_moves(review: &Review) -> String {
     let costly = (1..).zip(&review.judgements);
-    let costly =
-        costly.filter(|(_, it)| it.is_turning_point() || it.own_loss() >= LEAST_LISTED_LOSS);
+    let costly = costly.filter(|(_, it)| it.grade().is_some());
     let row = |(number, it): (usize, &Judgement)| {
         format!("{number:3}. {}: {}\n", it.seat.title(review.kind), verdict(review.kind, it))
     };
@@ -169,9 +193,21 @@ pub fn report(view: &View, review: &Review) -> String {
     }
 }
 
-pub(super) fn guide(view: &View, review: &Review) -> String {
+/// The report, and what can be typed next.
+pub(super) fn reply(reviewed: &Reviewed) -> String {
+    let Reviewed { view, review, seat } = reviewed;
     let game = view.game;
-    let has_mistake = Seat::BOTH.iter().any(|&seat| review.mistake(seat).is_some());
-    let again = format!(", or \"fork {game} mistake\" to try again");
-    format!("Type \"replay {game}\" to step through it{}.\n", if has_mistake { &again } else { "" })
+    let guide = match reviewed.worst_move() {
+        None => format!("Type \"replay {game}\" to step through it.\n"),
+        Some(worst) => {
+            let side = reviewed.side_to_teach().title(review.kind);
+            let whose = if seat.is_some() { "Your".to_owned() } else { format!("{side}'s") };
+            format!(
+                "{whose} worst was move {worst}. Type \"analyse {game} {}\" to see what was better,\n\
+                 \"replay {game}\" to step through the game, or \"fork {game} mistake\" to try again.\n",
+                worst - 1
+            )
+        }
+    };
+    report(view, review) + &guide
 }

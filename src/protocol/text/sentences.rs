@@ -1,7 +1,7 @@
 //! Events and states of a game in plain words.
 
 use crate::domain::game::{
-    EventKind, Key, Millis, Name, Offer, Outcome, Reason, Series, Sides, Status, Terms,
+    EventKind, GameId, Key, Millis, Name, Offer, Outcome, Reason, Series, Sides, Status, Terms,
     TimeControl, Variant, View,
 };
 use crate::protocol::Viewer;
@@ -94,6 +94,11 @@ pub fn heading(view: &View, viewer: Viewer) -> String {
             Seat::BOTH.map(|seat| format!("{}: {}", seat.title(view.kind()), name(seat))).join(". ")
         }
     };
+    if view.game == GameId::UNLOGGED {
+        let is_named = !view.is_solo() && Seat::BOTH.iter().any(|&seat| name(seat) != "?");
+        let players = if is_named { format!(" {players}.") } else { String::new() };
+        return format!("Game 0, {}, which is not logged.{players}", terms_of_play(view));
+    }
     format!("Game {}, {}. {players}.", view.game, terms_of_play(view))
 }
 

@@ -2,7 +2,7 @@
 
 /// Columns b to g. A run that can be bracketed sideways never touches the edge, so this mask also
 /// keeps shifts from wrapping into the next row.
-const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+pub const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 
 /// The empty squares on which `own` brackets a run of `other`.
 #[inline]
@@ -58,7 +58,7 @@ pub fn flips(own: u64, other: u64, index: u8) -> u64 {
 }
 
 /// For each square, the four rays towards higher bits and the four towards lower ones.
-static RAYS: [[[u64; 4]; 2]; 64] = {
+pub static RAYS: [[[u64; 4]; 2]; 64] = {
     let steps = [(0, 1), (1, -1), (1, 0), (1, 1)];
     let mut rays = [[[0; 4]; 2]; 64];
     let mut entry = 0;

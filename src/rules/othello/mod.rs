@@ -65,6 +65,10 @@ impl Position {
         self.bits().map(|bits| bits.count_ones() as u8)
     }
 
+    pub(crate) fn empties(&self) -> u32 {
+        (self.own | self.other).count_zeros()
+    }
+
     /// The moves of the side whose turn it is.
     #[inline]
     pub fn legal(&self) -> Squares {

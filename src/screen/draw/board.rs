@@ -1,12 +1,15 @@
 //! A board of either game, as large as there is room for.
 
+use std::collections::BTreeMap;
+
 use ratatui_core::layout::{Rect, Size};
 use ratatui_core::style::{Color, Style};
 
 use super::canvas::{Canvas, VisibleSquares};
 use super::styles::{BLACK, Role, WHITE};
-use crate::rules::{Kind, Position};
-use crate::screen::model::{Place, Theme};
+use crate::engine::Values;
+use crate::rules::{Kind, Move, Position};
+use crate::screen::model::{Place, Theme, place_of};
 
 /// The rows' numbers stand in so many columns.
 const MARGIN: u16 = 3;
@@ -20,6 +23,9 @@ pub struct Diagram<'a> {
     pub flips: &'a [Place],
     pub last: Option<Place>,
     pub cursor: Option<Place>,
+    /// The move that a review recommends.
+    pub advised: Option<Place>,
+    pub values: Option<&'a Values>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,6 +95,10 @@ struct Look {
     is_flipped: bool,
     has_cursor: bool,
     is_odd: bool,
+    /// Up to three letters that stand in place of the mark.
+    label: Option<String>,
+    /// It is the best move, or one of them.
+    is_advised: bool,
 }
 
 struct Palette {
@@ -102,6 +112,7 @@ struct Palette {
 const LAST: Color = Color::Indexed(178);
 const LAST_ON_DISC: Color = Color::Indexed(202);
 const CURSOR: Color = Color::Indexed(33);
+const WARNING: Color = Color::Indexed(160);
 const LEGAL: Color = Color::Indexed(229);
 
 fn palette(kind: Kind, theme: Theme) -> Palette {
@@ -129,6 +140,24 @@ pub fn disc(canvas: &mut Canvas, area: Rect, mark: char) {
     canvas.styled(area, &String::from_iter(marks), style);
 }
 
+/// What the analysis or a review writes on squares, and whether each is a best move.
+fn labels(diagram: &Diagram<'_>) -> BTreeMap<Place, (String, bool)> {
+    let mut labels = BTreeMap::new();
+    labels.extend(diagram.advised.map(|place| (place, ("+".to_owned(), true))));
+    let Some(values) = diagram.values else { return labels };
+    for value in &values.moves {
+        let label = match value.played {
+            Move::Othello(_) => (format!("{:+}", value.lead), values.is_best(value)),
+            Move::Spot(played) if value.repeats.is_some() => {
+                ((if played.put { "!" } else { "#" }).to_owned(), false)
+            }
+            Move::Spot(_) => continue,
+        };
+        labels.insert(place_of(value.played), label);
+    }
+    labels
+}
+
 /// Draws the board, and gives where its squares are.
 pub fn draw(
     canvas: &mut Canvas,
@@ -147,6 +176,7 @@ pub fn draw(
     if scale == Scale::Grid {
         grid(canvas, squares, &palette);
     }
+    let mut labels = labels(diagram);
     let emphasis = |is_cursor: bool| if is_cursor { Role::Strong } else { Role::Faint };
     for (&column, x) in columns.iter().zip((left..).step_by(pitch.width.into())) {
         let role = emphasis(diagram.cursor.is_some_and(|(_, it)| it == column));
@@ -167,7 +197,10 @@ pub fn draw(
         canvas.text(Rect::new(area.x, y + (pitch.height - 1) / 2, 2, 1), &format!("{row:2}"), role);
         for (&column, x) in columns.iter().zip((left..).step_by(pitch.width.into())) {
             let place = (row, column);
+            let (label, is_advised) = labels.remove(&place).unzip();
             let look = Look {
+                label,
+                is_advised: is_advised == Some(true),
                 mark: diagram.position.mark(row, column),
                 is_legal: diagram.legal.contains(&place),
                 is_last: diagram.last == Some(place),
@@ -241,6 +274,15 @@ fn small_square(look: &Look, scale: Scale, palette: &Palette, theme: Theme) -> (
         '-' if !look.is_last => LEGAL,
         mark => disc_colour(mark),
     };
+    if let Some(label) = look.label.as_ref().filter(|it| it.len() == 1 || scale != Scale::Narrow) {
+        let marks = match label.chars().collect::<Vec<_>>()[..] {
+            [only] => [left, only, right],
+            [sign, digit] => [sign, digit, right],
+            [sign, tens, units] => [sign, tens, units],
+            _ => [left, mark, right],
+        };
+        return (marks, label_style(look, background, theme));
+    }
     let style = match look.mark {
         _ if !theme.has_colour && look.has_cursor => Style::new().reversed(),
         _ if !theme.has_colour => Style::new(),
@@ -251,6 +293,24 @@ fn small_square(look: &Look, scale: Scale, palette: &Palette, theme: Theme) -> (
         _ => Style::new().fg(Color::Black).bg(background),
     };
     ([left, mark, right], style)
+}
+
+fn label_style(look: &Look, background: Color, theme: Theme) -> Style {
+    let plain = Style::new();
+    match (theme.has_colour, theme.has_shades) {
+        (false, _) if look.has_cursor => plain.reversed(),
+        (false, _) if look.is_advised => plain.bold(),
+        (false, _) => plain,
+        (true, true) if look.is_advised && !look.has_cursor => plain.fg(BLACK).bg(LEGAL).bold(),
+        (true, true) if look.label.as_deref().is_some_and(|it| it == "!" || it == "#") => {
+            plain.fg(WHITE).bg(WARNING).bold()
+        }
+        (true, true) => plain.fg(LEGAL).bg(background),
+        (true, false) if look.is_advised && !look.has_cursor => {
+            plain.fg(Color::Black).bg(Color::Gray)
+        }
+        (true, false) => plain.fg(Color::Black).bg(background),
+    }
 }
 
 /// A disc is as high in each column as a circle is there, to an eighth of a cell.
@@ -277,6 +337,12 @@ fn block_square(canvas: &mut Canvas, area: Rect, look: &Look, palette: &Palette)
             _ => (FROM_BELOW[eighths], disc),
         };
         canvas.mark(place.x, place.y, mark, style);
+    }
+    if let Some(label) = &look.label {
+        let width = label.len() as u16;
+        let style = Style::reset().patch(label_style(look, background, canvas.theme));
+        canvas.styled(Rect::new(middle_x - width / 2, middle_y, width, 1), label, style);
+        return;
     }
     let behind = if look.mark == '-' { background } else { disc_colour(look.mark) };
     let (mark, colour) = match look {

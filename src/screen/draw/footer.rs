@@ -65,6 +65,9 @@ fn standing(game: &ShownGame) -> String {
             sentences::standing(view, viewer).lines().next().unwrap_or_default().to_owned()
         }
     };
+    if let Some(analysed) = &game.analysed {
+        return format!("{} {now}", text::analysis::place(&analysed.position));
+    }
     match game.replay {
         Some(at) if at.step == 0 => {
             format!("Step 0 of {}. {now} {}", at.steps, text::origin(view).trim())
@@ -95,6 +98,7 @@ pub fn buttons(canvas: &mut Canvas, mut area: Rect, model: &Model, has_more_mess
         _ if !model.editor.is_empty() => "Enter runs it. Esc clears it.",
         (Page::Lobby, _) => "Arrows, Tab and Enter choose. Or type a command.",
         (Page::Replay, _) => "Left, Right, Space",
+        (Page::Analysis, _) => "Arrows, Enter",
         (_, Some(game)) if !game.is_own_move() => "Ctrl-P: what you typed",
         (_, Some(game)) if game.view.position.discs().is_some() => "Arrows, Enter; or type f5",
         _ => "Arrows, Enter; or type 2 3",
@@ -109,12 +113,21 @@ fn game_buttons(game: &ShownGame) -> Vec<(&'static str, Action)> {
     let is_casual = !matches!(view.conditions().series, Some(Series::Round { .. }));
     let was_played = view.outcome.is_some_and(|outcome| !outcome.reason.is_aborted());
     let labels: &[&'static str] = match (game.replay, view.status, game.sides) {
-        (Some(at), ..) if at.is_playing => &["first", "back", "next", "end", "pause", "fork"],
-        (Some(_), ..) if game.review.is_some() => &["back", "next", "auto", "fork", "fork mistake"],
-        (Some(_), Status::Finished, _) => {
-            &["first", "back", "next", "end", "auto", "fork", "review"]
+        _ if let Some(analysed) = &game.analysed => {
+            if analysed.position.branches_after.is_some() {
+                &["back", "next", "goto main", "review", "fork vs bot"]
+            } else {
+                &["first", "back", "next", "end", "review", "fork vs bot"]
+            }
         }
-        (Some(_), ..) => &["first", "back", "next", "end", "auto", "fork"],
+        (Some(at), ..) if at.is_playing => &["first", "back", "next", "end", "pause", "fork"],
+        (Some(_), ..) if game.review.is_some() => {
+            &["back", "next", "auto", "analyse", "fork", "fork mistake"]
+        }
+        (Some(_), Status::Finished, _) => {
+            &["back", "next", "end", "auto", "analyse", "fork", "review"]
+        }
+        (Some(_), ..) => &["first", "back", "next", "end", "auto", "analyse", "fork"],
         (_, Status::Waiting, Some(_)) => &["cancel"],
         (_, Status::Waiting, None) if !view.conditions().is_private() => &["join"],
         (_, Status::Playing, Some(Sides::Both)) => &["undo", "hint"],
@@ -135,6 +148,14 @@ fn game_buttons(game: &ShownGame) -> Vec<(&'static str, Action)> {
     };
     let action = |label: &'static str| match label {
         "resign" => Action::Type("resign".into(), "Enter resigns. Esc plays on."),
+        "fork vs bot" => {
+            let seat = view.mover().map_or("", |seat| seat.name(view.kind()));
+            Action::Run(if seat.is_empty() {
+                label.to_owned()
+            } else {
+                format!("{label} as {seat}")
+            })
+        }
         "say" => Action::Type("say ".into(), ""),
         "join" => Action::Run(format!("join {}", view.game)),
         _ => Action::Run(label.to_owned()),

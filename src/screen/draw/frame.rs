@@ -6,7 +6,7 @@ use ratatui_core::layout::{Position, Rect};
 use super::canvas::{Canvas, Layout, Target, cut_bottom, cut_top, wrap};
 use super::styles::Role;
 use super::{footer, game, lobby, panel};
-use crate::domain::game::Millis;
+use crate::domain::game::{GameId, Millis};
 use crate::protocol::text::sentences;
 use crate::rules::Seat;
 use crate::screen::model::{Model, Page, Pager};
@@ -70,12 +70,19 @@ fn title(canvas: &mut Canvas, mut area: Rect, model: &Model) {
         area = canvas.text_at_end(area, &format!(" Your move {which}"), Role::Call);
     }
     let subject = model.shown().map_or("Lobby".to_owned(), |game| {
+        let terms = sentences::terms_of_play(&game.view);
+        if game.analysed.is_some() {
+            return format!("Analysis, {terms}. Nothing is logged");
+        }
+        if game.view.game == GameId::UNLOGGED {
+            return format!("Replay, {terms}. It is not logged");
+        }
         let verb = match (game.replay, game.sides) {
             (Some(_), _) => "Replay of game",
             (None, None) => "Watching game",
             (None, Some(_)) => "Game",
         };
-        format!("{verb} {}, {}", game.view.game, sentences::terms_of_play(&game.view))
+        format!("{verb} {}, {terms}", game.view.game)
     });
     canvas.text(area, &format!(" fliplog   {subject}"), Role::Bar);
 }

@@ -1,14 +1,14 @@
-//! The page of a game or a replay: the board, and beside it the panel.
+//! The page of a game, a replay or an analysis: the board, and beside it the panel.
 
 use ratatui_core::layout::Rect;
 
 use super::board::{self, Diagram, Scale};
 use super::canvas::{Canvas, cut_bottom, cut_left, cut_top};
-use super::panel;
 use super::styles::Role;
+use super::{analysis, panel};
 use crate::domain::game::{Key, Millis};
 use crate::protocol::text::Comparison;
-use crate::screen::model::ShownGame;
+use crate::screen::model::{ShownGame, place_of};
 
 const GAP: u16 = 2;
 const NARROWEST_PANEL: u16 = 32;
@@ -40,7 +40,11 @@ pub fn draw(
         if boards == 2 { comparison(canvas, room, game) } else { one_board(canvas, room, game) };
     if has_panel {
         cut_left(&mut area, used + GAP);
-        panel::draw(canvas, cut_left(&mut area, WIDEST_PANEL), game, key, muted, now);
+        let area = cut_left(&mut area, WIDEST_PANEL);
+        match &game.analysed {
+            Some(analysed) => analysis::draw(canvas, area, game, analysed),
+            None => panel::draw(canvas, area, game, key, muted, now),
+        }
     }
     has_panel
 }
@@ -79,6 +83,12 @@ fn one_board(canvas: &mut Canvas, mut room: Rect, game: &mut ShownGame) -> u16 {
         flips: &game.flips(),
         last: game.last(),
         cursor: Some(game.cursor).filter(|_| game.shows_cursor && game.view.outcome.is_none()),
+        advised: game
+            .review
+            .as_ref()
+            .and_then(|review| review.advised(game.view.moves))
+            .map(place_of),
+        values: game.analysed.as_ref().map(|analysed| &*analysed.values),
     };
     canvas.layout.squares = board::draw(canvas, room, scale, &diagram);
     scale.size(counts).width
@@ -119,7 +129,16 @@ fn comparison(canvas: &mut Canvas, mut room: Rect, game: &mut ShownGame) -> u16 
         };
         let lines = [0, 1].map(|axis| visible(axis).collect());
         let last = if board == 1 { game.last() } else { None };
-        let diagram = Diagram { position, lines, legal: &[], flips: &[], last, cursor: None };
+        let diagram = Diagram {
+            position,
+            lines,
+            legal: &[],
+            flips: &[],
+            last,
+            cursor: None,
+            advised: None,
+            values: None,
+        };
         board::draw(canvas, cut_left(&mut room, width + GAP), scale, &diagram);
     }
     2 * width + GAP

@@ -1,5 +1,6 @@
 //! Makes a frame from the model. Drawing changes nothing but how far things are scrolled.
 
+mod analysis;
 mod board;
 mod canvas;
 mod footer;

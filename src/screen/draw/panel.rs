@@ -6,7 +6,7 @@ use super::canvas::{Canvas, Target, cut_bottom, cut_left, cut_right, cut_top, wr
 use super::styles::Role;
 use super::{board, review};
 use crate::domain::game::{Key, Millis, Name, Sides};
-use crate::engine::{Judgement, Review};
+use crate::engine::Grade;
 use crate::protocol::text::sentences;
 use crate::rules::{Kind, Seat};
 use crate::screen::model::{Action, HistoryEntry, ShownGame};
@@ -57,6 +57,9 @@ pub fn players(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, now: Milli
             row = canvas.text(row, &format!("{:3} ", discs[seat.index()]), Role::Strong);
         }
         row = canvas.text(row, &format!("{} ", seat.title(view.kind())), Role::Faint);
+        if game.analysed.is_some() {
+            continue;
+        }
         let name = match (view.name(seat), view.conditions().bot_level()) {
             (Some(name), Some(level)) if *name == Name::bot() => format!("bot {}", level.get()),
             (name, _) => name.map_or("nobody yet".to_owned(), Name::marked),
@@ -101,7 +104,7 @@ pub fn offer(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
 
 /// Lists the moves in an even number of columns, with passes, so that each side's moves stand under
 /// each other.
-fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
+pub fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
     canvas.heading(cut_top(&mut area, 1), "Moves");
     let entries = game.history.entries.iter().take(game.replay.map_or(usize::MAX, |at| at.steps));
     let mut slots: Vec<Option<(usize, HistoryEntry)>> = Vec::new();
@@ -111,9 +114,14 @@ fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
         }
         slots.push(Some((step, entry)));
     }
-    let width = if game.view.kind() == Kind::Othello { 8 } else { 13 };
+    // Where undone moves are listed, a step is no number of moves.
+    let review =
+        game.review.as_deref().filter(|it| game.history.entries.len() == it.judgements.len());
+    let width =
+        if game.view.kind() == Kind::Othello { 8 } else { 13 } + u16::from(review.is_some());
     let (across, down) = (usize::from(area.width / width / 2 * 2).max(1), usize::from(area.height));
-    let here = game.replay.map_or(game.view.moves, |at| at.step);
+    let here = game.step();
+    let branch = game.analysed.as_ref().and_then(|it| it.position.branches_after);
     let row = slots.iter().position(|slot| slot.is_some_and(|(step, _)| step == here)).unwrap_or(0)
         / across;
     // It scrolls by half its height, so that most moves change one entry.
@@ -129,17 +137,16 @@ fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
                 Some((step, HistoryEntry::Undone)) => (*step, "   undo".to_owned()),
                 None => (usize::MAX, "    --".to_owned()),
             };
-            let is_turn =
-                |it: &Review| it.judgements.get(step - 1).is_some_and(Judgement::is_turning_point);
-            let is_plain = |it: &&Review| game.history.entries.len() == it.judgements.len();
-            let text = text
-                + if game.review.as_deref().filter(is_plain).is_some_and(is_turn) {
-                    "!"
-                } else {
-                    ""
-                };
-            canvas.text(cell, &text, if step == here { Role::Chosen } else { Role::Plain });
-            if game.replay.is_some() && slot.is_some() {
+            let grade = review.and_then(|it| it.judgements.get(step - 1)?.grade());
+            let role = match grade {
+                _ if step == here => Role::Chosen,
+                Some(Grade::Blunder) => Role::Error,
+                Some(Grade::Slip) => Role::Strong,
+                None if branch.is_some_and(|shared| step <= shared) => Role::Faint,
+                None => Role::Plain,
+            };
+            canvas.text(cell, &(text + grade.map_or("", Grade::mark)), role);
+            if (game.replay.is_some() || game.analysed.is_some()) && slot.is_some() {
                 canvas
                     .layout
                     .targets

@@ -8,7 +8,7 @@ use crate::engine::Review;
 use crate::protocol::text::review::{Graph, LABEL_WIDTH, SHORT, remarks};
 use crate::screen::model::{Action, ShownGame};
 
-/// Room for a heading, the graph, and two remarks of which one takes two lines.
+/// Room for a heading, the graph, and three lines of remarks.
 pub const HEIGHT: u16 = 9;
 
 pub fn draw(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, review: &Review) {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::history::History;
 use crate::domain::game::{Millis, Sides, View};
-use crate::engine::Review;
-use crate::protocol::Viewer;
+use crate::engine::{Review, Values};
 use crate::protocol::text::sentences;
+use crate::protocol::{AnalysisPosition, PositionStats, Viewer};
 use crate::rules::{Move, Position, Seat};
 use crate::screen::keys::Direction;
 
@@ -23,6 +23,14 @@ pub struct ReplayPlace {
     pub is_playing: bool,
 }
 
+/// What an analysis board shows besides its position.
+pub struct Analysed {
+    pub position: Arc<AnalysisPosition>,
+    pub values: Arc<Values>,
+    /// What the explorer has found. It comes a moment later.
+    pub stats: Option<PositionStats>,
+}
+
 pub struct ShownGame {
     pub view: View,
     /// When the clocks stood as `view` has them.
@@ -32,6 +40,7 @@ pub struct ShownGame {
     pub replay: Option<ReplayPlace>,
     /// The review of a replay, unless the position is one that was taken back.
     pub review: Option<Arc<Review>>,
+    pub analysed: Option<Analysed>,
     pub history: History,
     pub is_opponent_away: bool,
     pub cursor: Place,
@@ -45,7 +54,7 @@ pub struct ShownGame {
     pub to_reveal: Option<Place>,
 }
 
-fn place_of(played: Move) -> Place {
+pub fn place_of(played: Move) -> Place {
     match played {
         Move::Othello(square) => (square.row(), square.column()),
         Move::Spot(played) => (played.cell.row, played.cell.column),
@@ -61,6 +70,7 @@ impl ShownGame {
             sides: None,
             replay: None,
             review: None,
+            analysed: None,
             history: History::default(),
             is_opponent_away: false,
             cursor: last.unwrap_or((1, 1)),
@@ -165,6 +175,25 @@ impl ShownGame {
         });
     }
 
+    /// Goes round an analysis board's moves, from the best.
+    pub fn jump_by_value(&mut self, is_forward: bool) {
+        let Some(analysed) = &self.analysed else { return };
+        let mut places: Vec<Place> =
+            analysed.values.moves.iter().map(|it| place_of(it.played)).collect();
+        if !is_forward {
+            places.reverse();
+        }
+        let here = places.iter().position(|&place| self.shows_cursor && place == self.cursor);
+        if let Some(&next) = here.and_then(|index| places.get(index + 1)).or(places.first()) {
+            self.point_at(next);
+        }
+    }
+
+    /// The step of a replay, or else how many moves lead to the position.
+    pub fn step(&self) -> usize {
+        self.replay.map_or(self.view.moves, |at| at.step)
+    }
+
     /// Goes round the legal moves, or in the Spot Game the spots.
     pub fn jump(&mut self, is_forward: bool) {
         let places = match &self.view.position {
@@ -181,8 +210,12 @@ impl ShownGame {
         self.point_at(next.copied().unwrap_or(self.cursor));
     }
 
-    /// The line that plays there. It is stale if the position has changed when it arrives.
+    /// The line that plays there. In a game it is stale if the position has changed when it arrives.
     pub fn move_line(&self, (row, column): Place) -> Option<String> {
-        Some(format!("{}: {} @{}", self.view.game, self.view.move_at(row, column)?, self.view.seq))
+        let played = self.view.move_at(row, column)?;
+        if self.analysed.is_some() || self.replay.is_some() {
+            return Some(played.to_string());
+        }
+        Some(format!("{}: {played} @{}", self.view.game, self.view.seq))
     }
 }

@@ -70,6 +70,7 @@ impl Menu {
                 Action::Run(format!("new {game} vs anyone private{clock}{rated}")),
             ),
             row("Play both sides", Action::Run(format!("new {game}"))),
+            row("Analysis board", Action::Run(format!("analyse {game}"))),
         ];
         // Only an account has the last setting, which is whether games are rated.
         let shown = if name.is_account() { SETTINGS.len() } else { SETTINGS.len() - 1 };

@@ -10,7 +10,7 @@ mod requests;
 mod rows;
 mod state;
 
-pub use game::{Place, ReplayPlace, ShownGame};
+pub use game::{Analysed, Place, ReplayPlace, ShownGame, place_of};
 pub use history::HistoryEntry;
 pub use lobby::{List, Lobby};
 pub use messages::{Messages, Pager, Tone};

@@ -20,6 +20,7 @@ pub enum Page {
     Lobby,
     Game,
     Replay,
+    Analysis,
 }
 
 /// What the terminal can do, or the user wants of it.
@@ -43,6 +44,8 @@ pub struct Model {
     /// The connection's current game.
     pub game: Option<ShownGame>,
     pub replay: Option<ShownGame>,
+    /// The analysis board, for as long as the server has it open.
+    pub analysis: Option<ShownGame>,
     pub pager: Option<Pager>,
     pub messages: Messages,
     pub editor: Editor,
@@ -79,6 +82,7 @@ impl Model {
             Page::Lobby => None,
             Page::Game => self.game.as_ref(),
             Page::Replay => self.replay.as_ref(),
+            Page::Analysis => self.analysis.as_ref(),
         }
     }
 
@@ -87,6 +91,7 @@ impl Model {
             Page::Lobby => None,
             Page::Game => self.game.as_mut(),
             Page::Replay => self.replay.as_mut(),
+            Page::Analysis => self.analysis.as_mut(),
         }
     }
 
@@ -95,6 +100,10 @@ impl Model {
     }
 
     pub fn turn_to(&mut self, page: Page) {
+        // A move that is typed at a game must not go to a board that is out of sight.
+        if page == Page::Game && self.analysis.take().is_some() {
+            self.requests.ask(Purpose::Board, "analyse off".to_owned());
+        }
         if std::mem::replace(&mut self.page, page) != page {
             self.lobby.forget_lists();
             self.messages.put_away_old();

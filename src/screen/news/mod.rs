@@ -1,5 +1,6 @@
 //! What the server's replies, events and notices do to a screen.
 
+mod analysis;
 mod games;
 mod notices;
 mod replies;

@@ -1,6 +1,8 @@
 //! What a notice does.
 
+use super::analysis::take_values;
 use super::games::{forget_chat, leave, show_scene};
+use super::replies::show_review;
 use crate::domain::game::{Millis, Name, Status};
 use crate::protocol::{Agenda, ClubNotice, Notice};
 use crate::screen::model::{Model, Page, Purpose, ShownGame, Tone};
@@ -15,6 +17,20 @@ pub(super) fn take_notice(model: &mut Model, notice: &Notice, text: String, now:
             model.messages.drop_prompts();
             tone = Tone::Prompt;
         }
+        Notice::Values(deeper) => return take_values(model, deeper),
+        // Nobody is taken from a game in play.
+        Notice::Reviewed(reviewed)
+            if model.page != Page::Game
+                || model.game.as_ref().is_none_or(|it| it.view.outcome.is_some()) =>
+        {
+            return show_review(model, reviewed);
+        }
+        Notice::Reviewed(reviewed) => {
+            model.messages.drop_prompts();
+            let text = format!("The review is done. Type: review {}", reviewed.view.game);
+            return model.messages.add(tone, &text);
+        }
+        Notice::Stopped(_) => model.messages.drop_prompts(),
         Notice::Shutdown
         | Notice::Idle
         | Notice::LoggedOut { .. }

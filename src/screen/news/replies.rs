@@ -1,13 +1,13 @@
 //! What a reply does, whether the user or the screen itself has asked.
 
+use super::analysis::{close_analysis, show_analysis, take_stats};
 use super::games::{ask_for_rest, leave, show_game, show_scene, tell_of_other_game};
-use crate::domain::game::{Millis, Name, View};
-use crate::engine::Review;
+use crate::domain::game::{Millis, Name};
 use crate::protocol::text::review::{costly_moves, side};
 use crate::protocol::text::sentences;
 use crate::protocol::{
-    Addressed, ClubReply, Code, Command, HistoryForm, HistoryPart, Message, Reply, ScreenStart,
-    Viewer,
+    Addressed, ClubReply, Code, Command, HistoryForm, HistoryPart, Message, Reply, Reviewed,
+    ScreenStart, Viewer,
 };
 use crate::rules::Seat;
 use crate::screen::model::{List, Messages, Model, Page, Pager, Purpose, ShownGame, Tone};
@@ -128,14 +128,14 @@ pub(super) fn show_reply(
         Reply::Scene(scene) | Reply::Playing(scene) => {
             if matches!(command, Some(Command::Replay { .. })) {
                 model.replay = None;
+                model.analysis = None;
             }
             show_scene(model, scene, matches!(reply, Reply::Playing(_)), now);
             model.turn_to(Page::Replay);
         }
-        Reply::Reviewed(view, review) => {
-            model.messages.drop_prompts();
-            show_review(model, view, review);
-        }
+        Reply::Analysis(position) => show_analysis(model, position),
+        Reply::AnalysisClosed => close_analysis(model),
+        Reply::Reviewed(reviewed) => show_review(model, reviewed),
         &Reply::Colour(is_on) => model.theme.has_colour = is_on,
         Reply::Named(name) => {
             model.rename(name.clone());
@@ -147,12 +147,12 @@ pub(super) fn show_reply(
     true
 }
 
-/// The replay goes on where it was, or else opens at the later of the two sides' worst moves.
-fn show_review(model: &mut Model, view: &View, review: &Review) {
-    let shown =
-        model.replay.take().filter(|it| it.view.game == view.game && model.page == Page::Replay);
-    let mistakes = Seat::BOTH.into_iter().filter_map(|seat| review.mistake(seat));
-    let step = shown.map_or(mistakes.max().unwrap_or(0), |it| it.view.moves.min(view.moves));
+/// Opens the replay at the worst move, which is the user's own if they played.
+pub(super) fn show_review(model: &mut Model, reviewed: &Reviewed) {
+    let Reviewed { view, review, .. } = reviewed;
+    let step = reviewed.worst_move().unwrap_or(0);
+    model.messages.drop_prompts();
+    model.analysis = None;
     model.requests.ask(Purpose::Scene, format!("replay {}", view.game));
     model.requests.ask(Purpose::Scene, format!("goto {step}"));
     model.replay = Some(ShownGame::new(view.clone(), 0));
@@ -228,6 +228,15 @@ pub(super) fn take_answer(
         }
         (Purpose::Board, Reply::Seated(update, _)) => show_game(model, update, viewer, now),
         (Purpose::Scene, Reply::Scene(scene)) => show_scene(model, scene, false, now),
+        (Purpose::BoardForMove(line), Reply::Analysis(position)) => {
+            show_analysis(model, position);
+            model.requests.ask_for_user(line);
+        }
+        (Purpose::BoardForMove(_), Reply::Failed(failure)) => {
+            model.messages.add(Tone::Error, &failure.message)
+        }
+        (Purpose::Board, Reply::AnalysisClosed) => close_analysis(model),
+        (Purpose::Explorer, Reply::Explored(found)) => take_stats(model, &found.stats),
         (Purpose::OwnGames, Reply::Games(page, _)) if model.page == Page::Lobby => {
             model.lobby.set_games(List::Own, &page.entries);
         }

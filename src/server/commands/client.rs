@@ -110,6 +110,14 @@ impl Client {
     /// A game with its whole log. An address gets one at a time, since a long one is dear to copy and to
     /// read, and many could be asked for before the first was charged.
     pub(super) async fn copy_of(&self, game: GameId) -> Result<Game, Failure> {
+        if game == GameId::UNLOGGED {
+            return self
+                .session()
+                .unlogged
+                .as_deref()
+                .cloned()
+                .ok_or_else(|| Failure::unknown_game(game));
+        }
         let mut _place = None;
         if let Some(budget) = self.permit.budget() {
             _place = budget.enter_lane(Lane::Copy).await;

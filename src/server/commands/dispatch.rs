@@ -3,9 +3,10 @@
 use super::client::Client;
 use super::step::{Handled, Step};
 use super::{
-    accounts, agenda, chat, follow, history, invitations, lists, moderation, new_games, play,
-    positions, replay, restraints, review, searches, seats, tournaments,
+    accounts, agenda, analysis, board_input, chat, follow, history, invitations, lists, moderation,
+    new_games, play, positions, replay, restraints, review, searches, seats, tournaments,
 };
+use crate::domain::game::GameId;
 use crate::protocol::{Addressed, Command, Failure, ReplayStep, Reply};
 use crate::server::limits::Spending;
 
@@ -26,15 +27,29 @@ pub fn handle(client: &Client, parsed: Result<Addressed, Failure>) -> Handled<'_
     dispatch(client, parsed?)
 }
 
-/// A handler that is an `async fn` goes in `Step::in_turn`. The others give their first step at once.
 fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Handled<'_> {
+    if game.is_some() || !board_input::may_take(client, &command) {
+        return to_handler(client, game, command);
+    }
+    // In its turn, since a command that is still on its way may yet change what is in view.
+    Ok(Step::before_notices(async move {
+        if board_input::is_in_view(client) {
+            Ok(board_input::take(client, command).await?.into())
+        } else {
+            to_handler(client, None, command)
+        }
+    }))
+}
+
+/// A handler that is an `async fn` goes in `Step::in_turn`. The others give their first step at once.
+fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handled<'_> {
     Ok(match command {
         Command::Act { action, seen } => play::act(client, game, action, seen)?,
         Command::MoveAt(row, column) => Step::in_turn(play::move_at(client, game, row, column)),
         Command::OffBoard => play::off_board(client.game(game)?),
         Command::Legal => play::legal(client, game)?,
         Command::Board { moves } => play::board(client, game, moves)?,
-        Command::Log => history::log(client.game(game)?),
+        Command::Log => history::log(client, client.game(game)?),
 
         Command::New { start, seating } => Step::at_once(new_games::new(client, start, *seating)),
         Command::Play(seek, key) => new_games::play(client, seek, key),
@@ -65,8 +80,12 @@ fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Handled<
             dispatch(client, Addressed { game, command })
         }),
 
-        Command::Replay { shows_undone } => {
-            Step::in_turn(replay::begin(client, game, shows_undone))
+        Command::Analyse { pasted, moves } => {
+            Step::before_notices(analysis::open(client, game, pasted, moves))
+        }
+        Command::AnalyseOff => Step::in_turn(analysis::close(client)),
+        Command::Replay { pasted, shows_undone } => {
+            Step::in_turn(replay::begin(client, game, pasted, shows_undone))
         }
         Command::Step(step) => Step::in_turn(async move { replay::step(client, step) }),
         Command::Steps { from, to } => Step::in_turn(replay::steps(client, from, to)),
@@ -81,9 +100,14 @@ fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Handled<
             Step::in_turn(positions::explore(client, game, position, *among))
         }
         Command::Hint => Step::in_turn(positions::hint(client, game)),
-        Command::Review => Step::in_turn(review::review(client, game)),
-        Command::ForkAtMistake { side, seating } => {
-            Step::in_turn(review::fork_at_mistake(client, game, side, *seating))
+        Command::Review { pasted, is_later: false } => {
+            Step::in_turn(review::review(client, game, pasted))
+        }
+        Command::Review { pasted, is_later: true } => {
+            Step::before_notices(review::review_later(client, game, pasted))
+        }
+        Command::ForkAtMistake { side, names_opponent, seating } => {
+            Step::in_turn(review::fork_at_mistake(client, game, side, names_opponent, *seating))
         }
         Command::Follow { after } => Step::in_turn(follow::begin(client, after)),
 

@@ -9,12 +9,21 @@ use crate::domain::game::{GameId, Seq};
 use crate::protocol::{Failure, HistoryForm, HistoryPart, Update};
 use crate::server::games::Operation;
 
-pub fn log<'a>(game: GameId) -> Step<'a> {
-    whole(game, HistoryForm::Log)
+pub fn log(client: &Client, game: GameId) -> Step<'_> {
+    whole(client, game, HistoryForm::Log)
 }
 
 /// A reply that is all of the game's events.
-pub fn whole<'a>(game: GameId, form: HistoryForm) -> Step<'a> {
+pub fn whole(client: &Client, game: GameId, form: HistoryForm) -> Step<'_> {
+    if game == GameId::UNLOGGED {
+        // It came in one line, so it fits in one part.
+        return Step::in_turn(async move {
+            let game = client.copy_of(game).await?;
+            let now = Arc::new(Update { events: game.log().into(), view: game.view() });
+            let part = HistoryPart { form, recalled: Arc::clone(&now), now, after: 0 };
+            Ok(Step::Part(Box::new(PartAndRest { part, rest: Step::Done })))
+        });
+    }
     Step::ask(game, Operation::LOOK, move |client, response| {
         let now = response?.update;
         let all = 0..now.view.seq;

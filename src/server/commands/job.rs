@@ -2,15 +2,20 @@
 //! and the way to stop it.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tokio::sync::oneshot;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::client::Client;
+use super::session::BackgroundJob;
 use crate::domain::game::GameId;
 use crate::protocol::{Failure, Notice, Unavailable};
+use crate::runtime::spawn;
 use crate::server::jobs::{EngineUse, rated_game_in_the_way};
-use crate::server::presence::{Mail, Push};
+use crate::server::limits::{charged_to, payer};
+use crate::server::presence::{Mail, Mailbox, Push};
 
 const REPORT_PERIOD: Duration = Duration::from_secs(1);
 
@@ -28,7 +33,7 @@ pub async fn check_may_have_help(client: &Client, wanted: EngineUse<'_>) -> Resu
 }
 
 /// Runs `work` if the client may have help, and sends what `report` gives each second meanwhile.
-/// `Session::stop_job` ends it early.
+/// `Session::stop_jobs` ends it early.
 pub async fn run<T>(
     client: &Client,
     wanted: EngineUse<'_>,
@@ -39,24 +44,53 @@ pub async fn run<T>(
     // The stopper is set before the check, so that no game can start between the two unnoticed.
     client.session().job_stopper = Some(stopper);
     check_may_have_help(client, wanted).await?;
-    let keep_reporting = async {
-        loop {
-            if let Some(notice) = report() {
-                client.mailbox.post(Mail::Push(Push::Notice(Arc::new(notice))));
-            }
-            tokio::time::sleep(REPORT_PERIOD).await;
-        }
-    };
     tokio::select! {
         biased;
         why = stopped => Err(why.unwrap_or_else(|_| Unavailable::Closing.into())),
         done = work => done,
-        never = keep_reporting => never,
+        never = keep_reporting(&client.mailbox, report) => never,
     }
 }
 
-/// Stops the client's job, since a move in that game would wait behind it, or could be helped by it.
+pub fn post(mailbox: &Mailbox, notice: Notice) {
+    mailbox.post(Mail::Push(Push::Notice(Arc::new(notice))));
+}
+
+/// Sends what `report` gives each second, and never ends.
+pub async fn keep_reporting<T>(mailbox: &Mailbox, report: impl Fn() -> Option<Notice>) -> T {
+    loop {
+        if let Some(notice) = report() {
+            post(mailbox, notice);
+        }
+        tokio::time::sleep(REPORT_PERIOD).await;
+    }
+}
+
+/// Starts work at the cost of the client's address, and sends the notice with which it ends, if any. The
+/// caller has checked that the client may have help, and keeps the job in the session.
+pub fn start(
+    client: &Client,
+    work: impl Future<Output = Option<Notice>> + Send + 'static,
+) -> BackgroundJob {
+    let mailbox = client.mailbox.clone();
+    let has_ended = Arc::new(AtomicBool::new(false));
+    let ended = Arc::clone(&has_ended);
+    let task = spawn(charged_to(payer(), async move {
+        if let Some(notice) = work.await {
+            ended.store(true, Ordering::Relaxed);
+            post(&mailbox, notice);
+        }
+    }));
+    BackgroundJob { has_ended, _task: AbortOnDropHandle::new(task) }
+}
+
+/// Stops the client's jobs, since a move in that game would wait behind them, or could be helped by them.
 pub fn stop_for_game(client: &Client, game: GameId) {
-    let why = format!("That is stopped, since the clocks of game {game} now run, or it is rated.");
-    client.session().stop_job(Failure::not_allowed(why));
+    let why =
+        format!("The engine is stopped, since the clocks of game {game} now run, or it is rated.");
+    let mut session = client.session();
+    if session.awaits_engine() {
+        post(&client.mailbox, Notice::Stopped(Failure::not_allowed(&why)));
+    }
+    session.stop_jobs(Failure::not_allowed(why));
 }

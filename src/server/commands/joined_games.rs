@@ -82,6 +82,11 @@ impl JoinedGames {
         self.is_unfinished(game) || self.finished.get(game).is_some()
     }
 
+    /// The current game, if it is unfinished and this connection has a seat at it.
+    pub fn current_in_play(&self) -> Option<GameId> {
+        self.current.filter(|&game| self.is_unfinished(game) && self.seat(game).is_some())
+    }
+
     pub fn is_watching(&self, game: GameId) -> bool {
         self.includes(game) && self.seat(game).is_none()
     }

@@ -2,11 +2,14 @@
 
 mod accounts;
 mod agenda;
+mod analysis;
+mod board_input;
 mod chat;
 mod client;
 mod dispatch;
 mod follow;
 mod history;
+mod in_view;
 mod invitations;
 mod job;
 mod joined_games;
@@ -29,12 +32,14 @@ mod whom;
 
 pub use accounts::{become_new_guest, log_in};
 pub use agenda::changed as agenda_notice;
+pub use analysis::takes_values;
 pub use client::Client;
 pub use dispatch::handle;
 pub use job::stop_for_game;
 pub use reading::{filter_message, reader};
 pub use replay::play_on;
 pub use restraints::{check_is_let_in, look_for_ban};
+pub use review::add_to_replay;
 pub use services::Services;
 pub use step::{Continuation, Handled, Step, Timing};
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::client::Client;
 use super::step::{Handled, Step};
-use super::{history, job, new_games, searches};
-use crate::domain::game::{Game, GameId, Refusal};
+use super::{history, in_view, job, new_games, searches};
+use crate::domain::game::{GameId, Refusal};
 use crate::formats::records::{self, Format};
 use crate::protocol::{
     ClubReply, Exploration, Failure, Filter, HistoryForm, PositionStats, Reply, Search, Seating,
@@ -16,36 +16,13 @@ use crate::server::games;
 use crate::server::jobs::EngineUse;
 use crate::store::repository;
 
-/// The named game up to `moves`, or else the replay's position, or else the current game's.
-async fn line_in_view(
-    client: &Client,
-    named: Option<GameId>,
-    moves: Option<u64>,
-) -> Result<(Game, Line), Failure> {
-    let replayed = client
-        .session()
-        .replay_in_focus()
-        .filter(|_| named.is_none())
-        .map(|it| (it.game().id(), it.line()));
-    let (replayed, replayed_line) = replayed.unzip();
-    let game = client.copy_of(client.game(replayed.or(named))?).await?;
-    if game.view().is_rated_in_play() {
-        return Err(Failure::not_allowed("That is a rated game in play.").at(&game.view()));
-    }
-    let line = match replayed_line {
-        Some(line) => line,
-        None => game.line_after(moves).map_err(|why| Failure::refused(why, &game.view()))?,
-    };
-    Ok((game, line))
-}
-
 pub async fn fork(
     client: &Client,
     named: Option<GameId>,
     moves: Option<u64>,
     seating: Seating,
 ) -> Handled<'_> {
-    let (parent, line) = line_in_view(client, named, moves).await?;
+    let (parent, line) = in_view::position(client, named, moves).await?;
     job::check_may_have_help(client, EngineUse::NextMove(&line)).await?;
     new_games::fork(client, &parent, line.moves(), seating.for_kind(parent.kind())?).await
 }
@@ -56,11 +33,11 @@ pub async fn explore(
     position: Option<othello::Position>,
     among: Search,
 ) -> Result<Reply, Failure> {
-    let has_no_game = client.game(named).is_err() && client.session().replay_in_focus().is_none();
+    let has_no_game = named.is_none() && !in_view::exists(client);
     let position = match position {
         Some(position) => position,
         None if has_no_game => othello::Position::START,
-        None => match line_in_view(client, named, None).await? {
+        None => match in_view::position(client, named, None).await? {
             (_, line) if let Position::Othello(position) = line.position() => position,
             (game, _) => return Err(Failure::cannot(&game.view(), "only Othello can be explored")),
         },
@@ -105,13 +82,13 @@ async fn count(
 }
 
 pub async fn hint(client: &Client, named: Option<GameId>) -> Result<ClubReply, Failure> {
-    let (game, line) = line_in_view(client, named, None).await?;
+    let (game, line) = in_view::position(client, named, None).await?;
     let view = game.view();
     if !(view.is_solo() || view.conditions().bot_level().is_some() || view.outcome.is_some()) {
         let why = "Hints are for solo games, games with the bot, and replays of finished games.";
         return Err(Failure::not_allowed(why).at(&view));
     }
-    let seat = if line.must_pass() { line.turn().other() } else { line.turn() };
+    let seat = line.mover();
     let work = async { Ok(client.services.bot.run(games::Search::hint(line.clone())).await?) };
     let advice = job::run(client, EngineUse::NextMove(&line), work, || None).await?;
     let advice = advice.ok_or_else(|| Failure::refused(Refusal::GameOver, &view))?;
@@ -119,13 +96,12 @@ pub async fn hint(client: &Client, named: Option<GameId>) -> Result<ClubReply, F
 }
 
 pub async fn export(client: &Client, named: Option<GameId>, format: Format) -> Handled<'_> {
-    let replayed = client.session().replay_in_focus().map(|replay| replay.game().id());
-    let id = client.game(named.or(replayed))?;
+    let game = in_view::game(client, named).await?;
     // Only this format grows with the log, so it is sent in parts.
     if format == Format::Jsonl {
-        return Ok(history::whole(id, HistoryForm::Export));
+        in_view::keep_if_unlogged(client, &game);
+        return Ok(history::whole(client, game.id(), HistoryForm::Export));
     }
-    let game = client.copy_of(id).await?;
     let event = client.services.overview.latest().await?.club.event_of(&game);
     let text =
         records::export(&game, format, event).map_err(|why| Failure::cannot(&game.view(), why))?;

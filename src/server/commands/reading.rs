@@ -78,12 +78,15 @@ fn filter_reply(client: &Client, reply: &mut Reply) {
             ClubReply::Lobby(Some(lists)) => filter_tournaments(client, &mut lists.tournaments),
             _ => {}
         },
-        Reply::Export(view, _) | Reply::Reviewed(view, _) => agenda::note_shown(client, view),
+        Reply::Export(view, _) | Reply::ReviewBegun(view) => agenda::note_shown(client, view),
+        Reply::Reviewed(reviewed) => agenda::note_shown(client, &reviewed.view),
         // Of the exports only JSON lines hold chat, and they are sent in parts.
         Reply::ExportedPage(..)
         | Reply::Games(..)
         | Reply::Document(_)
         | Reply::Explored(_)
+        | Reply::Analysis(_)
+        | Reply::AnalysisClosed
         | Reply::Following
         | Reply::Named(_)
         | Reply::Style(_)

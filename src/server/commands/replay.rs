@@ -5,10 +5,10 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::client::Client;
-use super::job;
 use super::session::Replaying;
+use super::{in_view, job};
 use crate::domain::game::{GameId, Replay, Scene};
-use crate::protocol::{Code, Failure, ReplayStep, Reply};
+use crate::protocol::{Code, Failure, Pasted, ReplayStep, Reply};
 use crate::server::jobs::EngineUse;
 
 /// The memory that a replay takes for an event: the event itself, and its step.
@@ -17,13 +17,19 @@ const BYTES_AN_EVENT: usize = 100;
 pub async fn begin(
     client: &Client,
     named: Option<GameId>,
+    pasted: Option<Pasted>,
     shows_undone: bool,
 ) -> Result<Reply, Failure> {
-    let game = client.copy_of(client.game(named)?).await?;
+    let named = in_view::keep(client, named, pasted);
+    // With no game named it is the board's line, or else the current game, and never another replay's.
+    let is_of_board = named.is_none() && client.session().analysis.is_some();
+    let game =
+        in_view::game(client, if is_of_board { None } else { Some(client.game(named)?) }).await?;
+    in_view::keep_if_unlogged(client, &game);
     client.permit.check_memory()?;
     let _held = client.permit.hold(game.log().len() * BYTES_AN_EVENT + game.chat_bytes() as usize);
     let mut replay = Replay::new(game, shows_undone);
-    if replay.game().outcome().is_some()
+    if replay.game().can_be_reviewed()
         && let Some(review) = client.services.reviews.kept(replay.game()).await
         && job::check_may_have_help(client, EngineUse::WholeGame(replay.game().line()))
             .await
@@ -32,6 +38,7 @@ pub async fn begin(
         replay.review = Some(review);
     }
     let scene = Box::new(replay.scene());
+    client.session().analysis = None;
     client.session().replay =
         Some(Box::new(Replaying { replay, is_in_focus: true, playback: None, _held }));
     Ok(Reply::Scene(scene))
@@ -75,7 +82,7 @@ pub fn step(client: &Client, step: ReplayStep) -> Result<Reply, Failure> {
         ReplayStep::To(to) => existing_step(&replaying.replay, to)?,
         ReplayStep::ToEnd => steps,
         ReplayStep::Auto { .. } if here == steps => 0,
-        ReplayStep::Auto { .. } | ReplayStep::Pause => here,
+        ReplayStep::Auto { .. } | ReplayStep::Pause | ReplayStep::ToMainLine => here,
     });
     replaying.is_in_focus = true;
     replaying.playback = None;

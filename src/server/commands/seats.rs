@@ -23,6 +23,7 @@ fn arrive(client: &Client, response: &Response, key: Option<Key>) -> Viewer {
     client.refresh_agenda();
     let mut session = client.session();
     session.look_away_from_replay();
+    session.analysis = None;
     session.games.current = Some(response.update.view.game);
     session
         .games

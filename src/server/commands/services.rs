@@ -6,7 +6,7 @@ use tokio::sync::Semaphore;
 
 use crate::server::club::{Accounts, Herald, Matchmaking, Moderators, People, Talk, Tournaments};
 use crate::server::games::{BotRunner, Router};
-use crate::server::jobs::{Reviews, Workers};
+use crate::server::jobs::{Analyses, Reviews, Workers};
 use crate::server::limits::Admission;
 use crate::server::presence::Presence;
 use crate::server::projections::{Archive, Overview, Positions, Projector};
@@ -21,6 +21,7 @@ pub struct Services {
     pub presence: Arc<Presence>,
     pub games: Arc<Router>,
     pub bot: Arc<BotRunner>,
+    pub analyses: Analyses,
     pub reviews: Reviews,
     /// For whatever reads many games, accounts or boards.
     pub searches: Arc<Workers>,

@@ -1,6 +1,8 @@
 //! What a connection remembers from one command to the next.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
@@ -8,8 +10,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::joined_games::JoinedGames;
 use crate::domain::account::Digest;
-use crate::domain::game::{GameId, Key, Name, Person, Replay};
-use crate::protocol::{Failure, ScreenStart, Search, Style};
+use crate::domain::game::{Game, GameId, Key, Name, Person, Replay, Variations};
+use crate::protocol::{AnalysisPosition, Failure, ScreenStart, Search, Style};
 use crate::runtime::fresh_key;
 use crate::server::feed::Stretch;
 use crate::server::limits::Held;
@@ -28,6 +30,12 @@ pub struct Session {
     pub heard: VecDeque<Name>,
     pub games: JoinedGames,
     pub replay: Option<Box<Replaying>>,
+    /// While there is one, moves and steps that name no game are for it.
+    pub analysis: Option<Box<AnalysisBoard>>,
+    /// The game that the number 0 means on this connection: the last that it pasted, or took from its board.
+    pub unlogged: Option<Box<Game>>,
+    /// The review that is to come as a notice.
+    pub later_review: Option<BackgroundJob>,
     pub feed: Option<Box<Following>>,
     /// A hash of the agenda that it was last sent. None until it asks for one.
     pub agenda: Option<u64>,
@@ -67,6 +75,21 @@ pub struct Replaying {
     pub _held: Option<Held>,
 }
 
+/// Work for the engine that goes on after its command's reply, until this is dropped.
+pub struct BackgroundJob {
+    /// It is set just before the notice with which the job ends is posted.
+    pub has_ended: Arc<AtomicBool>,
+    pub _task: AbortOnDropHandle<()>,
+}
+
+pub struct AnalysisBoard {
+    pub variations: Variations,
+    /// What the client was last told. Values for any other position are stale.
+    pub shown: Arc<AnalysisPosition>,
+    /// None once the final values have been sent.
+    pub deepening: Option<BackgroundJob>,
+}
+
 /// The feed that a connection has asked for.
 pub struct Following {
     pub stretches: mpsc::Receiver<Stretch>,
@@ -87,6 +110,9 @@ impl Session {
             heard: VecDeque::new(),
             games: JoinedGames::default(),
             replay: None,
+            analysis: None,
+            unlogged: None,
+            later_review: None,
             feed: None,
             agenda: None,
             seen_results: VecDeque::new(),
@@ -108,6 +134,20 @@ impl Session {
         }
     }
 
+    /// Whether the engine still has something to tell.
+    pub fn awaits_engine(&self) -> bool {
+        self.later_review.is_some()
+            || self.analysis.as_ref().is_some_and(|it| it.deepening.is_some())
+    }
+
+    pub fn forget_ended_jobs(&mut self) {
+        let has_ended = |job: &mut BackgroundJob| job.has_ended.load(Ordering::Relaxed);
+        self.later_review.take_if(has_ended);
+        if let Some(board) = &mut self.analysis {
+            board.deepening.take_if(has_ended);
+        }
+    }
+
     pub fn screen_start(&self) -> ScreenStart {
         ScreenStart {
             name: self.name.clone(),
@@ -124,7 +164,12 @@ impl Session {
         }
     }
 
-    pub fn stop_job(&mut self, why: Failure) {
+    /// Stops all that the engine does for this connection. The command that waits for it gets `why`.
+    pub fn stop_jobs(&mut self, why: Failure) {
+        self.later_review = None;
+        if let Some(board) = &mut self.analysis {
+            board.deepening = None;
+        }
         if let Some(stopper) = self.job_stopper.take() {
             let _ = stopper.send(why);
         }

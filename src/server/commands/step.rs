@@ -78,8 +78,8 @@ impl<'a> Step<'a> {
         }
     }
 
-    pub fn before_notices(
-        handler: impl Future<Output = Result<ClubReply, Failure>> + Send + 'a,
+    pub fn before_notices<S: Into<Step<'a>>>(
+        handler: impl Future<Output = Result<S, Failure>> + Send + 'a,
     ) -> Step<'a> {
         Step::Run {
             handler: Box::pin(async { handler.await.map(Into::into) }),

@@ -42,7 +42,7 @@ enum Phase {
     },
     Talking,
 
-    /// The input has ended. A follower is still sent what is stored.
+    /// The input has ended. A follower is still sent what is stored, and the engine may finish.
     Finishing,
     /// No more input is taken. When every reply is sent, so is this notice, and the connection closes.
     Closing(Option<Box<Notice>>),
@@ -134,9 +134,14 @@ impl<'a, L: Link> Conversation<'a, L> {
 
     /// Whether the input has ended, and all that it asked for has been sent.
     fn has_finished(&self) -> bool {
-        matches!(self.phase, Phase::Finishing)
-            && self.pipeline.is_empty()
-            && self.client.session().feed.as_ref().is_none_or(|feed| feed.is_live)
+        if !matches!(self.phase, Phase::Finishing) || !self.pipeline.is_empty() {
+            return false;
+        }
+        let session = self.client.session();
+        // An opponent is not kept waiting for a player who has gone.
+        let awaits_engine =
+            session.awaits_engine() && !session.games.has_unfinished() && !session.has_screen;
+        session.feed.as_ref().is_none_or(|feed| feed.is_live) && !awaits_engine
     }
 
     /// Waits for a handler, for mail, for input, for a playback's next step or for the feed.
@@ -201,7 +206,7 @@ impl<'a, L: Link> Conversation<'a, L> {
     }
 
     fn close_with(&mut self, farewell: Notice) {
-        self.client.session().stop_job(Unavailable::Closing.into());
+        self.client.session().stop_jobs(Unavailable::Closing.into());
         self.phase = Phase::Closing(Some(Box::new(farewell)));
     }
 

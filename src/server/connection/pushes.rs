@@ -7,11 +7,19 @@ use super::link::Dropped;
 use crate::domain::game::{Event, EventKind, GameId, Name, Seek};
 use crate::domain::tournament::Plan;
 use crate::protocol::{ClubNotice, Message, Notice, Style, Update};
-use crate::server::commands::{Client, become_new_guest, reader, stop_for_game};
+use crate::server::commands::{
+    Client, add_to_replay, become_new_guest, reader, stop_for_game, takes_values,
+};
 
 pub fn events(client: &Client, update: Arc<Update>, style: Style) -> Option<Message> {
     let view = &update.view;
-    let viewer = client.session().games.observe(view);
+    let viewer = {
+        let mut session = client.session();
+        let mut viewer = session.games.observe(view);
+        // A move with no prefix would go to the analysis board.
+        viewer.is_elsewhere |= session.analysis.is_some();
+        viewer
+    };
     let has_begun =
         |event: &Event| matches!(event.kind, EventKind::Started { .. } | EventKind::Arrived { .. });
     if viewer.sides.is_some() && update.events.iter().any(has_begun) && view.awaited.is_none() {
@@ -48,6 +56,12 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
                 ways_back.push((game, seat.key));
             }
         }
+        Notice::Values(deeper) if !takes_values(client, deeper) => return None,
+        Notice::Reviewed(reviewed) => {
+            client.session().forget_ended_jobs();
+            add_to_replay(client, reviewed);
+        }
+        Notice::Stopped(_) => client.session().forget_ended_jobs(),
         Notice::Club(notice) if notice.sender().is_some_and(|it| client.has_muted(it)) => {
             return None;
         }

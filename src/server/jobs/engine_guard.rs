@@ -19,13 +19,20 @@ impl EngineUse<'_> {
         match self {
             // The positions one move later count too, or a player could try out each move and ask.
             EngineUse::NextMove(line) => is_within_a_move(&rated.position(), &line.position()),
-            // Every game passes through the first two positions.
             EngineUse::WholeGame(line) => {
                 let mut earlier = line.clone();
-                (2..=line.moves().len()).rev().any(|kept| {
-                    earlier.keep_first(kept);
-                    are_alike(&earlier.position(), &rated.position())
-                })
+                earlier.keep_first(0);
+                let start = earlier.position();
+                let is_set_up =
+                    matches!(start, Position::Othello(it) if it != othello::Position::START);
+                // Every game from the usual start passes through the first two positions.
+                let first = if is_set_up { 1 } else { 2 };
+                earlier = line.clone();
+                (is_set_up && is_within_a_move(&rated.position(), &start))
+                    || (first..=line.moves().len()).rev().any(|kept| {
+                        earlier.keep_first(kept);
+                        are_alike(&earlier.position(), &rated.position())
+                    })
             }
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::stop::StopOnDrop;
 use super::workers::Workers;
 use crate::domain::game::Game;
 use crate::engine::{self, Judgement, Progress, Review};
@@ -18,8 +19,8 @@ const CACHE: &str = "review";
 /// A line's hash chooses one of so many places, which bounds the room that reviews take.
 const PLACES: u64 = 1 << 15;
 /// Change it with the layout, or with how moves are judged.
-const VERSION: &str = "review 2";
-/// Each review in progress takes about 16 MB.
+const VERSION: &str = "review 3";
+/// Each review in progress takes about 2 MB.
 const MOST_AT_ONCE: usize = 8;
 const MOST_BYTES: u32 = 4 << 10;
 
@@ -37,15 +38,6 @@ pub struct Reviews {
     files: Option<Arc<dyn VolumeFiles>>,
     workers: Workers,
     under_way: KeyedLock<[u8; 32]>,
-}
-
-/// Stops a review when nobody waits for it any more.
-struct Waiting(Arc<Progress>);
-
-impl Drop for Waiting {
-    fn drop(&mut self) {
-        self.0.stop();
-    }
 }
 
 /// Games with the same start and moves share a review, so what is kept marks no move as given.
@@ -88,9 +80,18 @@ fn decode(hash: &[u8; 32], line: &Line, bytes: &[u8]) -> Option<Review> {
         line.moves().iter().zip(saved)
     {
         let best = best.parse::<Move>().ok()?;
-        judgements.push(Judgement { seat, played, best, lead, loss, is_exact, is_given: false });
+        judgements.push(Judgement {
+            seat,
+            played,
+            best,
+            lead,
+            loss,
+            is_exact,
+            is_given: false,
+            flaw: None,
+        });
     }
-    Some(Review { kind: line.position().kind(), judgements })
+    Some(Review::new(line, judgements))
 }
 
 impl Reviews {
@@ -115,7 +116,7 @@ impl Reviews {
         progress: Arc<Progress>,
     ) -> Result<Arc<Review>, Unavailable> {
         let hash = hash(game.line());
-        let _waiting = Waiting(Arc::clone(&progress));
+        let _stop = StopOnDrop(Arc::clone(&progress));
         let turn = self.under_way.lock(hash).await;
         if let Some(review) = self.kept(game).await {
             return Ok(review);

@@ -65,6 +65,7 @@ impl Spending {
 pub enum Lane {
     Search,
     Review,
+    Analysis,
     Bot,
     Password,
     Feed,
@@ -80,7 +81,7 @@ pub struct Budget {
     held_bytes: AtomicUsize,
     log: Mutex<LogAllowance>,
     /// By `Lane`. Each job that waits or runs holds a reference.
-    lanes: [Arc<Semaphore>; 6],
+    lanes: [Arc<Semaphore>; 7],
     pub games: OpenedGames,
     pub visitors: Visitors,
 }

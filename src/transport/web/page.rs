@@ -18,16 +18,17 @@ const INDEX: &str = include_str!("../../../web/page/index.html");
 #[rustfmt::skip]
 const FILES: &[(&str, &str)] = files![
     "icon.svg", "css/base.css", "css/board.css", "css/screens.css", "css/views.css",
-    "js/account.js", "js/address.js", "js/agenda.js", "js/board.js", "js/chat.js",
+    "js/account.js", "js/address.js", "js/agenda.js", "js/analysis.js", "js/board.js", "js/chat.js",
     "js/connection.js", "js/dialog.js", "js/dom.js", "js/download.js", "js/explorer.js",
-    "js/gallery.js", "js/game.js", "js/graph.js", "js/home.js", "js/identity.js", "js/inbox.js",
-    "js/invitation.js", "js/keys.js", "js/lists.js", "js/live.js", "js/lobby-chat.js",
-    "js/lobby.js", "js/main.js", "js/messages.js", "js/moderation.js", "js/mutes.js",
-    "js/observable.js", "js/organiser.js", "js/outbox.js", "js/paging.js", "js/people.js",
-    "js/players.js", "js/presses.js", "js/profile.js", "js/refusals.js", "js/remarks.js",
-    "js/repetition.js", "js/replay.js", "js/review.js", "js/scenes.js", "js/search.js",
-    "js/seating.js", "js/storage.js", "js/study.js", "js/table.js", "js/terms.js", "js/toasts.js",
-    "js/tournament.js", "js/tournaments.js", "js/transport.js", "js/tree.js", "js/types.js",
+    "js/gallery.js", "js/game.js", "js/graph.js", "js/hint.js", "js/home.js", "js/identity.js",
+    "js/inbox.js", "js/invitation.js", "js/keys.js", "js/lists.js", "js/live.js",
+    "js/lobby-chat.js", "js/lobby.js", "js/main.js", "js/messages.js", "js/moderation.js",
+    "js/move-list.js", "js/mutes.js", "js/observable.js", "js/organiser.js", "js/outbox.js",
+    "js/paging.js", "js/paste.js", "js/people.js", "js/players.js", "js/presses.js",
+    "js/profile.js", "js/refusals.js", "js/remarks.js", "js/repetition.js", "js/replay.js",
+    "js/review.js", "js/scenes.js", "js/search.js", "js/seating.js", "js/storage.js", "js/study.js",
+    "js/table.js", "js/terms.js", "js/toasts.js", "js/tournament.js", "js/tournaments.js",
+    "js/transport.js", "js/tree.js", "js/types.js", "js/values.js", "js/variations.js",
     "js/waiting-items.js", "js/waiting.js", "js/words.js",
 ];
 

@@ -34,7 +34,7 @@ impl Routes {
             ["readyz"] => health::ready(shared).await,
             ["metrics"] if self.has_metrics => health::metrics(),
             _ if !self.has_page => text(StatusCode::NOT_FOUND, "There is no such page.\n"),
-            ["" | "search" | "tournaments"] => page::index(shared),
+            ["" | "analysis" | "search" | "tournaments"] => page::index(shared),
             ["games" | "tournaments" | "players", which] if !which.is_empty() => {
                 page::index(shared)
             }

@@ -95,3 +95,15 @@ pub fn random_game(seed: u64) -> Vec<String> {
     }
     line.moves().iter().map(|(_, played)| played.to_string()).collect()
 }
+
+/// `from BOARD SIDE` for the last moves of a random game, and those moves. An unoptimised search is slow.
+/// It makes one game on the server.
+pub fn ending(server: &Server, seed: u64, moves: usize) -> (String, Vec<String>) {
+    let (mut client, mut played) = (server.client(), random_game(seed));
+    let last = played.split_off(played.len() - moves);
+    client.play(&["new othello", &played.concat()]);
+    let now = client.ok("board");
+    let cells: Vec<String> = serde_json::from_value(now["board"].clone()).unwrap();
+    let side = if now["turn"] == "black" { "B" } else { "W" };
+    (format!("from {} {side}", cells.concat()), last)
+}

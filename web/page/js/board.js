@@ -1,6 +1,8 @@
 // Draws a board of either game. It marks the moves that it is given, and knows no rules.
 
+/** @import { Values } from "./types.js" */
 import { button, h } from "./dom.js";
+import { signed } from "./values.js";
 
 /** @type {Record<string, string>} */
 const PIECES = { B: "black", W: "white", "*": "spotted" };
@@ -200,10 +202,11 @@ export class Board {
 
   /**
    * @param {string[]} rows
-   * @param {{last?: string, legal?: string[], advised?: string, unsent?: string}} marks
+   * @param {{last?: string, legal?: string[], advised?: string, unsent?: string, values?: Values}} marks
    */
-  draw(rows, { last, legal = [], advised, unsent }) {
+  draw(rows, { last, legal = [], advised, unsent, values }) {
     this.#moves = new Map(legal.map((move) => [this.#indexOf(move), move]));
+    const valued = new Map(values?.moves.map((value) => [this.#indexOf(value.move), value]));
     const advisedIndex = advised && this.#indexOf(advised);
     const unsentIndex = unsent && this.#indexOf(unsent);
     const [lastRow, lastColumn] = last ? placeOf(last) : [-1, -1];
@@ -216,16 +219,23 @@ export class Board {
       const isLegal = this.#moves.has(index);
       const isAdvised = index === advisedIndex;
       const isUnsent = index === unsentIndex;
+      const value = valued.get(index);
+      const lead = value && this.#kind === "othello" ? signed(value.lead) : "";
+      const isBest = Boolean(lead) && value?.lead === values?.moves[0]?.lead;
       const label = [
         this.#placeName(row, column),
         piece ?? "empty",
         isLast && "last move",
         isLegal && "playable",
+        lead,
+        isBest && "best",
+        value?.repeats && `repeats move ${value.repeats}`,
+        isAdvised && "recommended",
         isUnsent && "being sent",
       ]
         .filter(Boolean)
         .join(", ");
-      if (label === cell.ariaLabel && isAdvised === cell.classList.contains("advised")) continue;
+      if (label === cell.ariaLabel) continue;
       cell.ariaLabel = label;
       cell.className = piece ? `cell ${piece}` : "cell";
       cell.classList.toggle("flipped", Boolean(piece && before));
@@ -233,6 +243,10 @@ export class Board {
       cell.classList.toggle("legal", isLegal);
       cell.classList.toggle("advised", isAdvised);
       cell.classList.toggle("unsent", isUnsent);
+      cell.classList.toggle("best", isBest);
+      cell.classList.toggle("repeats", Boolean(value?.repeats));
+      if (lead) cell.dataset.lead = lead;
+      else delete cell.dataset.lead;
       // A disc that was there turns over, the later the further it is from the move.
       const distance = Math.max(Math.abs(row - lastRow), Math.abs(column - lastColumn));
       cell.style.setProperty("--distance", `${last ? distance : 0}`);

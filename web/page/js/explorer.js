@@ -1,21 +1,18 @@
-// What all the games say about a position of a replay, and a way to follow their moves.
+// What all the games say about a position, beside what the engine says, and a way to follow their moves.
 
-/** @import { Table } from "./table.js" */
-/** @import { Step } from "./tree.js" */
-/** @import { Message, Page } from "./types.js" */
+/** @import { Message, Page, Values } from "./types.js" */
 import { button, card, h, quiet, select, show, table as grid } from "./dom.js";
 import { gameList } from "./lists.js";
 import { coalesced, sleep } from "./observable.js";
 import { moreButton } from "./paging.js";
 import { explain } from "./refusals.js";
+import { signed } from "./values.js";
 import { count, seatTitle } from "./words.js";
 
 /** Stepping quickly asks no more often than this. */
 const REST_MS = 150;
 const FIRST_GAMES = 5;
 const MORE_GAMES = 20;
-/** The server reads a transcript from here, so only a game that began here can be left by one. */
-const USUAL_START = `${"-".repeat(27)}WB------BW${"-".repeat(27)} black`;
 /** @type {[string, string][]} Each a filter, and which games it counts. */
 const COUNTED = [
   ["", "All games, the bot's too"],
@@ -45,78 +42,54 @@ function share(tally) {
 }
 
 /**
- * @param {Step | null} step
- * @returns {string[]}
+ * @typedef {object} Place
+ * @property {string[]} board
+ * @property {string | null} turn
+ * @property {number} moves
+ * @property {string[]} tried Of several moves that are the same but for a mirror, one of these is named.
+ * @property {boolean} isUsual The game began at the usual start, so other games count their moves alike.
  */
-const movesTo = (step) => (step?.parent ? [...movesTo(step.parent), step.scene.last ?? ""] : []);
 
 /**
  * @param {Page} page
- * @param {Table} table
- * @param {object} replay
- * @param {(step: Step) => unknown} replay.choose
- * @param {(rows: string[], turn: string, detour: string[]) => unknown} replay.showDetour
+ * @param {(move: string) => unknown} play
  */
-export function explorer({ server, signal }, table, { choose, showDetour }) {
+export function explorer({ server, signal }, play) {
   const findings = h("div", { class: "stack findings" });
-  const isUsual = `${table.created?.board.join("")} ${table.created?.turn}` === USUAL_START;
-  /** @typedef {{step: Step, detour: string[], wanted: number}} Place The detour leaves the game at the step. */
-  /** @type {Place | undefined} */
+  /** @type {Place & {wanted: number} | undefined} */
   let place;
-  /** @type {Place | undefined} The one that the figures are about. */
+  /** @type {typeof place} The one that the figures are about. */
   let shown;
+  /** @type {Values | undefined} */
+  let values;
 
-  /** @param {Place} next */
+  /** @param {NonNullable<typeof place>} next */
   function visit(next) {
     place = next;
     findings.ariaBusy = "true";
     void load();
   }
 
-  /** @type {(from: Place, next: Message) => Step | undefined} */
-  const stepFor = ({ step, detour }, { move, same }) =>
-    detour.length > 0
-      ? undefined
-      : step.children.findLast(({ scene }) => [move, ...same].includes(scene.last));
-
-  /** @param {Message} next */
-  function follow(next) {
-    if (!shown) return;
-    const own = stepFor(shown, next);
-    if (own) choose(own);
-    else visit({ ...shown, detour: [...shown.detour, next.move], wanted: FIRST_GAMES });
-  }
-
-  /** Takes back a move of the detour, and says whether there was one. */
-  function back() {
-    if (!place?.detour.length) return false;
-    if (place.detour.length === 1) choose(place.step);
-    else visit({ ...place, detour: place.detour.slice(0, -1) });
-    return true;
+  /** They change often, so they go into the table as it is, and no press on it is lost. */
+  function drawValues() {
+    if (shown?.board !== place?.board) return;
+    for (const cell of findings.querySelectorAll("[data-move]")) {
+      const value = values?.moves.find(({ move }) => move === cell.getAttribute("data-move"));
+      cell.textContent = value ? signed(value.lead) : "";
+    }
   }
 
   /**
-   * @param {Place} at
-   * @param {number} page
-   */
-  function ask({ step, detour }, page) {
-    if (detour.length > 0)
-      return server.ask(`explore ${[...movesTo(step), ...detour].join("")} ${filter} ${page}`);
-    void server.ask(`goto ${step.scene.step}`);
-    return server.ask(`explore ${filter} ${page}`);
-  }
-
-  /**
-   * @param {Place} at
+   * @param {NonNullable<typeof place>} at
    * @param {Message} found
    */
   function draw(at, found) {
-    const moves = at.step.scene.moves + at.detour.length;
     const rows = found.next.map((/** @type {Message} */ next) => {
-      const own = stepFor(at, next);
-      const label = own?.scene.last ?? next.move;
+      const move = [next.move, ...next.same].find((it) => at.tried.includes(it)) ?? next.move;
+      const press = () => shown?.board === place?.board && play(move);
       return [
-        own || isUsual ? button(label, () => follow(next), { class: "minor" }) : label,
+        h("span", { class: "named" }, button(move, press, { class: "minor" }), next.opening_name),
+        h("b", { "data-move": move }),
         next.count,
         share(next),
         next.score === null ? "–" : `${Math.round(next.score)}%`,
@@ -125,29 +98,28 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
     const more = () => {
       if (place) visit({ ...place, wanted: place.wanted + MORE_GAMES });
     };
-    const leaveDetour = () => {
-      if (place) choose(place.step);
-    };
     const hasMore = found.more || found.games.length > at.wanted;
+    const after = at.moves ? `, after move ${at.moves}` : "";
     show(
       findings,
-      quiet(
-        `This position is in ${count(found.count, "game")}${moves ? `, after move ${moves}` : ""}.`,
-      ),
-      at.detour.length > 0 && button("Back to this game's moves", leaveDetour),
+      quiet(`This position is in ${count(found.count, "game")}${after}.`),
       rows.length > 0 &&
-        grid(["Move", "Games", "Results", `${seatTitle(found.turn)}'s score`], rows, 0),
-      gameList(found.games.slice(0, at.wanted), { query: isUsual ? `?move=${moves}` : "" }),
+        grid(["Move", "Value", "Games", "Results", `${seatTitle(found.turn)}'s score`], rows, 0),
+      gameList(found.games.slice(0, at.wanted), { query: at.isUsual ? `?move=${at.moves}` : "" }),
       hasMore && moreButton("games", more),
     );
+    drawValues();
   }
 
   const load = coalesced(async () => {
     const at = place;
     if (!at || signal.aborted) return;
-    let found = await ask(at, 1);
+    const position = `${at.board.join("")} ${at.turn === "white" ? "W" : "B"}`;
+    const ask = (/** @type {number} */ page) =>
+      server.ask(`explore from ${position} ${filter} ${page}`);
+    let found = await ask(1);
     while (found.more && found.games.length < at.wanted && at === place) {
-      const next = await ask(at, found.page + 1);
+      const next = await ask(found.page + 1);
       found = next.ok ? { ...next, games: [...found.games, ...next.games] } : next;
     }
     if (signal.aborted) return;
@@ -155,8 +127,6 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
     if (found.ok) draw(at, found);
     else show(findings, quiet(explain(found)));
     if (at === place) findings.ariaBusy = null;
-    if (at === place && found.ok && at.detour.length > 0)
-      showDetour(found.board, found.turn, at.detour);
     await sleep(REST_MS);
   });
 
@@ -170,7 +140,11 @@ export function explorer({ server, signal }, table, { choose, showDetour }) {
 
   return {
     element: card("Explore", h("label", {}, "Counted", counted), findings),
-    follow: (/** @type {Step} */ step) => visit({ step, detour: [], wanted: FIRST_GAMES }),
-    back,
+    follow: (/** @type {Place} */ next) => visit({ ...next, wanted: FIRST_GAMES }),
+    /** @param {Values} [known] */
+    setValues(known) {
+      values = known;
+      drawValues();
+    },
   };
 }

@@ -9,6 +9,7 @@ import { live } from "./live.js";
 import { Players } from "./players.js";
 import { replay } from "./replay.js";
 import { Table } from "./table.js";
+import { written } from "./values.js";
 import { waitingList } from "./waiting.js";
 import { matchup, termsOf } from "./words.js";
 
@@ -52,6 +53,9 @@ export function game(page, number) {
 function about({ created, events }, position) {
   const { record, parent, parent_moves } = created ?? {};
   const { tournament, round } = position;
+  // The parent may have taken those moves back, so the link names them.
+  const played = events.flatMap((it) => (it?.event === "moved" ? [it.move] : []));
+  const line = written(played.slice(0, parent_moves));
   const facts = [
     termsOf(position),
     record?.event,
@@ -62,7 +66,7 @@ function about({ created, events }, position) {
     parent &&
       h(
         "a",
-        { href: `/games/${parent}?move=${parent_moves}` },
+        { href: `/games/${parent}?${new URLSearchParams({ move: `${parent_moves}`, line })}` },
         `From game ${parent}, move ${parent_moves}`,
       ),
   ];

@@ -20,6 +20,19 @@ function standingOf({ result, status }) {
 }
 
 /**
+ * A record's date has no time zone, and one that gives only a year is logged at its first moment.
+ * @param {Summary} game
+ */
+function dateOf({ created, source }) {
+  if (created === undefined) return "";
+  if (source !== "imported")
+    return new Date(created).toLocaleDateString([], { dateStyle: "medium" });
+  const [year, rest] = new Date(created).toISOString().split(/-(.*)/);
+  if (rest === "01-01T00:00:00.000Z") return year;
+  return new Date(created).toLocaleDateString([], { dateStyle: "medium", timeZone: "UTC" });
+}
+
+/**
  * @param {Summary[]} games
  * @param {{note?: (game: Summary) => string, query?: string}} options
  */
@@ -29,7 +42,13 @@ export function gameList(games, { note = standingOf, query = "" } = {}) {
       "span",
       { class: "grow" },
       h("bdi", {}, matchup(game)),
-      h("span", { class: "quiet" }, `Game ${game.game} · ${game.event_name ?? termsOf(game)}`),
+      h(
+        "span",
+        { class: "quiet" },
+        [`Game ${game.game}`, game.event_name ?? termsOf(game), dateOf(game)]
+          .filter(Boolean)
+          .join(" · "),
+      ),
     );
     const href = `/games/${game.game}${query}`;
     return h("li", {}, h("a", { href }, about, h("b", {}, note(game))));

@@ -3,6 +3,7 @@
 /** @import { App, Page } from "./types.js" */
 import { askWho, drawAccount } from "./account.js";
 import { Agenda } from "./agenda.js";
+import { analysis } from "./analysis.js";
 import { Connection } from "./connection.js";
 import { closeDialogs } from "./dialog.js";
 import { part, show } from "./dom.js";
@@ -27,6 +28,7 @@ import { waitingList } from "./waiting.js";
 /** @type {[RegExp, (page: Page, name: string) => HTMLElement][]} */
 const ROUTES = [
   [/^\/$/, home],
+  [/^\/analysis$/, analysis],
   [/^\/search$/, search],
   [/^\/tournaments$/, tournamentList],
   [/^\/games\/([1-9]\d{0,14})$/, game],
@@ -71,7 +73,7 @@ function render() {
   const page = { ...app, entitle, signal: leaving.signal };
   // A game puts the list where it cannot move the board.
   part("view").replaceChildren(
-    ...(view === game ? [] : [waitingList(page, 4)]),
+    ...(view === game ? [] : [waitingList(page, view === analysis ? 1 : 4)]),
     view?.(page, name) ?? missing("There is no such page."),
   );
   drawAccount(app);
@@ -79,7 +81,10 @@ function render() {
 
 /** @param {string} path */
 function go(path) {
+  // A view that loads its parts later can then put the reader back where they were.
+  history.replaceState({ ...history.state, scroll: scrollY }, "");
   if (path !== location.pathname + location.search) history.pushState(null, "", path);
+  else history.replaceState(null, "");
   render();
   part("view").focus();
   scrollTo(0, 0);

@@ -3,31 +3,28 @@
 /** @import { Stage } from "./game.js" */
 /** @import { Table } from "./table.js" */
 /** @import { Step } from "./tree.js" */
-/** @import { Page, Scene } from "./types.js" */
+/** @import { Page, Scene, Values } from "./types.js" */
 import { button, card, h, quiet, show } from "./dom.js";
 import { explorer } from "./explorer.js";
 import { graph } from "./graph.js";
+import { hinter } from "./hint.js";
+import { copy } from "./invitation.js";
 import { live } from "./live.js";
+import { MoveList } from "./move-list.js";
 import { coalesced } from "./observable.js";
 import { playersLine, remark } from "./remarks.js";
 import { repetition } from "./repetition.js";
 import { reviewer } from "./review.js";
-import { fetchScenes } from "./scenes.js";
-import { tools } from "./study.js";
-import { transport } from "./transport.js";
-import { Tree } from "./tree.js";
-import {
-  count,
-  happening,
-  moveLimit,
-  moveOrStart,
-  rivalSeat,
-  shortMove,
-  verdict,
-} from "./words.js";
+import { fetchScenes, legalMoves, startWords } from "./scenes.js";
+import { sitAndGo } from "./seating.js";
+import { download, playOn } from "./study.js";
+import { linker, transport } from "./transport.js";
+import { Tree, movesTo } from "./tree.js";
+import { analysisPath, analyst, legend, written } from "./values.js";
+import { count, happening, moveLimit, rivalSeat, verdict } from "./words.js";
 
-/** Browsers limit how often the address may change. */
-const LINK_DELAY_MS = 80;
+/** @param {Step} step */
+const queryOf = ({ stands, scene }) => (stands ? `?move=${scene.moves}` : `?step=${scene.step}`);
 
 /**
  * The step that the address names. If there is none it is the end, and a note says so.
@@ -37,7 +34,10 @@ function linkedStep({ steps, standing }) {
   const query = new URLSearchParams(location.search);
   const move = query.get("move");
   const step = query.get("step");
-  const named = move ? standing[Number(move)] : steps.find((it) => `${it.scene.step}` === step);
+  const line = query.get("line");
+  const named =
+    steps.findLast((it) => written(movesTo(it)) === line) ??
+    (move ? standing[Number(move)] : steps.find((it) => `${it.scene.step}` === step));
   const note = `The link names a move that this game does not have. It has ${count(standing.length - 1, "move")}, and this is the last.`;
   return { step: named ?? standing.at(-1), note: !named && (move || step) ? note : "" };
 }
@@ -69,7 +69,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
   const status = h("div", { role: "status" });
   const chart = h("div");
   const omission = quiet("");
-  const moves = h("div", { class: "moves", "data-repeats": true });
+  const key = quiet("");
   /** @type {Scene[]} */
   let scenes = [];
   let tree = new Tree(scenes, 0);
@@ -77,11 +77,10 @@ export function replay(page, { table, board, players, below, side, heading, swit
   let here;
   /** @type {Step[]} */
   let line = [];
-  /** @type {Map<Step, HTMLElement>} */
-  const entries = new Map();
   let isPlaying = false;
   let timer = 0;
-  let linking = 0;
+  let hasStepped = /[?&](move|step)=/.test(location.search);
+  const link = linker(signal);
 
   const seek = (/** @type {number} */ index) =>
     go(line[Math.max(0, Math.min(line.length - 1, index))]);
@@ -93,10 +92,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
   const controls = transport(
     {
       seek,
-      shift: (by) => {
-        if (by < 0 && explore?.back()) return;
-        seek((here?.scene.moves ?? 0) + by);
-      },
+      shift: (by) => seek((here?.scene.moves ?? 0) + by),
       toEdge: (index) => choose(tree.standing.at(index)),
       playOrPause: () => {
         if (here === line.at(-1)) choose(tree.standing[0], true);
@@ -107,34 +103,69 @@ export function replay(page, { table, board, players, below, side, heading, swit
     signal,
   );
   const isOthello = table.position?.kind === "othello";
-  const explore = isOthello ? explorer(page, table, { choose, showDetour }) : null;
+  const explore = isOthello ? explorer(page, tryMove) : null;
   const repeat = repetition(page, table);
-  const fromHere = tools(page, table);
-  const review = reviewer(page, table, {
-    seek: (moves) => choose(tree.standing[moves]),
-    redraw: () => go(here, isPlaying),
+  /** @type {MoveList<Step>} */
+  const moves = new MoveList("Taken back", (/** @type {Step} */ step) => choose(step));
+  const start = () => startWords(scenes[0]);
+  const standingMoves = () => movesTo(tree.standing.at(-1));
+  const listMoves = () => tree.steps[0] && moves.fill(tree.steps[0], review.gradeOf);
+  const engine = analyst(page, { arrive: () => {}, deepen: drawBoard, refuse: () => {} });
+  /** Puts the server's own replay at the step that is shown, for a command that is about that. */
+  const aim = () => {
+    engine.close();
+    void server.ask(`goto ${here?.scene.step}`);
+  };
+  const fromHere = playOn((seating) => {
+    aim();
+    return sitAndGo(page, `fork ${seating}`);
+  });
+  const hint = hinter(() => {
+    aim();
+    return server.ask("hint");
+  });
+  const review = reviewer(page, {
+    game: table.game,
+    words: () => `${table.game}`,
+    moves: () => (table.position?.result ? standingMoves() : []),
+    seat: table.seat,
+    botLevel: table.position?.bot ?? 5,
+    tryAgain: (seat) => sitAndGo(page, `fork ${table.game} mistake as ${seat}`),
+    seek: (number) => choose(tree.standing[number]),
+    whenMade: (worst, wasAskedFor) => {
+      listMoves();
+      if (worst !== null && (wasAskedFor || !hasStepped)) choose(tree.standing[worst]);
+      else go(here, isPlaying);
+    },
   });
 
-  /**
-   * A position that the explorer has reached, and the game never did.
-   * @param {string[]} rows
-   * @param {string} turn
-   * @param {string[]} detour
-   */
-  function showDetour(rows, turn, detour) {
-    if (!here) return;
-    clearTimeout(timer);
-    isPlaying = false;
-    controls.draw(here.scene.moves, line.length - 1, isPlaying);
-    board.draw(rows, { last: detour.at(-1) });
-    players.draw({ ...here.scene, board: rows, turn, clocks: undefined }, null);
-    const from = moveOrStart(here.scene.moves);
-    show(
-      status,
-      h("p", { class: "status" }, `Not in this game: ${detour.join(" ")}, after ${from}.`),
+  /** @param {string[]} further The moves to make there. With none, the line that is shown goes on. */
+  function analyse(...further) {
+    const path = movesTo(here);
+    const ownLine = further.length > 0 ? [...path, ...further] : movesTo(line.at(-1));
+    const at = path.length + further.length;
+    // Back then returns to this very move.
+    history.replaceState(null, "", here && queryOf(here));
+    page.go(
+      analysisPath({ start: start(), moves: ownLine, at, main: standingMoves(), game: table.game }),
     );
-    fromHere.follow(null);
-    review.follow(null);
+  }
+
+  /** @param {string} move One that the game did not have opens the analysis board. */
+  function tryMove(move) {
+    const known = here?.children.findLast((child) => child.move === move);
+    if (known) choose(known);
+    else analyse(move);
+  }
+
+  /** @param {Values} [values] */
+  function drawBoard(values) {
+    if (!here) return;
+    const { scene, stands } = here;
+    const advised = review.advisedAt(stands ? scene.moves : null);
+    board.draw(scene.board, { last: scene.last, legal: legalMoves(scene), advised, values });
+    show(key, values?.turn && legend(values));
+    explore?.setValues(values);
   }
 
   /**
@@ -144,8 +175,12 @@ export function replay(page, { table, board, players, below, side, heading, swit
   function draw(step, note) {
     const { scene } = step;
     const game = table.position ?? step.scene;
-    const advised = review.follow(step.stands ? scene.moves : null);
-    board.draw(scene.board, { last: scene.last, advised });
+    review.follow(step.stands ? scene.moves : null);
+    const tried = step.children.map((child) => child.move);
+    explore?.follow({ ...scene, turn: scene.mover, tried, isUsual: start() === "othello" });
+    drawBoard();
+    // Values would give the game away to whoever has not asked for its mistakes.
+    if (review.isMade()) engine.look(start(), movesTo(step));
     players.draw({ ...scene, players: game.players, identities: game.identities }, null);
     const ending = step === tree.standing.at(-1) && game.result && verdict(game, game.result);
     const heard = step.said
@@ -161,11 +196,11 @@ export function replay(page, { table, board, players, below, side, heading, swit
     );
     repeat.hidden = !ending;
     controls.draw(scene.moves, line.length - 1, isPlaying);
-    chart.replaceChildren(graph(line, scene.moves, seek));
-    for (const [own, entry] of entries) entry.ariaCurrent = own === step ? "step" : null;
-    moves.scrollTop = (entries.get(step)?.offsetTop ?? 0) - moves.clientHeight / 2;
-    explore?.follow(step);
-    fromHere.follow(scene);
+    const hasLeads = review.isMade() && isOthello;
+    chart.replaceChildren(...(hasLeads ? [] : [graph(line, scene.moves, seek)]));
+    moves.point(step);
+    fromHere.enable(scene.mover);
+    hint.follow(Boolean(scene.mover), Boolean(game.result || game.solo || game.bot));
   }
 
   /** @param {Step | undefined} step */
@@ -174,31 +209,16 @@ export function replay(page, { table, board, players, below, side, heading, swit
     // Going back along a branch keeps to it, so that going forward again does too.
     if (!line.includes(step)) line = Tree.lineThrough(step);
     const next = line[step.scene.moves + 1];
+    hasStepped ||= Boolean(here) && step !== tree.standing.at(-1);
     here = step;
     isPlaying = playsOn && Boolean(next);
     clearTimeout(timer);
     if (isPlaying && next)
       timer = window.setTimeout(() => go(next, true), next.pause / controls.speed());
-    const query = step.stands ? `?move=${step.scene.moves}` : `?step=${step.scene.step}`;
-    clearTimeout(linking);
-    const link = () => {
-      if (!signal.aborted) history.replaceState(null, "", query);
-    };
-    linking = window.setTimeout(link, LINK_DELAY_MS);
+    link(queryOf(step));
     draw(step, note);
   }
 
-  const entry = (/** @type {Step} */ step) => {
-    const element = h(
-      "button",
-      { type: "button", click: () => choose(step) },
-      h("small", {}, step.scene.moves),
-      " ",
-      shortMove(step.scene.last),
-    );
-    entries.set(step, element);
-    return element;
-  };
   const load = coalesced(async () => {
     const found = await fetchScenes(page, table.game, scenes);
     if (!found) return;
@@ -206,9 +226,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
     scenes = found.scenes;
     tree = new Tree(scenes, table.events.find((it) => it?.event === "started")?.at ?? 0);
     show(omission, found.hidesUndone && "This game is too long to show what was taken back.");
-    entries.clear();
-    const [start] = tree.steps;
-    if (start) moves.replaceChildren(...Tree.list(start, entry));
+    listMoves();
     if (here) {
       const same = tree.steps.find(({ scene }) => scene.cause.seq === here?.scene.cause.seq);
       go(same && !wasAtEnd ? same : tree.standing.at(-1), isPlaying);
@@ -233,18 +251,38 @@ export function replay(page, { table, board, players, below, side, heading, swit
   server.listen(({ event, game }) => {
     if (event === "hidden" && game === table.game) scenes = [];
   }, signal);
-  board.onMove = () => {};
+  board.onMove = tryMove;
 
   const isOver = table.position?.status === "finished" && !table.seat;
   const back = button("Back to the game", () => switchTo(live));
-  below.append(...controls.elements);
-  side.replaceChildren(
-    h("section", { class: "card" }, heading, status, !isOver && h("div", { class: "row" }, back)),
+  const save = (/** @type {string} */ format) => server.ask(`export ${table.game} ${format}`);
+  below.append(h("div", { class: "dock" }, review.remarks, controls.buttons), controls.slider);
+  const first = h(
+    "div",
+    { class: "stack" },
+    h(
+      "section",
+      { class: "card" },
+      heading,
+      status,
+      key,
+      !isOver && h("div", { class: "row" }, back),
+    ),
     repeat,
+    card("Moves", review.controls, review.chart, chart, moves.element, omission),
     review.element,
-    card(isOthello ? "Discs and moves" : "Spots and moves", chart, moves, omission),
-    ...(explore ? [explore.element] : []),
-    fromHere.element,
+  );
+  const tools = card(
+    "From here",
+    button("Analyse", () => analyse()),
+    fromHere.choices,
+    h("div", { class: "row" }, fromHere.start, hint.start),
+    hint.advice,
+    download(`fliplog-${table.game}`, table.position?.kind ?? "", save),
+    button("Copy a link to this move", () => copy(location.href)),
+  );
+  side.replaceChildren(
+    h("div", { class: "study" }, first, h("div", { class: "stack" }, explore?.element, tools)),
   );
   server.whenReady(load, signal);
 }

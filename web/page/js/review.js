@@ -1,29 +1,32 @@
-// The server's review of a finished game: the lead, what each move cost, and a second try.
+// The server's review of a game: the lead, what each move cost and why, and a second try.
 
-/** @import { Table } from "./table.js" */
-/** @import { Judgement, Page, Review } from "./types.js" */
+/** @import { Judgement, Message, Page, Review } from "./types.js" */
 import { button, card, h, quiet, show } from "./dom.js";
 import { leadGraph } from "./graph.js";
 import { complain } from "./refusals.js";
-import { sitAndGo } from "./seating.js";
+import { signed } from "./values.js";
 import { count, seatTitle, shortMove } from "./words.js";
 
 /** @param {Judgement} judgement */
-function verdict({ move, best, loss, exact, turning_point, given }) {
+const hasBetter = ({ move, best, given }) => move !== best && !given;
+
+/** @param {Judgement} judgement */
+function verdict({ move, best, loss, exact, turning_point, given, grade, reason }) {
   const played = shortMove(move);
   const better = shortMove(best);
   if (given) return `${played} was given, and is nobody’s move.`;
   if (move === best) return loss === undefined ? "" : `${played} was best.`;
   if (loss === undefined) return `${played} was a mistake. Better was ${better}.`;
-  const cost = `${exact ? "" : "about "}${count(loss, "disc")}`;
-  return `${played} cost ${cost}${turning_point ? ", and turned the game" : ""}. Best was ${better}.`;
+  const cost = `${played} cost ${exact ? "" : "about "}${count(loss, "disc")}`;
+  const turned = turning_point ? ", and turned the game" : "";
+  const told = [grade && `A ${grade}.`, `${cost}${turned}.`, reason, `Best was ${better}.`];
+  return told.filter(Boolean).join(" ");
 }
 
 /** @param {Judgement} judgement */
 function advice({ seat, best, lead, exact }) {
   if (lead === undefined) return `${seatTitle(seat)} has no better move than ${shortMove(best)}.`;
-  const margin = `${exact ? "" : "about "}${lead < 0 ? "−" : "+"}${Math.abs(lead)}`;
-  return `${seatTitle(seat)}’s best is ${best}, for ${margin}.`;
+  return `${seatTitle(seat)}’s best is ${best}, for ${exact ? "" : "about "}${signed(lead)}.`;
 }
 
 /**
@@ -41,82 +44,143 @@ function leads(judgements) {
 }
 
 /**
- * @param {Page} page
- * @param {Table} table
- * @param {{seek: (moves: number) => unknown, redraw: () => unknown}} replay
+ * What is reviewed, and the view that shows it.
+ * @typedef {object} Subject
+ * @property {number} game It is 0 for one that is not logged.
+ * @property {() => string} words Those after "review".
+ * @property {() => string[]} moves None while it cannot be reviewed.
+ * @property {string | null} seat The reader's.
+ * @property {number} botLevel The opponent in a second try.
+ * @property {(seat: string, mistake: number) => unknown} tryAgain
+ * @property {(moves: number) => unknown} seek
+ * @property {(worst: number | null, wasAskedFor: boolean) => unknown} whenMade
  */
-export function reviewer(page, table, { seek, redraw }) {
-  const { server, signal } = page;
+
+/**
+ * @param {Subject} subject
+ * @param {Review} review
+ * @param {string} seat
+ */
+function side({ seat: own, botLevel, tryAgain, seek }, { review, sides }, seat) {
+  const { loss, mistake = null } = sides[seat] ?? {};
+  const graded = (/** @type {string} */ grade) =>
+    count(review.filter((it) => it.seat === seat && it.grade === grade).length, grade);
+  const lost = loss === undefined ? "made" : `gave up ${count(loss, "disc")}, with`;
+  const whose = seat === own ? "My" : `${seatTitle(seat)}’s`;
+  return h(
+    "div",
+    { class: "side" },
+    h("p", {}, `${seatTitle(seat)} ${lost} ${graded("slip")} and ${graded("blunder")}.`),
+    mistake !== null &&
+      h(
+        "div",
+        { class: "row" },
+        button(`${whose} worst move`, () => seek(mistake), { class: "minor" }),
+        button(
+          `Try move ${mistake} again, against bot ${botLevel}`,
+          () => tryAgain(seat, mistake),
+          { class: "minor" },
+        ),
+      ),
+  );
+}
+
+/**
+ * @param {Page} page
+ * @param {Subject} subject
+ */
+export function reviewer({ server, signal }, subject) {
   const chart = h("div");
-  const remarks = h("div", { role: "status" });
+  const remarks = h("div", { role: "status", class: "remarks" });
   const sides = h("div");
   const progress = h("progress", { "aria-label": "Reviewing", hidden: true });
   /** @type {Review | null} */
   let made = null;
-  let isAsking = false;
+  /** @type {"" | "pressed" | "fetched"} Why it is waited for, if it is. */
+  let awaited = "";
 
-  /** @param {[string, Review["sides"][string]]} entry */
-  const side = ([seat, { loss, turning_points, mistake }]) =>
-    h(
-      "div",
-      { class: "side" },
-      h("p", {}, seatTitle(seat), loss !== undefined && ` gave up ${count(loss, "disc")}.`),
-      h(
-        "div",
-        { class: "moves" },
-        turning_points.length ? "Turning points: " : "No turning point.",
-        ...turning_points.map((moves) => button(`${moves}`, () => seek(moves))),
-      ),
-      mistake !== null &&
-        button(
-          `Try again from ${seat === table.seat ? "my" : `${seatTitle(seat)}’s`} mistake`,
-          () => sitAndGo(page, `fork ${table.game} mistake as ${seat}`),
-        ),
-    );
-  const ask = async () => {
-    isAsking = true;
-    const reply = await server.ask(`review ${table.game}`);
-    isAsking = false;
-    progress.hidden = true;
-    if (signal.aborted) return;
-    if (!reply.ok) return complain(reply);
-    made = /** @type {Review} */ (reply);
-    sides.replaceChildren(...Object.entries(made.sides).map(side));
-    redraw();
+  /** @param {typeof awaited} why */
+  const wait = (why) => {
+    awaited = why;
+    progress.hidden = why !== "pressed";
+    progress.removeAttribute("value");
+    start.disabled = Boolean(why);
   };
-  server.listen(({ notice, game, done, moves }) => {
-    if (notice !== "reviewing" || game !== table.game) return;
-    progress.hidden = false;
-    progress.max = moves;
-    progress.value = done;
-  }, signal);
-  const start = button("Find the mistakes", ask);
-  const element = card("Review", start, progress, chart, remarks, sides);
+  /** @param {typeof awaited} why */
+  const ask = async (why) => {
+    wait(why);
+    const reply = await server.ask(`review ${subject.words()} later`);
+    if (reply.ok || reply.error === "offline" || signal.aborted) return;
+    wait("");
+    if (why === "pressed") complain(reply);
+  };
+  /** The subject may have gone on since, or be another that has the same number. */
+  const isOfSubject = (/** @type {Review} */ { review }) => {
+    const moves = subject.moves();
+    return review.every(({ move }, index) => move === moves[index]);
+  };
+  /** @param {Review} review */
+  const take = (review) => {
+    const wasAskedFor = awaited === "pressed";
+    wait("");
+    made = review;
+    sides.replaceChildren(...Object.keys(review.sides).map((it) => side(subject, review, it)));
+    subject.whenMade(review.worst, wasAskedFor);
+  };
+  /** @param {Message} message */
+  const hear = (message) => {
+    const { notice, local, game } = message;
+    if (local === "ready") void ask(awaited);
+    if (notice === "stopped") wait("");
+    if (notice === "reviewing" && game === subject.game) {
+      progress.max = message.moves;
+      progress.value = message.done;
+    }
+    const review = /** @type {Review} */ (message);
+    if (notice === "reviewed" && game === subject.game && isOfSubject(review)) take(review);
+  };
+  server.listen((message) => awaited && hear(message), signal);
+  const start = button("Find the mistakes", () => void ask("pressed"));
+  const element = card("Review", sides);
 
-  /**
-   * Gives the best move there, if it is known.
-   * @param {number | null} moves Null for a position that the game did not come by in the end.
-   */
+  /** @param {number | null} moves */
+  const around = (moves) => ({
+    last: moves === null ? undefined : made?.review[moves - 1],
+    next: moves === null ? undefined : made?.review[moves],
+  });
+  /** @param {number | null} moves Null for a position that is not on the line that was reviewed. */
   const follow = (moves) => {
-    const { result, moves: standing, kind } = table.position ?? {};
-    if (!result) made = null;
-    element.hidden = !result || !standing;
-    start.hidden = Boolean(made);
-    sides.hidden = !made;
+    if (made && !isOfSubject(made)) made = null;
     const judgements = made?.review ?? [];
-    const last = moves === null ? undefined : judgements[moves - 1];
-    const next = moves === null ? undefined : judgements[moves];
+    start.hidden = subject.moves().length <= judgements.length;
+    element.hidden = !made;
+    const { last, next } = around(moves);
     const turns = judgements.flatMap((it, index) => (it.turning_point ? [index + 1] : []));
-    const hasGraph = made && kind === "othello";
-    if (hasGraph) chart.replaceChildren(leadGraph(leads(judgements), turns, moves, seek));
-    else chart.replaceChildren();
-    show(remarks, last && h("p", {}, verdict(last)), next && quiet(advice(next)));
-    return next?.best;
-  };
-  /** For one that the server has already. */
-  const fetch = () => {
-    if (!made && !isAsking) void ask();
+    const hasGraph = judgements[0]?.lead !== undefined;
+    chart.replaceChildren(
+      ...(hasGraph ? [leadGraph(leads(judgements), turns, moves, subject.seek)] : []),
+    );
+    const isAdvising = next && !(last && hasBetter(last));
+    show(remarks, last && h("p", {}, verdict(last)), isAdvising && quiet(advice(next)));
+    remarks.hidden = !made;
   };
   follow(null);
-  return { element, follow, fetch };
+  return {
+    element,
+    controls: h("div", { class: "stack" }, start, progress),
+    chart,
+    remarks,
+    follow,
+    isMade: () => Boolean(made),
+    gradeOf: (/** @type {number} */ number) => made?.review[number - 1]?.grade,
+    /** The move that the remarks name: one that was better than the last, or else the best next. */
+    advisedAt(/** @type {number | null} */ moves) {
+      const { last, next } = around(moves);
+      return (last && hasBetter(last) ? last : next)?.best;
+    },
+    /** For one that the server has already. */
+    fetch() {
+      if (!made && !awaited) void ask("fetched");
+    },
+  };
 }

@@ -25,3 +25,26 @@ export async function fetchScenes({ server, signal }, game, known) {
   }
   return { scenes, hidesUndone };
 }
+
+const USUAL_START = `${"-".repeat(27)}WB------BW${"-".repeat(27)} B`;
+
+/**
+ * The words after "analyse" that name a game's start.
+ * @param {Scene | undefined} first
+ */
+export function startWords(first) {
+  if (first?.kind === "spot") return `spot ${first.size}`;
+  const position = `${first?.board.join("")} ${first?.mover === "white" ? "W" : "B"}`;
+  return position === USUAL_START ? "othello" : `from ${position}`;
+}
+
+/**
+ * A scene of the Spot Game lists no moves, since it has one for every cell.
+ * @param {Scene} scene
+ */
+export function legalMoves({ legal, mover, board }) {
+  if (!mover) return [];
+  const ofRow = (/** @type {string} */ marks, /** @type {number} */ row) =>
+    [...marks].map((mark, column) => `${row + 1} ${column + 1} ${mark === "-" ? "+" : "-"}`);
+  return legal ?? board.flatMap(ofRow);
+}

@@ -236,6 +236,8 @@ export function search(page) {
   );
   const refuse = (/** @type {string} */ why) =>
     show(totals, h("p", { class: "problem", role: "alert" }, why));
+  /** @type {{pages?: number, scroll?: number} | null} How the reader left it, if they have come back. */
+  let left = history.state;
   const load = async () => {
     if (!valueOf(query, "player") && (valueOf(query, "vs") || valueOf(query, "as")))
       return refuse("Colour and Against are about one player's games. Fill in Player too.");
@@ -249,6 +251,7 @@ export function search(page) {
       if (!reply.ok) return;
       games.push(...reply.games);
       last = reply;
+      if (!signal.aborted) history.replaceState({ ...history.state, pages: last.page }, "");
       draw();
     };
     const draw = () =>
@@ -268,7 +271,13 @@ export function search(page) {
         ),
       );
     draw();
-    if (!isSearch || games.length === 0) return;
+    for (let page = 1; page < (left?.pages ?? 1) && last.more && !signal.aborted; page += 1)
+      await more();
+    if (isSearch && games.length > 0) await explore();
+    if (left?.scroll && !signal.aborted) scrollTo(0, left.scroll);
+    left = null;
+  };
+  const explore = async () => {
     // The four first moves are one, turned and mirrored.
     const found = await server.insist(`explore ${opening || "f5"} ${filterOf(query)}`, signal);
     if (found.ok && found.count > 0) show(moves, nextMoves(found, query, opening || "f5"));

@@ -1,11 +1,17 @@
 // Every move that was ever made in a game, as a tree whose branches are the lines that were undone.
 
 /** @import { GameEvent, Scene } from "./types.js" */
-import { h } from "./dom.js";
+
+/**
+ * What any tree of moves has at each position. The moves that stand are its main line.
+ * @template Self
+ * @typedef {{move: string, parent: Self | null, children: Self[], stands: boolean}} Node
+ */
 
 /**
  * @typedef {object} Step
  * @property {Scene} scene
+ * @property {string} move
  * @property {Step | null} parent
  * @property {Step[]} children From the oldest.
  * @property {boolean} stands
@@ -38,7 +44,15 @@ export class Tree {
       const spent = cause.event === "moved" ? cause.spent_ms : undefined;
       const pause = spent ?? (isTimed ? Math.max(0, cause.at - since) : 1000);
       /** @type {Step} */
-      const step = { scene, parent, children: [], stands: false, pause, said };
+      const step = {
+        scene,
+        move: scene.last ?? "",
+        parent,
+        children: [],
+        stands: false,
+        pause,
+        said,
+      };
       parent?.children.push(step);
       this.steps.push(step);
       this.standing.push(step);
@@ -46,38 +60,30 @@ export class Tree {
     for (const step of this.standing) step.stands = true;
   }
 
-  /** @param {Step} step */
-  static next(step) {
-    return step.stands ? step.children.find((child) => child.stands) : step.children.at(-1);
+  /**
+   * @template {Node<N>} N
+   * @param {N} node
+   */
+  static next(node) {
+    return node.stands ? node.children.find((child) => child.stands) : node.children.at(-1);
   }
 
   /**
-   * From the start to the end of the line that `step` is on.
-   * @param {Step} step
+   * From the start to the end of the line that `node` is on.
+   * @template {Node<N>} N
+   * @param {N} node
    */
-  static lineThrough(step) {
-    const line = [step];
-    for (let before = step.parent; before; before = before.parent) line.unshift(before);
-    for (let after = Tree.next(step); after; after = Tree.next(after)) line.push(after);
+  static lineThrough(node) {
+    const line = [node];
+    for (let before = node.parent; before; before = before.parent) line.unshift(before);
+    for (let after = Tree.next(node); after; after = Tree.next(after)) line.push(after);
     return line;
   }
-
-  /**
-   * Lists the moves after `from`, with each line that was undone set in beside what replaced it.
-   * @param {Step} from
-   * @param {(step: Step) => HTMLElement} entry
-   * @returns {HTMLElement[]}
-   */
-  static list(from, entry) {
-    const next = Tree.next(from);
-    const branch = (/** @type {Step} */ first) =>
-      h(
-        "div",
-        { class: "branch", role: "group", "aria-label": "Taken back" },
-        entry(first),
-        ...Tree.list(first, entry),
-      );
-    const branches = from.children.filter((child) => child !== next).map(branch);
-    return next ? [...branches, entry(next), ...Tree.list(next, entry)] : branches;
-  }
 }
+
+/**
+ * @template {Node<N>} N
+ * @param {N | null | undefined} node
+ * @returns {string[]}
+ */
+export const movesTo = (node) => (node?.parent ? [...movesTo(node.parent), node.move] : []);

@@ -4,6 +4,7 @@
 
 /**
  * @typedef {wire.AgendaItem} AgendaItem
+ * @typedef {wire.Analysis} Analysis
  * @typedef {wire.GameEvent} GameEvent
  * @typedef {wire.Judgement} Judgement
  * @typedef {wire.Lobby} LobbyLists
@@ -13,11 +14,12 @@
  * @typedef {wire.Review} Review
  * @typedef {wire.Scene} Scene
  * @typedef {wire.Standings} Tournament
+ * @typedef {wire.Values} Values
  */
 
 /**
  * A game in a list, or a position of one.
- * @typedef {Omit<wire.Summary, "source" | "created">} Summary
+ * @typedef {Omit<wire.Summary, "source" | "created"> & Partial<wire.Summary>} Summary
  */
 
 /**
