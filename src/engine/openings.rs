@@ -1,4 +1,4 @@
-//! Openings after which neither side is ahead. `examples/openings.rs` finds them.
+//! Openings after which neither side is ahead. The list is fixed, since logs and users name them by number.
 
 use crate::rules::{Move, Square};
 

@@ -5,6 +5,7 @@ pub mod clock;
 mod corrections;
 mod keyed_lock;
 mod metrics;
+mod priority;
 #[cfg(test)]
 pub mod simulated;
 mod supervisor;

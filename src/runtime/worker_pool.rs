@@ -6,11 +6,8 @@ use std::sync::{Arc, LazyLock};
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio_util::task::AbortOnDropHandle;
 
+use super::priority;
 use crate::protocol::Unavailable;
-
-/// As `nice` counts.
-const LOW_PRIORITY: i32 = 12;
-const LOWEST_PRIORITY: i32 = 19;
 
 static PROCESSORS: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
@@ -27,24 +24,18 @@ pub struct WorkerPool {
 impl WorkerPool {
     /// It has half of the processors, and `most_threads` at most.
     pub fn new(name: &'static str, most_threads: usize) -> WorkerPool {
-        WorkerPool::with_threads(name, (*PROCESSORS / 2).clamp(1, most_threads), LOW_PRIORITY)
+        WorkerPool::with_threads(name, (*PROCESSORS / 2).clamp(1, most_threads), priority::lower)
     }
 
     /// For jobs that take seconds. Each has a thread, and the system shares the idle time among them,
     /// so that a short one does not wait for a long one.
     pub fn side_by_side(name: &'static str, threads: usize) -> WorkerPool {
-        WorkerPool::with_threads(name, threads, LOWEST_PRIORITY)
+        WorkerPool::with_threads(name, threads, priority::only_when_idle)
     }
 
-    fn with_threads(name: &'static str, threads: usize, niceness: i32) -> WorkerPool {
+    fn with_threads(name: &'static str, threads: usize, set_priority: fn()) -> WorkerPool {
         let mut builder = Builder::new_current_thread();
-        builder.thread_name(name).max_blocking_threads(threads);
-        // Only Linux takes this to mean the thread and not the whole process.
-        if cfg!(target_os = "linux") {
-            builder.on_thread_start(move || {
-                let _ = rustix::process::nice(niceness);
-            });
-        }
+        builder.thread_name(name).max_blocking_threads(threads).on_thread_start(set_priority);
         WorkerPool { runtime: builder.build().ok(), threads, waiting: Arc::default() }
     }
 

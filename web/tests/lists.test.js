@@ -94,9 +94,9 @@ test(
     await see(page, `Move 5: Black played ${legal[0]}`);
     await click(page, "Back");
     await click(explore, legal[3]);
-    await see(page, `Not in this game: ${legal[3]}, after move 4`);
+    await see(page, `After 5. ${legal[3]}`);
     assert.deepEqual(await rowsOf(page), (await client.ok("board 5")).board);
-    assert.ok(await button(page, "Play on").isDisabled());
+    await see(page, "From game 2");
     await explore.getByRole("link", { name: "Game 5" }).click();
     await see(page, `Move 5: Black played ${legal[3]}`);
   },

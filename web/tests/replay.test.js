@@ -189,7 +189,7 @@ test(
     const page = await server.visit("/games/1", PHONE);
     await button(page, "Find the mistakes").dblclick();
     const { review, sides } = await player.ok("review");
-    await see(page, `Black gave up ${sides.black.loss} discs.`);
+    await see(page, `Black gave up ${sides.black.loss} discs, with`);
     const { move, best, loss } = review[sides.black.mistake - 1];
     await page.goto(`${server.url}/games/1?move=${sides.black.mistake}`);
     await see(page, `${move} cost ${loss} discs`);
@@ -199,7 +199,7 @@ test(
     assert.match(await page.locator(".advised").getAttribute("aria-label"), new RegExp(`^${best}`));
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 
-    await button(page, "Try again from Black’s mistake").dblclick();
+    await button(page, `Try move ${sides.black.mistake} again, against bot 5`).dblclick();
     await page.waitForURL("**/games/2");
     await see(page, "Your move");
     assert.equal((await player.ok("board 2")).moves, sides.black.mistake - 1);

@@ -70,6 +70,7 @@ test("no view overflows or breaks a rule of accessibility", { timeout: 600_000 }
     ["live", "/games/4", "offers a draw"],
     ["open", "/games/5", "Join this game"],
     ["replay", "/games/1?move=30", "This position is in"],
+    ["analysis", "/analysis?moves=f5f6e6&main=f5d6c3", "lead in discs"],
     ["repeat", "/games/3", "which lost"],
     ["tournament", "/tournaments/1", "Round 1"],
     ["player", "/players/ann", "Latest games"],

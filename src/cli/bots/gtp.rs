@@ -120,7 +120,7 @@ impl Player for GtpEngine {
         for &(seat, played) in &plies[self.plies.len()..] {
             match played {
                 Some(played) => {
-                    _ = self.command(&format!("play {} {played}", colour(seat)), deadline)?
+                    self.command(&format!("play {} {played}", colour(seat)), deadline)?;
                 }
                 // An engine that passes by itself refuses to be told.
                 None => _ = self.try_to(&format!("play {} pass", colour(seat)), deadline)?,

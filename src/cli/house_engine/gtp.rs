@@ -87,7 +87,7 @@ impl Gtp {
                     [Some(time(main)?).filter(|main| !has_no_limit && !main.is_zero()); 2];
             }
             ["time_left", colour, left, _] => {
-                self.clocks[seat(colour)?.index()] = Some(time(left)?)
+                self.clocks[seat(colour)?.index()] = Some(time(left)?);
             }
             [name, ..] if COMMANDS.contains(&name) => return Err(SYNTAX),
             _ => return Err("unknown command"),

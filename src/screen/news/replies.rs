@@ -233,7 +233,7 @@ pub(super) fn take_answer(
             model.requests.ask_for_user(line);
         }
         (Purpose::BoardForMove(_), Reply::Failed(failure)) => {
-            model.messages.add(Tone::Error, &failure.message)
+            model.messages.add(Tone::Error, &failure.message);
         }
         (Purpose::Board, Reply::AnalysisClosed) => close_analysis(model),
         (Purpose::Explorer, Reply::Explored(found)) => take_stats(model, &found.stats),

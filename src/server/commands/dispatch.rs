@@ -42,6 +42,7 @@ fn dispatch(client: &Client, Addressed { game, command }: Addressed) -> Handled<
 }
 
 /// A handler that is an `async fn` goes in `Step::in_turn`. The others give their first step at once.
+#[expect(clippy::too_many_lines, reason = "one match lets the compiler find a missing command")]
 fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handled<'_> {
     Ok(match command {
         Command::Act { action, seen } => play::act(client, game, action, seen)?,
