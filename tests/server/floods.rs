@@ -74,7 +74,7 @@ fn every_http_route_has_a_flood() {
 #[test]
 #[ignore = "takes long"]
 fn on_a_folder_every_flood_is_charged() {
-    check_floods(&Server::under(PRELUDE, &FLAGS));
+    check_floods(&Server::under(PRELUDE, &FLAGS), 2);
 }
 
 #[test]
@@ -83,10 +83,13 @@ fn on_postgres_every_flood_is_charged() {
     let mut server = Server::on_database(&new_database(), &FLAGS);
     server.prelude = PRELUDE.to_owned();
     server.crash_and_restart();
-    check_floods(&server);
+    // A command that needs the latest lists makes the projector ask the database. One such query serves
+    // all who wait, so it is charged to nobody, and it can cost twice what the command does.
+    check_floods(&server, 4);
 }
 
-fn check_floods(server: &Server) {
+/// The server may spend `slack` times the processor time that it charges.
+fn check_floods(server: &Server, slack: u64) {
     let mut bystanders = Pair::start(server);
     let data = LargeData::fill(server, SIZE);
     let mut faults = Vec::new();
@@ -94,7 +97,7 @@ fn check_floods(server: &Server) {
         let mut found = faults_in_one_round(server, flood);
         // Each flood has an address of its own, with a whole budget.
         let source = Ipv4Addr::new(127, 0, 1, last_byte);
-        found.extend(faults_in_charges(server, flood, source, &mut bystanders));
+        found.extend(faults_in_charges(server, flood, source, slack, &mut bystanders));
         faults.extend(found.iter().map(|fault| format!("{}: {fault}", flood.name)));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -141,6 +144,7 @@ fn faults_in_charges(
     server: &Server,
     flood: &Flood,
     source: Ipv4Addr,
+    slack: u64,
     bystanders: &mut Pair,
 ) -> Vec<String> {
     let usual_kb = server.resident_kb();
@@ -158,7 +162,7 @@ fn faults_in_charges(
     let mut faults = Vec::new();
     let spent = after.spent_microseconds - before.spent_microseconds;
     let charged = after.charged_microseconds - before.charged_microseconds;
-    if charged == 0 || spent > 2 * charged + UNCHARGED_MICROSECONDS {
+    if charged == 0 || spent > slack * charged + UNCHARGED_MICROSECONDS {
         faults.push(format!("{charged} of {spent} microseconds of work were charged"));
     }
     let logged = after.logged_bytes - before.logged_bytes;

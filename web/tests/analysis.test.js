@@ -95,7 +95,7 @@ test("a move in a replay opens the board, and Back returns to it", { timeout }, 
   await page.getByLabel("Opponent").selectOption("Nobody");
   await click(page, "Play on");
   await page.waitForURL("**/games/2");
-  assert.equal((await player.ok("export 2 transcript")).text, "f5f6\n");
+  assert.deepEqual((await player.ok("board 2")).board, (await player.ok("analyse f5f6")).board);
 });
 
 test("a wrong paste or link says why, and Spot marks its repeats", { timeout }, async (t) => {
