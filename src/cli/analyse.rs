@@ -40,7 +40,7 @@ impl Analyse {
         let game = self.game.find_game_or_position().await?;
         let all = count(game.line().moves().len(), "move");
         let line = game.line_after(self.moves).map_err(|_| anyhow!("the game has only {all}"))?;
-        let values = deepest(&line, self.seconds);
+        let values = deepest(&line, self.seconds, u8::MAX);
         if self.json {
             let mut notice = Vec::new();
             values_notice(&mut notice, &values);
@@ -59,7 +59,7 @@ impl Analyse {
 }
 
 /// The last values that are reached in that time.
-pub fn deepest(line: &Line, time: Duration) -> Values {
+pub fn deepest(line: &Line, time: Duration, enough_depth: u8) -> Values {
     let deadline = Instant::now() + time;
     let empties = match line.position() {
         Position::Othello(position) => position.empties(),
@@ -68,7 +68,7 @@ pub fn deepest(line: &Line, time: Duration) -> Values {
     // A larger table than the time can fill would only take time to clear.
     let team = Team::new(empties, empties.min(10 + time.as_millis().max(1).ilog2()));
     let mut values = analysis::at_sight(line);
-    while !values.is_final {
+    while !values.is_final && values.depth < enough_depth {
         let deeper = team.run(|table, is_done| {
             analysis::next_round(line, &values, table, &|| is_done() || Instant::now() > deadline)
         });

@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::failed_run::{Failed, Stop};
+use super::programs::as_program;
 use super::student::Student;
 use crate::formats::csv_text;
 use crate::formats::uva::Problem;
@@ -23,8 +24,7 @@ pub async fn write(
     writeln!(out, "{HEADER}")?;
     let games = problem.cases.len();
     for solution in solutions {
-        // A bare name would be looked for on the PATH, and one with a dash in front taken for a flag.
-        let command = [interpreter, &[Path::new(".").join(solution).into()]].concat();
+        let command = [interpreter, &[as_program(solution).into()]].concat();
         let ran = match solution.metadata() {
             Ok(_) => Student { command, time_limit }.run(problem).await,
             Err(error) => Err(error.into()),

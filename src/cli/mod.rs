@@ -29,6 +29,7 @@ mod losses;
 mod marks;
 mod matches;
 mod private_chat;
+mod programs;
 mod read_ahead;
 mod record_file;
 mod record_folder;

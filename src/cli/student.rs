@@ -65,7 +65,10 @@ impl Student {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let spawned = command.process_group(0).spawn();
-        let failed = || format!("cannot run {0} (one in this folder is ./{0})", program.display());
+        let failed = || match program.to_string_lossy() {
+            path if path.contains('/') => format!("cannot run {path}"),
+            name => format!("cannot run {name} (one in this folder is ./{name})"),
+        };
         let mut running = Running(spawned.with_context(failed)?);
         let mut stdin = running.0.stdin.take().context("it has no standard input")?;
         let mut stdout = running.0.stdout.take().context("it has no standard output")?;

@@ -10,6 +10,8 @@ const LEAST_ESTIMATED_TURN: u8 = 4;
 /// The losses in discs from which a move is a slip, and a blunder.
 const LEAST_SLIP: u8 = 4;
 const LEAST_BLUNDER: u8 = 10;
+/// A side that is further behind than this has little to learn from trying its move again.
+const HOPELESS_LEAD: i8 = -12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grade {
@@ -133,10 +135,13 @@ impl Review {
         self.moves_of(seat).filter(|(_, it)| it.is_turning_point()).map(|(number, _)| number)
     }
 
-    /// The number of that side's costliest turning point, or else of its costliest move.
+    /// The number of that side's costliest turning point, or else of its costliest slip or blunder while
+    /// it still had a chance, or else of its costliest move.
     pub fn mistake(&self, seat: Seat) -> Option<usize> {
         let costly = self.moves_of(seat).filter(|(_, it)| it.own_loss() > 0);
-        costly.max_by_key(|(_, it)| (it.is_turning_point(), it.loss)).map(|(number, _)| number)
+        let mattered = |it: &Judgement| it.grade().is_some() && it.lead >= HOPELESS_LEAD;
+        let worst = costly.max_by_key(|(_, it)| (it.is_turning_point(), mattered(it), it.loss));
+        worst.map(|(number, _)| number)
     }
 
     /// The move that is worth showing on the board after so many moves: the one that would have been better

@@ -22,6 +22,8 @@ pub struct AnalysisPosition {
     pub values: Arc<Values>,
     /// The reader's own game in play, whose moves need its number in front while the board is open.
     pub game_in_play: Option<GameId>,
+    /// One that has begun for the reader, who has yet to sit down.
+    pub game_to_resume: Option<GameId>,
 }
 
 impl AnalysisPosition {
@@ -39,6 +41,7 @@ impl AnalysisPosition {
             opening_name: opening_names::of_line(variations.here()),
             values,
             game_in_play,
+            game_to_resume: None,
         })
     }
 

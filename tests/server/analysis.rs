@@ -270,3 +270,46 @@ fn corpus_endgames_get_the_exact_score_of_every_move() {
     }
     assert!(checked > 100);
 }
+
+#[test]
+fn a_transcript_from_a_message_is_read_and_its_export_claims_no_day_or_players() {
+    let server = Server::start();
+    let mut client = server.client();
+    for pasted in ["\"f5d6c3\"", "f5d6\u{200b}c3", "ｆ５ｄ６ｃ３", "f5d6c3."] {
+        assert_eq!(client.ok(&format!("analyse {pasted}"))["line"], json!(["f5", "d6", "c3"]));
+    }
+    let record = client.ok("export pgn")["text"].to_string();
+    assert!(record.contains("????.??.??") && !record.contains("guest"), "{record}");
+}
+
+#[test]
+fn a_fork_of_the_board_keeps_its_moves_in_both_games() {
+    let server = Server::start();
+    let mut client = server.client();
+    client.play(&["analyse spot 3 1 1 + 2 2 +", "fork vs anyone"]);
+    assert_eq!(client.ok("board")["moves"], 2);
+    client.play(&["analyse f5d6c3", "fork", "undo"]);
+    assert_eq!(client.ok("export transcript")["text"], "f5d6\n");
+    let created = client.ok("log")["events"][0].clone();
+    assert_eq!((&created["parent"], &created["parent_moves"]), (&json!(null), &json!(3)));
+    client.ok("analyse f5");
+    assert_eq!(client.ask("fork vs anyone rated")["ok"], false);
+}
+
+#[test]
+fn help_that_was_asked_for_before_a_rated_game_stops_on_every_connection() {
+    let server = Server::start();
+    let (mut player, mut student) = (server.member("ann"), server.client());
+    student.ok(&format!("login ann {PASSWORD}"));
+    student.play(&["review spot 3 1 1 + 2 2 + 2 2 -", "replay 0"]);
+    assert_eq!(student.ok("next")["reviewed"], true);
+    let game = player.ok("new othello vs anyone rated")["game"].clone();
+    server.member("bob").ok(&format!("join {game}"));
+    student.refused("review 0", "not-allowed");
+    assert_ne!(student.ok("next")["reviewed"], true);
+
+    let mut guest = server.client();
+    guest.ok("analyse othello");
+    guest.ok(&format!("login ann {PASSWORD}"));
+    assert_eq!(guest.notice("stopped")["error"], "not-allowed");
+}

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import {
   PHONE,
   Server,
+  become,
   button,
   card,
   click,
@@ -55,8 +56,8 @@ for (const [name, screen] of Object.entries({ "a phone": PHONE, "a desktop": DES
       for (const part of together) assert.ok(await isInSight(part), `${part}`);
       assert.ok(!(await isTooWide(page)));
 
-      await click(page, "Back");
       await see(page, "after each move, exact.");
+      assert.match(await page.locator(".mistaken").getAttribute("aria-label"), new RegExp(move));
       assert.equal(Number((await valueOn(page, best)).replace("−", "-")), lead);
       await square(page, new RegExp(`^${best}`)).click();
       await page.getByRole("group", { name: "Variation" }).getByText(best).waitFor();
@@ -72,6 +73,8 @@ for (const [name, screen] of Object.entries({ "a phone": PHONE, "a desktop": DES
       await click(friend, "Back to the main line");
       await click(friend, "Forward");
       await see(friend, `After ${worst}. ${move}`);
+      await click(friend, `Show ${best}`);
+      await friend.locator(".advised").waitFor();
       assert.deepEqual((await client.ok("games")).games, []);
     },
   );
@@ -95,7 +98,7 @@ test("a move in a replay opens the board, and Back returns to it", { timeout }, 
   await page.getByLabel("Opponent").selectOption("Nobody");
   await click(page, "Play on");
   await page.waitForURL("**/games/2");
-  assert.deepEqual((await player.ok("board 2")).board, (await player.ok("analyse f5f6")).board);
+  assert.equal((await player.ok("export 2 transcript")).text, "f5f6\n");
 });
 
 test("a wrong paste or link says why, and Spot marks its repeats", { timeout }, async (t) => {
@@ -108,4 +111,31 @@ test("a wrong paste or link says why, and Spot marks its repeats", { timeout }, 
   await page.getByLabel("A transcript").fill("spot 3 1 1 + 1 3 +");
   await click(page, "Open");
   await see(page, /\d moves would repeat a pattern/);
+});
+
+test("variations outlast a reload, and a rated game stops the board", { timeout }, async (t) => {
+  const server = await Server.start(t);
+  const page = await server.visit("/analysis?moves=f5d6.");
+  for (const move of ["c3", "c4", "c5"]) {
+    await see(page, "After 2. d6");
+    await square(page, new RegExp(`^${move}`)).click();
+    await see(page, `After 3. ${move}`);
+    await page.keyboard.press("ArrowLeft");
+  }
+  await page.waitForURL(/moves=f5d6c5&at=2/);
+  await page.reload();
+  await button(page, "3 c4").waitFor();
+
+  await become(page, "ann");
+  await see(page, "After 2. d6");
+  await server.client("register bob open sesame", "new othello vs anyone rated");
+  const ann = await server.client("login ann open sesame", "join 1");
+  await click(page, "Forward");
+  await see(page, "Finish your rated game 1 first");
+  await page.waitForURL(/at=2/);
+  await page.reload();
+  await see(page, "Finish your rated game 1 first");
+  await ann.ok("resign");
+  await click(page, "Try again");
+  await see(page, "After 2. d6");
 });

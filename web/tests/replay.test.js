@@ -195,7 +195,7 @@ test(
     await see(page, `${move} cost ${loss} discs`);
     await page.getByRole("img", { name: "Black’s lead by move" }).waitFor();
     await page.keyboard.press("ArrowLeft");
-    await see(page, `Black’s best is ${best}`);
+    await see(page, `Move ${sides.black.mistake}: A`);
     assert.match(await page.locator(".advised").getAttribute("aria-label"), new RegExp(`^${best}`));
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 

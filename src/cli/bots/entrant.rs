@@ -11,7 +11,8 @@ use anyhow::Context;
 use super::gtp::GtpEngine;
 use super::nboard::NboardEngine;
 use super::player::{HouseBot, Player};
-use super::process::Launch;
+use super::process::{Launch, Process};
+use crate::cli::programs::as_program;
 use crate::engine::Level;
 
 enum Program {
@@ -88,15 +89,16 @@ fn program(
     }
     let launch = |line: &str| {
         let command = if Path::new(line).is_file() {
-            // A bare name would be looked for on the PATH only.
-            vec![Path::new(".").join(line).into()]
+            vec![as_program(Path::new(line)).into()]
         } else {
             line.split_whitespace().map(OsString::from).collect()
         };
-        Launch { command, is_interrupted: Some(Arc::clone(is_interrupted)) }
+        let launch = Launch { command, is_interrupted: Some(Arc::clone(is_interrupted)) };
+        // A program that cannot be run at all is named before any game is played.
+        Process::start(&launch).map(|_| launch)
     };
     Ok(match described.strip_prefix("nboard:") {
-        Some(line) => Program::Nboard { launch: launch(line), depth },
-        None => Program::Gtp { launch: launch(described), clock_warning: Arc::new(Once::new()) },
+        Some(line) => Program::Nboard { launch: launch(line)?, depth },
+        None => Program::Gtp { launch: launch(described)?, clock_warning: Arc::new(Once::new()) },
     })
 }

@@ -66,7 +66,8 @@ impl Nboard {
     }
 
     fn hint(&self, moves: usize, out: &mut dyn Write) -> io::Result<()> {
-        let values = deepest(&self.line, self.bot.time_for_move(None));
+        let values =
+            deepest(&self.line, self.bot.time_for_move(None), self.bot.strength.most_depth);
         let depth = if values.is_exact { "100%".to_owned() } else { values.depth.to_string() };
         if !self.must_pass() {
             for value in values.moves.iter().take(moves) {

@@ -9,6 +9,7 @@ pub enum Origin {
     Played,
     Piped,
     /// A fork begins with copies of its parent's first `moves`, and never reads the parent again.
+    /// So the parent may be `GameId::UNLOGGED`.
     Forked {
         parent: GameId,
         moves: u8,

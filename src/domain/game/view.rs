@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::event::MissedBy;
 use super::{
     Conditions, Game, GameId, Key, Millis, Name, Offer, Origin, Outcome, Player, Refusal, Seq,
-    Setup, Status, Variant,
+    Setup, Start, Status, Variant,
 };
 use crate::rules::{Ending, Kind, Line, Move, Position, Seat, Square, Squares, spot};
 
@@ -97,6 +97,10 @@ impl View {
     /// The creator's seat in a two-player game.
     pub fn host(&self) -> Option<Seat> {
         self.setup.seat
+    }
+
+    pub fn start(&self) -> Start {
+        self.setup.start
     }
 
     pub fn origin(&self) -> &Origin {

@@ -243,7 +243,9 @@ impl<'a> SetupJson<'a> {
         let kind = setup.start.kind();
         let line = setup.start.line();
         let (parent, parent_moves) = match setup.origin {
-            Origin::Forked { parent, moves } => (Some(parent), Some(moves)),
+            Origin::Forked { parent, moves } => {
+                ((parent != GameId::UNLOGGED).then_some(parent), Some(moves))
+            }
             _ => (None, None),
         };
         SetupJson {

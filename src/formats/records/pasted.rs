@@ -1,11 +1,14 @@
 //! One game that was pasted into a line of text, where its line breaks have become blanks.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_width::UnicodeWidthChar;
+
 use super::{Fault, FileFault, Found, RecordReader, transcript};
 use crate::domain::game::Event;
 
 /// The events of a transcript, or of the first game of a record in any text format.
 pub fn pasted(text: &str) -> Result<Vec<Event>, Fault> {
-    let as_transcript = transcript(text).replay(0);
+    let as_transcript = transcript(&plain(text)).replay(0);
     let is_record = text.starts_with(['(', '[', '{']);
     let read = match as_transcript {
         Ok(read) => read,
@@ -14,6 +17,12 @@ pub fn pasted(text: &str) -> Result<Vec<Event>, Fault> {
         Err(fault) => first_game(text).and_then(|found| found.replay(0)).or(Err(fault))?,
     };
     Ok(read.events)
+}
+
+/// Without what copying from a message adds: wide letters, unseen marks, and quotes or a full stop.
+fn plain(text: &str) -> String {
+    let seen: String = text.nfkc().filter(|mark| mark.width() != Some(0)).collect();
+    seen.trim_matches(['"', '\'', '`', '“', '”', '‘', '’', '.']).to_owned()
 }
 
 fn first_game(text: &str) -> Result<Found, Fault> {

@@ -1,7 +1,7 @@
 //! What the writers of GGF and PGN need to know of a game.
 
 use super::record::Ply;
-use crate::domain::game::{Date, Game, Manner, Name, Reason, Replay, Series, Verdict};
+use crate::domain::game::{Date, Game, GameId, Manner, Name, Reason, Replay, Series, Verdict};
 use crate::rules::{Seat, othello};
 
 /// An Othello game as a score sheet has it.
@@ -42,12 +42,16 @@ impl Sheet {
             }
             (None, _) => (None, "-".to_owned()),
         };
+        // Nobody played the line of an analysis board, and on no day.
+        let was_played = game.id() != GameId::UNLOGGED || provenance.is_some();
+        let name = |seat| view.name(seat).filter(|_| was_played).map_or("?", Name::as_str);
+        let first_day = || Date::of(game.log().first()?.at).filter(|_| was_played);
         Sheet {
             start,
-            names: Seat::BOTH.map(|seat| view.name(seat).map_or("?", Name::as_str).to_owned()),
+            names: Seat::BOTH.map(|seat| name(seat).to_owned()),
             event,
             round,
-            date: provenance.map_or_else(|| Date::of(game.log().first()?.at), |it| it.date),
+            date: provenance.map_or_else(first_day, |it| it.date),
             verdict: provenance.and_then(|it| it.result).or(own_verdict),
             ruling: ruling(game),
             is_played_out: game.line().ending().is_some(),

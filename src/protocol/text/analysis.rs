@@ -17,17 +17,19 @@ pub(super) fn position(shown: &AnalysisPosition, colour: bool) -> String {
         out += &format!("{tried}\n");
     }
     let to_main = if shown.branches_after.is_some() { " | goto main" } else { "" };
-    out +=
-        &format!("Type a move, or: back | next | goto N{to_main} | explore | review | fork | Q\n");
-    if let Some(game) = shown.game_in_play {
-        out += &format!("Nothing is played here. To move in your game, first type: game {game}\n");
+    let invitation = if shown.values.mover.is_some() { "Type a move, or" } else { "Type" };
+    out += &format!("{invitation}: back | next | goto N{to_main} | explore | review | fork | Q\n");
+    let to_resume = shown.game_to_resume.map(|game| format!("resume {game}"));
+    if let Some(way) = to_resume.or(shown.game_in_play.map(|game| format!("game {game}"))) {
+        out += &format!("Nothing is played here. To move in your game, first type: {way}\n");
     }
     out
 }
 
 /// A person at a terminal is shown only the last values, so that the board stays in sight.
 pub(super) fn deeper(DeeperValues { of, values }: &DeeperValues, colour: bool) -> String {
-    let is_news = values.moves != of.values.moves || values.is_exact;
+    let is_news =
+        values.moves != of.values.moves || (values.is_exact && of.view.kind() == Kind::Othello);
     if values.is_final && is_news { with_values(&of.view, values, colour) } else { String::new() }
 }
 
@@ -48,6 +50,9 @@ pub fn place(shown: &AnalysisPosition) -> String {
         Some((_, last)) => format!("After move {moves} of {}, {last}", shown.moves.len()),
         None => "The start".to_owned(),
     };
+    if let Some((seat, _)) = shown.view.last.filter(|&(seat, _)| shown.values.mover == Some(seat)) {
+        out += &format!(" and {}'s pass", seat.other().title(Kind::Othello));
+    }
     if let Some(shared) = shown.branches_after.filter(|&shared| shared < moves) {
         out += &format!(", in a variation from move {}", shared + 1);
     }

@@ -1,12 +1,15 @@
 //! The steps of a replay in words.
 
 use super::{board, review, sentences};
-use crate::domain::game::{EventKind, Origin, Scene, View};
+use crate::domain::game::{EventKind, GameId, Origin, Scene, View};
 use crate::protocol::Viewer;
 
 /// Where the game came from, if that is worth a line.
 pub fn origin(view: &View) -> String {
     match view.origin() {
+        Origin::Forked { parent: GameId::UNLOGGED, moves } => {
+            format!("Begun with {} given.\n", sentences::count((*moves).into(), "move"))
+        }
         Origin::Forked { parent, moves } => format!(
             "Forked from game {parent} after {}.\n",
             sentences::count((*moves).into(), "move")

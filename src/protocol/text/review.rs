@@ -89,7 +89,7 @@ pub fn reason(judgement: &Judgement) -> Option<String> {
             format!("It gives {other} {replies} moves, and {best} only {instead_of}.")
         }
         Flaw::LosesMoves { left, instead_of } => format!(
-            "It leaves {side} {}, and {best} leaves {instead_of}.",
+            "It leaves {side} {} in hand, and {best} leaves {instead_of}.",
             count(left.into(), "move")
         ),
     })

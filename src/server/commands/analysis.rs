@@ -118,6 +118,7 @@ async fn show(client: &Client, variations: Variations) -> Result<Reply, Failure>
     let values = Arc::new(analysis::at_sight(line));
     let mut session = client.session();
     let shown = AnalysisPosition::new(&variations, values, session.games.current_in_play());
+    let shown = shown.map(|it| AnalysisPosition { game_to_resume: session.games.expected, ..it });
     let shown = Arc::new(shown.ok_or(Unavailable::CannotReplay)?);
     let deepening = (!shown.values.is_final).then(|| deepen(client, line.clone(), &shown));
     if let Some(replaying) = &mut session.replay {
@@ -144,12 +145,19 @@ fn deepen(client: &Client, line: Line, shown: &Arc<AnalysisPosition>) -> Backgro
 }
 
 /// Whether these values are to be sent, since the board is still at their position and wants them.
-pub fn takes_values(client: &Client, deeper: &DeeperValues) -> bool {
-    let mut session = client.session();
-    let Some(board) = &mut session.analysis else { return false };
-    let is_wanted = board.deepening.is_some() && Arc::ptr_eq(&board.shown, &deeper.of);
-    if is_wanted && deeper.values.is_final {
+/// If they are no longer allowed, no more are worked out.
+pub fn takes_values(client: &Client, deeper: &DeeperValues) -> Result<bool, Failure> {
+    let is_wanted =
+        |board: &&AnalysisBoard| board.deepening.is_some() && Arc::ptr_eq(&board.shown, &deeper.of);
+    let line = match client.session().analysis.as_deref().filter(is_wanted) {
+        Some(board) => board.variations.here().clone(),
+        None => return Ok(false),
+    };
+    let allowed = job::check_may_be_sent(client, EngineUse::NextMove(&line));
+    if (deeper.values.is_final || allowed.is_err())
+        && let Some(board) = &mut client.session().analysis
+    {
         board.deepening = None;
     }
-    is_wanted
+    allowed.map(|()| true)
 }

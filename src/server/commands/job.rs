@@ -16,15 +16,26 @@ use crate::runtime::spawn;
 use crate::server::jobs::{EngineUse, rated_game_in_the_way};
 use crate::server::limits::{charged_to, payer};
 use crate::server::presence::{Mail, Mailbox, Push};
+use crate::server::projections::Overview;
 
 const REPORT_PERIOD: Duration = Duration::from_secs(1);
 
 /// Refuses a player in a rated game. It stands before all that tells of good moves, whether that is
 /// worked out now or looked up.
 pub async fn check_may_have_help(client: &Client, wanted: EngineUse<'_>) -> Result<(), Failure> {
-    let overview = client.services.overview.latest().await?;
+    check_in(&*client.services.overview.latest().await?, client, wanted)
+}
+
+/// The same check, for help that was asked for earlier and is about to be sent. A rated game may have
+/// begun meanwhile, on any of the person's connections.
+pub fn check_may_be_sent(client: &Client, help: EngineUse<'_>) -> Result<(), Failure> {
+    let overview = client.services.overview.published().ok_or(Unavailable::CannotRead)?;
+    check_in(&overview, client, help)
+}
+
+fn check_in(overview: &Overview, client: &Client, wanted: EngineUse<'_>) -> Result<(), Failure> {
     let seats: Vec<GameId> = client.session().games.open_seats().map(|(game, _)| game).collect();
-    match rated_game_in_the_way(&overview, &client.name(), &seats, wanted) {
+    match rated_game_in_the_way(overview, &client.name(), &seats, wanted) {
         Some(game) => {
             Err(Failure::not_allowed(format_args!("Finish your rated game {game} first.")))
         }
@@ -47,7 +58,7 @@ pub async fn run<T>(
     tokio::select! {
         biased;
         why = stopped => Err(why.unwrap_or_else(|_| Unavailable::Closing.into())),
-        done = work => done,
+        done = work => check_may_be_sent(client, wanted).and(done),
         never = keep_reporting(&client.mailbox, report) => never,
     }
 }
@@ -88,9 +99,14 @@ pub fn start(
 pub fn stop_for_game(client: &Client, game: GameId) {
     let why =
         format!("The engine is stopped, since the clocks of game {game} now run, or it is rated.");
+    stop_jobs(client, &why);
+}
+
+/// Stops the client's jobs, and tells it why.
+pub fn stop_jobs(client: &Client, why: &str) {
     let mut session = client.session();
     if session.awaits_engine() {
-        post(&client.mailbox, Notice::Stopped(Failure::not_allowed(&why)));
+        post(&client.mailbox, Notice::Stopped(Failure::not_allowed(why)));
     }
     session.stop_jobs(Failure::not_allowed(why));
 }

@@ -35,11 +35,11 @@ pub use agenda::changed as agenda_notice;
 pub use analysis::takes_values;
 pub use client::Client;
 pub use dispatch::handle;
-pub use job::stop_for_game;
+pub use job::{stop_for_game, stop_jobs};
 pub use reading::{filter_message, reader};
 pub use replay::play_on;
 pub use restraints::{check_is_let_in, look_for_ban};
-pub use review::add_to_replay;
+pub use review::take_review;
 pub use services::Services;
 pub use step::{Continuation, Handled, Step, Timing};
 

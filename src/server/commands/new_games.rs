@@ -6,13 +6,13 @@ use super::step::{Handled, Step};
 use super::{job, restraints, seats, whom};
 use crate::domain::game::{
     Conditions, Game, GameId, Key, Name, Opponent, Origin, Player, Refusal, Seek, Series, Setup,
-    Sides, Start, Tag, View, unlogged,
+    Sides, Start, Tag, View,
 };
 use crate::engine::openings;
 use crate::protocol::{
     ClubNotice, Code, Failure, Handle, OpeningChoice, Reply, Seating, Unavailable,
 };
-use crate::rules::{Move, Position, Seat};
+use crate::rules::{Move, Seat};
 use crate::runtime::{fresh_key, now, random_opening};
 use crate::server::club::Wanted;
 use crate::server::games::{Guard, Joining, Opening, Operation};
@@ -47,27 +47,8 @@ pub async fn fork<'a>(
     }
     let moves: Vec<Move> = moves.iter().map(|&(_, played)| played).collect();
     let start = parent.setup().start;
-    if parent.id() == GameId::UNLOGGED {
-        return open_at(client, start, moves, seating).await;
-    }
     let origin = Origin::Forked { parent: parent.id(), moves: moves.len() as u8 };
     open(client, start, seating, origin, moves).await
-}
-
-/// Opens a game at the end of moves that have no parent in the log. Othello is set up there. The Spot
-/// Game needs its earlier patterns, so it gets the moves.
-async fn open_at(client: &Client, start: Start, moves: Vec<Move>, seating: Seating) -> Handled<'_> {
-    if seating.conditions.is_rated {
-        return Err(Failure::not_allowed("A rated game begins at the usual start."));
-    }
-    let game = unlogged(start, &moves).ok_or(Unavailable::CannotReplay)?;
-    match game.line().position() {
-        Position::Othello(position) => {
-            let start = Start::Othello(position.unblocked());
-            open(client, start, seating, Origin::Played, Vec::new()).await
-        }
-        Position::Spot(_) => open(client, start, seating, Origin::Played, moves).await,
-    }
 }
 
 /// Opens a game on the terms that the client gave. `moves` are those of a fork or an opening.

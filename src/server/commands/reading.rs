@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::agenda;
 use super::client::Client;
+use super::{agenda, job};
 use crate::domain::game::{EventKind, Remark, Scene, Seq};
 use crate::domain::moderation::Room;
 use crate::domain::reader::{GameChat, Reader, has_words};
 use crate::domain::tournament::Tournament;
 use crate::protocol::{ClubReply, LobbyLists, Message, Notice, Reply, Update};
+use crate::server::jobs::EngineUse;
 
 /// Who the client is at this moment, so that a logout or a dismissal holds for the next line.
 pub fn reader(client: &Client) -> Reader {
@@ -122,6 +123,12 @@ fn filter_scene(client: &Client, scene: &mut Scene) {
     for (seq, event) in &mut scene.said {
         reader.filter_event(&chat, *seq, event);
     }
+    scene.review.take_if(|_| !may_see_review_in_replay(client));
+}
+
+fn may_see_review_in_replay(client: &Client) -> bool {
+    let line = client.session().replay.as_ref().map(|it| it.replay.game().line().clone());
+    line.is_some_and(|line| job::check_may_be_sent(client, EngineUse::WholeGame(&line)).is_ok())
 }
 
 fn filter_room(client: &Client, room: Room, remarks: &mut [(Seq, Remark)]) {

@@ -7,7 +7,7 @@ use super::step::Handled;
 use super::{in_view, job, new_games};
 use crate::domain::game::{Game, GameId, Opponent};
 use crate::engine::Progress;
-use crate::protocol::{Failure, Notice, Pasted, Reply, Reviewed, Seating};
+use crate::protocol::{Failure, Notice, Pasted, Reply, Reviewed, Seating, Unavailable};
 use crate::rules::Seat;
 use crate::server::jobs::EngineUse;
 use crate::server::limits::Spending;
@@ -87,8 +87,20 @@ pub async fn review_later(
     Ok(Reply::ReviewBegun(Box::new(view)))
 }
 
+/// Takes the end of a `review … later`, unless the client may no longer have it.
+pub fn take_review(client: &Client, reviewed: &Reviewed) -> Result<(), Failure> {
+    client.session().forget_ended_jobs();
+    let mut line = reviewed.view.start().line();
+    for judgement in &reviewed.review.judgements {
+        line.play(judgement.played).or(Err(Unavailable::CannotReplay))?;
+    }
+    job::check_may_be_sent(client, EngineUse::WholeGame(&line))?;
+    add_to_replay(client, reviewed);
+    Ok(())
+}
+
 /// Lets the connection's replay show the review, if it is of that game as it now stands.
-pub fn add_to_replay(client: &Client, Reviewed { view, review, .. }: &Reviewed) {
+fn add_to_replay(client: &Client, Reviewed { view, review, .. }: &Reviewed) {
     let Some(replaying) = &mut client.session().replay else { return };
     let game = replaying.replay.game();
     let judged = review.judgements.iter().map(|it| (it.seat, it.played));

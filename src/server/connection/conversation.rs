@@ -4,6 +4,7 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll;
+use std::time::Duration;
 
 use futures_util::future::OptionFuture;
 use tokio::time::Instant;
@@ -24,7 +25,7 @@ use crate::protocol::{
 use crate::runtime::{METRICS, now};
 use crate::server::commands::{
     Client, Services, agenda_notice, check_is_let_in, filter_message, handle, log_in, look_for_ban,
-    play_on,
+    play_on, stop_jobs,
 };
 use crate::server::limits::Permit;
 use crate::server::presence::{LoginsEnded, Mail, Push};
@@ -34,6 +35,9 @@ const FLUSH_BYTES: usize = 32 << 10;
 /// An idle connection keeps no larger buffer, and no room for more mail.
 const KEPT_BYTES: usize = 4 << 10;
 const KEPT_MAIL: usize = 32;
+/// How long the engine goes on after the input has ended. A pipe that waits for its values cannot be told
+/// from a client that has gone.
+const ENGINE_GRACE: Duration = Duration::from_secs(10);
 
 enum Phase {
     /// No line has come yet, so this may still be a UVa file.
@@ -42,8 +46,10 @@ enum Phase {
     },
     Talking,
 
-    /// The input has ended. A follower is still sent what is stored, and the engine may finish.
-    Finishing,
+    /// The input has ended. A follower is still sent what is stored, and the engine may go on until then.
+    Finishing {
+        engine_until: Instant,
+    },
     /// No more input is taken. When every reply is sent, so is this notice, and the connection closes.
     Closing(Option<Box<Notice>>),
 }
@@ -134,7 +140,7 @@ impl<'a, L: Link> Conversation<'a, L> {
 
     /// Whether the input has ended, and all that it asked for has been sent.
     fn has_finished(&self) -> bool {
-        if !matches!(self.phase, Phase::Finishing) || !self.pipeline.is_empty() {
+        if !matches!(self.phase, Phase::Finishing { .. }) || !self.pipeline.is_empty() {
             return false;
         }
         let session = self.client.session();
@@ -142,6 +148,11 @@ impl<'a, L: Link> Conversation<'a, L> {
         let awaits_engine =
             session.awaits_engine() && !session.games.has_unfinished() && !session.has_screen;
         session.feed.as_ref().is_none_or(|feed| feed.is_live) && !awaits_engine
+    }
+
+    fn end_of_grace(&self) -> Option<Instant> {
+        let Phase::Finishing { engine_until } = self.phase else { return None };
+        (self.pipeline.is_empty() && self.client.session().awaits_engine()).then_some(engine_until)
     }
 
     /// Waits for a handler, for mail, for input, for a playback's next step or for the feed.
@@ -156,12 +167,16 @@ impl<'a, L: Link> Conversation<'a, L> {
         let wants_feed = is_following && self.pipeline.is_empty();
         let next_step = next_step.filter(|_| !self.pipeline.is_amid_reply());
         let playback = next_step.map(|(due, _)| Box::pin(tokio::time::sleep_until(due)));
+        let grace = self.end_of_grace().map(|end| Box::pin(tokio::time::sleep_until(end)));
         tokio::select! {
                 biased;
                 () = poll_fn(|context| self.pipeline.poll_handlers(context)) => {}
                 () = self.client.mailbox.wait() => {}
                 received = self.link.receive(), if wants_input => received?,
                 Some(()) = OptionFuture::from(playback) => self.play_on(),
+                Some(()) = OptionFuture::from(grace) => {
+                    stop_jobs(self.client, "The engine is stopped, since the input has ended.");
+                }
                 sent = poll_fn(|context| pushes::poll_feed(self.client, context)), if wants_feed => {
                     self.link.lift_stall_limit();
                     self.printer.out.append(&mut sent?);
@@ -226,7 +241,7 @@ impl<'a, L: Link> Conversation<'a, L> {
                     continue;
                 }
                 Some(Input::End) => {
-                    self.phase = Phase::Finishing;
+                    self.phase = Phase::Finishing { engine_until: Instant::now() + ENGINE_GRACE };
                     break;
                 }
             };
@@ -347,7 +362,7 @@ impl<'a, L: Link> Conversation<'a, L> {
                     self.client.note_visit();
                     return self.close_with(Notice::Club(ClubNotice::Kicked { banned_until }));
                 }
-                (Notice::Left { .. }, Phase::Finishing | Phase::Closing(_)) => None,
+                (Notice::Left { .. }, Phase::Finishing { .. } | Phase::Closing(_)) => None,
                 _ => pushes::notice(self.client, notice),
             },
             Push::AgendaChanged => agenda_notice(self.client)

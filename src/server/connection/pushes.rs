@@ -8,7 +8,7 @@ use crate::domain::game::{Event, EventKind, GameId, Name, Seek};
 use crate::domain::tournament::Plan;
 use crate::protocol::{ClubNotice, Message, Notice, Style, Update};
 use crate::server::commands::{
-    Client, add_to_replay, become_new_guest, reader, stop_for_game, takes_values,
+    Client, become_new_guest, reader, stop_for_game, take_review, takes_values,
 };
 
 pub fn events(client: &Client, update: Arc<Update>, style: Style) -> Option<Message> {
@@ -49,6 +49,7 @@ fn stop_job_if_urgent(client: &Client, game: GameId, terms: Seek) {
 }
 
 pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
+    let stopped = |why| Some(Message::Notice(Arc::new(Notice::Stopped(why)), Vec::new()));
     let mut ways_back = Vec::new();
     match &*notice {
         &Notice::Replaced(game, _) => {
@@ -56,10 +57,15 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
                 ways_back.push((game, seat.key));
             }
         }
-        Notice::Values(deeper) if !takes_values(client, deeper) => return None,
+        Notice::Values(deeper) => match takes_values(client, deeper) {
+            Ok(true) => {}
+            Ok(false) => return None,
+            Err(why) => return stopped(why),
+        },
         Notice::Reviewed(reviewed) => {
-            client.session().forget_ended_jobs();
-            add_to_replay(client, reviewed);
+            if let Err(why) = take_review(client, reviewed) {
+                return stopped(why);
+            }
         }
         Notice::Stopped(_) => client.session().forget_ended_jobs(),
         Notice::Club(notice) if notice.sender().is_some_and(|it| client.has_muted(it)) => {

@@ -25,9 +25,13 @@ export function analysis(page) {
   const query = new URLSearchParams(location.search);
   const view = h("div", { class: "stack" }, quiet("Loading…"));
   let isOpen = false;
-  // The server reads the address's moves, and gives them back one by one.
+  // The server reads the address's moves, and gives them back one by one. A link may have taken in the
+  // end of its sentence.
   const read = (/** @type {string | null} */ moves) =>
-    server.insist(`analyse ${query.get("start") ?? "othello"} ${moves ?? ""}`, signal);
+    server.insist(
+      `analyse ${query.get("start") ?? "othello"} ${moves?.replace(/[.,)]$/, "") ?? ""}`,
+      signal,
+    );
   const open = coalesced(async () => {
     if (isOpen) return;
     const main = query.has("main") ? await read(query.get("main")) : null;
@@ -35,14 +39,17 @@ export function analysis(page) {
     if (signal.aborted || own.error === "offline") return;
     if (!own.ok || !own.line) {
       const why = h("p", { class: "problem", role: "alert" }, problemWith(own));
-      return view.replaceChildren(h("h1", {}, "Analysis"), why, pasteCard(page));
+      const again = own.error === "bad-argument" ? pasteCard(page) : button("Try again", open);
+      return view.replaceChildren(h("h1", {}, "Analysis"), why, again);
     }
     isOpen = true;
     const tree = new Variations(main?.line ?? own.line);
+    for (const moves of history.state?.lines ?? []) tree.add(moves);
     const at = Number(query.get("at") ?? own.line.length);
     const line = Tree.lineThrough(tree.add(own.line));
     const game = Number(query.get("game")) || undefined;
-    setStage(page, view, /** @type {Analysis} */ (own), { tree, line, at, game });
+    const isReviewed = query.has("review");
+    setStage(page, view, /** @type {Analysis} */ (own), { tree, line, at, game, isReviewed });
   });
   page.entitle("Analysis");
   server.whenReady(open, signal);
@@ -56,13 +63,23 @@ function withSeatsAsNames(position) {
   return { ...position, players: Object.fromEntries(seats.map((it) => [it, seatTitle(it)])) };
 }
 
+/**
+ * Whether whoever made the last move is to move again.
+ * @param {Analysis} position
+ */
+function followsPass({ kind, board, last, turn }) {
+  if (kind !== "othello" || !last) return false;
+  const disc = board[Number(last[1]) - 1]?.["abcdefgh".indexOf(last.charAt(0))];
+  return disc === (turn === "black" ? "B" : "W");
+}
+
 /** @param {Analysis} position */
 function caption(position) {
   const { moves, last, turn, result } = position;
   const before = last ? `After ${moves}. ${shortMove(last)}` : "The start";
   const now = result
     ? verdict(withSeatsAsNames(position), result)
-    : `${seatTitle(turn ?? "")} to move.`;
+    : `${followsPass(position) ? "The other side passes. " : ""}${seatTitle(turn ?? "")} to move.`;
   return `${before}. ${now}`;
 }
 
@@ -70,9 +87,9 @@ function caption(position) {
  * @param {Page} page
  * @param {HTMLElement} view
  * @param {Analysis} first
- * @param {{tree: Variations, line: Variation[], at: number, game: number | undefined}} linked
+ * @param {{tree: Variations, line: Variation[], at: number, game?: number, isReviewed: boolean}} linked
  */
-function setStage(page, view, first, { tree, line, at, game }) {
+function setStage(page, view, first, { tree, line, at, game, isReviewed }) {
   const { server, signal } = page;
   const { start, kind, size } = first;
   const board = new Board(kind, size);
@@ -83,22 +100,29 @@ function setStage(page, view, first, { tree, line, at, game }) {
   let here = tree.root;
   /** @type {Analysis | null} Null while the server has yet to give the position of `here`. */
   let position = null;
+  /** @type {[Variation, Analysis] | null} What the board shows. */
+  let drawn = null;
 
   const mainMoves = () => movesTo(Tree.lineThrough(tree.root).at(-1));
   const path = () => {
     const moves = movesTo(line.at(-1));
-    return analysisPath({ start, moves, at: movesTo(here).length, main: mainMoves(), game });
+    const source = { main: mainMoves(), game, isReviewed };
+    return analysisPath({ start, moves, at: movesTo(here).length, ...source });
   };
-  /** @param {Variation | undefined} variation */
-  function go(variation) {
-    if (!variation) return;
+  /** @param {Variation} variation */
+  function point(variation) {
     // Going back along a branch keeps to it, so that going forward again does too.
     if (!line.includes(variation)) line = Tree.lineThrough(variation);
     here = variation;
-    position = null;
     controls.draw(line.indexOf(here), line.length - 1, false);
     moves.point(here);
-    link(path());
+    link(path(), { lines: tree.lines() });
+  }
+  /** @param {Variation | undefined} variation */
+  function go(variation) {
+    if (!variation) return;
+    point(variation);
+    position = null;
     engine.look(start, movesTo(here));
   }
   /** @param {Variation | undefined} variation Its own line is then followed. */
@@ -118,14 +142,15 @@ function setStage(page, view, first, { tree, line, at, game }) {
   /** @param {Values} [values] */
   function drawBoard(values) {
     if (!position) return;
-    const advised = review.advisedAt(here.stands ? position.moves : null);
-    board.draw(position.board, { last: position.last, legal: position.legal, advised, values });
+    const { last, legal } = position;
+    board.draw(position.board, { last, legal, values, ...review.marks() });
     show(key, values && legend(values));
     explore?.setValues(values);
   }
   /** @param {Analysis} reached */
   function arrive(reached) {
     position = reached;
+    drawn = [here, reached];
     const { opening_name, turn, moves: number } = reached;
     players.draw(withSeatsAsNames(reached), null);
     show(
@@ -134,6 +159,7 @@ function setStage(page, view, first, { tree, line, at, game }) {
       opening_name && quiet(`Opening: ${opening_name}`),
     );
     toMain.hidden = line.every((it) => it.stands);
+    toPaste.hidden = tree.root.children.length > 0;
     review.follow(here.stands ? number : null);
     fromHere.enable(turn);
     const tried = here.children.map((child) => child.move);
@@ -146,8 +172,14 @@ function setStage(page, view, first, { tree, line, at, game }) {
     });
     drawBoard();
   }
-  const refuse = (/** @type {Message} */ refusal) =>
+  /** @param {Message} refusal */
+  function refuse(refusal) {
+    if (drawn) {
+      point(drawn[0]);
+      arrive(drawn[1]);
+    }
     show(status, h("p", { class: "problem" }, problemWith(refusal)));
+  }
 
   const engine = analyst(page, { arrive, deepen: drawBoard, refuse });
   /** @type {MoveList<Variation>} */
@@ -184,10 +216,12 @@ function setStage(page, view, first, { tree, line, at, game }) {
     botLevel: 5,
     tryAgain: (seat, mistake) => fork(mainMoves().slice(0, mistake - 1), `vs bot 5 as ${seat}`),
     seek: (number) => choose(Tree.lineThrough(tree.root)[number]),
-    whenMade: (worst) => {
+    whenMade: () => {
+      isReviewed = true;
       listMoves();
-      choose(worst === null ? here : Tree.lineThrough(tree.root)[worst]);
+      go(here);
     },
+    hasLookedAbout: () => true,
   });
   const fromHere = playOn((seating) => fork(movesTo(here), seating));
   const save = (/** @type {string} */ format) => askAt(movesTo(line.at(-1)), `export ${format}`);
@@ -200,7 +234,9 @@ function setStage(page, view, first, { tree, line, at, game }) {
     h("h1", {}, "Analysis"),
     h("p", { class: "quiet" }, source || "Nothing here is logged"),
   );
-  const dock = h("div", { class: "dock" }, review.remarks, controls.buttons);
+  const paste = pasteCard(page);
+  const toPaste = button("Paste a game…", () => paste.querySelector("textarea")?.focus());
+  const dock = h("div", { class: "dock" }, review.remarks, toPaste, controls.buttons);
   view.className = "game";
   view.replaceChildren(
     h(
@@ -220,7 +256,7 @@ function setStage(page, view, first, { tree, line, at, game }) {
         h("section", { class: "card" }, heading, status, key),
         card("Moves", review.controls, review.chart, moves.element, toMain),
         review.element,
-        pasteCard(page),
+        paste,
       ),
       h(
         "div",
@@ -238,4 +274,5 @@ function setStage(page, view, first, { tree, line, at, game }) {
   );
   listMoves();
   go(line[at] ?? line.at(-1));
+  if (isReviewed) review.fetch();
 }

@@ -202,12 +202,13 @@ export class Board {
 
   /**
    * @param {string[]} rows
-   * @param {{last?: string, legal?: string[], advised?: string, unsent?: string, values?: Values}} marks
+   * @param {{last?: string, legal?: string[], advised?: string, mistaken?: string, unsent?: string, values?: Values}} marks
    */
-  draw(rows, { last, legal = [], advised, unsent, values }) {
+  draw(rows, { last, legal = [], advised, mistaken, unsent, values }) {
     this.#moves = new Map(legal.map((move) => [this.#indexOf(move), move]));
     const valued = new Map(values?.moves.map((value) => [this.#indexOf(value.move), value]));
     const advisedIndex = advised && this.#indexOf(advised);
+    const mistakenIndex = mistaken && this.#indexOf(mistaken);
     const unsentIndex = unsent && this.#indexOf(unsent);
     const [lastRow, lastColumn] = last ? placeOf(last) : [-1, -1];
     for (const [index, cell] of this.#cells.entries()) {
@@ -218,6 +219,7 @@ export class Board {
       const isLast = row === lastRow && column === lastColumn;
       const isLegal = this.#moves.has(index);
       const isAdvised = index === advisedIndex;
+      const isMistaken = index === mistakenIndex;
       const isUnsent = index === unsentIndex;
       const value = valued.get(index);
       const lead = value && this.#kind === "othello" ? signed(value.lead) : "";
@@ -231,6 +233,7 @@ export class Board {
         isBest && "best",
         value?.repeats && `repeats move ${value.repeats}`,
         isAdvised && "recommended",
+        isMistaken && "the mistake",
         isUnsent && "being sent",
       ]
         .filter(Boolean)
@@ -242,6 +245,7 @@ export class Board {
       cell.classList.toggle("last", isLast);
       cell.classList.toggle("legal", isLegal);
       cell.classList.toggle("advised", isAdvised);
+      cell.classList.toggle("mistaken", isMistaken);
       cell.classList.toggle("unsent", isUnsent);
       cell.classList.toggle("best", isBest);
       cell.classList.toggle("repeats", Boolean(value?.repeats));

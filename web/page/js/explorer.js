@@ -102,7 +102,9 @@ export function explorer({ server, signal }, play) {
     const after = at.moves ? `, after move ${at.moves}` : "";
     show(
       findings,
-      quiet(`This position is in ${count(found.count, "game")}${after}.`),
+      quiet(
+        at.turn ? `This position is in ${count(found.count, "game")}${after}.` : "No move follows.",
+      ),
       rows.length > 0 &&
         grid(["Move", "Value", "Games", "Results", `${seatTitle(found.turn)}'s score`], rows, 0),
       gameList(found.games.slice(0, at.wanted), { query: at.isUsual ? `?move=${at.moves}` : "" }),

@@ -25,7 +25,8 @@ const FRESH_MS = 600000;
  * @property {HTMLElement} below Under the board.
  * @property {HTMLElement} side Beside it.
  * @property {HTMLElement} heading
- * @property {(mode: typeof live) => void} switchTo
+ * @property {(mode: typeof live, wantsReview?: boolean) => void} switchTo
+ * @property {boolean} wantsReview The reader has come to the replay for the game's mistakes.
  */
 
 /**
@@ -113,7 +114,7 @@ function setStage(page, table, first, view, waiting) {
 
   let current = new AbortController();
   /** @type {Stage["switchTo"]} */
-  const switchTo = (mode) => {
+  const switchTo = (mode, wantsReview = false) => {
     current.abort();
     current = new AbortController();
     below.replaceChildren();
@@ -122,7 +123,7 @@ function setStage(page, table, first, view, waiting) {
     if (side.contains(document.activeElement)) side.focus();
     mode(
       { ...page, signal: AbortSignal.any([page.signal, current.signal]) },
-      { table, board, players, below, side, heading, switchTo },
+      { table, board, players, below, side, heading, switchTo, wantsReview },
     );
   };
   const isFresh = Date.now() - (table.events.at(-1)?.at ?? 0) < FRESH_MS;

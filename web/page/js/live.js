@@ -55,7 +55,7 @@ export function live(page, { table, board, players, side, heading, switchTo }) {
     show(
       actions,
       ...choices(page, table, position, hint),
-      position.moves > 0 && button("Review", () => switchTo(replay)),
+      position.moves > 0 && button("Review", () => switchTo(replay, Boolean(position.result))),
     );
     show(offered, ...offer(table, position));
   };

@@ -64,7 +64,10 @@ function caption(table, { scene, parent, stands }) {
  * @param {Page} page
  * @param {Stage} stage
  */
-export function replay(page, { table, board, players, below, side, heading, switchTo }) {
+export function replay(
+  page,
+  { table, board, players, below, side, heading, switchTo, wantsReview },
+) {
   const { server, mutes, signal } = page;
   const status = h("div", { role: "status" });
   const chart = h("div");
@@ -132,11 +135,11 @@ export function replay(page, { table, board, players, below, side, heading, swit
     botLevel: table.position?.bot ?? 5,
     tryAgain: (seat) => sitAndGo(page, `fork ${table.game} mistake as ${seat}`),
     seek: (number) => choose(tree.standing[number]),
-    whenMade: (worst, wasAskedFor) => {
+    whenMade: () => {
       listMoves();
-      if (worst !== null && (wasAskedFor || !hasStepped)) choose(tree.standing[worst]);
-      else go(here, isPlaying);
+      go(here, isPlaying);
     },
+    hasLookedAbout: () => hasStepped,
   });
 
   /** @param {string[]} further The moves to make there. With none, the line that is shown goes on. */
@@ -146,9 +149,8 @@ export function replay(page, { table, board, players, below, side, heading, swit
     const at = path.length + further.length;
     // Back then returns to this very move.
     history.replaceState(null, "", here && queryOf(here));
-    page.go(
-      analysisPath({ start: start(), moves: ownLine, at, main: standingMoves(), game: table.game }),
-    );
+    const source = { main: standingMoves(), game: table.game, isReviewed: review.isMade() };
+    page.go(analysisPath({ start: start(), moves: ownLine, at, ...source }));
   }
 
   /** @param {string} move One that the game did not have opens the analysis board. */
@@ -161,9 +163,9 @@ export function replay(page, { table, board, players, below, side, heading, swit
   /** @param {Values} [values] */
   function drawBoard(values) {
     if (!here) return;
-    const { scene, stands } = here;
-    const advised = review.advisedAt(stands ? scene.moves : null);
-    board.draw(scene.board, { last: scene.last, legal: legalMoves(scene), advised, values });
+    const { scene } = here;
+    const marks = { last: scene.last, legal: legalMoves(scene), values, ...review.marks() };
+    board.draw(scene.board, marks);
     show(key, values?.turn && legend(values));
     explore?.setValues(values);
   }
@@ -234,7 +236,7 @@ export function replay(page, { table, board, players, below, side, heading, swit
       const { step, note } = linkedStep(tree);
       go(step, isPlaying, note);
     }
-    if (scenes.some((scene) => scene.reviewed)) review.fetch();
+    if (wantsReview || scenes.some((scene) => scene.reviewed)) review.fetch();
   });
 
   let seen = table.position?.seq;

@@ -4,7 +4,6 @@
 import { button, card, h, quiet, show } from "./dom.js";
 import { leadGraph } from "./graph.js";
 import { complain } from "./refusals.js";
-import { signed } from "./values.js";
 import { count, seatTitle, shortMove } from "./words.js";
 
 /** @param {Judgement} judgement */
@@ -21,12 +20,6 @@ function verdict({ move, best, loss, exact, turning_point, given, grade, reason 
   const turned = turning_point ? ", and turned the game" : "";
   const told = [grade && `A ${grade}.`, `${cost}${turned}.`, reason, `Best was ${better}.`];
   return told.filter(Boolean).join(" ");
-}
-
-/** @param {Judgement} judgement */
-function advice({ seat, best, lead, exact }) {
-  if (lead === undefined) return `${seatTitle(seat)} has no better move than ${shortMove(best)}.`;
-  return `${seatTitle(seat)}’s best is ${best}, for ${exact ? "" : "about "}${signed(lead)}.`;
 }
 
 /**
@@ -53,15 +46,17 @@ function leads(judgements) {
  * @property {number} botLevel The opponent in a second try.
  * @property {(seat: string, mistake: number) => unknown} tryAgain
  * @property {(moves: number) => unknown} seek
- * @property {(worst: number | null, wasAskedFor: boolean) => unknown} whenMade
+ * @property {() => unknown} whenMade
+ * @property {() => boolean} hasLookedAbout If so, a review that was not asked for moves nothing.
  */
 
 /**
  * @param {Subject} subject
  * @param {Review} review
  * @param {string} seat
+ * @param {(mistake: number) => unknown} teach
  */
-function side({ seat: own, botLevel, tryAgain, seek }, { review, sides }, seat) {
+function side({ seat: own, botLevel, tryAgain }, { review, sides }, seat, teach) {
   const { loss, mistake = null } = sides[seat] ?? {};
   const graded = (/** @type {string} */ grade) =>
     count(review.filter((it) => it.seat === seat && it.grade === grade).length, grade);
@@ -75,7 +70,7 @@ function side({ seat: own, botLevel, tryAgain, seek }, { review, sides }, seat) 
       h(
         "div",
         { class: "row" },
-        button(`${whose} worst move`, () => seek(mistake), { class: "minor" }),
+        button(`${whose} worst move`, () => teach(mistake), { class: "minor" }),
         button(
           `Try move ${mistake} again, against bot ${botLevel}`,
           () => tryAgain(seat, mistake),
@@ -98,13 +93,24 @@ export function reviewer({ server, signal }, subject) {
   let made = null;
   /** @type {"" | "pressed" | "fetched"} Why it is waited for, if it is. */
   let awaited = "";
+  /** @type {number | null} How many moves are on the board, if that is on the line that was reviewed. */
+  let shown = null;
+  /** @type {number | null} The mistake that is explained, on the board as it was before that move. */
+  let taught = null;
+
+  /** @param {number} mistake */
+  const teach = (mistake) => {
+    taught = mistake;
+    subject.seek(mistake - 1);
+  };
 
   /** @param {typeof awaited} why */
   const wait = (why) => {
     awaited = why;
-    progress.hidden = why !== "pressed";
+    progress.hidden = !why;
     progress.removeAttribute("value");
     start.disabled = Boolean(why);
+    drawRemarks();
   };
   /** @param {typeof awaited} why */
   const ask = async (why) => {
@@ -122,10 +128,14 @@ export function reviewer({ server, signal }, subject) {
   /** @param {Review} review */
   const take = (review) => {
     const wasAskedFor = awaited === "pressed";
-    wait("");
     made = review;
-    sides.replaceChildren(...Object.keys(review.sides).map((it) => side(subject, review, it)));
-    subject.whenMade(review.worst, wasAskedFor);
+    wait("");
+    const seats = Object.keys(review.sides);
+    if (seats.at(-1) === subject.seat) seats.reverse();
+    sides.replaceChildren(...seats.map((it) => side(subject, review, it, teach)));
+    const opensOnWorst = wasAskedFor || !subject.hasLookedAbout();
+    subject.whenMade();
+    if (review.worst !== null && opensOnWorst) teach(review.worst);
   };
   /** @param {Message} message */
   const hear = (message) => {
@@ -143,26 +153,34 @@ export function reviewer({ server, signal }, subject) {
   const start = button("Find the mistakes", () => void ask("pressed"));
   const element = card("Review", sides);
 
-  /** @param {number | null} moves */
-  const around = (moves) => ({
-    last: moves === null ? undefined : made?.review[moves - 1],
-    next: moves === null ? undefined : made?.review[moves],
-  });
+  const lesson = () => (taught === null ? undefined : made?.review[taught - 1]);
+  function drawRemarks() {
+    const mistake = lesson();
+    const number = shown ?? 0;
+    const last = made?.review[number - 1];
+    const offer = (/** @type {Judgement} */ { best }) =>
+      button(`Show ${shortMove(best)}`, () => teach(number), { class: "minor" });
+    if (awaited) show(remarks, quiet("Looking for the mistakes…"));
+    else if (mistake) show(remarks, h("p", {}, `Move ${taught}: ${verdict(mistake)}`));
+    else show(remarks, last && h("p", {}, `${verdict(last)} `, hasBetter(last) && offer(last)));
+    remarks.hidden = !made && !awaited;
+  }
   /** @param {number | null} moves Null for a position that is not on the line that was reviewed. */
   const follow = (moves) => {
     if (made && !isOfSubject(made)) made = null;
     const judgements = made?.review ?? [];
     start.hidden = subject.moves().length <= judgements.length;
     element.hidden = !made;
-    const { last, next } = around(moves);
+    // A step back over a mistake is taken to see what was better.
+    if (moves !== null && shown === moves + 1 && judgements[moves]?.grade) taught = shown;
+    if (moves === null || taught !== moves + 1) taught = null;
+    shown = moves;
     const turns = judgements.flatMap((it, index) => (it.turning_point ? [index + 1] : []));
     const hasGraph = judgements[0]?.lead !== undefined;
     chart.replaceChildren(
       ...(hasGraph ? [leadGraph(leads(judgements), turns, moves, subject.seek)] : []),
     );
-    const isAdvising = next && !(last && hasBetter(last));
-    show(remarks, last && h("p", {}, verdict(last)), isAdvising && quiet(advice(next)));
-    remarks.hidden = !made;
+    drawRemarks();
   };
   follow(null);
   return {
@@ -173,12 +191,9 @@ export function reviewer({ server, signal }, subject) {
     follow,
     isMade: () => Boolean(made),
     gradeOf: (/** @type {number} */ number) => made?.review[number - 1]?.grade,
-    /** The move that the remarks name: one that was better than the last, or else the best next. */
-    advisedAt(/** @type {number | null} */ moves) {
-      const { last, next } = around(moves);
-      return (last && hasBetter(last) ? last : next)?.best;
-    },
-    /** For one that the server has already. */
+    /** The two moves that the remarks compare, for the board to mark. */
+    marks: () => ({ advised: lesson()?.best, mistaken: lesson()?.move }),
+    /** Asks for it on the reader's behalf. */
     fetch() {
       if (!made && !awaited) void ask("fetched");
     },

@@ -12,9 +12,10 @@ const LINK_DELAY_MS = 80;
 export function linker(signal) {
   let timer = 0;
   signal.addEventListener("abort", () => clearTimeout(timer));
-  return (/** @type {string} */ path) => {
+  /** @type {(path: string, state?: object) => void} */
+  return (path, state) => {
     clearTimeout(timer);
-    timer = window.setTimeout(() => history.replaceState(null, "", path), LINK_DELAY_MS);
+    timer = window.setTimeout(() => history.replaceState(state, "", path), LINK_DELAY_MS);
   };
 }
 
@@ -58,7 +59,12 @@ export function transport({ shift, seek, toEdge, playOrPause, retime }, signal) 
     event.preventDefault();
     press();
   };
+  // A square that has the focus keeps the arrows for itself, which only the keyboard's users want.
+  const click = (/** @type {MouseEvent} */ { detail, target }) => {
+    if (detail > 0 && target instanceof HTMLElement && target.role === "gridcell") target.blur();
+  };
   document.addEventListener("keydown", keydown, { signal });
+  document.addEventListener("click", click, { signal });
   return {
     buttons: h(
       "div",

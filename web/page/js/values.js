@@ -12,16 +12,22 @@ export const written = (moves) => moves.join(moves[0]?.includes(" ") ? " " : "")
 
 /**
  * The address of the analysis board at one point of a line.
- * @param {{start: string, moves: string[], at?: number, main?: string[], game?: number}} place
- *   `main` is the line that this one is a variation of, and `game` where that comes from.
+ * @param {object} place
+ * @param {string} place.start
+ * @param {string[]} place.moves
+ * @param {number} [place.at]
+ * @param {string[]} [place.main] The line that this one is a variation of.
+ * @param {number} [place.game] Where the main line comes from.
+ * @param {boolean} [place.isReviewed]
  */
-export function analysisPath({ start, moves, at = moves.length, main = moves, game }) {
+export function analysisPath({ start, moves, at = moves.length, main = moves, game, isReviewed }) {
   const fields = {
     start: start === "othello" ? "" : start,
     moves: written(moves),
     at: at === moves.length ? "" : `${at}`,
     main: written(main) === written(moves) ? "" : written(main),
     game: game ? `${game}` : "",
+    review: isReviewed ? "yes" : "",
   };
   const query = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
   return query.size > 0 ? `/analysis?${query}` : "/analysis";

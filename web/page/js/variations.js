@@ -34,4 +34,15 @@ export class Variations {
     }
     return here;
   }
+
+  /**
+   * The moves to each end of the tree, from which `add` makes it again.
+   * @returns {string[][]}
+   */
+  lines(from = this.root) {
+    return from.children.flatMap((child) => {
+      const rests = child.children.length > 0 ? this.lines(child) : [[]];
+      return rests.map((rest) => [child.move, ...rest]);
+    });
+  }
 }
