@@ -115,8 +115,7 @@ fn a_move_in_a_replay_opens_it_unless_it_can_be_for_a_game_of_ones_own() {
     assert_has(&student.ok("f6"), json!({"line": ["f5", "f6"], "game": 0}));
     assert_eq!(student.ok("goto main")["ahead"], json!(["d6", "c3", "d3", "c4"]));
     student.play(&["f4", "fork vs bot 1"]);
-    let created = &student.log(2)[0];
-    assert_eq!(created["board"], student.ok("analyse f5f4")["board"]);
+    assert_eq!(student.ok("board 2 2")["board"], student.ok("analyse f5f4")["board"]);
     assert_eq!(student.ok("replay 1")["step"], 0);
     assert_eq!(student.ok("next")["step"], 1);
 }
@@ -312,4 +311,15 @@ fn help_that_was_asked_for_before_a_rated_game_stops_on_every_connection() {
     guest.ok("analyse othello");
     guest.ok(&format!("login ann {PASSWORD}"));
     assert_eq!(guest.notice("stopped")["error"], "not-allowed");
+}
+
+#[test]
+#[ignore = "takes long"]
+fn a_hard_analysis_is_given_up_when_its_client_may_have_gone() {
+    let server = Server::start();
+    let mut client = server.client();
+    client.ok("analyse from --W-W----BWBWWB--BBWBBB--BWBBWW-WBBWWBW--WBWWBW--WBWBWW---B-B-W- B");
+    client.socket().shutdown(std::net::Shutdown::Write).unwrap();
+    assert!(client.notice("stopped")["message"].to_string().contains("input has ended"));
+    assert_eq!(client.line(), None);
 }
