@@ -20,6 +20,8 @@ export type Announcement = { at: number, text: string, };
 
 export type BySeat<T> = Record<string, T>;
 
+export type Career = { wins: number, draws: number, losses: number, beaten: Array<number>, next_level: number, history: Array<PastRating>, };
+
 export type Choice = { move: string, same: Array<string>, opening_name?: string, score: number | null, count: number, wins: BySeat<number>, draws: number, };
 
 export type Clock = { initial_ms: number, increment_ms: number, per_move?: boolean, };
@@ -58,6 +60,20 @@ export type ClubReply = Record<symbol, never>
 
 export type Code = "unknown-command" | "bad-argument" | "line-too-long" | "no-game" | "unknown-game" | "bad-key" | "game-full" | "not-seated" | "not-started" | "not-your-turn" | "illegal-move" | "game-over" | "stale" | "nothing-to-undo" | "no-offer" | "offer-open" | "rate-limited" | "unavailable" | "too-many-events" | "too-many-games" | "not-invited" | "not-abandoned" | "not-logged-in" | "bad-login" | "name-taken" | "banned" | "not-allowed" | "not-online" | "unknown-player" | "unknown-tournament";
 
+export type Diagram = { caption: string, board: Array<string>, 
+/**
+ * The legal moves, in Othello.
+ */
+legal: Array<string>, last: string | null, };
+
+export type DiscsLost = { games: number, opening: number, middle: number, end: number, };
+
+export type Exercise = { lesson?: number, puzzle?: number, level?: number, from?: PuzzleSource, title: string, task: string, seat: string, line: Array<string>, legal: Array<string>, right?: boolean, solved: boolean, remark?: string, steps?: Array<Position>, move?: string, next: string, kind: string, size: number, solo: boolean, board: Array<string>, moves: number, turn: string | null, status: string, offer: Offer | null, result: Result | null, clocks?: BySeat<number>, awaited?: string, moves_left?: number, last?: string, flips?: Array<string>, repeated?: Array<string>, 
+/**
+ * Those of the guests, in a two-player game that has started.
+ */
+tags?: BySeat<string | null>, game: GameId, seq: number, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
+
 export type Exploration = { games: Array<Summary>, by_colour?: BySeat<PositionStats>, board: Array<string>, turn: string, score: number | null, next: Array<Choice>, count: number, wins: BySeat<number>, draws: number, page: number, more: boolean, };
 
 export type ExportedPage = { games: Array<GameId>, text: string, left_out: Array<LeftOut>, page: number, more: boolean, };
@@ -86,11 +102,15 @@ export type GameEvent = { "event": "created", game: GameId, seq: number, at: num
 
 export type GameId = number;
 
-export type Games = { games: Array<Summary>, totals?: Totals, page: number, more: boolean, };
+export type Games = { games: Array<ListedGame>, totals?: Totals, page: number, more: boolean, };
 
 export type Judgement = { move: string, seat: string, best: string, lead?: number, loss?: number, exact: boolean, given?: boolean, turning_point?: boolean, grade?: string, reason?: string, };
 
 export type LeftOut = { game: GameId, reason: string, };
+
+export type Lesson = { kind: string, lesson: number, title: string, done: boolean, };
+
+export type ListedGame = { seat?: string, turn?: string, deadline?: number, game: GameId, kind: string, size: number, solo: boolean, source: string, created: number, status: string, result: Result | null, event_name?: string, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
 
 export type Lobby = { open: Array<Summary>, live: Array<Summary>, tournaments: Array<Tournament>, people: Array<Visitor>, };
 
@@ -122,6 +142,8 @@ export type Offer = { seat: string, offer: string, to?: number, };
 
 export type Pairing = { game: GameId, players: BySeat<string>, points: BySeat<number> | null, discs: BySeat<number> | null, corrected: boolean, goes_on?: boolean, };
 
+export type PastRating = { at: number, rating: number, };
+
 export type Person = { tag?: string, name: string, identity: string, };
 
 export type PlayerTotals = { count: number, wins: number, draws: number, losses: number, name: string, identity: string, };
@@ -134,9 +156,15 @@ tags?: BySeat<string | null>, game: GameId, seq: number, players: BySeat<string 
 
 export type PositionStats = { board: Array<string>, turn: string, score: number | null, next: Array<Choice>, count: number, wins: BySeat<number>, draws: number, };
 
-export type Profile = { name: string, since: number, online: boolean, banned: boolean, closed?: boolean, moderator?: boolean, ratings: { [key in string]: Rating }, games: Array<Summary>, };
+export type Profile = { name: string, since: number, online: boolean, banned: boolean, closed?: boolean, moderator?: boolean, ratings: { [key in string]: Rating }, careers: { [key in string]: Career }, games: Array<Summary>, };
+
+export type Progress = { lessons: Array<Lesson>, puzzles: Puzzles, careers: { [key in string]: Career }, discs_lost: DiscsLost | null, unreviewed: Array<GameId>, };
 
 export type Provenance = { event: string | null, date: string | null, result: Verdict | null, };
+
+export type PuzzleSource = { game: GameId, move: number, };
+
+export type Puzzles = { solved: number, missed: number, level: number, daily_tried: boolean, };
 
 export type Ranked = { name: string, rating: number, deviation: number, provisional: boolean, wins: number, draws: number, losses: number, };
 
@@ -156,7 +184,7 @@ export type Reply = Record<symbol, never> | About
   | { events: Array<GameEvent>, game: GameId, seq: number, } | Games | Scene
   | { scenes: Array<Scene>, more: boolean, }
   | { text: string, game: GameId, seq: number, } | ExportedPage
-  | { text: string, } | Exploration | Analysis | Review
+  | { text: string, } | Exploration | Analysis | Rules | Exercise | Progress | Review
   | { name: string, }
   | { help: string, } | ClubReply;
 
@@ -174,6 +202,8 @@ export type Round = { games: Array<Pairing>, byes: Array<string>, };
 
 export type Row = { place: number, name: string, points: number, discs: number, buchholz: number, games: number, left: boolean, brightwell?: number, };
 
+export type Rules = { kind: string, rules: Array<string>, diagrams: Array<Diagram>, };
+
 export type Scene = { step: number, steps: number, cause: GameEvent, said?: Array<GameEvent>, mover: string | null, 
 /**
  * The mover's moves, in Othello.
@@ -188,7 +218,7 @@ export type SshKey = { fingerprint: string, algorithm: string, comment: string, 
 
 export type Stage = "open" | "playing" | "finished" | "cancelled";
 
-export type Standings = { standings: Array<Row>, pairings: Array<Round>, announcements?: Array<Announcement>, tournament: number, status: Stage, format: Format, organiser: string, kind: string, size: number, entrants: number, round: number, rounds: number | null, name?: string, starts?: number, invited?: Array<string>, ties: TieBreak, held?: boolean, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
+export type Standings = { standings: Array<Row>, pairings: Array<Round>, announcements?: Array<Announcement>, break_ends?: number, tournament: number, status: Stage, format: Format, organiser: string, kind: string, size: number, entrants: number, round: number, rounds: number | null, name?: string, starts?: number, invited?: Array<string>, ties: TieBreak, held?: boolean, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
 
 export type Summary = { game: GameId, kind: string, size: number, solo: boolean, source: string, created: number, status: string, result: Result | null, event_name?: string, players: BySeat<string | null>, identities: BySeat<string | null>, private?: boolean, private_chat?: boolean, opponent?: string, bot?: number, rematch_of?: GameId, tournament?: number, round?: number, clock?: Clock, days?: number, rated?: boolean, opening?: boolean, };
 

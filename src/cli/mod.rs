@@ -30,6 +30,7 @@ mod marks;
 mod matches;
 mod private_chat;
 mod programs;
+mod puzzles;
 mod read_ahead;
 mod record_file;
 mod record_folder;
@@ -73,6 +74,7 @@ enum Command {
     #[command(alias = "analyze")]
     Analyse(analyse::Analyse),
     Solve(solve::Solve),
+    Puzzles(puzzles::Puzzles),
     Log(log::Log),
     Explore(explore::Explore),
     Import(import::Import),
@@ -167,6 +169,7 @@ fn run(command: Command) -> anyhow::Result<()> {
             Command::Review(review) => review.run(out).await,
             Command::Analyse(analyse) => analyse.run(out).await,
             Command::Solve(solve) => solve.run(out),
+            Command::Puzzles(puzzles) => puzzles.run(out),
             Command::Engine(engine) => engine.run(out),
             Command::Log(log) => log.run(out).await,
             Command::Explore(explore) => explore.run(out).await,

@@ -112,11 +112,13 @@ impl Serve {
         )
         .await?;
         let (stop, connections) = (CancellationToken::new(), TaskTracker::new());
+        let ssh = listeners.iter().find(|(label, _)| *label == "ssh");
         let shared = Arc::new(Shared {
             services: Arc::clone(&services),
             stall_limit: self.limits.stall_limit(),
             is_behind_proxy: self.proxy_protocol,
             telnet_port: listeners[0].1.address()?.port(),
+            ssh_port: ssh.map(|(_, it)| it.address()).transpose()?.map(|it| it.port()),
             stop: stop.clone(),
             connections: connections.clone(),
         });

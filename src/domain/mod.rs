@@ -5,6 +5,8 @@ pub mod game;
 
 pub mod account;
 
+pub mod learner;
+
 pub mod people;
 
 pub mod tournament;

@@ -1,5 +1,5 @@
-//! What each person keeps, guest or account: whom they have muted, and which results they have seen.
-//! One stream holds these events for everybody.
+//! What each person keeps, guest or account: whom they have muted, which results they have seen, and
+//! their lessons and puzzles. One stream holds these events for everybody.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::game::{GameId, Millis, Name, Person, Seq};
+use crate::domain::learner::{Learner, Practice};
 
 const MOST_MUTED: usize = 200;
 
@@ -35,6 +36,7 @@ pub enum PersonChange {
     ResultsSeen {
         games: Vec<GameId>,
     },
+    Practised(Practice),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,9 +51,15 @@ pub struct People {
     pub seq: Seq,
     /// The mutes of each person who has any.
     pub mutes: imbl::OrdMap<Person, Arc<Mutes>>,
+    learners: imbl::OrdMap<Person, Arc<Learner>>,
 }
 
 impl People {
+    /// None for somebody who has done no lesson and opened no puzzle.
+    pub fn learner(&self, person: Person) -> Option<&Arc<Learner>> {
+        self.learners.get(&person)
+    }
+
     pub fn mutes_of(&self, listener: &Name) -> Option<&Mutes> {
         self.mutes.get(&listener.person()?).map(Arc::as_ref)
     }
@@ -75,6 +83,9 @@ impl People {
             },
             PersonChange::Unmuted { name } => Ok(mutes.contains_key(name)),
             PersonChange::ResultsSeen { games } => Ok(!games.is_empty()),
+            &PersonChange::Practised(practice) => {
+                Ok(self.learner(person).cloned().unwrap_or_default().is_news(practice))
+            }
         }
     }
 
@@ -89,6 +100,9 @@ impl People {
                 if mutes.is_empty() {
                     self.mutes.remove(&person);
                 }
+            }
+            &PersonChange::Practised(practice) => {
+                Arc::make_mut(self.learners.entry(person).or_default()).evolve(practice);
             }
             // The agenda folds these.
             PersonChange::ResultsSeen { .. } => {}

@@ -3,6 +3,7 @@
 
 mod advice;
 pub mod analysis;
+pub mod learning;
 mod level;
 pub mod opening_names;
 pub mod openings;

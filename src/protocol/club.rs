@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Page;
 use super::agenda::{Agenda, LobbyLists};
 use super::visitor::Visitor;
+use super::{Career, Page};
 use crate::domain::account::{Rating, SshKey};
 use crate::domain::game::{Chat, GameId, Key, Millis, Name, Remark, Seek, Seq, Variant, View};
 use crate::domain::moderation::ModerationEvent;
@@ -49,7 +49,7 @@ pub enum ClubReply {
     Measures(Vec<ModerationEvent>),
     Muted(Vec<String>),
     Top(Kind, Page<(Name, Rating)>),
-    Profile(Profile),
+    Profile(Box<Profile>),
     Tournaments(Page<Arc<Tournament>>),
     /// A tournament's standings, the reader's name, and the round that was asked for.
     Standings(Standings, Name, Option<u64>),
@@ -66,6 +66,8 @@ pub struct Profile {
     pub is_closed: bool,
     pub is_moderator: bool,
     pub ratings: [(Kind, Rating); 2],
+    /// By `Kind`.
+    pub careers: [Career; 2],
     pub games: Page,
 }
 

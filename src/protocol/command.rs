@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Code, Failure, Filter};
+use super::{Code, Failure, Filter, PuzzleChoice};
 use crate::domain::account::SshKey;
 use crate::domain::game::{
     Action, Chat, Conditions, Event, GameId, Key, Millis, Name, Person, Seek, Seq, Start, Tag,
@@ -41,7 +41,12 @@ pub enum Command {
         start: Start,
         seating: Box<Seating>,
     },
-    Play(Seek, Option<Key>),
+    /// Joins or opens such a game. With no `seat`, either will do.
+    Play {
+        seek: Seek,
+        seat: Option<Seat>,
+        key: Option<Key>,
+    },
     Rematch(Option<Key>),
 
     Join {
@@ -113,6 +118,16 @@ pub enum Command {
     Follow {
         after: Option<String>,
     },
+
+    /// With no kind, it means that of the game in view.
+    Rules(Option<Kind>),
+    /// Opens a lesson, or with no number the first that the sender has not finished.
+    Learn {
+        kind: Kind,
+        number: Option<u8>,
+    },
+    Puzzle(PuzzleChoice),
+    Progress,
 
     /// Shows the agenda. With `clears`, the results are removed from it first.
     Agenda {

@@ -4,14 +4,15 @@ use std::fmt::Write;
 
 use super::text::standings::heading;
 use crate::domain::game::GameId;
-use crate::domain::tournament::{Row, Score, Standings, TieBreak};
+use crate::domain::tournament::{BYE_DISCS, Row, Score, Standings, TieBreak};
 use crate::formats::csv_text;
 use crate::rules::{Kind, Seat};
 
 const KEY: &str = "A round shows the opponent's number, the colour, and + for a win, = for a draw or - for a loss";
 const STYLE: &str = "body{font:16px/1.4 system-ui,sans-serif;margin:1em}table{border-collapse:collapse}\
-    th,td{padding:.3em .6em;border-bottom:1px solid #8886;text-align:right;white-space:nowrap}\
-    tr>:nth-child(2){text-align:left}div{overflow-x:auto}";
+    th,td{padding:.3em .4em;border-bottom:1px solid #8886;text-align:right;white-space:nowrap}\
+    tr>:nth-child(2){text-align:left;white-space:normal;overflow-wrap:anywhere;min-width:4em}\
+    th{font-size:.8em}td a{display:inline-block;padding:.2em 0}div{overflow-x:auto}";
 
 /// What a player did in one round.
 enum Participation {
@@ -98,10 +99,17 @@ impl Crosstable<'_> {
         totals
     }
 
+    fn bye_discs(&self) -> String {
+        if self.has_discs() { BYE_DISCS.to_string() } else { String::new() }
+    }
+
     /// One round of one player, such as `3b+40`.
     fn cell(&self, entry: &Participation) -> String {
         let &Participation::Played { opponent, seat, score, is_corrected, .. } = entry else {
-            return if matches!(entry, Participation::Bye) { "bye" } else { "." }.to_owned();
+            return match entry {
+                Participation::Bye => format!("bye+{}", self.bye_discs()),
+                _ => ".".to_owned(),
+            };
         };
         let colour = if self.has_discs() { ["b", "w"] } else { ["f", "s"] }[seat.index()];
         let sign =
@@ -202,7 +210,7 @@ impl Crosstable<'_> {
             for entry in self.entries(row.player) {
                 out += &match entry {
                     Participation::Absent => ",,,,,".to_owned(),
-                    Participation::Bye => ",bye,,1,,".to_owned(),
+                    Participation::Bye => format!(",bye,,1,{},", self.bye_discs()),
                     Participation::Played { game, opponent, seat, score, .. } => {
                         let won = score.map(|it| points(it.halves[seat.index()].into()));
                         let discs = score
@@ -222,10 +230,12 @@ impl Crosstable<'_> {
         out
     }
 
-    /// A whole document, which needs no script and no other file.
+    /// A whole document, which needs no script and no other file. The totals come before the rounds, so
+    /// that a phone shows them.
     pub fn html(&self) -> String {
         let mut rows = String::new();
-        for (index, row) in self.cells().iter().enumerate() {
+        for (index, mut row) in self.cells().into_iter().enumerate() {
+            row[2..].rotate_left(self.0.tournament.rounds.len());
             let tag = if index == 0 { "th" } else { "td" };
             let cell = |TableCell { text, game }: &TableCell| match game {
                 Some(game) => format!("<td><a href=\"/games/{game}\">{}</a></td>", escape(text)),
@@ -235,12 +245,15 @@ impl Crosstable<'_> {
         }
         let (title, about) =
             (escape(&self.0.tournament.title()), escape(&heading(&self.0.tournament)));
+        let id = self.0.tournament.id;
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <meta name=\"color-scheme\" content=\"light dark\">\n\
-             <title>{title}</title>\n<style>{STYLE}</style>\n<h1>{title}</h1>\n<p>{about}</p>\n\
-             <div><table>\n{rows}</table></div>\n<p>{}</p>\n</html>\n",
+             <title>{title}</title>\n<style>{STYLE}</style>\n<main>\n\
+             <p><a href=\"/tournaments/{id}\">Back to the tournament</a></p>\n\
+             <h1>{title}</h1>\n<p>{about}</p>\n\
+             <div tabindex=\"0\"><table>\n{rows}</table></div>\n<p>{}</p>\n</main>\n</html>\n",
             self.key()
         )
     }

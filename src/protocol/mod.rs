@@ -6,15 +6,16 @@ mod analysis;
 mod club;
 mod command;
 mod crosstable;
+mod exercise;
 mod failure;
 mod filter;
-
 mod json;
 mod page;
 mod parse;
 mod phrase;
 mod position_stats;
 mod printer;
+mod progress;
 mod refusals;
 mod reply;
 mod spelling;
@@ -30,6 +31,7 @@ pub use command::{
     Search, Seating, Sheet, SshKeyChange, Style,
 };
 pub use crosstable::Crosstable;
+pub use exercise::{Exercise, ExercisePosition, PuzzleChoice, TriedMove};
 pub use failure::{Code, Failure, Unavailable};
 pub use filter::Filter;
 pub use json::{cursor_notice, values as values_notice};
@@ -37,9 +39,10 @@ pub use page::Page;
 pub use parse::{is_http, parse, secret_start};
 pub use position_stats::{Choice, PositionStats, Tally};
 pub use printer::Printer;
+pub use progress::{Career, Losses, OwnProgress};
 pub use reply::{
-    Exploration, ExportedPage, HistoryForm, HistoryPart, Message, Notice, OpponentSeat, Reply,
-    ResumableSeat, Reviewed, ScreenStart, Update, Viewer,
+    Exploration, ExportedPage, HistoryForm, HistoryPart, Involvement, Message, Notice,
+    OpponentSeat, Reply, ResumableSeat, Reviewed, ScreenStart, Update, Viewer,
 };
 pub use spelling::{likeliest_spellings, words_of};
 pub use totals::Totals;
@@ -47,4 +50,4 @@ pub use visitor::Visitor;
 
 /// The first line of every connection. Programs check its first two words.
 pub const GREETING: &str =
-    "fliplog 1 Type: screen | new othello vs bot | play othello | join NUMBER | help\n";
+    "fliplog 1 Type: screen | learn | new othello vs bot | play | join NUMBER | help\n";

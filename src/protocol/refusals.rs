@@ -91,7 +91,7 @@ fn in_words(refusal: Refusal, view: &View) -> Failure {
             "Anyone could join this game, so you can do that only once you could claim it.".into(),
         ),
         Refusal::OwnFurtherKey => (Code::NotAllowed, "You made that key, so it is for your opponent alone.".into()),
-Refusal::NotChat => (Code::BadArgument, format!("That event of game {game} is no line of chat.")),
+        Refusal::NotChat => (Code::BadArgument, format!("That event of game {game} is no line of chat.")),
         Refusal::ClaimInSlowGame => (Code::NotAbandoned, "A slow game waits until the flag falls.".into()),
         Refusal::AccountsOnly => return Failure::not_logged_in("A rated game"),
         Refusal::OrganisersRatedGame => return Failure::not_allowed(
@@ -158,6 +158,10 @@ fn illegal(played: Move, why: IllegalMove, view: &View) -> String {
         (Move::Spot(mut opposite), IllegalMove::Occupied | IllegalMove::NoSpot) => {
             opposite.put = !opposite.put;
             format!("The move on that cell is: {opposite}")
+        }
+        (_, IllegalMove::FlipsNothing) => {
+            let rule = "A disc must trap a line of the other colour against one of yours.";
+            format!("{rule} {}", how_to_move(view))
         }
         _ => how_to_move(view),
     };

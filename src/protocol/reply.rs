@@ -1,12 +1,17 @@
 //! All that a client can be told, as values.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::agenda::{Agenda, LobbyLists};
 use super::analysis::{AnalysisPosition, DeeperValues};
-use super::{ClubNotice, ClubReply, Failure, Filter, Page, PositionStats, Style, Totals};
+use super::{
+    ClubNotice, ClubReply, ExercisePosition, Failure, Filter, OwnProgress, Page, PositionStats,
+    Style, Totals,
+};
 use crate::domain::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
 use crate::engine::Review;
+use crate::engine::learning::rules::Rules;
 use crate::rules::{Kind, Seat};
 
 /// What one command logged, which may be nothing, and the game after it.
@@ -30,6 +35,16 @@ impl Update {
 
 /// A seat in an unfinished game. An account's needs no key.
 pub type ResumableSeat = (GameId, Option<Key>);
+
+/// A player's part in a two-player game.
+#[derive(Clone, Copy, Debug)]
+pub struct Involvement {
+    pub seat: Seat,
+    /// None unless the game is in play.
+    pub mover: Option<Seat>,
+    /// When the mover's flag falls.
+    pub deadline: Option<Millis>,
+}
 
 /// What the explorer found, with one page of the games.
 #[derive(Debug)]
@@ -114,7 +129,12 @@ pub enum Reply {
     Left(Arc<Update>, Option<Key>),
     /// The reader has made this key for the opponent.
     Readmitted(Arc<Update>, Key),
-    Games(Page, Option<Box<Totals>>),
+    Games {
+        page: Page,
+        totals: Option<Box<Totals>>,
+        /// The reader's part in each of their own games, if they asked for those.
+        own: BTreeMap<GameId, Involvement>,
+    },
     Scene(Box<Scene>),
     /// A playback begins here.
     Playing(Box<Scene>),
@@ -130,6 +150,9 @@ pub enum Reply {
     Explored(Box<Exploration>),
     Analysis(Arc<AnalysisPosition>),
     AnalysisClosed,
+    Rules(Box<Rules>),
+    Exercise(Box<ExercisePosition>),
+    Progress(Box<OwnProgress>),
     Reviewed(Box<Reviewed>),
     /// The review will come as a notice.
     ReviewBegun(Box<View>),

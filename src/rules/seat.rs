@@ -1,7 +1,7 @@
 //! The kinds of game, and the two sides of each.
 
 /// Which game is played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Kind {
     /// Othello, as in UVa 220.

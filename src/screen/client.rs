@@ -161,6 +161,7 @@ impl Screen {
 
     pub fn show(&mut self, message: Message, now: Millis) {
         news::receive(&mut self.model, message, now);
+        self.model.advance(now);
         self.is_stale = true;
     }
 
@@ -195,7 +196,7 @@ impl Screen {
     pub fn next_update(&self) -> Option<Millis> {
         let frame = self.is_stale.then(|| self.drawn_at + self.frame_ms());
         let escape = self.decoder.is_in_doubt().then_some(self.model.last_key_at + ESCAPE_MS);
-        [frame, escape, self.tick_at].into_iter().flatten().min()
+        [frame, escape, self.tick_at, self.model.next_landing()].into_iter().flatten().min()
     }
 
     /// Does what is due, and adds what the terminal must be sent to `out`.
@@ -205,6 +206,7 @@ impl Screen {
         {
             self.press(key, now);
         }
+        self.is_stale |= self.model.advance(now);
         if self.model.is_open {
             self.model.keep_lobby_current();
         }

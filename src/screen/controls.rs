@@ -2,9 +2,10 @@
 
 use super::draw::Target;
 use super::keys::{Direction, Key};
-use super::model::{Action, Model, Page, Pager, Purpose, ShownGame, Tone};
+use super::model::{Action, Model, Page, Pager, Purpose, ShownGame, Tone, buttons};
 use crate::domain::game;
 use crate::protocol::{Addressed, Command, parse, secret_start};
+use crate::rules::Move;
 
 const WHEEL_LINES: usize = 3;
 const PASTE_IS_CUT: &str = "The line is full, so the rest of the paste is left out.";
@@ -14,6 +15,8 @@ Anywhere  Type a command or a move, and Enter. Esc goes to the lobby, and back.
 Lobby     Arrows and Tab choose, and Enter does it.
 Board     Arrows choose a square, Tab jumps, and Enter plays. So does a click.
           On a large board: PgUp, PgDn, Home, End and the wheel.
+          A move on the opponent's turn is played on yours. Esc takes it back.
+Buttons   Space goes to them, or in a replay Tab. Left, Right and Enter choose.
 Marks     > < is the chosen square, and x a spot that was just taken off.
           With no colour, * is legal, [ ] the last move, and ( ) its flips.
 Replay    Left and Right step, Home and End jump, and Space plays or pauses.
@@ -26,6 +29,11 @@ Looks     color on|off   unicode on|off   mouse on|off (off lets you copy)
 ";
 
 pub fn press(model: &mut Model, key: Key) {
+    if key == Key::Enter
+        && let Some(game) = model.shown_mut()
+    {
+        game.catch_up();
+    }
     match key {
         Key::Pasted(mark) => paste(model, mark),
         Key::Control(b'L') => model.wants_repaint = true,
@@ -54,6 +62,7 @@ pub fn click(model: &mut Model, target: Target) {
         Target::Action(action) => act(model, action),
         Target::Square(place) => {
             let Some(game) = model.shown_mut() else { return };
+            game.catch_up();
             game.cursor = place;
             if (game.sides.is_some() || game.replay.is_some())
                 && let Some(line) = game.move_line(place)
@@ -75,7 +84,7 @@ fn submit(model: &mut Model) {
     }
     let line = model.editor.submit();
     model.password_prompt.take_if(|start| !line.starts_with(&*start));
-    if let Some(game) = &mut model.game {
+    for game in model.game.iter_mut().chain(&mut model.analysis) {
         game.shows_cursor = false;
     }
     if !line.trim().is_empty() {
@@ -87,6 +96,7 @@ fn submit(model: &mut Model) {
 fn run(model: &mut Model, line: &str) {
     model.messages.age();
     model.pager = None;
+    model.chosen_button = None;
     match line.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
         ["lobby"] => model.turn_to(Page::Lobby),
         ["messages"] => model.pager = Some(model.messages.pager()),
@@ -96,8 +106,25 @@ fn run(model: &mut Model, line: &str) {
         ["unicode", state @ ("on" | "off")] => model.theme.has_unicode = state == "on",
         ["mouse", state @ ("on" | "off")] => model.theme.has_mouse = state == "on",
         ["style", "json"] => model.messages.add(Tone::Error, "JSON is for lines, not the screen."),
+        _ if let Some(played) = move_ahead(model, line) => {
+            if let Some(game) = &mut model.game {
+                game.ahead = Some(played).filter(|_| game.ahead != Some(played));
+            }
+        }
         _ if is_tried_in_replay(model, line) => try_in_replay(model, line),
         _ => model.requests.ask_for_user(aimed(model, line)),
+    }
+}
+
+/// The move in that line, if it is made during the opponent's turn in the game that is shown.
+fn move_ahead(model: &Model, line: &str) -> Option<Move> {
+    // A command that is still on its way may change the game, or whose turn it is.
+    let is_settled = !model.requests.awaits(|it| matches!(it, Purpose::User(_)));
+    let game = model.shown().filter(|game| is_settled && game.takes_move_ahead())?;
+    match parse(line).ok().filter(|it| it.game.is_none())?.command {
+        Command::Act { action: game::Action::Move(played), seen: None } => Some(played),
+        Command::MoveAt(row, column) => game.view.move_at(row, column),
+        _ => None,
     }
 }
 
@@ -168,15 +195,45 @@ fn press_on_page(model: &mut Model, key: Key) {
         }
         return;
     }
+    if let Some(chosen) = model.chosen_button {
+        return press_on_buttons(model, key, chosen);
+    }
+    let is_over = model.shown().is_some_and(|game| game.analysed.is_none() && game.is_over());
+    let is_exercise = model.shown().is_some_and(|game| game.exercise.is_some());
     let is_large = model.shown().is_some_and(|game| game.is_scrolled);
     match (key, model.page) {
         (Key::PageUp, _) if !is_large => model.pager = Some(model.messages.pager()),
         (Key::Wheel(direction), _) if is_large => scroll(model, direction, WHEEL_LINES),
+        (Key::Text(' '), Page::Game | Page::Analysis) | (Key::Tab, Page::Replay) => {
+            model.chosen_button = Some(0);
+        }
+        (Key::Tab, _) if is_over => model.chosen_button = Some(0),
+        (Key::Escape, Page::Game)
+            if let Some(game) = model.game.as_mut().filter(|it| it.ahead.is_some()) =>
+        {
+            game.ahead = None;
+        }
         (Key::Escape, Page::Game | Page::Replay | Page::Analysis) => model.turn_to(Page::Lobby),
         (_, Page::Lobby) => press_in_lobby(model, key),
         (_, Page::Game) => press_in_game(model, key),
         (_, Page::Replay) => press_in_replay(model, key),
+        (_, Page::Analysis) if is_exercise => press_in_game(model, key),
         (_, Page::Analysis) => press_in_analysis(model, key),
+    }
+}
+
+fn press_on_buttons(model: &mut Model, key: Key, chosen: usize) {
+    let buttons = buttons::of_page(model);
+    let count = buttons.len().max(1);
+    model.chosen_button = match key {
+        Key::Tab | Key::Arrow(Direction::Right) => Some((chosen + 1) % count),
+        Key::BackTab | Key::Arrow(Direction::Left) => Some((chosen + count - 1) % count),
+        _ => None,
+    };
+    if key == Key::Enter
+        && let Some((_, action)) = buttons.into_iter().nth(chosen)
+    {
+        act(model, action);
     }
 }
 
@@ -221,13 +278,13 @@ fn press_in_lobby(model: &mut Model, key: Key) {
 
 fn press_in_game(model: &mut Model, key: Key) {
     const PAGE: u8 = 10;
-    let Some(game) = &mut model.game else { return };
+    let Some(game) = model.shown_mut() else { return };
     match key {
         // A finished game has no cursor to scroll by.
-        Key::Arrow(direction) if game.view.outcome.is_some() => {
+        Key::Arrow(direction) if game.is_over() => {
             scroll(model, direction, WHEEL_LINES);
         }
-        _ if game.view.outcome.is_some() => {}
+        _ if game.is_over() => {}
         Key::Tab | Key::BackTab => game.jump(key == Key::Tab),
         Key::Arrow(_) | Key::Enter if !game.shows_cursor => game.show_cursor(),
         Key::Arrow(direction) => game.move_cursor(direction, 1),

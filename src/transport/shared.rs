@@ -21,6 +21,7 @@ pub struct Shared {
     pub is_behind_proxy: bool,
     /// For the page to tell its visitors.
     pub telnet_port: u16,
+    pub ssh_port: Option<u16>,
     pub stop: CancellationToken,
     pub connections: TaskTracker,
 }

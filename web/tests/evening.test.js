@@ -93,7 +93,8 @@ for (const [device, options] of [
     await click(ann, "Start");
     await click(ann, "Hold the next round");
     await fill(ann, "Announce", { "To all the players": "Tea after this round" }, "Send");
-    await see(card(pages.bob, "Announcements"), "Tea after this round");
+    await pages.bob.bringToFront();
+    await see(pages.bob, "ann announces: Tea after this round");
 
     // The opponent of eve wins by her absence, and the other game is entered the wrong way round.
     const [black, white] = await sidesOf(1, "eve");
@@ -104,13 +105,10 @@ for (const [device, options] of [
     );
     await pages.eve.close();
     await play(1, pages[others[0]], pages[others[1]]);
-    const rule = (names, Score) =>
-      fill(
-        ann,
-        "Set a result",
-        { Pairing: { label: `Round 1: ${names.join(" vs ")}` }, Score },
-        "Set it",
-      );
+    const rule = async (names, Score) => {
+      const path = await pairing(ann, 1, names.join(" vs ")).getAttribute("href");
+      await fill(ann, "Set a result", { Pairing: path.split("/").at(-1), Score }, "Set it");
+    };
     await rule([black, white], black === "eve" ? "0-1" : "1-0");
     pages.fay = await enter("fay");
     await ann.bringToFront();
@@ -145,8 +143,8 @@ for (const [device, options] of [
     await ann.getByRole("heading", { name: NAME }).waitFor();
     const row = (name) => ann.getByRole("row", { name }).innerText();
     assert.match(await row(others[1]), /\dw\+34\*/);
-    assert.match(await row("eve"), /eve \(left\)\s+\d[bw]-0\*\s+\.\s+0/);
-    assert.match(await row("fay"), /fay\s+\.\s+\d[bw][+-]/);
+    assert.match(await row("eve"), /eve \(left\)\s+0\s+\d+\s+0\s+\d[bw]-0\*\s+\./);
+    assert.match(await row("fay"), /fay[\s\d.]+\.\s+\d[bw][+-]/);
     assert.equal(await ann.locator("script").count(), 0);
     assert.ok(!(await isTooWide(ann)));
     assert.match(records, /\{The organiser corrected the result\..*\}\n30-34/);

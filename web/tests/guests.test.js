@@ -13,6 +13,7 @@ import {
   goHome,
   gone,
   moderateLine,
+  register,
   sayInLobby,
   see,
   square,
@@ -161,7 +162,8 @@ test("messages and challenges reach the listed guest, not a namesake", { timeout
   // The name alone would mean the one who spoke last.
   const silent = people.findIndex((person) => person.tag !== tag);
   const row = card(page, "Here now").getByRole("listitem").nth(silent);
-  await click(row, "Write to bob");
+  await row.getByRole("button", { name: /^bob#/ }).click();
+  await click(page, "Write");
   await page.getByLabel("Private message", { exact: true }).fill("For you");
   await click(page, "Send");
   const told = await bobs[0].hear("told");
@@ -195,7 +197,7 @@ test("a banned account's browser cannot speak as a guest, or register", { timeou
   await click(page, "Log in");
   await page.getByLabel("Name").fill("troll3");
   await page.getByLabel("Password").fill("open sesame");
-  await click(page, "Register");
+  await register(page);
   await see(page.getByRole("dialog"), "A moderator has silenced you");
   assert.deepEqual((await moderator.ok("chat")).chat, []);
 });

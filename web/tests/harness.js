@@ -74,16 +74,18 @@ function lineReader(input) {
 /** A way to the server's HTTP port that can be made slow, or be stalled. */
 class Link {
   lagMs = 0;
+  sockets = [];
   #held = null;
+  #losesReplies = false;
 
   static async open(server) {
     const link = new Link();
-    const sockets = [];
+    const { sockets } = link;
     const relay = createServer((near) => {
       const far = connect(Number(new URL(server.url).port), "127.0.0.1");
       sockets.push(near, far);
       link.#pipe(near, far);
-      link.#pipe(far, near);
+      link.#pipe(far, near, () => link.#losesReplies);
     });
     await once(relay.listen(0, "127.0.0.1"), "listening");
     server.test.after(() => {
@@ -94,14 +96,24 @@ class Link {
     return link;
   }
 
-  #pipe(from, to) {
+  #pipe(from, to, isLost = () => false) {
     let passed = Promise.resolve();
     const pass = (act) => {
       const due = Promise.all([passed, this.#held, this.lagMs && sleep(this.lagMs)]);
       passed = due.then(act);
     };
-    from.on("data", (data) => pass(() => to.write(data)));
+    from.on("data", (data) => isLost() || pass(() => to.write(data)));
     from.on("close", () => pass(() => to.end())).on("error", () => {});
+  }
+
+  /** Nothing reaches the browser until `cut`. */
+  loseReplies() {
+    this.#losesReplies = true;
+  }
+
+  cut() {
+    for (const socket of this.sockets.splice(0)) socket.destroy();
+    this.#losesReplies = false;
   }
 
   /** Nothing passes until the function that it gives is called. */
@@ -239,13 +251,21 @@ export const card = (page, name) =>
   page.locator(".card", { has: page.getByRole("heading", { name, exact: true }) });
 export const goHome = (page) => page.getByRole("link", { name: "fliplog" }).click();
 
+/** Goes on from the dialog for logging in, with the name and the password that it holds. */
+export async function register(page) {
+  const password = await page.getByLabel("Password").inputValue();
+  await click(page, "Register…");
+  await page.getByLabel("The same again").fill(password);
+  await page.keyboard.press("Enter");
+}
+
 /** `way` is the dialog's button. */
 export async function become(page, name, way = "Register") {
   await click(page, "Log in");
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel("Name").fill(name);
   await dialog.getByLabel("Password").fill("open sesame");
-  await click(dialog, way);
+  await (way === "Register" ? register(page) : click(dialog, way));
   await page.locator("#account").getByText(name).waitFor();
 }
 
@@ -255,7 +275,7 @@ export async function sayInLobby(page, text) {
   await click(page, "Say");
 }
 
-/** `choice` is a button of the dialog that the line of chat with this text opens. */
+/** `choice` is a button of the menu that opens from the name before this line of chat. */
 export async function chooseForLine(page, text, choice) {
   await page.bringToFront();
   await page.getByRole("log").locator("p", { hasText: text }).getByRole("button").click();

@@ -19,8 +19,8 @@ test("your games are not lost behind newer ones, a guest's neither", { timeout }
   await see(page, "Your move");
   await server.client(...repeat(25, "new othello"), ...repeat(25, "new othello", "resign"));
   await goHome(page);
-  await own.getByRole("link", { name: /Game 1 .* White won/ }).waitFor();
-  await own.getByRole("link", { name: /Game 2 .* In play/ }).waitFor();
+  await own.getByRole("link", { name: /Game 1 .* You lost/ }).waitFor();
+  await own.getByRole("link", { name: /Game 2 .* Your move/ }).waitFor();
 
   await server.client("register ann open sesame", ...repeat(30, "new othello vs bot"));
   await become(page, "ann", "Log in");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { Server, click, goHome, invite, rowsOf, see, square } from "./harness.js";
+import { Server, click, goHome, invite, register, rowsOf, see, square } from "./harness.js";
 
 const KEY = "whitewhitewhitewhite";
 const timeout = 180_000;
@@ -134,7 +134,7 @@ test("over TLS, a login lasts through a reload and takes a challenge", { timeout
   await page.keyboard.press("Enter");
   await see(page, "The name or the password is wrong");
   await page.getByLabel("Name").fill("ann");
-  await click(page, "Register");
+  await register(page);
   await see(page, "Log out");
   await page.reload();
   await see(page, "Log out");
@@ -175,7 +175,7 @@ test(
     await click(page, "Log in");
     await page.getByLabel("Name").fill("ann");
     await page.getByLabel("Password").fill("correct horse");
-    await click(page, "Register");
+    await register(page);
     await see(page, "Log out");
     await click(page, "Rematch");
     await see(page, "Waiting for bob");

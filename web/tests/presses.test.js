@@ -111,6 +111,8 @@ test("leaving a round robin that has begun asks first", { timeout }, async (t) =
   await click(page, "Enter");
   await button(page, "Leave").waitFor();
   for (const command of ["enter 1", "tournament start 1"]) await bob.ok(command);
+  await page.waitForURL("**/games/1");
+  await page.goBack();
   page.agrees = false;
   await Promise.all([page.waitForEvent("dialog"), click(page, "Leave")]);
   assert.match(page.questions[0], /cannot enter it again/);

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { PHONE, Server, become, click, isFirefox, see } from "./harness.js";
+import { Server, become, button, click, isFirefox, isTooWide, see } from "./harness.js";
 
 const SCREENS = [
   ["desktop", { width: 1120, height: 745 }, "light"],
-  ["phone", PHONE.viewport, "dark"],
-  ["landscape", { width: 667, height: 375 }, "light"],
+  ["phone", { width: 375, height: 553 }, "dark"],
+  ["landscape", { width: 553, height: 375 }, "light"],
 ];
 
 /** Plays on by a fixed choice among the legal moves. */
@@ -64,7 +64,13 @@ test("no view overflows or breaks a rule of accessibility", { timeout: 600_000 }
     while (reply && (await cat.hear("moved")).move !== reply);
   }
   await cat.ok("4: draw");
-  const dialogs = { login: "Log in", messages: "Messages", challenge: "Challenge…" };
+  const dialogs = {
+    rules: "Rules",
+    menu: "cat",
+    login: "Log in",
+    messages: "Messages",
+    challenge: "Challenge…",
+  };
   const views = [
     ["home", "/", "Top players"],
     ["live", "/games/4", "offers a draw"],
@@ -76,6 +82,16 @@ test("no view overflows or breaks a rule of accessibility", { timeout: 600_000 }
     ["player", "/players/ann", "Latest games"],
     ["missing", "/games/99", "no such game"],
     ["large", "/games/6", "4 of 40"],
+    ["learn", "/learn", "The same, turned"],
+    ["lesson", "/learn/othello/6", "A player with few moves"],
+    ["spot-lesson", "/learn/spot/2", "You lose if"],
+    ["puzzle", "/puzzles/450", "just one move wins"],
+    ["progress", "/progress", "0 of 11 done"],
+    ["search", "/search?player=ann", "Game 1"],
+    ["tournaments", "/tournaments", "round 1 of"],
+    ["crosstable", "/tournaments/1/crosstable", "Back to the tournament"],
+    ["rules", "/games/4", "offers a draw"],
+    ["menu", "/games/4", "offers a draw"],
     ["login", "/", "Top players"],
     ["organiser", "/tournaments/1", "more waiting"],
     ["messages", "/", "Top players"],
@@ -89,7 +105,10 @@ test("no view overflows or breaks a rule of accessibility", { timeout: 600_000 }
       for (const size of [3, 4, 5, 6]) await cat.ok(`new spot ${size} vs ann`);
     }
     await see(page, text);
-    if (dialogs[name]) await click(page, dialogs[name]);
+    if (dialogs[name]) {
+      await button(page, dialogs[name]).first().click();
+      await page.getByRole("dialog").waitFor();
+    }
     await page.evaluate(axe.source);
     for (const [size, viewport, colorScheme] of SCREENS) {
       const label = `${name}-${size}`;
@@ -103,14 +122,10 @@ test("no view overflows or breaks a rule of accessibility", { timeout: 600_000 }
         });
       const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
       assert.deepEqual(
-        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        violations.map(({ id, nodes }) => `${label}: ${id}: ${nodes[0].html}`),
         [],
-        label,
       );
-      assert.ok(
-        await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
-        label,
-      );
+      assert.equal(await isTooWide(page), false, label);
     }
   }
 });

@@ -111,6 +111,8 @@ test("a round that has begun comes before all else, and is marked", { timeout },
   await click(page, "Enter");
   await button(page, "Leave").waitFor();
   for (const command of ["enter 1", "tournament start 1"]) await bob.ok(command);
+  await page.waitForURL("**/games/1");
+  await page.goBack();
   await see(page, "Round 1 has begun. You play bob.");
   for (const name of ["cat", "dan", "eve", "fay", "gus"])
     await server.client(`name ${name}`, "tell ann Hello", "new othello vs ann");
@@ -247,9 +249,9 @@ test("a guest who waits for anyone on the front page is told the end", { timeout
   await bob.hear("left");
   await bob.ok("resign");
   await see(page, "Game 1: You won by resignation.");
-  await see(card(page, "Your games"), "Black won");
+  await see(card(page, "Your games"), "You won");
   await page.reload();
-  await see(card(page, "Your games"), "Black won");
+  await see(card(page, "Your games"), "You won");
   await click(page, "Dismiss");
   await gone(page, "You won by resignation");
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Server, become, click, gone, see, square } from "./harness.js";
+import { Server, become, click, gone, register, see, square } from "./harness.js";
 
 const timeout = 180_000;
 
@@ -31,7 +31,7 @@ test(
       await dialog.getByLabel("Name").fill(name);
       await dialog.getByLabel("Password").fill(password);
       assert.equal(await dialog.locator(".problem").textContent(), "");
-      await click(dialog, way);
+      await (way === "Register" ? register(page) : click(dialog, way));
       await see(dialog, sentence);
       await hasNoCommands(page);
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{Kind, Line, othello, spot};
+use crate::rules::{Kind, Line, Position, othello, spot};
 
 /// The board before the first move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,15 @@ impl Default for Start {
 }
 
 impl Start {
+    pub fn of(line: &Line) -> Start {
+        let mut emptied = line.clone();
+        emptied.keep_first(0);
+        match emptied.position() {
+            Position::Othello(position) => Start::Othello(position),
+            Position::Spot(pattern) => Start::Spot(pattern.size()),
+        }
+    }
+
     pub fn kind(self) -> Kind {
         match self {
             Start::Othello(_) => Kind::Othello,

@@ -92,6 +92,13 @@ impl Summary {
         Seat::BOTH.into_iter().find_map(|seat| Some((seat, self.names[seat.index()].as_ref()?)))
     }
 
+    /// The seat that this person has in a two-player game.
+    pub fn seat_of(&self, person: &Name) -> Option<Seat> {
+        let is_own =
+            |seat: &Seat| self.names[seat.index()].as_ref().is_some_and(|it| person.owns(it));
+        Seat::BOTH.into_iter().find(is_own).filter(|_| !self.is_solo)
+    }
+
     pub fn status(&self) -> Status {
         Status::of(self.names.iter().all(Option::is_some), self.outcome)
     }

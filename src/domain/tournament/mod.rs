@@ -18,5 +18,5 @@ pub use lookahead::Pairing;
 pub use pairing::next_round;
 pub use plan::{Format, Plan, TieBreak};
 pub use score::{Results, Score};
-pub use standings::{Row, Standings};
+pub use standings::{BYE_DISCS, Row, Standings};
 pub use state::{Pace, Stage, Tournament};

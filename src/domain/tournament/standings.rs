@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{Board, Results, Score, TieBreak, Tournament};
-use crate::domain::game::GameId;
+use crate::domain::game::{GameId, Millis};
 use crate::rules::Kind;
 
 /// A bye is a win, with the discs of a draw so that it does not decide a tie.
-const BYE_DISCS: u32 = 32;
+pub const BYE_DISCS: u32 = 32;
 /// How many discs an opponent's point is worth, by the World Othello Federation's rules.
 const BRIGHTWELL_CONSTANT: u32 = 6;
 
@@ -38,6 +38,8 @@ pub struct Standings {
     pub scores: BTreeMap<GameId, Score>,
     /// The organiser's own rated game, if it is still in play after a cancellation.
     pub goes_on: Option<GameId>,
+    /// When the break ends, if the tournament is in one.
+    pub break_ends: Option<Millis>,
 }
 
 impl Standings {
@@ -53,7 +55,8 @@ impl Standings {
         add_brightwell(&mut rows, tournament, &decided);
         rank(&mut rows, tournament.plan.tie_break);
         let scores = decided.iter().map(|(board, score)| (board.game, *score)).collect();
-        Standings { tournament: tournament.clone(), rows, scores, goes_on: None }
+        let break_ends = tournament.due_at(results).filter(|&due| due > 0);
+        Standings { tournament: tournament.clone(), rows, scores, goes_on: None, break_ends }
     }
 }
 

@@ -191,18 +191,24 @@ impl Tournament {
         self.rounds_left() > 0
     }
 
-    /// Whether it is time for the next round, or for the end.
+    /// When the next round begins, or the tournament ends. None while it is held, or a game is in play.
+    pub fn due_at(&self, results: &Results) -> Option<Millis> {
+        if self.stage != Stage::Playing || self.pace == Pace::Held {
+            return None;
+        }
+        let has_break = self.has_rounds_left() && self.pace != Pace::Called;
+        let mut due = 0;
+        for board in self.latest_boards() {
+            let (_, ended_at) = self.result(board.game, results)?;
+            if has_break {
+                due = due.max(ended_at + self.plan.break_ms);
+            }
+        }
+        Some(due)
+    }
+
     pub fn is_due(&self, results: &Results, now: Millis) -> bool {
-        let is_rested = |board: &Board| {
-            self.result(board.game, results).is_some_and(|(_, at)| {
-                !self.has_rounds_left()
-                    || self.pace == Pace::Called
-                    || now >= at + self.plan.break_ms
-            })
-        };
-        self.stage == Stage::Playing
-            && self.pace != Pace::Held
-            && self.latest_boards().iter().all(is_rested)
+        self.due_at(results).is_some_and(|due| now >= due)
     }
 
     pub fn evolve(&mut self, event: &TournamentEvent) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::progress::{self, CareerJson};
 use crate::domain::account::{Rating, SshKey};
 use crate::domain::game::{GameId, Millis, Name, Remark, Seq};
 use crate::domain::moderation::{Measure, ModerationEvent, Room};
@@ -98,6 +99,7 @@ pub struct ProfileJson<'a> {
     #[serde(default, skip_serializing_if = "is_false")]
     moderator: bool,
     ratings: BTreeMap<&'static str, RatingJson>,
+    careers: BTreeMap<&'static str, CareerJson>,
     games: Vec<SummaryJson<'a>>,
 }
 
@@ -113,6 +115,7 @@ impl<'a> ProfileJson<'a> {
             closed: profile.is_closed,
             moderator: profile.is_moderator,
             ratings: ratings.collect(),
+            careers: progress::careers(&profile.careers),
             games: profile.games.entries.iter().map(SummaryJson::new).collect(),
         }
     }

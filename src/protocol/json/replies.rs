@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use super::analysis::AnalysisJson;
 use super::club::ClubReplyJson;
+use super::learning::{ExerciseJson, RulesJson};
 use super::positions::{AboutJson, PositionJson, SceneJson, legal_moves};
+use super::progress::ProgressJson;
 use super::review::ReviewJson;
 use super::searches::{ExplorationJson, ExportedPageJson, GamesJson};
 use crate::domain::game::{GameId, Key, Seq, Sides, View};
@@ -70,6 +72,9 @@ pub enum ReplyJson<'a> {
     },
     Explored(ExplorationJson<'a>),
     Analysis(AnalysisJson<'a>),
+    Rules(RulesJson),
+    Exercise(ExerciseJson<'a>),
+    Progress(ProgressJson),
     Reviewed(ReviewJson),
     Named {
         name: &'a str,
@@ -99,7 +104,9 @@ impl<'a> ReplyJson<'a> {
             Reply::Readmitted(done, key) => {
                 Self::Readmitted { about: AboutJson::new(&done.view), key: key.reveal() }
             }
-            Reply::Games(page, totals) => Self::Games(GamesJson::new(page, totals.as_deref())),
+            Reply::Games { page, totals, own } => {
+                Self::Games(GamesJson::new(page, totals.as_deref(), own))
+            }
             Reply::Scene(scene) | Reply::Playing(scene) => Self::Scene(SceneJson::new(scene)),
             Reply::Scenes { scenes, has_more } => Self::Scenes {
                 scenes: scenes.iter().map(SceneJson::new).collect(),
@@ -110,6 +117,9 @@ impl<'a> ReplyJson<'a> {
             Reply::Document(text) => Self::Document { text },
             Reply::Explored(found) => Self::Explored(ExplorationJson::new(found)),
             Reply::Analysis(shown) => Self::Analysis(AnalysisJson::new(shown)),
+            Reply::Rules(rules) => Self::Rules(RulesJson::new(rules)),
+            Reply::Exercise(shown) => Self::Exercise(ExerciseJson::new(shown)),
+            Reply::Progress(progress) => Self::Progress(ProgressJson::new(progress)),
             Reply::Reviewed(reviewed) => Self::Reviewed(ReviewJson::new(reviewed)),
             Reply::ReviewBegun(view) => Self::About(AboutJson::new(view)),
             Reply::Named(name) => Self::Named { name: name.as_str() },

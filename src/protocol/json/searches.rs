@@ -1,10 +1,14 @@
 //! The replies to `games`, `explore` and an export of many games.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use crate::domain::game::GameId;
+use crate::domain::game::{GameId, Millis, Summary};
 use crate::formats::json::{BySeat, NameJson, SummaryJson};
-use crate::protocol::{Choice, Exploration, ExportedPage, Page, PositionStats, Tally, Totals};
+use crate::protocol::{
+    Choice, Exploration, ExportedPage, Involvement, Page, PositionStats, Tally, Totals,
+};
 use crate::rules::{Kind, Position, Square};
 
 /// The fields that follow one page of any list.
@@ -24,7 +28,7 @@ impl PagingJson {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GamesJson<'a> {
-    games: Vec<SummaryJson<'a>>,
+    games: Vec<ListedGameJson<'a>>,
     #[serde(flatten)]
     paging: PagingJson,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,10 +36,40 @@ pub struct GamesJson<'a> {
     totals: Option<TotalsJson<'a>>,
 }
 
+/// Among the reader's own games, each has their seat, and while it is in play whose move it is.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ListedGameJson<'a> {
+    #[serde(flatten)]
+    summary: SummaryJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    seat: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    turn: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    deadline: Option<Millis>,
+}
+
 impl<'a> GamesJson<'a> {
-    pub fn new(page: &'a Page, totals: Option<&'a Totals>) -> Self {
+    pub fn new(
+        page: &'a Page,
+        totals: Option<&'a Totals>,
+        own: &BTreeMap<GameId, Involvement>,
+    ) -> Self {
+        let listed = |game: &'a Summary| {
+            let own = own.get(&game.game);
+            ListedGameJson {
+                summary: SummaryJson::new(game),
+                seat: own.map(|it| it.seat.name(game.kind)),
+                turn: own.and_then(|it| it.mover).map(|seat| seat.name(game.kind)),
+                deadline: own.and_then(|it| it.deadline),
+            }
+        };
         GamesJson {
-            games: page.entries.iter().map(SummaryJson::new).collect(),
+            games: page.entries.iter().map(listed).collect(),
             paging: PagingJson::new(page),
             totals: totals.map(TotalsJson::new),
         }

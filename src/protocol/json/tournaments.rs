@@ -78,6 +78,9 @@ pub struct StandingsJson<'a> {
     pairings: Vec<RoundJson<'a>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     announcements: Vec<AnnouncementJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    break_ends: Option<Millis>,
 }
 
 #[derive(Serialize)]
@@ -110,6 +113,7 @@ impl<'a> StandingsJson<'a> {
             standings: standings.rows.iter().map(|row| RowJson::new(tournament, row)).collect(),
             pairings: rounds.collect(),
             announcements: announcements.collect(),
+            break_ends: standings.break_ends,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod club;
 mod guess;
+mod learning;
 mod line;
 mod logged_games;
 mod new;

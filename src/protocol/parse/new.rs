@@ -41,13 +41,15 @@ pub(super) fn play(words: &mut Words<'_>) -> Parsed {
     }
     let variant = if words.is_empty() { Variant::Othello } else { variant(words)? };
     let mut conditions = Conditions::default();
-    let mut key = None;
+    let (mut key, mut seat) = (None, None);
     loop {
         if key.is_none() && words.has("key") {
             key = Some(words.key()?);
+        } else if seat.is_none() && words.has("as") {
+            seat = Some(words.one_of(&Seat::BOTH.map(|seat| (seat.name(variant.kind()), seat)))?);
         } else if !stakes(words, &mut conditions)? {
             check_opening(words, &conditions, variant.start())?;
-            return Ok(Command::Play(conditions.seek(variant), key));
+            return Ok(Command::Play { seek: conditions.seek(variant), seat, key });
         }
     }
 }

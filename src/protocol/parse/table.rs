@@ -1,7 +1,7 @@
 //! The one table of commands: their names, their parsers, how they are typed, and what they do.
 
 use super::words::{Parsed, Words};
-use super::{club, logged_games, new, play, search, study, tournament};
+use super::{club, learning, logged_games, new, play, search, study, tournament};
 use crate::domain::game::Action;
 use crate::protocol::{Command, Credential, Password, ReplayStep, Style};
 
@@ -59,14 +59,15 @@ Play     f5 | 2 3 +              a move in Othello | in the Spot Game
          L | board | log | hint  legal moves | the position | the history | help
          undo | draw | resign    an opponent answers with accept or decline
          rematch | Q             play again | leave the game, to resume it later
+Learn    rules | learn | puzzle  how to play | lessons | endgames to solve
 Find     agenda | games | who    what waits for you | games | people
 Talk     say TEXT | tell NAME TEXT | chat TEXT (in the lobby) | mute NAME
 Club     register NAME PASSWORD | login | top | profile | tournaments
 Study    replay 7                step through a game with next, back and auto
          review 7 | analyse 7    what each move cost | try moves, with values
          explore | fork | export what others played here | play on | save it
-You      screen | name NAME | color on | style json | quit
-More     help new (or any command) | help clock | help othello | help spot
+You      progress | screen | name NAME | color on | style json | quit
+More     help new (or any command) | help clock | help move
 ";
 
 #[rustfmt::skip]
@@ -108,7 +109,18 @@ pub static TOPICS: &[Topic] = &[
     command(&["lobby"], |it| Ok(Command::Lobby { is_on: !it.has("off") }), "lobby [off]", "\
         Lists the open games and those in play. A program is then sent the lists, with\n\
         the tournaments and the people, whenever they change, until \"off\"."),
-        with_text(&["analyse", "analyze"], study::analyse, "analyse [GAME [MOVES] | TRANSCRIPT | from BOARD SIDE]", "\
+    command(&["rules"], learning::rules, "rules [othello or spot]", "Shows how a game is played, with diagrams."),
+    command(&["learn", "lesson", "lessons"], learning::learn, "learn [othello or spot] [NUMBER]", "\
+        Opens a lesson, which takes a move or two. With no number it is the first that\n\
+        you have not finished. There: hint, back (to begin again), next and Q."),
+    command(&["puzzle", "puzzles"], learning::puzzle, "puzzle [ID | daily | mine | games]", "\
+        Opens an Othello endgame in which just one move wins. They get harder as you\n\
+        solve them. \"mine\" is a win that you missed, and \"games\" one that anybody did.\n\
+        There: hint, back (to begin again), analyse, next and Q."),
+    command(&["progress"], |_| Ok(Command::Progress), "progress", "\
+        Shows your lessons and puzzles, the levels of the bot that you have beaten,\n\
+        your rating's course, and the discs that you lose in each part of a game."),
+    with_text(&["analyse", "analyze"], study::analyse, "analyse [GAME [MOVES] | TRANSCRIPT | from BOARD SIDE]", "\
         Opens a board on which nothing is logged, with a value for every legal move.\n\
         Type moves, back, next, goto N, and goto main to leave a variation. You may\n\
         paste a record too, or begin afresh with \"analyse othello\" or \"analyse spot 5\".\n\
@@ -120,7 +132,7 @@ pub static TOPICS: &[Topic] = &[
         "next [STEPS]", "Goes forward in a replay, or on an analysis board."),
     command(&["back"], |it| logged_games::step(it, ReplayStep::Back),
         "back [STEPS]", "Goes back in a replay, or on an analysis board."),
-    command(&["goto"], logged_games::goto, "goto STEP, goto start, or goto end", 
+    command(&["goto"], logged_games::goto, "goto STEP, goto start, or goto end",
         "Jumps to a step of a replay, or to a move of an analysis board's line.\n\
         There \"goto main\" goes back to where a variation left the main line."),
     command(&["steps"], logged_games::steps, "steps [FROM [TO]]", "Shows many steps of a replay at once, and stays where it is."),
@@ -172,7 +184,8 @@ pub static TOPICS: &[Topic] = &[
     command(&["hint"], |_| Ok(Command::Hint), "hint", "Suggests a move in a solo game, against the bot, or in a finished game's replay."),
     command(&["play"], new::play, "play othello, or play spot SIZE", "\
         Joins an open game of that kind whose player is here, or else opens one.\n\
-        You may add \"clock 5+3\", \"rated\" and \"key KEY\". The terms must match."),
+        You may add \"clock 5+3\", \"rated\", \"as white\" and \"key KEY\".\n\
+        The terms must match."),
     command(&["rematch"], |it| it.maybe_name_game().chosen_key().map(Command::Rematch),
         "rematch [GAME]",
         "Offers the same game again with the seats swapped, or takes up that offer."),
@@ -268,11 +281,13 @@ pub static TOPICS: &[Topic] = &[
         Black (B) and White (W) take turns to put down a disc. It must trap a straight\n\
         run of the other colour against one of your own, and every trapped disc flips.\n\
         With no such move you pass. When neither can move, the most discs win.\n\
-        Type a square, such as f5, or M with its row and column, such as M56."),
+        Type a square, such as f5, or M with its row and column, such as M56.\n\
+        \"rules\" has diagrams, and \"learn\" has lessons."),
     subject(&["spot"], "The Spot Game", "\
         Take turns to put a spot on an empty cell (2 3 + is row 2, column 3) or to take\n\
         one off (2 3 -). You lose if you make a pattern that an earlier move made, even\n\
-        turned by 90, 180 or 270 degrees. After twice SIZE moves it is a draw."),
+        turned by 90, 180 or 270 degrees. After twice SIZE moves it is a draw.\n\
+        \"rules spot\" has diagrams, and \"learn spot\" has lessons."),
     subject(&["move", "M"], "f5, M56 or 2 3 +", "\
         In Othello, a column and a row (f5), or M, a row and a column (M56).\n\
         In the Spot Game, a row, a column, and + to put a spot or - to take it off.\n\

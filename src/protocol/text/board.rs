@@ -13,7 +13,18 @@ pub fn draw(view: &View, colour: bool) -> String {
     draw_with_values(view, None, colour)
 }
 
-/// The same, with each legal square's value in Othello, and in the Spot Game the moves that repeat.
+/// The board alone, with no notes and no colour.
+pub fn bare(view: &View) -> String {
+    let rows = 1 + usize::from(view.position.size());
+    let drawn = match &view.position {
+        Position::Othello(position) => draw_othello(view, position, None, false),
+        Position::Spot(pattern) => draw_spot(view, pattern, None, false),
+    };
+    let cut = |row: &str| row.chars().take(3 * rows).collect::<String>() + "\n";
+    drawn.lines().take(rows).map(cut).collect()
+}
+
+/// Like `draw`, with each legal square's value in Othello, and in the Spot Game the moves that repeat.
 pub fn draw_with_values(view: &View, values: Option<&Values>, colour: bool) -> String {
     match &view.position {
         _ if let Some(comparison) = repeat::Comparison::of(view) => comparison.text(colour),

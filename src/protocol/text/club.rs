@@ -1,7 +1,7 @@
 //! The club's replies and notices in words.
 
 use super::sentences::{self, count};
-use super::{agenda, listing, standings};
+use super::{agenda, listing, progress, standings};
 use crate::domain::account::{Rating, SshKey};
 use crate::domain::game::{Name, Status, View};
 use crate::domain::moderation::{Measure, ModerationEvent, Room};
@@ -187,17 +187,16 @@ fn profile(profile: &Profile) -> String {
     if profile.is_moderator {
         out += "A moderator.\n";
     }
-    for (kind, rated) in &profile.ratings {
-        let title = if *kind == Kind::Spot { "Spot" } else { "Othello" };
+    for ((kind, rated), career) in profile.ratings.iter().zip(&profile.careers) {
         let [losses, draws, wins] = rated.tally;
-        out += &match rated.games() {
-            0 => format!("{title}: no rated games.\n"),
-            _ => format!(
-                "{title}: {} (deviation {:.0}). Won {wins}, drawn {draws}, lost {losses}.\n",
+        out += &progress::career(*kind, career);
+        if rated.games() > 0 {
+            out += &format!(
+                "  Rated {} (deviation {:.0}). Won {wins}, drawn {draws}, lost {losses}.\n",
                 rating(rated),
                 rated.deviation
-            ),
-        };
+            );
+        }
     }
     if profile.games.entries.is_empty() { out } else { out + &listing::page(&profile.games) }
 }
@@ -240,8 +239,8 @@ pub(super) fn notice(notice: &ClubNotice) -> String {
             "Tournament {tournament}: {} invites you.\nType \"standings {tournament}\" to see it, and \"enter {tournament}\" to play.",
             from.as_speaker()
         ),
-        ClubNotice::Challenge { game, from, rematch_of: Some(old), .. } => format!(
-            "Game {old}: {} offers a rematch. Type \"rematch {old}\" or \"decline {game}\".",
+        ClubNotice::Challenge { from, rematch_of: Some(old), .. } => format!(
+            "Game {old}: {} offers a rematch. Type \"rematch {old}\" or \"decline {old}\".",
             from.as_speaker()
         ),
         ClubNotice::Challenge { game, from, seek, .. } => format!(

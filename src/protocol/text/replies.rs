@@ -1,6 +1,8 @@
 //! Replies, events and notices about games.
 
-use super::{analysis, board, club, explorer, listing, replay, review, sentences};
+use super::{
+    analysis, board, club, explorer, learning, listing, progress, replay, review, sentences,
+};
 use crate::domain::game::{Event, EventKind, GameId, Key, Seq, Sides, Status, View};
 use crate::formats::uva::output as uva;
 use crate::protocol::{Notice, Reply, ResumableSeat, Update, Viewer};
@@ -94,7 +96,7 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::Readmitted(done, key) => {
             format!("Tell your opponent to type: resume {} {}\n", done.view.game, key.reveal())
         }
-        Reply::Games(page, totals) => {
+        Reply::Games { page, totals, .. } => {
             totals.as_deref().map(listing::totals).unwrap_or_default() + &listing::page(page)
         }
         Reply::ExportedPage(exported) => listing::exported(exported),
@@ -104,7 +106,10 @@ pub fn reply(reply: &Reply, viewer: Viewer, colour: bool) -> String {
         Reply::Export(_, text) | Reply::Document(text) => text.clone(),
         Reply::Explored(found) => explorer::exploration(found),
         Reply::Analysis(shown) => analysis::position(shown, colour),
-        Reply::AnalysisClosed => "The analysis board is closed.\n".to_owned(),
+        Reply::AnalysisClosed => "The board is closed.\n".to_owned(),
+        Reply::Rules(rules) => learning::rules(rules),
+        Reply::Exercise(shown) => learning::exercise(shown, colour),
+        Reply::Progress(own) => progress::own(own),
         Reply::Reviewed(reviewed) => review::reply(reviewed),
         Reply::ReviewBegun(_) => "The review will be shown when it is done.\n".to_owned(),
         Reply::Following => "The events of all games follow, as JSON.\n".to_owned(),

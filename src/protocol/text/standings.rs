@@ -73,6 +73,9 @@ pub(super) fn table(standings: &Standings, reader: &Name, round: Option<u64>) ->
         format!("{place:>4}  {name:27} {points:>6}{discs} {buchholz:>width$} {games:>6}\n")
     };
     let mut out = heading(tournament);
+    if let Some(at) = standings.break_ends {
+        out += &format!("The next round starts at {} UTC.\n", sentences::time(at));
+    }
     if !standings.rows.is_empty() {
         out += &line(["", "Name", "Points", "Discs", tie_break, "Games"]);
     }

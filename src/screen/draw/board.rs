@@ -23,7 +23,7 @@ pub struct Diagram<'a> {
     pub flips: &'a [Place],
     pub last: Option<Place>,
     pub cursor: Option<Place>,
-    /// The move that a review recommends.
+    /// The move that a review recommends, or that the user has made ahead.
     pub advised: Option<Place>,
     pub values: Option<&'a Values>,
 }

@@ -113,11 +113,11 @@ impl Canvas {
 
     /// Draws a button, whose label is the command that it stands for, and gives the rest of the
     /// line. A button that does not fit is left out.
-    pub fn button(&mut self, mut area: Rect, label: &str, action: Action) -> Rect {
+    pub fn button(&mut self, mut area: Rect, label: &str, role: Role, action: Action) -> Rect {
         let label = if self.theme.has_colour { format!(" {label} ") } else { format!("[{label}]") };
         if width(&label) <= area.width {
             let own = cut_left(&mut area, width(&label));
-            self.text(own, &label, Role::Button);
+            self.text(own, &label, role);
             self.layout.targets.push((own, Target::Action(action)));
             cut_left(&mut area, 1);
         }

@@ -5,9 +5,9 @@ use unicode_width::UnicodeWidthChar;
 
 use super::canvas::{Canvas, cut_left, cut_top, width, wrap};
 use super::styles::Role;
-use crate::domain::game::{EventKind, Series, Sides, Status};
+use crate::domain::game::{EventKind, Sides};
 use crate::protocol::text::{self, sentences};
-use crate::screen::model::{Action, Model, Page, ShownGame, Tone};
+use crate::screen::model::{Action, Model, Page, ShownGame, Tone, buttons};
 
 /// Draws how the game stands, and the latest messages. Gives true if a fresh message did not fit.
 pub fn messages(canvas: &mut Canvas, mut area: Rect, model: &Model) -> bool {
@@ -51,6 +51,13 @@ pub fn messages(canvas: &mut Canvas, mut area: Rect, model: &Model) -> bool {
 
 fn standing(game: &ShownGame) -> String {
     let (view, viewer) = (&game.view, game.viewer());
+    if let Some(shown) = &game.exercise {
+        return match shown.tried.as_ref().map(|it| it.fault.is_none()) {
+            _ if shown.is_solved => "Solved.".to_owned(),
+            Some(false) => "That is not it. Try again.".to_owned(),
+            _ => format!("Your move, {}.", shown.seat.title(view.kind())),
+        };
+    }
     let now = match (view.mover(), view.outcome) {
         (Some(_), _) if view.awaited.is_some() && game.replay.is_none() => {
             let whom =
@@ -73,94 +80,37 @@ fn standing(game: &ShownGame) -> String {
             format!("Step 0 of {}. {now} {}", at.steps, text::origin(view).trim())
         }
         Some(at) => format!("Step {} of {}. {now}", at.step, at.steps),
+        None if let Some(played) = game.ahead => {
+            format!("{now} Then you play {played}, unless you press Esc.")
+        }
         None => now,
     }
 }
 
 pub fn buttons(canvas: &mut Canvas, mut area: Rect, model: &Model, has_more_messages: bool) {
-    let run = |label: &'static str| (label, Action::Run(label.to_owned()));
-    let mut buttons = model.shown().map_or_else(Vec::new, game_buttons);
-    match (model.page, &model.game) {
-        (Page::Lobby, Some(game)) => {
-            buttons.push(("game", Action::Run(format!("game {}", game.view.game))));
-        }
-        (Page::Lobby, None) => {}
-        _ => buttons.push(run("lobby")),
-    }
-    buttons.push(run("keys"));
+    let mut buttons = buttons::of_page(model);
     if has_more_messages {
-        buttons.push(run("messages"));
+        buttons.push(("messages", Action::Run("messages".to_owned())));
     }
-    for (label, action) in buttons {
-        area = canvas.button(area, label, action);
+    for (place, (label, action)) in buttons.into_iter().enumerate() {
+        let role = if model.chosen_button == Some(place) { Role::Chosen } else { Role::Button };
+        area = canvas.button(area, label, role, action);
     }
     let hint = match (model.page, model.shown()) {
         _ if !model.editor.is_empty() => "Enter runs it. Esc clears it.",
+        _ if model.chosen_button.is_some() => "Left, Right, Enter",
         (Page::Lobby, _) => "Arrows, Tab and Enter choose. Or type a command.",
-        (Page::Replay, _) => "Left, Right, Space",
-        (Page::Analysis, _) => "Arrows, Enter",
-        (_, Some(game)) if !game.is_own_move() => "Ctrl-P: what you typed",
-        (_, Some(game)) if game.view.position.discs().is_some() => "Arrows, Enter; or type f5",
-        _ => "Arrows, Enter; or type 2 3",
+        (Page::Replay, _) => "Left, Right, Tab",
+        (_, Some(game)) if game.analysed.is_some() => "Arrows, Enter",
+        (_, Some(game)) if game.is_over() || !game.is_own_move() => "Space: buttons",
+        (_, Some(game)) if game.view.position.discs().is_some() => {
+            "Arrows, Enter or f5. Space: buttons"
+        }
+        _ => "Arrows, Enter or 2 3. Space: buttons",
     };
     if width(hint) <= area.width {
         canvas.text_at_end(area, hint, Role::Faint);
     }
-}
-
-fn game_buttons(game: &ShownGame) -> Vec<(&'static str, Action)> {
-    let view = &game.view;
-    let is_casual = !matches!(view.conditions().series, Some(Series::Round { .. }));
-    let was_played = view.outcome.is_some_and(|outcome| !outcome.reason.is_aborted());
-    let labels: &[&'static str] = match (game.replay, view.status, game.sides) {
-        _ if let Some(analysed) = &game.analysed => {
-            if analysed.position.branches_after.is_some() {
-                &["back", "next", "goto main", "review", "fork vs bot"]
-            } else {
-                &["first", "back", "next", "end", "review", "fork vs bot"]
-            }
-        }
-        (Some(at), ..) if at.is_playing => &["first", "back", "next", "end", "pause", "fork"],
-        (Some(_), ..) if game.review.is_some() => {
-            &["back", "next", "auto", "analyse", "fork", "fork mistake"]
-        }
-        (Some(_), Status::Finished, _) => {
-            &["back", "next", "end", "auto", "analyse", "fork", "review"]
-        }
-        (Some(_), ..) => &["first", "back", "next", "end", "auto", "analyse", "fork"],
-        (_, Status::Waiting, Some(_)) => &["cancel"],
-        (_, Status::Waiting, None) if !view.conditions().is_private() => &["join"],
-        (_, Status::Playing, Some(Sides::Both)) => &["undo", "hint"],
-        (_, Status::Playing, Some(_)) if view.conditions().bot_level().is_some() => {
-            &["undo", "hint", "resign"]
-        }
-        (_, Status::Playing, Some(_)) if view.awaited.is_some() => &["cancel", "say"],
-        (_, Status::Playing, Some(_)) if game.is_opponent_away => {
-            &["claim", "undo", "draw", "resign", "say"]
-        }
-        (_, Status::Playing, Some(_)) => &["undo", "draw", "resign", "say"],
-        (_, Status::Finished, Some(Sides::One(_))) if was_played && is_casual => {
-            &["rematch", "replay", "review", "say"]
-        }
-        (_, Status::Finished, Some(Sides::Both)) => &["undo", "replay", "review"],
-        (_, Status::Finished, _) => &["replay", "review", "say"],
-        _ => &["replay", "say"],
-    };
-    let action = |label: &'static str| match label {
-        "resign" => Action::Type("resign".into(), "Enter resigns. Esc plays on."),
-        "fork vs bot" => {
-            let seat = view.mover().map_or("", |seat| seat.name(view.kind()));
-            Action::Run(if seat.is_empty() {
-                label.to_owned()
-            } else {
-                format!("{label} as {seat}")
-            })
-        }
-        "say" => Action::Type("say ".into(), ""),
-        "join" => Action::Run(format!("join {}", view.game)),
-        _ => Action::Run(label.to_owned()),
-    };
-    labels.iter().map(|&label| (label, action(label))).collect()
 }
 
 /// A line that is too long is scrolled, so that the cursor can be seen.

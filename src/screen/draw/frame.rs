@@ -71,6 +71,9 @@ fn title(canvas: &mut Canvas, mut area: Rect, model: &Model) {
     }
     let subject = model.shown().map_or("Lobby".to_owned(), |game| {
         let terms = sentences::terms_of_play(&game.view);
+        if let Some(shown) = &game.exercise {
+            return shown.exercise.title();
+        }
         if game.analysed.is_some() {
             return format!("Analysis, {terms}. Nothing is logged");
         }

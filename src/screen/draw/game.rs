@@ -5,7 +5,7 @@ use ratatui_core::layout::Rect;
 use super::board::{self, Diagram, Scale};
 use super::canvas::{Canvas, cut_bottom, cut_left, cut_top};
 use super::styles::Role;
-use super::{analysis, panel};
+use super::{analysis, exercise, panel};
 use crate::domain::game::{Key, Millis};
 use crate::protocol::text::Comparison;
 use crate::screen::model::{ShownGame, place_of};
@@ -34,6 +34,8 @@ pub fn draw(
         panel::players(canvas, cut_top(&mut room, 2), game, now);
         if game.view.offer.is_some() {
             panel::offer(canvas, cut_bottom(&mut room, 2), game);
+        } else if let Some(shown) = &game.exercise {
+            exercise::draw_briefly(canvas, cut_bottom(&mut room, 5), shown);
         }
     }
     let used =
@@ -41,9 +43,10 @@ pub fn draw(
     if has_panel {
         cut_left(&mut area, used + GAP);
         let area = cut_left(&mut area, WIDEST_PANEL);
-        match &game.analysed {
-            Some(analysed) => analysis::draw(canvas, area, game, analysed),
-            None => panel::draw(canvas, area, game, key, muted, now),
+        match (&game.analysed, &game.exercise) {
+            (Some(analysed), _) => analysis::draw(canvas, area, game, analysed),
+            (_, Some(shown)) => exercise::draw(canvas, area, game, shown),
+            (None, None) => panel::draw(canvas, area, game, key, muted, now),
         }
     }
     has_panel
@@ -82,11 +85,12 @@ fn one_board(canvas: &mut Canvas, mut room: Rect, game: &mut ShownGame) -> u16 {
         legal: &game.legal(),
         flips: &game.flips(),
         last: game.last(),
-        cursor: Some(game.cursor).filter(|_| game.shows_cursor && game.view.outcome.is_none()),
+        cursor: Some(game.cursor).filter(|_| game.shows_cursor && !game.is_over()),
         advised: game
             .review
             .as_ref()
             .and_then(|review| review.advised(game.view.moves))
+            .or(game.ahead)
             .map(place_of),
         values: game.analysed.as_ref().map(|analysed| &*analysed.values),
     };

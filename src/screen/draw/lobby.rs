@@ -8,6 +8,8 @@ use crate::domain::game::Name;
 use crate::screen::model::{Action, List, Lobby, Row};
 
 const MENU_WIDTH: u16 = 28;
+/// A blank line stands above the menu only if it hides none of these.
+const LINES_OF_MENU: u16 = 19;
 const NARROWEST_LISTS: u16 = 30;
 const WIDEST_LISTS: u16 = 90;
 const FEWEST_ROWS_A_LIST: usize = 3;
@@ -22,7 +24,9 @@ enum ColumnLine<'a> {
 /// A narrow window shows only the column that has the choice.
 pub fn draw(canvas: &mut Canvas, mut area: Rect, lobby: &mut Lobby, name: &Name) {
     let is_narrow = area.width < MENU_WIDTH + NARROWEST_LISTS;
-    cut_top(&mut area, 1);
+    if area.height > LINES_OF_MENU {
+        cut_top(&mut area, 1);
+    }
     cut_left(&mut area, 1);
     if !is_narrow || lobby.chosen.is_none() {
         let rows = lobby.menu.rows(name);

@@ -3,6 +3,7 @@
 mod analysis;
 mod board;
 mod canvas;
+mod exercise;
 mod footer;
 mod frame;
 mod game;

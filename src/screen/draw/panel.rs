@@ -57,7 +57,7 @@ pub fn players(canvas: &mut Canvas, mut area: Rect, game: &ShownGame, now: Milli
             row = canvas.text(row, &format!("{:3} ", discs[seat.index()]), Role::Strong);
         }
         row = canvas.text(row, &format!("{} ", seat.title(view.kind())), Role::Faint);
-        if game.analysed.is_some() {
+        if game.analysed.is_some() || game.exercise.is_some() {
             continue;
         }
         let name = match (view.name(seat), view.conditions().bot_level()) {
@@ -98,7 +98,7 @@ pub fn offer(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
     let mut row = cut_top(&mut area, 1);
     for answer in answers {
         let line = format!("{}: {answer} @{}", game.view.game, game.view.seq);
-        row = canvas.button(row, answer, Action::Run(line));
+        row = canvas.button(row, answer, Role::Button, Action::Run(line));
     }
 }
 
@@ -106,7 +106,12 @@ pub fn offer(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
 /// each other.
 pub fn moves(canvas: &mut Canvas, mut area: Rect, game: &ShownGame) {
     canvas.heading(cut_top(&mut area, 1), "Moves");
-    let entries = game.history.entries.iter().take(game.replay.map_or(usize::MAX, |at| at.steps));
+    let listed = match game.replay {
+        Some(at) => at.steps,
+        None if game.landing.is_holding() => game.view.moves,
+        None => usize::MAX,
+    };
+    let entries = game.history.entries.iter().take(listed);
     let mut slots: Vec<Option<(usize, HistoryEntry)>> = Vec::new();
     for (step, &entry) in (1..).zip(entries) {
         if matches!(entry, HistoryEntry::Moved(seat, _) if seat.index() != slots.len() % 2) {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::history::History;
+use super::landing::Landing;
 use crate::domain::game::{Millis, Sides, View};
 use crate::engine::{Review, Values};
 use crate::protocol::text::sentences;
-use crate::protocol::{AnalysisPosition, PositionStats, Viewer};
+use crate::protocol::{AnalysisPosition, ExercisePosition, PositionStats, Viewer};
 use crate::rules::{Move, Position, Seat};
 use crate::screen::keys::Direction;
 
@@ -41,6 +42,11 @@ pub struct ShownGame {
     /// The review of a replay, unless the position is one that was taken back.
     pub review: Option<Arc<Review>>,
     pub analysed: Option<Analysed>,
+    pub exercise: Option<Box<ExercisePosition>>,
+    /// The positions that are to follow `view`.
+    pub landing: Landing,
+    /// The move that is to be played when the user's turn comes.
+    pub ahead: Option<Move>,
     pub history: History,
     pub is_opponent_away: bool,
     pub cursor: Place,
@@ -71,6 +77,9 @@ impl ShownGame {
             replay: None,
             review: None,
             analysed: None,
+            exercise: None,
+            landing: Landing::default(),
+            ahead: None,
             history: History::default(),
             is_opponent_away: false,
             cursor: last.unwrap_or((1, 1)),
@@ -88,6 +97,56 @@ impl ShownGame {
         if has_moved {
             self.to_reveal = self.last();
         }
+    }
+
+    /// Like `update`, but an opponent's move waits until the move before it has been seen.
+    pub fn land(&mut self, view: View, read_at: Millis, now: Millis) {
+        let own_seat = self.sides.and_then(Sides::seat);
+        let is_reply = view.moves > self.view.moves
+            && view.last.is_some_and(|(seat, _)| own_seat == Some(seat.other()));
+        if self.landing.is_holding() || (is_reply && self.landing.is_pausing(now)) {
+            self.landing.hold(view, read_at);
+        } else {
+            self.show_now(view, read_at, now);
+        }
+    }
+
+    pub fn show_now(&mut self, view: View, read_at: Millis, now: Millis) {
+        if view.moves > self.view.moves {
+            self.landing.pause(&view, now);
+        } else if view.moves < self.view.moves {
+            self.ahead = None;
+        }
+        self.update(view, read_at);
+    }
+
+    /// Shows the held positions whose time has come. Gives true if there was one.
+    pub fn advance(&mut self, now: Millis) -> bool {
+        let mut has_changed = false;
+        while self.landing.due().is_some_and(|due| due <= now)
+            && let Some((view, read_at)) = self.landing.take()
+        {
+            self.show_now(view, read_at, now);
+            has_changed = true;
+        }
+        has_changed
+    }
+
+    /// Shows the latest position at once.
+    pub fn catch_up(&mut self) {
+        while let Some((view, read_at)) = self.landing.take() {
+            self.update(view, read_at);
+        }
+    }
+
+    /// Whether a move that is made now is one for the user's next turn.
+    pub fn takes_move_ahead(&self) -> bool {
+        matches!(self.sides, Some(Sides::One(_))) && self.view.turn.is_some() && !self.is_own_move()
+    }
+
+    /// Whether there is no move left to make on this board.
+    pub fn is_over(&self) -> bool {
+        self.exercise.as_ref().map_or(self.view.outcome.is_some(), |it| it.is_solved)
     }
 
     /// The discs that the last move turned over.
@@ -112,7 +171,8 @@ impl ShownGame {
 
     /// The legal moves in Othello. A player is not shown the opponent's.
     pub fn legal(&self) -> Vec<Place> {
-        if self.sides.is_some() && !self.is_own_move() {
+        let is_solved = self.exercise.as_ref().is_some_and(|it| it.is_solved);
+        if (self.sides.is_some() && !self.is_own_move()) || is_solved || self.landing.is_holding() {
             return Vec::new();
         }
         sentences::playable(&self.view).map(|square| (square.row(), square.column())).collect()
@@ -213,9 +273,12 @@ impl ShownGame {
     /// The line that plays there. In a game it is stale if the position has changed when it arrives.
     pub fn move_line(&self, (row, column): Place) -> Option<String> {
         let played = self.view.move_at(row, column)?;
-        if self.analysed.is_some() || self.replay.is_some() {
-            return Some(played.to_string());
+        let is_in_play =
+            self.analysed.is_none() && self.replay.is_none() && self.exercise.is_none();
+        if is_in_play && !self.takes_move_ahead() {
+            Some(format!("{}: {played} @{}", self.view.game, self.view.seq))
+        } else {
+            Some(played.to_string())
         }
-        Some(format!("{}: {played} @{}", self.view.game, self.view.seq))
     }
 }

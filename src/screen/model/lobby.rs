@@ -1,13 +1,14 @@
 //! The lobby: its lists, and which row of them or of the menu is chosen.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::menu::Menu;
-use super::rows::{Action, Row, invitation_rows, organiser_rows};
-use crate::domain::game::{Name, Status, Summary};
+use super::rows::{Action, Row, invitation_rows, learning_rows, organiser_rows};
+use crate::domain::game::{GameId, Name, Status, Summary};
 use crate::domain::tournament::{Stage, Tournament};
 use crate::protocol::text::{agenda, listing, sentences};
-use crate::protocol::{Agenda, AgendaItem, LobbyLists};
+use crate::protocol::{Agenda, AgendaItem, Involvement, LobbyLists, OwnProgress};
 
 /// The lobby's lists, in the order in which they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,11 +19,19 @@ pub enum List {
     Open,
     Live,
     Tournaments,
+    Learn,
 }
 
 impl List {
-    pub const ALL: [List; 6] =
-        [List::Agenda, List::Organised, List::Own, List::Open, List::Live, List::Tournaments];
+    pub const ALL: [List; 7] = [
+        List::Agenda,
+        List::Organised,
+        List::Own,
+        List::Open,
+        List::Live,
+        List::Tournaments,
+        List::Learn,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -32,18 +41,19 @@ impl List {
             List::Open => "Open games",
             List::Live => "Live games",
             List::Tournaments => "Tournaments",
+            List::Learn => "Learn",
         }
     }
 
     pub fn is_shown_when_empty(self) -> bool {
-        !matches!(self, List::Agenda | List::Organised)
+        !matches!(self, List::Agenda | List::Organised | List::Learn)
     }
 }
 
 #[derive(Default)]
 pub struct Lobby {
     pub menu: Menu,
-    lists: [Vec<Row>; 6],
+    lists: [Vec<Row>; List::ALL.len()],
     pub menu_place: usize,
     /// The row of the lists that is chosen. It is not a place, since the lists change by themselves.
     pub chosen: Option<Action>,
@@ -52,6 +62,9 @@ pub struct Lobby {
     pub is_following: bool,
     /// The list of the player's own games may have changed.
     pub is_own_stale: bool,
+    pub is_progress_stale: bool,
+    /// The user has yet to finish a game.
+    pub is_newcomer: bool,
 }
 
 impl Lobby {
@@ -115,14 +128,25 @@ impl Lobby {
         self.scroll = 0;
     }
 
-    pub fn set_games(&mut self, list: List, games: &[Summary]) {
+    pub fn set_games(
+        &mut self,
+        list: List,
+        games: &[Summary],
+        own: &BTreeMap<GameId, Involvement>,
+    ) {
         const MOST_FINISHED: usize = 3;
         let mut games: Vec<&Summary> = games.iter().collect();
 
         games.retain(|game| !game.outcome.is_some_and(|outcome| outcome.reason.is_aborted()));
         games.sort_by_key(|game| (game.outcome.is_some(), game.is_solo && game.outcome.is_none()));
         games.truncate(games.partition_point(|game| game.outcome.is_none()) + MOST_FINISHED);
-        self.lists[list as usize] = games.into_iter().map(|game| game_row(list, game)).collect();
+        self.lists[list as usize] =
+            games.into_iter().map(|game| game_row(list, game, own.get(&game.game))).collect();
+    }
+
+    pub fn set_progress(&mut self, progress: &OwnProgress) {
+        self.is_newcomer = progress.careers.iter().all(|career| career.games() == 0);
+        self.lists[List::Learn as usize] = learning_rows(progress);
     }
 
     pub fn set_agenda(&mut self, agenda: &Agenda) {
@@ -146,8 +170,8 @@ impl Lobby {
     }
 
     pub fn set_lists(&mut self, lists: &LobbyLists, reader: &Name) {
-        self.set_games(List::Open, &lists.open);
-        self.set_games(List::Live, &lists.live);
+        self.set_games(List::Open, &lists.open, &BTreeMap::new());
+        self.set_games(List::Live, &lists.live, &BTreeMap::new());
         self.set_tournaments(&lists.tournaments, reader);
     }
 
@@ -181,20 +205,27 @@ impl Lobby {
     }
 }
 
-fn game_row(list: List, game: &Summary) -> Row {
+fn game_row(list: List, game: &Summary, own: Option<&Involvement>) -> Row {
     let names: Vec<String> = game.names.iter().flatten().map(Name::marked).collect();
     let players = if game.is_solo { format!("{} alone", names[0]) } else { names.join(" - ") };
     let stakes = sentences::stakes(game.conditions().clock, game.conditions().is_rated);
-    let state = match game.status() {
-        Status::Finished => format!(": {}", listing::state(game)),
-        Status::Waiting => " waits".to_owned(),
-        Status::Playing => String::new(),
+    let winner = game.outcome.and_then(|outcome| outcome.winner);
+    let state = match (game.status(), own) {
+        (Status::Finished, Some(own)) if let Some(winner) = winner => {
+            if winner == own.seat { ": you won" } else { ": you lost" }.to_owned()
+        }
+        (Status::Finished, _) => format!(": {}", listing::state(game)),
+        (Status::Waiting, _) => " waits".to_owned(),
+        (Status::Playing, Some(own)) if let Some(mover) = own.mover => {
+            if mover == own.seat { ": your move" } else { ": their move" }.to_owned()
+        }
+        (Status::Playing, _) => String::new(),
     };
     let verb = match list {
         _ if game.outcome.is_some() => "replay",
         List::Agenda | List::Own => "resume",
         List::Open => "join",
-        List::Live | List::Organised | List::Tournaments => "watch",
+        List::Live | List::Organised | List::Tournaments | List::Learn => "watch",
     };
     let label =
         format!("{:4} {}{stakes}, {players}{state}", game.game, sentences::title(game.variant()));

@@ -61,6 +61,7 @@ impl Menu {
             words
         });
         let rated = if name.is_account() { rated } else { "" };
+        let kind = game.split(' ').next().unwrap_or(game);
         let row = |label: &str, action| Row { game: None, label: label.to_owned(), action };
         let mut rows = vec![
             row("Play the bot", Action::Run(format!("new {game} vs bot {level}{clock}"))),
@@ -71,6 +72,7 @@ impl Menu {
             ),
             row("Play both sides", Action::Run(format!("new {game}"))),
             row("Analysis board", Action::Run(format!("analyse {game}"))),
+            row("Learn to play", Action::Run(format!("learn {kind}"))),
         ];
         // Only an account has the last setting, which is whether games are rated.
         let shown = if name.is_account() { SETTINGS.len() } else { SETTINGS.len() - 1 };

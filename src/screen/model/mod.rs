@@ -1,8 +1,10 @@
 //! All that a screen remembers.
 
+pub mod buttons;
 mod editor;
 mod game;
 mod history;
+mod landing;
 mod lobby;
 mod menu;
 mod messages;

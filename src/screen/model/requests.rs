@@ -20,6 +20,7 @@ pub enum Purpose {
     /// The lobby's lists, or the agenda. Notices then keep them current.
     Lists,
     OwnGames,
+    Progress,
     /// The analysis board, on which this move is then to be tried.
     BoardForMove(String),
     /// What other games did in the analysis board's position.

@@ -1,8 +1,10 @@
-//! A row of the lobby, and the rows that a tournament offers its organiser and whom it invites.
+//! A row of the lobby, and the rows for a learner, and for a tournament's organiser and whom it invites.
 
 use crate::domain::game::GameId;
 use crate::domain::tournament::{Pace, Stage, Tournament};
+use crate::protocol::OwnProgress;
 use crate::protocol::text::sentences;
+use crate::rules::Kind;
 
 /// What choosing something does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +22,25 @@ pub struct Row {
     pub action: Action,
     /// The game that it is about, so that none is listed twice.
     pub game: Option<GameId>,
+}
+
+pub(super) fn learning_rows(progress: &OwnProgress) -> Vec<Row> {
+    let row = |label: String, line: String| Row { game: None, label, action: Action::Run(line) };
+    let mut rows = Vec::new();
+    if let Some(lesson) = Kind::ALL.into_iter().find_map(|kind| progress.learner.next_lesson(kind))
+    {
+        let game = if lesson.kind == Kind::Spot { "Spot lesson" } else { "Lesson" };
+        let label = format!("{game} {}: {}", lesson.number, lesson.title());
+        rows.push(row(label, format!("learn {}", lesson.kind.name())));
+    }
+    let level = progress.career(Kind::Othello).next_level().get();
+    rows.extend([
+        row(format!("Beat the bot at level {level}"), format!("new othello vs bot {level}")),
+        row(format!("A puzzle, level {}", progress.learner.level()), "puzzle".to_owned()),
+        row("The puzzle of the day".to_owned(), "puzzle daily".to_owned()),
+        row("Your progress".to_owned(), "progress".to_owned()),
+    ]);
+    rows
 }
 
 pub(super) fn invitation_rows(tournament: &Tournament) -> [Row; 2] {
@@ -53,7 +74,13 @@ pub(super) fn organiser_rows(tournament: &Tournament) -> Vec<Row> {
     };
     let is_held = tournament.pace == Pace::Held;
     let mut rows = Vec::new();
-    if tournament.stage == Stage::Open || tournament.has_rounds_left() {
+    if tournament.stage == Stage::Open && tournament.plan.starts_at.is_some() {
+        rows.push(ask(
+            "Start round 1",
+            "start",
+            "Enter starts it now, ahead of its time. Esc waits.",
+        ));
+    } else if tournament.stage == Stage::Open || tournament.has_rounds_left() {
         rows.push(run(
             &format!("Start round {round}"),
             format!("tournament start {id} round {round}"),

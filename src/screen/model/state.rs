@@ -47,6 +47,8 @@ pub struct Model {
     /// The analysis board, for as long as the server has it open.
     pub analysis: Option<ShownGame>,
     pub pager: Option<Pager>,
+    /// The button that the keys are on, if they are on the buttons and not the board.
+    pub chosen_button: Option<usize>,
     pub messages: Messages,
     pub editor: Editor,
     /// The line that stood before a password which was asked for by itself.
@@ -74,6 +76,7 @@ impl Model {
 
     pub fn rename(&mut self, name: Name) {
         self.name = Some(name);
+        self.lobby.is_progress_stale = true;
         self.lobby.is_own_stale = true;
     }
 
@@ -108,8 +111,35 @@ impl Model {
             self.lobby.forget_lists();
             self.messages.put_away_old();
             self.lobby.is_own_stale = true;
+            self.lobby.is_progress_stale = true;
             self.pager = None;
+            self.chosen_button = None;
+            if let Some(game) = &mut self.game {
+                game.ahead = None;
+            }
         }
+    }
+
+    /// Shows the positions whose time has come, and then plays a move that was made ahead. Gives true if
+    /// the page has changed.
+    pub fn advance(&mut self, now: Millis) -> bool {
+        let mut has_changed = false;
+        for shown in self.game.iter_mut().chain(&mut self.analysis) {
+            has_changed |= shown.advance(now);
+        }
+        let Some(game) = self.game.as_mut().filter(|it| !it.takes_move_ahead()) else {
+            return has_changed;
+        };
+        let Some(played) = game.ahead.take() else { return has_changed };
+        if game.is_own_move() {
+            self.requests.ask_for_user(format!("{}: {played} @{}", game.view.game, game.view.seq));
+        }
+        true
+    }
+
+    /// When `advance` next has a position to show.
+    pub fn next_landing(&self) -> Option<Millis> {
+        self.game.iter().chain(&self.analysis).filter_map(|it| it.landing.due()).min()
     }
 
     pub fn ask_for_password(&mut self, start: String) {
@@ -140,6 +170,9 @@ impl Model {
         if is_shown && self.lobby.is_own_stale && !is_reading {
             self.lobby.is_own_stale = false;
             self.requests.ask(Purpose::OwnGames, "games mine".to_owned());
+        }
+        if is_shown && std::mem::take(&mut self.lobby.is_progress_stale) {
+            self.requests.ask_once(Purpose::Progress, "progress".to_owned());
         }
     }
 }

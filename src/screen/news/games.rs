@@ -3,24 +3,50 @@
 use crate::domain::game::{EventKind, GameId, Millis, Scene, Sides};
 use crate::protocol::text::sentences;
 use crate::protocol::{Update, Viewer};
+use crate::rules::Kind;
 use crate::screen::model::{Messages, Model, Page, Purpose, ReplayPlace, ShownGame, Tone};
 
 pub(super) fn show_game(model: &mut Model, update: &Update, viewer: Viewer, now: Millis) {
     if model.current(update.view.game).is_none() {
         model.game = Some(ShownGame::new(update.view.clone(), now));
         model.pager = None;
+        model.chosen_button = None;
         model.messages.put_away_old();
+        if model.lobby.is_newcomer && update.view.moves == 0 && viewer.sides.is_some() {
+            model.messages.add(Tone::Prompt, first_game_advice(update.view.kind()));
+        }
     }
     model.turn_to(Page::Game);
-    take_events(model, update, viewer, now);
+    take_events(model, update, viewer, now, now);
 }
 
-pub(super) fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at: Millis) {
+fn first_game_advice(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Othello => {
+            "Tab chooses a marked square, and Enter plays it. Your disc flips each line of the other \
+            colour that it traps. The most discs win."
+        }
+        Kind::Spot => {
+            "Arrows choose a cell, and Enter puts a spot on or takes it off. Whoever repeats an \
+            earlier pattern loses, even if it is turned."
+        }
+    }
+}
+
+/// The clocks were read `at` that time.
+pub(super) fn take_events(
+    model: &mut Model,
+    update: &Update,
+    viewer: Viewer,
+    at: Millis,
+    now: Millis,
+) {
     let view = &update.view;
     model.lobby.is_own_stale |= viewer.sides.is_some()
         && (view.outcome.is_some()
             || view.moves == 0
             || (!view.is_solo() && update.sets_position()));
+    model.lobby.is_newcomer &= view.outcome.is_none() || viewer.sides.is_none();
     if update.events.iter().any(|event| matches!(event.kind, EventKind::Hidden { .. })) {
         forget_chat(model);
     }
@@ -28,7 +54,7 @@ pub(super) fn take_events(model: &mut Model, update: &Update, viewer: Viewer, at
         return tell_of_other_game(model, update, viewer);
     };
     game.sides = viewer.sides;
-    game.update(view.clone(), at);
+    game.land(view.clone(), at, now);
     for event in &update.events {
         game.history.evolve(event, view);
     }

@@ -37,7 +37,7 @@ pub fn receive(model: &mut Model, message: Message, now: Millis) {
         Message::News(update, viewer) => {
             // Behind a slow reader, news can be old.
             let at = update.events.last().map_or(now, |event| event.at.min(now));
-            take_events(model, update, *viewer, at);
+            take_events(model, update, *viewer, at, now);
         }
         Message::Notice(notice, _) => {
             let text = wording(model, &message);

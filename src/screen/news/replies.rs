@@ -1,6 +1,6 @@
 //! What a reply does, whether the user or the screen itself has asked.
 
-use super::analysis::{close_analysis, show_analysis, take_stats};
+use super::analysis::{close_analysis, show_analysis, show_exercise, take_stats};
 use super::games::{ask_for_rest, leave, show_game, show_scene, tell_of_other_game};
 use crate::domain::game::{Millis, Name};
 use crate::protocol::text::review::{costly_moves, side};
@@ -134,6 +134,7 @@ pub(super) fn show_reply(
             model.turn_to(Page::Replay);
         }
         Reply::Analysis(position) => show_analysis(model, position),
+        Reply::Exercise(position) => show_exercise(model, position, now),
         Reply::AnalysisClosed => close_analysis(model),
         Reply::Reviewed(reviewed) => show_review(model, reviewed),
         &Reply::Colour(is_on) => model.theme.has_colour = is_on,
@@ -237,9 +238,10 @@ pub(super) fn take_answer(
         }
         (Purpose::Board, Reply::AnalysisClosed) => close_analysis(model),
         (Purpose::Explorer, Reply::Explored(found)) => take_stats(model, &found.stats),
-        (Purpose::OwnGames, Reply::Games(page, _)) if model.page == Page::Lobby => {
-            model.lobby.set_games(List::Own, &page.entries);
+        (Purpose::OwnGames, Reply::Games { page, own, .. }) if model.page == Page::Lobby => {
+            model.lobby.set_games(List::Own, &page.entries, own);
         }
+        (Purpose::Progress, Reply::Progress(progress)) => model.lobby.set_progress(progress),
         (Purpose::Lists, Reply::Club(reply)) => match &**reply {
             ClubReply::Agenda(agenda) => model.lobby.set_agenda(agenda),
             ClubReply::Lobby(Some(lists)) => model.lobby.set_lists(lists, &model.name()),

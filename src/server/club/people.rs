@@ -1,4 +1,4 @@
-//! Logs what a person keeps: whom they mute, and which results they have seen.
+//! Logs what a person keeps: whom they mute, which results they have seen, and what they practise.
 
 use std::sync::Arc;
 

@@ -89,6 +89,10 @@ pub async fn log_in(
     name: Name,
     credential: Credential,
 ) -> Result<ClubReply, Failure> {
+    let own = client.name();
+    if own.is_account() && own.folded() == name.folded() {
+        return confirm_login(client, credential).await;
+    }
     check_is_guest(client)?;
     match credential {
         Credential::GuestKey(person) => come_back(client, person, None).await,
@@ -97,6 +101,20 @@ pub async fn log_in(
         }
         credential => log_in_as_member(client, &name, credential).await,
     }
+}
+
+/// Checks the password of somebody who is logged in, perhaps only by a token or an SSH key.
+async fn confirm_login(client: &Client, credential: Credential) -> Result<ClubReply, Failure> {
+    if !matches!(credential, Credential::Password(_)) {
+        check_is_guest(client)?;
+    }
+    let account = client.services.accounts.find(&client.name()).await?.ok_or_else(bad_login)?;
+    check_credential(client, &account, credential).await?;
+    let overview = check_is_unchanged(client, &account).await?;
+    if let Some(login) = &mut client.session().login {
+        login.is_by_password = true;
+    }
+    Ok(welcome(client, &overview, account.is_moderator).await)
 }
 
 async fn log_in_as_member(

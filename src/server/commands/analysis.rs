@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::client::Client;
-use super::session::{AnalysisBoard, BackgroundJob};
+use super::session::{AnalysisBoard, Deepening};
 use super::{in_view, job};
 use crate::domain::game::{Events, GameId, Refusal, Start, Variations, View};
 use crate::engine::{Values, analysis};
@@ -24,7 +24,7 @@ pub async fn open(
 }
 
 /// The board that is open, or else a new one whose main line is the game in view.
-async fn variations_in_view(
+pub(super) async fn variations_in_view(
     client: &Client,
     named: Option<GameId>,
     moves: Option<u64>,
@@ -50,7 +50,12 @@ async fn variations_in_view(
 /// Plays all of the moves or none. From a replay, that opens the board.
 pub async fn play(client: &Client, moves: Vec<Move>) -> Result<Reply, Failure> {
     let mut variations = variations_in_view(client, None, None).await?;
-    let before = view(&variations)?;
+    play_on(&mut variations, &moves)?;
+    show(client, variations).await
+}
+
+pub(super) fn play_on(variations: &mut Variations, moves: &[Move]) -> Result<(), Failure> {
+    let before = view(variations)?;
     for (index, &played) in moves.iter().enumerate() {
         let refusal = match variations.play(played) {
             Ok(()) => continue,
@@ -60,13 +65,13 @@ pub async fn play(client: &Client, moves: Vec<Move>) -> Result<Reply, Failure> {
         };
         return Err(Failure::refused(refusal, &before));
     }
-    show(client, variations).await
+    Ok(())
 }
 
-/// Plays the one move that there is at a row and a column.
-pub async fn play_at(client: &Client, row: u8, column: u8) -> Result<Reply, Failure> {
+/// The one move that there is at a row and a column.
+pub async fn move_at(client: &Client, row: u8, column: u8) -> Result<Move, Failure> {
     let view = view(&variations_in_view(client, None, None).await?)?;
-    play(client, vec![view.move_at(row, column).ok_or_else(|| Failure::off_board(&view))?]).await
+    view.move_at(row, column).ok_or_else(|| Failure::off_board(&view))
 }
 
 pub async fn off_board(client: &Client) -> Result<Reply, Failure> {
@@ -107,7 +112,7 @@ pub async fn close(client: &Client) -> Result<Reply, Failure> {
     Ok(Reply::AnalysisClosed)
 }
 
-fn view(variations: &Variations) -> Result<View, Unavailable> {
+pub(super) fn view(variations: &Variations) -> Result<View, Unavailable> {
     variations.view().ok_or(Unavailable::CannotReplay)
 }
 
@@ -121,34 +126,32 @@ async fn show(client: &Client, variations: Variations) -> Result<Reply, Failure>
     let shown = shown.map(|it| AnalysisPosition { game_to_resume: session.games.expected, ..it });
     let shown = Arc::new(shown.ok_or(Unavailable::CannotReplay)?);
     let deepening = (!shown.values.is_final).then(|| deepen(client, line.clone(), &shown));
-    if let Some(replaying) = &mut session.replay {
-        replaying.playback = None;
-    }
-    session.analysis =
-        Some(Box::new(AnalysisBoard { variations, shown: Arc::clone(&shown), deepening }));
+    session.open_board(AnalysisBoard { variations, deepening, attempt: None });
     Ok(Reply::Analysis(shown))
 }
 
-fn deepen(client: &Client, line: Line, shown: &Arc<AnalysisPosition>) -> BackgroundJob {
+fn deepen(client: &Client, line: Line, shown: &Arc<AnalysisPosition>) -> Deepening {
     let services = Arc::clone(&client.services);
     let mailbox = client.mailbox.clone();
     let first = Values::clone(&shown.values);
-    let shown = Arc::clone(shown);
+    let of = Arc::clone(shown);
     let report = move |values: &Values| {
-        let deeper = DeeperValues { of: Arc::clone(&shown), values: Arc::new(values.clone()) };
+        let deeper = DeeperValues { of: Arc::clone(&of), values: Arc::new(values.clone()) };
         job::post(&mailbox, Notice::Values(deeper));
     };
-    job::start(client, async move {
+    let job = job::start(client, async move {
         let failed = services.analyses.deepen(line, first, report).await.err();
         failed.map(|why| Notice::Stopped(why.into()))
-    })
+    });
+    Deepening { of: Arc::clone(shown), job }
 }
 
 /// Whether these values are to be sent, since the board is still at their position and wants them.
 /// If they are no longer allowed, no more are worked out.
 pub fn takes_values(client: &Client, deeper: &DeeperValues) -> Result<bool, Failure> {
-    let is_wanted =
-        |board: &&AnalysisBoard| board.deepening.is_some() && Arc::ptr_eq(&board.shown, &deeper.of);
+    let is_wanted = |board: &&AnalysisBoard| {
+        board.deepening.as_ref().is_some_and(|it| Arc::ptr_eq(&it.of, &deeper.of))
+    };
     let line = match client.session().analysis.as_deref().filter(is_wanted) {
         Some(board) => board.variations.here().clone(),
         None => return Ok(false),

@@ -1,9 +1,11 @@
-//! Which commands go to the analysis board rather than to the current game, and what they do there.
+//! Which commands go to the analysis board rather than to the current game, and what they do there,
+//! with or without an exercise on it.
 
-use super::analysis;
 use super::client::Client;
+use super::{analysis, exercise, learning, positions};
 use crate::domain::game::Action;
 use crate::protocol::{Command, Failure, ReplayStep, Reply};
+use crate::rules::Move;
 
 /// Whether the command means the analysis board while that is open, unless it names a game.
 fn can_be_for_board(command: &Command) -> bool {
@@ -15,6 +17,7 @@ fn can_be_for_board(command: &Command) -> bool {
                 | Command::NextOrNo
                 | Command::Board { .. }
                 | Command::Legal
+                | Command::Hint
                 | Command::Leave
         )
 }
@@ -37,20 +40,46 @@ pub fn is_in_view(client: &Client) -> bool {
 }
 
 pub async fn take(client: &Client, command: Command) -> Result<Reply, Failure> {
-    match command {
+    let attempt = client.session().attempt();
+    let step = match command {
         Command::Act { action: Action::Move(played), .. } => {
-            analysis::play(client, vec![played]).await
+            return play(client, vec![played]).await;
         }
-        Command::Act { action: Action::Run(moves), .. } => analysis::play(client, moves).await,
+        Command::Act { action: Action::Run(moves), .. } => return play(client, moves).await,
+        Command::MoveAt(row, column) => {
+            return play(client, vec![analysis::move_at(client, row, column).await?]).await;
+        }
+        Command::OffBoard => return analysis::off_board(client).await,
+        Command::Legal => return analysis::legal(client).await,
+        Command::Leave => return analysis::close(client).await,
+        Command::Hint => {
+            return match attempt {
+                Some(attempt) => exercise::hint(client, attempt).await,
+                None => Ok(Reply::Club(Box::new(positions::hint(client, None).await?))),
+            };
+        }
         Command::Act { action: Action::Undo { to }, .. } => {
-            analysis::step(client, to.map_or(ReplayStep::Back(1), ReplayStep::To)).await
+            Some(to.map_or(ReplayStep::Back(1), ReplayStep::To))
         }
-        Command::MoveAt(row, column) => analysis::play_at(client, row, column).await,
-        Command::OffBoard => analysis::off_board(client).await,
-        Command::Step(step) => analysis::step(client, step).await,
-        Command::NextOrNo => analysis::step(client, ReplayStep::Forward(1)).await,
-        Command::Legal => analysis::legal(client).await,
-        Command::Leave => analysis::close(client).await,
-        _ => analysis::open(client, None, None, None).await,
+        Command::Step(step) => Some(step),
+        Command::NextOrNo => Some(ReplayStep::Forward(1)),
+        _ => None,
+    };
+    match (attempt, step) {
+        (Some(attempt), Some(ReplayStep::Forward(_))) => {
+            learning::go_on(client, attempt.exercise).await
+        }
+        (Some(attempt), Some(_)) => exercise::begin_again(client, attempt).await,
+        (Some(attempt), None) => exercise::look(client, attempt).await,
+        (None, Some(step)) => analysis::step(client, step).await,
+        (None, None) => analysis::open(client, None, None, None).await,
+    }
+}
+
+async fn play(client: &Client, moves: Vec<Move>) -> Result<Reply, Failure> {
+    let attempt = client.session().attempt();
+    match attempt {
+        Some(attempt) => exercise::play(client, attempt, &moves).await,
+        None => analysis::play(client, moves).await,
     }
 }

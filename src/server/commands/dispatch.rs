@@ -3,8 +3,9 @@
 use super::client::Client;
 use super::step::{Handled, Step};
 use super::{
-    accounts, agenda, analysis, board_input, chat, follow, history, invitations, lists, moderation,
-    new_games, play, positions, replay, restraints, review, searches, seats, tournaments,
+    accounts, agenda, analysis, board_input, chat, follow, history, invitations, learning, lists,
+    moderation, new_games, play, positions, progress, replay, restraints, review, searches, seats,
+    tournaments,
 };
 use crate::domain::game::GameId;
 use crate::protocol::{Addressed, Command, Failure, ReplayStep, Reply};
@@ -53,7 +54,7 @@ fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handle
         Command::Log => history::log(client, client.game(game)?),
 
         Command::New { start, seating } => Step::at_once(new_games::new(client, start, *seating)),
-        Command::Play(seek, key) => new_games::play(client, seek, key),
+        Command::Play { seek, seat, key } => new_games::play(client, seek, seat, key),
         Command::Rematch(key) => Step::in_turn(new_games::rematch(client, game, key)),
 
         Command::Join { key, invitation, seen } => {
@@ -111,6 +112,11 @@ fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handle
             Step::in_turn(review::fork_at_mistake(client, game, side, names_opponent, *seating))
         }
         Command::Follow { after } => Step::in_turn(follow::begin(client, after)),
+
+        Command::Rules(kind) => Step::in_turn(learning::rules(client, kind)),
+        Command::Learn { kind, number } => Step::in_turn(learning::learn(client, kind, number)),
+        Command::Puzzle(choice) => Step::in_turn(learning::puzzle(client, choice)),
+        Command::Progress => Step::in_turn(progress::show(client)),
 
         Command::Agenda { clears } => Step::before_notices(agenda::show(client, clears)),
         Command::Lobby { is_on } => Step::before_notices(agenda::lobby(client, is_on)),

@@ -19,6 +19,11 @@ async fn open(client: &Client) -> Result<Vec<Summary>, Unavailable> {
     Ok(agenda::latest(client).await?.summaries(AgendaKind::Challenge).into_iter().rev().collect())
 }
 
+/// A rematch offer goes by its own number, and by that of the game before.
+fn is_called(invitation: &Summary, game: GameId) -> bool {
+    invitation.game == game || invitation.conditions().rematch_of() == Some(game)
+}
+
 /// `accept` and `decline`. An offer in the current game comes before an invitation. A program in a game
 /// means only the offer, even if it has just lapsed.
 pub async fn answer(client: &Client, named: Option<GameId>, is_yes: bool) -> Handled<'_> {
@@ -31,7 +36,7 @@ pub async fn answer(client: &Client, named: Option<GameId>, is_yes: bool) -> Han
     let mut invitations = Vec::new();
     if !is_about_offer {
         invitations = open(client).await?;
-        invitations.retain(|it| named.is_none_or(|game| game == it.game));
+        invitations.retain(|it| named.is_none_or(|game| is_called(it, game)));
     }
     match (&invitations[..], client.game(named)) {
         ([only], _) if is_yes => take_up(client, only).await,
@@ -82,7 +87,12 @@ pub async fn join_player(client: &Client, host: Name) -> Handled<'_> {
 }
 
 pub async fn turn_down(client: &Client, named: Option<GameId>) -> Handled<'_> {
-    let view = client.view(named).await?;
+    let mut view = client.view(named).await?;
+    if view.status == Status::Finished
+        && let Some(offer) = open(client).await?.iter().find(|it| is_called(it, view.game))
+    {
+        view = client.view(Some(offer.game)).await?;
+    }
     let Session { games, name: own, .. } = &*client.session();
     let has_seat_before =
         view.conditions().rematch_by_seat().is_some_and(|old| games.seats().any(|it| it == old));

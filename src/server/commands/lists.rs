@@ -1,6 +1,7 @@
 //! Lists of people.
 
 use super::client::Client;
+use super::progress;
 use crate::domain::game::Name;
 use crate::protocol::{ClubReply, Failure, Page, Profile};
 use crate::rules::Kind;
@@ -36,14 +37,15 @@ pub async fn profile(client: &Client, name: Option<Name>) -> Result<ClubReply, F
         let name = account.name.clone();
         client.search(move || archive.latest_of(&name, 10))
     });
-    Ok(ClubReply::Profile(Profile {
+    Ok(ClubReply::Profile(Box::new(Profile {
         is_online: client.services.presence.is_here(&account.name),
         since: account.since,
         is_banned: account.is_banned && !account.is_closed,
         is_closed: account.is_closed,
         is_moderator: account.is_moderator,
         ratings: Kind::ALL.map(|kind| (kind, account.rating(kind, now()))),
+        careers: progress::careers(client, &account.name, Some(&account)).await?,
         games: games.await?,
         name: account.name,
-    }))
+    })))
 }

@@ -243,24 +243,26 @@ fn check_can_be_rated(setup: &Setup) -> Result<(), Failure> {
     }
 }
 
-pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
+pub fn play(client: &Client, seek: Seek, seat: Option<Seat>, chosen: Option<Key>) -> Step<'_> {
     Step::in_turn(async move {
         let name = if seek.is_rated { client.member("A rated game")? } else { client.name() };
         let (guard, open) =
             client.services.matchmaking.search(Wanted::Like(seek), name.clone()).await?;
+        let suits = |own_seat: Seat| seat.is_none_or(|wanted| wanted == own_seat);
         let found = {
             let games = &client.session().games;
             let is_other = |host: &Name| host.person().is_none() || host.person() != name.person();
-            let mut others = open.iter().filter(|(_, _, host)| is_other(host));
+            let mut others =
+                open.iter().filter(|(_, taken, host)| is_other(host) && suits(taken.other()));
             let others = others.find(|(game, ..)| games.sides(*game).is_none());
             // Asking twice opens no second game.
-            let own =
-                || open.iter().find_map(|&(game, ..)| Some((game, Some(games.key(game)?.clone()))));
+            let mut own = open.iter().filter(|(_, taken, _)| suits(*taken));
+            let own = || own.find_map(|&(game, ..)| Some((game, Some(games.key(game)?.clone()))));
             others.map(|&(game, ..)| (game, chosen.clone())).or_else(own)
         };
         let Some((game, key)) = found else {
-            let opening =
-                matched(seek.variant.start(), name, Seat::First, seek.conditions(), guard)?;
+            let seat = seat.unwrap_or(Seat::First);
+            let opening = matched(seek.variant.start(), name, seat, seek.conditions(), guard)?;
             return create(client, opening, chosen, false).await;
         };
         seats::check_room(client, Some(game))?;
@@ -276,7 +278,7 @@ pub fn play(client: &Client, seek: Seek, chosen: Option<Key>) -> Step<'_> {
             ..Joining::new(name, key.map_or_else(fresh_key, Ok)?)
         };
         Ok(seats::take_free_seat(game, joining, guess, move |client, _| {
-            Ok(play(client, seek, chosen))
+            Ok(play(client, seek, seat, chosen))
         }))
     })
 }

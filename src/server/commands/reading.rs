@@ -83,11 +83,14 @@ fn filter_reply(client: &Client, reply: &mut Reply) {
         Reply::Reviewed(reviewed) => agenda::note_shown(client, &reviewed.view),
         // Of the exports only JSON lines hold chat, and they are sent in parts.
         Reply::ExportedPage(..)
-        | Reply::Games(..)
+        | Reply::Games { .. }
         | Reply::Document(_)
         | Reply::Explored(_)
         | Reply::Analysis(_)
         | Reply::AnalysisClosed
+        | Reply::Rules(_)
+        | Reply::Exercise(_)
+        | Reply::Progress(_)
         | Reply::Following
         | Reply::Named(_)
         | Reply::Style(_)

@@ -1,16 +1,17 @@
 //! Finding games by a filter, to list them, add them up or export them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::client::Client;
 use super::session::FoundGames;
 use super::step::Handled;
 use super::{agenda, job, seats};
-use crate::domain::game::{GameId, Name, Status, Summary};
+use crate::domain::game::{GameId, Name, Progress, Status, Summary};
 use crate::formats::records::{self, Format};
 use crate::protocol::{
-    AgendaKind, Code, ExportedPage, Failure, Filter, Own, Page, Reply, Search, Style, Totals,
-    Unavailable,
+    AgendaKind, Code, ExportedPage, Failure, Filter, Involvement, Own, Page, Reply, Search, Style,
+    Totals, Unavailable,
 };
 use crate::rules::Line;
 use crate::runtime::blocking;
@@ -21,7 +22,7 @@ use crate::server::projections::{Archive, Owner, Read};
 const QUICK_PAGES: u64 = 5;
 
 /// Runs a job that reads the list of games.
-async fn read<T: Send + 'static>(
+pub async fn read<T: Send + 'static>(
     client: &Client,
     job: impl FnOnce(&Archive) -> Read<T> + Clone + Send + Sync + 'static,
 ) -> Result<T, Unavailable> {
@@ -70,12 +71,33 @@ pub async fn games(client: &Client, search: Search) -> Result<Reply, Failure> {
                     read(client, move |it| it.totals(&counted, among.as_ref())).await?,
                 ));
             }
-            return Ok(Reply::Games(find(client, filter, owner, page).await?, totals));
+            let page = find(client, filter, owner, page).await?;
+            let own =
+                if own.is_some() { involvements(client, &page).await? } else { BTreeMap::new() };
+            return Ok(Reply::Games { page, totals, own });
         }
     };
     let few: Vec<Summary> = few.into_iter().filter(filter.compile()).collect();
     let totals = wants_totals.then(|| Box::new(Totals::of(few.iter().cloned(), &filter)));
-    Ok(Reply::Games(Page::cut(few.into_iter(), page), totals))
+    let page = Page::cut(few.into_iter(), page);
+    Ok(Reply::Games { own: involvements(client, &page).await?, page, totals })
+}
+
+/// The client's part in each of these games in which it has a seat.
+async fn involvements(
+    client: &Client,
+    games: &Page,
+) -> Result<BTreeMap<GameId, Involvement>, Unavailable> {
+    let (name, overview) = (client.name(), client.services.overview.latest().await?);
+    let involvement = |summary: &Summary| {
+        let by_key = || client.session().games.sides(summary.game)?.seat();
+        let seat = summary.seat_of(&name).or_else(by_key)?;
+        let progress =
+            overview.open.get(summary.game).filter(|it| it.is_playing()).map(|it| &it.progress);
+        let deadline = progress.and_then(Progress::deadline);
+        Some((summary.game, Involvement { seat, mover: progress.map(|it| it.mover), deadline }))
+    };
+    Ok(games.entries.iter().filter_map(involvement).collect())
 }
 
 async fn find(

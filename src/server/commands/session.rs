@@ -11,7 +11,8 @@ use tokio_util::task::AbortOnDropHandle;
 use super::joined_games::JoinedGames;
 use crate::domain::account::Digest;
 use crate::domain::game::{Game, GameId, Key, Name, Person, Replay, Variations};
-use crate::protocol::{AnalysisPosition, Failure, ScreenStart, Search, Style};
+use crate::protocol::{AnalysisPosition, Exercise, Failure, ScreenStart, Search, Style};
+use crate::rules::Seat;
 use crate::runtime::fresh_key;
 use crate::server::feed::Stretch;
 use crate::server::limits::Held;
@@ -84,10 +85,25 @@ pub struct BackgroundJob {
 
 pub struct AnalysisBoard {
     pub variations: Variations,
+    /// None once the final values have been sent, and in an exercise.
+    pub deepening: Option<Deepening>,
+    /// The lesson or puzzle that is on the board.
+    pub attempt: Option<Attempt>,
+}
+
+pub struct Deepening {
     /// What the client was last told. Values for any other position are stale.
-    pub shown: Arc<AnalysisPosition>,
-    /// None once the final values have been sent.
-    pub deepening: Option<BackgroundJob>,
+    pub of: Arc<AnalysisPosition>,
+    pub job: BackgroundJob,
+}
+
+#[derive(Clone, Copy)]
+pub struct Attempt {
+    pub exercise: Exercise,
+    pub seat: Seat,
+    /// How many moves the exercise begins with.
+    pub given: usize,
+    pub is_solved: bool,
 }
 
 /// The feed that a connection has asked for.
@@ -134,6 +150,18 @@ impl Session {
         }
     }
 
+    /// Puts a board in front of any replay, which then stops playing.
+    pub fn open_board(&mut self, board: AnalysisBoard) {
+        if let Some(replaying) = &mut self.replay {
+            replaying.playback = None;
+        }
+        self.analysis = Some(Box::new(board));
+    }
+
+    pub fn attempt(&self) -> Option<Attempt> {
+        self.analysis.as_ref()?.attempt
+    }
+
     /// Whether the engine still has something to tell.
     pub fn awaits_engine(&self) -> bool {
         self.later_review.is_some()
@@ -144,7 +172,7 @@ impl Session {
         let has_ended = |job: &mut BackgroundJob| job.has_ended.load(Ordering::Relaxed);
         self.later_review.take_if(has_ended);
         if let Some(board) = &mut self.analysis {
-            board.deepening.take_if(has_ended);
+            board.deepening.take_if(|it| has_ended(&mut it.job));
         }
     }
 

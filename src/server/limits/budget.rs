@@ -32,6 +32,9 @@ pub enum Spending {
     NewPassword,
     WrongPassword,
     Review,
+    Puzzle,
+    /// Somebody's first lesson or puzzle, from which on the server keeps their progress.
+    NewLearner,
 }
 
 impl Spending {
@@ -45,6 +48,8 @@ impl Spending {
             Spending::NewPassword => every(10_000, 50),
             Spending::WrongPassword => every(1_000, 100),
             Spending::Review => every(30_000, 30),
+            Spending::Puzzle => every(200, 200),
+            Spending::NewLearner => every(10_000, 200),
         }
     }
 
@@ -56,6 +61,8 @@ impl Spending {
             Spending::NewPassword => "new passwords",
             Spending::WrongPassword => "wrong passwords",
             Spending::Review => "reviews",
+            Spending::Puzzle => "puzzles",
+            Spending::NewLearner => "new learners",
         }
     }
 }
@@ -76,7 +83,7 @@ pub enum Lane {
 pub struct Budget {
     limits: Arc<Limits>,
     /// By `Spending`.
-    buckets: Mutex<[Bucket; 6]>,
+    buckets: Mutex<[Bucket; 8]>,
     processor: ProcessorShare,
     held_bytes: AtomicUsize,
     log: Mutex<LogAllowance>,

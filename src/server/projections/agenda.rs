@@ -90,11 +90,8 @@ impl Overview {
     }
 
     fn results(&self, name: &Name) -> Vec<AgendaItem> {
-        let as_item = |summary: &Summary| {
-            let is_own =
-                |seat: &Seat| summary.names[seat.index()].as_ref().is_some_and(|it| name.owns(it));
-            Some(item(AgendaKind::Result, summary, Seat::BOTH.into_iter().find(is_own)?))
-        };
+        let as_item =
+            |summary: &Summary| Some(item(AgendaKind::Result, summary, summary.seat_of(name)?));
         let Some(person) = name.person() else { return Vec::new() };
         self.missed.of(person).filter_map(as_item).collect()
     }

@@ -40,7 +40,7 @@ impl Archive {
             let is_hidden = wants_live && overview.open.is_dormant(summary.game);
             !is_hidden && !overview.open.has(summary.game, Label::Waiting)
         };
-        self.games.find(ALL_VOLUMES, filter, owner, |others| {
+        self.fold(filter, owner, |others| {
             Page::cut(waiting.cloned().chain(others.filter(is_listed)), number)
         })
     }
@@ -64,16 +64,25 @@ impl Archive {
         Ok(filter)
     }
 
+    /// Hands `take` the games that a filter keeps, from the newest.
+    pub fn fold<T>(
+        &self,
+        filter: &Filter,
+        owner: Option<&Owner>,
+        take: impl FnOnce(&mut dyn Iterator<Item = Summary>) -> T,
+    ) -> Read<T> {
+        self.games.find(ALL_VOLUMES, filter, owner, take)
+    }
+
     /// Adds up all the games that a filter keeps.
     pub fn totals(&self, filter: &Filter, owner: Option<&Owner>) -> Read<Totals> {
-        self.games.find(ALL_VOLUMES, filter, owner, |games| Totals::of(games, filter))
+        self.fold(filter, owner, |games| Totals::of(games, filter))
     }
 
     /// The numbers of all the games that a filter keeps, from the lowest.
     pub fn numbers(&self, filter: &Filter, owner: Option<&Owner>) -> Read<Vec<GameId>> {
-        let mut numbers: Vec<_> = self
-            .games
-            .find(ALL_VOLUMES, filter, owner, |games| games.map(|it| it.game).collect())?;
+        let mut numbers: Vec<_> =
+            self.fold(filter, owner, |games| games.map(|it| it.game).collect())?;
         numbers.reverse();
         Ok(numbers)
     }
@@ -82,7 +91,7 @@ impl Archive {
     pub fn latest_of(&self, name: &Name, most: usize) -> Read<Page> {
         let owner = Owner { name: Some(name.clone()), ..Owner::default() };
         let cut = |games: &mut dyn Iterator<Item = Summary>| Page::cut(games.take(most), 1);
-        self.games.find(ALL_VOLUMES, &Filter::default(), Some(&owner), cut)
+        self.fold(&Filter::default(), Some(&owner), cut)
     }
 }
 

@@ -17,16 +17,19 @@ macro_rules! files {
 const INDEX: &str = include_str!("../../../web/page/index.html");
 #[rustfmt::skip]
 const FILES: &[(&str, &str)] = files![
-    "icon.svg", "css/base.css", "css/board.css", "css/screens.css", "css/views.css",
-    "js/account.js", "js/address.js", "js/agenda.js", "js/analysis.js", "js/board.js", "js/chat.js",
-    "js/connection.js", "js/dialog.js", "js/dom.js", "js/download.js", "js/explorer.js",
-    "js/gallery.js", "js/game.js", "js/graph.js", "js/hint.js", "js/home.js", "js/identity.js",
-    "js/inbox.js", "js/invitation.js", "js/keys.js", "js/lists.js", "js/live.js",
-    "js/lobby-chat.js", "js/lobby.js", "js/main.js", "js/messages.js", "js/moderation.js",
-    "js/move-list.js", "js/mutes.js", "js/observable.js", "js/organiser.js", "js/outbox.js",
-    "js/paging.js", "js/paste.js", "js/people.js", "js/players.js", "js/presses.js",
-    "js/profile.js", "js/refusals.js", "js/remarks.js", "js/repetition.js", "js/replay.js",
-    "js/review.js", "js/scenes.js", "js/search.js", "js/seating.js", "js/storage.js", "js/study.js",
+    "icon.svg", "css/base.css", "css/board.css", "css/learning.css", "css/screens.css",
+    "css/views.css", "js/account.js", "js/address.js", "js/agenda.js", "js/analysis.js",
+    "js/board.js", "js/career.js", "js/chat.js", "js/connection.js", "js/countdown.js",
+    "js/dialog.js", "js/dom.js", "js/download.js", "js/ending.js", "js/exercise.js",
+    "js/explorer.js", "js/gallery.js", "js/game.js", "js/graph.js", "js/hero.js", "js/hint.js",
+    "js/home.js", "js/identity.js", "js/inbox.js", "js/invitation.js", "js/keys.js", "js/learn.js",
+    "js/lists.js", "js/live-moves.js", "js/live.js", "js/lobby-chat.js", "js/lobby.js",
+    "js/main.js", "js/messages.js", "js/moderation.js", "js/move-list.js", "js/mutes.js",
+    "js/name-menu.js", "js/notifications.js", "js/observable.js", "js/organiser.js", "js/outbox.js",
+    "js/own-games.js", "js/pace.js", "js/paging.js", "js/paste.js", "js/people.js", "js/players.js",
+    "js/presses.js", "js/problem.js", "js/profile.js", "js/progress.js", "js/refusals.js",
+    "js/remarks.js", "js/repetition.js", "js/replay.js", "js/review.js", "js/rules.js", "js/say.js",
+    "js/scenes.js", "js/search.js", "js/seating.js", "js/sound.js", "js/storage.js", "js/study.js",
     "js/table.js", "js/terms.js", "js/toasts.js", "js/tournament.js", "js/tournaments.js",
     "js/transport.js", "js/tree.js", "js/types.js", "js/values.js", "js/variations.js",
     "js/waiting-items.js", "js/waiting.js", "js/words.js",
@@ -50,6 +53,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 /// Every view is this one document, whose script reads the address.
 pub fn index(shared: &Shared) -> Response {
     let text = INDEX.replace("/page/", &format!("/page/{}/", *VERSION));
+    let text =
+        text.replace("SSH_PORT", &shared.ssh_port.map(|it| it.to_string()).unwrap_or_default());
     response::html(text.replace("TELNET_PORT", &shared.telnet_port.to_string()))
 }
 

@@ -35,7 +35,10 @@ impl Routes {
             ["metrics"] if self.has_metrics => health::metrics(),
             _ if !self.has_page => text(StatusCode::NOT_FOUND, "There is no such page.\n"),
             ["" | "analysis" | "search" | "tournaments"] => page::index(shared),
-            ["games" | "tournaments" | "players", which] if !which.is_empty() => {
+            ["learn" | "puzzles" | "progress"] | ["learn", "othello" | "spot", _] => {
+                page::index(shared)
+            }
+            ["games" | "tournaments" | "players" | "puzzles", which] if !which.is_empty() => {
                 page::index(shared)
             }
             ["tournaments", id, "crosstable"] => crosstable::html(shared, id).await,

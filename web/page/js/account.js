@@ -1,27 +1,55 @@
 // The corner that says who you are, and the dialog that changes it.
 
-/** @import { App } from "./types.js" */
-import { dialog, nameField } from "./dialog.js";
+/** @import { App, Message } from "./types.js" */
+import { closeDialogs, dialog, nameField } from "./dialog.js";
 import { button, h, part, quiet, show, svg } from "./dom.js";
-import { playerLink } from "./lists.js";
 import { openMessages } from "./messages.js";
 import { explain, isAboutName } from "./refusals.js";
+import { toast } from "./toasts.js";
+
+/** @param {"current" | "new"} which */
+const passwordField = (which, required = true) =>
+  h("input", { type: "password", autocomplete: `${which}-password`, required });
+
+/**
+ * A new password, typed twice.
+ * @param {string} label
+ */
+function newPassword(label, value = "") {
+  const [first, again] = [passwordField("new"), passwordField("new")];
+  first.value = value;
+  return {
+    fields: [h("label", {}, label, first), h("label", {}, "The same again", again)],
+    value: () => first.value,
+    problem: () => (first.value === again.value ? "" : "The two passwords differ."),
+  };
+}
+
+/**
+ * @param {Message} reply
+ * @param {string} name
+ */
+function problemOf(reply, name) {
+  if (reply.ok) return;
+  return isAboutName(reply)
+    ? `Nobody can be called ${name}. Choose another name.`
+    : explain(reply, { "name-taken": "That name is taken. If it is yours, log in." });
+}
 
 /**
  * @param {App} app
  * @param {string} [why]
  */
-export function askWho({ me, keys }, why) {
-  const name = nameField({ autocomplete: "username", value: me.name });
-  const password = h("input", { type: "password", autocomplete: "current-password" });
+export function askWho(app, why) {
+  const name = nameField({ autocomplete: "username", value: app.me.name });
+  const password = passwordField("current", false);
   const submit = async (/** @type {string} */ verb) => {
-    if (verb !== "name" && !password.value.trim()) return "An account needs a password.";
-    const reply = await me.become(verb, name.value, password.value);
-    if (reply.ok && verb === "register") keys.handToAccount();
-    if (reply.ok) return;
-    return isAboutName(reply)
-      ? `Nobody can be called ${name.value}. Choose another name.`
-      : explain(reply, { "name-taken": "That name is taken. If it is yours, log in." });
+    if (verb === "login" && !password.value.trim()) return "An account needs a password.";
+    return problemOf(await app.me.become(verb, name.value, password.value), name.value);
+  };
+  const register = () => {
+    closeDialogs();
+    askToRegister(app, name.value, password.value);
   };
   dialog(
     "Who are you?",
@@ -29,21 +57,62 @@ export function askWho({ me, keys }, why) {
       why && h("p", {}, why),
       h("label", {}, "Name", name),
       h("label", {}, "Password", password),
-      quiet(
-        "An account gives you ratings, tournaments, and your games on any device. A guest needs no password.",
+      h(
+        "div",
+        { class: "row" },
+        h(
+          "p",
+          { class: "quiet grow" },
+          "An account gives you ratings, tournaments, and your games on any device.",
+        ),
+        button("Register…", register),
       ),
     ],
-    { submits: { login: "Log in", register: "Register", name: "Go on as a guest" }, submit },
+    { submits: { login: "Log in", name: "Go on as a guest" }, submit },
+  );
+}
+
+/**
+ * @param {App} app
+ * @param {string} typedName
+ */
+export function askToRegister({ me, keys }, typedName, typedPassword = "") {
+  const name = nameField({ autocomplete: "username", value: typedName });
+  const password = newPassword("Password", typedPassword);
+  const submit = async () => {
+    if (password.problem()) return password.problem();
+    const reply = await me.become("register", name.value, password.value());
+    if (reply.ok) keys.handToAccount();
+    return problemOf(reply, name.value);
+  };
+  const kept = quiet("Your games, lessons and puzzles go with you.");
+  dialog("Register", [h("label", {}, "Name", name), ...password.fields, kept], {
+    submits: { register: "Register" },
+    submit,
+  });
+}
+
+/** @param {App} app */
+export function askForNewPassword({ me }) {
+  const current = passwordField("current");
+  const password = newPassword("New password");
+  const submit = async () => {
+    if (password.problem()) return password.problem();
+    const reply = await me.changePassword(current.value, password.value());
+    if (!reply.ok) return explain(reply, { "bad-login": "The current password is wrong." });
+    toast("Your password is changed.");
+  };
+  const effects = quiet("This ends your logins on other devices, and removes your SSH keys.");
+  dialog(
+    "Change your password",
+    [h("label", {}, "Current password", current), ...password.fields, effects],
+    { submits: { change: "Change it" }, submit },
   );
 }
 
 /** @param {App} app */
 export function askToClose({ me }) {
-  const password = h("input", {
-    type: "password",
-    autocomplete: "current-password",
-    required: true,
-  });
+  const password = passwordField("current");
   const submit = async () => {
     const reply = await me.close(password.value);
     return reply.ok ? undefined : explain(reply, { "bad-login": "The password is wrong." });
@@ -70,7 +139,7 @@ export function drawAccount(app) {
   );
   show(
     part("account"),
-    me.account ? playerLink(me.account) : me.name && h("span", { class: "quiet" }, me.name),
+    me.name && h("a", { href: me.account ? `/players/${me.account}` : "/progress" }, me.name),
     messages,
     me.account ? button("Log out", () => me.logOut()) : button("Log in", () => askWho(app)),
   );

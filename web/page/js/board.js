@@ -2,7 +2,9 @@
 
 /** @import { Values } from "./types.js" */
 import { button, h } from "./dom.js";
+import { toast } from "./toasts.js";
 import { signed } from "./values.js";
+import { whyIllegal } from "./words.js";
 
 /** @type {Record<string, string>} */
 const PIECES = { B: "black", W: "white", "*": "spotted" };
@@ -63,11 +65,18 @@ function grid(kind, size, cell, rowRole) {
  * @param {string} kind
  * @param {string[]} rows
  * @param {string} label
+ * @param {{legal?: string[], last?: string | null}} marks
  */
-export function picture(kind, rows, label) {
+export function picture(kind, rows, label, { legal = [], last } = {}) {
   const cell = (/** @type {number} */ row, /** @type {number} */ column) => {
+    const isHere = (/** @type {string} */ move) => `${placeOf(move)}` === `${[row, column]}`;
     const piece = PIECES[rows[row]?.[column] ?? ""];
-    return h("div", { class: `cell ${piece ?? ""}` }, piece && h("div", { class: "piece" }));
+    const classes = ["cell", piece, legal.some(isHere) && "legal", last && isHere(last) && "last"];
+    return h(
+      "div",
+      { class: classes.filter(Boolean).join(" ") },
+      piece && h("div", { class: "piece" }),
+    );
   };
   const board = grid(kind, rows.length, cell, false);
   board.classList.add("small");
@@ -79,6 +88,10 @@ export function picture(kind, rows, label) {
 export class Board {
   /** @type {(move: string) => unknown} */
   onMove = () => {};
+  /** @type {(move: string, isTaken: boolean) => unknown} For a press on a cell that has no legal move. */
+  onOther = (move, isTaken) => {
+    if (this.#moves.size > 0) toast(whyIllegal(move, isTaken), { isProblem: true });
+  };
   /** @type {HTMLElement[]} */
   #cells = [];
   /** @type {Map<number, string>} */
@@ -177,7 +190,11 @@ export class Board {
   /** @param {number} index */
   #choose(index) {
     const move = this.#moves.get(index);
-    if (move) this.onMove(move);
+    if (move) return this.onMove(move);
+    const [row, column] = [Math.floor(index / this.#size), index % this.#size];
+    const isTaken = this.#rows[row]?.[column] !== "-";
+    const spotMove = `${row + 1} ${column + 1} ${isTaken ? "-" : "+"}`;
+    this.onOther(this.#kind === "othello" ? this.#placeName(row, column) : spotMove, isTaken);
   }
 
   /**
@@ -202,14 +219,15 @@ export class Board {
 
   /**
    * @param {string[]} rows
-   * @param {{last?: string, legal?: string[], advised?: string, mistaken?: string, unsent?: string, values?: Values}} marks
+   * @param {{last?: string, legal?: string[], advised?: string, mistaken?: string, unsent?: string, ahead?: string, values?: Values}} marks
    */
-  draw(rows, { last, legal = [], advised, mistaken, unsent, values }) {
+  draw(rows, { last, legal = [], advised, mistaken, unsent, ahead, values }) {
     this.#moves = new Map(legal.map((move) => [this.#indexOf(move), move]));
     const valued = new Map(values?.moves.map((value) => [this.#indexOf(value.move), value]));
     const advisedIndex = advised && this.#indexOf(advised);
     const mistakenIndex = mistaken && this.#indexOf(mistaken);
     const unsentIndex = unsent && this.#indexOf(unsent);
+    const aheadIndex = ahead && this.#indexOf(ahead);
     const [lastRow, lastColumn] = last ? placeOf(last) : [-1, -1];
     for (const [index, cell] of this.#cells.entries()) {
       const row = Math.floor(index / this.#size);
@@ -235,6 +253,7 @@ export class Board {
         isAdvised && "recommended",
         isMistaken && "the mistake",
         isUnsent && "being sent",
+        index === aheadIndex && "your next move",
       ]
         .filter(Boolean)
         .join(", ");
@@ -247,6 +266,7 @@ export class Board {
       cell.classList.toggle("advised", isAdvised);
       cell.classList.toggle("mistaken", isMistaken);
       cell.classList.toggle("unsent", isUnsent);
+      cell.classList.toggle("ahead", index === aheadIndex);
       cell.classList.toggle("best", isBest);
       cell.classList.toggle("repeats", Boolean(value?.repeats));
       if (lead) cell.dataset.lead = lead;

@@ -5,8 +5,8 @@
 /** @import { Message, Page, Position } from "./types.js" */
 import { button, card, h, quiet, show } from "./dom.js";
 import { handleOf, nameOf } from "./people.js";
-import { explain } from "./refusals.js";
 import { playersLine, remark } from "./remarks.js";
+import { chatLog, sayForm } from "./say.js";
 
 /** The server gives no more of the watchers' earlier lines than this. */
 const MOST_TALK = 50;
@@ -60,30 +60,13 @@ function whoReads({ private_chat, status }, isSeated) {
 }
 
 /**
- * @param {string} logLabel
- * @param {string} inputLabel
- */
-export function chatParts(logLabel, inputLabel) {
-  const lines = h("div", { class: "chat", role: "log", "aria-label": logLabel, tabindex: 0 });
-  const problem = h("p", { class: "problem", role: "alert" });
-  const input = h("input", {
-    class: "grow",
-    maxlength: 500,
-    "aria-label": inputLabel,
-    placeholder: "Say something",
-    autocomplete: "off",
-    input: () => show(problem),
-  });
-  return { lines, problem, input };
-}
-
-/**
  * @param {Page} page
  * @param {Table} table
  */
 export function chat(page, table) {
   const { server, me, mutes, signal } = page;
-  const { lines, problem, input } = chatParts("Chat", "Message");
+  const lines = chatLog("Chat");
+  const { form, problem, noteOwn } = sayForm(page, { label: "Message", action: "Send", send });
   const unmuteButtons = h("div", { class: "row" });
   const audience = quiet("");
   const latest = preview(lines, signal);
@@ -99,19 +82,21 @@ export function chat(page, table) {
     show(unmuteButtons, ...[...people.values()].map((person) => mutes.toggle(person)));
   };
   const drawAll = () => {
-    lines.replaceChildren(...all.filter(isHeard).map((line) => remark(page, line)));
+    lines.replaceChildren(...all.filter(isHeard).map((line) => remark(line)));
     if (isCutShort)
       lines.prepend(quiet(`Of the watchers' talk, only the last ${MOST_TALK} lines.`));
     lines.scrollTop = lines.scrollHeight;
     latest.clear();
+    noteOwn(all.findLast((line) => line.isOwn));
     drawUnmuteButtons();
   };
   const add = (/** @type {Line} */ line) => {
     all.push(line);
     if (!isHeard(line)) return drawUnmuteButtons();
-    lines.append(remark(page, line));
+    lines.append(remark(line));
     lines.scrollTop = lines.scrollHeight;
-    if (!line.isOwn) latest.tell(line);
+    if (line.isOwn) noteOwn(line);
+    else latest.tell(line);
   };
   /** @type {(talk: Message) => Line} */
   const watchersLine = ({ name, identity, tag, text, line }) => {
@@ -136,23 +121,16 @@ export function chat(page, table) {
     all = [...readSaid(), ...talk.map(watchersLine)];
     drawAll();
   };
-  const submit = async (/** @type {Event} */ event) => {
-    event.preventDefault();
-    const text = input.value.trim();
-    if (!text) return;
-    input.value = "";
+  /** @param {string} text */
+  async function send(text) {
     const reply = await server.ask(`${table.game}: say ${text}`);
-    if (!reply.ok) {
-      input.value ||= text;
-      show(problem, explain(reply));
-    } else if (!table.seat) {
-      // A watcher is not sent their own line.
+    // A watcher is not sent their own line.
+    if (reply.ok && !table.seat)
       add({ ...watchersLine({ name: me.name ?? "You", text }), isOwn: true });
-    }
-  };
+    return reply;
+  }
   const hear = (/** @type {Message} */ news) => {
     const mayRead = !isPlayer() || table.position?.result;
-    if (news.local === "ready") show(problem);
     if (news.notice === "hidden" && news.game === table.game) void load();
     if (news.notice === "talk" && news.game === table.game && mayRead) add(watchersLine(news));
   };
@@ -164,6 +142,5 @@ export function chat(page, table) {
   server.listen(hear, signal);
   all = readSaid();
   void load();
-  const form = h("form", { class: "row", submit }, input, h("button", {}, "Send"));
   return card("Chat", lines, form, problem, audience, unmuteButtons, latest.element);
 }

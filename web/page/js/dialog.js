@@ -27,6 +27,36 @@ export function closeDialogs() {
   for (const open of document.querySelectorAll("dialog")) open.close();
 }
 
+/** The problem that a dialog shows may have been the lack of a connection. */
+export function clearDialogProblems() {
+  for (const problem of document.querySelectorAll("dialog .problem")) show(problem);
+}
+
+/**
+ * A dialog with nothing to send.
+ * @param {string} title
+ * @param {Child[]} content
+ */
+export const notice = (title, content) =>
+  dialog(title, content, { submits: {}, submit: async () => {} });
+
+/**
+ * A dialog that closes as one of its choices is made.
+ * @param {string} title
+ * @param {Record<string, () => unknown>} choices By label.
+ */
+export function menu(title, choices) {
+  const buttons = Object.entries(choices).map(([label, choose]) =>
+    button(label, () => {
+      list.closest("dialog")?.close();
+      void choose();
+    }),
+  );
+  /** @type {HTMLElement} */
+  const list = h("div", { class: "choices" }, ...buttons);
+  notice(title, [list]);
+}
+
 /**
  * @param {string} title
  * @param {Child[]} fields

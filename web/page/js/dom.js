@@ -64,7 +64,8 @@ export function show(element, ...children) {
     (it) => it instanceof HTMLElement,
   );
   const fallback = /** @type {HTMLElement | null} */ (element.closest("[tabindex]"));
-  const successor = controls.find((it) => it.isEqualNode(focused)) ?? controls[0] ?? fallback;
+  // Any other control could be pressed unawares by the next Enter.
+  const successor = controls.find((it) => it.textContent === focused.textContent) ?? fallback;
   successor?.focus({ preventScroll: true });
 }
 
@@ -144,4 +145,20 @@ export function table(headings, rows, textColumn) {
 /** @param {string} id */
 export function part(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * A button that is on or off.
+ * @param {string} label
+ * @param {() => boolean} isOn
+ * @param {() => unknown} flip
+ */
+export function toggle(label, isOn, flip) {
+  const press = async () => {
+    await flip();
+    element.ariaPressed = `${isOn()}`;
+  };
+  /** @type {HTMLElement} */
+  const element = button(label, press, { class: "minor", "aria-pressed": `${isOn()}` });
+  return element;
 }

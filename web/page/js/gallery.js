@@ -11,11 +11,18 @@ import { count, matchup } from "./words.js";
 
 const REST_MS = 1000;
 
-/** @param {Position} game */
-function entry(game) {
+/**
+ * @param {Position} game
+ * @param {string} [note]
+ */
+export function smallBoard(game, note) {
   const label = `Game ${game.game}, after ${count(game.moves, "move")}`;
-  const board = picture(game.kind, game.board, label);
-  return h("li", {}, h("a", { href: `/games/${game.game}` }, board, h("bdi", {}, matchup(game))));
+  const board = picture(game.kind, game.board, label, { last: game.last });
+  const caption = [
+    h("bdi", {}, matchup(game)),
+    note && h("span", {}, `Game ${game.game}: `, h("b", {}, note)),
+  ];
+  return h("li", {}, h("a", { href: `/games/${game.game}` }, board, ...caption));
 }
 
 /**
@@ -67,7 +74,11 @@ export function gallery(page, lobby) {
   /** @param {Summary[]} games */
   const draw = async (games) => {
     const read = await Promise.all(games.map(positionOf));
-    return h("ul", { class: "gallery" }, ...read.map((position) => position && entry(position)));
+    return h(
+      "ul",
+      { class: "gallery" },
+      ...read.map((position) => position && smallBoard(position)),
+    );
   };
 
   lobby.onChange(() => changes.changed(), signal);

@@ -3,6 +3,7 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Page, Position } from "./types.js" */
 import { Board } from "./board.js";
+import { goToBoardWhenPaired } from "./countdown.js";
 import { h, quiet, show } from "./dom.js";
 import { missing } from "./lists.js";
 import { live } from "./live.js";
@@ -43,6 +44,10 @@ export function game(page, number) {
     setStage(page, table, table.position, view, waiting);
   };
   table.onChange(begin, page.signal);
+  goToBoardWhenPaired(
+    page,
+    ({ game }) => game !== table.game && !(table.seat && table.position?.turn),
+  );
   return view;
 }
 
@@ -117,10 +122,11 @@ function setStage(page, table, first, view, waiting) {
   const switchTo = (mode, wantsReview = false) => {
     current.abort();
     current = new AbortController();
+    const hadFocus = [below, side].some((it) => it.contains(document.activeElement));
     below.replaceChildren();
     board.showWhole(mode === replay || (!table.seat && table.position?.status !== "waiting"));
     // The control that has the focus is about to go.
-    if (side.contains(document.activeElement)) side.focus();
+    if (hadFocus) side.focus({ preventScroll: true });
     mode(
       { ...page, signal: AbortSignal.any([page.signal, current.signal]) },
       { table, board, players, below, side, heading, switchTo, wantsReview },

@@ -3,13 +3,13 @@
 /** @import { Message } from "./types.js" */
 import { button, h, quiet, show } from "./dom.js";
 import { complain } from "./refusals.js";
-import { count, seatTitle, shortMove } from "./words.js";
+import { count, placeInWords, seatTitle } from "./words.js";
 
 /** @param {Message} hint */
 function sentence({ seat, move, lead, exact }) {
   const margin = `${exact ? "" : "about "}${count(Math.abs(lead), "disc")} ${lead < 0 ? "behind" : "ahead"}`;
   const outlook = lead === undefined ? "" : `, and ends ${lead ? margin : "level"}`;
-  return `${seatTitle(seat)} does best with ${shortMove(move)}${outlook}.`;
+  return `${seatTitle(seat)} does best with ${placeInWords(move)}${outlook}.`;
 }
 
 /** @param {() => Promise<Message>} ask */

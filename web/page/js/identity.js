@@ -110,6 +110,23 @@ export class Identity extends Observable {
     return reply;
   }
 
+  /**
+   * @param {string} current The connection has only a token, which may change no password.
+   * @param {string} wanted
+   * @returns {Promise<Message>}
+   */
+  async changePassword(current, wanted) {
+    const confirmed = await this.#server.ask(`login ${this.name} ${current}`);
+    const changed = confirmed.ok ? await this.#server.ask(`password ${wanted}`) : confirmed;
+    if (!changed.ok) return changed;
+    const { token } = await this.#server.insist("token");
+    kept.set(
+      "identity",
+      token && { name: confirmed.name, token, isModerator: confirmed.moderator },
+    );
+    return changed;
+  }
+
   async logOut() {
     const asked = this.#server.ask("logout");
     this.#forget();

@@ -4,7 +4,7 @@
 /** @import { Table } from "./table.js" */
 /** @import { Page, Position } from "./types.js" */
 import { askWho } from "./account.js";
-import { dialog } from "./dialog.js";
+import { notice } from "./dialog.js";
 import { button, h, quiet } from "./dom.js";
 import { telnetLine } from "./lists.js";
 import { complain } from "./refusals.js";
@@ -102,7 +102,7 @@ export async function readmit({ server }, game) {
     `resume ${game} ${reply.key}`,
     "Send this to your opponent alone.",
   );
-  dialog("A way back", [link], { submits: {}, submit: async () => {} });
+  notice("A way back", [link]);
 }
 
 /**
@@ -134,4 +134,23 @@ export function invitation(page, table, position) {
     button(label, () => join(page, position, invite), { class: "primary grow" }),
     isInvited && button("Decline", () => decline(page, position)),
   );
+}
+
+/**
+ * What to do for somebody who has no seat at a game in play, but may have expected one.
+ * @param {Table} table
+ * @param {Position} position
+ */
+export function wayBack({ seat, isReplaced }, { game, status, identities }) {
+  if (seat || isReplaced || status !== "playing") return [];
+  const isInvited = keptByTab.get(`invitation ${game}`);
+  const seats = Object.values(identities);
+  if (!isInvited && (!seats.includes("guest") || seats.includes("bot"))) return [];
+  const ways = seats.includes("guest")
+    ? "open this game in the browser that you played in. Or ask your opponent to press “Let them back in”, and to send you that link."
+    : "log in.";
+  return [
+    isInvited && h("p", {}, "This invitation has been used, so you are watching."),
+    quiet(`If one of these seats is yours, ${ways}`),
+  ];
 }

@@ -2,21 +2,40 @@
 
 /** @import { Summary, Tournament } from "./types.js" */
 import { h, quiet, table } from "./dom.js";
-import { matchup, shortResult, termsOf } from "./words.js";
+import { memberButton } from "./people.js";
+import { clockFace, matchup, ownResult, shortResult, termsOf } from "./words.js";
 
-export function telnetLine() {
-  const port = document.querySelector("meta[name=telnet-port]")?.getAttribute("content");
-  return `telnet ${location.hostname} ${port}`;
+/** @param {string} name */
+const portOf = (name) => document.querySelector(`meta[name=${name}-port]`)?.getAttribute("content");
+
+export const telnetLine = () => `telnet ${location.hostname} ${portOf("telnet")}`;
+
+/** Empty if the server has no SSH. */
+export function sshLine() {
+  const port = portOf("ssh");
+  return port ? `ssh ${port === "22" ? "" : `-p ${port} `}${location.hostname}` : "";
 }
 
 /** @param {string} text */
 export const missing = (text) =>
   h("div", { class: "card" }, h("h1", {}, text), h("a", { href: "/" }, "To the front page"));
 
-/** @param {Summary} game */
-function standingOf({ result, status }) {
-  if (result) return shortResult(result);
-  return status === "waiting" ? "Open" : "In play";
+/** @param {Summary} game With a `seat`, it is the reader's. */
+export function standingOf({ result, status, seat, turn, deadline }) {
+  if (result) return seat ? ownResult(result, seat) : shortResult(result);
+  if (!seat || !turn) return status === "waiting" ? "Open" : "In play";
+  const left = deadline ? `, ${timeLeft(deadline - Date.now())} left` : "";
+  return `${turn === seat ? "Your" : "Their"} move${left}`;
+}
+
+/**
+ * It is rough, since a list does not tick.
+ * @param {number} millis
+ */
+function timeLeft(millis) {
+  const minutes = Math.floor(millis / 60000);
+  if (minutes >= 120) return clockFace(millis);
+  return minutes > 0 ? `${minutes} min` : "under 1 min";
 }
 
 /**
@@ -56,9 +75,6 @@ export function gameList(games, { note = standingOf, query = "" } = {}) {
   return h("ul", { class: "entries" }, ...games.map(entry));
 }
 
-/** @param {string} name */
-export const playerLink = (name) => h("a", { href: `/players/${name}` }, name);
-
 /**
  * @param {Tournament} tournament
  * @param {string | null} own The reader's account.
@@ -70,7 +86,7 @@ export function standingsTable({ standings, kind, ties }, own, most = Infinity) 
     .slice(0, most)
     .map((row) => [
       row.place,
-      h("span", {}, playerLink(row.name), row.name === own && " (you)", row.left && " (left)"),
+      h("span", {}, memberButton(row.name), row.name === own && " (you)", row.left && " (left)"),
       row.points,
       ...(hasDiscs ? [row.discs] : []),
       row.brightwell ?? row.buchholz,

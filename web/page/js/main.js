@@ -5,19 +5,24 @@ import { askWho, drawAccount } from "./account.js";
 import { Agenda } from "./agenda.js";
 import { analysis } from "./analysis.js";
 import { Connection } from "./connection.js";
-import { closeDialogs } from "./dialog.js";
+import { clearDialogProblems, closeDialogs } from "./dialog.js";
 import { part, show } from "./dom.js";
+import { lesson, puzzle } from "./exercise.js";
 import { game } from "./game.js";
 import { home } from "./home.js";
 import { Identity } from "./identity.js";
 import { Inbox } from "./inbox.js";
 import { takeSecrets } from "./invitation.js";
 import { Keys } from "./keys.js";
+import { learn } from "./learn.js";
 import { missing } from "./lists.js";
 import { Mutes } from "./mutes.js";
+import { openMenusOfNames } from "./name-menu.js";
+import { notifyOfTurns } from "./notifications.js";
 import { Outbox } from "./outbox.js";
 import { countPressesOnce } from "./presses.js";
 import { profile } from "./profile.js";
+import { progress } from "./progress.js";
 import { search } from "./search.js";
 import { clearProblems } from "./toasts.js";
 import { tournament } from "./tournament.js";
@@ -29,12 +34,18 @@ import { waitingList } from "./waiting.js";
 const ROUTES = [
   [/^\/$/, home],
   [/^\/analysis$/, analysis],
+  [/^\/learn$/, learn],
+  [/^\/learn\/((?:othello|spot)\/\d{1,2})$/, lesson],
+  [/^\/puzzles(?:\/(\d{1,15}|daily|mine|games))?$/, puzzle],
+  [/^\/progress$/, progress],
   [/^\/search$/, search],
   [/^\/tournaments$/, tournamentList],
   [/^\/games\/([1-9]\d{0,14})$/, game],
   [/^\/tournaments\/(\d+)$/, tournament],
   [/^\/players\/([\w-]+)$/, profile],
 ];
+/** @type {unknown[]} The views that need their room for a board. */
+const BOARDS = [analysis, lesson, puzzle];
 const TROUBLES = {
   "": null,
   slow: "Waiting for the server…",
@@ -73,7 +84,7 @@ function render() {
   const page = { ...app, entitle, signal: leaving.signal };
   // A game puts the list where it cannot move the board.
   part("view").replaceChildren(
-    ...(view === game ? [] : [waitingList(page, view === analysis ? 1 : 4)]),
+    ...(view === game ? [] : [waitingList(page, BOARDS.includes(view) ? 1 : 4)]),
     view?.(page, name) ?? missing("There is no such page."),
   );
   drawAccount(app);
@@ -91,6 +102,8 @@ function go(path) {
 }
 
 countPressesOnce();
+openMenusOfNames(app);
+notifyOfTurns(app);
 // Links keep the one connection, and with it the login and any seat that was just taken.
 document.addEventListener("click", (event) => {
   const path =
@@ -108,7 +121,9 @@ whenWaitingChanges(app, () => entitle());
 
 server.listen(({ local }) => {
   if (local) show(part("offline"), TROUBLES[server.trouble]);
-  if (local === "ready") clearProblems();
+  if (local !== "ready") return;
+  clearProblems();
+  clearDialogProblems();
 });
 server.open((ask) => me.introduce(ask));
 render();

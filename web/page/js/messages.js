@@ -7,6 +7,9 @@ import { h, quiet, show } from "./dom.js";
 import { handleOf, markedName, nameOf } from "./people.js";
 import { explain } from "./refusals.js";
 import { remark } from "./remarks.js";
+import { chatLog } from "./say.js";
+
+const UNANSWERED = "The server did not answer, so this may not have arrived.";
 
 /**
  * @param {App} app
@@ -14,12 +17,7 @@ import { remark } from "./remarks.js";
  */
 export function openMessages(app, to) {
   const { inbox, mutes } = app;
-  const lines = h("div", {
-    class: "chat",
-    role: "log",
-    "aria-label": "Private messages",
-    tabindex: 0,
-  });
+  const lines = chatLog("Private messages");
   const unmuteButtons = h("div", { class: "row" });
   const addressee = to ?? inbox.letters.findLast((letter) => !mutes.has(letter));
   const handle = handleField({ value: addressee && handleOf(addressee), autofocus: !addressee });
@@ -31,7 +29,7 @@ export function openMessages(app, to) {
   });
   const send = async () => {
     const reply = await inbox.send(handle.value, text.value);
-    if (!reply.ok) return explain(reply);
+    if (!reply.ok) return explain(reply, { offline: UNANSWERED });
     text.value = "";
     return "";
   };
@@ -50,7 +48,7 @@ export function openMessages(app, to) {
   const line = (letter) => {
     const isOwn = Boolean(letter.isOwn);
     const speaker = isOwn ? `You to ${nameOf(letter)}` : markedName(letter);
-    return remark(app, { person: letter, speaker, text: letter.text, isOwn });
+    return remark({ person: letter, speaker, text: letter.text, isOwn });
   };
   const draw = () => {
     show(lines, ...inbox.letters.filter((it) => it.isOwn || !mutes.has(it)).map(line));

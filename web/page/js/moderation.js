@@ -4,7 +4,7 @@
 import { dialog } from "./dialog.js";
 import { button, h, select } from "./dom.js";
 import { handleOf, nameOf, taggedName } from "./people.js";
-import { explain } from "./refusals.js";
+import { complain, explain } from "./refusals.js";
 import { toast } from "./toasts.js";
 
 /**
@@ -42,12 +42,11 @@ export const moderateButton = (app, person) =>
   button(`Moderate ${nameOf(person)}`, () => askMeasure(app, person), { class: "minor" });
 
 /**
- * Gives the problem, if the server refuses.
  * @param {App} app
  * @param {string} place As `moderate hide` names it.
  */
 export async function hideLine({ server }, place) {
   if (!confirm("Hide this line from everyone, for good?")) return;
   const reply = await server.ask(`moderate hide ${place}`);
-  return reply.ok ? undefined : explain(reply);
+  if (!reply.ok) complain(reply);
 }

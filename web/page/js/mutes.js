@@ -85,15 +85,19 @@ export class Mutes extends Observable {
     return this.#change(`mute ${handleOf(person)}`);
   }
 
+  /** @param {Person} person */
+  unmute(person) {
+    return this.#change(`unmute ${handleOf(this.#entryFor(person) ?? person)}`);
+  }
+
   /**
    * A button that mutes that person, or undoes it.
    * @param {Person} person
    */
   toggle(person) {
-    const entry = this.#entryFor(person);
     const attributes = { class: "minor", "data-person": handleOf(person) };
-    if (!entry) return button(`Mute ${nameOf(person)}`, () => this.mute(person), attributes);
-    const unmute = () => this.#change(`unmute ${handleOf(entry)}`);
-    return button(`Unmute ${nameOf(person)}`, unmute, attributes);
+    return this.has(person)
+      ? button(`Unmute ${nameOf(person)}`, () => this.unmute(person), attributes)
+      : button(`Mute ${nameOf(person)}`, () => this.mute(person), attributes);
   }
 }

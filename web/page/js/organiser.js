@@ -5,6 +5,7 @@ import { dialog, nameField } from "./dialog.js";
 import { h, quiet, select } from "./dom.js";
 import { explain } from "./refusals.js";
 import { termsFields } from "./terms.js";
+import { discsOf, pointsOf } from "./words.js";
 
 /** @typedef {(verb: string, rest?: string) => Promise<Message>} Change */
 
@@ -60,23 +61,29 @@ const problemOf = (reply) => (reply.ok ? undefined : explain(reply));
 export function askResult({ pairings }, change) {
   const game = select([]);
   for (const [round, { games }] of pairings.entries()) {
-    for (const { game: number, players } of games.toReversed()) {
-      const label = `Round ${round + 1}: ${Object.values(players).join(" vs ")}`;
+    for (const { game: number, players, points, discs } of games.toReversed()) {
+      const result = [pointsOf(points) || "in play", discsOf(discs)].filter(Boolean).join(", ");
+      const label = `Round ${round + 1}: ${Object.values(players).join(" vs ")} (${result})`;
       game.prepend(new Option(label, `${number}`));
     }
   }
   game.selectedIndex = 0;
-  const score = h("input", { required: true, pattern: "\\d+-\\d+|draw", autocapitalize: "off" });
+  const score = h("input", { required: true, autocapitalize: "off" });
   dialog(
     "Set a result",
     [
       h("label", {}, "Pairing", game),
       h("label", {}, "Score", score),
-      quiet("One of 1-0, 0-1, draw and 0-0, or discs such as 40-24. A game in play ends at once."),
+      quiet(
+        "One of 1-0, 0-1, 1/2-1/2 and 0-0, or discs such as 40-24. A game in play ends at once.",
+      ),
     ],
     {
       submits: { set: "Set it" },
-      submit: () => change("result", `${game.value} ${score.value}`).then(problemOf),
+      submit: () =>
+        change("result", `${game.value} ${score.value.replaceAll(" ", "").replace("–", "-")}`).then(
+          problemOf,
+        ),
     },
   );
 }

@@ -1,6 +1,7 @@
 // How one person is named: to the server, and to the reader.
 
 /** @import { Person, Position } from "./types.js" */
+import { h } from "./dom.js";
 
 const SHOWN_TAG_LENGTH = 6;
 
@@ -51,3 +52,26 @@ export const personAt = ({ players, identities, tags }, seat) => ({
   identity: identities[seat] ?? "guest",
   tag: tags?.[seat] ?? undefined,
 });
+
+/**
+ * A name that opens the menu of name-menu.js.
+ * @param {Person} person
+ * @param {string} label
+ * @param {string} [place] Of the line of chat that it stands before, as `moderate hide` names it.
+ */
+export const nameButton = (person, label = markedName(person), place) =>
+  h(
+    "button",
+    {
+      type: "button",
+      class: "name",
+      "aria-haspopup": "dialog",
+      "data-person": handleOf(person),
+      "data-identity": person.identity ?? "guest",
+      "data-place": place,
+    },
+    label,
+  );
+
+/** @param {string} name */
+export const memberButton = (name) => nameButton({ name, identity: "account" });

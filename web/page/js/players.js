@@ -2,6 +2,7 @@
 
 /** @import { Position } from "./types.js" */
 import { h, show } from "./dom.js";
+import { nameButton, personAt } from "./people.js";
 import { LOW_TIME_MS, clockFace, playerName, seatTitle } from "./words.js";
 
 /**
@@ -26,11 +27,6 @@ export class Players {
     signal.addEventListener("abort", () => clearInterval(ticks));
   }
 
-  /** The server's clocks stand still while it is away, so these do too. */
-  stopClocks() {
-    this.#tick = () => {};
-  }
-
   /**
    * @param {Position} position
    * @param {number | null} readAt When its clocks were read. With null they stand still.
@@ -41,7 +37,9 @@ export class Players {
       this.element,
       ...seats.map((seat, index) => {
         const name = playerName(position, seat);
-        const isAccount = position.identities[seat] === "account";
+        const person = personAt(position, seat);
+        const isYou = this.#table.seat === seat && name === "guest";
+        const hasMenu = !isYou && (position.identities[seat] === "account" || person.tag);
         const discs = position.kind === "othello" && tally(position.board, index ? "W" : "B");
         return h(
           "div",
@@ -51,11 +49,7 @@ export class Players {
             "aria-label": seatTitle(seat),
           },
           h("span", { class: `chip ${seat}` }),
-          h(
-            isAccount ? "a" : "span",
-            { class: "name", href: isAccount && `/players/${name}` },
-            this.#table.seat === seat && name === "guest" ? "You" : name,
-          ),
+          hasMenu ? nameButton(person, name) : h("span", { class: "name" }, isYou ? "You" : name),
           discs !== false &&
             h(
               "span",

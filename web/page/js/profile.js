@@ -1,7 +1,8 @@
 // The page of a player.
 
 /** @import { Message, Page } from "./types.js" */
-import { askToClose } from "./account.js";
+import { askForNewPassword, askToClose } from "./account.js";
+import { careerParts } from "./career.js";
 import { button, card, h, quiet, show } from "./dom.js";
 import { gameList, missing } from "./lists.js";
 import { Lobby } from "./lobby.js";
@@ -9,17 +10,23 @@ import { openMessages } from "./messages.js";
 import { moderateButton } from "./moderation.js";
 import { LONG_REST_MS, gather, keepFresh, listCard } from "./paging.js";
 import { askTerms } from "./seating.js";
+import { gameTitle } from "./words.js";
 
 /**
- * @param {string} title
- * @param {Message} record
+ * @param {Message} found
+ * @param {string} kind
  */
-function rating(title, { rating: value, provisional, wins, draws, losses }) {
-  if (wins + draws + losses === 0) return card(title, quiet("No rated games."));
+function gameCard({ ratings, careers }, kind) {
+  const { rating, provisional, wins, draws, losses } = ratings[kind];
+  const rated = wins + draws + losses;
   return card(
-    title,
-    h("p", { class: "figure" }, value),
-    quiet(`${provisional ? "Provisional. " : ""}Won ${wins}, drawn ${draws}, lost ${losses}.`),
+    gameTitle(kind),
+    rated > 0 && h("p", { class: "figure" }, rating),
+    rated > 0 &&
+      quiet(
+        `${provisional ? "Provisional. " : ""}Rated: won ${wins}, drawn ${draws}, lost ${losses}.`,
+      ),
+    ...careerParts(careers[kind]),
   );
 }
 
@@ -37,15 +44,17 @@ function heading(page, { name, since, banned, closed, moderator, online }) {
   ];
   const about = [`A member since ${date}`, ...states.filter(Boolean)].join(" · ");
   const person = { name, identity: "account" };
-  const isOther = !page.me.is(person) && !banned && !closed;
+  const isOwn = page.me.is(person);
+  const isOther = !isOwn && !banned && !closed;
   return [
     h("div", { class: "lead" }, h("h1", {}, name), quiet(about)),
     isOther && button("Challenge", () => askTerms(page, person), { class: "primary" }),
     isOther && online && button("Send a message", () => openMessages(page, person)),
     isOther && page.mutes.toggle(person),
     !closed && !moderator && moderateButton(page, person),
-    page.me.account === name &&
-      button("Close my account", () => askToClose(page), { class: "minor" }),
+    isOwn && h("a", { href: "/progress" }, "Your progress"),
+    isOwn && button("Change my password", () => askForNewPassword(page), { class: "minor" }),
+    isOwn && button("Close my account", () => askToClose(page), { class: "minor" }),
     h("a", { href: `/search?player=${name}*` }, "Their results and openings"),
   ];
 }
@@ -77,11 +86,7 @@ export function profile(page, name) {
     if (!found.ok) return;
     if (!top.isConnected) view.replaceChildren(top, h("div", { class: "columns" }, games, ratings));
     show(top, ...heading(page, found));
-    show(
-      ratings,
-      rating("Othello", found.ratings.othello),
-      rating("The Spot Game", found.ratings.spot),
-    );
+    show(ratings, gameCard(found, "othello"), gameCard(found, "spot"));
   });
   page.mutes.onChange(refresh, page.signal);
   return view;

@@ -2,9 +2,9 @@
 
 /** @import { ErrorCode, Message } from "./types.js" */
 import { toast } from "./toasts.js";
-import { count } from "./words.js";
+import { count, moment } from "./words.js";
 
-/** @typedef {Partial<Record<ErrorCode, string>>} OwnWords What some errors mean where they are shown. */
+/** @typedef {Partial<Record<ErrorCode, string | null>>} OwnWords What some errors mean where they are shown. */
 
 /**
  * Null where the server's own sentence says more than the code does.
@@ -44,6 +44,8 @@ const SENTENCES = {
   "not-allowed": null,
 };
 
+const SERVER_TIME = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) UTC/g;
+
 /** A sentence that quotes a command, spells one's arguments, or says to type one. */
 const FOR_TERMINAL = /"|\b([Tt]ype|command|NAME|GAME|KEY|PASSWORD)\b/;
 
@@ -61,8 +63,11 @@ export function explain({ error, message = "", retry_ms }, own = {}) {
   const plain = message
     .split(/(?<=\.) /)
     .filter((/** @type {string} */ sentence) => !FOR_TERMINAL.test(sentence))
-    .join(" ");
-  const known = error && (own[error] ?? SENTENCES[error]);
+    .join(" ")
+    .replace(SERVER_TIME, (/** @type {string} */ _, /** @type {string} */ time) =>
+      moment(Date.parse(`${time.replace(" ", "T")}Z`)),
+    );
+  const known = error && { ...SENTENCES, ...own }[error];
   return known ?? (plain || "That cannot be done.");
 }
 

@@ -1,10 +1,8 @@
-// One line of any chat, with a way to mute or moderate the one person who said it.
+// One line of any chat.
 
 /** @import { App, GameEvent, Person, Position } from "./types.js" */
-import { dialog } from "./dialog.js";
-import { button, h } from "./dom.js";
-import { askMeasure, hideLine } from "./moderation.js";
-import { handleOf, nameOf, personAt } from "./people.js";
+import { h } from "./dom.js";
+import { nameButton, personAt } from "./people.js";
 import { who } from "./words.js";
 
 /**
@@ -37,39 +35,7 @@ export function playersLine({ me }, position, ownSeat, { seq, seat, text }) {
 }
 
 /** @param {Line} line */
-const wordsOf = ({ speaker, text }) => [h("b", {}, speaker), " ", h("bdi", {}, text)];
-
-/**
- * @param {App} app
- * @param {Line} line
- */
-function askAboutLine(app, line) {
-  const { person, place = "" } = line;
-  /** @type {Record<string, string>} */
-  const submits = { mute: "Mute" };
-  if (app.me.isModerator) submits.moderate = "Moderate";
-  if (app.me.isModerator && place) submits.hide = "Hide the line";
-  const submit = async (/** @type {string} */ choice) => {
-    if (choice === "hide") return hideLine(app, place);
-    if (choice === "mute") return app.mutes.mute(person);
-    askMeasure(app, person);
-  };
-  const quotation = h("div", { class: "chat" }, h("p", {}, ...wordsOf(line)));
-  dialog(`A line from ${nameOf(person)}`, [quotation], { submits, submit });
-}
-
-/**
- * @param {App} app
- * @param {Line} line
- */
-export function remark(app, line) {
-  const { person, place, isOwn } = line;
-  const label = `${app.me.isModerator ? "Mute or moderate" : "Mute"} ${nameOf(person)}…`;
-  const more = button("⋯", () => askAboutLine(app, line), {
-    class: "minor",
-    "aria-label": label,
-    title: label,
-  });
-  const attributes = { "data-person": handleOf(person), "data-place": place };
-  return h("p", attributes, ...wordsOf(line), !isOwn && more);
+export function remark({ person, speaker, text, isOwn, place }) {
+  const name = isOwn ? speaker : nameButton(person, speaker, place);
+  return h("p", {}, h("b", {}, name), " ", h("bdi", {}, text));
 }

@@ -170,6 +170,15 @@ export function replay(
     explore?.setValues(values);
   }
 
+  /** The clocks of a game in play are its own, and go on running. */
+  function drawPlayers() {
+    const game = table.position;
+    if (!here || !game) return;
+    const { players: names, identities, tags } = game;
+    if (game.clocks && game.turn) players.draw({ ...game, board: here.scene.board }, table.readAt);
+    else players.draw({ ...here.scene, players: names, identities, tags }, null);
+  }
+
   /**
    * @param {Step} step
    * @param {string} note
@@ -183,7 +192,7 @@ export function replay(
     drawBoard();
     // Values would give the game away to whoever has not asked for its mistakes.
     if (review.isMade()) engine.look(start(), movesTo(step));
-    players.draw({ ...scene, players: game.players, identities: game.identities }, null);
+    drawPlayers();
     const ending = step === tree.standing.at(-1) && game.result && verdict(game, game.result);
     const heard = step.said
       .map((said) => playersLine(page, game, table.seat, said))
@@ -194,7 +203,7 @@ export function replay(
       ending && quiet(caption(table, step)),
       h("p", { class: "status" }, ending || caption(table, step)),
       moveLimit(scene) && quiet(moveLimit(scene)),
-      h("div", { class: "chat" }, ...heard.map((line) => remark(page, line))),
+      h("div", { class: "chat" }, ...heard.map(remark)),
     );
     repeat.hidden = !ending;
     controls.draw(scene.moves, line.length - 1, isPlaying);
@@ -241,6 +250,7 @@ export function replay(
 
   let seen = table.position?.seq;
   const keepUp = () => {
+    drawPlayers();
     if (table.position?.seq === seen) return;
     seen = table.position?.seq;
     const isCalledBack = table.seat && (table.isOnMove || table.position?.offer);

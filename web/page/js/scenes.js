@@ -30,7 +30,7 @@ const USUAL_START = `${"-".repeat(27)}WB------BW${"-".repeat(27)} B`;
 
 /**
  * The words after "analyse" that name a game's start.
- * @param {Scene | undefined} first
+ * @param {Pick<Scene, "kind" | "size" | "board" | "mover"> | undefined} first
  */
 export function startWords(first) {
   if (first?.kind === "spot") return `spot ${first.size}`;

@@ -2,9 +2,13 @@
 
 /** @import { GameEvent, Message, Page, Position } from "./types.js" */
 import { isOnScreen } from "./address.js";
-import { Observable, coalesced } from "./observable.js";
+import { Observable, coalesced, sleep } from "./observable.js";
 import { isMove } from "./outbox.js";
+import { pauseAfter } from "./pace.js";
 import { explain } from "./refusals.js";
+
+/** More new moves than this are shown at once. */
+const MOST_PACED = 6;
 
 /** @param {string[]} rows Of Othello. */
 function emptySquares(rows) {
@@ -33,8 +37,13 @@ export class Table extends Observable {
   isReplaced = false;
   /** Why there is no position. */
   failure = "";
+  /** @type {string | undefined} The move that we will make when our turn comes. */
+  ahead;
   /** @type {string[]} */
   #legal = [];
+  #landedAt = 0;
+  /** The last event that the server has told of, which may not be on the board yet. */
+  #seq = 0;
   #refresh = coalesced(() => this.#read());
   #page;
 
@@ -135,11 +144,68 @@ export class Table extends Observable {
       this.seat ? this.#ask(`${this.game}: L`) : null,
     ]);
     if (!board.ok || this.#page.signal.aborted) return;
-    this.position = /** @type {Position} */ (board);
-    this.readAt = performance.now();
-    this.#legal =
-      this.isOnMove && listed?.seq === board.seq ? this.#playable(listed?.legal ?? []) : [];
+    const position = /** @type {Position} */ (board);
+    const readAt = performance.now();
+    this.#seq = position.seq;
+    await this.#leadUpTo(position, readAt);
+    if (this.#page.signal.aborted) return;
+    this.#show(position, readAt);
+    if (this.isOnMove && listed?.seq === board.seq) {
+      this.#legal = this.#playable(listed?.legal ?? []);
+      this.#playAhead();
+    }
     this.#page.inbox.dismiss((note) => note.game === this.game);
+    this.changed();
+  }
+
+  /**
+   * @param {Position} position
+   * @param {number} readAt
+   */
+  #show(position, readAt) {
+    const gained = position.moves - (this.position?.moves ?? 0);
+    if (gained > 0) this.#landedAt = performance.now();
+    if (gained < 0 || position.result) this.ahead = undefined;
+    this.position = position;
+    this.readAt = readAt;
+    this.#legal = [];
+  }
+
+  /**
+   * Shows the moves before the last one by one, and waits before each of the opponent's.
+   * @param {Position} latest
+   * @param {number} readAt
+   */
+  async #leadUpTo(latest, readAt) {
+    const shown = this.position;
+    if (!shown || !this.seat || latest.solo || document.hidden) return;
+    const moves = this.events.slice(shown.seq, latest.seq).filter((it) => it?.event === "moved");
+    if (moves.length !== latest.moves - shown.moves || moves.length > MOST_PACED) return;
+    for (const [index, { seat }] of moves.entries()) {
+      if (seat !== this.seat) await sleep(this.#landedAt + pauseAfter(latest) - performance.now());
+      const next = moves[index + 1];
+      if (!next) return;
+      const earlier = await this.#ask(`board ${this.game} ${shown.moves + index + 1}`);
+      if (!earlier.ok) return;
+      const standing = { seq: next.seq - 1, status: "playing", result: null, offer: null };
+      this.#show(
+        /** @type {Position} */ ({ ...earlier, ...standing, clocks: latest.clocks }),
+        readAt,
+      );
+      this.changed();
+    }
+  }
+
+  #playAhead() {
+    const move = this.ahead;
+    this.ahead = undefined;
+    if (move && this.#legal.includes(move)) this.act(move);
+    else if (move) this.dispatchEvent(new CustomEvent("dropped", { detail: move }));
+  }
+
+  /** @param {string | undefined} move The same one again takes it back. */
+  chooseAhead(move) {
+    this.ahead = move === this.ahead ? undefined : move;
     this.changed();
   }
 
@@ -202,6 +268,6 @@ export class Table extends Observable {
    * @param {string} command
    */
   act(command) {
-    this.#page.outbox.add(this.game, command, this.position?.seq ?? 0);
+    this.#page.outbox.add(this.game, command, this.#seq);
   }
 }

@@ -1,6 +1,7 @@
 // The fields that choose what is played, and the words of the protocol that they come to.
 
 import { h, select } from "./dom.js";
+import { kept } from "./storage.js";
 import { count } from "./words.js";
 
 const SPOT_SIZES = Array.from({ length: 49 }, (_, index) => index + 2);
@@ -29,6 +30,23 @@ export function numberField(label, most, value) {
   return { input, label: h("label", {}, label, input) };
 }
 
+/**
+ * Has the fields begin as they were last set, in any form.
+ * @param {Record<string, HTMLInputElement | HTMLSelectElement>} fields
+ */
+export function remember(fields) {
+  const stored = () => kept.get("terms") ?? {};
+  for (const [name, field] of Object.entries(fields)) {
+    const isBox = field instanceof HTMLInputElement && field.type === "checkbox";
+    const value = stored()[name];
+    if (isBox) field.checked = Boolean(value);
+    else if (value !== undefined) field.value = value;
+    field.addEventListener("change", () =>
+      kept.set("terms", { ...stored(), [name]: isBox ? field.checked : field.value }),
+    );
+  }
+}
+
 /** @param {{canRate: boolean, hasSides?: boolean}} options */
 export function termsFields({ canRate, hasSides = true }) {
   const game = select([["othello", "Othello"]]);
@@ -38,6 +56,7 @@ export function termsFields({ canRate, hasSides = true }) {
   for (const days of DAYS) clock.add(new Option(`${count(days, "day")} a move`, `days ${days}`));
   clock.add(new Option("Other"));
   const side = select([
+    ["", "Either"],
     ["first", "First"],
     ["second", "Second"],
   ]);
@@ -51,13 +70,12 @@ export function termsFields({ canRate, hasSides = true }) {
     opening,
     "Begin with a random, level opening",
   );
-  game.addEventListener("change", () => {
-    openingField.hidden = game.value !== "othello";
-  });
+  remember({ game, clock, side, minutes: minutes.input, seconds: seconds.input, rated, opening });
   const reveal = () => {
+    openingField.hidden = game.value !== "othello";
     for (const { label } of [minutes, seconds]) label.hidden = clock.value !== "Other";
   };
-  clock.addEventListener("change", reveal);
+  for (const field of [game, clock]) field.addEventListener("change", reveal);
   reveal();
   const time = () => {
     if (clock.value === "Other") return `clock ${+minutes.input.value}+${+seconds.input.value}`;
@@ -78,8 +96,11 @@ export function termsFields({ canRate, hasSides = true }) {
     isOthello: () => game.value === "othello",
     game: () =>
       `${game.value} ${time()} ${opening.checked && !openingField.hidden ? "opening random" : ""}`,
-    stakes: () => (rated.checked ? "rated" : ""),
-    side: () =>
-      side.value === "first" ? "" : `as ${game.value === "othello" ? "white" : "player2"}`,
+    stakes: () => (canRate && rated.checked ? "rated" : ""),
+    side() {
+      const [first, second] =
+        game.value === "othello" ? ["black", "white"] : ["player1", "player2"];
+      return side.value && `as ${side.value === "first" ? first : second}`;
+    },
   };
 }

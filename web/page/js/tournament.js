@@ -2,25 +2,32 @@
 
 /** @import { Change } from "./organiser.js" */
 /** @import { Page, Pairing, Tournament } from "./types.js" */
+import { countdown, goToBoardWhenPaired } from "./countdown.js";
 import { button, card, h, quiet, show } from "./dom.js";
 import { exportButton } from "./download.js";
 import { missing, standingsTable } from "./lists.js";
 import { Lobby } from "./lobby.js";
 import { askAnnouncement, askInvitation, askRemoval, askResult } from "./organiser.js";
 import { keepFresh } from "./paging.js";
+import { memberButton } from "./people.js";
 import { complain } from "./refusals.js";
-import { moment, progress, titleOf } from "./words.js";
+import { discsOf, moment, pointsOf, progress, titleOf } from "./words.js";
+
+const REST_MS = 1000;
 
 /**
  * @param {Pairing} pairing
  * @param {string | null} own
  * @param {string} unsettled What stands for no result.
  */
-function board({ game, players, points, corrected, goes_on }, own, unsettled) {
+function board({ game, players, points, discs, corrected, goes_on }, own, unsettled) {
   const names = Object.values(players);
   const isOwn = names.includes(own ?? "");
-  const halves = Object.values(points ?? {}).map((point) => (point === 0.5 ? "½" : point));
-  const notes = [isOwn && "Your game", corrected && "Result set by the organiser"].filter(Boolean);
+  const notes = [
+    isOwn && "Your game",
+    discsOf(discs),
+    corrected && "Result set by the organiser",
+  ].filter(Boolean);
   return h(
     "li",
     { class: isOwn && "own" },
@@ -33,7 +40,7 @@ function board({ game, players, points, corrected, goes_on }, own, unsettled) {
         names.join(" vs "),
         notes.length > 0 && h("span", { class: "quiet" }, notes.join(" · ")),
       ),
-      h("b", {}, halves.join("–") || (goes_on ? "In play" : unsettled)),
+      h("b", {}, pointsOf(points) || (goes_on ? "In play" : unsettled)),
     ),
   );
 }
@@ -42,13 +49,14 @@ function board({ game, players, points, corrected, goes_on }, own, unsettled) {
  * @param {Tournament} found
  * @param {string | null} own
  */
-function rounds({ pairings, status }, own) {
+function rounds({ pairings, status, kind }, own) {
+  const worth = kind === "othello" ? "a win, with 32 discs" : "a win";
   const unsettled = status === "cancelled" ? "Cancelled" : "In play";
   const cards = pairings.map(({ games, byes }, index) =>
     card(
       `Round ${index + 1}`,
       h("ul", { class: "entries" }, ...games.map((game) => board(game, own, unsettled))),
-      byes.length > 0 && quiet(`Bye: ${byes.join(", ")}`),
+      byes.length > 0 && quiet(`Bye: ${byes.join(", ")}. It counts as ${worth}.`),
     ),
   );
   return cards.reverse();
@@ -104,7 +112,12 @@ function paceActions({ status, pairings, held, round, rounds, starts }, change) 
   const isLast = round === rounds;
   const isRoundOver = pairings.at(-1)?.games.every((game) => game.points);
   const actions = [];
-  if (status === "open") actions.push(start("Start"));
+  const startNow = () => {
+    const question =
+      starts && starts > Date.now() && `It is set for ${moment(starts)}. Start it now?`;
+    if (!question || confirm(question)) return order(change, "start");
+  };
+  if (status === "open") actions.push(button("Start", startNow, { class: "primary" }));
   if (status === "playing" && !isLast && (held || isRoundOver))
     actions.push(start(`Start round ${round + 1}`, `round ${round + 1}`));
   if (isLast && held) actions.push(start("Finish"));
@@ -202,17 +215,24 @@ export function tournament(page, number) {
   const { server, me } = page;
   const view = h("div", { class: "stack" });
   const top = h("div");
-  const buttons = h("div", { class: "row answers" });
+  const timer = countdown(page.signal);
+  const buttons = h("div", { class: "row answers", tabindex: -1 });
   const columns = h("div", { class: "columns" });
   /** @type {Tournament} */
   let found;
   const draw = () => {
     page.entitle(titleOf(found));
-    if (!top.isConnected) view.replaceChildren(top, buttons, columns);
+    if (!top.isConnected) view.replaceChildren(top, timer.element, buttons, columns);
+    timer.follow(found);
     show(
       top,
       h("h1", {}, h("bdi", {}, titleOf(found))),
-      quiet(`${progress(found)} · organised by ${found.organiser}`),
+      h(
+        "p",
+        { class: "quiet" },
+        `${progress(found)} · organised by `,
+        memberButton(found.organiser),
+      ),
       invitations(found, me.account),
     );
     const actions = playerActions(() => found, me.account, change);
@@ -241,13 +261,19 @@ export function tournament(page, number) {
   };
   page.entitle(`Tournament ${number}`);
   // The lobby's lists change when somebody enters, when a round begins, and when a game ends.
-  const refresh = keepFresh(page, new Lobby(server, page.signal), async () => {
-    const { error } = await change("");
-    if (error === "unknown-tournament" || error === "bad-argument")
-      show(view, missing("There is no such tournament."));
-  });
+  const refresh = keepFresh(
+    page,
+    new Lobby(server, page.signal),
+    async () => {
+      const { error } = await change("");
+      if (error === "unknown-tournament" || error === "bad-argument")
+        show(view, missing("There is no such tournament."));
+    },
+    REST_MS,
+  );
   server.listen((news) => {
     if (news.notice && news.tournament === Number(number)) void refresh();
   }, page.signal);
+  goToBoardWhenPaired(page);
   return view;
 }

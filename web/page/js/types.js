@@ -5,13 +5,17 @@
 /**
  * @typedef {wire.AgendaItem} AgendaItem
  * @typedef {wire.Analysis} Analysis
+ * @typedef {wire.Career} Career
+ * @typedef {wire.Exercise} Exercise
  * @typedef {wire.GameEvent} GameEvent
  * @typedef {wire.Judgement} Judgement
  * @typedef {wire.Lobby} LobbyLists
  * @typedef {wire.Pairing} Pairing
  * @typedef {wire.Position} Position
+ * @typedef {wire.Progress} Progress
  * @typedef {wire.Result} Result
  * @typedef {wire.Review} Review
+ * @typedef {wire.Rules} Rules
  * @typedef {wire.Scene} Scene
  * @typedef {wire.Standings} Tournament
  * @typedef {wire.Values} Values
@@ -19,7 +23,7 @@
 
 /**
  * A game in a list, or a position of one.
- * @typedef {Omit<wire.Summary, "source" | "created"> & Partial<wire.Summary>} Summary
+ * @typedef {Omit<wire.Summary, "source" | "created"> & Partial<wire.Summary> & {seat?: string, turn?: string | null, deadline?: number}} Summary
  */
 
 /**

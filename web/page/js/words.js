@@ -1,9 +1,12 @@
 // Games and results in words.
 
-/** @import { GameEvent, Position, Result, Summary, Terms, Tournament } from "./types.js" */
+/** @import { GameEvent, Pairing, Position, Result, Summary, Terms, Tournament } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const SEATS = { black: "Black", white: "White", player1: "Player 1", player2: "Player 2" };
+
+/** @param {string} kind */
+export const gameTitle = (kind) => (kind === "spot" ? "The Spot Game" : "Othello");
 
 /** @param {string} seat */
 export const seatTitle = (seat) => SEATS[seat] ?? seat;
@@ -135,13 +138,42 @@ export function verdict(game, result, own = null) {
 }
 
 /**
- * @param {Summary} game
+ * A square, or a cell of the Spot Game.
  * @param {string} move
  */
-function deed({ kind }, move) {
-  if (kind !== "spot") return `played ${move}`;
-  const [row, column, sign] = move.split(" ");
-  return `${sign === "+" ? "put a spot on" : "took the spot off"} row ${row}, column ${column}`;
+export function placeInWords(move) {
+  const [row, column] = move.split(" ");
+  return column ? `row ${row}, column ${column}` : move;
+}
+
+/** @param {string} move */
+function deed(move) {
+  if (move.endsWith("+")) return `put a spot on ${placeInWords(move)}`;
+  return move.endsWith("-") ? `took the spot off ${placeInWords(move)}` : `played ${move}`;
+}
+
+/**
+ * Why a square of Othello is not among the legal ones.
+ * @param {string} square
+ * @param {boolean} isTaken
+ */
+export const whyIllegal = (square, isTaken) =>
+  isTaken
+    ? `${square} is taken. Choose a square with a dot.`
+    : `${square} would flip nothing. A disc must trap a line of the other colour against one of yours.`;
+
+/**
+ * A result for one of its players, in a list.
+ * @param {Result} result
+ * @param {string} seat
+ */
+export function ownResult(result, seat) {
+  const { winner, score, reason } = result;
+  if (!winner) return shortResult(result);
+  const discs = Object.values(score ?? {}).sort((one, other) => other - one);
+  const margin =
+    reason === "no-moves" ? ` ${(winner === seat ? discs : discs.reverse()).join("–")}` : "";
+  return `You ${winner === seat ? "won" : "lost"}${margin}`;
 }
 
 /**
@@ -158,7 +190,7 @@ export function happening(game, event, parent) {
     case "started":
       return game.tournament ? "" : `${who(game, event.seat)} joined.`;
     case "moved":
-      return `${actor(event.seat)} ${deed(game, event.move)}${parent ? ` in game ${parent}` : ""}.`;
+      return `${actor(event.seat)} ${deed(event.move)}${parent ? ` in game ${parent}` : ""}.`;
     case "arrived":
       return `${who(game, event.seat)} came back, and the clocks started.`;
     case "passed":
@@ -234,3 +266,13 @@ export const titleOf = ({ name, tournament }) => name ?? `Tournament ${tournamen
 /** @param {number} at */
 export const moment = (at) =>
   new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {Pairing["points"]} points Empty while there are none. */
+export const pointsOf = (points) =>
+  Object.values(points ?? {})
+    .map((point) => (point === 0.5 ? "½" : point))
+    .join("–");
+
+/** @param {Pairing["discs"]} discs Empty unless the game is Othello, and has a result. */
+export const discsOf = (discs) =>
+  discs?.black === undefined ? "" : `${discs.black}–${discs.white} in discs`;

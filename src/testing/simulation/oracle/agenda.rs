@@ -34,6 +34,7 @@ fn agenda_of(person: Person, history: &History) -> Vec<ListedItem> {
             PersonChange::Muted { name, whom } => _ = muted.insert(name, *whom),
             PersonChange::Unmuted { name } => _ = muted.remove(name),
             PersonChange::ResultsSeen { games } => seen_results.extend(games.iter().copied()),
+            PersonChange::Practised(_) => {}
         }
     }
     let is_muted = |host: &Name| muted.values().any(|&whom| whom == host.person());

@@ -69,6 +69,7 @@ pub fn all(data: &LargeData) -> Vec<Flood> {
         starting_games(data),
         playing(data),
         studying(data),
+        learning(),
         talking(data),
         the_club(data),
         http(data),
@@ -147,6 +148,21 @@ fn studying(data: &LargeData) -> Vec<Flood> {
     ]
 }
 
+fn learning() -> Vec<Flood> {
+    vec![
+        lines("rules", "", "rules spot"),
+        lines("learn", "", "learn 8\nhint\na5"),
+        lines(
+            "learn as ever new guests",
+            "",
+            "relogin guest tokenNUMBERtokentokentoken\nlearn 1\nf5",
+        ),
+        lines("puzzle", "", "puzzle\nhint"),
+        lines("puzzle of the hardest", "", "puzzle 1000\nhint"),
+        lines("progress", "relogin guest tokenNUMBERtokentokentoken", "progress"),
+    ]
+}
+
 fn talking(data: &LargeData) -> Vec<Flood> {
     let longest = "😀".repeat(500);
     let watch = format!("watch {}", data.talkative_game);
@@ -205,6 +221,11 @@ fn http(data: &LargeData) -> Vec<Flood> {
         "/metrics",
         "/analysis",
         "/search",
+        "/learn",
+        "/learn/othello/1",
+        "/learn/spot/1",
+        "/puzzles",
+        "/progress",
         &format!("/games/{finished_game}"),
         "/players/entrant1",
         &format!("/tournaments/{tournament}/crosstable"),
