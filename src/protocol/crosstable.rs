@@ -9,7 +9,8 @@ use crate::formats::csv_text;
 use crate::rules::{Kind, Seat};
 
 const KEY: &str = "A round shows the opponent's number, the colour, and + for a win, = for a draw or - for a loss";
-const STYLE: &str = "body{font:16px/1.4 system-ui,sans-serif;margin:1em}table{border-collapse:collapse}\
+const STYLE: &str = "html{background:Canvas}body{font:16px/1.4 system-ui,sans-serif;margin:1em}\
+    table{border-collapse:collapse}\
     th,td{padding:.3em .4em;border-bottom:1px solid #8886;text-align:right;white-space:nowrap}\
     tr>:nth-child(2){text-align:left;white-space:normal;overflow-wrap:anywhere;min-width:4em}\
     th{font-size:.8em}td a{display:inline-block;padding:.2em 0}div{overflow-x:auto}";
