@@ -52,7 +52,7 @@ pub enum ClubReply {
     Profile(Box<Profile>),
     Tournaments(Page<Arc<Tournament>>),
     /// A tournament's standings, the reader's name, and the round that was asked for.
-    Standings(Standings, Name, Option<u64>),
+    Standings(Box<Standings>, Name, Option<u64>),
     /// The game, the seat that the advice is for, and the advice.
     Hint(Box<View>, Seat, Advice),
 }

@@ -115,6 +115,19 @@ fn puzzles_have_one_winning_move_get_harder_and_never_come_twice() {
 }
 
 #[test]
+fn a_puzzle_that_is_analysed_or_forked_counts_as_missed() {
+    let server = Server::start();
+    let mut ann = Client::json(server.socket());
+    for (puzzle, way_round) in [("puzzle 3", "fork"), ("puzzle 4", "analyse")] {
+        ann.ok(puzzle);
+        ann.ok(way_round);
+        let again = ann.ok(puzzle);
+        solve(&mut ann, again);
+    }
+    assert_has(&ann.ok("progress")["puzzles"], json!({"solved": 0, "missed": 2}));
+}
+
+#[test]
 fn only_the_first_try_counts_and_the_defence_is_the_best() {
     let server = Server::start();
     let mut ann = server.client();

@@ -10,6 +10,7 @@ const CLUB: &str = include_str!("../../docs/club.md");
 const TOURNAMENTS: &str = include_str!("../../docs/tournaments.md");
 const FEED: &str = include_str!("../../docs/feed.md");
 const LEARNING: &str = include_str!("../../docs/learning.md");
+const ANALYSIS: &str = include_str!("../../docs/analysis.md");
 const README: &str = include_str!("../../README.md");
 
 fn matches(pattern: &str, line: &str) -> bool {
@@ -43,7 +44,7 @@ fn run_example(block: &str) {
 
 #[test]
 fn every_example_is_what_the_server_does() {
-    let blocks = [PROTOCOL, CLUB, TOURNAMENTS, FEED, LEARNING, README]
+    let blocks = [PROTOCOL, CLUB, TOURNAMENTS, FEED, LEARNING, ANALYSIS, README]
         .into_iter()
         .flat_map(|page| page.split("```session").skip(1));
     let examples = blocks.map(|block| run_example(block.split_once("```").unwrap().0));

@@ -110,8 +110,7 @@ static OTHELLO: [Lesson; 8] = [
         ),
         goal: Goal::ForcePass,
         task: "Whoever can flip nothing must pass. White can trap your discs on the top edge. \
-            Leave White with \
-            no move.",
+            Leave White with no move.",
         moral: "White passes, and you move again. When neither side can move, the game is over.",
     },
     Lesson {
@@ -205,8 +204,8 @@ static OTHELLO: [Lesson; 8] = [
         goal: Goal::Win,
         task: "Two squares are left. For each, count the discs that you flip, and take off \
             those that White flips back. Only one wins.",
-        moral: "What counts is what you keep, and not what you flip. The puzzles go on from \
-            here.",
+        moral: "What counts is what you keep, and not what you flip. That was the last lesson: \
+            now play a game, or try the puzzles.",
     },
 ];
 
@@ -223,8 +222,8 @@ static SPOT: [Lesson; 3] = [
         title: "Repeats",
         setting: Setting::Spot(4, &["1 1 +", "1 2 +", "2 4 +", "1 2 -", "1 4 +"]),
         goal: Goal::TakeOffSafely,
-        task: "You lose if you make a pattern that an earlier move made, even turned. Remember \
-            the moves so far, and take a spot off without losing.",
+        task: "You lose if you make a pattern that an earlier move made, even turned. Read \
+            the list of the moves so far, and take a spot off without losing.",
         moral: "That pattern is new. Taking a spot off leads back towards old ones, so think \
             twice there.",
     },
@@ -234,7 +233,7 @@ static SPOT: [Lesson; 3] = [
         goal: Goal::MostTraps,
         task: "A pattern that looks the same when it is turned has several moves that all \
             repeat. Leave your opponent as many losing moves as you can.",
-        moral: "Each of those replies would lose. If nobody slips, the game is a draw after \
+        moral: "Now your opponent has the most ways to repeat a pattern. If nobody slips, the game is a draw after \
             twice as many moves as the board has rows.",
     },
 ];

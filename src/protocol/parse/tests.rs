@@ -129,3 +129,11 @@ fn http_is_told_from_commands() {
     assert!(["POST /x HTTP/1.1", "PRI * HTTP/2.0", "Host: localhost"].into_iter().all(is_http));
     assert!(!["help new", "8: H5", "name HTTP"].into_iter().any(is_http));
 }
+
+#[test]
+fn every_command_is_in_the_manuals_index() {
+    let index = include_str!("../../../docs/commands.md");
+    for topic in table::TOPICS.iter().filter(|topic| topic.parser.is_some()) {
+        assert!(index.contains(&format!("`{}`", topic.names[0])), "{}", topic.usage);
+    }
+}

@@ -3,9 +3,9 @@
 use super::client::Client;
 use super::step::{Handled, Step};
 use super::{
-    accounts, agenda, analysis, board_input, chat, follow, history, invitations, learning, lists,
-    moderation, new_games, play, positions, progress, replay, restraints, review, searches, seats,
-    tournaments,
+    accounts, agenda, analysis, board_input, chat, exercise, follow, history, invitations,
+    learning, lists, moderation, new_games, play, positions, progress, replay, restraints, review,
+    searches, seats, tournaments,
 };
 use crate::domain::game::GameId;
 use crate::protocol::{Addressed, Command, Failure, ReplayStep, Reply};
@@ -83,7 +83,8 @@ fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handle
         }),
 
         Command::Analyse { pasted, moves } => {
-            Step::before_notices(analysis::open(client, game, pasted, moves))
+            let opening = analysis::open(client, game, pasted, moves);
+            Step::before_notices(exercise::giving_up(client, game, opening))
         }
         Command::AnalyseOff => Step::in_turn(analysis::close(client)),
         Command::Replay { pasted, shows_undone } => {
@@ -92,7 +93,8 @@ fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handle
         Command::Step(step) => Step::in_turn(async move { replay::step(client, step) }),
         Command::Steps { from, to } => Step::in_turn(replay::steps(client, from, to)),
         Command::Fork { moves, seating } => {
-            Step::in_turn(positions::fork(client, game, moves, *seating))
+            let forking = positions::fork(client, game, moves, *seating);
+            Step::in_turn(exercise::giving_up(client, game, forking))
         }
         Command::Export(format) => Step::in_turn(positions::export(client, game, format)),
         Command::ExportFound(format, search) => {

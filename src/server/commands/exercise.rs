@@ -4,7 +4,7 @@ use super::analysis::{self, view};
 use super::client::Client;
 use super::job;
 use super::session::{AnalysisBoard, Attempt};
-use crate::domain::game::{Start, Variations};
+use crate::domain::game::{GameId, Start, Variations};
 use crate::domain::learner::Practice;
 use crate::domain::people::PersonChange;
 use crate::protocol::{Code, Exercise, ExercisePosition, Failure, Reply, TriedMove, Unavailable};
@@ -66,6 +66,19 @@ pub async fn hint(client: &Client, attempt: Attempt) -> Result<Reply, Failure> {
     let mut shown = show(client, attempt, board.here())?;
     shown.hint = answers.first().copied();
     Ok(Reply::Exercise(shown))
+}
+
+/// Runs a command that can give away the answer to the puzzle on the board, which then counts as missed.
+pub async fn giving_up<T>(
+    client: &Client,
+    named: Option<GameId>,
+    command: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    let attempt = client.session().attempt();
+    if let Some(attempt) = attempt.filter(|it| named.is_none() && !it.is_solved) {
+        log_end_of_try(client, attempt.exercise, false).await?;
+    }
+    command.await
 }
 
 async fn variations(client: &Client) -> Result<Variations, Failure> {

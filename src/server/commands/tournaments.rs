@@ -23,7 +23,8 @@ pub async fn organise(
     }
     plan.starts_at = wait.map(|wait| calendar() + wait).or(plan.starts_at);
     client.permit.spend(Spending::NewGame)?;
-    Ok(ClubReply::Standings(client.services.tournaments.organise(&name, plan).await?, name, None))
+    let standings = client.services.tournaments.organise(&name, plan).await?;
+    Ok(ClubReply::Standings(Box::new(standings), name, None))
 }
 
 pub async fn change(
@@ -37,7 +38,7 @@ pub async fn change(
         check_may_speak(client).await?;
     }
     let standings = client.services.tournaments.change(id, &name, command).await?;
-    Ok(ClubReply::Standings(standings, name, None))
+    Ok(ClubReply::Standings(Box::new(standings), name, None))
 }
 
 pub async fn list(client: &Client, page: u64) -> Result<ClubReply, Failure> {
@@ -68,5 +69,5 @@ pub async fn standings(client: &Client, id: Option<u64>, sheet: Sheet) -> Result
             format!("There is no such round. So far there are {rounds}."),
         ));
     }
-    Ok(Reply::Club(Box::new(ClubReply::Standings(standings, name, round))))
+    Ok(Reply::Club(Box::new(ClubReply::Standings(Box::new(standings), name, round))))
 }

@@ -24,7 +24,7 @@ struct WaitingReader<P> {
 struct ProjectorState<P> {
     store: Arc<dyn Store>,
     published: ArcSwapOption<Follower<P>>,
-    /// Whoever makes a checkpoint holds this. It is made from a snapshot, so that no reader waits, and
+    /// Whoever makes a checkpoint holds this. It is made from a snapshot, beside the readers, and
     /// is left here for the task to go on from.
     checkpointed: Mutex<Option<Follower<P>>>,
 }
@@ -48,8 +48,8 @@ impl<P: Projection> Projector<P> {
         Arc::new(Projector { readers, shared })
     }
 
-    /// All that is durable now, the reader's own last write included. It waits for the feed alone,
-    /// and never for another reader.
+    /// All that is durable now, the reader's own last write included. It waits for the feed, with the
+    /// checkpoints of a long catch-up, and never for another reader.
     pub async fn latest(&self) -> Result<Snapshot<P>, Unavailable> {
         self.latest_without(None).await
     }

@@ -121,6 +121,7 @@ function setStage(page, view, first) {
   }
   /** @param {Exercise} reply */
   async function playOut({ steps = [], right, solved }) {
+    if (steps.length > 0) show(words, h("p", {}, task));
     for (const [index, { board: rows, last }] of steps.entries()) {
       if (signal.aborted) return;
       board.draw(rows, { last, mistaken: right ? undefined : last });
@@ -134,7 +135,9 @@ function setStage(page, view, first) {
   board.onOther = (move, isTaken) => !isBusy && !shown.solved && draw(whyIllegal(move, isTaken));
 
   const path = id ? `/puzzles/${id}` : lessonPath(first);
-  const analyse = () => {
+  const analyse = async () => {
+    // The server counts the puzzle as missed, since the values give its answer away.
+    if (!shown.solved) await server.ask("analyse");
     const start = startWords({ ...first, mover: first.turn });
     page.go(analysisPath({ start, moves: shown.line, at: shown.line.length, main: given }));
   };
@@ -153,7 +156,7 @@ function setStage(page, view, first) {
         button("Copy link", () => copy(location.origin + path), { class: "minor" }),
       ]
     : [];
-  history.replaceState(null, "", path);
+  if (location.pathname !== "/puzzles/daily") history.replaceState(null, "", path);
   page.entitle(title);
   view.className = "game exercise";
   view.replaceChildren(

@@ -1,6 +1,6 @@
 // The keys to this browser's seats. The server knows our own seats without them. A key is for a seat
-// that is not ours by person: a guest's after a login, one that a link gave, or one from before
-// guests had tokens. The link to a private game is made from its key too.
+// that is not ours by person: a guest's after a login, or one that a link gave.
+// The link to a private game is made from its key too.
 
 /** @import { Identity } from "./identity.js" */
 import { kept } from "./storage.js";

@@ -130,9 +130,9 @@ export function live(page, { table, board, players, below, side, heading, switch
     soundToggle(),
     notificationToggle(),
   );
-  below.append(call);
+  below.append(nextRound(page, table), call);
   side.replaceChildren(
-    h("section", { class: "card" }, heading, actions, nextRound(page, table), notes, settings),
+    h("section", { class: "card" }, heading, actions, notes, settings),
     repetition(page, table),
     chat(page, table),
     card(
@@ -234,7 +234,7 @@ function standing(table, position) {
   const mover =
     table.seat === turn ? `Your move, ${seatTitle(turn)}.` : `${who(position, turn)} to move.`;
   if (position.awaited) return mover + wait(position, position.awaited, table.seat);
-  return table.isOpponentAway ? `${mover} Your opponent is not connected.` : mover;
+  return table.isOpponentAway ? `${mover} Your opponent is not at the board.` : mover;
 }
 
 /**

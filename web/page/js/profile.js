@@ -55,7 +55,7 @@ function heading(page, { name, since, banned, closed, moderator, online }) {
     isOwn && h("a", { href: "/progress" }, "Your progress"),
     isOwn && button("Change my password", () => askForNewPassword(page), { class: "minor" }),
     isOwn && button("Close my account", () => askToClose(page), { class: "minor" }),
-    h("a", { href: `/search?player=${name}*` }, "Their results and openings"),
+    h("a", { href: `/search?player=${name}*` }, `${isOwn ? "Your" : "Their"} results and openings`),
   ];
 }
 
@@ -75,7 +75,7 @@ export function profile(page, name) {
     restMs: LONG_REST_MS,
     load: (wanted) => gather(page.server, `games played player ${name}*`, "games", wanted),
     draw: gameList,
-    ifNone: "None yet.",
+    ifNone: "None under this account yet.",
   });
   const view = h("div", { class: "stack" });
   page.entitle(name);
