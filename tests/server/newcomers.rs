@@ -103,3 +103,20 @@ fn a_move_made_ahead_is_played_in_its_turn_unless_it_is_taken_back() {
     terminal.see("You cannot play a1");
     assert_eq!(ann.ok("board")["moves"], 3);
 }
+
+#[test]
+fn a_pass_is_not_said_before_the_move_that_forces_it_is_shown() {
+    let server = Server::start();
+    let mut ann = server.client();
+    ann.ok("new othello vs anyone as white");
+    let terminal = Terminal::open(&server);
+    terminal.enter("join 1");
+    for (index, pair) in TO_A_PASS.chunks(2).enumerate() {
+        terminal.see("Your move");
+        terminal.enter(pair[0]);
+        terminal.see(&format!("{}. {}", 2 * index + 1, pair[0]));
+        ann.ok(pair[1]);
+    }
+    terminal.see("had no move and passed");
+    assert!(shows(&terminal, "8. c1"));
+}

@@ -164,7 +164,7 @@ test(
     await square(page, "f5, empty, playable").click();
     await see(page, "bob to move");
     await page.reload();
-    await see(page, "not connected");
+    await see(page, "not at the board");
     while ((await white.ok("board 1")).status === "playing") {
       await page
         .getByRole("button", { name: "Claim the win" })

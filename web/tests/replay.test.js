@@ -143,7 +143,7 @@ test(
     await click(page, "Play on");
     await see(page, "Your move, White");
     assert.equal((await client.ok("board 2")).bot, 4);
-    await click(page, "Review");
+    await click(page, "Replay");
     await see(page, "Move 3: Black played c3 in game 1.");
     await page.getByRole("link", { name: "From game 1, move 3" }).click();
     await page.getByLabel("Opponent").selectOption("A friend");

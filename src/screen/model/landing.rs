@@ -15,6 +15,8 @@ const MOST_HELD: usize = 16;
 pub struct Landing {
     /// Each with the time at which its clocks were read.
     held: VecDeque<(View, Millis)>,
+    /// Sentences about passes, each with the number of moves that must be shown first.
+    passes: VecDeque<(usize, String)>,
     /// Until then, the position that is shown must stay.
     free_at: Millis,
 }
@@ -35,6 +37,17 @@ impl Landing {
 
     pub fn take(&mut self) -> Option<(View, Millis)> {
         self.held.pop_front()
+    }
+
+    pub fn hold_pass(&mut self, moves: usize, sentence: String) {
+        self.passes.push_back((moves, sentence));
+    }
+
+    /// The sentence about a pass that the board has reached, when it shows that many moves.
+    pub fn take_pass(&mut self, shown: usize) -> Option<String> {
+        let is_holding = self.is_holding();
+        let due = self.passes.pop_front_if(|(moves, _)| *moves <= shown || !is_holding);
+        due.map(|(_, sentence)| sentence)
     }
 
     /// Notes that a move has just been shown.

@@ -73,6 +73,7 @@ impl Menu {
             row("Play both sides", Action::Run(format!("new {game}"))),
             row("Analysis board", Action::Run(format!("analyse {game}"))),
             row("Learn to play", Action::Run(format!("learn {kind}"))),
+            row("Rules", Action::Run(format!("rules {kind}"))),
         ];
         // Only an account has the last setting, which is whether games are rated.
         let shown = if name.is_account() { SETTINGS.len() } else { SETTINGS.len() - 1 };

@@ -126,6 +126,10 @@ impl Model {
         let mut has_changed = false;
         for shown in self.game.iter_mut().chain(&mut self.analysis) {
             has_changed |= shown.advance(now);
+            while let Some(sentence) = shown.landing.take_pass(shown.view.moves) {
+                self.messages.add(Tone::News, &sentence);
+                has_changed = true;
+            }
         }
         let Some(game) = self.game.as_mut().filter(|it| !it.takes_move_ahead()) else {
             return has_changed;

@@ -73,6 +73,13 @@ pub(super) fn take_events(
             }
             EventKind::Said { .. } if model.page == Page::Game && model.shows_chat => Tone::Listed,
             EventKind::Created(_) => continue,
+            EventKind::Passed { .. }
+                if model.page == Page::Game
+                    && let Some(game) = &mut model.game =>
+            {
+                game.landing.hold_pass(view.moves, sentences::event(&event.kind, view, viewer));
+                continue;
+            }
             EventKind::Moved { .. }
             | EventKind::Offered(_)
             | EventKind::Finished(..)

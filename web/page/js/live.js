@@ -92,7 +92,7 @@ export function live(page, { table, board, players, below, side, heading, switch
     show(
       actions,
       ...choices(page, table, position, hint),
-      position.moves > 0 && !position.result && button("Review", review),
+      position.moves > 0 && !position.result && button("Replay", review),
     );
     show(offered, ...offer(table, position));
   };
