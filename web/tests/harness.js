@@ -298,6 +298,17 @@ export const isInSight = (locator) =>
     return fits && element.contains(over);
   });
 
+export async function assertInSight(...locators) {
+  for (const locator of locators) {
+    await locator.waitFor();
+    // A button that has just appeared takes no press for a moment.
+    await locator.evaluate((it) =>
+      Promise.allSettled(it.getAnimations().map(({ finished }) => finished)),
+    );
+    assert.ok(await isInSight(locator), `${locator}`);
+  }
+}
+
 export const square = (page, label) => page.getByRole("gridcell", { name: label });
 
 /** The board as a screen reader is told it, in the protocol's own marks. */

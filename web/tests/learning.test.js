@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   Server,
+  assertInSight,
   become,
   button,
   card,
@@ -12,7 +13,6 @@ import {
   gone,
   invite,
   isFirefox,
-  isInSight,
   isTooWide,
   see,
   square,
@@ -29,17 +29,6 @@ const playable = (page) => square(page, /playable/).first();
 async function pressInSight(locator) {
   await assertInSight(locator);
   await locator.click();
-}
-
-async function assertInSight(...locators) {
-  for (const locator of locators) {
-    await locator.waitFor();
-    // A button that has just appeared takes no press for a moment.
-    await locator.evaluate((it) =>
-      Promise.allSettled(it.getAnimations().map(({ finished }) => finished)),
-    );
-    assert.ok(await isInSight(locator), `${locator}`);
-  }
 }
 
 for (const [name, viewport] of Object.entries({ upright: UPRIGHT, sideways: SIDEWAYS })) {

@@ -2,7 +2,18 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, Server, button, card, click, gone, isInSight, see, square } from "./harness.js";
+import {
+  PHONE,
+  Server,
+  assertInSight,
+  button,
+  card,
+  click,
+  gone,
+  isInSight,
+  see,
+  square,
+} from "./harness.js";
 
 const timeout = 180_000;
 const LANDSCAPE = { width: 667, height: 375 };
@@ -14,9 +25,7 @@ test("an offer never covers the chat, and new chat is seen", { timeout }, async 
   await click(page, "Join this game");
   await see(page, "bob to move");
   await bob.ok("draw");
-  await button(page, "Accept").hover();
-  await page.evaluate(() => scrollTo(0, 0));
-  assert.ok(await isInSight(button(page, "Accept")));
+  await assertInSight(button(page, "Accept"));
   await bob.ok("say Shall we?");
   await button(page, "bob: Shall we?").waitFor();
   assert.ok(await isInSight(button(page, "bob: Shall we?")));
