@@ -290,13 +290,26 @@ export async function moderateLine(page, text, measure) {
 }
 
 /** Whether all of it is on the screen, with nothing over its middle. */
-export const isInSight = (locator) =>
+/** Why the element cannot be seen whole, or null if it can. */
+const whyOutOfSightNow = (locator) =>
   locator.evaluate((element) => {
     const { top, bottom, left, right } = element.getBoundingClientRect();
+    if (top < 0 || left < 0 || bottom > innerHeight + 1 || right > innerWidth + 1)
+      return `spans ${left}, ${top} to ${right}, ${bottom} in ${innerWidth} by ${innerHeight}`;
     const over = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
-    const fits = top >= 0 && left >= 0 && bottom <= innerHeight + 1 && right <= innerWidth + 1;
-    return fits && element.contains(over);
+    return element.contains(over) ? null : `is under ${over?.outerHTML.slice(0, 200)}`;
   });
+
+/** The page may be about to take a new size, or to replace the element, so this looks again. */
+async function whyOutOfSight(locator) {
+  for (let looks = 1; ; looks += 1) {
+    const why = await whyOutOfSightNow(locator);
+    if (why === null || looks === 20) return why;
+    await sleep(100);
+  }
+}
+
+export const isInSight = async (locator) => (await whyOutOfSight(locator)) === null;
 
 export async function assertInSight(...locators) {
   for (const locator of locators) {
@@ -305,7 +318,8 @@ export async function assertInSight(...locators) {
     await locator.evaluate((it) =>
       Promise.allSettled(it.getAnimations().map(({ finished }) => finished)),
     );
-    assert.ok(await isInSight(locator), `${locator}`);
+    const why = await whyOutOfSight(locator);
+    assert.ok(why === null, `${locator} ${why}`);
   }
 }
 

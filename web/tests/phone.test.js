@@ -51,12 +51,11 @@ test("no label is cut, and the board fits a phone on its side", { timeout }, asy
         all.filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.textContent),
       );
     assert.deepEqual(cut, []);
-    for (const part of [
+    await assertInSight(
       page.getByRole("grid"),
       page.getByRole("timer").last(),
       page.getByText("Your move, Black"),
-    ])
-      assert.ok(await isInSight(part), `${part} at ${viewport.width}`);
+    );
   }
 });
 
