@@ -41,7 +41,10 @@ export type ClubNotice = { "notice": "told", text: string, tag?: string, name: s
   | { "notice": "rated", game: GameId, kind: string, rating: number, change: number, }
   | { "notice": "paired", tournament: number, round: number, game: GameId | null, opponent: string | null, }
   | { "notice": "tournament-over", tournament: number, cancelled: boolean, }
-  | { "notice": "name-taken", name: string, };
+  | { "notice": "name-taken", name: string, }
+  | { "notice": "renamed" } & Person
+  | { "notice": "announcement", text: string, tag?: string, name: string, identity: string, }
+  | { "notice": "words-hidden" };
 
 export type ClubReply = Record<symbol, never>
   | { name: string, tag?: string, games: Array<Position>, on_move: Array<GameId>, agenda: Array<AgendaItem>, moderator?: boolean, }
@@ -51,6 +54,8 @@ export type ClubReply = Record<symbol, never>
   | { connections: number, people: Array<Visitor>, page: number, more: boolean, } | About
   | { talk: Array<Remark>, game: GameId, seq: number, }
   | { chat: Array<Remark>, }
+  | { club: string | null, motd: Array<string>, registration_closed: boolean, }
+  | { erased_as: string, }
   | { line: number, }
   | { measures: Array<Moderation>, }
   | { muted: Array<string>, }
@@ -116,9 +121,14 @@ export type Lobby = { open: Array<Summary>, live: Array<Summary>, tournaments: A
 
 export type Moderation = { at: number, by: string, } & ({ "action": "silence", until: number | null, tag?: string, name: string, identity: string, }
   | { "action": "kick" } & Person
-  | { "action": "ban" } & Person
+  | { "action": "ban", hides?: boolean, tag?: string, name: string, identity: string, }
   | { "action": "unban" } & Person
-  | { "action": "hide", room: string, game?: GameId, line: number, });
+  | { "action": "hide", room: string, game?: GameId, line: number, }
+  | { "action": "hide-name" } & Person
+  | { "action": "hide-tournament", tournament: number, }
+  | { "action": "cancel-tournament", tournament: number, }
+  | { "action": "cancel-game", game: GameId, }
+  | { "action": "announce", text: string, });
 
 export type MoveValue = { move: string, lead: number, repeats?: number, opening_name?: string, };
 

@@ -1,18 +1,18 @@
 //! `fliplog account`.
 
 use std::io::Write;
-use std::sync::Arc;
 
-use super::data::{Data, Writable};
-use crate::domain::account::AccountCommand;
+use super::data::Data;
+use super::orders;
+use crate::domain::account::{AccountCommand, Digest};
 use crate::domain::game::Name;
 use crate::protocol::Password;
 use crate::protocol::text::sentences;
-use crate::runtime::{Supervisor, fresh_key};
-use crate::server::club::{Accounts, ClubWriter, hash_password};
-use crate::server::projections::{Follower, Overview, Projector};
+use crate::runtime::fresh_key;
+use crate::server::club::{Order, hash_password};
+use crate::server::projections::{Follower, Overview};
 
-/// List accounts, or reset, ban, close or appoint one, with the server running or not
+/// List, add or change accounts, with the server running or not
 ///
 /// A reset or a ban closes the account's connections within a second or two.
 #[derive(clap::Args)]
@@ -27,67 +27,83 @@ pub struct Account {
 enum Action {
     /// List the accounts, from the oldest
     List,
+    /// Make an account with a random password, and print that
+    Add { name: String },
     /// Set a new random password, and print it
     Reset { name: String },
-    /// Refuse the account's logins, and the keys to its seats
-    Ban { name: String },
+    /// Give the account a new name, in its old games too. The old one is held for 90 days
+    Rename { name: String, new_name: String },
+    /// Refuse the account's logins and the keys to its seats, and close what it has left open
+    Ban {
+        name: String,
+        /// Hide all that it has written, too. That cannot be undone
+        #[arg(long)]
+        hide: bool,
+    },
     /// Lift a ban
     Unban { name: String },
     /// Make the account a moderator
     Appoint { name: String },
     /// Make it an ordinary account again
     Dismiss { name: String },
-    /// Close it for good. The log keeps all that it has stored
+    /// Close it for good. Its name and words stay
     Close { name: String },
+    /// Close it for good, and take its name and words from every reader and from later backups
+    ///
+    /// Its games stay, under a neutral name, so that its opponents' records and ratings stand.
+    Erase {
+        name: String,
+        /// Do it, though it cannot be undone
+        #[arg(long)]
+        yes: bool,
+    },
+}
+
+fn random_password() -> anyhow::Result<(String, Digest)> {
+    let password = Password(fresh_key()?.reveal().to_owned());
+    let digest = hash_password(&password)?;
+    Ok((password.0, digest))
 }
 
 impl Account {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let (name, command, done) = match &self.action {
+        let change = |name, command| anyhow::Ok(Order::Change(Name::new(name)?, command));
+        let order = match &self.action {
             Action::List => return self.list(out).await,
-            Action::Ban { name } => (name, AccountCommand::Ban, format!("{name} is banned.")),
-            Action::Unban { name } => {
-                (name, AccountCommand::Unban, format!("{name} is not banned."))
-            }
-            Action::Appoint { name } => {
-                (name, AccountCommand::SetModerator(true), format!("{name} is a moderator."))
-            }
-            Action::Dismiss { name } => {
-                (name, AccountCommand::SetModerator(false), format!("{name} is no moderator."))
-            }
-            Action::Close { name } => {
-                (name, AccountCommand::Close, format!("The account of {name} is closed."))
+            Action::Add { name } => {
+                let (password, digest) = random_password()?;
+                orders::carry_out(&self.data, Order::Add(Name::new(name)?, digest)).await?;
+                return Ok(writeln!(out, "{name} is registered, with the password {password}")?);
             }
             Action::Reset { name } => {
-                let password = Password(fresh_key()?.reveal().to_owned());
-                let digest = hash_password(&password)?;
-                let done = format!("The password of {name} is now {}", password.0);
-                (name, AccountCommand::SetPassword(digest), done)
+                let (password, digest) = random_password()?;
+                let order = change(name, AccountCommand::SetPassword(digest))?;
+                orders::carry_out(&self.data, order).await?;
+                return Ok(writeln!(out, "The password of {name} is now {password}")?);
+            }
+            Action::Rename { name, new_name } => {
+                Order::Rename(Name::new(name)?, Name::new(new_name)?)
+            }
+            Action::Ban { name, hide: true } => Order::BanAndHide(Name::new(name)?),
+            Action::Ban { name, hide: false } => change(name, AccountCommand::Ban)?,
+            Action::Unban { name } => change(name, AccountCommand::Unban)?,
+            Action::Appoint { name } => change(name, AccountCommand::SetModerator(true))?,
+            Action::Dismiss { name } => change(name, AccountCommand::SetModerator(false))?,
+            Action::Close { name } => change(name, AccountCommand::Close)?,
+            Action::Erase { name, yes: true } => Order::Erase(Name::new(name)?),
+            Action::Erase { name, yes: false } => {
+                anyhow::bail!("erasing {name} cannot be undone. To do it, add --yes")
             }
         };
-        let name = Name::new(name)?;
-        // A mistyped folder must not become a new store.
-        self.data.read().await?;
-        match self.data.write().await? {
-            Writable::Server(mut server) => server.change_account(&name, &command).await?,
-            Writable::Store(store) => {
-                let mut tasks = Supervisor::default();
-                let writer = ClubWriter::new(
-                    Arc::clone(&store),
-                    Projector::start(Arc::clone(&store), &mut tasks),
-                );
-                let changed = Accounts::new(writer).change(&name, None, command).await;
-                store.close().await?;
-                changed?;
-            }
-        }
-        Ok(writeln!(out, "{done}")?)
+        Ok(writeln!(out, "{}", orders::carry_out(&self.data, order).await?)?)
     }
 
     async fn list(&self, out: &mut impl Write) -> anyhow::Result<()> {
         let overview = Follower::<Overview>::open(&*self.data.read().await?).await?;
         for account in overview.club.accounts.values() {
-            let note = if account.is_closed {
+            let note = if overview.club.revisions.is_account_erased(account.id) {
+                "  erased"
+            } else if account.is_closed {
                 "  closed"
             } else if account.is_banned {
                 "  banned"

@@ -1,6 +1,7 @@
 //! The arguments that name one game, wherever it is.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 use indicatif::ProgressBar;
@@ -13,6 +14,7 @@ use crate::domain::game::{self, Game, GameId, Start, unlogged};
 use crate::formats::obf;
 use crate::formats::records::{FileFault, Found, pasted, transcript};
 use crate::server::jobs::Reviews;
+use crate::store::Store;
 
 #[derive(clap::Args)]
 pub struct AnyGame {
@@ -28,12 +30,17 @@ pub struct AnyGame {
 }
 
 impl AnyGame {
+    /// None unless the game is a logged one.
+    pub async fn store(&self) -> anyhow::Result<Option<Arc<dyn Store>>> {
+        Ok(match self.game.parse::<u64>() {
+            Ok(_) => Some(self.data.read().await?),
+            Err(_) => None,
+        })
+    }
+
     /// The reviews of a logged game are kept with its store.
     pub async fn reviews(&self) -> anyhow::Result<Reviews> {
-        Ok(Reviews::new(match self.game.parse::<u64>() {
-            Ok(_) => Some(self.data.read().await?.volume_files()),
-            Err(_) => None,
-        }))
+        Ok(Reviews::new(self.store().await?.map(|store| store.volume_files())))
     }
 
     pub async fn find(&self) -> anyhow::Result<Game> {

@@ -7,12 +7,13 @@ use crate::protocol::text::sentences::count;
 use crate::server::games::heartbeat::mark_backup;
 use crate::store::file::FileStore;
 use crate::store::postgres::PostgresStore;
-use crate::store::{self, Copied, Store};
+use crate::store::{self, Copied, Cursor, Scrubber, Store};
 
 /// Copy a whole store between a data folder and PostgreSQL, either way
 ///
-/// Game numbers, keys and accounts stay the same, and the original is left alone. To move for
-/// good, stop its servers first. PGPASSWORD can hold a URL's password.
+/// Game numbers, keys and accounts stay the same, and the original is left alone. What is erased or
+/// hidden is not copied. To move for good, stop its servers first. PGPASSWORD can hold a URL's
+/// password.
 #[derive(clap::Args)]
 pub struct Copy {
     /// A data folder, or a URL that begins postgres://
@@ -43,7 +44,15 @@ pub async fn copy(
     out: &mut impl Write,
 ) -> anyhow::Result<()> {
     let fill = async |target: &dyn Store| {
-        let copied = store::copy(async |cursor| source.changes(cursor).await, target).await?;
+        let mut scrubber = Scrubber::new(source).await?;
+        let scrubbed = async |cursor: &Cursor| {
+            let mut changes = source.changes(cursor).await?;
+            for append in &mut changes.appends {
+                scrubber.scrub(append);
+            }
+            Ok(changes)
+        };
+        let copied = store::copy(scrubbed, target).await?;
         anyhow::ensure!(copied.cut_short.is_empty(), "the log has gaps. Run `fliplog verify`");
         mark_backup(target, copied.beats).await?;
         Ok(copied)

@@ -13,7 +13,7 @@ use crate::server::feed::FeedError;
 use crate::store::file::FileStore;
 use crate::store::postgres::{Address, PostgresStore};
 use crate::store::repository::{self, RepositoryError};
-use crate::store::{Store, StoreError};
+use crate::store::{RevisedStore, Store, StoreError};
 use crate::transport::ControlClient;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
@@ -50,18 +50,20 @@ impl Place {
     }
 
     pub async fn read(&self) -> Result<Arc<dyn Store>, StoreError> {
-        Ok(match self {
+        RevisedStore::over(match self {
             Place::Folder(folder) => Arc::new(FileStore::read_only(folder)?),
             Place::Database(address) => Arc::new(PostgresStore::existing(address).await?),
         })
+        .await
     }
 
     /// For writing. It makes the store if there is none.
     pub async fn open(&self) -> Result<Arc<dyn Store>, StoreError> {
-        Ok(match self {
+        RevisedStore::over(match self {
             Place::Folder(folder) => Arc::new(FileStore::open(folder)?),
             Place::Database(address) => Arc::new(PostgresStore::open(address).await?),
         })
+        .await
     }
 }
 

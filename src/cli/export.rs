@@ -55,7 +55,7 @@ impl Export {
         let file_kind = if othello_games > 0 { Kind::Othello } else { Kind::Spot };
         let (before, after) = self.format.frame(file_kind, othello_games);
         out.write_all(before.as_bytes())?;
-        let reader = self.private_chat.reader();
+        let reader = self.private_chat.reader(Some(&*store));
         let mut left_out = 0;
         for game in games {
             let text = match repository::load(&*store, game).await {

@@ -76,7 +76,7 @@ impl Judge {
             let mut signals = Signals::catch()?;
             return tokio::select! {
                 written = marks::write(&problem, &self.each, &self.program, self.time_limit, out) => written,
-                () = signals.wait_for_stop(None) => bail!("interrupted"),
+                () = signals.wait_for_stop(|| ()) => bail!("interrupted"),
             };
         }
         let report = if let Some(output) = &self.check {
@@ -87,7 +87,7 @@ impl Judge {
             let mut signals = Signals::catch()?;
             tokio::select! {
                 report = try_out(&student, &problem) => report?,
-                () = signals.wait_for_stop(None) => bail!("interrupted"),
+                () = signals.wait_for_stop(|| ()) => bail!("interrupted"),
             }
         };
         let Some(report) = report else {

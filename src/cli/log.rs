@@ -46,7 +46,7 @@ impl Log {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let Some(number) = self.game else { return self.print_feed(out).await };
         let mut game = self.data.game(number).await?;
-        self.private_chat.reader().filter_game(&mut game);
+        self.private_chat.reader(Some(&*self.data.read().await?)).filter_game(&mut game);
         let style = if self.json { Style::Json } else { Style::Text };
         let mut printer = Printer { style, ..Printer::default() };
         printer.backlog(&game.view(), 0, game.log());
@@ -65,12 +65,12 @@ impl Log {
         let store = self.attempt(async || self.data.read().await).await?;
         let mut feed = Feed::new(store.clone(), self.after.as_deref())?;
         let mut was_live = false;
-        let reader = self.private_chat.reader();
         loop {
             let stretch = self.attempt(async || Ok(feed.next().await?)).await?;
             let is_live = stretch.is_live;
             if !stretch.is_empty() || (is_live && !was_live) {
                 was_live = is_live;
+                let reader = self.private_chat.reader(Some(&*store));
                 let lines = if self.cursors {
                     stretch.lines_and_cursor(&reader)
                 } else {

@@ -81,7 +81,7 @@ impl Match {
                     Some(game) => game.and_then(|game| self.tell(&results.add(game), out)),
                     None => break,
                 },
-                () = signals.wait_for_stop(None) => Err(anyhow!("interrupted")),
+                () = signals.wait_for_stop(|| ()) => Err(anyhow!("interrupted")),
             };
             // The other games are broken off, and waited for, so that no engine is left running.
             is_interrupted.fetch_or(told.is_err(), Ordering::Relaxed);

@@ -3,6 +3,7 @@
 mod account;
 mod all_cores;
 mod analyse;
+mod announce;
 mod any_game;
 mod backup;
 mod bots;
@@ -15,6 +16,7 @@ mod data;
 mod diagnostics;
 mod explore;
 mod export;
+mod face;
 mod failed_run;
 mod filter;
 mod games;
@@ -26,8 +28,10 @@ mod limits;
 mod log;
 mod lookalikes;
 mod losses;
+mod manuals;
 mod marks;
 mod matches;
+mod orders;
 mod private_chat;
 mod programs;
 mod puzzles;
@@ -44,6 +48,7 @@ mod serve;
 mod signals;
 mod solve;
 mod span;
+mod status;
 mod student;
 mod text_file;
 mod verify;
@@ -53,7 +58,7 @@ use std::io::{self, ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Othello and the Spot Game over a plain socket, on a log that never loses a move.
 ///
@@ -83,20 +88,28 @@ enum Command {
     Engine(house_engine::HouseEngine),
     Bridge(bridge::Bridge),
     Match(matches::Match),
+    Status(status::Status),
     Account(account::Account),
+    Announce(announce::Announce),
     Verify(verify::Verify),
     Backup(backup::Backup),
     Restore(restore::Restore),
     Copy(copy::Copy),
     Salvage(salvage::Salvage),
+    Man(manuals::Man),
+    Completions(manuals::Completions),
 }
 
 /// Reads of the store, and the projections, share these.
 const BLOCKING_THREADS: usize = 8;
 
+fn program() -> clap::Command {
+    Command::command().arg(config::flag())
+}
+
 /// Runs the subcommand that the process's arguments name.
 pub fn main() -> ExitCode {
-    let arguments = match config::arguments(Command::command()) {
+    let arguments = match config::arguments(&program()) {
         Ok(arguments) => arguments,
         Err(error) => {
             diagnostics::start(diagnostics::Format::Text);
@@ -104,8 +117,10 @@ pub fn main() -> ExitCode {
             return ExitCode::FAILURE;
         }
     };
-    let command =
-        Command::try_parse_from(arguments).unwrap_or_else(|error| without_urls(error).exit());
+    let command = program()
+        .try_get_matches_from(arguments)
+        .and_then(|given| Command::from_arg_matches(&given))
+        .unwrap_or_else(|error| without_urls(error).exit());
     diagnostics::start(match &command {
         Command::Serve(serve) => serve.log_format,
         _ => diagnostics::Format::Text,
@@ -179,6 +194,10 @@ fn run(command: Command) -> anyhow::Result<()> {
             Command::Bridge(bridge) => bridge.run(out),
             Command::Match(contest) => contest.run(out).await,
             Command::Account(account) => account.run(out).await,
+            Command::Status(status) => status.run(out).await,
+            Command::Announce(announce) => announce.run(out).await,
+            Command::Man(man) => man.run(program()),
+            Command::Completions(completions) => completions.run(program(), out),
             Command::Verify(verify) => verify.run(out).await,
             Command::Backup(backup) => backup.run(out).await,
             Command::Restore(restore) => restore.run(out).await,

@@ -1,6 +1,7 @@
 //! The option with which an operator reads the chat of private games.
 
 use crate::domain::reader::Reader;
+use crate::store::Store;
 
 /// What a subcommand prints is often published, so by default it shows what a stranger would see.
 #[derive(clap::Args)]
@@ -11,7 +12,12 @@ pub struct PrivateChat {
 }
 
 impl PrivateChat {
-    pub fn reader(&self) -> Reader {
-        Reader { reads_all_private_chat: self.private_chat, ..Reader::default() }
+    /// A game from a file has no store, and so no revisions.
+    pub fn reader(&self, store: Option<&dyn Store>) -> Reader {
+        Reader {
+            reads_all_private_chat: self.private_chat,
+            revisions: store.map(Store::revisions).unwrap_or_default(),
+            ..Reader::default()
+        }
     }
 }

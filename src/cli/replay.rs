@@ -29,7 +29,7 @@ pub struct Replay {
 impl Replay {
     pub async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let mut game = self.game.find().await?;
-        self.private_chat.reader().filter_game(&mut game);
+        self.private_chat.reader(self.game.store().await?.as_deref()).filter_game(&mut game);
         let mut replay = game::Replay::new(game, self.all);
         if self.review {
             replay.review = Some(review::make(&self.game, replay.game()).await?);

@@ -2,12 +2,13 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::copy::{Purpose, copy};
 use super::data::Data;
 use super::diagnostics::say;
-use crate::store::StoreError;
 use crate::store::file::FileStore;
+use crate::store::{RevisedStore, StoreError};
 
 /// Fill an empty data folder or database from a backup, which is left as it is
 ///
@@ -33,7 +34,8 @@ impl Restore {
             Err(StoreError::NoData(_)) => anyhow::bail!("there is no backup in {backup}"),
             opened => opened?,
         };
-        copy(&source, &place, Purpose::Serving, out).await.map_err(|error| {
+        let source = RevisedStore::over(Arc::new(source)).await?;
+        copy(&*source, &place, Purpose::Serving, out).await.map_err(|error| {
             match error.downcast_ref() {
                 Some(StoreError::NotEmpty(_)) => {
                     anyhow::anyhow!("{error}. Move it aside, or name another with --data")

@@ -16,12 +16,15 @@ use tokio_util::task::TaskTracker;
 use super::contents;
 use super::data::{Data, Place, wait_for_database};
 use super::diagnostics::{self, say};
+use super::face::FaceFlags;
 use super::limits::LimitFlags;
 use super::signals::Signals;
+use crate::runtime::Supervisor;
 use crate::server;
+use crate::server::commands::Services;
 use crate::server::limits::Admission;
-use crate::store::Store;
 use crate::store::file::FileStore;
+use crate::store::{RevisedStore, Store, StoreError};
 use crate::transport::{Certificate, ControlListener, HostKey, Listener, Service, Shared};
 
 /// How long clients have to take their last replies at a stop.
@@ -31,16 +34,13 @@ const STOP_LIMIT: Duration = Duration::from_secs(3);
 ///
 /// Once it accepts connections, it prints "listening on HOST:PORT" to stdout. All else goes to
 /// stderr, and RUST_LOG=debug shows each connection. SIGINT or SIGTERM stops it cleanly, and
-/// SIGHUP reloads the certificate.
+/// SIGHUP reloads the certificate and the notice.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("secured").args(["tls_listen", "http"]).multiple(true))]
 pub struct Serve {
-    /// A TOML file of these options, such as: listen = "0.0.0.0:2220". Flags take precedence
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Where to listen. 0.0.0.0:2220 admits other machines, and port 0 picks a free port
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2220", value_parser = address)]
-    listen: SocketAddr,
+    /// Where to listen for plain lines, or "none". 0.0.0.0:2220 admits other machines, and port 0 picks a free port
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:2220", value_parser = plain_address)]
+    listen: PlainAddress,
     #[command(flatten)]
     data: Data,
     /// Where to serve the page for browsers, and /healthz, /readyz and /metrics. With a certificate it is HTTPS
@@ -74,7 +74,17 @@ pub struct Serve {
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub log_format: diagnostics::Format,
     #[command(flatten)]
+    face: FaceFlags,
+    #[command(flatten)]
     limits: LimitFlags,
+}
+
+/// None turns the plain listener off.
+#[derive(Clone)]
+struct PlainAddress(Option<SocketAddr>);
+
+fn plain_address(text: &str) -> Result<PlainAddress, &'static str> {
+    Ok(PlainAddress(if text == "none" { None } else { Some(address(text)?) }))
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -92,12 +102,13 @@ impl Serve {
         let mut signals = Signals::catch()?;
         let limits = self.limits.for_connections(raise_descriptor_limit());
         let place = self.data.place()?;
+        let face = self.face.load()?;
         let files = self.tls_cert.as_ref().zip(self.tls_key.as_ref());
         let certificate = files.map(|(chain, key)| Certificate::load(chain, key)).transpose()?;
         let tls = certificate.clone().map(Certificate::acceptor).transpose()?;
         let (store, host_key) = tokio::select! {
             opened = wait_for_database(async || self.open(&place).await) => opened?,
-            () = signals.wait_for_stop(certificate.as_deref()) => return Ok(()),
+            () = signals.wait_for_stop(|| self.reload(certificate.as_deref(), None)) => return Ok(()),
         };
         let listeners = match self.bind(tls, host_key.clone()) {
             Ok(listeners) => listeners,
@@ -112,13 +123,17 @@ impl Serve {
         )
         .await?;
         let (stop, connections) = (CancellationToken::new(), TaskTracker::new());
-        let ssh = listeners.iter().find(|(label, _)| *label == "ssh");
+        services.face.store(Arc::new(face));
+        let port = |wanted| {
+            let (_, listener) = listeners.iter().find(|(label, _)| *label == wanted)?;
+            Some(listener.address().ok()?.port())
+        };
         let shared = Arc::new(Shared {
             services: Arc::clone(&services),
             stall_limit: self.limits.stall_limit(),
             is_behind_proxy: self.proxy_protocol,
-            telnet_port: listeners[0].1.address()?.port(),
-            ssh_port: ssh.map(|(_, it)| it.address()).transpose()?.map(|it| it.port()),
+            telnet_port: port("listening"),
+            ssh_port: port("ssh"),
             stop: stop.clone(),
             connections: connections.clone(),
         });
@@ -128,7 +143,7 @@ impl Serve {
                     connections.spawn(control.run(Arc::clone(&services), stop.clone()).boxed());
                 }
                 Err(cause) => tracing::warn!(
-                    "`fliplog import` and `fliplog account` cannot reach this server: {cause}"
+                    "subcommands such as `fliplog account` cannot reach this server: {cause}"
                 ),
             }
         } else {
@@ -148,7 +163,7 @@ impl Serve {
         let _ = out.write_all(lines.as_bytes()).and_then(|()| out.flush());
 
         tokio::select! {
-            () = signals.wait_for_stop(certificate.as_deref()) => {}
+            () = signals.wait_for_stop(|| self.reload(certificate.as_deref(), Some(&services))) => {}
             why = supervisor.failure() => anyhow::bail!(why),
         }
         stop.cancel();
@@ -156,16 +171,7 @@ impl Serve {
         if tokio::time::timeout(STOP_LIMIT, connections.wait()).await.is_err() {
             tracing::info!("{} connections did not take their last replies", connections.len());
         }
-        let close = async {
-            // So that the next start has nothing to catch up on.
-            services.overview.checkpoint().await;
-            services.archive.checkpoint().await;
-            if services.positions.published().is_some() {
-                services.positions.checkpoint().await;
-            }
-            drop(supervisor);
-            store.close().await
-        };
+        let close = close(&services, supervisor);
         match place {
             Place::Folder(_) => close.await?,
             // Only checkpoints are left to write, and a database that is away must not hold up the stop.
@@ -177,12 +183,30 @@ impl Serve {
         Ok(())
     }
 
+    /// What SIGHUP does. There are no `services` until the store is open.
+    fn reload(&self, certificate: Option<&Certificate>, services: Option<&Services>) {
+        match certificate.map(Certificate::reload) {
+            Some(Ok(())) => say("SIGHUP: reloaded the certificate."),
+            Some(Err(error)) => tracing::error!("SIGHUP: the old certificate stays: {error:#}"),
+            None if self.face.has_notice() => {}
+            None => say("SIGHUP: there is no certificate or notice to reload, so nothing changes."),
+        }
+        let Some(services) = services.filter(|_| self.face.has_notice()) else { return };
+        match self.face.load() {
+            Ok(face) => {
+                services.face.store(Arc::new(face));
+                say("SIGHUP: reloaded the notice.");
+            }
+            Err(error) => tracing::error!("SIGHUP: the old notice stays: {error:#}"),
+        }
+    }
+
     async fn open(&self, place: &Place) -> anyhow::Result<(Arc<dyn Store>, Option<HostKey>)> {
         let store: Arc<dyn Store> = match place {
             Place::Folder(folder) => {
                 let store = FileStore::open(folder)?;
                 contents::of_folder(&store, folder);
-                Arc::new(store)
+                RevisedStore::over(Arc::new(store)).await?
             }
             Place::Database(_) => place.open().await?,
         };
@@ -207,8 +231,12 @@ impl Serve {
         tls: Option<TlsAcceptor>,
         host_key: Option<HostKey>,
     ) -> anyhow::Result<Vec<(&'static str, Listener)>> {
+        anyhow::ensure!(
+            self.listen.0.or(self.http).or(self.ssh).or(self.tls_listen).is_some(),
+            "with --listen none, nobody could connect. Add --http, --ssh or --tls-listen"
+        );
         let ports = [
-            ("listening", "--listen", Some(self.listen), None, Service::Lines),
+            ("listening", "--listen", self.listen.0, None, Service::Lines),
             (
                 "http",
                 "--http",
@@ -253,6 +281,17 @@ impl Serve {
             say(format_args!("Or play in a browser: {scheme}://{host}:{port}/"));
         }
     }
+}
+
+/// Makes checkpoints first, so that the next start has nothing to catch up on.
+async fn close(services: &Services, tasks: Supervisor) -> Result<(), StoreError> {
+    services.overview.checkpoint().await;
+    services.archive.checkpoint().await;
+    if services.positions.published().is_some() {
+        services.positions.checkpoint().await;
+    }
+    drop(tasks);
+    services.store.close().await
 }
 
 /// Gives the limit that then holds. The usual soft limit would allow only a thousand connections.

@@ -4,9 +4,6 @@ use std::io::{self, IsTerminal};
 
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
-use super::diagnostics::say;
-use crate::transport::Certificate;
-
 /// From when this is made, no signal that it handles ends the process.
 pub struct Signals {
     interrupt: Signal,
@@ -28,8 +25,8 @@ impl Signals {
         })
     }
 
-    /// Returns when the server should stop, and reloads the certificate when asked until then.
-    pub async fn wait_for_stop(&mut self, certificate: Option<&Certificate>) {
+    /// Returns when the server should stop, and until then calls `reload` at each SIGHUP.
+    pub async fn wait_for_stop(&mut self, reload: impl Fn()) {
         loop {
             tokio::select! {
                 _ = self.interrupt.recv() => return,
@@ -40,11 +37,7 @@ impl Signals {
             if self.had_terminal && !io::stderr().is_terminal() {
                 return;
             }
-            match certificate.map(Certificate::reload) {
-                Some(Ok(())) => say("SIGHUP: reloaded the certificate."),
-                Some(Err(error)) => tracing::error!("SIGHUP: the old certificate stays: {error:#}"),
-                None => say("SIGHUP: there is no certificate to reload, so nothing changes."),
-            }
+            reload();
         }
     }
 }

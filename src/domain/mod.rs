@@ -3,6 +3,8 @@
 // A module imports only from those above it.
 pub mod game;
 
+pub mod revision;
+
 pub mod account;
 
 pub mod learner;

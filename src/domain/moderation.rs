@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::game::{Addressee, GameId, Millis, Name, Person, Seq, Tag};
+use crate::domain::game::{Addressee, Chat, GameId, Millis, Name, Person, Seq, Tag};
+use crate::domain::revision::Revisions;
 
 const MOST_LISTED: usize = 20;
 /// Addresses change hands, so a ban weighs on one, and on a guest, only this long.
@@ -21,7 +22,7 @@ pub enum Room {
 
 /// What a moderator does. The parser, the command and the log share this value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "action", rename_all = "lowercase")]
+#[serde(tag = "action", rename_all = "kebab-case")]
 pub enum Measure {
     /// A silence of 0 minutes ends an earlier one.
     Silence {
@@ -33,6 +34,9 @@ pub enum Measure {
     },
     Ban {
         name: Name,
+        /// All that the person has written is hidden too.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        hides: bool,
     },
     Unban {
         name: Name,
@@ -40,6 +44,24 @@ pub enum Measure {
     Hide {
         room: Room,
         line: Seq,
+    },
+    HideName {
+        name: Name,
+    },
+    /// Hides a tournament's name and announcements.
+    HideTournament {
+        tournament: u64,
+    },
+    CancelTournament {
+        tournament: u64,
+    },
+    /// Ends a game that nobody has joined.
+    CancelGame {
+        game: GameId,
+    },
+    /// Tells everybody who is connected.
+    Announce {
+        text: Chat,
     },
 }
 
@@ -70,14 +92,31 @@ impl Measure {
         match self {
             Measure::Silence { name, .. }
             | Measure::Kick { name }
-            | Measure::Ban { name }
-            | Measure::Unban { name } => Some(name),
-            Measure::Hide { .. } => None,
+            | Measure::Ban { name, .. }
+            | Measure::Unban { name }
+            | Measure::HideName { name } => Some(name),
+            Measure::Hide { .. }
+            | Measure::HideTournament { .. }
+            | Measure::CancelTournament { .. }
+            | Measure::CancelGame { .. }
+            | Measure::Announce { .. } => None,
         }
     }
 }
 
 impl ModerationEvent {
+    pub fn revise(&mut self, revisions: &Revisions) {
+        revisions.revise(&mut self.by, self.at);
+        if let Some(name) = self.measure.name_mut() {
+            revisions.revise(name, self.at);
+        }
+        if let Measure::Announce { text } = &mut self.measure
+            && let Some(stand_in) = revisions.stand_in(&self.by, self.at)
+        {
+            *text = stand_in;
+        }
+    }
+
     /// When the silence ends, if the measure is one.
     pub fn until(&self) -> Option<Millis> {
         let Measure::Silence { minutes, .. } = self.measure else { return None };
@@ -108,6 +147,24 @@ impl Moderation {
         self.hidden.contains(&(room, line))
     }
 
+    /// The announcements after event `seq`, as far as they are among the latest measures.
+    pub fn announcements_after(&self, seq: Seq) -> impl Iterator<Item = (&Name, &Chat)> {
+        let known = self.latest.len().saturating_sub(self.seq.saturating_sub(seq) as usize);
+        self.latest.iter().skip(known).filter_map(|event| match &event.measure {
+            Measure::Announce { text } => Some((&event.by, text)),
+            _ => None,
+        })
+    }
+
+    pub fn revise(&mut self, revisions: &Revisions) {
+        for event in self.latest.iter_mut() {
+            event.revise(revisions);
+        }
+        for guest in self.restrained_guests.iter_mut() {
+            revisions.revise(guest, 0);
+        }
+    }
+
     /// None stands for an event that damage has made unknown.
     pub fn evolve(&mut self, event: Option<&ModerationEvent>) {
         self.seq += 1;
@@ -119,15 +176,15 @@ impl Moderation {
             &Measure::Hide { room, line } => {
                 self.hidden.insert((room, line));
             }
-            Measure::Ban { name } if let Some(guest) = name.guest_person() => {
+            Measure::Ban { name, .. } if let Some(guest) = name.guest_person() => {
                 self.banned_guests.insert(guest, event.at + SHORT_BAN_MS);
             }
             Measure::Unban { name } if let Some(guest) = name.guest_person() => {
                 self.banned_guests.remove(&guest);
             }
-            Measure::Kick { .. } | Measure::Ban { .. } | Measure::Unban { .. } => {}
+            _ => {}
         }
-        if let Measure::Silence { name, .. } | Measure::Ban { name } | Measure::Unban { name } =
+        if let Measure::Silence { name, .. } | Measure::Ban { name, .. } | Measure::Unban { name } =
             &event.measure
             && !name.is_account()
         {

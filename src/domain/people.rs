@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::game::{GameId, Millis, Name, Person, Seq};
 use crate::domain::learner::{Learner, Practice};
+use crate::domain::revision::Revisions;
 
 const MOST_MUTED: usize = 200;
 
@@ -37,6 +38,20 @@ pub enum PersonChange {
         games: Vec<GameId>,
     },
     Practised(Practice),
+}
+
+impl PeopleEvent {
+    pub fn revise(&mut self, revisions: &Revisions) {
+        let (PersonChange::Muted { name, .. } | PersonChange::Unmuted { name }) = &mut self.change
+        else {
+            return;
+        };
+        if revisions.is_erased(self.person) {
+            self.change = PersonChange::Unmuted { name: String::new() };
+        } else {
+            revisions.revise_muted(name, self.at);
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -85,6 +100,21 @@ impl People {
             PersonChange::ResultsSeen { games } => Ok(!games.is_empty()),
             &PersonChange::Practised(practice) => {
                 Ok(self.learner(person).cloned().unwrap_or_default().is_news(practice))
+            }
+        }
+    }
+
+    /// Lists under its new name each account that has been renamed at that time or later.
+    pub fn revise(&mut self, revisions: &Revisions, since: Millis) {
+        for (person, mutes) in self.mutes.clone() {
+            let revise = |(name, &whom): (&String, _)| {
+                let mut name = name.clone();
+                revisions.revise_muted(&mut name, since);
+                (name, whom)
+            };
+            let revised: Mutes = mutes.iter().map(revise).collect();
+            if revised != *mutes {
+                self.mutes.insert(person, Arc::new(revised));
             }
         }
     }

@@ -3,8 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::domain::game::{Chat, Event, EventKind, Game, GameId, Name, Seq, View};
+use crate::domain::game::{Chat, Event, EventKind, Game, GameId, Name, Remark, Seq, View};
 use crate::domain::moderation::{Moderation, Room};
+use crate::domain::revision::Revisions;
 use crate::rules::Seat;
 
 /// Somebody who reads the log. The default is a stranger.
@@ -18,6 +19,8 @@ pub struct Reader {
     /// What moderators have done. This may know of lines that were hidden after the events were
     /// read.
     pub moderation: Moderation,
+    /// Whose words are hidden or erased. Names are revised as they are read from the store.
+    pub revisions: Revisions,
 }
 
 /// What decides who may read the chat of one game.
@@ -25,7 +28,8 @@ pub struct Reader {
 pub struct GameChat {
     game: GameId,
     is_private: bool,
-    players: Vec<Name>,
+    /// By seat.
+    players: [Option<Name>; 2],
     hidden: BTreeSet<Seq>,
     /// How many events `evolve` has seen.
     seq: Seq,
@@ -34,7 +38,7 @@ pub struct GameChat {
 impl GameChat {
     /// The chat of a game in memory, whose own fold has taken out the hidden words.
     pub fn of(view: &View) -> GameChat {
-        let players = Seat::BOTH.into_iter().filter_map(|seat| view.name(seat)).cloned().collect();
+        let players = Seat::BOTH.map(|seat| view.name(seat).cloned());
         let is_private = view.conditions().has_private_chat;
         GameChat { is_private, players, ..GameChat::unread(view.game) }
     }
@@ -42,11 +46,16 @@ impl GameChat {
     /// The chat of a game whose events come from the store. It counts as private until `evolve`
     /// knows better.
     pub fn unread(game: GameId) -> GameChat {
-        GameChat { game, is_private: true, players: Vec::new(), hidden: BTreeSet::new(), seq: 0 }
+        GameChat { game, is_private: true, players: [None, None], hidden: BTreeSet::new(), seq: 0 }
     }
 
     pub fn seq(&self) -> Seq {
         self.seq
+    }
+
+    /// Whether some of what its players have said may be hidden or erased.
+    pub fn is_revised(&self, revisions: &Revisions) -> bool {
+        self.players.iter().flatten().any(|player| revisions.hides_words_of(player))
     }
 
     pub fn evolve(&mut self, event: &Event) {
@@ -54,9 +63,11 @@ impl GameChat {
         match &event.kind {
             EventKind::Created(setup) => {
                 self.is_private = setup.conditions.has_private_chat;
-                self.players.push(setup.creator.name.clone());
+                self.players = Seat::BOTH.map(|_| Some(setup.creator.name.clone()));
             }
-            EventKind::Started { joiner, .. } => self.players.push(joiner.name.clone()),
+            EventKind::Started { seat, joiner } => {
+                self.players[seat.index()] = Some(joiner.name.clone());
+            }
             EventKind::Hidden { said } => {
                 self.hidden.insert(*said);
             }
@@ -74,20 +85,24 @@ impl Reader {
     /// Leaves of event `seq` what this reader may see. The event itself stays, so that a game's
     /// events are numbered without gaps for everyone.
     pub fn filter_event(&self, chat: &GameChat, seq: Seq, event: &mut Event) {
-        let EventKind::Said { text, .. } = &mut event.kind else { return };
+        let EventKind::Said { seat, text } = &mut event.kind else { return };
+        let speaker = chat.players[seat.index()].as_ref();
         if chat.is_private && !self.reads_all_private_chat && !self.plays_in(chat) {
             *text = Chat::private();
-        } else if chat.hidden.contains(&seq) {
+        } else if let Some(stand_in) = speaker.and_then(|it| self.revisions.stand_in(it, event.at))
+        {
+            *text = stand_in;
+        } else if chat.hidden.contains(&seq) || self.moderation.hides(Room::Log(chat.game), seq) {
             *text = Chat::hidden();
-        } else {
-            self.filter_line(Room::Log(chat.game), seq, text);
         }
     }
 
     /// Leaves of a room's line what this reader may see.
-    pub fn filter_line(&self, room: Room, line: Seq, text: &mut Chat) {
-        if self.moderation.hides(room, line) {
-            *text = Chat::hidden();
+    pub fn filter_remark(&self, room: Room, line: Seq, remark: &mut Remark) {
+        if let Some(stand_in) = self.revisions.stand_in(&remark.name, remark.at) {
+            remark.text = stand_in;
+        } else if self.moderation.hides(room, line) {
+            remark.text = Chat::hidden();
         }
     }
 
@@ -105,7 +120,7 @@ impl Reader {
     }
 
     fn plays_in(&self, chat: &GameChat) -> bool {
-        let is_player = |name: &Name| chat.players.iter().any(|player| name.owns(player));
+        let is_player = |name: &Name| chat.players.iter().flatten().any(|player| name.owns(player));
         self.seats.contains(&chat.game) || self.name.as_ref().is_some_and(is_player)
     }
 }

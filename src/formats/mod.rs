@@ -3,6 +3,7 @@
 mod csv;
 mod date;
 pub mod encoding;
+pub mod html;
 pub mod json;
 pub mod lines;
 pub mod obf;

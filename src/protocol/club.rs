@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::agenda::{Agenda, LobbyLists};
+use super::face::Face;
 use super::visitor::Visitor;
 use super::{Career, Page};
 use crate::domain::account::{Rating, SshKey};
@@ -33,7 +34,11 @@ pub enum ClubReply {
     PasswordSet(bool),
     SshKeys(Name, Vec<SshKey>),
     LoggedOut,
-    Unregistered,
+    /// With the neutral name, if the account is erased too.
+    Unregistered {
+        erased_as: Option<Name>,
+    },
+    Face(Arc<Face>),
     Who {
         people: Page<Visitor>,
         connections: usize,
@@ -151,6 +156,15 @@ pub enum ClubNotice {
     },
     /// This account has been registered, with the guest's name or by the same person elsewhere.
     NameTaken(Name),
+    /// The reader now goes by this name.
+    Renamed(Name),
+    /// For everybody, from the operator or a moderator. No mute keeps it out.
+    Announcement {
+        from: Name,
+        text: Chat,
+    },
+    /// All that somebody has written is hidden, so any chat that a client keeps may be out of date.
+    WordsHidden,
 }
 
 impl ClubNotice {

@@ -8,7 +8,7 @@ use crate::domain::game::{
     Action, Chat, Conditions, Event, GameId, Key, Millis, Name, Person, Seek, Seq, Start, Tag,
 };
 use crate::domain::moderation::Measure;
-use crate::domain::tournament::{Plan, TournamentCommand};
+use crate::domain::tournament::{Edit, Plan, TournamentCommand};
 use crate::formats::records::Format;
 use crate::rules::{Kind, Seat, othello};
 
@@ -154,7 +154,10 @@ pub enum Command {
     Token,
     Password(Password),
     Logout,
-    Unregister(Password),
+    Unregister {
+        password: Password,
+        erases: bool,
+    },
     /// Changes the account's SSH keys, or with no change lists them.
     SshKeys(Option<SshKeyChange>),
 
@@ -174,6 +177,9 @@ pub enum Command {
     /// Opens a tournament, which may be set to start so many milliseconds from now.
     Organise(Box<Plan>, Option<Millis>),
     Tournament(u64, TournamentCommand),
+    Invite(u64, Vec<Name>),
+    /// The new start may be given as so many milliseconds from now.
+    EditTournament(u64, Edit, Option<Millis>),
     Tournaments {
         page: u64,
     },
@@ -185,6 +191,7 @@ pub enum Command {
     Style(Style),
     Colour(bool),
     Screen,
+    Motd,
     Ping,
     /// Asks for help. The parser has looked up the text that answers it.
     Help(String),

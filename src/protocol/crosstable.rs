@@ -6,6 +6,7 @@ use super::text::standings::heading;
 use crate::domain::game::GameId;
 use crate::domain::tournament::{BYE_DISCS, Row, Score, Standings, TieBreak};
 use crate::formats::csv_text;
+use crate::formats::html::escape;
 use crate::rules::{Kind, Seat};
 
 const KEY: &str = "A round shows the opponent's number, the colour, and + for a win, = for a draw or - for a loss";
@@ -46,10 +47,6 @@ pub struct Crosstable<'a>(pub &'a Standings);
 
 fn points(halves: u32) -> String {
     (f64::from(halves) / 2.0).to_string()
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 impl Crosstable<'_> {

@@ -7,6 +7,7 @@ mod club;
 mod command;
 mod crosstable;
 mod exercise;
+mod face;
 mod failure;
 mod filter;
 mod json;
@@ -32,6 +33,7 @@ pub use command::{
 };
 pub use crosstable::Crosstable;
 pub use exercise::{Exercise, ExercisePosition, PuzzleChoice, TriedMove};
+pub use face::Face;
 pub use failure::{Code, Failure, Unavailable};
 pub use filter::Filter;
 pub use json::{cursor_notice, values as values_notice};
@@ -47,7 +49,3 @@ pub use reply::{
 pub use spelling::{likeliest_spellings, words_of};
 pub use totals::Totals;
 pub use visitor::Visitor;
-
-/// The first line of every connection. Programs check its first two words.
-pub const GREETING: &str =
-    "fliplog 1 Type: screen | learn | new othello vs bot | play | join NUMBER | help\n";

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::agenda::{Agenda, LobbyLists};
 use super::analysis::{AnalysisPosition, DeeperValues};
 use super::{
-    ClubNotice, ClubReply, ExercisePosition, Failure, Filter, OwnProgress, Page, PositionStats,
-    Style, Totals,
+    ClubNotice, ClubReply, ExercisePosition, Face, Failure, Filter, OwnProgress, Page,
+    PositionStats, Style, Totals,
 };
 use crate::domain::game::{Events, GameId, Key, Millis, Name, Scene, Seq, Sides, View};
 use crate::engine::Review;
@@ -94,6 +94,7 @@ pub struct ExportedPage {
 /// What a connection brings with it to the screen.
 #[derive(Debug)]
 pub struct ScreenStart {
+    pub face: Arc<Face>,
     pub name: Name,
     pub current: Option<GameId>,
     pub seats: Vec<ResumableSeat>,

@@ -27,9 +27,14 @@ impl WorkerPool {
         WorkerPool::with_threads(name, (*PROCESSORS / 2).clamp(1, most_threads), priority::lower)
     }
 
-    /// For jobs that only improve an answer that has been given. Each has a thread, and the system
-    /// shares the idle time among them, so that a short one does not wait for a long one.
+    /// For jobs that take seconds. Each has a thread, so that a short one does not wait for a long one.
     pub fn side_by_side(name: &'static str, threads: usize) -> WorkerPool {
+        WorkerPool::with_threads(name, threads, priority::lower)
+    }
+
+    /// The same for jobs that only improve an answer that has been given, since a machine that is
+    /// busy leaves them almost no time.
+    pub fn in_idle_time(name: &'static str, threads: usize) -> WorkerPool {
         WorkerPool::with_threads(name, threads, priority::only_when_idle)
     }
 

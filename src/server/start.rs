@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use arc_swap::ArcSwap;
 use tokio::sync::Semaphore;
 use tokio::time::MissedTickBehavior;
 
 use crate::runtime::{Supervisor, WorkerPool};
 use crate::server::club::{
-    Accounts, ClubWriter, Herald, Housekeeping, Matchmaking, Moderators, People, Talk, Timekeeping,
-    Tournaments,
+    Accounts, ClubWriter, Herald, Housekeeping, Matchmaking, Moderators, Operator, People, Revisor,
+    Talk, Timekeeping, Tournaments,
 };
 use crate::server::cluster;
 use crate::server::commands::Services;
@@ -99,7 +100,12 @@ pub async fn start(
             writer: writer.clone(),
             games: games.clone(),
             presence: presence.clone(),
+            tournaments: tournaments.clone(),
+            revisor: Revisor { writer: writer.clone() },
         },
+        face: ArcSwap::default(),
+        operator: Operator::new(writer.clone()),
+        revisor: Revisor { writer: writer.clone() },
         people: People { writer: writer.clone() },
         talk: Talk { writer, most_lines: limits.max_events },
         searches,

@@ -18,6 +18,11 @@ impl Append {
         Append { stream, after, records, is_routine: false }
     }
 
+    /// Makes a transaction depend on the stream's having just that many records.
+    pub fn check(stream: Stream, length: u64) -> Append {
+        Append::new(stream, length, Records::default())
+    }
+
     pub fn last_seq(&self) -> u64 {
         self.after.saturating_add(self.records.count())
     }

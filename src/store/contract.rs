@@ -7,6 +7,8 @@ use super::{
     Append, Changes, Commit, Cursor, Peers, Records, StoreError, Stream, StreamKind, Transaction,
     VolumeFiles,
 };
+use crate::domain::game::Seq;
+use crate::domain::revision::Revisions;
 
 /// Durable streams. No call ever shows a record that could still be lost.
 #[async_trait::async_trait]
@@ -32,6 +34,16 @@ pub trait Store: Send + Sync {
     /// Begins with the appends that `changes(from)` gave, in the same order, when it led to `to`.
     async fn changes_again(&self, from: &Cursor, _to: &Cursor) -> Result<Changes, StoreError> {
         self.changes(from).await
+    }
+
+    /// The revisions that its reads apply. A store that gives its records as they were written has none.
+    fn revisions(&self) -> Revisions {
+        Revisions::default()
+    }
+
+    /// Looks for further revisions, if it knows of fewer than that.
+    async fn expect_revisions(&self, _at_least: Seq) -> Result<(), StoreError> {
+        Ok(())
     }
 
     /// A number that tells this store's cursors from another's. 0 if their witnesses do that.
@@ -64,8 +76,7 @@ pub trait Store: Send + Sync {
 
     async fn can_write(&self) -> bool {
         let stream = Stream { kind: StreamKind::GAME, id: 0 };
-        let nothing = Append::new(stream, 0, Records::default());
-        self.commit([nothing].into()).await == Commit::Durable
+        self.commit([Append::check(stream, 0)].into()).await == Commit::Durable
     }
 
     /// None unless other servers may be using the store too.

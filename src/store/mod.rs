@@ -11,6 +11,8 @@ mod peers;
 pub mod postgres;
 mod records;
 pub mod repository;
+mod revised;
+mod scrubber;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -24,5 +26,7 @@ pub use damage::{Damage, Gap, Loss};
 pub use error::StoreError;
 pub use peers::{Lock, Peers};
 pub use records::Records;
+pub use revised::{RevisedStore, revise};
+pub use scrubber::Scrubber;
 pub use stream::{Stream, StreamKind};
 pub use volume_files::VolumeFiles;

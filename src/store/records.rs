@@ -35,6 +35,16 @@ impl Records {
         std::iter::from_fn(move || varint::take_sized(&mut rest))
     }
 
+    /// Replaces each record for which `rewrite` gives another. It is told the record's place, from 0.
+    pub(super) fn rewrite(&mut self, mut rewrite: impl FnMut(u64, &[u8]) -> Option<Vec<u8>>) {
+        let mut rewritten = Records { bytes: Vec::with_capacity(self.bytes.len()), count: 0 };
+        for (record, place) in self.iter().zip(0..) {
+            let other = rewrite(place, record);
+            rewritten.push(|out| out.extend_from_slice(other.as_deref().unwrap_or(record)));
+        }
+        *self = rewritten;
+    }
+
     pub(super) fn packed(&self) -> &[u8] {
         &self.bytes
     }

@@ -10,6 +10,7 @@ use crate::domain::game::{
 };
 use crate::domain::moderation::{ModerationEvent, Room};
 use crate::domain::people::PeopleEvent;
+use crate::domain::revision::RevisionEvent;
 use crate::domain::tournament::TournamentEvent;
 use crate::protocol::{Page, Unavailable};
 use crate::runtime::blocking;
@@ -21,6 +22,7 @@ const MOST_REPLAYED_IN_PLACE: u64 = 500;
 pub const LOBBY_CHAT: Stream = Stream { kind: StreamKind::LOBBY, id: 1 };
 pub const MODERATION: Stream = Stream { kind: StreamKind::LOBBY, id: 2 };
 pub const PEOPLE: Stream = Stream { kind: StreamKind::LOBBY, id: 3 };
+pub const REVISIONS: Stream = Stream { kind: StreamKind::LOBBY, id: 4 };
 
 /// An event of any stream but a game's, with the stream's number.
 #[derive(Clone, Debug)]
@@ -35,6 +37,8 @@ pub enum ClubEvent {
     Heartbeat(Heartbeat),
     /// No projection keeps it.
     HostKey,
+    /// The store folds these itself.
+    Revision,
 }
 
 /// The one event of the host key's stream.
@@ -99,6 +103,14 @@ pub fn club_append(kind: StreamKind, id: u64, after: Seq, event: &impl Serialize
     Append::new(Stream { kind, id }, after, Records::from_iter([&to_json(event)[..]]))
 }
 
+/// The room whose lines a stream holds, unless it is of another kind.
+pub fn room_of(stream: Stream) -> Option<Room> {
+    match stream.kind {
+        StreamKind::TALK => Some(Room::Talk(GameId(stream.id))),
+        _ => (stream == LOBBY_CHAT).then_some(Room::Lobby),
+    }
+}
+
 /// The events in an append to any stream but a game's.
 pub fn club_events(append: &Append) -> impl Iterator<Item = Result<ClubEvent, RepositoryError>> {
     let stream @ Stream { kind, id } = append.stream;
@@ -106,14 +118,14 @@ pub fn club_events(append: &Append) -> impl Iterator<Item = Result<ClubEvent, Re
         let event = match kind {
             StreamKind::ACCOUNT => from_json(bytes).map(|it| ClubEvent::Account(id, it)),
             StreamKind::TOURNAMENT => from_json(bytes).map(|it| ClubEvent::Tournament(id, it)),
-            StreamKind::TALK => {
-                from_json(bytes).map(|_: Remark| ClubEvent::Talk(Room::Talk(GameId(id))))
-            }
-            _ if stream == LOBBY_CHAT => {
-                from_json(bytes).map(|_: Remark| ClubEvent::Talk(Room::Lobby))
+            _ if let Some(room) = room_of(stream) => {
+                from_json(bytes).map(|_: Remark| ClubEvent::Talk(room))
             }
             _ if stream == MODERATION => from_json(bytes).map(|it| ClubEvent::Moderation(Some(it))),
             _ if stream == PEOPLE => from_json(bytes).map(|it| ClubEvent::People(Some(it))),
+            _ if stream == REVISIONS => {
+                from_json(bytes).map(|_: RevisionEvent| ClubEvent::Revision)
+            }
             StreamKind::HEARTBEAT => from_json(bytes).map(ClubEvent::Heartbeat),
             StreamKind::HOST_KEY => from_json(bytes).map(|_: HostKeyMade| ClubEvent::HostKey),
             _ => Err(BadRecord::Newer),

@@ -14,7 +14,7 @@ impl StreamKind {
     pub const HEARTBEAT: StreamKind = StreamKind(4);
     /// The SSH host key, in one stream.
     pub const HOST_KEY: StreamKind = StreamKind(5);
-    /// The lobby's chat, and the moderators' measures.
+    /// The lobby's chat, the moderators' measures, what people keep, and the revisions.
     pub const LOBBY: StreamKind = StreamKind(6);
 }
 

@@ -20,7 +20,7 @@ pub struct Shared {
     /// Each connection begins with a PROXY header.
     pub is_behind_proxy: bool,
     /// For the page to tell its visitors.
-    pub telnet_port: u16,
+    pub telnet_port: Option<u16>,
     pub ssh_port: Option<u16>,
     pub stop: CancellationToken,
     pub connections: TaskTracker,

@@ -53,3 +53,28 @@ fn metrics_can_stay_off_the_public_port() {
     assert_eq!(paths.map(|path| get(&private, path).0), [200, 200, 404, 404]);
     assert_eq!(paths.map(|path| server.get(path).0)[..3], [404, 200, 200]);
 }
+
+#[test]
+fn every_subcommand_takes_the_store_from_the_file_unless_a_flag_names_one() {
+    let (server, other) = (Server::on_files(), Server::on_files());
+    drop((server.member("ann"), other.member("bob")));
+    let file = server.scratch("fliplog.toml");
+    std::fs::write(
+        &file,
+        format!("listen = \"none\"\nname = \"Club\"\ndata = \"{}\"\n", server.data),
+    )
+    .unwrap();
+    assert!(output(&["account", "list", "--config", &file]).starts_with("ann"));
+    assert!(output(&["--config", &file, "status"]).contains(&server.data));
+    assert!(
+        output(&["account", "--config", &file, "list", "--data", &other.data]).starts_with("bob")
+    );
+    output(&["backup", "--config", &file, "--", &server.scratch("backup")]);
+    assert!(output(&["completions", "bash", "--config", &file]).contains("announce"));
+    let mut by_variable = std::process::Command::new(BINARY);
+    let listed = by_variable.args(["account", "list"]).env("FLIPLOG_CONFIG", &file).output();
+    assert!(listed.unwrap().stdout.starts_with(b"ann"));
+
+    std::fs::write(&file, "dta = \"x\"\n").unwrap();
+    assert!(run(&["games", "--config", &file], b"").stderr.contains("\"dta\" is no option"));
+}

@@ -224,3 +224,31 @@ fn an_organiser_may_rule_on_an_opponent_who_never_moved() {
     ann.ok("tournament result 1 1 1-0");
     assert_has(&ann.event("finished"), json!({"winner": "black", "reason": "ruled"}));
 }
+
+#[test]
+fn an_organiser_edits_the_plan_and_invites_several_or_none() {
+    let mut server = Server::start();
+    let [mut ann, mut bob, mut cat] = ["ann", "bob", "cat"].map(|name| server.member(name));
+    ann.ok("tournament new robin othello in 60 name Cpu");
+    bob.refused("tournament edit 1 name Mine", "not-allowed");
+    ann.refused("tournament edit 1", "bad-argument");
+    ann.refused("tournament edit 1 at 2020-01-01T10:00", "bad-argument");
+    let edited = ann.ok("tournament edit 1 at 2100-01-01T00:00 break 7d name Cup");
+    assert_has(&edited, json!({"name": "Cup", "starts": 4_102_444_800_000u64}));
+
+    ann.refused("tournament add 1 bob nobody cat", "unknown-player");
+    assert_eq!(ann.ok("standings 1").get("invited"), None);
+    assert_eq!(ann.ok("tournament add 1 bob CAT ann bob")["invited"], json!(["bob", "cat"]));
+    for client in [&mut bob, &mut cat] {
+        client.notice("invited");
+        client.ok("enter 1");
+    }
+    let game = ann.ok("tournament start 1")["pairings"][0]["games"][0]["game"].clone();
+    ann.refused("tournament edit 1 in 5", "not-allowed");
+    let ended =
+        ann.ok(&format!("tournament result 1 {game} 1/2-1/2"))["break_ends"].as_u64().unwrap();
+    let shorter = ann.ok("tournament edit 1 break 6d")["break_ends"].as_u64().unwrap();
+    assert_eq!(ended - shorter, 86_400_000);
+    server.crash_and_restart();
+    assert_has(&server.client().ok("standings 1"), json!({"name": "Cup", "break_ends": shorter}));
+}

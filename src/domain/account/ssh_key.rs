@@ -10,7 +10,7 @@ const FEWEST_RSA_BITS: u32 = 2_048;
 
 /// An account's SSH key. Whoever connects shows the key itself, so its fingerprint is enough to
 /// know it by.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SshKey {
     pub fingerprint: String,
     pub algorithm: String,

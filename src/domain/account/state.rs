@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::rating::RatedGame;
 use super::{Rating, SshKey};
 use crate::domain::game::{GameId, Millis, Name, Seq, Variant};
+use crate::domain::revision::Revisions;
 use crate::rules::Kind;
 
 /// An account keeps this many tokens. A further one ends the oldest.
@@ -112,6 +113,39 @@ pub enum AccountEvent {
         deviation: f64,
         halves: u8,
     },
+}
+
+impl AccountEvent {
+    /// Makes an event of that account what it reads as now. An erased account keeps only its times
+    /// and its rated results.
+    pub fn revise(&mut self, account: u64, revisions: &Revisions) {
+        match self {
+            AccountEvent::Registered { at, name, .. } => revisions.revise(name, *at),
+            AccountEvent::Muted { at, name } | AccountEvent::Unmuted { at, name } => {
+                revisions.revise_muted(name, *at);
+            }
+            _ => {}
+        }
+        if !revisions.is_account_erased(account) {
+            return;
+        }
+        match self {
+            AccountEvent::Registered { password: secret, .. }
+            | AccountEvent::PasswordSet { password: secret, .. }
+            | AccountEvent::TokenIssued { token: secret, .. }
+            | AccountEvent::TokenEnded { token: secret, .. } => *secret = Digest::LOST,
+            AccountEvent::SshKeyAdded { key, .. } => *key = SshKey::default(),
+            AccountEvent::SshKeyRemoved { fingerprint: text, .. }
+            | AccountEvent::Muted { name: text, .. }
+            | AccountEvent::Unmuted { name: text, .. } => text.clear(),
+            AccountEvent::Banned { .. }
+            | AccountEvent::Unbanned { .. }
+            | AccountEvent::Appointed { .. }
+            | AccountEvent::Dismissed { .. }
+            | AccountEvent::Closed { .. }
+            | AccountEvent::Rated { .. } => {}
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

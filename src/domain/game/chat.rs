@@ -48,6 +48,11 @@ impl Chat {
         Chat(Arc::new("(hidden by a moderator)".to_owned()))
     }
 
+    /// What every reader gets in place of a line by somebody whose account is erased.
+    pub fn erased() -> Chat {
+        Chat(Arc::new("(erased)".to_owned()))
+    }
+
     /// What a stranger gets in place of a line of a private game.
     pub fn private() -> Chat {
         Chat(Arc::new("(private)".to_owned()))

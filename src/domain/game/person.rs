@@ -99,6 +99,21 @@ impl TryFrom<String> for Person {
     }
 }
 
+/// Stands for a name's letters, in any case, where the name itself is not to be kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct NameHash(Person);
+
+impl NameHash {
+    pub fn of(letters: &str) -> NameHash {
+        NameHash(Person::of_account(&letters.to_ascii_lowercase()))
+    }
+
+    /// That of a name with these letters and no known person.
+    pub fn search_key(self) -> Person {
+        self.0
+    }
+}
+
 /// The start of a person's id, or all of it, as it is typed in `bob#3f2a9c`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tag(String);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::key::KeyHash;
-use super::person::{Addressee, Person};
+use super::person::{Addressee, NameHash, Person};
 
 /// The holder of a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +69,10 @@ const RESERVED: [&str; 14] = [
     "bot", "clock", "rated",
 ];
 
+/// With an account's number, these make the names that the server gives.
+const ERASED_PREFIX: &str = "erased-";
+const HIDDEN_PREFIX: &str = "member-";
+
 /// Why a text cannot be a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadName {
@@ -95,6 +99,33 @@ impl Name {
 
     pub fn bot() -> Name {
         Name::unchecked(Identity::Bot, "bot")
+    }
+
+    /// What the operator's announcements are signed with. A moderator's have an account's name.
+    pub fn operator() -> Name {
+        Name::unchecked(Identity::Guest, "operator")
+    }
+
+    pub fn of_erased_account(id: u64) -> Name {
+        Name::unchecked(Identity::Account, &format!("{ERASED_PREFIX}{id}"))
+    }
+
+    /// What an account is called when a moderator has hidden its name.
+    pub fn of_nameless_account(id: u64) -> Name {
+        Name::unchecked(Identity::Account, &format!("{HIDDEN_PREFIX}{id}"))
+    }
+
+    fn is_number_after(&self, prefix: &str) -> bool {
+        self.folded().strip_prefix(prefix).is_some_and(|number| number.parse::<u64>().is_ok())
+    }
+
+    pub fn is_of_erased_account(&self) -> bool {
+        !self.is_imported() && self.is_number_after(ERASED_PREFIX)
+    }
+
+    /// Whether only the server gives such a name.
+    pub fn is_given(&self) -> bool {
+        self.is_number_after(ERASED_PREFIX) || self.is_number_after(HIDDEN_PREFIX)
     }
 
     /// A name as it was stored.
@@ -151,6 +182,16 @@ impl Name {
         Name(Arc::new(NameParts { identity: self.0.identity, text: self.0.text.clone(), person }))
     }
 
+    /// The same person and kind of name, with the letters of `other`.
+    pub fn spelt_as(&self, other: &Name) -> Name {
+        Name::unchecked(self.identity(), other.as_str()).with_person(self.person())
+    }
+
+    /// What finds the name in an index, whatever becomes of its letters.
+    pub fn search_key(&self) -> Person {
+        self.person().unwrap_or_else(|| NameHash::of(self.as_str()).search_key())
+    }
+
     /// Whom the name stands for. None for the bot, a record's player, a name that was only typed,
     /// and a guest of an old log.
     pub fn person(&self) -> Option<Person> {
@@ -186,7 +227,9 @@ impl Name {
     /// Whether a seat or a line under the name `other` is this person's. An account's takes a login.
     pub fn owns(&self, other: &Name) -> bool {
         if other.is_account() {
-            self.is_same(other)
+            // A connection may learn of its new name a moment after its games have.
+            let is_same_person = self.0.person.is_some() && self.0.person == other.0.person;
+            self.is_same(other) || (self.is_account() && is_same_person)
         } else {
             other.0.person.is_some() && other.0.person == self.0.person
         }

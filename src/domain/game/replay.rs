@@ -15,7 +15,7 @@ const MOST_SCENES: usize = 64;
 
 /// The positions of one game, and the one that is being looked at.
 pub struct Replay {
-    game: Game,
+    pub(super) game: Game,
     /// The start, then one for each change of position.
     steps: Vec<Waypoint>,
     /// Every move that was ever made. Each points to the move before it in its line.

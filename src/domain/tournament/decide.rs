@@ -1,6 +1,6 @@
 //! From a command to the event that it causes, or to a refusal.
 
-use super::{Format, Pace, Score, Stage, Tournament, TournamentEvent};
+use super::{Edit, Format, Pace, Score, Stage, Tournament, TournamentEvent};
 use crate::domain::game::{Chat, GameId, Millis, Name, Seq};
 
 const MOST_ENTRANTS: usize = 100;
@@ -16,6 +16,7 @@ pub enum TournamentCommand {
     /// Starts a round. It names the round, so that a retry starts no later one.
     StartRound(u64),
     Hold,
+    Edit(Edit),
     Announce(Chat),
     /// Invites a player. An organiser who adds their own name enters.
     Add(Name),
@@ -33,7 +34,12 @@ impl TournamentCommand {
     fn prolongs(&self) -> bool {
         matches!(
             self,
-            Self::Enter | Self::Add(_) | Self::Correct(..) | Self::Hold | Self::Announce(_)
+            Self::Enter
+                | Self::Add(_)
+                | Self::Correct(..)
+                | Self::Hold
+                | Self::Edit(_)
+                | Self::Announce(_)
         )
     }
 }
@@ -56,6 +62,8 @@ pub enum TournamentRefusal {
     NoSuchEntrant,
     #[error("That player has left or declined, and can only enter by their own choice.")]
     HasLeft,
+    #[error("That tournament has started, so its time cannot be changed.")]
+    HasStarted,
     #[error("That is not the next round.")]
     NotNextRound,
     #[error("That game is not one of this tournament's.")]
@@ -89,12 +97,21 @@ impl Tournament {
             Command::StartRound(round) => self.start_round(*round, at),
             Command::Hold if self.pace == Pace::Held => Ok(None),
             Command::Hold => Ok(Some(TournamentEvent::Held { at })),
+            Command::Edit(edit) => self.edit(edit, at),
             Command::Correct(game, score) => self.correct(*game, *score, at),
             Command::Announce(text) => {
                 Ok(Some(TournamentEvent::Announced { at, text: text.clone() }))
             }
             Command::Cancel => Ok(Some(TournamentEvent::Cancelled { at })),
         }
+    }
+
+    fn edit(&self, edit: &Edit, at: Millis) -> Decided {
+        if edit.starts_at.is_some() && self.stage != Stage::Open {
+            return Err(TournamentRefusal::HasStarted);
+        }
+        let is_news = self.plan.edited(edit.clone()) != self.plan;
+        Ok(is_news.then(|| TournamentEvent::Edited { at, edit: edit.clone() }))
     }
 
     fn start_or_end_hold(&self, at: Millis) -> Decided {
@@ -136,8 +153,8 @@ impl Tournament {
     }
 
     fn remove(&self, name: Name, at: Millis) -> Decided {
-        if self.is_invited(&name) {
-            return Ok(Some(TournamentEvent::Left { at, name, removed: true }));
+        if let Some(invited) = self.invited.iter().find(|invited| invited.is_same(&name)) {
+            return Ok(Some(TournamentEvent::Left { at, name: invited.clone(), removed: true }));
         }
         let place = self.place(&name).ok_or(TournamentRefusal::NoSuchEntrant)?;
         if self.entrants[place].has_left {

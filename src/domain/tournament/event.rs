@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Score};
+use super::{Edit, Plan, Score};
 use crate::domain::game::{Chat, GameId, Millis, Name};
 
 /// One game of a round. The players are places in the list of entrants, by seat.
@@ -19,6 +19,10 @@ pub enum TournamentEvent {
         at: Millis,
         organiser: Name,
         plan: Plan,
+    },
+    Edited {
+        at: Millis,
+        edit: Edit,
     },
     /// The organiser has asked a player, who is in only after entering.
     Invited {

@@ -45,3 +45,22 @@ pub struct Plan {
     #[serde(default)]
     pub has_opening: bool,
 }
+
+/// What an organiser changes in a plan. None leaves a part as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    pub name: Option<Chat>,
+    pub starts_at: Option<Millis>,
+    pub break_ms: Option<Millis>,
+}
+
+impl Plan {
+    pub fn edited(&self, edit: Edit) -> Plan {
+        Plan {
+            name: edit.name.or_else(|| self.name.clone()),
+            starts_at: edit.starts_at.or(self.starts_at),
+            break_ms: edit.break_ms.unwrap_or(self.break_ms),
+            ..*self
+        }
+    }
+}

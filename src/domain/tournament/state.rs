@@ -26,7 +26,7 @@ pub enum Stage {
     Cancelled,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: Name,
     pub has_left: bool,
@@ -35,7 +35,7 @@ pub struct Entrant {
     entered_after: usize,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Round {
     pub at: Millis,
     pub boards: Vec<Board>,
@@ -48,12 +48,14 @@ impl Round {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tournament {
     pub id: u64,
     pub seq: Seq,
     pub organiser: Name,
     pub plan: Plan,
+    /// When the plan was given its name.
+    pub(super) named_at: Millis,
     pub stage: Stage,
     pub entrants: Vec<Entrant>,
     /// Those who have yet to answer the organiser's invitation.
@@ -72,13 +74,14 @@ pub struct Tournament {
 impl Tournament {
     /// None unless `first` opens it.
     pub fn begin(id: u64, first: &TournamentEvent) -> Option<Tournament> {
-        let TournamentEvent::Opened { organiser, plan, .. } = first.clone() else { return None };
+        let TournamentEvent::Opened { at, organiser, plan } = first.clone() else { return None };
         let rounds_in_all = plan.rounds;
         Some(Tournament {
             id,
             seq: 1,
             organiser,
             plan,
+            named_at: at,
             stage: Stage::Open,
             entrants: Vec::new(),
             invited: Vec::new(),
@@ -215,6 +218,12 @@ impl Tournament {
         self.seq += 1;
         match event.clone() {
             TournamentEvent::Opened { .. } => {}
+            TournamentEvent::Edited { at, edit } => {
+                if edit.name.is_some() {
+                    self.named_at = at;
+                }
+                self.plan = self.plan.edited(edit);
+            }
             TournamentEvent::Invited { name, .. } => self.invited.push(name),
             TournamentEvent::Entered { name, rounds, .. } => {
                 self.rounds_in_all = rounds.or(self.rounds_in_all);

@@ -7,7 +7,7 @@ use super::people::{ModerationJson, ProfileJson, RankedJson, RemarkJson, SshKeyJ
 use super::positions::{AboutJson, PositionJson};
 use super::searches::PagingJson;
 use super::tournaments::{StandingsJson, TournamentJson};
-use crate::domain::game::{GameId, Seq};
+use crate::domain::game::{Chat, GameId, Seq};
 use crate::formats::json::is_false;
 use crate::protocol::ClubReply;
 
@@ -53,6 +53,14 @@ pub enum ClubReplyJson<'a> {
     },
     Chat {
         chat: Vec<RemarkJson<'a>>,
+    },
+    Face {
+        club: Option<&'a str>,
+        motd: &'a [String],
+        registration_closed: bool,
+    },
+    Erased {
+        erased_as: &'a str,
     },
     Chatted {
         line: Seq,
@@ -127,6 +135,14 @@ impl<'a> ClubReplyJson<'a> {
             ClubReply::Measures(events) => {
                 Self::Measures { measures: events.iter().map(ModerationJson::new).collect() }
             }
+            ClubReply::Face(face) => Self::Face {
+                club: face.name.as_ref().map(Chat::as_str),
+                motd: &face.notice,
+                registration_closed: face.is_registration_closed,
+            },
+            ClubReply::Unregistered { erased_as: Some(name) } => {
+                Self::Erased { erased_as: name.as_str() }
+            }
             ClubReply::Muted(muted) => Self::Muted { muted },
             ClubReply::Top(kind, page) => Self::Top {
                 kind: kind.name(),
@@ -150,7 +166,7 @@ impl<'a> ClubReplyJson<'a> {
             },
             ClubReply::PasswordSet(_)
             | ClubReply::LoggedOut
-            | ClubReply::Unregistered
+            | ClubReply::Unregistered { erased_as: None }
             | ClubReply::ChatOff
             | ClubReply::Lobby(None)
             | ClubReply::Told(_) => Self::Empty {},

@@ -95,6 +95,13 @@ pub enum ClubNoticeJson<'a> {
     NameTaken {
         name: &'a str,
     },
+    Renamed(PersonJson<'a>),
+    Announcement {
+        #[serde(flatten)]
+        from: PersonJson<'a>,
+        text: &'a str,
+    },
+    WordsHidden,
 }
 
 impl<'a> ClubNoticeJson<'a> {
@@ -147,6 +154,11 @@ impl<'a> ClubNoticeJson<'a> {
                 Self::TournamentOver { tournament, cancelled: is_cancelled }
             }
             ClubNotice::NameTaken(ref name) => Self::NameTaken { name: name.as_str() },
+            ClubNotice::Renamed(ref name) => Self::Renamed(PersonJson::new(name)),
+            ClubNotice::Announcement { ref from, ref text } => {
+                Self::Announcement { from: PersonJson::new(from), text: text.as_str() }
+            }
+            ClubNotice::WordsHidden => Self::WordsHidden,
         }
     }
 }

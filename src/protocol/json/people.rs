@@ -177,7 +177,12 @@ enum MeasureJson<'a> {
         until: Option<Millis>,
     },
     Kick(PersonJson<'a>),
-    Ban(PersonJson<'a>),
+    Ban {
+        #[serde(flatten)]
+        name: PersonJson<'a>,
+        #[serde(default, skip_serializing_if = "is_false")]
+        hides: bool,
+    },
     Unban(PersonJson<'a>),
     Hide {
         room: &'static str,
@@ -185,6 +190,19 @@ enum MeasureJson<'a> {
         #[cfg_attr(test, ts(optional))]
         game: Option<GameId>,
         line: Seq,
+    },
+    HideName(PersonJson<'a>),
+    HideTournament {
+        tournament: u64,
+    },
+    CancelTournament {
+        tournament: u64,
+    },
+    CancelGame {
+        game: GameId,
+    },
+    Announce {
+        text: &'a str,
     },
 }
 
@@ -195,7 +213,16 @@ impl<'a> ModerationJson<'a> {
                 MeasureJson::Silence { name: PersonJson::new(name), until: event.until() }
             }
             Measure::Kick { name } => MeasureJson::Kick(PersonJson::new(name)),
-            Measure::Ban { name } => MeasureJson::Ban(PersonJson::new(name)),
+            Measure::Ban { name, hides } => {
+                MeasureJson::Ban { name: PersonJson::new(name), hides: *hides }
+            }
+            Measure::HideName { name } => MeasureJson::HideName(PersonJson::new(name)),
+            &Measure::HideTournament { tournament } => MeasureJson::HideTournament { tournament },
+            &Measure::CancelTournament { tournament } => {
+                MeasureJson::CancelTournament { tournament }
+            }
+            &Measure::CancelGame { game } => MeasureJson::CancelGame { game },
+            Measure::Announce { text } => MeasureJson::Announce { text: text.as_str() },
             Measure::Unban { name } => MeasureJson::Unban(PersonJson::new(name)),
             &Measure::Hide { room, line } => match room {
                 Room::Lobby => MeasureJson::Hide { room: "chat", game: None, line },

@@ -69,19 +69,27 @@ pub fn lobby_chat(words: &mut Words<'_>) -> Parsed {
 pub fn moderate(words: &mut Words<'_>) -> Parsed {
     if words.is_empty() {
         return Ok(Command::Moderate(None, None));
-    } else if words.has("hide") {
-        let room = room(words)?;
-        let line = words.take("a line's number", number)?;
-        return Ok(Command::Moderate(Some(Measure::Hide { room, line }), None));
     }
-    let Some(verb) = words.maybe_one_of(["silence", "kick", "ban", "unban"], |verb| verb) else {
-        return Err(words.wrong("Expected silence, kick, ban, unban or hide."));
+    let verbs = ["silence", "kick", "ban", "unban", "hide", "cancel", "announce"];
+    let Some(verb) = words.maybe_one_of(verbs, |verb| verb) else {
+        return Err(words.wrong("Expected silence, kick, ban, unban, hide, cancel or announce."));
     };
+    let measure = match verb {
+        "hide" if !words.has("name") => hide(words)?,
+        "cancel" => cancel(words)?,
+        "announce" => Measure::Announce { text: chat(words)? },
+        _ => return against_somebody(verb, words),
+    };
+    Ok(Command::Moderate(Some(measure), None))
+}
+
+fn against_somebody(verb: &str, words: &mut Words<'_>) -> Parsed {
     let Handle { name, tag } = words.handle()?;
     let measure = match verb {
         "kick" => Measure::Kick { name },
-        "ban" => Measure::Ban { name },
+        "ban" => Measure::Ban { name, hides: words.has("hide") },
         "unban" => Measure::Unban { name },
+        "hide" => Measure::HideName { name },
         _ if words.is_empty() => Measure::Silence { name, minutes: USUAL_SILENCE_MINUTES },
         _ => {
             let read = |word| number(word).filter(|&it| it <= LONGEST_SILENCE_MINUTES);
@@ -91,12 +99,29 @@ pub fn moderate(words: &mut Words<'_>) -> Parsed {
     Ok(Command::Moderate(Some(measure), tag))
 }
 
-fn room(words: &mut Words<'_>) -> Result<Room, Failure> {
-    Ok(match words.one_of(&["chat", "talk", "log"].map(|word| (word, word)))? {
+fn hide(words: &mut Words<'_>) -> Result<Measure, Failure> {
+    let choices = ["chat", "talk", "log", "tournament", "name"].map(|word| (word, word));
+    let room = match words.one_of(&choices)? {
+        "tournament" => {
+            return Ok(Measure::HideTournament { tournament: words.take("its number", number)? });
+        }
         "talk" => Room::Talk(words.game_number()?),
         "log" => Room::Log(words.game_number()?),
         _ => Room::Lobby,
-    })
+    };
+    Ok(Measure::Hide { room, line: words.take("a line's number", number)? })
+}
+
+fn cancel(words: &mut Words<'_>) -> Result<Measure, Failure> {
+    if words.one_of(&[("game", true), ("tournament", false)])? {
+        Ok(Measure::CancelGame { game: words.game_number()? })
+    } else {
+        Ok(Measure::CancelTournament { tournament: words.take("its number", number)? })
+    }
+}
+
+pub fn unregister(words: &mut Words<'_>, erases: bool) -> Parsed {
+    Ok(Command::Unregister { password: Password(words.text().to_owned()), erases })
 }
 
 pub fn mute(words: &mut Words<'_>) -> Parsed {

@@ -5,12 +5,13 @@ use super::table;
 use super::words::split_word;
 
 /// The commands that end in a secret, each with how many words come before it.
-const COMMANDS: [(&str, usize); 7] = [
+const COMMANDS: [(&str, usize); 8] = [
     ("login", 2),
     ("register", 2),
     ("relogin", 2),
     ("password", 1),
     ("unregister", 1),
+    ("erase", 1),
     ("signin", 2),
     ("signup", 2),
 ];

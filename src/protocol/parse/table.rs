@@ -3,7 +3,7 @@
 use super::words::{Parsed, Words};
 use super::{club, learning, logged_games, new, play, search, study, tournament};
 use crate::domain::game::Action;
-use crate::protocol::{Command, Credential, Password, ReplayStep, Style};
+use crate::protocol::{Command, Credential, ReplayStep, Style};
 
 type Parser = fn(&mut Words<'_>) -> Parsed;
 type Names = &'static [&'static str];
@@ -203,12 +203,18 @@ pub static TOPICS: &[Topic] = &[
     with_text(&["chat"], club::lobby_chat, "chat [TEXT], or chat off", "\
         Speaks in the lobby, or shows its latest lines. Then you hear it, until \"off\".\n\
         What is said there is logged, and anyone can read it."),
-    command(&["moderate"], club::moderate, "moderate silence NAME, or moderate hide chat LINE", "\
+    with_text(&["moderate"], club::moderate, "moderate silence NAME, or moderate hide chat LINE", "\
         For moderators. Alone, it lists their latest measures.\n  \
         moderate silence NAME [MINUTES]      60 unless you say. 0 ends it\n  \
         moderate kick | ban | unban NAME\n  \
+        moderate ban NAME hide               hides all that they wrote, too\n  \
         moderate hide chat LINE              by the number that \"chat\" shows\n  \
-        moderate hide talk | log GAME LINE   by that of \"talk\" or \"log\""),
+        moderate hide talk | log GAME LINE   by that of \"talk\" or \"log\"\n  \
+        moderate hide name NAME              everywhere, and for good\n  \
+        moderate hide tournament N           its name and announcements\n  \
+        moderate cancel game | tournament N  of games, only one that waits\n  \
+        moderate announce TEXT               to all who are connected"),
+    command(&["motd"], |_| Ok(Command::Motd), "motd", "Shows the club's notice."),
     command(&["mute"], club::mute,
         "mute [NAME]",
         "Hides the chat and challenges of all who have that name, or lists your mutes.\n\
@@ -232,23 +238,28 @@ pub static TOPICS: &[Topic] = &[
         Lists or changes the keys with which \"ssh NAME@HOST\" logs you in.\n\
         PUBLIC-KEY is the line in a file such as ~/.ssh/id_ed25519.pub."),
     command(&["logout"], |_| Ok(Command::Logout), "logout", "Leaves your games, ends this login's token, and makes you a guest."),
-    with_text(&["unregister"], |it| Ok(Command::Unregister(Password(it.text().to_owned()))),
+    with_text(&["unregister"], |it| club::unregister(it, false),
         "unregister PASSWORD", "\
-        Closes your account for good. The log is never rewritten, so it keeps your name,\n\
-        games, ratings and public chat, and the hashes of your passwords and tokens."),
+        Closes your account for good. Your name, games, ratings and public chat stay.\n\
+        To take your name and words away too, use \"erase\" instead."),
+    with_text(&["erase"], |it| club::unregister(it, true),
+        "erase PASSWORD", "\
+        Closes your account for good, and takes your name and words from every reader.\n\
+        Your games stay under a neutral name, so that your opponents' records stand."),
     command(&["top"], club::top, "top [othello or spot] [PAGE]", "Lists the players by rating."),
     command(&["profile"], |it| it.name_if_any().map(Command::Profile),
         "profile [NAME]", "Shows an account's ratings and latest games."),
     with_text(&["tournament"], tournament::tournament, "tournament new swiss othello, or tournament start N", "\
         A tournament is for accounts. Its rounds are paired and started by themselves.\n  \
         tournament new swiss|robin othello|spot SIZE   opens one. You may add:\n      \
-        clock 5+3 | rated | rounds N (in a Swiss) | break SECONDS (between rounds)\n      \
+        clock 5+3 | rated | rounds N (in a Swiss) | break SECONDS, or 7d\n      \
         in MINUTES | at 2026-12-25T19:30+01:00 | ties brightwell | opening random\n      \
         and last: name Winter Open\n  \
         tournament enter N | tournament leave N        for players\n\
         For its organiser:\n  \
         tournament start N [round R] | hold N          starts or holds the next round\n  \
-        tournament add N NAME | remove N NAME          add invites, and enter agrees\n  \
+        tournament edit N at | in | break | name ...   as for new\n  \
+        tournament add N NAME... | remove N NAME       add invites, and enter agrees\n  \
         tournament announce N TEXT\n  \
         tournament result N GAME SCORE                 1-0, draw, 0-0 or 40-24\n  \
         tournament cancel N                            ends its games too"),

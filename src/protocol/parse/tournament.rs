@@ -4,11 +4,12 @@ use super::club::chat;
 use super::new::{check_opening, stakes, variant};
 use super::words::{Parsed, Words, number};
 use crate::domain::game::{Chat, Conditions, Millis, Variant};
-use crate::domain::tournament::{Format, Plan, Score, TieBreak, TournamentCommand};
+use crate::domain::tournament::{Edit, Format, Plan, Score, TieBreak, TournamentCommand};
 use crate::protocol::{Command, Failure, Sheet};
 
 const USUAL_BREAK_SECONDS: u64 = 20;
-const LONGEST_BREAK_SECONDS: u64 = 86_400;
+const LONGEST_BREAK_SECONDS: u64 = 366 * 86_400;
+const MOST_INVITED_AT_ONCE: usize = 20;
 const LONGEST_WAIT_MINUTES: f64 = 366.0 * 24.0 * 60.0;
 const MOST_NAME_CHARACTERS: usize = 60;
 
@@ -36,7 +37,7 @@ fn tournament_number(words: &mut Words<'_>) -> Result<u64, Failure> {
 
 pub fn tournament(words: &mut Words<'_>) -> Parsed {
     type Arguments = fn(&mut Words<'_>) -> Result<TournamentCommand, Failure>;
-    let commands: [(&str, Arguments); 9] = [
+    let commands: [(&str, Arguments); 8] = [
         ("enter", |_| Ok(TournamentCommand::Enter)),
         ("leave", |_| Ok(TournamentCommand::Leave)),
         ("start", |it| {
@@ -45,7 +46,6 @@ pub fn tournament(words: &mut Words<'_>) -> Parsed {
                 .map_or(TournamentCommand::Start, TournamentCommand::StartRound))
         }),
         ("hold", |_| Ok(TournamentCommand::Hold)),
-        ("add", |it| it.name().map(TournamentCommand::Add)),
         ("remove", |it| it.name().map(TournamentCommand::Remove)),
         ("announce", |it| chat(it).map(TournamentCommand::Announce)),
         ("result", |it| {
@@ -57,13 +57,70 @@ pub fn tournament(words: &mut Words<'_>) -> Parsed {
     ];
     if words.has("new") {
         organise(words)
+    } else if words.has("add") {
+        invite(words)
+    } else if words.has("edit") {
+        edit(words)
     } else if let Some((_, arguments)) = commands.into_iter().find(|(word, _)| words.has(word)) {
         Ok(Command::Tournament(tournament_number(words)?, arguments(words)?))
     } else {
         Err(words.wrong(
-            "Expected new, enter, leave, start, hold, add, remove, announce, result or cancel.",
+            "Expected new, enter, leave, start, hold, edit, add, remove, announce, result or cancel.",
         ))
     }
+}
+
+fn invite(words: &mut Words<'_>) -> Parsed {
+    let tournament = tournament_number(words)?;
+    let mut names = vec![words.name()?];
+    while !words.is_empty() {
+        if names.len() == MOST_INVITED_AT_ONCE {
+            return Err(words.wrong(format_args!("Add {MOST_INVITED_AT_ONCE} at most at a time.")));
+        }
+        names.push(words.name()?);
+    }
+    Ok(Command::Invite(tournament, names))
+}
+
+fn edit(words: &mut Words<'_>) -> Parsed {
+    let tournament = tournament_number(words)?;
+    let (mut edit, mut wait) = (Edit::default(), None);
+    while editable_part(words, &mut edit, &mut wait)? {}
+    if edit == Edit::default() && wait.is_none() {
+        return Err(words.wrong("Expected at, in, break or name."));
+    }
+    Ok(Command::EditTournament(tournament, edit, wait))
+}
+
+/// Takes a part of a plan that can be changed later, if one comes next.
+fn editable_part(
+    words: &mut Words<'_>,
+    edit: &mut Edit,
+    wait: &mut Option<Millis>,
+) -> Result<bool, Failure> {
+    if words.has("break") {
+        edit.break_ms =
+            Some(1_000 * words.take("seconds, or days as in 7d, up to a year", break_seconds)?);
+    } else if words.has("at") {
+        edit.starts_at = Some(words.take("a time such as 2026-12-25T19:30+01:00", time)?);
+    } else if words.has("in") {
+        let read =
+            |word: &str| word.parse().ok().filter(|it| (0.0..=LONGEST_WAIT_MINUTES).contains(it));
+        *wait = Some((60_000.0 * words.take("minutes, up to a year's", read)?) as Millis);
+    } else if words.has("name") {
+        edit.name = Some(name(words)?);
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
+}
+
+fn break_seconds(word: &str) -> Option<u64> {
+    let seconds = match word.strip_suffix(['d', 'D']) {
+        Some(days) => number(days)?.checked_mul(86_400)?,
+        None => number(word)?,
+    };
+    (seconds <= LONGEST_BREAK_SECONDS).then_some(seconds)
 }
 
 /// Reads a time, which is in UTC unless it has an offset.
@@ -90,32 +147,19 @@ fn organise(words: &mut Words<'_>) -> Parsed {
     let format = words.one_of(&[("swiss", Format::Swiss), ("robin", Format::RoundRobin)])?;
     let variant = variant(words)?;
     let mut conditions = Conditions::default();
-    let mut break_seconds = USUAL_BREAK_SECONDS;
     let mut rounds = None;
-    let mut title = None;
-    let mut starts_at = None;
+    let mut parts = Edit::default();
     let mut wait = None;
     let mut tie_break = TieBreak::default();
     loop {
         if format == Format::Swiss && words.has("rounds") {
             let read = |word| number(word).filter(|it| (1..=99).contains(it));
             rounds = Some(words.take("a number of rounds from 1 to 99", read)? as u8);
-        } else if words.has("break") {
-            let read = |word| number(word).filter(|&it| it <= LONGEST_BREAK_SECONDS);
-            break_seconds = words.take("seconds, up to a day's", read)?;
-        } else if words.has("at") {
-            starts_at = Some(words.take("a time such as 2026-12-25T19:30+01:00", time)?);
-        } else if words.has("in") {
-            let read = |word: &str| {
-                word.parse().ok().filter(|it| (0.0..=LONGEST_WAIT_MINUTES).contains(it))
-            };
-            wait = Some((60_000.0 * words.take("minutes, up to a year's", read)?) as Millis);
         } else if words.has("ties") {
             tie_break = words
                 .one_of(&[("discs", TieBreak::Discs), ("brightwell", TieBreak::Brightwell)])?;
-        } else if words.has("name") {
-            title = Some(name(words)?);
-        } else if !stakes(words, &mut conditions)? {
+        } else if !editable_part(words, &mut parts, &mut wait)? && !stakes(words, &mut conditions)?
+        {
             break;
         }
     }
@@ -124,16 +168,15 @@ fn organise(words: &mut Words<'_>) -> Parsed {
         return Err(words.wrong("The Brightwell quotient counts discs, so it is for Othello."));
     }
     let Conditions { clock, is_rated, has_opening, .. } = conditions;
-    let break_ms = break_seconds * 1_000;
     let plan = Plan {
         format,
         rounds,
         variant,
         clock,
         is_rated,
-        break_ms,
-        name: title,
-        starts_at,
+        break_ms: parts.break_ms.unwrap_or(1_000 * USUAL_BREAK_SECONDS),
+        name: parts.name,
+        starts_at: parts.starts_at,
         tie_break,
         has_opening,
     };

@@ -64,11 +64,19 @@ pub(super) fn reply(reply: &ClubReply) -> String {
         ClubReply::Measures(events) if events.is_empty() => {
             "No moderator has had to act. Type: help moderate\n".to_owned()
         }
-        ClubReply::Measures(events) => events.iter().map(measure).collect(),
-        ClubReply::Unregistered => "\
+        ClubReply::Measures(events) => events.iter().map(logged_measure).collect(),
+        ClubReply::Unregistered { erased_as: None } => "\
             Your account is closed. The log keeps your name, games, ratings and public chat,\n\
             and the hashes of your passwords and tokens. Nobody can take the name again.\n"
             .to_owned(),
+        ClubReply::Unregistered { erased_as: Some(name) } => format!(
+            "Your account is erased. Nobody can read your name or what you wrote any more.\n\
+             Your games stay, under the name {name}.\n"
+        ),
+        ClubReply::Face(face) if face.notice.is_empty() => {
+            format!("This is {}. It has no notice.\n", face.title())
+        }
+        ClubReply::Face(face) => face.notice.join("\n") + "\n",
         ClubReply::Muted(names) if names.is_empty() => "You have muted nobody.\n".to_owned(),
         ClubReply::Muted(names) => format!("You do not hear: {}\n", names.join(", ")),
         ClubReply::Top(kind, page) => top(*kind, page),
@@ -85,22 +93,36 @@ fn distinct<'a>(name: &Name, mut others: impl Iterator<Item = &'a Name>) -> Stri
     if has_namesake { name.tagged() } else { name.as_speaker() }
 }
 
-fn measure(ModerationEvent { at, by, measure }: &ModerationEvent) -> String {
-    let done = match *measure {
+fn logged_measure(event: &ModerationEvent) -> String {
+    format!("{}  {} {}.\n", sentences::time(event.at), event.by, measure(&event.measure))
+}
+
+/// What a moderator has done, to follow their name.
+pub fn measure(measure: &Measure) -> String {
+    match *measure {
         Measure::Silence { ref name, minutes: 0 } => format!("let {} speak again", name.tagged()),
         Measure::Silence { ref name, minutes } => {
             format!("silenced {} for {}", name.tagged(), count(minutes as usize, "minute"))
         }
         Measure::Kick { ref name } => format!("kicked {}", name.tagged()),
-        Measure::Ban { ref name } => format!("banned {}", name.tagged()),
+        Measure::Ban { ref name, hides: false } => format!("banned {}", name.tagged()),
+        Measure::Ban { ref name, hides: true } => {
+            format!("banned {}, and hid all that they wrote", name.tagged())
+        }
         Measure::Unban { ref name } => format!("lifted the ban on {}", name.tagged()),
         Measure::Hide { room: Room::Lobby, line } => format!("hid line {line} of the lobby"),
         Measure::Hide { room: Room::Talk(game), line } => {
             format!("hid line {line} of the talk at game {game}")
         }
         Measure::Hide { room: Room::Log(game), line } => format!("hid event {line} of game {game}"),
-    };
-    format!("{}  {by} {done}.\n", sentences::time(*at))
+        Measure::HideName { ref name } => format!("hid the name of {}", name.tagged()),
+        Measure::HideTournament { tournament } => {
+            format!("hid the name and announcements of tournament {tournament}")
+        }
+        Measure::CancelTournament { tournament } => format!("cancelled tournament {tournament}"),
+        Measure::CancelGame { game } => format!("cancelled game {game}"),
+        Measure::Announce { ref text } => format!("announced \"{text}\""),
+    }
 }
 
 fn ssh_keys(name: &Name, keys: &[SshKey]) -> String {
@@ -281,6 +303,17 @@ pub(super) fn notice(notice: &ClubNotice) -> String {
             let how = if *is_cancelled { "was cancelled" } else { "is over" };
             format!("Tournament {tournament} {how}. Type: standings {tournament}")
         }
+        ClubNotice::Renamed(name) if name.is_account() => {
+            format!("Your account is now called {name}.")
+        }
+        ClubNotice::Renamed(_) => {
+            "A moderator has hidden your name. To choose another, type: name NAME".to_owned()
+        }
+        ClubNotice::Announcement { from, text } if from.is_account() => {
+            format!("{from}, a moderator, announces to all: {text}")
+        }
+        ClubNotice::Announcement { text, .. } => format!("The operator announces to all: {text}"),
+        ClubNotice::WordsHidden => "A moderator has hidden all that somebody wrote.".to_owned(),
         ClubNotice::NameTaken(name) => {
             format!("Somebody has registered the name {name}, so you are \"guest\" again.")
         }

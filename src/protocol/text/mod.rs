@@ -16,6 +16,7 @@ pub mod sentences;
 pub(super) mod standings;
 mod wrap;
 
+pub use club::measure;
 pub use explorer::exploration;
 pub use repeat::Comparison;
 pub use replay::{origin, scene};

@@ -87,7 +87,10 @@ fn title(canvas: &mut Canvas, mut area: Rect, model: &Model) {
         };
         format!("{verb} {}, {terms}", game.view.game)
     });
-    canvas.text(area, &format!(" fliplog   {subject}"), Role::Bar);
+    // A long name would push a game's terms out of the bar.
+    let has_room = model.title.chars().count() + subject.len() + 4 <= area.width.into();
+    let title = if has_room || model.shown().is_none() { &model.title } else { "fliplog" };
+    canvas.text(area, &format!(" {title}   {subject}"), Role::Bar);
 }
 
 /// Draws the pager, which rises from the bottom and covers no more than it needs.

@@ -37,6 +37,8 @@ pub struct Theme {
 pub struct Model {
     /// The server has said how the connection stands.
     pub is_open: bool,
+    /// The club's name.
+    pub title: String,
     pub size: Size,
     pub theme: Theme,
     pub page: Page,

@@ -51,9 +51,12 @@ pub(super) fn take_notice(model: &mut Model, notice: &Notice, text: String, now:
             shown.history.hear(from, text);
             tone = if model.page == Page::Game && model.shows_chat { Tone::Listed } else { tone };
         }
-        Notice::Club(ClubNotice::Hidden { .. }) => forget_chat(model),
+        Notice::Club(ClubNotice::Hidden { .. } | ClubNotice::WordsHidden) => forget_chat(model),
+        Notice::Club(ClubNotice::Renamed(name)) => model.rename(name.clone()),
         Notice::Club(ClubNotice::NameTaken(_)) => model.rename(Name::guest()),
-        Notice::Club(ClubNotice::Challenge { .. }) => model.wants_bell = true,
+        Notice::Club(ClubNotice::Challenge { .. } | ClubNotice::Announcement { .. }) => {
+            model.wants_bell = true;
+        }
         &Notice::Club(ClubNotice::Paired { game: Some((game, _)), .. }) => {
             model.wants_bell = true;
             model.lobby.is_own_stale = true;

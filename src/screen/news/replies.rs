@@ -39,6 +39,10 @@ pub(super) fn wording(model: &mut Model, message: &Message) -> String {
 
 pub(super) fn open(model: &mut Model, start: &ScreenStart) {
     model.rename(start.name.clone());
+    model.title = start.face.title().to_owned();
+    if start.current.is_none() && !start.face.notice.is_empty() {
+        show_text(model, start.face.notice.join("\n"), Tone::News);
+    }
     for (game, key) in &start.seats {
         if let Some(key) = key {
             model.keep_key(*game, key);
@@ -170,7 +174,7 @@ fn show_club_reply(model: &mut Model, reply: &ClubReply, command: Option<&Comman
             model.rename(name.clone());
             model.requests.ask(Purpose::Muted, "mute".to_owned());
         }
-        (ClubReply::LoggedOut | ClubReply::Unregistered, _) => {
+        (ClubReply::LoggedOut | ClubReply::Unregistered { .. }, _) => {
             model.rename(Name::guest());
             // Somebody else may be the next at this terminal.
             model.game = None;

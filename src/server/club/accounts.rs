@@ -14,8 +14,9 @@ use crate::protocol::{Code, Failure, Password, Unavailable};
 use crate::runtime::{WorkerPool, entropy, now};
 use crate::server::jobs::Workers;
 use crate::server::limits::Lane;
-use crate::store::StreamKind;
-use crate::store::repository::club_append;
+use crate::server::projections::Club;
+use crate::store::repository::{REVISIONS, club_append};
+use crate::store::{Append, StreamKind, Transaction};
 
 /// Each hash in progress takes 19 MiB.
 const MOST_HASHES_AT_ONCE: usize = 4;
@@ -24,6 +25,16 @@ const MOST_BACKLOG: usize = 100;
 pub fn hash_password(Password(password): &Password) -> Result<Digest, Unavailable> {
     let hash = Argon2::default().hash_password_with_salt(password.as_bytes(), &entropy::<16>()?);
     hash.map(|hash| Digest(hash.to_string())).or(Err(Unavailable::HashFailed))
+}
+
+pub(super) fn check_is_free(club: &Club, name: &Name) -> Result<(), Failure> {
+    if name.is_anonymous() || club.account(name).is_some() {
+        Err(Failure::name_taken(name))
+    } else if name.is_given() || club.holder(name, now()).is_some() {
+        Err(Failure::new(Code::NameTaken, "That name is not free. Choose another."))
+    } else {
+        Ok(())
+    }
 }
 
 pub struct Accounts {
@@ -42,17 +53,22 @@ impl Accounts {
         }
     }
 
-    /// The account that has this name's letters, whoever uses the name.
+    /// The account that has this name's letters. A name that it has lately given up finds it too, so
+    /// that whoever was renamed can still log in.
     pub async fn find(&self, name: &Name) -> Result<Option<Account>, Unavailable> {
-        Ok(self.writer.overview.latest().await?.club.account(name).cloned())
+        Ok(self.writer.overview.latest().await?.club.holder(name, now()).cloned())
     }
 
-    /// Accounts are numbered in turn, so two who register one name race for one stream.
+    /// Fails unless a guest or a new account may take these letters.
+    pub async fn check_is_free(&self, name: &Name) -> Result<(), Failure> {
+        check_is_free(&self.writer.overview.latest().await?.club, name)
+    }
+
+    /// Accounts are numbered in turn, so two who register one name race for one stream. A renaming
+    /// to that name is ruled out by the length of the revisions.
     pub async fn register(&self, name: &Name, password: Digest) -> Result<(), Failure> {
-        let registered = self.writer.change(Subject::NewAccount, |club| {
-            if club.account(name).is_some() {
-                return Err(Failure::name_taken(name));
-            }
+        let registered = self.writer.change_together(Subject::NewAccount, |club| {
+            check_is_free(club, name)?;
             if name.person().is_some_and(|person| club.account_of(person).is_some()) {
                 return Err(Failure::not_allowed(
                     "You have registered on another connection. Log in instead.",
@@ -63,7 +79,9 @@ impl Accounts {
                 name: name.registered(),
                 password: password.clone(),
             };
-            Ok((Some(club_append(StreamKind::ACCOUNT, club.next_account(), 0, &event)), ()))
+            let append = club_append(StreamKind::ACCOUNT, club.next_account(), 0, &event);
+            let no_renaming = Append::check(REVISIONS, club.revisions.seq());
+            Ok((Transaction::from_iter([append, no_renaming]), ()))
         });
         registered.await
     }

@@ -171,8 +171,8 @@ impl Herald {
 }
 
 fn are_alike(one: &LobbyLists, other: &LobbyLists) -> bool {
-    let versions =
-        |lists: &LobbyLists| Vec::from_iter(lists.tournaments.iter().map(|it| (it.id, it.seq)));
+    // A revision changes a tournament with no event of its own.
+    let versions = |lists: &LobbyLists| Vec::from_iter(lists.tournaments.iter().map(Arc::as_ptr));
     one.open == other.open
         && one.live == other.live
         && one.people == other.people

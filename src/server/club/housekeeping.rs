@@ -7,13 +7,15 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use rustc_hash::FxHashSet;
 
+use super::connections::Told;
 use super::tournaments::Tournaments;
 use crate::domain::game::{CLOCK_TOLERANCE_MS, Command, GameId, Millis, Summary};
+use crate::domain::tournament::{Pace, Stage};
 use crate::runtime::{blocking, clock, now};
 use crate::server::games::{Heartbeater, Router};
 use crate::server::limits::Admission;
-use crate::server::presence::{LoginsEnded, Mail, Presence, Push};
-use crate::server::projections::{Club, Label, Overview, Projector};
+use crate::server::presence::Presence;
+use crate::server::projections::{Label, Overview, Projector};
 
 const MOST_EXPIRED_AT_ONCE: usize = 1_000;
 const ROUNDS_FOR_BUDGETS: u64 = 60;
@@ -38,7 +40,7 @@ struct LastRound {
     /// On a shared store, a game is woken only in the round after it is noticed: another server may
     /// only just have begun it, or be about to move for the bot. None in the first round.
     noticed: Option<Running>,
-    revocations: u64,
+    told: Told,
     has_run: bool,
 }
 
@@ -75,7 +77,11 @@ impl LastRound {
             clock::since(game.created_at)
                 >= expire_after_ms.max(slow.map_or(0, |clock| clock.initial_ms.into()))
         };
-        let overdue = open.with(Label::Waiting).map(|game| &game.summary).filter(is_overdue);
+        let is_deserted = |game: &&Summary| {
+            game.host().is_some_and(|(_, host)| overview.club.is_shut_out(host, now()))
+        };
+        let waiting = open.with(Label::Waiting).map(|game| &game.summary);
+        let overdue = waiting.filter(|game| is_overdue(game) || is_deserted(game));
         Chores {
             to_wake,
             to_expire: overdue.map(|game| game.game).take(MOST_EXPIRED_AT_ONCE).collect(),
@@ -97,10 +103,7 @@ impl Housekeeping {
 
     async fn round(&self, last: &mut LastRound) {
         let Ok(overview) = self.overview.latest().await else { return };
-        if last.revocations != overview.club.revocations {
-            last.revocations = overview.club.revocations;
-            self.end_void_logins(&overview.club);
-        }
+        last.told.catch_up(&overview.club, &self.presence);
         self.heartbeat.set_clocks_running(overview.has_clocks_from(Millis::MAX));
         if !last.has_run {
             last.has_run = true;
@@ -119,8 +122,19 @@ impl Housekeeping {
         self.games.wake(chores.to_wake);
         join_all(chores.to_expire.into_iter().map(|game| self.games.apply(game, Command::Expire)))
             .await;
+        self.cancel_deserted_tournaments(&overview).await;
         for id in Tournaments::due(&overview) {
             self.tournaments.advance(id).await;
+        }
+    }
+
+    /// One that is under way goes on without its organiser, for its players' sake, unless it is held.
+    async fn cancel_deserted_tournaments(&self, overview: &Overview) {
+        for tournament in overview.club.tournaments.values().filter(|it| !it.is_over()) {
+            let needs_organiser = tournament.stage == Stage::Open || tournament.pace == Pace::Held;
+            if needs_organiser && overview.club.is_banned(&tournament.organiser) {
+                let _ = self.tournaments.cancel(tournament).await;
+            }
         }
     }
 
@@ -147,20 +161,5 @@ impl Housekeeping {
         let slow =
             overview.open.with(Label::Slow).filter(|game| game.progress.turn_began() > latest);
         self.games.wake(slow.map(|game| game.summary.game).collect());
-    }
-
-    /// Tells each connection of an account how the account now stands.
-    fn end_void_logins(&self, club: &Club) {
-        let people = self.presence.people.lock();
-        for (name, mailbox) in people.all_here().filter(|(name, _)| name.is_account()) {
-            if let Some(account) = club.account(name).filter(|account| account.epoch > 0) {
-                let is_banned = account.is_banned && !account.is_closed;
-                mailbox.post(Mail::Push(Push::LoginsEnded(LoginsEnded {
-                    name: name.clone(),
-                    epoch: account.epoch,
-                    is_banned,
-                })));
-            }
-        }
     }
 }

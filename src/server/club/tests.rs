@@ -51,7 +51,7 @@ async fn only_a_moderator_gives_orders_and_none_against_another() {
             .unwrap();
     }
     let may_ban = async |by, whom| {
-        let ban = Measure::Ban { name: account(whom) };
+        let ban = Measure::Ban { name: account(whom), hides: false };
         services.moderators.order(&account(by), ban, &services.accounts).await.is_ok()
     };
     assert!(!may_ban("pest", "ann").await && !may_ban("ann", "bob").await);

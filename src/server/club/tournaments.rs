@@ -33,7 +33,7 @@ pub struct Tournaments {
     pub searches: Arc<Workers>,
 }
 
-fn find(club: &Club, id: u64) -> Result<&Arc<Tournament>, Failure> {
+pub(super) fn find(club: &Club, id: u64) -> Result<&Arc<Tournament>, Failure> {
     let message = "There is no such tournament. Type \"tournaments\" for a list.";
     club.tournaments.get(&id).ok_or_else(|| Failure::new(Code::UnknownTournament, message))
 }
@@ -102,20 +102,41 @@ impl Tournaments {
         self.writer.change(Subject::NewTournament, decide).await
     }
 
+    /// Invites all of them, or none if one cannot be.
+    pub async fn invite(&self, id: u64, by: &Name, names: &[Name]) -> Result<Standings, Failure> {
+        let club = &self.writer.overview.latest().await?.club;
+        let mut trial = Tournament::clone(find(club, id)?);
+        let mut commands = Vec::new();
+        for name in names {
+            let refusal = |why: &dyn std::fmt::Display| match names {
+                [_] => Failure::not_allowed(why),
+                _ => Failure::not_allowed(format_args!(
+                    "Nobody is invited, because of {name}. {why}"
+                )),
+            };
+            let account = club.account(name).ok_or_else(|| Failure::unknown_player(name))?;
+            if account.is_banned {
+                return Err(refusal(&"That account is banned or closed."));
+            }
+            let command = TournamentCommand::Add(account.name.clone());
+            if let Some(event) = trial.decide(by, &command, now()).map_err(|why| refusal(&why))? {
+                trial.evolve(&event);
+            }
+            commands.push(command);
+        }
+        let mut standings = None;
+        for command in commands {
+            standings = Some(self.change(id, by, command).await?);
+        }
+        standings.ok_or_else(|| Failure::new(Code::BadArgument, "Expected a name."))
+    }
+
     pub async fn change(
         &self,
         id: u64,
         by: &Name,
-        mut command: TournamentCommand,
+        command: TournamentCommand,
     ) -> Result<Standings, Failure> {
-        if let TournamentCommand::Add(name) = &mut command {
-            let club = &self.writer.overview.latest().await?.club;
-            let account = club.account(name).ok_or_else(|| Failure::unknown_player(name))?;
-            if account.is_banned {
-                return Err(Failure::not_allowed("That account is banned or closed."));
-            }
-            *name = account.name.clone();
-        }
         let decide = |club: &Club| {
             let mut tournament = Tournament::clone(find(club, id)?);
             let event = tournament.decide(by, &command, now()).map_err(Failure::not_allowed)?;
@@ -146,6 +167,7 @@ impl Tournaments {
             | TournamentCommand::Leave
             | TournamentCommand::Add(_)
             | TournamentCommand::Hold
+            | TournamentCommand::Edit(_)
             | TournamentCommand::Announce(_) => return Ok(as_changed.await?),
             TournamentCommand::Correct(..) => {
                 let _turn = self.writer.turns.lock(Subject::Tournament(id)).await;
@@ -162,6 +184,11 @@ impl Tournaments {
             Ok(standings) => Ok(standings),
             Err(_) => Ok(as_changed.await?),
         }
+    }
+
+    /// Cancels it as its organiser would.
+    pub(super) async fn cancel(&self, tournament: &Tournament) -> Result<(), Failure> {
+        self.change(tournament.id, &tournament.organiser, TournamentCommand::Cancel).await.map(drop)
     }
 
     /// Tells those whom a command's event concerns.

@@ -9,7 +9,7 @@ use crate::protocol::{Failure, Unavailable};
 use crate::runtime::{KeyedLock, METRICS};
 use crate::server::limits::payer;
 use crate::server::projections::{Club, Overview, Projector};
-use crate::store::{Append, Commit, Store, repository};
+use crate::store::{Append, Commit, Store, Transaction, repository};
 
 /// A conflict means that another server got there first, so this many in a row mean a fault.
 const ATTEMPTS: usize = 50;
@@ -25,12 +25,13 @@ pub enum Subject {
     Talk(Room),
     Moderation,
     People,
+    Revisions,
 }
 
 impl Subject {
     /// A password can be changed and a pest silenced, even from an address that has logged too much.
     fn is_urgent(&self) -> bool {
-        matches!(self, Subject::Account(_) | Subject::Moderation)
+        matches!(self, Subject::Account(_) | Subject::Moderation | Subject::Revisions)
     }
 }
 
@@ -58,6 +59,18 @@ impl ClubWriter {
         subject: Subject,
         decide: impl Fn(&Club) -> Result<(Option<Append>, T), Failure>,
     ) -> Result<T, Failure> {
+        let decide = |club: &Club| {
+            decide(club).map(|(append, answer)| (Transaction::from_iter(append), answer))
+        };
+        self.change_together(subject, decide).await
+    }
+
+    /// The same for a change that depends on several streams.
+    pub(super) async fn change_together<T>(
+        &self,
+        subject: Subject,
+        decide: impl Fn(&Club) -> Result<(Transaction, T), Failure>,
+    ) -> Result<T, Failure> {
         let payer = payer();
         if let Some(payer) = payer.as_ref().filter(|_| !subject.is_urgent()) {
             payer.check_log()?;
@@ -65,12 +78,15 @@ impl ClubWriter {
         let _turn = self.turns.lock(subject).await;
         self.settle_doubt().await?;
         for _ in 0..ATTEMPTS {
-            let (append, answer) = decide(&self.overview.latest().await?.club)?;
-            let Some(append) = append else { return Ok(answer) };
-            if let Some(payer) = &payer {
-                payer.charge_log(append.records.iter().map(<[u8]>::len).sum());
+            let (transaction, answer) = decide(&self.overview.latest().await?.club)?;
+            if transaction.is_empty() {
+                return Ok(answer);
             }
-            match self.store.commit([append].into()).await {
+            if let Some(payer) = &payer {
+                let records = transaction.iter().flat_map(|append| append.records.iter());
+                payer.charge_log(records.map(<[u8]>::len).sum());
+            }
+            match self.store.commit(transaction).await {
                 Commit::Durable => return Ok(answer),
                 Commit::Conflict => {
                     METRICS.conflicts.inc();

@@ -14,7 +14,7 @@ use crate::protocol::{
     Agenda, AgendaKind, ClubNotice, ClubReply, Code, Credential, Failure, Password, Reply,
     SshKeyChange,
 };
-use crate::runtime::fresh_key;
+use crate::runtime::{fresh_key, now};
 use crate::server::limits::{Secret, Spending};
 use crate::server::projections::{Follower, Overview};
 
@@ -36,16 +36,23 @@ async fn settle_name(client: &Client, login: Option<Login>) {
     client.services.presence.exchange().await;
 }
 
+async fn check_guest_may_be_called(client: &Client, name: &Name) -> Result<(), Failure> {
+    if name.is_anonymous() {
+        return Ok(());
+    }
+    client.services.accounts.check_is_free(name).await?;
+    if client.services.store.revisions().name(name, now()).is_some() {
+        return Err(Failure::not_allowed("A moderator has hidden that name. Choose another."));
+    }
+    Ok(())
+}
+
 pub async fn take_name(client: &Client, name: Name) -> Result<Reply, Failure> {
     check_is_guest(client)?;
     // The name is listed first, so that whoever registers it meanwhile finds this guest.
     let before = client.name();
     client.rename(name.with_person(before.person()));
-    let checked = match client.services.accounts.find(&name).await {
-        Ok(None) => Ok(()),
-        Ok(Some(_)) => Err(Failure::name_taken(&name)),
-        Err(unavailable) => Err(unavailable.into()),
-    };
+    let checked = check_guest_may_be_called(client, &client.name()).await;
     checked.inspect_err(|_| client.rename(before))?;
     settle_name(client, None).await;
     Ok(Reply::Named(name))
@@ -58,14 +65,18 @@ pub async fn register(
 ) -> Result<ClubReply, Failure> {
     check_is_guest(client)?;
     let accounts = &client.services.accounts;
-    if name.is_anonymous() || accounts.find(&name).await?.is_some() {
-        return Err(Failure::name_taken(&name));
+    if client.services.face.load().is_registration_closed {
+        return Err(Failure::not_allowed(
+            "This club's operator makes the accounts, so ask for one. You can play as a guest.",
+        ));
     }
+    check_guest_may_be_called(client, &name.with_person(client.name().person())).await?;
     restraints::check_may_speak(client).await?;
     client.permit.spend(Spending::NewPassword)?;
     // The account is the same person, so the guest's games and mutes stay theirs.
     let name = name.with_person(Some(client.person()?)).registered();
     accounts.register(&name, accounts.hash(password).await?).await?;
+    tracing::info!(address = %client.permit.visitor, account = %name, "registered");
     client.session().guest_token = None;
     client.rename(name.clone());
     settle_name(client, Some(Login { epoch: 0, is_by_password: true, token: None })).await;
@@ -123,7 +134,12 @@ async fn log_in_as_member(
     credential: Credential,
 ) -> Result<ClubReply, Failure> {
     let account = client.services.accounts.find(name).await?;
-    let account = account.filter(|account| !account.is_closed).ok_or_else(bad_login)?;
+    let Some(account) = account.filter(|account| !account.is_closed) else {
+        // It is charged, since it writes a line. What was typed is left out, as it may be a password.
+        client.permit.spend(Spending::WrongPassword)?;
+        tracing::warn!(address = %client.permit.visitor, "failed login: there is no such account");
+        return Err(bad_login());
+    };
     let login = check_credential(client, &account, credential).await?;
     // A ban or a new password from now on finds this connection, and this looks for one from before.
     let before = client.name();
@@ -158,6 +174,8 @@ async fn check_credential(
         Credential::GuestKey(_) => false,
     };
     if !is_right {
+        let (address, account) = (client.permit.visitor, &account.name);
+        tracing::warn!(%address, %account, "failed login: the password, token or key is wrong");
         return Err(guess.wrong(bad_login()));
     }
     client.permit.forgive(guess);
@@ -171,7 +189,11 @@ async fn check_is_unchanged(
 ) -> Result<Arc<Follower<Overview>>, Failure> {
     let overview = client.services.overview.latest().await?;
     match overview.club.account(&account.name) {
-        Some(latest) if latest.is_banned => Err(Failure::banned()),
+        Some(latest) if latest.is_banned => {
+            let (address, account) = (client.permit.visitor, &account.name);
+            tracing::warn!(%address, %account, "failed login: the account is banned");
+            Err(Failure::banned())
+        }
         Some(latest) if latest.epoch == account.epoch => Ok(overview),
         _ => Err(bad_login()),
     }
@@ -205,7 +227,7 @@ fn latest_name(overview: &Overview, guest: &Name) -> Option<Name> {
     let games = open.chain(overview.missed.of(guest.person()?));
     let mut names = games.flat_map(|game| game.names.iter().flatten());
     let latest = names.find(|name| guest.owns(name) && !name.is_anonymous())?;
-    overview.club.account(latest).is_none().then(|| latest.clone())
+    overview.club.holder(latest, now()).is_none().then(|| latest.clone())
 }
 
 async fn welcome(client: &Client, overview: &Overview, is_moderator: bool) -> ClubReply {
@@ -317,15 +339,25 @@ pub async fn log_out(client: &Client) -> Result<ClubReply, Failure> {
     Ok(ClubReply::LoggedOut)
 }
 
-pub async fn unregister(client: &Client, password: Password) -> Result<ClubReply, Failure> {
+/// Closes the account, and if it `erases` also takes its name and words from every reader.
+pub async fn unregister(
+    client: &Client,
+    password: Password,
+    erases: bool,
+) -> Result<ClubReply, Failure> {
     let name = client.member("That")?;
     let services = &client.services;
     let overview = services.overview.latest().await?;
     let account = overview.club.account(&name).ok_or_else(|| Failure::unknown_player(&name))?;
+    let address = client.permit.visitor;
     let guess = client.permit.guess(Secret::Password(account.id))?;
     if !services.accounts.is_password(password, account.password.clone()).await? {
-        let wrong =
-            "That is not your password. To close your account for good, type: unregister PASSWORD";
+        tracing::warn!(%address, account = %name, "failed closure: the password is wrong");
+        let wrong = if erases {
+            "That is not your password. To erase your account for good, type: erase PASSWORD"
+        } else {
+            "That is not your password. To close your account for good, type: unregister PASSWORD"
+        };
         return Err(guess.wrong(Failure::new(Code::BadLogin, wrong)));
     }
     client.permit.forgive(guess);
@@ -347,7 +379,13 @@ pub async fn unregister(client: &Client, password: Password) -> Result<ClubReply
     }
     change(client, AccountCommand::Close).await?;
     become_guest(client).await;
-    Ok(ClubReply::Unregistered)
+    if !erases {
+        tracing::info!(%address, account = %name, "closed by its owner");
+        return Ok(ClubReply::Unregistered { erased_as: None });
+    }
+    let neutral = services.revisor.erase(&name, &services.accounts).await?;
+    tracing::info!(%address, account = %neutral, "erased by its owner");
+    Ok(ClubReply::Unregistered { erased_as: Some(neutral) })
 }
 
 async fn become_guest(client: &Client) {

@@ -8,7 +8,7 @@ use parking_lot::{Mutex, MutexGuard};
 use super::services::Services;
 use super::session::Session;
 use crate::domain::game::{Game, GameId, Name, Person, View};
-use crate::protocol::{Failure, Unavailable};
+use crate::protocol::{Failure, ScreenStart, Unavailable};
 use crate::runtime::{METRICS, now};
 use crate::server::limits::{Lane, Permit};
 use crate::server::presence::{Mail, Mailbox, Push};
@@ -28,9 +28,9 @@ pub struct Client {
 impl Client {
     /// A new guest with no name.
     pub fn new(services: Arc<Services>, permit: Arc<Permit>) -> Client {
-        services.presence.people.lock().connections += 1;
-        METRICS.connections.inc();
         let mailbox = Mailbox::new(permit.budget().cloned());
+        services.presence.people.lock().connections.insert(mailbox.id(), mailbox.clone());
+        METRICS.connections.inc();
         Client {
             services,
             permit,
@@ -85,6 +85,16 @@ impl Client {
     pub(super) fn refresh_agenda(&self) {
         if self.session().agenda.is_some() {
             self.mailbox.post(Mail::Push(Push::AgendaChanged));
+        }
+    }
+
+    pub fn screen_start(&self) -> ScreenStart {
+        let session = self.session();
+        ScreenStart {
+            face: self.services.face.load_full(),
+            name: session.name.clone(),
+            current: session.games.current,
+            seats: session.games.ways_back(),
         }
     }
 
@@ -145,7 +155,7 @@ impl Drop for Client {
         presence.lobby.lock().remove(&self.mailbox.id());
         let mut people = presence.people.lock();
         people.remove(&self.mailbox, &self.name());
-        people.connections -= 1;
+        people.connections.remove(&self.mailbox.id());
         METRICS.connections.dec();
     }
 }

@@ -8,7 +8,7 @@ use super::{
     searches, seats, tournaments,
 };
 use crate::domain::game::GameId;
-use crate::protocol::{Addressed, Command, Failure, ReplayStep, Reply};
+use crate::protocol::{Addressed, ClubReply, Command, Failure, ReplayStep, Reply};
 use crate::server::limits::Spending;
 
 /// Charges a line, which may be no command, and gives the first step towards its reply.
@@ -138,7 +138,9 @@ fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handle
         Command::Token => Step::in_turn(accounts::issue_token(client)),
         Command::Password(password) => Step::in_turn(accounts::set_password(client, password)),
         Command::Logout => Step::in_turn(accounts::log_out(client)),
-        Command::Unregister(password) => Step::in_turn(accounts::unregister(client, password)),
+        Command::Unregister { password, erases } => {
+            Step::in_turn(accounts::unregister(client, password, erases))
+        }
         Command::SshKeys(change) => Step::in_turn(accounts::ssh_keys(client, change)),
 
         Command::Say(text) => Step::in_turn(chat::say(client, game, text)),
@@ -156,6 +158,10 @@ fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handle
         Command::Tournament(id, command) => {
             Step::before_notices(tournaments::change(client, id, command))
         }
+        Command::Invite(id, names) => Step::before_notices(tournaments::invite(client, id, names)),
+        Command::EditTournament(id, edit, wait) => {
+            Step::in_turn(tournaments::edit(client, id, edit, wait))
+        }
         Command::Tournaments { page } => Step::in_turn(tournaments::list(client, page)),
         Command::Standings { tournament, sheet } => {
             Step::in_turn(tournaments::standings(client, tournament, sheet))
@@ -166,7 +172,8 @@ fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handle
             Reply::Style(style).into()
         }
         Command::Colour(is_on) => Reply::Colour(is_on).into(),
-        Command::Screen => Step::last(|| Reply::Screen(Box::new(client.session().screen_start()))),
+        Command::Screen => Step::last(|| Reply::Screen(Box::new(client.screen_start()))),
+        Command::Motd => ClubReply::Face(client.services.face.load_full()).into(),
         Command::Ping => Reply::Pong.into(),
         Command::Help(text) => Reply::Help(text).into(),
         Command::Quit => Step::last(|| Reply::Bye(client.session().games.ways_back())),

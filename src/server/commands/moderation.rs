@@ -4,8 +4,9 @@ use super::client::Client;
 use super::whom;
 use crate::domain::game::{Name, Tag};
 use crate::domain::moderation::Measure;
-use crate::protocol::{ClubReply, Failure, Handle};
+use crate::protocol::{ClubReply, Failure, Handle, text};
 use crate::server::club::check_is_moderator;
+use crate::server::limits::Spending;
 
 pub async fn moderate(
     client: &Client,
@@ -19,6 +20,9 @@ pub async fn moderate(
     let Some(mut measure) = measure else {
         return Ok(ClubReply::Measures(club.moderation.latest.iter().cloned().collect()));
     };
+    if let Measure::Announce { .. } = measure {
+        client.permit.spend(Spending::Message)?;
+    }
     let is_lifting = matches!(measure, Measure::Unban { .. } | Measure::Silence { minutes: 0, .. });
     if let Some(target) = measure.name_mut() {
         let handle = Handle { name: target.clone(), tag };
@@ -30,6 +34,8 @@ pub async fn moderate(
         };
     }
     let ordered = services.moderators.order(&name, measure, &services.accounts).await?;
+    let done = text::measure(&ordered.measure);
+    tracing::info!(address = %client.permit.visitor, moderator = %name, "measure: {done}");
     Ok(ClubReply::Measures(vec![ordered]))
 }
 

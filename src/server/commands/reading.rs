@@ -15,7 +15,9 @@ use crate::server::jobs::EngineUse;
 pub fn reader(client: &Client) -> Reader {
     let name = client.name();
     let seats = client.session().games.seats().collect();
-    let mut reader = Reader { name: Some(name.clone()), seats, ..Reader::default() };
+    // The store has the revisions from the start, when no overview may have been published yet.
+    let revisions = client.services.store.revisions();
+    let mut reader = Reader { name: Some(name.clone()), seats, revisions, ..Reader::default() };
     if let Some(overview) = client.services.overview.published() {
         let club = &overview.club;
         reader.moderation = club.moderation.clone();
@@ -137,7 +139,7 @@ fn may_see_review_in_replay(client: &Client) -> bool {
 fn filter_room(client: &Client, room: Room, remarks: &mut [(Seq, Remark)]) {
     let reader = reader(client);
     for (line, remark) in remarks {
-        reader.filter_line(room, *line, &mut remark.text);
+        reader.filter_remark(room, *line, remark);
         client.session().hear(&remark.name);
     }
 }

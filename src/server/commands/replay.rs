@@ -60,8 +60,17 @@ fn existing_step(replay: &Replay, step: u64) -> Result<usize, Failure> {
     Ok(count(step))
 }
 
+/// A replay holds a copy of its game, in which a name may since have changed.
+fn bring_up_to_date(client: &Client) {
+    if let Some(replaying) = &mut client.session().replay {
+        let revisions = client.services.store.revisions();
+        replaying.replay.rename(&|name, at| revisions.name(name, at));
+    }
+}
+
 /// Shows a range of steps, and leaves the replay where it is.
 pub async fn steps(client: &Client, from: u64, to: Option<u64>) -> Result<Reply, Failure> {
+    bring_up_to_date(client);
     let session = client.session();
     let replay = &session.replay.as_ref().ok_or_else(no_replay)?.replay;
     let from = existing_step(replay, from)?;
@@ -72,6 +81,7 @@ pub async fn steps(client: &Client, from: u64, to: Option<u64>) -> Result<Reply,
 }
 
 pub fn step(client: &Client, step: ReplayStep) -> Result<Reply, Failure> {
+    bring_up_to_date(client);
     let mut session = client.session();
     let replaying = session.replay.as_mut().ok_or_else(no_replay)?;
     let here = replaying.replay.step();
@@ -95,6 +105,7 @@ pub fn step(client: &Client, step: ReplayStep) -> Result<Reply, Failure> {
 
 /// The next step of a playback, if its time has come.
 pub fn play_on(client: &Client) -> Option<Box<Scene>> {
+    bring_up_to_date(client);
     let mut session = client.session();
     let replaying = session.replay.as_mut()?;
     let (due, speed) = replaying.playback.filter(|&(due, _)| due <= Instant::now())?;

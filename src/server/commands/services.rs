@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use arc_swap::ArcSwap;
 use tokio::sync::Semaphore;
 
-use crate::server::club::{Accounts, Herald, Matchmaking, Moderators, People, Talk, Tournaments};
+use crate::protocol::Face;
+use crate::server::club::{
+    Accounts, Herald, Matchmaking, Moderators, Operator, People, Revisor, Talk, Tournaments,
+};
 use crate::server::games::{BotRunner, Router};
 use crate::server::jobs::{Analyses, Reviews, Workers};
 use crate::server::limits::Admission;
@@ -14,6 +18,8 @@ use crate::store::Store;
 
 pub struct Services {
     pub store: Arc<dyn Store>,
+    /// `serve` sets it, and again when the notice is reloaded.
+    pub face: ArcSwap<Face>,
     pub admission: Arc<Admission>,
     pub overview: Arc<Projector<Overview>>,
     pub archive: Arc<Projector<Archive>>,
@@ -31,7 +37,9 @@ pub struct Services {
     pub herald: Arc<Herald>,
     pub matchmaking: Matchmaking,
     pub moderators: Moderators,
+    pub operator: Operator,
     pub people: People,
+    pub revisor: Revisor,
     pub talk: Talk,
     pub tournaments: Arc<Tournaments>,
 }

@@ -11,7 +11,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::joined_games::JoinedGames;
 use crate::domain::account::Digest;
 use crate::domain::game::{Game, GameId, Key, Name, Person, Replay, Variations};
-use crate::protocol::{AnalysisPosition, Exercise, Failure, ScreenStart, Search, Style};
+use crate::protocol::{AnalysisPosition, Exercise, Failure, Search, Style};
 use crate::rules::Seat;
 use crate::runtime::fresh_key;
 use crate::server::feed::Stretch;
@@ -173,14 +173,6 @@ impl Session {
         self.later_review.take_if(has_ended);
         if let Some(board) = &mut self.analysis {
             board.deepening.take_if(|it| has_ended(&mut it.job));
-        }
-    }
-
-    pub fn screen_start(&self) -> ScreenStart {
-        ScreenStart {
-            name: self.name.clone(),
-            current: self.games.current,
-            seats: self.games.ways_back(),
         }
     }
 

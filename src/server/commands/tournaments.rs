@@ -2,12 +2,21 @@
 
 use super::client::Client;
 use super::restraints::check_may_speak;
-use crate::domain::game::Millis;
-use crate::domain::tournament::{Plan, TournamentCommand};
+use crate::domain::game::{Millis, Name};
+use crate::domain::tournament::{Edit, Plan, TournamentCommand};
 use crate::protocol::text::sentences;
 use crate::protocol::{ClubReply, Code, Crosstable, Failure, Page, Reply, Sheet};
 use crate::runtime::clock::calendar;
 use crate::server::limits::Spending;
+
+/// The start that is asked for, as a time or as a wait from now.
+fn start_time(at: Option<Millis>, wait: Option<Millis>) -> Result<Option<Millis>, Failure> {
+    if at.is_some_and(|at| at + 60_000 < calendar()) {
+        let why = format!("That time has passed. It is now {} UTC.", sentences::time(calendar()));
+        return Err(Failure::new(Code::BadArgument, why));
+    }
+    Ok(wait.map(|wait| calendar() + wait).or(at))
+}
 
 pub async fn organise(
     client: &Client,
@@ -15,13 +24,10 @@ pub async fn organise(
     wait: Option<Millis>,
 ) -> Result<ClubReply, Failure> {
     let name = client.member("A tournament")?;
-    if plan.starts_at.is_some_and(|at| at + 60_000 < calendar()) {
-        let why = format!("That time has passed. It is now {} UTC.", sentences::time(calendar()));
-        return Err(Failure::new(Code::BadArgument, why));
-    } else if plan.name.is_some() {
+    plan.starts_at = start_time(plan.starts_at, wait)?;
+    if plan.name.is_some() {
         check_may_speak(client).await?;
     }
-    plan.starts_at = wait.map(|wait| calendar() + wait).or(plan.starts_at);
     client.permit.spend(Spending::NewGame)?;
     let standings = client.services.tournaments.organise(&name, plan).await?;
     Ok(ClubReply::Standings(Box::new(standings), name, None))
@@ -34,11 +40,31 @@ pub async fn change(
 ) -> Result<ClubReply, Failure> {
     let name = client.member("A tournament")?;
     client.permit.spend(Spending::Message)?;
-    if let TournamentCommand::Announce(_) = command {
+    if let TournamentCommand::Announce(_) | TournamentCommand::Edit(Edit { name: Some(_), .. }) =
+        command
+    {
         check_may_speak(client).await?;
     }
     let standings = client.services.tournaments.change(id, &name, command).await?;
     Ok(ClubReply::Standings(Box::new(standings), name, None))
+}
+
+pub async fn edit(
+    client: &Client,
+    id: u64,
+    mut edit: Edit,
+    wait: Option<Millis>,
+) -> Result<ClubReply, Failure> {
+    edit.starts_at = start_time(edit.starts_at, wait)?;
+    change(client, id, TournamentCommand::Edit(edit)).await
+}
+
+/// The list counts as one message.
+pub async fn invite(client: &Client, id: u64, names: Vec<Name>) -> Result<ClubReply, Failure> {
+    let organiser = client.member("A tournament")?;
+    client.permit.spend(Spending::Message)?;
+    let standings = client.services.tournaments.invite(id, &organiser, &names).await?;
+    Ok(ClubReply::Standings(Box::new(standings), organiser, None))
 }
 
 pub async fn list(client: &Client, page: u64) -> Result<ClubReply, Failure> {

@@ -19,8 +19,8 @@ use crate::domain::game::Millis;
 use crate::formats::lines::TextLine;
 use crate::formats::uva;
 use crate::protocol::{
-    ClubNotice, Failure, GREETING, Message, Notice, Printer, Reply, ScreenStart, Style,
-    Unavailable, Viewer, is_http, parse,
+    ClubNotice, Failure, Message, Notice, Printer, Reply, ScreenStart, Style, Unavailable, Viewer,
+    is_http, parse,
 };
 use crate::runtime::{METRICS, now};
 use crate::server::commands::{
@@ -192,14 +192,14 @@ impl<'a, L: Link> Conversation<'a, L> {
         let login = self.link.take_login().map(|(name, key)| log_in(self.client, name, key));
         let login = OptionFuture::from(login).await.transpose();
         if !self.link.has_screen() && !self.link.is_for_one_command() {
-            self.printer.verbatim(GREETING);
+            self.printer.verbatim(&self.client.services.face.load().greeting());
         }
         if let Err(failure) = login {
             self.link.note_refusal();
             self.tell(Message::Reply(Reply::Failed(failure), Viewer::default()));
             self.phase = Phase::Closing(None);
         } else if self.link.has_screen() {
-            let start = Box::new(self.client.session().screen_start());
+            let start = Box::new(self.client.screen_start());
             self.tell(Message::Reply(Reply::Screen(start), Viewer::default()));
             self.phase = Phase::Talking;
         }
@@ -362,6 +362,11 @@ impl<'a, L: Link> Conversation<'a, L> {
                     self.client.note_visit();
                     return self.close_with(Notice::Club(ClubNotice::Kicked { banned_until }));
                 }
+                // What comes first may yet be a UVa file, or `style json`.
+                (
+                    Notice::Club(ClubNotice::Announcement { .. } | ClubNotice::WordsHidden),
+                    Phase::Fresh { .. },
+                ) => None,
                 (Notice::Left { .. }, Phase::Finishing { .. } | Phase::Closing(_)) => None,
                 _ => pushes::notice(self.client, notice),
             },

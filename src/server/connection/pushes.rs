@@ -7,6 +7,7 @@ use super::link::Dropped;
 use crate::domain::game::{Event, EventKind, GameId, Name, Seek};
 use crate::domain::tournament::Plan;
 use crate::protocol::{ClubNotice, Message, Notice, Style, Update};
+use crate::runtime::now;
 use crate::server::commands::{
     Client, become_new_guest, reader, stop_for_game, take_review, takes_values,
 };
@@ -77,6 +78,15 @@ pub fn notice(client: &Client, notice: Arc<Notice>) -> Option<Message> {
                 return None;
             }
         }
+        Notice::Club(ClubNotice::Renamed(name)) => {
+            // The connection may have logged out, or taken another name, since this was posted.
+            let own = client.name();
+            let revised = client.services.store.revisions().name(&own, now());
+            if revised.as_ref() != Some(name) {
+                return None;
+            }
+            client.rename(name.clone());
+        }
         Notice::Club(ClubNotice::Silenced { .. }) => client.note_visit(),
         &Notice::Club(ClubNotice::Paired { tournament, game: Some((game, _)), .. }) => {
             let overview = client.services.overview.published();
@@ -125,5 +135,5 @@ pub fn poll_feed(client: &Client, context: &mut Context<'_>) -> Poll<Result<Vec<
 /// Whether the connection is logged in as `name`, and has been since before `epoch`.
 pub fn has_void_login(client: &Client, name: &Name, epoch: u64) -> bool {
     let session = client.session();
-    session.name == *name && session.login.as_ref().is_some_and(|login| login.epoch < epoch)
+    session.name.owns(name) && session.login.as_ref().is_some_and(|login| login.epoch < epoch)
 }

@@ -40,7 +40,7 @@ struct RatingChange {
 
 fn change(result: &RatedResult, seat: Seat, club: &Club) -> Option<RatingChange> {
     let RatedResult { game, variant, at, ref players, halves } = *result;
-    let [own, opponent] = [seat, seat.other()].map(|seat| club.account(&players[seat.index()]));
+    let [own, opponent] = [seat, seat.other()].map(|seat| club.own_account(&players[seat.index()]));
     let event = Account::result(game, variant, opponent?, halves[seat.index()], at);
     let mut own = own?.clone();
     let append = repository::club_append(StreamKind::ACCOUNT, own.id, own.seq, &event);

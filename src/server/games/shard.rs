@@ -222,8 +222,14 @@ impl Shard {
                 self.games.note_loaded(game);
             }
         }
+        let revisions = overview.as_ref().map(|it| &it.club.revisions).filter(|it| !it.is_empty());
         for game in self.stirred.drain(..) {
-            self.games.work_on(game, |game| game.advance(&mut context));
+            self.games.work_on(game, |game| {
+                if let Some(revisions) = revisions {
+                    game.rename(&|name, at| revisions.name(name, at));
+                }
+                game.advance(&mut context);
+            });
         }
         if is_sweep_due {
             self.games.sweep(|game| game.track_disconnects(&mut context));

@@ -17,7 +17,7 @@ pub struct Analyses(Workers);
 
 impl Analyses {
     pub fn new() -> Analyses {
-        Analyses(Workers::new(Lane::Analysis, WorkerPool::side_by_side("analyses", MOST_AT_ONCE)))
+        Analyses(Workers::new(Lane::Analysis, WorkerPool::in_idle_time("analyses", MOST_AT_ONCE)))
     }
 
     /// Reports ever deeper values than the `first`, until the final ones or until this is dropped.

@@ -96,7 +96,7 @@ fn decode(hash: &[u8; 32], line: &Line, bytes: &[u8]) -> Option<Review> {
 
 impl Reviews {
     pub fn new(files: Option<Arc<dyn VolumeFiles>>) -> Reviews {
-        let workers = Workers::new(Lane::Review, WorkerPool::new("reviews", MOST_AT_ONCE));
+        let workers = Workers::new(Lane::Review, WorkerPool::side_by_side("reviews", MOST_AT_ONCE));
         Reviews { files, workers, under_way: KeyedLock::default() }
     }
 

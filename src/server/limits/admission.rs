@@ -94,6 +94,7 @@ impl Admission {
             admission: Arc::clone(self),
             address: Arc::clone(address),
             guesses: ConnectionGuesses::default(),
+            visitor: peer.address,
             ends: None,
         })
     }
@@ -108,6 +109,8 @@ pub struct Permit {
     admission: Arc<Admission>,
     address: Arc<Address>,
     guesses: ConnectionGuesses,
+    /// The client's address, even behind a proxy.
+    pub visitor: IpAddr,
     /// Its socket's own address and its peer's, by which the system knows it.
     pub ends: Option<(SocketAddr, SocketAddr)>,
 }

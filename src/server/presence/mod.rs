@@ -40,6 +40,14 @@ pub struct PresenceSnapshot {
     lead_ms: Option<i64>,
 }
 
+/// Who is on, for `fliplog status`.
+#[derive(Serialize, Deserialize)]
+pub struct Attendance {
+    pub connections: usize,
+    /// Each person who has a name, once.
+    pub names: Vec<Name>,
+}
+
 /// By how many milliseconds each server's time is ahead of the database's.
 #[derive(Default)]
 pub struct Leads {
@@ -95,6 +103,14 @@ impl Presence {
         (people.page(page, &self.seats.lock()), people.all_connections())
     }
 
+    pub fn attendance(&self) -> Attendance {
+        let people = self.people.lock();
+        let named = people.all_names().filter(|name| !name.is_anonymous());
+        let sorted: BTreeMap<_, _> =
+            named.map(|it| ((it.folded(), it.person()), it.clone())).collect();
+        Attendance { connections: people.all_connections(), names: sorted.into_values().collect() }
+    }
+
     /// Tells every connection of that person, on any server.
     pub fn tell(&self, name: &Name, notice: ClubNotice) {
         self.tell_addressee(&name.addressee(), notice);
@@ -108,6 +124,13 @@ impl Presence {
     pub fn tell_here(&self, addressee: &Addressee, notice: ClubNotice) {
         let notice = Arc::new(Notice::Club(notice));
         for mailbox in self.people.lock().mailboxes(addressee) {
+            mailbox.post(Mail::Push(Push::Notice(Arc::clone(&notice))));
+        }
+    }
+
+    pub fn tell_all_here(&self, notice: ClubNotice) {
+        let notice = Arc::new(Notice::Club(notice));
+        for mailbox in self.people.lock().connections.values() {
             mailbox.post(Mail::Push(Push::Notice(Arc::clone(&notice))));
         }
     }
@@ -147,7 +170,7 @@ impl Presence {
     pub fn snapshot(&self) -> PresenceSnapshot {
         let (people, seats) = (self.people.lock(), self.seats.lock());
         PresenceSnapshot {
-            connections: people.connections,
+            connections: people.connections.len(),
             people: people.visitors(&seats).collect(),
             seats: seats.own().collect(),
             lead_ms: self.leads.lock().own,

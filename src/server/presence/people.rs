@@ -16,8 +16,8 @@ struct Connection {
 
 #[derive(Default)]
 pub struct Roster {
-    /// How many connections this server has, listed or not.
-    pub connections: usize,
+    /// This server's connections, listed or not, by mailbox id.
+    pub connections: BTreeMap<u64, Mailbox>,
     /// The connections to this server, by person and mailbox id.
     here: BTreeMap<(Person, u64), Connection>,
     /// The keys of `here`, after the name in lower case.
@@ -45,7 +45,7 @@ impl Roster {
 
     /// How many connections all the servers have.
     pub fn all_connections(&self) -> usize {
-        self.connections + self.connections_elsewhere
+        self.connections.len() + self.connections_elsewhere
     }
 
     pub fn all_here(&self) -> impl Iterator<Item = (&Name, &Mailbox)> {

@@ -7,7 +7,8 @@ use super::open_games::Label;
 use super::overview::Overview;
 use super::projection::Projection;
 use super::volumes::{Read, Volumes};
-use crate::domain::game::{Event, EventKind, GameId, Name, Status, Summary};
+use crate::domain::game::{Event, EventKind, GameId, Name, Seq, Status, Summary};
+use crate::domain::revision::Revisions;
 use crate::protocol::{Filter, Page, Totals, words_of};
 
 #[derive(Clone)]
@@ -117,6 +118,11 @@ impl Projection for Archive {
             }
         }
         Ok(())
+    }
+
+    fn revise(&mut self, revisions: &Revisions, applied: Seq) -> Read<()> {
+        let keys = revisions.keys_changed_after(applied);
+        self.games.rename(keys, &|name, at| revisions.name(name, at))
     }
 
     fn volumes(&self) -> &Volumes {

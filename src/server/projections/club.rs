@@ -12,6 +12,7 @@ use crate::domain::game::{
 };
 use crate::domain::moderation::{Moderation, Room, SHORT_BAN_MS};
 use crate::domain::people::{People, PersonChange};
+use crate::domain::revision::Revisions;
 use crate::domain::tournament::{Results, Tournament};
 use crate::store::repository::{ClubEvent, RepositoryError};
 use crate::store::{Stream, StreamKind};
@@ -32,6 +33,7 @@ pub struct Club {
     pub moderation: Moderation,
     pub people: People,
     pub outages: Outages,
+    pub revisions: Revisions,
     /// A damaged account or tournament is left out, but its number stays taken.
     last_damaged_account: u64,
     last_damaged_tournament: u64,
@@ -76,6 +78,16 @@ impl Club {
         self.accounts.get(self.numbers_by_person.get(&person)?).map(Arc::as_ref)
     }
 
+    /// The account that is logged in or seated under this name, even if it has just been renamed.
+    pub fn own_account(&self, name: &Name) -> Option<&Account> {
+        self.account_of(name.person().filter(|_| name.is_account())?)
+    }
+
+    /// The account that has these letters, or has lately given them up.
+    pub fn holder(&self, name: &Name, now: Millis) -> Option<&Account> {
+        self.account(name).or_else(|| self.account_of(self.revisions.holder(name, now)?))
+    }
+
     /// What the measures against this person mean for the guests at the addresses that they have used.
     pub fn restraint_by(&self, person: Person) -> Restraint {
         let banned = self.account_of(person).filter(|it| it.is_banned && !it.is_closed);
@@ -105,13 +117,17 @@ impl Club {
     }
 
     pub fn is_banned(&self, name: &Name) -> bool {
-        self.revocations > 0
-            && name.is_account()
-            && self.account(name).is_some_and(|it| it.is_banned)
+        self.revocations > 0 && self.own_account(name).is_some_and(|it| it.is_banned)
+    }
+
+    /// Whether it is a banned or closed account, or a guest whose ban has yet to end.
+    pub fn is_shut_out(&self, name: &Name, now: Millis) -> bool {
+        let is_banned_guest = |guest| self.moderation.banned_until(guest) > now;
+        self.is_banned(name) || name.guest_person().is_some_and(is_banned_guest)
     }
 
     pub fn is_moderator(&self, name: &Name) -> bool {
-        name.is_account() && self.account(name).is_some_and(|it| it.is_moderator && !it.is_banned)
+        self.own_account(name).is_some_and(|it| it.is_moderator && !it.is_banned)
     }
 
     pub fn talk_length(&self, room: Room) -> Seq {
@@ -128,6 +144,34 @@ impl Club {
             StreamKind::TOURNAMENT => self.last_damaged_tournament = id,
             _ => {}
         }
+    }
+
+    pub(super) fn revise(&mut self, revisions: &Revisions, applied: Seq) {
+        for person in revisions.keys_changed_after(applied) {
+            self.rename_account(person, revisions);
+        }
+        for (id, tournament) in self.tournaments.clone() {
+            let mut revised = Tournament::clone(&tournament);
+            revised.revise(revisions);
+            if revised != *tournament {
+                self.tournaments.insert(id, Arc::new(revised));
+            }
+        }
+        self.moderation.revise(revisions);
+        self.people.revise(revisions, revisions.time_after(applied).unwrap_or(0));
+        self.revisions = revisions.clone();
+    }
+
+    fn rename_account(&mut self, person: Person, revisions: &Revisions) -> Option<()> {
+        let id = *self.numbers_by_person.get(&person)?;
+        let account = Arc::make_mut(self.accounts.get_mut(&id)?);
+        // Another account may have been given the former name already.
+        if self.numbers.get(&account.name.folded()) == Some(&id) {
+            self.numbers.remove(&account.name.folded());
+        }
+        revisions.revise(&mut account.name, account.since);
+        self.numbers.insert(account.name.folded(), id);
+        Some(())
     }
 
     /// Folds an account's event. Gives None if the account's first event is missing.
@@ -185,7 +229,7 @@ impl Club {
                 }
             }
             ClubEvent::Heartbeat(beat) => self.outages.evolve(beat),
-            ClubEvent::HostKey => {}
+            ClubEvent::HostKey | ClubEvent::Revision => {}
         }
         Ok(())
     }

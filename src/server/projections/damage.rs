@@ -10,9 +10,10 @@ use super::projection::Projection;
 use crate::domain::account::{AccountEvent, Digest};
 use crate::domain::game::{GameId, Heartbeat};
 use crate::domain::moderation::Room;
+use crate::domain::revision::Revisions;
 use crate::store::file::Salvage;
 use crate::store::repository::{ClubEvent, LOBBY_CHAT, MODERATION, RepositoryError};
-use crate::store::{Changes, Cursor, Damage, Loss, Stream, StreamKind, repository};
+use crate::store::{Changes, Cursor, Damage, Loss, Stream, StreamKind, repository, revise};
 
 /// The server's log names no more gaps than this, and no more streams.
 const MOST_NAMED: usize = 20;
@@ -38,6 +39,7 @@ fn stand_in(stream @ Stream { kind, id }: Stream, loss: Loss) -> Option<ClubEven
 pub(super) fn fold_around<P: Projection>(
     mut projection: P,
     mut salvage: Salvage,
+    revisions: &Revisions,
 ) -> Result<(P, Cursor), RepositoryError> {
     let Damage { gaps, losses, .. } = salvage.survey(|_| ());
     // The streams that go on, each with its stand-in and how many of its events have been folded.
@@ -52,7 +54,7 @@ pub(super) fn fold_around<P: Projection>(
     }
     let cursor = loop {
         let Changes { appends, next, has_more } = salvage.step();
-        for append in appends {
+        for mut append in appends {
             if let Some((entry, folded)) = continued.get_mut(&append.stream) {
                 for _ in *folded..append.after {
                     projection.evolve_club(entry);
@@ -61,6 +63,7 @@ pub(super) fn fold_around<P: Projection>(
             } else if losses.contains_key(&append.stream) {
                 continue;
             }
+            revise(append.stream, &mut append.records, revisions);
             projection.fold(&[append])?;
         }
         if !has_more {

@@ -10,6 +10,7 @@ use super::damage;
 use super::game_table::GAMES_A_VOLUME;
 use super::projection::Projection;
 use super::volumes::{Read, Volumes};
+use crate::domain::game::Seq;
 use crate::runtime::{METRICS, blocking, now};
 use crate::store::repository::RepositoryError;
 use crate::store::{Append, Changes, Cursor, Lock, Records, Store, StoreError, repository};
@@ -18,7 +19,7 @@ use crate::store::{Append, Changes, Cursor, Lock, Records, Store, StoreError, re
 const CHECKPOINT_EVENTS: u64 = 400_000;
 /// A checkpoint begins with this, and one that does not is rebuilt. Change it with the layout of any
 /// checkpoint or volume.
-const LAYOUT: &[u8] = b"volumes, layout3";
+const LAYOUT: &[u8] = b"volumes, layout4";
 /// How many lost volumes one read puts up with. After the first a follower takes up the store's
 /// checkpoint, and after the second the log.
 pub(super) const MOST_LOST_VOLUMES: usize = 3;
@@ -29,6 +30,7 @@ struct CheckpointHead {
     place: u128,
     open: Vec<u64>,
     witness: u64,
+    revised: Seq,
     volumes: imbl::OrdMap<u64, u64>,
 }
 
@@ -36,6 +38,8 @@ struct CheckpointHead {
 pub struct Follower<P> {
     projection: P,
     cursor: Cursor,
+    /// How many revisions it has applied.
+    revised: Seq,
     /// Where its last checkpoint was, and how many events it has folded since.
     saved_at: Cursor,
     unsaved: u64,
@@ -62,6 +66,7 @@ impl<P: Projection> Follower<P> {
             projection,
             saved_at: cursor.clone(),
             cursor,
+            revised: 0,
             unsaved: 0,
             kept: 0,
             is_around_damage: false,
@@ -88,9 +93,9 @@ impl<P: Projection> Follower<P> {
         let decode = move || {
             let (head, rest) =
                 postcard::take_from_bytes(saved.as_ref()?.strip_prefix(LAYOUT)?).ok()?;
-            let CheckpointHead { place, open, witness, volumes: ids } = head;
+            let CheckpointHead { place, open, witness, revised, volumes: ids } = head;
             let projection = P::decode(volumes.with_saved(ids), rest)?;
-            Some(Follower::at(Cursor { place, open, witness }, projection))
+            Some(Follower { revised, ..Follower::at(Cursor { place, open, witness }, projection) })
         };
         blocking(decode).await.ok().flatten().unwrap_or(nothing)
     }
@@ -125,6 +130,17 @@ impl<P: Projection> Follower<P> {
 
     /// Folds one stretch of the feed. True if there is more.
     async fn step(&mut self, store: &dyn Store) -> Read<bool> {
+        // The checkpoint may be that of a process which knew of more.
+        store.expect_revisions(self.revised).await?;
+        let revisions = store.revisions();
+        if revisions.seq() > self.revised {
+            let (mut projection, applied, all) =
+                (self.projection.clone(), self.revised, revisions.clone());
+            self.projection =
+                blocking(move || projection.revise(&all, applied).map(|()| projection)).await??;
+            self.unsaved += revisions.seq() - applied;
+            self.revised = revisions.seq();
+        }
         let read = if P::NEEDS_MOVES { Store::changes } else { Store::notable_changes };
         let changes = match read(store, &self.cursor).await {
             Err(StoreError::Rewound) => {
@@ -137,12 +153,16 @@ impl<P: Projection> Follower<P> {
                 let salvage = store.salvage().filter(|_| last_try != self.stuck_at).ok_or(error)?;
                 let nothing = Follower::of_nothing(store).projection;
                 let (projection, cursor) =
-                    blocking(|| damage::fold_around(nothing, salvage)).await??;
+                    blocking(move || damage::fold_around(nothing, salvage, &revisions)).await??;
                 *self = Follower { is_around_damage: true, ..Follower::at(cursor, projection) };
                 return Ok(true);
             }
             changes => changes?,
         };
+        // The stretch may be revised further than the projection, which must catch up with that first.
+        if store.revisions().seq() > self.revised {
+            return Ok(true);
+        }
         let Changes { appends, next, has_more } = changes;
         if !appends.is_empty() {
             let events: u64 = appends.iter().map(|append| append.records.count()).sum();
@@ -290,12 +310,17 @@ impl<P: Projection> Follower<P> {
 
     async fn write(&mut self, store: &dyn Store) -> Read<()> {
         let (mut projection, cursor) = (self.projection.clone(), self.cursor.clone());
-        let earlier = self.volumes().clone();
+        let (earlier, revised) = (self.volumes().clone(), self.revised);
         let encode = move || {
             projection.write_volumes()?;
             let Cursor { place, open, witness } = cursor;
-            let head =
-                CheckpointHead { place, open, witness, volumes: projection.volumes().saved() };
+            let head = CheckpointHead {
+                place,
+                open,
+                witness,
+                revised,
+                volumes: projection.volumes().saved(),
+            };
             let (Ok(head), Ok(rest)) = (postcard::to_stdvec(&head), projection.encode()) else {
                 return Err(StoreError::Failed("it cannot be encoded").into());
             };

@@ -1,6 +1,6 @@
 //! The index in each volume of summaries.
 //!
-//! The index names the blocks in which each term occurs: a word of a name or an event, a guest, a
+//! The index names the blocks in which each term occurs: a word of a name or an event, a person, a
 //! tournament, a kind, a status or a source. It only rules blocks out, so terms can be known by a
 //! short hash.
 
@@ -31,8 +31,8 @@ pub fn word_term(word: &str) -> u32 {
     crc32fast::hash(word.as_bytes())
 }
 
-pub fn guest_term(guest: Person) -> u32 {
-    crc32fast::hash(guest.as_bytes())
+pub fn person_term(person: Person) -> u32 {
+    crc32fast::hash(person.as_bytes())
 }
 
 pub fn tournament_term(id: u64) -> u32 {
@@ -73,8 +73,8 @@ impl Row for Summary {
             let tournament = row.conditions().tournament().map(tournament_term);
             let words = own_words.iter().map(|word| word_term(word)).chain(tournament);
             let classes = class_terms(Some(row.kind), Some(row.status()), Some(row.source));
-            let guests = row.names.iter().flatten().filter_map(Name::guest_person).map(guest_term);
-            for term in words.chain(classes).chain(guests) {
+            let people = row.people().filter(|name| !name.is_imported() && !name.is_bot());
+            for term in words.chain(classes).chain(people.map(Name::search_key).map(person_term)) {
                 let blocks = postings.entry(term).or_default();
                 if blocks.last() != Some(&(block as u8)) {
                     blocks.push(block as u8);

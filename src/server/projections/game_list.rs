@@ -6,12 +6,12 @@ use std::ops::RangeInclusive;
 use bytes::Buf;
 
 use super::game_index::{
-    self, DATES, WORDS, block_of, blocks_with, class_terms, tournament_term, word_term,
+    self, DATES, WORDS, block_of, blocks_with, class_terms, person_term, tournament_term, word_term,
 };
 use super::game_table::{ALL_VOLUMES, BLOCKS, GameTable, SavedRow, Selection, place};
 use super::volumes::{Read, Volumes};
-use crate::domain::game::{GameId, Millis, Name, Summary};
-use crate::protocol::{Filter, likeliest_spellings};
+use crate::domain::game::{GameId, Millis, Name, Person, Renaming, Summary};
+use crate::protocol::{Filter, likeliest_spellings, words_of};
 
 /// Whose games are wanted: those of a person, and these besides.
 #[derive(Clone, Default)]
@@ -54,6 +54,19 @@ impl GameList {
         Ok(())
     }
 
+    /// Changes the names that have those search keys.
+    pub(super) fn rename(&mut self, keys: BTreeSet<Person>, renaming: Renaming<'_>) -> Read<()> {
+        let mut selection = self.all_blocks(&ALL_VOLUMES);
+        self.narrow(&mut selection, keys.into_iter().map(person_term))?;
+        let renamed: Vec<Summary> = self.table.scan(&ALL_VOLUMES, &selection, |games| {
+            games.filter_map(|summary| summary.renamed(renaming)).collect()
+        })?;
+        for summary in renamed {
+            self.table.change(summary.game, |row| *row = Some(summary))?;
+        }
+        Ok(())
+    }
+
     /// The numbers of the list's parts, so that all games can be gone through a few thousand at a
     /// time, from the oldest.
     pub fn parts(&self) -> Vec<u64> {
@@ -76,10 +89,7 @@ impl GameList {
     ) -> Read<T> {
         let mut selection = self.all_blocks(&numbers);
         if let Some(Owner { name, seats }) = owner {
-            let as_account =
-                name.iter().filter(|it| it.is_account()).map(|it| word_term(&it.folded()));
-            let as_guest = name.iter().filter_map(Name::person).map(game_index::guest_term);
-            self.narrow(&mut selection, as_account.chain(as_guest))?;
+            self.narrow(&mut selection, name.iter().filter_map(Name::person).map(person_term))?;
             for &game in seats {
                 selection.add(place(game));
             }
@@ -136,10 +146,15 @@ impl GameList {
             })?;
             unknown.retain(|word| !known.contains(word));
         }
+        // A volume keeps a former name among its words until it is written again.
+        let outdated = self.table.outdated().flat_map(|row| row.names.iter().flatten());
+        let former: BTreeSet<String> = (outdated.filter(|name| !name.is_imported()))
+            .flat_map(|name| words_of(name.as_str()))
+            .collect();
         let volumes = self.table.volumes.numbers().filter(|_| !unknown.is_empty());
         self.table.volumes.read(volumes.map(|number| (number, WORDS)), |_, bytes| {
             for word in str::from_utf8(bytes).ok()?.split(' ') {
-                if !known.contains(word) {
+                if !known.contains(word) && !former.contains(word) {
                     known.insert(word.to_owned());
                 }
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use imbl::ordmap::DiffItem;
 
-use crate::domain::game::{GameId, Name, Person, Summary};
+use crate::domain::game::{GameId, Name, Person, Renaming, Summary};
 
 const MOST_FOR_ONE_PERSON: usize = 100;
 /// Most guests never come back, so the oldest of all their results make room for new ones.
@@ -37,6 +37,14 @@ impl MissedResults {
     pub(super) fn remove(&mut self, person: Person, game: GameId) {
         self.results.remove(&(person, game));
         self.of_guests.remove(&(game, person));
+    }
+
+    pub(super) fn rename(&mut self, renaming: Renaming<'_>) {
+        for (key, summary) in self.results.clone() {
+            if let Some(renamed) = summary.renamed(renaming) {
+                self.results.insert(key, Arc::new(renamed));
+            }
+        }
     }
 
     pub fn has(&self, person: Person, game: GameId) -> bool {

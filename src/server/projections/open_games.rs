@@ -5,7 +5,8 @@ use std::sync::Arc;
 use imbl::ordmap::DiffItem;
 
 use crate::domain::game::{
-    Addressee, Event, EventKind, GameId, Millis, Name, Person, Progress, Seek, Status, Summary,
+    Addressee, Event, EventKind, GameId, Millis, Name, Person, Progress, Renaming, Seek, Status,
+    Summary,
 };
 use crate::rules::{Line, Seat};
 
@@ -182,6 +183,15 @@ impl OpenGames {
             self.slow_flags.remove(&(flag, id));
         }
         Some(game)
+    }
+
+    pub(super) fn rename(&mut self, renaming: Renaming<'_>) {
+        for (id, game) in self.games.clone() {
+            if let Some(summary) = game.summary.renamed(renaming) {
+                self.remove(id);
+                self.insert(Arc::new(OpenGame { summary, progress: game.progress.clone() }));
+            }
+        }
     }
 
     pub(super) fn put_idle_to_sleep(&mut self, now: Millis) {

@@ -10,8 +10,9 @@ use super::missed_results::MissedResults;
 use super::open_games::{Label, OpenGame, OpenGames};
 use super::projection::Projection;
 use super::volumes::{Read, Volumes};
-use crate::domain::game::{Event, EventKind, GameId, Millis, MissedBy, codec};
+use crate::domain::game::{Event, EventKind, GameId, Millis, MissedBy, Seq, codec};
 use crate::domain::people::{PeopleEvent, PersonChange};
+use crate::domain::revision::Revisions;
 use crate::domain::tournament::Score;
 use crate::rules::Seat;
 use crate::store::Stream;
@@ -136,6 +137,13 @@ impl Projection for Overview {
         if let Err(broken) = self.club.evolve(event) {
             tracing::error!("{broken}, and is left out");
         }
+    }
+
+    fn revise(&mut self, revisions: &Revisions, applied: Seq) -> Read<()> {
+        self.club.revise(revisions, applied);
+        self.open.rename(&|name, at| revisions.name(name, at));
+        self.missed.rename(&|name, at| revisions.name(name, at));
+        Ok(())
     }
 
     fn leave_out(&mut self, stream: Stream) {

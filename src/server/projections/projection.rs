@@ -1,7 +1,8 @@
 //! What every projection can do.
 
 use super::volumes::{Read, Volumes};
-use crate::domain::game::{Event, GameId, Millis};
+use crate::domain::game::{Event, GameId, Millis, Seq};
+use crate::domain::revision::Revisions;
 use crate::store::repository::{self, ClubEvent};
 use crate::store::{Append, Stream};
 
@@ -24,6 +25,11 @@ pub trait Projection: Clone + Send + Sync + 'static {
     fn tidy(&mut self, _now: Millis) {}
 
     fn evolve_club(&mut self, _: &ClubEvent) {}
+    /// Changes what it has folded as the revisions after number `applied` say. The events that it is
+    /// shown from then on are revised already.
+    fn revise(&mut self, _: &Revisions, _applied: Seq) -> Read<()> {
+        Ok(())
+    }
     /// Notes that a damaged stream will not be shown. Such streams come in order.
     fn leave_out(&mut self, _: Stream) {}
 

@@ -120,6 +120,13 @@ impl PostgresStore {
         self.reader.read(finish, &[&(last_game as i64)]).await.map(drop)
     }
 
+    /// The bytes that its tables and their indexes take.
+    pub async fn size(&self) -> Result<u64, StoreError> {
+        let sql = "SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
+            WHERE relnamespace = 'fliplog'::regnamespace AND relkind = 'r'";
+        Ok(self.reader.value::<i64>(sql, &[]).await?.unwrap_or(0) as u64)
+    }
+
     /// The feed of changes, less any row that cannot be read.
     pub async fn salvage(&self, cursor: &Cursor) -> Result<Changes, StoreError> {
         changes::after(&self.bulk, &self.standby, cursor, Feed::Intact).await

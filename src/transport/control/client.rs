@@ -7,10 +7,10 @@ use serde::de::DeserializeOwned;
 use tokio::net::UnixStream;
 
 use super::wire::{Request, Socket, VERSION, at_socket, encode, framed, receive, send};
-use crate::domain::account::AccountCommand;
-use crate::domain::game::Name;
+use crate::server::club::Order;
 use crate::server::games::import::Candidate;
 use crate::server::games::retract::Retraction;
+use crate::server::presence::Attendance;
 
 fn server_stopped(_: io::Error) -> io::Error {
     io::Error::other("the server stopped. Run the command again")
@@ -44,12 +44,13 @@ impl ControlClient {
         self.ask(serde_json::to_vec(&request)?).await
     }
 
-    pub async fn change_account(
-        &mut self,
-        account: &Name,
-        command: &AccountCommand,
-    ) -> io::Result<()> {
-        self.request(Request::Account(account.clone(), command.clone())).await
+    /// Gives the sentence that says what was done.
+    pub async fn order(&mut self, order: Order) -> io::Result<String> {
+        self.request(Request::Order(order)).await
+    }
+
+    pub async fn attendance(&mut self) -> io::Result<Attendance> {
+        self.request(Request::Attendance).await
     }
 
     pub async fn retract(&mut self, games: &[u64]) -> io::Result<Vec<Retraction>> {

@@ -67,10 +67,14 @@ async fn serve(stream: UnixStream, services: &Services, importing: &Mutex<()>) -
     // The client hangs up when it has nothing more to ask.
     while let Ok(request) = receive(&mut stream).await {
         match serde_json::from_slice(&request)? {
-            Request::Account(name, command) => {
-                let changed = services.accounts.change(&name, None, command).await;
-                answer(&mut stream, changed.map(drop).map_err(|why| why.to_string())).await?;
+            Request::Order(order) => {
+                let done = services.operator.carry_out(order).await;
+                if let Ok(done) = &done {
+                    tracing::info!("by the operator: {done}");
+                }
+                answer(&mut stream, done.map_err(|why| why.to_string())).await?;
             }
+            Request::Attendance => answer(&mut stream, Ok(services.presence.attendance())).await?,
             Request::Retract(games) => {
                 answer(&mut stream, Ok(retract_live(&services.games, &games).await)).await?;
             }

@@ -11,18 +11,19 @@ use serde::{Deserialize, Serialize};
 use tokio::net::UnixStream;
 use tokio_util::codec::{Framed, LengthDelimitedCodec};
 
-use crate::domain::account::AccountCommand;
-use crate::domain::game::{GameId, Name, Source, Status};
+use crate::domain::game::{GameId, Source, Status};
+use crate::server::club::Order;
 use crate::server::games::import::Candidate;
 use crate::store::{Records, repository, varint};
 
 pub(super) const NAME: &str = "control.sock";
-pub(super) const VERSION: &str = concat!("fliplog ", env!("CARGO_PKG_VERSION"), " (control 2)");
+pub(super) const VERSION: &str = concat!("fliplog ", env!("CARGO_PKG_VERSION"), " (control 3)");
 const MOST_MESSAGE_BYTES: usize = 32 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
-    Account(Name, AccountCommand),
+    Order(Order),
+    Attendance,
     /// Begins an import. The server answers twice: at once with whether the import must wait for
     /// another, and again when it may begin.
     Import,

@@ -6,6 +6,7 @@ use hyper::header::{self, HeaderValue};
 use hyper::{HeaderMap, StatusCode};
 
 use super::response::{self, Response, with_header, with_status};
+use crate::formats::html;
 use crate::transport::Shared;
 
 macro_rules! files {
@@ -19,7 +20,7 @@ const INDEX: &str = include_str!("../../../web/page/index.html");
 const FILES: &[(&str, &str)] = files![
     "icon.svg", "css/base.css", "css/board.css", "css/learning.css", "css/screens.css",
     "css/views.css", "js/account.js", "js/address.js", "js/agenda.js", "js/analysis.js",
-    "js/board.js", "js/career.js", "js/chat.js", "js/connection.js", "js/countdown.js",
+    "js/board.js", "js/career.js", "js/chat.js", "js/club.js", "js/connection.js", "js/countdown.js",
     "js/dialog.js", "js/dom.js", "js/download.js", "js/ending.js", "js/exercise.js",
     "js/explorer.js", "js/gallery.js", "js/game.js", "js/graph.js", "js/hero.js", "js/hint.js",
     "js/home.js", "js/identity.js", "js/inbox.js", "js/invitation.js", "js/keys.js", "js/learn.js",
@@ -52,10 +53,15 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 /// Every view is this one document, whose script reads the address.
 pub fn index(shared: &Shared) -> Response {
-    let text = INDEX.replace("/page/", &format!("/page/{}/", *VERSION));
-    let text =
-        text.replace("SSH_PORT", &shared.ssh_port.map(|it| it.to_string()).unwrap_or_default());
-    response::html(text.replace("TELNET_PORT", &shared.telnet_port.to_string()))
+    let face = shared.services.face.load();
+    let port = |port: Option<u16>| port.map(|it| it.to_string()).unwrap_or_default();
+    let text = INDEX
+        .replace("/page/", &format!("/page/{}/", *VERSION))
+        .replace("SSH_PORT", &port(shared.ssh_port))
+        .replace("TELNET_PORT", &port(shared.telnet_port))
+        .replace("REGISTRATION", if face.is_registration_closed { "closed" } else { "open" })
+        .replace("CLUB_NAME", &html::escape(face.title()));
+    response::html(text)
 }
 
 pub fn file(path: &str, request: &HeaderMap) -> Response {

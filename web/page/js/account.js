@@ -1,7 +1,8 @@
 // The corner that says who you are, and the dialog that changes it.
 
 /** @import { App, Message } from "./types.js" */
-import { closeDialogs, dialog, nameField } from "./dialog.js";
+import { takesRegistrations } from "./club.js";
+import { closeDialogs, dialog, nameField, notice } from "./dialog.js";
 import { button, h, part, quiet, show, svg } from "./dom.js";
 import { openMessages } from "./messages.js";
 import { explain, isAboutName } from "./refusals.js";
@@ -77,6 +78,10 @@ export function askWho(app, why) {
  * @param {string} typedName
  */
 export function askToRegister({ me, keys }, typedName, typedPassword = "") {
+  if (!takesRegistrations()) {
+    const why = "This club's operator makes the accounts, so ask for one. You can play as a guest.";
+    return notice("Register", [h("p", {}, why)]);
+  }
   const name = nameField({ autocomplete: "username", value: typedName });
   const password = newPassword("Password", typedPassword);
   const submit = async () => {
@@ -86,7 +91,7 @@ export function askToRegister({ me, keys }, typedName, typedPassword = "") {
     return problemOf(reply, name.value);
   };
   const kept = quiet("Your games, lessons and puzzles go with you.");
-  dialog("Register", [h("label", {}, "Name", name), ...password.fields, kept], {
+  return dialog("Register", [h("label", {}, "Name", name), ...password.fields, kept], {
     submits: { register: "Register" },
     submit,
   });
@@ -113,16 +118,19 @@ export function askForNewPassword({ me }) {
 /** @param {App} app */
 export function askToClose({ me }) {
   const password = passwordField("current");
+  const erases = h("input", { type: "checkbox" });
   const submit = async () => {
-    const reply = await me.close(password.value);
-    return reply.ok ? undefined : explain(reply, { "bad-login": "The password is wrong." });
+    const reply = await me.close(erases.checked ? "erase" : "unregister", password.value);
+    if (!reply.ok) return explain(reply, { "bad-login": "The password is wrong." });
+    if (erases.checked) toast("Your account is erased.");
   };
-  const kept =
-    "This cannot be undone, and nobody can take the name again. The log is never rewritten, so it keeps your name, games, ratings and public chat, and the hashes of your passwords.";
-  dialog("Close your account", [h("p", {}, kept), h("label", {}, "Password", password)], {
-    submits: { close: "Close it for good" },
-    submit,
-  });
+  const fields = [
+    h("p", {}, "This cannot be undone. Your games stay, so that your opponents' records stand."),
+    h("label", { class: "row" }, erases, "Erase my name and all that I wrote"),
+    quiet("Otherwise those stay too, and nobody can take the name again."),
+    h("label", {}, "Password", password),
+  ];
+  dialog("Close your account", fields, { submits: { close: "Close it for good" }, submit });
 }
 
 /** @param {App} app */

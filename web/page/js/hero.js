@@ -45,11 +45,12 @@ export function hero(page) {
       h("a", { href: "/progress" }, "Your progress"),
     ),
     h("h1", {}, "Othello and the Spot Game, with every move kept."),
-    h(
-      "div",
-      { class: "row terminals" },
-      quiet("The same players, from a terminal:"),
-      ...terminals.map((line) => h("code", { class: "terminal" }, line)),
-    ),
+    terminals.length > 0 &&
+      h(
+        "div",
+        { class: "row terminals" },
+        quiet("The same players, from a terminal:"),
+        ...terminals.map((line) => h("code", { class: "terminal" }, line)),
+      ),
   );
 }

@@ -26,7 +26,8 @@ export class Identity extends Observable {
     });
     // Two tabs that are opened at once may each be given a token. The one that is stored last holds.
     whenChangedElsewhere("guestToken", () => server.restart());
-    server.listen(({ notice }) => {
+    server.listen(({ notice, name }) => {
+      if (notice === "renamed") this.#takeNewName(name);
       // Storage is left alone, since it may be another tab that has registered or logged in anew.
       if (notice === "name-taken" || notice === "logged-out") this.#be(null, false);
       if (notice === "logged-out") server.restart();
@@ -51,6 +52,14 @@ export class Identity extends Observable {
     this.changed();
   }
 
+  /** @param {string} name It is "guest" if a moderator has hidden a guest's. */
+  #takeNewName(name) {
+    const stored = kept.get("identity");
+    if (name === "guest") return this.#forget();
+    if (stored && stored.name !== name) kept.set("identity", { ...stored, name });
+    this.#be(name, true, this.isModerator);
+  }
+
   #forget() {
     kept.set("identity", null);
     this.#be(null, false);
@@ -64,6 +73,8 @@ export class Identity extends Observable {
     const { name, token } = kept.get("identity") ?? {};
     if (!token) return this.#introduceGuest(ask, name);
     const reply = await ask(`relogin ${name} ${token}`);
+    // The account may have been renamed, and its former name works only for a time.
+    if (reply.ok && reply.name !== name) this.#takeNewName(reply.name);
     if (reply.ok) return this.#be(reply.name, true, reply.moderator);
     if (reply.error === "offline") return;
     if (reply.error === "banned" && this.isAccount) toast("Your account is banned.");
@@ -134,9 +145,12 @@ export class Identity extends Observable {
     if ((await asked).error !== "offline") this.#server.restart();
   }
 
-  /** @param {string} password */
-  async close(password) {
-    const reply = await this.#server.ask(`unregister ${password}`);
+  /**
+   * @param {"unregister" | "erase"} verb
+   * @param {string} password
+   */
+  async close(verb, password) {
+    const reply = await this.#server.ask(`${verb} ${password}`);
     if (reply.ok) {
       this.#forget();
       this.#server.restart();

@@ -44,6 +44,15 @@ function noteOf(news) {
       return { text: `${name} invites you to tournament ${tournament}.`, path };
     case "announced":
       return { text: `${name} announces: ${text}`, path };
+    case "announcement":
+      return { text: `${news.identity === "account" ? name : "The operator"} announces: ${text}` };
+    case "renamed":
+      return {
+        text:
+          name === "guest"
+            ? "A moderator has hidden your name."
+            : `Your account is now called ${name}.`,
+      };
     case "silenced":
       return {
         text: until
@@ -59,7 +68,9 @@ function noteOf(news) {
       return { text: `Somebody has registered the name ${name}.` };
     case "logged-out":
       return {
-        text: banned ? "Your account is banned." : "Your password has changed. Log in again.",
+        text: banned
+          ? "Your account is banned."
+          : "Your password has changed, or your account is closed.",
       };
   }
 }

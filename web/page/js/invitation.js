@@ -6,7 +6,7 @@
 import { askWho } from "./account.js";
 import { notice } from "./dialog.js";
 import { button, h, quiet } from "./dom.js";
-import { telnetLine } from "./lists.js";
+import { sshLine, telnetLine } from "./lists.js";
 import { complain } from "./refusals.js";
 import { decline, isOursByKey, join } from "./seating.js";
 import { keptByTab } from "./storage.js";
@@ -57,16 +57,21 @@ function linkToShare(fragment, command, note) {
       link,
       button("Copy link", () => copy(link.value), { class: "primary" }),
     ),
-    h(
-      "p",
-      { class: "quiet" },
-      `${note} From a terminal it is `,
-      h("code", {}, telnetLine()),
-      ", and there ",
-      h("code", {}, command),
-      ".",
-    ),
+    h("p", { class: "quiet" }, note, ...fromTerminal(command)),
   );
+}
+
+/** @param {string} command */
+function fromTerminal(command) {
+  const line = telnetLine() || sshLine();
+  if (!line) return [];
+  return [
+    " From a terminal it is ",
+    h("code", {}, line),
+    ", and there ",
+    h("code", {}, command),
+    ".",
+  ];
 }
 
 /**

@@ -1,18 +1,20 @@
 // Pieces that several pages share.
 
 /** @import { Summary, Tournament } from "./types.js" */
+import { setting } from "./club.js";
 import { h, quiet, table } from "./dom.js";
 import { memberButton } from "./people.js";
 import { clockFace, matchup, ownResult, shortResult, termsOf } from "./words.js";
 
-/** @param {string} name */
-const portOf = (name) => document.querySelector(`meta[name=${name}-port]`)?.getAttribute("content");
-
-export const telnetLine = () => `telnet ${location.hostname} ${portOf("telnet")}`;
+/** Empty if the server has no plain listener. */
+export function telnetLine() {
+  const port = setting("telnet-port");
+  return port ? `telnet ${location.hostname} ${port}` : "";
+}
 
 /** Empty if the server has no SSH. */
 export function sshLine() {
-  const port = portOf("ssh");
+  const port = setting("ssh-port");
   return port ? `ssh ${port === "22" ? "" : `-p ${port} `}${location.hostname}` : "";
 }
 

@@ -7,6 +7,7 @@ import { chat } from "./chat.js";
 import { nextRound } from "./countdown.js";
 import { button, card, h, quiet, show } from "./dom.js";
 import { ending } from "./ending.js";
+import { measureButton } from "./moderation.js";
 import { invitation, readmit, wayBack } from "./invitation.js";
 import { liveMoves } from "./live-moves.js";
 import { notificationToggle } from "./notifications.js";
@@ -80,6 +81,9 @@ export function live(page, { table, board, players, below, side, heading, switch
     show(
       request,
       position.status === "waiting" && invitation(page, table, position),
+      position.status === "waiting" &&
+        !table.seat &&
+        measureButton(page, "Cancel this game", `cancel game ${table.game}`),
       position.result && ending(page, table, position, review),
     );
     call.classList.toggle("over", Boolean(position.result));

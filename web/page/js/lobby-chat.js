@@ -3,6 +3,7 @@
 /** @import { Message, Page } from "./types.js" */
 import { askWho } from "./account.js";
 import { card, quiet, show } from "./dom.js";
+import { announceButton } from "./moderation.js";
 import { coalesced } from "./observable.js";
 import { markedName } from "./people.js";
 import { remark } from "./remarks.js";
@@ -43,9 +44,17 @@ export function lobbyChat(page) {
   });
   server.whenReady(load, signal);
   server.listen(({ notice, game }) => {
-    if (notice === "chat" || (notice === "hidden" && !game)) void load();
+    const isHidden = notice === "words-hidden" || (notice === "hidden" && !game);
+    if (notice === "chat" || isHidden) void load();
   }, signal);
   mutes.onChange(load, signal);
   signal.addEventListener("abort", () => void server.ask("chat off"));
-  return card("Lobby", lines, form, problem, quiet("Anyone can read this chat."));
+  return card(
+    "Lobby",
+    lines,
+    form,
+    problem,
+    quiet("Anyone can read this chat."),
+    announceButton(page),
+  );
 }

@@ -4,6 +4,7 @@
 import { askWho, drawAccount } from "./account.js";
 import { Agenda } from "./agenda.js";
 import { analysis } from "./analysis.js";
+import { clubName } from "./club.js";
 import { Connection } from "./connection.js";
 import { clearDialogProblems, closeDialogs } from "./dialog.js";
 import { part, show } from "./dom.js";
@@ -68,7 +69,7 @@ let subject = "";
 function entitle(text = subject) {
   subject = text;
   const waiting = waitingItems(app).length;
-  const title = subject ? `${subject} · fliplog` : "fliplog";
+  const title = subject ? `${subject} · ${clubName()}` : clubName();
   document.title = waiting > 0 ? `(${waiting}) ${title}` : title;
 }
 

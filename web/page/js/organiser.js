@@ -1,13 +1,19 @@
 // The dialogs in which a tournament is opened, and then run.
 
 /** @import { App, Message, Tournament } from "./types.js" */
-import { dialog, nameField } from "./dialog.js";
+import { dialog } from "./dialog.js";
 import { h, quiet, select } from "./dom.js";
 import { explain } from "./refusals.js";
 import { termsFields } from "./terms.js";
 import { discsOf, pointsOf } from "./words.js";
 
 /** @typedef {(verb: string, rest?: string) => Promise<Message>} Change */
+
+/**
+ * A straight quote at the start would begin a quoted name.
+ * @param {string} name
+ */
+const nameWords = (name) => `name ${name.trim().replace(/^"/, "“")}`;
 
 /** @param {App} app */
 export function askPlan({ server, go }) {
@@ -43,8 +49,7 @@ export function askPlan({ server, go }) {
     if (rounds.value && !rounds.disabled) words.push(`rounds ${rounds.valueAsNumber}`);
     if (!ties.disabled) words.push(`ties ${ties.value}`);
     if (start.value) words.push(`at ${new Date(start.value).toISOString()}`);
-    // A straight quote at the start would begin a quoted name.
-    if (name.value.trim()) words.push(`name ${name.value.trim().replace(/^"/, "“")}`);
+    if (name.value.trim()) words.push(nameWords(name.value));
     const reply = await server.ask(`tournament new ${words.join(" ")}`);
     return reply.ok ? go(`/tournaments/${reply.tournament}`) : explain(reply);
   };
@@ -53,6 +58,29 @@ export function askPlan({ server, go }) {
 
 /** @param {Message} reply */
 const problemOf = (reply) => (reply.ok ? undefined : explain(reply));
+
+/**
+ * @param {Tournament} tournament
+ * @param {Change} change
+ */
+export function askEdit({ status, name: title }, change) {
+  const name = h("input", { maxlength: 60, value: title ?? "" });
+  const pause = h("input", { type: "number", min: 0, placeholder: "As it is" });
+  const start = h("input", { type: "datetime-local" });
+  const submit = async () => {
+    const words = [];
+    if (pause.value) words.push(`break ${pause.valueAsNumber}`);
+    if (start.value) words.push(`at ${new Date(start.value).toISOString()}`);
+    if (name.value.trim()) words.push(nameWords(name.value));
+    return words.length > 0 ? problemOf(await change("edit", words.join(" "))) : undefined;
+  };
+  const fields = [
+    h("label", {}, "Name", name),
+    h("label", {}, "Break, in seconds", pause),
+    status === "open" && h("label", {}, "A new time to start", start),
+  ];
+  dialog("Edit the tournament", fields, { submits: { save: "Save" }, submit });
+}
 
 /**
  * @param {Tournament} tournament
@@ -103,11 +131,12 @@ export function askRemoval({ standings, invited = [] }, change) {
 
 /** @param {Change} change */
 export function askInvitation(change) {
-  const name = nameField({});
-  const fields = [h("label", {}, "Their account", name), quiet("They are in once they enter.")];
+  const name = h("input", { required: true, autocomplete: "off", autocapitalize: "off" });
+  const note = quiet("For several, put blanks between the names. They are in once they enter.");
+  const fields = [h("label", {}, "Their account", name), note];
   dialog("Invite a player", fields, {
     submits: { add: "Invite" },
-    submit: () => change("add", name.value).then(problemOf),
+    submit: () => change("add", name.value.replaceAll(",", " ")).then(problemOf),
   });
 }
 

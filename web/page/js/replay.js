@@ -4,6 +4,7 @@
 /** @import { Table } from "./table.js" */
 /** @import { Step } from "./tree.js" */
 /** @import { Page, Scene, Values } from "./types.js" */
+import { chat } from "./chat.js";
 import { button, card, h, quiet, show } from "./dom.js";
 import { explorer } from "./explorer.js";
 import { graph } from "./graph.js";
@@ -260,8 +261,8 @@ export function replay(
   table.onChange(keepUp, signal);
   mutes.onChange(() => go(here, isPlaying), signal);
   // The scenes that were read have the words of a line that a moderator has now hidden.
-  server.listen(({ event, game }) => {
-    if (event === "hidden" && game === table.game) scenes = [];
+  server.listen(({ event, notice, game }) => {
+    if (notice === "words-hidden" || (event === "hidden" && game === table.game)) scenes = [];
   }, signal);
   board.onMove = tryMove;
 
@@ -283,6 +284,8 @@ export function replay(
     repeat,
     card("Moves", review.controls, review.chart, chart, moves.element, omission),
     review.element,
+    // A replay shows only the lines of one step, and none of the watchers'.
+    isOver && page.me.isModerator && chat(page, table),
   );
   const tools = card(
     "From here",

@@ -123,6 +123,7 @@ export class Table extends Observable {
   #hear(news) {
     if (news.local === "lost") this.isOpponentAway = false;
     if (news.local && this.position) return this.changed();
+    if (news.notice === "words-hidden") void this.enter();
     if (news.game !== this.game) return;
     if (news.event === "hidden") void this.enter();
     else if (news.event) {

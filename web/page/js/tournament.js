@@ -7,7 +7,8 @@ import { button, card, h, quiet, show } from "./dom.js";
 import { exportButton } from "./download.js";
 import { missing, standingsTable } from "./lists.js";
 import { Lobby } from "./lobby.js";
-import { askAnnouncement, askInvitation, askRemoval, askResult } from "./organiser.js";
+import { measureButton } from "./moderation.js";
+import { askAnnouncement, askEdit, askInvitation, askRemoval, askResult } from "./organiser.js";
 import { keepFresh } from "./paging.js";
 import { memberButton } from "./people.js";
 import { complain } from "./refusals.js";
@@ -146,12 +147,23 @@ function organiserActions(latest, change) {
   return [
     ...paceActions(latest(), change),
     isUnfinished && button("Invite a player", () => askInvitation(change)),
+    isUnfinished && button("Edit", () => askEdit(latest(), change)),
     button("Announce", () => askAnnouncement(change)),
     pairings.length > 0 && button("Set a result", () => askResult(latest(), change)),
     isUnfinished && hasPlayers && button("Remove a player", () => askRemoval(latest(), change)),
     isUnfinished && button("Cancel the tournament", cancel),
   ];
 }
+
+/**
+ * @param {Page} page
+ * @param {Tournament} found
+ */
+const moderatorActions = (page, { tournament, status }) => [
+  measureButton(page, "Hide its name and announcements", `hide tournament ${tournament}`),
+  (status === "open" || status === "playing") &&
+    measureButton(page, "Cancel the tournament", `cancel tournament ${tournament}`),
+];
 
 /**
  * The organiser is sent all the invitations, and anybody else only their own.
@@ -237,6 +249,7 @@ export function tournament(page, number) {
     );
     const actions = playerActions(() => found, me.account, change);
     if (found.organiser === me.account) actions.push(...organiserActions(() => found, change));
+    else actions.push(...moderatorActions(page, found));
     show(buttons, ...actions);
     show(
       columns,

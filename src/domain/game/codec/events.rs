@@ -37,6 +37,16 @@ const ARRIVED: u8 = 19;
 const CORRECTED: u8 = 20;
 const RECLAIMED: u8 = 21;
 
+/// Whether the record is of a kind that holds a name. Nothing is decoded.
+pub fn has_name(record: &[u8]) -> bool {
+    record.first().is_some_and(|head| matches!(head >> 1, CREATED | STARTED))
+}
+
+/// Whether the record is a line of chat. Nothing is decoded.
+pub fn has_words(record: &[u8]) -> bool {
+    record.first().is_some_and(|head| head >> 1 == SAID)
+}
+
 /// Appends an event's bytes to `out`.
 pub fn encode(event: &Event, out: &mut Vec<u8>) {
     let mut head = |tag: u8, seat: Seat| {

@@ -8,7 +8,7 @@ mod outcome;
 mod progress;
 mod summary;
 
-pub use events::{decode, encode};
+pub use events::{decode, encode, has_name, has_words};
 pub use fields::{BadRecord, put_play};
 pub use progress::{progress, put_progress};
 pub use summary::{put_summary, summary};

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::disconnects::DisconnectTracker;
 use super::subscribers::Subscribers;
 use super::vocabulary::{Effect, LiveContext};
-use crate::domain::game::{Game, GameId, Millis, Seq, Status};
+use crate::domain::game::{Game, GameId, Millis, Renaming, Seq, Status};
 use crate::protocol::{Failure, Unavailable};
 use crate::server::games::request::{Operation, Request};
 use crate::server::presence::Response;
@@ -82,6 +82,17 @@ impl LiveGame {
             | LiveStage::Refused(game, _)
             | LiveStage::AwaitingBeat(game)
             | LiveStage::Appending(game, _) => game.as_deref(),
+        }
+    }
+
+    /// Makes the names in memory those that a load would give now.
+    pub fn rename(&mut self, renaming: Renaming<'_>) {
+        if let LiveStage::Ready(Some(game))
+        | LiveStage::Refused(Some(game), _)
+        | LiveStage::AwaitingBeat(Some(game))
+        | LiveStage::Appending(Some(game), _) = &mut self.stage
+        {
+            game.rename(renaming);
         }
     }
 

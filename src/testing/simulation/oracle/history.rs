@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::require;
 use crate::domain::account::AccountEvent;
 use crate::domain::game::{Event, EventKind, Game, GameId, Millis, Name, Seq, Status, Summary};
+use crate::domain::moderation::Measure;
 use crate::domain::people::PeopleEvent;
 use crate::domain::tournament::TournamentEvent;
 use crate::protocol::Filter;
@@ -193,6 +194,15 @@ impl History {
     }
 
     /// Whether some event of that stream of the club has these fields.
+    pub fn was_ever_banned(&self, name: &Name) -> bool {
+        let is_ban = |record: &AccountRecord| {
+            record.name == *name && matches!(record.event, AccountEvent::Banned { .. })
+        };
+        let measure =
+            serde_json::json!({"measure": Measure::Ban { name: name.clone(), hides: false }});
+        self.accounts.iter().any(is_ban) || self.has(repository::MODERATION, &measure)
+    }
+
     pub fn has(&self, stream: Stream, fields: &Value) -> bool {
         let appends = self.appends.iter().filter(|append| append.stream == stream);
         appends.flat_map(|append| append.records.iter()).any(|record| {

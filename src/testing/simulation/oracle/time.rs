@@ -192,7 +192,9 @@ pub fn check_expiry(
     let moments = &history.moments[&game.id()];
     let (began, ended) = (moments[first], moments[moments.len() - 1]);
     let overdue = began.latest + patience..ended.earliest;
-    let is_early = ended.latest < began.earliest + patience;
+    let may_be_closed_by_ban =
+        !has_been_held(game) && history.was_ever_banned(&game.setup().creator.name);
+    let is_early = ended.latest < began.earliest + patience && !may_be_closed_by_ban;
     let is_late = timeline.healthy_time(&overdue, TICK_MS) > 0
         && !timeline.has_set_back_in(&moments[0].at_most_until(ended));
     require(!is_early && !is_late, || {

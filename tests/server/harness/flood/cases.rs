@@ -180,6 +180,7 @@ fn talking(data: &LargeData) -> Vec<Flood> {
         lines("lobby", "name rudeNUMBER", "lobby"),
         lines("color", "", "color on"),
         lines("style", "", "style json"),
+        lines("motd", "", "motd"),
         lines("ping", "", "ping"),
         lines("help", "", "help"),
         lines("quit", "", "quit"),
@@ -194,6 +195,8 @@ fn the_club(data: &LargeData) -> Vec<Flood> {
     vec![
         lines("register", "", &format!("{register}\nlogout")),
         lines("unregister", "", &format!("{register}\nunregister {PASSWORD}")),
+        lines("erase", "", &format!("{register}\nerase {PASSWORD}")),
+        lines("login to no account", "", "login nobodyNUMBER any password").refused("bad-login"),
         lines("login", "", "login entrant1 not the password").refused("bad-login"),
         lines("password", &log_in, "password another one").refused("not-allowed"),
         lines("logout", "", "logout").refused("not-logged-in"),
