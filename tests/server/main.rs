@@ -33,6 +33,7 @@ mod format;
 mod framing;
 mod friends;
 mod harness;
+mod hosting_manual;
 mod indexes;
 mod isolation;
 mod layers;

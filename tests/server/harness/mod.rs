@@ -2,6 +2,8 @@
 
 mod client;
 pub mod flood;
+#[cfg(target_os = "linux")]
+pub mod machine;
 pub mod pgbouncer;
 pub mod postgres;
 pub mod relay;
