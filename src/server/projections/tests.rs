@@ -231,3 +231,51 @@ async fn marks_are_counted_across_volumes_and_retractions() {
     }
     assert!(!volumes_in(folder.path()).is_empty());
 }
+
+#[tokio::test]
+async fn a_revision_changes_the_volumes_rows_as_a_rebuild_would() {
+    use crate::domain::game::{Key, NameHash, Person};
+    use crate::domain::revision::{Revision, RevisionEvent};
+    use crate::store::RevisedStore;
+
+    let folder = tempfile::TempDir::new().unwrap();
+    let library = Library::new(folder.path());
+    let person = |seed| Some(Person::of_token(&Key::from_random([seed; 10])));
+    let zelda = Name::new("zelda").unwrap();
+    // The account, the same person as a guest, an old log's guest, and somebody else.
+    let names = [
+        zelda.registered().with_person(person(1)),
+        Name::new("princess").unwrap().with_person(person(1)),
+        zelda.clone(),
+        Name::new("ann").unwrap().with_person(person(2)),
+    ];
+    for (name, id) in names.iter().cycle().zip(1..=40) {
+        let creator = Player { name: name.clone(), key: None };
+        let setup = Setup::plain(Start::default(), creator, None, Origin::Played);
+        library.append(GameId(id), 0, &game::create(setup, &[], 1)).await;
+    }
+    let store = RevisedStore::over(library.store.clone()).await.unwrap();
+    let mut archive = Follower::<Archive>::open(&*store).await.unwrap();
+    archive.checkpoint(&*store, Follower::has_unsaved).await.unwrap();
+    assert!(archive.recent() < 10);
+
+    let to = Name::of_erased_account(1).with_person(person(1));
+    let revision = Revision::Erased { account: 1, former: NameHash::of("zelda"), to };
+    let stream = repository::REVISIONS;
+    let append =
+        repository::club_append(stream.kind, stream.id, 0, &RevisionEvent { at: 2, revision });
+    assert_eq!(store.commit([append].into()).await, Commit::Durable);
+
+    let all = |archive: &Archive| {
+        archive.fold(&Filter::default(), None, |games| Vec::from_iter(games)).unwrap()
+    };
+    let mut rebuilt = Follower::<Archive>::of_nothing(&*store);
+    rebuilt.catch_up(&*store).await.unwrap();
+    let is_erased = |game: &&Summary| game.people().all(Name::is_of_erased_account);
+    assert_eq!(all(&rebuilt).iter().filter(is_erased).count(), 30);
+    archive.catch_up(&*store).await.unwrap();
+    assert_eq!(all(&archive), all(&rebuilt));
+    assert_eq!(all(&Follower::<Archive>::open(&*store).await.unwrap()), all(&rebuilt));
+    let misspelt = Filter { player: Some("princes".into()), ..Filter::default() };
+    assert_eq!(archive.look_up(misspelt, None).unwrap().lookups.spellings["princes"], [""; 0]);
+}
