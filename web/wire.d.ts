@@ -44,7 +44,8 @@ export type ClubNotice = { "notice": "told", text: string, tag?: string, name: s
   | { "notice": "name-taken", name: string, }
   | { "notice": "renamed" } & Person
   | { "notice": "announcement", text: string, tag?: string, name: string, identity: string, }
-  | { "notice": "words-hidden" };
+  | { "notice": "words-hidden" }
+  | { "notice": "revised" };
 
 export type ClubReply = Record<symbol, never>
   | { name: string, tag?: string, games: Array<Position>, on_move: Array<GameId>, agenda: Array<AgendaItem>, moderator?: boolean, }

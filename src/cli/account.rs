@@ -28,30 +28,55 @@ enum Action {
     /// List the accounts, from the oldest
     List,
     /// Make an account with a random password, and print that
-    Add { name: String },
+    Add {
+        /// The account's name
+        name: String,
+    },
     /// Set a new random password, and print it
-    Reset { name: String },
+    Reset {
+        /// The account's name
+        name: String,
+    },
     /// Give the account a new name, in its old games too. The old one is held for 90 days
-    Rename { name: String, new_name: String },
+    Rename {
+        /// The account's name
+        name: String,
+        /// The name that it is to have
+        new_name: String,
+    },
     /// Refuse the account's logins and the keys to its seats, and close what it has left open
     Ban {
+        /// The account's name
         name: String,
         /// Hide all that it has written, too. That cannot be undone
         #[arg(long)]
         hide: bool,
     },
     /// Lift a ban
-    Unban { name: String },
+    Unban {
+        /// The account's name
+        name: String,
+    },
     /// Make the account a moderator
-    Appoint { name: String },
-    /// Make it an ordinary account again
-    Dismiss { name: String },
-    /// Close it for good. Its name and words stay
-    Close { name: String },
-    /// Close it for good, and take its name and words from every reader and from later backups
+    Appoint {
+        /// The account's name
+        name: String,
+    },
+    /// Make a moderator an ordinary account again
+    Dismiss {
+        /// The account's name
+        name: String,
+    },
+    /// Close the account for good. Its name and words stay
+    Close {
+        /// The account's name
+        name: String,
+    },
+    /// Close the account for good, and take its name and words from every reader and from later backups
     ///
     /// Its games stay, under a neutral name, so that its opponents' records and ratings stand.
     Erase {
+        /// The account's name
         name: String,
         /// Do it, though it cannot be undone
         #[arg(long)]

@@ -19,6 +19,12 @@ pub async fn carry_out(data: &Data, order: Order) -> anyhow::Result<String> {
         matches!(order, Order::Rename(..) | Order::Erase(_) | Order::BanAndHide(_));
     let (done, may_be_served) = match data.write().await? {
         Writable::Server(mut server) => (server.order(order).await?, true),
+        Writable::Store(store)
+            if matches!(order, Order::Announce(_)) && store.peers().is_none() =>
+        {
+            store.close().await?;
+            anyhow::bail!("no server is running, so nobody would hear it");
+        }
         Writable::Store(store) => {
             let mut tasks = Supervisor::default();
             let overview = Projector::start(Arc::clone(&store), &mut tasks);

@@ -104,8 +104,7 @@ impl Revisions {
         self.events.get(seq as usize).map(|event| event.at)
     }
 
-    /// Whether somebody's words have been hidden after revision number `seq`. An erasure does not
-    /// count, since any member could then have everybody's chat read again.
+    /// Whether a moderator has hidden somebody's words after revision number `seq`.
     pub fn hide_words_after(&self, seq: Seq) -> bool {
         let hides = |event: &RevisionEvent| matches!(event.revision, Revision::WordsHidden { .. });
         self.events.iter().skip(seq as usize).any(hides)

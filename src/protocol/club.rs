@@ -165,6 +165,8 @@ pub enum ClubNotice {
     },
     /// All that somebody has written is hidden, so any chat that a client keeps may be out of date.
     WordsHidden,
+    /// The same after a renaming or an erasure. Any member can cause it, so no person is told of it.
+    Revised,
 }
 
 impl ClubNotice {

@@ -241,3 +241,21 @@ fn a_backup_lacks_the_lines_that_a_moderator_has_hidden() {
     assert_no_trace("the copy", log);
     assert_eq!(output(&["log", "1", "--data", &copy]), server.output(&["log", "1"]));
 }
+
+#[test]
+fn an_open_screen_loses_the_name_and_the_words_and_a_challenge_to_her_ends() {
+    let server = Server::start();
+    let (mut zelda, mut ann) = (server.member("zelda"), server.member("ann"));
+    zelda.play(&["new othello", "say Call 555-0100"]);
+    ann.ok("new othello vs zelda");
+    let screen = Terminal::open(&server);
+    screen.resize(120, 40);
+    screen.enter("watch 1");
+    screen.see("555-0100");
+    server.output(&["account", "erase", "zelda", "--yes"]);
+    screen.see("(erased)");
+    screen.see_no("zelda");
+    ann.notice("revised");
+    assert_eq!(ann.event("finished")["reason"], "aborted");
+    ann.refused("new othello vs zelda", "unknown-player");
+}

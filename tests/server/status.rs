@@ -60,3 +60,16 @@ fn each_registration_failed_login_and_measure_is_one_line_with_the_address_and_n
     assert_eq!(Vec::from_iter(lines), expected);
     assert!(!diagnostics.contains("hunter2") && !diagnostics.contains(PASSWORD));
 }
+
+#[test]
+fn one_address_cannot_fill_the_diagnostics_or_pass_for_the_operator() {
+    let server = Server::alone(&["--trust", "none"]);
+    let began = std::time::Instant::now();
+    drop(server.member("ann"));
+    server.client().refused("name Operator", "name-taken");
+    for _ in 0..300 {
+        assert_eq!(server.client().ask("relogin ann wrongwrongwrongwrong")["ok"], false);
+    }
+    let lines = server.diagnostics().matches("failed login").count() as u64;
+    assert!((100..=101 + began.elapsed().as_secs()).contains(&lines), "{lines}");
+}

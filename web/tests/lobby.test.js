@@ -52,7 +52,7 @@ test("an account is closed, after being told what the log keeps", { timeout }, a
   await see(page, "it keeps your name, games");
   for (const password of ["not that one", "open sesame"]) {
     await page.getByLabel("Password").fill(password);
-    await click(page, "Close it for good");
+    await click(page, "End my account");
     await see(page, password === "open sesame" ? "· closed" : "The password is wrong");
   }
   await button(page, "Log in").waitFor();

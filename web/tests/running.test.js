@@ -59,15 +59,22 @@ test(
     server.run(["account", "rename", "ann", "anna"]);
     await see(page, "Your account is now called anna");
     await page.reload();
+    await server.client("login anna open sesame", "new othello", "say Ring 555-0101", "f5");
+    const [lobby, game] = [await server.visit("/"), await server.visit("/games/1")];
+    await see(lobby, "555-0100");
+    await see(game, "555-0101");
+    await page.bringToFront();
     await page.locator("#account").getByText("anna").click();
     await click(page, "Close my account");
     await page.getByLabel("Erase my name").check();
     await page.getByLabel("Password").fill("open sesame");
-    await click(page, "Close it for good");
+    await click(page, "End my account");
     await see(page, "Your account is erased");
-    await page.goto(server.url);
-    await see(page, "(erased)");
-    assert.doesNotMatch(await page.locator("main").textContent(), /555|anna\b(?!\.)/);
+    for (const reader of [page, lobby, game]) {
+      await reader.bringToFront();
+      await see(reader, "(erased)");
+      await gone(reader, /555-01|anna\b(?!\.)/);
+    }
   },
 );
 

@@ -125,7 +125,9 @@ impl Name {
 
     /// Whether only the server gives such a name.
     pub fn is_given(&self) -> bool {
-        self.is_number_after(ERASED_PREFIX) || self.is_number_after(HIDDEN_PREFIX)
+        self.is_number_after(ERASED_PREFIX)
+            || self.is_number_after(HIDDEN_PREFIX)
+            || self.folded() == Name::operator().folded()
     }
 
     /// A name as it was stored.

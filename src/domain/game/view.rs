@@ -107,6 +107,14 @@ impl View {
         &self.setup.origin
     }
 
+    /// Takes the names in a later view of the same game, since a player may have been renamed.
+    pub fn take_names_from(&mut self, later: &View) {
+        self.setup = Arc::clone(&later.setup);
+        if self.joiner.is_some() {
+            self.joiner.clone_from(&later.joiner);
+        }
+    }
+
     pub fn name(&self, seat: Seat) -> Option<&Name> {
         match self.setup.seat {
             Some(creator) if creator != seat => self.joiner.as_ref().map(|joiner| &joiner.name),

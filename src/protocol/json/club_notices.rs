@@ -102,6 +102,7 @@ pub enum ClubNoticeJson<'a> {
         text: &'a str,
     },
     WordsHidden,
+    Revised,
 }
 
 impl<'a> ClubNoticeJson<'a> {
@@ -159,6 +160,7 @@ impl<'a> ClubNoticeJson<'a> {
                 Self::Announcement { from: PersonJson::new(from), text: text.as_str() }
             }
             ClubNotice::WordsHidden => Self::WordsHidden,
+            ClubNotice::Revised => Self::Revised,
         }
     }
 }

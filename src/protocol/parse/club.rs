@@ -121,6 +121,9 @@ fn cancel(words: &mut Words<'_>) -> Result<Measure, Failure> {
 }
 
 pub fn unregister(words: &mut Words<'_>, erases: bool) -> Parsed {
+    if words.is_empty() {
+        return Err(words.wrong("Expected your password. This cannot be undone."));
+    }
     Ok(Command::Unregister { password: Password(words.text().to_owned()), erases })
 }
 

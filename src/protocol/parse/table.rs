@@ -249,7 +249,7 @@ pub static TOPICS: &[Topic] = &[
     command(&["top"], club::top, "top [othello or spot] [PAGE]", "Lists the players by rating."),
     command(&["profile"], |it| it.name_if_any().map(Command::Profile),
         "profile [NAME]", "Shows an account's ratings and latest games."),
-    with_text(&["tournament"], tournament::tournament, "tournament new swiss othello, or tournament start N", "\
+    with_text(&["tournament"], tournament::tournament, "tournament new swiss othello, or help tournament", "\
         A tournament is for accounts. Its rounds are paired and started by themselves.\n  \
         tournament new swiss|robin othello|spot SIZE   opens one. You may add:\n      \
         clock 5+3 | rated | rounds N (in a Swiss) | break SECONDS, or 7d\n      \

@@ -72,6 +72,9 @@ pub fn tournament(words: &mut Words<'_>) -> Parsed {
 
 fn invite(words: &mut Words<'_>) -> Parsed {
     let tournament = tournament_number(words)?;
+    if words.peek().ends_with(',') {
+        return Err(words.wrong("Put blanks between the names, and no commas."));
+    }
     let mut names = vec![words.name()?];
     while !words.is_empty() {
         if names.len() == MOST_INVITED_AT_ONCE {

@@ -313,6 +313,7 @@ pub(super) fn notice(notice: &ClubNotice) -> String {
             format!("{from}, a moderator, announces to all: {text}")
         }
         ClubNotice::Announcement { text, .. } => format!("The operator announces to all: {text}"),
+        ClubNotice::Revised => "A name or some words have changed.".to_owned(),
         ClubNotice::WordsHidden => "A moderator has hidden all that somebody wrote.".to_owned(),
         ClubNotice::NameTaken(name) => {
             format!("Somebody has registered the name {name}, so you are \"guest\" again.")

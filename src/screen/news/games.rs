@@ -141,6 +141,11 @@ pub(super) fn show_scene(model: &mut Model, scene: &Scene, is_playing: bool, now
 pub(super) fn forget_chat(model: &mut Model) {
     model.messages = Messages::default();
     model.pager = None;
+    read_games_again(model);
+}
+
+/// Their histories bring the names and the chat as they read now.
+pub(super) fn read_games_again(model: &mut Model) {
     for game in model.game.iter_mut().chain(&mut model.replay) {
         game.history.is_whole = false;
     }

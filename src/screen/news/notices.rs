@@ -1,7 +1,7 @@
 //! What a notice does.
 
 use super::analysis::take_values;
-use super::games::{forget_chat, leave, show_scene};
+use super::games::{forget_chat, leave, read_games_again, show_scene};
 use super::replies::show_review;
 use crate::domain::game::{Millis, Name, Status};
 use crate::protocol::{Agenda, ClubNotice, Notice};
@@ -11,6 +11,7 @@ pub(super) fn take_notice(model: &mut Model, notice: &Notice, text: String, now:
     let mut tone = Tone::News;
     match notice {
         Notice::Scene(scene) => return show_scene(model, scene, true, now),
+        Notice::Club(ClubNotice::Revised) => return read_games_again(model),
         Notice::Agenda(agenda) => return take_agenda(model, agenda),
         Notice::Lobby(lists) => return model.lobby.set_lists(lists, &model.name()),
         Notice::Reviewing { .. } => {

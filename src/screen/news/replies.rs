@@ -267,6 +267,7 @@ pub(super) fn take_part(model: &mut Model, part: &HistoryPart, message: &Message
         (_, Some(&Purpose::History { is_replay })) => {
             let shown = if is_replay { &mut model.replay } else { &mut model.game };
             if let Some(shown) = shown.as_mut().filter(|it| it.view.game == view.game) {
+                shown.view.take_names_from(view);
                 for event in events {
                     shown.history.evolve(event, view);
                 }

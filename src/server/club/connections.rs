@@ -28,6 +28,8 @@ impl Told {
         let Some(measures) = self.measures.replace(club.moderation.seq) else { return };
         if club.revisions.hide_words_after(revised) {
             presence.tell_all_here(ClubNotice::WordsHidden);
+        } else if revised != club.revisions.seq() {
+            presence.tell_all_here(ClubNotice::Revised);
         }
         for (from, text) in club.moderation.announcements_after(measures) {
             presence

@@ -78,7 +78,10 @@ impl LastRound {
                 >= expire_after_ms.max(slow.map_or(0, |clock| clock.initial_ms.into()))
         };
         let is_deserted = |game: &&Summary| {
+            let challenged =
+                game.conditions().challenged().and_then(|it| overview.club.own_account(it));
             game.host().is_some_and(|(_, host)| overview.club.is_shut_out(host, now()))
+                || challenged.is_some_and(|account| account.is_closed)
         };
         let waiting = open.with(Label::Waiting).map(|game| &game.summary);
         let overdue = waiting.filter(|game| is_overdue(game) || is_deserted(game));

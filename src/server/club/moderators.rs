@@ -148,6 +148,12 @@ impl Moderators {
                 let audience = Audience::Watchers { with_players: true, but: None };
                 self.games.tell(game, audience, ClubNotice::Hidden { game: Some(game), line });
             }
+            // Otherwise the name could be used for a moment longer.
+            Measure::HideName { ref name } => {
+                if let Some(renamed) = self.writer.store.revisions().name(name, event.at) {
+                    self.presence.tell(name, ClubNotice::Renamed(renamed));
+                }
+            }
             // Each server tells its own connections of the rest, when it finds them in the log.
             _ => {}
         }

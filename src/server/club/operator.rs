@@ -41,6 +41,12 @@ impl Operator {
     pub async fn carry_out(&self, order: Order) -> Result<String, Failure> {
         Ok(match order {
             Order::Add(name, password) => {
+                if let Some(account) = self.accounts.find(&name).await? {
+                    return Err(Failure::not_allowed(format_args!(
+                        "That name is taken, by the account {}.",
+                        account.name
+                    )));
+                }
                 let name = name.with_person(Some(Person::of_token(&fresh_key()?)));
                 self.accounts.register(&name, password).await?;
                 format!("{name} is registered.")

@@ -84,7 +84,9 @@ impl Revisor {
     pub async fn hide_name(&self, name: &Name) -> Result<(), Failure> {
         let person = name.person().ok_or_else(|| Failure::not_online(name))?;
         if name.is_anonymous() || name.is_given() {
-            return Err(Failure::not_allowed("That is no name that anybody has chosen."));
+            return Err(Failure::not_allowed(
+                "The server gave that name, so there is nothing to hide.",
+            ));
         }
         self.log(|club| {
             Ok(vec![match club.own_account(name) {

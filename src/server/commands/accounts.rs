@@ -95,6 +95,13 @@ fn bad_login() -> Failure {
     Failure::new(Code::BadLogin, "That is not an account's name and its password or token.")
 }
 
+fn note_failed_login(client: &Client, account: Option<&Account>, why: &str) {
+    if client.permit.spend(Spending::Diagnostic).is_ok() {
+        let account = account.map(|account| tracing::field::display(&account.name));
+        tracing::warn!(address = %client.permit.visitor, account, "failed login: {why}");
+    }
+}
+
 pub async fn log_in(
     client: &Client,
     name: Name,
@@ -135,9 +142,8 @@ async fn log_in_as_member(
 ) -> Result<ClubReply, Failure> {
     let account = client.services.accounts.find(name).await?;
     let Some(account) = account.filter(|account| !account.is_closed) else {
-        // It is charged, since it writes a line. What was typed is left out, as it may be a password.
-        client.permit.spend(Spending::WrongPassword)?;
-        tracing::warn!(address = %client.permit.visitor, "failed login: there is no such account");
+        // What was typed is left out, as it may be a password.
+        note_failed_login(client, None, "there is no such account");
         return Err(bad_login());
     };
     let login = check_credential(client, &account, credential).await?;
@@ -174,8 +180,7 @@ async fn check_credential(
         Credential::GuestKey(_) => false,
     };
     if !is_right {
-        let (address, account) = (client.permit.visitor, &account.name);
-        tracing::warn!(%address, %account, "failed login: the password, token or key is wrong");
+        note_failed_login(client, Some(account), "the password, token or key is wrong");
         return Err(guess.wrong(bad_login()));
     }
     client.permit.forgive(guess);
@@ -190,8 +195,7 @@ async fn check_is_unchanged(
     let overview = client.services.overview.latest().await?;
     match overview.club.account(&account.name) {
         Some(latest) if latest.is_banned => {
-            let (address, account) = (client.permit.visitor, &account.name);
-            tracing::warn!(%address, %account, "failed login: the account is banned");
+            note_failed_login(client, Some(account), "the account is banned");
             Err(Failure::banned())
         }
         Some(latest) if latest.epoch == account.epoch => Ok(overview),
@@ -366,7 +370,7 @@ pub async fn unregister(
     };
     if let Some(own) = overview.open.played_by(&name).map(|game| &game.summary).find(is_own) {
         return Err(Failure::not_allowed(format_args!(
-            "First finish or end your game {}.",
+            "First finish or end your game {0}. To end it, type \"resume {0}\" and then \"resign\".",
             own.game
         )));
     }

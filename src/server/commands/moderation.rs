@@ -34,7 +34,11 @@ pub async fn moderate(
         };
     }
     let ordered = services.moderators.order(&name, measure, &services.accounts).await?;
-    let done = text::measure(&ordered.measure);
+    let done = match ordered.measure {
+        // No erasure reaches the diagnostics, so they hold nobody's words.
+        Measure::Announce { .. } => "announced to all".to_owned(),
+        ref measure => text::measure(measure),
+    };
     tracing::info!(address = %client.permit.visitor, moderator = %name, "measure: {done}");
     Ok(ClubReply::Measures(vec![ordered]))
 }

@@ -118,6 +118,10 @@ async fn check_can_be_challenged(client: &Client, rival: &Name) -> Result<(), Fa
     match club.account(rival) {
         Some(account) if account.is_closed => Err(Failure::not_allowed("That account is closed.")),
         Some(account) if account.is_banned => Err(Failure::not_allowed("That account is banned.")),
+        // Nobody could take the seat, and the log would keep a name that has been given up.
+        None if club.holder(rival, now()).is_some() => {
+            Err(Failure::new(Code::UnknownPlayer, "Nobody has that name any more."))
+        }
         None if is_banned_guest => Err(Failure::not_allowed("That guest is banned.")),
         _ => Ok(()),
     }

@@ -63,6 +63,7 @@ pub async fn edit(
 pub async fn invite(client: &Client, id: u64, names: Vec<Name>) -> Result<ClubReply, Failure> {
     let organiser = client.member("A tournament")?;
     client.permit.spend(Spending::Message)?;
+    check_may_speak(client).await?;
     let standings = client.services.tournaments.invite(id, &organiser, &names).await?;
     Ok(ClubReply::Standings(Box::new(standings), organiser, None))
 }

@@ -367,6 +367,12 @@ impl<'a, L: Link> Conversation<'a, L> {
                     Notice::Club(ClubNotice::Announcement { .. } | ClubNotice::WordsHidden),
                     Phase::Fresh { .. },
                 ) => None,
+                // Lines of text cannot be drawn again.
+                (Notice::Club(ClubNotice::Revised), _)
+                    if self.printer.style == Style::Text && !self.link.has_screen() =>
+                {
+                    None
+                }
                 (Notice::Left { .. }, Phase::Finishing { .. } | Phase::Closing(_)) => None,
                 _ => pushes::notice(self.client, notice),
             },

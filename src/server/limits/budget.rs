@@ -35,6 +35,8 @@ pub enum Spending {
     Puzzle,
     /// Somebody's first lesson or puzzle, from which on the server keeps their progress.
     NewLearner,
+    /// A diagnostic line about a failed login. Past the rate the line is left out, and nothing is refused.
+    Diagnostic,
 }
 
 impl Spending {
@@ -46,7 +48,7 @@ impl Spending {
             Spending::NewGame => Rate::per_second(limits.new_games_per_second),
             Spending::Message => every(200, 50),
             Spending::NewPassword => every(10_000, 50),
-            Spending::WrongPassword => every(1_000, 100),
+            Spending::WrongPassword | Spending::Diagnostic => every(1_000, 100),
             Spending::Review => every(30_000, 30),
             Spending::Puzzle => every(200, 200),
             Spending::NewLearner => every(10_000, 200),
@@ -63,6 +65,7 @@ impl Spending {
             Spending::Review => "reviews",
             Spending::Puzzle => "puzzles",
             Spending::NewLearner => "new learners",
+            Spending::Diagnostic => "failed logins",
         }
     }
 }
@@ -83,7 +86,7 @@ pub enum Lane {
 pub struct Budget {
     limits: Arc<Limits>,
     /// By `Spending`.
-    buckets: Mutex<[Bucket; 8]>,
+    buckets: Mutex<[Bucket; 9]>,
     processor: ProcessorShare,
     held_bytes: AtomicUsize,
     log: Mutex<LogAllowance>,

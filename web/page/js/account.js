@@ -116,13 +116,15 @@ export function askForNewPassword({ me }) {
 }
 
 /** @param {App} app */
-export function askToClose({ me }) {
+export function askToClose({ me, go }) {
   const password = passwordField("current");
   const erases = h("input", { type: "checkbox" });
   const submit = async () => {
     const reply = await me.close(erases.checked ? "erase" : "unregister", password.value);
     if (!reply.ok) return explain(reply, { "bad-login": "The password is wrong." });
-    if (erases.checked) toast("Your account is erased.");
+    if (!erases.checked) return;
+    go("/");
+    toast("Your account is erased.");
   };
   const fields = [
     h("p", {}, "This cannot be undone. Your games stay, so that your opponents' records stand."),
@@ -130,7 +132,7 @@ export function askToClose({ me }) {
     quiet("Otherwise those stay too, and nobody can take the name again."),
     h("label", {}, "Password", password),
   ];
-  dialog("Close your account", fields, { submits: { close: "Close it for good" }, submit });
+  dialog("Close your account", fields, { submits: { close: "End my account" }, submit });
 }
 
 /** @param {App} app */

@@ -131,6 +131,7 @@ export function chat(page, table) {
   }
   const hear = (/** @type {Message} */ news) => {
     const mayRead = !isPlayer() || table.position?.result;
+    if (news.notice === "revised" && !isPlayer()) void load();
     if (news.notice === "hidden" && news.game === table.game) void load();
     if (news.notice === "talk" && news.game === table.game && mayRead) add(watchersLine(news));
   };

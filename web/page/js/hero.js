@@ -2,6 +2,7 @@
 
 /** @import { Page } from "./types.js" */
 import { picture } from "./board.js";
+import { clubNotice } from "./club.js";
 import { button, h, quiet, show } from "./dom.js";
 import { lessonPath, withProgress } from "./learn.js";
 import { sshLine, telnetLine } from "./lists.js";
@@ -44,6 +45,7 @@ export function hero(page) {
       h("a", { href: "/puzzles/daily" }, "Puzzle of the day"),
       h("a", { href: "/progress" }, "Your progress"),
     ),
+    clubNotice(page),
     h("h1", {}, "Othello and the Spot Game, with every move kept."),
     terminals.length > 0 &&
       h(

@@ -1,7 +1,6 @@
 // The front page.
 
 /** @import { Message, Page, Person, Summary } from "./types.js" */
-import { clubNotice } from "./club.js";
 import { button, card, h, table } from "./dom.js";
 import { gallery } from "./gallery.js";
 import { hero } from "./hero.js";
@@ -159,12 +158,7 @@ export function home(page) {
   return h(
     "div",
     { class: "stack" },
-    h(
-      "div",
-      { class: "columns" },
-      h("div", { class: "stack" }, hero(page), clubNotice(page)),
-      starter(page),
-    ),
+    h("div", { class: "columns" }, hero(page), starter(page)),
     h(
       "div",
       { class: "columns" },

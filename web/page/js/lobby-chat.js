@@ -44,8 +44,8 @@ export function lobbyChat(page) {
   });
   server.whenReady(load, signal);
   server.listen(({ notice, game }) => {
-    const isHidden = notice === "words-hidden" || (notice === "hidden" && !game);
-    if (notice === "chat" || isHidden) void load();
+    const isOfAllChat = notice === "words-hidden" || notice === "revised";
+    if (notice === "chat" || isOfAllChat || (notice === "hidden" && !game)) void load();
   }, signal);
   mutes.onChange(load, signal);
   signal.addEventListener("abort", () => void server.ask("chat off"));

@@ -27,6 +27,9 @@ import { count, happening, moveLimit, rivalSeat, verdict } from "./words.js";
 /** @param {Step} step */
 const queryOf = ({ stands, scene }) => (stands ? `?move=${scene.moves}` : `?step=${scene.step}`);
 
+/** @param {Step} step */
+const hasChat = ({ said }) => said.length > 0;
+
 /**
  * The step that the address names. If there is none it is the end, and a note says so.
  * @param {Tree} tree
@@ -262,7 +265,11 @@ export function replay(
   mutes.onChange(() => go(here, isPlaying), signal);
   // The scenes that were read have the words of a line that a moderator has now hidden.
   server.listen(({ event, notice, game }) => {
-    if (notice === "words-hidden" || (event === "hidden" && game === table.game)) scenes = [];
+    if (event === "hidden" && game === table.game) scenes = [];
+    if ((notice === "words-hidden" || notice === "revised") && tree.steps.some(hasChat)) {
+      scenes = [];
+      void load();
+    }
   }, signal);
   board.onMove = tryMove;
 

@@ -124,6 +124,7 @@ export class Table extends Observable {
     if (news.local === "lost") this.isOpponentAway = false;
     if (news.local && this.position) return this.changed();
     if (news.notice === "words-hidden") void this.enter();
+    if (news.notice === "revised") void this.#enterIfRenamed();
     if (news.game !== this.game) return;
     if (news.event === "hidden") void this.enter();
     else if (news.event) {
@@ -137,6 +138,13 @@ export class Table extends Observable {
       this.isOpponentAway = news.notice === "left";
       if (this.position) this.changed();
     }
+  }
+
+  /** A player who is erased is renamed too, so the words are then read again as well. */
+  async #enterIfRenamed() {
+    const { ok, players } = await this.#ask(`board ${this.game}`);
+    if (ok && JSON.stringify(players) !== JSON.stringify(this.position?.players))
+      await this.enter();
   }
 
   async #read() {
