@@ -4,8 +4,8 @@ use super::client::Client;
 use super::step::{Handled, Step};
 use super::{
     accounts, agenda, analysis, board_input, chat, exercise, follow, history, invitations,
-    learning, lists, moderation, new_games, play, positions, progress, replay, restraints, review,
-    searches, seats, tournaments,
+    learning, lists, moderation, new_games, own_account, play, positions, progress, replay,
+    restraints, review, searches, seats, tournaments,
 };
 use crate::domain::game::GameId;
 use crate::protocol::{Addressed, ClubReply, Command, Failure, ReplayStep, Reply};
@@ -135,13 +135,13 @@ fn to_handler(client: &Client, game: Option<GameId>, command: Command) -> Handle
         Command::Login(name, credential) => {
             Step::in_turn(accounts::log_in(client, name, credential))
         }
-        Command::Token => Step::in_turn(accounts::issue_token(client)),
-        Command::Password(password) => Step::in_turn(accounts::set_password(client, password)),
-        Command::Logout => Step::in_turn(accounts::log_out(client)),
+        Command::Token => Step::in_turn(own_account::issue_token(client)),
+        Command::Password(password) => Step::in_turn(own_account::set_password(client, password)),
+        Command::Logout => Step::in_turn(own_account::log_out(client)),
         Command::Unregister { password, erases } => {
-            Step::in_turn(accounts::unregister(client, password, erases))
+            Step::in_turn(own_account::unregister(client, password, erases))
         }
-        Command::SshKeys(change) => Step::in_turn(accounts::ssh_keys(client, change)),
+        Command::SshKeys(change) => Step::in_turn(own_account::ssh_keys(client, change)),
 
         Command::Say(text) => Step::in_turn(chat::say(client, game, text)),
         Command::Talk => Step::in_turn(chat::talk(client, game)),

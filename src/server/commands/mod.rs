@@ -18,6 +18,7 @@ mod learning;
 mod lists;
 mod moderation;
 mod new_games;
+mod own_account;
 mod play;
 mod positions;
 mod progress;
