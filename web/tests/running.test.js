@@ -41,6 +41,17 @@ test("a club's name and notice fit a phone, and are only text", { timeout }, asy
   assert.equal(await page.title(), NAME);
   assert.equal(await isTooWide(page), false);
   await assertInSight(button(page, "Log in"), button(page, "Play now"));
+  for (const [path, width, height] of [
+    ["/analysis", 667, 375],
+    ["/", 1200, 700],
+  ]) {
+    const wider = await server.visit(path, { viewport: { width, height } });
+    await assertInSight(
+      button(wider, "Log in"),
+      path === "/" ? card(wider, NAME) : wider.getByRole("grid"),
+    );
+  }
+  await page.bringToFront();
   server.run(["announce", "Back in five"]);
   await see(page, "The operator announces: Back in five");
   await click(page, "Log in");
