@@ -49,7 +49,7 @@ test("an account is closed, after being told what the log keeps", { timeout }, a
   await become(page, "ann");
   await page.goto(`${server.url}/players/ann`);
   await click(page, "Close my account");
-  await see(page, "it keeps your name, games");
+  await see(page, "Your games stay");
   for (const password of ["not that one", "open sesame"]) {
     await page.getByLabel("Password").fill(password);
     await click(page, "End my account");
