@@ -1,9 +1,18 @@
 //! Lowers the calling thread's priority. Only Linux is asked, since elsewhere `nice` means the whole process.
 
-pub fn lower() {
+fn nice(steps: i32) {
     if cfg!(target_os = "linux") {
-        let _ = rustix::process::nice(12);
+        let _ = rustix::process::nice(steps);
     }
+}
+
+pub fn lower() {
+    nice(12);
+}
+
+/// For one of many threads, whose shares of a core add up.
+pub fn lowest() {
+    nice(19);
 }
 
 /// Any other thread that wakes takes the processor at once. With the lowest `nice` it would have to wait

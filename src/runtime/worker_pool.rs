@@ -29,7 +29,7 @@ impl WorkerPool {
 
     /// For jobs that take seconds. Each has a thread, so that a short one does not wait for a long one.
     pub fn side_by_side(name: &'static str, threads: usize) -> WorkerPool {
-        WorkerPool::with_threads(name, threads, priority::lower)
+        WorkerPool::with_threads(name, threads, priority::lowest)
     }
 
     /// The same for jobs that only improve an answer that has been given, since a machine that is
