@@ -69,8 +69,11 @@ fn revised(stream: Stream, record: &[u8], revisions: &Revisions) -> Option<Vec<u
 
 /// Makes a stream's records what they read as now.
 pub fn revise(stream: Stream, records: &mut Records, revisions: &Revisions) {
+    if revisions.is_empty() {
+        return;
+    }
     let has_only_moves = stream.kind == StreamKind::GAME && !records.iter().any(codec::has_name);
-    if !revisions.is_empty() && !has_only_moves {
+    if !has_only_moves {
         records.rewrite(|_, record| revised(stream, record, revisions));
     }
 }
