@@ -252,3 +252,13 @@ fn an_organiser_edits_the_plan_and_invites_several_or_none() {
     server.crash_and_restart();
     assert_has(&server.client().ok("standings 1"), json!({"name": "Cup", "break_ends": shorter}));
 }
+
+#[test]
+fn each_name_of_an_invitation_is_charged_as_a_message() {
+    let server = Server::alone(&["--trust", "none"]);
+    let (mut ann, _bob) = (server.member("ann"), server.member("bob"));
+    ann.ok("tournament new swiss othello");
+    let line = format!("tournament add 1{}", " bob".repeat(20));
+    // As one message each, these would all fit in the burst of 50.
+    assert!((0..40).any(|_| ann.ask(&line)["error"] == "rate-limited"));
+}

@@ -59,10 +59,12 @@ pub async fn edit(
     change(client, id, TournamentCommand::Edit(edit)).await
 }
 
-/// The list counts as one message.
+/// Each name counts as a message, since each is sent a notice.
 pub async fn invite(client: &Client, id: u64, names: Vec<Name>) -> Result<ClubReply, Failure> {
     let organiser = client.member("A tournament")?;
-    client.permit.spend(Spending::Message)?;
+    for _ in &names {
+        client.permit.spend(Spending::Message)?;
+    }
     check_may_speak(client).await?;
     let standings = client.services.tournaments.invite(id, &organiser, &names).await?;
     Ok(ClubReply::Standings(Box::new(standings), organiser, None))
